@@ -1,0 +1,214 @@
+//! One changed path.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Class, Edit, Lines, Text, edits};
+
+/// What happened to a path.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum ChangeKind {
+    Added,
+    Modified,
+    Deleted,
+    Renamed,
+}
+
+/// The state before the change, or after it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Default, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Side {
+    #[default]
+    Head,
+    Base,
+}
+
+/// The kinds of entry that git tracks.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Mode {
+    File,
+    Executable,
+    Symlink,
+    Submodule,
+}
+
+impl Mode {
+    /// Reads git's octal form. `000000`, an absent side, is `None`.
+    pub fn from_octal(octal: &str) -> Option<Self> {
+        match octal {
+            "100755" => Some(Self::Executable),
+            "120000" => Some(Self::Symlink),
+            "160000" => Some(Self::Submodule),
+            _ => octal.starts_with("100").then_some(Self::File),
+        }
+    }
+}
+
+/// What one side of a path holds.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Content {
+    /// A file's text, or a symlink's target.
+    Text(Text),
+    Binary,
+    /// The id of a submodule's commit.
+    Commit(String),
+    /// The size in bytes of a file over the limit.
+    TooLarge(u64),
+    /// Why it could not be read.
+    Unreadable(String),
+}
+
+/// One side of a changed path.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Version {
+    pub path: String,
+    pub mode: Mode,
+    pub content: Content,
+}
+
+impl Version {
+    /// An ordinary text file.
+    pub fn text_file(path: &str, text: Text) -> Self {
+        Self { path: path.to_owned(), mode: Mode::File, content: Content::Text(text) }
+    }
+
+    pub fn text(&self) -> Option<&Text> {
+        match &self.content {
+            Content::Text(text) => Some(text),
+            _ => None,
+        }
+    }
+}
+
+/// A path with its two sides, of which at least one exists.
+#[derive(Debug, Clone)]
+pub struct FileChange {
+    /// The path at the head or, for a deletion, at the base. Always relative, with `/`.
+    pub path: String,
+    pub class: Class,
+    old: Option<Version>,
+    new: Option<Version>,
+    edits: Vec<Edit>,
+}
+
+impl FileChange {
+    /// Compares two sides. `None` when neither exists.
+    pub fn between(old: Option<Version>, new: Option<Version>) -> Option<Self> {
+        let edits = edits::between(text_of(&old), text_of(&new));
+        Self::with_edits(old, new, edits)
+    }
+
+    /// Two sides whose edits are already known, in order, as they are in a patch.
+    pub fn with_edits(
+        old: Option<Version>,
+        new: Option<Version>,
+        edits: Vec<Edit>,
+    ) -> Option<Self> {
+        let path = new.as_ref().or(old.as_ref())?.path.clone();
+        Some(Self { path, class: Class::Authored, old, new, edits })
+    }
+
+    /// The same change with each side's text rewritten. `rewrite` must keep every line in place.
+    pub fn rewritten(&self, rewrite: impl Fn(&Text) -> String) -> Self {
+        let mut file = self.clone();
+        for version in [&mut file.old, &mut file.new].into_iter().flatten() {
+            if let Content::Text(text) = &mut version.content {
+                *text = text.rewritten(rewrite(text));
+            }
+        }
+        file
+    }
+
+    pub fn kind(&self) -> ChangeKind {
+        match (&self.old, &self.new) {
+            (None, _) => ChangeKind::Added,
+            (_, None) => ChangeKind::Deleted,
+            _ if self.old_path().is_some() => ChangeKind::Renamed,
+            _ => ChangeKind::Modified,
+        }
+    }
+
+    /// The path before a rename.
+    pub fn old_path(&self) -> Option<&str> {
+        self.old.as_ref().map(|old| old.path.as_str()).filter(|&old| old != self.path)
+    }
+
+    pub fn version(&self, side: Side) -> Option<&Version> {
+        match side {
+            Side::Head => self.new.as_ref(),
+            Side::Base => self.old.as_ref(),
+        }
+    }
+
+    /// The head's version or, for a deletion, the base's.
+    pub fn latest(&self) -> Option<&Version> {
+        self.new.as_ref().or(self.old.as_ref())
+    }
+
+    pub fn text(&self, side: Side) -> Option<&Text> {
+        self.version(side).and_then(Version::text)
+    }
+
+    pub fn edits(&self) -> &[Edit] {
+        &self.edits
+    }
+
+    /// The numbers of the lines added (at the head) or removed (at the base).
+    pub fn changed_lines(&self, side: Side) -> impl Iterator<Item = u32> {
+        self.edits.iter().flat_map(move |edit| run(edit, side))
+    }
+
+    /// Whether any of `lines` was added (at the head) or removed (at the base).
+    pub fn changes(&self, side: Side, lines: Lines) -> bool {
+        let next = self.edits.partition_point(|edit| run(edit, side).end <= lines.first);
+        let runs = self.edits[next..].iter().map(|edit| run(edit, side));
+        runs.take_while(|run| run.start <= lines.last).any(|run| !run.is_empty())
+    }
+
+    /// Whether the change adds one of these head lines, or removes lines from between them.
+    pub fn touches(&self, lines: Lines) -> bool {
+        let next = self.edits.partition_point(|edit| edit.added.end <= lines.first);
+        self.edits.get(next).is_some_and(|edit| edit.added.start <= lines.last)
+    }
+}
+
+/// The last part of a path.
+pub fn file_name(path: &str) -> &str {
+    path.rsplit('/').next().unwrap_or(path)
+}
+
+fn text_of(version: &Option<Version>) -> Option<&Text> {
+    version.as_ref().and_then(Version::text)
+}
+
+fn run(edit: &Edit, side: Side) -> std::ops::Range<u32> {
+    match side {
+        Side::Head => edit.added.clone(),
+        Side::Base => edit.removed.clone(),
+    }
+}
+
+#[cfg(test)]
+impl FileChange {
+    /// A change from `old` to `new`, where an empty text stands for an absent file.
+    pub fn for_test(path: &str, old: &str, new: &str) -> Self {
+        let side =
+            |text: &str| (!text.is_empty()).then(|| Version::text_file(path, Text::new(text)));
+        Self::between(side(old), side(new)).unwrap()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_removal_touches_the_lines_around_it_but_changes_none() {
+        let file = FileChange::for_test("f", "a\nb\nc\nd\n", "a\nc\nd\ne\n");
+        assert!(file.touches(Lines::new(1, 2)));
+        assert!(!file.touches(Lines::new(2, 3)));
+        assert!(!file.changes(Side::Head, Lines::new(1, 3)));
+        assert!(file.changes(Side::Head, Lines::new(1, 4)));
+        assert_eq!(file.changed_lines(Side::Base).collect::<Vec<_>>(), [2]);
+    }
+}

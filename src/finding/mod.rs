@@ -1,0 +1,117 @@
+//! A finding, whoever proposed it, and the words that describe one.
+
+mod fingerprint;
+mod scale;
+mod source;
+
+use serde::{Deserialize, Serialize};
+
+pub use fingerprint::Fingerprints;
+pub use scale::{Category, Confidence, Gate, Severity};
+pub use source::Source;
+
+use crate::change::{Lines, Side};
+
+/// A defect at a place that the engine has verified.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Finding {
+    pub source: Source,
+    /// Set only when the finding trips a hard gate.
+    pub gate: Option<Gate>,
+    pub severity: Severity,
+    pub category: Category,
+    pub confidence: Confidence,
+    #[serde(flatten)]
+    pub location: Location,
+    /// The name of the enclosing function or type.
+    pub definition: Option<String>,
+    pub title: String,
+    pub impact: String,
+    pub fix: String,
+    /// Code to put in place of the cited lines.
+    pub replacement: Option<String>,
+    pub related: Vec<Related>,
+    pub predates_change: bool,
+}
+
+/// Some lines of a file, or the whole path.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Location {
+    pub path: String,
+    /// `Base` for lines that the change removes.
+    pub side: Side,
+    line: Option<u32>,
+    end_line: Option<u32>,
+}
+
+impl Location {
+    /// `lines` is `None` for the whole path.
+    pub fn new(path: &str, side: Side, lines: Option<Lines>) -> Self {
+        let (line, end_line) = lines.map(|lines| (lines.first, lines.last)).unzip();
+        Self { path: path.to_owned(), side, line, end_line }
+    }
+
+    /// Lines at the head.
+    pub fn at(path: &str, lines: Lines) -> Self {
+        Self::new(path, Side::Head, Some(lines))
+    }
+
+    pub fn lines(&self) -> Option<Lines> {
+        self.line.map(|first| Lines::new(first, self.end_line.unwrap_or(first)))
+    }
+}
+
+impl std::fmt::Display for Location {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self.lines() {
+            None => write!(out, "{}", self.path),
+            Some(Lines { first, last }) if first == last => write!(out, "{}:{first}", self.path),
+            Some(Lines { first, last }) => write!(out, "{}:{first}-{last}", self.path),
+        }
+    }
+}
+
+/// Another place that a finding involves.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Related {
+    #[serde(flatten)]
+    pub location: Location,
+    pub label: String,
+}
+
+/// A comment that silenced a finding. It is always listed.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Override {
+    /// The gate that it names; `None` for an `ignore` marker.
+    pub gate: Option<Gate>,
+    /// The check whose finding it answers.
+    pub check: String,
+    pub path: String,
+    pub line: u32,
+    /// The marker as written.
+    pub text: String,
+    /// False when `--strict-overrides` let the finding stand.
+    pub honoured: bool,
+}
+
+#[cfg(test)]
+impl Finding {
+    /// A seat's finding on one line.
+    pub fn for_test(path: &str, line: u32, severity: Severity, title: &str) -> Self {
+        Self {
+            source: Source::Seat("review".into()),
+            gate: None,
+            severity,
+            category: Category::Bug,
+            confidence: Confidence::High,
+            location: Location::at(path, Lines::one(line)),
+            definition: None,
+            title: title.into(),
+            impact: String::new(),
+            fix: String::new(),
+            replacement: None,
+            related: Vec::new(),
+            predates_change: false,
+        }
+    }
+}

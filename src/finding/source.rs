@@ -1,0 +1,47 @@
+//! Who proposed a finding.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+/// Written as `check:ID` or `seat:NAME`.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(into = "String", try_from = "String")]
+pub enum Source {
+    Check(String),
+    Seat(String),
+}
+
+impl Source {
+    /// Whether a model proposed it.
+    pub fn is_seat(&self) -> bool {
+        matches!(self, Self::Seat(_))
+    }
+}
+
+impl fmt::Display for Source {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Check(id) => write!(out, "check:{id}"),
+            Self::Seat(name) => write!(out, "seat:{name}"),
+        }
+    }
+}
+
+impl From<Source> for String {
+    fn from(source: Source) -> Self {
+        source.to_string()
+    }
+}
+
+impl TryFrom<String> for Source {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        match text.split_once(':') {
+            Some(("check", id)) => Ok(Self::Check(id.to_owned())),
+            Some(("seat", name)) => Ok(Self::Seat(name.to_owned())),
+            _ => Err(format!("unknown source `{text}`")),
+        }
+    }
+}

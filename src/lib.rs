@@ -1,0 +1,5 @@
+//! Proofmark reviews a change and returns a verdict that can be checked.
+
+mod change;
+mod finding;
+mod util;

@@ -1,0 +1,13 @@
+//! Stable names for content.
+
+use sha2::{Digest, Sha256};
+
+/// The SHA-256 of a list of parts, in hex. Lengths are hashed too, so parts cannot run together.
+pub fn digest(parts: impl IntoIterator<Item = impl AsRef<[u8]>>) -> String {
+    let mut hasher = Sha256::new();
+    for part in parts {
+        hasher.update((part.as_ref().len() as u64).to_le_bytes());
+        hasher.update(part);
+    }
+    hasher.finalize().iter().map(|byte| format!("{byte:02x}")).collect()
+}

@@ -1,0 +1,28 @@
+//! Regular expressions written in the source.
+
+use std::ops::Deref;
+use std::sync::OnceLock;
+
+use regex::Regex;
+
+/// A `static` regular expression, compiled on first use so that a small review pays for few.
+#[derive(Debug)]
+pub struct Pattern {
+    source: &'static str,
+    compiled: OnceLock<Regex>,
+}
+
+impl Pattern {
+    pub const fn new(source: &'static str) -> Self {
+        Self { source, compiled: OnceLock::new() }
+    }
+}
+
+impl Deref for Pattern {
+    type Target = Regex;
+
+    #[expect(clippy::expect_used, reason = "the source is a literal of ours, never input")]
+    fn deref(&self) -> &Regex {
+        self.compiled.get_or_init(|| Regex::new(self.source).expect("a built-in pattern is valid"))
+    }
+}
