@@ -1,0 +1,74 @@
+//! C.
+
+use super::prelude::*;
+
+pub(super) const SPEC: Spec = Spec {
+    name: "C",
+    extensions: Words("c"),
+    file_names: Words::NONE,
+    interpreters: Words::NONE,
+    grammar: |_| tree_sitter_c::LANGUAGE.into(),
+    shapes: &[
+        ("function_definition", R::Function, &[(Name, "declarator"), (Body, "body")]),
+        ("lambda_expression", R::Lambda, &[(Body, "body")]),
+        (
+            "struct_specifier class_specifier union_specifier enum_specifier",
+            R::Type,
+            &[(Name, "name"), (Body, "body")],
+        ),
+        ("compound_statement", R::Block, &[]),
+        ("expression_statement", R::Statement, &[(Value, "0")]),
+        ("return_statement continue_statement break_statement", R::Jump, &[]),
+        ("cast_expression", R::Assignment, &[(Target, "type"), (Value, "value")]),
+        (
+            "if_statement",
+            R::If,
+            &[(Condition, "condition"), (Body, "consequence"), (Otherwise, "alternative")],
+        ),
+        ("try_statement", R::Try, &[(Body, "body")]),
+        ("catch_clause", R::Handler, &[(Caught, "parameters"), (Body, "body")]),
+        ("call_expression", R::Call, &[(Callee, "function"), (Arguments, "arguments")]),
+        ("field_expression", R::Member, &[(Receiver, "argument"), (Name, "field")]),
+        ("qualified_identifier", R::Member, &[(Receiver, "scope"), (Name, "name")]),
+        ("parenthesized_expression reference_declarator", R::Wrapper, &[(Value, "0")]),
+        ("function_declarator pointer_declarator", R::Wrapper, &[(Value, "declarator")]),
+        ("parameter_declaration", R::Wrapper, &[(Value, "type")]),
+        ("parameter_list", R::List, &[]),
+        ("identifier field_identifier type_identifier namespace_identifier this", R::Name, &[]),
+        ("string_literal raw_string_literal", R::String, &[]),
+        ("number_literal true false null", R::Literal, &[]),
+        ("comment", R::Comment, &[]),
+    ],
+    macro_lines: 10,
+    hunks: Hunks::Braces(&[("", ""), ("void f() {", "}")]),
+    tests: Tests {
+        files: Words("test* *_test *_tests *_unittest *Test *Tests"),
+        attributes: Words::NONE,
+        definitions: Words("TEST TEST_F TEST_P"),
+    },
+    io: Io {
+        network: Words(
+            ".send .sendto .sendmsg .recv .recvfrom .connect SSL_write SSL_read \
+             curl_easy_perform",
+        ),
+        storage: Words(
+            ".write .read .pwrite .pread fwrite fread fopen fsync fdatasync ftruncate .rename \
+             sqlite3_exec sqlite3_step PQexec mysql_query ofstream ifstream filesystem.copy* \
+             filesystem.rename",
+        ),
+        input: Words("fgets scanf fscanf getline"),
+        fields: Words::NONE,
+        decoders: Words("json.parse"),
+        cleanup: Words("fclose free .remove filesystem.remove* fs.remove*"),
+        harmless: Words::NONE,
+    },
+    errors: Errors {
+        broad: Words("exception runtime_error"),
+        expected: Words("out_of_range invalid_argument bad_*"),
+        io: Words("filesystem_error ios_base"),
+        blanks: Words("void"),
+        failures: Words("*<0) *==-1)"),
+        must_use: Words("fsync fdatasync .rename ftruncate"),
+        ..Errors::NONE
+    },
+};

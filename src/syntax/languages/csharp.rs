@@ -1,0 +1,89 @@
+//! C#.
+
+use super::prelude::*;
+
+pub(super) const SPEC: Spec = Spec {
+    name: "C#",
+    extensions: Words("cs csx"),
+    file_names: Words::NONE,
+    interpreters: Words::NONE,
+    grammar: |_| tree_sitter_c_sharp::LANGUAGE.into(),
+    shapes: &[
+        (
+            "method_declaration constructor_declaration destructor_declaration",
+            R::Function,
+            &[(Name, "name"), (Body, "body")],
+        ),
+        (
+            "local_function_statement property_declaration",
+            R::Function,
+            &[(Name, "name"), (Body, "body")],
+        ),
+        ("lambda_expression", R::Lambda, &[(Body, "body")]),
+        (
+            "class_declaration struct_declaration interface_declaration",
+            R::Type,
+            &[(Name, "name"), (Body, "body")],
+        ),
+        ("enum_declaration record_declaration", R::Type, &[(Name, "name"), (Body, "body")]),
+        ("attribute_list", R::Attribute, &[]),
+        ("block declaration_list", R::Block, &[]),
+        ("expression_statement", R::Statement, &[(Value, "0")]),
+        ("empty_statement", R::NoOp, &[]),
+        ("return_statement continue_statement break_statement", R::Jump, &[]),
+        ("try_statement", R::Try, &[(Body, "body")]),
+        (
+            "catch_clause",
+            R::Handler,
+            &[(Caught, ":catch_declaration"), (Condition, ":catch_filter_clause"), (Body, "body")],
+        ),
+        ("finally_clause", R::Finally, &[]),
+        ("invocation_expression", R::Call, &[(Callee, "function"), (Arguments, "arguments")]),
+        ("object_creation_expression", R::Call, &[(Name, "type"), (Arguments, "arguments")]),
+        ("member_access_expression", R::Member, &[(Receiver, "expression"), (Name, "name")]),
+        ("member_binding_expression", R::Member, &[(Name, "name")]),
+        ("element_access_expression", R::Index, &[(Receiver, "expression")]),
+        ("parenthesized_expression await_expression", R::Wrapper, &[(Value, "0")]),
+        ("argument conditional_access_expression", R::Wrapper, &[(Value, "last")]),
+        ("catch_declaration", R::Wrapper, &[(Value, "type")]),
+        ("postfix_unary_expression", R::NonNull, &[(Value, "0"), (Receiver, "0")]),
+        ("identifier generic_name", R::Name, &[]),
+        ("string_literal verbatim_string_literal raw_string_literal", R::String, &[]),
+        ("interpolated_string_expression", R::String, &[]),
+        ("integer_literal real_literal boolean_literal null_literal", R::Literal, &[]),
+        ("comment", R::Comment, &[]),
+    ],
+    macro_lines: 3,
+    hunks: Hunks::Braces(&[("", ""), ("class C {", "}"), ("class C { void f() {", "}}")]),
+    tests: Tests {
+        files: Words("*Test *Tests"),
+        attributes: Words("Test Fact Theory"),
+        definitions: Words::NONE,
+    },
+    io: Io {
+        network: Words("GetAsync PostAs* PutAs* SendAsync GetStringAsync GetResponse*"),
+        storage: Words(
+            "File.Read* File.Write* File.Append* File.Open* File.Create* File.Copy File.Move \
+             StreamWriter StreamReader FileStream ExecuteNonQuery* ExecuteReader* \
+             ExecuteScalar*",
+        ),
+        input: Words("Console.ReadLine GetEnvironmentVariable"),
+        fields: Words("Request.Query Request.Form Request.Headers Request.Cookies"),
+        decoders: Words("Deserialize* JsonDocument.Parse JObject.Parse ReadFromJsonAsync"),
+        cleanup: Words("File.Delete Directory.Delete"),
+        harmless: Words("Path.* Console.Write*"),
+    },
+    errors: Errors {
+        broad: Words("Exception SystemException"),
+        expected: Words(
+            "*CanceledException ObjectDisposedException *NotFoundException FormatException \
+             OverflowException Argument* *NotSupportedException InvalidOperationException \
+             ThreadAbortException UnauthorizedAccessException SecurityException",
+        ),
+        io: Words(
+            "IOException SqlException DbException DbUpdateException HttpRequestException \
+             WebException SocketException",
+        ),
+        ..Errors::NONE
+    },
+};

@@ -1,0 +1,78 @@
+//! Go.
+
+use super::prelude::*;
+
+pub(super) const SPEC: Spec = Spec {
+    name: "Go",
+    extensions: Words("go"),
+    file_names: Words::NONE,
+    interpreters: Words::NONE,
+    grammar: |_| tree_sitter_go::LANGUAGE.into(),
+    shapes: &[
+        (
+            "function_declaration method_declaration",
+            R::Function,
+            &[(Name, "name"), (Receiver, "receiver"), (Body, "body")],
+        ),
+        ("func_literal", R::Lambda, &[(Body, "body")]),
+        ("type_spec", R::Type, &[(Name, "name"), (Body, "type")]),
+        ("block statement_list", R::Block, &[]),
+        ("expression_statement", R::Statement, &[(Value, "0")]),
+        ("empty_statement", R::NoOp, &[]),
+        ("return_statement continue_statement break_statement", R::Jump, &[]),
+        (
+            "assignment_statement short_var_declaration",
+            R::Assignment,
+            &[(Target, "left"), (Value, "right")],
+        ),
+        (
+            "if_statement",
+            R::If,
+            &[
+                (Setup, "initializer"),
+                (Condition, "condition"),
+                (Body, "consequence"),
+                (Otherwise, "alternative"),
+            ],
+        ),
+        ("defer_statement", R::Finally, &[]),
+        ("call_expression", R::Call, &[(Callee, "function"), (Arguments, "arguments")]),
+        ("selector_expression", R::Member, &[(Receiver, "operand"), (Name, "field")]),
+        ("index_expression", R::Index, &[(Receiver, "operand")]),
+        ("parenthesized_expression", R::Wrapper, &[(Value, "0")]),
+        ("type_conversion_expression", R::Wrapper, &[(Value, "operand")]),
+        ("expression_list", R::List, &[]),
+        ("identifier field_identifier type_identifier", R::Name, &[]),
+        ("interpreted_string_literal raw_string_literal", R::String, &[]),
+        ("int_literal float_literal true false nil", R::Literal, &[]),
+        ("comment", R::Comment, &[]),
+    ],
+    macro_lines: 0,
+    hunks: Hunks::Braces(&[("", ""), ("func f() {", "}")]),
+    tests: Tests { files: Words("*_test"), attributes: Words::NONE, definitions: Words::NONE },
+    io: Io {
+        network: Words(
+            "http.Get http.Post* http.Head ListenAndServe* net.Dial* net.Listen* tls.Dial* \
+             smtp.SendMail *client.Do",
+        ),
+        storage: Words(
+            "WriteFile ReadFile os.Open* os.Create* os.Rename os.Mkdir* os.ReadDir sql.Open \
+             Exec ExecContext QueryContext *db.Query* tx.Query* row*.Scan QueryRow*.Scan \
+             f.Write* f.Sync io.Copy*",
+        ),
+        input: Words("ReadAll ParseForm ParseMultipartForm FormFile ShouldBind* BindJSON"),
+        fields: Words::NONE,
+        decoders: Words("Unmarshal NewDecoder.Decode"),
+        cleanup: Words("os.Remove*"),
+        harmless: Words("http.NewRequest* URL.Query Header.* RowsAffected LastInsertId *Deadline"),
+    },
+    errors: Errors {
+        blanks: Words("_"),
+        failures: Words("err!=nil *Err!=nil nil!=err"),
+        must_use: Words(
+            "os.WriteFile ioutil.WriteFile os.Rename json.Unmarshal NewDecoder.Decode db.Exec* \
+             tx.Exec* tx.Commit http.Post*",
+        ),
+        ..Errors::NONE
+    },
+};

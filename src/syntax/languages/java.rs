@@ -1,0 +1,85 @@
+//! Java.
+
+use super::prelude::*;
+
+pub(super) const SPEC: Spec = Spec {
+    name: "Java",
+    extensions: Words("java"),
+    file_names: Words::NONE,
+    interpreters: Words::NONE,
+    grammar: |_| tree_sitter_java::LANGUAGE.into(),
+    shapes: &[
+        (
+            "method_declaration constructor_declaration",
+            R::Function,
+            &[(Name, "name"), (Body, "body")],
+        ),
+        ("lambda_expression", R::Lambda, &[(Body, "body")]),
+        (
+            "class_declaration interface_declaration enum_declaration",
+            R::Type,
+            &[(Name, "name"), (Body, "body")],
+        ),
+        ("record_declaration", R::Type, &[(Name, "name"), (Body, "body")]),
+        ("marker_annotation annotation", R::Attribute, &[]),
+        ("block class_body", R::Block, &[]),
+        ("expression_statement", R::Statement, &[(Value, "0")]),
+        ("return_statement continue_statement break_statement", R::Jump, &[]),
+        (
+            "try_statement try_with_resources_statement",
+            R::Try,
+            &[(Setup, "resources"), (Body, "body")],
+        ),
+        ("catch_clause", R::Handler, &[(Caught, ":catch_formal_parameter"), (Body, "body")]),
+        ("finally_clause", R::Finally, &[]),
+        (
+            "method_invocation",
+            R::Call,
+            &[(Receiver, "object"), (Name, "name"), (Arguments, "arguments")],
+        ),
+        ("object_creation_expression", R::Call, &[(Name, "type"), (Arguments, "arguments")]),
+        ("field_access", R::Member, &[(Receiver, "object"), (Name, "field")]),
+        ("array_access", R::Index, &[(Receiver, "array")]),
+        ("parenthesized_expression", R::Wrapper, &[(Value, "0")]),
+        ("catch_formal_parameter", R::Wrapper, &[(Value, ":catch_type")]),
+        ("identifier type_identifier this", R::Name, &[]),
+        ("string_literal", R::String, &[]),
+        ("decimal_integer_literal true false null_literal", R::Literal, &[]),
+        ("line_comment block_comment", R::Comment, &[]),
+    ],
+    macro_lines: 0,
+    hunks: Hunks::Braces(&[("", ""), ("class C {", "}"), ("class C { void f() {", "}}")]),
+    tests: Tests {
+        files: Words("*Test *Tests *IT *TestCase"),
+        attributes: Words("Test Before After"),
+        definitions: Words::NONE,
+    },
+    io: Io {
+        network: Words("openConnection openStream Socket getResponseCode restTemplate.*"),
+        storage: Words(
+            "Files.read* Files.write* Files.copy Files.move Files.new* Files.create* \
+             Files.lines FileWriter FileReader FileInputStream FileOutputStream \
+             RandomAccessFile executeUpdate executeQuery executeBatch prepareStatement \
+             getConnection entityManager.* jdbc*.*",
+        ),
+        input: Words("getParameter getHeader readLine"),
+        fields: Words::NONE,
+        decoders: Words("readValue readTree readObject fromJson JSONObject unmarshal"),
+        cleanup: Words("Files.delete* *file.delete deleteOnExit"),
+        harmless: Words::NONE,
+    },
+    errors: Errors {
+        broad: Words("Exception Throwable RuntimeException Error"),
+        expected: Words(
+            "Interrupted* NumberFormatException *NotFoundException NoSuch* *AlreadyExists* \
+             EOFException Unsupported* IllegalArgumentException *ParseException \
+             CancellationException",
+        ),
+        io: Words(
+            "IOException UncheckedIOException SQLException SocketException DataAccessException \
+             PersistenceException StorageException",
+        ),
+        catchers: Words("exceptionally"),
+        ..Errors::NONE
+    },
+};

@@ -1,0 +1,89 @@
+//! JavaScript.
+
+use super::prelude::*;
+
+pub(super) const SPEC: Spec = Spec {
+    name: "JavaScript",
+    extensions: Words("js jsx mjs cjs"),
+    file_names: Words::NONE,
+    interpreters: Words("node nodejs bun"),
+    grammar: |_| tree_sitter_javascript::LANGUAGE.into(),
+    shapes: &[
+        (
+            "function_declaration generator_function_declaration method_definition",
+            R::Function,
+            &[(Name, "name"), (Body, "body")],
+        ),
+        ("arrow_function function_expression", R::Lambda, &[(Body, "body")]),
+        (
+            "class_declaration abstract_class_declaration interface_declaration",
+            R::Type,
+            &[(Name, "name"), (Body, "body")],
+        ),
+        ("enum_declaration type_alias_declaration", R::Type, &[(Name, "name"), (Body, "body")]),
+        ("statement_block", R::Block, &[]),
+        ("expression_statement", R::Statement, &[(Value, "0")]),
+        ("empty_statement", R::NoOp, &[]),
+        ("return_statement continue_statement break_statement", R::Jump, &[]),
+        (
+            "variable_declarator public_field_definition",
+            R::Assignment,
+            &[(Target, "name"), (Value, "value")],
+        ),
+        ("field_definition", R::Assignment, &[(Target, "property"), (Value, "value")]),
+        ("assignment_expression", R::Assignment, &[(Target, "left"), (Value, "right")]),
+        ("pair", R::Assignment, &[(Target, "key"), (Value, "value")]),
+        ("try_statement", R::Try, &[(Body, "body")]),
+        ("catch_clause", R::Handler, &[(Body, "body")]),
+        ("finally_clause", R::Finally, &[]),
+        ("call_expression", R::Call, &[(Callee, "function"), (Arguments, "arguments")]),
+        ("new_expression", R::Call, &[(Callee, "constructor"), (Arguments, "arguments")]),
+        ("member_expression", R::Member, &[(Receiver, "object"), (Name, "property")]),
+        ("subscript_expression", R::Index, &[(Receiver, "object")]),
+        ("parenthesized_expression await_expression as_expression", R::Wrapper, &[(Value, "0")]),
+        ("non_null_expression", R::NonNull, &[(Value, "0"), (Receiver, "0")]),
+        ("identifier property_identifier this", R::Name, &[]),
+        ("string template_string jsx_text", R::String, &[]),
+        ("number true false null undefined", R::Literal, &[]),
+        ("comment", R::Comment, &[]),
+    ],
+    macro_lines: 0,
+    hunks: Hunks::Braces(&[("", ""), ("class C {", "}"), ("class C { async f() {", "}}")]),
+    tests: Tests {
+        files: Words("*.test *.spec *.cy *.e2e *.e2e-spec *-test *_test test test-*"),
+        attributes: Words::NONE,
+        definitions: Words::NONE,
+    },
+    io: Io {
+        network: Words(
+            "axios axios.* got got.* ky.* superagent.* https.get https.request ajax sendMail \
+             sendBeacon",
+        ),
+        storage: Words(
+            "readFile* writeFile* appendFile* copyFile* fs.rename* fs.write* fs.read* fs.open* \
+             createWriteStream createReadStream *Storage.setItem prisma.* knex knex.* findOne* \
+             findMany findById* insertOne insertMany updateOne updateMany deleteOne deleteMany",
+        ),
+        input: Words("req.json req.text request.json request.text request.formData"),
+        fields: Words(
+            "process.env req*.query req*.body req*.params req*.headers req*.cookies \
+             searchParams process.argv",
+        ),
+        decoders: Words("JSON.parse yaml.load yaml.parse res.json resp.json response.json"),
+        cleanup: Words(
+            "fs.rm* unlinkSync rmSync rimraf* revokeObjectURL removeEventListener clearTimeout \
+             clearInterval",
+        ),
+        harmless: Words("existsSync fs.access* fs.stat*"),
+    },
+    errors: Errors {
+        catchers: Words("catch"),
+        promises: Words(
+            ".fetch axios axios.get axios.post axios.put axios.patch axios.delete axios.request \
+             promises.* sendMail *mail.send *mailer.send *repository.save *repo.save \
+             *repository.remove *repository.delete *repository.update prisma.create* \
+             prisma.update* prisma.delete* prisma.upsert",
+        ),
+        ..Errors::NONE
+    },
+};

@@ -1,0 +1,83 @@
+//! PHP.
+
+use super::prelude::*;
+
+pub(super) const SPEC: Spec = Spec {
+    name: "PHP",
+    extensions: Words("php phtml"),
+    file_names: Words::NONE,
+    interpreters: Words("php"),
+    grammar: |_| tree_sitter_php::LANGUAGE_PHP.into(),
+    shapes: &[
+        ("function_definition method_declaration", R::Function, &[(Name, "name"), (Body, "body")]),
+        ("anonymous_function arrow_function", R::Lambda, &[(Body, "body")]),
+        (
+            "class_declaration interface_declaration trait_declaration",
+            R::Type,
+            &[(Name, "name"), (Body, "body")],
+        ),
+        ("enum_declaration", R::Type, &[(Name, "name"), (Body, "body")]),
+        ("attribute_list", R::Attribute, &[]),
+        ("compound_statement declaration_list", R::Block, &[]),
+        ("expression_statement", R::Statement, &[(Value, "0")]),
+        ("empty_statement", R::NoOp, &[]),
+        ("return_statement continue_statement break_statement", R::Jump, &[]),
+        ("assignment_expression", R::Assignment, &[(Target, "left"), (Value, "right")]),
+        ("try_statement", R::Try, &[(Body, "body")]),
+        ("catch_clause", R::Handler, &[(Caught, "type"), (Body, "body")]),
+        ("finally_clause", R::Finally, &[]),
+        ("function_call_expression", R::Call, &[(Callee, "function"), (Arguments, "arguments")]),
+        (
+            "member_call_expression nullsafe_member_call_expression",
+            R::Call,
+            &[(Receiver, "object"), (Name, "name"), (Arguments, "arguments")],
+        ),
+        (
+            "scoped_call_expression",
+            R::Call,
+            &[(Receiver, "scope"), (Name, "name"), (Arguments, "arguments")],
+        ),
+        ("member_access_expression", R::Member, &[(Receiver, "object"), (Name, "name")]),
+        ("subscript_expression", R::Index, &[(Receiver, "0")]),
+        ("parenthesized_expression argument", R::Wrapper, &[(Value, "last")]),
+        ("error_suppression_expression", R::Fallback, &[(Value, "0")]),
+        ("type_list", R::List, &[]),
+        ("name qualified_name variable_name", R::Name, &[]),
+        ("string encapsed_string heredoc nowdoc", R::String, &[]),
+        ("integer float boolean null", R::Literal, &[]),
+        ("comment", R::Comment, &[]),
+    ],
+    macro_lines: 0,
+    hunks: Hunks::Braces(&[
+        ("<?php ", ""),
+        ("<?php class C {", "}"),
+        ("<?php class C { function f() {", "}}"),
+    ]),
+    tests: Tests {
+        files: Words("*Test *TestCase"),
+        attributes: Words("Test"),
+        definitions: Words::NONE,
+    },
+    io: Io {
+        network: Words("curl_exec fsockopen stream_socket_client .mail"),
+        storage: Words(
+            "file_put_contents file_get_contents fopen fwrite fputs fread .rename .copy \
+             move_uploaded_file mysqli_query mysql_query pg_query pdo.* em.flush \
+             entityManager.*",
+        ),
+        input: Words("request.getContent"),
+        fields: Words::NONE,
+        decoders: Words("json_decode unserialize simplexml_load_*"),
+        cleanup: Words("fclose curl_close __destruct"),
+        harmless: Words::NONE,
+    },
+    errors: Errors {
+        broad: Words("Exception Throwable Error"),
+        expected: Words(
+            "*NotFound* NoSuch* InvalidArgumentException ReflectionException ValueError \
+             TypeError JsonException",
+        ),
+        io: Words("PDOException GuzzleException QueryException"),
+        ..Errors::NONE
+    },
+};

@@ -1,0 +1,75 @@
+//! Python.
+
+use super::prelude::*;
+
+pub(super) const SPEC: Spec = Spec {
+    name: "Python",
+    extensions: Words("py pyi pyw"),
+    file_names: Words("SConstruct SConscript"),
+    interpreters: Words("python pypy"),
+    grammar: |_| tree_sitter_python::LANGUAGE.into(),
+    shapes: &[
+        ("function_definition", R::Function, &[(Name, "name"), (Body, "body")]),
+        ("lambda", R::Lambda, &[(Body, "body")]),
+        ("class_definition", R::Type, &[(Name, "name"), (Body, "body")]),
+        ("decorator", R::Attribute, &[]),
+        ("block", R::Block, &[]),
+        ("expression_statement", R::Statement, &[(Value, "0")]),
+        ("pass_statement ellipsis", R::NoOp, &[]),
+        ("return_statement continue_statement break_statement", R::Jump, &[]),
+        ("assignment", R::Assignment, &[(Target, "left"), (Value, "right")]),
+        ("with_statement", R::With, &[(Value, ":with_clause"), (Body, "body")]),
+        ("try_statement", R::Try, &[(Body, "body")]),
+        ("except_clause", R::Handler, &[(Caught, "value"), (Body, ":block")]),
+        ("finally_clause", R::Finally, &[]),
+        ("call", R::Call, &[(Callee, "function"), (Arguments, "arguments")]),
+        ("attribute", R::Member, &[(Receiver, "object"), (Name, "attribute")]),
+        ("subscript", R::Index, &[(Receiver, "value")]),
+        ("parenthesized_expression await as_pattern with_item", R::Wrapper, &[(Value, "0")]),
+        ("tuple expression_list pattern_list with_clause", R::List, &[]),
+        ("identifier", R::Name, &[]),
+        ("string", R::String, &[]),
+        ("integer float true false none", R::Literal, &[]),
+        ("comment", R::Comment, &[]),
+    ],
+    macro_lines: 0,
+    hunks: Hunks::Indented,
+    tests: Tests {
+        files: Words("test_* *_test tests conftest"),
+        attributes: Words("fixture"),
+        definitions: Words("test_*"),
+    },
+    io: Io {
+        network: Words(
+            "requests.* httpx.* aiohttp.* urllib3.* urlopen urlretrieve smtplib.* ftplib.* \
+             boto3.* sendall sendmail send_mail recv create_connection",
+        ),
+        storage: Words(
+            ".open io.open gzip.open codecs.open read_text read_bytes write_text write_bytes \
+             writelines shutil.copy* shutil.move os.rename os.replace os.write os.fsync \
+             json.dump pickle.dump yaml.dump executemany executescript objects.* sqlite3.* \
+             psycopg*.* to_csv to_sql read_csv read_sql",
+        ),
+        input: Words(".input request.* stdin.read*"),
+        fields: Words::NONE,
+        decoders: Words("json.load* yaml.*load* pickle.load* toml*.load* json fromstring"),
+        cleanup: Words("os.remove os.rmdir os.killpg rmtree aclose wait_closed __del__ __exit__"),
+        harmless: Words("urlparse urlencode"),
+    },
+    errors: Errors {
+        broad: Words("Exception BaseException"),
+        expected: Words(
+            "ImportError ModuleNotFoundError KeyError IndexError AttributeError ValueError \
+             TypeError StopIteration StopAsyncIteration KeyboardInterrupt SystemExit \
+             CancelledError NotADirectoryError IsADirectoryError ProcessLookupError \
+             BrokenPipeError BlockingIOError InterruptedError NotImplementedError *DecodeError \
+             *DoesNotExist *NotFound* *Exists* Empty Full",
+        ),
+        io: Words(
+            "sqlite3 psycopg* requests httpx RequestException HTTPError URLError \
+             ConnectionError DatabaseError SQLAlchemyError",
+        ),
+        suppressors: Words("suppress"),
+        ..Errors::NONE
+    },
+};

@@ -1,0 +1,62 @@
+//! Ruby.
+
+use super::prelude::*;
+
+pub(super) const SPEC: Spec = Spec {
+    name: "Ruby",
+    extensions: Words("rb rake gemspec ru"),
+    file_names: Words("Rakefile Gemfile Guardfile Vagrantfile Podfile Brewfile"),
+    interpreters: Words("ruby jruby"),
+    grammar: |_| tree_sitter_ruby::LANGUAGE.into(),
+    shapes: &[
+        ("method singleton_method", R::Function, &[(Name, "name"), (Body, "body")]),
+        ("lambda block do_block", R::Lambda, &[(Body, "body")]),
+        ("class module", R::Type, &[(Name, "name"), (Body, "body")]),
+        ("then block_body", R::Block, &[]),
+        ("empty_statement", R::NoOp, &[]),
+        ("return next break", R::Jump, &[]),
+        ("assignment", R::Assignment, &[(Target, "left"), (Value, "right")]),
+        ("begin body_statement", R::Try, &[]),
+        ("rescue", R::Handler, &[(Caught, "exceptions"), (Body, "body")]),
+        ("ensure", R::Finally, &[]),
+        ("call", R::Call, &[(Receiver, "receiver"), (Name, "method"), (Arguments, "arguments")]),
+        ("scope_resolution", R::Member, &[(Receiver, "scope"), (Name, "name")]),
+        ("element_reference", R::Index, &[(Receiver, "object")]),
+        ("rescue_modifier", R::Fallback, &[(Value, "body"), (Otherwise, "handler")]),
+        ("exceptions parenthesized_statements", R::List, &[]),
+        ("identifier constant instance_variable global_variable self", R::Name, &[]),
+        ("string heredoc_body", R::String, &[]),
+        ("integer float true false nil simple_symbol", R::Literal, &[]),
+        ("comment", R::Comment, &[]),
+    ],
+    macro_lines: 0,
+    hunks: Hunks::Keywords("begin\n", "end\n"),
+    tests: Tests {
+        files: Words("*_test *_spec test_*"),
+        attributes: Words::NONE,
+        definitions: Words("test_*"),
+    },
+    io: Io {
+        network: Words("HTTP.* HTTParty.* Faraday.* RestClient.* TCPSocket.* URI.open deliver_now"),
+        storage: Words(
+            "File.read* File.write File.open File.bin* File.rename IO.read* IO.write \
+             FileUtils.cp* FileUtils.mv create! update! destroy! find_by*",
+        ),
+        input: Words("gets"),
+        fields: Words::NONE,
+        decoders: Words("JSON.parse JSON.load YAML.*load* Marshal.load"),
+        cleanup: Words("File.delete FileUtils.rm*"),
+        harmless: Words("*?"),
+    },
+    errors: Errors {
+        broad: Words("Exception StandardError RuntimeError"),
+        expected: Words(
+            "LoadError NameError NoMethodError ArgumentError Interrupt StopIteration \
+             ThreadError *NotFound *NotUnique Wait* ENOENT EEXIST ESRCH ECHILD EPIPE EAGAIN \
+             EINTR EBADF ENOTCONN ECONNRESET EINVAL EOFError ParserError",
+        ),
+        io: Words("ActiveRecord Net SocketError"),
+        shrugs: Words("nil"),
+        ..Errors::NONE
+    },
+};

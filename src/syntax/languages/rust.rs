@@ -1,0 +1,85 @@
+//! Rust.
+
+use super::prelude::*;
+
+pub(super) const SPEC: Spec = Spec {
+    name: "Rust",
+    extensions: Words("rs"),
+    file_names: Words::NONE,
+    interpreters: Words::NONE,
+    grammar: |_| tree_sitter_rust::LANGUAGE.into(),
+    shapes: &[
+        ("function_item", R::Function, &[(Name, "name"), (Body, "body")]),
+        ("closure_expression", R::Lambda, &[(Body, "body")]),
+        ("struct_item enum_item union_item trait_item", R::Type, &[(Name, "name"), (Body, "body")]),
+        ("impl_item", R::Type, &[(Name, "type"), (Body, "body")]),
+        ("mod_item", R::Module, &[(Name, "name"), (Body, "body")]),
+        ("attribute_item", R::Attribute, &[]),
+        ("block declaration_list", R::Block, &[]),
+        ("expression_statement", R::Statement, &[(Value, "0")]),
+        ("empty_statement unit_expression", R::NoOp, &[]),
+        ("return_expression continue_expression break_expression", R::Jump, &[]),
+        ("let_declaration", R::Assignment, &[(Target, "pattern"), (Value, "value")]),
+        ("assignment_expression", R::Assignment, &[(Target, "left"), (Value, "right")]),
+        (
+            "if_expression",
+            R::If,
+            &[(Condition, "condition"), (Body, "consequence"), (Otherwise, "alternative")],
+        ),
+        ("match_expression", R::Try, &[(Body, "value"), (Arms, "body")]),
+        ("match_arm", R::Arm, &[(Condition, "pattern"), (Body, "value")]),
+        ("call_expression", R::Call, &[(Callee, "function"), (Arguments, "arguments")]),
+        ("macro_invocation", R::Call, &[(Callee, "macro"), (Arguments, ":token_tree")]),
+        ("field_expression", R::Member, &[(Receiver, "value"), (Name, "field")]),
+        ("scoped_identifier", R::Member, &[(Receiver, "path"), (Name, "name")]),
+        ("try_expression", R::Member, &[(Receiver, "0")]),
+        ("index_expression", R::Index, &[(Receiver, "0")]),
+        (
+            "parenthesized_expression await_expression generic_function generic_type",
+            R::Wrapper,
+            &[(Value, "0")],
+        ),
+        ("reference_expression", R::Wrapper, &[(Value, "value")]),
+        ("identifier field_identifier type_identifier self", R::Name, &[]),
+        ("string_literal raw_string_literal", R::String, &[]),
+        ("integer_literal float_literal boolean_literal char_literal", R::Literal, &[]),
+        ("line_comment block_comment", R::Comment, &[]),
+    ],
+    macro_lines: 0,
+    hunks: Hunks::Braces(&[("", ""), ("fn f() {", "}")]),
+    tests: Tests {
+        files: Words("tests test *_test *_tests test_* build"),
+        attributes: Words("test rstest bench"),
+        definitions: Words("tests"),
+    },
+    io: Io {
+        network: Words(
+            "reqwest.get ureq.call *client.send TcpStream.connect UnixStream.connect \
+             *Listener.bind UdpSocket.bind send_to",
+        ),
+        storage: Words(
+            "fs.read* fs.write fs.copy fs.rename fs.create_dir* fs_err.read* fs_err.write \
+             File.open File.create* OpenOptions.open Connection.open read_to_string read_to_end \
+             read_exact write_all sync_all sync_data sqlx.execute fetch_one fetch_all \
+             fetch_optional to_writer*",
+        ),
+        input: Words("env.var env.var_os args.nth read_line headers.get headers.to_str"),
+        fields: Words::NONE,
+        decoders: Words(
+            "serde_json.from_* serde_yaml.from_* toml.from_* bincode.deserialize res.json \
+             resp.json response.json res.text resp.text response.text",
+        ),
+        cleanup: Words("remove_file remove_dir* drop"),
+        harmless: Words(
+            "lock try_lock borrow* join serde_json.to_string* serde_json.to_value \
+             serde_json.to_vec *.fetch_add *.fetch_sub *.fetch_update",
+        ),
+    },
+    errors: Errors {
+        blanks: Words("_"),
+        discarders: Words("ok unwrap_or_default"),
+        unwrappers: Words("unwrap expect"),
+        failures: Words("Err(_* Err(e) Err(err) Err(error) Err(..) letErr(* *.is_err()"),
+        ..Errors::NONE
+    },
+};

@@ -1,0 +1,44 @@
+//! Shell.
+
+use super::prelude::*;
+
+pub(super) const SPEC: Spec = Spec {
+    name: "Shell",
+    extensions: Words("sh bash"),
+    file_names: Words(".bashrc .bash_profile .profile PKGBUILD"),
+    interpreters: Words("sh bash dash ash ksh"),
+    grammar: |_| tree_sitter_bash::LANGUAGE.into(),
+    shapes: &[
+        ("function_definition", R::Function, &[(Name, "name"), (Body, "body")]),
+        ("compound_statement", R::Block, &[]),
+        ("command", R::Call, &[(Callee, "name")]),
+        ("redirected_statement", R::Wrapper, &[(Value, "body")]),
+        ("list", R::Fallback, &[(Value, "0"), (Otherwise, "last")]),
+        ("command_name", R::Name, &[]),
+        ("string raw_string heredoc_body", R::String, &[]),
+        ("comment", R::Comment, &[]),
+    ],
+    macro_lines: 2,
+    hunks: Hunks::Keywords("if x; then\n", "fi\n"),
+    tests: Tests {
+        files: Words("test_* test-* *_test *-test *.test test"),
+        attributes: Words::NONE,
+        definitions: Words::NONE,
+    },
+    io: Io {
+        network: Words(
+            "curl wget scp rsync sftp git.push git.pull git.fetch git.clone docker.push \
+             npm.publish kubectl.apply aws.cp aws.sync gsutil.cp",
+        ),
+        storage: Words(
+            "psql mysql sqlite3 pg_dump pg_restore mysqldump mongodump redis-cli .cp .mv .tar \
+             .dd",
+        ),
+        input: Words::NONE,
+        fields: Words::NONE,
+        decoders: Words::NONE,
+        cleanup: Words("rm pkill killall umount"),
+        harmless: Words::NONE,
+    },
+    errors: Errors { shrugs: Words("true :"), ..Errors::NONE },
+};

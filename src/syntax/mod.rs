@@ -1,0 +1,24 @@
+//! Source code as a tree, in terms that every language shares.
+//!
+//! What is known about a language is data, in one file under `languages/`. Checks see a [`Node`]
+//! by its [`Role`] and [`Slot`]s; tree-sitter's types and a grammar's own names stay in here.
+
+mod boundary;
+mod call;
+mod hunk;
+mod languages;
+mod node;
+mod outline;
+mod parse;
+mod spec;
+mod tree;
+mod words;
+
+pub use boundary::Boundary;
+pub use call::Call;
+pub use languages::{Language, is_test_path};
+pub use node::{Node, Place};
+pub use outline::{Definition, DefinitionKind, Outline};
+pub use spec::{Role, Slot};
+pub use tree::Tree;
+pub use words::{Words, words_of};

@@ -1,0 +1,182 @@
+//! The form that a language's data takes.
+
+use super::Words;
+
+/// Everything that is known about one language.
+#[derive(Debug)]
+pub struct Spec {
+    pub name: &'static str,
+    pub extensions: Words,
+    pub file_names: Words,
+    /// Programs that a shebang may name, without their version.
+    pub interpreters: Words,
+    /// The grammar for a lower-case extension.
+    pub(super) grammar: fn(&str) -> tree_sitter::Language,
+    pub(super) shapes: &'static [Shape],
+    /// A parse error of up to this many lines is taken for a macro, which no grammar can read.
+    pub(super) macro_lines: u32,
+    pub(super) hunks: Hunks,
+    pub tests: Tests,
+    pub io: Io,
+    pub errors: Errors,
+}
+
+/// Node kinds of a grammar, the role that they play, and where their parts are.
+///
+/// A part is found by a field's name, by `:kind`, by its index among the children, or by `last`.
+/// When a slot is listed twice, the first that is present counts.
+pub(super) type Shape = (&'static str, Role, &'static [(Slot, &'static str)]);
+
+/// What a node is, in any language.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    Function,
+    Lambda,
+    Type,
+    Module,
+    /// An attribute, annotation or decorator.
+    Attribute,
+    Block,
+    /// An expression whose value nothing uses.
+    Statement,
+    /// A statement that does nothing.
+    NoOp,
+    /// `return`, `break` or `continue`.
+    Jump,
+    Assignment,
+    If,
+    /// One case of a `match`.
+    Arm,
+    /// A block run under a context manager.
+    With,
+    Try,
+    Handler,
+    Finally,
+    Call,
+    /// `a.b`, `a::b` or `a->b`.
+    Member,
+    /// `a[b]`.
+    Index,
+    /// Brackets, `await`, a cast or the like, round its `Value`.
+    Wrapper,
+    /// An operator that may drop its `Value`'s failure: `@a`, `a rescue b`, `a || b`.
+    Fallback,
+    /// `a!`.
+    NonNull,
+    /// Values parted by commas.
+    List,
+    Name,
+    String,
+    /// A number, a truth value or a null.
+    Literal,
+    Comment,
+    Other,
+}
+
+/// A part of a node.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Slot {
+    Name,
+    /// What a method or a member belongs to.
+    Receiver,
+    Callee,
+    Arguments,
+    Body,
+    /// What is assigned to.
+    Target,
+    Value,
+    /// A condition, an arm's pattern, or a handler's filter.
+    Condition,
+    /// What runs before an `if`'s condition.
+    Setup,
+    /// An `else`, or the right side of a fallback.
+    Otherwise,
+    /// The exception types of a handler.
+    Caught,
+    /// What holds the cases of a `match`.
+    Arms,
+}
+
+/// How to complete a patch's hunk so that it parses.
+#[derive(Debug)]
+pub(super) enum Hunks {
+    /// Balance the brackets, then try each text before and after.
+    Braces(&'static [(&'static str, &'static str)]),
+    /// Open a block for each level of indentation that the hunk leaves.
+    Indented,
+    /// Put this opener before for each level that the hunk leaves, and try closers after.
+    Keywords(&'static str, &'static str),
+}
+
+/// How test code is told from product code.
+#[derive(Debug)]
+pub struct Tests {
+    pub files: Words,
+    /// Words in an attribute that make a definition a test.
+    pub attributes: Words,
+    /// Names of definitions that are tests wherever they stand.
+    pub definitions: Words,
+}
+
+/// Calls that reach outside the program, as paths for [`Words::has_path`].
+#[derive(Debug)]
+pub struct Io {
+    pub network: Words,
+    pub storage: Words,
+    /// Calls that yield what a user or the environment supplied.
+    pub input: Words,
+    /// Objects whose members a user or the environment supplied.
+    pub fields: Words,
+    /// Parsers of a wire format, whose argument comes from outside unless it is a literal.
+    pub decoders: Words,
+    /// Calls that release something, whose failure seldom matters.
+    pub cleanup: Words,
+    /// Calls that look like I/O, but cannot fail or only ask a question.
+    pub harmless: Words,
+}
+
+/// How errors are caught, dropped and asserted away.
+#[derive(Debug)]
+pub struct Errors {
+    /// Exception types that catch nearly everything.
+    pub broad: Words,
+    /// Exception types that stand for an ordinary outcome.
+    pub expected: Words,
+    /// Exception types that only I/O raises.
+    pub io: Words,
+    /// Assignment targets that throw a result away.
+    pub blanks: Words,
+    /// Methods that turn an error into a value that may be dropped.
+    pub discarders: Words,
+    /// Methods that panic on an error.
+    pub unwrappers: Words,
+    /// Methods that take an error callback.
+    pub catchers: Words,
+    /// Context managers that swallow the exceptions they name.
+    pub suppressors: Words,
+    /// Right sides of a fallback that do nothing.
+    pub shrugs: Words,
+    /// Patterns and conditions that hold on an error, without their spaces.
+    pub failures: Words,
+    /// Calls that report failure only in their result, and may stand as a statement.
+    pub must_use: Words,
+    /// Calls that return a promise, which `try` guards only when it is awaited.
+    pub promises: Words,
+}
+
+impl Errors {
+    pub(super) const NONE: Self = Self {
+        broad: Words::NONE,
+        expected: Words::NONE,
+        io: Words::NONE,
+        blanks: Words::NONE,
+        discarders: Words::NONE,
+        unwrappers: Words::NONE,
+        catchers: Words::NONE,
+        suppressors: Words::NONE,
+        shrugs: Words::NONE,
+        failures: Words::NONE,
+        must_use: Words::NONE,
+        promises: Words::NONE,
+    };
+}

@@ -1,0 +1,92 @@
+//! A parsed file.
+
+use super::parse::{Grammar, Part};
+use super::{Language, Node, Place, Role, hunk, languages};
+use crate::change::{Lines, Text};
+
+/// The syntax of a file or, when only a patch's hunks are known, of each hunk.
+#[derive(Debug)]
+pub struct Tree<'a> {
+    parts: Vec<Part<'a>>,
+}
+
+impl<'a> Tree<'a> {
+    /// `None` when the text takes far more work to parse than code of its size does.
+    pub fn parse(language: Language, path: &str, text: &'a Text) -> Option<Self> {
+        let grammar = Grammar::new(language, &languages::extension_of(path));
+        let parts = if text.is_whole() {
+            vec![grammar.parse(text.as_str().into(), Lines::new(1, text.line_count()), 0)?]
+        } else {
+            let parse = |lines| hunk::parse(&grammar, text.slice(lines), lines);
+            known_runs(text).into_iter().map(parse).collect::<Option<_>>()?
+        };
+        Some(Self { parts })
+    }
+
+    /// Visits, in file order, each node whose lines are `wanted`, and enters no other.
+    pub fn walk<'t>(
+        &'t self,
+        wanted: impl Fn(Lines) -> bool,
+        mut visit: impl FnMut(Place<'_, 't>),
+    ) {
+        let mut above: Vec<Node> = Vec::new();
+        for part in &self.parts {
+            part.root().traverse(|node, depth| {
+                let enter = (node.raw.is_named() || node.is_error()) && wanted(node.lines());
+                if enter {
+                    above.truncate(depth);
+                    visit(Place { node, above: &above });
+                    above.push(node);
+                }
+                enter
+            });
+        }
+    }
+
+    /// The line of the first `wanted` parse error that a macro does not explain.
+    pub fn first_error(&self, wanted: impl Fn(Lines) -> bool) -> Option<u32> {
+        let mut first = None;
+        for part in &self.parts {
+            part.root().traverse(|node, _| {
+                let lines = node.lines();
+                let enter = first.is_none() && node.is_damaged() && wanted(lines);
+                if enter && node.is_error() && lines.last - lines.first >= node.spec().macro_lines {
+                    first = Some(lines.first);
+                }
+                enter
+            });
+        }
+        first
+    }
+
+    /// `Comment` or `String` if one holds the byte at `column` of `line`, and else `Other`.
+    pub fn role_at(&self, line: u32, column: usize) -> Role {
+        let index = self.parts.partition_point(|part| part.lines.last < line);
+        let Some(part) = self.parts.get(index).filter(|part| part.lines.first <= line) else {
+            return Role::Other;
+        };
+        let row = (line - part.lines.first + part.lead) as usize;
+        let point = tree_sitter::Point { row, column };
+        let mut cursor = part.tree.walk();
+        let mut found = Role::Other;
+        while cursor.goto_first_child_for_point(point).is_some()
+            && cursor.node().start_position() <= point
+        {
+            if let role @ (Role::Comment | Role::String) = Node::new(cursor.node(), part).role() {
+                found = role;
+            }
+        }
+        found
+    }
+}
+
+fn known_runs(text: &Text) -> Vec<Lines> {
+    let mut runs: Vec<Lines> = Vec::new();
+    for line in (1..=text.line_count()).filter(|&line| text.knows(Lines::one(line))) {
+        match runs.last_mut() {
+            Some(run) if run.last + 1 == line => run.last = line,
+            _ => runs.push(Lines::one(line)),
+        }
+    }
+    runs
+}

@@ -1,0 +1,90 @@
+//! Lists of names, and the words that a name is made of.
+
+/// Patterns parted by spaces. A `*` at either end of one stands for any text.
+#[derive(Debug, Clone, Copy)]
+pub struct Words(pub &'static str);
+
+impl Words {
+    pub const NONE: Self = Self("");
+
+    pub fn iter(self) -> impl Iterator<Item = &'static str> {
+        self.0.split_ascii_whitespace()
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// Whether `name` is listed, exactly as it is spelt.
+    pub fn has(self, name: &str) -> bool {
+        self.iter().any(|pattern| fits(pattern, name.as_bytes(), <[u8]>::eq))
+    }
+
+    /// Whether `name` is listed, in any letter case.
+    pub fn has_any_case(self, name: &str) -> bool {
+        self.iter().any(|pattern| fits_any_case(pattern, name))
+    }
+
+    /// Whether a callee's path is listed, in any letter case: `open` is that name on anything,
+    /// `fs.read*` needs `fs` somewhere before the name, and `.open` is `open` on nothing.
+    pub fn has_path(self, path: &[&str]) -> bool {
+        let Some((name, owners)) = path.split_last() else { return false };
+        self.iter().any(|pattern| match pattern.split_once('.') {
+            None => fits_any_case(pattern, name),
+            Some(("", last)) => owners.is_empty() && fits_any_case(last, name),
+            Some((owner, last)) => {
+                fits_any_case(last, name) && owners.iter().any(|it| fits_any_case(owner, it))
+            }
+        })
+    }
+}
+
+/// The words of `snake_case`, `camelCase` or any other text.
+pub fn words_of(text: &str) -> impl Iterator<Item = &str> {
+    let mut rest = text;
+    std::iter::from_fn(move || {
+        rest = rest.trim_start_matches(|letter: char| !letter.is_ascii_alphanumeric());
+        let bytes = rest.as_bytes();
+        let ends_word = |&at: &usize| {
+            let opens_word = !bytes[at - 1].is_ascii_uppercase()
+                || bytes.get(at + 1).is_some_and(u8::is_ascii_lowercase);
+            !bytes[at].is_ascii_alphanumeric() || (bytes[at].is_ascii_uppercase() && opens_word)
+        };
+        let (word, tail) = rest.split_at((1..bytes.len()).find(ends_word).unwrap_or(bytes.len()));
+        rest = tail;
+        (!word.is_empty()).then_some(word)
+    })
+}
+
+fn fits_any_case(pattern: &str, name: &str) -> bool {
+    fits(pattern, name.as_bytes(), <[u8]>::eq_ignore_ascii_case)
+}
+
+fn fits(pattern: &str, name: &[u8], same: fn(&[u8], &[u8]) -> bool) -> bool {
+    match pattern.as_bytes() {
+        [b'*'] => true,
+        [b'*', middle @ .., b'*'] => name.windows(middle.len().max(1)).any(|it| same(it, middle)),
+        [b'*', end @ ..] => same(&name[name.len().saturating_sub(end.len())..], end),
+        [start @ .., b'*'] => same(&name[..start.len().min(name.len())], start),
+        whole => same(name, whole),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn names_split_into_words() {
+        let words: Vec<_> = words_of("$myHTTPClient.save_all(é, s3)").collect();
+        assert_eq!(words, ["my", "HTTP", "Client", "save", "all", "s3"]);
+    }
+
+    #[test]
+    fn paths_match_by_owner_and_name() {
+        let list = Words("fs.read* .open *Sync");
+        assert!(list.has_path(&["fs", "promises", "readFile"]));
+        assert!(list.has_path(&["open"]) && list.has_path(&["a", "statsync"]));
+        assert!(!list.has_path(&["dialog", "open"]) && !list.has_path(&["readFile"]));
+    }
+}
