@@ -1,5 +1,7 @@
 //! Proofmark reviews a change and returns a verdict that can be checked.
 
 mod change;
+mod checks;
 mod finding;
+mod syntax;
 mod util;

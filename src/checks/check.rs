@@ -1,0 +1,135 @@
+//! What a check is, and what it reports.
+
+use super::source::Source;
+use crate::change::Lines;
+use crate::finding::{Category, Confidence, Gate, Severity};
+use crate::syntax::{Language, Node, Place, Role};
+
+/// One kind of defect, how to find it, and its manual page.
+#[derive(Debug)]
+pub struct Check {
+    pub id: &'static str,
+    /// One line, for lists.
+    pub summary: &'static str,
+    /// The hard gate that its findings of `high` or worse trip.
+    pub gate: Option<Gate>,
+    pub(super) category: Category,
+    pub(super) page: Page,
+    pub(super) reach: Reach,
+    pub(super) method: Method,
+}
+
+/// The sections of a manual page, in Markdown.
+#[derive(Debug)]
+pub(super) struct Page {
+    pub finds: &'static str,
+    pub matters: &'static str,
+    pub example: &'static str,
+    pub quiet: &'static str,
+}
+
+/// Which text files a check reads.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Reach {
+    /// Authored files, without their tests.
+    ProductCode,
+    /// All that the configuration does not exclude.
+    Included,
+    Everything,
+}
+
+/// How a check reads a file.
+#[derive(Debug)]
+pub(super) enum Method {
+    /// It is shown each node of these roles that the change touches.
+    Syntax { languages: &'static [Language], roles: &'static [Role], visit: fn(Place) -> Vec<Hit> },
+    /// It reads the changed lines itself.
+    Text(fn(&Source) -> Vec<Hit>),
+    /// It judges markers, once the other checks have run.
+    Markers,
+}
+
+/// What a finding says. It never quotes source, which may hold a secret.
+#[derive(Debug, Clone)]
+pub(super) struct Message {
+    pub title: String,
+    pub impact: &'static str,
+    pub fix: &'static str,
+}
+
+/// A symptom, which becomes a finding if it is new and no marker answers it.
+#[derive(Debug, Clone)]
+pub(super) struct Hit {
+    pub severity: Severity,
+    pub confidence: Confidence,
+    pub message: Message,
+    /// The lines to cite.
+    pub lines: Lines,
+    /// All the lines that make it a defect.
+    pub extent: Lines,
+    /// Where its statement starts: a marker there counts too.
+    pub start: u32,
+    /// What stays the same when the code round it is edited.
+    pub identity: String,
+    /// What stays the same when it is moved.
+    pub code: String,
+}
+
+impl Check {
+    /// The manual page, in Markdown.
+    pub fn manual(&self) -> String {
+        let Self { id, summary, page: Page { finds, matters, example, quiet }, .. } = self;
+        let languages = match self.method {
+            Method::Syntax { languages, .. } => {
+                let names: Vec<_> = languages.iter().map(|it| it.spec().name).collect();
+                format!("\n\nLanguages: {}.", names.join(", "))
+            }
+            Method::Text(_) | Method::Markers => String::new(),
+        };
+        format!(
+            "# {id}\n\n{summary}.\n\n## What it finds\n\n{finds}{languages}\n\n\
+             ## Why it matters\n\n{matters}\n\n## Example\n\n{example}\n\n\
+             ## What stays quiet\n\n{quiet}\n\n## How to silence it\n\n{}\n",
+            self.silencing()
+        )
+    }
+
+    fn silencing(&self) -> String {
+        const HOW: &str = "in a comment on the line or directly above it. The reason is required, \
+                           and the review lists the marker";
+        let ignore = format!("`proofmark: ignore[{}] reason`", self.id);
+        match (self.gate, &self.method) {
+            (_, Method::Markers) => "Remove the marker, or turn the check `off`.".to_owned(),
+            (None, _) => format!("Write {ignore} {HOW}."),
+            (Some(gate), _) => format!(
+                "Write `OVERRIDE: code-philosophy/{} — reason` {HOW}. For a finding that does not \
+                 trip gate {gate:?}, {ignore} also serves.",
+                gate.override_id()
+            ),
+        }
+    }
+}
+
+impl Hit {
+    /// A symptom in plain text, known by `code`.
+    pub fn in_text(lines: Lines, code: &str, severity: Severity, message: Message) -> Self {
+        let code: String = code.split_whitespace().collect();
+        let (identity, confidence) = (code.clone(), Confidence::High);
+        Self {
+            severity,
+            confidence,
+            message,
+            lines,
+            extent: lines,
+            start: lines.first,
+            identity,
+            code,
+        }
+    }
+
+    /// A symptom at `site`, which `whole` makes a defect.
+    pub fn in_syntax(site: Node, whole: Node, severity: Severity, message: Message) -> Self {
+        let hit = Self::in_text(site.lines(), &site.code(), severity, message);
+        Self { extent: whole.lines(), code: whole.code() + &hit.code, ..hit }
+    }
+}

@@ -1,0 +1,60 @@
+//! Runs the files under `tests/fixtures/checks/<check id>/` as new product code.
+//!
+//! A line where a finding starts carries `expect: gate`, or `expect:` and a severity.
+
+use std::fs;
+use std::path::Path;
+
+use super::check::Method;
+use super::{Outcome, Settings, catalogue, run};
+use crate::change::{Change, FileChange, Text};
+use crate::syntax::Language;
+
+/// Checks a change of files given as path, old text and new text.
+pub fn outcome_of(files: &[(&str, &str, &str)], settings: &Settings) -> Outcome {
+    let files = files.iter().map(|&(path, old, new)| FileChange::for_test(path, old, new));
+    run(&Change { files: files.collect() }, settings)
+}
+
+pub fn first_lines(outcome: &Outcome) -> Vec<u32> {
+    outcome.findings.iter().map(|finding| finding.location.lines().unwrap().first).collect()
+}
+
+/// The line of each finding in a change of one file.
+pub fn lines_found(path: &str, old: &str, new: &str) -> Vec<u32> {
+    first_lines(&outcome_of(&[(path, old, new)], &Settings::default()))
+}
+
+#[test]
+fn fixtures_fire_where_they_say_and_nowhere_else() {
+    let mut wrong = Vec::new();
+    for check in catalogue() {
+        let Method::Syntax { languages, .. } = check.method else { continue };
+        let mut missing = languages.to_vec();
+        let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/checks");
+        for entry in fs::read_dir(folder.join(check.id)).unwrap().map(Result::unwrap) {
+            let name = entry.file_name().into_string().unwrap();
+            let text = Text::decode(fs::read(entry.path()).unwrap());
+            let outcome = outcome_of(&[(&name, "", text.as_str())], &Settings::default());
+            let expected = text.lines().filter_map(|(number, line)| {
+                Some((number, line.split_once("expect: ")?.1.split(' ').next()?))
+            });
+            let expected: Vec<_> = expected.collect();
+            let levels =
+                outcome.findings.iter().map(|it| it.gate.map_or(it.severity.name(), |_| "gate"));
+            let found: Vec<_> = first_lines(&outcome).into_iter().zip(levels).collect();
+            for (fault, these, those) in
+                [("missed", &expected, &found), ("extra", &found, &expected)]
+            {
+                let faults = these.iter().filter(|it| !those.contains(it));
+                wrong.extend(faults.map(|(line, level)| format!("{name}:{line} {fault} {level}")));
+            }
+            if found.len() != expected.len() || expected.is_empty() || !outcome.gaps.is_empty() {
+                wrong.push(format!("{name}: {} findings, gaps {:?}", found.len(), outcome.gaps));
+            }
+            missing.retain(|&language| Some(language) != Language::detect(&name, &text));
+        }
+        wrong.extend(missing.iter().map(|it| format!("{} has no fixture for {it:?}", check.id)));
+    }
+    assert!(wrong.is_empty(), "{wrong:#?}");
+}

@@ -1,0 +1,50 @@
+//! Checks: findings that need no model.
+//!
+//! A check only recognises a symptom. Whether the change brought it in, whether it lies in test
+//! code and whether a marker answers it are settled here, alike for all.
+
+mod check;
+#[cfg(test)]
+mod fixtures;
+mod markers;
+mod novelty;
+mod run;
+mod source;
+
+mod conflict_marker;
+mod swallowed_error;
+mod unused_marker;
+
+pub use check::Check;
+pub use run::{Gap, Level, Outcome, OverridePolicy, Settings, run};
+
+static CATALOGUE: &[&Check] =
+    &[&conflict_marker::CHECK, &swallowed_error::CHECK, &unused_marker::CHECK];
+
+/// Every check, by id.
+pub fn catalogue() -> &'static [&'static Check] {
+    CATALOGUE
+}
+
+pub fn find(id: &str) -> Option<&'static Check> {
+    catalogue().iter().copied().find(|check| check.id == id)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_catalogue_is_sorted_and_documented() {
+        assert!(catalogue().is_sorted_by(|one, next| one.id < next.id));
+        for check in catalogue() {
+            let manual = check.manual();
+            assert!(check.id.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'-'));
+            assert!((10..80).contains(&check.summary.len()), "{}", check.id);
+            assert!(manual.starts_with(&format!("# {}\n", check.id)));
+            let sections: Vec<&str> = manual.split("\n## ").skip(1).collect();
+            assert_eq!(sections.len(), 5, "{}", check.id);
+            assert!(sections.iter().all(|section| section.len() > 40), "{}", check.id);
+        }
+    }
+}

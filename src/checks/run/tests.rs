@@ -1,0 +1,168 @@
+use super::*;
+use crate::change::{Class, Edit, Text, Version};
+use crate::checks::check::{Page, Reach};
+use crate::checks::fixtures::{first_lines, lines_found, outcome_of};
+use crate::finding::{Category, Gate};
+
+const SWALLOW: &str = "try:\n    db.save(x)\nexcept Exception:\n    pass\n";
+
+fn marked(comment: &str) -> String {
+    SWALLOW.replace("except", &format!("# {comment}\nexcept"))
+}
+
+fn added(code: &str, settings: &Settings) -> Outcome {
+    outcome_of(&[("a.py", "", code)], settings)
+}
+
+/// A patch that adds `hunk` at line 10 of a file.
+fn lines_found_in_hunk(path: &str, hunk: &str) -> Vec<u32> {
+    let text = Text::with_gaps("\n".repeat(9) + hunk, Vec::from_iter(Some(1..10)));
+    let edits = vec![Edit { removed: 10..10, added: 10..text.line_count() + 1 }];
+    let file = FileChange::with_edits(None, Some(Version::text_file(path, text)), edits);
+    first_lines(&run(&Change { files: Vec::from_iter(file) }, &Settings::default()))
+}
+
+#[test]
+fn a_finding_names_its_gate_and_definition() {
+    let code = format!("class Store:\n  def put(x):\n    {}", SWALLOW.replace('\n', "\n    "));
+    let finding = &added(&code, &Settings::default()).findings[0];
+    assert_eq!(finding.location.to_string(), "a.py:5-6");
+    assert_eq!((finding.gate, finding.definition.as_deref()), (Some(Gate::G1), Some("Store.put")));
+}
+
+#[test]
+fn old_code_stays_quiet() {
+    let indented = format!("if y:\n  {}", SWALLOW.replace('\n', "\n  "));
+    let filler = "a()\nb()\nc()\nd()\ne()\n";
+    assert_eq!(lines_found("a.py", SWALLOW, &indented), []);
+    assert_eq!(lines_found("a.py", SWALLOW, &SWALLOW.replace("(x)", "(x, y)")), []);
+    assert_eq!(lines_found("a.py", &[SWALLOW, filler].concat(), &[filler, SWALLOW].concat()), []);
+    let moved = outcome_of(&[("a.py", SWALLOW, ""), ("b.py", "", SWALLOW)], &Settings::default());
+    assert_eq!(moved.findings, []);
+}
+
+#[test]
+fn what_the_change_causes_is_found() {
+    let logged = SWALLOW.replace("pass\n", "pass\n    log(x)\n");
+    assert_eq!(lines_found("a.py", &logged, SWALLOW), [3]);
+    assert_eq!(lines_found("a.py", &SWALLOW.replace("db.save", "abs"), SWALLOW), [3]);
+    assert_eq!(lines_found("a.py", SWALLOW, &SWALLOW.repeat(2)), [7]);
+    assert_eq!(lines_found("a.py", &marked("OVERRIDE: code-philosophy/6 - a cache"), SWALLOW), [3]);
+    let script = |body| format!("try {{\n  db.save(x)\n}} catch (e) {{\n{body}}}\n");
+    assert_eq!(lines_found("a.js", &script("  log(e)\n"), &script("")), [3]);
+}
+
+#[test]
+fn tests_and_generated_files_are_not_read() {
+    assert_eq!(lines_found("tests/a.py", "", SWALLOW), []);
+    let file = FileChange::for_test("a.py", "", SWALLOW);
+    let mut change = Change { files: vec![file] };
+    change.files[0].class = Class::Generated;
+    assert_eq!(run(&change, &Settings::default()).findings, []);
+}
+
+#[test]
+fn an_override_is_listed_and_silences_unless_strict() {
+    for dash in [" —", " -", " --", ":"] {
+        let text = format!("OVERRIDE: code-philosophy/6{dash} only a cache");
+        let inside = SWALLOW.replace("pass", &format!("pass  # {text}"));
+        for code in [marked(&text), inside] {
+            let outcome = added(&code, &Settings::default());
+            assert_eq!((outcome.findings.len(), &outcome.overrides[0].text), (0, &text));
+            let strict = Settings { overrides: OverridePolicy::Strict, ..Settings::default() };
+            let outcome = added(&code, &strict);
+            assert_eq!((outcome.findings.len(), outcome.overrides[0].honoured), (1, false));
+        }
+    }
+    let ruby = "begin\n  db.save(x)\nrescue\n  # OVERRIDE: code-philosophy/6 - a cache\nend\n";
+    assert_eq!(lines_found("a.rb", "", ruby), []);
+}
+
+#[test]
+fn an_unsound_marker_silences_no_gate() {
+    let in_string = SWALLOW.replace("(x)", "('# OVERRIDE: code-philosophy/6 - a cache')");
+    assert_eq!(lines_found("a.py", "", &in_string), [3]);
+    assert_eq!(lines_found("a.py", "", &marked("OVERRIDE: code-philosophy/4 - one owner")), [4]);
+    for comment in [
+        "OVERRIDE: code-philosophy/6",
+        "OVERRIDE: code-philosophy/6 — <reason>",
+        "OVERRIDE: code-philosophy/66 - a cache",
+        "proofmark: ignore[swallowed-error] a cache",
+    ] {
+        assert_eq!(lines_found("a.py", "", &marked(comment)), [3, 4], "{comment}");
+    }
+}
+
+#[test]
+fn only_a_new_marker_that_answers_nothing_is_unused() {
+    let marker = "x = 1  # OVERRIDE: code-philosophy/6 - a cache\n";
+    assert_eq!(lines_found("a.py", "", marker), [1]);
+    assert_eq!(lines_found("a.py", marker, &format!("{marker}y = 2\n")), []);
+    assert_eq!(lines_found("a.py", SWALLOW, &marked("OVERRIDE: code-philosophy/6 - a cache")), []);
+    let outcome = added(&marker.replace("/6", "/11"), &Settings::default());
+    assert_eq!((outcome.findings.len(), outcome.overrides[0].gate), (0, Some(Gate::G4)));
+    let ignored = format!("# proofmark: ignore[conflict-marker] a sample\n{} x\n", "<".repeat(7));
+    assert_eq!(lines_found("a.yml", "", &ignored), []);
+}
+
+#[test]
+fn levels_change_or_remove_findings() {
+    let at = |level| {
+        let levels = BTreeMap::from([("swallowed-error".to_owned(), level)]);
+        let findings = added(SWALLOW, &Settings { levels, ..Settings::default() }).findings;
+        findings.iter().map(|finding| (finding.severity, finding.gate)).collect::<Vec<_>>()
+    };
+    assert_eq!(at(Level::Off), []);
+    assert_eq!(at(Level::At(Severity::Low)), [(Severity::Low, None)]);
+}
+
+#[test]
+fn a_hunk_is_enough_when_it_shows_the_whole_handler() {
+    let braces = "    db.save(x);\n  } catch (Exception e) {\n  }\n}\n";
+    let shown = [
+        ("a.py", "        db.save(x)\n    except Exception:\n        pass\n    return 1\n"),
+        ("a.ts", "    await db.save(x);\n  } catch (e) {\n  }\n});\n"),
+        ("A.java", braces),
+        ("a.cs", braces),
+        ("a.java", "  db.save(x);\n } catch (Exception e) {}\n}\n\npublic void g() {\n h();\n"),
+        ("a.php", "    $db->save($x);\n  } catch (Exception $e) {\n  }\n}\n"),
+        ("a.rb", "    db.save(x)\n  rescue\n  end\nend\n"),
+        ("a.go", "\t}\n\t_ = os.WriteFile(p, b, 0)\n}\n\nfunc g() {\n"),
+        ("a.rs", "    }\n    let _ = fs::write(p, b);\n}\n\nfn g() {\n"),
+    ];
+    for (path, hunk) in shown {
+        assert_eq!(lines_found_in_hunk(path, hunk), [11], "{path}");
+    }
+    for (path, hunk) in [
+        ("a.js", "  db.save(x);\n} catch (e) {\n"),
+        ("a.py", "    db.save(x)\nexcept Exception:\n"),
+        ("a.rb", "  db.save(x)\nrescue\n  # why\n"),
+    ] {
+        assert_eq!(lines_found_in_hunk(path, hunk), [], "{path}");
+    }
+}
+
+#[test]
+fn a_parse_error_or_a_panic_is_disclosed_and_stops_nothing() {
+    static BROKEN: Check = Check {
+        id: "broken",
+        summary: "",
+        gate: None,
+        category: Category::Bug,
+        page: Page { finds: "", matters: "", example: "", quiet: "" },
+        reach: Reach::Everything,
+        method: Method::Text(|_| panic!("broken")),
+    };
+    let files = [FileChange::for_test("a.py", "", &format!("{SWALLOW}def (:\n"))];
+    let outcome = run_checks(&files, &[&[&BROKEN], catalogue()].concat(), &Settings::default());
+    assert_eq!((first_lines(&outcome), outcome.gaps.len()), (vec![3], 2));
+}
+
+#[test]
+fn deep_nesting_overflows_no_stack() {
+    let nested = format!("x = {}1{};\n", "f(".repeat(10_000), ")".repeat(10_000));
+    for path in ["a.py", "a.js", "a.rb"] {
+        let code = format!("{nested}{} x\n", "<".repeat(7));
+        assert_eq!(lines_found(path, "", &code), [2], "{path}");
+    }
+}

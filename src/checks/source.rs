@@ -1,0 +1,176 @@
+//! One side of a changed file, parsed when a check first needs it.
+
+use std::cell::OnceCell;
+use std::ops::Range;
+
+use super::check::{Check, Hit, Method, Reach};
+use crate::change::{Class, Edit, FileChange, Lines, Mode, Side, Text, file_name};
+use crate::syntax::{Language, Outline, Role, Tree, Words, is_test_path};
+
+/// The text that checks read.
+#[derive(Debug)]
+pub(super) struct Source<'a> {
+    pub path: &'a str,
+    pub text: &'a Text,
+    pub file: &'a FileChange,
+    side: Side,
+    language: Option<Language>,
+    tree: OnceCell<Option<Tree<'a>>>,
+    outline: OnceCell<Outline>,
+}
+
+/// How much of a file the syntax checks are shown.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Focus {
+    Change,
+    Whole,
+}
+
+impl<'a> Source<'a> {
+    /// `None` unless that side is a regular text file.
+    pub fn new(file: &'a FileChange, side: Side) -> Option<Self> {
+        let version = file.version(side).filter(|version| version.mode != Mode::Symlink)?;
+        let (path, text) = (version.path.as_str(), version.text()?);
+        let language = Language::detect(path, text);
+        Some(Self {
+            path,
+            text,
+            file,
+            side,
+            language,
+            tree: OnceCell::new(),
+            outline: OnceCell::new(),
+        })
+    }
+
+    /// The runs of lines that the change adds or, at the base, removes.
+    pub fn changed_runs(&self) -> impl Iterator<Item = Lines> {
+        let runs = self.file.edits().iter().map(|edit| self.run_of(edit));
+        runs.filter(|run| !run.is_empty()).map(|run| Lines::new(run.start, run.end - 1))
+    }
+
+    pub fn changes(&self, lines: Lines) -> bool {
+        self.file.changes(self.side, lines)
+    }
+
+    /// Whether an edit lies within `lines`.
+    pub fn touches(&self, lines: Lines) -> bool {
+        self.next_run(lines).is_some_and(|run| run.start <= lines.last)
+    }
+
+    /// Whether lines were removed right after `lines`, which may have cut a block short.
+    fn is_cut_after(&self, lines: Lines) -> bool {
+        self.next_run(lines).is_some_and(|run| run.is_empty() && run.start == lines.last + 1)
+    }
+
+    /// The first edit that does not end before `lines`.
+    fn next_run(&self, lines: Lines) -> Option<&Range<u32>> {
+        let edits = self.file.edits();
+        let next = edits.partition_point(|edit| self.run_of(edit).end <= lines.first);
+        edits.get(next).map(|edit| self.run_of(edit))
+    }
+
+    /// Whether it is documentation, where code is only an example.
+    pub fn is_prose(&self) -> bool {
+        Words("*.md *.mdx *.markdown *.rst *.adoc *.txt").has_any_case(file_name(self.path))
+    }
+
+    /// What holds a byte of a line: `Comment`, `String` or `Other`. `None` with no grammar.
+    pub fn role_at(&self, line: u32, column: usize) -> Option<Role> {
+        Some(self.tree()?.role_at(line, column))
+    }
+
+    /// The name of the definition that holds `line`.
+    pub fn definition_at(&self, line: u32) -> Option<String> {
+        let outline = self.outline().filter(|_| self.file.class == Class::Authored)?;
+        Some(outline.enclosing(line)?.name.clone())
+    }
+
+    pub fn is_test(&self, line: u32) -> bool {
+        is_test_path(self.path) || self.outline().is_some_and(|outline| outline.is_test(line))
+    }
+
+    /// Whether `check` runs on this file.
+    pub fn is_read_by(&self, check: &Check) -> bool {
+        let in_reach = match check.reach {
+            Reach::ProductCode => self.file.class == Class::Authored && !is_test_path(self.path),
+            Reach::Included => self.file.class != Class::Excluded,
+            Reach::Everything => true,
+        };
+        match check.method {
+            Method::Syntax { languages, .. } => {
+                in_reach && self.language.is_some_and(|language| languages.contains(&language))
+            }
+            Method::Text(_) | Method::Markers => in_reach,
+        }
+    }
+
+    /// What `check` finds, if it is a text check.
+    pub fn text_hits(&self, check: &Check) -> Vec<Hit> {
+        match check.method {
+            Method::Text(scan) => scan(self),
+            Method::Syntax { .. } | Method::Markers => Vec::new(),
+        }
+    }
+
+    /// What the syntax checks among `checks` find, in one walk.
+    pub fn syntax_hits(
+        &self,
+        checks: &[&'static Check],
+        focus: Focus,
+    ) -> Vec<(&'static Check, Hit)> {
+        let visitors = checks.iter().filter_map(|&check| match check.method {
+            Method::Syntax { roles, visit, .. } => Some((check, roles, visit)),
+            Method::Text(_) | Method::Markers => None,
+        });
+        let visitors: Vec<_> = visitors.collect();
+        let mut hits = Vec::new();
+        if !visitors.is_empty()
+            && let Some(tree) = self.tree()
+        {
+            let wanted =
+                |lines| focus == Focus::Whole || self.touches(lines) || self.is_cut_after(lines);
+            tree.walk(wanted, |place| {
+                let role = place.node.role();
+                let interested = visitors.iter().filter(|(_, roles, _)| roles.contains(&role));
+                hits.extend(interested.flat_map(|&(check, _, visit)| {
+                    visit(place).into_iter().map(move |hit| (check, hit))
+                }));
+            });
+        }
+        hits.retain(|(check, hit)| {
+            self.text.knows(hit.lines)
+                && !(check.reach == Reach::ProductCode && self.is_test(hit.lines.first))
+        });
+        hits
+    }
+
+    /// Why the syntax checks may have missed something.
+    pub fn parse_problem(&self) -> Option<String> {
+        let Some(tree) = self.tree() else {
+            return Some("it is too complex to parse, so no syntax check read it".to_owned());
+        };
+        // A hunk is seldom whole code, and its file is already reported as partly read.
+        let line = tree.first_error(|lines| self.text.is_whole() && self.changes(lines))?;
+        let name = self.language?.spec().name;
+        Some(format!(
+            "it does not parse as {name} at line {line}, so checks may miss defects there"
+        ))
+    }
+
+    fn run_of<'e>(&self, edit: &'e Edit) -> &'e Range<u32> {
+        match self.side {
+            Side::Head => &edit.added,
+            Side::Base => &edit.removed,
+        }
+    }
+
+    fn tree(&self) -> Option<&Tree<'a>> {
+        self.tree.get_or_init(|| Tree::parse(self.language?, self.path, self.text)).as_ref()
+    }
+
+    fn outline(&self) -> Option<&Outline> {
+        let tree = self.tree()?;
+        Some(self.outline.get_or_init(|| Outline::of_tree(tree, self.text)))
+    }
+}

@@ -1,0 +1,202 @@
+//! Errors that are caught, and then not handled.
+
+use super::{calls_in, message};
+use crate::change::Lines;
+use crate::checks::check::{Hit, Message};
+use crate::finding::Severity;
+use crate::syntax::{Boundary, Call, Node, Place, Role, Slot};
+
+const FIX: &str = "Let the error rise, or log it with its context and recover.";
+
+/// Empty handlers and error arms, and promises that escape the handlers.
+pub fn of_try(place: Place) -> Vec<Hit> {
+    let whole = place.node;
+    let mut hits = Vec::new();
+    let mut empty = clauses(whole).filter(|&clause| is_empty_clause(clause)).peekable();
+    if empty.peek().is_some() {
+        let guarded = Guarded::of(&guarded_parts(whole));
+        hits.extend(empty.filter_map(|clause| match clause.role() {
+            Role::Arm => guarded.on_error_result(clause, whole),
+            _ => guarded.judge(clause, whole, &caught_by(clause)),
+        }));
+    }
+    hits.extend(unawaited(whole));
+    hits
+}
+
+/// `with suppress(Exception):`.
+pub fn suppressed(with: Node) -> Option<Hit> {
+    let suppressors = with.spec().errors.suppressors;
+    let call = calls_in(with.get(Slot::Value)?).find(|call| suppressors.has(call.name()))?;
+    let caught: Vec<&str> = call.arguments().into_iter().map(Node::text).collect();
+    Guarded::of(&[with.get(Slot::Body)?]).judge(call.node, with, &caught)
+}
+
+/// `.catch(() => {})`.
+pub fn empty_callback(node: Node) -> Option<Hit> {
+    let name = node.last_name().filter(|name| node.spec().errors.catchers.has(name.text()))?;
+    let call = node.as_call()?;
+    let callback = *call.arguments().first()?;
+    let body = callback.get(Slot::Body).filter(|_| callback.is(Role::Lambda));
+    // `() => null` supplies a fallback value.
+    let is_void = |body: Node| body.is(Role::Block) || body.text() == "undefined";
+    if !(body.is_some_and(|body| is_void(body) && is_empty(body)) || callback.text() == "noop") {
+        return None;
+    }
+    let hit = Guarded::of(&[call.receiver()?]).judge(callback, node, &[])?;
+    let lines = Lines::new(name.lines().first, callback.lines().last);
+    Some(Hit { lines, start: node.lines().first, ..hit })
+}
+
+/// `if err != nil {}` and its kin.
+pub fn empty_error_branch(place: Place) -> Option<Hit> {
+    let node = place.node;
+    let condition = node.get(Slot::Condition)?;
+    if !is_failure(condition) || !is_empty(node.get(Slot::Body)?) || node.is_damaged() {
+        return None;
+    }
+    let mut parts = Vec::from_iter(node.get(Slot::Setup));
+    if parts.is_empty() && calls_in(condition).next().is_none() {
+        let before = place.earlier().next().filter(|it| it.unwrapped().is(Role::Assignment));
+        parts.extend(before);
+    }
+    parts.push(condition);
+    let guarded = Guarded::of(&parts);
+    let hit = guarded.on_error_result(node, node);
+    // Only Go's condition names the error; in C, `< 0` can mean anything.
+    hit.or_else(|| guarded.judge(node, node, &[]).filter(|_| condition.text().contains("nil")))
+}
+
+/// What the code under a handler does.
+pub struct Guarded {
+    boundary: Option<Boundary>,
+    cleans_up: bool,
+}
+
+impl Guarded {
+    pub fn of(parts: &[Node]) -> Self {
+        let calls: Vec<Call> = parts.iter().flat_map(|&part| calls_in(part)).take(200).collect();
+        // Trying whether some text parses is a way to ask what it is.
+        let is_probe = |call: &Call| {
+            let returns = |part: &Node| part.descendants().any(|node| node.is(Role::Jump));
+            call.is_decoder() && !call.node.mentions_source() && parts.iter().any(returns)
+        };
+        let boundary = calls.iter().find_map(|it| it.likely_boundary().filter(|_| !is_probe(it)));
+        Self { boundary, cleans_up: calls.iter().any(Call::is_cleanup) }
+    }
+
+    /// Judges a `handler` that drops the `caught` types, or everything when there are none.
+    pub fn judge(&self, handler: Node, whole: Node, caught: &[&str]) -> Option<Hit> {
+        let errors = &handler.spec().errors;
+        let is_broad = caught.is_empty() || caught.iter().any(|it| errors.broad.has(last_name(it)));
+        let mut unexpected =
+            caught.iter().filter(|it| !errors.expected.has(last_name(it))).peekable();
+        if !is_broad && unexpected.peek().is_none() {
+            return None;
+        }
+        let is_io =
+            !self.cleans_up && unexpected.flat_map(|it| names(it)).any(|it| errors.io.has(it));
+        let (severity, message) = match self.boundary {
+            Some(boundary) => (Severity::High, message("Empty handler swallows", boundary, FIX)),
+            None if is_io => {
+                let title = "Empty handler swallows an I/O error".to_owned();
+                (Severity::High, Message { title, ..message("", Boundary::Storage, FIX) })
+            }
+            None if is_broad && !self.cleans_up => {
+                let title = "Empty handler swallows every error".to_owned();
+                let impact = "It also hides the errors that nobody expected, such as plain bugs.";
+                let fix = "Catch only the error that you expect, or log the rest.";
+                (Severity::Low, Message { title, impact, fix })
+            }
+            None => return None,
+        };
+        Some(Hit::in_syntax(handler, whole, severity, message))
+    }
+
+    fn on_error_result(&self, branch: Node, whole: Node) -> Option<Hit> {
+        let message = message("Empty error branch swallows", self.boundary?, FIX);
+        Some(Hit::in_syntax(branch, whole, Severity::High, message))
+    }
+}
+
+/// The handlers of a `try`, or the arms of a `match`.
+fn clauses(whole: Node<'_>) -> impl Iterator<Item = Node<'_>> {
+    let arms = whole.get(Slot::Arms).into_iter().flat_map(Node::children);
+    whole.children().chain(arms).filter(|node| matches!(node.role(), Role::Handler | Role::Arm))
+}
+
+fn guarded_parts(whole: Node<'_>) -> Vec<Node<'_>> {
+    match whole.get(Slot::Body) {
+        Some(body) => whole.get(Slot::Setup).into_iter().chain([body]).collect(),
+        None => whole.children().take_while(|node| !node.is(Role::Handler)).take(100).collect(),
+    }
+}
+
+fn is_empty_clause(clause: Node) -> bool {
+    // A filter picks out an error that its author expects.
+    let catches = match clause.get(Slot::Condition) {
+        Some(pattern) => clause.is(Role::Arm) && is_failure(pattern),
+        None => true,
+    };
+    let is_bare = || match clause.get(Slot::Body) {
+        Some(body) => is_empty(body),
+        None => clause.is_followed_by_known_line(),
+    };
+    catches && !clause.is_damaged() && is_bare()
+}
+
+fn is_empty(body: Node) -> bool {
+    body.statements().next().is_none()
+}
+
+fn is_failure(condition: Node) -> bool {
+    let failures = condition.spec().errors.failures;
+    let text = condition.text();
+    text.len() < 300
+        && !text.contains("&&")
+        && !text.contains(" if ")
+        && failures.has(&text.split_whitespace().collect::<String>())
+}
+
+fn caught_by(handler: Node<'_>) -> Vec<&str> {
+    let Some(caught) = handler.get(Slot::Caught).map(Node::unwrapped) else { return Vec::new() };
+    if caught.is(Role::List) {
+        caught.children().map(|one| one.unwrapped().text()).collect()
+    } else {
+        caught.text().split('|').collect()
+    }
+}
+
+fn names(qualified: &str) -> impl Iterator<Item = &str> {
+    qualified.split(['.', ':', '\\', ' ']).filter(|name| !name.is_empty())
+}
+
+fn last_name(qualified: &str) -> &str {
+    names(qualified).last().unwrap_or_default()
+}
+
+/// Calls in a `try` that return a promise which nobody waits for.
+fn unawaited(whole: Node) -> Vec<Hit> {
+    let promises = whole.spec().errors.promises;
+    let is_caught = !promises.is_empty() && clauses(whole).next().is_some();
+    let Some(body) = whole.get(Slot::Body).filter(|_| is_caught) else { return Vec::new() };
+    let is_own = |node: Node| !matches!(node.role(), Role::Lambda | Role::Function | Role::Try);
+    let statements = body.descendants_entering(is_own).filter(|node| node.is(Role::Statement));
+    let calls = statements.filter_map(|statement| statement.get(Slot::Value)?.as_call());
+    let is_floating = |call: &Call| {
+        promises.has_path(&call.path) && !call.path.iter().any(|name| ["then", "catch"].contains(name))
+            // A callback takes the error instead.
+            && !call.arguments().iter().any(|argument| argument.is(Role::Lambda))
+    };
+    let hit = |call: Call| {
+        let message = Message {
+            title: "Promise is not awaited, so its `catch` never sees a failure".to_owned(),
+            impact: "The `try` ends before the call does: a failure skips the handler, and the \
+                     code goes on as if it had worked.",
+            fix: "Await the call inside the `try`.",
+        };
+        let hit = Hit::in_syntax(call.node, call.node, Severity::High, message);
+        Hit { identity: call.path.join("."), ..hit }
+    };
+    calls.filter(is_floating).map(hit).collect()
+}

@@ -1,0 +1,138 @@
+//! Errors that are returned, and then thrown away or asserted not to happen.
+
+use super::handlers::Guarded;
+use super::message;
+use crate::change::Lines;
+use crate::checks::check::{Hit, Message};
+use crate::finding::Severity;
+use crate::syntax::{Boundary, Call, Node, Place, Role, Slot};
+
+/// Methods that pass a result on with its error intact.
+const ADAPTERS: [&str; 6] = ["map", "map_err", "context", "with_context", "and_then", "ok"];
+
+/// `_ = f()`, `x, _ := f()`, `let _ = f()`, `(void)f()`.
+pub fn assigned_to_blank(place: Place) -> Option<Hit> {
+    let node = place.node;
+    let target = node.get(Slot::Target)?;
+    let last = if target.is(Role::List) { target.children().last()? } else { target };
+    if !node.spec().errors.blanks.has(last.text()) {
+        return None;
+    }
+    let value = node.get(Slot::Value)?;
+    let call = match value.unwrapped() {
+        error if error.text() == "err" => origin_of(error, place)?,
+        value => value.as_call()?,
+    };
+    discarded(place, fallible(call))
+}
+
+/// `f().ok();`, or a bare call whose result is its only way to report a failure.
+pub fn dropped(place: Place) -> Option<Hit> {
+    let errors = &place.node.spec().errors;
+    if errors.discarders.is_empty() && errors.must_use.is_empty() {
+        return None;
+    }
+    let call = place.node.unwrapped().as_call()?;
+    if errors.discarders.has(call.name()) {
+        discarded(place, fallible(call.receiver()?.as_call()?))
+    } else {
+        errors.must_use.has_path(&call.path).then(|| discarded(place, call))?
+    }
+}
+
+/// `f rescue nil`, `@f();`, `f || true`.
+pub fn shrugged_off(place: Place) -> Option<Hit> {
+    let node = place.node;
+    let value = node.get(Slot::Value)?;
+    match node.get(Slot::Otherwise) {
+        Some(other) if !node.spec().errors.shrugs.has(other.text()) => None,
+        Some(_) if node.has_token("rescue") => {
+            let hit = Guarded::of(&[value]).judge(node, node, &[])?;
+            let title = hit.message.title.replace("Empty handler", "`rescue nil`");
+            Some(Hit { message: Message { title, ..hit.message }, ..hit })
+        }
+        Some(_) if node.has_token("&&") => None,
+        // Whoever uses the result of `@f()` can see the failure in it.
+        None if !place.parent()?.is(Role::Statement) => None,
+        _ => discarded(place, value.unwrapped().as_call()?),
+    }
+}
+
+/// `f().unwrap()`, `f().expect(..)`.
+pub fn unwrapped(place: Place) -> Option<Hit> {
+    let node = place.node;
+    let name = node.last_name().filter(|name| node.spec().errors.unwrappers.has(name.text()))?;
+    let value = node.as_call()?.receiver()?;
+    let call = fallible(value.as_call().or_else(|| origin_of(value, place))?);
+    let parses_outside_data = || {
+        let text = call.receiver().filter(|_| call.name() == "parse")?;
+        let origin = origin_of(text.root(), place)?;
+        super::calls_in(origin.node).find_map(|call| call.boundary()).map(|_| Boundary::Input)
+    };
+    let boundary = call.boundary().or_else(parses_outside_data)?;
+    let message = Message {
+        impact: "A failure that the program cannot rule out crashes it, instead of reaching a \
+                 caller that could report it or recover.",
+        ..message(&format!("`{}` panics on", name.text()), boundary, "Return the error with `?`.")
+    };
+    let lines = Lines::new(name.lines().first, node.lines().last);
+    Some(Hit { lines, ..hit(node, &call, message) })
+}
+
+/// `process.env.KEY!`, `req.query.id!`.
+pub fn asserted(node: Node) -> Option<Hit> {
+    let value = node.get(Slot::Value).filter(|_| node.has_token("!"))?.unwrapped();
+    let path = value.path();
+    let owners = &path[..path.len().saturating_sub(usize::from(!value.is(Role::Index)))];
+    let inputs = node.spec().io.fields;
+    let is_outside = (1..=owners.len()).any(|end| inputs.has_path(&owners[..end]))
+        || value.as_call().is_some_and(|call| call.boundary().is_some());
+    let message = Message {
+        title: "`!` asserts that outside data is present".to_owned(),
+        impact: "Nothing checks the claim at run time, so a missing value fails later, far from \
+                 its cause.",
+        fix: "Test for the missing value, and report it.",
+    };
+    is_outside.then(|| Hit::in_syntax(node, node, Severity::High, message))
+}
+
+fn discarded(place: Place, call: Call) -> Option<Hit> {
+    let boundary = call.boundary().filter(|_| !is_winding_down(place))?;
+    let fix = "Check the result: return the error, or log it with its context.";
+    Some(hit(place.node, &call, message("Discarded result hides", boundary, fix)))
+}
+
+fn hit(site: Node, call: &Call, message: Message) -> Hit {
+    let hit = Hit::in_syntax(site, site, Severity::High, message);
+    Hit { identity: call.name().to_owned(), ..hit }
+}
+
+/// The call whose error a chain of adapters carries.
+fn fallible(call: Call<'_>) -> Call<'_> {
+    let inner = |call: &Call<'_>| ADAPTERS.contains(&call.name());
+    let mut call = call;
+    for _ in 0..8 {
+        match inner(&call).then(|| call.receiver()?.as_call()).flatten() {
+            Some(receiver) => call = receiver,
+            None => break,
+        }
+    }
+    call
+}
+
+/// The call that one of the last few statements assigned to `name`.
+fn origin_of<'t>(name: Node<'t>, place: Place<'_, 't>) -> Option<Call<'t>> {
+    let assigns = |statement: &Node| {
+        let target = statement.get(Slot::Target).filter(|_| statement.is(Role::Assignment));
+        target.is_some_and(|it| it.descendants().take(8).any(|it| it.text() == name.text()))
+    };
+    let assignment = place.earlier().filter(|_| name.is(Role::Name)).find(assigns)?;
+    assignment.get(Slot::Value)?.unwrapped().as_call()
+}
+
+/// Whether the code runs while something is torn down, when no caller is left to tell.
+fn is_winding_down(place: Place) -> bool {
+    let function = place.ancestors().find(|node| node.is(Role::Function));
+    let name = function.and_then(|function| function.get(Slot::Name));
+    name.is_some_and(|name| ["drop", "__destruct", "cleanup"].contains(&name.text()))
+}
