@@ -2,7 +2,7 @@
 //!
 //! The words here hold in every language; each language adds its own library's calls.
 
-use super::{Call, Node, Role, Slot, Words, words_of};
+use super::{Call, Node, Place, Role, Slot, Words, words_of};
 
 /// What lies outside the program.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -32,10 +32,11 @@ const SENDING: Words = Words("fetch upload download");
 /// These mean I/O on a receiver that is a remote or a store.
 const MOVING: Words = Words(
     "write read exec execute query insert update delete create put post patch request publish \
-     connect sync store load",
+     connect sync store find flush",
 );
 /// These hint at I/O on any receiver.
-const HINTING: Words = Words("write send execute publish connect post query");
+const STORAGE_HINTS: Words = Words("write execute query");
+const NETWORK_HINTS: Words = Words("send publish connect post");
 /// These never mean I/O, whatever the receiver.
 const ASKING: Words = Words("is has to as on with clone len length size equals contains format");
 
@@ -46,6 +47,11 @@ const CLEANUP: Words = Words(
     "close dispose unlink rmdir kill terminate shutdown disconnect destroy cancel abort rollback \
      release unlock cleanup stop quit unsubscribe",
 );
+
+const TEARDOWNS: Words =
+    Words("close dispose* disconnect shutdown cleanup drop __del__ __exit__ __destruct");
+/// Calls whose result the program itself made.
+const OWN_TEXT: Words = Words("include_str include_bytes stringify dumps");
 
 impl Call<'_> {
     /// The boundary that this call crosses, going by a name that leaves little doubt.
@@ -70,16 +76,17 @@ impl Call<'_> {
         }
     }
 
-    /// The boundary that this call may well cross.
+    /// The boundary that this call may well cross, going by its receiver.
     pub fn likely_boundary(&self) -> Option<Boundary> {
-        if self.stays_inside() || ASKING.has_any_case(self.verb()) {
-            return None;
-        }
-        let hinted = || match self.verb().to_ascii_lowercase().as_str() {
-            "write" | "execute" | "query" => Some(Boundary::Storage),
-            verb => HINTING.has(verb).then_some(Boundary::Network),
-        };
-        self.boundary().or_else(|| self.owner()).or_else(hinted)
+        let is_request = !self.stays_inside() && !ASKING.has_any_case(self.verb());
+        self.boundary().or_else(|| self.owner().filter(|_| is_request))
+    }
+
+    /// The boundary that this call may cross, going by its verb alone.
+    pub fn hinted_boundary(&self) -> Option<Boundary> {
+        let listed = |verbs: Words| verbs.has_any_case(self.verb()) && !self.stays_inside();
+        let storage = listed(STORAGE_HINTS).then_some(Boundary::Storage);
+        storage.or_else(|| listed(NETWORK_HINTS).then_some(Boundary::Network))
     }
 
     /// Whether it only parses what it is given.
@@ -139,8 +146,14 @@ impl Call<'_> {
     }
 }
 
-/// Calls whose result the program itself made.
-const OWN_TEXT: Words = Words("include_str include_bytes stringify dumps json");
+impl Place<'_, '_> {
+    /// Whether the enclosing function is named for tearing something down.
+    pub fn is_in_cleanup(self) -> bool {
+        let function = self.ancestors().find(|node| node.is(Role::Function));
+        let name = function.and_then(|function| function.get(Slot::Name)).map(Node::unwrapped);
+        name.is_some_and(|name| TEARDOWNS.has_any_case(name.text()))
+    }
+}
 
 impl Node<'_> {
     /// Whether a name within is that of a request, an argument list, the environment or a reply.

@@ -149,7 +149,9 @@ impl<'t> Node<'t> {
         let all = self.descendants_entering(move |node| node.is(Role::Block));
         let limit = if self.is(Role::Block) { REACH } else { 1 };
         all.take(limit).filter(|node| match node.unwrapped().role() {
-            Role::Block | Role::Comment | Role::NoOp | Role::Literal | Role::String => false,
+            Role::Block | Role::Comment | Role::NoOp => false,
+            // Any other literal is a fallback value.
+            Role::Literal => !["nil", "undefined", "None"].contains(&node.unwrapped().text()),
             Role::Statement => node.children().next().is_some(),
             _ => true,
         })

@@ -51,12 +51,16 @@ impl<'a> Tree<'a> {
                 let lines = node.lines();
                 let enter = first.is_none() && node.is_damaged() && wanted(lines);
                 if enter && node.is_error() && lines.last - lines.first >= node.spec().macro_lines {
-                    first = Some(lines.first);
+                    // One stray token can put a whole file of sound functions under an error.
+                    let is_lost = |child: &Node| child.lines().first == child.lines().last;
+                    let mut lost = node.children().filter(is_lost).map(Node::lines);
+                    let is_small = lines.last - lines.first < 20;
+                    first = if is_small { Some(lines) } else { lost.find(|&it| wanted(it)) };
                 }
                 enter
             });
         }
-        first
+        first.map(|lines: Lines| lines.first)
     }
 
     /// `Comment` or `String` if one holds the byte at `column` of `line`, and else `Other`.

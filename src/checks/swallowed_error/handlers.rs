@@ -14,7 +14,10 @@ pub fn of_try(place: Place) -> Vec<Hit> {
     let mut hits = Vec::new();
     let mut empty = clauses(whole).filter(|&clause| is_empty_clause(clause)).peekable();
     if empty.peek().is_some() {
-        let guarded = Guarded::of(&guarded_parts(whole));
+        let mut guarded = Guarded::of(&guarded_parts(whole));
+        if place.is_in_cleanup() && guarded.boundary != Some(Boundary::Storage) {
+            guarded = Guarded { boundary: None, hint: None, cleans_up: true };
+        }
         hits.extend(empty.filter_map(|clause| match clause.role() {
             Role::Arm => guarded.on_error_result(clause, whole),
             _ => guarded.judge(clause, whole, &caught_by(clause)),
@@ -70,6 +73,8 @@ pub fn empty_error_branch(place: Place) -> Option<Hit> {
 /// What the code under a handler does.
 pub struct Guarded {
     boundary: Option<Boundary>,
+    /// Weaker evidence, which is enough only against a handler that catches everything.
+    hint: Option<Boundary>,
     cleans_up: bool,
 }
 
@@ -82,7 +87,8 @@ impl Guarded {
             call.is_decoder() && !call.node.mentions_source() && parts.iter().any(returns)
         };
         let boundary = calls.iter().find_map(|it| it.likely_boundary().filter(|_| !is_probe(it)));
-        Self { boundary, cleans_up: calls.iter().any(Call::is_cleanup) }
+        let hint = calls.iter().find_map(Call::hinted_boundary);
+        Self { boundary, hint, cleans_up: calls.iter().any(Call::is_cleanup) }
     }
 
     /// Judges a `handler` that drops the `caught` types, or everything when there are none.
@@ -96,7 +102,7 @@ impl Guarded {
         }
         let is_io =
             !self.cleans_up && unexpected.flat_map(|it| names(it)).any(|it| errors.io.has(it));
-        let (severity, message) = match self.boundary {
+        let (severity, message) = match self.boundary.or(self.hint.filter(|_| is_broad)) {
             Some(boundary) => (Severity::High, message("Empty handler swallows", boundary, FIX)),
             None if is_io => {
                 let title = "Empty handler swallows an I/O error".to_owned();

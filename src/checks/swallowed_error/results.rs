@@ -97,7 +97,9 @@ pub fn asserted(node: Node) -> Option<Hit> {
 }
 
 fn discarded(place: Place, call: Call) -> Option<Hit> {
-    let boundary = call.boundary().filter(|_| !is_winding_down(place))?;
+    // A goodbye may fail, but a last write may not.
+    let boundary =
+        call.boundary().filter(|&it| it == Boundary::Storage || !place.is_in_cleanup())?;
     let fix = "Check the result: return the error, or log it with its context.";
     Some(hit(place.node, &call, message("Discarded result hides", boundary, fix)))
 }
@@ -109,15 +111,10 @@ fn hit(site: Node, call: &Call, message: Message) -> Hit {
 
 /// The call whose error a chain of adapters carries.
 fn fallible(call: Call<'_>) -> Call<'_> {
-    let inner = |call: &Call<'_>| ADAPTERS.contains(&call.name());
-    let mut call = call;
-    for _ in 0..8 {
-        match inner(&call).then(|| call.receiver()?.as_call()).flatten() {
-            Some(receiver) => call = receiver,
-            None => break,
-        }
-    }
-    call
+    let chain = std::iter::successors(Some(call.clone()), |call| {
+        call.receiver().filter(|_| ADAPTERS.contains(&call.name()))?.as_call()
+    });
+    chain.take(8).last().unwrap_or(call)
 }
 
 /// The call that one of the last few statements assigned to `name`.
@@ -128,11 +125,4 @@ fn origin_of<'t>(name: Node<'t>, place: Place<'_, 't>) -> Option<Call<'t>> {
     };
     let assignment = place.earlier().filter(|_| name.is(Role::Name)).find(assigns)?;
     assignment.get(Slot::Value)?.unwrapped().as_call()
-}
-
-/// Whether the code runs while something is torn down, when no caller is left to tell.
-fn is_winding_down(place: Place) -> bool {
-    let function = place.ancestors().find(|node| node.is(Role::Function));
-    let name = function.and_then(|function| function.get(Slot::Name));
-    name.is_some_and(|name| ["drop", "__destruct", "cleanup"].contains(&name.text()))
 }

@@ -53,12 +53,14 @@ pub(super) const SPEC: Spec = Spec {
     io: Io {
         network: Words(
             "http.Get http.Post* http.Head ListenAndServe* net.Dial* net.Listen* tls.Dial* \
-             smtp.SendMail *client.Do",
+             smtp.SendMail *client.Do \
+             *client.Get* *client.Head",
         ),
         storage: Words(
             "WriteFile ReadFile os.Open* os.Create* os.Rename os.Mkdir* os.ReadDir sql.Open \
              Exec ExecContext QueryContext *db.Query* tx.Query* row*.Scan QueryRow*.Scan \
-             f.Write* f.Sync io.Copy*",
+             f.Write* f.Sync io.Copy* \
+             *db.Get* *repo.Get* *repository.Get*",
         ),
         input: Words("ReadAll ParseForm ParseMultipartForm FormFile ShouldBind* BindJSON"),
         fields: Words::NONE,

@@ -79,7 +79,7 @@ pub(super) const SPEC: Spec = Spec {
             "IOException UncheckedIOException SQLException SocketException DataAccessException \
              PersistenceException StorageException",
         ),
-        catchers: Words("exceptionally"),
+
         ..Errors::NONE
     },
 };

@@ -71,7 +71,7 @@ pub(super) const SPEC: Spec = Spec {
         ),
         decoders: Words("JSON.parse yaml.load yaml.parse res.json resp.json response.json"),
         cleanup: Words(
-            "fs.rm* unlinkSync rmSync rimraf* revokeObjectURL removeEventListener clearTimeout \
+            "rm unlinkSync rmSync rimraf* revokeObjectURL removeEventListener clearTimeout \
              clearInterval",
         ),
         harmless: Words("existsSync fs.access* fs.stat*"),

@@ -60,9 +60,9 @@ pub(super) const SPEC: Spec = Spec {
         broad: Words("Exception BaseException"),
         expected: Words(
             "ImportError ModuleNotFoundError KeyError IndexError AttributeError ValueError \
-             TypeError StopIteration StopAsyncIteration KeyboardInterrupt SystemExit \
+             TypeError StopIteration StopAsyncIteration *Interrupt* SystemExit \
              CancelledError NotADirectoryError IsADirectoryError ProcessLookupError \
-             BrokenPipeError BlockingIOError InterruptedError NotImplementedError *DecodeError \
+             BrokenPipeError BlockingIOError  NotImplementedError *DecodeError \
              *DoesNotExist *NotFound* *Exists* Empty Full",
         ),
         io: Words(

@@ -60,7 +60,8 @@ pub(super) const SPEC: Spec = Spec {
         storage: Words(
             "fs.read* fs.write fs.copy fs.rename fs.create_dir* fs_err.read* fs_err.write \
              File.open File.create* OpenOptions.open Connection.open read_to_string read_to_end \
-             read_exact write_all sync_all sync_data sqlx.execute fetch_one fetch_all \
+             read_exact f.write_all *writer.write_all *stream.write_all \
+             File.write_all sync_all sync_data sqlx.execute fetch_one fetch_all \
              fetch_optional to_writer*",
         ),
         input: Words("env.var env.var_os args.nth read_line headers.get headers.to_str"),
