@@ -23,7 +23,8 @@ const STORES: Words = Words(
 );
 /// Receivers that hold their data in memory, or show it to the user.
 const LOCALS: Words = Words(
-    "stdout stderr console buf buffer builder sb hash hasher digest log logger fmt clipboard",
+    "stdout stderr console buf buffer builder sb hash hasher digest log logger tracer fmt ui \
+     clipboard",
 );
 
 /// The first word of a method's name. These mean I/O on any receiver.

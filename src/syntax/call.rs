@@ -1,6 +1,6 @@
 //! A call, however a language writes it.
 
-use super::{Node, Role, Slot};
+use super::{Node, Role, Slot, Words};
 
 /// A call of a function, a method, a constructor, a macro or a command.
 #[derive(Debug, Clone)]
@@ -15,10 +15,13 @@ impl<'t> Node<'t> {
         self.is(Role::Call).then(|| Call { node: self, path: self.path() })
     }
 
-    /// The last name of a callee or a member. Cheaper than the whole path.
-    pub fn last_name(self) -> Option<Self> {
+    /// The last name of a callee, if it is one of `names`. Cheaper than the whole path.
+    pub fn name_among(self, names: Words) -> Option<Self> {
+        if names.is_empty() {
+            return None;
+        }
         let named = self.get(Slot::Callee).map_or(self, Self::unwrapped);
-        named.get(Slot::Name).or_else(|| named.is(Role::Name).then_some(named))
+        Some(named.get(Slot::Name).unwrap_or(named)).filter(|name| names.has(name.text()))
     }
 
     /// The last few names of a chain of members and calls.

@@ -84,8 +84,9 @@ impl<'t> Node<'t> {
     /// False at the end of a hunk, where a block with no closing token may go on unseen.
     pub fn is_followed_by_known_line(self) -> bool {
         let rest = self.part.source.get(self.raw.end_byte()..).unwrap_or_default();
+        let rest = &rest[..rest.floor_char_boundary(REACH)];
         let is_code = |line: &str| !line.trim().is_empty() && !line.trim_start().starts_with('#');
-        let next = rest.split('\n').take(REACH).position(is_code);
+        let next = rest.split('\n').position(is_code);
         next.is_some_and(|it| {
             self.part.line_of(self.raw.end_position().row + it) <= self.part.lines.last
         })

@@ -112,6 +112,8 @@ pub(super) enum Hunks {
 #[derive(Debug)]
 pub struct Tests {
     pub files: Words,
+    /// Build scripts, which may fail as bluntly as a test. Under `src/` the name means nothing.
+    pub tooling: Words,
     /// Words in an attribute that make a definition a test.
     pub attributes: Words,
     /// Names of definitions that are tests wherever they stand.

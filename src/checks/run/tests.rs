@@ -1,3 +1,6 @@
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
 use super::*;
 use crate::change::{Class, Edit, Text, Version};
 use crate::checks::check::{Page, Reach};
@@ -19,7 +22,9 @@ fn lines_found_in_hunk(path: &str, hunk: &str) -> Vec<u32> {
     let text = Text::with_gaps("\n".repeat(9) + hunk, Vec::from_iter(Some(1..10)));
     let edits = vec![Edit { removed: 10..10, added: 10..text.line_count() + 1 }];
     let file = FileChange::with_edits(None, Some(Version::text_file(path, text)), edits);
-    first_lines(&run(&Change { files: Vec::from_iter(file) }, &Settings::default()))
+    let outcome = run(&Change { files: Vec::from_iter(file) }, &Settings::default());
+    assert_eq!(outcome.gaps, []);
+    first_lines(&outcome)
 }
 
 #[test]
@@ -164,5 +169,32 @@ fn deep_nesting_overflows_no_stack() {
     for path in ["a.py", "a.js", "a.rb"] {
         let code = format!("{nested}{} x\n", "<".repeat(7));
         assert_eq!(lines_found(path, "", &code), [2], "{path}");
+    }
+}
+
+#[test]
+fn text_that_is_too_costly_to_parse_is_disclosed() {
+    // Each `/*` sends the lexer to the end of the file, in search of its close.
+    let outcome = outcome_of(&[("a.c", "", &"a /* ".repeat(20_000))], &Settings::default());
+    assert!(outcome.gaps[0].reason.contains("too complex"), "{:?}", outcome.gaps);
+    assert_eq!(lines_found("a.py", "", SWALLOW), [3]);
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: 64,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn findings_in_any_hunk_stay_within_it(
+        code in r#"(try|catch|except:|rescue|end|pass|db\.save\(x\)|_ = |[{}()'"é;\\ ]|\n){1,40}"#,
+    ) {
+        let shown = 10..10 + Text::new(code.as_str()).line_count();
+        for path in ["a.py", "a.ts", "a.go", "a.rb", "a.php", "a.sh"] {
+            prop_assert!(lines_found_in_hunk(path, &code).iter().all(|line| shown.contains(line)));
+        }
     }
 }

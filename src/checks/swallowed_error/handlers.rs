@@ -37,7 +37,7 @@ pub fn suppressed(with: Node) -> Option<Hit> {
 
 /// `.catch(() => {})`.
 pub fn empty_callback(node: Node) -> Option<Hit> {
-    let name = node.last_name().filter(|name| node.spec().errors.catchers.has(name.text()))?;
+    let name = node.name_among(node.spec().errors.catchers)?;
     let call = node.as_call()?;
     let callback = *call.arguments().first()?;
     let body = callback.get(Slot::Body).filter(|_| callback.is(Role::Lambda));
@@ -102,7 +102,10 @@ impl Guarded {
         }
         let is_io =
             !self.cleans_up && unexpected.flat_map(|it| names(it)).any(|it| errors.io.has(it));
-        let (severity, message) = match self.boundary.or(self.hint.filter(|_| is_broad)) {
+        // A narrow exception round outside data is how that data is validated.
+        let narrowly = self.boundary.filter(|&boundary| boundary != Boundary::Input);
+        let boundary = if is_broad { self.boundary.or(self.hint) } else { narrowly };
+        let (severity, message) = match boundary {
             Some(boundary) => (Severity::High, message("Empty handler swallows", boundary, FIX)),
             None if is_io => {
                 let title = "Empty handler swallows an I/O error".to_owned();

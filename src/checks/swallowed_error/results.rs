@@ -61,7 +61,7 @@ pub fn shrugged_off(place: Place) -> Option<Hit> {
 /// `f().unwrap()`, `f().expect(..)`.
 pub fn unwrapped(place: Place) -> Option<Hit> {
     let node = place.node;
-    let name = node.last_name().filter(|name| node.spec().errors.unwrappers.has(name.text()))?;
+    let name = node.name_among(node.spec().errors.unwrappers)?;
     let value = node.as_call()?.receiver()?;
     let call = fallible(value.as_call().or_else(|| origin_of(value, place))?);
     let parses_outside_data = || {

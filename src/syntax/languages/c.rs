@@ -43,6 +43,7 @@ pub(super) const SPEC: Spec = Spec {
     hunks: Hunks::Braces(&[("", ""), ("void f() {", "}")]),
     tests: Tests {
         files: Words("test* *_test *_tests *_unittest *Test *Tests"),
+        tooling: Words::NONE,
         attributes: Words::NONE,
         definitions: Words("TEST TEST_F TEST_P"),
     },

@@ -57,6 +57,7 @@ pub(super) const SPEC: Spec = Spec {
     hunks: Hunks::Braces(&[("", ""), ("class C {", "}"), ("class C { void f() {", "}}")]),
     tests: Tests {
         files: Words("*Test *Tests"),
+        tooling: Words::NONE,
         attributes: Words("Test Fact Theory"),
         definitions: Words::NONE,
     },
@@ -64,21 +65,21 @@ pub(super) const SPEC: Spec = Spec {
         network: Words("GetAsync PostAs* PutAs* SendAsync GetStringAsync GetResponse*"),
         storage: Words(
             "File.Read* File.Write* File.Append* File.Open* File.Create* File.Copy File.Move \
-             StreamWriter StreamReader FileStream ExecuteNonQuery* ExecuteReader* \
-             ExecuteScalar*",
+             StreamWriter StreamReader FileStream ExecuteNonQuery* ExecuteReader* ExecuteScalar*",
         ),
         input: Words("Console.ReadLine GetEnvironmentVariable"),
         fields: Words("Request.Query Request.Form Request.Headers Request.Cookies"),
         decoders: Words("Deserialize* JsonDocument.Parse JObject.Parse ReadFromJsonAsync"),
-        cleanup: Words("File.Delete Directory.Delete"),
-        harmless: Words("Path.* Console.Write*"),
+        cleanup: Words("*File.Delete Directory.Delete"),
+        harmless: Words("Path.* WriteError* WriteWarning WriteVerbose WriteDebug* WriteObject"),
     },
     errors: Errors {
         broad: Words("Exception SystemException"),
         expected: Words(
-            "*CanceledException ObjectDisposedException *NotFoundException FormatException \
-             OverflowException Argument* *NotSupportedException InvalidOperationException \
-             ThreadAbortException UnauthorizedAccessException SecurityException",
+            "*CanceledException PathTooLongException XmlException ObjectDisposedException \
+             *NotFoundException FormatException OverflowException Argument* \
+             *NotSupportedException InvalidOperationException ThreadAbortException \
+             UnauthorizedAccessException SecurityException",
         ),
         io: Words(
             "IOException SqlException DbException DbUpdateException HttpRequestException \

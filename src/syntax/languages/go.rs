@@ -49,18 +49,21 @@ pub(super) const SPEC: Spec = Spec {
     ],
     macro_lines: 0,
     hunks: Hunks::Braces(&[("", ""), ("func f() {", "}")]),
-    tests: Tests { files: Words("*_test"), attributes: Words::NONE, definitions: Words::NONE },
+    tests: Tests {
+        files: Words("*_test"),
+        tooling: Words::NONE,
+        attributes: Words::NONE,
+        definitions: Words::NONE,
+    },
     io: Io {
         network: Words(
             "http.Get http.Post* http.Head ListenAndServe* net.Dial* net.Listen* tls.Dial* \
-             smtp.SendMail *client.Do \
-             *client.Get* *client.Head",
+             smtp.SendMail *client.Do *client.Get* *client.Head",
         ),
         storage: Words(
-            "WriteFile ReadFile os.Open* os.Create* os.Rename os.Mkdir* os.ReadDir sql.Open \
-             Exec ExecContext QueryContext *db.Query* tx.Query* row*.Scan QueryRow*.Scan \
-             f.Write* f.Sync io.Copy* \
-             *db.Get* *repo.Get* *repository.Get*",
+            "WriteFile ReadFile os.Open* os.Create* os.Rename os.Mkdir* os.ReadDir sql.Open Exec \
+             ExecContext QueryContext *db.Query* tx.Query* row*.Scan QueryRow*.Scan f.Write* \
+             f.Sync io.Copy* *db.Get* *repo.Get* *repository.Get*",
         ),
         input: Words("ReadAll ParseForm ParseMultipartForm FormFile ShouldBind* BindJSON"),
         fields: Words::NONE,

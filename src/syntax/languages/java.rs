@@ -51,16 +51,17 @@ pub(super) const SPEC: Spec = Spec {
     hunks: Hunks::Braces(&[("", ""), ("class C {", "}"), ("class C { void f() {", "}}")]),
     tests: Tests {
         files: Words("*Test *Tests *IT *TestCase"),
-        attributes: Words("Test Before After"),
+        tooling: Words::NONE,
+        attributes: Words("Test"),
         definitions: Words::NONE,
     },
     io: Io {
         network: Words("openConnection openStream Socket getResponseCode restTemplate.*"),
         storage: Words(
-            "Files.read* Files.write* Files.copy Files.move Files.new* Files.create* \
-             Files.lines FileWriter FileReader FileInputStream FileOutputStream \
-             RandomAccessFile executeUpdate executeQuery executeBatch prepareStatement \
-             getConnection entityManager.* jdbc*.*",
+            "Files.read* Files.write* Files.copy Files.move Files.new* Files.create* Files.lines \
+             FileWriter FileReader FileInputStream FileOutputStream RandomAccessFile \
+             executeUpdate executeQuery executeBatch prepareStatement getConnection \
+             entityManager.* jdbc*.*",
         ),
         input: Words("getParameter getHeader readLine"),
         fields: Words::NONE,

@@ -51,6 +51,7 @@ pub(super) const SPEC: Spec = Spec {
     hunks: Hunks::Braces(&[("", ""), ("class C {", "}"), ("class C { async f() {", "}}")]),
     tests: Tests {
         files: Words("*.test *.spec *.cy *.e2e *.e2e-spec *-test *_test test test-*"),
+        tooling: Words::NONE,
         attributes: Words::NONE,
         definitions: Words::NONE,
     },
@@ -66,8 +67,8 @@ pub(super) const SPEC: Spec = Spec {
         ),
         input: Words("req.json req.text request.json request.text request.formData"),
         fields: Words(
-            "process.env req*.query req*.body req*.params req*.headers req*.cookies \
-             searchParams process.argv",
+            "process.env req*.query req*.body req*.params req*.headers req*.cookies searchParams \
+             process.argv",
         ),
         decoders: Words("JSON.parse yaml.load yaml.parse res.json resp.json response.json"),
         cleanup: Words(

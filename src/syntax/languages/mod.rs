@@ -70,7 +70,9 @@ pub fn is_test_path(path: &str) -> bool {
     let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
     let extension = extension_of(path);
     let is_named_as_test = |language: &Language| {
-        language.spec().extensions.has(&extension) && language.spec().tests.files.has(stem)
+        let Spec { extensions, tests, .. } = language.spec();
+        extensions.has(&extension)
+            && (tests.files.has(stem) || (tests.tooling.has(stem) && !path.contains("src/")))
     };
     path.rsplit('/').skip(1).any(|folder| FOLDERS.has_any_case(folder))
         || Language::ALL.iter().any(is_named_as_test)
@@ -122,10 +124,12 @@ mod tests {
 
     #[test]
     fn tests_are_known_by_folder_and_name() {
-        for path in ["tests/a.rs", "a_test.go", "a.spec.tsx", "App.Tests/A.cs", "x/ATest.java"] {
+        for path in
+            ["tests/a.rs", "build.rs", "a_test.go", "a.spec.tsx", "App.Tests/A.cs", "x/ATest.java"]
+        {
             assert!(is_test_path(path), "{path}");
         }
-        for path in ["src/Latest.java", "contest/a.py", "src/test", "attest.go"] {
+        for path in ["src/Latest.java", "contest/a.py", "src/test", "src/build.rs", "attest.go"] {
             assert!(!is_test_path(path), "{path}");
         }
     }

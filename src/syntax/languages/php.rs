@@ -55,6 +55,7 @@ pub(super) const SPEC: Spec = Spec {
     ]),
     tests: Tests {
         files: Words("*Test *TestCase"),
+        tooling: Words::NONE,
         attributes: Words("Test"),
         definitions: Words::NONE,
     },
@@ -62,8 +63,7 @@ pub(super) const SPEC: Spec = Spec {
         network: Words("curl_exec fsockopen stream_socket_client .mail"),
         storage: Words(
             "file_put_contents file_get_contents fopen fwrite fputs fread .rename .copy \
-             move_uploaded_file mysqli_query mysql_query pg_query pdo.* em.flush \
-             entityManager.*",
+             move_uploaded_file mysqli_query mysql_query pg_query pdo.* em.flush entityManager.*",
         ),
         input: Words("request.getContent"),
         fields: Words::NONE,
@@ -74,8 +74,8 @@ pub(super) const SPEC: Spec = Spec {
     errors: Errors {
         broad: Words("Exception Throwable Error"),
         expected: Words(
-            "*NotFound* NoSuch* InvalidArgumentException ReflectionException ValueError \
-             TypeError JsonException",
+            "*NotFound* *Conflict* *Exists* NoSuch* InvalidArgumentException ReflectionException \
+             ValueError TypeError JsonException",
         ),
         io: Words("PDOException GuzzleException QueryException"),
         ..Errors::NONE

@@ -36,8 +36,9 @@ pub(super) const SPEC: Spec = Spec {
     hunks: Hunks::Indented,
     tests: Tests {
         files: Words("test_* *_test tests conftest"),
+        tooling: Words::NONE,
         attributes: Words("fixture"),
-        definitions: Words("test_*"),
+        definitions: Words::NONE,
     },
     io: Io {
         network: Words(
@@ -60,14 +61,14 @@ pub(super) const SPEC: Spec = Spec {
         broad: Words("Exception BaseException"),
         expected: Words(
             "ImportError ModuleNotFoundError KeyError IndexError AttributeError ValueError \
-             TypeError StopIteration StopAsyncIteration *Interrupt* SystemExit \
-             CancelledError NotADirectoryError IsADirectoryError ProcessLookupError \
-             BrokenPipeError BlockingIOError  NotImplementedError *DecodeError \
-             *DoesNotExist *NotFound* *Exists* Empty Full",
+             TypeError StopIteration StopAsyncIteration *Interrupt* SystemExit CancelledError \
+             NotADirectoryError IsADirectoryError ProcessLookupError BrokenPipeError \
+             BlockingIOError NotImplementedError *DecodeError *DoesNotExist *NotFound* *Exists* \
+             Empty Full",
         ),
         io: Words(
-            "sqlite3 psycopg* requests httpx RequestException HTTPError URLError \
-             ConnectionError DatabaseError SQLAlchemyError",
+            "sqlite3 psycopg* requests httpx RequestException HTTPError URLError ConnectionError \
+             DatabaseError SQLAlchemyError",
         ),
         suppressors: Words("suppress"),
         ..Errors::NONE

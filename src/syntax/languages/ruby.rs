@@ -33,8 +33,9 @@ pub(super) const SPEC: Spec = Spec {
     hunks: Hunks::Keywords("begin\n", "end\n"),
     tests: Tests {
         files: Words("*_test *_spec test_*"),
+        tooling: Words::NONE,
         attributes: Words::NONE,
-        definitions: Words("test_*"),
+        definitions: Words::NONE,
     },
     io: Io {
         network: Words("HTTP.* HTTParty.* Faraday.* RestClient.* TCPSocket.* URI.open deliver_now"),
@@ -46,14 +47,14 @@ pub(super) const SPEC: Spec = Spec {
         fields: Words::NONE,
         decoders: Words("JSON.parse JSON.load YAML.*load* Marshal.load"),
         cleanup: Words("File.delete FileUtils.rm*"),
-        harmless: Words("*?"),
+        harmless: Words("*? File.stat File.mtime"),
     },
     errors: Errors {
         broad: Words("Exception StandardError RuntimeError"),
         expected: Words(
-            "LoadError NameError NoMethodError ArgumentError Interrupt StopIteration \
-             ThreadError *NotFound *NotUnique Wait* ENOENT EEXIST ESRCH ECHILD EPIPE EAGAIN \
-             EINTR EBADF ENOTCONN ECONNRESET EINVAL EOFError ParserError",
+            "LoadError NameError NoMethodError ArgumentError Interrupt StopIteration ThreadError \
+             *NotFound *NotUnique Wait* ENOENT EEXIST ESRCH ECHILD EPIPE EAGAIN EINTR EBADF \
+             ENOTCONN ECONNRESET EINVAL EOFError ParserError",
         ),
         io: Words("ActiveRecord Net SocketError"),
         shrugs: Words("nil"),

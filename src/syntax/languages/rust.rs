@@ -48,7 +48,8 @@ pub(super) const SPEC: Spec = Spec {
     macro_lines: 0,
     hunks: Hunks::Braces(&[("", ""), ("fn f() {", "}")]),
     tests: Tests {
-        files: Words("tests test *_test *_tests test_* build"),
+        files: Words("tests test *_test *_tests test_*"),
+        tooling: Words("build"),
         attributes: Words("test rstest bench"),
         definitions: Words("tests"),
     },
@@ -60,9 +61,8 @@ pub(super) const SPEC: Spec = Spec {
         storage: Words(
             "fs.read* fs.write fs.copy fs.rename fs.create_dir* fs_err.read* fs_err.write \
              File.open File.create* OpenOptions.open Connection.open read_to_string read_to_end \
-             read_exact f.write_all *writer.write_all *stream.write_all \
-             File.write_all sync_all sync_data sqlx.execute fetch_one fetch_all \
-             fetch_optional to_writer*",
+             read_exact f.write_all *writer.write_all *stream.write_all File.write_all sync_all \
+             sync_data sqlx.execute fetch_one fetch_all fetch_optional to_writer*",
         ),
         input: Words("env.var env.var_os args.nth read_line headers.get headers.to_str"),
         fields: Words::NONE,
@@ -72,8 +72,9 @@ pub(super) const SPEC: Spec = Spec {
         ),
         cleanup: Words("remove_file remove_dir* drop"),
         harmless: Words(
-            "lock try_lock borrow* join serde_json.to_string* serde_json.to_value \
-             serde_json.to_vec *.fetch_add *.fetch_sub *.fetch_update",
+            "*tx.send *tx.try_send *tx.blocking_send lock try_lock borrow* join \
+             serde_json.to_string* serde_json.to_value serde_json.to_vec *.fetch_add *.fetch_sub \
+             *.fetch_update",
         ),
     },
     errors: Errors {

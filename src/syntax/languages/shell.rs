@@ -22,6 +22,7 @@ pub(super) const SPEC: Spec = Spec {
     hunks: Hunks::Keywords("if x; then\n", "fi\n"),
     tests: Tests {
         files: Words("test_* test-* *_test *-test *.test test"),
+        tooling: Words::NONE,
         attributes: Words::NONE,
         definitions: Words::NONE,
     },
