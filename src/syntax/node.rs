@@ -63,7 +63,7 @@ impl<'t> Node<'t> {
     /// The node's first tokens without layout, comments or a choice of quotes: what a move keeps.
     pub fn code(self) -> String {
         let mut code = String::new();
-        let mut left = REACH;
+        let mut left = REACH / 4;
         self.traverse(|node, _| {
             left = left.saturating_sub(1);
             let is_token = node.raw.child_count() == 0 || node.is(Role::String);

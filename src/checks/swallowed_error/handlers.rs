@@ -80,15 +80,16 @@ pub struct Guarded {
 
 impl Guarded {
     pub fn of(parts: &[Node]) -> Self {
-        let calls: Vec<Call> = parts.iter().flat_map(|&part| calls_in(part)).take(200).collect();
+        let calls = || parts.iter().flat_map(|&part| calls_in(part)).take(100);
         // Trying whether some text parses is a way to ask what it is.
         let is_probe = |call: &Call| {
             let returns = |part: &Node| part.descendants().any(|node| node.is(Role::Jump));
             call.is_decoder() && !call.node.mentions_source() && parts.iter().any(returns)
         };
-        let boundary = calls.iter().find_map(|it| it.likely_boundary().filter(|_| !is_probe(it)));
-        let hint = calls.iter().find_map(Call::hinted_boundary);
-        Self { boundary, hint, cleans_up: calls.iter().any(Call::is_cleanup) }
+        let boundary = calls().find_map(|it| it.likely_boundary().filter(|_| !is_probe(&it)));
+        let others = || calls().take_while(|_| boundary.is_none());
+        let hint = others().find_map(|call| call.hinted_boundary());
+        Self { boundary, hint, cleans_up: others().any(|call| call.is_cleanup()) }
     }
 
     /// Judges a `handler` that drops the `caught` types, or everything when there are none.
