@@ -3,5 +3,6 @@
 mod change;
 mod checks;
 mod finding;
+mod mask;
 mod syntax;
 mod util;

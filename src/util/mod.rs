@@ -8,4 +8,4 @@ mod words;
 pub use digest::digest;
 pub use parallel::{map_on_cores, map_on_threads};
 pub use pattern::Pattern;
-pub use words::{counted, shortened, some_of};
+pub use words::{counted, identifier_words, shortened, some_of};

@@ -23,3 +23,27 @@ pub fn shortened(text: &str, limit: usize) -> String {
         None => text.to_owned(),
     }
 }
+
+/// The words and numbers in a name: `parseHTTPHeader_v2` has `parse`, `HTTP`, `Header`, `v`, `2`.
+pub fn identifier_words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|letter: char| !letter.is_alphanumeric()).flat_map(|mut rest| {
+        std::iter::from_fn(move || {
+            let mut letters = rest.char_indices().peekable();
+            let (_, mut last) = letters.next()?;
+            let mut end = rest.len();
+            while let Some((at, letter)) = letters.next() {
+                let leads_word = letters.peek().is_some_and(|(_, next)| next.is_lowercase());
+                if letter.is_numeric() != last.is_numeric()
+                    || (letter.is_uppercase() && (!last.is_uppercase() || leads_word))
+                {
+                    end = at;
+                    break;
+                }
+                last = letter;
+            }
+            let word;
+            (word, rest) = rest.split_at(end);
+            Some(word)
+        })
+    })
+}

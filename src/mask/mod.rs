@@ -1,0 +1,85 @@
+//! Recognises secrets and masks them: values only, never the code around them.
+
+mod assignment;
+mod formats;
+mod key_block;
+mod masker;
+mod name;
+mod scan;
+#[cfg(test)]
+mod tests;
+mod value;
+mod withheld;
+
+use std::ops::Range;
+
+pub use masker::Masker;
+pub use withheld::is_withheld;
+
+use crate::finding::Confidence;
+
+/// A secret's value in a text.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Secret {
+    /// The value only. For a private key, from the first line of its body to the last.
+    pub range: Range<usize>,
+    /// What it is, such as `GitHub token`.
+    pub kind: &'static str,
+    /// `None` for a value worth masking but not reporting: an example, a test key, a weak password.
+    pub confidence: Option<Confidence>,
+}
+
+/// The secrets in a file, or in a fragment of one, sorted and disjoint.
+pub fn find_secrets(path: &str, text: &str) -> Vec<Secret> {
+    let found = scan::scan(text, assignment::Syntax::of(path));
+    let blocks = found.key_blocks.iter().filter_map(key_block::KeyBlock::whole);
+    disjoint(blocks.chain(found.values).collect())
+}
+
+/// Joins secrets that overlap, under the name of the surest, so that no part of either is left.
+fn disjoint(mut secrets: Vec<Secret>) -> Vec<Secret> {
+    secrets.sort_by_key(|secret| secret.range.start);
+    secrets.dedup_by(|next, kept| {
+        let overlaps = next.range.start < kept.range.end;
+        if overlaps {
+            kept.range.end = kept.range.end.max(next.range.end);
+            if next.confidence > kept.confidence {
+                (kept.kind, kept.confidence) = (next.kind, next.confidence);
+            }
+        }
+        overlaps
+    });
+    secrets
+}
+
+/// How every mask begins. The kind and `]` follow.
+const MASK_OPENING: &str = "[masked:";
+
+/// The length of the mask that `text` begins with.
+fn mask_length(text: &str) -> Option<usize> {
+    let rest = text.strip_prefix(MASK_OPENING)?;
+    let kind = prefix_while(rest, 40, |byte| byte != b']');
+    let is_known = is_listed("password token secret value comment", kind)
+        || [assignment::HEADER_KIND, key_block::KIND].contains(&kind)
+        || formats::FORMATS.iter().any(|format| format.kind == kind);
+    let is_ours = is_known && rest[kind.len()..].starts_with(']');
+    is_ours.then_some(MASK_OPENING.len() + kind.len() + 1)
+}
+
+/// The longest start of `text`, of at most `limit` bytes, whose bytes all pass `test`.
+fn prefix_while(text: &str, limit: usize, test: impl Fn(u8) -> bool) -> &str {
+    let length = text.bytes().take(limit).take_while(|&byte| test(byte)).count();
+    &text[..text.floor_char_boundary(length)]
+}
+
+/// Whether a word can begin at `offset`. An escape such as `\n` or `%3D` ends the word before it.
+fn starts_word(text: &str, offset: usize) -> bool {
+    match &text.as_bytes()[..offset] {
+        [] | [.., b'\\', b'n' | b'r' | b't'] | [.., b'%', b'0'..=b'3', _] => true,
+        [.., last] => !last.is_ascii_alphanumeric(),
+    }
+}
+
+fn is_listed(list: &str, word: &str) -> bool {
+    list.split(' ').any(|listed| listed.eq_ignore_ascii_case(word))
+}
