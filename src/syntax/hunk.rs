@@ -34,7 +34,7 @@ fn completions(hunks: &Hunks, code: &str) -> Vec<(String, String)> {
         Hunks::Braces(frames) => {
             let (open, close) = balance(code);
             let framed = |(before, after): &(&str, &str)| {
-                // A hunk may leave one function and enter the next: the outermost block is a header.
+                // A hunk may leave one function and enter the next, so the frame may be closed.
                 let outermost = open.strip_prefix('{').map(|inner| {
                     (format!("{before}{inner}"), format!("{close}{}", after.replacen('}', "", 1)))
                 });

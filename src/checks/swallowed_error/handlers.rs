@@ -194,9 +194,9 @@ fn unawaited(whole: Node) -> Vec<Hit> {
     let statements = body.descendants_entering(is_own).filter(|node| node.is(Role::Statement));
     let calls = statements.filter_map(|statement| statement.get(Slot::Value)?.as_call());
     let is_floating = |call: &Call| {
-        promises.has_path(&call.path) && !call.path.iter().any(|name| ["then", "catch"].contains(name))
-            // A callback takes the error instead.
-            && !call.arguments().iter().any(|argument| argument.is(Role::Lambda))
+        let is_chained = call.path.iter().any(|name| ["then", "catch"].contains(name));
+let takes_callback = || call.arguments().iter().any(|argument| argument.is(Role::Lambda));
+promises.has_path(&call.path) && !is_chained && !takes_callback()
     };
     let hit = |call: Call| {
         let message = Message {
