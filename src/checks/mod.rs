@@ -11,6 +11,7 @@ mod novelty;
 mod run;
 mod source;
 
+mod committed_secret;
 mod conflict_marker;
 mod swallowed_error;
 mod unused_marker;
@@ -18,8 +19,12 @@ mod unused_marker;
 pub use check::Check;
 pub use run::{Gap, Level, Outcome, OverridePolicy, Settings, run};
 
-static CATALOGUE: &[&Check] =
-    &[&conflict_marker::CHECK, &swallowed_error::CHECK, &unused_marker::CHECK];
+static CATALOGUE: &[&Check] = &[
+    &committed_secret::CHECK,
+    &conflict_marker::CHECK,
+    &swallowed_error::CHECK,
+    &unused_marker::CHECK,
+];
 
 /// Every check, by id.
 pub fn catalogue() -> &'static [&'static Check] {

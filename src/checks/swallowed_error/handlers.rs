@@ -195,8 +195,8 @@ fn unawaited(whole: Node) -> Vec<Hit> {
     let calls = statements.filter_map(|statement| statement.get(Slot::Value)?.as_call());
     let is_floating = |call: &Call| {
         let is_chained = call.path.iter().any(|name| ["then", "catch"].contains(name));
-let takes_callback = || call.arguments().iter().any(|argument| argument.is(Role::Lambda));
-promises.has_path(&call.path) && !is_chained && !takes_callback()
+        let takes_callback = || call.arguments().iter().any(|argument| argument.is(Role::Lambda));
+        promises.has_path(&call.path) && !is_chained && !takes_callback()
     };
     let hit = |call: Call| {
         let message = Message {

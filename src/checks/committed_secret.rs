@@ -1,0 +1,132 @@
+//! A credential that the change writes into the repository.
+
+use super::check::{Check, Hit, Message, Method, Page, Reach};
+use super::source::Source;
+use crate::change::Lines;
+use crate::finding::{Category, Confidence, Severity};
+use crate::mask::{Secret, find_secrets};
+use crate::syntax::Words;
+
+pub(super) static CHECK: Check = Check {
+    id: "committed-secret",
+    summary: "A token, private key or password that the change adds",
+    gate: None,
+    category: Category::Sec,
+    page: Page {
+        finds: "A token of a known form or a private key, in any text file, even a generated or \
+                excluded one: `critical`. A random-looking value given to a name such as \
+                `password`: `medium`. The finding names the kind, never the value.",
+        matters: "Whoever can read the repository, a fork or a build log can use it. Deleting the \
+                  line does not help, as history keeps it: the secret must be rotated.",
+        example: "```python\nTOKEN = \"ghp_…\"\n```\n\nRead it from the environment or a secret \
+                  store instead.",
+        quiet: "Placeholders, well-known example keys, references to variables, a secret that is \
+                only moved, and `medium` guesses in tests, fixtures, examples and documentation.",
+    },
+    reach: Reach::Everything,
+    method: Method::Text(scan),
+};
+
+/// A value's name may stand a little above it.
+const MARGIN: u32 = 3;
+/// Enough to reach both ends of a private key from a line inside it.
+const KEY_MARGIN: u32 = 120;
+const SAMPLES: Words =
+    Words("doc docs example examples sample samples *.example* *.sample* *.dist");
+
+fn scan(source: &Source) -> Vec<Hit> {
+    let mut hits = Vec::new();
+    for window in windows(source) {
+        let start = source.text.byte_range(window).start;
+        let text = source.text.slice(window);
+        hits.extend(find_secrets(source.path, text).iter().filter_map(|secret| {
+            let line_at = |offset: usize| source.text.line_at(start + offset);
+            let end = secret.range.end.saturating_sub(1);
+            let lines = Lines::new(line_at(secret.range.start), line_at(end));
+            judge(source, secret, lines, text.get(secret.range.clone())?)
+        }));
+    }
+    hits
+}
+
+/// The changed lines with their margins, joined where they meet.
+fn windows(source: &Source) -> Vec<Lines> {
+    let has_key = source.text.as_str().contains("PRIVATE KEY");
+    let mut windows: Vec<Lines> = Vec::new();
+    for run in source.changed_runs() {
+        let window = run.widened(if has_key { KEY_MARGIN } else { MARGIN });
+        match windows.last_mut() {
+            Some(last) if last.overlaps(window) => last.last = window.last,
+            _ => windows.push(window),
+        }
+    }
+    windows
+}
+
+fn judge(source: &Source, secret: &Secret, lines: Lines, value: &str) -> Option<Hit> {
+    let confidence = secret.confidence.filter(|_| source.changes(lines))?;
+    let is_sample = || {
+        source.is_prose()
+            || source.path.split('/').any(|part| SAMPLES.has_any_case(part))
+            || source.is_test(lines.first)
+    };
+    let (severity, title) = match confidence {
+        Confidence::High => (Severity::Critical, "Committed secret"),
+        Confidence::Medium if !is_sample() => (Severity::Medium, "Possible committed secret"),
+        Confidence::Medium | Confidence::Low => return None,
+    };
+    let message = Message {
+        title: format!("{title}: {}", secret.kind),
+        impact: "Anyone who can read the repository or its history can use it to act as its owner.",
+        fix: "Revoke and rotate it, since history keeps it. Then read the new value from the \
+              environment or a secret store.",
+    };
+    // A key's value starts below its header, and a marker can only stand above that.
+    let start = lines.first - u32::from(lines.first < lines.last);
+    Some(Hit { confidence, start, ..Hit::in_text(lines, value, severity, message) })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::change::{Change, Class, FileChange};
+    use crate::checks::fixtures::{lines_found, outcome_of};
+    use crate::checks::{Settings, run};
+
+    const RANDOM: [&str; 4] = ["x7Kq2mVz9", "Lp4Rt8Wn3", "Yb6Hd1Fj5", "Gs0Ce7UaQ"];
+
+    fn token_line() -> String {
+        format!("client = connect('{}_{}')\n", "ghp", RANDOM.concat())
+    }
+
+    #[test]
+    fn a_token_is_critical_anywhere_and_never_quoted() {
+        for (path, class) in [("tests/a.py", Class::Authored), ("a.txt", Class::Excluded)] {
+            let mut file = FileChange::for_test(path, "a\n", &format!("a\n{}", token_line()));
+            file.class = class;
+            let findings = run(&Change { files: vec![file] }, &Settings::default()).findings;
+            assert_eq!(findings[0].location.to_string(), format!("{path}:2"));
+            assert_eq!((findings.len(), findings[0].severity), (1, Severity::Critical));
+            assert!(!format!("{findings:?}").contains(RANDOM[1]));
+        }
+    }
+
+    #[test]
+    fn a_guess_is_medium_and_only_in_product_code() {
+        let line = format!("{} = \"{}\"\n", "api_secret", RANDOM.concat());
+        let outcome = outcome_of(&[("a.py", "", &line)], &Settings::default());
+        assert_eq!(outcome.findings[0].severity, Severity::Medium);
+        for path in ["tests/a.py", "docs/a.py", "README.md"] {
+            assert_eq!(lines_found(path, "", &line), [], "{path}");
+        }
+    }
+
+    #[test]
+    fn an_old_or_ignored_secret_stays_quiet() {
+        let line = token_line();
+        assert_eq!(lines_found("a.py", &line, &format!("{line}b = 1\n")), []);
+        assert_eq!(lines_found("a.py", &line, &line.replace("client", "github")), []);
+        let ignored = format!("# proofmark: ignore[committed-secret] revoked\n{line}");
+        assert_eq!(lines_found("a.py", "", &ignored), []);
+    }
+}
