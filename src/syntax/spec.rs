@@ -164,6 +164,8 @@ pub struct Errors {
     pub must_use: Words,
     /// Calls that return a promise, which `try` guards only when it is awaited.
     pub promises: Words,
+    /// Methods that run a callback at once, so that it is still inside the caller's `try`.
+    pub loops: Words,
 }
 
 impl Errors {
@@ -180,5 +182,6 @@ impl Errors {
         failures: Words::NONE,
         must_use: Words::NONE,
         promises: Words::NONE,
+        loops: Words::NONE,
     };
 }

@@ -191,7 +191,12 @@ fn unawaited(whole: Node) -> Vec<Hit> {
     let is_caught = !promises.is_empty() && clauses(whole).next().is_some();
     let Some(body) = whole.get(Slot::Body).filter(|_| is_caught) else { return Vec::new() };
     let is_own = |node: Node| !matches!(node.role(), Role::Lambda | Role::Function | Role::Try);
-    let statements = body.descendants_entering(is_own).filter(|node| node.is(Role::Statement));
+    let loops = body.descendants_entering(is_own).filter_map(|node| {
+        node.name_among(node.spec().errors.loops)?;
+        node.as_call()?.arguments().first()?.get(Slot::Body)
+    });
+    let inside = [body].into_iter().chain(loops).flat_map(|it| it.descendants_entering(is_own));
+    let statements = inside.filter(|node| node.is(Role::Statement));
     let calls = statements.filter_map(|statement| statement.get(Slot::Value)?.as_call());
     let is_floating = |call: &Call| {
         let is_chained = call.path.iter().any(|name| ["then", "catch"].contains(name));

@@ -79,6 +79,7 @@ pub(super) const SPEC: Spec = Spec {
     },
     errors: Errors {
         catchers: Words("catch"),
+        loops: Words("forEach"),
         promises: Words(
             ".fetch axios axios.get axios.post axios.put axios.patch axios.delete axios.request \
              promises.* sendMail *mail.send *mailer.send *repository.save *repo.save \
