@@ -177,6 +177,12 @@ pub fn file_name(path: &str) -> &str {
     path.rsplit('/').next().unwrap_or(path)
 }
 
+/// A path as text. Each byte that is not UTF-8 is written `\xNN`, so that distinct paths stay so.
+pub fn path_from_bytes(bytes: &[u8]) -> String {
+    let runs = bytes.utf8_chunks();
+    runs.map(|run| format!("{}{}", run.valid(), run.invalid().escape_ascii())).collect()
+}
+
 fn text_of(version: &Option<Version>) -> Option<&Text> {
     version.as_ref().and_then(Version::text)
 }

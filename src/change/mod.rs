@@ -6,12 +6,14 @@ mod attributes;
 mod class;
 mod edits;
 mod file;
+mod patch;
 mod text;
 
 pub use attributes::Attributes;
 pub use class::{Class, Classifier, is_binary_path, is_source_path};
 pub use edits::{Edit, Lines};
-pub use file::{ChangeKind, Content, FileChange, Mode, Side, Version, file_name};
+pub use file::{ChangeKind, Content, FileChange, Mode, Side, Version, file_name, path_from_bytes};
+pub use patch::{Patch, PatchError, Wanted};
 pub use text::{Encoding, Text};
 
 /// Every path that a scope touches, sorted by path.

@@ -1,0 +1,88 @@
+//! One hunk of a unified diff.
+
+use super::PatchError;
+use super::read::Cursor;
+use super::rows::Row;
+
+/// No file worth reading has more lines.
+pub const LINE_LIMIT: usize = 10_000_000;
+
+#[derive(Debug)]
+pub struct Hunk {
+    /// The patch's line that holds the header.
+    pub header: usize,
+    /// How many old lines precede it.
+    pub skipped: usize,
+    /// Never a gap.
+    pub rows: Vec<Row>,
+}
+
+/// Reads the hunks at the cursor, and refuses lines that their counts leave over.
+pub fn read_all(cursor: &mut Cursor<'_>) -> Result<Vec<Hunk>, PatchError> {
+    let mut hunks = Vec::new();
+    while let Some(ranges) = cursor.take("@@ ") {
+        let hunk = read(ranges, cursor)?;
+        let is_adjacent = cursor.peek(0).is_some_and(|line| !line.is_empty());
+        while cursor.peek(0) == Some("") {
+            cursor.advance();
+        }
+        let line = cursor.peek(0).unwrap_or_default();
+        let is_content = line.starts_with(['+', '-']) || (is_adjacent && line.starts_with(' '));
+        let is_signature = matches!(line, "-- " | "--") || line.starts_with("-----");
+        let is_boundary = !is_adjacent && line.starts_with("--");
+        if is_content && !is_signature && !is_boundary && !cursor.is_at_names() {
+            return Err(PatchError::Miscounted { header: hunk.header, line: cursor.number() + 1 });
+        }
+        hunks.push(hunk);
+    }
+    Ok(hunks)
+}
+
+fn read(ranges: &str, cursor: &mut Cursor<'_>) -> Result<Hunk, PatchError> {
+    let header = cursor.number();
+    let mut parts = ranges.split(' ');
+    let mut side = |sign| range(parts.next().and_then(|part| part.strip_prefix(sign)), header);
+    let ((old_start, mut old_left), (_, mut new_left)) = (side('-')?, side('+')?);
+    let skipped = if old_left == 0 { old_start } else { old_start.saturating_sub(1) };
+    let mut rows = Vec::new();
+    while old_left + new_left > 0 {
+        let swallows_next_file = (old_left, new_left) == (1, 1)
+            && cursor.is_at_names()
+            && cursor.peek(2).is_some_and(|line| line.starts_with("@@ "));
+        let line = cursor.advance().ok_or(PatchError::CutOff(header))?;
+        let miscounted = PatchError::Miscounted { header, line: cursor.number() };
+        // An editor may have stripped the space from a blank line of context.
+        let (sign, text) = if line.is_empty() { Some((" ", "")) } else { line.split_at_checked(1) }
+            .filter(|_| !swallows_next_file)
+            .ok_or(miscounted.clone())?;
+        let is_first = skipped == 0 && rows.iter().take(2).count() < 2;
+        let mut text =
+            text.strip_prefix('\u{feff}').filter(|_| is_first).unwrap_or(text).to_owned();
+        if cursor.take("\\ ").is_none() {
+            text.push('\n');
+        }
+        let row = match sign {
+            " " if old_left > 0 && new_left > 0 => Row::Same(text),
+            "-" if old_left > 0 => Row::Removed(text),
+            "+" if new_left > 0 => Row::Added(text),
+            _ => return Err(miscounted),
+        };
+        old_left -= usize::from(sign != "+");
+        new_left -= usize::from(sign != "-");
+        rows.push(row);
+    }
+    Ok(Hunk { header, skipped, rows })
+}
+
+/// Reads `12,3` or `12` as a start and a count.
+fn range(text: Option<&str>, header: usize) -> Result<(usize, usize), PatchError> {
+    let text = text.ok_or(PatchError::BadHeader(header))?;
+    let number = |digits: &str| {
+        if digits.is_empty() || !digits.bytes().all(|byte| byte.is_ascii_digit()) {
+            return Err(PatchError::BadHeader(header));
+        }
+        digits.parse().ok().filter(|&it| it <= LINE_LIMIT).ok_or(PatchError::AbsurdLine(header))
+    };
+    let (start, count) = text.split_once(',').unwrap_or((text, "1"));
+    Ok((number(start)?, number(count)?))
+}

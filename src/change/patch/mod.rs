@@ -1,0 +1,102 @@
+//! Reads a patch: a git diff, a series of commits, or a plain unified diff.
+
+mod apply;
+mod hunk;
+mod names;
+mod read;
+mod rows;
+mod series;
+#[cfg(test)]
+mod tests;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::{Change, Text};
+use series::PatchedFile;
+
+/// What a patch does to each file, with the commits of a series folded into one.
+#[derive(Debug, Default)]
+pub struct Patch {
+    files: Vec<PatchedFile>,
+}
+
+/// A file to look up in a repository, so that it can be reviewed whole.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Wanted {
+    /// Always relative, and without `..`.
+    pub path: String,
+    /// Abbreviated hex ids from the `index` lines, old and new.
+    pub blob_ids: Vec<String>,
+}
+
+/// Gives the texts that a wanted path may have had before or after the patch, the likeliest first.
+pub type Known<'a> = &'a dyn Fn(&str) -> Vec<Text>;
+
+/// Why a text cannot be read as a patch. Each number is a line of the patch.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+pub enum PatchError {
+    #[error("the input holds no unified diff; make one with `git diff` or `diff -u`")]
+    NoDiff,
+    #[error(
+        "line {0} of the patch starts a combined diff of a merge, which cannot be read; \
+         use `git show --first-parent`"
+    )]
+    Combined(usize),
+    #[error("line {0} of the patch is not a valid header; make the patch again")]
+    BadHeader(usize),
+    #[error("line {0} of the patch starts a hunk of no file; include the `---` and `+++` lines")]
+    NoFile(usize),
+    #[error("the patch is cut off in the part that starts on line {0}; make it again, whole")]
+    CutOff(usize),
+    #[error(
+        "line {line} of the patch does not fit the counts of the hunk on line {header}; \
+         make the patch again, or mend it with `recountdiff`"
+    )]
+    Miscounted { header: usize, line: usize },
+    #[error(
+        "line {0} of the patch has a line number over {limit}; make the patch again, or leave that \
+         file out",
+        limit = hunk::LINE_LIMIT
+    )]
+    AbsurdLine(usize),
+    #[error(
+        "the hunk on line {0} of the patch does not follow from the earlier changes to its file; \
+         make one diff of the whole range with `git diff A..B`"
+    )]
+    Disjointed(usize),
+}
+
+impl Patch {
+    /// Blank input is an empty patch. Whatever cannot be read in full is an error.
+    pub fn parse(text: &Text) -> Result<Self, PatchError> {
+        if text.as_str().trim().is_empty() {
+            return Ok(Self::default());
+        }
+        Ok(Self { files: series::fold(read::read(text.as_str())?)? })
+    }
+
+    /// What to look up for [`Self::into_change`], each path once.
+    pub fn wanted(&self) -> Vec<Wanted> {
+        let mut wanted: BTreeMap<&str, Vec<String>> = BTreeMap::new();
+        let mut seen = BTreeSet::new();
+        for file in self.files.iter().filter(|file| file.needs_lookup()) {
+            for path in file.paths() {
+                let ids = file.blob_ids().filter(|&id| seen.insert((path, id)));
+                wanted.entry(path).or_default().extend(ids.map(str::to_owned));
+            }
+        }
+        let wanted = wanted.into_iter();
+        wanted.map(|(path, blob_ids)| Wanted { path: path.to_owned(), blob_ids }).collect()
+    }
+
+    /// A file is whole if its hunks fit a `known` text, forwards or in reverse, and otherwise has
+    /// gaps. Outside a repository `known` is `None`, and no file counts as whole.
+    pub fn into_change(self, known: Option<Known<'_>>) -> Change {
+        let mut gap_budget = apply::GAP_BUDGET;
+        let files =
+            self.files.iter().filter_map(|file| apply::change(file, known, &mut gap_budget));
+        let mut files: Vec<_> = files.collect();
+        files.sort_by(|a, b| a.path.cmp(&b.path));
+        Change { files }
+    }
+}

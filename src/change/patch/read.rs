@@ -1,0 +1,258 @@
+//! Splits a patch into its entries, and reads their headers.
+
+use std::borrow::Cow;
+
+use super::PatchError;
+use super::hunk::{self, Hunk};
+use super::names::{self, NO_FILE};
+use crate::change::{Content, Mode, Side};
+use crate::util::Pattern;
+
+/// What one commit does to one file.
+#[derive(Debug)]
+pub struct Entry {
+    /// Which commit of a series it belongs to.
+    pub commit: usize,
+    pub old: Option<Named>,
+    pub new: Option<Named>,
+    /// Whether the old file stays.
+    pub is_copy: bool,
+    /// What stands for both sides when the patch does not show their text.
+    pub unshown: Option<Content>,
+    pub hunks: Vec<Hunk>,
+}
+
+/// One side of an entry.
+#[derive(Debug, Clone, Default)]
+pub struct Named {
+    pub path: String,
+    pub mode: Option<Mode>,
+    pub blob_id: Option<String>,
+}
+
+#[derive(Debug)]
+pub struct Entries {
+    pub entries: Vec<Entry>,
+    /// Whether it is the output of `git log`, which usually lists the newest commit first.
+    pub is_log: bool,
+}
+
+pub fn read(text: &str) -> Result<Entries, PatchError> {
+    let text = without_colour(text);
+    let lines = text.lines().map(|line| line.trim_end_matches('\r')).collect();
+    let cursor = &mut Cursor { lines, next: 0 };
+    let (mut entries, mut commit, mut is_log) = (Vec::new(), 0, false);
+    // A mail's message is not indented, so it may hold anything.
+    let mut in_message = false;
+    while let Some(line) = cursor.peek(0) {
+        let number = cursor.number() + 1;
+        let entry = if let Some(pair) = cursor.take("diff --git ") {
+            in_message = false;
+            git_entry(pair, cursor)?
+        } else if cursor.is_at_names() && !in_message {
+            plain_entry(cursor)?
+        } else if line.starts_with("diff --cc ") || line.starts_with("diff --combined ") {
+            return Err(PatchError::Combined(number));
+        } else if line.starts_with("@@ -") && !in_message {
+            return Err(PatchError::NoFile(number));
+        } else if line.starts_with("--- ") && cursor.peek(1).is_none() && !entries.is_empty() {
+            return Err(PatchError::CutOff(number));
+        } else {
+            cursor.advance();
+            let is_mail = line.strip_prefix("From ").is_some_and(starts_with_id);
+            let is_logged = starts_with_id(line.strip_prefix("commit ").unwrap_or(line));
+            is_log |= is_logged && commit == 0;
+            in_message = is_mail || (in_message && line != "---");
+            commit += usize::from(is_mail || is_logged);
+            let Some(entry) = one_line_entry(line).filter(|_| !in_message) else { continue };
+            entry
+        };
+        if entry.old.iter().chain(&entry.new).any(|side| side.path.is_empty()) {
+            return Err(PatchError::BadHeader(number));
+        }
+        entries.push(Entry { commit, ..entry });
+    }
+    if entries.is_empty() { Err(PatchError::NoDiff) } else { Ok(Entries { entries, is_log }) }
+}
+
+/// The lines of a patch, and how many have been read.
+pub struct Cursor<'a> {
+    lines: Vec<&'a str>,
+    next: usize,
+}
+
+impl<'a> Cursor<'a> {
+    /// The number of the line read last.
+    pub fn number(&self) -> usize {
+        self.next
+    }
+
+    pub fn peek(&self, ahead: usize) -> Option<&'a str> {
+        self.lines.get(self.next + ahead).copied()
+    }
+
+    pub fn advance(&mut self) -> Option<&'a str> {
+        self.take("")
+    }
+
+    /// Reads the next line if it has `prefix`, and returns the rest of it.
+    pub fn take(&mut self, prefix: &str) -> Option<&'a str> {
+        let rest = self.peek(0)?.strip_prefix(prefix)?;
+        self.next += 1;
+        Some(rest)
+    }
+
+    /// Whether a `---` and a `+++` line come next.
+    pub fn is_at_names(&self) -> bool {
+        let has = |ahead, prefix| self.peek(ahead).is_some_and(|line| line.starts_with(prefix));
+        has(0, "--- ") && has(1, "+++ ")
+    }
+}
+
+impl Entry {
+    fn between((old, new): (String, String), unshown: Option<Content>) -> Self {
+        let named = |path| Some(Named { path, ..Named::default() });
+        Self { commit: 0, old: named(old), new: named(new), is_copy: false, unshown, hunks: vec![] }
+    }
+}
+
+fn git_entry(pair: &str, cursor: &mut Cursor<'_>) -> Result<Entry, PatchError> {
+    let header = cursor.number();
+    let (old_name, new_name) = names::pair(pair, " ").ok_or(PatchError::BadHeader(header))?;
+    let (old_path, new_path) = names::without_prefixes(&old_name, &new_name);
+    let mut old = Named { path: old_path, ..Named::default() };
+    let mut new = Named { path: new_path, ..Named::default() };
+    let (mut absent, mut is_copy) = (None, false);
+    let path = |text| names::confined(&names::whole(text));
+    loop {
+        if let Some(mode) = cursor.take("old mode ") {
+            old.mode = Mode::from_octal(mode);
+        } else if let Some(mode) = cursor.take("new mode ") {
+            new.mode = Mode::from_octal(mode);
+        } else if let Some(mode) = cursor.take("new file mode ") {
+            (new.mode, absent) = (Mode::from_octal(mode), Some(Side::Base));
+        } else if let Some(mode) = cursor.take("deleted file mode ") {
+            (old.mode, absent) = (Mode::from_octal(mode), Some(Side::Head));
+        } else if let Some(name) = cursor.take("rename from ") {
+            old.path = path(name);
+        } else if let Some(name) = cursor.take("copy from ") {
+            (old.path, is_copy) = (path(name), true);
+        } else if let Some(name) = cursor.take("rename to ").or_else(|| cursor.take("copy to ")) {
+            new.path = path(name);
+        } else if let Some(index) = cursor.take("index ") {
+            let (ids, mode) = index.split_once(' ').unwrap_or((index, ""));
+            let (old_id, new_id) = ids.split_once("..").unwrap_or_default();
+            for (side, id) in [(&mut old, old_id), (&mut new, new_id)] {
+                side.blob_id = is_id(id).then(|| id.to_owned());
+                side.mode = side.mode.or(Mode::from_octal(mode));
+            }
+        } else if cursor.take("similarity ").or_else(|| cursor.take("dissimilarity ")).is_none() {
+            break;
+        }
+    }
+    let binary = cursor.take("Binary files ").or_else(|| cursor.take("GIT binary patch"));
+    let mut hunks = Vec::new();
+    if cursor.is_at_names() {
+        let plain = plain_entry(cursor)?;
+        absent = absent.or(plain.old.is_none().then_some(Side::Base));
+        absent = absent.or(plain.new.is_none().then_some(Side::Head));
+        hunks = plain.hunks;
+    } else if binary.is_none() {
+        let promises_text = new.blob_id.is_some() && old.blob_id != new.blob_id && !new.is_empty();
+        let says_nothing = absent.is_none() && old.path == new.path && old.mode == new.mode;
+        if promises_text || says_nothing {
+            return Err(PatchError::CutOff(header));
+        }
+    }
+    Ok(Entry {
+        commit: 0,
+        old: (absent != Some(Side::Base)).then_some(old),
+        new: (absent != Some(Side::Head)).then_some(new),
+        is_copy,
+        unshown: binary.map(|_| Content::Binary),
+        hunks,
+    })
+}
+
+impl Named {
+    /// Whether the id is that of the empty blob, under SHA-1 or SHA-256.
+    pub fn is_empty(&self) -> bool {
+        let matches = |id: &str, known: &str| id.starts_with(known) || known.starts_with(id);
+        self.blob_id.as_ref().is_some_and(|id| matches(id, "e69de29b") || matches(id, "473a0f4c"))
+    }
+}
+
+/// Reads from the `---` line to the end of the hunks.
+fn plain_entry(cursor: &mut Cursor<'_>) -> Result<Entry, PatchError> {
+    let header = cursor.number() + 1;
+    let (old, old_stamp) = names::with_stamp(cursor.take("--- ").unwrap_or_default());
+    let (new, new_stamp) = names::with_stamp(cursor.take("+++ ").unwrap_or_default());
+    if cursor.peek(0).is_some_and(|line| line.starts_with("@@@")) {
+        return Err(PatchError::Combined(header));
+    }
+    let hunks = hunk::read_all(cursor)?;
+    if hunks.is_empty() {
+        return Err(PatchError::CutOff(header));
+    }
+    // `diff -N` dates an absent file at the epoch, in the local time zone; Subversion names it.
+    let exists = |name: &str, stamp: &str, side| {
+        let marks = ["1970", "1969", "(nonexistent)", "(revision 0)"];
+        let is_marked =
+            stamp.split('.').take(1).any(|date| marks.iter().any(|it| date.contains(it)));
+        let mut rows = hunks.iter().flat_map(|hunk| &hunk.rows);
+        !(name == NO_FILE || is_marked) || rows.any(|row| row.text(side).is_some())
+    };
+    let (has_old, has_new) =
+        (exists(&old, old_stamp, Side::Base), exists(&new, new_stamp, Side::Head));
+    let entry = Entry::between(names::without_prefixes(&old, &new), None);
+    let (old, new) = (entry.old.filter(|_| has_old), entry.new.filter(|_| has_new));
+    Ok(Entry { old, new, hunks, ..entry })
+}
+
+/// A file that `diff -r` or `git diff --submodule` only mentions.
+fn one_line_entry(line: &str) -> Option<Entry> {
+    let not_shown = |advice: &str| {
+        Some(Content::Unreadable(format!("the patch names it but does not show it; {advice}")))
+    };
+    let differing = |opening| {
+        let (old, new) =
+            names::pair(line.strip_prefix(opening)?.strip_suffix(" differ")?, " and ")?;
+        Some(names::without_prefixes(&old, &new))
+    };
+    let same = |path: &str| (names::confined(path), names::confined(path));
+    if let Some(paths) = differing("Binary files ") {
+        Some(Entry::between(paths, Some(Content::Binary)))
+    } else if let Some(paths) = differing("Files ").or_else(|| differing("Symbolic links ")) {
+        Some(Entry::between(paths, not_shown("use `git diff --no-index`")))
+    } else if let Some(place) = line.strip_prefix("Only in ") {
+        let (folder, name) = place.split_once(": ")?;
+        let path = format!("{folder}/{name}");
+        Some(Entry::between(same(names::below_top(&path)), not_shown("use `diff -ruN`")))
+    } else {
+        let summary = line.strip_prefix("Submodule ")?;
+        let (path, range) = summary.split(" (").next()?.rsplit_once(' ')?;
+        is_id(range.split_once("..")?.0)
+            .then(|| Entry::between(same(path), not_shown("use `--submodule=short`")))
+    }
+}
+
+/// Whether it is an object's id, and not the zeros of an absent side.
+fn is_id(text: &str) -> bool {
+    (4..=64).contains(&text.len())
+        && text.bytes().all(|byte| byte.is_ascii_hexdigit())
+        && text.bytes().any(|byte| byte != b'0')
+}
+
+fn starts_with_id(text: &str) -> bool {
+    text.split(' ').next().is_some_and(|word| word.len() >= 7 && is_id(word))
+}
+
+/// In a patch without colour every line starts with its sign, and an escape is the file's own.
+fn without_colour(text: &str) -> Cow<'_, str> {
+    static COLOUR: Pattern = Pattern::new(r"\x1b\[[0-9;]*[mK]");
+    if text.starts_with('\x1b') || text.contains("\n\x1b") {
+        COLOUR.replace_all(text, "")
+    } else {
+        Cow::Borrowed(text)
+    }
+}
