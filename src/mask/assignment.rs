@@ -54,7 +54,7 @@ pub fn after_name(text: &str, keyword: usize, syntax: Syntax) -> (Option<Secret>
         let quoted = quoted(rest);
         let could_be_bare = matches!(link, Link::Assigned | Link::Tight | Link::Element);
         let name = (quoted.is_some() || could_be_bare).then(|| Name::of(written))??;
-        let literal = quoted.or_else(|| bare(rest, link, written, syntax))?;
+        let literal = quoted.or_else(|| bare(&text[..start], written, link, rest, syntax))?;
         Some((name, link, literal))
     });
     let Some((name, link, literal)) = found else { return (None, end) };
@@ -65,7 +65,11 @@ pub fn after_name(text: &str, keyword: usize, syntax: Syntax) -> (Option<Secret>
     let confidence = match judge(name, value) {
         Strength::Strong => Some(Confidence::Medium),
         Strength::Quiet => None,
-        Strength::Weak if is_sure || (literal.is_certain && is_mixed(value)) => None,
+        Strength::Weak
+            if is_sure || (literal.is_certain && value.is_ascii() && is_mixed(value)) =>
+        {
+            None
+        }
         // A string or a query may hold an assignment of its own.
         _ => return (None, end),
     };
@@ -105,7 +109,8 @@ pub fn in_header(text: &str, start: usize) -> Option<Secret> {
     (value::is_random(token) && !value::is_filler(token)).then(|| Secret {
         range: start..start + token.len(),
         kind: HEADER_KIND,
-        confidence: Some(Confidence::Medium).filter(|_| !value::is_example(token)),
+        confidence: Some(Confidence::Medium)
+            .filter(|_| token.len() >= 20 && !value::is_example(token)),
     })
 }
 
@@ -188,7 +193,13 @@ fn quoted(text: &str) -> Option<Literal<'_>> {
     })
 }
 
-fn bare<'a>(text: &'a str, link: Link, name: &str, syntax: Syntax) -> Option<Literal<'a>> {
+fn bare<'a>(
+    before: &str,
+    name: &str,
+    link: Link,
+    text: &'a str,
+    syntax: Syntax,
+) -> Option<Literal<'a>> {
     // A chain of `name=name=` is no value, and must not be read again for each of its links.
     let links =
         text.bytes().take_while(|byte| byte.is_ascii_graphic() && !b"&;,\"'<".contains(byte));
@@ -196,8 +207,11 @@ fn bare<'a>(text: &'a str, link: Link, name: &str, syntax: Syntax) -> Option<Lit
         return None;
     }
     let is_config = syntax == Syntax::Config;
+    let is_variable = !name.bytes().any(|byte| byte.is_ascii_lowercase());
+    let in_query = before.ends_with(['?', '&']);
     let stops: &[u8] = match link {
         Link::Element => b"<\"\\",
+        _ if is_config && in_query => b"\"'`\\&",
         _ if is_config => b"\"'`\\",
         _ => b"\"'`\\,;&<>()[]{}",
     };
@@ -216,10 +230,10 @@ fn bare<'a>(text: &'a str, link: Link, name: &str, syntax: Syntax) -> Option<Lit
     } else if rest.starts_with(['(', '[', '{', '<']) || word.contains("::") || is_member(word) {
         None
     } else {
-        let is_variable = !name.bytes().any(|byte| byte.is_ascii_lowercase());
         let is_setting = link == Link::Tight && (is_variable || name.starts_with("--"));
         let is_certain = is_setting && !rest.starts_with([',', ')']) && is_mixed(word);
-        literal(is_certain).filter(|_| word.bytes().any(|byte| byte.is_ascii_digit()))
+        let could_be_constant = link != Link::Tight && word.len() < 20;
+        literal(is_certain).filter(|_| is_mixed(word) && !could_be_constant)
     }
 }
 
@@ -239,8 +253,9 @@ enum Strength {
 
 fn judge(name: Name, value: &str) -> Strength {
     const NOT_SECRETS: &str = "true false null none nil yes off undefined string str text hidden \
-        required optional empty unset inherit write read auto boolean number unknown";
+        required optional empty unset inherit write read auto bool boolean number unknown";
     let is_other = value::is_filler(value) || value::is_reference(value) || value::is_digest(value);
+    let is_other = is_other || value::is_version(value);
     if value.len() < 4 || is_other || name::is_label(value) || is_listed(NOT_SECRETS, value) {
         return Strength::None;
     }

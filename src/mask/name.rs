@@ -60,7 +60,9 @@ impl Name {
         let (&last, earlier) = words.split_last()?;
         let owner = earlier.last().copied().unwrap_or_default();
         let is_key = last.eq_ignore_ascii_case("key");
-        if is_listed(HARMLESS_OWNERS, owner) {
+        // .NET names an assembly by its `PublicKeyToken`.
+        let is_public = earlier.iter().any(|word| word.eq_ignore_ascii_case("public"));
+        if is_listed(HARMLESS_OWNERS, owner) || (is_public && owner.eq_ignore_ascii_case("key")) {
             None
         } else if is_listed("pass pwd credentials", last) {
             // Also a compiler's pass, a working directory and a mode of `fetch`.

@@ -32,8 +32,8 @@ pub fn scan(text: &str, syntax: Syntax) -> Found {
     let (mut name_read, mut mask_end) = (0, 0);
     for hit in PREFILTER.searcher.find_overlapping_iter(text) {
         let (keyword, rule) = PREFILTER.keywords[hit.pattern()];
-        let (start, end) = (hit.start(), hit.end());
-        let is_exact = || &text[start..end] == keyword;
+        let (start, end) = (hit.start(), hit.start() + keyword.len());
+        let is_exact = || text[start..].starts_with(keyword);
         match rule {
             _ if start < mask_end => {}
             Rule::Mask => mask_end = start + mask_length(&text[start..]).unwrap_or(0),
@@ -100,10 +100,16 @@ static PREFILTER: LazyLock<Prefilter> = LazyLock::new(|| {
     for (index, format) in FORMATS.iter().enumerate() {
         keywords.extend(format.prefixes.split(' ').map(|prefix| (prefix, Rule::Format(index))));
     }
+    // Building takes time for each letter, and a few tell a prefix well enough from other text.
+    let searched = |&(keyword, rule): &(&'static str, Rule)| match rule {
+        Rule::Format(_) => &keyword[..keyword.len().min(4)],
+        _ => keyword,
+    };
     let searcher = AhoCorasick::builder()
         .ascii_case_insensitive(true)
+        .prefilter(false)
         .kind(Some(AhoCorasickKind::DFA))
-        .build(keywords.iter().map(|&(keyword, _)| keyword))
+        .build(keywords.iter().map(searched))
         .expect("the built-in keywords fit an automaton");
     Prefilter { keywords, searcher }
 });

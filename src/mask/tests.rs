@@ -103,6 +103,7 @@ fn code_and_labels_stay_untouched() {
         {"password": "Password", "newPassword": "Nouveau mot de passe", "secret": "Geheimnis"}
         API_KEY = "X-Api-Key"; TOKEN_HEADER = "Authorization"; token = "identifier"
         url = "password=" + password + "&user=" + user
+        "random-password": "^0.2.3", "PublicKeyToken=31bf3856ad364e35"; secret = XXH3_kSecret;
         kind = hidden ? "password" : "email"
         "js-tokens": "sha512-RdJUflcE3cUzKiMqQgsCu06FPu9UdIJO0beYbPhHN4k6apgJtifcoCtT9bcxOpYB"
         token = "3f2b8c1e-9d4a-4e7b-a1c5-6f0e2d8b7a93"

@@ -82,6 +82,12 @@ pub fn is_digest(value: &str) -> bool {
     STARTS.split(' ').any(|start| value.starts_with(start))
 }
 
+/// `1.2.3` or `^1.2`, as given to a package whose name ends like a secret's.
+pub fn is_version(value: &str) -> bool {
+    let numbers = value.trim_start_matches(['^', '~', '>', '=', 'v']);
+    numbers.contains('.') && numbers.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.')
+}
+
 pub fn is_uuid(value: &str) -> bool {
     value.split('-').map(str::len).eq([8, 4, 4, 4, 12]) && value.split('-').all(is_hex)
 }
