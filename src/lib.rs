@@ -6,3 +6,4 @@ mod finding;
 mod mask;
 mod syntax;
 mod util;
+mod vet;

@@ -1,0 +1,183 @@
+//! Merges findings that describe one defect.
+
+mod description;
+mod terms;
+
+use std::cell::OnceCell;
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, HashMap};
+
+use crate::finding::{Finding, Location};
+use description::Description;
+
+/// Every finding that was given, each in one of two lists and in the order given.
+#[derive(Debug, Default)]
+pub struct Merged {
+    pub kept: Vec<Finding>,
+    pub duplicates: Vec<Duplicate>,
+}
+
+/// A finding that repeats another.
+#[derive(Debug)]
+pub struct Duplicate {
+    pub finding: Finding,
+    /// An index into [`Merged::kept`].
+    pub of: usize,
+}
+
+/// Two findings are one when their lines overlap and they say the same thing. Checks' findings
+/// merge only with exact repeats. The one kept counts for as much as the worse of the two.
+pub fn merge_duplicates(findings: Vec<Finding>) -> Merged {
+    let originals = originals(&findings);
+    let kept_indexes: Vec<usize> = (0..findings.len()).filter(|&it| originals[it] == it).collect();
+    let mut merged = Merged::default();
+    for (index, (finding, original)) in findings.into_iter().zip(originals).enumerate() {
+        if original == index {
+            merged.kept.push(finding);
+        } else {
+            let of = kept_indexes.partition_point(|&kept| kept < original);
+            merged.duplicates.push(Duplicate { finding, of });
+        }
+    }
+    for Duplicate { finding, of } in &merged.duplicates {
+        let kept = &mut merged.kept[*of];
+        kept.severity = kept.severity.max(finding.severity);
+        kept.gate = kept.gate.or(finding.gate);
+        kept.predates_change &= finding.predates_change;
+    }
+    merged
+}
+
+/// For each finding, the index of the one that stands for it, which may be its own.
+fn originals(findings: &[Finding]) -> Vec<usize> {
+    // Narrow findings go first, so that a wide one cannot swallow two separate places.
+    let mut order: Vec<usize> = (0..findings.len()).collect();
+    order.sort_by_key(|&index| {
+        let Finding { source, location, severity, .. } = &findings[index];
+        let width = location.lines().map(|lines| lines.last - lines.first);
+        (source.is_seat(), width, Reverse(*severity))
+    });
+    let descriptions: Vec<_> = findings.iter().map(|_| OnceCell::new()).collect();
+    let describe = |at: usize| descriptions[at].get_or_init(|| Description::of(&findings[at]));
+    let mut originals = vec![0; findings.len()];
+    let mut by_wording = BTreeMap::new();
+    let mut kept_in: HashMap<&str, Vec<usize>> = HashMap::new();
+    for index in order {
+        let finding = &findings[index];
+        let kept = kept_in.entry(&finding.location.path).or_default();
+        let is_same = |&other: &usize| {
+            let Finding { source, gate, location, .. } = &findings[other];
+            // A check words all its findings alike, so a seat's words for one may share little.
+            let names_the_check = || {
+                (gate.is_some() && *gate == finding.gate)
+                    || describe(index).is_of_same_kind(describe(other))
+            };
+            overlap(location, &finding.location)
+                && (describe(index).restates(describe(other))
+                    || (!source.is_seat() && names_the_check()))
+        };
+        let likeness = |other: usize| describe(index).similarity(describe(other));
+        let closest = || {
+            let candidates = if finding.source.is_seat() { &kept[..] } else { &[] };
+            let same = candidates.iter().copied().filter(is_same);
+            same.max_by(|&a, &b| likeness(a).total_cmp(&likeness(b)))
+        };
+        let check = (!finding.source.is_seat()).then(|| finding.source.to_string());
+        let wording = (&finding.location, check, [&finding.title, &finding.impact, &finding.fix]);
+        originals[index] = *by_wording.entry(wording).or_insert_with(|| closest().unwrap_or(index));
+        if originals[index] == index {
+            kept.push(index);
+        }
+    }
+    originals
+}
+
+/// Whether two places in one file share a line, or are both the whole file.
+fn overlap(a: &Location, b: &Location) -> bool {
+    match (a.lines(), b.lines()) {
+        (Some(these), Some(those)) => a.side == b.side && these.overlaps(those),
+        (these, those) => these == those,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::change::Lines;
+    use crate::finding::{Gate, Severity, Source};
+
+    fn seat(line: u32, title: &str) -> Finding {
+        Finding::for_test("a.py", line, Severity::Medium, title)
+    }
+
+    fn check(id: &str, title: &str) -> Finding {
+        Finding { source: Source::Check(id.into()), ..seat(7, title) }
+    }
+
+    fn kept(findings: &[Finding]) -> usize {
+        merge_duplicates(findings.to_vec()).kept.len()
+    }
+
+    #[test]
+    fn one_defect_in_other_words_is_one_finding() {
+        let pairs = [
+            (
+                "Division by zero when `items` is empty",
+                "An empty list divides by zero in `average`",
+            ),
+            ("SQL injection through `name`", "`name` is put into the SQL, allowing injection"),
+            ("The retry loop never sleeps", "Retries loop without sleeping between attempts"),
+            ("?", "?"),
+        ];
+        for (a, b) in pairs {
+            assert_eq!(kept(&[seat(3, a), seat(3, b)]), 1, "{a}");
+            assert_eq!(kept(&[seat(3, a), seat(4, b)]), 2, "{a}");
+        }
+    }
+
+    #[test]
+    fn two_defects_on_one_line_stay_two() {
+        let pairs = [
+            ("Missing null check on user", "Missing permission check on user"),
+            ("SQL injection via raw user input", "XSS via raw user input"),
+            ("`load_user_row` is never cached", "`load_user_row` reads the wrong table"),
+            ("Image width is not validated on upload", "Image height is not validated on upload"),
+        ];
+        for (a, b) in pairs {
+            assert_eq!(kept(&[seat(3, a), seat(3, b)]), 2, "{a}");
+        }
+    }
+
+    #[test]
+    fn a_wide_finding_does_not_join_two_places() {
+        let at = |line| seat(line, "The file handle leaks");
+        let wide = Finding { location: Location::at("a.py", Lines::new(1, 9)), ..at(1) };
+        assert_eq!(merge_duplicates(vec![wide, at(2), at(8)]).kept, [at(2), at(8)]);
+    }
+
+    #[test]
+    fn checks_merge_only_with_their_own_repeats() {
+        assert_eq!(kept(&[check("a", "Swallowed error"), check("b", "Swallowed error")]), 2);
+        assert_eq!(kept(&[check("a", "Swallowed error"), check("a", "Swallowed error")]), 1);
+    }
+
+    #[test]
+    fn a_restated_check_is_kept_and_never_softened() {
+        let original = Finding { predates_change: true, ..check("a", "Swallowed error") };
+        let restated = Finding {
+            severity: Severity::Critical,
+            gate: Some(Gate::G1),
+            ..seat(7, "A failed save is silently ignored")
+        };
+        let other = seat(7, "The connection leaks");
+        let merged = merge_duplicates(vec![restated.clone(), other.clone(), original.clone()]);
+        let (severity, gate) = (restated.severity, restated.gate);
+        assert_eq!(
+            merged.kept,
+            [other, Finding { severity, gate, predates_change: false, ..original }]
+        );
+        assert!(
+            matches!(&merged.duplicates[..], [Duplicate { finding, of: 1 }] if *finding == restated)
+        );
+    }
+}
