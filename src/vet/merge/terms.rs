@@ -89,6 +89,8 @@ fn is_in(list: &str, word: &str) -> bool {
 
 #[cfg(test)]
 mod tests {
+    use std::collections::BTreeSet;
+
     use super::*;
 
     #[test]
@@ -97,5 +99,43 @@ mod tests {
         assert!(similarity("loadUser dropped the queries", "load_user drops a query") > 0.999);
         assert_eq!(similarity("the lock leaks", "the index is stale"), 0.0);
         assert_eq!(similarity("", ""), 0.0);
+    }
+
+    /// Each line of the file is `{"pr", "a", "b", "same"}`. The weights and the threshold were
+    /// chosen on the pull requests at even positions in sorted order.
+    #[test]
+    #[ignore = "set PROOFMARK_DUPLICATE_PAIRS to a file of labelled pairs, and pass --nocapture"]
+    #[expect(clippy::print_stdout, reason = "the figures are the result")]
+    fn precision_and_recall_on_labelled_pairs() {
+        #[derive(serde::Deserialize)]
+        struct Pair {
+            pr: String,
+            a: String,
+            b: String,
+            same: bool,
+        }
+        let path = std::env::var("PROOFMARK_DUPLICATE_PAIRS").unwrap();
+        let text = std::fs::read_to_string(path).unwrap();
+        let pairs: Vec<Pair> =
+            text.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+        let prs: BTreeSet<&String> = pairs.iter().map(|pair| &pair.pr).collect();
+        let figures = [("tuning", 0), ("held out", 1)].map(|(name, first)| {
+            let half: BTreeSet<_> = prs.iter().copied().skip(first).step_by(2).collect();
+            let judged: Vec<(bool, bool)> = (pairs.iter().filter(|pair| half.contains(&pair.pr)))
+                .map(|it| (it.same, Terms::of(&it.a).similarity(&Terms::of(&it.b)) >= ALIKE))
+                .collect();
+            let count = |outcome| judged.iter().filter(|&&it| it == outcome).count() as f64;
+            let right = count((true, true));
+            let precision = right / (right + count((false, true)));
+            let recall = right / (right + count((true, false)));
+            println!(
+                "{name}: {} pairs, precision {precision:.3}, recall {recall:.3}",
+                judged.len()
+            );
+            (precision, recall)
+        });
+        // Floors just under what was measured: 0.945 and 0.878, and held out 0.904 and 0.817.
+        let [tuning, held_out] = figures;
+        assert!(tuning.0 >= 0.94 && tuning.1 >= 0.87 && held_out.0 >= 0.90 && held_out.1 >= 0.81);
     }
 }
