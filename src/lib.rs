@@ -1,9 +1,45 @@
 //! Proofmark reviews a change and returns a verdict that can be checked.
+//!
+//! Checks and models propose findings. The engine pins what was read, verifies each finding against
+//! the code, and computes the verdict.
+//!
+//! ```no_run
+//! use proofmark::{Format, Reviewer, Status, Verdict};
+//!
+//! let review = Reviewer::new(".").scope("main..feature").run()?;
+//! let passed = review.status() != Status::Incomplete && review.verdict() == Some(Verdict::ShipIt);
+//! if !passed {
+//!     print!("{}", review.render(Format::Text));
+//! }
+//! # Ok::<(), proofmark::Error>(())
+//! ```
 
 mod change;
 mod checks;
+mod cli;
+mod config;
+mod context;
+mod error;
+mod facade;
 mod finding;
+mod git;
 mod mask;
+mod model;
+mod pipeline;
+mod process;
+mod report;
+mod review;
+mod seats;
 mod syntax;
 mod util;
+mod verdict;
 mod vet;
+
+/// The binary's entry point, and no part of the library's interface.
+#[doc(hidden)]
+pub use cli::main;
+pub use error::Error;
+pub use facade::Reviewer;
+pub use finding::Severity;
+pub use report::{AcceptedFinding, Format, Review, Status};
+pub use verdict::Verdict;

@@ -72,6 +72,9 @@ const SOURCE_EXTENSIONS: &str = "bash bat c cc cjs clj cmd cpp cs cts cxx dart e
     go gradle groovy h hh hpp hs hxx java jl js jsx kt kts lua m mjs ml mm mts nix php pl pm ps1 \
     psm1 py pyi r rake rb rs scala sh sql svelte swift tf ts tsx vb vue zig zsh";
 
+const OTHER_TEXT_EXTENSIONS: &str =
+    "cfg conf css env htm html ini json md properties rst toml txt xml yaml yml";
+
 const BINARY_EXTENSIONS: &str = "7z a avi avif bin bmp bz2 class db dll dylib eot exe flac gif gz \
     icns ico jar jpeg jpg mmdb mov mp3 mp4 o ogg otf parquet pdf png psd pyc so sqlite tar tgz \
     tiff ttf wasm wav webm webp whl woff woff2 xz zip zst";
@@ -81,6 +84,12 @@ pub fn is_source_path(path: &str) -> bool {
     let name = file_name(path).to_ascii_lowercase();
     has_extension(SOURCE_EXTENSIONS, &name)
         || is_listed("dockerfile gemfile makefile rakefile", &name)
+}
+
+/// Whether the name alone says that a file is text.
+pub fn is_text_path(path: &str) -> bool {
+    is_source_path(path)
+        || has_extension(OTHER_TEXT_EXTENSIONS, &file_name(path).to_ascii_lowercase())
 }
 
 /// Whether the name alone says that a file is not text.

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::class::{is_binary_path, is_text_path};
 use super::{Class, Edit, Lines, Text, edits};
 
 /// What happened to a path.
@@ -12,6 +13,17 @@ pub enum ChangeKind {
     Modified,
     Deleted,
     Renamed,
+}
+
+impl ChangeKind {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Added => "added",
+            Self::Modified => "modified",
+            Self::Deleted => "deleted",
+            Self::Renamed => "renamed",
+        }
+    }
 }
 
 /// The state before the change, or after it.
@@ -58,6 +70,24 @@ pub enum Content {
     Unreadable(String),
 }
 
+impl Content {
+    /// Reads a file's bytes. A NUL does not make binary what its name, its `#!` line or its
+    /// `earlier` version shows to be text.
+    pub fn decode(path: &str, bytes: Vec<u8>, earlier: Option<&Version>) -> Self {
+        // An MPEG stream is also `.ts`; each of its 188-byte packets starts with `G`.
+        let is_video =
+            || bytes.len() >= 188 * 4 && bytes.iter().step_by(188).all(|&byte| byte == b'G');
+        let must_be_text = || {
+            let was_text = earlier.and_then(Version::text).is_some() && !is_binary_path(path);
+            was_text || bytes.starts_with(b"#!") || is_text_path(path) && !is_video()
+        };
+        if Text::looks_binary(&bytes) && !must_be_text() {
+            return Self::Binary;
+        }
+        Self::Text(Text::decode(bytes))
+    }
+}
+
 /// One side of a changed path.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Version {
@@ -68,6 +98,7 @@ pub struct Version {
 
 impl Version {
     /// An ordinary text file.
+    #[cfg(test)]
     pub fn text_file(path: &str, text: Text) -> Self {
         Self { path: path.to_owned(), mode: Mode::File, content: Content::Text(text) }
     }
@@ -147,6 +178,11 @@ impl FileChange {
 
     pub fn text(&self, side: Side) -> Option<&Text> {
         self.version(side).and_then(Version::text)
+    }
+
+    /// Whether the text is all there, and not just the hunks of a patch.
+    pub fn is_whole(&self) -> bool {
+        self.latest().and_then(Version::text).is_none_or(Text::is_whole)
     }
 
     pub fn edits(&self) -> &[Edit] {

@@ -7,13 +7,15 @@ mod class;
 mod edits;
 mod file;
 mod patch;
+mod scope;
 mod text;
 
 pub use attributes::Attributes;
 pub use class::{Class, Classifier, is_binary_path, is_source_path};
 pub use edits::{Edit, Lines};
 pub use file::{ChangeKind, Content, FileChange, Mode, Side, Version, file_name, path_from_bytes};
-pub use patch::{Patch, PatchError, Wanted};
+pub use patch::Patch;
+pub use scope::{Scope, ScopeKind};
 pub use text::{Encoding, Text};
 
 /// Every path that a scope touches, sorted by path.
@@ -26,6 +28,23 @@ impl Change {
     /// Finds a file by its path, or by the path it had before a rename.
     pub fn file(&self, path: &str) -> Option<&FileChange> {
         let by_old_path = || self.files.iter().find(|file| file.old_path() == Some(path));
-        self.files.iter().find(|file| file.path == path).or_else(by_old_path)
+        let at = self.files.binary_search_by(|file| file.path.as_str().cmp(path)).ok();
+        at.map(|at| &self.files[at]).or_else(by_old_path)
+    }
+
+    /// Finds a file by a path as a model wrote it: perhaps with `./`, `a/` or `b/` in front, or
+    /// with its first folders left out, as long as only one file fits.
+    pub fn file_as_cited(&self, cited: &str) -> Option<&FileChange> {
+        let cleaned = cited.trim().trim_matches(['`', '"']).replace('\\', "/");
+        let bare = ["./", "a/", "b/", "/"].iter().find_map(|prefix| cleaned.strip_prefix(prefix));
+        let by_ending = || {
+            let ending = format!("/{cleaned}");
+            let mut fitting = self.files.iter().filter(|file| file.path.ends_with(&ending));
+            fitting.next().filter(|_| fitting.next().is_none())
+        };
+        self.file(cited)
+            .or_else(|| self.file(&cleaned))
+            .or_else(|| self.file(bare?))
+            .or_else(by_ending)
     }
 }

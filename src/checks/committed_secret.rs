@@ -117,16 +117,16 @@ mod tests {
         let outcome = outcome_of(&[("a.py", "", &line)], &Settings::default());
         assert_eq!(outcome.findings[0].severity, Severity::Medium);
         for path in ["tests/a.py", "docs/a.py", "README.md"] {
-            assert_eq!(lines_found(path, "", &line), [], "{path}");
+            assert!(lines_found(path, "", &line).is_empty(), "{path}");
         }
     }
 
     #[test]
     fn an_old_or_ignored_secret_stays_quiet() {
         let line = token_line();
-        assert_eq!(lines_found("a.py", &line, &format!("{line}b = 1\n")), []);
-        assert_eq!(lines_found("a.py", &line, &line.replace("client", "github")), []);
+        assert!(lines_found("a.py", &line, &format!("{line}b = 1\n")).is_empty());
+        assert!(lines_found("a.py", &line, &line.replace("client", "github")).is_empty());
         let ignored = format!("# proofmark: ignore[committed-secret] revoked\n{line}");
-        assert_eq!(lines_found("a.py", "", &ignored), []);
+        assert!(lines_found("a.py", "", &ignored).is_empty());
     }
 }

@@ -110,16 +110,16 @@ mod tests {
     fn a_lone_marker_counts_outside_prose() {
         let lone = format!("a = 1\n{} topic\n", ">".repeat(7));
         assert_eq!(lines_found("a.py", "", &lone), [2]);
-        assert_eq!(lines_found("a.md", "", &lone), []);
+        assert!(lines_found("a.md", "", &lone).is_empty());
     }
 
     #[test]
     fn examples_and_old_conflicts_stay_quiet() {
         let block = conflict();
-        assert_eq!(lines_found("a.rst", "", "Heading\n=======\n"), []);
+        assert!(lines_found("a.rst", "", "Heading\n=======\n").is_empty());
         assert_eq!(lines_found("a.md", "", &format!("```\n{block}```\n{block}")), [8]);
-        assert_eq!(lines_found("a.py", "", &format!("s = '''\n{block}'''\n")), []);
-        assert_eq!(lines_found("a.patch", "", &block), []);
-        assert_eq!(lines_found("a.py", &block, &format!("{block}b = 1\n")), []);
+        assert!(lines_found("a.py", "", &format!("s = '''\n{block}'''\n")).is_empty());
+        assert!(lines_found("a.patch", "", &block).is_empty());
+        assert!(lines_found("a.py", &block, &format!("{block}b = 1\n")).is_empty());
     }
 }

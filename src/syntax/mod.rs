@@ -18,7 +18,7 @@ pub use boundary::Boundary;
 pub use call::Call;
 pub use languages::{Language, is_test_path};
 pub use node::{Node, Place};
-pub use outline::{Definition, DefinitionKind, Outline};
+pub use outline::{DefinitionKind, Outline};
 pub use spec::{Role, Slot};
 pub use tree::Tree;
 pub use words::{Words, words_of};

@@ -6,6 +6,13 @@ mod pattern;
 mod words;
 
 pub use digest::digest;
-pub use parallel::{map_on_cores, map_on_threads};
+pub use parallel::{into_map_on_cores, map_on_cores};
 pub use pattern::Pattern;
-pub use words::{counted, identifier_words, shortened, some_of};
+pub use words::{bytes_in_words, counted, identifier_words, shortened, some_of};
+
+/// Settings that make a property test quick, and the same on every run.
+#[cfg(test)]
+pub fn seeded() -> proptest::test_runner::Config {
+    use proptest::test_runner::{Config, RngSeed};
+    Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+}

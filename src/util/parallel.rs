@@ -1,5 +1,6 @@
 //! An ordered parallel map on scoped threads.
 
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::{panic, thread};
 
@@ -9,6 +10,13 @@ pub fn map_on_cores<'a, T: Sync, R: Send>(
     work: impl Fn(&'a T) -> R + Sync,
 ) -> Vec<R> {
     map_on_threads(thread::available_parallelism().map_or(1, usize::from), items, work)
+}
+
+/// Like [`map_on_cores`], for work that consumes its item.
+pub fn into_map_on_cores<T: Send, R: Send>(items: Vec<T>, work: impl Fn(T) -> R + Sync) -> Vec<R> {
+    let slots: Vec<_> = items.into_iter().map(|item| Mutex::new(Some(item))).collect();
+    let results = map_on_cores(&slots, |slot| slot.lock().ok()?.take().map(&work));
+    results.into_iter().flatten().collect()
 }
 
 /// Maps `items` on at most `threads` threads, this one included, and keeps their order.

@@ -1,5 +1,8 @@
-//! Vets the findings that checks and seats propose.
+//! Vetting: from what a seat claims to what counts.
 
+mod anchor;
+mod claim;
 mod merge;
 
-pub use merge::{Duplicate, Merged, merge_duplicates};
+pub use claim::{Anchorer, Claim, Flaw};
+pub use merge::{Merged, merge_duplicates};

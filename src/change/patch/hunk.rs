@@ -22,8 +22,8 @@ pub fn read_all(cursor: &mut Cursor<'_>) -> Result<Vec<Hunk>, PatchError> {
     let mut hunks = Vec::new();
     while let Some(ranges) = cursor.take("@@ ") {
         let hunk = read(ranges, cursor)?;
-        let is_adjacent = cursor.peek(0).is_some_and(|line| !line.is_empty());
-        while cursor.peek(0) == Some("") {
+        let is_adjacent = cursor.peek(0).is_some_and(|line| !line.trim().is_empty());
+        while cursor.peek(0).is_some_and(|line| line.trim().is_empty()) {
             cursor.advance();
         }
         let line = cursor.peek(0).unwrap_or_default();

@@ -24,6 +24,8 @@ pub fn whole(text: &str) -> String {
 /// Splits two names at the `separator` that leaves the same path on both sides, or else at the
 /// likeliest one.
 pub fn pair(text: &str, separator: &str) -> Option<(String, String)> {
+    // A name that really ends in a space has one before the separator too.
+    let text = if text.contains("  ") { text } else { text.trim_end_matches(' ') };
     if let Some((first, rest)) = unquoted(text) {
         return Some((first, whole(rest.strip_prefix(separator)?)));
     }

@@ -23,7 +23,7 @@ fn lines_found_in_hunk(path: &str, hunk: &str) -> Vec<u32> {
     let edits = vec![Edit { removed: 10..10, added: 10..text.line_count() + 1 }];
     let file = FileChange::with_edits(None, Some(Version::text_file(path, text)), edits);
     let outcome = run(&Change { files: Vec::from_iter(file) }, &Settings::default());
-    assert_eq!(outcome.gaps, []);
+    assert!(outcome.gaps.is_empty());
     first_lines(&outcome)
 }
 
@@ -39,11 +39,13 @@ fn a_finding_names_its_gate_and_definition() {
 fn old_code_stays_quiet() {
     let indented = format!("if y:\n  {}", SWALLOW.replace('\n', "\n  "));
     let filler = "a()\nb()\nc()\nd()\ne()\n";
-    assert_eq!(lines_found("a.py", SWALLOW, &indented), []);
-    assert_eq!(lines_found("a.py", SWALLOW, &SWALLOW.replace("(x)", "(x, y)")), []);
-    assert_eq!(lines_found("a.py", &[SWALLOW, filler].concat(), &[filler, SWALLOW].concat()), []);
+    assert!(lines_found("a.py", SWALLOW, &indented).is_empty());
+    assert!(lines_found("a.py", SWALLOW, &SWALLOW.replace("(x)", "(x, y)")).is_empty());
+    assert!(
+        lines_found("a.py", &[SWALLOW, filler].concat(), &[filler, SWALLOW].concat()).is_empty()
+    );
     let moved = outcome_of(&[("a.py", SWALLOW, ""), ("b.py", "", SWALLOW)], &Settings::default());
-    assert_eq!(moved.findings, []);
+    assert!(moved.findings.is_empty());
 }
 
 #[test]
@@ -59,11 +61,11 @@ fn what_the_change_causes_is_found() {
 
 #[test]
 fn tests_and_generated_files_are_not_read() {
-    assert_eq!(lines_found("tests/a.py", "", SWALLOW), []);
+    assert!(lines_found("tests/a.py", "", SWALLOW).is_empty());
     let file = FileChange::for_test("a.py", "", SWALLOW);
     let mut change = Change { files: vec![file] };
     change.files[0].class = Class::Generated;
-    assert_eq!(run(&change, &Settings::default()).findings, []);
+    assert!(run(&change, &Settings::default()).findings.is_empty());
 }
 
 #[test]
@@ -80,7 +82,7 @@ fn an_override_is_listed_and_silences_unless_strict() {
         }
     }
     let ruby = "begin\n  db.save(x)\nrescue\n  # OVERRIDE: code-philosophy/6 - a cache\nend\n";
-    assert_eq!(lines_found("a.rb", "", ruby), []);
+    assert!(lines_found("a.rb", "", ruby).is_empty());
 }
 
 #[test]
@@ -102,12 +104,14 @@ fn an_unsound_marker_silences_no_gate() {
 fn only_a_new_marker_that_answers_nothing_is_unused() {
     let marker = "x = 1  # OVERRIDE: code-philosophy/6 - a cache\n";
     assert_eq!(lines_found("a.py", "", marker), [1]);
-    assert_eq!(lines_found("a.py", marker, &format!("{marker}y = 2\n")), []);
-    assert_eq!(lines_found("a.py", SWALLOW, &marked("OVERRIDE: code-philosophy/6 - a cache")), []);
+    assert!(lines_found("a.py", marker, &format!("{marker}y = 2\n")).is_empty());
+    assert!(
+        lines_found("a.py", SWALLOW, &marked("OVERRIDE: code-philosophy/6 - a cache")).is_empty()
+    );
     let outcome = added(&marker.replace("/6", "/11"), &Settings::default());
     assert_eq!((outcome.findings.len(), outcome.overrides[0].gate), (0, Some(Gate::G4)));
     let ignored = format!("# proofmark: ignore[conflict-marker] a sample\n{} x\n", "<".repeat(7));
-    assert_eq!(lines_found("a.yml", "", &ignored), []);
+    assert!(lines_found("a.yml", "", &ignored).is_empty());
 }
 
 #[test]
@@ -117,7 +121,7 @@ fn levels_change_or_remove_findings() {
         let findings = added(SWALLOW, &Settings { levels, ..Settings::default() }).findings;
         findings.iter().map(|finding| (finding.severity, finding.gate)).collect::<Vec<_>>()
     };
-    assert_eq!(at(Level::Off), []);
+    assert!(at(Level::Off).is_empty());
     assert_eq!(at(Level::At(Severity::Low)), [(Severity::Low, None)]);
 }
 
@@ -143,7 +147,7 @@ fn a_hunk_is_enough_when_it_shows_the_whole_handler() {
         ("a.py", "    db.save(x)\nexcept Exception:\n"),
         ("a.rb", "  db.save(x)\nrescue\n  # why\n"),
     ] {
-        assert_eq!(lines_found_in_hunk(path, hunk), [], "{path}");
+        assert!(lines_found_in_hunk(path, hunk).is_empty(), "{path}");
     }
 }
 

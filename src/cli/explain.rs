@@ -1,0 +1,36 @@
+//! `proofmark explain`.
+
+use super::{Exit, output};
+use crate::checks;
+use crate::error::{Error, Result};
+
+#[derive(Debug, clap::Args)]
+pub(super) struct Args {
+    /// A check's id or its gate, such as `swallowed-error` or `G1`
+    check: Option<String>,
+}
+
+pub(super) fn run(args: &Args) -> Result<Exit> {
+    let page = match &args.check {
+        None => checks::catalogue()
+            .iter()
+            .map(|check| format!("{:<26}{}\n", check.id, check.summary))
+            .collect(),
+        Some(name) => {
+            let id = name.trim_start_matches("check:").to_lowercase();
+            let is_gate = |gate| format!("{gate:?}").eq_ignore_ascii_case(name);
+            let by_gate = || {
+                checks::catalogue().iter().copied().find(|check| check.gate.is_some_and(is_gate))
+            };
+            let unknown = || {
+                Error::new(
+                    format!("there is no check `{name}`"),
+                    "`proofmark explain` lists the checks",
+                )
+            };
+            checks::find(&id).or_else(by_gate).ok_or_else(unknown)?.manual()
+        }
+    };
+    output::print(&page)?;
+    Ok(Exit::Passed)
+}

@@ -1,0 +1,76 @@
+//! The command line. It parses, prints and picks the exit code, and holds no review logic.
+
+mod explain;
+mod output;
+mod review;
+mod spinner;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::time::Duration;
+
+use clap::{Parser, Subcommand};
+
+use crate::error::{Error, Result};
+use crate::process::Cancel;
+
+/// Reviews a change and returns a verdict that can be checked.
+#[derive(Debug, Parser)]
+#[command(name = "proofmark", version, max_term_width = 100)]
+struct Cli {
+    /// Run as if started in DIR
+    #[arg(short = 'C', value_name = "DIR", global = true)]
+    folder: Option<PathBuf>,
+
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Debug, Subcommand)]
+enum Command {
+    /// Review a change
+    Review(Box<review::Args>),
+    /// List the checks, or print one's manual page
+    Explain(explain::Args),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Exit {
+    Passed = 0,
+    Failed = 1,
+    Usage = 2,
+    Incomplete = 3,
+    NothingToReview = 4,
+    Interrupted = 130,
+}
+
+/// Runs the program.
+pub fn main() -> ExitCode {
+    let exit = run(Cli::parse()).unwrap_or_else(|error| {
+        output::complain(&error);
+        if error.is_interrupted() { Exit::Interrupted } else { Exit::Usage }
+    });
+    ExitCode::from(exit as u8)
+}
+
+fn run(Cli { folder, command }: Cli) -> Result<Exit> {
+    match command {
+        Command::Review(args) => review::run(*args, folder, &cancel_on_signal()?),
+        Command::Explain(args) => explain::run(&args),
+    }
+}
+
+fn cancel_on_signal() -> Result<Cancel> {
+    let cancel = Cancel::default();
+    let stop = cancel.clone();
+    let handler = move || {
+        stop.cancel();
+        // The run now ends by itself, unless it is blocked on its input or deep in a computation.
+        std::thread::sleep(Duration::from_secs(1));
+        std::process::exit(Exit::Interrupted as i32);
+    };
+    ctrlc::set_handler(handler).map_err(|error| {
+        Error::new(format!("cannot watch for Ctrl-C: {error}"), "check this system's limits")
+    })?;
+    Ok(cancel)
+}

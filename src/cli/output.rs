@@ -1,0 +1,63 @@
+//! Standard output, standard error and `--output`.
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use anstream::{AutoStream, ColorChoice};
+use anstyle::AnsiColor;
+
+use crate::error::{Error, Result};
+use crate::mask::Masker;
+use crate::report::printable;
+
+/// Whether standard output takes colour, given the terminal, `NO_COLOR` and `CLICOLOR_FORCE`.
+pub(super) fn takes_colour() -> bool {
+    AutoStream::choice(&io::stdout()) != ColorChoice::Never
+}
+
+/// A reader that has had enough, as `head` does, is no error.
+pub(super) fn print(text: &str) -> Result<()> {
+    let mut stdout = AutoStream::always(io::stdout().lock());
+    match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(Error::new(
+            format!("cannot write to standard output: {error}"),
+            "send it somewhere with room",
+        )),
+        _ => Ok(()),
+    }
+}
+
+pub(super) fn write_file(path: &Path, text: &str) -> Result<()> {
+    std::fs::write(path, text).map_err(|error| cannot_write(path, &error.to_string()))
+}
+
+/// Catches a mistyped path before any model is paid for.
+pub(super) fn check_writable(path: &Path) -> Result<()> {
+    match path.parent() {
+        _ if path.is_dir() => Err(cannot_write(path, "it is a folder")),
+        Some(folder) if !folder.is_dir() => Err(cannot_write(path, "its folder does not exist")),
+        _ => Ok(()),
+    }
+}
+
+pub(super) fn complain(error: &Error) {
+    let (red, cyan) = (AnsiColor::Red.on_default().bold(), AnsiColor::Cyan.on_default().bold());
+    let safe = |text: &str| printable(&Masker::default().mask(text));
+    log(&format!("{red}error{red:#}: {}", safe(&error.to_string())));
+    if let Some(help) = error.help() {
+        log(&format!("{cyan} help{cyan:#}: {}", safe(help)));
+    }
+}
+
+/// One line on standard error.
+pub(super) fn log(line: &str) {
+    // OVERRIDE: code-philosophy/6: with standard error gone there is nowhere left to report to
+    let _ = writeln!(anstream::stderr(), "{line}");
+}
+
+fn cannot_write(path: &Path, cause: &str) -> Error {
+    Error::new(
+        format!("cannot write {}: {cause}", path.display()),
+        "give `--output` a file in a writable folder",
+    )
+}

@@ -1,0 +1,141 @@
+//! `proofmark review`.
+
+use std::num::NonZeroU64;
+use std::path::{Path, PathBuf};
+
+use super::spinner::Spinner;
+use super::{Exit, output};
+use crate::config::Layer;
+use crate::error::Result;
+use crate::git::ScopeRequest;
+use crate::process::Cancel;
+use crate::report::{Format, Review, Status};
+use crate::review::{self, Finished, Request};
+use crate::verdict::FailOn;
+
+const SCOPES: &str = "\
+Scopes (the first match wins):
+  (none)       the commits above the merge base, plus uncommitted and untracked work
+  uncommitted  all work that is not committed, untracked files too
+  staged       the index
+  unpushed     the commits that the remote lacks
+  A..B, A...B  B against its merge base with A
+  BRANCH       the branch against its merge base with the default branch
+  REVISION     that one commit against its first parent
+  PATH...      those files and folders, read whole
+
+Exit codes:
+  0 passed   1 the verdict fails --fail-on   2 usage error   3 incomplete   4 nothing to review";
+
+#[derive(Debug, clap::Args)]
+#[command(after_help = SCOPES)]
+pub(super) struct Args {
+    /// What to review; see below
+    scope: Vec<String>,
+
+    /// Limit the change to these paths
+    #[arg(last = true, value_name = "PATH")]
+    paths: Vec<String>,
+
+    /// Review a patch; `-` is standard input
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["scope", "paths"])]
+    diff: Option<PathBuf>,
+
+    /// Compare with REV in place of the default branch
+    #[arg(long, value_name = "REV")]
+    base: Option<String>,
+
+    /// The playbook, verdict formula and Markdown layout
+    #[arg(long, default_value = "pr", value_parser = ["pr"])]
+    contract: String,
+
+    /// How to show the review
+    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    format: Format,
+
+    /// Write the report to FILE
+    #[arg(long, value_name = "FILE")]
+    output: Option<PathBuf>,
+
+    /// What exits 1 [default: needs-fixes]
+    #[arg(long, value_enum, value_name = "LEVEL", ignore_case = true)]
+    fail_on: Option<FailOn>,
+
+    /// List the markers that the change adds, but let them silence nothing
+    #[arg(long)]
+    strict_overrides: bool,
+
+    /// Exit 0, not 4, when there is nothing to review
+    #[arg(long)]
+    allow_empty: bool,
+
+    /// The model that reads the change; with none, the checks run alone
+    #[arg(long, value_name = "PROVIDER/NAME", help_heading = "Model")]
+    model: Option<String>,
+
+    /// The model's server, ending in /v1
+    #[arg(long, value_name = "URL", help_heading = "Model")]
+    base_url: Option<String>,
+
+    /// Any program as the model: prompt on standard input, reply on standard output
+    #[arg(long, value_name = "CMD", conflicts_with_all = ["model", "base_url"], help_heading = "Model")]
+    seat_command: Option<String>,
+
+    /// How long one seat may take [default: 600]
+    #[arg(long, value_name = "SECONDS", help_heading = "Model")]
+    seat_timeout: Option<NonZeroU64>,
+}
+
+pub(super) fn run(args: Args, folder: Option<PathBuf>, cancel: &Cancel) -> Result<Exit> {
+    let mut scope = ScopeRequest {
+        folder,
+        words: args.scope,
+        base: args.base,
+        paths: args.paths,
+        outputs: Vec::new(),
+    };
+    let start = scope.start()?;
+    let output = args.output.filter(|path| path != Path::new("-")).map(|path| start.join(path));
+    output.as_deref().map(output::check_writable).transpose()?;
+    scope.outputs.extend(output.clone());
+
+    let flags = Layer {
+        model: args.model,
+        base_url: args.base_url,
+        seat_command: args.seat_command,
+        seat_timeout: args.seat_timeout,
+        fail_on: args.fail_on,
+        strict_overrides: args.strict_overrides.then_some(true),
+        ..Layer::default()
+    };
+    let above = vec![flags, Layer::from_environment()?];
+    let request = Request { scope, patch: args.diff, above, below: Layer::from_user_file()? };
+    let Finished { review, fails } = review::run(&request, &Spinner::start(), cancel)?;
+
+    if let Err(error) = deliver(&review, args.format, output.as_deref()) {
+        output::complain(&error);
+        return Ok(Exit::Incomplete);
+    }
+    Ok(match review.status() {
+        Status::Incomplete => Exit::Incomplete,
+        Status::Empty if !args.allow_empty => Exit::NothingToReview,
+        _ if fails => Exit::Failed,
+        _ => Exit::Passed,
+    })
+}
+
+/// A report that cannot be written to its file is printed instead, so that it is not lost.
+fn deliver(review: &Review, format: Format, file: Option<&Path>) -> Result<()> {
+    let print = || {
+        output::print(&if output::takes_colour() {
+            review.render_in_colour(format)
+        } else {
+            review.render(format)
+        })
+    };
+    match file {
+        None => print(),
+        Some(path) => output::write_file(path, &review.render(format))
+            .or_else(|error| print().and(Err(error))),
+    }
+}

@@ -1,0 +1,39 @@
+//! Progress on standard error: a spinner on a terminal, and a line for each seat elsewhere.
+
+use std::time::Duration;
+
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+
+use super::output;
+use crate::pipeline::Progress;
+use crate::report::printable;
+
+/// Clears itself when dropped.
+pub(super) struct Spinner(ProgressBar);
+
+impl Spinner {
+    pub fn start() -> Self {
+        let bar = ProgressBar::new_spinner().with_finish(ProgressFinish::AndClear);
+        if !bar.is_hidden()
+            && let Ok(style) = ProgressStyle::with_template("{spinner} {elapsed:>3} {wide_msg}")
+        {
+            bar.set_style(style);
+            bar.enable_steady_tick(Duration::from_millis(100));
+        }
+        Self(bar)
+    }
+}
+
+impl Progress for Spinner {
+    fn stage(&self, text: &str) {
+        self.0.set_message(printable(text));
+    }
+
+    fn event(&self, text: &str) {
+        if self.0.is_hidden() {
+            output::log(&format!("proofmark: {}", printable(text)));
+        } else {
+            self.stage(text);
+        }
+    }
+}

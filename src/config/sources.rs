@@ -1,0 +1,79 @@
+//! Reads a layer of settings from each source.
+
+use std::fmt::Display;
+use std::str::FromStr;
+use std::{env, fs, io};
+
+use super::Layer;
+use crate::change::Text;
+use crate::error::{Error, Result};
+use crate::process::platform;
+
+/// The repository's configuration, at its root.
+pub const REPOSITORY_FILE: &str = "proofmark.toml";
+
+impl Layer {
+    /// The `PROOFMARK_*` variables. An empty one counts as unset, as CI systems leave them.
+    pub fn from_environment() -> Result<Self> {
+        Ok(Self {
+            model: variable("PROOFMARK_MODEL")?,
+            base_url: variable("PROOFMARK_BASE_URL")?,
+            seat_command: variable("PROOFMARK_SEAT_COMMAND")?,
+            seat_timeout: variable("PROOFMARK_SEAT_TIMEOUT")?,
+            fail_on: variable("PROOFMARK_FAIL_ON")?,
+            ..Self::default()
+        })
+    }
+
+    /// The user's `config.toml`, if there is one.
+    pub fn from_user_file() -> Result<Self> {
+        let Some(home) = platform::config_home() else { return Ok(Self::default()) };
+        let path = home.join("proofmark").join("config.toml");
+        match fs::read(&path) {
+            Ok(bytes) => Self::parse(&path.display().to_string(), &Text::decode(bytes)),
+            Err(error)
+                if matches!(
+                    error.kind(),
+                    io::ErrorKind::NotFound | io::ErrorKind::NotADirectory
+                ) =>
+            {
+                Ok(Self::default())
+            }
+            Err(error) => Err(Error::new(
+                format!("cannot read {}: {error}", path.display()),
+                "check its permissions",
+            )),
+        }
+    }
+
+    /// A repository's file, which may not say where code is sent or what is run.
+    pub fn from_repository_file(text: &Text) -> Result<Self> {
+        let layer = Self::parse(REPOSITORY_FILE, text)?;
+        let private = [
+            ("model", layer.model.is_some()),
+            ("base_url", layer.base_url.is_some()),
+            ("seat_command", layer.seat_command.is_some()),
+        ];
+        match private.into_iter().find(|&(_, is_set)| is_set) {
+            None => Ok(layer),
+            Some((key, _)) => Err(Error::new(
+                format!("{REPOSITORY_FILE} sets `{key}`, which a repository may not"),
+                "set it with a flag, a PROOFMARK_* variable or your own config.toml",
+            )),
+        }
+    }
+
+    fn parse(name: &str, text: &Text) -> Result<Self> {
+        toml::from_str(text.as_str()).map_err(|error| {
+            let line = error.span().map_or(1, |span| text.line_at(span.start));
+            let cause = format!("{name}, line {line}: {}", error.message());
+            Error::new(cause, "correct that line; docs/configuration.md lists the keys")
+        })
+    }
+}
+
+fn variable<T: FromStr<Err: Display>>(name: &str) -> Result<Option<T>> {
+    let value = env::var_os(name).map(|value| value.to_string_lossy().trim().to_owned());
+    let parsed = value.filter(|value| !value.is_empty()).map(|value| value.parse()).transpose();
+    parsed.map_err(|error| Error::new(format!("{name} is invalid: {error}"), "correct or unset it"))
+}

@@ -1,0 +1,56 @@
+//! The library's way in.
+
+use std::path::PathBuf;
+
+use crate::config::Layer;
+use crate::error::Error;
+use crate::pipeline::Silent;
+use crate::process::Cancel;
+use crate::report::Review;
+use crate::review::{self, Request};
+
+/// Sets up a review, as the flags of `proofmark review` do.
+///
+/// The repository's `proofmark.toml` applies. The user's `config.toml` and the `PROOFMARK_*`
+/// settings do not, so only a model named here is asked.
+#[derive(Debug, Clone)]
+pub struct Reviewer {
+    request: Request,
+    settings: Layer,
+}
+
+impl Reviewer {
+    /// Reviews the repository around `folder`: by default its current branch and uncommitted work.
+    pub fn new(folder: impl Into<PathBuf>) -> Self {
+        let mut request = Request::default();
+        request.scope.folder = Some(folder.into());
+        Self { request, settings: Layer::default() }
+    }
+
+    /// Adds a word of the scope: `staged`, a branch, a range, a commit or a path.
+    #[must_use]
+    pub fn scope(mut self, word: impl Into<String>) -> Self {
+        self.request.scope.words.push(word.into());
+        self
+    }
+
+    /// Names the model, as `PROVIDER/NAME`. With none, the checks run alone.
+    #[must_use]
+    pub fn model(mut self, model: impl Into<String>) -> Self {
+        self.settings.model = Some(model.into());
+        self
+    }
+
+    /// Names the model's server.
+    #[must_use]
+    pub fn base_url(mut self, url: impl Into<String>) -> Self {
+        self.settings.base_url = Some(url.into());
+        self
+    }
+
+    /// Runs the review.
+    pub fn run(&self) -> Result<Review, Error> {
+        let request = Request { above: vec![self.settings.clone()], ..self.request.clone() };
+        Ok(review::run(&request, &Silent, &Cancel::default())?.review)
+    }
+}

@@ -1,0 +1,16 @@
+//! Everything that Proofmark asks of git. Nothing here writes to the user's repository.
+
+mod branches;
+mod command;
+mod diff;
+mod objects;
+mod repo;
+mod scope;
+mod snapshot;
+mod trusted;
+mod work_tree;
+
+pub use diff::SizeLimits;
+pub use repo::{Id, Repo};
+pub use scope::{Pinned, ScopeRequest};
+pub use trusted::Trusted;

@@ -1,0 +1,74 @@
+//! Reads any number of blobs through one `git cat-file`, which runs no filter.
+
+use std::io::{self, BufRead};
+
+use super::Repo;
+use crate::change::Text;
+use crate::error::Result;
+
+/// What git holds under a name.
+#[derive(Debug)]
+pub(super) enum Blob {
+    Bytes(Vec<u8>),
+    TooLarge(u64),
+    /// No such object, or not a blob.
+    Missing,
+}
+
+impl Repo {
+    /// The text of each blob. A name is an id, or `ID:path`.
+    pub fn texts(&self, names: &[String], max_bytes: u64) -> Result<Vec<Option<Text>>> {
+        let mut texts = Vec::with_capacity(names.len());
+        self.each_blob(names, max_bytes, |blob| {
+            texts.push(if let Blob::Bytes(bytes) = blob {
+                Some(Text::decode(bytes))
+            } else {
+                None
+            });
+            Ok(())
+        })?;
+        Ok(texts)
+    }
+
+    /// Calls `take` once for each name, in order.
+    pub(super) fn each_blob(
+        &self,
+        names: &[String],
+        max_bytes: u64,
+        mut take: impl FnMut(Blob) -> Result<()>,
+    ) -> Result<()> {
+        if names.is_empty() {
+            return Ok(());
+        }
+        // The protocol is one name a line, so a name with a line end in it cannot be asked for.
+        let lines =
+            names.iter().flat_map(|name| [if name.contains('\n') { "" } else { name }, "\n"]);
+        let input: String = lines.collect();
+        self.git.call("cat-file --batch --buffer").input(input.as_bytes()).stream(|output| {
+            names
+                .iter()
+                .try_for_each(|_| take(next_blob(output, max_bytes)?).map_err(io::Error::other))
+        })
+    }
+}
+
+fn next_blob(output: &mut dyn BufRead, max_bytes: u64) -> io::Result<Blob> {
+    let mut header = String::new();
+    if output.read_line(&mut header)? == 0 {
+        return Err(io::ErrorKind::UnexpectedEof.into());
+    }
+    let Some((name, Ok(size))) =
+        header.trim_end().rsplit_once(' ').map(|(name, size)| (name, size.parse::<u64>()))
+    else {
+        return Ok(Blob::Missing);
+    };
+    let is_blob = name.ends_with(" blob");
+    if !is_blob || size > max_bytes {
+        io::copy(&mut io::Read::take(output, size + 1), &mut io::sink())?;
+        return Ok(if is_blob { Blob::TooLarge(size) } else { Blob::Missing });
+    }
+    let mut bytes = vec![0; size as usize + 1];
+    output.read_exact(&mut bytes)?;
+    bytes.pop();
+    Ok(Blob::Bytes(bytes))
+}

@@ -1,0 +1,190 @@
+//! Turns the user's words into pinned commits.
+
+mod paths;
+mod revisions;
+
+use std::path::{Path, PathBuf};
+
+use self::revisions::{Revisions, Target};
+use super::snapshot::{Selection, Snapshot};
+use super::{Id, Repo, Trusted};
+use crate::change::{Scope, ScopeKind, Version};
+use crate::error::{Error, Result};
+use crate::process::Cancel;
+
+/// What the user asked to have reviewed.
+#[derive(Debug, Clone, Default)]
+pub struct ScopeRequest {
+    /// `-C`: where to start, if not in the current folder.
+    pub folder: Option<PathBuf>,
+    pub words: Vec<String>,
+    pub base: Option<String>,
+    /// What follows `--`.
+    pub paths: Vec<String>,
+    /// Files and folders that this run writes, which are never reviewed.
+    pub outputs: Vec<PathBuf>,
+}
+
+/// A scope whose commits are known, but whose uncommitted work has not been read: how much of
+/// that to read is for the trusted configuration to say.
+#[derive(Debug)]
+pub struct Resolved {
+    pub repo: Repo,
+    target: Target,
+    selection: Selection,
+    pathspecs: Vec<String>,
+}
+
+/// Two trees that can no longer move.
+#[derive(Debug)]
+pub struct Pinned {
+    pub repo: Repo,
+    pub scope: Scope,
+    pub trusted: Trusted,
+    pub(super) base: Option<Id>,
+    /// The head commit, or the snapshot.
+    pub(super) tree: Id,
+    pub(super) held_back: Vec<Version>,
+    pub(super) pathspecs: Vec<String>,
+}
+
+/// The state under review.
+#[derive(Debug)]
+enum Head {
+    Commit(Id),
+    Index,
+    WorkTree,
+}
+
+impl ScopeRequest {
+    /// The folder that relative paths start from, without symlinks.
+    pub fn start(&self) -> Result<PathBuf> {
+        let folder = self.folder.as_deref().unwrap_or(Path::new("."));
+        let help = "give `-C` a folder that exists";
+        match folder.canonicalize() {
+            Ok(start) if start.is_dir() => Ok(start),
+            Ok(_) => Err(Error::new(format!("{} is not a folder", folder.display()), help)),
+            Err(error) => {
+                Err(Error::new(format!("cannot open {}: {error}", folder.display()), help))
+            }
+        }
+    }
+
+    pub fn resolve(&self, cancel: &Cancel) -> Result<Resolved> {
+        let start = self.start()?;
+        let repo = Repo::discover(self.folder.as_deref(), cancel)?;
+        let named: Vec<PathBuf> = self.words.iter().map(|word| start.join(word)).collect();
+        let missing =
+            self.words.iter().zip(&named).find(|(_, path)| path.symlink_metadata().is_err());
+
+        let Some(repo) = repo else {
+            if self.words.is_empty() || missing.is_some() {
+                let help =
+                    "run inside a repository, or name files that exist, or pass `--diff FILE`";
+                return Err(Error::new(
+                    format!("{} is not in a git repository", start.display()),
+                    help,
+                ));
+            }
+            let root = paths::common_folder(&start, &named);
+            let repo = match Repo::discover(Some(&root), cancel)? {
+                Some(repo) => repo,
+                None => Repo::around(&root, cancel)?,
+            };
+            return self.whole_files(repo, &start, &named);
+        };
+        let revisions = Revisions::new(&repo, self.base.as_deref())?;
+        let target = match &self.words[..] {
+            [] => Some(revisions.working()?),
+            [word] => revisions.target(word)?,
+            _ => None,
+        };
+        match (target, missing) {
+            (Some(target), _) => {
+                let pathspecs = paths::pathspecs(&repo, &start, &self.paths)?;
+                let selection = Selection { within: pathspecs.clone(), ..self.selection(&repo) };
+                Ok(Resolved { repo, target, selection, pathspecs })
+            }
+            (None, Some((word, _))) if self.words.len() == 1 => Err(revisions.unknown(word)),
+            (None, Some((word, _))) => Err(Error::new(
+                format!("`{word}` is not a file or folder, and only those can be listed together"),
+                "compare two revisions with `A..B`; limit a scope to some paths with `SCOPE -- PATH…`",
+            )),
+            (None, None) => self.whole_files(repo, &start, &named),
+        }
+    }
+
+    /// For a patch: the repository it is read in, if any, and the commit to trust there.
+    pub fn surroundings(&self, cancel: &Cancel) -> Result<Option<(Repo, Trusted)>> {
+        self.start()?;
+        let Some(repo) = Repo::discover(self.folder.as_deref(), cancel)? else { return Ok(None) };
+        let trusted = Revisions::new(&repo, self.base.as_deref())?.trusted_for_patch()?;
+        Ok(Some((repo, trusted)))
+    }
+
+    fn whole_files(&self, repo: Repo, start: &Path, named: &[PathBuf]) -> Result<Resolved> {
+        if self.base.is_some() || !self.paths.is_empty() {
+            let help = "to review what changed in some files, write `--base REV -- PATH…`";
+            return Err(Error::new(
+                "named files are read whole, so `--base` and `--` do not apply",
+                help,
+            ));
+        }
+        let root = repo.work_tree()?;
+        let inside = named
+            .iter()
+            .map(|path| paths::inside(root, start, path))
+            .collect::<Result<Vec<_>>>()?;
+        let pathspecs: Vec<String> = inside.iter().map(|path| paths::literal(path)).collect();
+        let is_file =
+            |path: &PathBuf| root.join(path).symlink_metadata().is_ok_and(|found| !found.is_dir());
+        let named = inside.into_iter().filter(is_file).collect();
+        let selection = Selection { within: pathspecs.clone(), named, ..self.selection(&repo) };
+        let target = Target {
+            kind: ScopeKind::Paths,
+            label: format!("{}, read whole", self.words.join(", ")),
+            base: None,
+            head: Head::WorkTree,
+            trusted: Trusted::WorkTree,
+        };
+        Ok(Resolved { repo, target, selection, pathspecs })
+    }
+
+    fn selection(&self, repo: &Repo) -> Selection {
+        let inside = |path: &PathBuf| {
+            let (root, path) = (repo.root.as_deref()?, std::path::absolute(path).ok()?);
+            paths::inside(root, root, &path).ok().filter(|path| !path.as_os_str().is_empty())
+        };
+        Selection {
+            left_out: self.outputs.iter().filter_map(inside).collect(),
+            ..Selection::default()
+        }
+    }
+}
+
+impl Resolved {
+    pub fn trusted(&self) -> &Trusted {
+        &self.target.trusted
+    }
+
+    /// Takes the snapshot, if the scope needs one.
+    pub fn pin(self, max_file_bytes: u64) -> Result<Pinned> {
+        let Self {
+            mut repo,
+            target: Target { kind, label, base, head, trusted },
+            selection,
+            pathspecs,
+        } = self;
+        let Snapshot { tree, held_back } = match &head {
+            Head::Commit(commit) => Snapshot { tree: commit.clone(), held_back: Vec::new() },
+            Head::Index => repo.snapshot_index()?,
+            Head::WorkTree => repo.snapshot_work_tree(&selection, max_file_bytes)?,
+        };
+        let (head, snapshot) = match head {
+            Head::Commit(commit) => (Some(commit.to_string()), None),
+            Head::Index | Head::WorkTree => (None, Some(tree.to_string())),
+        };
+        let scope = Scope { kind, label, base: base.as_ref().map(Id::to_string), head, snapshot };
+        Ok(Pinned { repo, scope, trusted, base, tree, held_back, pathspecs })
+    }
+}

@@ -1,0 +1,242 @@
+//! The scopes that git's history defines.
+
+use super::Head;
+use crate::change::ScopeKind;
+use crate::error::{Error, Result};
+use crate::git::branches::{Branch, Branches};
+use crate::git::repo::SHALLOW_HELP;
+use crate::git::{Id, Repo, Trusted};
+
+/// The two ends of a scope.
+#[derive(Debug)]
+pub(super) struct Target {
+    pub kind: ScopeKind,
+    pub label: String,
+    /// `None` where nothing came before.
+    pub base: Option<Id>,
+    pub head: Head,
+    pub trusted: Trusted,
+}
+
+/// A commit, and what the user calls it.
+#[derive(Clone)]
+struct Named {
+    name: String,
+    id: Id,
+}
+
+impl From<&Branch> for Named {
+    fn from(branch: &Branch) -> Self {
+        Self { name: branch.name().to_owned(), id: branch.tip.clone() }
+    }
+}
+
+pub(super) struct Revisions<'a> {
+    repo: &'a Repo,
+    branches: Branches,
+    /// `--base`.
+    base: Option<Named>,
+}
+
+impl<'a> Revisions<'a> {
+    pub fn new(repo: &'a Repo, base: Option<&str>) -> Result<Self> {
+        let mut revisions = Self { repo, branches: Branches::of(repo)?, base: None };
+        revisions.base = base.map(|name| revisions.required(name)).transpose()?;
+        Ok(revisions)
+    }
+
+    /// The commits above the merge base, and everything not yet committed.
+    pub fn working(&self) -> Result<Target> {
+        self.repo.work_tree()?;
+        let Some(head) = self.head()? else { return self.own_work(ScopeKind::Working) };
+        let Some(against) = self.base_or_default()? else {
+            return self.own_work(ScopeKind::Working);
+        };
+        self.own_work_above(ScopeKind::Working, &against, head)
+    }
+
+    /// What one word means, or `None` if it is no revision, and may be a path.
+    pub fn target(&self, word: &str) -> Result<Option<Target>> {
+        match word {
+            "uncommitted" => return self.own_work(ScopeKind::Uncommitted).map(Some),
+            "staged" => return self.own_work(ScopeKind::Staged).map(Some),
+            "unpushed" => return self.unpushed().map(Some),
+            _ => {}
+        }
+        if let Some([from, to]) = range_ends(word) {
+            let (Some(from), Some(to)) = (self.find(from)?, self.find(to)?) else {
+                return Ok(None);
+            };
+            if self.base.is_some() {
+                return Err(Error::new(format!("`{word}` already has a base"), "drop `--base`"));
+            }
+            return self.between(ScopeKind::Range, &from, to).map(Some);
+        }
+        let Some(head) = self.find(word)? else { return Ok(None) };
+        let is_branch = self.branches.named(&head.name).is_some();
+        let against = if is_branch { self.base_or_default()? } else { self.base.clone() };
+        match against {
+            Some(against) if is_branch => self.between(ScopeKind::Branch, &against, head),
+            Some(against) => self.between(ScopeKind::Range, &against, head),
+            None => self.one_commit(head),
+        }
+        .map(Some)
+    }
+
+    /// A patch may already be applied here, so the default branch is safer than `HEAD`.
+    pub fn trusted_for_patch(&self) -> Result<Trusted> {
+        let commit = match self.base_or_default() {
+            Ok(Some(base)) => Some(base),
+            Ok(None) | Err(_) => self.head()?,
+        };
+        Ok(commit.map_or(Trusted::Nowhere, |commit| Trusted::Commit(commit.id)))
+    }
+
+    /// The error for a word that names nothing.
+    pub fn unknown(&self, word: &str) -> Error {
+        let is_number = word.trim_start_matches('#').parse::<u32>().is_ok();
+        if is_number || word.contains("://") {
+            let help = "fetch its branch and review that: `proofmark review BRANCH --base TARGET`";
+            return Error::new(
+                format!("`{word}` looks like a pull request, and no forge can be read"),
+                help,
+            );
+        }
+        let is_missing = |end: &&str| matches!(self.find(end), Ok(None));
+        let word =
+            range_ends(word).and_then(|ends| ends.into_iter().find(is_missing)).unwrap_or(word);
+        let cause = format!("`{word}` is not a branch, a revision or a path");
+        if self.repo.is_shallow {
+            return Error::new(format!("{cause} in this shallow clone"), SHALLOW_HELP);
+        }
+        Error::new(
+            cause,
+            "check the spelling, or `git fetch`; `proofmark review --help` lists the scopes",
+        )
+    }
+
+    fn own_work(&self, kind: ScopeKind) -> Result<Target> {
+        match (&self.base, self.head()?) {
+            (Some(against), Some(head)) => self.own_work_above(kind, against, head),
+            (_, head) => Ok(Target {
+                kind,
+                label: own_work_label(kind).into(),
+                base: head.map(|head| head.id),
+                head: own_work_head(kind),
+                trusted: Trusted::WorkTree,
+            }),
+        }
+    }
+
+    fn own_work_above(&self, kind: ScopeKind, against: &Named, head: Named) -> Result<Target> {
+        let base = self.merge_base(against, &head)?;
+        let work = own_work_label(kind);
+        let (label, trusted) = if base == head.id {
+            (work.to_owned(), Trusted::WorkTree)
+        } else {
+            let trusted = Trusted::CommitOrOwnEdit { base: against.id.clone(), head: head.id };
+            (format!("{} and {work} against {}", head.name, against.name), trusted)
+        };
+        Ok(Target { kind, label, base: Some(base), head: own_work_head(kind), trusted })
+    }
+
+    fn unpushed(&self) -> Result<Target> {
+        let against = match self.base.clone().or(self.branches.pushed().map(Named::from)) {
+            Some(against) => Some(against),
+            None => self
+                .branches
+                .default(self.repo)?
+                .filter(|branch| branch.is_remote())
+                .map(Named::from),
+        };
+        match (against, self.head()?) {
+            (Some(against), Some(head)) => self.between(ScopeKind::Unpushed, &against, head),
+            (_, None) => {
+                Err(Error::new("this branch has no commit yet", "review `uncommitted` instead"))
+            }
+            (None, _) => Err(Error::new(
+                "there is no remote-tracking branch, so nothing counts as pushed",
+                "push or fetch once, or pass `--base REV`",
+            )),
+        }
+    }
+
+    fn between(&self, kind: ScopeKind, against: &Named, head: Named) -> Result<Target> {
+        Ok(Target {
+            kind,
+            label: format!("{} against {}", head.name, against.name),
+            base: Some(self.merge_base(against, &head)?),
+            head: Head::Commit(head.id),
+            trusted: Trusted::Commit(against.id.clone()),
+        })
+    }
+
+    fn one_commit(&self, commit: Named) -> Result<Target> {
+        let base = self.repo.first_parent(&commit.id)?;
+        Ok(Target {
+            kind: ScopeKind::Commit,
+            label: format!("commit {}", commit.name),
+            trusted: base.clone().map_or(Trusted::Nowhere, Trusted::Commit),
+            base,
+            head: Head::Commit(commit.id),
+        })
+    }
+
+    fn merge_base(&self, against: &Named, head: &Named) -> Result<Id> {
+        self.repo.merge_base(&against.id, &head.id)?.ok_or_else(|| {
+            let cause = format!("{} and {} have no merge base", against.name, head.name);
+            if self.repo.is_shallow {
+                return Error::new(format!("{cause}, because this clone is shallow"), SHALLOW_HELP);
+            }
+            Error::new(cause, "pass `--base` a revision from the same history")
+        })
+    }
+
+    fn base_or_default(&self) -> Result<Option<Named>> {
+        match &self.base {
+            Some(base) => Ok(Some(base.clone())),
+            None => Ok(self.branches.default(self.repo)?.map(Named::from)),
+        }
+    }
+
+    fn head(&self) -> Result<Option<Named>> {
+        match self.branches.current() {
+            Some(branch) => Ok(Some(branch.into())),
+            None => self.find("HEAD"),
+        }
+    }
+
+    fn required(&self, name: &str) -> Result<Named> {
+        self.find(name)?.ok_or_else(|| self.unknown(name))
+    }
+
+    fn find(&self, name: &str) -> Result<Option<Named>> {
+        let Some(branch) = self.branches.named(name).filter(|_| name != "HEAD") else {
+            let commit = self.repo.commit(name)?.map(|id| Named { name: name.to_owned(), id });
+            // A fresh clone has most branches only as `origin/NAME`.
+            let tracked =
+                || self.branches.anywhere(name).filter(|_| name != "HEAD").map(Named::from);
+            return Ok(commit.or_else(tracked));
+        };
+        // Git would silently take the tag, which anyone who can push may have planted.
+        if self.repo.commit(&format!("refs/tags/{name}"))?.is_some() && !name.starts_with("refs/") {
+            let kind = if branch.is_remote() { "remotes" } else { "heads" };
+            let help = format!("say which: `refs/{kind}/{name}` or `refs/tags/{name}`");
+            return Err(Error::new(format!("`{name}` is both a branch and a tag"), help));
+        }
+        Ok(Some(branch.into()))
+    }
+}
+
+fn range_ends(word: &str) -> Option<[&str; 2]> {
+    let (from, to) = word.split_once("...").or(word.split_once("..")).filter(|_| word != "..")?;
+    Some([from, to].map(|end| if end.is_empty() { "HEAD" } else { end }))
+}
+
+fn own_work_label(kind: ScopeKind) -> &'static str {
+    if kind == ScopeKind::Staged { "staged work" } else { "uncommitted work" }
+}
+
+fn own_work_head(kind: ScopeKind) -> Head {
+    if kind == ScopeKind::Staged { Head::Index } else { Head::WorkTree }
+}

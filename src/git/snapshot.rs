@@ -1,0 +1,192 @@
+//! Freezes uncommitted work as a git tree, using a scratch index and a scratch object folder.
+//!
+//! The tree's id is the snapshot's digest, and from here on uncommitted work is read exactly as a
+//! commit is. The user's index and objects are only read.
+
+use std::collections::BTreeMap;
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+
+use super::command::{Git, failure, fields};
+use super::repo::{scratch_error, scratch_folder};
+use super::{Id, Repo, work_tree};
+use crate::change::{Content, Mode, Version, path_from_bytes};
+use crate::error::{Error, Result};
+use crate::process::platform;
+
+/// What to take from the work tree. Paths are relative to its root.
+#[derive(Debug, Default)]
+pub(super) struct Selection {
+    /// Pathspecs; empty for everything.
+    pub within: Vec<String>,
+    /// Taken even if git ignores them.
+    pub named: Vec<PathBuf>,
+    /// Proofmark's own outputs.
+    pub left_out: Vec<PathBuf>,
+}
+
+#[derive(Debug)]
+pub(super) struct Snapshot {
+    pub tree: Id,
+    /// Changed paths that are not in the tree, each with the reason as its content.
+    pub held_back: Vec<Version>,
+}
+
+/// Why `ls-files` named a path.
+#[derive(Clone, Copy, PartialEq)]
+enum Listed {
+    Changed,
+    /// Marked `assume-unchanged` or `skip-worktree`, so git has not looked.
+    Unwatched,
+}
+
+#[derive(Default)]
+struct Updates {
+    remove: Vec<u8>,
+    add: Vec<u8>,
+    held_back: Vec<Version>,
+}
+
+impl Repo {
+    pub(super) fn snapshot_index(&mut self) -> Result<Snapshot> {
+        let git = self.use_scratch()?;
+        if !git.call("ls-files --unmerged").bytes()?.is_empty() {
+            let help = "resolve and `git add` them, or review `uncommitted`";
+            return Err(Error::new("the index has unmerged paths", help));
+        }
+        Ok(Snapshot { tree: write_tree(&git)?, held_back: Vec::new() })
+    }
+
+    pub(super) fn snapshot_work_tree(
+        &mut self,
+        selection: &Selection,
+        max_bytes: u64,
+    ) -> Result<Snapshot> {
+        let git = self.use_scratch()?;
+        let list = "ls-files -z -v --cached --modified --others --exclude-standard --";
+        let listing = git.call(list).args(&selection.within).bytes()?;
+        let named = selection.named.iter().map(|path| path.as_os_str().as_encoded_bytes());
+        let mut paths: BTreeMap<&[u8], Listed> =
+            named.map(|path| (path, Listed::Changed)).collect();
+        for field in fields(&listing) {
+            match field {
+                [b'H', ..] => None,
+                [b'h' | b'S' | b's', b' ', path @ ..] => paths.insert(path, Listed::Unwatched),
+                [_, b' ', path @ ..] => paths.insert(path, Listed::Changed),
+                _ => None,
+            };
+        }
+
+        let mut updates = Updates::default();
+        for (path, listed) in paths {
+            if !selection.left_out.iter().any(|own| platform::path_of(path).starts_with(own)) {
+                updates.plan(self.work_tree()?, path, listed, max_bytes);
+            }
+        }
+        let Updates { remove, add, held_back } = updates;
+        for (words, paths) in [
+            ("update-index -z --force-remove --stdin", remove),
+            ("update-index -z --add --remove --replace --stdin", add),
+        ] {
+            if !paths.is_empty() {
+                git.call(words).input(&paths).bytes()?;
+            }
+        }
+        Ok(Snapshot { tree: write_tree(&git)?, held_back })
+    }
+
+    /// Points this `Repo` at a scratch object folder that borrows from the real one, and returns a
+    /// git that also uses a copy of the index and runs no filter.
+    fn use_scratch(&mut self) -> Result<Git> {
+        self.work_tree()?;
+        let scratch = scratch_folder()?;
+        let (index, objects) = (scratch.path().join("index"), scratch.path().join("objects"));
+        fs::create_dir_all(objects.join("info"))
+            .and_then(|()| {
+                fs::write(
+                    objects.join("info/alternates"),
+                    self.objects.as_os_str().as_encoded_bytes(),
+                )
+            })
+            .and_then(|()| copy_index(&self.index, &index))
+            .map_err(scratch_error)?;
+        self.scratch.push(scratch);
+        self.git = self.git.clone().with("GIT_OBJECT_DIRECTORY", objects);
+        without_filters(self.git.clone().with("GIT_INDEX_FILE", index))
+    }
+}
+
+impl Updates {
+    fn plan(&mut self, root: &Path, name: &[u8], listed: Listed, max_bytes: u64) {
+        let path = platform::path_of(name);
+        let push = |list: &mut Vec<u8>| list.extend(name.iter().chain(&[0]));
+        let (mode, content) = match work_tree::metadata(root, &path) {
+            Ok(Some(_)) if name.ends_with(b"/") => {
+                (Mode::Submodule, Content::Unreadable("a repository of its own".into()))
+            }
+            Ok(Some(found)) if found.is_file() && found.len() > max_bytes => {
+                (Mode::File, Content::TooLarge(found.len()))
+            }
+            Ok(Some(found))
+                if found.is_file()
+                    && let Err(error) = File::open(root.join(&path)) =>
+            {
+                (Mode::File, Content::Unreadable(error.to_string()))
+            }
+            Ok(Some(found))
+                if found.is_file()
+                    || found.is_symlink()
+                    || root.join(&path).join(".git").exists() =>
+            {
+                // Only dropping the entry makes git look at an unwatched file again.
+                if listed == Listed::Unwatched {
+                    push(&mut self.remove);
+                }
+                return push(&mut self.add);
+            }
+            // A sparse checkout leaves files out without deleting them.
+            Ok(_) if listed == Listed::Unwatched => return,
+            Ok(_) => return push(&mut self.remove),
+            Err(error) => (Mode::File, Content::Unreadable(error.to_string())),
+        };
+        if listed == Listed::Changed {
+            if mode != Mode::Submodule {
+                push(&mut self.remove);
+            }
+            let path = path_from_bytes(name.strip_suffix(b"/").unwrap_or(name));
+            self.held_back.push(Version { path, mode, content });
+        }
+    }
+}
+
+/// The copy keeps the original's time, by which git knows which entries to distrust.
+fn copy_index(from: &Path, to: &Path) -> io::Result<()> {
+    let mut original = match File::open(from) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(()),
+        other => other?,
+    };
+    let mut copy = File::create(to)?;
+    io::copy(&mut original, &mut copy)?;
+    copy.set_modified(original.metadata()?.modified()?)
+}
+
+/// A change can attach any configured filter to a file, and git would run it on reading the file.
+fn without_filters(mut git: Git) -> Result<Git> {
+    let query = r"config -z --name-only --get-regexp ^filter\..*\.(clean|process|required)$";
+    let keys = git.call(query).answer()?.unwrap_or_default();
+    let mut count =
+        std::env::var("GIT_CONFIG_COUNT").map_or(0, |count| count.parse().unwrap_or(0_u32));
+    for key in keys.split_terminator('\0') {
+        git = git
+            .with(format!("GIT_CONFIG_KEY_{count}"), key)
+            .with(format!("GIT_CONFIG_VALUE_{count}"), "");
+        count = count.saturating_add(1);
+    }
+    Ok(git.with("GIT_CONFIG_COUNT", count.to_string()))
+}
+
+fn write_tree(git: &Git) -> Result<Id> {
+    let id = git.call("write-tree --missing-ok").line()?;
+    Id::parse(&id).ok_or_else(|| failure("write-tree", &id))
+}

@@ -1,0 +1,55 @@
+//! Reads the files that configure a review from a place that the change does not control.
+
+use std::path::Path;
+
+use super::{Id, Repo, work_tree};
+use crate::change::Text;
+use crate::error::{Error, Result};
+
+const MAX_BYTES: u64 = 2 << 20;
+
+/// Where configuration, attributes and guidance come from.
+#[derive(Debug, Clone)]
+pub enum Trusted {
+    /// A root commit has no base.
+    Nowhere,
+    Commit(Id),
+    /// The scope is the user's own uncommitted work.
+    WorkTree,
+    /// From `base`, except for a file that the user has edited since `head`.
+    CommitOrOwnEdit {
+        base: Id,
+        head: Id,
+    },
+}
+
+impl Trusted {
+    /// The text of each path that exists.
+    pub fn read(&self, repo: &Repo, paths: &[String]) -> Result<Vec<Option<Text>>> {
+        let at = |commits: &[&Id]| {
+            let names =
+                commits.iter().flat_map(|id| paths.iter().map(move |path| format!("{id}:{path}")));
+            repo.texts(&names.collect::<Vec<_>>(), MAX_BYTES)
+        };
+        let on_disk = |path: &String| {
+            work_tree::text(repo.work_tree()?, Path::new(path), MAX_BYTES).map_err(|error| {
+                Error::new(format!("cannot read {path}: {error}"), "check its permissions")
+            })
+        };
+        match self {
+            Self::Nowhere => Ok(vec![None; paths.len()]),
+            Self::Commit(commit) => at(&[commit]),
+            Self::WorkTree => paths.iter().map(on_disk).collect(),
+            Self::CommitOrOwnEdit { base, head } => {
+                let mut at_base = at(&[base, head])?;
+                let at_head = at_base.split_off(paths.len());
+                let choose = |((path, base), head): ((_, _), Option<Text>)| {
+                    let own = on_disk(path)?;
+                    let edited = own.as_ref().map(Text::as_str) != head.as_ref().map(Text::as_str);
+                    Ok(if edited { own } else { base })
+                };
+                paths.iter().zip(at_base).zip(at_head).map(choose).collect()
+            }
+        }
+    }
+}

@@ -1,0 +1,48 @@
+//! Any program as a seat: the prompt on standard input, the reply on standard output.
+
+use std::path::PathBuf;
+
+use super::{Call, Conversation, Failure, Model, Turn};
+use crate::change::Text;
+use crate::process::{self, Bounds, RunError, platform};
+use crate::util::bytes_in_words;
+
+pub(super) struct SeatCommand {
+    pub line: String,
+    pub folder: PathBuf,
+}
+
+impl Model for SeatCommand {
+    fn ask(&self, conversation: &Conversation, call: &Call) -> Result<String, Failure> {
+        let mut command = platform::shell(&self.line);
+        command.current_dir(&self.folder).env("PROOFMARK_SEAT_ROLE", conversation.role);
+        let bounds = Bounds { deadline: call.deadline, output_bytes: call.reply_bytes };
+        call.meter.count_request();
+        match process::capture(
+            &mut command,
+            as_one_text(conversation).into_bytes(),
+            bounds,
+            call.cancel,
+        ) {
+            Ok(run) if run.status.success() => Ok(Text::decode(run.stdout).as_str().to_owned()),
+            Ok(run) => {
+                let said = run.stderr.lines().next_back().unwrap_or("no message");
+                Err(Failure::Other(format!(
+                    "the seat command ended with {} ({said}); run it by hand",
+                    run.status
+                )))
+            }
+            Err(RunError::TimedOut) => Err(Failure::TimedOut),
+            Err(RunError::TooMuchOutput) => Err(Failure::TooLong(bytes_in_words(call.reply_bytes))),
+            Err(error) => Err(Failure::Other(format!("the seat command {error}"))),
+        }
+    }
+}
+
+fn as_one_text(conversation: &Conversation) -> String {
+    let turns = conversation.turns.iter().map(|turn| match turn {
+        Turn::User(text) => format!("\n\n{text}"),
+        Turn::Assistant(text) => format!("\n\nYou replied:\n\n{text}"),
+    });
+    std::iter::once(conversation.instructions.clone()).chain(turns).chain(["\n".into()]).collect()
+}

@@ -1,0 +1,108 @@
+//! Runs a program that may hang, flood its output or leave children behind.
+
+use std::io::{self, Read};
+use std::process::{Command, ExitStatus};
+use std::sync::mpsc;
+use std::thread;
+use std::time::{Duration, Instant};
+
+use super::stream::{feed, pipes};
+use super::{Cancel, platform};
+
+/// What a program may take.
+#[derive(Debug, Clone, Copy)]
+pub struct Bounds {
+    pub deadline: Instant,
+    pub output_bytes: u64,
+}
+
+/// What a program that ended by itself produced.
+#[derive(Debug)]
+pub struct Captured {
+    pub status: ExitStatus,
+    pub stdout: Vec<u8>,
+    /// The last whole lines of standard error.
+    pub stderr: String,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum RunError {
+    #[error("could not be run: {0}")]
+    Io(#[from] io::Error),
+    /// Also what a cancelled run gives.
+    #[error("ran out of time")]
+    TimedOut,
+    #[error("printed too much")]
+    TooMuchOutput,
+}
+
+enum Event {
+    Exited(io::Result<ExitStatus>),
+    Stdout(io::Result<Vec<u8>>),
+    Stderr(String),
+}
+
+/// Runs the command in a process group of its own, none of which outlives the call.
+pub fn capture(
+    command: &mut Command,
+    input: Vec<u8>,
+    bounds: Bounds,
+    cancel: &Cancel,
+) -> Result<Captured, RunError> {
+    platform::lead_own_group(command);
+    let (mut child, _tracked) = cancel.spawn(command)?;
+    let (id, (stdin, stdout, stderr)) = (child.id(), pipes(&mut child)?);
+
+    // These threads are never joined: a process that left the group could hold a pipe for ever.
+    let (exited, events) = mpsc::channel();
+    let (printed, complained) = (exited.clone(), exited.clone());
+    thread::spawn(move || feed(stdin, &input));
+    thread::spawn(move || exited.send(Event::Exited(child.wait())));
+    thread::spawn(move || complained.send(Event::Stderr(last_lines(stderr))));
+    thread::spawn(move || {
+        let mut bytes = Vec::new();
+        let read = stdout.take(bounds.output_bytes.saturating_add(1)).read_to_end(&mut bytes);
+        printed.send(Event::Stdout(read.map(|_| bytes)))
+    });
+
+    let (mut status, mut output, mut errors) = (None, None, None);
+    let mut collect = |deadline: Instant, until_exit: bool| -> Result<(), RunError> {
+        while status.is_none() || !until_exit && (output.is_none() || errors.is_none()) {
+            match cancel.receive(&events, deadline).ok_or(RunError::TimedOut)? {
+                Event::Exited(exit) => status = Some(exit?),
+                Event::Stderr(text) => errors = Some(text),
+                Event::Stdout(Ok(bytes)) if bytes.len() as u64 > bounds.output_bytes => {
+                    return Err(RunError::TooMuchOutput);
+                }
+                Event::Stdout(bytes) => output = Some(bytes?),
+            }
+        }
+        Ok(())
+    };
+    collect(bounds.deadline, true).inspect_err(|_| platform::kill_tree(id))?;
+    // The pipes close with the program, unless something that it started still holds them.
+    let grace = || Instant::now() + Duration::from_secs(1);
+    let mut drained = collect(grace(), false);
+    platform::kill_leftovers(id);
+    if let Err(RunError::TimedOut) = drained {
+        drained = collect(grace(), false);
+    }
+    match (drained, status, output) {
+        (Ok(()) | Err(RunError::TimedOut), Some(status), Some(stdout)) => {
+            Ok(Captured { status, stdout, stderr: errors.unwrap_or_default() })
+        }
+        (drained, ..) => Err(drained.err().unwrap_or(RunError::TimedOut)),
+    }
+}
+
+/// Whole lines only, since a secret cut in half could not be recognised and masked.
+fn last_lines(mut stream: impl Read) -> String {
+    const KEPT: usize = 16 << 10;
+    let (mut kept, mut was_cut) = (Vec::new(), false);
+    while let Ok(1..) = (&mut stream).take(KEPT as u64).read_to_end(&mut kept) {
+        was_cut |= kept.drain(..kept.len().saturating_sub(KEPT)).len() > 0;
+    }
+    let text = String::from_utf8_lossy(&kept);
+    let whole = if was_cut { text.split_once('\n').unwrap_or_default().1 } else { &text };
+    whole.trim().to_owned()
+}

@@ -1,0 +1,10 @@
+//! Child processes, and stopping them.
+
+mod cancel;
+mod capture;
+pub mod platform;
+mod stream;
+
+pub use cancel::Cancel;
+pub use capture::{Bounds, RunError, capture};
+pub use stream::{Exit, stream};

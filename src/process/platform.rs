@@ -1,0 +1,88 @@
+//! Everything that differs between operating systems.
+
+pub use native::*;
+
+#[cfg(unix)]
+mod native {
+    use std::ffi::OsStr;
+    use std::os::unix::ffi::OsStrExt;
+    use std::os::unix::process::CommandExt;
+    use std::path::PathBuf;
+    use std::process::Command;
+
+    use rustix::process::{Pid, Signal, kill_process, kill_process_group};
+
+    /// Runs a command line as the user's terminal would.
+    pub fn shell(line: &str) -> Command {
+        let mut command = Command::new("/bin/sh");
+        command.arg("-c").arg(line);
+        command
+    }
+
+    /// Lets [`kill_tree`] reach whatever the command starts.
+    pub fn lead_own_group(command: &mut Command) {
+        command.process_group(0);
+    }
+
+    /// Kills a child's process group or, if it leads none, the child.
+    pub fn kill_tree(id: u32) {
+        if let Some(pid) = pid(id) {
+            // It may have ended by itself, which is all that was wanted.
+            let _ =
+                kill_process_group(pid, Signal::KILL).or_else(|_| kill_process(pid, Signal::KILL));
+        }
+    }
+
+    /// Kills what is left of the group of a child that has ended.
+    pub fn kill_leftovers(id: u32) {
+        if let Some(pid) = pid(id) {
+            let _ = kill_process_group(pid, Signal::KILL);
+        }
+    }
+
+    /// A path as git prints it.
+    pub fn path_of(bytes: &[u8]) -> PathBuf {
+        OsStr::from_bytes(bytes).into()
+    }
+
+    /// The folder that holds each program's settings for this user.
+    pub fn config_home() -> Option<PathBuf> {
+        let set =
+            |name| std::env::var_os(name).map(PathBuf::from).filter(|path| path.is_absolute());
+        set("XDG_CONFIG_HOME").or_else(|| Some(set("HOME")?.join(".config")))
+    }
+
+    fn pid(id: u32) -> Option<Pid> {
+        Pid::from_raw(id.try_into().ok()?)
+    }
+}
+
+#[cfg(windows)]
+mod native {
+    use std::os::windows::process::CommandExt;
+    use std::path::PathBuf;
+    use std::process::Command;
+
+    pub fn shell(line: &str) -> Command {
+        let mut command = Command::new("cmd");
+        command.arg("/C").raw_arg(line);
+        command
+    }
+
+    pub fn lead_own_group(_: &mut Command) {}
+
+    pub fn kill_tree(id: u32) {
+        let _ = Command::new("taskkill").args(["/F", "/T", "/PID", &id.to_string()]).output();
+    }
+
+    /// Windows forgets a process's children when it ends.
+    pub fn kill_leftovers(_: u32) {}
+
+    pub fn path_of(bytes: &[u8]) -> PathBuf {
+        String::from_utf8_lossy(bytes).into_owned().into()
+    }
+
+    pub fn config_home() -> Option<PathBuf> {
+        std::env::var_os("APPDATA").map(PathBuf::from)
+    }
+}

@@ -1,0 +1,225 @@
+//! The review record: what `--format json` prints, and all that any other format knows.
+
+use serde::{Deserialize, Serialize};
+
+use crate::change::{ChangeKind, Scope};
+use crate::finding::{Finding, Override, Severity};
+use crate::verdict::{Tally, Verdict};
+
+pub const SCHEMA: &str = "proofmark.review/v1";
+
+/// A finished review. It serialises to the record that `--format json` prints.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Review {
+    pub(crate) schema: String,
+    pub(crate) contract: String,
+    pub(crate) tier: String,
+    pub(crate) scope: Scope,
+    pub(crate) status: Status,
+    pub(crate) verdict: Option<Verdict>,
+    pub(crate) score: Option<u8>,
+    pub(crate) tally: Tally,
+    pub(crate) model: Option<String>,
+    /// A seat's account of what the change does.
+    pub(crate) summary: Option<String>,
+    pub(crate) files: Vec<FileRecord>,
+    pub(crate) findings: Vec<AcceptedFinding>,
+    pub(crate) rejected: Vec<Rejected>,
+    pub(crate) unverified: Vec<Unverified>,
+    pub(crate) overrides: Vec<Override>,
+    pub(crate) notes: Vec<Note>,
+    pub(crate) criteria: Vec<serde_json::Value>,
+    pub(crate) usage: Usage,
+}
+
+/// How much of what was asked for happened.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Status {
+    /// The checks ran, and a model read every file that it should.
+    Complete,
+    /// No model was named, so the checks ran alone.
+    ChecksOnly,
+    /// Something failed. The verdict covers only what did happen, and must not be read as a pass.
+    Incomplete,
+    /// The scope held no change, so there is no verdict.
+    Empty,
+}
+
+/// One path of the change.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct FileRecord {
+    pub path: String,
+    pub old_path: Option<String>,
+    pub change: ChangeKind,
+    pub added: usize,
+    pub removed: usize,
+    #[serde(flatten)]
+    pub coverage: Coverage,
+}
+
+/// Who looked at a file. Whatever falls short carries its reason.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(into = "CoverageFields", try_from = "CoverageFields")]
+pub enum Coverage {
+    /// By a seat, whole.
+    Read,
+    /// By the checks alone.
+    Checked,
+    Partial(String),
+    Skipped(String),
+}
+
+#[derive(Serialize, Deserialize)]
+struct CoverageFields {
+    coverage: String,
+    reason: Option<String>,
+}
+
+/// A finding that counts towards the verdict.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct AcceptedFinding {
+    pub(crate) id: String,
+    pub(crate) fingerprint: String,
+    #[serde(flatten)]
+    pub(crate) finding: Finding,
+    /// The cited lines as the engine read them, masked, and cut short if very long.
+    pub(crate) quote: Option<String>,
+}
+
+/// A candidate that did not survive vetting.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Rejected {
+    pub title: String,
+    pub reason: String,
+    /// As cited, and so perhaps not real.
+    pub path: String,
+    pub severity: Severity,
+}
+
+/// Something that the review could not settle. Each one lowers the score.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Unverified {
+    pub text: String,
+    /// Whether this is why the review is incomplete.
+    pub incomplete: bool,
+}
+
+/// Something worth knowing that does not count.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Note {
+    pub text: String,
+}
+
+/// What the review spent on models.
+#[derive(Debug, Clone, Copy, PartialEq, Default, Serialize, Deserialize)]
+pub struct Usage {
+    pub requests: u64,
+    pub input_tokens: u64,
+    pub output_tokens: u64,
+}
+
+impl Review {
+    /// Check this before trusting the verdict.
+    pub fn status(&self) -> Status {
+        self.status
+    }
+
+    /// `None` when there was nothing to review.
+    pub fn verdict(&self) -> Option<Verdict> {
+        self.verdict
+    }
+
+    /// On the contract's scale; `None` when there was nothing to review.
+    pub fn score(&self) -> Option<u8> {
+        self.score
+    }
+
+    /// The findings that count, worst first.
+    pub fn findings(&self) -> &[AcceptedFinding] {
+        &self.findings
+    }
+}
+
+impl AcceptedFinding {
+    /// `F1`, `F2`, … within this review.
+    pub fn id(&self) -> &str {
+        &self.id
+    }
+
+    /// How much it matters.
+    pub fn severity(&self) -> Severity {
+        self.finding.severity
+    }
+
+    /// The path, relative to the repository's root.
+    pub fn path(&self) -> &str {
+        &self.finding.location.path
+    }
+
+    /// The first cited line; `None` when the finding is about the whole path.
+    pub fn line(&self) -> Option<u32> {
+        self.finding.location.lines().map(|lines| lines.first)
+    }
+
+    /// The defect in one line. It may be a model's text: escape it before showing it.
+    pub fn title(&self) -> &str {
+        &self.finding.title
+    }
+}
+
+impl Coverage {
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Read => "read",
+            Self::Checked => "checked",
+            Self::Partial(_) => "partial",
+            Self::Skipped(_) => "skipped",
+        }
+    }
+
+    pub fn reason(&self) -> Option<&str> {
+        match self {
+            Self::Read | Self::Checked => None,
+            Self::Partial(reason) | Self::Skipped(reason) => Some(reason),
+        }
+    }
+}
+
+impl From<Coverage> for CoverageFields {
+    fn from(coverage: Coverage) -> Self {
+        Self { coverage: coverage.name().into(), reason: coverage.reason().map(Into::into) }
+    }
+}
+
+impl TryFrom<CoverageFields> for Coverage {
+    type Error = String;
+
+    fn try_from(fields: CoverageFields) -> Result<Self, String> {
+        match (fields.coverage.as_str(), fields.reason) {
+            ("read", _) => Ok(Self::Read),
+            ("checked", _) => Ok(Self::Checked),
+            ("partial", Some(reason)) => Ok(Self::Partial(reason)),
+            ("skipped", Some(reason)) => Ok(Self::Skipped(reason)),
+            (other, _) => Err(format!("coverage `{other}` is unknown, or lacks its reason")),
+        }
+    }
+}
+
+impl Unverified {
+    pub fn new(text: impl Into<String>) -> Self {
+        Self { text: text.into(), incomplete: false }
+    }
+
+    /// Something that was asked for and did not happen.
+    pub fn failure(text: impl Into<String>) -> Self {
+        Self { text: text.into(), incomplete: true }
+    }
+}
+
+impl Note {
+    pub fn new(text: impl Into<String>) -> Self {
+        Self { text: text.into() }
+    }
+}

@@ -1,0 +1,142 @@
+//! The terminal report: the verdict, then each finding as a compiler would show it.
+
+use annotate_snippets::{AnnotationKind, Level, Origin, Renderer, Snippet};
+use anstyle::{AnsiColor, Style};
+
+use super::escape::{printable, visible};
+use super::{AcceptedFinding, Review, Status, wording};
+use crate::change::Side;
+use crate::util::some_of;
+use crate::verdict::{MergeClass, Verdict};
+
+const WIDTH: usize = 100;
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(super) enum Colour {
+    Never,
+    Always,
+}
+
+impl Colour {
+    fn paint(self, style: Style, text: &str) -> String {
+        if self == Self::Always { format!("{style}{text}{style:#}") } else { text.to_owned() }
+    }
+}
+
+pub(super) fn render(review: &Review, colour: Colour) -> String {
+    let findings = review.findings.iter().map(|finding| diagnostic(finding, colour));
+    let blocks =
+        std::iter::once(heading(review, colour)).chain(findings).chain([footer(review, colour)]);
+    blocks.collect::<Vec<_>>().join("\n\n") + "\n"
+}
+
+fn heading(review: &Review, colour: Colour) -> String {
+    let hue = match (review.verdict, review.status) {
+        (None, _) => {
+            return colour
+                .paint(Style::new().bold(), "nothing to review: no changes in this scope");
+        }
+        (Some(Verdict::Blocked), _) => AnsiColor::Red,
+        (Some(Verdict::NeedsFixes), _) | (_, Status::Incomplete) => AnsiColor::Yellow,
+        (Some(Verdict::ShipIt), _) => AnsiColor::Green,
+    };
+    let [verdict, counts] = review.tally.headline();
+    let mut heading = format!("{}\n{counts}", colour.paint(hue.on_default().bold(), &verdict));
+    if let Some(status) = wording::status_line(review) {
+        heading +=
+            &format!("\n{}", colour.paint(AnsiColor::Yellow.on_default(), &printable(&status)));
+    }
+    heading
+}
+
+fn diagnostic(accepted: &AcceptedFinding, colour: Colour) -> String {
+    let finding = &accepted.finding;
+    let class = MergeClass::from(finding.severity);
+    let level = match class {
+        MergeClass::MustFix => Level::ERROR,
+        MergeClass::ShouldFix => Level::WARNING,
+        MergeClass::Nit => Level::NOTE,
+    };
+    let title = level
+        .with_name(class.name())
+        .primary_title(printable(&finding.title))
+        .id(visible(&accepted.id));
+    let path = visible(&finding.location.path);
+    let group = match (&accepted.quote, finding.location.lines()) {
+        (Some(quote), Some(lines)) => {
+            let code = quote.lines().map(visible).collect::<Vec<_>>().join("\n");
+            let span = code.len() - code.trim_start().len()..code.len();
+            let label = (finding.location.side == Side::Base).then_some("removed by this change");
+            let snippet = Snippet::source(code).path(path).line_start(lines.first as usize);
+            title.element(
+                snippet.fold(false).annotation(AnnotationKind::Primary.span(span).label(label)),
+            )
+        }
+        _ => title.element(Origin::path(path)),
+    };
+
+    let gate = finding.gate.map_or(String::new(), |gate| format!(", hard gate {gate:?}"));
+    let related = finding
+        .related
+        .iter()
+        .map(|other| ("related", format!("{}: {}", other.location, other.label)));
+    let facts = [("impact", finding.impact.clone()), ("fix", finding.fix.clone())]
+        .into_iter()
+        .chain(related)
+        .chain([("source", format!("{} ({}{gate})", finding.source, finding.severity.name()))])
+        .filter(|(_, text)| !text.trim().is_empty())
+        .map(|(name, text)| {
+            Level::NOTE.with_name(name).message(wrapped(&printable(&text), WIDTH - 16))
+        });
+    let renderer = if colour == Colour::Always { Renderer::styled() } else { Renderer::plain() };
+    renderer.render(&[group.elements(facts)])
+}
+
+fn footer(review: &Review, colour: Colour) -> String {
+    let mut rows: Vec<(&str, String)> = Vec::new();
+    rows.extend(review.unverified.iter().map(|item| ("unverified", item.text.clone())));
+    rows.extend(review.overrides.iter().map(|marker| {
+        let subject = wording::override_subject(marker);
+        (
+            "override",
+            format!("{}:{} ({subject}) {}", visible(&marker.path), marker.line, marker.text),
+        )
+    }));
+    rows.extend(
+        review.rejected.iter().map(|it| ("rejected", format!("{}: {}", it.title, it.reason))),
+    );
+    rows.extend(review.notes.iter().map(|note| ("note", note.text.clone())));
+    for ((coverage, reason), paths) in wording::shortfalls(review) {
+        rows.push((coverage, format!("{}: {reason}", visible(&some_of(&paths)))));
+    }
+    rows.push(("scope", review.scope.to_string()));
+    if review.status != Status::Empty {
+        rows.push(("coverage", wording::coverage_line(review)));
+    }
+    rows.extend(wording::model_line(review).map(|line| ("model", line)));
+
+    let row = |(label, text): &(&str, String)| {
+        format!(
+            "{} {}",
+            colour.paint(Style::new().bold(), &format!("{label:>10}:")),
+            printable(text)
+        )
+    };
+    rows.iter().map(row).collect::<Vec<_>>().join("\n")
+}
+
+/// Never breaks before `::`, which at the start of a line is a command to a CI runner.
+fn wrapped(text: &str, width: usize) -> String {
+    let (mut lines, mut used) = (String::new(), 0);
+    for word in text.split_whitespace() {
+        let length = word.chars().count();
+        if used > 0 {
+            let fits = used + 1 + length <= width || word.starts_with("::");
+            lines.push(if fits { ' ' } else { '\n' });
+            used = if fits { used + 1 } else { 0 };
+        }
+        lines.push_str(word);
+        used += length;
+    }
+    lines
+}

@@ -1,0 +1,65 @@
+//! Sentences that more than one format uses.
+
+use std::collections::BTreeMap;
+
+use super::{Review, Status};
+use crate::finding::Override;
+use crate::util::counted;
+
+/// What must stand right under the verdict.
+pub(super) fn status_line(review: &Review) -> Option<String> {
+    match review.status {
+        Status::Complete | Status::Empty => None,
+        Status::ChecksOnly => {
+            Some("checks-only: no model was named, so only the built-in checks ran".into())
+        }
+        Status::Incomplete => {
+            let failures = review.unverified.iter().filter(|item| item.incomplete);
+            let first = failures.map(|item| item.text.as_str()).next().unwrap_or_default();
+            Some(format!("incomplete: this is not a pass. {first}"))
+        }
+    }
+}
+
+/// `3 files, +10 -2: 2 read, 1 skipped`.
+pub(super) fn coverage_line(review: &Review) -> String {
+    let count =
+        |name: &str| review.files.iter().filter(|file| file.coverage.name() == name).count();
+    let counts = ["read", "checked", "partial", "skipped"].map(|name| (count(name), name));
+    let counts: Vec<String> = counts
+        .iter()
+        .filter(|(count, _)| *count > 0)
+        .map(|(count, name)| format!("{count} {name}"))
+        .collect();
+    let added: usize = review.files.iter().map(|file| file.added).sum();
+    let removed: usize = review.files.iter().map(|file| file.removed).sum();
+    format!("{}, +{added} -{removed}: {}", counted(review.files.len(), "file"), counts.join(", "))
+}
+
+/// The partial and skipped paths, under each coverage and reason.
+pub(super) fn shortfalls(review: &Review) -> BTreeMap<(&str, &str), Vec<&str>> {
+    let mut groups: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    for file in &review.files {
+        if let Some(reason) = file.coverage.reason() {
+            groups.entry((file.coverage.name(), reason)).or_default().push(file.path.as_str());
+        }
+    }
+    groups
+}
+
+/// `openai-chat/x, 2 requests, 900 tokens in, 40 out`.
+pub(super) fn model_line(review: &Review) -> Option<String> {
+    let usage = review.usage;
+    let mut line =
+        format!("{}, {}", review.model.as_ref()?, counted(usage.requests as usize, "request"));
+    if usage.input_tokens > 0 {
+        line += &format!(", {} tokens in, {} out", usage.input_tokens, usage.output_tokens);
+    }
+    Some(line)
+}
+
+/// `G1`, or the check's id, and whether the marker held.
+pub(super) fn override_subject(marker: &Override) -> String {
+    let subject = marker.gate.map_or(marker.check.clone(), |gate| format!("{gate:?}"));
+    if marker.honoured { subject } else { format!("{subject}, not honoured") }
+}

@@ -1,0 +1,188 @@
+//! Accounts for every path: who looked at it, and if nobody did, why.
+
+use std::collections::HashMap;
+
+use super::reading::Reading;
+use crate::change::{
+    Change, Class, Content, Encoding, FileChange, Mode, Side, is_binary_path, is_source_path,
+};
+use crate::checks::Gap;
+use crate::context::is_withheld;
+use crate::report::{Coverage, FileRecord, Note, Unverified};
+use crate::util::{bytes_in_words, counted, some_of};
+
+/// Why a file's text is not reviewed.
+pub(super) enum Skip {
+    ByDesign(String),
+    Claimed,
+    /// Too large or unreadable.
+    Unavailable(String),
+}
+
+impl Skip {
+    pub fn of(file: &FileChange) -> Option<Self> {
+        let latest = file.latest()?;
+        let by_design = |reason: &str| Some(Self::ByDesign(reason.to_owned()));
+        let unavailable = match (&latest.content, file.class) {
+            (_, Class::Excluded) => return by_design("excluded by the configuration"),
+            (Content::Commit(_), _) => return by_design(&submodule_move(file)),
+            (Content::Unreadable(why), _) if latest.mode == Mode::Submodule => {
+                return by_design(why);
+            }
+            (Content::Binary, _) => return by_design("binary"),
+            (_, Class::Lock) => return by_design("lock file"),
+            (_, Class::Generated) => return by_design("generated"),
+            (_, Class::Vendored) => return by_design("vendored"),
+            (_, Class::Claimed) => return Some(Self::Claimed),
+            (Content::Text(_), Class::Authored) => return None,
+            (Content::TooLarge(size), _) => {
+                format!("too large: {} is over `limits.file_bytes`", bytes_in_words(*size))
+            }
+            (Content::Unreadable(why), _) => format!("unreadable: {why}"),
+        };
+        if is_binary_path(&file.path) || file.version(Side::Head).is_none() {
+            return by_design(&unavailable);
+        }
+        Some(Self::Unavailable(unavailable))
+    }
+
+    pub fn reason(&self) -> &str {
+        match self {
+            Self::ByDesign(reason) | Self::Unavailable(reason) => reason,
+            Self::Claimed => "new, and claims to be generated or vendored",
+        }
+    }
+}
+
+/// The coverage of a change, and what it leaves open.
+#[derive(Default)]
+pub(super) struct Accounts {
+    pub files: Vec<FileRecord>,
+    pub unverified: Vec<Unverified>,
+    pub notes: Vec<Note>,
+}
+
+/// What keeps a file from a full review, where that must be said beyond the file's own row.
+#[derive(Clone, Copy, PartialEq)]
+enum Shortfall {
+    Claimed,
+    Unavailable,
+    UnavailableToModel,
+    WithheldSource,
+    Unread,
+    HunksOnly,
+}
+
+/// `reading` is `None` when no model was named.
+pub(super) fn account(change: &Change, gaps: &[Gap], reading: Option<&Reading>) -> Accounts {
+    let gaps: HashMap<&str, &str> =
+        gaps.iter().map(|gap| (gap.path.as_str(), gap.reason.as_str())).collect();
+    let mut accounts = Accounts::default();
+    let mut shortfalls = Vec::new();
+    for file in &change.files {
+        let gap = gaps.get(file.path.as_str()).copied();
+        let (coverage, shortfall) = cover(file, gap, reading);
+        shortfalls.extend(shortfall.map(|shortfall| (shortfall, file.path.as_str())));
+        if let Some(gap) = gap.filter(|&gap| coverage.reason() != Some(gap)) {
+            accounts.notes.push(Note::new(format!("{}: {gap}.", file.path)));
+        }
+        accounts.files.push(FileRecord {
+            path: file.path.clone(),
+            old_path: file.old_path().map(Into::into),
+            change: file.kind(),
+            added: file.changed_lines(Side::Head).count(),
+            removed: file.changed_lines(Side::Base).count(),
+            coverage,
+        });
+    }
+
+    let (open, failure) =
+        (Unverified::new as fn(String) -> _, Unverified::failure as fn(String) -> _);
+    for (kind, item, text) in [
+        (Shortfall::Unread, failure, "Not read by the model"),
+        (
+            Shortfall::UnavailableToModel,
+            failure,
+            "Too large or unreadable, so not read by the model",
+        ),
+        (Shortfall::Unavailable, open, "Too large or unreadable, so not reviewed"),
+        (
+            Shortfall::Claimed,
+            open,
+            "New, and skipped on their own claim to be generated or vendored",
+        ),
+        (Shortfall::WithheldSource, open, "Source withheld from the model, as it may hold secrets"),
+        (Shortfall::HunksOnly, open, "Known only from the patch's hunks"),
+    ] {
+        let paths: Vec<&str> =
+            shortfalls.iter().filter(|(of, _)| *of == kind).map(|&(_, path)| path).collect();
+        if !paths.is_empty() {
+            let cause = reading
+                .and_then(|reading| reading.failure.as_deref())
+                .filter(|_| kind == Shortfall::Unread);
+            let cause = cause.map_or(String::new(), |cause| format!("{cause}. "));
+            accounts.unverified.push(item(format!(
+                "{cause}{text} ({}): {}.",
+                counted(paths.len(), "file"),
+                some_of(&paths)
+            )));
+        }
+    }
+    accounts.notes.extend(encoding_note(change));
+    accounts
+}
+
+fn cover(
+    file: &FileChange,
+    gap: Option<&str>,
+    reading: Option<&Reading>,
+) -> (Coverage, Option<Shortfall>) {
+    let is_source = is_source_path(&file.path);
+    if let Some(skip) = Skip::of(file) {
+        let shortfall = match skip {
+            Skip::ByDesign(_) => None,
+            Skip::Claimed => Some(Shortfall::Claimed),
+            Skip::Unavailable(_) if is_source && reading.is_some() => {
+                Some(Shortfall::UnavailableToModel)
+            }
+            Skip::Unavailable(_) => Some(Shortfall::Unavailable),
+        };
+        return (Coverage::Skipped(skip.reason().into()), shortfall);
+    }
+    let was_read = reading.is_some_and(|reading| reading.read.contains(&file.path));
+    match reading {
+        Some(_) if is_withheld(file) => {
+            let reason = "withheld from the model, as it may hold secrets; the checks ran";
+            (Coverage::Skipped(reason.into()), is_source.then_some(Shortfall::WithheldSource))
+        }
+        Some(_) if !was_read && !file.edits().is_empty() => (
+            Coverage::Partial("the checks ran, but no seat read it".into()),
+            Some(Shortfall::Unread),
+        ),
+        _ if !file.is_whole() => (
+            Coverage::Partial("only the patch's hunks are known".into()),
+            Some(Shortfall::HunksOnly),
+        ),
+        _ if was_read => (Coverage::Read, None),
+        _ => (gap.map_or(Coverage::Checked, |gap| Coverage::Partial(gap.into())), None),
+    }
+}
+
+fn submodule_move(file: &FileChange) -> String {
+    let [from, to] =
+        [Side::Base, Side::Head].map(|side| match file.version(side).map(|it| &it.content) {
+            Some(Content::Commit(id)) => format!("{id:.12}"),
+            _ => "nothing".into(),
+        });
+    format!("submodule pointer, from {from} to {to}; its own changes are not reviewed")
+}
+
+fn encoding_note(change: &Change) -> Option<Note> {
+    let is_latin1 = |file: &&FileChange| {
+        file.text(Side::Head).is_some_and(|text| text.encoding() == Encoding::Latin1)
+    };
+    let paths: Vec<&str> =
+        change.files.iter().filter(is_latin1).map(|file| file.path.as_str()).collect();
+    (!paths.is_empty())
+        .then(|| Note::new(format!("Not valid UTF-8, so read as Latin-1: {}.", some_of(&paths))))
+}

@@ -1,0 +1,159 @@
+//! Pins the change, and reads the configuration that governs it.
+
+use std::collections::{BTreeSet, HashMap};
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+use super::Request;
+use crate::change::{Attributes, Change, Classifier, Patch, Scope, ScopeKind, Text, file_name};
+use crate::config::{Config, Layer, REPOSITORY_FILE};
+use crate::error::{Error, Result};
+use crate::git::{Repo, SizeLimits, Trusted};
+use crate::process::Cancel;
+use crate::report::Note;
+use crate::util::{digest, map_on_cores};
+
+const ATTRIBUTES_FILE: &str = ".gitattributes";
+
+pub(super) struct Loaded {
+    pub change: Change,
+    pub scope: Scope,
+    pub config: Config,
+    pub notes: Vec<Note>,
+}
+
+/// A repository, and the part of it that may configure the review.
+type Source<'a> = Option<(&'a Repo, &'a Trusted)>;
+
+pub(super) fn load(request: &Request, cancel: &Cancel) -> Result<Loaded> {
+    if let Some(path) = &request.patch {
+        let surroundings = request.scope.surroundings(cancel)?;
+        return load_patch(
+            request,
+            path,
+            surroundings.as_ref().map(|(repo, trusted)| (repo, trusted)),
+        );
+    }
+    let resolved = request.scope.resolve(cancel)?;
+    let config = configure(request, Some((&resolved.repo, resolved.trusted())))?;
+    let pinned = resolved.pin(config.sizes.file_bytes)?;
+    let change = pinned.read_change(config.sizes)?;
+    finish(change, pinned.scope.clone(), config, Some((&pinned.repo, &pinned.trusted)))
+}
+
+fn load_patch(request: &Request, path: &Path, source: Source) -> Result<Loaded> {
+    let config = configure(request, source)?;
+    let name = if path == "-" { "standard input".into() } else { path.display().to_string() };
+    let bytes = read_patch(&request.scope.start()?, path, config.sizes).map_err(|error| {
+        Error::new(
+            format!("cannot read the patch {name}: {error}"),
+            "give `--diff` a file, or `-` for standard input",
+        )
+    })?;
+    config.sizes.check_bytes(bytes.len() as u64)?;
+    let text = Text::decode(bytes);
+    let patch = Patch::parse(&text).map_err(|error| {
+        let message = error.to_string();
+        let (cause, help) = message.split_once("; ").unwrap_or((&message, "make the patch again"));
+        Error::new(format!("{name}: {cause}"), help)
+    })?;
+    let change = match source {
+        None => patch.into_change(None),
+        Some((repo, _)) => {
+            let known = whole_texts(&patch, repo, config.sizes)?;
+            patch.into_change(Some(&|path: &str| known.get(path).cloned().unwrap_or_default()))
+        }
+    };
+    config.sizes.check_files(change.files.len())?;
+    let snapshot = Some(digest([text.as_str()]));
+    let scope = Scope {
+        kind: ScopeKind::Diff,
+        label: format!("the patch in {name}"),
+        base: None,
+        head: None,
+        snapshot,
+    };
+    finish(change, scope, config, source)
+}
+
+fn read_patch(start: &Path, path: &Path, limits: SizeLimits) -> io::Result<Vec<u8>> {
+    let source: Box<dyn Read> =
+        if path == "-" { Box::new(io::stdin()) } else { Box::new(File::open(start.join(path))?) };
+    let mut bytes = Vec::new();
+    source.take(limits.change_bytes.saturating_add(1)).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+/// The repository's versions of each patched file, against which the hunks may make it whole.
+fn whole_texts(
+    patch: &Patch,
+    repo: &Repo,
+    limits: SizeLimits,
+) -> Result<HashMap<String, Vec<Text>>> {
+    let wanted = patch.wanted().into_iter().flat_map(|wanted| {
+        let names = wanted.blob_ids.into_iter().chain([format!("HEAD:{}", wanted.path)]);
+        names.map(move |name| (wanted.path.clone(), name))
+    });
+    let (paths, names): (Vec<_>, Vec<_>) = wanted.unzip();
+    let mut known: HashMap<String, Vec<Text>> = HashMap::new();
+    for (path, text) in paths.into_iter().zip(repo.texts(&names, limits.file_bytes)?) {
+        known.entry(path).or_default().extend(text);
+    }
+    Ok(known)
+}
+
+fn configure(request: &Request, source: Source) -> Result<Config> {
+    let text = read_trusted(source, &[REPOSITORY_FILE.to_owned()])?.pop().flatten();
+    let repository = text.as_ref().map(Layer::from_repository_file).transpose()?;
+    Config::of(&request.above.iter().chain(&repository).chain([&request.below]).collect::<Vec<_>>())
+}
+
+fn finish(mut change: Change, scope: Scope, config: Config, source: Source) -> Result<Loaded> {
+    let classifier =
+        Classifier { attributes: attributes(&change, source)?, exclude: config.exclude.clone() };
+    let classes = map_on_cores(&change.files, |file| classifier.classify(file));
+    change.files.iter_mut().zip(classes).for_each(|(file, class)| file.class = class);
+
+    let effect = match source {
+        Some((_, Trusted::WorkTree)) => "this review used the edited version",
+        Some((_, Trusted::CommitOrOwnEdit { .. })) => {
+            "this review used the base's version, or your uncommitted one"
+        }
+        _ => "the edit had no effect on this review",
+    };
+    let edited = change
+        .files
+        .iter()
+        .flat_map(|file| file.old_path().into_iter().chain([file.path.as_str()]));
+    let notes = edited
+        .filter(|&path| {
+            scope.kind != ScopeKind::Paths
+                && (path == REPOSITORY_FILE || file_name(path) == ATTRIBUTES_FILE)
+        })
+        .map(|path| {
+            Note::new(format!("The change edits {path}, which configures reviews; {effect}."))
+        })
+        .collect();
+    Ok(Loaded { change, scope, config, notes })
+}
+
+fn attributes(change: &Change, source: Source) -> Result<Attributes> {
+    let paths = change
+        .files
+        .iter()
+        .flat_map(|file| file.old_path().into_iter().chain([file.path.as_str()]));
+    let folders_above = paths.flat_map(|path| path.match_indices('/').map(|(at, _)| &path[..=at]));
+    let folders: BTreeSet<&str> = folders_above.chain([""]).collect();
+    let files: Vec<String> =
+        folders.iter().map(|folder| format!("{folder}{ATTRIBUTES_FILE}")).collect();
+    let mut attributes = Attributes::default();
+    for (folder, text) in folders.into_iter().zip(read_trusted(source, &files)?) {
+        attributes.add_file(folder, text.as_ref().map_or("", Text::as_str));
+    }
+    Ok(attributes)
+}
+
+fn read_trusted(source: Source, paths: &[String]) -> Result<Vec<Option<Text>>> {
+    source.map_or(Ok(Vec::new()), |(repo, trusted)| trusted.read(repo, paths))
+}

@@ -1,0 +1,7 @@
+//! The verdict and the score: pure functions of the accepted findings.
+
+mod fail_on;
+mod tally;
+
+pub use fail_on::FailOn;
+pub use tally::{MergeClass, Tally, Verdict};

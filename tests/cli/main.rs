@@ -1,0 +1,14 @@
+//! The built binary, against real git repositories, stand-in seats and loopback servers.
+#![cfg(unix)]
+#![allow(clippy::unwrap_used, clippy::panic, reason = "a test's helpers fail by panicking")]
+
+mod config;
+mod files;
+mod model;
+mod patches;
+mod reports;
+mod scopes;
+mod seats;
+mod secrets;
+mod support;
+mod trust;

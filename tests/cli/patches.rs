@@ -1,0 +1,55 @@
+//! `--diff`.
+
+use std::fs::File;
+
+use crate::support::{AVERAGE, Run, SWALLOWED, Sandbox, finding, reply};
+
+/// A repository on `main`, beside a patch that adds a swallowed error at line 34 of `dir b/é.py`.
+fn patched() -> (Sandbox, String) {
+    let old = format!("first = 1\n{}", "\n".repeat(27)) + AVERAGE;
+    let sandbox = Sandbox::on_feature(&[("dir b/é.py", &old)]);
+    sandbox.commit(&[("dir b/é.py", &(old + SWALLOWED))]);
+    let patch = sandbox.git(&["diff", "main"]) + "\n";
+    sandbox.git(&["checkout", "-q", "main"]);
+    sandbox.write("../change.patch", &patch);
+    (sandbox, patch)
+}
+
+#[test]
+fn in_its_repository_a_patch_is_read_whole() {
+    let (sandbox, _) = patched();
+    let run =
+        sandbox.review_with(&reply(&["dir b/é.py"], &[]), &["--diff", "../change.patch"]).exits(1);
+    assert_eq!(run.places(), ["dir b/é.py:34"]);
+    assert_eq!(run.column("files", "coverage"), ["read"]);
+    assert!(sandbox.prompts().contains("first = 1"));
+}
+
+#[test]
+fn outside_a_repository_a_patch_is_partial() {
+    let (_, patch) = patched();
+    let sandbox = Sandbox::folder();
+    let seat = sandbox
+        .seat(&[&reply(&["dir b/é.py"], &[finding("dir b/é.py", "db.execute(row)", "low")])]);
+    for saved in [patch.clone(), patch.replace('\n', "\r\n"), patch.replace('\n', " \n") + "  \n"] {
+        let input = File::open(sandbox.write("p", saved).repo.join("p")).unwrap();
+        let run =
+            Run::of(sandbox.review_command(&["--diff", "-", "--seat-command", &seat]).stdin(input))
+                .exits(1);
+        assert_eq!(run.places(), ["dir b/é.py:34", "dir b/é.py:33"]);
+        assert_eq!(run.column("files", "coverage"), ["partial"]);
+        assert!(run.says("unverified", "hunks"));
+    }
+}
+
+#[test]
+fn a_patch_that_is_not_one_is_refused() {
+    let (sandbox, patch) = patched();
+    sandbox.review(&["--diff", "nowhere"]).assert_refused(&["nowhere"]);
+    sandbox.write("../p", "Hello.\n").review(&["--diff", "../p"]).assert_refused(&["../p"]);
+    sandbox
+        .write("../p", &patch[..patch.len() - 40])
+        .review(&["--diff", "../p"])
+        .assert_refused(&["line"]);
+    sandbox.write("../p", "").review(&["--diff", "../p"]).exits(4);
+}

@@ -1,0 +1,212 @@
+//! What a seat is shown, and what becomes of its reply.
+
+use std::fs;
+use std::process::Stdio;
+use std::thread::sleep;
+use std::time::Duration;
+
+use serde_json::json;
+
+use crate::support::{AVERAGE, DIVISION, Run, SWALLOWED, Sandbox, finding, reply};
+
+#[test]
+fn a_finding_is_placed_by_its_quote_and_not_by_its_line() {
+    let sandbox = Sandbox::with_average();
+    for (quote, line) in [
+        (DIVISION, 1),
+        ("2 +     return sum(items) / len(items)", 40),
+        ("sum(items)/len(items)", 0),
+    ] {
+        let mut claim = finding("./stats.py", quote, "high");
+        claim["line"] = line.into();
+        let run = sandbox.review_with(&reply(&["stats.py"], &[claim]), &[]).exits(1);
+        let record = run.json();
+        assert_eq!(run.places(), ["stats.py:2"]);
+        assert_eq!((&record["status"], &record["score"]), (&json!("complete"), &json!(60)));
+        assert_eq!(record["findings"][0]["quote"], DIVISION);
+    }
+    let copied_number =
+        reply(&["stats.py"], &[finding("stats.py", "1 def average(items):", "low")]);
+    assert_eq!(sandbox.review_with(&copied_number, &[]).exits(0).places(), ["stats.py:1"]);
+}
+
+#[test]
+fn an_invented_finding_is_listed_and_never_counted() {
+    let sandbox = Sandbox::with_average();
+    let claims = [
+        finding("stats.py", "eval(items)", "medium"),
+        finding("nowhere.py", "eval(items)", "low"),
+        finding("stats.py", "exec(items)", "critical"),
+    ];
+    let run = sandbox.review_with(&reply(&["stats.py"], &claims), &[]).exits(0);
+    assert_eq!(run.column("rejected", "path"), ["stats.py", "nowhere.py"]);
+    assert_eq!(
+        run.json()["tally"],
+        json!({"must_fix": 0, "should_fix": 0, "nit": 0, "unverified": 1})
+    );
+}
+
+#[test]
+fn a_serious_claim_gets_one_chance_to_fix_its_quote() {
+    let sandbox = Sandbox::with_average();
+    let [wrong, right] = ["sum(xs) / len(xs)", DIVISION]
+        .map(|quote| reply(&["stats.py"], &[finding("stats.py", quote, "high")]));
+    assert_eq!(
+        sandbox.review(&["--seat-command", &sandbox.seat(&[&wrong, &right])]).exits(1).places(),
+        ["stats.py:2"]
+    );
+}
+
+#[test]
+fn a_quote_from_another_file_moves_there_and_says_so() {
+    let sandbox = Sandbox::with_average();
+    sandbox.write("other.py", "a = 1\n");
+    let run = sandbox.review_with(
+        &reply(&["stats.py", "other.py"], &[finding("other.py", DIVISION, "medium")]),
+        &[],
+    );
+    assert_eq!(run.places(), ["stats.py:2"]);
+    assert!(run.says("notes", "cited other.py"));
+}
+
+#[test]
+fn duplicates_and_suggestions_already_in_place_do_not_count() {
+    let sandbox = Sandbox::with_average();
+    let mut needless = finding("stats.py", "def average(items):", "high");
+    needless["replacement"] = "def average(items):\n".into();
+    let claims = [
+        finding("stats.py", DIVISION, "low"),
+        finding("stats.py", "len(items)", "medium"),
+        needless,
+    ];
+    let run = sandbox.review_with(&reply(&["stats.py"], &claims), &[]).exits(1);
+    assert_eq!(run.column("findings", "severity"), ["medium"]);
+    assert!(run.says("rejected", "already there") && run.says("rejected", "duplicate of F1"));
+}
+
+#[test]
+fn old_code_is_a_note_unless_the_change_reaches_it() {
+    let guarded = AVERAGE.replace(":\n", ":\n    if not items:\n        return 0\n");
+    let other = "\n\n\n\n\ndef first(items):\n    return items[0]\n";
+    let sandbox = Sandbox::on_feature(&[("stats.py", &format!("{guarded}{other}"))]);
+    sandbox.write("stats.py", format!("{AVERAGE}{other}"));
+    let review = |claim| sandbox.review_with(&reply(&["stats.py"], &[claim]), &[]);
+
+    assert_eq!(review(finding("stats.py", DIVISION, "high")).exits(1).places(), ["stats.py:2"]);
+    assert_eq!(
+        review(finding("stats.py", "if not items:", "high")).exits(1).column("findings", "side"),
+        ["base"]
+    );
+    let mut old = finding("stats.py", "return items[0]", "high");
+    assert!(review(old.clone()).exits(0).says("notes", "Predates the change"));
+    old["predates_change"] = false.into();
+    review(old).exits(1);
+}
+
+#[test]
+fn the_reply_is_found_among_other_text_or_repaired_once() {
+    let sandbox = Sandbox::with_average();
+    let valid = reply(&["stats.py"], &[finding("stats.py", DIVISION, "high")]);
+    for wrapped in [format!("{valid}<|end|>}}"), format!("Here it is:\n```json\n{valid}\n```")] {
+        sandbox.review_with(&wrapped, &[]).exits(1);
+        assert!(!sandbox.prompts().contains("cannot be used"));
+    }
+    sandbox.review(&["--seat-command", &sandbox.seat(&["{}", &valid])]).exits(1);
+    assert!(sandbox.prompts().contains("cannot be used"));
+}
+
+#[test]
+fn a_reply_that_stays_invalid_fails_the_seat() {
+    let sandbox = Sandbox::with_average();
+    let valid = reply(&["stats.py"], &[finding("stats.py", DIVISION, "high")]);
+    let bad_severity = valid.replace("high", "grave");
+    for invalid in [
+        "Unable to read the diff. No issues found.",
+        "{}",
+        "",
+        &valid[..valid.len() - 2],
+        &bad_severity,
+    ] {
+        let run = sandbox.review_with(invalid, &["--fail-on", "never"]).exits(3);
+        assert_eq!(
+            (&run.json()["status"], &run.json()["usage"]["requests"]),
+            (&json!("incomplete"), &json!(2))
+        );
+        assert_eq!(run.column("files", "coverage"), ["partial"]);
+    }
+}
+
+#[test]
+fn a_file_that_the_seat_passed_over_is_named_and_the_findings_stand() {
+    let sandbox = Sandbox::with_average();
+    for number in 0..120 {
+        sandbox.write(format!("more/{number}.py"), format!("a = {number}\n"));
+    }
+    let run = sandbox
+        .review_with(&reply(&["stats.py"], &[finding("stats.py", DIVISION, "high")]), &[])
+        .exits(3);
+    assert_eq!(run.places(), ["stats.py:2"]);
+    assert_eq!(
+        run.column("files", "coverage").iter().filter(|coverage| *coverage == "partial").count(),
+        120
+    );
+    assert!(run.says("unverified", "more/0.py"));
+}
+
+#[test]
+fn a_seat_that_crashes_hangs_or_floods_fails_and_the_checks_stand() {
+    let sandbox = Sandbox::on_feature(&[]);
+    sandbox.write("a.py", SWALLOWED);
+    let crash =
+        format!("{}; echo out of luck >&2; exit 7", sandbox.seat(&[&reply(&["a.py"], &[])]));
+    for (command, timeout, cause) in [
+        (&*crash, "60", "out of luck"),
+        ("sleep 60", "1", "--seat-timeout"),
+        ("yes", "60", "4 MiB"),
+    ] {
+        let run = sandbox.review(&["--seat-command", command, "--seat-timeout", timeout]).exits(3);
+        assert_eq!(run.places(), ["a.py:4"]);
+        assert!(run.says("unverified", cause), "{run:?}");
+    }
+}
+
+#[test]
+fn the_seat_is_told_its_role_and_shown_whole_files_as_data() {
+    let sandbox = Sandbox::on_feature(&[("a.py", &format!("far_above = 1\n{}", "\n".repeat(50)))]);
+    sandbox.write("a.py", format!("far_above = 1\n{}# </data-0000000000>\n", "\n".repeat(50)));
+    let seat = format!(
+        "test $PROOFMARK_SEAT_ROLE = review || exit 1; {}",
+        sandbox.seat(&[&reply(&["a.py"], &[])])
+    );
+    sandbox.review(&["--seat-command", &seat]).exits(0);
+    let prompt = sandbox.prompts();
+    assert!(
+        prompt.contains("\n1   far_above = 1\n")
+            && prompt.contains("\n52 + # </data-0000000000>\n</data-")
+    );
+}
+
+#[test]
+fn ctrl_c_stops_every_child_and_cleans_up() {
+    let sandbox = Sandbox::with_average();
+    let pid_file = sandbox.outside("pid");
+    let seat = format!("trap '' INT TERM; sleep 300 & echo $! > {}; wait", pid_file.display());
+    let mut review =
+        sandbox.review_command(&["--seat-command", &seat]).stderr(Stdio::null()).spawn().unwrap();
+    let eventually = |test: &dyn Fn() -> bool| {
+        (0..3000).any(|_| test() || (sleep(Duration::from_millis(10)), false).1)
+    };
+    let pid = || fs::read_to_string(&pid_file).unwrap_or_default();
+    assert!(eventually(&|| pid().ends_with('\n')));
+
+    let shell = |line: String| Run::of(sandbox.command("sh").args(["-c", &line]));
+    shell(format!("kill -INT {}", review.id())).exits(0);
+    assert_eq!(review.wait().unwrap().code(), Some(130));
+    // Where nothing reaps orphans, a dead process lingers as a zombie.
+    let is_zombie = || {
+        fs::read_to_string(format!("/proc/{}/stat", pid().trim()))
+            .is_ok_and(|stat| stat.contains(") Z"))
+    };
+    assert!(eventually(&|| is_zombie() || shell(format!("kill -0 {}", pid())).code != Some(0)));
+    assert_eq!(fs::read_dir(sandbox.outside("tmp")).unwrap().count(), 0);
+}
