@@ -4,6 +4,7 @@
 
 mod config;
 mod files;
+mod layers;
 mod model;
 mod patches;
 mod reports;
