@@ -6,6 +6,8 @@
 mod check;
 #[cfg(test)]
 mod fixtures;
+#[cfg(test)]
+mod manual;
 mod markers;
 mod novelty;
 mod run;
