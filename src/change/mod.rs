@@ -7,6 +7,7 @@ mod class;
 mod edits;
 mod file;
 mod patch;
+mod repository;
 mod scope;
 mod text;
 
@@ -15,6 +16,9 @@ pub use class::{Class, Classifier, is_binary_path, is_source_path};
 pub use edits::{Edit, Lines};
 pub use file::{ChangeKind, Content, FileChange, Mode, Side, Version, file_name, path_from_bytes};
 pub use patch::Patch;
+#[cfg(test)]
+pub use repository::InMemory;
+pub use repository::{Extent, Listing, Repository, Search};
 pub use scope::{Scope, ScopeKind};
 pub use text::{Encoding, Text};
 

@@ -1,6 +1,7 @@
 //! What a check is, and what it reports.
 
 use super::source::Source;
+use super::survey::{Scene, Survey};
 use crate::change::Lines;
 use crate::finding::{Category, Confidence, Gate, Severity};
 use crate::syntax::{Language, Node, Place, Role};
@@ -45,6 +46,8 @@ pub(super) enum Method {
     Syntax { languages: &'static [Language], roles: &'static [Role], visit: fn(Place) -> Vec<Hit> },
     /// It reads the changed lines itself.
     Text(fn(&Source) -> Vec<Hit>),
+    /// It is shown the whole change and the repository, once.
+    Change(fn(Scene) -> Survey),
     /// It judges markers, once the other checks have run.
     Markers,
 }
@@ -84,7 +87,7 @@ impl Check {
                 let names: Vec<_> = languages.iter().map(|it| it.spec().name).collect();
                 format!("\n\nLanguages: {}.", names.join(", "))
             }
-            Method::Text(_) | Method::Markers => String::new(),
+            Method::Text(_) | Method::Change(_) | Method::Markers => String::new(),
         };
         format!(
             "# {id}\n\n{summary}.\n\n## What it finds\n\n{finds}{languages}\n\n\

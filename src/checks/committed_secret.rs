@@ -104,7 +104,7 @@ mod tests {
         for (path, class) in [("tests/a.py", Class::Authored), ("a.txt", Class::Excluded)] {
             let mut file = FileChange::for_test(path, "a\n", &format!("a\n{}", token_line()));
             file.class = class;
-            let findings = run(&Change { files: vec![file] }, &Settings::default()).findings;
+            let findings = run(&Change { files: vec![file] }, None, &Settings::default()).findings;
             assert_eq!(findings[0].location.to_string(), format!("{path}:2"));
             assert_eq!((findings.len(), findings[0].severity), (1, Severity::Critical));
             assert!(!format!("{findings:?}").contains(RANDOM[1]));

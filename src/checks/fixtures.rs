@@ -7,13 +7,30 @@ use std::path::Path;
 
 use super::check::Method;
 use super::{Outcome, Settings, catalogue, run};
-use crate::change::{Change, FileChange, Text};
+use crate::change::{Change, FileChange, InMemory, Text, Version};
 use crate::syntax::Language;
 
 /// Checks a change of files given as path, old text and new text.
 pub fn outcome_of(files: &[(&str, &str, &str)], settings: &Settings) -> Outcome {
     let files = files.iter().map(|&(path, old, new)| FileChange::for_test(path, old, new));
-    run(&Change { files: files.collect() }, settings)
+    run(&Change { files: files.collect() }, None, settings)
+}
+
+/// Checks the change between two trees, each given as paths and texts. A file that keeps its text
+/// under another path is renamed.
+pub fn outcome_between(base: &[(&str, &str)], head: &[(&str, &str)]) -> Outcome {
+    let version = |&(path, text): &(&str, &str)| Version::text_file(path, Text::new(text));
+    let is_gone = |old: &&(&str, &str)| head.iter().all(|new| new.0 != old.0);
+    let mut gone: Vec<_> = base.iter().filter(is_gone).collect();
+    let mut files = Vec::new();
+    for new in head.iter().filter(|new| !base.contains(new)) {
+        let moved = || Some(gone.remove(gone.iter().position(|old| old.1 == new.1)?));
+        let old = base.iter().find(|old| old.0 == new.0).or_else(moved);
+        files.extend(FileChange::between(old.map(version), Some(version(new))));
+    }
+    files.extend(gone.into_iter().filter_map(|old| FileChange::between(Some(version(old)), None)));
+    files.sort_by(|one, other| one.path.cmp(&other.path));
+    run(&Change { files }, Some(&InMemory::new(head.iter().copied())), &Settings::default())
 }
 
 pub fn first_lines(outcome: &Outcome) -> Vec<u32> {

@@ -12,6 +12,7 @@ mod markers;
 mod novelty;
 mod run;
 mod source;
+mod survey;
 
 mod committed_secret;
 mod conflict_marker;

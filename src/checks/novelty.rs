@@ -4,6 +4,8 @@ use std::collections::{HashMap, HashSet};
 use std::hash::Hash;
 
 use super::check::{Check, Hit};
+use super::markers::Markers;
+use super::source::Source;
 use crate::change::{FileChange, Side};
 
 /// A hit on either side, with what is needed to pair it.
@@ -18,6 +20,24 @@ pub(super) struct Sighting {
     pub is_touched: bool,
     /// The indexes of its file's markers that answer it.
     pub markers: Vec<usize>,
+}
+
+impl Sighting {
+    pub fn new(
+        source: &Source,
+        file: usize,
+        markers: &Markers,
+        (check, hit): (&'static Check, Hit),
+    ) -> Self {
+        Self {
+            file,
+            definition: source.definition_at(hit.lines.first),
+            is_touched: source.touches(hit.extent),
+            markers: markers.answering(check, &hit),
+            check,
+            hit,
+        }
+    }
 }
 
 /// The files whose base may hold one of `head`: their own, and those that lose a line they cite.

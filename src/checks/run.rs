@@ -1,15 +1,17 @@
 //! Runs the checks over a change.
 
 use std::collections::BTreeMap;
-use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::thread;
 
 use super::check::{Check, Hit, Method};
 use super::markers::{Marker, Markers, mentions_marker};
 use super::novelty::{self, Sighting};
 use super::source::{Focus, Source};
+use super::survey::{Bystander, Scene, survey};
 use super::{catalogue, unused_marker};
-use crate::change::{Change, FileChange, Side};
-use crate::finding::{self, Finding, Location, Override, Severity};
+use crate::change::{Change, FileChange, Repository, Side};
+use crate::finding::{self, Finding, Location, Override, Related, Severity};
 use crate::util::map_on_cores;
 
 /// What the user asked of the checks.
@@ -50,10 +52,10 @@ pub struct Gap {
     pub reason: String,
 }
 
-pub fn run(change: &Change, settings: &Settings) -> Outcome {
+pub fn run(change: &Change, repository: Option<&dyn Repository>, settings: &Settings) -> Outcome {
     let is_on = |check: &&Check| settings.levels.get(check.id) != Some(&Level::Off);
     let checks: Vec<&Check> = catalogue().iter().copied().filter(is_on).collect();
-    run_checks(&change.files, &checks, settings)
+    run_checks(Scene { files: &change.files, repository }, &checks, settings)
 }
 
 /// What reading one side of a file gave.
@@ -66,7 +68,8 @@ struct Reading {
     problems: Vec<String>,
 }
 
-fn run_checks(files: &[FileChange], checks: &[&'static Check], settings: &Settings) -> Outcome {
+fn run_checks(scene: Scene, checks: &[&'static Check], settings: &Settings) -> Outcome {
+    let files = scene.files;
     let read_all = |indexes: &[usize], side, checks: &[&'static Check]| {
         let mut readings = map_on_cores(indexes, |&index| {
             // One grammar's or check's failure must not cost the other files their review.
@@ -77,7 +80,12 @@ fn run_checks(files: &[FileChange], checks: &[&'static Check], settings: &Settin
         let sightings: Vec<_> = readings.iter_mut().flat_map(|it| it.sightings.drain(..)).collect();
         (readings, sightings)
     };
-    let (readings, head) = read_all(&Vec::from_iter(0..files.len()), Side::Head, checks);
+    // A survey mostly waits for git, so it runs beside the reading.
+    let ((readings, head), mut surveyed) = thread::scope(|scope| {
+        let surveying = scope.spawn(|| survey(scene, checks));
+        let read = read_all(&Vec::from_iter(0..files.len()), Side::Head, checks);
+        (read, surveying.join().unwrap_or_else(|cause| resume_unwind(cause)))
+    });
     let has_fired = |check: &&Check| head.iter().any(|sighting| sighting.check.id == check.id);
     let fired: Vec<&Check> = checks.iter().copied().filter(has_fired).collect();
     let (_, base) = read_all(&novelty::possible_origins(files, &head), Side::Base, &fired);
@@ -87,17 +95,31 @@ fn run_checks(files: &[FileChange], checks: &[&'static Check], settings: &Settin
     let mut outcome = Outcome::default();
     for (index, (file, reading)) in files.iter().zip(readings).enumerate() {
         let own = std::iter::from_fn(|| judged.next_if(|(sighting, _)| sighting.file == index));
-        outcome.settle(&file.path, reading, own, settings);
+        let hits = surveyed.hits.remove(&index).unwrap_or_default();
+        let new = surveyed_sightings(file, index, hits).into_iter().map(|it| (it, false));
+        outcome.settle(&file.path, reading, own.chain(new), settings);
     }
+    outcome.settle_bystanders(files, surveyed.bystanders, settings);
+    outcome.gaps.extend(
+        surveyed.problems.into_iter().filter_map(|(index, reason)| {
+            Some(Gap { path: files.get(index)?.path.clone(), reason })
+        }),
+    );
     outcome.findings.sort_by(|one, other| one.location.cmp(&other.location));
     outcome
 }
 
 fn read(files: &[FileChange], index: usize, side: Side, checks: &[&'static Check]) -> Reading {
     let file = &files[index];
-    let Some(source) = Source::new(file, side).filter(|_| !file.edits().is_empty()) else {
+    let Some(source) = Source::new(file, side) else {
         return Reading::default();
     };
+    if file.edits().is_empty() {
+        // A survey can still find something in a file that only moved.
+        let markers = Markers::of(&source).all;
+        let if_unused = markers.iter().map(|_| None).collect();
+        return Reading { markers, if_unused, ..Reading::default() };
+    }
     let reading: Vec<&Check> = checks.iter().copied().filter(|it| source.is_read_by(it)).collect();
     let markers = Markers::of(&source);
     // A marker that comes or goes bears on code that the change does not touch.
@@ -119,14 +141,7 @@ fn read(files: &[FileChange], index: usize, side: Side, checks: &[&'static Check
         problems.extend(source.parse_problem());
     }
 
-    let sighting = |(check, hit): (&'static Check, Hit)| Sighting {
-        file: index,
-        definition: source.definition_at(hit.lines.first),
-        is_touched: source.touches(hit.extent),
-        markers: markers.answering(check, &hit),
-        check,
-        hit,
-    };
+    let sighting = |found| Sighting::new(&source, index, &markers, found);
     let if_unused = |marker| {
         let hit = unused_marker::if_unused(marker, &source, &reading)?;
         Some(sighting((&unused_marker::CHECK, hit)))
@@ -136,13 +151,24 @@ fn read(files: &[FileChange], index: usize, side: Side, checks: &[&'static Check
     Reading { sightings, markers: markers.all, if_unused, problems }
 }
 
+fn surveyed_sightings(
+    file: &FileChange,
+    index: usize,
+    hits: Vec<(&'static Check, Hit)>,
+) -> Vec<Sighting> {
+    let source = if hits.is_empty() { None } else { Source::new(file, Side::Head) };
+    let Some(source) = source else { return Vec::new() };
+    let markers = Markers::of(&source);
+    hits.into_iter().map(|found| Sighting::new(&source, index, &markers, found)).collect()
+}
+
 fn loses_marker(file: &FileChange) -> bool {
     file.text(Side::Base).is_some_and(|text| {
         file.changed_lines(Side::Base).any(|line| mentions_marker(text.line(line)))
     })
 }
 
-fn failure(who: &str) -> String {
+pub(super) fn failure(who: &str) -> String {
     format!("{who} failed on it, which is a bug in Proofmark: please report it")
 }
 
@@ -183,6 +209,41 @@ impl Outcome {
             }
         }
         self.gaps.extend(problems.into_iter().map(|reason| Gap { path: path.to_owned(), reason }));
+    }
+
+    /// Makes one finding of all that a changed file breaks elsewhere, with each place as related.
+    fn settle_bystanders(
+        &mut self,
+        files: &[FileChange],
+        bystanders: Vec<(&'static Check, Bystander)>,
+        settings: &Settings,
+    ) {
+        let mut by_cause: BTreeMap<(usize, &str), Finding> = BTreeMap::new();
+        for (check, Bystander { file, hits }) in bystanders {
+            let Some(source) = Source::new(&file, Side::Head) else { continue };
+            let markers = Markers::of(&source);
+            for (cause, hit) in hits {
+                let sighting = Sighting::new(&source, cause, &markers, (check, hit));
+                if let Some(&index) = sighting.markers.first() {
+                    let Marker { line, text, .. } = markers.all[index].clone();
+                    let (gate, check) = (markers.all[index].gate(), check.id.to_owned());
+                    let path = file.path.clone();
+                    self.overrides.push(Override { gate, check, path, line, text, honoured: true });
+                    continue;
+                }
+                let there = finding(&file.path, sighting, settings);
+                let side = files[cause].version(Side::Head).map_or(Side::Base, |_| Side::Head);
+                let location = Location::new(&files[cause].path, side, None);
+                let here = Finding { location, definition: None, ..there.clone() };
+                let merged = by_cause.entry((cause, check.id)).or_insert_with(|| here.clone());
+                if here.severity > merged.severity {
+                    *merged = Finding { related: std::mem::take(&mut merged.related), ..here };
+                }
+                let label = "still depends on it".to_owned();
+                merged.related.push(Related { location: there.location, label });
+            }
+        }
+        self.findings.extend(by_cause.into_values());
     }
 }
 

@@ -92,16 +92,12 @@ impl<'a> Source<'a> {
 
     /// Whether `check` runs on this file.
     pub fn is_read_by(&self, check: &Check) -> bool {
-        let in_reach = match check.reach {
-            Reach::ProductCode => self.file.class == Class::Authored && !is_test_path(self.path),
-            Reach::Included => self.file.class != Class::Excluded,
-            Reach::Everything => true,
-        };
+        let in_reach = is_in_reach(self.file, self.path, check.reach);
         match check.method {
             Method::Syntax { languages, .. } => {
                 in_reach && self.language.is_some_and(|language| languages.contains(&language))
             }
-            Method::Text(_) | Method::Markers => in_reach,
+            Method::Text(_) | Method::Change(_) | Method::Markers => in_reach,
         }
     }
 
@@ -109,7 +105,7 @@ impl<'a> Source<'a> {
     pub fn text_hits(&self, check: &Check) -> Vec<Hit> {
         match check.method {
             Method::Text(scan) => scan(self),
-            Method::Syntax { .. } | Method::Markers => Vec::new(),
+            Method::Syntax { .. } | Method::Change(_) | Method::Markers => Vec::new(),
         }
     }
 
@@ -121,7 +117,7 @@ impl<'a> Source<'a> {
     ) -> Vec<(&'static Check, Hit)> {
         let visitors = checks.iter().filter_map(|&check| match check.method {
             Method::Syntax { roles, visit, .. } => Some((check, roles, visit)),
-            Method::Text(_) | Method::Markers => None,
+            Method::Text(_) | Method::Change(_) | Method::Markers => None,
         });
         let visitors: Vec<_> = visitors.collect();
         let mut hits = Vec::new();
@@ -172,5 +168,13 @@ impl<'a> Source<'a> {
     fn outline(&self) -> Option<&Outline> {
         let tree = self.tree()?;
         Some(self.outline.get_or_init(|| Outline::of_tree(tree, self.text)))
+    }
+}
+
+pub(super) fn is_in_reach(file: &FileChange, path: &str, reach: Reach) -> bool {
+    match reach {
+        Reach::ProductCode => file.class == Class::Authored && !is_test_path(path),
+        Reach::Included => file.class != Class::Excluded,
+        Reach::Everything => true,
     }
 }

@@ -130,11 +130,6 @@ fn version(
     blob: Option<Blob>,
     earlier: Option<&Version>,
 ) -> Version {
-    let content = match blob {
-        None => Content::Commit(id),
-        Some(Blob::Bytes(bytes)) => Content::decode(&path, bytes, earlier),
-        Some(Blob::TooLarge(size)) => Content::TooLarge(size),
-        Some(Blob::Missing) => Content::Unreadable("its content is missing from this clone".into()),
-    };
+    let content = blob.map_or(Content::Commit(id), |blob| blob.into_content(&path, earlier));
     Version { path, mode, content }
 }

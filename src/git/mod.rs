@@ -3,6 +3,7 @@
 mod branches;
 mod command;
 mod diff;
+mod head;
 mod objects;
 mod repo;
 mod scope;

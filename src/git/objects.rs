@@ -3,7 +3,7 @@
 use std::io::{self, BufRead};
 
 use super::Repo;
-use crate::change::Text;
+use crate::change::{Content, Text, Version};
 use crate::error::Result;
 
 /// What git holds under a name.
@@ -13,6 +13,16 @@ pub(super) enum Blob {
     TooLarge(u64),
     /// No such object, or not a blob.
     Missing,
+}
+
+impl Blob {
+    pub fn into_content(self, path: &str, earlier: Option<&Version>) -> Content {
+        match self {
+            Self::Bytes(bytes) => Content::decode(path, bytes, earlier),
+            Self::TooLarge(size) => Content::TooLarge(size),
+            Self::Missing => Content::Unreadable("its content is missing from this clone".into()),
+        }
+    }
 }
 
 impl Repo {

@@ -6,7 +6,9 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use super::Request;
-use crate::change::{Attributes, Change, Classifier, Patch, Scope, ScopeKind, Text, file_name};
+use crate::change::{
+    Attributes, Change, Classifier, Patch, Repository, Scope, ScopeKind, Text, file_name,
+};
 use crate::config::{Config, Layer, REPOSITORY_FILE};
 use crate::error::{Error, Result};
 use crate::git::{Repo, SizeLimits, Trusted};
@@ -18,6 +20,8 @@ const ATTRIBUTES_FILE: &str = ".gitattributes";
 
 pub(super) struct Loaded {
     pub change: Change,
+    /// The whole head. A patch has none.
+    pub repository: Option<Box<dyn Repository>>,
     pub scope: Scope,
     pub config: Config,
     pub notes: Vec<Note>,
@@ -39,7 +43,9 @@ pub(super) fn load(request: &Request, cancel: &Cancel) -> Result<Loaded> {
     let config = configure(request, Some((&resolved.repo, resolved.trusted())))?;
     let pinned = resolved.pin(config.sizes.file_bytes)?;
     let change = pinned.read_change(config.sizes)?;
-    finish(change, pinned.scope.clone(), config, Some((&pinned.repo, &pinned.trusted)))
+    let loaded =
+        finish(change, pinned.scope.clone(), config, Some((&pinned.repo, &pinned.trusted)))?;
+    Ok(Loaded { repository: Some(Box::new(pinned)), ..loaded })
 }
 
 fn load_patch(request: &Request, path: &Path, source: Source) -> Result<Loaded> {
@@ -135,7 +141,7 @@ fn finish(mut change: Change, scope: Scope, config: Config, source: Source) -> R
             Note::new(format!("The change edits {path}, which configures reviews; {effect}."))
         })
         .collect();
-    Ok(Loaded { change, scope, config, notes })
+    Ok(Loaded { change, repository: None, scope, config, notes })
 }
 
 fn attributes(change: &Change, source: Source) -> Result<Attributes> {

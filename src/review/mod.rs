@@ -42,7 +42,8 @@ pub fn run(request: &Request, progress: &dyn Progress, cancel: &Cancel) -> Resul
     let config = &loaded.config;
 
     progress.stage("running the checks");
-    let checked = checks::run(&loaded.change, &check_settings(config)?);
+    let checked =
+        checks::run(&loaded.change, loaded.repository.as_deref(), &check_settings(config)?);
     let mut masker = Masker::for_change(&loaded.change);
     cancel.check()?;
 

@@ -22,7 +22,7 @@ fn lines_found_in_hunk(path: &str, hunk: &str) -> Vec<u32> {
     let text = Text::with_gaps("\n".repeat(9) + hunk, Vec::from_iter(Some(1..10)));
     let edits = vec![Edit { removed: 10..10, added: 10..text.line_count() + 1 }];
     let file = FileChange::with_edits(None, Some(Version::text_file(path, text)), edits);
-    let outcome = run(&Change { files: Vec::from_iter(file) }, &Settings::default());
+    let outcome = run(&Change { files: Vec::from_iter(file) }, None, &Settings::default());
     assert!(outcome.gaps.is_empty());
     first_lines(&outcome)
 }
@@ -65,7 +65,7 @@ fn tests_and_generated_files_are_not_read() {
     let file = FileChange::for_test("a.py", "", SWALLOW);
     let mut change = Change { files: vec![file] };
     change.files[0].class = Class::Generated;
-    assert!(run(&change, &Settings::default()).findings.is_empty());
+    assert!(run(&change, None, &Settings::default()).findings.is_empty());
 }
 
 #[test]
@@ -163,7 +163,11 @@ fn a_parse_error_or_a_panic_is_disclosed_and_stops_nothing() {
         method: Method::Text(|_| panic!("broken")),
     };
     let files = [FileChange::for_test("a.py", "", &format!("{SWALLOW}def (:\n"))];
-    let outcome = run_checks(&files, &[&[&BROKEN], catalogue()].concat(), &Settings::default());
+    let outcome = run_checks(
+        Scene { files: &files, repository: None },
+        &[&[&BROKEN], catalogue()].concat(),
+        &Settings::default(),
+    );
     assert_eq!((first_lines(&outcome), outcome.gaps.len()), (vec![3], 2));
 }
 

@@ -4,8 +4,10 @@ mod paths;
 mod revisions;
 
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use self::revisions::{Revisions, Target};
+use super::head::Index;
 use super::snapshot::{Selection, Snapshot};
 use super::{Id, Repo, Trusted};
 use crate::change::{Scope, ScopeKind, Version};
@@ -46,6 +48,9 @@ pub struct Pinned {
     pub(super) tree: Id,
     pub(super) held_back: Vec<Version>,
     pub(super) pathspecs: Vec<String>,
+    pub(super) max_file_bytes: u64,
+    /// The head's listing, or why git could not give it.
+    pub(super) index: OnceLock<std::result::Result<Index, String>>,
 }
 
 /// The state under review.
@@ -185,6 +190,16 @@ impl Resolved {
             Head::Index | Head::WorkTree => (None, Some(tree.to_string())),
         };
         let scope = Scope { kind, label, base: base.as_ref().map(Id::to_string), head, snapshot };
-        Ok(Pinned { repo, scope, trusted, base, tree, held_back, pathspecs })
+        Ok(Pinned {
+            repo,
+            scope,
+            trusted,
+            base,
+            tree,
+            held_back,
+            pathspecs,
+            max_file_bytes,
+            index: OnceLock::new(),
+        })
     }
 }

@@ -1,0 +1,76 @@
+//! Runs the checks that see the whole change and the repository round it.
+
+use std::collections::BTreeMap;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use super::check::{Check, Hit, Method};
+use super::run::failure;
+use super::source::is_in_reach;
+use crate::change::{Content, FileChange, Mode, Repository, Text, Version};
+
+/// What such a check is shown.
+#[derive(Clone, Copy)]
+pub(super) struct Scene<'a> {
+    /// Sorted by path.
+    pub files: &'a [FileChange],
+    /// `None` for a patch.
+    pub repository: Option<&'a dyn Repository>,
+}
+
+/// What it found. It reports only what the change brings in or causes: nothing is paired with the
+/// base afterwards. Files of the change are given by index.
+#[derive(Debug, Default)]
+pub(super) struct Survey {
+    /// Hits at the head of changed files.
+    pub hits: Vec<(usize, Hit)>,
+    pub bystanders: Vec<Bystander>,
+    /// What could not be looked at, with the file that called for it.
+    pub problems: Vec<(usize, String)>,
+}
+
+/// A file outside the change, which the change breaks.
+#[derive(Debug)]
+pub(super) struct Bystander {
+    pub file: FileChange,
+    /// Each with the changed file that causes it, which its finding cites.
+    pub hits: Vec<(usize, Hit)>,
+}
+
+/// What all such checks found, by the changed file that it concerns.
+#[derive(Default)]
+pub(super) struct Surveyed {
+    pub hits: BTreeMap<usize, Vec<(&'static Check, Hit)>>,
+    pub bystanders: Vec<(&'static Check, Bystander)>,
+    pub problems: Vec<(usize, String)>,
+}
+
+impl Bystander {
+    pub fn new(path: &str, text: Text) -> Option<Self> {
+        let head =
+            Version { path: path.to_owned(), mode: Mode::File, content: Content::Text(text) };
+        Some(Self { file: FileChange::with_edits(None, Some(head), Vec::new())?, hits: Vec::new() })
+    }
+}
+
+pub(super) fn survey(scene: Scene, checks: &[&'static Check]) -> Surveyed {
+    let mut all = Surveyed::default();
+    for &check in checks {
+        let Method::Change(look) = check.method else { continue };
+        let Ok(survey) = catch_unwind(AssertUnwindSafe(|| look(scene))) else {
+            all.problems.push((0, failure(check.id)));
+            continue;
+        };
+        let is_read = |&(index, _): &(usize, Hit)| {
+            scene.files.get(index).is_some_and(|file| is_in_reach(file, &file.path, check.reach))
+        };
+        for (index, hit) in survey.hits.into_iter().filter(is_read) {
+            all.hits.entry(index).or_default().push((check, hit));
+        }
+        for mut bystander in survey.bystanders {
+            bystander.hits.retain(is_read);
+            all.bystanders.push((check, bystander));
+        }
+        all.problems.extend(survey.problems);
+    }
+    all
+}

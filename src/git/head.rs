@@ -1,0 +1,72 @@
+//! Reads the whole of the pinned head, when something asks for it.
+
+use std::collections::HashMap;
+
+use super::Pinned;
+use super::command::{failure, fields};
+use crate::change::{Content, Extent, Listing, Mode, Repository, path_from_bytes};
+use crate::error::{Error, Result};
+
+/// The head's listing, with the object behind each path.
+#[derive(Debug)]
+pub(super) struct Index {
+    listing: Listing,
+    ids: HashMap<String, String>,
+}
+
+impl Repository for Pinned {
+    fn listing(&self) -> Result<&Listing> {
+        Ok(&self.index()?.listing)
+    }
+
+    fn read(&self, paths: &[&str], take: &mut dyn FnMut(&str, Content)) -> Result<()> {
+        if paths.is_empty() {
+            return Ok(());
+        }
+        // By id, git need not walk the trees again for each path.
+        let ids = &self.index()?.ids;
+        let names: Vec<_> =
+            paths.iter().map(|&it| ids.get(it).cloned().unwrap_or_default()).collect();
+        let held_back: HashMap<_, _> =
+            self.held_back.iter().map(|it| (it.path.as_str(), &it.content)).collect();
+        let mut paths = paths.iter();
+        self.repo.each_blob(&names, self.max_file_bytes, |blob| {
+            if let Some(path) = paths.next() {
+                let held = held_back.get(path).map(|&content| content.clone());
+                take(path, held.unwrap_or_else(|| blob.into_content(path, None)));
+            }
+            Ok(())
+        })
+    }
+}
+
+impl Pinned {
+    fn index(&self) -> Result<&Index> {
+        let index = self.index.get_or_init(|| self.list().map_err(|error| error.to_string()));
+        index.as_ref().map_err(|cause| Error::new(cause, "`git fsck` may say more"))
+    }
+
+    fn list(&self) -> Result<Index> {
+        let output =
+            self.repo.git.call("ls-tree -r -z --full-tree").arg(self.tree.as_str()).bytes()?;
+        let rows = fields(&output).map(parse_row).collect::<Option<Vec<_>>>();
+        let rows = rows.ok_or_else(|| failure("ls-tree", "its output is not a listing"))?;
+        let held_back = self.held_back.iter().map(|it| (it.path.clone(), it.mode));
+        let entries = rows.iter().map(|(path, mode, _)| (path.clone(), *mode)).chain(held_back);
+        let is_part = self.scope.head.is_none() && !self.pathspecs.is_empty();
+        Ok(Index {
+            listing: Listing::new(
+                entries.collect(),
+                if is_part { Extent::Part } else { Extent::Whole },
+            ),
+            ids: rows.into_iter().map(|(path, _, id)| (path, id)).collect(),
+        })
+    }
+}
+
+fn parse_row(row: &[u8]) -> Option<(String, Mode, String)> {
+    let (header, path) = row.split_at(memchr::memchr(b'\t', row)?);
+    let mut words = str::from_utf8(header).ok()?.split(' ');
+    let mode = Mode::from_octal(words.next()?)?;
+    Some((path_from_bytes(&path[1..]), mode, words.nth(1)?.to_owned()))
+}
