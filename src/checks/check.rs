@@ -34,6 +34,8 @@ pub(super) struct Page {
 pub(super) enum Reach {
     /// Authored files, without their tests.
     ProductCode,
+    /// Authored files, tests too.
+    Authored,
     /// All that the configuration does not exclude.
     Included,
     Everything,
@@ -44,6 +46,8 @@ pub(super) enum Reach {
 pub(super) enum Method {
     /// It is shown each node of these roles that the change touches.
     Syntax { languages: &'static [Language], roles: &'static [Role], visit: fn(Place) -> Vec<Hit> },
+    /// It reads a file in one of these languages itself, walking the tree only if it must.
+    Code { languages: &'static [Language], scan: fn(&Source) -> Vec<Hit> },
     /// It reads the changed lines itself.
     Text(fn(&Source) -> Vec<Hit>),
     /// It is shown the whole change and the repository, once.
@@ -82,12 +86,12 @@ impl Check {
     /// The manual page, in Markdown.
     pub fn manual(&self) -> String {
         let Self { id, summary, page: Page { finds, matters, example, quiet }, .. } = self;
-        let languages = match self.method {
-            Method::Syntax { languages, .. } => {
+        let languages = match self.languages() {
+            Some(languages) => {
                 let names: Vec<_> = languages.iter().map(|it| it.spec().name).collect();
                 format!("\n\nLanguages: {}.", names.join(", "))
             }
-            Method::Text(_) | Method::Change(_) | Method::Markers => String::new(),
+            None => String::new(),
         };
         format!(
             "# {id}\n\n{summary}.\n\n## What it finds\n\n{finds}{languages}\n\n\
@@ -95,6 +99,14 @@ impl Check {
              ## What stays quiet\n\n{quiet}\n\n## How to silence it\n\n{}\n",
             self.silencing()
         )
+    }
+
+    /// `None` for a check that reads any text.
+    pub(super) fn languages(&self) -> Option<&'static [Language]> {
+        match self.method {
+            Method::Syntax { languages, .. } | Method::Code { languages, .. } => Some(languages),
+            _ => None,
+        }
     }
 
     fn silencing(&self) -> String {

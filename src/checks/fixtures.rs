@@ -5,7 +5,6 @@
 use std::fs;
 use std::path::Path;
 
-use super::check::Method;
 use super::{Outcome, Settings, catalogue, run};
 use crate::change::{Change, FileChange, InMemory, Text, Version};
 use crate::syntax::Language;
@@ -46,13 +45,18 @@ pub fn lines_found(path: &str, old: &str, new: &str) -> Vec<u32> {
 fn fixtures_fire_where_they_say_and_nowhere_else() {
     let mut wrong = Vec::new();
     for check in catalogue() {
-        let Method::Syntax { languages, .. } = check.method else { continue };
+        let Some(languages) = check.languages() else { continue };
         let mut missing = languages.to_vec();
         let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/checks");
         for entry in fs::read_dir(folder.join(check.id)).unwrap().map(Result::unwrap) {
             let name = entry.file_name().into_string().unwrap();
             let text = Text::decode(fs::read(entry.path()).unwrap());
-            let outcome = outcome_of(&[(&name, "", text.as_str())], &Settings::default());
+            let folder = if check.id.ends_with("-test") { "tests/" } else { "" };
+            let mut outcome = outcome_of(
+                &[(&format!("{folder}{name}"), "", text.as_str())],
+                &Settings::default(),
+            );
+            outcome.findings.retain(|it| it.source.to_string() == format!("check:{}", check.id));
             let expected = text.lines().filter_map(|(number, line)| {
                 Some((number, line.split_once("expect: ")?.1.split(' ').next()?))
             });
@@ -66,7 +70,8 @@ fn fixtures_fire_where_they_say_and_nowhere_else() {
                 let faults = these.iter().filter(|it| !those.contains(it));
                 wrong.extend(faults.map(|(line, level)| format!("{name}:{line} {fault} {level}")));
             }
-            if found.len() != expected.len() || expected.is_empty() || !outcome.gaps.is_empty() {
+            let has_stray_gap = !outcome.gaps.is_empty() && check.id != "syntax-error";
+            if found.len() != expected.len() || expected.is_empty() || has_stray_gap {
                 wrong.push(format!("{name}: {} findings, gaps {:?}", found.len(), outcome.gaps));
             }
             missing.retain(|&language| Some(language) != Language::detect(&name, &text));

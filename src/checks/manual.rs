@@ -3,7 +3,6 @@
 use std::path::Path;
 use std::{env, fs};
 
-use super::check::Method;
 use super::{Check, catalogue};
 use crate::syntax::Language;
 
@@ -26,9 +25,10 @@ fn summaries() -> String {
 
 fn matrix() -> String {
     let row = |check: &&Check| {
-        let reads = |language: Option<&Language>| match check.method {
-            Method::Syntax { languages, .. } => language.is_some_and(|it| languages.contains(it)),
-            _ => true,
+        let reads = |language: Option<&Language>| {
+            check
+                .languages()
+                .is_none_or(|languages| language.is_some_and(|it| languages.contains(it)))
         };
         let columns = Language::ALL.iter().map(Some).chain([None]);
         let cells: Vec<&str> = columns.map(|it| if reads(it) { "✓" } else { "" }).collect();

@@ -6,6 +6,7 @@
 mod check;
 #[cfg(test)]
 mod fixtures;
+mod leads;
 #[cfg(test)]
 mod manual;
 mod markers;
@@ -16,16 +17,25 @@ mod survey;
 
 mod committed_secret;
 mod conflict_marker;
+mod debug_leftover;
+mod focused_test;
 mod swallowed_error;
+mod syntax_error;
+mod toothless_test;
 mod unused_marker;
 
 pub use check::Check;
+pub use leads::leads;
 pub use run::{Gap, Level, Outcome, OverridePolicy, Settings, run};
 
 static CATALOGUE: &[&Check] = &[
     &committed_secret::CHECK,
     &conflict_marker::CHECK,
+    &debug_leftover::CHECK,
+    &focused_test::CHECK,
     &swallowed_error::CHECK,
+    &syntax_error::CHECK,
+    &toothless_test::CHECK,
     &unused_marker::CHECK,
 ];
 

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::check::{Check, Hit, Method, Reach};
 use crate::change::{Class, Edit, FileChange, Lines, Mode, Side, Text, file_name};
-use crate::syntax::{Language, Outline, Role, Tree, Words, is_test_path};
+use crate::syntax::{Language, Outline, Place, Role, Tree, Words, is_test_path};
 
 /// The text that checks read.
 #[derive(Debug)]
@@ -14,7 +14,7 @@ pub(super) struct Source<'a> {
     pub text: &'a Text,
     pub file: &'a FileChange,
     side: Side,
-    language: Option<Language>,
+    pub language: Option<Language>,
     tree: OnceCell<Option<Tree<'a>>>,
     outline: OnceCell<Outline>,
 }
@@ -92,19 +92,18 @@ impl<'a> Source<'a> {
 
     /// Whether `check` runs on this file.
     pub fn is_read_by(&self, check: &Check) -> bool {
-        let in_reach = is_in_reach(self.file, self.path, check.reach);
-        match check.method {
-            Method::Syntax { languages, .. } => {
-                in_reach && self.language.is_some_and(|language| languages.contains(&language))
-            }
-            Method::Text(_) | Method::Change(_) | Method::Markers => in_reach,
-        }
+        let speaks =
+            |languages: &[Language]| self.language.is_some_and(|it| languages.contains(&it));
+        is_in_reach(self.file, self.path, check.reach) && check.languages().is_none_or(speaks)
     }
 
     /// What `check` finds, if it is a text check.
     pub fn text_hits(&self, check: &Check) -> Vec<Hit> {
         match check.method {
             Method::Text(scan) => scan(self),
+            Method::Code { scan, .. } => {
+                scan(self).into_iter().filter(|hit| self.counts(check, hit)).collect()
+            }
             Method::Syntax { .. } | Method::Change(_) | Method::Markers => Vec::new(),
         }
     }
@@ -117,7 +116,7 @@ impl<'a> Source<'a> {
     ) -> Vec<(&'static Check, Hit)> {
         let visitors = checks.iter().filter_map(|&check| match check.method {
             Method::Syntax { roles, visit, .. } => Some((check, roles, visit)),
-            Method::Text(_) | Method::Change(_) | Method::Markers => None,
+            _ => None,
         });
         let visitors: Vec<_> = visitors.collect();
         let mut hits = Vec::new();
@@ -134,11 +133,25 @@ impl<'a> Source<'a> {
                 }));
             });
         }
-        hits.retain(|(check, hit)| {
-            self.text.knows(hit.lines)
-                && !(check.reach == Reach::ProductCode && self.is_test(hit.lines.first))
-        });
+        hits.retain(|(check, hit)| self.counts(check, hit));
         hits
+    }
+
+    /// Visits each node that the change touches, and collects what `visit` finds there.
+    pub fn visit_changed(&self, mut visit: impl FnMut(Place) -> Option<Hit>) -> Vec<Hit> {
+        let mut hits = Vec::new();
+        if let Some(tree) = self.tree() {
+            // At the base, a defect may lie on lines that the change only builds on.
+            let wanted =
+                |lines| self.side == Side::Base || self.touches(lines) || self.is_cut_after(lines);
+            tree.walk(wanted, |place| hits.extend(visit(place)));
+        }
+        hits
+    }
+
+    fn counts(&self, check: &Check, hit: &Hit) -> bool {
+        self.text.knows(hit.lines)
+            && !(check.reach == Reach::ProductCode && self.is_test(hit.lines.first))
     }
 
     /// Why the syntax checks may have missed something.
@@ -161,11 +174,11 @@ impl<'a> Source<'a> {
         }
     }
 
-    fn tree(&self) -> Option<&Tree<'a>> {
+    pub fn tree(&self) -> Option<&Tree<'a>> {
         self.tree.get_or_init(|| Tree::parse(self.language?, self.path, self.text)).as_ref()
     }
 
-    fn outline(&self) -> Option<&Outline> {
+    pub fn outline(&self) -> Option<&Outline> {
         let tree = self.tree()?;
         Some(self.outline.get_or_init(|| Outline::of_tree(tree, self.text)))
     }
@@ -174,6 +187,7 @@ impl<'a> Source<'a> {
 pub(super) fn is_in_reach(file: &FileChange, path: &str, reach: Reach) -> bool {
     match reach {
         Reach::ProductCode => file.class == Class::Authored && !is_test_path(path),
+        Reach::Authored => file.class == Class::Authored,
         Reach::Included => file.class != Class::Excluded,
         Reach::Everything => true,
     }

@@ -79,6 +79,13 @@ pub struct Related {
     pub label: String,
 }
 
+/// A place worth a seat's attention. It is a question, and never counts.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Lead {
+    pub location: Location,
+    pub text: String,
+}
+
 /// A comment that silenced a finding. It is always listed.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Override {

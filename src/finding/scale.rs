@@ -51,6 +51,8 @@ pub enum Gate {
 }
 
 impl Gate {
+    pub const ALL: [Self; 5] = [Self::G1, Self::G2, Self::G3, Self::G4, Self::G5];
+
     /// The number after `OVERRIDE: code-philosophy/` in this gate's marker.
     pub fn override_id(self) -> u32 {
         match self {

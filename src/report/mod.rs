@@ -8,8 +8,8 @@ mod wording;
 
 pub use escape::{json, printable};
 pub use record::{
-    AcceptedFinding, Coverage, FileRecord, Note, Rejected, Review, SCHEMA, Status, Unverified,
-    Usage,
+    AcceptedFinding, Coverage, FileRecord, GateStatus, Note, Rejected, Review, SCHEMA, Status,
+    Unverified, Usage,
 };
 
 /// A way to show a review.

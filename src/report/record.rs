@@ -1,9 +1,11 @@
 //! The review record: what `--format json` prints, and all that any other format knows.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 use crate::change::{ChangeKind, Scope};
-use crate::finding::{Finding, Override, Severity};
+use crate::finding::{Finding, Gate, Override, Severity};
 use crate::verdict::{Tally, Verdict};
 
 pub const SCHEMA: &str = "proofmark.review/v1";
@@ -19,6 +21,7 @@ pub struct Review {
     pub(crate) verdict: Option<Verdict>,
     pub(crate) score: Option<u8>,
     pub(crate) tally: Tally,
+    pub(crate) gates: BTreeMap<Gate, GateStatus>,
     pub(crate) model: Option<String>,
     /// A seat's account of what the change does.
     pub(crate) summary: Option<String>,
@@ -45,6 +48,15 @@ pub enum Status {
     Incomplete,
     /// The scope held no change, so there is no verdict.
     Empty,
+}
+
+/// What is known about a hard gate.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum GateStatus {
+    Triggered,
+    Passed,
+    NotExamined,
 }
 
 /// One path of the change.
@@ -204,6 +216,13 @@ impl TryFrom<CoverageFields> for Coverage {
             ("skipped", Some(reason)) => Ok(Self::Skipped(reason)),
             (other, _) => Err(format!("coverage `{other}` is unknown, or lacks its reason")),
         }
+    }
+}
+
+impl Rejected {
+    pub fn of(finding: Finding, reason: impl Into<String>) -> Self {
+        let Finding { title, location, severity, .. } = finding;
+        Self { title, reason: reason.into(), path: location.path, severity }
     }
 }
 

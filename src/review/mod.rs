@@ -1,6 +1,7 @@
 //! The review of a change, from the scope to the record.
 
 mod coverage;
+mod gates;
 mod load;
 mod reading;
 mod record;

@@ -6,6 +6,7 @@ use std::collections::HashMap;
 use serde_json::Value;
 
 use super::coverage::{self, Accounts};
+use super::gates;
 use super::load::Loaded;
 use super::reading::Reading;
 use crate::change::{Change, FileChange};
@@ -41,12 +42,17 @@ pub(super) fn assemble(
         unverified.insert(
             0,
             Unverified::new(
-                "No model read the change; name one with `--model` or `--seat-command`.",
+                "No model read the change or judged gate G4; name one with `--model` or `--seat-command`.",
             ),
         );
     }
     let mut reading = reading.unwrap_or_default();
     unverified.append(&mut reading.unverified);
+    let overridden =
+        reading.findings.extract_if(.., |it| gates::is_overridden(it, &checked.overrides));
+    reading
+        .rejected
+        .extend(overridden.map(|finding| Rejected::of(finding, "an override answers it")));
     notes.extend(loaded.notes.iter().cloned().chain(reading.notes));
 
     let (old, new): (Vec<_>, Vec<_>) = checked
@@ -63,11 +69,8 @@ pub(super) fn assemble(
     }));
     let Merged { kept, duplicates } = merge_duplicates(new);
     let ids = ranked_ids(&kept);
-    let duplicates = duplicates.into_iter().map(|duplicate| Rejected {
-        title: duplicate.finding.title,
-        reason: format!("a duplicate of F{}", ids[duplicate.of]),
-        path: duplicate.finding.location.path,
-        severity: duplicate.finding.severity,
+    let duplicates = duplicates.into_iter().map(|duplicate| {
+        Rejected::of(duplicate.finding, format!("a duplicate of F{}", ids[duplicate.of]))
     });
     let rejected = reading.rejected.into_iter().chain(duplicates).collect();
     let findings = accept(kept, &ids, &loaded.change, masker);
@@ -84,6 +87,7 @@ pub(super) fn assemble(
         verdict: judged.map(Tally::verdict),
         score: judged.map(Tally::score),
         tally,
+        gates: gates::statuses(&findings, &files, status, &loaded.config),
         model: loaded.config.model.as_ref().map(ToString::to_string),
         summary: reading.summary,
         files,

@@ -4,8 +4,9 @@ use serde::Deserialize;
 
 use super::{Reply, Seat, fields};
 use crate::change::FileChange;
+use crate::checks;
 use crate::context::{fenced, listing};
-use crate::finding::{Category, Confidence, Finding, Severity};
+use crate::finding::{Category, Confidence, Finding, Gate, Severity};
 use crate::vet::Claim;
 
 const INSTRUCTIONS: &str = include_str!("review.md");
@@ -37,6 +38,8 @@ struct Proposal {
     #[serde(default, deserialize_with = "fields::optional_word")]
     confidence: Option<Confidence>,
     #[serde(default, deserialize_with = "fields::optional_word")]
+    gate: Option<Gate>,
+    #[serde(default, deserialize_with = "fields::optional_word")]
     predates_change: Option<bool>,
     #[serde(default, deserialize_with = "fields::optional")]
     replacement: Option<String>,
@@ -57,6 +60,7 @@ impl ReviewReply {
             severity: proposal.severity,
             category: proposal.category.unwrap_or(Category::Bug),
             confidence: proposal.confidence.unwrap_or(Confidence::Medium),
+            gate: proposal.gate,
             title: proposal.title,
             impact: proposal.impact,
             fix: proposal.fix,
@@ -84,6 +88,14 @@ pub fn review_seat(
             known.iter().map(|it| format!("{}: {}", it.location, it.title)).collect();
         material += "\nAlready reported, so do not repeat these:\n";
         material += &fenced("findings", &lines.join("\n"));
+    }
+    let leads = files.iter().flat_map(|file| checks::leads(file));
+    let leads: Vec<String> =
+        leads.map(|lead| format!("{}: {}", lead.location, lead.text)).collect();
+    if !leads.is_empty() {
+        material += "\nLeads, most of them harmless. If an edit hides a fault instead of fixing it, \
+            report it as \"high\" with \"gate\": \"G4\".\n";
+        material += &fenced("leads", &leads.join("\n"));
     }
     Seat { name: name.to_owned(), instructions: INSTRUCTIONS.to_owned(), material }
 }

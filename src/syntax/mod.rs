@@ -19,6 +19,6 @@ pub use call::Call;
 pub use languages::{Language, is_test_path};
 pub use node::{Node, Place};
 pub use outline::{DefinitionKind, Outline};
-pub use spec::{Role, Slot};
+pub use spec::{Role, Slot, Trust};
 pub use tree::Tree;
 pub use words::{Words, words_of};

@@ -2,7 +2,7 @@
 
 use super::parse::Part;
 use super::spec::Spec;
-use super::{Role, Slot};
+use super::{Role, Slot, words_of};
 use crate::change::Lines;
 
 /// A look round a node stops after this many others, so that nesting cannot make it quadratic.
@@ -74,6 +74,21 @@ impl<'t> Node<'t> {
             left > 0 && !is_token && !node.is(Role::Comment)
         });
         code
+    }
+
+    /// Whether a word of any name or keyword within passes `test`. So large a node that it cannot
+    /// be searched counts as having one.
+    pub fn has_word(self, test: impl Fn(&str) -> bool) -> bool {
+        let (mut left, mut found) = (20 * REACH, false);
+        self.traverse(|node, _| {
+            let is_code = !matches!(node.role(), Role::String | Role::Comment);
+            left = left.saturating_sub(1);
+            found = found
+                || left == 0
+                || is_code && node.raw.child_count() == 0 && words_of(node.text()).any(&test);
+            is_code && !found
+        });
+        found
     }
 
     /// Whether an operator or keyword is among its own first few children.

@@ -17,6 +17,8 @@ pub struct Spec {
     pub(super) macro_lines: u32,
     pub(super) hunks: Hunks,
     pub tests: Tests,
+    pub debugging: Debugging,
+    pub trust: Trust,
     pub io: Io,
     pub errors: Errors,
 }
@@ -118,6 +120,39 @@ pub struct Tests {
     pub attributes: Words,
     /// Names of definitions that are tests wherever they stand.
     pub definitions: Words,
+    /// Names that make a function in test code a test case.
+    pub names: Words,
+    /// Calls that make the function passed to them a test case.
+    pub calls: Words,
+    /// Words by which a test can fail, besides those of every language, such as `assert`.
+    pub assertions: Words,
+    /// Exception types that catch a failed assertion.
+    pub failures: Words,
+    /// Calls and attributes that switch every other test off.
+    pub focus: Words,
+    /// Text that switches a test off, without its spaces.
+    pub skips: Words,
+}
+
+/// Calls that people write while they debug, as paths for [`Words::has_path`].
+#[derive(Debug)]
+pub struct Debugging {
+    /// They halt the program. Those with no dot may also stand as a bare word.
+    pub stops: Words,
+    /// They print, and serve no other purpose.
+    pub dumps: Words,
+    /// They print, as a finished program also may.
+    pub prints: Words,
+}
+
+/// When a parse error proves that the code is wrong, and not that the grammar is behind.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Trust {
+    Always,
+    /// When the brackets do not pair up either.
+    Brackets,
+    /// Macros or dialects can make anything valid.
+    Never,
 }
 
 /// Calls that reach outside the program, as paths for [`Words::has_path`].

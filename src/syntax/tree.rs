@@ -63,6 +63,36 @@ impl<'a> Tree<'a> {
         first.map(|lines: Lines| lines.first)
     }
 
+    /// Whether any part of the text could not be parsed.
+    pub fn is_damaged(&self) -> bool {
+        self.parts.iter().any(|part| part.root().is_damaged())
+    }
+
+    /// The lines of the innermost of the first nest of errors.
+    pub fn innermost_error(&self) -> Option<Lines> {
+        let root = self.parts.iter().map(Part::root).find(|root| root.is_damaged())?;
+        let nest =
+            std::iter::successors(Some(root), |node| node.children().find(|it| it.is_damaged()));
+        nest.last().map(Node::lines)
+    }
+
+    /// Whether some kind of bracket is opened more often than it is closed, or less.
+    pub fn is_unbalanced(&self) -> bool {
+        let mut open = [0_i64; 3];
+        for part in &self.parts {
+            part.root().traverse(|node, _| {
+                let is_token =
+                    !node.raw.is_named() || (node.is_error() && node.raw.child_count() == 0);
+                for letter in node.text().chars().take_while(|_| is_token) {
+                    "([{".find(letter).into_iter().for_each(|kind| open[kind] += 1);
+                    ")]}".find(letter).into_iter().for_each(|kind| open[kind] -= 1);
+                }
+                !is_token && !node.is(Role::String)
+            });
+        }
+        open != [0; 3]
+    }
+
     /// `Comment` or `String` if one holds the byte at `column` of `line`, and else `Other`.
     pub fn role_at(&self, line: u32, column: usize) -> Role {
         let index = self.parts.partition_point(|part| part.lines.last < line);

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::anchor::{self, Anchor};
 use crate::change::{Change, FileChange, Side};
-use crate::finding::{Category, Confidence, Finding, Location, Severity, Source};
+use crate::finding::{Category, Confidence, Finding, Gate, Location, Severity, Source};
 use crate::syntax::{DefinitionKind, Outline};
 
 /// What a seat says. Nothing in it has been verified.
@@ -18,6 +18,7 @@ pub struct Claim {
     pub severity: Severity,
     pub category: Category,
     pub confidence: Confidence,
+    pub gate: Option<Gate>,
     pub title: String,
     pub impact: String,
     pub fix: String,
@@ -96,7 +97,7 @@ impl<'a> Anchorer<'a> {
 fn finding(claim: &Claim, location: Location) -> Finding {
     Finding {
         source: Source::Seat(claim.seat.clone()),
-        gate: None,
+        gate: claim.gate.filter(|_| claim.severity >= Severity::High),
         severity: claim.severity,
         category: claim.category,
         confidence: claim.confidence,

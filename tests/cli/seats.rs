@@ -187,6 +187,26 @@ fn the_seat_is_told_its_role_and_shown_whole_files_as_data() {
 }
 
 #[test]
+fn gate_g4_is_a_lead_for_the_seat_and_never_passes_without_one() {
+    let sandbox = Sandbox::on_feature(&[("test_a.py", "def test_a():\n    assert a() == 3\n")]);
+    sandbox.write("test_a.py", "def test_a():\n    assert a() == 4\n");
+    let g4 = |run: Run| run.json()["gates"]["G4"].clone();
+    assert_eq!(g4(sandbox.review(&[]).exits(0)), "not-examined");
+    assert_eq!(g4(sandbox.review_with("prose", &[])), "not-examined");
+    assert_eq!(g4(sandbox.review_with(&reply(&["test_a.py"], &[]), &[])), "passed");
+    assert!(sandbox.prompts().contains("test_a.py:2: an expected value changed"));
+
+    let mut claim = finding("test_a.py", "assert a() == 4", "high");
+    claim["gate"] = "G4".into();
+    let reply = reply(&["test_a.py"], &[claim]);
+    assert_eq!(g4(sandbox.review_with(&reply, &[]).exits(1)), "triggered");
+    let marker = "# OVERRIDE: code-philosophy/11 - the old value was wrong";
+    sandbox.write("test_a.py", format!("def test_a():\n    {marker}\n    assert a() == 4\n"));
+    assert_eq!(sandbox.review_with(&reply, &[]).exits(0).column("overrides", "gate"), ["G4"]);
+    sandbox.review_with(&reply, &["--strict-overrides"]).exits(1);
+}
+
+#[test]
 fn ctrl_c_stops_every_child_and_cleans_up() {
     let sandbox = Sandbox::with_average();
     let pid_file = sandbox.outside("pid");

@@ -168,7 +168,7 @@ fn a_parse_error_or_a_panic_is_disclosed_and_stops_nothing() {
         &[&[&BROKEN], catalogue()].concat(),
         &Settings::default(),
     );
-    assert_eq!((first_lines(&outcome), outcome.gaps.len()), (vec![3], 2));
+    assert_eq!((first_lines(&outcome), outcome.gaps.len()), (vec![3, 5], 2));
 }
 
 #[test]

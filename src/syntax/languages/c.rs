@@ -46,7 +46,19 @@ pub(super) const SPEC: Spec = Spec {
         tooling: Words::NONE,
         attributes: Words::NONE,
         definitions: Words("TEST TEST_F TEST_P"),
+        names: Words("test_*"),
+        calls: Words::NONE,
+        assertions: Words("abort exit return throw ok eq"),
+        failures: Words::NONE,
+        focus: Words::NONE,
+        skips: Words("GTEST_SKIP DISABLED_ TEST_IGNORE"),
     },
+    debugging: Debugging {
+        stops: Words(".__debugbreak .DebugBreak .__builtin_debugtrap"),
+        dumps: Words::NONE,
+        prints: Words(".printf .fprintf .puts"),
+    },
+    trust: Trust::Never,
     io: Io {
         network: Words(
             ".send .sendto .sendmsg .recv .recvfrom .connect SSL_write SSL_read \

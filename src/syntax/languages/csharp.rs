@@ -60,7 +60,19 @@ pub(super) const SPEC: Spec = Spec {
         tooling: Words::NONE,
         attributes: Words("Test Fact Theory"),
         definitions: Words::NONE,
+        names: Words::NONE,
+        calls: Words::NONE,
+        assertions: Words("throw throws received"),
+        failures: Words("Exception"),
+        focus: Words::NONE,
+        skips: Words("[Ignore Skip="),
     },
+    debugging: Debugging {
+        stops: Words("Debugger.Break Debugger.Launch"),
+        dumps: Words::NONE,
+        prints: Words("Console.Write*"),
+    },
+    trust: Trust::Brackets,
     io: Io {
         network: Words("GetAsync PostAs* PutAs* SendAsync GetStringAsync GetResponse*"),
         storage: Words(

@@ -54,7 +54,19 @@ pub(super) const SPEC: Spec = Spec {
         tooling: Words::NONE,
         attributes: Words::NONE,
         definitions: Words::NONE,
+        names: Words("Test*"),
+        calls: Words::NONE,
+        assertions: Words("fatal fatalf error errorf panic"),
+        failures: Words::NONE,
+        focus: Words(".FIt .FDescribe .FContext .FWhen .FSpecify .FEntry"),
+        skips: Words("t.Skip"),
     },
+    debugging: Debugging {
+        stops: Words("runtime.Breakpoint"),
+        dumps: Words(".print .println spew.Dump litter.Dump"),
+        prints: Words("fmt.Print*"),
+    },
+    trust: Trust::Always,
     io: Io {
         network: Words(
             "http.Get http.Post* http.Head ListenAndServe* net.Dial* net.Listen* tls.Dial* \

@@ -54,7 +54,19 @@ pub(super) const SPEC: Spec = Spec {
         tooling: Words::NONE,
         attributes: Words("Test"),
         definitions: Words::NONE,
+        names: Words::NONE,
+        calls: Words::NONE,
+        assertions: Words("throw thrown"),
+        failures: Words("Throwable Error AssertionError"),
+        focus: Words::NONE,
+        skips: Words("@Disabled @Ignore"),
     },
+    debugging: Debugging {
+        stops: Words::NONE,
+        dumps: Words("Thread.dumpStack"),
+        prints: Words("out.print* err.print*"),
+    },
+    trust: Trust::Always,
     io: Io {
         network: Words("openConnection openStream Socket getResponseCode restTemplate.*"),
         storage: Words(

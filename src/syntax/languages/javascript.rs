@@ -54,7 +54,21 @@ pub(super) const SPEC: Spec = Spec {
         tooling: Words::NONE,
         attributes: Words::NONE,
         definitions: Words::NONE,
+        names: Words::NONE,
+        calls: Words("it test specify"),
+        assertions: Words("throw throws rejects reject t cy wait"),
+        failures: Words::NONE,
+        focus: Words(
+            "it.only test.only describe.only context.only suite.only specify.only .fit .fdescribe",
+        ),
+        skips: Words("it.skip test.skip describe.skip test.todo test.fixme xit( xdescribe( xtest("),
     },
+    debugging: Debugging {
+        stops: Words("debugger"),
+        dumps: Words::NONE,
+        prints: Words("console.log console.dir console.debug console.trace"),
+    },
+    trust: Trust::Always,
     io: Io {
         network: Words(
             "axios axios.* got got.* ky.* superagent.* https.get https.request ajax sendMail \

@@ -58,7 +58,19 @@ pub(super) const SPEC: Spec = Spec {
         tooling: Words::NONE,
         attributes: Words("Test"),
         definitions: Words::NONE,
+        names: Words("test*"),
+        calls: Words("it test"),
+        assertions: Words("throw throws assertion"),
+        failures: Words("Exception Throwable"),
+        focus: Words("it.only test.only"),
+        skips: Words("markTestSkipped markTestIncomplete"),
     },
+    debugging: Debugging {
+        stops: Words(".dd .xdebug_break"),
+        dumps: Words(".var_dump .dump .debug_zval_dump"),
+        prints: Words(".print_r .error_log"),
+    },
+    trust: Trust::Brackets,
     io: Io {
         network: Words("curl_exec fsockopen stream_socket_client .mail"),
         storage: Words(

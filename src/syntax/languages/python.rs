@@ -39,7 +39,19 @@ pub(super) const SPEC: Spec = Spec {
         tooling: Words::NONE,
         attributes: Words("fixture"),
         definitions: Words::NONE,
+        names: Words("test test_*"),
+        calls: Words::NONE,
+        assertions: Words("raises warns raise"),
+        failures: Words("Exception BaseException AssertionError"),
+        focus: Words("mark.only mark.focus"),
+        skips: Words("mark.skip mark.xfail unittest.skip pytest.skip( skipTest( expectedFailure"),
     },
+    debugging: Debugging {
+        stops: Words(".breakpoint set_trace IPython.embed code.interact"),
+        dumps: Words(".ic"),
+        prints: Words(".print .pprint pprint.pprint"),
+    },
+    trust: Trust::Always,
     io: Io {
         network: Words(
             "requests.* httpx.* aiohttp.* urllib3.* urlopen urlretrieve smtplib.* ftplib.* \

@@ -36,7 +36,21 @@ pub(super) const SPEC: Spec = Spec {
         tooling: Words::NONE,
         attributes: Words::NONE,
         definitions: Words::NONE,
+        names: Words("test_*"),
+        calls: Words("it specify test scenario"),
+        assertions: Words("raise flunk wont"),
+        failures: Words::NONE,
+        focus: Words(".fit .fdescribe .fcontext .fspecify .fscenario"),
+        skips: Words(
+            "skip\" skip' skip( skipif skipunless xit\" xit' xdescribe pending\" pending'",
+        ),
     },
+    debugging: Debugging {
+        stops: Words("binding.pry binding.irb binding.break byebug debugger"),
+        dumps: Words(".p .pp"),
+        prints: Words(".puts .print STDERR.puts"),
+    },
+    trust: Trust::Always,
     io: Io {
         network: Words("HTTP.* HTTParty.* Faraday.* RestClient.* TCPSocket.* URI.open deliver_now"),
         storage: Words(

@@ -52,7 +52,19 @@ pub(super) const SPEC: Spec = Spec {
         tooling: Words("build"),
         attributes: Words("test rstest bench"),
         definitions: Words("tests"),
+        names: Words::NONE,
+        calls: Words::NONE,
+        assertions: Words("panic unwrap unreachable bail err"),
+        failures: Words::NONE,
+        focus: Words::NONE,
+        skips: Words("#[ignore"),
     },
+    debugging: Debugging {
+        stops: Words::NONE,
+        dumps: Words(".dbg"),
+        prints: Words(".println .eprintln"),
+    },
+    trust: Trust::Brackets,
     io: Io {
         network: Words(
             "reqwest.get ureq.call *client.send TcpStream.connect UnixStream.connect \

@@ -25,7 +25,15 @@ pub(super) const SPEC: Spec = Spec {
         tooling: Words::NONE,
         attributes: Words::NONE,
         definitions: Words::NONE,
+        names: Words("test_* test*"),
+        calls: Words::NONE,
+        assertions: Words("grep diff cmp test exit return eq ne"),
+        failures: Words::NONE,
+        focus: Words::NONE,
+        skips: Words("startSkipping"),
     },
+    debugging: Debugging { stops: Words::NONE, dumps: Words::NONE, prints: Words(".echo .printf") },
+    trust: Trust::Never,
     io: Io {
         network: Words(
             "curl wget scp rsync sftp git.push git.pull git.fetch git.clone docker.push \

@@ -1,0 +1,105 @@
+//! Code that parsed before the change, and no longer does.
+
+use super::check::{Check, Hit, Message, Method, Page, Reach};
+use super::source::Source;
+use crate::change::{Lines, Side, file_name};
+use crate::finding::{Category, Severity};
+use crate::syntax::Language::{CSharp, Go, Java, JavaScript, Php, Python, Ruby, Rust, TypeScript};
+use crate::syntax::{Trust, is_test_path};
+use crate::util::Pattern;
+
+pub(super) static CHECK: Check = Check {
+    id: "syntax-error",
+    summary: "Code that the change stops from parsing",
+    gate: None,
+    category: Category::Bug,
+    page: Page {
+        finds: "The first parse error in a new file, or in one that parsed before the change. In \
+                TypeScript, Rust, C# and PHP, whose grammars lag behind the language, only when the \
+                brackets do not pair up either.",
+        matters: "The file cannot be built or loaded, and where nothing compiles it, that shows \
+                  first in production.",
+        example: "```python\ndef total(items:\n    return sum(items)\n```\n\nClose the bracket.",
+        quiet: "A file that did not parse before; templates, Flow-typed JavaScript and test data; a \
+                patch's bare hunks; and C, C++ and shell, where a macro or a dialect can make \
+                anything valid. Such a file is still disclosed as partly checked.",
+    },
+    reach: Reach::Authored,
+    method: Method::Code {
+        languages: &[Python, JavaScript, TypeScript, Go, Rust, Java, CSharp, Ruby, Php],
+        scan,
+    },
+};
+
+fn scan(source: &Source) -> Vec<Hit> {
+    let Some(line) = proven_error(source) else { return Vec::new() };
+    let before = Source::new(source.file, Side::Base).filter(|old| old.language == source.language);
+    if before.is_some_and(|old| old.tree().is_none_or(|tree| tree.is_damaged())) {
+        return Vec::new();
+    }
+    let message = Message {
+        title: "Syntax error".into(),
+        impact: "The file no longer parses, so it cannot be built or loaded.",
+        fix: "Correct the syntax at or just before this line.",
+    };
+    vec![Hit::in_text(Lines::one(line), source.text.line(line), Severity::High, message)]
+}
+
+fn proven_error(source: &Source) -> Option<u32> {
+    // A conflict has a check of its own; the rest are other languages under this one's name.
+    static NOT_PLAIN: Pattern = Pattern::new(
+        r"(?m)^(<{7}|>{7}|---$|%[%a-z]|#if)|\x00|<%|\{%|\{\{ ?[a-z_.]+ ?\}\}|<\?=|@flow|^(import|export) type\b",
+    );
+    let tree = source.tree().filter(|tree| tree.is_damaged() && source.text.is_whole())?;
+    let language = source.language?;
+    let is_proven = match language.spec().trust {
+        Trust::Always => true,
+        Trust::Brackets => tree.is_unbalanced(),
+        Trust::Never => false,
+    };
+    let mut signs = NOT_PLAIN.find_iter(source.text.as_str()).map(|sign| sign.as_str());
+    let is_plain = signs.all(|sign| language == TypeScript && sign.ends_with(" type"));
+    if !is_proven || !is_plain || is_sample(source.path) {
+        return None;
+    }
+    // An error can swallow much sound code; the edit within it is the likelier cause.
+    let error = tree.innermost_error()?;
+    let edit = source.changed_runs().find(|run| run.overlaps(error));
+    Some(edit.map_or(error.first, |run| run.first.max(error.first)).min(source.text.line_count()))
+}
+
+/// Tests' data is often wrong on purpose; a test itself, named as one, is not.
+fn is_sample(path: &str) -> bool {
+    let is_template = path.to_ascii_lowercase().split(['/', '.']).any(|part| {
+        ["template", "templates", "tpl", "skeleton", "stubs", "snippets"].contains(&part)
+            || part.contains("{{")
+    });
+    is_template || is_test_path(path) && !is_test_path(file_name(path))
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::checks::fixtures::lines_found;
+
+    #[test]
+    fn only_an_error_that_the_change_brings_in_counts() {
+        let (sound, broken) = ("func a() {\n\tb()\n}\n", "func a() {\n\tb(\n}\n");
+        assert_eq!(lines_found("a.go", sound, broken).len(), 1);
+        assert_eq!(lines_found("a.go", sound, "func a() {\n\tb()\n").len(), 1);
+        assert!(lines_found("a.go", broken, &format!("{broken}func (\n")).is_empty());
+    }
+
+    #[test]
+    fn what_is_not_plain_code_is_left_alone() {
+        for (path, code) in [
+            ("testdata/bad.py", "def (:\n"),
+            ("templates/app.py", "def (:\n"),
+            ("app.py", "{% if x %}\nimport a\n{% endif %}\n"),
+            ("a.js", "// @flow\nfunction a(b: number): ?string {}\n"),
+            ("a.ts", "let a = some future syntax();\n"),
+            ("a.c", "BEGIN a(\n"),
+        ] {
+            assert!(lines_found(path, "", code).is_empty(), "{path}");
+        }
+    }
+}

@@ -1,0 +1,42 @@
+//! The five hard gates: which were examined, and which markers answer a seat.
+
+use std::collections::BTreeMap;
+
+use crate::change::Lines;
+use crate::checks;
+use crate::config::Config;
+use crate::finding::{Finding, Gate, Override};
+use crate::report::{AcceptedFinding, Coverage, FileRecord, GateStatus, Status};
+
+/// G4 takes judgement, so it passes only when a seat read all that it should.
+pub(super) fn statuses(
+    findings: &[AcceptedFinding],
+    files: &[FileRecord],
+    status: Status,
+    config: &Config,
+) -> BTreeMap<Gate, GateStatus> {
+    let is_on = |id: &str| config.checks.get(id).is_none_or(|level| level.0.is_some());
+    let is_examined = |gate| match gate {
+        _ if files.iter().all(|file| matches!(file.coverage, Coverage::Skipped(_))) => false,
+        Gate::G4 => status == Status::Complete,
+        _ => checks::catalogue().iter().any(|check| check.gate == Some(gate) && is_on(check.id)),
+    };
+    let status_of = |gate| match gate {
+        _ if findings.iter().any(|it| it.finding.gate == Some(gate)) => GateStatus::Triggered,
+        _ if is_examined(gate) => GateStatus::Passed,
+        _ => GateStatus::NotExamined,
+    };
+    Gate::ALL.into_iter().map(|gate| (gate, status_of(gate))).collect()
+}
+
+/// Whether a marker for the gate of a seat's finding stands on or directly above it.
+pub(super) fn is_overridden(finding: &Finding, overrides: &[Override]) -> bool {
+    let (Some(gate), Some(lines)) = (finding.gate, finding.location.lines()) else { return false };
+    let site = Lines::new(lines.first.saturating_sub(1), lines.last);
+    overrides.iter().any(|marker| {
+        marker.honoured
+            && marker.gate == Some(gate)
+            && marker.path == finding.location.path
+            && site.overlaps(Lines::one(marker.line))
+    })
+}
