@@ -74,7 +74,9 @@ fn scan(source: &Source) -> Vec<Hit> {
         } else if is(debugging.dumps)
             || is(debugging.prints)
                 && call.as_ref().is_some_and(|call| {
-                    says_debug(call) || !*is_program && (echoes_a_name(call) || *uses_logger)
+                    says_debug(call)
+                        || !*is_program
+                            && (echoes_a_name(call) || !is_sentence(call) && *uses_logger)
                 })
         {
             (
@@ -154,6 +156,12 @@ fn says_debug(call: &Call) -> bool {
         r#"(?:(?:got|i am|i'm|reached|in) )?(?:here|debug|test|asdf|foo|wtf) ?[0-9!.:]*(?:\\n)?["'`]?$))"#,
     ));
     first_string(call).is_some_and(|text| SIGN.is_match(text.text()))
+}
+
+/// A message that someone took the trouble to capitalise is meant for a user.
+fn is_sentence(call: &Call) -> bool {
+    let text = first_string(call).map_or("", Node::text).trim_start_matches(['f', '$']);
+    text.trim_start_matches(['"', '\'', '`']).starts_with(char::is_uppercase)
 }
 
 /// `print("total", total)`, or `print(f"{total=}")`.

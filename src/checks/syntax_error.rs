@@ -15,8 +15,8 @@ pub(super) static CHECK: Check = Check {
     category: Category::Bug,
     page: Page {
         finds: "The first parse error in a new file, or in one that parsed before the change. In \
-                TypeScript, Rust, C# and PHP, whose grammars lag behind the language, only when the \
-                brackets do not pair up either.",
+                TypeScript, JSX, Rust, C# and PHP, whose grammars lag behind the language, only a \
+                plain one: an unpaired bracket, a missing semicolon or a missing value.",
         matters: "The file cannot be built or loaded, and where nothing compiles it, that shows \
                   first in production.",
         example: "```python\ndef total(items:\n    return sum(items)\n```\n\nClose the bracket.",
@@ -50,12 +50,22 @@ fn proven_error(source: &Source) -> Option<u32> {
     static NOT_PLAIN: Pattern = Pattern::new(
         r"(?m)^(<{7}|>{7}|---$|%[%a-z]|#if)|\x00|<%|\{%|\{\{ ?[a-z_.]+ ?\}\}|<\?=|@flow|^(import|export) type\b",
     );
+    static BLUNDER: Pattern = Pattern::new(r#"^[^"'`]*(?: = ?;| = = |[(,] ?, )"#);
     let tree = source.tree().filter(|tree| tree.is_damaged() && source.text.is_whole())?;
     let language = source.language?;
+    let error = tree.innermost_error()?;
+    // The grammars stumble over valid JSX, such as an attribute named `in`.
+    let has_jsx = || {
+        language == JavaScript && ["</", "/>"].iter().any(|it| source.text.as_str().contains(it))
+    };
     let is_proven = match language.spec().trust {
-        Trust::Always => true,
-        Trust::Brackets => tree.is_unbalanced(),
         Trust::Never => false,
+        Trust::Always if !has_jsx() => true,
+        _ => {
+            tree.is_unbalanced()
+                || tree.lacks_only_semicolons()
+                || BLUNDER.is_match(source.text.line(error.first))
+        }
     };
     let mut signs = NOT_PLAIN.find_iter(source.text.as_str()).map(|sign| sign.as_str());
     let is_plain = signs.all(|sign| language == TypeScript && sign.ends_with(" type"));
@@ -63,7 +73,6 @@ fn proven_error(source: &Source) -> Option<u32> {
         return None;
     }
     // An error can swallow much sound code; the edit within it is the likelier cause.
-    let error = tree.innermost_error()?;
     let edit = source.changed_runs().find(|run| run.overlaps(error));
     Some(edit.map_or(error.first, |run| run.first.max(error.first)).min(source.text.line_count()))
 }
@@ -86,6 +95,8 @@ mod tests {
         let (sound, broken) = ("func a() {\n\tb()\n}\n", "func a() {\n\tb(\n}\n");
         assert_eq!(lines_found("a.go", sound, broken).len(), 1);
         assert_eq!(lines_found("a.go", sound, "func a() {\n\tb()\n").len(), 1);
+        assert_eq!(lines_found("a.ts", "", "const a: number = ;\n"), [1]);
+        assert_eq!(lines_found("a.rs", "", "fn a() {\n    let b = 1\n    let c = 2;\n}\n"), [2]);
         assert!(lines_found("a.go", broken, &format!("{broken}func (\n")).is_empty());
     }
 
@@ -97,6 +108,7 @@ mod tests {
             ("app.py", "{% if x %}\nimport a\n{% endif %}\n"),
             ("a.js", "// @flow\nfunction a(b: number): ?string {}\n"),
             ("a.ts", "let a = some future syntax();\n"),
+            ("a.jsx", "const a = <Fade in={open}><b href=\"?a=1&b\" /></Fade>;\n"),
             ("a.c", "BEGIN a(\n"),
         ] {
             assert!(lines_found(path, "", code).is_empty(), "{path}");

@@ -149,8 +149,8 @@ pub struct Debugging {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Trust {
     Always,
-    /// When the brackets do not pair up either.
-    Brackets,
+    /// When it is a plain blunder, such as an unpaired bracket.
+    Blunders,
     /// Macros or dialects can make anything valid.
     Never,
 }

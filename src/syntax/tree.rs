@@ -76,6 +76,18 @@ impl<'a> Tree<'a> {
         nest.last().map(Node::lines)
     }
 
+    /// Whether adding semicolons is all that the parser had to do.
+    pub fn lacks_only_semicolons(&self) -> bool {
+        let mut only = true;
+        for part in &self.parts {
+            part.root().traverse(|node, _| {
+                only &= !node.is_error() || node.raw.kind() == ";";
+                only && node.is_damaged()
+            });
+        }
+        only
+    }
+
     /// Whether some kind of bracket is opened more often than it is closed, or less.
     pub fn is_unbalanced(&self) -> bool {
         let mut open = [0_i64; 3];

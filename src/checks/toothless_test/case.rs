@@ -121,7 +121,16 @@ impl<'t> Case<'t> {
                     })
             })
         };
+        // An inherited helper is named after the tests that share it, and is all that they call.
+        let is_shared_body = || {
+            let mut statements = self.body.children().flat_map(Node::statements);
+            let only = statements.next().filter(|_| statements.next().is_none()).map(Node::path);
+            let is_method =
+                source.definition_at(self.name.lines().first).is_some_and(|it| it.contains('.'));
+            matches!(only.as_deref(), Some([name]) if is_method && words_of(name).count() > 2 && self.name.text().contains(name))
+        };
         self.body.descendants().filter_map(Node::as_call).any(|call| may_assert(&call))
+            || is_shared_body()
     }
 
     /// A finding on the first line of `site`.

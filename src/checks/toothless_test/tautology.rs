@@ -53,6 +53,8 @@ pub(super) fn at(place: Place, source: &Source) -> Option<Hit> {
             // Python's statement takes brackets and a comma for a tuple, which is true.
             let is_tuple = !node.is(Role::Call) && parts.get(3).is_some() && arguments.len() > 1;
             match arguments[..] {
+                // In capitals these are Catch2's; otherwise they load a module, or anything else.
+                _ if ["require", "check"].contains(&&parts[2]) => false,
                 // JUnit 4 puts the message first.
                 [message, _] if name == "asserttrue" && is_string(message) => false,
                 [condition, ..] if TRUTH.has(&name) => is_tuple || is_truthy(condition),

@@ -72,7 +72,7 @@ pub(super) const SPEC: Spec = Spec {
         dumps: Words::NONE,
         prints: Words("Console.Write*"),
     },
-    trust: Trust::Brackets,
+    trust: Trust::Blunders,
     io: Io {
         network: Words("GetAsync PostAs* PutAs* SendAsync GetStringAsync GetResponse*"),
         storage: Words(

@@ -70,7 +70,7 @@ pub(super) const SPEC: Spec = Spec {
         dumps: Words(".var_dump .dump .debug_zval_dump"),
         prints: Words(".print_r .error_log"),
     },
-    trust: Trust::Brackets,
+    trust: Trust::Blunders,
     io: Io {
         network: Words("curl_exec fsockopen stream_socket_client .mail"),
         storage: Words(

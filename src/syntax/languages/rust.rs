@@ -64,7 +64,7 @@ pub(super) const SPEC: Spec = Spec {
         dumps: Words(".dbg"),
         prints: Words(".println .eprintln"),
     },
-    trust: Trust::Brackets,
+    trust: Trust::Blunders,
     io: Io {
         network: Words(
             "reqwest.get ureq.call *client.send TcpStream.connect UnixStream.connect \

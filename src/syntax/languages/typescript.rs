@@ -9,6 +9,6 @@ pub(super) const SPEC: Spec = Spec {
     extensions: Words("ts tsx mts cts"),
     interpreters: Words("deno ts-node tsx"),
     grammar: |extension| if extension == "tsx" { LANGUAGE_TSX } else { LANGUAGE_TYPESCRIPT }.into(),
-    trust: Trust::Brackets,
+    trust: Trust::Blunders,
     ..super::javascript::SPEC
 };
