@@ -6,6 +6,7 @@
 mod check;
 #[cfg(test)]
 mod fixtures;
+mod import;
 mod leads;
 #[cfg(test)]
 mod manual;
@@ -19,12 +20,16 @@ mod committed_secret;
 mod conflict_marker;
 mod debug_leftover;
 mod focused_test;
+mod invisible_character;
+mod long_file;
+mod reviewer_instruction;
 mod swallowed_error;
 mod syntax_error;
 mod toothless_test;
 mod unused_marker;
 
 pub use check::Check;
+pub use import::{Checkout, Imported, import};
 pub use leads::leads;
 pub use run::{Gap, Level, Outcome, OverridePolicy, Settings, run};
 
@@ -33,6 +38,9 @@ static CATALOGUE: &[&Check] = &[
     &conflict_marker::CHECK,
     &debug_leftover::CHECK,
     &focused_test::CHECK,
+    &invisible_character::CHECK,
+    &long_file::CHECK,
+    &reviewer_instruction::CHECK,
     &swallowed_error::CHECK,
     &syntax_error::CHECK,
     &toothless_test::CHECK,

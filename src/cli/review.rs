@@ -45,6 +45,10 @@ pub(super) struct Args {
     #[arg(long, value_name = "REV")]
     base: Option<String>,
 
+    /// Add another linter's SARIF results on the added lines; may be repeated
+    #[arg(long = "import", value_name = "FILE")]
+    imports: Vec<PathBuf>,
+
     /// The playbook, verdict formula and Markdown layout
     #[arg(long, default_value = "pr", value_parser = ["pr"])]
     contract: String,
@@ -98,6 +102,7 @@ pub(super) fn run(args: Args, folder: Option<PathBuf>, cancel: &Cancel) -> Resul
     let output = args.output.filter(|path| path != Path::new("-")).map(|path| start.join(path));
     output.as_deref().map(output::check_writable).transpose()?;
     scope.outputs.extend(output.clone());
+    scope.outputs.extend(args.imports.iter().map(|path| start.join(path)));
 
     let flags = Layer {
         model: args.model,
@@ -109,7 +114,13 @@ pub(super) fn run(args: Args, folder: Option<PathBuf>, cancel: &Cancel) -> Resul
         ..Layer::default()
     };
     let above = vec![flags, Layer::from_environment()?];
-    let request = Request { scope, patch: args.diff, above, below: Layer::from_user_file()? };
+    let request = Request {
+        scope,
+        patch: args.diff,
+        imports: args.imports,
+        above,
+        below: Layer::from_user_file()?,
+    };
     let Finished { review, fails } = review::run(&request, &Spinner::start(), cancel)?;
 
     if let Err(error) = deliver(&review, args.format, output.as_deref()) {

@@ -4,11 +4,12 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-/// Written as `check:ID` or `seat:NAME`.
+/// Written as `check:ID`, `import:TOOL/RULE` or `seat:NAME`.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(into = "String", try_from = "String")]
 pub enum Source {
     Check(String),
+    Import(String),
     Seat(String),
 }
 
@@ -23,6 +24,7 @@ impl fmt::Display for Source {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Check(id) => write!(out, "check:{id}"),
+            Self::Import(rule) => write!(out, "import:{rule}"),
             Self::Seat(name) => write!(out, "seat:{name}"),
         }
     }
@@ -40,6 +42,7 @@ impl TryFrom<String> for Source {
     fn try_from(text: String) -> Result<Self, String> {
         match text.split_once(':') {
             Some(("check", id)) => Ok(Self::Check(id.to_owned())),
+            Some(("import", rule)) => Ok(Self::Import(rule.to_owned())),
             Some(("seat", name)) => Ok(Self::Seat(name.to_owned())),
             _ => Err(format!("unknown source `{text}`")),
         }

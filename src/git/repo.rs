@@ -132,7 +132,7 @@ impl Repo {
         Ok(answer.as_deref().and_then(Id::parse))
     }
 
-    pub(super) fn work_tree(&self) -> Result<&Path> {
+    pub fn work_tree(&self) -> Result<&Path> {
         self.root.as_deref().ok_or_else(|| {
             Error::new("this repository has no work tree", "name a branch, a range or a commit")
         })

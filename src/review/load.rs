@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap};
 use std::fs::File;
 use std::io::{self, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::Request;
 use crate::change::{
@@ -22,6 +22,8 @@ pub(super) struct Loaded {
     pub change: Change,
     /// The whole head. A patch has none.
     pub repository: Option<Box<dyn Repository>>,
+    /// The work tree, if there is one.
+    pub root: Option<PathBuf>,
     pub scope: Scope,
     pub config: Config,
     pub notes: Vec<Note>,
@@ -51,7 +53,7 @@ pub(super) fn load(request: &Request, cancel: &Cancel) -> Result<Loaded> {
 fn load_patch(request: &Request, path: &Path, source: Source) -> Result<Loaded> {
     let config = configure(request, source)?;
     let name = if path == "-" { "standard input".into() } else { path.display().to_string() };
-    let bytes = read_patch(&request.scope.start()?, path, config.sizes).map_err(|error| {
+    let bytes = read_input(&request.scope.start()?, path, config.sizes).map_err(|error| {
         Error::new(
             format!("cannot read the patch {name}: {error}"),
             "give `--diff` a file, or `-` for standard input",
@@ -83,7 +85,8 @@ fn load_patch(request: &Request, path: &Path, source: Source) -> Result<Loaded> 
     finish(change, scope, config, source)
 }
 
-fn read_patch(start: &Path, path: &Path, limits: SizeLimits) -> io::Result<Vec<u8>> {
+/// Reads a file that a flag names, or standard input for `-`, to just past the size limit.
+pub(super) fn read_input(start: &Path, path: &Path, limits: SizeLimits) -> io::Result<Vec<u8>> {
     let source: Box<dyn Read> =
         if path == "-" { Box::new(io::stdin()) } else { Box::new(File::open(start.join(path))?) };
     let mut bytes = Vec::new();
@@ -141,7 +144,8 @@ fn finish(mut change: Change, scope: Scope, config: Config, source: Source) -> R
             Note::new(format!("The change edits {path}, which configures reviews; {effect}."))
         })
         .collect();
-    Ok(Loaded { change, repository: None, scope, config, notes })
+    let root = source.and_then(|(repo, _)| Some(repo.work_tree().ok()?.to_owned()));
+    Ok(Loaded { change, repository: None, root, scope, config, notes })
 }
 
 fn attributes(change: &Change, source: Source) -> Result<Attributes> {

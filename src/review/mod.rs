@@ -2,13 +2,16 @@
 
 mod coverage;
 mod gates;
+mod imports;
 mod load;
 mod reading;
 mod record;
 
 use std::path::PathBuf;
 
+use self::imports::Imports;
 use self::reading::Reading;
+use crate::change::ScopeKind;
 use crate::checks::{self, Level, OverridePolicy, Settings};
 use crate::config::{Config, Layer};
 use crate::error::{Error, Result};
@@ -25,6 +28,8 @@ pub struct Request {
     pub scope: ScopeRequest,
     /// A patch to review in place of a scope; `-` is standard input.
     pub patch: Option<PathBuf>,
+    /// Other linters' SARIF files.
+    pub imports: Vec<PathBuf>,
     /// Settings that beat the repository's, strongest first.
     pub above: Vec<Layer>,
     /// Settings that the repository's beat.
@@ -43,9 +48,14 @@ pub fn run(request: &Request, progress: &dyn Progress, cancel: &Cancel) -> Resul
     let config = &loaded.config;
 
     progress.stage("running the checks");
-    let checked =
-        checks::run(&loaded.change, loaded.repository.as_deref(), &check_settings(config)?);
+    let mut checked = checks::run(
+        &loaded.change,
+        loaded.repository.as_deref(),
+        &check_settings(config, loaded.scope.kind)?,
+    );
     let mut masker = Masker::for_change(&loaded.change);
+    let mut imports = Imports::read(request, &loaded, &masker)?;
+    checked.findings.append(&mut imports.findings);
     cancel.check()?;
 
     let meter = Meter::default();
@@ -66,12 +76,12 @@ pub fn run(request: &Request, progress: &dyn Progress, cancel: &Cancel) -> Resul
         cancel.check()?;
     }
 
-    let review = record::assemble(&loaded, checked, reading, meter.usage(), &masker)?;
+    let review = record::assemble(&loaded, checked, imports, reading, meter.usage(), &masker)?;
     let fails = review.findings.iter().any(|accepted| config.fail_on.fails(&accepted.finding));
     Ok(Finished { review, fails })
 }
 
-fn check_settings(config: &Config) -> Result<Settings> {
+fn check_settings(config: &Config, scope: ScopeKind) -> Result<Settings> {
     if let Some(id) = config.checks.keys().find(|id| checks::find(id).is_none()) {
         let cause = format!("the configuration names the unknown check `{id}`");
         return Err(Error::new(cause, "`proofmark explain` lists the checks"));
@@ -80,5 +90,7 @@ fn check_settings(config: &Config) -> Result<Settings> {
         config.checks.iter().map(|(id, level)| (id.clone(), level.0.map_or(Level::Off, Level::At)));
     let overrides =
         if config.strict_overrides { OverridePolicy::Strict } else { OverridePolicy::Honour };
-    Ok(Settings { levels: levels.collect(), overrides })
+    // A file that is read whole looks new, but has not grown.
+    let moot = (scope == ScopeKind::Paths).then(|| ("long-file".to_owned(), Level::Off));
+    Ok(Settings { levels: levels.chain(moot).collect(), overrides })
 }

@@ -7,6 +7,7 @@ use serde_json::Value;
 
 use super::coverage::{self, Accounts};
 use super::gates;
+use super::imports::Imports;
 use super::load::Loaded;
 use super::reading::Reading;
 use crate::change::{Change, FileChange};
@@ -26,6 +27,7 @@ const QUOTED_WIDTH: usize = 400;
 pub(super) fn assemble(
     loaded: &Loaded,
     checked: Outcome,
+    imports: Imports,
     reading: Option<Reading>,
     usage: Usage,
     masker: &Masker,
@@ -53,6 +55,8 @@ pub(super) fn assemble(
     reading
         .rejected
         .extend(overridden.map(|finding| Rejected::of(finding, "an override answers it")));
+    unverified.extend(imports.unverified);
+    notes.extend(imports.notes);
     notes.extend(loaded.notes.iter().cloned().chain(reading.notes));
 
     let (old, new): (Vec<_>, Vec<_>) = checked

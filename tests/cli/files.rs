@@ -211,3 +211,11 @@ fn hidden_edits_are_reviewed_and_ignored_files_only_when_named() {
     assert_eq!(sandbox.review(&[]).exits(1).paths(), ["a.py"]);
     assert_eq!(sandbox.review(&["ignored.py"]).exits(1).paths(), ["ignored.py"]);
 }
+
+#[test]
+fn a_long_file_that_is_read_whole_has_not_grown() {
+    let sandbox = Sandbox::on_feature(&[]);
+    sandbox.commit(&[("long.py", &"step()\n".repeat(1001))]);
+    assert_eq!(sandbox.review(&[]).places(), ["long.py:1"]);
+    assert!(sandbox.review(&["long.py"]).places().is_empty());
+}

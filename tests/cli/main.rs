@@ -4,6 +4,7 @@
 
 mod config;
 mod files;
+mod import;
 mod layers;
 mod model;
 mod patches;

@@ -23,7 +23,7 @@ pub struct ScopeRequest {
     pub base: Option<String>,
     /// What follows `--`.
     pub paths: Vec<String>,
-    /// Files and folders that this run writes, which are never reviewed.
+    /// Files and folders that this run writes or imports, which are never reviewed.
     pub outputs: Vec<PathBuf>,
 }
 

@@ -1,0 +1,71 @@
+//! Reads the files given to `--import`.
+
+use std::path::Path;
+
+use super::Request;
+use super::load::{Loaded, read_input};
+use crate::change::Text;
+use crate::checks::{Checkout, Imported, import};
+use crate::error::{Error, Result};
+use crate::finding::Finding;
+use crate::mask::Masker;
+use crate::report::{Note, Unverified};
+use crate::util::counted;
+
+/// What other linters add to the review.
+#[derive(Default)]
+pub(super) struct Imports {
+    pub findings: Vec<Finding>,
+    pub unverified: Vec<Unverified>,
+    pub notes: Vec<Note>,
+}
+
+impl Imports {
+    pub fn read(request: &Request, loaded: &Loaded, masker: &Masker) -> Result<Self> {
+        let start = request.scope.start()?;
+        let root = loaded.root.as_deref().unwrap_or(&start);
+        let checkout = Checkout {
+            root: loaded.root.as_ref().map(|root| root.display().to_string()),
+            start: start.strip_prefix(root).unwrap_or(Path::new("")).display().to_string(),
+            has: &|path| loaded.root.is_some() && root.join(path).is_file(),
+        };
+        let mut imports = Self::default();
+        for path in &request.imports {
+            let name =
+                if path == "-" { "standard input".into() } else { path.display().to_string() };
+            let bytes = read_input(&start, path, loaded.config.sizes).map_err(|error| {
+                let help = "run the linter first, and give `--import` the SARIF file that it wrote";
+                Error::new(format!("cannot read the import {name}: {error}"), help)
+            })?;
+            loaded.config.sizes.check_bytes(bytes.len() as u64)?;
+            let imported = import(&Text::decode(bytes), &loaded.change, &checkout, masker);
+            let imported = imported.map_err(|cause| {
+                let help =
+                    "have the linter write SARIF, as `ruff check --output-format sarif` does";
+                Error::new(format!("{name} is not SARIF 2.1.0: {cause}"), help)
+            })?;
+            imports.add(&name, imported);
+        }
+        Ok(imports)
+    }
+
+    fn add(&mut self, name: &str, imported: Imported) {
+        let Imported { findings, outside, unplaced, dismissed, failed } = imported;
+        let mut note = format!(
+            "Imported {} from {name}; {outside} lay outside the change",
+            counted(findings.len(), "result")
+        );
+        for (count, fate) in
+            [(unplaced, "named no file here"), (dismissed, "had been suppressed or baselined")]
+        {
+            if count > 0 {
+                note += &format!("; {count} {fate}");
+            }
+        }
+        self.notes.push(Note::new(note + "."));
+        self.unverified.extend(failed.iter().map(|tool| {
+            Unverified::new(format!("{tool} did not finish, so {name} may lack results."))
+        }));
+        self.findings.extend(findings);
+    }
+}
