@@ -3,6 +3,8 @@
 use std::num::NonZeroU64;
 use std::path::{Path, PathBuf};
 
+use clap::builder::NonEmptyStringValueParser;
+
 use super::spinner::Spinner;
 use super::{Exit, output};
 use crate::config::Layer;
@@ -31,6 +33,7 @@ Exit codes:
 #[command(after_help = SCOPES)]
 pub(super) struct Args {
     /// What to review; see below
+    #[arg(value_parser = NonEmptyStringValueParser::new())]
     scope: Vec<String>,
 
     /// Limit the change to these paths
@@ -82,7 +85,7 @@ pub(super) struct Args {
     base_url: Option<String>,
 
     /// Any program as the model: prompt on standard input, reply on standard output
-    #[arg(long, value_name = "CMD", conflicts_with_all = ["model", "base_url"], help_heading = "Model")]
+    #[arg(long, value_name = "CMD", value_parser = NonEmptyStringValueParser::new(), conflicts_with_all = ["model", "base_url"], help_heading = "Model")]
     seat_command: Option<String>,
 
     /// How long one seat may take [default: 600]

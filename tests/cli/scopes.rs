@@ -213,3 +213,10 @@ fn an_amended_commit_is_read_afresh() {
     sandbox.write("stats.py", SWALLOWED).git(&["commit", "-qa", "--amend", "--no-edit"]);
     sandbox.review(&["feature"]).exits(1);
 }
+
+#[test]
+fn an_unset_variable_is_no_scope_and_no_seat() {
+    let sandbox = Sandbox::with_average();
+    sandbox.review(&[""]).assert_refused(&["SCOPE"]);
+    sandbox.review(&["--seat-command", ""]).assert_refused(&["--seat-command"]);
+}
