@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::Request;
-use super::load::{Loaded, read_input};
+use super::load::{Loaded, input_name, read_input};
 use crate::change::Text;
 use crate::checks::{Checkout, Imported, import};
 use crate::error::{Error, Result};
@@ -31,8 +31,7 @@ impl Imports {
         };
         let mut imports = Self::default();
         for path in &request.imports {
-            let name =
-                if path == "-" { "standard input".into() } else { path.display().to_string() };
+            let name = input_name(path);
             let bytes = read_input(&start, path, loaded.config.sizes).map_err(|error| {
                 let help = "run the linter first, and give `--import` the SARIF file that it wrote";
                 Error::new(format!("cannot read the import {name}: {error}"), help)

@@ -52,7 +52,7 @@ pub(super) fn load(request: &Request, cancel: &Cancel) -> Result<Loaded> {
 
 fn load_patch(request: &Request, path: &Path, source: Source) -> Result<Loaded> {
     let config = configure(request, source)?;
-    let name = if path == "-" { "standard input".into() } else { path.display().to_string() };
+    let name = input_name(path);
     let bytes = read_input(&request.scope.start()?, path, config.sizes).map_err(|error| {
         Error::new(
             format!("cannot read the patch {name}: {error}"),
@@ -83,6 +83,10 @@ fn load_patch(request: &Request, path: &Path, source: Source) -> Result<Loaded> 
         snapshot,
     };
     finish(change, scope, config, source)
+}
+
+pub(super) fn input_name(path: &Path) -> String {
+    if path == "-" { "standard input".into() } else { path.display().to_string() }
 }
 
 /// Reads a file that a flag names, or standard input for `-`, to just past the size limit.
