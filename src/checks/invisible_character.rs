@@ -30,7 +30,7 @@ pub(super) static CHECK: Check = Check {
 };
 
 const TRANSLATIONS: Words = Words(
-    "locale locales _locales i18n l10n lang langs translations *.lproj *.po *.pot *.xlf *.xliff \
+    "locale locales _locales i18n intl l10n lang langs translations *.lproj *.po *.pot *.xlf *.xliff \
      *.arb *.ftl *.resx *.strings strings.xml messages_*",
 );
 /// Pasted text can hold strays by the hundred.
@@ -69,6 +69,7 @@ fn judge(source: &Source, number: u32) -> Option<Hit> {
         return None;
     }
     let column = letters[..at].iter().map(|letter| letter.len_utf8()).sum();
+    let is_in_string = || source.role_at(number, column) == Some(Role::String);
     let (severity, title, impact) = match fault {
         Fault::Smuggles => (
             Severity::High,
@@ -81,6 +82,7 @@ fn judge(source: &Source, number: u32) -> Option<Hit> {
             "The line is shown in another order than it is run, so it can pass for other code.",
         ),
         Fault::Stray if source.is_test(number) => return None,
+        Fault::Stray if is_in_string() && is_translation(source.path) => return None,
         Fault::Stray => (
             match source.role_at(number, column) {
                 Some(Role::Other) => Severity::Medium,
@@ -100,13 +102,12 @@ fn judge(source: &Source, number: u32) -> Option<Hit> {
 }
 
 fn is_code_or_config(source: &Source) -> bool {
-    let is_text = || {
-        source.is_prose()
-            || is_test_path(source.path)
-            || source.path.split('/').any(|part| TRANSLATIONS.has_any_case(part))
-    };
-    matches!(source.file.class, Class::Authored | Class::Claimed)
-        && (is_source_path(source.path) || !is_text())
+    let is_text = || source.is_prose() || is_test_path(source.path) || is_translation(source.path);
+    source.file.class == Class::Authored && (is_source_path(source.path) || !is_text())
+}
+
+fn is_translation(path: &str) -> bool {
+    path.split('/').any(|part| TRANSLATIONS.has_any_case(part))
 }
 
 /// The worst fault of a line, and the index of its first character.
@@ -160,9 +161,13 @@ fn is_spelling(letters: &[char], at: usize) -> bool {
     let before = at.checked_sub(1).map_or(' ', |before| letters[before]);
     let after = letters.get(at + 1).copied().unwrap_or(' ');
     let beside = |test: fn(char) -> bool| test(before) || test(after);
+    // Keyboards for these scripts often type a joiner twice or more.
+    let last_visible = letters[..at].iter().rev().take(3).copied().find(|&it| !is_invisible(it));
     match letters[at] {
         '\u{200d}' if is_emoji(before) || before == '\u{fe0f}' && is_emoji(after) => true,
-        '\u{200b}'..='\u{200d}' | '\u{2060}' | '\u{34f}' | '\u{180e}' => beside(needs_joiners),
+        '\u{200b}'..='\u{200d}' | '\u{2060}' | '\u{34f}' | '\u{180e}' => {
+            last_visible.is_some_and(needs_joiners) || needs_joiners(after)
+        }
         '\u{115f}' | '\u{1160}' => {
             beside(|it| ('\u{1100}'..='\u{11ff}').contains(&it) && !is_invisible(it))
         }
@@ -222,6 +227,7 @@ fn needs_joiners(letter: char) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::change::{FileChange, Side};
     use crate::checks::Settings;
     use crate::checks::fixtures::{lines_found, outcome_of};
 
@@ -268,18 +274,26 @@ mod tests {
     }
 
     #[test]
+    fn a_bundle_may_list_the_controls() {
+        let mut file = FileChange::for_test("a.min.js", "", "a = /[\u{202e}]/;\n");
+        file.class = Class::Claimed;
+        assert_eq!(scan(&Source::new(&file, Side::Head).unwrap()).len(), 0);
+    }
+
+    #[test]
     fn real_writing_stays_quiet() {
         let scotland = format!("\u{1f3f4}{}\u{e007f}", shifted("gbsct", 0xe0000));
         for text in [
             "👩\u{200d}💻 ❤\u{fe0f}\u{200d}🔥 1\u{fe0f}\u{20e3} ⚠\u{fe0f}\u{fe0f}",
             &scotland,
             "می\u{200c}خواهم",
-            "क्\u{200d}ष",
+            "क्\u{200d}ष क्\u{200c}\u{200c}",
             "שלום\u{200f} (1) \u{2067}עולם\u{2069} \u{2068}{name}\u{2069}",
             "葛\u{e0100}",
         ] {
             assert_eq!(found("a.py", &format!("a = '{text}'\n")), [], "{text:?}");
         }
+        assert_eq!(found("lang/he.js", "a = 'GMT\u{200e}';\n"), []);
         assert_eq!(found("a.cs", "\u{feff}class A {}\n"), []);
         for path in ["po/ar.po", "locales/he.json", "README.md", "testdata/bidi.json"] {
             assert_eq!(found(path, "\u{202b}a\u{200b}\n"), [], "{path}");

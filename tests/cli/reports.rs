@@ -168,3 +168,10 @@ fn explain_prints_each_listed_check() {
     assert!(sandbox.run(&["explain", "g1"]).stdout.contains("OVERRIDE: code-philosophy/6"));
     sandbox.run(&["explain", "nothing"]).assert_refused(&["nothing"]);
 }
+
+#[test]
+fn a_quoted_filler_is_spelt_out() {
+    let sandbox = Sandbox::on_feature(&[]);
+    sandbox.commit(&[("a.js", "const { a, \u{3164} } = b;\n")]);
+    assert!(sandbox.run(&["review"]).stdout.contains(r"{ a, \u{3164} }"));
+}
