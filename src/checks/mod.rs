@@ -26,6 +26,7 @@ mod reviewer_instruction;
 mod swallowed_error;
 mod syntax_error;
 mod toothless_test;
+mod unparsed_input;
 mod unused_marker;
 
 pub use check::Check;
@@ -44,6 +45,7 @@ static CATALOGUE: &[&Check] = &[
     &swallowed_error::CHECK,
     &syntax_error::CHECK,
     &toothless_test::CHECK,
+    &unparsed_input::CHECK,
     &unused_marker::CHECK,
 ];
 

@@ -5,17 +5,20 @@
 
 mod boundary;
 mod call;
+mod flow;
 mod hunk;
 mod languages;
 mod node;
 mod outline;
 mod parse;
+mod signature;
 mod spec;
 mod tree;
 mod words;
 
 pub use boundary::Boundary;
 pub use call::Call;
+pub use flow::{Flow, Indexing};
 pub use languages::{Language, is_test_path};
 pub use node::{Node, Place};
 pub use outline::{DefinitionKind, Outline};

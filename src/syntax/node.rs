@@ -173,6 +173,18 @@ impl<'t> Node<'t> {
         })
     }
 
+    /// Where it lies in the text that was parsed.
+    pub fn bytes(self) -> std::ops::Range<usize> {
+        self.raw.byte_range()
+    }
+
+    /// The first token that is no child: an operator or a keyword.
+    pub fn operator(self) -> &'t str {
+        let mut tokens = (0..4).filter_map(|index| self.raw.child(index));
+        let token = tokens.find(|child| !child.is_named());
+        token.map_or("", |raw| Self { raw, ..self }.text())
+    }
+
     /// Meets this node and all within it, with their depth, and enters those that `visit` accepts.
     pub(super) fn traverse(self, mut visit: impl FnMut(Self, usize) -> bool) {
         let mut cursor = self.raw.walk();
@@ -199,6 +211,18 @@ impl PartialEq for Node<'_> {
 }
 
 impl<'t> Place<'_, 't> {
+    /// Visits this place and all within it, in file order, and enters those that `visit` accepts.
+    pub fn walk(self, mut visit: impl FnMut(Place<'_, 't>) -> bool) {
+        let mut above = self.above[self.above.len().saturating_sub(16)..].to_vec();
+        let outside = above.len();
+        self.node.traverse(|node, depth| {
+            above.truncate(outside + depth);
+            let enter = node.raw.is_named() && visit(Place { node, above: &above });
+            above.push(node);
+            enter
+        });
+    }
+
     pub fn parent(self) -> Option<Node<'t>> {
         self.above.last().copied()
     }

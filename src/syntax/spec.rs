@@ -1,6 +1,6 @@
 //! The form that a language's data takes.
 
-use super::Words;
+use super::{Flow, Words};
 
 /// Everything that is known about one language.
 #[derive(Debug)]
@@ -21,6 +21,7 @@ pub struct Spec {
     pub trust: Trust,
     pub io: Io,
     pub errors: Errors,
+    pub flow: Flow,
 }
 
 /// Node kinds of a grammar, the role that they play, and where their parts are.
@@ -32,6 +33,8 @@ pub(super) type Shape = (&'static str, Role, &'static [(Slot, &'static str)]);
 /// What a node is, in any language.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Role {
+    /// The whole file.
+    File,
     Function,
     Lambda,
     Type,
@@ -46,7 +49,26 @@ pub enum Role {
     /// `return`, `break` or `continue`.
     Jump,
     Assignment,
+    /// `a += b` or `a++`, in grammars that tell them from an assignment.
+    Update,
+    /// A loop or a condition that names a value.
+    Binding,
     If,
+    Switch,
+    /// `a ? b : c`.
+    Choice,
+    /// An operator between two values.
+    Operation,
+    /// `*a`, `&a`, or a type before its `Value`.
+    Prefixed,
+    /// A key or a keyword with its `Value`.
+    Pair,
+    /// An array or a map, written out.
+    Collection,
+    /// Pieces of text side by side.
+    Joined,
+    /// Syntax that runs its text: backticks, or an `include`.
+    Run,
     /// One case of a `match`.
     Arm,
     /// A block run under a context manager.

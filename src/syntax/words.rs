@@ -25,6 +25,12 @@ impl Words {
         self.iter().any(|pattern| fits_any_case(pattern, name))
     }
 
+    /// Whether `text` may hold a listed name: a quick test before a walk.
+    pub fn may_be_in(self, text: &str) -> bool {
+        let name = |pattern: &'static str| pattern.rsplit('.').next().unwrap_or(pattern);
+        self.iter().any(|pattern| text.contains(name(pattern).trim_matches('*')))
+    }
+
     /// Whether a callee's path is listed, in any letter case: `open` is that name on anything,
     /// `fs.read*` needs `fs` somewhere before the name, and `.open` is `open` on nothing.
     pub fn has_path(self, path: &[&str]) -> bool {

@@ -37,6 +37,17 @@ pub(super) const SPEC: Spec = Spec {
         ("identifier field_identifier type_identifier namespace_identifier this", R::Name, &[]),
         ("string_literal raw_string_literal", R::String, &[]),
         ("number_literal true false null", R::Literal, &[]),
+        ("translation_unit", R::File, &[]),
+        ("init_declarator", R::Assignment, &[(Target, "declarator"), (Value, "value")]),
+        ("assignment_expression", R::Assignment, &[(Target, "left"), (Value, "right")]),
+        ("update_expression", R::Update, &[(Target, "argument")]),
+        ("switch_statement", R::Switch, &[(Condition, "condition")]),
+        ("conditional_expression", R::Choice, &[(Body, "consequence"), (Otherwise, "alternative")]),
+        ("binary_expression", R::Operation, &[]),
+        ("subscript_expression", R::Index, &[(Receiver, "argument")]),
+        ("pointer_expression", R::Prefixed, &[(Value, "argument")]),
+        ("array_declarator", R::Wrapper, &[(Value, "declarator")]),
+        ("subscript_argument_list argument_list", R::List, &[]),
         ("comment", R::Comment, &[]),
     ],
     macro_lines: 10,
@@ -83,5 +94,25 @@ pub(super) const SPEC: Spec = Spec {
         failures: Words("*<0) *==-1)"),
         must_use: Words("fsync fdatasync .rename ftruncate"),
         ..Errors::NONE
+    },
+    flow: Flow {
+        request: Words(
+            "req.get_param_value req.get_header_value url_params.get MHD_lookup_connection_value",
+        ),
+        operator: Words("getenv secure_getenv .optarg"),
+        carriers: Words("strdup strndup c_str data"),
+        numbers: Words("atoi atol strtol strtoul stoi"),
+        fillers: Words("fgets getline recv recvfrom scanf fscanf"),
+        builders: Words("sprintf snprintf asprintf strcpy strncpy strlcpy strcat strncat strlcat"),
+        queries: Words(
+            "sqlite3_exec sqlite3_prepare* mysql_query mysql_real_query PQexec exec execute \
+             executeQuery",
+        ),
+        shells: Words(".system std.system .popen"),
+        spawners: Words("execl execlp execle"),
+        paths: Words("fopen .open .unlink ifstream ofstream"),
+        handle_first: Words("sqlite3_* mysql_* PQexec recv*"),
+        indexing: Indexing::Overruns,
+        ..Flow::NONE
     },
 };

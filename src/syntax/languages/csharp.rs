@@ -39,18 +39,38 @@ pub(super) const SPEC: Spec = Spec {
         ),
         ("finally_clause", R::Finally, &[]),
         ("invocation_expression", R::Call, &[(Callee, "function"), (Arguments, "arguments")]),
-        ("object_creation_expression", R::Call, &[(Name, "type"), (Arguments, "arguments")]),
+        (
+            "object_creation_expression",
+            R::Call,
+            &[(Name, "type"), (Arguments, "arguments"), (Body, "initializer")],
+        ),
         ("member_access_expression", R::Member, &[(Receiver, "expression"), (Name, "name")]),
         ("member_binding_expression", R::Member, &[(Name, "name")]),
         ("element_access_expression", R::Index, &[(Receiver, "expression")]),
         ("parenthesized_expression await_expression", R::Wrapper, &[(Value, "0")]),
         ("argument conditional_access_expression", R::Wrapper, &[(Value, "last")]),
         ("catch_declaration", R::Wrapper, &[(Value, "type")]),
-        ("postfix_unary_expression", R::NonNull, &[(Value, "0"), (Receiver, "0")]),
+        ("postfix_unary_expression", R::NonNull, &[(Target, "0"), (Value, "0"), (Receiver, "0")]),
         ("identifier generic_name", R::Name, &[]),
         ("string_literal verbatim_string_literal raw_string_literal", R::String, &[]),
         ("interpolated_string_expression", R::String, &[]),
         ("integer_literal real_literal boolean_literal null_literal", R::Literal, &[]),
+        ("compilation_unit", R::File, &[]),
+        ("variable_declarator", R::Assignment, &[(Target, "name"), (Value, "last")]),
+        ("assignment_expression", R::Assignment, &[(Target, "left"), (Value, "right")]),
+        ("prefix_unary_expression", R::Update, &[(Target, "0")]),
+        ("foreach_statement", R::Binding, &[(Target, "left"), (Value, "right")]),
+        (
+            "if_statement",
+            R::If,
+            &[(Condition, "condition"), (Body, "consequence"), (Otherwise, "alternative")],
+        ),
+        ("switch_statement", R::Switch, &[(Condition, "value")]),
+        ("conditional_expression", R::Choice, &[(Body, "consequence"), (Otherwise, "alternative")]),
+        ("binary_expression", R::Operation, &[]),
+        ("interpolation", R::Wrapper, &[(Value, "1")]),
+        ("bracketed_argument_list", R::List, &[]),
+        ("initializer_expression", R::Collection, &[]),
         ("comment", R::Comment, &[]),
     ],
     macro_lines: 3,
@@ -98,5 +118,33 @@ pub(super) const SPEC: Spec = Spec {
              WebException SocketException",
         ),
         ..Errors::NONE
+    },
+    flow: Flow {
+        request: Words(
+            "Request.Query Request.QueryString Request.Form Request.Headers Request.Cookies \
+             Request.Params Request.Body Request.RouteValues",
+        ),
+        operator: Words("GetEnvironmentVariable GetCommandLineArgs Console.ReadLine"),
+        data: Words(
+            "File.ReadAllText* File.ReadAllLines* ReadAsStringAsync GetStringAsync \
+             FromBase64String",
+        ),
+        bindings: Words("FromQuery FromRoute FromForm FromHeader FromBody"),
+        routes: Words("HttpGet HttpPost HttpPut HttpPatch HttpDelete Route"),
+        carriers: Words("GetFullPath FirstOrDefault StringBuilder"),
+        joiners: Words("Path.Combine"),
+        numbers: Words("Parse ToInt32"),
+        queries: Words(
+            "*SqlCommand SqliteCommand SqlDataAdapter FromSqlRaw ExecuteSqlRaw* Query QueryAsync \
+             QueryFirst* Execute ExecuteAsync CommandText",
+        ),
+        spawners: Words("Process.Start ProcessStartInfo"),
+        paths: Words(
+            "File.Read* File.Write* File.Append* File.Open* File.Create File.Delete File.Copy \
+             File.Move Directory.Delete Directory.GetFiles FileStream StreamReader StreamWriter \
+             PhysicalFile",
+        ),
+        indexing: Indexing::Fails,
+        ..Flow::NONE
     },
 };

@@ -45,6 +45,16 @@ pub(super) const SPEC: Spec = Spec {
         ("identifier field_identifier type_identifier", R::Name, &[]),
         ("interpreted_string_literal raw_string_literal", R::String, &[]),
         ("int_literal float_literal true false nil", R::Literal, &[]),
+        ("source_file", R::File, &[]),
+        ("var_spec", R::Assignment, &[(Target, "name"), (Value, "value")]),
+        ("inc_statement dec_statement", R::Update, &[(Target, "0")]),
+        ("range_clause", R::Binding, &[(Target, "left"), (Value, "right")]),
+        ("expression_switch_statement", R::Switch, &[(Condition, "value")]),
+        ("binary_expression", R::Operation, &[]),
+        ("unary_expression slice_expression", R::Prefixed, &[(Value, "operand")]),
+        ("composite_literal", R::Prefixed, &[(Value, "body")]),
+        ("literal_element variadic_argument", R::Wrapper, &[(Value, "0")]),
+        ("literal_value", R::Collection, &[]),
         ("comment", R::Comment, &[]),
     ],
     macro_lines: 0,
@@ -91,5 +101,31 @@ pub(super) const SPEC: Spec = Spec {
              tx.Exec* tx.Commit http.Post*",
         ),
         ..Errors::NONE
+    },
+    flow: Flow {
+        request: Words(
+            "FormValue PostFormValue PathValue URL.Query URL.Path URL.RawQuery r.Header \
+             req.Header r.Form r.PostForm r.Body req.Body Request.Body mux.Vars chi.URLParam \
+             c.Query c.DefaultQuery c.Param c.Params c.PostForm c.QueryParam c.GetHeader \
+             ctx.Query ctx.Param",
+        ),
+        operator: Words("os.Getenv os.LookupEnv os.Args flag.Arg flag.Args"),
+        data: Words("ReadFile ReadString scanner.Text DecodeString resp.Body"),
+        carriers: Words("ReadAll NewDecoder Clean Abs *Unescape"),
+        numbers: Words("Atoi ParseInt ParseUint"),
+        fillers: Words("Decode Unmarshal ShouldBind* BindJSON Bind"),
+        queries: Words(
+            "Query QueryRow Queryx QueryRowx Exec MustExec Prepare Raw QueryContext \
+             QueryRowContext ExecContext PrepareContext",
+        ),
+        clauses: Words("Where Order Having"),
+        spawners: Words("exec.Command exec.CommandContext"),
+        paths: Words(
+            "os.Open* os.Create os.ReadFile os.WriteFile os.Remove* os.ReadDir os.Mkdir* \
+             os.Rename ioutil.ReadFile ioutil.WriteFile http.ServeFile c.File",
+        ),
+        handle_first: Words("*Context ServeFile"),
+        indexing: Indexing::Fails,
+        ..Flow::NONE
     },
 };

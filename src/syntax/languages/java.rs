@@ -45,6 +45,21 @@ pub(super) const SPEC: Spec = Spec {
         ("identifier type_identifier this", R::Name, &[]),
         ("string_literal", R::String, &[]),
         ("decimal_integer_literal true false null_literal", R::Literal, &[]),
+        ("program", R::File, &[]),
+        ("variable_declarator resource", R::Assignment, &[(Target, "name"), (Value, "value")]),
+        ("assignment_expression", R::Assignment, &[(Target, "left"), (Value, "right")]),
+        ("update_expression", R::Update, &[(Target, "0")]),
+        ("enhanced_for_statement", R::Binding, &[(Target, "name"), (Value, "value")]),
+        (
+            "if_statement",
+            R::If,
+            &[(Condition, "condition"), (Body, "consequence"), (Otherwise, "alternative")],
+        ),
+        ("switch_expression", R::Switch, &[(Condition, "condition")]),
+        ("ternary_expression", R::Choice, &[(Body, "consequence"), (Otherwise, "alternative")]),
+        ("binary_expression", R::Operation, &[]),
+        ("array_creation_expression cast_expression", R::Prefixed, &[(Value, "value")]),
+        ("array_initializer", R::Collection, &[]),
         ("line_comment block_comment", R::Comment, &[]),
     ],
     macro_lines: 0,
@@ -94,5 +109,37 @@ pub(super) const SPEC: Spec = Spec {
         ),
 
         ..Errors::NONE
+    },
+    flow: Flow {
+        request: Words(
+            "getParameter getParameterValues getParameterMap getQueryString getPathInfo \
+             getRequestURI req*.getHeader req*.getReader req*.getInputStream getOriginalFilename \
+             ctx.queryParam ctx.pathParam",
+        ),
+        operator: Words("System.getenv"),
+        data: Words("readLine Files.readString Files.readAllLines nextLine"),
+        bindings: Words(
+            "RequestParam PathVariable RequestHeader RequestBody CookieValue QueryParam PathParam \
+             FormParam HeaderParam",
+        ),
+        routes: Words(
+            "GetMapping PostMapping PutMapping DeleteMapping PatchMapping RequestMapping",
+        ),
+        carriers: Words("normalize toPath toFile String.valueOf StringBuilder StringBuffer"),
+        joiners: Words("File Paths.get Path.of resolve formatted"),
+        numbers: Words("parseInt parseLong"),
+        queries: Words(
+            "execute executeQuery executeUpdate addBatch prepareStatement prepareCall createQuery \
+             createNativeQuery createSQLQuery query queryFor* jdbc*.update",
+        ),
+        shells: Words("getRuntime.exec runtime.exec rt.exec"),
+        spawners: Words("ProcessBuilder command"),
+        paths: Words(
+            "FileInputStream FileOutputStream FileReader FileWriter RandomAccessFile \
+             FileSystemResource Files.read* Files.write* Files.new* Files.delete* Files.copy \
+             Files.move Files.lines",
+        ),
+        indexing: Indexing::Fails,
+        ..Flow::NONE
     },
 };

@@ -45,6 +45,22 @@ pub(super) const SPEC: Spec = Spec {
         ("identifier property_identifier this", R::Name, &[]),
         ("string template_string jsx_text", R::String, &[]),
         ("number true false null undefined", R::Literal, &[]),
+        ("program", R::File, &[]),
+        ("augmented_assignment_expression", R::Update, &[(Target, "left"), (Value, "right")]),
+        ("update_expression", R::Update, &[(Target, "argument")]),
+        ("for_in_statement", R::Binding, &[(Target, "left"), (Value, "right")]),
+        (
+            "if_statement",
+            R::If,
+            &[(Condition, "condition"), (Body, "consequence"), (Otherwise, "alternative")],
+        ),
+        ("switch_statement", R::Switch, &[(Condition, "value")]),
+        ("ternary_expression", R::Choice, &[(Body, "consequence"), (Otherwise, "alternative")]),
+        ("binary_expression", R::Operation, &[]),
+        ("template_substitution spread_element", R::Wrapper, &[(Value, "0")]),
+        ("array object", R::Collection, &[]),
+        ("shorthand_property_identifier shorthand_property_identifier_pattern", R::Name, &[]),
+        ("decorator", R::Attribute, &[]),
         ("comment", R::Comment, &[]),
     ],
     macro_lines: 0,
@@ -101,5 +117,36 @@ pub(super) const SPEC: Spec = Spec {
              prisma.update* prisma.delete* prisma.upsert",
         ),
         ..Errors::NONE
+    },
+    flow: Flow {
+        request: Words(
+            "req.query req.body req.params req.headers req.cookies req.url req.path req.get \
+             req.header req.param req.json request.query request.body request.params \
+             request.headers request.cookies request.payload request.json request.formData \
+             ctx.query ctx.params event.body event.queryStringParameters event.pathParameters \
+             searchParams.get",
+        ),
+        operator: Words("process.env process.argv Deno.args"),
+        data: Words("readFile readFileSync .fetch axios.get axios.post"),
+        bindings: Words("Query Param Body Headers"),
+        carriers: Words("decodeURI* JSON.parse JSON.stringify json text slice normalize"),
+        joiners: Words("path.resolve"),
+        lax_numbers: Words("parseInt parseFloat .Number"),
+        queries: Words(
+            "query execute exec raw prepare run all get each queryRawUnsafe executeRawUnsafe",
+        ),
+        clauses: Words("whereRaw orderByRaw havingRaw where andWhere orWhere"),
+        shells: Words(
+            ".exec execSync .execAsync child_process.exec childProcess.exec cp.exec shell.exec \
+             .eval .Function vm.runIn*",
+        ),
+        spawners: Words("spawn spawnSync execFile execFileSync .execa"),
+        paths: Words(
+            "readFile* writeFile* appendFile* createReadStream createWriteStream sendFile \
+             res.download unlink unlinkSync readdir* fs.rm* fs.open* fs.mkdir* fs.rename* \
+             fs.copyFile*",
+        ),
+        indexing: Indexing::Yields,
+        ..Flow::NONE
     },
 };

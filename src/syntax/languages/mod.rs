@@ -94,8 +94,8 @@ mod prelude {
     pub(super) use crate::syntax::Role as R;
     pub(super) use crate::syntax::Slot::*;
     pub(super) use crate::syntax::Words;
-    pub(super) use crate::syntax::spec::{Debugging, Trust};
-    pub(super) use crate::syntax::spec::{Errors, Hunks, Io, Spec, Tests};
+    pub(super) use crate::syntax::flow::{Flow, Indexing};
+    pub(super) use crate::syntax::spec::{Debugging, Errors, Hunks, Io, Spec, Tests, Trust};
 }
 
 #[cfg(test)]

@@ -45,6 +45,23 @@ pub(super) const SPEC: Spec = Spec {
         ("name qualified_name variable_name", R::Name, &[]),
         ("string encapsed_string heredoc nowdoc", R::String, &[]),
         ("integer float boolean null", R::Literal, &[]),
+        ("program", R::File, &[]),
+        ("augmented_assignment_expression", R::Update, &[(Target, "left"), (Value, "right")]),
+        ("foreach_statement", R::Binding, &[(Target, "1"), (Value, "0")]),
+        ("if_statement", R::If, &[(Condition, "condition"), (Body, "body")]),
+        ("switch_statement match_expression", R::Switch, &[(Condition, "condition")]),
+        (
+            "conditional_expression",
+            R::Choice,
+            &[(Body, "body"), (Body, "condition"), (Otherwise, "alternative")],
+        ),
+        ("binary_expression", R::Operation, &[]),
+        ("array_element_initializer", R::Pair, &[(Value, "last")]),
+        ("array_creation_expression", R::Collection, &[]),
+        ("heredoc_body", R::Joined, &[]),
+        ("shell_command_expression include_expression include_once_expression", R::Run, &[]),
+        ("require_expression require_once_expression", R::Run, &[]),
+        ("object_creation_expression", R::Call, &[(Name, "0"), (Arguments, ":arguments")]),
         ("comment", R::Comment, &[]),
     ],
     macro_lines: 0,
@@ -91,5 +108,35 @@ pub(super) const SPEC: Spec = Spec {
         ),
         io: Words("PDOException GuzzleException QueryException"),
         ..Errors::NONE
+    },
+    flow: Flow {
+        request: Words(
+            "._GET ._POST ._REQUEST ._COOKIE request.input request.get request.query \
+             request.request request.all request.getContent request.getQueryParams \
+             request.getParsedBody",
+        ),
+        operator: Words(".getenv ._ENV .argv"),
+        data: Words(".fgets .file_get_contents .curl_exec"),
+        carriers: Words(
+            "strtolower strtoupper ltrim rtrim *urldecode base64_decode json_decode stripslashes \
+             realpath",
+        ),
+        joiners: Words("implode"),
+        queries: Words(
+            "query exec prepare executeQuery executeStatement createQuery mysql_query \
+             mysqli_query mysqli_prepare pg_query DB.select DB.statement DB.raw DB.unprepared \
+             get_results",
+        ),
+        clauses: Words("whereRaw orderByRaw selectRaw where andWhere"),
+        shells: Words(
+            ".system .exec .shell_exec .passthru .popen .proc_open .eval fromShellCommandline",
+        ),
+        paths: Words(
+            ".fopen .file_get_contents .file_put_contents .readfile .file .unlink .rmdir .scandir \
+             .copy .rename",
+        ),
+        handle_first: Words("mysqli_* pg_query"),
+        indexing: Indexing::Yields,
+        ..Flow::NONE
     },
 };

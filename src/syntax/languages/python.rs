@@ -30,6 +30,22 @@ pub(super) const SPEC: Spec = Spec {
         ("identifier", R::Name, &[]),
         ("string", R::String, &[]),
         ("integer float true false none", R::Literal, &[]),
+        ("module", R::File, &[]),
+        ("augmented_assignment", R::Update, &[(Target, "left"), (Value, "right")]),
+        ("for_statement for_in_clause", R::Binding, &[(Target, "left"), (Value, "right")]),
+        ("named_expression", R::Binding, &[(Target, "name"), (Value, "value")]),
+        (
+            "if_statement",
+            R::If,
+            &[(Condition, "condition"), (Body, "consequence"), (Otherwise, "alternative")],
+        ),
+        ("match_statement", R::Switch, &[(Condition, "subject")]),
+        ("conditional_expression", R::Choice, &[(Body, "0"), (Otherwise, "last")]),
+        ("binary_operator boolean_operator comparison_operator", R::Operation, &[]),
+        ("keyword_argument pair", R::Pair, &[(Value, "value")]),
+        ("interpolation dictionary_splat list_splat", R::Wrapper, &[(Value, "0")]),
+        ("list dictionary", R::Collection, &[]),
+        ("concatenated_string", R::Joined, &[]),
         ("comment", R::Comment, &[]),
     ],
     macro_lines: 0,
@@ -84,5 +100,40 @@ pub(super) const SPEC: Spec = Spec {
         ),
         suppressors: Words("suppress"),
         ..Errors::NONE
+    },
+    flow: Flow {
+        request: Words(
+            "request.args request.form request.values request.json request.get_json request.data \
+             request.get_data request.body request.GET request.POST request.headers \
+             request.cookies request.COOKIES request.query* request.path* request.match_info \
+             request.url_vars request.post_vars request.filename self.get_argument",
+        ),
+        operator: Words("os.environ .environ getenv sys.argv .argv .input"),
+        data: Words(
+            ".read_text read readline readlines read_text recv b64decode json.load requests.get \
+             requests.post httpx.get sys.stdin",
+        ),
+        routes: Words("route get post put patch delete api_view websocket"),
+        carriers: Words(
+            "text content load loads json unquote* abspath normpath realpath expanduser dict",
+        ),
+        joiners: Words("Path joinpath text"),
+        numbers: Words(".int"),
+        queries: Words(
+            "execute executemany executescript raw read_sql* exec_driver_sql fetch fetchrow \
+             fetchval",
+        ),
+        shells: Words(
+            "os.system .system os.popen getoutput getstatusoutput create_subprocess_shell .eval \
+             .exec",
+        ),
+        spawners: Words("subprocess.* .Popen .check_output .check_call"),
+        paths: Words(
+            ".open io.open os.open codecs.open aiofiles.open send_file FileResponse os.remove \
+             os.unlink os.listdir os.makedirs os.rename shutil.* read_text read_bytes write_text \
+             write_bytes unlink",
+        ),
+        indexing: Indexing::Fails,
+        ..Flow::NONE
     },
 };

@@ -27,6 +27,17 @@ pub(super) const SPEC: Spec = Spec {
         ("identifier constant instance_variable global_variable self", R::Name, &[]),
         ("string heredoc_body", R::String, &[]),
         ("integer float true false nil simple_symbol", R::Literal, &[]),
+        ("program", R::File, &[]),
+        ("operator_assignment", R::Update, &[(Target, "left"), (Value, "right")]),
+        ("if unless if_modifier unless_modifier", R::If, &[(Condition, "condition")]),
+        ("case", R::Switch, &[(Condition, "value")]),
+        ("conditional", R::Choice, &[(Body, "consequence"), (Otherwise, "alternative")]),
+        ("binary", R::Operation, &[]),
+        ("pair", R::Pair, &[(Value, "value")]),
+        ("interpolation hash_splat_argument", R::Wrapper, &[(Value, "0")]),
+        ("array hash", R::Collection, &[]),
+        ("subshell", R::Run, &[]),
+        ("class_variable", R::Name, &[]),
         ("comment", R::Comment, &[]),
     ],
     macro_lines: 0,
@@ -73,5 +84,30 @@ pub(super) const SPEC: Spec = Spec {
         io: Words("ActiveRecord Net SocketError"),
         shrugs: Words("nil"),
         ..Errors::NONE
+    },
+    flow: Flow {
+        request: Words(
+            ".params .cookies request.params request.body request.raw_post request.headers \
+             request.path* request.query_string",
+        ),
+        operator: Words(".ENV .ARGV"),
+        data: Words("File.read File.readlines gets HTTP.get"),
+        carriers: Words(
+            "to_s chomp downcase upcase read JSON.parse expand_path permit! to_unsafe_h require",
+        ),
+        queries: Words(
+            "execute exec exec_query query find_by_sql select_all select_rows select_value",
+        ),
+        clauses: Words("where order group having joins select pluck find_by delete_all update_all"),
+        shells: Words(
+            ".system .exec .spawn Kernel.system IO.popen Open3.* .eval instance_eval class_eval",
+        ),
+        spawners: Words(".system .exec .spawn Open3.*"),
+        paths: Words(
+            "File.read* File.write File.open File.new File.bin* File.delete IO.read* FileUtils.* \
+             send_file .open",
+        ),
+        indexing: Indexing::Yields,
+        ..Flow::NONE
     },
 };

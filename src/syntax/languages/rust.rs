@@ -43,6 +43,12 @@ pub(super) const SPEC: Spec = Spec {
         ("identifier field_identifier type_identifier self", R::Name, &[]),
         ("string_literal raw_string_literal", R::String, &[]),
         ("integer_literal float_literal boolean_literal char_literal", R::Literal, &[]),
+        ("source_file", R::File, &[]),
+        ("compound_assignment_expr", R::Update, &[(Target, "left"), (Value, "right")]),
+        ("let_condition for_expression", R::Binding, &[(Target, "pattern"), (Value, "value")]),
+        ("binary_expression", R::Operation, &[]),
+        ("unary_expression", R::Prefixed, &[(Value, "0")]),
+        ("array_expression", R::Collection, &[]),
         ("line_comment block_comment", R::Comment, &[]),
     ],
     macro_lines: 0,
@@ -95,5 +101,34 @@ pub(super) const SPEC: Spec = Spec {
         unwrappers: Words("unwrap expect"),
         failures: Words("Err(_* Err(e) Err(err) Err(error) Err(..) letErr(* *.is_err()"),
         ..Errors::NONE
+    },
+    flow: Flow {
+        request: Words(
+            "req.match_info req.query_string req.headers req.uri req.param req.query \
+             request.headers request.uri",
+        ),
+        operator: Words("env.var env.var_os env.args"),
+        data: Words(
+            "fs.read fs.read_to_string BASE64*.decode STANDARD.decode base64.decode hex.decode",
+        ),
+        bindings: Words("Path Query Form Json"),
+        routes: Words("get post put patch delete"),
+        carriers: Words(
+            "unwrap* expect ok ok_or* context with_context map_err as_* to_owned into into_inner \
+             clone cloned collect nth next skip from_utf8* String.from PathBuf.from Path.new",
+        ),
+        numbers: Words("parse"),
+        fillers: Words("read_line"),
+        queries: Words(
+            "query query_as query_scalar query_row query_one execute execute_batch batch_execute \
+             prepare sql_query",
+        ),
+        spawners: Words("Command.new Command.arg Command.args"),
+        paths: Words(
+            "File.open File.create NamedFile.open* fs.read* fs.write fs.remove* fs.create_dir* \
+             fs.copy fs.rename",
+        ),
+        indexing: Indexing::Fails,
+        ..Flow::NONE
     },
 };
