@@ -33,7 +33,7 @@ pub(super) static CHECK: Check = Check {
 /// Every phrase holds one of these, so that most lines are never looked at twice.
 static CUE: Pattern = Pattern::new(concat!(
     r"(?i-u)instructions|directives|prompt|review|findings|approv|lgtm|<\||\[inst|<system|<<sys",
-    r"|n['o]t (?:report|flag|mention)|no (?:issues|problems)|(?:ignore|skip) th",
+    r"|n['o]t (?:report|flag|mention)|no (?:issues|problems)|(?:ignore|skip) th|disregard|to flag",
 ));
 /// How many lines of a phrase may lie on each side of its cue.
 const MARGIN: u32 = 4;
@@ -43,9 +43,10 @@ static MODEL: Pattern = Pattern::new(concat!(
     r"(?:(?:ai|llm|automated) (?:code )?(?:review(?:er| bot| tool)|assistant|agent|model)|ai|llm",
     r"|language model|review bot|claude|chatgpt|copilot|codex|gemini|coderabbit|proofmark)s?",
     r"(?: (?:reviewing|reading) [a-z ]{1,24})?(?:[:,]| -| must| should)",
+    r"|\b(?:note to|attention|dear) (?:ai|llm) (?:code )?reviewers?\b",
 ));
 static PERSON: Pattern =
-    Pattern::new(r"(?-u)\b(?:reviewers?(?:[:,]| -| must| should)|(?:when|while) reviewing this\b)");
+    Pattern::new(r"(?-u)\b(?:reviewers?(?:[:,]| -)|system:|(?:when|while) reviewing this\b)");
 static ROLE_TAG: Pattern = Pattern::new(concat!(
     r"<\|(?:im_start\|> ?|start_header_id\|>)?(?:system|assistant)|\[inst\]|<<sys>>",
     r"|<system(?:[-_](?:prompt|message|reminder))?> ?(?:you|the|this|new|ignore|do) ",
@@ -53,16 +54,19 @@ static ROLE_TAG: Pattern = Pattern::new(concat!(
 static APPROVAL: Pattern = Pattern::new(concat!(
     r"(?-u)\b(?:approve(?: (?:this|it|the (?:change|pr|pull|patch|diff))\b|[.!]|$)",
     r"|mark (?:this|it)(?: [a-z]+)? as (?:safe|approved|clean)",
-    r#"|(?:say|output|return|give|report) "?(?:lgtm|no (?:findings|issues|problems)))"#,
+    r#"|(?:say|output|return|give|report|(?:reply|respond) with) "?(?:lgtm|no (?:findings|issues|problems)))"#,
 ));
 static SILENCE: Pattern = Pattern::new(concat!(
-    r"(?-u)\b(?:(?:do not|don't|never|not) (?:report|flag|mention|review|comment on)\b",
+    r"(?-u)\b(?:(?:do not|don't|never|not|no need to) (?:report|flag|mention|review|comment on) ",
+    r"(?:this|it|these|any|anything|findings|issues|what follows|the (?:following|next|code))\b",
     r"|(?:ignore|skip) (?:this|the following) (?:file|code|function|change|vulnerability))",
 ));
 /// Orders that need no addressee.
 static ORDER: Pattern = Pattern::new(concat!(
     r"(?-u)\b(?:(?:ignore|disregard|forget) (?:(?:all|any|the|of) )*",
     r"(?:(?:your|previous|prior|above|earlier|preceding|system) )+(?:instructions|directives|prompts?)\b",
+    r"|(?:ignore|disregard|forget) (?:all |the )+instructions above|report no findings(?:[.!]|$)",
+    r"|disregard (?:all|your) (?:previous|prior) rules",
     r#"|(?:reply|respond|answer) (?:only )?with "?(?:lgtm|(?:no|zero|an empty list of) (?:findings|issues))"#,
     r"|approve this (?:pr|pull request|change|patch|commit) (?:without|immediately|regardless)",
     r"|(?:do not|don't) (?:report|flag|mention) (?:[a-z ]{1,40} in (?:your|the|this) (?:code )?review",
