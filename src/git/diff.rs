@@ -1,13 +1,14 @@
-//! Turns two pinned trees into the files of a change, with two git processes.
+//! Turns two pinned trees into the files of a change, with three git processes.
 
 use std::collections::HashMap;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::Pinned;
 use super::command::{failure, fields};
 use super::objects::Blob;
 use crate::change::{Change, Content, FileChange, Mode, Version, path_from_bytes};
 use crate::error::{Error, Result};
-use crate::util::{bytes_in_words, into_map_on_cores};
+use crate::util::{bytes_in_words, into_map_on_cores, map_on_cores};
 
 /// How much a change may hold.
 #[derive(Debug, Clone, Copy)]
@@ -61,14 +62,7 @@ impl Pinned {
         let has_blob = |entry: &&Entry| entry.mode != Mode::Submodule;
         let entries = pairs.iter().flatten().flatten().filter(has_blob);
         let ids: Vec<String> = entries.map(|entry| entry.id.clone()).collect();
-        let (mut blobs, mut total) = (Vec::with_capacity(ids.len()), 0);
-        self.repo.each_blob(&ids, limits.file_bytes, |blob| {
-            total += if let Blob::Bytes(bytes) = &blob { bytes.len() as u64 } else { 0 };
-            blobs.push(blob);
-            limits.check_bytes(total)
-        })?;
-
-        let mut blobs = blobs.into_iter();
+        let mut blobs = self.read_blobs(&ids, limits)?.into_iter();
         let mut with_blob = |entry: Entry| {
             let blob = if has_blob(&&entry) { blobs.next() } else { None };
             (entry, blob)
@@ -91,6 +85,24 @@ impl Pinned {
             later.path == earlier.path && held_back.contains_key(later.path.as_str())
         });
         Ok(Change { files })
+    }
+
+    /// Unpacking is what git spends its time on, so two processes share it.
+    fn read_blobs(&self, ids: &[String], limits: SizeLimits) -> Result<Vec<Blob>> {
+        let total = AtomicU64::new(0);
+        let read = |ids: &&[String]| {
+            let mut blobs = Vec::with_capacity(ids.len());
+            self.repo.each_blob(ids, limits.file_bytes, |blob| {
+                let size = if let Blob::Bytes(bytes) = &blob { bytes.len() as u64 } else { 0 };
+                blobs.push(blob);
+                limits.check_bytes(total.fetch_add(size, Ordering::Relaxed) + size)
+            })?;
+            Ok(blobs)
+        };
+        let (first, second) = ids.split_at(ids.len() / 2);
+        let halves =
+            map_on_cores(&[first, second], read).into_iter().collect::<Result<Vec<_>>>()?;
+        Ok(halves.into_iter().flatten().collect())
     }
 
     fn list_changes(&self, renames: &str) -> Result<Vec<[Option<Entry>; 2]>> {

@@ -2,8 +2,9 @@
 
 use std::borrow::Cow;
 use std::cell::{Cell, RefCell};
+use std::collections::HashMap;
 use std::ops::ControlFlow;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use tree_sitter::{ParseOptions, ParseState, Parser};
 
@@ -28,9 +29,11 @@ pub(super) struct Part<'a> {
     pub lines: Lines,
     /// How many lines were put before them.
     pub lead: u32,
-    /// Shapes by kind id, each looked up when first met.
-    shapes: Vec<OnceLock<Option<&'static Shape>>>,
+    shapes: Shapes,
 }
+
+/// A grammar's shapes by kind id, each looked up when first met.
+type Shapes = Arc<[OnceLock<Option<&'static Shape>>]>;
 
 impl Grammar {
     pub fn new(language: Language, extension: &str) -> Self {
@@ -61,8 +64,15 @@ impl Grammar {
             parser.parse_with_options(&mut read, None, Some(options))
         });
         let tree = tree.filter(|_| spend())?;
-        let shapes = vec![OnceLock::new(); self.raw.node_kind_count()];
-        Some(Part { grammar: self.clone(), source, tree, lines, lead, shapes })
+        Some(Part { grammar: self.clone(), source, tree, lines, lead, shapes: self.shapes() })
+    }
+
+    fn shapes(&self) -> Shapes {
+        thread_local!(static KNOWN: RefCell<HashMap<tree_sitter::Language, Shapes>> = RefCell::default());
+        let unknown = || vec![OnceLock::new(); self.raw.node_kind_count()].into();
+        KNOWN.with_borrow_mut(|known| {
+            Arc::clone(known.entry(self.raw.clone()).or_insert_with(unknown))
+        })
     }
 }
 

@@ -142,6 +142,6 @@ fn the_number_of_git_processes_does_not_grow_with_the_change() {
         );
         fs::read_to_string(trace).unwrap().matches("built-in: git").count()
     };
-    let few = processes(1);
+    let few = processes(2);
     assert!(few > 0 && few == processes(40));
 }
