@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use super::http::Client;
 use super::status::{self, Outcome};
-use super::{Call, Conversation, Failure, Model, chat};
+use super::{Answer, Call, Conversation, Failure, Model, chat};
 use crate::util::bytes_in_words;
 
 const KEY_VARIABLES: [&str; 2] = ["PROOFMARK_API_KEY", "OPENAI_API_KEY"];
@@ -32,7 +32,6 @@ impl Api {
             Some((variable, _)) => format!("check the key in {variable}"),
             None => format!("no key was sent, so set {}", KEY_VARIABLES.join(" or ")),
         };
-        call.meter.count_request();
         match self.client.post(&headers, body, call) {
             None => Outcome::Final(Failure::TimedOut),
             Some(Ok(response)) if response.body.len() as u64 > call.reply_bytes => {
@@ -49,12 +48,17 @@ impl Api {
 }
 
 impl Model for Api {
-    fn ask(&self, conversation: &Conversation, call: &Call) -> Result<String, Failure> {
-        let body = chat::request(&self.name, conversation).to_string().into_bytes().into();
+    fn ask(&self, conversation: &Conversation, call: &Call) -> Result<Answer, Failure> {
+        let body: Arc<[u8]> =
+            chat::request(&self.name, conversation).to_string().into_bytes().into();
         let mut retries = 0;
         loop {
+            let ticket = call.meter.admit(body.len() as u64 / 4)?;
             match self.attempt(&body, call) {
-                Outcome::Answered(body) => return chat::answer(&body, call.meter),
+                Outcome::Answered(body) => {
+                    return chat::answer(&body, ticket)
+                        .map(|text| Answer { text, ..Answer::default() });
+                }
                 Outcome::Final(failure) => return Err(failure),
                 Outcome::Passing(failure, asked) => {
                     let wait = asked.unwrap_or(Duration::from_millis(500 << retries));

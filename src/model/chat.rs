@@ -2,7 +2,8 @@
 
 use serde_json::{Value, json};
 
-use super::{Conversation, Failure, Meter, Turn};
+use super::meter::Ticket;
+use super::{Conversation, Failure, Turn};
 
 pub(super) const PATH: &str = "/chat/completions";
 
@@ -10,16 +11,20 @@ pub(super) const PATH: &str = "/chat/completions";
 /// other's name.
 pub(super) fn request(model: &str, conversation: &Conversation) -> Value {
     let system = json!({"role": "system", "content": conversation.instructions});
-    let turns = conversation.turns.iter().map(|turn| match turn {
-        Turn::User(text) => json!({"role": "user", "content": text}),
-        Turn::Assistant(text) => json!({"role": "assistant", "content": text}),
+    let mut shared = conversation.shared.clone();
+    let turns = conversation.turns.iter().filter_map(|turn| match turn {
+        Turn::User(text) => {
+            Some(json!({"role": "user", "content": std::mem::take(&mut shared) + text}))
+        }
+        Turn::Assistant(answer) => Some(json!({"role": "assistant", "content": answer.text})),
+        Turn::ToolResults(_) => None,
     });
     json!({"model": model, "messages": std::iter::once(system).chain(turns).collect::<Vec<_>>()})
 }
 
-pub(super) fn answer(body: &Value, meter: &Meter) -> Result<String, Failure> {
+pub(super) fn answer(body: &Value, ticket: Ticket) -> Result<String, Failure> {
     let tokens = |name: &str| body["usage"][name].as_u64().unwrap_or(0);
-    meter.count_tokens(tokens("prompt_tokens"), tokens("completion_tokens"));
+    ticket.settle(tokens("prompt_tokens"), 0, tokens("completion_tokens"));
     let choice = &body["choices"][0];
     let message = &choice["message"];
     if let Some(refusal) = message["refusal"].as_str().filter(|refusal| !refusal.is_empty()) {

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::{Call, Conversation, Failure, Model, Turn};
+use super::{Answer, Call, Conversation, Failure, Model, Turn};
 use crate::change::Text;
 use crate::process::{self, Bounds, RunError, platform};
 use crate::util::bytes_in_words;
@@ -13,18 +13,21 @@ pub(super) struct SeatCommand {
 }
 
 impl Model for SeatCommand {
-    fn ask(&self, conversation: &Conversation, call: &Call) -> Result<String, Failure> {
+    fn ask(&self, conversation: &Conversation, call: &Call) -> Result<Answer, Failure> {
         let mut command = platform::shell(&self.line);
         command.current_dir(&self.folder).env("PROOFMARK_SEAT_ROLE", conversation.role);
         let bounds = Bounds { deadline: call.deadline, output_bytes: call.reply_bytes };
-        call.meter.count_request();
+        call.meter.admit(as_one_text(conversation).len() as u64 / 4)?;
         match process::capture(
             &mut command,
             as_one_text(conversation).into_bytes(),
             bounds,
             call.cancel,
         ) {
-            Ok(run) if run.status.success() => Ok(Text::decode(run.stdout).as_str().to_owned()),
+            Ok(run) if run.status.success() => Ok(Answer {
+                text: Text::decode(run.stdout).as_str().to_owned(),
+                ..Answer::default()
+            }),
             Ok(run) => {
                 let said = run.stderr.lines().next_back().unwrap_or("no message");
                 Err(Failure::Other(format!(
@@ -40,9 +43,33 @@ impl Model for SeatCommand {
 }
 
 fn as_one_text(conversation: &Conversation) -> String {
-    let turns = conversation.turns.iter().map(|turn| match turn {
-        Turn::User(text) => format!("\n\n{text}"),
-        Turn::Assistant(text) => format!("\n\nYou replied:\n\n{text}"),
-    });
-    std::iter::once(conversation.instructions.clone()).chain(turns).chain(["\n".into()]).collect()
+    let mut text = format!(
+        "{}
+
+{}",
+        conversation.instructions, conversation.shared
+    );
+    for turn in &conversation.turns {
+        match turn {
+            Turn::User(said) => {
+                text += &format!(
+                    "{said}
+
+"
+                )
+            }
+            Turn::Assistant(answer) => {
+                text += &format!(
+                    "You replied:
+
+{}
+
+",
+                    answer.text
+                )
+            }
+            Turn::ToolResults(_) => {}
+        }
+    }
+    text
 }

@@ -8,16 +8,19 @@ mod meter;
 mod spec;
 mod status;
 
+use std::path::Path;
 use std::time::Instant;
 
-pub use meter::Meter;
+use serde_json::Value;
+
+pub use meter::{Caps, Meter};
 pub use spec::ModelSpec;
 
 use crate::process::Cancel;
 
 /// Something that turns a conversation into its next message.
 pub trait Model: Sync {
-    fn ask(&self, conversation: &Conversation, call: &Call) -> Result<String, Failure>;
+    fn ask(&self, conversation: &Conversation, call: &Call) -> Result<Answer, Failure>;
 
     /// The key in use, so that it can be masked wherever a server echoes it.
     fn key(&self) -> Option<&str> {
@@ -25,18 +28,65 @@ pub trait Model: Sync {
     }
 }
 
+/// How a model can look at code beyond its prompt.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Access {
+    /// Through `Conversation::tools`, so every look-up is seen.
+    Tools,
+    /// By reading `Call::export`.
+    Export,
+    /// By its own means, if at all.
+    Unknown,
+}
+
 /// All that a model is told. It is already masked.
 #[derive(Debug, Clone)]
 pub struct Conversation {
     pub role: &'static str,
     pub instructions: String,
+    /// The start of the first user turn, which other seats send too: worth a provider's cache.
+    pub shared: String,
     pub turns: Vec<Turn>,
+    pub tools: Vec<Tool>,
 }
 
 #[derive(Debug, Clone)]
 pub enum Turn {
     User(String),
-    Assistant(String),
+    Assistant(Answer),
+    /// One for each call of the turn before.
+    ToolResults(Vec<ToolResult>),
+}
+
+/// A model's message.
+#[derive(Debug, Clone, Default)]
+pub struct Answer {
+    pub text: String,
+    pub calls: Vec<ToolCall>,
+    /// The turn in its wire form, to be replayed unchanged, since it may carry signed reasoning.
+    pub verbatim: Option<Value>,
+}
+
+#[derive(Debug, Clone)]
+pub struct Tool {
+    pub name: &'static str,
+    pub description: &'static str,
+    /// A JSON Schema.
+    pub parameters: Value,
+}
+
+#[derive(Debug, Clone)]
+pub struct ToolCall {
+    pub id: String,
+    pub name: String,
+    /// Null if they were not JSON.
+    pub arguments: Value,
+}
+
+#[derive(Debug, Clone)]
+pub struct ToolResult {
+    pub id: String,
+    pub text: String,
 }
 
 /// The bounds of one seat's calls.
@@ -44,6 +94,8 @@ pub enum Turn {
 pub struct Call<'a> {
     pub deadline: Instant,
     pub reply_bytes: u64,
+    /// A masked copy of the code, for a model whose access is [`Access::Export`].
+    pub export: Option<&'a Path>,
     pub meter: &'a Meter,
     pub cancel: &'a Cancel,
 }
@@ -67,6 +119,17 @@ pub enum Failure {
     TimedOut,
     #[error("the reply is over {0}; check the model, or raise `limits.reply_bytes`")]
     TooLong(String),
+    #[error("the agent's usage limit is reached ({0}); wait until it resets")]
+    UsageLimit(String),
+    #[error("the review reached its cap of {0}; raise `{1}`")]
+    Capped(String, &'static str),
     #[error("{0}")]
     Other(String),
+}
+
+impl Failure {
+    /// Whether every other seat of this model would fail in the same way.
+    pub fn stops_the_model(&self) -> bool {
+        matches!(self, Self::Key(_) | Self::Credit(_) | Self::UsageLimit(_) | Self::Capped(..))
+    }
 }

@@ -5,9 +5,9 @@ use std::path::Path;
 
 use ureq::http::Uri;
 
-use super::Model;
 use super::api::Api;
 use super::command::SeatCommand;
+use super::{Access, Model};
 use crate::error::{Error, Result};
 
 #[derive(Debug, Clone, PartialEq)]
@@ -43,6 +43,26 @@ impl ModelSpec {
             None => {
                 Err(Error::new("`openai-chat` needs the server's URL", format!("write {example}")))
             }
+        }
+    }
+
+    pub fn access(&self) -> Access {
+        match self {
+            Self::Api { .. } => Access::Tools,
+            Self::Command(_) => Access::Unknown,
+        }
+    }
+
+    /// How many tokens a prompt and its reply are taken to have room for, unless the user says.
+    pub fn window(&self) -> u64 {
+        128_000
+    }
+
+    /// All that tells this model from another, for the key of a stored reply.
+    pub fn identity(&self) -> String {
+        match self {
+            Self::Api { base_url, .. } => format!("{self} {base_url}"),
+            Self::Command(line) => format!("{self} {line}"),
         }
     }
 

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use super::Progress;
 use crate::mask::Masker;
-use crate::model::{Call, Conversation, Failure, Meter, Model, Turn};
+use crate::model::{Answer, Call, Conversation, Failure, Meter, Model, Turn};
 use crate::process::Cancel;
 use crate::seats::{Reply, Seat};
 use crate::util::shortened;
@@ -38,15 +38,18 @@ impl Runner<'_> {
         let call = Call {
             deadline,
             reply_bytes: self.reply_bytes,
+            export: None,
             meter: self.meter,
             cancel: self.cancel,
         };
         let mut conversation = Conversation {
             role: R::ROLE,
             instructions: seat.instructions.clone(),
+            shared: String::new(),
+            tools: Vec::new(),
             turns: vec![Turn::User(self.masked(&seat.material))],
         };
-        let first = self.model.ask(&conversation, &call)?;
+        let first = self.model.ask(&conversation, &call)?.text;
         let problem = match R::parse(&first) {
             Ok(reply) => return Ok(reply),
             Err(problem) => self.masked(&problem),
@@ -54,8 +57,11 @@ impl Runner<'_> {
         let repair = format!(
             "That reply cannot be used: {problem}. Send the whole JSON object again, and nothing else."
         );
-        conversation.turns.extend([Turn::Assistant(self.masked(&first)), Turn::User(repair)]);
-        R::parse(&self.model.ask(&conversation, &call)?).map_err(|problem| {
+        conversation.turns.extend([
+            Turn::Assistant(Answer { text: self.masked(&first), ..Answer::default() }),
+            Turn::User(repair),
+        ]);
+        R::parse(&self.model.ask(&conversation, &call)?.text).map_err(|problem| {
             Failure::Other(format!(
                 "its reply was invalid, also after a repair ({problem}); try a stronger model"
             ))

@@ -130,6 +130,10 @@ pub struct Usage {
     pub requests: u64,
     pub input_tokens: u64,
     pub output_tokens: u64,
+    /// The input tokens that a provider served from its cache.
+    pub cached_tokens: u64,
+    /// The replies taken from the store, for which nothing was asked.
+    pub stored_replies: u64,
 }
 
 impl Review {

@@ -17,7 +17,7 @@ use crate::config::{Config, Layer};
 use crate::error::{Error, Result};
 use crate::git::ScopeRequest;
 use crate::mask::Masker;
-use crate::model::Meter;
+use crate::model::{Caps, Meter};
 use crate::pipeline::{Progress, Runner};
 use crate::process::Cancel;
 use crate::report::Review;
@@ -58,7 +58,7 @@ pub fn run(request: &Request, progress: &dyn Progress, cancel: &Cancel) -> Resul
     checked.findings.append(&mut imports.findings);
     cancel.check()?;
 
-    let meter = Meter::default();
+    let meter = Meter::new(Caps { requests: 300, tokens: 10_000_000 });
     let mut reading = None;
     if let Some(spec) = &config.model {
         let model = spec.open(&request.scope.start()?);

@@ -23,7 +23,7 @@ fn the_request_is_plain_and_the_usage_is_counted() {
     let (run, server) = review(vec![Response::chat(&valid(), "stop")]);
     assert_eq!(
         run.exits(1).json()["usage"],
-        json!({"requests": 1, "input_tokens": 900, "output_tokens": 40})
+        json!({"requests": 1, "input_tokens": 900, "output_tokens": 40, "cached_tokens": 0, "stored_replies": 0})
     );
     let request = &server.requests()[0];
     assert_eq!(
