@@ -23,6 +23,7 @@ mod focused_test;
 mod invisible_character;
 mod long_file;
 mod reviewer_instruction;
+mod shared_mutation;
 mod swallowed_error;
 mod syntax_error;
 mod toothless_test;
@@ -42,6 +43,7 @@ static CATALOGUE: &[&Check] = &[
     &invisible_character::CHECK,
     &long_file::CHECK,
     &reviewer_instruction::CHECK,
+    &shared_mutation::CHECK,
     &swallowed_error::CHECK,
     &syntax_error::CHECK,
     &toothless_test::CHECK,

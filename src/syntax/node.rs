@@ -223,6 +223,11 @@ impl<'t> Place<'_, 't> {
         });
     }
 
+    /// The parent, with what encloses it.
+    pub fn up(self) -> Option<Self> {
+        self.above.split_last().map(|(&node, above)| Self { node, above })
+    }
+
     pub fn parent(self) -> Option<Node<'t>> {
         self.above.last().copied()
     }

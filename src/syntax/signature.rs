@@ -30,6 +30,28 @@ impl<'t> Node<'t> {
         names.filter(|&it| it.is(Role::Name) && Some(it) != kind).collect()
     }
 
+    /// The names that this declares, if it is a declaration.
+    pub fn declared_names(self) -> Vec<Self> {
+        let may_declare = !matches!(self.role(), Role::Name | Role::Call | Role::Member);
+        if !may_declare || !self.spec().sharing.declarations.has(self.raw.kind()) {
+            return Vec::new();
+        }
+        let mut cursor = self.raw.walk();
+        let mut names = Vec::new();
+        for field in ["name", "declarator", "left", "pattern"] {
+            let parts = self.raw.children_by_field_name(field, &mut cursor).take(64);
+            let parts = parts.map(|raw| Self { raw, ..self }.unwrapped());
+            names.extend(parts.flat_map(Self::bound_names));
+        }
+        names
+    }
+
+    /// A definition's text up to its body.
+    pub fn header(self) -> &'t str {
+        let length = self.get(Slot::Body).map_or(200, |it| it.bytes().start - self.bytes().start);
+        &self.text()[..self.text().floor_char_boundary(length.min(1000))]
+    }
+
     /// The type that a parameter or a variable is declared with.
     pub fn declared_type(self) -> Option<Self> {
         self.field("type")

@@ -1,6 +1,6 @@
 //! The form that a language's data takes.
 
-use super::{Flow, Words};
+use super::{Flow, Sharing, Words};
 
 /// Everything that is known about one language.
 #[derive(Debug)]
@@ -22,6 +22,7 @@ pub struct Spec {
     pub io: Io,
     pub errors: Errors,
     pub flow: Flow,
+    pub sharing: Sharing,
 }
 
 /// Node kinds of a grammar, the role that they play, and where their parts are.
@@ -55,6 +56,14 @@ pub enum Role {
     Binding,
     If,
     Switch,
+    /// A loop that is no `Binding`.
+    Loop,
+    /// A statement that starts a task.
+    Spawn,
+    /// A block that holds a lock.
+    Locked,
+    /// A statement that lets a function assign an outer scope's names.
+    Outer,
     /// `a ? b : c`.
     Choice,
     /// An operator between two values.
@@ -219,6 +228,8 @@ pub struct Errors {
     pub failures: Words,
     /// Calls that report failure only in their result, and may stand as a statement.
     pub must_use: Words,
+    /// HTTP calls that succeed whatever the status of the response.
+    pub responses: Words,
     /// Calls that return a promise, which `try` guards only when it is awaited.
     pub promises: Words,
     /// Methods that run a callback at once, so that it is still inside the caller's `try`.
@@ -238,6 +249,7 @@ impl Errors {
         shrugs: Words::NONE,
         failures: Words::NONE,
         must_use: Words::NONE,
+        responses: Words::NONE,
         promises: Words::NONE,
         loops: Words::NONE,
     };

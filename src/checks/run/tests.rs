@@ -89,10 +89,11 @@ fn an_override_is_listed_and_silences_unless_strict() {
 fn an_unsound_marker_silences_no_gate() {
     let in_string = SWALLOW.replace("(x)", "('# OVERRIDE: code-philosophy/6 - a cache')");
     assert_eq!(lines_found("a.py", "", &in_string), [3]);
-    assert_eq!(lines_found("a.py", "", &marked("OVERRIDE: code-philosophy/4 - one owner")), [4]);
+    assert_eq!(lines_found("a.py", "", &marked("OVERRIDE: code-philosophy/11 - the cause")), [4]);
     for comment in [
         "OVERRIDE: code-philosophy/6",
         "OVERRIDE: code-philosophy/6 — <reason>",
+        "OVERRIDE: code-philosophy/4 - one owner",
         "OVERRIDE: code-philosophy/66 - a cache",
         "proofmark: ignore[swallowed-error] a cache",
     ] {

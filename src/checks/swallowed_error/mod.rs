@@ -17,7 +17,8 @@ pub(super) static CHECK: Check = Check {
                 - A result that is thrown away: `_ = f()`, `let _ = f()`, `f().ok();`, \
                 `rescue nil`, `@f();`, `|| true`.\n\
                 - `unwrap`, `expect` or `!` on data that the function does not control.\n\
-                - A promise that is not awaited inside the `try` that is meant to guard it.\n\n\
+                - A promise that is not awaited inside the `try` that is meant to guard it.\n\
+                - An HTTP response that is dropped with its status unread, as `medium`.\n\n\
                 It trips the gate where the code touches the network, storage or untrusted input, \
                 which is judged from the names of calls and receivers. Elsewhere, only an empty \
                 handler that catches everything is reported, as `low`.",
@@ -55,7 +56,7 @@ fn visit(place: Place) -> Vec<Hit> {
         Role::If => handlers::empty_error_branch(place),
         Role::Call => handlers::empty_callback(node).or_else(|| results::unwrapped(place)),
         Role::Assignment => results::assigned_to_blank(place),
-        Role::Statement => results::dropped(place),
+        Role::Statement => results::dropped(place).or_else(|| results::unread_status(place)),
         Role::Fallback => results::shrugged_off(place),
         Role::NonNull => results::asserted(node),
         _ => None,

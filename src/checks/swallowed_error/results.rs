@@ -40,6 +40,27 @@ pub fn dropped(place: Place) -> Option<Hit> {
     }
 }
 
+/// `requests.post(..)`, `await fetch(..);`, `client.post(..).send().await?;`.
+pub fn unread_status(place: Place) -> Option<Hit> {
+    let value = place.node.unwrapped();
+    let is_passed_on = value.is(Role::Member) && value.get(Slot::Name).is_none();
+    let value = if is_passed_on { value.get(Slot::Receiver)?.unwrapped() } else { value };
+    let responses = value.spec().errors.responses;
+    let call = value.as_call().filter(|call| responses.has_path(&call.path))?;
+    // A promise that nobody awaits has no response to read, and is judged with its `try`.
+    let is_promise = value.spec().errors.promises.has_path(&call.path);
+    let is_loose = is_promise && place.node.get(Slot::Value) == Some(value);
+    // `fetch` with no options changes nothing.
+    let only_reads = is_promise && call.arguments().len() < 2;
+    let message = Message {
+        title: "HTTP response is dropped with its status unread".to_owned(),
+        impact: "A 4xx or 5xx reply raises no error here, so a refused request looks like a success.",
+        fix: "Test the status, and return or log a failure.",
+    };
+    let hit = Hit { severity: Severity::Medium, ..hit(place.node, &call, message) };
+    (!is_loose && !only_reads && !place.is_in_cleanup()).then_some(hit)
+}
+
 /// `f rescue nil`, `@f();`, `f || true`.
 pub fn shrugged_off(place: Place) -> Option<Hit> {
     let node = place.node;

@@ -22,7 +22,8 @@ pub(super) static CHECK: Check = Check {
                 - a request chooses a file's path or the program to run;\n\
                 - a request's body is stored whole.\n\n\
                 It is `medium` when it is indexed with no test of its length, serves as an index \
-                with no test of its range, or goes through `parseInt` with no test for NaN.",
+                with no test of its range, or goes through `parseInt` with no test for NaN. \
+                So is a file that is run whole, and a shell function that runs its argument.",
         matters: "Whoever supplies the data decides what the query, the command or the path \
                   means, and can read or change what was never meant for them.",
         example: "```python\nname = request.args[\"name\"]\n\

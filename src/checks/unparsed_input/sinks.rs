@@ -48,8 +48,10 @@ pub fn hit_at<'t>(place: Place<'_, 't>, facts: &Facts<'t>) -> Option<Hit> {
     if is_positional && function().is_some_and(|name| !super::trace::is_main(name)) {
         taint.origin = Origin::Caller;
     }
-    let is_gate =
-        !matches!(sink, Sink::Length | Sink::Range | Sink::NaN) && taint.origin != Origin::Caller;
+    // A file that is run whole is often a program's own configuration.
+    let is_script = taint.origin == Origin::Data && taint.setting.is_none();
+    let is_mild = matches!(sink, Sink::Length | Sink::Range | Sink::NaN);
+    let is_gate = !is_mild && !is_script && taint.origin != Origin::Caller;
     let severity = if is_gate { Severity::High } else { Severity::Medium };
     let site = if sink == Sink::NaN { taint.read } else { node };
     let hit = Hit::in_syntax(site, site, severity, message(sink, taint.origin));

@@ -48,6 +48,7 @@ pub(super) const SPEC: Spec = Spec {
         ("pointer_expression", R::Prefixed, &[(Value, "argument")]),
         ("array_declarator", R::Wrapper, &[(Value, "declarator")]),
         ("subscript_argument_list argument_list", R::List, &[]),
+        ("for_statement while_statement for_range_loop", R::Loop, &[]),
         ("comment", R::Comment, &[]),
     ],
     macro_lines: 10,
@@ -114,5 +115,18 @@ pub(super) const SPEC: Spec = Spec {
         handle_first: Words("sqlite3_* mysql_* PQexec recv*"),
         indexing: Indexing::Overruns,
         ..Flow::NONE
+    },
+    sharing: Sharing {
+        declarations: Words("declaration field_declaration for_range_loop"),
+        spawners: Words(
+            "pthread_create thrd_create CreateThread thread jthread std.async \
+             *threads.emplace_back workers.emplace_back",
+        ),
+        mutators: Words(
+            "push_back emplace_back emplace insert erase clear push pop pop_back pop_front",
+        ),
+        safe: Words("atomic* _Atomic sig_atomic_t thread_local _Thread_local __thread"),
+        guards: Words("lock_guard unique_lock scoped_lock MutexLock"),
+        ..Sharing::NONE
     },
 };

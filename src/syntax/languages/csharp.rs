@@ -71,6 +71,8 @@ pub(super) const SPEC: Spec = Spec {
         ("interpolation", R::Wrapper, &[(Value, "1")]),
         ("bracketed_argument_list", R::List, &[]),
         ("initializer_expression", R::Collection, &[]),
+        ("lock_statement", R::Locked, &[]),
+        ("for_statement while_statement", R::Loop, &[]),
         ("comment", R::Comment, &[]),
     ],
     macro_lines: 3,
@@ -117,6 +119,7 @@ pub(super) const SPEC: Spec = Spec {
             "IOException SqlException DbException DbUpdateException HttpRequestException \
              WebException SocketException",
         ),
+        responses: Words("*client.PostAs* *client.PutAs* *client.PatchAs* httpClient.DeleteAsync"),
         ..Errors::NONE
     },
     flow: Flow {
@@ -146,5 +149,16 @@ pub(super) const SPEC: Spec = Spec {
         ),
         indexing: Indexing::Fails,
         ..Flow::NONE
+    },
+    sharing: Sharing {
+        declarations: Words("variable_declarator foreach_statement property_declaration"),
+        spawners: Words("Thread Task.Run StartNew QueueUserWorkItem"),
+        pools: Words("Parallel.For*"),
+        handlers: Words("HttpContext"),
+        mutators: Words(
+            "Add AddRange Remove RemoveAt Clear Insert Enqueue Dequeue Push Pop Append",
+        ),
+        safe: Words("Concurrent* Blocking* Immutable* Channel ThreadLocal AsyncLocal ThreadStatic"),
+        ..Sharing::NONE
     },
 };

@@ -55,6 +55,8 @@ pub(super) const SPEC: Spec = Spec {
         ("composite_literal", R::Prefixed, &[(Value, "body")]),
         ("literal_element variadic_argument", R::Wrapper, &[(Value, "0")]),
         ("literal_value", R::Collection, &[]),
+        ("go_statement", R::Spawn, &[]),
+        ("for_statement", R::Loop, &[]),
         ("comment", R::Comment, &[]),
     ],
     macro_lines: 0,
@@ -127,5 +129,15 @@ pub(super) const SPEC: Spec = Spec {
         handle_first: Words("*Context ServeFile"),
         indexing: Indexing::Fails,
         ..Flow::NONE
+    },
+    sharing: Sharing {
+        threads: Threads::SharedHandlers,
+        declarations: Words("short_var_declaration var_spec range_clause field_declaration"),
+        spawners: Words("Go AfterFunc"),
+        handlers: Words("ResponseWriter gin.Context echo.Context fiber.Ctx"),
+        mutators: Words(".delete .clear"),
+        safe: Words("atomic chan"),
+        fragile: Words("rand.New("),
+        ..Sharing::NONE
     },
 };

@@ -60,6 +60,9 @@ pub(super) const SPEC: Spec = Spec {
         ("binary_expression", R::Operation, &[]),
         ("array_creation_expression cast_expression", R::Prefixed, &[(Value, "value")]),
         ("array_initializer", R::Collection, &[]),
+        ("synchronized_statement", R::Locked, &[]),
+        ("for_statement while_statement", R::Loop, &[]),
+        ("method_reference", R::Member, &[(Receiver, "0"), (Name, "last")]),
         ("line_comment block_comment", R::Comment, &[]),
     ],
     macro_lines: 0,
@@ -108,6 +111,7 @@ pub(super) const SPEC: Spec = Spec {
              PersistenceException StorageException",
         ),
 
+        responses: Words("httpClient.send"),
         ..Errors::NONE
     },
     flow: Flow {
@@ -141,5 +145,22 @@ pub(super) const SPEC: Spec = Spec {
         ),
         indexing: Indexing::Fails,
         ..Flow::NONE
+    },
+    sharing: Sharing {
+        threads: Threads::SharedHandlers,
+        declarations: Words("variable_declarator enhanced_for_statement resource"),
+        spawners: Words("Thread submit execute runAsync supplyAsync startVirtualThread schedule*"),
+        pools: Words("parallelStream.forEach parallel.forEach"),
+        handlers: Words("HttpServletRequest HttpExchange"),
+        mutators: Words(
+            "add addAll put putAll putIfAbsent remove removeIf clear merge compute* offer poll \
+             push pop append",
+        ),
+        safe: Words(
+            "Concurrent* Atomic* CopyOnWrite* *Blocking* synchronized* ThreadLocal LongAdder \
+             Vector Hashtable StringBuffer newKeySet",
+        ),
+        fragile: Words("SimpleDateFormat"),
+        ..Sharing::NONE
     },
 };

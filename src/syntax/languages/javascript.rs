@@ -116,6 +116,7 @@ pub(super) const SPEC: Spec = Spec {
              *repository.remove *repository.delete *repository.update prisma.create* \
              prisma.update* prisma.delete* prisma.upsert",
         ),
+        responses: Words(".fetch"),
         ..Errors::NONE
     },
     flow: Flow {
@@ -148,5 +149,12 @@ pub(super) const SPEC: Spec = Spec {
         ),
         indexing: Indexing::Yields,
         ..Flow::NONE
+    },
+    sharing: Sharing {
+        threads: Threads::OneLoop,
+        declarations: Words("variable_declarator for_in_statement"),
+        handlers: Words("req request ctx"),
+        mutators: Words("push pop shift unshift splice set add delete clear"),
+        ..Sharing::NONE
     },
 };

@@ -95,6 +95,7 @@ mod prelude {
     pub(super) use crate::syntax::Slot::*;
     pub(super) use crate::syntax::Words;
     pub(super) use crate::syntax::flow::{Flow, Indexing};
+    pub(super) use crate::syntax::sharing::{Locals, Sharing, Threads};
     pub(super) use crate::syntax::spec::{Debugging, Errors, Hunks, Io, Spec, Tests, Trust};
 }
 

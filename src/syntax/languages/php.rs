@@ -139,4 +139,5 @@ pub(super) const SPEC: Spec = Spec {
         indexing: Indexing::Yields,
         ..Flow::NONE
     },
+    sharing: Sharing::NONE,
 };

@@ -46,6 +46,8 @@ pub(super) const SPEC: Spec = Spec {
         ("interpolation dictionary_splat list_splat", R::Wrapper, &[(Value, "0")]),
         ("list dictionary", R::Collection, &[]),
         ("concatenated_string", R::Joined, &[]),
+        ("while_statement", R::Loop, &[]),
+        ("global_statement nonlocal_statement", R::Outer, &[]),
         ("comment", R::Comment, &[]),
     ],
     macro_lines: 0,
@@ -99,6 +101,10 @@ pub(super) const SPEC: Spec = Spec {
              DatabaseError SQLAlchemyError",
         ),
         suppressors: Words("suppress"),
+        responses: Words(
+            "requests.post requests.put requests.patch requests.delete httpx.post httpx.put \
+             httpx.patch httpx.delete",
+        ),
         ..Errors::NONE
     },
     flow: Flow {
@@ -135,5 +141,16 @@ pub(super) const SPEC: Spec = Spec {
         ),
         indexing: Indexing::Fails,
         ..Flow::NONE
+    },
+    sharing: Sharing {
+        locals: Locals::ByFunction,
+        spawners: Words("Thread Timer submit start_new_thread run_in_executor to_thread"),
+        pools: Words("executor.map pool.map pool.imap* apply_async"),
+        handlers: Words("request"),
+        mutators: Words(
+            "append extend insert remove pop popitem popleft clear add discard update setdefault",
+        ),
+        safe: Words("Queue SimpleQueue deque local ContextVar Event Manager"),
+        ..Sharing::NONE
     },
 };

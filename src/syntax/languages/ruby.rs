@@ -38,6 +38,7 @@ pub(super) const SPEC: Spec = Spec {
         ("array hash", R::Collection, &[]),
         ("subshell", R::Run, &[]),
         ("class_variable", R::Name, &[]),
+        ("while for", R::Loop, &[]),
         ("comment", R::Comment, &[]),
     ],
     macro_lines: 0,
@@ -109,5 +110,13 @@ pub(super) const SPEC: Spec = Spec {
         ),
         indexing: Indexing::Yields,
         ..Flow::NONE
+    },
+    sharing: Sharing {
+        locals: Locals::ByBlock,
+        spawners: Words("Thread.new Thread.start Thread.fork pool.post Future.execute"),
+        handlers: Words("Controller"),
+        mutators: Words("push append unshift shift pop delete clear concat merge! store add"),
+        safe: Words("Queue SizedQueue Concurrent"),
+        ..Sharing::NONE
     },
 };

@@ -100,6 +100,7 @@ pub(super) const SPEC: Spec = Spec {
         discarders: Words("ok unwrap_or_default"),
         unwrappers: Words("unwrap expect"),
         failures: Words("Err(_* Err(e) Err(err) Err(error) Err(..) letErr(* *.is_err()"),
+        responses: Words("post.send put.send patch.send delete.send"),
         ..Errors::NONE
     },
     flow: Flow {
@@ -114,7 +115,7 @@ pub(super) const SPEC: Spec = Spec {
         bindings: Words("Path Query Form Json"),
         routes: Words("get post put patch delete"),
         carriers: Words(
-            "unwrap* expect ok ok_or* context with_context map_err as_* to_owned into into_inner \
+            "unwrap* expect ok ok_or* context with_context map_err wrap_err* as_* to_owned into into_inner \
              clone cloned collect nth next skip from_utf8* String.from PathBuf.from Path.new",
         ),
         numbers: Words("parse"),
@@ -130,5 +131,11 @@ pub(super) const SPEC: Spec = Spec {
         ),
         indexing: Indexing::Fails,
         ..Flow::NONE
+    },
+    sharing: Sharing {
+        threads: Threads::Checked,
+        declarations: Words("let_declaration static_item"),
+        mutators: Words("push push_str pop insert remove clear extend"),
+        ..Sharing::NONE
     },
 };

@@ -71,4 +71,5 @@ pub(super) const SPEC: Spec = Spec {
         indexing: Indexing::Yields,
         ..Flow::NONE
     },
+    sharing: Sharing::NONE,
 };

@@ -1,0 +1,59 @@
+//! Gate G2: shared state that is written with nothing to guard it.
+
+mod judge;
+mod mention;
+mod model;
+mod reader;
+mod signs;
+
+use super::check::{Check, Hit, Method, Page, Reach};
+use crate::finding::{Category, Gate};
+use crate::syntax::{Language, Place, Role};
+
+pub(super) static CHECK: Check = Check {
+    id: "shared-mutation",
+    summary: "Shared state that is written without a lock, an atomic or a single owner",
+    gate: Some(Gate::G2),
+    category: Category::Bug,
+    page: Page {
+        finds: "It reads one file at a time, and trips the gate on:\n\n\
+                - a global, a field or a captured variable that threads, tasks or request \
+                handlers write with no lock;\n\
+                - a write outside the lock that other writes of the same state hold;\n\
+                - a write to a `static mut`;\n\
+                - a module's variable that a JavaScript handler relies on across an `await`.\n\n\
+                Weaker signs are `medium`: a write just after an unlock, a plain collection that \
+                a class with locked methods changes unlocked, and a global generator or formatter \
+                that is not safe to share.",
+        matters: "Two writers that interleave lose an update or corrupt a collection. It happens \
+                  under load, and seldom in a test.",
+        example: "```go\nfor _, url := range urls {\n    go func() { sizes[url] = fetch(url) }()\n}\n\
+                  ```\n\nHold a mutex round the write, or send each result over a channel.",
+        quiet: "Constructors, set-up and tear-down; functions whose name, comment or callers show that the \
+                lock is already held; a slot for each worker; atomics, concurrent collections, \
+                thread-locals and run-once blocks; a result that is read only after a join; and \
+                test code.",
+    },
+    reach: Reach::ProductCode,
+    method: Method::Syntax {
+        languages: &[
+            Language::Python,
+            Language::JavaScript,
+            Language::TypeScript,
+            Language::Go,
+            Language::Rust,
+            Language::Java,
+            Language::C,
+            Language::Cpp,
+            Language::CSharp,
+            Language::Ruby,
+        ],
+        roles: &[Role::File],
+        visit,
+    },
+};
+
+/// The file is judged whole: a new thread or a lost lock makes a race of an old write.
+fn visit(file: Place) -> Vec<Hit> {
+    if signs::may_share(file.node) { judge::hits(&reader::read(file)) } else { Vec::new() }
+}

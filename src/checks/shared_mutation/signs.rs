@@ -1,0 +1,151 @@
+//! What names and shapes say about locks, threads and handlers.
+
+use super::model::{Lock, Start};
+use crate::syntax::{Call, Node, Place, Role, Slot, Threads, Words, words_of};
+
+const LOCK_WORDS: Words = Words("lock rlock mutex mu cond condition cv sem semaphore monitor");
+/// Calls that run their callback under a lock, or only once.
+const LOCKING_CALLS: Words =
+    Words("*synchronize *once.Do call_once runExclusive *with_lock withLock");
+/// The first or last word of a function that runs before its state is shared.
+const SETUP: Words = Words("init initialize initialise setup new constructor main configure");
+/// The last word of a function whose caller holds the lock.
+const UNDER_LOCK: Words = Words("locked unlocked nolock lock unsafe unsynchronized");
+const TEARDOWN: Words = Words("close shutdown stop dispose destroy");
+const WAITS: Words = Words("join wait* await* result value shutdown pthread_join thrd_join");
+const LOOPS: Words = Words("each* times map upto forEach");
+
+/// Whether the text has any sign of concurrency. Most files have none, and are not walked.
+pub fn may_share(file: Node) -> bool {
+    let (text, spec) = (file.text(), file.spec());
+    let sharing = &spec.sharing;
+    match sharing.threads {
+        Threads::Checked => text.contains("static mut "),
+        Threads::OneLoop => text.contains("await") && sharing.handlers.may_be_in(text),
+        Threads::FreshHandlers | Threads::SharedHandlers => {
+            let lists = [
+                sharing.spawners,
+                sharing.pools,
+                sharing.handlers,
+                sharing.fragile,
+                spec.flow.routes,
+            ];
+            ["Lock", "_lock", ".lock", " lock", "LOCK", "synchronize", "\tgo "]
+                .iter()
+                .any(|it| text.contains(it))
+                || lists.iter().any(|it| it.may_be_in(text))
+        }
+    }
+}
+
+/// What a call does to its function's lock.
+pub fn lock_change<'t>(call: &Call<'t>) -> Option<Lock<'t>> {
+    let last = words_of(call.name()).last()?;
+    let is = |words| Words(words).has_any_case(last);
+    let on_lock = || call.path.iter().any(|it| names_lock(it));
+    if is("unlock") || (is("release exit post") && on_lock()) {
+        Some(Lock::Released(call.node))
+    } else if call.name() == "RLock" {
+        Some(Lock::Shared)
+    } else {
+        let takes = is("lock trylock wrlock interruptibly");
+        (takes || (is("acquire enter wait async") && on_lock())).then_some(Lock::Held)
+    }
+}
+
+/// Whether all within `node` runs under a lock.
+pub fn holds_lock(node: Node) -> bool {
+    match node.role() {
+        Role::Locked => true,
+        Role::With => node.get(Slot::Value).is_some_and(|it| names_lock(head(it))),
+        Role::Function => words_of(node.header()).any(|it| it.eq_ignore_ascii_case("synchronized")),
+        _ => false,
+    }
+}
+
+pub fn runs_callback_locked(call: &Call) -> bool {
+    LOCKING_CALLS.has_path(&call.path)
+}
+
+pub fn is_wait(node: Node) -> bool {
+    match node.role() {
+        Role::Call => node.name_among(Words("*")).is_some_and(|it| WAITS.has_any_case(it.text())),
+        Role::Wrapper => node.operator() == "await",
+        Role::Prefixed => node.operator() == "<-",
+        _ => false,
+    }
+}
+
+/// How the function that `place` is, or names, is started by what encloses it.
+pub fn start_of(place: Place) -> Option<Start> {
+    let sharing = &place.node.spec().sharing;
+    let mut outer = place
+        .ancestors()
+        .take(5)
+        .take_while(|it| !matches!(it.role(), Role::Block | Role::Lambda | Role::Function));
+    let starter = outer.find_map(|it| match it.as_call() {
+        Some(call) if sharing.pools.has_path(&call.path) => Some(Start::Many),
+        Some(call) => sharing.spawners.has_path(&call.path).then_some(Start::Once),
+        None if it.is(Role::Spawn) => Some(Start::Once),
+        None => it
+            .declared_type()
+            .and_then(|it| sharing.spawners.has_path(&it.path()).then_some(Start::Once)),
+    })?;
+    let is_loop = |it: Node| match it.role() {
+        Role::Loop | Role::Binding => true,
+        Role::Call => it.name_among(LOOPS).is_some(),
+        // A comprehension.
+        Role::Other => it.children().nth(1).is_some_and(|it| it.is(Role::Binding)),
+        _ => false,
+    };
+    let mut outer = place.ancestors().take(16).take_while(|it| !it.is(Role::Function));
+    Some(if outer.any(is_loop) { Start::Many } else { starter })
+}
+
+pub fn is_handler(place: Place) -> bool {
+    let node = place.node;
+    let handlers = node.spec().sharing.handlers;
+    let is_request = |parameter: &Node| {
+        let mut names =
+            head(*parameter).split(|it: char| !it.is_alphanumeric() && !"._".contains(it));
+        names.any(|it| handlers.has(it) || handlers.has(it.rsplit('.').next().unwrap_or(it)))
+    };
+    let in_controller = || {
+        let name = place.ancestors().take(2).find(|it| it.is(Role::Type))?.get(Slot::Name)?;
+        words_of(name.text()).last().filter(|it| handlers.has(it))
+    };
+    node.parameters().iter().take(3).any(is_request)
+        || (node.is(Role::Function) && (place.route().is_some() || in_controller().is_some()))
+}
+
+/// Whether a function's name says that it needs no lock of its own.
+pub fn is_excused_by_name(name: &str, owner: &str) -> bool {
+    let (first, last) =
+        (words_of(name).next().unwrap_or(name), words_of(name).last().unwrap_or(name));
+    name.trim_start_matches('~') == owner
+        || name.starts_with("do_")
+        || SETUP.has_any_case(first)
+        || SETUP.has_any_case(last)
+        || UNDER_LOCK.has_any_case(last)
+}
+
+/// Whether a function's name says that it runs once the other threads are done.
+pub fn is_teardown(name: &str) -> bool {
+    words_of(name).next().is_some_and(|it| TEARDOWN.has_any_case(it))
+}
+
+/// Whether a comment or an attribute says who holds the lock, or that one thread runs the code.
+pub fn speaks_of_locking(text: &str) -> bool {
+    let says = |words| words_of(text).take(200).any(|it| Words(words).has_any_case(it));
+    says("locked guarded")
+        || says("lock* mutex mu") && says("hold* held caller* must under assume* require*")
+        || says("thread threaded") && says("only single")
+}
+
+pub fn head(node: Node<'_>) -> &str {
+    &node.text()[..node.text().floor_char_boundary(300)]
+}
+
+fn names_lock(text: &str) -> bool {
+    words_of(text).any(|it| LOCK_WORDS.has_any_case(it))
+}
