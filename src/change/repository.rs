@@ -116,6 +116,12 @@ impl Listing {
         path.is_empty() || !self.starting_with(&format!("{path}/")).is_empty()
     }
 
+    /// The path itself or, if it is the root or ends in `/`, the first one in that folder.
+    pub fn first_at(&self, path: &str) -> Option<&str> {
+        let first = self.starting_with(path).first()?.0.as_str();
+        (first == path || path.is_empty() || path.ends_with('/')).then_some(first)
+    }
+
     fn starting_with(&self, prefix: &str) -> &[(String, Mode)] {
         let rest = &self.entries[self.entries.partition_point(|entry| entry.0.as_str() < prefix)..];
         &rest[..rest.partition_point(|entry| entry.0.starts_with(prefix))]

@@ -19,6 +19,7 @@ mod survey;
 mod committed_secret;
 mod conflict_marker;
 mod debug_leftover;
+mod declared_path;
 mod focused_test;
 mod invisible_character;
 mod long_file;
@@ -39,6 +40,7 @@ static CATALOGUE: &[&Check] = &[
     &committed_secret::CHECK,
     &conflict_marker::CHECK,
     &debug_leftover::CHECK,
+    &declared_path::CHECK,
     &focused_test::CHECK,
     &invisible_character::CHECK,
     &long_file::CHECK,
