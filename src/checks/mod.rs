@@ -28,6 +28,7 @@ mod shared_mutation;
 mod swallowed_error;
 mod syntax_error;
 mod toothless_test;
+mod unexecuted_regex;
 mod unparsed_input;
 mod unused_marker;
 
@@ -49,6 +50,7 @@ static CATALOGUE: &[&Check] = &[
     &swallowed_error::CHECK,
     &syntax_error::CHECK,
     &toothless_test::CHECK,
+    &unexecuted_regex::CHECK,
     &unparsed_input::CHECK,
     &unused_marker::CHECK,
 ];

@@ -3,6 +3,7 @@
 #![allow(clippy::unwrap_used, clippy::panic, reason = "a test's helpers fail by panicking")]
 
 mod config;
+mod declared;
 mod files;
 mod import;
 mod layers;

@@ -183,7 +183,9 @@ fn judge(declaration: &Declaration, trees: &Trees, moves: &Moves) -> Option<(Sev
     let is_known = provided.as_ref().is_none_or(|path| trees.has(path));
     let need = if is_known { declaration.need } else { Need::Unknown };
     let impact = "Whatever reads this declaration fails, or goes on without the file.";
-    let (severity, title, fix) = if moves.removed_target(declaration).is_some() {
+    let (severity, title, fix) = if trees.has_template(declaration) {
+        return None;
+    } else if moves.removed_target(declaration).is_some() {
         let title = format!("`{written}` is still declared, but the change removes it");
         let severity =
             if trees.is_made(declaration) { Severity::Medium } else { need.if_removed() };

@@ -86,7 +86,7 @@ impl<'a> Trees<'a> {
         declaration.candidates.iter().find_map(fitting)
     }
 
-    /// Whether its name, or a template beside it, says that a build or its user makes the file.
+    /// Whether its name says that a build or its user makes the file.
     pub fn is_made(&self, declaration: &Declaration) -> bool {
         const FOLDERS: Words = Words(
             "dist dist-* build _build out output obj target node_modules vendor coverage venv \
@@ -97,20 +97,24 @@ impl<'a> Trees<'a> {
              *.local *.local.* local_* *.jar *.war *.gz *.tgz *.zip *.whl *.deb *.rpm *.exe *.dll \
              *.so *.node *.wasm *.pem *.key *.crt",
         );
-        const TEMPLATES: Words =
-            Words("*.in *.example* *.sample* *.dist *.template* *.tmpl *.y *.proto");
         let mut folders = declaration.written.split('/').filter(|name| FOLDERS.has_any_case(name));
         let Some(path) = declaration.candidates.first() else { return false };
-        let stem =
-            format!("{}{}.", path.strip_suffix(file_name(path)).unwrap_or(""), stem_of(path));
         // A tracked folder of such a name holds sources.
         let is_tracked = |name: &str| {
             path.split_once(&format!("{name}/"))
                 .is_some_and(|(up, _)| self.head.is_folder(&[up, name].concat()))
         };
-        folders.any(|name| !is_tracked(name))
-            || NAMES.has_any_case(file_name(&declaration.written))
-            || self.head.files_starting_with(&stem).take(20).any(|it| TEMPLATES.has(it))
+        folders.any(|name| !is_tracked(name)) || NAMES.has_any_case(file_name(&declaration.written))
+    }
+
+    /// Whether a file beside it is one that it would be made from.
+    pub fn has_template(&self, declaration: &Declaration) -> bool {
+        const TEMPLATES: Words =
+            Words("*.in *.example* *.sample* *.dist *.template* *.tmpl *.y *.d *.proto");
+        let Some(path) = declaration.candidates.first() else { return false };
+        let stem =
+            format!("{}{}.", path.strip_suffix(file_name(path)).unwrap_or(""), stem_of(path));
+        self.head.files_starting_with(&stem).take(20).any(|it| TEMPLATES.has(it))
     }
 
     fn named_like(&self, path: &str) -> impl Iterator<Item = &str> + use<'_> {

@@ -1,0 +1,188 @@
+//! Gate G5: a regex in a specification that does not find what the text says it finds.
+
+mod command;
+mod criteria;
+mod dialect;
+#[cfg(test)]
+mod tests;
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+
+use globset::GlobBuilder;
+
+use self::command::Grep;
+use self::criteria::{Claim, Criterion, criteria};
+use super::check::{Check, Hit, Message, Method, Page, Reach};
+use super::source::Source;
+use super::survey::{Scene, Survey};
+use crate::change::{Content, Extent, FileChange, Lines, Listing, Repository, Side, file_name};
+use crate::error::Result;
+use crate::finding::{Category, Gate, Severity};
+use crate::syntax::{Words, words_of};
+
+pub(super) static CHECK: Check = Check {
+    id: "unexecuted-regex",
+    summary: "A regex in a specification does not find what the text claims",
+    gate: Some(Gate::G5),
+    category: Category::Bug,
+    page: Page {
+        finds: "A `grep`, `rg` or `git grep` command, or a regex said to match in a path, that a \
+                specification, plan or list of acceptance criteria gains, and whose count on the \
+                named files at the head is not the claimed one. With no count given, it must \
+                match. The regex is evaluated in process, in grep's dialect; no command runs.",
+        matters: "A criterion that was never tried fails correct work, or passes wrong work.",
+        example: "```markdown\n- `grep -cE 'retry\\|backoff' client.py` returns 2\n```",
+        quiet: "Other documents, commands with variables, and files that do not exist yet. A \
+                regex or a pipeline that cannot be evaluated is disclosed.",
+    },
+    reach: Reach::Included,
+    method: Method::Change(look),
+};
+
+/// How many criteria one review evaluates, as each may read the whole tree.
+const MOST_CRITERIA: usize = 200;
+
+/// The number of selected lines, or of matches, in each file. `None` for one that was not read.
+type Counts<'a> = HashMap<&'a str, Option<usize>>;
+
+fn look(scene: Scene) -> Survey {
+    let files = scene.files.iter().enumerate();
+    let all: Vec<_> =
+        files.flat_map(|(at, file)| gained(file).into_iter().map(move |it| (at, it))).collect();
+    let Some(&(first, _)) = all.first() else { return Survey::default() };
+    let evaluated = scene.repository.map(|repository| evaluate(&all, repository));
+    let problem = match evaluated {
+        Some(Ok(survey)) => return survey,
+        Some(Err(error)) => format!("its regexes could not be run: {error}"),
+        None => "its regexes were not run, as a patch lacks their target files".to_owned(),
+    };
+    Survey { problems: vec![(first, problem)], ..Survey::default() }
+}
+
+fn gained(file: &FileChange) -> Vec<Criterion> {
+    const NAMES: Words = Words(
+        "spec specs specification* tdd tdds adr adrs plan plans rfc rfcs prd acceptance criteria ac requirements design",
+    );
+    let Some(source) = Source::new(file, Side::Head).filter(Source::is_prose) else {
+        return Vec::new();
+    };
+    let is_heading =
+        |line: &str| line.starts_with(['#', '*']) && line.to_lowercase().contains("acceptance");
+    if !words_of(source.path).any(|word| NAMES.has_any_case(word))
+        && !source.text.as_str().lines().any(is_heading)
+    {
+        return Vec::new();
+    }
+    let key = |it: &Criterion| format!("{:?} {:?}", it.grep, it.claim);
+    let old: HashSet<String> =
+        file.text(Side::Base).map(criteria).iter().flatten().map(key).collect();
+    criteria(source.text).into_iter().filter(|it| !old.contains(&key(it))).collect()
+}
+
+fn evaluate(all: &[(usize, Criterion)], repository: &dyn Repository) -> Result<Survey> {
+    let (listing, mut survey, mut runs) = (repository.listing()?, Survey::default(), Vec::new());
+    let mut not_run = |file: usize, line: u32, why: &str| {
+        survey.problems.push((file, format!("the search on line {line} was not run: {why}")));
+    };
+    for (number, (file, criterion)) in all.iter().enumerate() {
+        let Criterion { line, grep, .. } = criterion;
+        if number == MOST_CRITERIA || listing.extent == Extent::Part {
+            not_run(*file, *line, "too many searches, or too little of the tree, is under review");
+            break;
+        }
+        match (grep.regex().filter(|_| !grep.is_opaque), targets(grep, listing)) {
+            (Some(regex), Some(counts)) => runs.push((*file, criterion, regex, counts)),
+            (None, _) => not_run(*file, *line, "its regex, options or pipe cannot be translated"),
+            (_, None) => not_run(*file, *line, "a file that it names does not exist"),
+        }
+    }
+    let paths: BTreeSet<&str> = runs.iter().flat_map(|run| run.3.keys().copied()).collect();
+    repository.read(&Vec::from_iter(paths), &mut |path, content| {
+        for (_, Criterion { grep, .. }, regex, counts) in &mut runs {
+            let Some(count) = counts.get_mut(path) else { continue };
+            let in_line = |(_, line): (u32, &str)| match grep.has('o') && !grep.has('c') {
+                true => regex.find_iter(line).filter(|it| !it.is_empty()).count(),
+                false => usize::from(regex.is_match(line) != grep.has('v')),
+            };
+            *count = match &content {
+                Content::Text(text) => Some(text.lines().map(in_line).sum()),
+                Content::Binary => Some(0),
+                _ => None,
+            };
+        }
+    })?;
+    for (file, criterion, _, counts) in runs {
+        match counts.into_values().collect::<Option<Vec<_>>>() {
+            Some(counts) => survey.hits.extend(judge(criterion, &counts).map(|hit| (file, hit))),
+            None => {
+                not_run(file, criterion.line, "a file that it names is too large or unreadable")
+            }
+        }
+    }
+    Ok(survey)
+}
+
+/// `None` if a target names no file.
+fn targets<'a>(grep: &Grep, listing: &'a Listing) -> Option<Counts<'a>> {
+    let glob = |it: &str| {
+        Some(GlobBuilder::new(it).literal_separator(true).build().ok()?.compile_matcher())
+    };
+    let includes = grep.includes.iter().map(|it| glob(it)).collect::<Option<Vec<_>>>()?;
+    let mut counts = Counts::new();
+    for target in &grep.targets {
+        let target = target.trim_start_matches("./").trim_end_matches('/');
+        let is_root = target.is_empty() || target == ".";
+        let (named, fixed) = (glob(target)?, target.split(['*', '?', '[']).next()?);
+        let is_named = |path: &&str| {
+            let mut folders = path.match_indices('/').map(|(at, _)| &path[..at]);
+            named.is_match(path)
+                || grep.has('r') && (is_root || folders.any(|it| named.is_match(it)))
+        };
+        let mut files = listing
+            .files_starting_with(if is_root { "" } else { fixed })
+            .filter(is_named)
+            .peekable();
+        files.peek()?;
+        let is_included = |path: &&str| {
+            includes.is_empty() || includes.iter().any(|it| it.is_match(file_name(path)))
+        };
+        counts.extend(files.filter(is_included).map(|path| (path, None)));
+    }
+    Some(counts)
+}
+
+fn judge(Criterion { line, grep, claim }: &Criterion, counts: &[usize]) -> Option<Hit> {
+    let implied = Claim { count: 1..=usize::MAX, is_of_files: false };
+    let Claim { count: claimed, is_of_files } = claim.as_ref().unwrap_or(&implied);
+    let matching = counts.iter().filter(|&&count| count > 0).count();
+    let (actual, unit) = if grep.has('L') {
+        (counts.len() - matching, "files")
+    } else if grep.has('c') && grep.is_counted {
+        (counts.len(), "files")
+    } else if grep.has('l') || *is_of_files {
+        (matching, "files")
+    } else {
+        (counts.iter().sum(), "matches")
+    };
+    // With `-c`, several files give a count each.
+    let holds_for_each =
+        grep.has('c') && counts.len() > 1 && counts.iter().all(|it| claimed.contains(it));
+    let expected = match (*claimed.start(), *claimed.end()) {
+        _ if claimed.contains(&actual) || holds_for_each => return None,
+        (least, most) if least == most => least.to_string(),
+        (least, usize::MAX) => format!("at least {least}"),
+        (_, most) => format!("at most {most}"),
+    };
+    let has_literal_pipe = grep.dialect == dialect::Dialect::Extended
+        && grep.patterns.iter().any(|it| it.contains("\\|"));
+    let message = Message {
+        title: format!("Regex count differs: expected {expected}, actual {actual} ({unit})"),
+        impact: "The criterion does not hold for the files that it names, so it cannot gate the work.",
+        fix: if has_literal_pipe {
+            "Under `grep -E` a backslashed pipe is a literal: write a bare `|`, and run it again."
+        } else {
+            "Run it on the target files, then correct the regex or the count."
+        },
+    };
+    Some(Hit::in_text(Lines::one(*line), &grep.patterns.concat(), Severity::High, message))
+}

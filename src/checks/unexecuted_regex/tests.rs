@@ -1,0 +1,50 @@
+use crate::checks::Outcome;
+use crate::checks::fixtures::outcome_between;
+use crate::finding::Gate;
+
+const TREE: &[(&str, &str)] = &[("d/a.md", "**Life**: kept\nretry retry\n"), ("d/b.md", "Retry\n")];
+
+fn outcome(path: &str, text: &str) -> Outcome {
+    outcome_between(TREE, &[TREE, &[(path, text)]].concat())
+}
+
+#[test]
+fn a_wrong_count_trips_the_gate() {
+    for (text, counts) in [
+        (r"- `grep -cE 'retry\|kept' d/a.md` returns 2.", "2, actual 0"),
+        ("Must match `Life:.*kept` in `d/a.md`.", "at least 1, actual 0"),
+        ("`grep -rl retry d/` lists exactly two files", "2, actual 1"),
+        ("`rg -i retry d` gives no matches", "0, actual 2"),
+        ("```sh\ngrep -o retry d/*.md | wc -l  # → 3\n```", "3, actual 2"),
+    ] {
+        let found = outcome("docs/tdd/x.md", text).findings;
+        assert_eq!(found.len(), 1, "{text}");
+        assert!(found[0].title.contains(counts), "{}", found[0].title);
+        assert_eq!(found[0].gate, Some(Gate::G5));
+        assert!(outcome("README.md", text).findings.is_empty());
+    }
+}
+
+#[test]
+fn a_true_claim_stays_quiet() {
+    for text in [
+        r"| `grep -cE 'retry\|kept' d/a.md` | 2 |",
+        r"`grep -c 'retry\|kept' d/a.md` returns `2`",
+        "`git grep -iw -e retry -- d` finds at least 1 line",
+        "`grep -xF retry d/a.md` → 0",
+        "`grep -L kept d/a.md d/b.md` lists one file",
+        "`grep x $FILE` returns 9",
+        "<!-- OVERRIDE: code-philosophy/5 — holds after the work -->\n`grep x d/a.md` returns 9",
+    ] {
+        let outcome = outcome("spec.md", text);
+        assert!(outcome.findings.is_empty() && outcome.gaps.is_empty(), "{text}");
+    }
+}
+
+#[test]
+fn what_cannot_be_evaluated_is_disclosed() {
+    for text in ["`grep -P 'a(?=b)' d/a.md`", "`grep a d/a.md | sort`", "`grep a d/new.md`"] {
+        let outcome = outcome("spec.md", text);
+        assert_eq!((outcome.findings.len(), outcome.gaps.len()), (0, 1), "{text}");
+    }
+}
