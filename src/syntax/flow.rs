@@ -13,7 +13,7 @@ pub struct Flow {
     pub data: Words,
     /// Attributes and types that fill a parameter from the request.
     pub bindings: Words,
-    /// Attributes that make a function a request handler.
+    /// Attributes that make a function a request handler, or calls that make a block one.
     pub routes: Words,
     /// Calls that hand on their receiver or first argument unchecked.
     pub carriers: Words,

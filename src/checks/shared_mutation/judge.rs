@@ -3,28 +3,14 @@
 use std::collections::{HashMap, HashSet};
 
 use super::model::{Action, Lock, Model, Start, State, Use};
+use super::race::Race;
 use super::signs::{head, holds_lock, is_teardown};
-use crate::checks::check::{Hit, Message};
-use crate::finding::Severity;
+use crate::checks::check::Hit;
 use crate::syntax::{Node, Role, Slot, Threads, Words, words_of};
 
 /// A write is compared with this many other uses of its state.
 const PEERS: usize = 200;
 const COLLECTIONS: Words = Words("map list set dictionary queue deque stack vector builder");
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-enum Race {
-    Thread,
-    Handler,
-    Await,
-    MutableStatic,
-    OutsideLock,
-    /// Only its readers hold the lock, or it is only set to a constant.
-    PartlyLocked,
-    AfterUnlock,
-    PlainCollection,
-    Fragile,
-}
 
 pub fn hits(model: &Model) -> Vec<Hit> {
     let judge = Judge::new(model);
@@ -102,7 +88,7 @@ impl<'m, 't> Judge<'m, 't> {
             return None;
         }
         if !it.is_write() {
-            let is_shared = matches!(it.state, State::Global(_)) || self.is_static(it);
+            let is_shared = self.is_global(it);
             let is_fragile = sharing.fragile.iter().any(|text| self.declaration(it).contains(text));
             return (is_fragile && is_shared && !self.is_safe(it)).then_some(Race::Fragile);
         }
@@ -115,7 +101,7 @@ impl<'m, 't> Judge<'m, 't> {
             }
             Threads::OneLoop => self.spans_await(it).then_some(Race::Await),
             Threads::FreshHandlers | Threads::SharedHandlers => {
-                self.concurrent(it).or_else(|| self.unlocked(it))
+                self.concurrent(it).or_else(|| self.indirect(it)).or_else(|| self.unlocked(it))
             }
         }
     }
@@ -128,6 +114,10 @@ impl<'m, 't> Judge<'m, 't> {
 
     fn is_static(&self, it: &Use<'t>) -> bool {
         self.declaration(it).contains("static ")
+    }
+
+    fn is_global(&self, it: &Use<'t>) -> bool {
+        matches!(it.state, State::Global(_)) || self.is_static(it)
     }
 
     fn is_safe(&self, it: &Use<'t>) -> bool {
@@ -190,14 +180,24 @@ impl<'m, 't> Judge<'m, 't> {
             }
         };
         let spawner = model.functions[task].parent;
-        let is_repeatable =
-            matches!(it.state, State::Global(_)) && spawner.is_some_and(|it| !self.excused[it]);
+        let is_repeatable = self.is_global(it) && spawner.is_some_and(|it| !self.excused[it]);
         match start {
             Start::Request => Some(Race::Handler),
             Start::Many if !model.per_turn.contains(&it.state) => Some(Race::Thread),
             _ => (is_repeatable || self.peers(it).any(|it| !in_task(it) && overlaps(it)))
                 .then_some(Race::Thread),
         }
+    }
+
+    /// An update of a global by a task's class, or by a helper that handlers or workers call.
+    fn indirect(&self, it: &Use<'t>) -> Option<Race> {
+        let function = &self.model.functions[it.function];
+        let callers = self.model.calls.get(function.name).into_iter().flatten().take(PEERS);
+        let mut callers = callers.filter(|(_, lock)| *lock != Lock::Held);
+        let is_parallel =
+            function.is_task_body || callers.any(|it| self.start_of(it.0) >= Some(Start::Many));
+        let is_update = matches!(it.action, Action::Update | Action::Mutate);
+        (is_parallel && is_update && self.is_global(it)).then_some(Race::Thread)
     }
 
     /// Each worker may fill its own place in an array, but not in a hash table.
@@ -329,44 +329,4 @@ impl<'m, 't> Judge<'m, 't> {
 fn written_path<'t>(it: &Use<'t>) -> Option<&'t str> {
     let target = it.node.get(Slot::Target)?.unwrapped();
     target.get(Slot::Name).map(Node::text).filter(|&name| name != it.state.name())
-}
-
-impl Race {
-    fn severity(self) -> Severity {
-        match self {
-            Self::PartlyLocked | Self::AfterUnlock | Self::PlainCollection | Self::Fragile => {
-                Severity::Medium
-            }
-            _ => Severity::High,
-        }
-    }
-
-    fn message(self) -> Message {
-        const GUARD: &str = "Guard it with a lock, make it atomic, or give it one owner.";
-        const SAME_LOCK: &str = "Hold the same lock for this write.";
-        let (title, fix) = match self {
-            Self::Thread => ("A thread or task writes shared state with no lock", GUARD),
-            Self::Handler => ("A request handler writes shared state with no lock", GUARD),
-            Self::MutableStatic => ("A mutable static is written with no lock", GUARD),
-            Self::Await => (
-                "A request handler relies on module state across an `await`",
-                "Keep the value local to the request, or read and write it with no `await` between.",
-            ),
-            Self::OutsideLock | Self::PartlyLocked => {
-                ("State is written outside the lock that guards it elsewhere", SAME_LOCK)
-            }
-            Self::AfterUnlock => ("State is updated just after its lock is released", SAME_LOCK),
-            Self::PlainCollection => (
-                "A plain collection is changed with no lock, in a class that locks elsewhere",
-                "Use a concurrent collection, or lock the methods that change it.",
-            ),
-            Self::Fragile => (
-                "A global that every use changes is used with no lock",
-                "Lock it, or use one that is safe to share.",
-            ),
-        };
-        let impact = "Two callers at the same time can lose an update, see each other's value or \
-                      corrupt the state.";
-        Message { title: title.to_owned(), impact, fix }
-    }
 }

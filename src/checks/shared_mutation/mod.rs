@@ -3,6 +3,7 @@
 mod judge;
 mod mention;
 mod model;
+mod race;
 mod reader;
 mod signs;
 

@@ -34,6 +34,8 @@ pub struct Function<'t> {
     pub start: Option<Start>,
     /// Its name or its comment says that it runs alone, or under its caller's lock.
     pub is_excused: bool,
+    /// Each instance of its class runs it on a thread of its own.
+    pub is_task_body: bool,
     /// The bytes at which it waits for other work, in order.
     pub waits: Vec<usize>,
     pub lock: Lock<'t>,

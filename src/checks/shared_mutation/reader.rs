@@ -144,6 +144,7 @@ impl<'t> Reader<'t> {
             outer: HashSet::new(),
             start,
             is_excused,
+            is_task_body: signs::is_task_body(place),
             waits: Vec::new(),
             inner_locks: 0,
             lock,

@@ -102,6 +102,14 @@ pub fn start_of(place: Place) -> Option<Start> {
     Some(if outer.any(is_loop) { Start::Many } else { starter })
 }
 
+/// Whether it is the `run` method of a class of tasks.
+pub fn is_task_body(place: Place) -> bool {
+    let class = || place.ancestors().take(2).find(|it| it.is(Role::Type));
+    let is_task =
+        |class: Node| words_of(class.header()).any(|it| ["Runnable", "Thread"].contains(&it));
+    place.node.get(Slot::Name).is_some_and(|it| it.text() == "run") && class().is_some_and(is_task)
+}
+
 pub fn is_handler(place: Place) -> bool {
     let node = place.node;
     let handlers = node.spec().sharing.handlers;
@@ -114,7 +122,10 @@ pub fn is_handler(place: Place) -> bool {
         let name = place.ancestors().take(2).find(|it| it.is(Role::Type))?.get(Slot::Name)?;
         words_of(name.text()).last().filter(|it| handlers.has(it))
     };
+    let is_routed =
+        |call: Call| call.receiver().is_none() && node.spec().flow.routes.has(call.name());
     node.parameters().iter().take(3).any(is_request)
+        || place.parent().and_then(Node::as_call).is_some_and(is_routed)
         || (node.is(Role::Function) && (place.route().is_some() || in_controller().is_some()))
 }
 

@@ -138,7 +138,7 @@ pub(super) const SPEC: Spec = Spec {
         ),
         clauses: Words("whereRaw orderByRaw havingRaw where andWhere orWhere"),
         shells: Words(
-            ".exec execSync .execAsync child_process.exec childProcess.exec cp.exec shell.exec \
+            ".exec execSync .execAsync child_process.exec childProcess.exec cp.exec require.exec shell.exec \
              .eval .Function vm.runIn*",
         ),
         spawners: Words("spawn spawnSync execFile execFileSync .execa"),

@@ -93,6 +93,7 @@ pub(super) const SPEC: Spec = Spec {
         ),
         operator: Words(".ENV .ARGV"),
         data: Words("File.read File.readlines gets HTTP.get"),
+        routes: Words("get post put patch delete"),
         carriers: Words(
             "to_s chomp downcase upcase read JSON.parse expand_path permit! to_unsafe_h require",
         ),
