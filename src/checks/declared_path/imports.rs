@@ -58,10 +58,10 @@ pub(super) fn is_live(imports: &Imports, source: &Source, import: &Declaration) 
         depth = if encloses { indent(above) } else { depth };
         encloses || is_condition
     });
-    is_code
-        && !says(line, imports.guards)
-        && !enclosing.any(|above| says(above, imports.guards))
-        && !(indent(line) > 0 && (line..line + 8).any(|below| says(below, imports.rescues)))
+    let is_optional = says(line, imports.guards)
+        || enclosing.any(|above| says(above, imports.guards))
+        || (indent(line) > 0 && (line..line + 8).any(|below| says(below, imports.rescues)));
+    is_code && !is_optional
 }
 
 /// A keyword, with the text on either side of it.
