@@ -18,7 +18,7 @@ pub use file::{ChangeKind, Content, FileChange, Mode, Side, Version, file_name, 
 pub use patch::Patch;
 #[cfg(test)]
 pub use repository::InMemory;
-pub use repository::{Extent, Listing, Repository, Search};
+pub use repository::{Extent, Listing, Matches, Repository, Search};
 pub use scope::{Scope, ScopeKind};
 pub use text::{Encoding, Text};
 

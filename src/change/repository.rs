@@ -1,5 +1,7 @@
 //! Read access to every file at the head, changed or not.
 
+use std::ops::ControlFlow;
+
 use aho_corasick::AhoCorasick;
 
 use super::{Content, Mode, Text};
@@ -135,14 +137,21 @@ impl Matches {
             if std::mem::replace(&mut last, line) == line {
                 continue;
             }
-            self.bytes += text.line(line).len();
-            if self.found.len() == search.limit || self.bytes > SEARCH_BYTES {
-                self.is_cut = true;
+            if self.push(path, text, line, search.limit).is_break() {
                 return;
             }
-            let text = text.line(line).to_owned();
-            self.found.push(Match { path: path.to_owned(), line, text });
         }
+    }
+
+    /// Adds a line, unless there are `limit` already.
+    pub fn push(&mut self, path: &str, text: &Text, line: u32, limit: usize) -> ControlFlow<()> {
+        self.bytes += text.line(line).len();
+        if self.found.len() == limit || self.bytes > SEARCH_BYTES {
+            self.is_cut = true;
+            return ControlFlow::Break(());
+        }
+        self.found.push(Match { path: path.to_owned(), line, text: text.line(line).to_owned() });
+        ControlFlow::Continue(())
     }
 }
 

@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
-use super::Pinned;
 use super::command::{failure, fields};
+use super::{Id, Pinned, Repo};
 use crate::change::{Content, Extent, Listing, Mode, Repository, path_from_bytes};
 use crate::error::{Error, Result};
 
@@ -47,10 +47,7 @@ impl Pinned {
     }
 
     fn list(&self) -> Result<Index> {
-        let output =
-            self.repo.git.call("ls-tree -r -z --full-tree").arg(self.tree.as_str()).bytes()?;
-        let rows = fields(&output).map(parse_row).collect::<Option<Vec<_>>>();
-        let rows = rows.ok_or_else(|| failure("ls-tree", "its output is not a listing"))?;
+        let rows = self.repo.rows(&self.tree)?;
         let held_back = self.held_back.iter().map(|it| (it.path.clone(), it.mode));
         let entries = rows.iter().map(|(path, mode, _)| (path.clone(), *mode)).chain(held_back);
         let is_part = self.scope.head.is_none() && !self.pathspecs.is_empty();
@@ -61,6 +58,15 @@ impl Pinned {
             ),
             ids: rows.into_iter().map(|(path, _, id)| (path, id)).collect(),
         })
+    }
+}
+
+impl Repo {
+    /// Each path in a tree, with its mode and its object's id.
+    pub(super) fn rows(&self, tree: &Id) -> Result<Vec<(String, Mode, String)>> {
+        let output = self.git.call("ls-tree -r -z --full-tree").arg(tree.as_str()).bytes()?;
+        let rows = fields(&output).map(parse_row).collect::<Option<Vec<_>>>();
+        rows.ok_or_else(|| failure("ls-tree", "its output is not a listing"))
     }
 }
 

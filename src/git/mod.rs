@@ -4,6 +4,7 @@ mod branches;
 mod command;
 mod diff;
 mod head;
+mod messages;
 mod objects;
 mod repo;
 mod scope;
@@ -12,6 +13,7 @@ mod trusted;
 mod work_tree;
 
 pub use diff::SizeLimits;
+pub use messages::MOST_MESSAGES;
 pub use repo::{Id, Repo};
 pub use scope::{Pinned, ScopeRequest};
 pub use trusted::Trusted;

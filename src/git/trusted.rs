@@ -2,8 +2,9 @@
 
 use std::path::Path;
 
+use super::command::fields;
 use super::{Id, Repo, work_tree};
-use crate::change::Text;
+use crate::change::{Mode, Text, path_from_bytes};
 use crate::error::{Error, Result};
 
 const MAX_BYTES: u64 = 2 << 20;
@@ -24,6 +25,23 @@ pub enum Trusted {
 }
 
 impl Trusted {
+    /// The paths that may be there to read, sorted.
+    pub fn paths(&self, repo: &Repo) -> Result<Vec<String>> {
+        let mut paths = Vec::new();
+        if let Self::Commit(commit) | Self::CommitOrOwnEdit { base: commit, .. } = self {
+            let rows = repo.rows(commit)?.into_iter();
+            let files = rows.filter(|(_, mode, _)| matches!(mode, Mode::File | Mode::Executable));
+            paths.extend(files.map(|(path, ..)| path));
+        }
+        if let Self::WorkTree | Self::CommitOrOwnEdit { .. } = self {
+            let own = repo.git.call("ls-files -z --cached --others --exclude-standard").bytes()?;
+            paths.extend(fields(&own).map(path_from_bytes));
+        }
+        paths.sort();
+        paths.dedup();
+        Ok(paths)
+    }
+
     /// The text of each path that exists.
     pub fn read(&self, repo: &Repo, paths: &[String]) -> Result<Vec<Option<Text>>> {
         let at = |commits: &[&Id]| {

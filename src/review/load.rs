@@ -4,14 +4,16 @@ use std::collections::{BTreeSet, HashMap};
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::Request;
 use crate::change::{
     Attributes, Change, Classifier, Patch, Repository, Scope, ScopeKind, Text, file_name,
 };
 use crate::config::{Config, Layer, REPOSITORY_FILE};
+use crate::context::{Background, Guidance, is_guide};
 use crate::error::{Error, Result};
-use crate::git::{Repo, SizeLimits, Trusted};
+use crate::git::{Pinned, Repo, SizeLimits, Trusted};
 use crate::process::Cancel;
 use crate::report::Note;
 use crate::util::{digest, map_on_cores};
@@ -21,12 +23,37 @@ const ATTRIBUTES_FILE: &str = ".gitattributes";
 pub(super) struct Loaded {
     pub change: Change,
     /// The whole head. A patch has none.
-    pub repository: Option<Box<dyn Repository>>,
+    pub repository: Option<Arc<dyn Repository>>,
     /// The work tree, if there is one.
     pub root: Option<PathBuf>,
     pub scope: Scope,
     pub config: Config,
     pub notes: Vec<Note>,
+    pub origin: Origin,
+}
+
+/// Where the change was read.
+pub(super) enum Origin {
+    Git(Arc<Pinned>),
+    /// With the repository around it, if any.
+    Patch(Option<Box<(Repo, Trusted)>>),
+}
+
+impl Loaded {
+    /// The commit messages and the guidance, which only a model needs.
+    pub fn background(&self) -> Result<Background> {
+        let (repo, trusted, commit_messages) = match &self.origin {
+            Origin::Git(pinned) => (&pinned.repo, &pinned.trusted, pinned.commit_messages()?),
+            Origin::Patch(Some(around)) => (&around.0, &around.1, Vec::new()),
+            Origin::Patch(None) => return Ok(Background::default()),
+        };
+        let changed: Vec<&str> = paths_of(&self.change).collect();
+        let paths = Guidance::candidates(trusted.paths(repo)?, &changed);
+        let texts = trusted.read(repo, &paths)?;
+        let files = paths.into_iter().zip(texts);
+        let files = files.filter_map(|(path, text)| Some((path, text?.as_str().to_owned())));
+        Ok(Background { commit_messages, guidance: Guidance::among(files, &changed) })
+    }
 }
 
 /// A repository, and the part of it that may configure the review.
@@ -35,19 +62,17 @@ type Source<'a> = Option<(&'a Repo, &'a Trusted)>;
 pub(super) fn load(request: &Request, cancel: &Cancel) -> Result<Loaded> {
     if let Some(path) = &request.patch {
         let surroundings = request.scope.surroundings(cancel)?;
-        return load_patch(
-            request,
-            path,
-            surroundings.as_ref().map(|(repo, trusted)| (repo, trusted)),
-        );
+        let source = surroundings.as_ref().map(|(repo, trusted)| (repo, trusted));
+        let loaded = load_patch(request, path, source)?;
+        return Ok(Loaded { origin: Origin::Patch(surroundings.map(Box::new)), ..loaded });
     }
     let resolved = request.scope.resolve(cancel)?;
     let config = configure(request, Some((&resolved.repo, resolved.trusted())))?;
-    let pinned = resolved.pin(config.sizes.file_bytes)?;
+    let pinned = Arc::new(resolved.pin(config.sizes.file_bytes)?);
     let change = pinned.read_change(config.sizes)?;
     let loaded =
         finish(change, pinned.scope.clone(), config, Some((&pinned.repo, &pinned.trusted)))?;
-    Ok(Loaded { repository: Some(Box::new(pinned)), ..loaded })
+    Ok(Loaded { repository: Some(pinned.clone()), origin: Origin::Git(pinned), ..loaded })
 }
 
 fn load_patch(request: &Request, path: &Path, source: Source) -> Result<Loaded> {
@@ -135,29 +160,27 @@ fn finish(mut change: Change, scope: Scope, config: Config, source: Source) -> R
         }
         _ => "the edit had no effect on this review",
     };
-    let edited = change
-        .files
-        .iter()
-        .flat_map(|file| file.old_path().into_iter().chain([file.path.as_str()]));
-    let notes = edited
+    let notes = paths_of(&change)
         .filter(|&path| {
             scope.kind != ScopeKind::Paths
-                && (path == REPOSITORY_FILE || file_name(path) == ATTRIBUTES_FILE)
+                && (path == REPOSITORY_FILE || file_name(path) == ATTRIBUTES_FILE || is_guide(path))
         })
         .map(|path| {
             Note::new(format!("The change edits {path}, which configures reviews; {effect}."))
         })
         .collect();
     let root = source.and_then(|(repo, _)| Some(repo.work_tree().ok()?.to_owned()));
-    Ok(Loaded { change, repository: None, root, scope, config, notes })
+    Ok(Loaded { change, repository: None, root, scope, config, notes, origin: Origin::Patch(None) })
+}
+
+/// Each file's path, and the one that it had before a rename.
+fn paths_of(change: &Change) -> impl Iterator<Item = &str> {
+    change.files.iter().flat_map(|file| file.old_path().into_iter().chain([file.path.as_str()]))
 }
 
 fn attributes(change: &Change, source: Source) -> Result<Attributes> {
-    let paths = change
-        .files
-        .iter()
-        .flat_map(|file| file.old_path().into_iter().chain([file.path.as_str()]));
-    let folders_above = paths.flat_map(|path| path.match_indices('/').map(|(at, _)| &path[..=at]));
+    let folders_above =
+        paths_of(change).flat_map(|path| path.match_indices('/').map(|(at, _)| &path[..=at]));
     let folders: BTreeSet<&str> = folders_above.chain([""]).collect();
     let files: Vec<String> =
         folders.iter().map(|folder| format!("{folder}{ATTRIBUTES_FILE}")).collect();

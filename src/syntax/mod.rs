@@ -24,7 +24,7 @@ pub use flow::{Flow, Indexing};
 pub use imports::{ImportForm, Imports, SCRIPT_ENDINGS, Spelling};
 pub use languages::{Language, is_test_path};
 pub use node::{Node, Place};
-pub use outline::{DefinitionKind, Outline};
+pub use outline::{Definition, DefinitionKind, Outline};
 pub use sharing::{Locals, Sharing, Threads};
 pub use spec::{Role, Slot, Trust};
 pub use tree::Tree;

@@ -23,6 +23,8 @@ pub struct Definition {
     pub name: String,
     pub kind: DefinitionKind,
     pub lines: Lines,
+    /// The text before its body or, without one, its first line.
+    pub signature: String,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -97,7 +99,8 @@ impl Outline {
         let kind =
             if node.is(Role::Type) { DefinitionKind::Type } else { DefinitionKind::Function };
         let lines = Lines::new(node.lines().first, node.lines().last.min(node.part.lines.last));
-        self.definitions.push(Definition { name: name.replace("::", "."), kind, lines });
+        let (name, signature) = (name.replace("::", "."), signature_of(node).to_owned());
+        self.definitions.push(Definition { name, kind, lines, signature });
     }
 
     fn add_test(&mut self, lines: Lines) {
@@ -128,6 +131,15 @@ fn name_of<'t>(place: Place<'_, 't>) -> Option<Node<'t>> {
         _ => None,
     };
     name.map(Node::unwrapped)
+}
+
+fn signature_of(node: Node<'_>) -> &str {
+    let text = &node.text()[..node.text().floor_char_boundary(2000)];
+    let length = match node.get(Slot::Body) {
+        Some(body) => body.raw.start_byte().saturating_sub(node.raw.start_byte()),
+        None => text.find('\n').unwrap_or(text.len()),
+    };
+    text[..text.floor_char_boundary(length)].trim_end()
 }
 
 /// The type of a method that is defined outside it, as in Go.
