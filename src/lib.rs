@@ -31,6 +31,7 @@ mod report;
 mod review;
 mod seats;
 mod syntax;
+mod triage;
 mod util;
 mod verdict;
 mod vet;

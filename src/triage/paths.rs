@@ -1,0 +1,118 @@
+//! What a path says about its file.
+
+use crate::change::{file_name, is_source_path};
+use crate::syntax::is_test_path;
+use crate::util::identifier_words;
+
+/// A key that a source file shares with its tests. Files of one name in two folders share it too.
+pub fn pair_key(path: &str) -> String {
+    const TEST_WORDS: &str = "test tests spec specs unittest it e2e cy";
+    const NAMED_BY_FOLDER: &str = "mod index init";
+    let key = |part: &str| {
+        let stem = part.trim_start_matches('.').split('.').next().unwrap_or(part);
+        let mut words: Vec<String> = identifier_words(stem).map(str::to_lowercase).collect();
+        words.retain(|word| !is_in(TEST_WORDS, word));
+        Some(words.concat()).filter(|key| !key.is_empty() && !is_in(NAMED_BY_FOLDER, key))
+    };
+    path.rsplit('/').find_map(key).unwrap_or_else(|| "index".into())
+}
+
+/// What a file is for.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    Source,
+    Test,
+    Docs,
+    /// Translations, styles and pictures: their words describe a feature but do not implement it.
+    Asset,
+    /// Settings, templates and data.
+    Support,
+}
+
+impl Role {
+    pub fn of(path: &str) -> Self {
+        const PROSE: &str = "md mdx markdown rst adoc asciidoc rdoc";
+        const PROSE_NAMES: &str = "readme license licence copying notice authors contributors \
+            changelog changes history news contributing";
+        const ASSETS: &str = "css scss sass less svg png jpg jpeg gif webp ico po pot xlf resx";
+        let name = file_name(path).to_ascii_lowercase();
+        let extension = extension(&name);
+        let is_plain = matches!(extension, "" | "txt");
+        let is_prose = is_in(PROSE, extension)
+            || (is_plain && name.split(['.', '-']).next().is_some_and(|it| is_in(PROSE_NAMES, it)))
+            || (is_in("txt svg png jpg jpeg gif webp", extension)
+                && is_under("doc docs", path)
+                && !name.contains("requirements")
+                && name != "cmakelists.txt");
+        if is_prose && !instructs_a_model(path) {
+            Self::Docs
+        } else if is_test_path(path) {
+            Self::Test
+        } else if is_source_path(path) {
+            Self::Source
+        } else if is_in(ASSETS, extension)
+            || is_under("i18n l10n lang langs locale locales translations", path)
+        {
+            Self::Asset
+        } else {
+            Self::Support
+        }
+    }
+}
+
+/// Prose that a model obeys is behaviour, and not documentation.
+pub fn instructs_a_model(path: &str) -> bool {
+    const NAMES: &str =
+        "agents.md claude.md gemini.md skill.md copilot-instructions.md .cursorrules .mcp.json";
+    is_in(NAMES, file_name(path)) || (is_under("prompts", path) && !is_source_path(path))
+}
+
+/// The family of languages that a file is written in. Scripts and build files have none: they
+/// accompany any stack.
+pub fn stack(path: &str) -> Option<&'static str> {
+    const STACKS: &[(&str, &str)] = &[
+        ("python", "py pyi"),
+        ("javascript", "js jsx mjs cjs ts tsx mts cts vue svelte"),
+        ("rust", "rs"),
+        ("go", "go"),
+        ("jvm", "java kt scala groovy clj"),
+        ("dotnet", "cs fs vb"),
+        ("native", "c h cc cpp cxx hh hpp hxx zig"),
+        ("apple", "swift m mm"),
+        ("ruby", "rb rake"),
+        ("php", "php"),
+        ("dart", "dart"),
+        ("beam", "erl ex exs"),
+        ("haskell", "hs"),
+        ("lua", "lua"),
+        ("database", "sql"),
+        ("infrastructure", "tf nix"),
+    ];
+    let extension = extension(path);
+    STACKS.iter().find(|(_, extensions)| is_in(extensions, extension)).map(|&(name, _)| name)
+}
+
+/// Whether a file draws a user interface.
+pub fn is_ui(path: &str) -> bool {
+    is_in("jsx tsx vue svelte html htm css scss sass less erb twig xaml razor", extension(path))
+}
+
+pub fn extension(path: &str) -> &str {
+    file_name(path).rsplit_once('.').map_or("", |(_, extension)| extension)
+}
+
+/// The path without its last part; empty at the root.
+pub fn folder(path: &str) -> &str {
+    path.rsplit_once('/').map_or("", |(folder, _)| folder)
+}
+
+/// Whether any folder of the path is in the list.
+pub fn is_under(folders: &str, path: &str) -> bool {
+    path.rsplit('/').skip(1).any(|folder| is_in(folders, folder))
+}
+
+/// Whether a list of words holds this one, in any letter case.
+pub fn is_in(list: &str, word: &str) -> bool {
+    let mut listed = list.as_bytes().split(|&byte| byte == b' ');
+    listed.any(|listed| listed.eq_ignore_ascii_case(word.as_bytes()))
+}
