@@ -1,12 +1,12 @@
 //! The back ends that answer seats. Wire formats stay inside this folder.
 
 mod api;
-mod chat;
 mod command;
-mod http;
+mod json;
 mod meter;
 mod spec;
-mod status;
+mod tokens;
+mod wording;
 
 use std::path::Path;
 use std::time::Instant;

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use ureq::http::Uri;
 
-use super::api::Api;
+use super::api::{Api, PROVIDERS, Provider};
 use super::command::SeatCommand;
 use super::{Access, Model};
 use crate::error::{Error, Result};
@@ -13,6 +13,7 @@ use crate::error::{Error, Result};
 #[derive(Debug, Clone, PartialEq)]
 pub enum ModelSpec {
     Api {
+        provider: &'static Provider,
         name: String,
         base_url: String,
     },
@@ -21,28 +22,27 @@ pub enum ModelSpec {
 }
 
 impl ModelSpec {
-    /// Reads `PROVIDER/NAME`.
+    /// Reads `PROVIDER/NAME`. `base_url` overrides the provider's own.
     pub fn parse(model: &str, base_url: Option<&str>) -> Result<Self> {
-        let example = "`--model openai-chat/NAME --base-url http://localhost:8080/v1`";
-        let Some(name) = model.strip_prefix("openai-chat/").filter(|name| !name.is_empty()) else {
+        let (prefix, name) = model.split_once('/').unwrap_or((model, ""));
+        let provider = PROVIDERS.iter().find(|provider| provider.name == prefix);
+        let Some(provider) = provider.filter(|_| !name.trim().is_empty()) else {
+            let known: Vec<_> = PROVIDERS.iter().map(|provider| provider.name).collect();
             return Err(Error::new(
                 format!("`{model}` is not a known PROVIDER/NAME"),
-                format!("write {example}"),
+                format!("write the model's name after one of {}/", known.join("/, ")),
             ));
         };
+        let advice = "write `--base-url http://localhost:8080/v1`, or the like";
         let is_web =
             |url: Uri| matches!(url.scheme_str(), Some("http" | "https")) && url.host().is_some();
-        match base_url {
+        match base_url.or(provider.base_url) {
             Some(url) if url.parse().is_ok_and(is_web) => {
-                Ok(Self::Api { name: name.into(), base_url: url.trim_end_matches('/').into() })
+                let base_url = url.trim_end_matches('/').into();
+                Ok(Self::Api { provider, name: name.into(), base_url })
             }
-            Some(url) => Err(Error::new(
-                format!("`{url}` is not an http or https URL"),
-                format!("write {example}"),
-            )),
-            None => {
-                Err(Error::new("`openai-chat` needs the server's URL", format!("write {example}")))
-            }
+            Some(url) => Err(Error::new(format!("`{url}` is not an http or https URL"), advice)),
+            None => Err(Error::new(format!("`{prefix}` needs the server's URL"), advice)),
         }
     }
 
@@ -55,7 +55,10 @@ impl ModelSpec {
 
     /// How many tokens a prompt and its reply are taken to have room for, unless the user says.
     pub fn window(&self) -> u64 {
-        128_000
+        match self {
+            Self::Api { provider, .. } => provider.window,
+            Self::Command(_) => 128_000,
+        }
     }
 
     /// All that tells this model from another, for the key of a stored reply.
@@ -69,7 +72,9 @@ impl ModelSpec {
     /// Readies the back end. A seat command will run in `folder`.
     pub fn open(&self, folder: &Path) -> Box<dyn Model> {
         match self {
-            Self::Api { name, base_url } => Box::new(Api::new(name, base_url)),
+            Self::Api { provider, name, base_url } => {
+                Box::new(Api::new(provider, name, base_url, &variable))
+            }
             Self::Command(line) => {
                 Box::new(SeatCommand { line: line.clone(), folder: folder.into() })
             }
@@ -81,8 +86,12 @@ impl ModelSpec {
 impl fmt::Display for ModelSpec {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Api { name, .. } => write!(out, "openai-chat/{name}"),
+            Self::Api { provider, name, .. } => write!(out, "{}/{name}", provider.name),
             Self::Command(_) => out.write_str("seat-command"),
         }
     }
+}
+
+fn variable(name: &str) -> Option<String> {
+    Some(std::env::var(name).ok()?.trim().to_owned()).filter(|value| !value.is_empty())
 }

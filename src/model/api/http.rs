@@ -1,7 +1,6 @@
 //! One HTTP exchange, which can be abandoned at any moment.
 
 use std::io::Read;
-use std::net::IpAddr;
 use std::sync::{Arc, mpsc};
 use std::thread;
 use std::time::{Duration, Instant};
@@ -10,7 +9,7 @@ use ureq::http::{HeaderMap, Uri};
 use ureq::tls::{RootCerts, TlsConfig};
 use ureq::{Agent, Proxy};
 
-use super::Call;
+use crate::model::Call;
 
 pub(super) struct Client {
     agent: Agent,
@@ -25,7 +24,7 @@ pub(super) struct Response {
 }
 
 impl Client {
-    pub fn new(url: String) -> Self {
+    pub fn new(url: String, proxy: Option<Proxy>) -> Self {
         #[expect(deprecated, reason = "the alternative, aws-lc, needs more than a C compiler")]
         let ring = rustls::crypto::ring::default_provider();
         let tls = TlsConfig::builder()
@@ -33,9 +32,9 @@ impl Client {
             .unversioned_rustls_crypto_provider(Arc::new(ring));
         let config = Agent::config_builder()
             .tls_config(tls.build())
-            .proxy(Proxy::try_from_env().filter(|_| !is_loopback(&url)))
+            .proxy(proxy)
             .http_status_as_error(false)
-            // A redirect would carry the code to a place that the user did not name.
+            // A redirect would carry the code and the key to a place that the user did not name.
             .max_redirects(0)
             .timeout_connect(Some(Duration::from_secs(30)))
             .user_agent(concat!("proofmark/", env!("CARGO_PKG_VERSION")));
@@ -75,12 +74,4 @@ impl Client {
         thread::spawn(move || sender.send(exchange()).is_ok());
         call.cancel.receive(&receiver, call.deadline)
     }
-}
-
-fn is_loopback(url: &str) -> bool {
-    let is_local = |host: &str| {
-        host == "localhost"
-            || host.trim_matches(['[', ']']).parse().is_ok_and(|ip: IpAddr| ip.is_loopback())
-    };
-    url.parse::<Uri>().is_ok_and(|url| url.host().is_some_and(is_local))
 }

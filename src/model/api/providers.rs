@@ -1,0 +1,93 @@
+//! The table of providers. A new one that speaks a known protocol is one row.
+
+use super::chat::Chat;
+use super::messages::Messages;
+use super::protocol::Protocol;
+use super::responses::Responses;
+
+#[derive(Debug)]
+pub struct Provider {
+    pub name: &'static str,
+    /// `None` if the user has to give one.
+    pub base_url: Option<&'static str>,
+    /// A cautious figure, since there is no list of models.
+    pub window: u64,
+    pub(super) protocol: &'static dyn Protocol,
+    pub(super) key_variables: &'static [&'static str],
+    pub(super) key: Need,
+}
+
+#[derive(Debug, PartialEq)]
+pub(super) enum Need {
+    Required,
+    Optional,
+}
+
+pub static PROVIDERS: [Provider; 6] = [
+    Provider {
+        name: "openai",
+        base_url: Some("https://api.openai.com/v1"),
+        window: 128_000,
+        protocol: &Responses,
+        key_variables: &["OPENAI_API_KEY"],
+        key: Need::Required,
+    },
+    Provider {
+        name: "anthropic",
+        base_url: Some("https://api.anthropic.com/v1"),
+        window: 200_000,
+        protocol: &Messages,
+        key_variables: &["ANTHROPIC_API_KEY"],
+        key: Need::Required,
+    },
+    Provider {
+        name: "gemini",
+        base_url: Some("https://generativelanguage.googleapis.com/v1beta/openai"),
+        window: 200_000,
+        protocol: &Chat,
+        key_variables: &["GEMINI_API_KEY", "GOOGLE_API_KEY"],
+        key: Need::Required,
+    },
+    Provider {
+        name: "openrouter",
+        base_url: Some("https://openrouter.ai/api/v1"),
+        window: 128_000,
+        protocol: &Chat,
+        key_variables: &["OPENROUTER_API_KEY"],
+        key: Need::Required,
+    },
+    Provider {
+        name: "ollama",
+        base_url: Some("http://localhost:11434/v1"),
+        // Ollama's own default below 24 GiB of video memory.
+        window: 4096,
+        protocol: &Chat,
+        key_variables: &["OLLAMA_API_KEY"],
+        key: Need::Optional,
+    },
+    Provider {
+        name: "openai-chat",
+        base_url: None,
+        window: 128_000,
+        protocol: &Chat,
+        key_variables: &["OPENAI_API_KEY"],
+        key: Need::Optional,
+    },
+];
+
+impl Provider {
+    /// Where to look for a key, in order. At a provider's own URL its own variable comes first, so
+    /// that a general key meant for another role's server does not displace it.
+    pub(super) fn key_variables_at(&self, base_url: &str) -> Vec<&'static str> {
+        let mut variables = self.key_variables.to_vec();
+        let place = if self.base_url == Some(base_url) { variables.len() } else { 0 };
+        variables.insert(place, "PROOFMARK_API_KEY");
+        variables
+    }
+}
+
+impl PartialEq for Provider {
+    fn eq(&self, other: &Self) -> bool {
+        self.name == other.name
+    }
+}
