@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use super::{Answer, Call, Conversation, Failure, Model, Turn};
+use super::prompt::as_one_text;
+use super::{Answer, Call, Conversation, Failure, Model};
 use crate::change::Text;
 use crate::process::{self, Bounds, RunError, platform};
 use crate::util::bytes_in_words;
@@ -17,13 +18,9 @@ impl Model for SeatCommand {
         let mut command = platform::shell(&self.line);
         command.current_dir(&self.folder).env("PROOFMARK_SEAT_ROLE", conversation.role);
         let bounds = Bounds { deadline: call.deadline, output_bytes: call.reply_bytes };
-        call.meter.admit(as_one_text(conversation).len() as u64 / 4)?;
-        match process::capture(
-            &mut command,
-            as_one_text(conversation).into_bytes(),
-            bounds,
-            call.cancel,
-        ) {
+        let prompt = as_one_text(conversation);
+        call.meter.admit(prompt.len() as u64 / 4)?;
+        match process::capture(&mut command, prompt.into_bytes(), bounds, call.cancel) {
             Ok(run) if run.status.success() => Ok(Answer {
                 text: Text::decode(run.stdout).as_str().to_owned(),
                 ..Answer::default()
@@ -40,36 +37,4 @@ impl Model for SeatCommand {
             Err(error) => Err(Failure::Other(format!("the seat command {error}"))),
         }
     }
-}
-
-fn as_one_text(conversation: &Conversation) -> String {
-    let mut text = format!(
-        "{}
-
-{}",
-        conversation.instructions, conversation.shared
-    );
-    for turn in &conversation.turns {
-        match turn {
-            Turn::User(said) => {
-                text += &format!(
-                    "{said}
-
-"
-                )
-            }
-            Turn::Assistant(answer) => {
-                text += &format!(
-                    "You replied:
-
-{}
-
-",
-                    answer.text
-                )
-            }
-            Turn::ToolResults(_) => {}
-        }
-    }
-    text
 }

@@ -1,9 +1,11 @@
 //! The back ends that answer seats. Wire formats stay inside this folder.
 
+mod agent;
 mod api;
 mod command;
 mod json;
 mod meter;
+mod prompt;
 mod spec;
 mod tokens;
 mod wording;

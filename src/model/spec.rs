@@ -5,6 +5,7 @@ use std::path::Path;
 
 use ureq::http::Uri;
 
+use super::agent::{AGENTS, Agent, AgentSeat};
 use super::api::{Api, PROVIDERS, Provider};
 use super::command::SeatCommand;
 use super::{Access, Model};
@@ -17,6 +18,10 @@ pub enum ModelSpec {
         name: String,
         base_url: String,
     },
+    Agent {
+        agent: &'static Agent,
+        model: Option<String>,
+    },
     /// A shell command line.
     Command(String),
 }
@@ -25,12 +30,15 @@ impl ModelSpec {
     /// Reads `PROVIDER/NAME`. `base_url` overrides the provider's own.
     pub fn parse(model: &str, base_url: Option<&str>) -> Result<Self> {
         let (prefix, name) = model.split_once('/').unwrap_or((model, ""));
+        if prefix == "agent" {
+            return Self::agent(name, base_url);
+        }
         let provider = PROVIDERS.iter().find(|provider| provider.name == prefix);
         let Some(provider) = provider.filter(|_| !name.trim().is_empty()) else {
             let known: Vec<_> = PROVIDERS.iter().map(|provider| provider.name).collect();
             return Err(Error::new(
                 format!("`{model}` is not a known PROVIDER/NAME"),
-                format!("write the model's name after one of {}/", known.join("/, ")),
+                format!("start it with one of {}/ or agent/", known.join("/, ")),
             ));
         };
         let advice = "write `--base-url http://localhost:8080/v1`, or the like";
@@ -46,9 +54,30 @@ impl ModelSpec {
         }
     }
 
+    /// Reads `NAME` or `NAME/MODEL`.
+    fn agent(named: &str, base_url: Option<&str>) -> Result<Self> {
+        let (name, model) = named.split_once('/').unwrap_or((named, ""));
+        let Some(agent) = AGENTS.iter().find(|agent| agent.name == name) else {
+            let known: Vec<_> = AGENTS.iter().map(|agent| agent.name).collect();
+            return Err(Error::new(
+                format!("`agent/{name}` is not a known agent"),
+                format!("write one of agent/{}", known.join(", agent/")),
+            ));
+        };
+        // Ignoring it would send the code to another place than the user meant.
+        if base_url.is_some() {
+            return Err(Error::new(
+                format!("`agent/{name}` chooses its own server"),
+                "leave out `--base-url`",
+            ));
+        }
+        Ok(Self::Agent { agent, model: (!model.is_empty()).then(|| model.into()) })
+    }
+
     pub fn access(&self) -> Access {
         match self {
             Self::Api { .. } => Access::Tools,
+            Self::Agent { .. } => Access::Export,
             Self::Command(_) => Access::Unknown,
         }
     }
@@ -57,7 +86,7 @@ impl ModelSpec {
     pub fn window(&self) -> u64 {
         match self {
             Self::Api { provider, .. } => provider.window,
-            Self::Command(_) => 128_000,
+            Self::Agent { .. } | Self::Command(_) => 128_000,
         }
     }
 
@@ -65,6 +94,7 @@ impl ModelSpec {
     pub fn identity(&self) -> String {
         match self {
             Self::Api { base_url, .. } => format!("{self} {base_url}"),
+            Self::Agent { .. } => self.to_string(),
             Self::Command(line) => format!("{self} {line}"),
         }
     }
@@ -75,6 +105,7 @@ impl ModelSpec {
             Self::Api { provider, name, base_url } => {
                 Box::new(Api::new(provider, name, base_url, &variable))
             }
+            Self::Agent { agent, model } => Box::new(AgentSeat { agent, model: model.clone() }),
             Self::Command(line) => {
                 Box::new(SeatCommand { line: line.clone(), folder: folder.into() })
             }
@@ -87,6 +118,10 @@ impl fmt::Display for ModelSpec {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Api { provider, name, .. } => write!(out, "{}/{name}", provider.name),
+            Self::Agent { agent, model: None } => write!(out, "agent/{}", agent.name),
+            Self::Agent { agent, model: Some(model) } => {
+                write!(out, "agent/{}/{model}", agent.name)
+            }
             Self::Command(_) => out.write_str("seat-command"),
         }
     }

@@ -1,5 +1,7 @@
 //! What a request cost, as a back end tells it.
 
+use std::iter::Sum;
+
 use serde_json::Value;
 
 use super::json::Lenient;
@@ -30,5 +32,15 @@ impl Tokens {
         if self != Self::default() {
             ticket.settle(self.input, self.cached, self.output);
         }
+    }
+}
+
+impl Sum for Tokens {
+    fn sum<I: Iterator<Item = Self>>(all: I) -> Self {
+        all.fold(Self::default(), |sum, more| Self {
+            input: sum.input.saturating_add(more.input),
+            cached: sum.cached.saturating_add(more.cached),
+            output: sum.output.saturating_add(more.output),
+        })
     }
 }

@@ -20,8 +20,9 @@ pub(super) const OVERFLOW: &[&str] = &[
     "exceeds the available context size",
     "context size has been exceeded",
     "exceeds the context length",
-    // Codex
+    // Codex and opencode
     "ran out of room",
+    "contextoverflow",
 ];
 
 /// "Quota" alone is no sign: Gemini says it of a limit that passes within the minute.
@@ -64,6 +65,33 @@ pub(super) const NO_TOOLS: &[&str] = &[
     "tools are not supported",
     "tool calling is not supported",
     "function calling is not enabled",
+];
+
+/// An agent retries what passes quickly, so a limit that it reports is one that lasts.
+pub(super) const USAGE_LIMIT: &[&str] = &[
+    "usage limit",
+    "usage_limit",
+    "hit your",
+    "limit reached",
+    "rate limit",
+    "rate_limit",
+    "out of extra usage",
+    "too many requests",
+    "quota",
+    "resource_exhausted",
+    "exhausted your",
+];
+
+pub(super) const NO_LOGIN: &[&str] = &[
+    "login",
+    "log in",
+    "logged in",
+    "sign in",
+    "unauthorized",
+    "authenticat",
+    "auth method",
+    "autherror",
+    "api key",
 ];
 
 pub(super) fn says(text: &str, signs: &[&str]) -> bool {

@@ -6,5 +6,5 @@ pub mod platform;
 mod stream;
 
 pub use cancel::Cancel;
-pub use capture::{Bounds, RunError, capture};
+pub use capture::{Bounds, Captured, RunError, capture};
 pub use stream::{Exit, stream};

@@ -1,4 +1,6 @@
-//! The Chat Completions back end, against a loopback fake.
+//! Model APIs, against a loopback fake. Each protocol's details are tested beside its code.
+
+use std::process::Command;
 
 use serde_json::json;
 
@@ -6,15 +8,23 @@ use crate::support::{DIVISION, Response, Run, Sandbox, Server, finding, reply};
 
 const KEY: &str = "key-0f3a9c51d7e2b864";
 
-fn review(responses: Vec<Response>) -> (Run, Server) {
-    let server = Server::scripted(responses);
-    let sandbox = Sandbox::with_average();
-    let mut command =
-        sandbox.review_command(&["--model", "openai-chat/org/small", "--base-url", &server.url]);
-    (Run::of(command.env("OPENAI_API_KEY", KEY)), server)
+/// A review that asks exactly one seat.
+pub fn one_seat(sandbox: &Sandbox, args: &[&str]) -> Command {
+    sandbox.review_command(args)
 }
 
-fn valid() -> String {
+fn review_by(provider: &str, server: &Server, variables: &[(&str, &str)]) -> Run {
+    let (sandbox, model) = (Sandbox::with_average(), format!("{provider}/org/small"));
+    let mut command = one_seat(&sandbox, &["--model", &model, "--base-url", &server.url]);
+    Run::of(command.envs(variables.iter().copied()))
+}
+
+fn review(responses: Vec<Response>) -> (Run, Server) {
+    let server = Server::scripted(responses);
+    (review_by("openai-chat", &server, &[("OPENAI_API_KEY", KEY)]), server)
+}
+
+pub fn valid() -> String {
     reply(&["stats.py"], &[finding("stats.py", DIVISION, "high")])
 }
 
@@ -41,7 +51,6 @@ fn what_asking_again_cannot_fix_is_asked_once() {
         (Response::error(429, "insufficient_quota", "Pay up."), "quota"),
         (Response::error(401, "invalid_api_key", &format!("Bad key {KEY}")), "OPENAI_API_KEY"),
         (Response::error(400, "context_length_exceeded", "Too much."), "too long"),
-        (Response::error(307, "", "").with_header("location", "/elsewhere"), "307"),
         (Response::chat(&valid(), "length"), "cut off"),
         (Response::json(200, &refusal), "refused"),
         (Response::json(200, &json!("<html>")), "not a chat completion"),
@@ -68,4 +77,45 @@ fn a_model_that_only_talks_gets_one_repair() {
     let (run, server) = review(vec![Response::chat("Looks good to me!", "stop")]);
     run.exits(3);
     assert_eq!(server.requests().len(), 2);
+}
+
+#[test]
+fn each_provider_gets_its_own_key_and_no_other() {
+    let keys = ["OPENAI", "ANTHROPIC", "GEMINI", "OPENROUTER"]
+        .map(|name| (format!("{name}_API_KEY"), format!("{KEY}-{name}")));
+    let variables: Vec<_> = keys.iter().map(|(name, key)| (&**name, &**key)).collect();
+    for (provider, path, header, owner) in [
+        ("openai", "/v1/responses", "authorization", Some("OPENAI")),
+        ("anthropic", "/v1/messages", "x-api-key", Some("ANTHROPIC")),
+        ("gemini", "/v1/chat/completions", "authorization", Some("GEMINI")),
+        ("openrouter", "/v1/chat/completions", "authorization", Some("OPENROUTER")),
+        ("ollama", "/v1/chat/completions", "authorization", None),
+    ] {
+        let server = Server::scripted(vec![Response::error(401, "", "Who?")]);
+        review_by(provider, &server, &variables).exits(3);
+        let request = &server.requests()[0];
+        assert_eq!(request.path, path);
+        assert_eq!(request.header(header).and_then(|key| key.rsplit('-').next()), owner);
+        assert_eq!(format!("{request:?}").matches(KEY).count(), owner.iter().len());
+    }
+}
+
+#[test]
+fn a_missing_or_broken_key_is_named_before_any_request() {
+    let server = Server::scripted(vec![Response::chat(&valid(), "stop")]);
+    for variable in [("OPENAI_API_KEY", KEY), ("ANTHROPIC_API_KEY", "two\nlines")] {
+        let run = review_by("anthropic", &server, &[variable]).exits(3);
+        assert!(run.says("unverified", "ANTHROPIC_API_KEY"), "{run:?}");
+    }
+    assert!(server.requests().is_empty());
+}
+
+#[test]
+fn neither_a_redirect_nor_a_proxy_diverts_a_loopback_request() {
+    let elsewhere = Server::scripted(vec![Response::chat(&valid(), "stop")]);
+    let moved = Response::error(302, "", "").with_header("location", &elsewhere.url);
+    let variables = [("OPENAI_API_KEY", KEY), ("HTTP_PROXY", &elsewhere.url)];
+    let run = review_by("openai-chat", &Server::scripted(vec![moved]), &variables).exits(3);
+    assert!(run.says("unverified", "redirected"), "{run:?}");
+    assert!(elsewhere.requests().is_empty());
 }

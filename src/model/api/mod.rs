@@ -9,6 +9,8 @@ mod providers;
 mod proxy;
 mod responses;
 mod status;
+#[cfg(test)]
+mod tests;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};

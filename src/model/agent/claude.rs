@@ -1,0 +1,51 @@
+//! Claude Code, from 2.1.248.
+
+use std::io;
+use std::path::Path;
+use std::process::Command;
+
+use serde_json::{Value, json};
+
+use super::cli::{Cli, Ending, last};
+use crate::model::Failure;
+use crate::model::json::Lenient;
+use crate::model::tokens::Tokens;
+
+#[derive(Debug)]
+pub(super) struct Claude;
+
+/// Streamed input is the only kind that can be marked as literal, and it needs streamed output.
+/// `--bare` is not used, since it would disable the user's login.
+const FLAGS: &str = "-p --input-format stream-json --output-format stream-json --verbose \
+    --tools Read,Grep,Glob --permission-mode dontAsk --setting-sources= --strict-mcp-config \
+    --safe-mode --restricted --no-session-persistence";
+
+impl Cli for Claude {
+    fn confine(&self, command: &mut Command, _: &Path) -> io::Result<()> {
+        command.args(FLAGS.split(' '));
+        Ok(())
+    }
+
+    fn input(&self, prompt: &str) -> Result<String, Failure> {
+        let line = json!({"type": "user", "message": {"role": "user", "content": prompt},
+                          "parent_tool_use_id": null, "client_composed": true});
+        Ok(format!("{line}\n"))
+    }
+
+    fn tokens(&self, events: &[Value]) -> Tokens {
+        last(events, "result").map(|it| Tokens::of_anthropic(&it["usage"])).unwrap_or_default()
+    }
+
+    fn ending(&self, events: &[Value]) -> Ending {
+        let Some(result) = last(events, "result") else { return Ending::Unsaid };
+        let (text, subtype) = (result["result"].text(), result["subtype"].text());
+        match result["stop_reason"].text() {
+            "max_tokens" => Ending::Failed(Failure::CutOff),
+            reason @ "refusal" => Ending::Failed(Failure::Refused(reason.into())),
+            // An error from the API comes with the subtype `success`.
+            _ if result["is_error"] != true && subtype == "success" => Ending::Reply(text.into()),
+            _ if !text.is_empty() => Ending::Error(text.into()),
+            _ => Ending::Error(result["errors"][0].as_str().unwrap_or(subtype).into()),
+        }
+    }
+}

@@ -1,0 +1,46 @@
+//! What differs between coding agents' command lines.
+
+use std::fmt::Debug;
+use std::io;
+use std::path::Path;
+use std::process::Command;
+
+use serde_json::Value;
+
+use crate::model::Failure;
+use crate::model::tokens::Tokens;
+
+pub(super) trait Cli: Debug + Sync {
+    /// Makes the run headless and read-only. Files that it needs go in `scratch`.
+    fn confine(&self, command: &mut Command, scratch: &Path) -> io::Result<()>;
+
+    /// Standard input, in which nothing is taken for a `/command` or an `@path`.
+    fn input(&self, prompt: &str) -> Result<String, Failure> {
+        Ok(format!("{OPENING}\n\n{prompt}"))
+    }
+
+    /// Undoes in a reply what [`Self::input`] did to the prompt.
+    fn restore(&self, reply: String, _prompt: &str) -> String {
+        reply
+    }
+
+    fn tokens(&self, events: &[Value]) -> Tokens;
+
+    fn ending(&self, events: &[Value]) -> Ending;
+}
+
+/// Only the start of a prompt can be a command.
+pub(super) const OPENING: &str = "Your task follows.";
+
+/// What an agent's output says of its run.
+pub(super) enum Ending {
+    Reply(String),
+    /// In the agent's own words.
+    Error(String),
+    Failed(Failure),
+    Unsaid,
+}
+
+pub(super) fn last<'a>(events: &'a [Value], kind: &str) -> Option<&'a Value> {
+    events.iter().rfind(|event| event["type"] == kind)
+}
