@@ -67,7 +67,7 @@ fn lines(events: &[Value]) -> String {
 fn answering(agent: &str, text: &str) -> String {
     let said =
         |text| json!({"type": "item.completed", "item": {"type": "agent_message", "text": text}});
-    let step = |text, tokens| {
+    let step = |text: &str, tokens| {
         lines(&[
             json!({"type": "step_start"}),
             json!({"type": "text", "part": {"text": text}}),
