@@ -28,7 +28,6 @@ pub use lens::Lens;
 pub use paths::pair_key;
 pub use plan::{Job, PlannedSeat};
 pub use shape::Shape;
-use subject::Subject;
 pub use surface::{Surface, SurfaceKind};
 pub use tier::{Band, Cap, Tier};
 
@@ -63,7 +62,7 @@ pub struct Triage {
 
 /// Sizes up a change and plans its review.
 pub fn triage(change: &Change, asked: &Asked) -> Triage {
-    let subjects: Vec<Subject> = change.files.iter().filter_map(Subject::of).collect();
+    let subjects = subject::subjects(change);
     let changed_lines = subjects.iter().map(|subject| subject.changed_lines).sum();
     let band = Band::of(changed_lines);
     let shapes = shape::shapes(change, &subjects);

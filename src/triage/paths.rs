@@ -86,7 +86,7 @@ pub fn stack(path: &str) -> Option<&'static str> {
         ("haskell", "hs"),
         ("lua", "lua"),
         ("database", "sql"),
-        ("infrastructure", "tf nix"),
+        ("infrastructure", "tf"),
     ];
     let extension = extension(path);
     STACKS.iter().find(|(_, extensions)| is_in(extensions, extension)).map(|&(name, _)| name)

@@ -3,7 +3,8 @@
 use super::cues::{self, Hit};
 use super::manifest::{self, Dependencies};
 use super::paths::Role;
-use crate::change::{ChangeKind, Class, FileChange, Side};
+use crate::change::{Change, ChangeKind, Class, FileChange, Side};
+use crate::util::map_on_cores;
 
 pub struct Subject<'a> {
     pub file: &'a FileChange,
@@ -14,15 +15,24 @@ pub struct Subject<'a> {
     pub dependencies: Option<Dependencies>,
 }
 
+pub fn subjects(change: &Change) -> Vec<Subject<'_>> {
+    // A thread takes longer to start than a few files take to scan.
+    const FEW_FILES: usize = 16;
+    if change.files.len() <= FEW_FILES {
+        return change.files.iter().filter_map(Subject::of).collect();
+    }
+    map_on_cores(&change.files, Subject::of).into_iter().flatten().collect()
+}
+
 impl<'a> Subject<'a> {
     /// `None` unless the file is authored and has text on a side.
-    pub fn of(file: &'a FileChange) -> Option<Self> {
+    fn of(file: &'a FileChange) -> Option<Self> {
         file.text(Side::Head)
             .or(file.text(Side::Base))
             .filter(|_| file.class == Class::Authored)?;
         // Moving code among the docs or tests does not make it one of them.
-        let mut roles = file.old_path().into_iter().chain([file.path.as_str()]).map(Role::of);
-        let role = roles.by_ref().reduce(|old, new| if old == Role::Source { old } else { new })?;
+        let roles = file.old_path().into_iter().chain([file.path.as_str()]).map(Role::of);
+        let role = roles.reduce(|old, new| if old == Role::Source { old } else { new })?;
         let edits = file.edits().iter().filter(|_| file.kind() != ChangeKind::Deleted);
         let is_product = matches!(role, Role::Source | Role::Support);
         let dependencies = is_product.then(|| manifest::dependencies(file)).flatten();

@@ -112,6 +112,7 @@ fn each_surface_is_found_and_says_what_matched() {
         ("a.py", "x\nok = checkPassword(p)\n", "authentication (check-password in a.py:2)"),
         ("OAuthClient.java", "x\n", "authentication (oauth in OAuthClient.java)"),
         ("a.py", "session['token'] = t\n", "authentication (session-token in a.py:1)"),
+        ("a.py", "store(password, token)\n", "authentication (password in a.py:1)"),
         ("a.go", "h.Set(\"Set-Cookie\", c)\n", "web-protocol (set-cookie in a.go:1)"),
         ("a.js", "const s = require('stripe')\n", "payments (stripe in a.js:1)"),
         ("a.js", "el.innerHTML = x\n", "client-sink (inner-html in a.js:1)"),
