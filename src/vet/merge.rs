@@ -127,6 +127,15 @@ mod tests {
             ),
             ("SQL injection through `name`", "`name` is put into the SQL, allowing injection"),
             ("The retry loop never sleeps", "Retries loop without sleeping between attempts"),
+            ("The file handle leaks on the error path", "An early error return leaks the file"),
+            ("Race on `counter` between workers", "Concurrent workers race to update `counter`"),
+            ("`sendMail` is not awaited", "Missing await on the `sendMail` promise"),
+            ("Off-by-one skips the last page", "The last page is skipped: off-by-one in the loop"),
+            (
+                "Role check uses `&&`, so an admin must also be an owner",
+                "`&&` should be `||`: either role, admin or owner, is enough to pass",
+            ),
+            ("Path traversal through `file.name`", "`file.name` permits traversal out of the path"),
             ("?", "?"),
         ];
         for (a, b) in pairs {
@@ -142,10 +151,55 @@ mod tests {
             ("SQL injection via raw user input", "XSS via raw user input"),
             ("`load_user_row` is never cached", "`load_user_row` reads the wrong table"),
             ("Image width is not validated on upload", "Image height is not validated on upload"),
+            ("`requests.get` has no timeout", "`requests.get` fetches a URL that the caller picks"),
+            ("`sendMail` is not awaited", "`sendMail` gets the unfiltered guest list"),
+            ("`user.email` may be null", "`user.email` is logged in plain text"),
+            ("`total / count` divides by zero", "`total / count` truncates to an integer"),
+            ("The cache key omits the tenant", "The cache key omits the locale"),
+            ("`opts.min_size` is never read", "`opts.max_size` is never read"),
+            ("The token is compared with `==`", "The token is not checked for expiry"),
+            ("The lock is held across the network call", "The lock is not released on error"),
+            ("`json.loads` fails on an empty body", "`json.loads` reads a body of any size"),
+            ("The query runs once for each row", "The query returns deleted rows"),
+            ("The retry loop never sleeps", "The retry loop repeats a payment that succeeded"),
+            ("`os.open` leaks the descriptor", "`os.open` makes the file world-writable"),
         ];
         for (a, b) in pairs {
             assert_eq!(kept(&[seat(3, a), seat(3, b)]), 2, "{a}");
         }
+    }
+
+    #[test]
+    fn whole_findings_about_one_call_merge_only_when_the_defect_is_one() {
+        let whole = |[title, impact, fix]: [&str; 3]| Finding {
+            impact: impact.into(),
+            fix: fix.into(),
+            ..seat(3, title)
+        };
+        let hangs = whole([
+            "`requests.get(hook.url)` has no timeout",
+            "A slow webhook server blocks the worker for ever.",
+            "Pass a timeout to `requests.get`.",
+        ]);
+        let blocks = whole([
+            "Webhook call can block the worker",
+            "Without a timeout, `requests.get` waits on a server that never answers.",
+            "Set `timeout=10`.",
+        ]);
+        let status = whole([
+            "The status of `requests.get(hook.url)` is not checked",
+            "A webhook server that answers 500 counts as delivered.",
+            "Call `raise_for_status` on the result of `requests.get`.",
+        ]);
+        let forged = whole([
+            "`requests.get(hook.url)` reaches internal hosts",
+            "A user's webhook can make the worker call a private server.",
+            "Check `hook.url` against a list before `requests.get`.",
+        ]);
+        assert_eq!(kept(&[hangs.clone(), blocks]), 1);
+        assert_eq!(kept(&[hangs.clone(), status.clone()]), 2);
+        assert_eq!(kept(&[hangs, forged.clone()]), 2);
+        assert_eq!(kept(&[status, forged]), 2);
     }
 
     #[test]

@@ -5,7 +5,7 @@
 
 use std::collections::BTreeSet;
 
-use super::terms::{ALIKE, Terms, stem};
+use super::terms::{ALIKE, Terms, is_word, stem};
 use crate::finding::Finding;
 use crate::util::identifier_words;
 
@@ -39,6 +39,8 @@ const KINDS: &[&str] = &[
 #[derive(Debug)]
 pub struct Description {
     title: Terms,
+    /// The title, without the code in backticks.
+    point: Terms,
     whole: Terms,
     /// The whole, without the code in backticks.
     prose: Terms,
@@ -51,11 +53,14 @@ impl Description {
         let whole = [&*finding.title, &finding.impact, &finding.fix].join("\n");
         let prose = |text: &str| text.split('`').step_by(2).collect::<Vec<_>>().join(" ");
         let title = prose(&finding.title);
+        // `permits` has the stem of `permission`, and names no kind.
+        let words = identifier_words(&title).map(str::to_lowercase);
         let stems: BTreeSet<_> =
-            identifier_words(&title).map(|it| stem(&it.to_lowercase())).collect();
+            words.filter(|it| !it.starts_with("permit")).map(|it| stem(&it)).collect();
         let is_named = |&kind: &usize| KINDS[kind].split(' ').any(|it| stems.contains(&stem(it)));
         Self {
             title: Terms::of(&finding.title),
+            point: Terms::of(&title),
             whole: Terms::of(&whole),
             prose: Terms::of(&prose(&whole)),
             kinds: (0..KINDS.len()).filter(is_named).collect(),
@@ -75,17 +80,22 @@ impl Description {
         let both_name_kinds = !self.kinds.is_empty() && !other.kinds.is_empty();
         let kinds_differ = both_name_kinds && self.kinds.is_disjoint(&other.kinds);
         let shared = self.prose.telling().filter(|term| other.prose.has(term)).count();
-        let has_evidence = shared >= 3
+        let has_evidence = (shared >= 3 && (self.is_echoed_by(other) || other.is_echoed_by(self)))
             || (shared >= 1 && self.is_of_same_kind(other))
             || self.title.similarity(&other.title) >= 0.9;
         self.similarity(other) >= ALIKE && has_evidence && !kinds_differ && !self.contrasts(other)
+    }
+
+    /// Whether the other uses a word of this title. Sharing the setting is not sharing the point.
+    fn is_echoed_by(&self, other: &Self) -> bool {
+        self.point.telling().any(|term| other.whole.has(term))
     }
 
     /// Whether the titles differ in just their subject: `width` in one, `height` in the other.
     fn contrasts(&self, other: &Self) -> bool {
         let has_own_subject = |this: &Self, that: &Self| {
             let own: Vec<_> = this.title.all().filter(|term| !that.title.has(term)).collect();
-            let words = own.iter().filter(|term| !term.contains('_')).count();
+            let words = own.iter().filter(|term| is_word(term)).count();
             words == 1 && own.iter().any(|term| !that.whole.has(term) && !names_kind(term))
         };
         has_own_subject(self, other) && has_own_subject(other, self)

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use crate::util::identifier_words;
 
 /// The similarity from which two descriptions are taken to be of one defect.
-pub const ALIKE: f64 = 0.31;
+pub const ALIKE: f64 = 0.33;
 
 const STOP_WORDS: &str = "about after all also an and any are as at be because been before being \
     both but by can could do does due each either even for from had has have how if in instead into \
@@ -19,46 +19,63 @@ const COMMON_STEMS: &str = "add allow behav break bug cal cas caus chang check c
     curre data ensur error exist fail failu field fil fix funct handl incor issu lead lin logic mak \
     mean metho mis need new now pas poten preve probl retur resul risk set unexp valu wrong";
 
+/// A defect is often in an operator, which no word names.
+const OPERATORS: [&str; 10] = ["===", "!==", "==", "!=", "<=", ">=", "&&", "||", "<<", "??"];
+
 const WORD: f64 = 1.0;
 const COMMON_WORD: f64 = 0.3;
 /// A long name must not outweigh what is said about it.
-const PART_OF_NAME: f64 = 0.6;
-const WHOLE_NAME: f64 = 0.5;
+const PART_OF_NAME: f64 = 0.35;
 
-/// The stems in a text, each with its weight.
-#[derive(Debug)]
-pub struct Terms(BTreeMap<String, f64>);
+/// The stems, whole names and operators in a text.
+#[derive(Debug, Default)]
+pub struct Terms(BTreeMap<String, Term>);
+
+#[derive(Debug, Default)]
+struct Term {
+    weight: f64,
+    mentions: u32,
+}
+
+impl Term {
+    /// A repeated term is nearer to the point, but each repeat adds less.
+    fn strength(&self) -> f64 {
+        self.weight * f64::from(self.mentions).sqrt()
+    }
+}
 
 impl Terms {
     pub fn of(text: &str) -> Self {
-        let mut terms = BTreeMap::new();
-        for token in text.split(|letter: char| !letter.is_alphanumeric() && letter != '_') {
-            let words: Vec<String> = identifier_words(token).map(str::to_lowercase).collect();
-            let share = if words.len() > 1 { PART_OF_NAME } else { 1.0 };
-            if words.len() > 1 {
-                terms.insert(words.join("_"), WHOLE_NAME);
+        let mut terms = Self::default();
+        let is_in_name = |letter: char| letter.is_alphanumeric() || letter == '_';
+        for path in text.split(|letter| !is_in_name(letter) && letter != '.') {
+            let path = path.trim_matches('.');
+            if path.contains('.') && !is_in("e.g i.e", path) {
+                terms.add(path.to_lowercase(), WORD);
             }
-            for word in words.iter().filter(|word| word.len() > 1 && !is_in(STOP_WORDS, word)) {
-                let stem = stem(word);
-                let weight = share * if is_in(COMMON_STEMS, &stem) { COMMON_WORD } else { WORD };
-                let known = terms.entry(stem).or_insert(weight);
-                *known = weight.max(*known);
+            path.split('.').for_each(|name| terms.add_name(name));
+        }
+        for marks in text.split(|letter| !"=!<>&|?".contains(letter)) {
+            if let Some(&operator) = OPERATORS.iter().find(|&it| marks.contains(it)) {
+                terms.add(operator.into(), WORD);
             }
         }
-        Self(terms)
+        terms
     }
 
-    /// From 0 to 1: the shared weight over the geometric mean of the two totals.
+    /// From 0 to 1: the Bhattacharyya coefficient of the two texts' strengths.
     pub fn similarity(&self, other: &Self) -> f64 {
-        let shared =
-            self.0.iter().filter_map(|(term, weight)| Some(other.0.get(term)?.min(*weight)));
-        let total = |terms: &Self| terms.0.values().sum::<f64>();
+        let shared = (self.0.iter()).filter_map(|(key, term)| {
+            Some((other.0.get(key)?.strength() * term.strength()).sqrt())
+        });
+        let total = |terms: &Self| terms.0.values().map(Term::strength).sum::<f64>();
         shared.sum::<f64>() / (total(self) * total(other)).sqrt().max(f64::MIN_POSITIVE)
     }
 
-    /// The stems of the words that say something: no common word, and no part of a name.
+    /// The stems of the words that say something: no common word, no name and no part of one.
     pub fn telling(&self) -> impl Iterator<Item = &str> {
-        self.0.iter().filter(|&(_, &weight)| weight >= WORD).map(|(term, _)| term.as_str())
+        let weighty = self.0.iter().filter(|(_, term)| term.weight >= WORD);
+        weighty.map(|(key, _)| key.as_str()).filter(|key| is_word(key))
     }
 
     pub fn all(&self) -> impl Iterator<Item = &str> {
@@ -68,6 +85,30 @@ impl Terms {
     pub fn has(&self, term: &str) -> bool {
         self.0.contains_key(term)
     }
+
+    fn add_name(&mut self, name: &str) {
+        let words: Vec<String> = identifier_words(name).map(str::to_lowercase).collect();
+        let share = if words.len() > 1 { PART_OF_NAME } else { 1.0 };
+        if words.len() > 1 {
+            self.add(words.join("_"), WORD);
+        }
+        for word in words.iter().filter(|word| word.len() > 1 && !is_in(STOP_WORDS, word)) {
+            let stem = stem(word);
+            let weight = if is_in(COMMON_STEMS, &stem) { COMMON_WORD } else { WORD };
+            self.add(stem, share * weight);
+        }
+    }
+
+    fn add(&mut self, key: String, weight: f64) {
+        let term = self.0.entry(key).or_default();
+        term.weight = term.weight.max(weight);
+        term.mentions += 1;
+    }
+}
+
+/// Whether a term is a word's stem, and not a whole name or an operator.
+pub fn is_word(term: &str) -> bool {
+    term.chars().all(char::is_alphanumeric)
 }
 
 /// A lower-case word without its ending, cut to five letters.
@@ -99,6 +140,7 @@ mod tests {
         assert!(similarity("loadUser dropped the queries", "load_user drops a query") > 0.999);
         assert_eq!(similarity("the lock leaks", "the index is stale"), 0.0);
         assert_eq!(similarity("", ""), 0.0);
+        assert!(similarity("`d.Log` and &&", "d.Log or &&.") > similarity("`d.Log` and &&", "log"));
     }
 
     /// Each line of the file is `{"pr", "a", "b", "same"}`. The weights and the threshold were
@@ -134,8 +176,8 @@ mod tests {
             );
             (precision, recall)
         });
-        // Floors just under what was measured: 0.945 and 0.878, and held out 0.904 and 0.817.
+        // Floors just under the figures in `docs/measurements.md`.
         let [tuning, held_out] = figures;
-        assert!(tuning.0 >= 0.94 && tuning.1 >= 0.87 && held_out.0 >= 0.90 && held_out.1 >= 0.81);
+        assert!(tuning.0 >= 0.95 && tuning.1 >= 0.89 && held_out.0 >= 0.90 && held_out.1 >= 0.84);
     }
 }
