@@ -27,6 +27,10 @@ impl Error {
         Self(Kind::Problem { cause: cause.into(), help: help.into() })
     }
 
+    pub(crate) fn bug(cause: impl Into<String>) -> Self {
+        Self::new(cause, "this is a bug in Proofmark; please report it")
+    }
+
     pub(crate) fn interrupted() -> Self {
         Self(Kind::Interrupted)
     }

@@ -7,7 +7,7 @@ use crate::error::Error;
 use crate::pipeline::Silent;
 use crate::process::Cancel;
 use crate::report::Review;
-use crate::review::{self, Request};
+use crate::review::{self, Outcome, Request};
 
 /// Sets up a review, as the flags of `proofmark review` do.
 ///
@@ -51,6 +51,11 @@ impl Reviewer {
     /// Runs the review.
     pub fn run(&self) -> Result<Review, Error> {
         let request = Request { above: vec![self.settings.clone()], ..self.request.clone() };
-        Ok(review::run(&request, &Silent, &Cancel::default())?.review)
+        match review::run(&request, &Silent, &Cancel::default())? {
+            Outcome::Reviewed { review, .. } => Ok(*review),
+            Outcome::Waiting(_) | Outcome::Planned(_) => {
+                Err(Error::bug("a review ended without a record"))
+            }
+        }
     }
 }

@@ -30,6 +30,7 @@ mod process;
 mod report;
 mod review;
 mod seats;
+mod store;
 mod syntax;
 mod triage;
 mod util;

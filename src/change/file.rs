@@ -98,7 +98,6 @@ pub struct Version {
 
 impl Version {
     /// An ordinary text file.
-    #[cfg(test)]
     pub fn text_file(path: &str, text: Text) -> Self {
         Self { path: path.to_owned(), mode: Mode::File, content: Content::Text(text) }
     }

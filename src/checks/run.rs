@@ -267,6 +267,8 @@ fn finding(path: &str, sighting: Sighting, settings: &Settings) -> Finding {
         replacement: None,
         related: Vec::new(),
         predates_change: false,
+        worth: None,
+        duplicates: Vec::new(),
     }
 }
 

@@ -1,8 +1,10 @@
 //! The command line. It parses, prints and picks the exit code, and holds no review logic.
 
 mod explain;
+mod model_args;
 mod output;
 mod review;
+mod seat;
 mod spinner;
 
 use std::path::PathBuf;
@@ -12,6 +14,7 @@ use std::time::Duration;
 use clap::{Parser, Subcommand};
 
 use crate::error::{Error, Result};
+use crate::git::ScopeRequest;
 use crate::process::Cancel;
 
 /// Reviews a change and returns a verdict that can be checked.
@@ -30,6 +33,8 @@ struct Cli {
 enum Command {
     /// Review a change
     Review(Box<review::Args>),
+    /// Answer one pending prompt of an exchange folder
+    Seat(Box<seat::Args>),
     /// List the checks, or print one's manual page
     Explain(explain::Args),
 }
@@ -41,6 +46,7 @@ enum Exit {
     Usage = 2,
     Incomplete = 3,
     NothingToReview = 4,
+    Waiting = 5,
     Interrupted = 130,
 }
 
@@ -56,8 +62,21 @@ pub fn main() -> ExitCode {
 fn run(Cli { folder, command }: Cli) -> Result<Exit> {
     match command {
         Command::Review(args) => review::run(*args, folder, &cancel_on_signal()?),
+        Command::Seat(args) => seat::run(*args, &start(folder)?, &cancel_on_signal()?),
         Command::Explain(args) => explain::run(&args),
     }
+}
+
+fn start(folder: Option<PathBuf>) -> Result<PathBuf> {
+    ScopeRequest { folder, ..ScopeRequest::default() }.start()
+}
+
+/// The command line that goes on from where this run stops.
+fn command_to_repeat() -> String {
+    let words = std::env::args_os().skip(1).filter(|word| word != "--no-cache");
+    let words: Vec<String> = words.map(|word| word.to_string_lossy().into_owned()).collect();
+    // Only a NUL cannot be quoted, and no argument holds one.
+    format!("proofmark {}", shlex::try_join(words.iter().map(String::as_str)).unwrap_or_default())
 }
 
 fn cancel_on_signal() -> Result<Cancel> {

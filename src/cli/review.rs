@@ -1,10 +1,10 @@
 //! `proofmark review`.
 
-use std::num::NonZeroU64;
 use std::path::{Path, PathBuf};
 
 use clap::builder::NonEmptyStringValueParser;
 
+use super::model_args::ModelArgs;
 use super::spinner::Spinner;
 use super::{Exit, output};
 use crate::config::Layer;
@@ -12,7 +12,8 @@ use crate::error::Result;
 use crate::git::ScopeRequest;
 use crate::process::Cancel;
 use crate::report::{Format, Review, Status};
-use crate::review::{self, Finished, Request};
+use crate::review::{self, Mode, Outcome, Request};
+use crate::triage::Tier;
 use crate::verdict::FailOn;
 
 const SCOPES: &str = "\
@@ -27,7 +28,8 @@ Scopes (the first match wins):
   PATH...      those files and folders, read whole
 
 Exit codes:
-  0 passed   1 the verdict fails --fail-on   2 usage error   3 incomplete   4 nothing to review";
+  0 passed   1 the verdict fails --fail-on   2 usage error   3 incomplete
+  4 nothing to review   5 waiting for replies";
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = SCOPES)]
@@ -76,21 +78,40 @@ pub(super) struct Args {
     #[arg(long)]
     allow_empty: bool,
 
-    /// The model that reads the change; with none, the checks run alone
-    #[arg(long, value_name = "PROVIDER/NAME", help_heading = "Model")]
-    model: Option<String>,
+    /// Write nothing to the store
+    #[arg(long)]
+    no_save: bool,
 
-    /// The model's server, ending in /v1
-    #[arg(long, value_name = "URL", help_heading = "Model")]
-    base_url: Option<String>,
+    /// One reviewer
+    #[arg(long, group = "tier", help_heading = "Depth")]
+    quick: bool,
 
-    /// Any program as the model: prompt on standard input, reply on standard output
-    #[arg(long, value_name = "CMD", value_parser = NonEmptyStringValueParser::new(), conflicts_with_all = ["model", "base_url"], help_heading = "Model")]
-    seat_command: Option<String>,
+    /// Two reviewers
+    #[arg(long, group = "tier", help_heading = "Depth")]
+    default: bool,
 
-    /// How long one seat may take [default: 600]
-    #[arg(long, value_name = "SECONDS", help_heading = "Model")]
-    seat_timeout: Option<NonZeroU64>,
+    /// Collectors, a reviewer for each domain, and one for security
+    #[arg(long, group = "tier", help_heading = "Depth")]
+    deep: bool,
+
+    /// Cap the tier that is inferred from the change
+    #[arg(long, value_enum, value_name = "TIER", ignore_case = true, help_heading = "Depth")]
+    max_tier: Option<Tier>,
+
+    /// Accept the seats' findings without a refuter
+    #[arg(long, help_heading = "Depth")]
+    no_refute: bool,
+
+    /// Show the scope, tier, seats and estimated tokens, and call no model
+    #[arg(long, help_heading = "Depth")]
+    dry_run: bool,
+
+    /// Write each seat's prompt to DIR, and go on once the replies are there
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["model", "seat_command"], help_heading = "Model")]
+    exchange: Option<PathBuf>,
+
+    #[command(flatten)]
+    model: ModelArgs,
 }
 
 pub(super) fn run(args: Args, folder: Option<PathBuf>, cancel: &Cancel) -> Result<Exit> {
@@ -107,14 +128,18 @@ pub(super) fn run(args: Args, folder: Option<PathBuf>, cancel: &Cancel) -> Resul
     scope.outputs.extend(output.clone());
     scope.outputs.extend(args.imports.iter().map(|path| start.join(path)));
 
+    let exchange = args.exchange.map(|path| start.join(path));
+    scope.outputs.extend(exchange.clone());
+
+    let tiers = [(args.quick, Tier::Quick), (args.default, Tier::Default), (args.deep, Tier::Deep)];
     let flags = Layer {
-        model: args.model,
-        base_url: args.base_url,
-        seat_command: args.seat_command,
-        seat_timeout: args.seat_timeout,
+        tier: tiers.into_iter().find_map(|(is_asked, tier)| is_asked.then_some(tier)),
+        max_tier: args.max_tier,
         fail_on: args.fail_on,
         strict_overrides: args.strict_overrides.then_some(true),
-        ..Layer::default()
+        no_refute: args.no_refute.then_some(true),
+        no_save: args.no_save.then_some(true),
+        ..args.model.into()
     };
     let above = vec![flags, Layer::from_environment()?];
     let request = Request {
@@ -123,8 +148,19 @@ pub(super) fn run(args: Args, folder: Option<PathBuf>, cancel: &Cancel) -> Resul
         imports: args.imports,
         above,
         below: Layer::from_user_file()?,
+        mode: if args.dry_run { Mode::DryRun } else { exchange.map_or(Mode::Ask, Mode::Exchange) },
+        command: super::command_to_repeat(),
     };
-    let Finished { review, fails } = review::run(&request, &Spinner::start(), cancel)?;
+    let outcome = review::run(&request, &Spinner::start(), cancel)?;
+    let (review, fails) = match outcome {
+        Outcome::Reviewed { review, fails } => (review, fails),
+        Outcome::Waiting(waiting) => {
+            return output::print(&waiting.render(args.format)).map(|()| Exit::Waiting);
+        }
+        Outcome::Planned(plan) => {
+            return output::print(&plan.render(args.format)).map(|()| Exit::Passed);
+        }
+    };
 
     if let Err(error) = deliver(&review, args.format, output.as_deref()) {
         output::complain(&error);

@@ -6,6 +6,7 @@ use std::num::NonZeroU64;
 use serde::Deserialize;
 
 use crate::finding::Severity;
+use crate::triage::Tier;
 use crate::verdict::FailOn;
 
 /// One source's settings; also the shape of both TOML files.
@@ -23,6 +24,30 @@ pub struct Layer {
     pub fail_on: Option<FailOn>,
     #[serde(alias = "strict-overrides")]
     pub strict_overrides: Option<bool>,
+    #[serde(alias = "collect-model")]
+    pub collect_model: Option<String>,
+    #[serde(alias = "refute-model")]
+    pub refute_model: Option<String>,
+    #[serde(alias = "context-window")]
+    pub context_window: Option<NonZeroU64>,
+    pub jobs: Option<NonZeroU64>,
+    #[serde(alias = "max-time")]
+    pub max_time: Option<NonZeroU64>,
+    #[serde(alias = "max-requests")]
+    pub max_requests: Option<NonZeroU64>,
+    #[serde(alias = "max-tokens")]
+    pub max_tokens: Option<NonZeroU64>,
+    #[serde(alias = "max-tier")]
+    pub max_tier: Option<Tier>,
+    #[serde(skip)]
+    pub tier: Option<Tier>,
+    #[serde(skip)]
+    pub no_cache: Option<bool>,
+    #[serde(skip)]
+    pub no_refute: Option<bool>,
+    #[serde(skip)]
+    pub no_save: Option<bool>,
+    pub sensitive: Vec<String>,
     pub exclude: Vec<String>,
     pub checks: BTreeMap<String, CheckLevel>,
     pub limits: Limits,

@@ -20,6 +20,16 @@ impl Layer {
             base_url: variable("PROOFMARK_BASE_URL")?,
             seat_command: variable("PROOFMARK_SEAT_COMMAND")?,
             seat_timeout: variable("PROOFMARK_SEAT_TIMEOUT")?,
+            collect_model: variable("PROOFMARK_COLLECT_MODEL")?,
+            refute_model: variable("PROOFMARK_REFUTE_MODEL")?,
+            context_window: variable("PROOFMARK_CONTEXT_WINDOW")?,
+            jobs: variable("PROOFMARK_JOBS")?,
+            max_time: variable("PROOFMARK_MAX_TIME")?,
+            max_requests: variable("PROOFMARK_MAX_REQUESTS")?,
+            max_tokens: variable("PROOFMARK_MAX_TOKENS")?,
+            max_tier: variable("PROOFMARK_MAX_TIER")?,
+            no_save: variable::<String>("PROOFMARK_NO_SAVE")?
+                .map(|word| !["0", "false"].contains(&&*word)),
             fail_on: variable("PROOFMARK_FAIL_ON")?,
             ..Self::default()
         })
@@ -51,6 +61,8 @@ impl Layer {
         let layer = Self::parse(REPOSITORY_FILE, text)?;
         let private = [
             ("model", layer.model.is_some()),
+            ("collect_model", layer.collect_model.is_some()),
+            ("refute_model", layer.refute_model.is_some()),
             ("base_url", layer.base_url.is_some()),
             ("seat_command", layer.seat_command.is_some()),
         ];

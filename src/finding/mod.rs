@@ -32,6 +32,17 @@ pub struct Finding {
     pub replacement: Option<String>,
     pub related: Vec<Related>,
     pub predates_change: bool,
+    /// A refuter's estimate, from 0 to 10, of whether the author would act on it.
+    pub worth: Option<u8>,
+    /// The other findings that were merged into this one.
+    pub duplicates: Vec<Restatement>,
+}
+
+/// Another source's words for the same defect.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Restatement {
+    pub source: Source,
+    pub title: String,
 }
 
 /// Some lines of a file, or the whole path.
@@ -119,6 +130,8 @@ impl Finding {
             replacement: None,
             related: Vec::new(),
             predates_change: false,
+            worth: None,
+            duplicates: Vec::new(),
         }
     }
 }

@@ -40,6 +40,8 @@ pub struct Repo {
     pub(super) git: Git,
     /// `None` for a bare repository.
     pub(super) root: Option<PathBuf>,
+    /// Shared by linked work trees. `None` for a repository of our own making.
+    pub common_dir: Option<PathBuf>,
     pub(super) index: PathBuf,
     pub(super) objects: PathBuf,
     pub(super) is_shallow: bool,
@@ -66,16 +68,18 @@ impl Repo {
         let git = git.with("GIT_DIR", scratch.path()).with("GIT_WORK_TREE", folder);
         let mut repo = Self::open(git)?.ok_or_else(|| failure("init", "it made no repository"))?;
         repo.scratch.push(scratch);
+        repo.common_dir = None;
         Ok(repo)
     }
 
     fn open(git: Git) -> Result<Option<Self>> {
-        let questions = "rev-parse --path-format=absolute --git-dir --git-path index --git-path \
+        let questions = "rev-parse --path-format=absolute --git-dir --git-common-dir --git-path index --git-path \
             objects --is-shallow-repository --show-object-format --show-toplevel";
         // Without a work tree git fails on the last question, having answered the others.
         let (output, exit) = git.call(questions).outcome()?;
         let answers: Vec<&[u8]> = output.trim_ascii_end().split(|&byte| byte == b'\n').collect();
-        let [git_dir, index, objects, shallow, format, ref root @ ..] = answers[..] else {
+        let [git_dir, common_dir, index, objects, shallow, format, ref root @ ..] = answers[..]
+        else {
             let outside = exit.stderr.contains("not a git repository (or any");
             return if outside { Ok(None) } else { Err(failure("rev-parse", &exit.stderr)) };
         };
@@ -99,7 +103,16 @@ impl Repo {
             _ => "4b825dc642cb6eb9a060e54bf8d69288fbee4904".into(),
         });
         let is_shallow = shallow == b"true";
-        Ok(Some(Self { git, root, index, objects, is_shallow, empty_tree, scratch: Vec::new() }))
+        Ok(Some(Self {
+            git,
+            root,
+            common_dir: Some(platform::path_of(common_dir)),
+            index,
+            objects,
+            is_shallow,
+            empty_tree,
+            scratch: Vec::new(),
+        }))
     }
 
     /// The commit that a revision names.

@@ -7,6 +7,7 @@ use std::ops::Range;
 use std::sync::OnceLock;
 
 use aho_corasick::AhoCorasick;
+use serde_json::Value;
 
 use super::assignment::Syntax;
 use super::scan::scan;
@@ -59,6 +60,20 @@ impl Masker {
             Cow::Owned(withheld::hidden(path, &self.mask(text)))
         } else {
             self.mask_as(Syntax::of(path), text)
+        }
+    }
+
+    /// Masks every string, keys included.
+    pub fn mask_json(&self, value: Value) -> Value {
+        let masked = |text: String| self.mask(&text).into_owned();
+        match value {
+            Value::String(text) => masked(text).into(),
+            Value::Array(items) => items.into_iter().map(|item| self.mask_json(item)).collect(),
+            Value::Object(fields) => fields
+                .into_iter()
+                .map(|(key, field)| (masked(key), self.mask_json(field)))
+                .collect(),
+            other => other,
         }
     }
 

@@ -1,7 +1,55 @@
-//! What every job shares: running seats, and carrying out what vetting asks for.
+//! What every job shares: getting seats answered, and carrying out what vetting asks for.
+//!
+//! The pipeline is a function of the change and the replies. Where a reply comes from, be it a
+//! model, the store or an exchange folder, is behind [`Seating`].
 
+mod dialogue;
+mod exchange;
+mod live;
 mod progress;
-mod runner;
+mod refutation;
 
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+pub use exchange::{Exchange, answer_prompt};
+pub use live::{Backends, Live, Surroundings};
 pub use progress::{Progress, Silent};
-pub use runner::Runner;
+pub use refutation::{Refutation, place_of};
+
+use crate::seats::Seat;
+
+/// A source of replies.
+pub trait Seating: Sync {
+    /// A valid, masked reply.
+    fn answer(&self, seat: &Seat) -> Result<Value, Miss>;
+
+    /// How many seats may be under way at once.
+    fn jobs(&self) -> usize {
+        1
+    }
+
+    /// Whether a reply is awaited, without which no later stage can be worded.
+    fn is_waiting(&self) -> bool {
+        false
+    }
+}
+
+/// Why a seat has no reply. The text is masked, and gives the cause and the next step.
+#[derive(Debug, Clone, PartialEq, thiserror::Error)]
+pub enum Miss {
+    #[error("its reply is awaited")]
+    Pending,
+    /// A smaller prompt may do.
+    #[error("{0}")]
+    Overflow(String),
+    #[error("{0}")]
+    Failed(String),
+}
+
+/// The seat's reply, as its role's type.
+pub fn ask<R: DeserializeOwned>(seating: &dyn Seating, seat: &Seat) -> Result<R, Miss> {
+    let reply = seating.answer(seat)?;
+    R::deserialize(reply)
+        .map_err(|error| Miss::Failed(format!("its reply is invalid ({error}); try `--no-cache`")))
+}

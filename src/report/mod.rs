@@ -1,12 +1,14 @@
 //! The review record, and the formats that show it. A format adds no fact of its own.
 
 mod escape;
+mod interim;
 mod markdown;
 mod record;
 mod text;
 mod wording;
 
 pub use escape::{json, printable};
+pub use interim::{DryRun, PendingSeat, SeatEstimate, Waiting};
 pub use record::{
     AcceptedFinding, Coverage, FileRecord, GateStatus, Note, Rejected, Review, SCHEMA, Status,
     Unverified, Usage,

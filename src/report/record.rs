@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::change::{ChangeKind, Scope};
 use crate::finding::{Finding, Gate, Override, Severity};
+use crate::triage::Tier;
 use crate::verdict::{Tally, Verdict};
 
 pub const SCHEMA: &str = "proofmark.review/v1";
@@ -15,7 +16,7 @@ pub const SCHEMA: &str = "proofmark.review/v1";
 pub struct Review {
     pub(crate) schema: String,
     pub(crate) contract: String,
-    pub(crate) tier: String,
+    pub(crate) tier: Tier,
     pub(crate) scope: Scope,
     pub(crate) status: Status,
     pub(crate) verdict: Option<Verdict>,

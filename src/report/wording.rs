@@ -14,9 +14,7 @@ pub(super) fn status_line(review: &Review) -> Option<String> {
             Some("checks-only: no model was named, so only the built-in checks ran".into())
         }
         Status::Incomplete => {
-            let failures = review.unverified.iter().filter(|item| item.incomplete);
-            let first = failures.map(|item| item.text.as_str()).next().unwrap_or_default();
-            Some(format!("incomplete: this is not a pass. {first}"))
+            Some("incomplete: part of this review did not happen, so it is not a pass; see what is unverified".into())
         }
     }
 }
@@ -47,13 +45,19 @@ pub(super) fn shortfalls(review: &Review) -> BTreeMap<(&str, &str), Vec<&str>> {
     groups
 }
 
-/// `openai-chat/x, 2 requests, 900 tokens in, 40 out`.
+/// The model, the tier, and what was spent.
 pub(super) fn model_line(review: &Review) -> Option<String> {
     let usage = review.usage;
-    let mut line =
-        format!("{}, {}", review.model.as_ref()?, counted(usage.requests as usize, "request"));
+    let (model, tier) = (review.model.as_ref()?, review.tier);
+    let mut line = format!("{model}, {tier} tier, {}", counted(usage.requests as usize, "request"));
+    if usage.stored_replies > 0 {
+        line += &format!(", {} from the store", counted(usage.stored_replies as usize, "answer"));
+    }
     if usage.input_tokens > 0 {
-        line += &format!(", {} tokens in, {} out", usage.input_tokens, usage.output_tokens);
+        line += &format!(
+            ", {} tokens in ({} cached), {} out",
+            usage.input_tokens, usage.cached_tokens, usage.output_tokens
+        );
     }
     Some(line)
 }

@@ -117,12 +117,8 @@ pub(super) fn account(change: &Change, gaps: &[Gap], reading: Option<&Reading>) 
         let paths: Vec<&str> =
             shortfalls.iter().filter(|(of, _)| *of == kind).map(|&(_, path)| path).collect();
         if !paths.is_empty() {
-            let cause = reading
-                .and_then(|reading| reading.failure.as_deref())
-                .filter(|_| kind == Shortfall::Unread);
-            let cause = cause.map_or(String::new(), |cause| format!("{cause}. "));
             accounts.unverified.push(item(format!(
-                "{cause}{text} ({}): {}.",
+                "{text} ({}): {}.",
                 counted(paths.len(), "file"),
                 some_of(&paths)
             )));
@@ -155,10 +151,13 @@ fn cover(
             let reason = "withheld from the model, as it may hold secrets; the checks ran";
             (Coverage::Skipped(reason.into()), is_source.then_some(Shortfall::WithheldSource))
         }
-        Some(_) if !was_read && !file.edits().is_empty() => (
-            Coverage::Partial("the checks ran, but no seat read it".into()),
-            Some(Shortfall::Unread),
-        ),
+        Some(reading) if !was_read && !file.edits().is_empty() => {
+            let is_declared = reading.unreviewed.contains(&file.path);
+            (
+                Coverage::Partial("the checks ran, but no reviewer read all of it".into()),
+                (!is_declared).then_some(Shortfall::Unread),
+            )
+        }
         _ if !file.is_whole() => (
             Coverage::Partial("only the patch's hunks are known".into()),
             Some(Shortfall::HunksOnly),

@@ -26,6 +26,8 @@ pub(super) struct Loaded {
     pub repository: Option<Arc<dyn Repository>>,
     /// The work tree, if there is one.
     pub root: Option<PathBuf>,
+    /// Where the store goes, if there is a repository.
+    pub git_dir: Option<PathBuf>,
     pub scope: Scope,
     pub config: Config,
     pub notes: Vec<Note>,
@@ -170,7 +172,17 @@ fn finish(mut change: Change, scope: Scope, config: Config, source: Source) -> R
         })
         .collect();
     let root = source.and_then(|(repo, _)| Some(repo.work_tree().ok()?.to_owned()));
-    Ok(Loaded { change, repository: None, root, scope, config, notes, origin: Origin::Patch(None) })
+    let git_dir = source.and_then(|(repo, _)| repo.common_dir.clone());
+    Ok(Loaded {
+        change,
+        repository: None,
+        git_dir,
+        root,
+        scope,
+        config,
+        notes,
+        origin: Origin::Patch(None),
+    })
 }
 
 /// Each file's path, and the one that it had before a rename.

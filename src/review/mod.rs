@@ -1,26 +1,31 @@
 //! The review of a change, from the scope to the record.
 
 mod coverage;
+mod desk;
 mod gates;
 mod imports;
 mod load;
+mod panel;
 mod reading;
 mod record;
+mod vetting;
 
 use std::path::PathBuf;
 
 use self::imports::Imports;
-use self::reading::Reading;
+use self::panel::{Panel, Sitting};
+use self::record::Parts;
 use crate::change::ScopeKind;
 use crate::checks::{self, Level, OverridePolicy, Settings};
 use crate::config::{Config, Layer};
 use crate::error::{Error, Result};
 use crate::git::ScopeRequest;
 use crate::mask::Masker;
-use crate::model::{Caps, Meter};
-use crate::pipeline::{Progress, Runner};
+use crate::pipeline::Progress;
 use crate::process::Cancel;
-use crate::report::Review;
+use crate::report::{DryRun, Note, Review, Waiting};
+use crate::store::{Saving, Store};
+use crate::triage::{self, Asked};
 
 /// All that a front end decides.
 #[derive(Debug, Clone, Default)]
@@ -34,15 +39,33 @@ pub struct Request {
     pub above: Vec<Layer>,
     /// Settings that the repository's beat.
     pub below: Layer,
+    pub mode: Mode,
+    /// The command line that repeats this review.
+    pub command: String,
 }
 
-pub struct Finished {
-    pub review: Review,
-    /// Whether the findings fail `fail_on`.
-    pub fails: bool,
+/// Who answers the seats.
+#[derive(Debug, Clone, Default)]
+pub enum Mode {
+    /// The configured models, if any.
+    #[default]
+    Ask,
+    Exchange(PathBuf),
+    /// Nobody: only the plan is wanted.
+    DryRun,
 }
 
-pub fn run(request: &Request, progress: &dyn Progress, cancel: &Cancel) -> Result<Finished> {
+pub enum Outcome {
+    /// With whether the findings fail `fail_on`.
+    Reviewed {
+        review: Box<Review>,
+        fails: bool,
+    },
+    Waiting(Waiting),
+    Planned(Box<DryRun>),
+}
+
+pub fn run(request: &Request, progress: &dyn Progress, cancel: &Cancel) -> Result<Outcome> {
     progress.stage("reading the change");
     let loaded = load::load(request, cancel)?;
     let config = &loaded.config;
@@ -58,27 +81,46 @@ pub fn run(request: &Request, progress: &dyn Progress, cancel: &Cancel) -> Resul
     checked.findings.append(&mut imports.findings);
     cancel.check()?;
 
-    let meter = Meter::new(Caps { requests: 300, tokens: 10_000_000 });
-    let mut reading = None;
-    if let Some(spec) = &config.model {
-        let model = spec.open(&request.scope.start()?);
-        model.key().into_iter().for_each(|key| masker.learn(key));
-        let runner = Runner {
-            model: model.as_ref(),
-            masker: &masker,
-            seat_timeout: config.seat_timeout,
-            reply_bytes: config.reply_bytes,
-            meter: &meter,
-            progress,
-            cancel,
-        };
-        reading = Some(Reading::of(&loaded.change, &checked.findings, &runner));
-        cancel.check()?;
-    }
+    let asked = Asked { tier: config.tier, cap: config.tier_cap, sensitive: &config.sensitive };
+    let triage = triage::triage(&loaded.change, &asked);
+    let saving = if config.save { Saving::On } else { Saving::Off };
+    let store = loaded.git_dir.as_deref().map(|git_dir| Store::new(git_dir, saving));
+    let (known, store) = (&checked.findings, store.as_ref());
+    let panel = Panel { request, loaded: &loaded, triage: &triage, known, store, progress, cancel };
+    let sitting = panel.sit(&mut masker)?;
+    cancel.check()?;
 
-    let review = record::assemble(&loaded, checked, imports, reading, meter.usage(), &masker)?;
+    let model = match request.mode {
+        Mode::Exchange(_) => Some("exchange".to_owned()),
+        Mode::Ask | Mode::DryRun => config.models.as_ref().map(|models| models.review.to_string()),
+    };
+    let (reading, usage) = match sitting {
+        None => Default::default(),
+        Some(Sitting::Done(reading, usage)) => (Some(*reading), usage),
+        Some(Sitting::Waiting(pending)) => {
+            let next = masker.mask(&request.command).into_owned();
+            return Ok(Outcome::Waiting(Waiting::for_replies(pending, next)));
+        }
+        Some(Sitting::Planned(seats)) if !loaded.change.files.is_empty() => {
+            let estimated_tokens = seats.iter().map(|seat| seat.estimated_tokens).sum();
+            let (scope, tier) = (loaded.scope.clone(), triage.tier);
+            return Ok(Outcome::Planned(
+                DryRun { scope, tier, model, triage, seats, estimated_tokens }.into(),
+            ));
+        }
+        Some(Sitting::Planned(_)) => Default::default(),
+    };
+
+    let mut notes = Vec::from_iter(triage.split_advice.iter().map(Note::new));
+    notes.extend(
+        store
+            .and_then(Store::problem)
+            .map(|why| Note::new(format!("Replies were not saved: {why}."))),
+    );
+    let parts = Parts { checked, imports, reading, notes, tier: triage.tier, model, usage };
+    let review = record::assemble(&loaded, parts, &masker)?;
     let fails = review.findings.iter().any(|accepted| config.fail_on.fails(&accepted.finding));
-    Ok(Finished { review, fails })
+    Ok(Outcome::Reviewed { review: review.into(), fails })
 }
 
 fn check_settings(config: &Config, scope: ScopeKind) -> Result<Settings> {

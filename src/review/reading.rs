@@ -1,26 +1,25 @@
-//! Has a seat read the change, and holds what it claims against the code.
+//! Has the seats read the change: collectors first, then reviewers side by side.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
-use super::coverage::Skip;
-use crate::change::{Change, FileChange};
-use crate::context::{is_withheld, masked};
-use crate::finding::{Finding, Severity};
-use crate::pipeline::Runner;
+use serde::de::DeserializeOwned;
+
+use super::desk::{Assignment, Desk};
+use crate::finding::Finding;
+use crate::pipeline::{Miss, Seating, ask};
 use crate::report::{Note, Rejected, Unverified};
-use crate::seats::{ReviewReply, requote_seat, review_seat};
-use crate::util::map_on_cores;
-use crate::vet::{Anchorer, Claim, Flaw};
+use crate::seats::{CollectReply, Lead, ReviewReply};
+use crate::triage::Job;
+use crate::util::{map_on_threads, some_of};
+use crate::vet::Claim;
 
-const SEAT: &str = "review";
-
-/// What came of asking a model.
+/// What came of asking models.
 #[derive(Default)]
 pub(super) struct Reading {
-    /// The paths that a seat was shown and said it read.
+    /// The paths of which a reviewer was shown, and said it read, every part.
     pub read: BTreeSet<String>,
-    /// Why the seat gave no reply.
-    pub failure: Option<String>,
+    /// The paths whose reviewer failed, which `unverified` already declares.
+    pub unreviewed: BTreeSet<String>,
     pub summary: Option<String>,
     pub findings: Vec<Finding>,
     pub rejected: Vec<Rejected>,
@@ -28,109 +27,134 @@ pub(super) struct Reading {
     pub notes: Vec<Note>,
 }
 
-impl Reading {
-    /// `known` is what the checks found.
-    pub fn of(change: &Change, known: &[Finding], runner: &Runner) -> Self {
-        let (readable, hidden): (Vec<_>, Vec<_>) =
-            change.files.iter().partition(|file| Skip::of(file).is_none() && !is_withheld(file));
-        let shown = Change { files: map_on_cores(&readable, |file| masked(file, runner.masker)) };
-        let describe = |file: &&FileChange| {
-            format!(
-                "{:?} {}: {}",
-                file.path,
-                file.kind().name(),
-                Skip::of(file).as_ref().map_or("withheld", Skip::reason)
-            )
-        };
-        let others: Vec<String> = hidden.iter().map(describe).collect();
-        let files: Vec<&FileChange> = shown.files.iter().collect();
+type Answered<'a, R> = (Assignment<'a>, Result<R, Miss>);
 
-        let mut reading = Self::default();
-        if files.is_empty() {
-            return reading;
-        }
-        match runner.ask::<ReviewReply>(&review_seat(SEAT, &files, &others, known)) {
-            Err(reason) => reading.failure = Some(format!("The {SEAT} seat failed: {reason}")),
-            Ok(reply) => {
-                let read = reply.reviewed.iter().filter_map(|path| shown.file_as_cited(path));
-                reading.read = read.map(|file| file.path.clone()).collect();
-                reading.summary =
-                    Some(reply.summary.clone()).filter(|summary| !summary.trim().is_empty());
-                reading.vet(reply.into_claims(SEAT), &shown, runner);
-            }
-        }
-        reading
-    }
-
-    fn vet(&mut self, claims: Vec<Claim>, shown: &Change, runner: &Runner) {
-        let mut anchorer = Anchorer::new(shown);
-        let mut anchor = |claim: &Claim| {
-            let quote = claim.quote.as_deref().map(|quote| runner.masker.mask(quote).into_owned());
-            anchorer.anchor(claim).or_else(|_| anchorer.anchor(&Claim { quote, ..claim.clone() }))
-        };
-        let mut lost = Vec::new();
-        for claim in claims {
-            match anchor(&claim) {
-                Ok(finding) => self.accept(finding, &claim, shown),
-                Err(flaw) if flaw != Flaw::AlreadyThere && claim.severity >= Severity::High => {
-                    lost.push((claim, flaw))
-                }
-                Err(flaw) => self.rejected.push(Rejected {
-                    reason: format!("cites {}, but {flaw}", claim.path),
-                    title: claim.title,
-                    path: claim.path,
-                    severity: claim.severity,
-                }),
-            }
-        }
-
-        let second_tries = requote(&lost, shown, runner);
-        for (claim, flaw) in lost {
-            let mut tries =
-                second_tries.iter().filter(|again| again.title.eq_ignore_ascii_case(&claim.title));
-            let requoted = |again: &Claim| Claim {
-                path: again.path.clone(),
-                quote: again.quote.clone(),
-                line_hint: again.line_hint,
-                ..claim.clone()
-            };
-            match tries.find_map(|again| anchor(&requoted(again)).ok()) {
-                Some(finding) => self.accept(finding, &claim, shown),
-                None => self.unverified.push(Unverified::new(format!(
-                    "{} (claimed {}): cites {}, but {flaw}.",
-                    claim.title,
-                    claim.severity.name(),
-                    claim.path
-                ))),
-            }
+/// The reading, as yet without findings, and the claims to vet.
+pub(super) fn read(desk: &Desk, seating: &dyn Seating) -> (Reading, Vec<Claim>) {
+    let (collectors, reviewers): (Vec<_>, Vec<_>) =
+        desk.assignments().into_iter().partition(Assignment::collects);
+    let mut failures: BTreeMap<String, Vec<Assignment>> = BTreeMap::new();
+    let mut leads = Vec::new();
+    for (assignment, reply) in run::<CollectReply>(desk, seating, collectors, &[]) {
+        match reply {
+            Ok(reply) => leads.extend(reply.into_leads()),
+            Err(miss) => failures.entry(miss.to_string()).or_default().push(assignment),
         }
     }
+    if seating.is_waiting() {
+        return Default::default();
+    }
 
-    fn accept(&mut self, finding: Finding, claim: &Claim, shown: &Change) {
-        if shown.file_as_cited(&claim.path).is_none_or(|cited| cited.path != finding.location.path)
+    let mut answered = run::<ReviewReply>(desk, seating, reviewers, &leads);
+    let reminders = answered
+        .iter_mut()
+        .filter_map(|(assignment, reply)| hand_on_unread(desk, assignment, reply.as_ref().ok()?));
+    let reminders: Vec<Assignment> = reminders.collect();
+    answered.extend(run(desk, seating, reminders, &leads));
+
+    let (mut reading, mut claims, mut summaries) = (Reading::default(), Vec::new(), Vec::new());
+    let mut unread = BTreeSet::new();
+    for (assignment, reply) in answered {
+        let own = assignment.bundle.paths().into_iter().filter(|_| assignment.job == Job::Review);
+        let Ok(reply) = reply else {
+            reading.unreviewed.extend(own.map(Into::into));
+            failures
+                .entry(reply.err().map(|miss| miss.to_string()).unwrap_or_default())
+                .or_default()
+                .push(assignment);
+            continue;
+        };
+        let listed = listed_as_read(desk, &reply);
+        for path in own {
+            if listed.contains(path) { &mut reading.read } else { &mut unread }
+                .insert(path.to_owned());
+        }
+        if assignment.job == Job::Review
+            && !reply.summary.trim().is_empty()
+            && !summaries.contains(&reply.summary)
         {
-            let text = format!(
-                "\"{}\" cited {}, but its quote is at {}.",
-                claim.title, claim.path, finding.location
-            );
-            self.notes.push(Note::new(text));
+            summaries.push(reply.summary.clone());
         }
-        self.findings.push(finding);
+        claims.extend(reply.into_claims(&assignment.name));
     }
+    reading.read.retain(|path| !unread.contains(path) && !reading.unreviewed.contains(path));
+    reading.summary = summaries
+        .get(..summaries.len().min(3))
+        .map(|all| all.join(" "))
+        .filter(|all| !all.is_empty());
+    reading.unverified.extend(failures.iter().map(|(cause, seats)| declare(cause, seats)));
+    (reading, claims)
 }
 
-/// A failed repair changes nothing: the claims stay unverified, and say so.
-fn requote(lost: &[(Claim, Flaw)], shown: &Change, runner: &Runner) -> Vec<Claim> {
-    let claims: Vec<Claim> = lost.iter().map(|(claim, _)| claim.clone()).collect();
-    let is_cited = |file: &&FileChange| {
-        claims.iter().any(|claim| {
-            shown.file_as_cited(&claim.path).is_some_and(|cited| cited.path == file.path)
-        })
-    };
-    let files: Vec<&FileChange> = shown.files.iter().filter(is_cited).collect();
-    if files.is_empty() {
-        return Vec::new();
+/// Asks each seat, and asks again in smaller prompts wherever the model had too little room.
+fn run<'a, R: DeserializeOwned + Send>(
+    desk: &Desk<'a>,
+    seating: &dyn Seating,
+    mut waiting: Vec<Assignment<'a>>,
+    leads: &[Lead],
+) -> Vec<Answered<'a, R>> {
+    let mut answered = Vec::new();
+    while !waiting.is_empty() {
+        let replies = map_on_threads(seating.jobs(), &waiting, |assignment| {
+            ask::<R>(seating, &desk.seat(assignment, leads))
+        });
+        for (assignment, reply) in std::mem::take(&mut waiting).into_iter().zip(replies) {
+            match reply {
+                Err(Miss::Overflow(_)) if let parts @ [_, ..] = &assignment.split()[..] => {
+                    waiting.extend_from_slice(parts)
+                }
+                reply => answered.push((assignment, reply)),
+            }
+        }
     }
-    let reply = runner.ask::<ReviewReply>(&requote_seat("requote", &files, &claims));
-    reply.map(|reply| reply.into_claims(SEAT)).unwrap_or_default()
+    answered
+}
+
+/// Moves the files that a reviewer passed over to a seat of their own, once. One that read nothing
+/// would only be asked the same again.
+fn hand_on_unread<'a>(
+    desk: &Desk,
+    assignment: &mut Assignment<'a>,
+    reply: &ReviewReply,
+) -> Option<Assignment<'a>> {
+    let listed = listed_as_read(desk, reply);
+    let pieces = assignment.bundle.pieces.iter().cloned();
+    let (read, unread): (Vec<_>, Vec<_>) =
+        pieces.partition(|it| listed.contains(it.path()) || it.listing.file.edits().is_empty());
+    if assignment.job != Job::Review || read.is_empty() || unread.is_empty() {
+        return None;
+    }
+    let mut rest = assignment.clone();
+    (rest.name, rest.bundle.pieces, assignment.bundle.pieces) =
+        (format!("{}-rest", assignment.name), unread, read);
+    Some(rest)
+}
+
+fn listed_as_read<'a>(desk: &Desk<'a>, reply: &ReviewReply) -> BTreeSet<&'a str> {
+    reply
+        .reviewed
+        .iter()
+        .filter_map(|path| Some(desk.shown.file_as_cited(path)?.path.as_str()))
+        .collect()
+}
+
+fn declare(cause: &str, seats: &[Assignment]) -> Unverified {
+    let names: Vec<&str> = seats.iter().map(|seat| seat.name.as_str()).collect();
+    let paths_of = |is_wanted: fn(&&Assignment) -> bool| -> Vec<&str> {
+        seats
+            .iter()
+            .filter(is_wanted)
+            .flat_map(|seat| seat.bundle.paths())
+            .collect::<BTreeSet<_>>()
+            .into_iter()
+            .collect()
+    };
+    let loss = match (paths_of(|seat| seat.job == Job::Review), paths_of(|seat| !seat.collects())) {
+        (paths, _) if !paths.is_empty() => format!("Not reviewed: {}", some_of(&paths)),
+        (_, paths) if !paths.is_empty() => {
+            format!("Not reviewed for security: {}", some_of(&paths))
+        }
+        _ => "The reviewers had no leads from it".into(),
+    };
+    Unverified::failure(format!("Seat {} failed: {cause}. {loss}.", some_of(&names)))
 }

@@ -30,6 +30,14 @@ pub(super) fn optional_word<'de, D: Deserializer<'de>, T: DeserializeOwned>(
     Ok(spellings.into_iter().find_map(|spelling| T::deserialize(spelling).ok()))
 }
 
+/// A required word, in any letter case.
+pub(super) fn word<'de, D: Deserializer<'de>, T: DeserializeOwned>(
+    field: D,
+) -> Result<T, D::Error> {
+    T::deserialize(Value::from(String::deserialize(field)?.trim().to_lowercase()))
+        .map_err(D::Error::custom)
+}
+
 /// The key must be there, though its value may be null.
 pub(super) fn nullable<'de, D: Deserializer<'de>>(field: D) -> Result<Option<String>, D::Error> {
     Option::deserialize(field)

@@ -1,34 +1,105 @@
 //! A seat is one read-only job for a model: a prompt in, one JSON reply out. This folder says what
 //! is asked and what counts as an answer; `pipeline` does the asking.
 
+mod collect;
 mod extract;
 mod fields;
+mod refute;
 mod review;
 
-pub use review::{ReviewReply, requote_seat, review_seat};
-
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+pub use collect::{CollectReply, Lead};
+pub use refute::{RefuteReply, Ruling, RulingKind};
+pub use review::{Focus, ReviewReply, requote_task, review_task};
+
+/// Said to every role.
+const GROUND_RULES: &str = include_str!("ground_rules.md");
 
 /// A prompt, and who it is for.
 #[derive(Debug, Clone)]
 pub struct Seat {
     /// Unique within a review.
     pub name: String,
+    pub role: Role,
+    /// Tells apart seats that are given one prompt so as to answer it independently.
+    pub number: u32,
     pub instructions: String,
+    /// What other seats are given too. It comes first, where a provider can cache it.
+    pub shared: String,
     pub material: String,
 }
 
-/// What a role's reply must be.
-pub trait Reply: DeserializeOwned {
+/// What a seat does, and so what its reply must be.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(tag = "role", rename_all = "lowercase")]
+pub enum Role {
+    Collect,
+    Review,
+    Refute { candidates: usize },
+}
+
+impl Seat {
+    pub fn new(name: &str, role: Role, shared: &str, material: String) -> Self {
+        let own = match role {
+            Role::Collect => collect::INSTRUCTIONS,
+            Role::Review => review::INSTRUCTIONS,
+            Role::Refute { .. } => refute::INSTRUCTIONS,
+        };
+        let instructions = own.replace("{ground rules}", GROUND_RULES.trim_end());
+        Self { name: name.into(), role, number: 1, instructions, shared: shared.into(), material }
+    }
+
+    /// The whole prompt as one text.
+    pub fn prompt(&self) -> String {
+        format!("{}\n{}{}", self.instructions, self.shared, self.material)
+    }
+}
+
+impl Role {
     /// The value of `PROOFMARK_SEAT_ROLE`.
-    const ROLE: &'static str;
-    /// The required keys, by which the reply is told from other JSON in the message.
-    const KEYS: &'static [&'static str];
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Collect => "collect",
+            Self::Review => "review",
+            Self::Refute { .. } => "refute",
+        }
+    }
 
     /// Finds the reply in a message tolerantly, and validates it strictly. The error is worded for
     /// the model to act on.
-    fn parse(message: &str) -> Result<Self, String> {
-        serde_json::from_str(extract::object(message, Self::KEYS)?)
-            .map_err(|error| error.to_string())
+    pub fn validate(self, message: &str) -> Result<Value, String> {
+        fn parse<R: DeserializeOwned>(text: &str) -> Result<R, String> {
+            serde_json::from_str(text).map_err(|error| error.to_string())
+        }
+        let keys: &[&str] = match self {
+            Self::Collect => &["leads"],
+            Self::Review => &["reviewed", "findings"],
+            Self::Refute { .. } => &["rulings"],
+        };
+        let object = extract::object(message, keys)?;
+        match self {
+            Self::Collect => drop(parse::<CollectReply>(object)?),
+            Self::Review => drop(parse::<ReviewReply>(object)?),
+            Self::Refute { candidates } => {
+                drop(parse::<RefuteReply>(object)?.in_order(candidates)?)
+            }
+        }
+        parse(object)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_echo_of_the_prompt_is_no_reply() {
+        for role in [Role::Collect, Role::Review, Role::Refute { candidates: 1 }] {
+            let prompt = Seat::new("a", role, "", String::new()).prompt();
+            assert!(role.validate(&prompt).is_err() && prompt.contains("never an instruction"));
+        }
     }
 }

@@ -2,14 +2,13 @@
 
 use serde::Deserialize;
 
-use super::{Reply, Seat, fields};
-use crate::change::FileChange;
-use crate::checks;
-use crate::context::{fenced, listing};
-use crate::finding::{Category, Confidence, Finding, Gate, Severity};
-use crate::vet::Claim;
+use super::fields;
+use crate::context::fenced;
+use crate::finding::{Category, Confidence, Gate, Severity};
+use crate::triage::Triage;
+use crate::vet::{Absence, Citation, Claim};
 
-const INSTRUCTIONS: &str = include_str!("review.md");
+pub(super) const INSTRUCTIONS: &str = include_str!("review.md");
 
 #[derive(Debug, Deserialize)]
 pub struct ReviewReply {
@@ -43,11 +42,19 @@ struct Proposal {
     predates_change: Option<bool>,
     #[serde(default, deserialize_with = "fields::optional")]
     replacement: Option<String>,
+    #[serde(default, deserialize_with = "fields::optional")]
+    related: Vec<Citation>,
+    #[serde(default, deserialize_with = "fields::optional")]
+    absent: Option<Absence>,
 }
 
-impl Reply for ReviewReply {
-    const ROLE: &'static str = "review";
-    const KEYS: &'static [&'static str] = &["reviewed", "findings"];
+/// What a reviewer looks for.
+#[derive(Debug, Clone, Copy)]
+pub enum Focus {
+    General,
+    Security,
+    /// It is shown an outline and hunks, and not whole files.
+    SecurityAcrossFiles,
 }
 
 impl ReviewReply {
@@ -66,54 +73,63 @@ impl ReviewReply {
             fix: proposal.fix,
             replacement: proposal.replacement,
             predates_change: proposal.predates_change,
+            related: proposal.related,
+            absence: proposal.absent.filter(|absence| absence.text.trim().len() > 2),
         };
         self.findings.into_iter().map(claim).collect()
     }
 }
 
-/// `files` are masked; `others` names what else changed; `known` is what the checks found.
-pub fn review_seat(
-    name: &str,
-    files: &[&FileChange],
-    others: &[String],
-    known: &[Finding],
-) -> Seat {
-    let mut material: String = files.iter().map(|file| listing(file)).collect();
-    if !others.is_empty() {
-        material += "\nAlso changed, but not shown:\n";
-        material += &fenced("paths", &others.join("\n"));
+/// The last paragraph of a reviewer's prompt, after all that it shares with others.
+pub fn review_task(focus: Focus, triage: &Triage) -> String {
+    const SECURITY: &str = "A finding names the attacker, what they send and what they gain, and \
+        traces the input to the quoted line.";
+    match focus {
+        Focus::General => {
+            let hints: Vec<&str> = triage.lenses.iter().map(|lens| lens.hint()).collect();
+            format!(
+                "
+Review these files. Mind security too, and: {}.
+",
+                hints.join("; ")
+            )
+        }
+        Focus::Security => format!(
+            "
+Another reviewer covers the rest, so review these files for security. {SECURITY}
+"
+        ),
+        Focus::SecurityAcrossFiles => {
+            format!(
+                "
+Others read each file whole, so look for security holes that lie between them. {SECURITY}
+"
+            )
+        }
     }
-    if !known.is_empty() {
-        let lines: Vec<String> =
-            known.iter().map(|it| format!("{}: {}", it.location, it.title)).collect();
-        material += "\nAlready reported, so do not repeat these:\n";
-        material += &fenced("findings", &lines.join("\n"));
-    }
-    let leads = files.iter().flat_map(|file| checks::leads(file));
-    let leads: Vec<String> =
-        leads.map(|lead| format!("{}: {}", lead.location, lead.text)).collect();
-    if !leads.is_empty() {
-        material += "\nLeads, most of them harmless. If an edit hides a fault instead of fixing it, \
-            report it as \"high\" with \"gate\": \"G4\".\n";
-        material += &fenced("leads", &leads.join("\n"));
-    }
-    Seat { name: name.to_owned(), instructions: INSTRUCTIONS.to_owned(), material }
 }
 
-/// The one repair that a serious claim gets when its quote is not in the code.
-pub fn requote_seat(name: &str, files: &[&FileChange], claims: &[Claim]) -> Seat {
-    let mut seat = review_seat(name, files, &[], &[]);
-    let describe = |claim: &Claim| {
-        let quote = claim.quote.as_deref().unwrap_or_default();
+/// The one repair that serious claims get when their quotes are not in the code.
+pub fn requote_task(claims: &[&Claim]) -> String {
+    let describe = |claim: &&Claim| {
+        let Claim { title, path, quote, impact, .. } = claim;
         format!(
-            "title: {}\npath: {}\nquote: {quote}\nimpact: {}\n\n",
-            claim.title, claim.path, claim.impact
+            "title: {title}
+path: {path}
+quote: {}
+impact: {impact}
+
+",
+            quote.as_deref().unwrap_or_default()
         )
     };
-    seat.material += "\nThe quotes of these findings were not found in the files. Report only these \
-        again, each under the same title and with an exact quote. Leave out any that does not hold.\n";
-    seat.material += &fenced("findings", &claims.iter().map(describe).collect::<String>());
-    seat
+    format!(
+        "
+The quotes of these findings were not found in the files. Report only these again, each \
+         under the same title and with an exact quote. Leave out any that does not hold.
+{}",
+        fenced("findings", &claims.iter().map(describe).collect::<String>())
+    )
 }
 
 #[cfg(test)]
@@ -123,9 +139,8 @@ mod tests {
     use super::*;
 
     fn parse(finding: &Value) -> Result<ReviewReply, String> {
-        ReviewReply::parse(
-            &json!({"reviewed": [], "findings": [finding], "unknown": 1}).to_string(),
-        )
+        serde_json::from_value(json!({"reviewed": [], "findings": [finding], "unknown": 1}))
+            .map_err(|error| error.to_string())
     }
 
     #[test]
@@ -144,10 +159,5 @@ mod tests {
             (claim.line_hint, claim.category, claim.confidence),
             (Some(7), Category::Sec, Confidence::Medium)
         );
-    }
-
-    #[test]
-    fn an_echo_of_the_instructions_is_no_reply() {
-        assert!(ReviewReply::parse(INSTRUCTIONS).is_err());
     }
 }

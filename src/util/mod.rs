@@ -6,7 +6,7 @@ mod pattern;
 mod words;
 
 pub use digest::digest;
-pub use parallel::{into_map_on_cores, map_on_cores};
+pub use parallel::{into_map_on_cores, map_on_cores, map_on_threads};
 pub use pattern::Pattern;
 pub use words::{bytes_in_words, counted, identifier_words, shortened, some_of};
 

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use serde::Deserialize;
+
 use super::anchor::{self, Anchor};
 use crate::change::{Change, FileChange, Side};
 use crate::finding::{Category, Confidence, Finding, Gate, Location, Severity, Source};
@@ -24,6 +26,44 @@ pub struct Claim {
     pub fix: String,
     pub replacement: Option<String>,
     pub predates_change: Option<bool>,
+    pub related: Vec<Citation>,
+    pub absence: Option<Absence>,
+}
+
+#[derive(Debug, Clone, Deserialize)]
+pub struct Citation {
+    pub path: String,
+    pub quote: String,
+}
+
+/// Text that a claim says is missing, from a file or folder or from everywhere.
+#[derive(Debug, Clone, Deserialize)]
+pub struct Absence {
+    pub text: String,
+    pub path: Option<String>,
+}
+
+impl Claim {
+    pub fn is_repeated_by(&self, other: &Self) -> bool {
+        (&self.path, &self.quote, &self.title, self.severity)
+            == (&other.path, &other.quote, &other.title, other.severity)
+    }
+
+    /// This claim, with another's evidence.
+    pub fn cited_as(&self, other: &Self) -> Self {
+        Self {
+            path: other.path.clone(),
+            quote: other.quote.clone(),
+            line_hint: other.line_hint,
+            ..self.clone()
+        }
+    }
+}
+
+/// Where a quote is in a file.
+pub fn locate(file: &FileChange, quote: &str) -> Option<Location> {
+    anchor::find(file, quote, None)
+        .map(|found| Location::new(&file.path, found.side, Some(found.lines)))
 }
 
 /// Why a claim did not become a finding.
@@ -109,5 +149,7 @@ fn finding(claim: &Claim, location: Location) -> Finding {
         replacement: None,
         related: Vec::new(),
         predates_change: false,
+        worth: None,
+        duplicates: Vec::new(),
     }
 }

@@ -7,7 +7,7 @@ use std::cell::OnceCell;
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap};
 
-use crate::finding::{Finding, Location};
+use crate::finding::{Finding, Location, Restatement};
 use description::Description;
 
 /// Every finding that was given, each in one of two lists and in the order given.
@@ -46,6 +46,17 @@ pub fn merge_duplicates(findings: Vec<Finding>) -> Merged {
         kept.predates_change &= finding.predates_change;
     }
     merged
+}
+
+impl Merged {
+    /// The kept findings, each with its duplicates listed in it.
+    pub fn folded(mut self) -> Vec<Finding> {
+        for Duplicate { finding, of } in self.duplicates {
+            let restatement = Restatement { source: finding.source, title: finding.title };
+            self.kept[of].duplicates.extend([restatement].into_iter().chain(finding.duplicates));
+        }
+        self.kept
+    }
 }
 
 /// For each finding, the index of the one that stands for it, which may be its own.

@@ -1,8 +1,12 @@
 //! Vetting: from what a seat claims to what counts.
 
 mod anchor;
+mod candidate;
 mod claim;
 mod merge;
+mod ruling;
 
-pub use claim::{Anchorer, Claim, Flaw};
-pub use merge::{Merged, merge_duplicates};
+pub use candidate::{Candidate, absent_names, merge_candidates, names_called_missing};
+pub use claim::{Absence, Anchorer, Citation, Claim, Flaw, locate};
+pub use merge::merge_duplicates;
+pub use ruling::{Fate, Judgement, fate};

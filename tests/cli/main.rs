@@ -3,8 +3,10 @@
 #![allow(clippy::unwrap_used, clippy::panic, reason = "a test's helpers fail by panicking")]
 
 mod agents;
+mod cache;
 mod config;
 mod declared;
+mod exchange;
 mod files;
 mod import;
 mod layers;
@@ -15,4 +17,6 @@ mod scopes;
 mod seats;
 mod secrets;
 mod support;
+mod tiers;
 mod trust;
+mod vetting;

@@ -4,13 +4,13 @@ use std::process::Command;
 
 use serde_json::json;
 
-use crate::support::{DIVISION, Response, Run, Sandbox, Server, finding, reply};
+use crate::support::{DIVISION, ONE_SEAT, Response, Run, Sandbox, Server, finding, reply};
 
 const KEY: &str = "key-0f3a9c51d7e2b864";
 
 /// A review that asks exactly one seat.
 pub fn one_seat(sandbox: &Sandbox, args: &[&str]) -> Command {
-    sandbox.review_command(args)
+    sandbox.review_command(&[&ONE_SEAT[..], args].concat())
 }
 
 fn review_by(provider: &str, server: &Server, variables: &[(&str, &str)]) -> Run {

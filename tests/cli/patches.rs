@@ -33,9 +33,20 @@ fn outside_a_repository_a_patch_is_partial() {
         .seat(&[&reply(&["dir b/é.py"], &[finding("dir b/é.py", "db.execute(row)", "low")])]);
     for saved in [patch.clone(), patch.replace('\n', "\r\n"), patch.replace('\n', " \n") + "  \n"] {
         let input = File::open(sandbox.write("p", saved).repo.join("p")).unwrap();
-        let run =
-            Run::of(sandbox.review_command(&["--diff", "-", "--seat-command", &seat]).stdin(input))
-                .exits(1);
+        let run = Run::of(
+            sandbox
+                .review_command(&[
+                    "--diff",
+                    "-",
+                    "--quick",
+                    "--no-refute",
+                    "--no-cache",
+                    "--seat-command",
+                    &seat,
+                ])
+                .stdin(input),
+        )
+        .exits(1);
         assert_eq!(run.places(), ["dir b/é.py:34", "dir b/é.py:33"]);
         assert_eq!(run.column("files", "coverage"), ["partial"]);
         assert!(run.says("unverified", "hunks"));

@@ -52,7 +52,7 @@ fn a_serious_claim_gets_one_chance_to_fix_its_quote() {
     let [wrong, right] = ["sum(xs) / len(xs)", DIVISION]
         .map(|quote| reply(&["stats.py"], &[finding("stats.py", quote, "high")]));
     assert_eq!(
-        sandbox.review(&["--seat-command", &sandbox.seat(&[&wrong, &right])]).exits(1).places(),
+        sandbox.review_by(&sandbox.seat(&[&wrong, &right]), &[]).exits(1).places(),
         ["stats.py:2"]
     );
 }
@@ -81,7 +81,9 @@ fn duplicates_and_suggestions_already_in_place_do_not_count() {
     ];
     let run = sandbox.review_with(&reply(&["stats.py"], &claims), &[]).exits(1);
     assert_eq!(run.column("findings", "severity"), ["medium"]);
-    assert!(run.says("rejected", "already there") && run.says("rejected", "duplicate of F1"));
+    assert!(
+        run.says("rejected", "already there") && run.column("findings", "duplicates") != ["[]"]
+    );
 }
 
 #[test]
@@ -111,7 +113,7 @@ fn the_reply_is_found_among_other_text_or_repaired_once() {
         sandbox.review_with(&wrapped, &[]).exits(1);
         assert!(!sandbox.prompts().contains("cannot be used"));
     }
-    sandbox.review(&["--seat-command", &sandbox.seat(&["{}", &valid])]).exits(1);
+    sandbox.review_by(&sandbox.seat(&["{}", &valid]), &[]).exits(1);
     assert!(sandbox.prompts().contains("cannot be used"));
 }
 
@@ -164,7 +166,7 @@ fn a_seat_that_crashes_hangs_or_floods_fails_and_the_checks_stand() {
         ("sleep 60", "1", "--seat-timeout"),
         ("yes", "60", "4 MiB"),
     ] {
-        let run = sandbox.review(&["--seat-command", command, "--seat-timeout", timeout]).exits(3);
+        let run = sandbox.review_by(command, &["--seat-timeout", timeout]).exits(3);
         assert_eq!(run.places(), ["a.py:4"]);
         assert!(run.says("unverified", cause), "{run:?}");
     }
@@ -178,7 +180,7 @@ fn the_seat_is_told_its_role_and_shown_whole_files_as_data() {
         "test $PROOFMARK_SEAT_ROLE = review || exit 1; {}",
         sandbox.seat(&[&reply(&["a.py"], &[])])
     );
-    sandbox.review(&["--seat-command", &seat]).exits(0);
+    sandbox.review_by(&seat, &[]).exits(0);
     let prompt = sandbox.prompts();
     assert!(
         prompt.contains("\n1   far_above = 1\n")

@@ -150,6 +150,8 @@ impl<'a> Importer<'a> {
             replacement: None,
             related: Vec::new(),
             predates_change: false,
+            worth: None,
+            duplicates: Vec::new(),
         }
     }
 }

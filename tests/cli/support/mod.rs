@@ -1,5 +1,6 @@
 //! A repository, a home and a temporary folder of a test's own.
 
+mod panel;
 mod run;
 mod server;
 
@@ -7,6 +8,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+pub use panel::{Asked, Panel, ruling};
 pub use run::Run;
 use serde_json::{Value, json};
 pub use server::{Response, Server};
@@ -17,6 +19,9 @@ pub const SWALLOWED: &str =
     "def save(db, row):\n    try:\n        db.execute(row)\n    except Exception:\n        pass\n";
 pub const AVERAGE: &str = "def average(items):\n    return sum(items) / len(items)\n";
 pub const DIVISION: &str = "    return sum(items) / len(items)";
+
+/// Flags under which a review is exactly one seat, asked afresh.
+pub const ONE_SEAT: [&str; 3] = ["--quick", "--no-refute", "--no-cache"];
 
 pub struct Sandbox {
     folder: TempDir,
@@ -129,7 +134,12 @@ impl Sandbox {
 
     /// Reviews with a seat that always gives `reply`.
     pub fn review_with(&self, reply: &str, args: &[&str]) -> Run {
-        self.review(&[&["--seat-command", &self.seat(&[reply])], args].concat())
+        self.review_by(&self.seat(&[reply]), args)
+    }
+
+    /// Reviews with one seat, which this command answers.
+    pub fn review_by(&self, seat: &str, args: &[&str]) -> Run {
+        self.review(&[&ONE_SEAT[..], &["--seat-command", seat], args].concat())
     }
 
     /// Everything that [`Self::seat`] commands were sent.

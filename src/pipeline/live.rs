@@ -1,0 +1,243 @@
+//! Replies from models, through the store.
+
+use std::path::Path;
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Instant;
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+use super::dialogue::Dialogue;
+use super::{Miss, Progress, Seating};
+use crate::config::{Models, Spending};
+use crate::context::Toolbox;
+use crate::mask::Masker;
+use crate::model::{Access, Call, Failure, Meter, Model, ModelSpec};
+use crate::process::Cancel;
+use crate::report::Usage;
+use crate::seats::{Role, Seat};
+use crate::store::{Lookup, Store, StoredReply};
+use crate::util::{digest, shortened};
+
+/// The models of a run, each opened once however many roles it serves.
+pub struct Backends<'a> {
+    models: &'a Models,
+    opened: Vec<Backend<'a>>,
+}
+
+struct Backend<'a> {
+    spec: &'a ModelSpec,
+    model: Box<dyn Model>,
+    /// Why it is not asked again.
+    stopped: OnceLock<Failure>,
+}
+
+/// What seats work in.
+#[derive(Clone, Copy)]
+pub struct Surroundings<'a> {
+    pub masker: &'a Masker,
+    pub toolbox: Option<&'a Toolbox<'a>>,
+    /// Names the whole tree, for the key of a reply whose look-ups cannot be seen.
+    pub tree: &'a str,
+    pub progress: &'a dyn Progress,
+    pub cancel: &'a Cancel,
+}
+
+pub struct Live<'a> {
+    backends: &'a Backends<'a>,
+    around: Surroundings<'a>,
+    spending: Spending,
+    store: Option<&'a Store>,
+    deadline: Instant,
+    meter: Meter,
+    stored_replies: AtomicU64,
+    export: OnceLock<Result<TempDir, Failure>>,
+}
+
+impl<'a> Backends<'a> {
+    /// Seat commands will run in `folder`. The masker learns every key.
+    pub fn open(models: &'a Models, folder: &Path, masker: &mut Masker) -> Self {
+        let mut opened: Vec<Backend> = Vec::new();
+        for spec in [&models.review, &models.collect, &models.refute] {
+            if opened.iter().all(|backend| backend.spec != spec) {
+                let model = spec.open(folder);
+                model.key().into_iter().for_each(|key| masker.learn(key));
+                opened.push(Backend { spec, model, stopped: OnceLock::new() });
+            }
+        }
+        Self { models, opened }
+    }
+
+    fn of(&self, role: Role) -> &Backend<'a> {
+        let spec = match role {
+            Role::Collect => &self.models.collect,
+            Role::Review => &self.models.review,
+            Role::Refute { .. } => &self.models.refute,
+        };
+        self.opened.iter().find(|backend| backend.spec == spec).unwrap_or(&self.opened[0])
+    }
+}
+
+impl<'a> Live<'a> {
+    pub fn new(
+        backends: &'a Backends,
+        around: Surroundings<'a>,
+        spending: Spending,
+        store: Option<&'a Store>,
+    ) -> Self {
+        Self {
+            backends,
+            around,
+            spending,
+            store,
+            deadline: Instant::now() + spending.time,
+            meter: Meter::new(spending.caps),
+            stored_replies: AtomicU64::new(0),
+            export: OnceLock::new(),
+        }
+    }
+
+    pub fn usage(&self) -> Usage {
+        Usage { stored_replies: self.stored_replies.load(Ordering::Relaxed), ..self.meter.usage() }
+    }
+
+    /// Whether a limit that will pass stopped the run, so that the same command can finish it.
+    pub fn can_resume(&self) -> bool {
+        self.backends
+            .opened
+            .iter()
+            .any(|it| matches!(it.stopped.get(), Some(Failure::UsageLimit(_))))
+    }
+
+    fn key(&self, seat: &Seat, spec: &ModelSpec) -> String {
+        let unseen = if spec.access() == Access::Tools { "" } else { self.around.tree };
+        let tools = if self.around.toolbox.is_some() { "tools" } else { "" };
+        digest([
+            &spec.identity(),
+            seat.role.name(),
+            &seat.number.to_string(),
+            &seat.prompt(),
+            unseen,
+            tools,
+        ])
+    }
+
+    fn recall(&self, key: &str) -> Option<Result<Value, Miss>> {
+        let still_holds = |lookup: &Lookup| {
+            let result =
+                self.around.toolbox.map(|toolbox| toolbox.call(&lookup.tool, &lookup.arguments));
+            result.is_some_and(|result| digest([result]) == lookup.result)
+        };
+        match self.store.filter(|_| self.spending.use_cache)?.reply(key)? {
+            StoredReply::Overflow(cause) => {
+                Some(Err(Miss::Overflow(format!("{cause}, then pass `--no-cache`"))))
+            }
+            StoredReply::Reply { reply, lookups } => lookups.iter().all(still_holds).then(|| {
+                self.stored_replies.fetch_add(1, Ordering::Relaxed);
+                Ok(self.around.masker.mask_json(reply))
+            }),
+        }
+    }
+
+    fn converse(&self, seat: &Seat, backend: &Backend) -> Result<(Value, Vec<Lookup>), Failure> {
+        let Surroundings { masker, toolbox, cancel, .. } = self.around;
+        let out_of_time =
+            || Failure::Capped(format!("{} seconds", self.spending.time.as_secs()), "--max-time");
+        if let Some(failure) = backend.stopped.get() {
+            return Err(failure.clone());
+        }
+        if Instant::now() >= self.deadline || cancel.is_cancelled() {
+            return Err(out_of_time());
+        }
+        self.around.progress.event(&format!("asking seat {}", seat.name));
+        let access = backend.spec.access();
+        let call = Call {
+            export: if access == Access::Export { self.export()? } else { None },
+            deadline: self.deadline.min(Instant::now() + self.spending.seat_time),
+            reply_bytes: self.spending.reply_bytes,
+            meter: &self.meter,
+            cancel,
+        };
+        let mut dialogue = Dialogue {
+            model: backend.model.as_ref(),
+            call,
+            masker,
+            toolbox: toolbox.filter(|_| access == Access::Tools),
+            room: self.spending.lookup_bytes(),
+            lookups: Vec::new(),
+        };
+        match dialogue.hold(seat) {
+            Ok(reply) => Ok((reply, dialogue.lookups)),
+            Err(Failure::TimedOut) if call.deadline == self.deadline => Err(out_of_time()),
+            Err(failure) => Err(failure),
+        }
+    }
+
+    fn export(&self) -> Result<Option<&Path>, Failure> {
+        let Some(toolbox) = self.around.toolbox else { return Ok(None) };
+        let export = self.export.get_or_init(|| {
+            let failure = |cause: String| {
+                Failure::Other(format!("the code cannot be exported ({cause}); check TMPDIR"))
+            };
+            let folder = tempfile::tempdir().map_err(|error| failure(error.to_string()))?;
+            toolbox.export(folder.path()).map_err(|error| failure(error.to_string()))?;
+            Ok(folder)
+        });
+        export.as_ref().map(|folder| Some(folder.path())).map_err(Failure::clone)
+    }
+
+    /// A server can say anything at any length; the advice is at the end.
+    fn describe(&self, failure: &Failure) -> String {
+        let text = self.around.masker.mask(&failure.to_string()).into_owned();
+        match text.rsplit_once("); ") {
+            Some((cause, advice)) => {
+                format!("{}); {}", shortened(cause, 300), shortened(advice, 300))
+            }
+            None => shortened(&text, 600),
+        }
+    }
+}
+
+impl Seating for Live<'_> {
+    fn answer(&self, seat: &Seat) -> Result<Value, Miss> {
+        let backend = self.backends.of(seat.role);
+        let key = self.key(seat, backend.spec);
+        if let Some(stored) = self.recall(&key) {
+            return stored;
+        }
+        let save = |outcome| {
+            self.store
+                .into_iter()
+                .for_each(|store| store.save_reply(&key, StoredReply::clone(&outcome)))
+        };
+        let say = |what: &str| {
+            if !self.around.cancel.is_cancelled() {
+                self.around.progress.event(&format!("seat {} {what}", seat.name));
+            }
+        };
+        match self.converse(seat, backend) {
+            Ok((reply, lookups)) => {
+                save(StoredReply::Reply { reply: reply.clone(), lookups });
+                say("answered");
+                Ok(reply)
+            }
+            Err(failure @ Failure::Overflow(_)) => {
+                save(StoredReply::Overflow(self.describe(&failure)));
+                say("has more to read than the model can hold");
+                Err(Miss::Overflow(self.describe(&failure)))
+            }
+            Err(failure) => {
+                let cause = self.describe(&failure);
+                if !failure.stops_the_model() || backend.stopped.set(failure).is_ok() {
+                    say(&format!("failed: {cause}"));
+                }
+                Err(Miss::Failed(cause))
+            }
+        }
+    }
+
+    fn jobs(&self) -> usize {
+        self.spending.jobs
+    }
+}

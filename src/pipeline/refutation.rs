@@ -1,0 +1,203 @@
+//! Has fresh seats attack candidate findings, and checks the evidence of each refutation.
+
+use std::collections::HashMap;
+
+use super::{Miss, Seating, ask};
+use crate::change::{Change, FileChange, Lines, Version};
+use crate::context::{Listing, Piece, Toolbox, fenced};
+use crate::finding::{Finding, Location};
+use crate::seats::{RefuteReply, Role, Ruling, RulingKind, Seat};
+use crate::util::map_on_threads;
+use crate::vet::{Candidate, Fate, Judgement, fate, locate};
+
+const MOST_CANDIDATES: usize = 20;
+/// Rows shown on each side of a candidate whose file cannot be shown whole, widest first.
+const MARGINS: [usize; 2] = [150, 15];
+
+pub struct Refutation<'a> {
+    pub seating: &'a dyn Seating,
+    /// The masked change, and a listing of each of its files.
+    pub shown: &'a Change,
+    pub listings: &'a HashMap<&'a str, &'a Listing<'a>>,
+    pub toolbox: Option<&'a Toolbox<'a>>,
+    pub shared: &'a str,
+    /// How many bytes of material a seat has room for.
+    pub budget: usize,
+}
+
+/// How much of each candidate's file a refuter is shown: 0 is all, then each of [`MARGINS`].
+type Narrowing = usize;
+
+impl<'a> Refutation<'a> {
+    /// Each candidate's fate, and why any refuter failed.
+    pub fn of(&self, mut candidates: Vec<Candidate>) -> (Vec<Fate>, Vec<String>) {
+        candidates.sort_by(|one, other| one.finding.location.cmp(&other.finding.location));
+        let mut failures = Vec::new();
+        let first = self.round(&candidates.iter().collect::<Vec<_>>(), 1, &mut failures);
+        let is_contested =
+            |(candidate, first): &(&Candidate, &Judgement)| first.needs_second(&candidate.finding);
+        let contested: Vec<&Candidate> =
+            candidates.iter().zip(&first).filter(is_contested).map(|(it, _)| it).collect();
+        let second = if self.seating.is_waiting() {
+            Vec::new()
+        } else {
+            self.round(&contested, 2, &mut failures)
+        };
+
+        let mut second = second.into_iter();
+        let settle = |(Candidate { finding, .. }, first): (Candidate, Judgement)| {
+            let second = if first.needs_second(&finding) { second.next() } else { None };
+            fate(finding, first, second)
+        };
+        (candidates.into_iter().zip(first).map(settle).collect(), failures)
+    }
+
+    fn round(
+        &self,
+        candidates: &[&Candidate],
+        number: u32,
+        failures: &mut Vec<String>,
+    ) -> Vec<Judgement> {
+        let batches = self.batches(candidates);
+        let name = |at: usize| {
+            let name = if number == 1 { "refute" } else { "refute-again" };
+            if batches.len() == 1 { name.to_owned() } else { format!("{name}-{}", at + 1) }
+        };
+        let numbered: Vec<_> = batches.iter().enumerate().collect();
+        let results = map_on_threads(self.seating.jobs(), &numbered, |&(at, batch)| {
+            self.judge(&name(at), number, batch, 0)
+        });
+        let judged = |result: Result<Judgement, Miss>| {
+            result.unwrap_or_else(|miss| {
+                failures.push(miss.to_string());
+                Judgement::Unheard
+            })
+        };
+        results.into_iter().flatten().map(judged).collect()
+    }
+
+    /// Consecutive candidates whose files fit one seat together.
+    fn batches<'c>(&self, candidates: &'c [&'c Candidate]) -> Vec<&'c [&'c Candidate]> {
+        let (mut batches, mut rest) = (Vec::new(), candidates);
+        while !rest.is_empty() {
+            let fits = |&count: &usize| self.size(&rest[..count], 0) <= self.budget;
+            let count = (2..=rest.len().min(MOST_CANDIDATES)).take_while(fits).last().unwrap_or(1);
+            batches.extend(rest.split_off(..count));
+        }
+        batches
+    }
+
+    fn judge(
+        &self,
+        name: &str,
+        number: u32,
+        batch: &[&Candidate],
+        narrowing: Narrowing,
+    ) -> Vec<Result<Judgement, Miss>> {
+        let role = Role::Refute { candidates: batch.len() };
+        let seat =
+            Seat { number, ..Seat::new(name, role, self.shared, self.material(batch, narrowing)) };
+        let reply = ask::<RefuteReply>(self.seating, &seat);
+        match reply.and_then(|reply| reply.in_order(batch.len()).map_err(Miss::Failed)) {
+            Ok(rulings) => rulings
+                .into_iter()
+                .zip(batch)
+                .map(|(ruling, it)| Ok(self.verify(ruling, &it.finding)))
+                .collect(),
+            Err(Miss::Overflow(_)) if batch.len() > 1 => {
+                let (first, second) = batch.split_at(batch.len() / 2);
+                let halves = [("a", first), ("b", second)].into_iter();
+                halves
+                    .flat_map(|(half, batch)| {
+                        self.judge(&format!("{name}-{half}"), number, batch, narrowing)
+                    })
+                    .collect()
+            }
+            Err(miss) => {
+                let is_smaller = |&narrower: &Narrowing| {
+                    self.size(batch, narrower) < self.size(batch, narrowing)
+                };
+                match (narrowing + 1..=MARGINS.len())
+                    .find(is_smaller)
+                    .filter(|_| matches!(miss, Miss::Overflow(_)))
+                {
+                    Some(narrower) => self.judge(name, number, batch, narrower),
+                    None => vec![Err(miss); batch.len()],
+                }
+            }
+        }
+    }
+
+    fn pieces(&self, batch: &[&Candidate], narrowing: Narrowing) -> Vec<Piece<'a>> {
+        let piece = |candidate: &&Candidate| {
+            let location = &candidate.finding.location;
+            let listing = self.listings.get(location.path.as_str())?;
+            let around = |margin| {
+                listing.around(location.side, location.lines().unwrap_or(Lines::one(1)), margin)
+            };
+            let views = std::iter::once(listing.whole()).chain(MARGINS.map(around));
+            let narrowest = || around(MARGINS[MARGINS.len() - 1]);
+            Some(
+                views
+                    .skip(narrowing)
+                    .find(|view| view.size() <= self.budget)
+                    .unwrap_or_else(narrowest),
+            )
+        };
+        Piece::joined(batch.iter().filter_map(piece))
+    }
+
+    fn size(&self, batch: &[&Candidate], narrowing: Narrowing) -> usize {
+        self.pieces(batch, narrowing).iter().map(Piece::size).sum()
+    }
+
+    fn material(&self, batch: &[&Candidate], narrowing: Narrowing) -> String {
+        let describe = |(number, Candidate { finding, hints }): (usize, &&Candidate)| {
+            let Finding { location, severity, title, impact, .. } = finding;
+            let hints: String =
+                hints.iter().map(|hint| format!("a search shows: {hint}\n")).collect();
+            let text = format!(
+                "{title}\nat: {location} ({:?})\nseverity: {}\nclaim: {impact}\n{hints}",
+                location.side,
+                severity.name()
+            );
+            format!("\nCandidate C{number}:\n{}", fenced("candidate", &text))
+        };
+        let files = self.pieces(batch, narrowing).into_iter().map(|piece| piece.render());
+        files.chain((1..).zip(batch).map(describe)).collect()
+    }
+
+    fn verify(&self, ruling: Ruling, finding: &Finding) -> Judgement {
+        let Ruling { ruling, worth, reason, path, quote, .. } = ruling;
+        match ruling {
+            RulingKind::Confirmed => {
+                Judgement::Confirmed { worth: worth.map(|worth| worth.clamp(0.0, 10.0) as u8) }
+            }
+            RulingKind::Unsure => Judgement::Unsure(format!("the refuter was unsure: {reason}")),
+            RulingKind::Refuted => {
+                let path = path.as_deref().unwrap_or(&finding.location.path);
+                match quote.and_then(|quote| place_of(path, &quote, self.shown, self.toolbox)) {
+                    Some(place) => Judgement::Refuted(format!("{reason} (see {place})")),
+                    None => Judgement::Unsure(format!(
+                        "the refuter disputed it, but showed no real code: {reason}"
+                    )),
+                }
+            }
+        }
+    }
+}
+
+/// Where a quote is, in a changed file or in any other.
+pub fn place_of(
+    path: &str,
+    quote: &str,
+    shown: &Change,
+    toolbox: Option<&Toolbox>,
+) -> Option<Location> {
+    if let Some(file) = shown.file_as_cited(path) {
+        return locate(file, quote);
+    }
+    let path = path.trim_start_matches("./");
+    let version = Version::text_file(path, toolbox?.text(path)?);
+    locate(&FileChange::with_edits(None, Some(version), Vec::new())?, quote)
+}

@@ -1,0 +1,215 @@
+//! Takes each claim through: anchor, search, merge, refute. Nothing vanishes on the way.
+
+use super::desk::Desk;
+use super::reading::Reading;
+use crate::context::{Bundle, Toolbox};
+use crate::finding::{Finding, Related, Severity};
+use crate::pipeline::{Refutation, Seating, ask, place_of};
+use crate::report::{Note, Rejected, Unverified};
+use crate::seats::{ReviewReply, Role, Seat, requote_task};
+use crate::util::shortened;
+use crate::vet::{
+    Anchorer, Candidate, Claim, Fate, Flaw, absent_names, merge_candidates, names_called_missing,
+};
+
+pub(super) struct Vetting<'a> {
+    pub desk: &'a Desk<'a>,
+    pub seating: &'a dyn Seating,
+    pub toolbox: Option<&'a Toolbox<'a>>,
+    pub reading: Reading,
+}
+
+impl Vetting<'_> {
+    /// The candidates that are worth a refuter's time.
+    pub fn candidates(&mut self, claims: Vec<Claim>) -> Vec<Candidate> {
+        let mut candidates = Vec::new();
+        for (claim, finding) in self.anchor_all(claims) {
+            candidates.extend(self.search(&claim, finding));
+        }
+        let (candidates, settled) = merge_candidates(candidates, self.desk.known);
+        self.reading.findings.extend(settled);
+        candidates
+    }
+
+    pub fn refute(&mut self, candidates: Vec<Candidate>) {
+        let Desk { shown, listings, shared, budget, .. } = self.desk;
+        let refutation = Refutation {
+            seating: self.seating,
+            shown,
+            listings,
+            toolbox: self.toolbox,
+            shared,
+            budget: *budget,
+        };
+        let (fates, failures) = refutation.of(candidates);
+        if let Some(cause) = failures.first() {
+            let text =
+                format!("The refuter failed: {cause}. The findings that it did not judge stand.");
+            self.reading.unverified.push(Unverified::failure(text));
+        }
+        for fate in fates {
+            match fate {
+                Fate::Accepted(finding) => self.reading.findings.push(finding),
+                Fate::Rejected(finding, reason) => {
+                    self.reading.rejected.push(Rejected::of(finding, reason))
+                }
+                Fate::Unverified(Finding { title, location, .. }, reason) => {
+                    self.reading
+                        .unverified
+                        .push(Unverified::new(format!("{title} ({location}): {reason}")));
+                }
+            }
+        }
+    }
+
+    pub fn accept_unrefuted(&mut self, candidates: Vec<Candidate>) {
+        self.reading.findings.extend(candidates.into_iter().map(|candidate| candidate.finding));
+        self.reading
+            .notes
+            .push(Note::new("No refuter judged the seats' findings, because of `--no-refute`."));
+    }
+
+    fn anchor_all(&mut self, claims: Vec<Claim>) -> Vec<(Claim, Finding)> {
+        let mut anchorer = Anchorer::new(self.desk.shown);
+        let (mut anchored, mut lost) = (Vec::new(), Vec::<(Claim, Flaw)>::new());
+        for claim in claims {
+            match anchorer.anchor(&claim) {
+                Ok(finding) => anchored.push((claim, finding)),
+                Err(_) if lost.iter().any(|(other, _)| other.is_repeated_by(&claim)) => {}
+                Err(flaw) => lost.push((claim, flaw)),
+            }
+        }
+
+        let is_serious = |(claim, flaw): &(Claim, Flaw)| {
+            *flaw != Flaw::AlreadyThere && claim.severity >= Severity::High
+        };
+        let (serious, minor): (Vec<_>, Vec<_>) = lost.into_iter().partition(is_serious);
+        self.reading.rejected.extend(minor.into_iter().map(
+            |(Claim { title, path, severity, .. }, flaw)| Rejected {
+                reason: format!("cites {path}, but {flaw}"),
+                title,
+                path,
+                severity,
+            },
+        ));
+        let second_tries = self.requote(&serious);
+        for (claim, flaw) in serious {
+            let tries =
+                second_tries.iter().filter(|again| again.title.eq_ignore_ascii_case(&claim.title));
+            let mut requoted = tries.map(|again| claim.cited_as(again));
+            match requoted.find_map(|claim| Some((anchorer.anchor(&claim).ok()?, claim))) {
+                Some((finding, claim)) => anchored.push((claim, finding)),
+                None => {
+                    let Claim { title, severity, path, .. } = claim;
+                    let text =
+                        format!("{title} (claimed {}): cites {path}, but {flaw}.", severity.name());
+                    self.reading.unverified.push(Unverified::new(text));
+                }
+            }
+        }
+        anchored
+    }
+
+    /// The one repair that a serious claim gets. If it fails, the claims stay unverified.
+    fn requote(&self, lost: &[(Claim, Flaw)]) -> Vec<Claim> {
+        let Desk { shown, listings, shared, .. } = self.desk;
+        let cited = |claim: &Claim| listings.get(shown.file_as_cited(&claim.path)?.path.as_str());
+        let claims: Vec<&Claim> =
+            lost.iter().map(|(claim, _)| claim).filter(|claim| cited(claim).is_some()).collect();
+        let mut pieces: Vec<_> =
+            claims.iter().filter_map(|claim| Some(cited(claim)?.whole())).collect();
+        pieces.sort_by_key(|piece| piece.path());
+        pieces.dedup_by_key(|piece| piece.path());
+        if pieces.is_empty() {
+            return Vec::new();
+        }
+        let seat = Seat::new(
+            "requote",
+            Role::Review,
+            shared,
+            Bundle { pieces }.render() + &requote_task(&claims),
+        );
+        ask::<ReviewReply>(self.seating, &seat)
+            .map(|reply| reply.into_claims(&seat.name))
+            .unwrap_or_default()
+    }
+
+    /// Holds the rest of a claim against the repository. `None` if a search disproves it.
+    fn search(&mut self, claim: &Claim, mut finding: Finding) -> Option<Candidate> {
+        let shown = self.desk.shown;
+        if shown.file_as_cited(&claim.path).is_none_or(|cited| cited.path != finding.location.path)
+        {
+            let note = Note::new(format!(
+                "\"{}\" cited {}, but its quote is at {}.",
+                claim.title, claim.path, finding.location
+            ));
+            if !self.reading.notes.contains(&note) {
+                self.reading.notes.push(note);
+            }
+        }
+        let related = claim
+            .related
+            .iter()
+            .filter_map(|other| place_of(&other.path, &other.quote, shown, self.toolbox));
+        finding.related = related
+            .take(5)
+            .map(|location| Related { location, label: "also involved".into() })
+            .collect();
+
+        let mut hints = absent_names(&finding, shown);
+        if let Some(absence) = &claim.absence {
+            let found = self.occurrences(&absence.text, absence.path.as_deref(), &finding);
+            if let Some(place) = found
+                .as_ref()
+                .and_then(|found| found.first())
+                .filter(|_| finding.severity < Severity::High)
+            {
+                let rejected = Rejected::of(
+                    finding,
+                    format!(
+                        "it says that `{}` is missing, but a search finds {place}",
+                        absence.text
+                    ),
+                );
+                if !self.reading.rejected.contains(&rejected) {
+                    self.reading.rejected.push(rejected);
+                }
+                return None;
+            }
+            hints.extend(found.map(|found| search_hint(&absence.text, &found)));
+        } else {
+            let searched =
+                |name: &str| Some(search_hint(name, &self.occurrences(name, None, &finding)?));
+            hints.extend(names_called_missing(&finding).into_iter().filter_map(searched));
+        }
+        Some(Candidate { finding, hints })
+    }
+
+    /// Lines that hold `text`, other than the cited ones. `None` if no search can be made.
+    fn occurrences(
+        &self,
+        text: &str,
+        within: Option<&str>,
+        finding: &Finding,
+    ) -> Option<Vec<String>> {
+        let matches = self.toolbox?.find(text, within, 8).ok()?;
+        let location = &finding.location;
+        let is_cited = |path: &str, line| {
+            path == location.path
+                && location.lines().is_some_and(|it| (it.first..=it.last).contains(&line))
+        };
+        let others = matches.found.iter().filter(|it| !is_cited(&it.path, it.line));
+        Some(
+            others
+                .map(|it| format!("{}:{}: {}", it.path, it.line, shortened(it.text.trim(), 160)))
+                .collect(),
+        )
+    }
+}
+
+fn search_hint(text: &str, found: &[String]) -> String {
+    match found {
+        [] => format!("`{text}` is nowhere else"),
+        _ => format!("`{text}` is at\n  {}", found.join("\n  ")),
+    }
+}

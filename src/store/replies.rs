@@ -1,0 +1,55 @@
+//! Valid replies, each under a key of all that shaped it.
+
+use std::fs;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::{Store, write_atomically};
+
+const FORMAT: u32 = 1;
+
+/// What a prompt got, masked.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum StoredReply {
+    /// It holds for as long as each look-up still gives the same result.
+    Reply { reply: Value, lookups: Vec<Lookup> },
+    /// The prompt was too long, so a resumed review splits it without asking again.
+    Overflow(String),
+}
+
+/// One use of a tool.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Lookup {
+    pub tool: String,
+    pub arguments: Value,
+    /// The digest of the result.
+    pub result: String,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Entry {
+    format: u32,
+    outcome: StoredReply,
+}
+
+impl Store {
+    /// `None` too for an entry that is damaged, which only means asking again.
+    pub fn reply(&self, key: &str) -> Option<StoredReply> {
+        let bytes = fs::read(self.folder.join(path_of(key))).ok()?;
+        let entry: Entry = serde_json::from_slice(&bytes).ok()?;
+        (entry.format == FORMAT).then_some(entry.outcome)
+    }
+
+    pub fn save_reply(&self, key: &str, outcome: StoredReply) {
+        let entry = Entry { format: FORMAT, outcome };
+        self.save(|folder| {
+            write_atomically(&folder.join(path_of(key)), &serde_json::to_vec(&entry)?)
+        });
+    }
+}
+
+fn path_of(key: &str) -> String {
+    format!("replies/{key}.json")
+}

@@ -1,0 +1,75 @@
+//! An anchored finding on its way to a refuter.
+
+use std::collections::BTreeMap;
+
+use super::merge_duplicates;
+use crate::change::{Change, Side};
+use crate::finding::Finding;
+use crate::util::Pattern;
+
+#[derive(Debug, Clone)]
+pub struct Candidate {
+    pub finding: Finding,
+    /// What the engine's own searches show. They are for the refuter to weigh.
+    pub hints: Vec<String>,
+}
+
+/// Merges the candidates, and sets aside those that need no refuter: what predates the change, and
+/// what only restates one of the checks' findings, `known`.
+pub fn merge_candidates(
+    candidates: Vec<Candidate>,
+    known: &[Finding],
+) -> (Vec<Candidate>, Vec<Finding>) {
+    let identity = |finding: &Finding| (finding.location.clone(), finding.title.clone());
+    let hints: BTreeMap<_, _> =
+        candidates.iter().map(|it| (identity(&it.finding), it.hints.clone())).collect();
+    let merged = merge_duplicates(candidates.into_iter().map(|it| it.finding).collect()).folded();
+    let restates_a_check = |finding: &Finding| {
+        let nearby = known.iter().filter(|check| check.location.path == finding.location.path);
+        let mut at_least_as_bad = nearby.filter(|check| check.severity >= finding.severity);
+        at_least_as_bad
+            .any(|check| merge_duplicates(vec![check.clone(), finding.clone()]).kept.len() == 1)
+    };
+    let (settled, open): (Vec<_>, Vec<_>) =
+        merged.into_iter().partition(|it| it.predates_change || restates_a_check(it));
+    let with_hints = |finding| Candidate {
+        hints: hints.get(&identity(&finding)).cloned().unwrap_or_default(),
+        finding,
+    };
+    (open.into_iter().map(with_hints).collect(), settled)
+}
+
+/// A hint for each backticked name that the cited file lacks. That is more common in wrong findings
+/// than in right ones, but proves nothing.
+pub fn absent_names(finding: &Finding, shown: &Change) -> Vec<String> {
+    let Some(file) = shown.file(&finding.location.path) else { return Vec::new() };
+    let is_there = |name: &&str| {
+        [Side::Head, Side::Base]
+            .iter()
+            .filter_map(|&side| file.text(side))
+            .any(|it| it.as_str().contains(name))
+    };
+    let names = backticked(&finding.title).chain(backticked(&finding.impact));
+    let mut absent: Vec<&str> = names.filter(|name| !is_there(name)).take(3).collect();
+    absent.dedup();
+    absent.iter().map(|name| format!("`{name}` is not in the cited file")).collect()
+}
+
+/// The names that a finding's own words call missing, undefined or unused.
+pub fn names_called_missing(finding: &Finding) -> Vec<&str> {
+    static ABSENCE: Pattern = Pattern::new(
+        r"(?i-u)missing|undefined|unused|nowhere|no such|(?:not|never|n't) (?:\w+ )?(?:defined|declared|imported|called|used|exist|registered)",
+    );
+    let sentences = [&finding.title, &finding.impact]
+        .into_iter()
+        .filter(|text| text.contains('`') && ABSENCE.is_match(text));
+    let mut names: Vec<&str> = sentences.flat_map(|text| backticked(text)).take(2).collect();
+    names.dedup();
+    names
+}
+
+fn backticked(text: &str) -> impl Iterator<Item = &str> {
+    let is_name =
+        |name: &&str| name.len() >= 4 && name.chars().all(|it| it.is_alphanumeric() || it == '_');
+    text.split('`').skip(1).step_by(2).map(|span| span.trim_end_matches("()")).filter(is_name)
+}

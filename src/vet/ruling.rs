@@ -1,0 +1,86 @@
+//! What becomes of a candidate once refuters have ruled. Vetting must not be a way to a false green.
+
+use crate::finding::{Finding, Severity};
+
+/// Below this worth, a `medium` finding is only a nit.
+const WORTH_FIXING: u8 = 5;
+
+/// A refuter's ruling, after the engine has checked its quote.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Judgement {
+    Confirmed {
+        worth: Option<u8>,
+    },
+    /// With the reason, and where the code shows it.
+    Refuted(String),
+    /// Also a refutation that could not show its evidence.
+    Unsure(String),
+    /// The refuter failed.
+    Unheard,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Fate {
+    Accepted(Finding),
+    Rejected(Finding, String),
+    Unverified(Finding, String),
+}
+
+impl Judgement {
+    /// A blocker falls only if a second refuter agrees.
+    pub fn needs_second(&self, finding: &Finding) -> bool {
+        matches!(self, Self::Refuted(_)) && finding.severity >= Severity::High
+    }
+}
+
+pub fn fate(mut finding: Finding, first: Judgement, second: Option<Judgement>) -> Fate {
+    let blocks = finding.severity >= Severity::High;
+    match (first, second) {
+        (Judgement::Refuted(reason), second)
+            if !blocks || matches!(second, Some(Judgement::Refuted(_))) =>
+        {
+            Fate::Rejected(finding, reason)
+        }
+        (Judgement::Unsure(reason), _) if !blocks => Fate::Unverified(finding, reason),
+        (Judgement::Confirmed { worth }, _) | (_, Some(Judgement::Confirmed { worth })) => {
+            finding.worth = worth;
+            if !blocks && worth.is_some_and(|worth| worth < WORTH_FIXING) {
+                finding.severity = Severity::Low;
+            }
+            Fate::Accepted(finding)
+        }
+        _ => Fate::Accepted(finding),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_blocker_is_never_demoted_and_falls_only_to_two_refutations() {
+        let refuted = Judgement::Refuted(String::new());
+        let all = [
+            Judgement::Confirmed { worth: Some(0) },
+            refuted.clone(),
+            Judgement::Unsure(String::new()),
+            Judgement::Unheard,
+        ];
+        for first in &all {
+            for second in all.iter().map(Some).chain([None]) {
+                let fate = fate(
+                    Finding::for_test("a", 1, Severity::High, "t"),
+                    first.clone(),
+                    second.cloned(),
+                );
+                let stands =
+                    matches!(fate, Fate::Accepted(Finding { severity: Severity::High, .. }));
+                assert_eq!(
+                    stands,
+                    !(*first == refuted && second == Some(&refuted)),
+                    "{first:?} {second:?}"
+                );
+            }
+        }
+    }
+}
