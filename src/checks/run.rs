@@ -268,6 +268,7 @@ fn finding(path: &str, sighting: Sighting, settings: &Settings) -> Finding {
         related: Vec::new(),
         predates_change: false,
         worth: None,
+        details: Default::default(),
         duplicates: Vec::new(),
     }
 }

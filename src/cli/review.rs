@@ -14,7 +14,7 @@ use crate::process::Cancel;
 use crate::report::{Format, Review, Status};
 use crate::review::{self, Mode, Outcome, Request};
 use crate::triage::Tier;
-use crate::verdict::FailOn;
+use crate::verdict::{Contract, FailOn};
 
 const SCOPES: &str = "\
 Scopes (the first match wins):
@@ -54,9 +54,9 @@ pub(super) struct Args {
     #[arg(long = "import", value_name = "FILE")]
     imports: Vec<PathBuf>,
 
-    /// The playbook, verdict formula and Markdown layout
-    #[arg(long, default_value = "pr", value_parser = ["pr"])]
-    contract: String,
+    /// The playbook, verdict formula and Markdown layout [default: pr]
+    #[arg(long, value_enum, ignore_case = true)]
+    contract: Option<Contract>,
 
     /// How to show the review
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
@@ -135,6 +135,7 @@ pub(super) fn run(args: Args, folder: Option<PathBuf>, cancel: &Cancel) -> Resul
     let flags = Layer {
         tier: tiers.into_iter().find_map(|(is_asked, tier)| is_asked.then_some(tier)),
         max_tier: args.max_tier,
+        contract: args.contract,
         fail_on: args.fail_on,
         strict_overrides: args.strict_overrides.then_some(true),
         no_refute: args.no_refute.then_some(true),

@@ -7,7 +7,7 @@ use serde::Deserialize;
 
 use crate::finding::Severity;
 use crate::triage::Tier;
-use crate::verdict::FailOn;
+use crate::verdict::{Contract, FailOn};
 
 /// One source's settings; also the shape of both TOML files.
 #[derive(Debug, Clone, Default, Deserialize)]
@@ -47,6 +47,7 @@ pub struct Layer {
     pub no_refute: Option<bool>,
     #[serde(skip)]
     pub no_save: Option<bool>,
+    pub contract: Option<Contract>,
     pub sensitive: Vec<String>,
     pub exclude: Vec<String>,
     pub checks: BTreeMap<String, CheckLevel>,

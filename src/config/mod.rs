@@ -17,7 +17,7 @@ use crate::error::{Error, Result};
 use crate::git::SizeLimits;
 use crate::model::Access;
 use crate::triage::{Cap, Tier};
-use crate::verdict::FailOn;
+use crate::verdict::{Contract, FailOn};
 
 /// Every setting, with its final value.
 #[derive(Debug)]
@@ -29,6 +29,7 @@ pub struct Config {
     pub sensitive: GlobSet,
     pub refute: bool,
     pub save: bool,
+    pub contract: Contract,
     pub fail_on: FailOn,
     pub strict_overrides: bool,
     pub exclude: GlobSet,
@@ -55,6 +56,7 @@ impl Config {
             sensitive: globs("sensitive", layers.iter().flat_map(|layer| &layer.sensitive))?,
             refute: !first(layers, |layer| layer.no_refute).unwrap_or(false),
             save: !first(layers, |layer| layer.no_save).unwrap_or(false),
+            contract: first(layers, |layer| layer.contract).unwrap_or_default(),
             fail_on: first(layers, |layer| layer.fail_on).unwrap_or_default(),
             strict_overrides: first(layers, |layer| layer.strict_overrides).unwrap_or(false),
             exclude: globs("exclude", layers.iter().flat_map(|layer| &layer.exclude))?,

@@ -30,6 +30,7 @@ impl Layer {
             max_tier: variable("PROOFMARK_MAX_TIER")?,
             no_save: variable::<String>("PROOFMARK_NO_SAVE")?
                 .map(|word| !["0", "false"].contains(&&*word)),
+            contract: variable("PROOFMARK_CONTRACT")?,
             fail_on: variable("PROOFMARK_FAIL_ON")?,
             ..Self::default()
         })

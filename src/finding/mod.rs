@@ -34,8 +34,23 @@ pub struct Finding {
     pub predates_change: bool,
     /// A refuter's estimate, from 0 to 10, of whether the author would act on it.
     pub worth: Option<u8>,
+    #[serde(flatten)]
+    pub details: Details,
     /// The other findings that were merged into this one.
     pub duplicates: Vec<Restatement>,
+}
+
+/// What only some contracts ask of a finding.
+#[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
+pub struct Details {
+    /// The id of the repository's rule that it breaks.
+    pub rule: Option<String>,
+    /// The checklist row that it belongs to.
+    pub dimension: Option<String>,
+    /// Of the fix: `XS` to `XL`.
+    pub effort: Option<String>,
+    /// Of the fix: `LOW`, `MED` or `HIGH`.
+    pub risk: Option<String>,
 }
 
 /// Another source's words for the same defect.
@@ -131,6 +146,7 @@ impl Finding {
             related: Vec::new(),
             predates_change: false,
             worth: None,
+            details: Default::default(),
             duplicates: Vec::new(),
         }
     }

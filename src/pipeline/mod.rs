@@ -49,7 +49,10 @@ pub enum Miss {
 
 /// The seat's reply, as its role's type.
 pub fn ask<R: DeserializeOwned>(seating: &dyn Seating, seat: &Seat) -> Result<R, Miss> {
-    let reply = seating.answer(seat)?;
+    typed(&seating.answer(seat)?)
+}
+
+pub fn typed<R: DeserializeOwned>(reply: &Value) -> Result<R, Miss> {
     R::deserialize(reply)
         .map_err(|error| Miss::Failed(format!("its reply is invalid ({error}); try `--no-cache`")))
 }

@@ -4,6 +4,8 @@ mod escape;
 mod interim;
 mod markdown;
 mod record;
+#[cfg(test)]
+mod sample;
 mod text;
 mod wording;
 

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::change::{ChangeKind, Scope};
 use crate::finding::{Finding, Gate, Override, Severity};
 use crate::triage::Tier;
-use crate::verdict::{Tally, Verdict};
+use crate::verdict::{Contract, Tally, Verdict};
 
 pub const SCHEMA: &str = "proofmark.review/v1";
 
@@ -15,7 +15,7 @@ pub const SCHEMA: &str = "proofmark.review/v1";
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Review {
     pub(crate) schema: String,
-    pub(crate) contract: String,
+    pub(crate) contract: Contract,
     pub(crate) tier: Tier,
     pub(crate) scope: Scope,
     pub(crate) status: Status,

@@ -1,5 +1,6 @@
 //! The review of a change, from the scope to the record.
 
+mod conclusion;
 mod coverage;
 mod desk;
 mod gates;

@@ -3,10 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::de::DeserializeOwned;
+use serde_json::Value;
 
 use super::desk::{Assignment, Desk};
 use crate::finding::Finding;
-use crate::pipeline::{Miss, Seating, ask};
+use crate::pipeline::{Miss, Seating, typed};
 use crate::report::{Note, Rejected, Unverified};
 use crate::seats::{CollectReply, Lead, ReviewReply};
 use crate::triage::Job;
@@ -20,6 +21,8 @@ pub(super) struct Reading {
     pub read: BTreeSet<String>,
     /// The paths whose reviewer failed, which `unverified` already declares.
     pub unreviewed: BTreeSet<String>,
+    /// Each valid reply of a collector or reviewer, with the fields that only some contracts read.
+    pub replies: Vec<SeatReply>,
     pub summary: Option<String>,
     pub findings: Vec<Finding>,
     pub rejected: Vec<Rejected>,
@@ -27,16 +30,23 @@ pub(super) struct Reading {
     pub notes: Vec<Note>,
 }
 
-type Answered<'a, R> = (Assignment<'a>, Result<R, Miss>);
+pub(super) struct SeatReply {
+    pub name: String,
+    pub job: Job,
+    pub reply: Value,
+}
+
+type Answered<'a> = (Assignment<'a>, Result<Value, Miss>);
 
 /// The reading, as yet without findings, and the claims to vet.
 pub(super) fn read(desk: &Desk, seating: &dyn Seating) -> (Reading, Vec<Claim>) {
     let (collectors, reviewers): (Vec<_>, Vec<_>) =
         desk.assignments().into_iter().partition(Assignment::collects);
     let mut failures: BTreeMap<String, Vec<Assignment>> = BTreeMap::new();
+    let mut reading = Reading::default();
     let mut leads = Vec::new();
-    for (assignment, reply) in run::<CollectReply>(desk, seating, collectors, &[]) {
-        match reply {
+    for (assignment, reply) in run(desk, seating, collectors, &[]) {
+        match reading.keep::<CollectReply>(&assignment, reply) {
             Ok(reply) => leads.extend(reply.into_leads()),
             Err(miss) => failures.entry(miss.to_string()).or_default().push(assignment),
         }
@@ -45,24 +55,24 @@ pub(super) fn read(desk: &Desk, seating: &dyn Seating) -> (Reading, Vec<Claim>) 
         return Default::default();
     }
 
-    let mut answered = run::<ReviewReply>(desk, seating, reviewers, &leads);
-    let reminders = answered
-        .iter_mut()
-        .filter_map(|(assignment, reply)| hand_on_unread(desk, assignment, reply.as_ref().ok()?));
+    let mut answered = run(desk, seating, reviewers, &leads);
+    let reminders = answered.iter_mut().filter_map(|(assignment, reply)| {
+        hand_on_unread(desk, assignment, &typed(reply.as_ref().ok()?).ok()?)
+    });
     let reminders: Vec<Assignment> = reminders.collect();
     answered.extend(run(desk, seating, reminders, &leads));
 
-    let (mut reading, mut claims, mut summaries) = (Reading::default(), Vec::new(), Vec::new());
+    let (mut claims, mut summaries) = (Vec::new(), Vec::new());
     let mut unread = BTreeSet::new();
     for (assignment, reply) in answered {
         let own = assignment.bundle.paths().into_iter().filter(|_| assignment.job == Job::Review);
-        let Ok(reply) = reply else {
-            reading.unreviewed.extend(own.map(Into::into));
-            failures
-                .entry(reply.err().map(|miss| miss.to_string()).unwrap_or_default())
-                .or_default()
-                .push(assignment);
-            continue;
+        let reply = match reading.keep::<ReviewReply>(&assignment, reply) {
+            Ok(reply) => reply,
+            Err(miss) => {
+                reading.unreviewed.extend(own.map(Into::into));
+                failures.entry(miss.to_string()).or_default().push(assignment);
+                continue;
+            }
         };
         let listed = listed_as_read(desk, &reply);
         for path in own {
@@ -86,17 +96,30 @@ pub(super) fn read(desk: &Desk, seating: &dyn Seating) -> (Reading, Vec<Claim>) 
     (reading, claims)
 }
 
+impl Reading {
+    fn keep<R: DeserializeOwned>(
+        &mut self,
+        seat: &Assignment,
+        reply: Result<Value, Miss>,
+    ) -> Result<R, Miss> {
+        let reply = reply?;
+        let typed = typed(&reply)?;
+        self.replies.push(SeatReply { name: seat.name.clone(), job: seat.job, reply });
+        Ok(typed)
+    }
+}
+
 /// Asks each seat, and asks again in smaller prompts wherever the model had too little room.
-fn run<'a, R: DeserializeOwned + Send>(
+fn run<'a>(
     desk: &Desk<'a>,
     seating: &dyn Seating,
     mut waiting: Vec<Assignment<'a>>,
     leads: &[Lead],
-) -> Vec<Answered<'a, R>> {
+) -> Vec<Answered<'a>> {
     let mut answered = Vec::new();
     while !waiting.is_empty() {
         let replies = map_on_threads(seating.jobs(), &waiting, |assignment| {
-            ask::<R>(seating, &desk.seat(assignment, leads))
+            seating.answer(&desk.seat(assignment, leads))
         });
         for (assignment, reply) in std::mem::take(&mut waiting).into_iter().zip(replies) {
             match reply {

@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 
+use super::conclusion::conclude;
 use super::coverage::{self, Accounts};
 use super::gates;
 use super::imports::Imports;
@@ -79,18 +80,15 @@ pub(super) fn assemble(loaded: &Loaded, parts: Parts, masker: &Masker) -> Result
     }));
     let findings = accept(merge_duplicates(new).folded(), &loaded.change, masker);
 
-    let tally =
-        Tally::of(findings.iter().map(|accepted| accepted.severity().into()), unverified.len());
-    let judged = Some(tally).filter(|_| status != Status::Empty);
-    let review = Review {
+    let mut review = Review {
         schema: SCHEMA.into(),
-        contract: "pr".into(),
+        contract: loaded.config.contract,
         tier,
         scope: loaded.scope.clone(),
         status,
-        verdict: judged.map(Tally::verdict),
-        score: judged.map(Tally::score),
-        tally,
+        verdict: None,
+        score: None,
+        tally: Tally::default(),
         gates: gates::statuses(&findings, &files, status, &loaded.config),
         model,
         summary: reading.summary,
@@ -103,6 +101,7 @@ pub(super) fn assemble(loaded: &Loaded, parts: Parts, masker: &Masker) -> Result
         criteria: Vec::new(),
         usage,
     };
+    conclude(&mut review);
     mask_everything(&review, masker)
 }
 

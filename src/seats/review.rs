@@ -4,7 +4,7 @@ use serde::Deserialize;
 
 use super::fields;
 use crate::context::fenced;
-use crate::finding::{Category, Confidence, Gate, Severity};
+use crate::finding::{Category, Confidence, Details, Gate, Severity};
 use crate::triage::Triage;
 use crate::vet::{Absence, Citation, Claim};
 
@@ -46,6 +46,8 @@ struct Proposal {
     related: Vec<Citation>,
     #[serde(default, deserialize_with = "fields::optional")]
     absent: Option<Absence>,
+    #[serde(flatten, deserialize_with = "fields::optional")]
+    details: Details,
 }
 
 /// What a reviewer looks for.
@@ -73,6 +75,7 @@ impl ReviewReply {
             fix: proposal.fix,
             replacement: proposal.replacement,
             predates_change: proposal.predates_change,
+            details: proposal.details,
             related: proposal.related,
             absence: proposal.absent.filter(|absence| absence.text.trim().len() > 2),
         };

@@ -6,7 +6,7 @@ use serde::Deserialize;
 
 use super::anchor::{self, Anchor};
 use crate::change::{Change, FileChange, Side};
-use crate::finding::{Category, Confidence, Finding, Gate, Location, Severity, Source};
+use crate::finding::{Category, Confidence, Details, Finding, Gate, Location, Severity, Source};
 use crate::syntax::{DefinitionKind, Outline};
 
 /// What a seat says. Nothing in it has been verified.
@@ -26,6 +26,7 @@ pub struct Claim {
     pub fix: String,
     pub replacement: Option<String>,
     pub predates_change: Option<bool>,
+    pub details: Details,
     pub related: Vec<Citation>,
     pub absence: Option<Absence>,
 }
@@ -150,6 +151,7 @@ fn finding(claim: &Claim, location: Location) -> Finding {
         related: Vec::new(),
         predates_change: false,
         worth: None,
+        details: claim.details.clone(),
         duplicates: Vec::new(),
     }
 }

@@ -151,6 +151,7 @@ impl<'a> Importer<'a> {
             related: Vec::new(),
             predates_change: false,
             worth: None,
+            details: Default::default(),
             duplicates: Vec::new(),
         }
     }
