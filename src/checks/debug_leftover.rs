@@ -102,9 +102,8 @@ fn is_listed(call: &Call, list: Words) -> bool {
 }
 
 fn is_defined(call: &Call, source: &Source) -> bool {
-    let definitions = source.outline().map_or(&[][..], |outline| outline.definitions());
     call.path.len() == 1
-        && definitions.iter().any(|it| it.name.rsplit('.').next() == Some(call.name()))
+        && source.outline().is_some_and(|it| it.named(call.name()).next().is_some())
 }
 
 /// Whether the function's name, or a condition round the call, shows that it is meant to stay.

@@ -6,6 +6,7 @@
 mod check;
 #[cfg(test)]
 mod fixtures;
+mod gap;
 mod import;
 mod leads;
 #[cfg(test)]
@@ -33,9 +34,10 @@ mod unparsed_input;
 mod unused_marker;
 
 pub use check::Check;
+pub use gap::{Gap, GapKind};
 pub use import::{Checkout, Imported, import};
 pub use leads::leads;
-pub use run::{Gap, Level, Outcome, OverridePolicy, Settings, run};
+pub use run::{Level, Outcome, OverridePolicy, Settings, run};
 
 static CATALOGUE: &[&Check] = &[
     &committed_secret::CHECK,

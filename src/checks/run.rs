@@ -1,10 +1,11 @@
 //! Runs the checks over a change.
 
 use std::collections::BTreeMap;
-use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::panic::resume_unwind;
 use std::thread;
 
 use super::check::{Check, Hit, Method};
+use super::gap::{Gap, Problem, contained};
 use super::markers::{Marker, Markers, mentions_marker};
 use super::novelty::{self, Sighting};
 use super::source::{Focus, Source};
@@ -45,13 +46,6 @@ pub struct Outcome {
     pub gaps: Vec<Gap>,
 }
 
-/// A file that the checks could not read in full.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Gap {
-    pub path: String,
-    pub reason: String,
-}
-
 pub fn run(change: &Change, repository: Option<&dyn Repository>, settings: &Settings) -> Outcome {
     let is_on = |check: &&Check| settings.levels.get(check.id) != Some(&Level::Off);
     let checks: Vec<&Check> = catalogue().iter().copied().filter(is_on).collect();
@@ -65,7 +59,7 @@ struct Reading {
     markers: Vec<Marker>,
     /// What to report of each marker that the change adds, should it answer nothing.
     if_unused: Vec<Option<Sighting>>,
-    problems: Vec<String>,
+    problems: Vec<Problem>,
 }
 
 fn run_checks(scene: Scene, checks: &[&'static Check], settings: &Settings) -> Outcome {
@@ -73,9 +67,8 @@ fn run_checks(scene: Scene, checks: &[&'static Check], settings: &Settings) -> O
     let read_all = |indexes: &[usize], side, checks: &[&'static Check]| {
         let mut readings = map_on_cores(indexes, |&index| {
             // One grammar's or check's failure must not cost the other files their review.
-            catch_unwind(AssertUnwindSafe(|| read(files, index, side, checks))).unwrap_or_else(
-                |_| Reading { problems: vec![failure("the checks")], ..<_>::default() },
-            )
+            contained("the checks", || read(files, index, side, checks))
+                .unwrap_or_else(|problem| Reading { problems: vec![problem], ..<_>::default() })
         });
         let sightings: Vec<_> = readings.iter_mut().flat_map(|it| it.sightings.drain(..)).collect();
         (readings, sightings)
@@ -100,11 +93,9 @@ fn run_checks(scene: Scene, checks: &[&'static Check], settings: &Settings) -> O
         outcome.settle(&file.path, reading, own.chain(new), settings);
     }
     outcome.settle_bystanders(files, surveyed.bystanders, settings);
-    outcome.gaps.extend(
-        surveyed.problems.into_iter().filter_map(|(index, reason)| {
-            Some(Gap { path: files.get(index)?.path.clone(), reason })
-        }),
-    );
+    outcome.gaps.extend(surveyed.problems.into_iter().filter_map(|(index, (kind, reason))| {
+        Some(Gap { path: files.get(index)?.path.clone(), kind, reason })
+    }));
     outcome.findings.sort_by(|one, other| one.location.cmp(&other.location));
     outcome
 }
@@ -120,21 +111,25 @@ fn read(files: &[FileChange], index: usize, side: Side, checks: &[&'static Check
         let if_unused = markers.iter().map(|_| None).collect();
         return Reading { markers, if_unused, ..Reading::default() };
     }
-    let reading: Vec<&Check> = checks.iter().copied().filter(|it| source.is_read_by(it)).collect();
+    let mut reading: Vec<&Check> =
+        checks.iter().copied().filter(|it| source.is_read_by(it)).collect();
     let markers = Markers::of(&source);
     // A marker that comes or goes bears on code that the change does not touch.
     let moves_marker = markers.all.iter().any(|marker| marker.is_added) || loses_marker(file);
     let focus = if side == Side::Base || moves_marker { Focus::Whole } else { Focus::Change };
+    if focus == Focus::Change && source.keeps_its_code() {
+        reading.retain(|check| check.languages().is_none());
+    }
 
     let (mut hits, mut problems) = (Vec::new(), Vec::new());
-    match catch_unwind(AssertUnwindSafe(|| source.syntax_hits(&reading, focus))) {
+    match contained("the syntax checks", || source.syntax_hits(&reading, focus)) {
         Ok(found) => hits = found,
-        Err(_) => problems.push(failure("the syntax checks")),
+        Err(problem) => problems.push(problem),
     }
     for &check in &reading {
-        match catch_unwind(AssertUnwindSafe(|| source.text_hits(check))) {
+        match contained(check.id, || source.text_hits(check)) {
             Ok(found) => hits.extend(found.into_iter().map(|hit| (check, hit))),
-            Err(_) => problems.push(failure(check.id)),
+            Err(problem) => problems.push(problem),
         }
     }
     if reading.iter().any(|check| matches!(check.method, Method::Syntax { .. })) {
@@ -166,10 +161,6 @@ fn loses_marker(file: &FileChange) -> bool {
     file.text(Side::Base).is_some_and(|text| {
         file.changed_lines(Side::Base).any(|line| mentions_marker(text.line(line)))
     })
-}
-
-pub(super) fn failure(who: &str) -> String {
-    format!("{who} failed on it, which is a bug in Proofmark: please report it")
 }
 
 impl Outcome {
@@ -208,7 +199,8 @@ impl Outcome {
                 self.findings.extend(if_unused.map(|sighting| finding(path, sighting, settings)));
             }
         }
-        self.gaps.extend(problems.into_iter().map(|reason| Gap { path: path.to_owned(), reason }));
+        let gap = |(kind, reason)| Gap { path: path.to_owned(), kind, reason };
+        self.gaps.extend(problems.into_iter().map(gap));
     }
 
     /// Makes one finding of all that a changed file breaks elsewhere, with each place as related.

@@ -4,6 +4,7 @@ use std::cell::OnceCell;
 use std::ops::Range;
 
 use super::check::{Check, Hit, Method, Reach};
+use super::gap::{GapKind, Problem};
 use crate::change::{Class, Edit, FileChange, Lines, Mode, Side, Text, file_name};
 use crate::syntax::{Language, Outline, Place, Role, Tree, Words, is_test_path};
 
@@ -90,6 +91,15 @@ impl<'a> Source<'a> {
         is_test_path(self.path) || self.outline().is_some_and(|outline| outline.is_test(line))
     }
 
+    /// Whether the change leaves the file's place, and all after its preamble, as they were.
+    pub fn keeps_its_code(&self) -> bool {
+        let sides = self.file.text(Side::Base).zip(self.file.text(Side::Head));
+        let is_kept = |(language, (old, new)): (Language, (&Text, &Text))| {
+            new.is_whole() && language.body_of(old) == language.body_of(new)
+        };
+        self.file.old_path().is_none() && self.language.zip(sides).is_some_and(is_kept)
+    }
+
     /// Whether `check` runs on this file.
     pub fn is_read_by(&self, check: &Check) -> bool {
         let speaks =
@@ -155,16 +165,17 @@ impl<'a> Source<'a> {
     }
 
     /// Why the syntax checks may have missed something.
-    pub fn parse_problem(&self) -> Option<String> {
+    pub fn parse_problem(&self) -> Option<Problem> {
         let Some(tree) = self.tree() else {
-            return Some("it is too complex to parse, so no syntax check read it".to_owned());
+            let reason = "it is too complex to parse, so no syntax check read it";
+            return Some((GapKind::Unchecked, reason.to_owned()));
         };
         // A hunk is seldom whole code, and its file is already reported as partly read.
         let line = tree.first_error(|lines| self.text.is_whole() && self.changes(lines))?;
         let name = self.language?.spec().name;
-        Some(format!(
-            "it does not parse as {name} at line {line}, so checks may miss defects there"
-        ))
+        let reason =
+            format!("it does not parse as {name} at line {line}, so checks may miss defects there");
+        Some((GapKind::Partial, reason))
     }
 
     fn run_of<'e>(&self, edit: &'e Edit) -> &'e Range<u32> {
@@ -175,7 +186,7 @@ impl<'a> Source<'a> {
     }
 
     pub fn tree(&self) -> Option<&Tree<'a>> {
-        self.tree.get_or_init(|| Tree::parse(self.language?, self.path, self.text)).as_ref()
+        self.tree.get_or_init(|| Tree::parse_body(self.language?, self.path, self.text)).as_ref()
     }
 
     pub fn outline(&self) -> Option<&Outline> {

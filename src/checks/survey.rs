@@ -1,10 +1,9 @@
 //! Runs the checks that see the whole change and the repository round it.
 
 use std::collections::BTreeMap;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use super::check::{Check, Hit, Method};
-use super::run::failure;
+use super::gap::{GapKind, Problem, contained};
 use super::source::is_in_reach;
 use crate::change::{Content, FileChange, Mode, Repository, Text, Version};
 
@@ -41,7 +40,7 @@ pub(super) struct Bystander {
 pub(super) struct Surveyed {
     pub hits: BTreeMap<usize, Vec<(&'static Check, Hit)>>,
     pub bystanders: Vec<(&'static Check, Bystander)>,
-    pub problems: Vec<(usize, String)>,
+    pub problems: Vec<(usize, Problem)>,
 }
 
 impl Bystander {
@@ -56,10 +55,10 @@ pub(super) fn survey(scene: Scene, checks: &[&'static Check]) -> Surveyed {
     let mut all = Surveyed::default();
     for &check in checks {
         let Method::Change(look) = check.method else { continue };
-        let Ok(survey) = catch_unwind(AssertUnwindSafe(|| look(scene))) else {
-            all.problems.push((0, failure(check.id)));
-            continue;
-        };
+        let survey = contained(check.id, || look(scene)).unwrap_or_else(|problem| {
+            all.problems.push((0, problem));
+            Survey::default()
+        });
         let is_read = |&(index, _): &(usize, Hit)| {
             scene.files.get(index).is_some_and(|file| is_in_reach(file, &file.path, check.reach))
         };
@@ -70,7 +69,8 @@ pub(super) fn survey(scene: Scene, checks: &[&'static Check]) -> Surveyed {
             bystander.hits.retain(is_read);
             all.bystanders.push((check, bystander));
         }
-        all.problems.extend(survey.problems);
+        let partial = |(index, reason)| (index, (GapKind::Partial, reason));
+        all.problems.extend(survey.problems.into_iter().map(partial));
     }
     all
 }

@@ -1,7 +1,9 @@
-//! Turns two pinned trees into the files of a change, with three git processes.
+//! Turns two pinned trees into the files of a change, with at most four git processes.
 
 use std::collections::HashMap;
+use std::panic::resume_unwind;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::thread;
 
 use super::Pinned;
 use super::command::{failure, fields};
@@ -55,20 +57,35 @@ struct Entry {
 impl Pinned {
     /// Reads both sides of every changed path.
     pub fn read_change(&self, limits: SizeLimits) -> Result<Change> {
-        // Finding renames opens blobs, which a partial clone may lack; exact renames need none.
-        let pairs = self.list_changes("-M").or_else(|_| self.list_changes("-M100%"))?;
+        let unpaired = self.list_changes("--no-renames")?;
+        let lacking = |side: usize| unpaired.iter().filter(|pair| pair[side].is_none()).count();
+        let most_renames = lacking(0).min(lacking(1));
+        limits.check_files(unpaired.len() - most_renames + self.held_back.len())?;
+
+        let entries = unpaired.iter().flat_map(|pair| pair.iter().enumerate());
+        let (keys, ids): (Vec<_>, Vec<_>) = entries
+            .filter_map(|(side, entry)| Some((side, entry.as_ref()?)))
+            .filter(|(_, entry)| entry.mode != Mode::Submodule)
+            .map(|(side, entry)| ((side, entry.path.clone()), entry.id.clone()))
+            .unzip();
+        // Renames change no blob, so they are found while the blobs are read.
+        let (paired, blobs) = thread::scope(|scope| {
+            // Finding them opens blobs, which a partial clone may lack; exact renames need none.
+            let pair = || self.list_changes("-M").or_else(|_| self.list_changes("-M100%"));
+            let pairing = (most_renames > 0).then(|| scope.spawn(pair));
+            let blobs = self.read_blobs(&ids, limits);
+            (pairing.map(|it| it.join().unwrap_or_else(|cause| resume_unwind(cause))), blobs)
+        });
+        let pairs = paired.transpose()?.unwrap_or(unpaired);
         limits.check_files(pairs.len() + self.held_back.len())?;
 
-        let has_blob = |entry: &&Entry| entry.mode != Mode::Submodule;
-        let entries = pairs.iter().flatten().flatten().filter(has_blob);
-        let ids: Vec<String> = entries.map(|entry| entry.id.clone()).collect();
-        let mut blobs = self.read_blobs(&ids, limits)?.into_iter();
-        let mut with_blob = |entry: Entry| {
-            let blob = if has_blob(&&entry) { blobs.next() } else { None };
-            (entry, blob)
+        let mut blobs: HashMap<_, _> = keys.into_iter().zip(blobs?).collect();
+        let mut with_blob = |side: usize, entry: Option<Entry>| {
+            let blob = blobs.remove(&(side, entry.as_ref()?.path.clone()));
+            Some((entry?, blob))
         };
         let pairs: Vec<_> =
-            pairs.into_iter().map(|pair| pair.map(|side| side.map(&mut with_blob))).collect();
+            pairs.into_iter().map(|[old, new]| [with_blob(0, old), with_blob(1, new)]).collect();
         let held_back: HashMap<&str, &Version> =
             self.held_back.iter().map(|version| (version.path.as_str(), version)).collect();
         let mut files = into_map_on_cores(pairs, |[old, new]| {

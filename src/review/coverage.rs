@@ -6,7 +6,7 @@ use super::reading::Reading;
 use crate::change::{
     Change, Class, Content, Encoding, FileChange, Mode, Side, is_binary_path, is_source_path,
 };
-use crate::checks::Gap;
+use crate::checks::{Gap, GapKind};
 use crate::context::is_withheld;
 use crate::report::{Coverage, FileRecord, Note, Unverified};
 use crate::util::{bytes_in_words, counted, some_of};
@@ -71,14 +71,17 @@ enum Shortfall {
     WithheldSource,
     Unread,
     HunksOnly,
+    Unchecked,
 }
 
 /// `reading` is `None` when no model was named.
 pub(super) fn account(change: &Change, gaps: &[Gap], reading: Option<&Reading>) -> Accounts {
+    let unchecked = gaps.iter().filter(|gap| gap.kind == GapKind::Unchecked);
+    let mut shortfalls: Vec<_> = unchecked.map(|gap| (Shortfall::Unchecked, &*gap.path)).collect();
+    shortfalls.dedup();
     let gaps: HashMap<&str, &str> =
         gaps.iter().map(|gap| (gap.path.as_str(), gap.reason.as_str())).collect();
     let mut accounts = Accounts::default();
-    let mut shortfalls = Vec::new();
     for file in &change.files {
         let gap = gaps.get(file.path.as_str()).copied();
         let (coverage, shortfall) = cover(file, gap, reading);
@@ -113,6 +116,11 @@ pub(super) fn account(change: &Change, gaps: &[Gap], reading: Option<&Reading>) 
         ),
         (Shortfall::WithheldSource, open, "Source withheld from the model, as it may hold secrets"),
         (Shortfall::HunksOnly, open, "Known only from the patch's hunks"),
+        (
+            Shortfall::Unchecked,
+            open,
+            "Too complex to parse, or a check failed, so not fully checked",
+        ),
     ] {
         let paths: Vec<&str> =
             shortfalls.iter().filter(|(of, _)| *of == kind).map(|&(_, path)| path).collect();

@@ -75,6 +75,7 @@ impl<'t> Call<'t> {
 /// A name without its sigil, type arguments, folder or namespace.
 fn bare_name(name: Node<'_>) -> &str {
     let text = name.text().get(..200).unwrap_or(name.text());
-    let text = text.split('<').next().unwrap_or(text);
-    text.rsplit(['/', '\\', '.', ':']).next().unwrap_or(text).trim_start_matches(['$', '@', '#'])
+    let text = &text[..text.bytes().position(|byte| byte == b'<').unwrap_or(text.len())];
+    let separator = text.bytes().rposition(|byte| matches!(byte, b'/' | b'\\' | b'.' | b':'));
+    text[separator.map_or(0, |at| at + 1)..].trim_start_matches(['$', '@', '#'])
 }

@@ -119,9 +119,11 @@ impl<'t> Node<'t> {
 
     /// The children, without punctuation and comments.
     pub fn children(self) -> impl Iterator<Item = Self> {
-        let mut cursor = self.raw.walk();
-        let mut more = cursor.goto_first_child();
+        // A cursor allocates, which a leaf is not worth.
+        let mut cursor = (self.raw.named_child_count() > 0).then(|| self.raw.walk());
+        let mut more = cursor.as_mut().is_some_and(|cursor| cursor.goto_first_child());
         let all = std::iter::from_fn(move || {
+            let cursor = cursor.as_mut()?;
             let raw = more.then(|| cursor.node())?;
             more = cursor.goto_next_sibling();
             Some(Self { raw, ..self })
@@ -171,6 +173,16 @@ impl<'t> Node<'t> {
             Role::Statement => node.children().next().is_some(),
             _ => true,
         })
+    }
+
+    /// The string that a [`Role::Heredoc`] opens.
+    pub fn heredoc_text(self) -> Option<Self> {
+        let below = tree_sitter::Point { row: self.raw.end_position().row + 1, column: 0 };
+        let mut cursor = self.part.tree.walk();
+        let inward = std::iter::from_fn(|| {
+            cursor.goto_first_child_for_point(below).map(|_| Self { raw: cursor.node(), ..self })
+        });
+        inward.take(REACH).find(|node| node.is(Role::String))
     }
 
     /// Where it lies in the text that was parsed.
@@ -243,6 +255,16 @@ impl<'t> Place<'_, 't> {
             cursor.goto_previous_sibling().then(|| Node { raw: cursor.node(), ..self.node })
         });
         before.take(24).filter(|node| node.raw.is_named() && !node.is(Role::Comment))
+    }
+
+    /// The statement that follows this one.
+    pub fn next(self) -> Option<Node<'t>> {
+        let mut cursor = self.parent()?.raw.walk();
+        cursor.goto_first_child_for_byte(self.node.raw.start_byte())?;
+        let after = std::iter::from_fn(|| {
+            cursor.goto_next_sibling().then(|| Node { raw: cursor.node(), ..self.node })
+        });
+        after.take(24).find(|node| node.raw.is_named() && !node.is(Role::Comment))
     }
 
     /// The nearest enclosing nodes, innermost first.

@@ -1,5 +1,7 @@
 //! The functions and types that a file defines, and which of them are tests.
 
+use std::collections::HashMap;
+
 use super::{Language, Node, Place, Role, Slot, Tree, words_of};
 use crate::change::{Lines, Text};
 
@@ -10,6 +12,8 @@ const NAME_PARTS: usize = 6;
 #[derive(Debug, Clone, Default)]
 pub struct Outline {
     definitions: Vec<Definition>,
+    /// The indexes of the definitions, by the last part of their name.
+    by_name: HashMap<String, Vec<usize>>,
     /// For each line, the index of its innermost definition.
     owners: Vec<Option<u32>>,
     /// In order, and not nested.
@@ -82,6 +86,11 @@ impl Outline {
         &self.definitions
     }
 
+    /// The definitions whose name, without what encloses them, is `name`.
+    pub fn named<'a>(&'a self, name: &str) -> impl Iterator<Item = &'a Definition> + use<'a> {
+        self.by_name.get(name).into_iter().flatten().map(|&index| &self.definitions[index])
+    }
+
     /// The innermost definition that holds `line`.
     pub fn enclosing(&self, line: u32) -> Option<&Definition> {
         self.definitions().get((*self.owners.get(line as usize)?)? as usize)
@@ -100,6 +109,8 @@ impl Outline {
             if node.is(Role::Type) { DefinitionKind::Type } else { DefinitionKind::Function };
         let lines = Lines::new(node.lines().first, node.lines().last.min(node.part.lines.last));
         let (name, signature) = (name.replace("::", "."), signature_of(node).to_owned());
+        let own_name = name.rsplit('.').next().unwrap_or_default().to_owned();
+        self.by_name.entry(own_name).or_default().push(self.definitions.len());
         self.definitions.push(Definition { name, kind, lines, signature });
     }
 

@@ -1,6 +1,6 @@
 //! The form that a language's data takes.
 
-use super::{Flow, Sharing, Words};
+use super::{Flow, Imports, Sharing, Words};
 
 /// Everything that is known about one language.
 #[derive(Debug)]
@@ -13,6 +13,10 @@ pub struct Spec {
     /// The grammar for a lower-case extension.
     pub(super) grammar: fn(&str) -> tree_sitter::Language,
     pub(super) shapes: &'static [Shape],
+    /// Keywords of the `keyword dotted.name;` lines that open a file, which no check reads.
+    pub(super) preamble: Words,
+    /// `None` where imports name no files.
+    pub imports: Option<&'static Imports>,
     /// A parse error of up to this many lines is taken for a macro, which no grammar can read.
     pub(super) macro_lines: u32,
     pub(super) hunks: Hunks,
@@ -100,6 +104,8 @@ pub enum Role {
     List,
     Name,
     String,
+    /// The opening of a string whose text starts on the next line.
+    Heredoc,
     /// A number, a truth value or a null.
     Literal,
     Comment,

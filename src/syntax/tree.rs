@@ -8,6 +8,8 @@ use crate::change::{Lines, Text};
 #[derive(Debug)]
 pub struct Tree<'a> {
     parts: Vec<Part<'a>>,
+    /// What was left unparsed at the top, for [`Self::role_at`].
+    preamble: Option<(Language, &'a Text)>,
 }
 
 impl<'a> Tree<'a> {
@@ -20,7 +22,19 @@ impl<'a> Tree<'a> {
             let parse = |lines| hunk::parse(&grammar, text.slice(lines), lines);
             known_runs(text).into_iter().map(parse).collect::<Option<_>>()?
         };
-        Some(Self { parts })
+        Some(Self { parts, preamble: None })
+    }
+
+    /// The same, without the comments and plain imports that open the file.
+    pub fn parse_body(language: Language, path: &str, text: &'a Text) -> Option<Self> {
+        let first = language.preamble_lines(text) + 1;
+        if first == 1 {
+            return Self::parse(language, path, text);
+        }
+        let grammar = Grammar::new(language, &languages::extension_of(path));
+        let lines = Lines::new(first, text.line_count());
+        let part = grammar.parse(text.as_str()[text.byte_range(lines)].into(), lines, 0)?;
+        Some(Self { parts: vec![part], preamble: Some((language, text)) })
     }
 
     /// Visits, in file order, each node whose lines are `wanted`, and enters no other.
@@ -109,7 +123,11 @@ impl<'a> Tree<'a> {
     pub fn role_at(&self, line: u32, column: usize) -> Role {
         let index = self.parts.partition_point(|part| part.lines.last < line);
         let Some(part) = self.parts.get(index).filter(|part| part.lines.first <= line) else {
-            return Role::Other;
+            let is_comment = |(language, text): (Language, &Text)| {
+                let first_word = text.line(line).split_whitespace().next().unwrap_or_default();
+                index == 0 && !language.spec().preamble.has(first_word)
+            };
+            return if self.preamble.is_some_and(is_comment) { Role::Comment } else { Role::Other };
         };
         let row = (line - part.lines.first + part.lead) as usize;
         let point = tree_sitter::Point { row, column };

@@ -27,18 +27,23 @@ impl Words {
 
     /// Whether `text` may hold a listed name: a quick test before a walk.
     pub fn may_be_in(self, text: &str) -> bool {
-        let name = |pattern: &'static str| pattern.rsplit('.').next().unwrap_or(pattern);
-        self.iter().any(|pattern| text.contains(name(pattern).trim_matches('*')))
+        self.iter().any(|pattern| {
+            let (owner, name) = split_path(pattern);
+            let owner = owner.unwrap_or_default().trim_matches('*').as_bytes();
+            let mut stretches = text.as_bytes().windows(owner.len().max(1));
+            text.contains(name.trim_matches('*'))
+                && (owner.is_empty() || stretches.any(|it| it.eq_ignore_ascii_case(owner)))
+        })
     }
 
     /// Whether a callee's path is listed, in any letter case: `open` is that name on anything,
     /// `fs.read*` needs `fs` somewhere before the name, and `.open` is `open` on nothing.
     pub fn has_path(self, path: &[&str]) -> bool {
         let Some((name, owners)) = path.split_last() else { return false };
-        self.iter().any(|pattern| match pattern.split_once('.') {
-            None => fits_any_case(pattern, name),
-            Some(("", last)) => owners.is_empty() && fits_any_case(last, name),
-            Some((owner, last)) => {
+        self.iter().any(|pattern| match split_path(pattern) {
+            (None, last) => fits_any_case(last, name),
+            (Some(""), last) => owners.is_empty() && fits_any_case(last, name),
+            (Some(owner), last) => {
                 fits_any_case(last, name) && owners.iter().any(|it| fits_any_case(owner, it))
             }
         })
@@ -62,11 +67,17 @@ pub fn words_of(text: &str) -> impl Iterator<Item = &str> {
     })
 }
 
+/// A pattern's owner, if it has one, and its name.
+fn split_path(pattern: &str) -> (Option<&str>, &str) {
+    let dot = pattern.bytes().position(|byte| byte == b'.');
+    dot.map_or((None, pattern), |dot| (Some(&pattern[..dot]), &pattern[dot + 1..]))
+}
+
 fn fits_any_case(pattern: &str, name: &str) -> bool {
     fits(pattern, name.as_bytes(), <[u8]>::eq_ignore_ascii_case)
 }
 
-fn fits(pattern: &str, name: &[u8], same: fn(&[u8], &[u8]) -> bool) -> bool {
+fn fits(pattern: &str, name: &[u8], same: impl Fn(&[u8], &[u8]) -> bool) -> bool {
     match pattern.as_bytes() {
         [b'*'] => true,
         [b'*', middle @ .., b'*'] => name.windows(middle.len().max(1)).any(|it| same(it, middle)),

@@ -1,4 +1,4 @@
-//! Checks that look beyond the changed files.
+//! Checks that look beyond the changed files, or cannot read one.
 
 use crate::support::Sandbox;
 
@@ -24,4 +24,13 @@ fn a_criterion_is_run_on_an_unchanged_file() {
     let sandbox = Sandbox::on_feature(&[]);
     sandbox.commit(&[("spec.md", "`grep -c project README.md` returns 3.\n")]);
     assert_eq!(sandbox.review(&[]).exits(1).column("findings", "gate"), ["G5"]);
+}
+
+#[test]
+fn a_file_too_complex_to_parse_is_unverified_and_stops_nothing() {
+    let sandbox = Sandbox::on_feature(&[]);
+    sandbox.commit(&[("a.c", &"a /* ".repeat(20_000))]);
+    let review = sandbox.review(&[]).exits(0).json();
+    assert_eq!(review["status"], "checks-only");
+    assert!(review["unverified"].to_string().contains("not fully checked (1 file): a.c"));
 }

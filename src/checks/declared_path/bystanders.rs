@@ -31,7 +31,7 @@ pub(super) fn mentioning(
     let mut reached = HashSet::new();
     for path in removed.paths().filter(|path| !is_autoloaded(path)) {
         let package = package_of(path, head);
-        let imports = Language::ALL.iter().filter_map(|language| language.imports());
+        let imports = Language::ALL.iter().filter_map(|language| language.spec().imports);
         let able = imports.filter(|imports| imports.targets.has(path));
         reached.extend(able.map(|imports| (package, imports.family)));
     }

@@ -10,7 +10,7 @@ const LINE_BYTES: usize = 500;
 
 pub(super) fn imports_of(path: &str, text: &Text) -> Option<&'static Imports> {
     let is_component = path.ends_with(".vue") || path.ends_with(".svelte");
-    if is_component { Language::JavaScript } else { Language::detect(path, text)? }.imports()
+    if is_component { Language::JavaScript } else { Language::detect(path, text)? }.spec().imports
 }
 
 /// What looks like an import on these lines. Nothing is parsed until [`is_live`] is asked.

@@ -90,7 +90,7 @@ impl<'a> Trees<'a> {
     pub fn is_made(&self, declaration: &Declaration) -> bool {
         const FOLDERS: Words = Words(
             "dist dist-* build _build out output obj target node_modules vendor coverage venv \
-             .venv tmp temp gen *generated* .next .nuxt .output .svelte-kit artifacts publish",
+             .venv tmp temp gen *generated* .next .nuxt .output .svelte-kit artifacts publish _",
         );
         const NAMES: Words = Words(
             "*generated* *.gen *.gen.* *_gen.* *_pb2* *_pb *_pb.* *.pb.* *.g.cs .env* *.env \

@@ -170,6 +170,7 @@ fn a_parse_error_or_a_panic_is_disclosed_and_stops_nothing() {
         &Settings::default(),
     );
     assert_eq!((first_lines(&outcome), outcome.gaps.len()), (vec![3, 5], 2));
+    assert_eq!(outcome.gaps[0].kind, crate::checks::GapKind::Unchecked);
 }
 
 #[test]
@@ -206,4 +207,14 @@ proptest! {
             prop_assert!(lines_found_in_hunk(path, &code).iter().all(|line| shown.contains(line)));
         }
     }
+}
+
+#[test]
+fn a_preamble_hides_no_error_and_no_marker() {
+    let old = "// a\nimport a.B;\nclass A {\n}\n";
+    assert!(lines_found("A.java", old, &old.replace("a.B", "a.C")).is_empty());
+    assert_eq!(lines_found("A.java", old, &old.replace("a.B", "a..B")), [2]);
+    assert_eq!(lines_found("A.java", old, &old.replace("class A {\n", "")), [3]);
+    let marked = old.replace("// a", "// proofmark: ignore[debug-leftover] needless");
+    assert_eq!(lines_found("A.java", old, &marked), [1]);
 }

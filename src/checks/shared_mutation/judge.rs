@@ -137,8 +137,9 @@ impl<'m, 't> Judge<'m, 't> {
     fn may_be_collection(&self, it: &Use<'t>) -> bool {
         let declaration = self.declaration(it);
         let value = declaration.split_once('=').map_or("", |(_, value)| value.trim_start());
+        let names = declaration.split(|it: char| !it.is_alphanumeric() && !"_@$".contains(it));
         value.starts_with(['[', '{'])
-            || words_of(&declaration.replace(it.state.name(), "")).any(|it| {
+            || names.filter(|&name| name != it.state.name()).flat_map(words_of).any(|it| {
                 COLLECTIONS.has_any_case(it) || Words("*dict Hash Array Vec Counter").has(it)
             })
     }

@@ -2,6 +2,7 @@
 
 use super::model::{Lock, Start};
 use crate::syntax::{Call, Node, Place, Role, Slot, Threads, Words, words_of};
+use crate::util::Pattern;
 
 const LOCK_WORDS: Words = Words("lock rlock mutex mu cond condition cv sem semaphore monitor");
 /// Calls that run their callback under a lock, or only once.
@@ -23,19 +24,24 @@ pub fn may_share(file: Node) -> bool {
         Threads::Checked => text.contains("static mut "),
         Threads::OneLoop => text.contains("await") && sharing.handlers.may_be_in(text),
         Threads::FreshHandlers | Threads::SharedHandlers => {
-            let lists = [
-                sharing.spawners,
-                sharing.pools,
-                sharing.handlers,
-                sharing.fragile,
-                spec.flow.routes,
-            ];
-            ["Lock", "_lock", ".lock", " lock", "LOCK", "synchronize", "\tgo "]
-                .iter()
-                .any(|it| text.contains(it))
+            static LOCKS: Pattern = Pattern::new(
+                r"(?-u)Lock|[_. ]lock|synchronize|\tgo |go func|LOCK\w* ?[(.]|with [ -~]*LOCK|Monitor\.",
+            );
+            let lists = [sharing.spawners, sharing.pools, sharing.handlers, spec.flow.routes];
+            LOCKS.is_match(text)
                 || lists.iter().any(|it| it.may_be_in(text))
+                || sharing.fragile.iter().any(|it| may_be_global(text, it))
         }
     }
+}
+
+/// Whether `sign` follows a `static`, or stands near the margin.
+fn may_be_global(text: &str, sign: &str) -> bool {
+    text.match_indices(sign).any(|(at, _)| {
+        let before = &text[text.floor_char_boundary(at.saturating_sub(300))..at];
+        let line = before.rsplit('\n').next().unwrap_or(before);
+        before.contains("static ") || !line.starts_with("\t\t") && !line.starts_with("     ")
+    })
 }
 
 /// What a call does to its function's lock.

@@ -18,7 +18,10 @@ pub fn of_try(place: Place) -> Vec<Hit> {
         if place.is_in_cleanup() && guarded.boundary != Some(Boundary::Storage) {
             guarded = Guarded { boundary: None, hint: None, cleans_up: true };
         }
+        let has_second_way = has_second_way(place);
         hits.extend(empty.filter_map(|clause| match clause.role() {
+            Role::Handler if has_second_way && !is_broad(clause, &caught_by(clause)) => None,
+            Role::Arm if falls_to_recovery(clause, whole) => None,
             Role::Arm => guarded.on_error_result(clause, whole),
             _ => guarded.judge(clause, whole, &caught_by(clause)),
         }));
@@ -49,6 +52,17 @@ pub fn empty_callback(node: Node) -> Option<Hit> {
     let hit = Guarded::of(&[call.receiver()?]).judge(callback, node, &[])?;
     let lines = Lines::new(name.lines().first, callback.lines().last);
     Some(Hit { lines, start: node.lines().first, ..hit })
+}
+
+/// `fs.writeFile(path, text, () => {})`.
+pub fn empty_completion(node: Node) -> Option<Hit> {
+    let may_have_one = !node.spec().errors.catchers.is_empty() && node.text().ends_with("})");
+    let call = may_have_one.then(|| node.as_call())??;
+    let callback = call.arguments().into_iter().skip(1).last().filter(|it| it.is(Role::Lambda))?;
+    callback.get(Slot::Body).filter(|&body| body.is(Role::Block) && is_empty(body))?;
+    let boundary = call.boundary().filter(|&it| it == Boundary::Storage)?;
+    let message = message("Empty callback swallows", boundary, FIX);
+    Some(Hit::in_syntax(callback, node, Severity::High, message))
 }
 
 /// `if err != nil {}` and its kin.
@@ -95,7 +109,7 @@ impl Guarded {
     /// Judges a `handler` that drops the `caught` types, or everything when there are none.
     pub fn judge(&self, handler: Node, whole: Node, caught: &[&str]) -> Option<Hit> {
         let errors = &handler.spec().errors;
-        let is_broad = caught.is_empty() || caught.iter().any(|it| errors.broad.has(last_name(it)));
+        let is_broad = is_broad(handler, caught);
         let mut unexpected =
             caught.iter().filter(|it| !errors.expected.has(last_name(it))).peekable();
         if !is_broad && unexpected.peek().is_none() {
@@ -127,6 +141,31 @@ impl Guarded {
         let message = message("Empty error branch swallows", self.boundary?, FIX);
         Some(Hit::in_syntax(branch, whole, Severity::High, message))
     }
+}
+
+fn is_broad(handler: Node, caught: &[&str]) -> bool {
+    caught.is_empty() || caught.iter().any(|it| handler.spec().errors.broad.has(last_name(it)))
+}
+
+/// Whether a `try` returns an answer, and the next statement works one out in another way.
+fn has_second_way(place: Place) -> bool {
+    let returns = |node: Node| node.is(Role::Jump) && node.children().next().is_some();
+    let computes = |next: Node| {
+        returns(next)
+            && next.children().any(|it| it.is(Role::Call) && !it.text().starts_with("new "))
+    };
+    place.node.get(Slot::Body).is_some_and(|body| body.descendants().any(returns))
+        && place.next().is_some_and(computes)
+}
+
+/// Whether a `match` returns on success and on the other errors, so that what follows it is this
+/// arm's handler.
+fn falls_to_recovery(arm: Node, whole: Node) -> bool {
+    let returns = |other: Node| {
+        let last = other.get(Slot::Body).and_then(|body| body.statements().last());
+        last.is_some_and(|it| it.unwrapped().is(Role::Jump))
+    };
+    clauses(whole).nth(2).is_some() && clauses(whole).take(16).all(|it| it == arm || returns(it))
 }
 
 /// The handlers of a `try`, or the arms of a `match`.

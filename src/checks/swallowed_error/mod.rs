@@ -26,7 +26,8 @@ pub(super) static CHECK: Check = Check {
                   the fault shows up later, far from its cause.",
         example: "```python\ntry:\n    db.save(order)\nexcept Exception:\n    pass\n```\n\n\
                   Let the error rise, or log it with its context and recover.",
-        quiet: "A narrow, expected exception such as a missing file; best-effort clean-up such as \
+        quiet: "A narrow, expected exception such as a missing file, or one after which the \
+                answer is worked out in another way; best-effort clean-up such as \
                 closing or unlinking; invariants such as `lock().unwrap()` or parsing a literal; \
                 test code; and code that the change only moves or re-indents.",
     },
@@ -54,7 +55,9 @@ fn visit(place: Place) -> Vec<Hit> {
         Role::Try => return handlers::of_try(place),
         Role::With => handlers::suppressed(node),
         Role::If => handlers::empty_error_branch(place),
-        Role::Call => handlers::empty_callback(node).or_else(|| results::unwrapped(place)),
+        Role::Call => handlers::empty_callback(node)
+            .or_else(|| handlers::empty_completion(node))
+            .or_else(|| results::unwrapped(place)),
         Role::Assignment => results::assigned_to_blank(place),
         Role::Statement => results::dropped(place).or_else(|| results::unread_status(place)),
         Role::Fallback => results::shrugged_off(place),

@@ -46,7 +46,9 @@ pub fn unread_status(place: Place) -> Option<Hit> {
     let is_passed_on = value.is(Role::Member) && value.get(Slot::Name).is_none();
     let value = if is_passed_on { value.get(Slot::Receiver)?.unwrapped() } else { value };
     let responses = value.spec().errors.responses;
-    let call = value.as_call().filter(|call| responses.has_path(&call.path))?;
+    let is_candidate = value.is(Role::Call) && responses.may_be_in(value.text());
+    let call =
+        is_candidate.then(|| value.as_call())?.filter(|call| responses.has_path(&call.path))?;
     // A promise that nobody awaits has no response to read, and is judged with its `try`.
     let is_promise = value.spec().errors.promises.has_path(&call.path);
     let is_loose = is_promise && place.node.get(Slot::Value) == Some(value);

@@ -92,7 +92,6 @@ impl<'t> Case<'t> {
     pub fn hands_over(&self, source: &Source) -> bool {
         const HELPERS: Words =
             Words("test* wait* await* exercise scenario roundtrip case suite benchmark");
-        let definitions = source.outline().map_or(&[][..], |outline| outline.definitions());
         let own = self.whole.spec().tests.assertions;
         let may_assert = |call: &Call| {
             let is_own =
@@ -101,9 +100,11 @@ impl<'t> Case<'t> {
                 .arguments()
                 .iter()
                 .any(|it| ["t", "tt", "self", "this", "$this"].contains(&it.text()));
-            let mut helpers = definitions
-                .iter()
-                .filter(|it| it.name.rsplit('.').next() == Some(call.name()))
+            let mut helpers = source
+                .outline()
+                .into_iter()
+                .flat_map(|it| it.named(call.name()))
+                .take(8)
                 .peekable();
             if helpers.peek().is_none() {
                 return is_own

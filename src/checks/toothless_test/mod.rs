@@ -18,7 +18,7 @@ pub(super) static CHECK: Check = Check {
     page: Page {
         finds: "- A test with no assertion, in itself or in a helper of its file.\n\
                 - An assertion that always holds: on a literal, on a tuple, on a value and itself, \
-                or an `expect` with no matcher.\n\
+                an `expect` with no matcher, or one whose message is the expected value.\n\
                 - Assertions inside a `try` whose empty handler catches their failure.\n\
                 - A test that returns before it starts. Under a condition this is `low`: it should \
                 skip, so that it is not counted as passed.",
@@ -43,7 +43,8 @@ fn scan(source: &Source) -> Vec<Hit> {
     let marks = source.language.map_or(Words::NONE, |it| it.spec().tests.attributes);
     let has_inline_tests =
         || marks.iter().chain(["TEST"]).any(|mark| source.text.as_str().contains(mark));
-    if !is_test_path(source.path) && !has_inline_tests() {
+    let is_benchmark = source.path.rsplit('/').skip(1).any(|it| Words("bench*").has_any_case(it));
+    if is_benchmark || !is_test_path(source.path) && !has_inline_tests() {
         return Vec::new();
     }
     let mut hits = source.visit_changed(|place| match Case::at(place, source) {
@@ -57,7 +58,7 @@ fn scan(source: &Source) -> Vec<Hit> {
 
 fn asserts_nothing(case: &Case, source: &Source) -> Option<Hit> {
     let is_cut = !source.text.knows(case.whole.lines().widened(u32::from(!source.text.is_whole())));
-    if is_cut || case.is_excused(source) || can_fail(case.body) || case.hands_over(source) {
+    if is_cut || can_fail(case.body) || case.is_excused(source) || case.hands_over(source) {
         return None;
     }
     let message = Message {
@@ -120,6 +121,9 @@ fn can_fail(code: Node) -> bool {
     let asserts_implicitly = |text: &str| {
         ["[ ", "getBy", "findBy", "AllBy", ")?", "await?"].iter().any(|it| text.contains(it))
     };
+    let is_failing_script =
+        |node: Node| node.is(Role::String) && node.text().contains("throw new ");
     code.has_word(|word| ASSERTIONS.has_any_case(word) || own.has_any_case(word))
         || asserts_implicitly(code.text())
+        || code.descendants().any(is_failing_script)
 }

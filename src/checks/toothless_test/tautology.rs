@@ -2,10 +2,11 @@
 //!
 //! They are read as text, since a macro's arguments have no syntax tree.
 
+use super::ASSERTIONS;
 use crate::checks::check::{Hit, Message};
 use crate::checks::source::Source;
 use crate::finding::Severity;
-use crate::syntax::{Place, Role, Words, words_of};
+use crate::syntax::{Node, Place, Role, Words, words_of};
 use crate::util::Pattern;
 
 /// Assertions of one condition, and of two equal values, in lower case and without `_`.
@@ -57,13 +58,23 @@ pub(super) fn at(place: Place, source: &Source) -> Option<Hit> {
                 _ if ["require", "check"].contains(&&parts[2]) => false,
                 // JUnit 4 puts the message first.
                 [message, _] if name == "asserttrue" && is_string(message) => false,
+                [value, message]
+                    if TRUTH.has(&name) && is_expected(value, message, node, source) =>
+                {
+                    let message = Message {
+                        title: "Expected value is passed as the assertion's message".into(),
+                        impact: "The two are never compared, so any value but a false one passes.",
+                        fix: "Use an assertion of equality.",
+                    };
+                    return Some(Hit::in_syntax(node, node, Severity::Medium, message));
+                }
                 [condition, ..] if TRUTH.has(&name) => is_tuple || is_truthy(condition),
                 [one, other, ..] if EQUALITY.has(&name) => are_same(one, other),
                 _ => false,
             }
         }
     };
-    let test = source.definition_at(node.lines().first).filter(|_| holds).unwrap_or_default();
+    let test = holds.then(|| source.definition_at(node.lines().first))?.unwrap_or_default();
     let tests_equality =
         words_of(&test).any(|word| Words("eq equal* reflex* ident* hash* cmp").has_any_case(word));
     let message = Message {
@@ -71,7 +82,25 @@ pub(super) fn at(place: Place, source: &Source) -> Option<Hit> {
         impact: "It holds whatever the code does, so the test proves nothing here.",
         fix: "Compare the value that the code produced with the expected one.",
     };
-    (holds && !tests_equality).then(|| Hit::in_syntax(node, node, Severity::Medium, message))
+    (!tests_equality).then(|| Hit::in_syntax(node, node, Severity::Medium, message))
+}
+
+/// Whether the message for a bare variable is text that the test's own set-up supplies.
+fn is_expected(value: &str, message: &str, assertion: Node, source: &Source) -> bool {
+    let line = assertion.lines().first;
+    let is_variable = value.chars().all(|letter| letter.is_alphanumeric() || letter == '_');
+    let is_supplied = |code: &str| {
+        code.len() < 400
+            && code.contains(message)
+            && !words_of(code).any(|word| ASSERTIONS.has_any_case(word))
+    };
+    let set_up = || {
+        let test = source.outline()?.enclosing(line)?.lines;
+        Some(test.first.max(line.saturating_sub(60))..line)
+    };
+    is_variable
+        && is_string(message)
+        && set_up().is_some_and(|mut lines| lines.any(|it| is_supplied(source.text.line(it))))
 }
 
 fn is_truthy(value: &str) -> bool {

@@ -9,6 +9,7 @@ mod tests;
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use globset::GlobBuilder;
+use regex::Regex;
 
 use self::command::Grep;
 use self::criteria::{Claim, Criterion, criteria};
@@ -19,6 +20,7 @@ use crate::change::{Content, Extent, FileChange, Lines, Listing, Repository, Sid
 use crate::error::Result;
 use crate::finding::{Category, Gate, Severity};
 use crate::syntax::{Words, words_of};
+use crate::util::Pattern;
 
 pub(super) static CHECK: Check = Check {
     id: "unexecuted-regex",
@@ -28,8 +30,9 @@ pub(super) static CHECK: Check = Check {
     page: Page {
         finds: "A `grep`, `rg` or `git grep` command, or a regex said to match in a path, that a \
                 specification, plan or list of acceptance criteria gains, and whose count on the \
-                named files at the head is not the claimed one. With no count given, it must \
-                match. The regex is evaluated in process, in grep's dialect; no command runs.",
+                named files at the head is not the claimed one. With no count given, one that \
+                finds nothing is `low`, as the work may be still to do, unless its words are there \
+                and it misses them. The regex is evaluated in process, in grep's dialect; no command runs.",
         matters: "A criterion that was never tried fails correct work, or passes wrong work.",
         example: "```markdown\n- `grep -cE 'retry\\|backoff' client.py` returns 2\n```",
         quiet: "Other documents, commands with variables, and files that do not exist yet. A \
@@ -44,6 +47,16 @@ const MOST_CRITERIA: usize = 200;
 
 /// The number of selected lines, or of matches, in each file. `None` for one that was not read.
 type Counts<'a> = HashMap<&'a str, Option<usize>>;
+
+/// A criterion, and what it has found so far.
+struct Run<'a> {
+    file: usize,
+    criterion: &'a Criterion,
+    regex: Regex,
+    near: Option<Regex>,
+    counts: Counts<'a>,
+    misses_its_words: bool,
+}
 
 fn look(scene: Scene) -> Survey {
     let files = scene.files.iter().enumerate();
@@ -91,35 +104,71 @@ fn evaluate(all: &[(usize, Criterion)], repository: &dyn Repository) -> Result<S
             break;
         }
         match (grep.regex().filter(|_| !grep.is_opaque), targets(grep, listing)) {
-            (Some(regex), Some(counts)) => runs.push((*file, criterion, regex, counts)),
+            (Some(regex), Some(counts)) => {
+                let near = criterion.claim.is_none().then(|| near_miss(grep)).flatten();
+                runs.push(Run {
+                    file: *file,
+                    criterion,
+                    regex,
+                    near,
+                    counts,
+                    misses_its_words: false,
+                });
+            }
             (None, _) => not_run(*file, *line, "its regex, options or pipe cannot be translated"),
             (_, None) => not_run(*file, *line, "a file that it names does not exist"),
         }
     }
-    let paths: BTreeSet<&str> = runs.iter().flat_map(|run| run.3.keys().copied()).collect();
+    let paths: BTreeSet<&str> = runs.iter().flat_map(|run| run.counts.keys().copied()).collect();
     repository.read(&Vec::from_iter(paths), &mut |path, content| {
-        for (_, Criterion { grep, .. }, regex, counts) in &mut runs {
+        for Run {
+            criterion: Criterion { grep, .. }, regex, near, counts, misses_its_words, ..
+        } in &mut runs
+        {
             let Some(count) = counts.get_mut(path) else { continue };
             let in_line = |(_, line): (u32, &str)| match grep.has('o') && !grep.has('c') {
                 true => regex.find_iter(line).filter(|it| !it.is_empty()).count(),
                 false => usize::from(regex.is_match(line) != grep.has('v')),
             };
             *count = match &content {
-                Content::Text(text) => Some(text.lines().map(in_line).sum()),
+                Content::Text(text) => {
+                    *misses_its_words |= near.as_ref().is_some_and(|it| it.is_match(text.as_str()));
+                    Some(text.lines().map(in_line).sum())
+                }
                 Content::Binary => Some(0),
                 _ => None,
             };
         }
     })?;
-    for (file, criterion, _, counts) in runs {
+    for Run { file, criterion, counts, misses_its_words, .. } in runs {
+        let is_wrong = criterion.claim.is_some() || misses_its_words;
+        let severity = if is_wrong { Severity::High } else { Severity::Low };
         match counts.into_values().collect::<Option<Vec<_>>>() {
-            Some(counts) => survey.hits.extend(judge(criterion, &counts).map(|hit| (file, hit))),
+            Some(counts) => {
+                survey.hits.extend(judge(criterion, &counts, severity).map(|hit| (file, hit)))
+            }
             None => {
                 not_run(file, criterion.line, "a file that it names is too large or unreadable")
             }
         }
     }
     Ok(survey)
+}
+
+/// A regex for a search's words with any punctuation between them, or for one of its alternatives.
+/// What it finds is text that the search was meant to.
+fn near_miss(grep: &Grep) -> Option<Regex> {
+    static SYNTAX: Pattern = Pattern::new(r"\\[a-zA-Z]|\[[^\]]*\]+|\{[0-9,\\]*\}");
+    let pattern = grep.patterns.join("|");
+    let plain = SYNTAX.replace_all(&pattern, " ");
+    let least = if pattern.contains(r"\|") && !pattern.contains('(') { 1 } else { 2 };
+    let alternatives = plain.split('|').filter_map(|alternative| {
+        let words = alternative.split(|it: char| !it.is_ascii_alphanumeric() && it != '_');
+        let words: Vec<&str> = words.filter(|word| !word.is_empty()).collect();
+        (words.len() >= least).then(|| words.join(r"[^\w\n]+"))
+    });
+    let any = alternatives.collect::<Vec<_>>().join("|");
+    Regex::new(&format!(r"\b(?:{any})\b")).ok().filter(|_| !any.is_empty())
 }
 
 /// `None` if a target names no file.
@@ -151,7 +200,11 @@ fn targets<'a>(grep: &Grep, listing: &'a Listing) -> Option<Counts<'a>> {
     Some(counts)
 }
 
-fn judge(Criterion { line, grep, claim }: &Criterion, counts: &[usize]) -> Option<Hit> {
+fn judge(
+    Criterion { line, grep, claim }: &Criterion,
+    counts: &[usize],
+    severity: Severity,
+) -> Option<Hit> {
     let implied = Claim { count: 1..=usize::MAX, is_of_files: false };
     let Claim { count: claimed, is_of_files } = claim.as_ref().unwrap_or(&implied);
     let matching = counts.iter().filter(|&&count| count > 0).count();
@@ -184,5 +237,5 @@ fn judge(Criterion { line, grep, claim }: &Criterion, counts: &[usize]) -> Optio
             "Run it on the target files, then correct the regex or the count."
         },
     };
-    Some(Hit::in_text(Lines::one(*line), &grep.patterns.concat(), Severity::High, message))
+    Some(Hit::in_text(Lines::one(*line), &grep.patterns.concat(), severity, message))
 }

@@ -48,3 +48,13 @@ fn what_cannot_be_evaluated_is_disclosed() {
         assert_eq!((outcome.findings.len(), outcome.gaps.len()), (0, 1), "{text}");
     }
 }
+
+#[test]
+fn work_still_to_do_does_not_block() {
+    for text in
+        ["- [ ] Add it, then run `grep -n backoff d/a.md`", "Must match `def wait` in `d/a.md`."]
+    {
+        let found = outcome("plan.md", text).findings;
+        assert_eq!((found.len(), found[0].gate), (1, None), "{text}");
+    }
+}

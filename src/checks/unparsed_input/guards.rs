@@ -1,7 +1,7 @@
 //! Tests that make outside data safe to use.
 
 use super::taint::{Facts, Form, Setting, key};
-use crate::syntax::{Indexing, Node, Role, Slot, Words, words_of};
+use crate::syntax::{Indexing, Node, Place, Role, Slot, Words, words_of};
 
 /// Members and functions that ask how much there is.
 pub const SIZES: Words = Words("len length size count strlen is_empty isEmpty any");
@@ -18,15 +18,51 @@ const TESTS: Words = Words(
      isUUID IsLocal is_relative_to relative_to commonpath all TryParse",
 );
 
-/// Notes what `node` tests. Where the test leads is not followed: that it is made is enough.
-pub fn note<'t>(node: Node<'t>, facts: &mut Facts<'t>) {
+/// Notes what `node` tests. Except for a lone comparison with a literal, that the test is made is
+/// enough: where it leads is not followed.
+pub fn note<'t>(place: Place<'_, 't>, facts: &mut Facts<'t>) {
+    let node = place.node;
     match node.role() {
+        Role::Operation | Role::Call if note_special_case(place, facts).is_some() => {}
         Role::Switch => node.get(Slot::Condition).into_iter().for_each(|it| validate(it, facts)),
         Role::If => node.get(Slot::Condition).into_iter().for_each(|it| note_condition(it, facts)),
         Role::Choice => node.children().take(1).for_each(|it| note_condition(it, facts)),
         Role::Operation => note_comparison(node, facts),
         Role::Member | Role::Call => note_call(node, facts),
         _ => {}
+    }
+}
+
+/// `if name == "x"` vouches for the name only in its branch, and `if name != "x"` only if its
+/// branch stops or replaces it. `None` for any other test.
+fn note_special_case<'t>(place: Place<'_, 't>, facts: &mut Facts<'t>) -> Option<()> {
+    const STOPS: Words =
+        Words("return raise throw exit die abort halt panic fatal* fail* continue break next");
+    let node = place.node;
+    let branch = place.ancestors().take(2).find(|it| it.is(Role::If))?;
+    let is_lone = branch.get(Slot::Condition)?.unwrapped() == node
+        && branch.get(Slot::Otherwise).is_none()
+        && !branch.has_token("unless");
+    let (left, right, operator) = match is_lone.then(|| node.as_call())? {
+        Some(call) if Words("equals*").has_any_case(call.name()) => {
+            (call.receiver()?, *call.arguments().first()?, "==")
+        }
+        Some(_) => return None,
+        None => (node.children().next()?, node.children().nth(1)?, node.operator()),
+    };
+    let (tested, literal) = if left.is(Role::String) { (right, left) } else { (left, right) };
+    let tested = key(tested.unwrapped());
+    let replaces = |it: Node| it.get(Slot::Target).is_some_and(|it| key(it.unwrapped()) == tested);
+    let rules_out =
+        || branch.has_word(|it| STOPS.has_any_case(it)) || branch.descendants().any(replaces);
+    match operator {
+        _ if !literal.is(Role::String) => None,
+        "==" | "===" => {
+            facts.pinned.push((tested, branch.bytes().end));
+            Some(())
+        }
+        "!=" | "!==" => (!rules_out()).then_some(()),
+        _ => None,
     }
 }
 

@@ -75,6 +75,8 @@ pub struct Scope<'t> {
 #[derive(Debug, Default)]
 pub struct Facts<'t> {
     pub scopes: Vec<Scope<'t>>,
+    /// What is known to equal a literal, and the byte at which that ends. Innermost last.
+    pub pinned: Vec<(&'t str, usize)>,
     /// How many more nodes one question may look at.
     fuel: Cell<u32>,
 }
@@ -120,6 +122,7 @@ impl<'t> Facts<'t> {
 
     fn is_validated(&self, node: Node) -> bool {
         self.nearest().any(|scope| scope.validated.contains(key(node)))
+            || self.pinned.iter().rev().take(8).any(|&(name, _)| name == key(node))
     }
 
     fn nearest(&self) -> impl Iterator<Item = &Scope<'t>> {
@@ -148,6 +151,7 @@ impl<'t> Facts<'t> {
                 "??" => self.worst(node.children()),
                 _ => None,
             },
+            Role::Heredoc => self.of(node.heredoc_text()?),
             Role::Choice => slot(Slot::Body).or_else(|| slot(Slot::Otherwise)),
             Role::List | Role::Collection => self.worst(node.children()),
             Role::Pair | Role::Assignment | Role::Prefixed | Role::NonNull => slot(Slot::Value),

@@ -33,7 +33,7 @@ pub fn hits_in(scope: Place) -> Vec<Hit> {
             _ => {}
         }
         hits.extend(sinks::hit_at(place, &trace.facts));
-        guards::note(node, &mut trace.facts);
+        guards::note(place, &mut trace.facts);
         true
     });
     hits.sort_by_key(|hit| hit.lines.first);
@@ -68,6 +68,7 @@ impl<'t> Trace<'t> {
 
     fn leave_before(&mut self, byte: usize) {
         while self.facts.scopes.pop_if(|it| it.end <= byte).is_some() {}
+        while self.facts.pinned.pop_if(|it| it.1 <= byte).is_some() {}
         while self.branches.pop_if(|it| it.bytes().end <= byte).is_some() {}
     }
 

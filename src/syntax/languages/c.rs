@@ -51,6 +51,8 @@ pub(super) const SPEC: Spec = Spec {
         ("for_statement while_statement for_range_loop", R::Loop, &[]),
         ("comment", R::Comment, &[]),
     ],
+    preamble: Words::NONE,
+    imports: Some(&IMPORTS),
     macro_lines: 10,
     hunks: Hunks::Braces(&[("", ""), ("void f() {", "}")]),
     tests: Tests {
@@ -129,4 +131,12 @@ pub(super) const SPEC: Spec = Spec {
         guards: Words("lock_guard unique_lock scoped_lock MutexLock"),
         ..Sharing::NONE
     },
+};
+
+const IMPORTS: Imports = Imports {
+    family: "c",
+    forms: &[form("include", Spelling::Searched, &[""])],
+    targets: Words("*.h *.hh *.hpp *.hxx *.inc *.inl *.def"),
+    guards: Words("__has_include"),
+    rescues: Words::NONE,
 };

@@ -75,6 +75,8 @@ pub(super) const SPEC: Spec = Spec {
         ("for_statement while_statement", R::Loop, &[]),
         ("comment", R::Comment, &[]),
     ],
+    preamble: Words("using"),
+    imports: None,
     macro_lines: 3,
     hunks: Hunks::Braces(&[("", ""), ("class C {", "}"), ("class C { void f() {", "}}")]),
     tests: Tests {

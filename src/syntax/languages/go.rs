@@ -59,6 +59,8 @@ pub(super) const SPEC: Spec = Spec {
         ("for_statement", R::Loop, &[]),
         ("comment", R::Comment, &[]),
     ],
+    preamble: Words::NONE,
+    imports: Some(&IMPORTS),
     macro_lines: 0,
     hunks: Hunks::Braces(&[("", ""), ("func f() {", "}")]),
     tests: Tests {
@@ -140,4 +142,12 @@ pub(super) const SPEC: Spec = Spec {
         fragile: Words("rand.New("),
         ..Sharing::NONE
     },
+};
+
+const IMPORTS: Imports = Imports {
+    family: "go",
+    forms: &[form("//go:embed", Spelling::Directive, &["", "/"])],
+    targets: Words("*"),
+    guards: Words::NONE,
+    rescues: Words::NONE,
 };

@@ -65,6 +65,8 @@ pub(super) const SPEC: Spec = Spec {
         ("method_reference", R::Member, &[(Receiver, "0"), (Name, "last")]),
         ("line_comment block_comment", R::Comment, &[]),
     ],
+    preamble: Words("package import"),
+    imports: None,
     macro_lines: 0,
     hunks: Hunks::Braces(&[("", ""), ("class C {", "}"), ("class C { void f() {", "}}")]),
     tests: Tests {

@@ -63,6 +63,8 @@ pub(super) const SPEC: Spec = Spec {
         ("decorator", R::Attribute, &[]),
         ("comment", R::Comment, &[]),
     ],
+    preamble: Words::NONE,
+    imports: Some(&IMPORTS),
     macro_lines: 0,
     hunks: Hunks::Braces(&[("", ""), ("class C {", "}"), ("class C { async f() {", "}}")]),
     tests: Tests {
@@ -157,4 +159,28 @@ pub(super) const SPEC: Spec = Spec {
         mutators: Words("push pop shift unshift splice set add delete clear"),
         ..Sharing::NONE
     },
+};
+
+#[rustfmt::skip]
+pub const SCRIPT_ENDINGS: &[&str] = &[
+    "", ".js", ".ts", ".tsx", ".jsx", ".mjs", ".cjs", ".mts", ".cts", ".json", ".d.ts", ".d.mts",
+    ".d.cts", ".vue", ".svelte", ".node", ".coffee", ".res", ".ios.js", ".ios.ts", ".ios.tsx",
+    ".native.js", ".native.ts", ".native.tsx", ".web.js", ".web.ts", ".web.tsx", "/index.js",
+    "/index.ts", "/index.tsx", "/index.jsx", "/index.mjs", "/index.cjs", "/index.mts",
+    "/index.json", "/index.d.ts", "/index.vue", "/index.web.js", "/index.web.ts", "/index.web.tsx",
+    "/index.native.js", "/index.native.ts", "/index.native.tsx", "/package.json",
+];
+
+const IMPORTS: Imports = Imports {
+    family: "javascript",
+    forms: &[
+        form("from", Spelling::QuotedWithDot, SCRIPT_ENDINGS),
+        form("import", Spelling::QuotedWithDot, SCRIPT_ENDINGS),
+        form("require", Spelling::QuotedWithDot, SCRIPT_ENDINGS),
+    ],
+    targets: Words(
+        "*.js *.jsx *.mjs *.cjs *.ts *.tsx *.mts *.cts *.json *.vue *.svelte *css *.svg *.png *.jpg",
+    ),
+    guards: Words("try catch exists* *Exists* throws rejects toThrow*"),
+    rescues: Words::NONE,
 };

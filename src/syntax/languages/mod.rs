@@ -17,6 +17,8 @@ mod rust;
 mod shell;
 mod typescript;
 
+pub use javascript::SCRIPT_ENDINGS;
+
 macro_rules! languages {
     ($($language:ident => $file:ident,)*) => {
         /// A language that has a grammar.
@@ -64,7 +66,8 @@ impl Language {
 pub fn is_test_path(path: &str) -> bool {
     const FOLDERS: Words = Words(
         "test tests __tests__ __mocks__ spec specs e2e cypress testdata test_data fixtures \
-         __fixtures__ benches testutil testutils *.tests *.test *.unittests *-tests *_tests",
+         __fixtures__ bench benches benchmarks testutil testutils \
+         *.tests *.test *.unittests *-tests *_tests",
     );
     let name = file_name(path);
     let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
@@ -95,6 +98,7 @@ mod prelude {
     pub(super) use crate::syntax::Slot::*;
     pub(super) use crate::syntax::Words;
     pub(super) use crate::syntax::flow::{Flow, Indexing};
+    pub(super) use crate::syntax::imports::{Imports, Spelling, form};
     pub(super) use crate::syntax::sharing::{Locals, Sharing, Threads};
     pub(super) use crate::syntax::spec::{Debugging, Errors, Hunks, Io, Spec, Tests, Trust};
 }

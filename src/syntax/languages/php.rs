@@ -64,6 +64,8 @@ pub(super) const SPEC: Spec = Spec {
         ("object_creation_expression", R::Call, &[(Name, "0"), (Arguments, ":arguments")]),
         ("comment", R::Comment, &[]),
     ],
+    preamble: Words::NONE,
+    imports: Some(&IMPORTS),
     macro_lines: 0,
     hunks: Hunks::Braces(&[
         ("<?php ", ""),
@@ -140,4 +142,19 @@ pub(super) const SPEC: Spec = Spec {
         ..Flow::NONE
     },
     sharing: Sharing::NONE,
+};
+
+const OWN_FOLDER: Spelling = Spelling::Joined(&["__DIR__.", "dirname__FILE__."]);
+
+const IMPORTS: Imports = Imports {
+    family: "php",
+    forms: &[
+        form("require", OWN_FOLDER, &[""]),
+        form("require_once", OWN_FOLDER, &[""]),
+        form("include", OWN_FOLDER, &[""]),
+        form("include_once", OWN_FOLDER, &[""]),
+    ],
+    targets: Words("*.php *.inc *.phtml"),
+    guards: Words("file_exists is_file is_readable is_dir"),
+    rescues: Words::NONE,
 };

@@ -50,6 +50,8 @@ pub(super) const SPEC: Spec = Spec {
         ("global_statement nonlocal_statement", R::Outer, &[]),
         ("comment", R::Comment, &[]),
     ],
+    preamble: Words::NONE,
+    imports: Some(&IMPORTS),
     macro_lines: 0,
     hunks: Hunks::Indented,
     tests: Tests {
@@ -153,4 +155,12 @@ pub(super) const SPEC: Spec = Spec {
         safe: Words("Queue SimpleQueue deque local ContextVar Event Manager"),
         ..Sharing::NONE
     },
+};
+
+const IMPORTS: Imports = Imports {
+    family: "python",
+    forms: &[form("from", Spelling::Dotted, &[".py", "/", ".pyi", ".pyx", ".c", ".cpp", ".so"])],
+    targets: Words("*.py"),
+    guards: Words("try except suppress raises"),
+    rescues: Words::NONE,
 };

@@ -26,10 +26,15 @@ pub(super) const SPEC: Spec = Spec {
         ("exceptions parenthesized_statements", R::List, &[]),
         ("identifier constant instance_variable global_variable self", R::Name, &[]),
         ("string heredoc_body", R::String, &[]),
+        ("heredoc_beginning", R::Heredoc, &[]),
         ("integer float true false nil simple_symbol", R::Literal, &[]),
         ("program", R::File, &[]),
         ("operator_assignment", R::Update, &[(Target, "left"), (Value, "right")]),
-        ("if unless if_modifier unless_modifier", R::If, &[(Condition, "condition")]),
+        (
+            "if unless if_modifier unless_modifier",
+            R::If,
+            &[(Condition, "condition"), (Otherwise, "alternative")],
+        ),
         ("case", R::Switch, &[(Condition, "value")]),
         ("conditional", R::Choice, &[(Body, "consequence"), (Otherwise, "alternative")]),
         ("binary", R::Operation, &[]),
@@ -41,6 +46,8 @@ pub(super) const SPEC: Spec = Spec {
         ("while for", R::Loop, &[]),
         ("comment", R::Comment, &[]),
     ],
+    preamble: Words::NONE,
+    imports: Some(&IMPORTS),
     macro_lines: 0,
     hunks: Hunks::Keywords("begin\n", "end\n"),
     tests: Tests {
@@ -95,7 +102,8 @@ pub(super) const SPEC: Spec = Spec {
         data: Words("File.read File.readlines gets HTTP.get"),
         routes: Words("get post put patch delete"),
         carriers: Words(
-            "to_s chomp downcase upcase read JSON.parse expand_path permit! to_unsafe_h require",
+            "to_s chomp downcase upcase read JSON.parse expand_path permit! to_unsafe_h require \
+             squish",
         ),
         queries: Words(
             "execute exec exec_query query find_by_sql select_all select_rows select_value",
@@ -120,4 +128,15 @@ pub(super) const SPEC: Spec = Spec {
         safe: Words("Queue SizedQueue Concurrent"),
         ..Sharing::NONE
     },
+};
+
+const IMPORTS: Imports = Imports {
+    family: "ruby",
+    forms: &[
+        form("require_relative", Spelling::Quoted, &["", ".rb", ".so", ".bundle"]),
+        form("require", Spelling::Library("lib"), &["", ".rb", ".so", ".bundle", ".jar"]),
+    ],
+    targets: Words("*.rb"),
+    guards: Words("exist* rescue assert_raise*"),
+    rescues: Words("LoadError"),
 };

@@ -51,6 +51,8 @@ pub(super) const SPEC: Spec = Spec {
         ("array_expression", R::Collection, &[]),
         ("line_comment block_comment", R::Comment, &[]),
     ],
+    preamble: Words::NONE,
+    imports: Some(&IMPORTS),
     macro_lines: 0,
     hunks: Hunks::Braces(&[("", ""), ("fn f() {", "}")]),
     tests: Tests {
@@ -138,4 +140,17 @@ pub(super) const SPEC: Spec = Spec {
         mutators: Words("push push_str pop insert remove clear extend"),
         ..Sharing::NONE
     },
+};
+
+const IMPORTS: Imports = Imports {
+    family: "rust",
+    forms: &[
+        form("mod", Spelling::Module, &[".rs", "/mod.rs"]),
+        form("include!", Spelling::Quoted, &[""]),
+        form("include_str!", Spelling::Quoted, &[""]),
+        form("include_bytes!", Spelling::Quoted, &[""]),
+    ],
+    targets: Words("*"),
+    guards: Words("quote macro_rules"),
+    rescues: Words::NONE,
 };

@@ -27,6 +27,8 @@ pub(super) const SPEC: Spec = Spec {
         ("variable_name special_variable_name", R::Name, &[]),
         ("comment", R::Comment, &[]),
     ],
+    preamble: Words::NONE,
+    imports: Some(&IMPORTS),
     macro_lines: 2,
     hunks: Hunks::Keywords("if x; then\n", "fi\n"),
     tests: Tests {
@@ -72,4 +74,26 @@ pub(super) const SPEC: Spec = Spec {
         ..Flow::NONE
     },
     sharing: Sharing::NONE,
+};
+
+const OWN_FOLDER: Spelling = Spelling::Joined(&[
+    "$dirname$0",
+    "$dirname${0}",
+    "$dirname$BASH_SOURCE",
+    "$dirname${BASH_SOURCE[0]}",
+    "${BASH_SOURCE%/*}",
+    "${0%/*}",
+]);
+
+const IMPORTS: Imports = Imports {
+    family: "shell",
+    forms: &[
+        form("source", OWN_FOLDER, &[""]),
+        form(".", OWN_FOLDER, &[""]),
+        form("source", Spelling::Searched, &[""]),
+        form(".", Spelling::Searched, &[""]),
+    ],
+    targets: Words("*.sh *.bash *.inc"),
+    guards: Words("-f -e -r -s true"),
+    rescues: Words::NONE,
 };
