@@ -1,6 +1,8 @@
 //! `proofmark review`.
 
+use std::num::NonZeroU64;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use clap::builder::NonEmptyStringValueParser;
 
@@ -8,11 +10,11 @@ use super::model_args::ModelArgs;
 use super::spinner::Spinner;
 use super::{Exit, output};
 use crate::config::Layer;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::git::ScopeRequest;
 use crate::process::Cancel;
 use crate::report::{Format, Review, Status};
-use crate::review::{self, Mode, Outcome, Request};
+use crate::review::{self, Mode, Outcome, Request, Verify};
 use crate::triage::Tier;
 use crate::verdict::{Contract, FailOn};
 
@@ -53,6 +55,14 @@ pub(super) struct Args {
     /// Add another linter's SARIF results on the added lines; may be repeated
     #[arg(long = "import", value_name = "FILE")]
     imports: Vec<PathBuf>,
+
+    /// Run CMD in a clone of the head, and report a failure that the base does not have
+    #[arg(long, value_name = "CMD")]
+    verify: Option<String>,
+
+    /// How long one run of that command may take
+    #[arg(long, value_name = "SECONDS", default_value = "600", requires = "verify")]
+    verify_timeout: NonZeroU64,
 
     /// The playbook, verdict formula and Markdown layout [default: pr]
     #[arg(long, value_enum, ignore_case = true)]
@@ -147,6 +157,7 @@ pub(super) fn run(args: Args, folder: Option<PathBuf>, cancel: &Cancel) -> Resul
         scope,
         patch: args.diff,
         imports: args.imports,
+        verify: args.verify.map(|command| verify(command, args.verify_timeout)).transpose()?,
         above,
         below: Layer::from_user_file()?,
         mode: if args.dry_run { Mode::DryRun } else { exchange.map_or(Mode::Ask, Mode::Exchange) },
@@ -173,6 +184,14 @@ pub(super) fn run(args: Args, folder: Option<PathBuf>, cancel: &Cancel) -> Resul
         _ if fails => Exit::Failed,
         _ => Exit::Passed,
     })
+}
+
+/// A blank command, as an unset variable leaves it, would pass.
+fn verify(command: String, seconds: NonZeroU64) -> Result<Verify> {
+    if command.trim().is_empty() {
+        return Err(Error::new("`--verify` is blank", "give it the command that runs the tests"));
+    }
+    Ok(Verify { command, timeout: Duration::from_secs(seconds.get()) })
 }
 
 /// A report that cannot be written to its file is printed instead, so that it is not lost.

@@ -9,7 +9,7 @@ use super::toolbox::{Fit, Query};
 use crate::change::{Change, Class, FileChange, Lines, Side, is_source_path};
 use crate::error::Result;
 use crate::syntax::{Definition, Outline};
-use crate::util::map_on_cores;
+use crate::util::{is_listed, map_on_cores};
 
 const CALLERS_BYTES: usize = 6 << 10;
 const ROWS_FOR_A_NAME: usize = 8;
@@ -124,8 +124,6 @@ fn identity(definition: &Definition) -> (&str, String) {
 }
 
 fn called_as(definition: &Definition) -> Option<&str> {
-    let is_listed =
-        |list: &str, name: &str| list.split(' ').any(|it| it.eq_ignore_ascii_case(name));
     let name = definition.name.rsplit('.').find(|part| !is_listed(CONSTRUCTORS, part))?;
     (name.len() >= 3 && !name.starts_with("__") && !is_listed(COMMON, name)).then_some(name)
 }

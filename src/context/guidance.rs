@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use super::toolbox::is_within;
 use crate::change::file_name;
 use crate::mask::is_withheld;
-use crate::util::identifier_words;
+use crate::util::{identifier_words, is_listed};
 
 const GUIDES: &str = "agents.md claude.md review.md";
 const SPEC_FOLDERS: &str = "adr adrs decisions rfc rfcs spec specs specifications tdd tdds";
@@ -171,10 +171,6 @@ fn folder_of(path: &str) -> &str {
 
 fn folders_above(path: &str) -> impl Iterator<Item = &str> {
     path.match_indices('/').map(|(at, _)| &path[..at])
-}
-
-fn is_listed(list: &str, word: &str) -> bool {
-    list.split(' ').any(|listed| listed.eq_ignore_ascii_case(word))
 }
 
 #[cfg(test)]

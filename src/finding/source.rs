@@ -4,13 +4,15 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-/// Written as `check:ID`, `import:TOOL/RULE` or `seat:NAME`.
+/// Written as `check:ID`, `import:TOOL/RULE`, `seat:NAME` or `verify:command`.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(into = "String", try_from = "String")]
 pub enum Source {
     Check(String),
     Import(String),
     Seat(String),
+    /// The command given to `--verify`.
+    Verify,
 }
 
 impl Source {
@@ -26,6 +28,7 @@ impl fmt::Display for Source {
             Self::Check(id) => write!(out, "check:{id}"),
             Self::Import(rule) => write!(out, "import:{rule}"),
             Self::Seat(name) => write!(out, "seat:{name}"),
+            Self::Verify => out.write_str("verify:command"),
         }
     }
 }
@@ -44,6 +47,7 @@ impl TryFrom<String> for Source {
             Some(("check", id)) => Ok(Self::Check(id.to_owned())),
             Some(("import", rule)) => Ok(Self::Import(rule.to_owned())),
             Some(("seat", name)) => Ok(Self::Seat(name.to_owned())),
+            Some(("verify", "command")) => Ok(Self::Verify),
             _ => Err(format!("unknown source `{text}`")),
         }
     }

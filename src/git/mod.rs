@@ -1,6 +1,7 @@
 //! Everything that Proofmark asks of git. Nothing here writes to the user's repository.
 
 mod branches;
+mod checkout;
 mod command;
 mod diff;
 mod head;

@@ -17,6 +17,7 @@ pub use masker::Masker;
 pub use withheld::is_withheld;
 
 use crate::finding::Confidence;
+use crate::util::is_listed;
 
 /// A secret's value in a text.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -78,8 +79,4 @@ fn starts_word(text: &str, offset: usize) -> bool {
         [] | [.., b'\\', b'n' | b'r' | b't'] | [.., b'%', b'0'..=b'3', _] => true,
         [.., last] => !last.is_ascii_alphanumeric(),
     }
-}
-
-fn is_listed(list: &str, word: &str) -> bool {
-    list.split(' ').any(|listed| listed.eq_ignore_ascii_case(word))
 }

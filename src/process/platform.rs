@@ -19,6 +19,11 @@ mod native {
         command
     }
 
+    /// Like [`shell`], with all output on standard error, in order.
+    pub fn shell_to_stderr(line: &str) -> Command {
+        shell(&format!("exec 1>&2; {line}"))
+    }
+
     /// Lets [`kill_tree`] reach whatever the command starts.
     pub fn lead_own_group(command: &mut Command) {
         command.process_group(0);
@@ -67,6 +72,10 @@ mod native {
         let mut command = Command::new("cmd");
         command.arg("/C").raw_arg(line);
         command
+    }
+
+    pub fn shell_to_stderr(line: &str) -> Command {
+        shell(&format!("({line}) 1>&2"))
     }
 
     pub fn lead_own_group(_: &mut Command) {}

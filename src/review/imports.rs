@@ -12,7 +12,7 @@ use crate::mask::Masker;
 use crate::report::{Note, Unverified};
 use crate::util::counted;
 
-/// What other linters add to the review.
+/// What other programs add to the review.
 #[derive(Default)]
 pub(super) struct Imports {
     pub findings: Vec<Finding>,

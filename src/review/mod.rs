@@ -9,9 +9,11 @@ mod load;
 mod panel;
 mod reading;
 mod record;
+mod verify;
 mod vetting;
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 use self::imports::Imports;
 use self::panel::{Panel, Sitting};
@@ -36,6 +38,8 @@ pub struct Request {
     pub patch: Option<PathBuf>,
     /// Other linters' SARIF files.
     pub imports: Vec<PathBuf>,
+    /// Only the user may set this: it is run.
+    pub verify: Option<Verify>,
     /// Settings that beat the repository's, strongest first.
     pub above: Vec<Layer>,
     /// Settings that the repository's beat.
@@ -43,6 +47,14 @@ pub struct Request {
     pub mode: Mode,
     /// The command line that repeats this review.
     pub command: String,
+}
+
+/// A command that the change must not break.
+#[derive(Debug, Clone)]
+pub struct Verify {
+    pub command: String,
+    /// For each of its two runs.
+    pub timeout: Duration,
 }
 
 /// Who answers the seats.
@@ -111,6 +123,14 @@ pub fn run(request: &Request, progress: &dyn Progress, cancel: &Cancel) -> Resul
         }
         Some(Sitting::Planned(_)) => Default::default(),
     };
+
+    if let Some(Verify { command, timeout }) = &request.verify {
+        progress.stage("running the command to verify");
+        let verification = verify::run(command, &loaded, *timeout, &masker, cancel)?;
+        checked.findings.extend(verification.findings);
+        imports.notes.extend(verification.notes);
+        imports.unverified.extend(verification.unverified);
+    }
 
     let mut notes = Vec::from_iter(triage.split_advice.iter().map(Note::new));
     notes.extend(

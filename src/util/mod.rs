@@ -8,7 +8,7 @@ mod words;
 pub use digest::digest;
 pub use parallel::{into_map_on_cores, map_on_cores, map_on_threads};
 pub use pattern::Pattern;
-pub use words::{bytes_in_words, counted, identifier_words, shortened, some_of};
+pub use words::{bytes_in_words, counted, identifier_words, is_listed, shortened, some_of};
 
 /// Settings that make a property test quick, and the same on every run.
 #[cfg(test)]

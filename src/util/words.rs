@@ -33,6 +33,11 @@ pub fn shortened(text: &str, limit: usize) -> String {
     }
 }
 
+/// Whether `word`, in any letter case, is among the words of `list`.
+pub fn is_listed(list: &str, word: &str) -> bool {
+    list.split(' ').any(|listed| listed.eq_ignore_ascii_case(word))
+}
+
 /// The words and numbers in a name: `parseHTTPHeader_v2` has `parse`, `HTTP`, `Header`, `v`, `2`.
 pub fn identifier_words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|letter: char| !letter.is_alphanumeric()).flat_map(|mut rest| {

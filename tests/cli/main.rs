@@ -5,6 +5,7 @@
 mod agents;
 mod cache;
 mod config;
+mod context;
 mod declared;
 mod exchange;
 mod files;
@@ -19,4 +20,5 @@ mod secrets;
 mod support;
 mod tiers;
 mod trust;
+mod verify;
 mod vetting;

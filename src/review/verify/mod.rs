@@ -1,0 +1,183 @@
+//! `--verify`: runs the user's command at the head and, if it fails, at the base.
+
+mod citation;
+mod environment;
+
+use std::path::Path;
+use std::process::ExitStatus;
+use std::time::{Duration, Instant};
+
+use super::load::{Loaded, Origin};
+use crate::change::ScopeKind;
+use crate::error::{Error, Result};
+use crate::finding::{Category, Confidence, Finding, Location, Severity, Source};
+use crate::git::Pinned;
+use crate::mask::Masker;
+use crate::process::{self, Bounds, Cancel, RunError, platform};
+use crate::report::{Note, Unverified};
+use crate::util::{shortened, some_of};
+
+/// What the command adds to the review.
+#[derive(Debug, Default)]
+pub(super) struct Verification {
+    pub findings: Vec<Finding>,
+    pub notes: Vec<Note>,
+    pub unverified: Vec<Unverified>,
+}
+
+enum Outcome {
+    Passed,
+    /// The change brought this failure.
+    Broken(Ended),
+    AlreadyBroken,
+}
+
+struct Trial<'a> {
+    command: &'a str,
+    timeout: Duration,
+    masker: &'a Masker,
+    cancel: &'a Cancel,
+}
+
+/// A run that ended by itself.
+struct Ended {
+    status: ExitStatus,
+    /// The end of what it printed, masked.
+    output: String,
+}
+
+/// Fails only when interrupted: anything else leaves the review incomplete.
+pub(super) fn run(
+    command: &str,
+    loaded: &Loaded,
+    timeout: Duration,
+    masker: &Masker,
+    cancel: &Cancel,
+) -> Result<Verification> {
+    let mut verification = Verification::default();
+    if loaded.change.files.is_empty() {
+        return Ok(verification);
+    }
+    let outcome = match &loaded.origin {
+        Origin::Git(pinned) => Trial { command, timeout, masker, cancel }.compare(pinned),
+        Origin::Patch(_) => Err(Error::new("a patch has no checkout", "apply it, and review that")),
+    };
+    cancel.check()?;
+    let name = format!("`{}`", shortened(&masker.mask(command), 80));
+    match outcome {
+        Ok(Outcome::Passed) => {
+            verification.notes.push(Note::new(format!("{name} passes with the change.")));
+        }
+        Ok(Outcome::Broken(head)) => {
+            let location = citation::of(&head.output, loaded);
+            verification.findings.extend(location.map(|at| finding(&name, at, &head)));
+        }
+        Ok(Outcome::AlreadyBroken) => {
+            let note = format!("{name} fails at the base too, so its failure is no finding.");
+            verification.notes.push(Note::new(note));
+            let doubt = format!("{name} already failed, which may hide what the change breaks.");
+            verification.unverified.push(Unverified::new(doubt));
+        }
+        Err(error) => {
+            let help = error.help().unwrap_or("try again");
+            let text = format!("{name} verified nothing: {error}; {help}.");
+            verification.unverified.push(Unverified::failure(text));
+        }
+    }
+    Ok(verification)
+}
+
+impl Trial<'_> {
+    fn compare(&self, pinned: &Pinned) -> Result<Outcome> {
+        let head = self.run_in(pinned.clone_head(self.cancel)?.path(), "head")?;
+        if head.status.success() {
+            return Ok(Outcome::Passed);
+        }
+        let base = pinned.clone_base(self.cancel)?;
+        match base.map(|clone| self.run_in(clone.path(), "base")).transpose()? {
+            // Only here can a command that does not start be the change's doing.
+            Some(base) if base.status.success() => {}
+            Some(base) => {
+                head.check_started("head")?;
+                base.check_started("base, and it fails at the head")?;
+                return Ok(Outcome::AlreadyBroken);
+            }
+            None if pinned.scope.kind == ScopeKind::Paths => {
+                let cause = "it fails, and files that are read whole have no base to compare with";
+                return Err(Error::new(cause, "review a change"));
+            }
+            None => head.check_started("head")?,
+        }
+        match &pinned.unpinned_paths()[..] {
+            [] => Ok(Outcome::Broken(head)),
+            paths => Err(Error::new(
+                format!("it fails at the head, but in a clone that lacks {}", some_of(paths)),
+                "commit or ignore what is too large or unreadable",
+            )),
+        }
+    }
+
+    fn run_in(&self, clone: &Path, end: &str) -> Result<Ended> {
+        const LONGEST: Duration = Duration::from_secs(365 * 24 * 3600);
+        // Of standard error only the end is kept, so any amount can be printed.
+        let mut command = platform::shell_to_stderr(self.command);
+        let removed = environment::confine(&mut command, clone, self.masker);
+        let deadline = Instant::now() + self.timeout.min(LONGEST);
+        let bounds = Bounds { deadline, output_bytes: 1 << 20 };
+        let captured = process::capture(&mut command, Vec::new(), bounds, self.cancel);
+        let captured = captured.map_err(|error| {
+            let timed_out = matches!(error, RunError::TimedOut);
+            let help = if timed_out { "raise `--verify-timeout`" } else { "check the command" };
+            Error::new(format!("at the {end} it {error}"), help)
+        })?;
+        let mut output = anstream::adapter::strip_str(&captured.stderr).to_string();
+        for root in clone.canonicalize().iter().map(AsRef::as_ref).chain([clone]) {
+            output = output.replace(&root.join("").display().to_string(), "");
+        }
+        let output = removed.mask(&self.masker.mask(&output)).into_owned();
+        Ok(Ended { status: captured.status, output })
+    }
+}
+
+impl Ended {
+    fn check_started(&self, end: &str) -> Result<()> {
+        // What shells exit with for a program that they cannot find or run.
+        if !matches!(self.status.code(), Some(126 | 127 | 9009)) {
+            return Ok(());
+        }
+        let cause = format!("it could not start at the {end} ({})", self.tail(1));
+        Err(Error::new(cause, "it runs at the root of a fresh clone, so have it install its needs"))
+    }
+
+    fn tail(&self, count: usize) -> String {
+        let lines = self.output.lines().filter(|line| !line.trim().is_empty());
+        let mut last: Vec<_> = lines.rev().take(count).map(|line| shortened(line, 200)).collect();
+        last.reverse();
+        last.join("\n")
+    }
+}
+
+fn finding(name: &str, location: Location, head: &Ended) -> Finding {
+    let ending = match head.tail(20) {
+        tail if tail.is_empty() => ".".to_owned(),
+        tail => format!(". Its output ends:\n{tail}"),
+    };
+    Finding {
+        source: Source::Verify,
+        gate: None,
+        severity: Severity::High,
+        category: Category::Bug,
+        confidence: Confidence::High,
+        location,
+        definition: None,
+        title: format!("The change makes {name} fail"),
+        impact: format!("The command fails only with the change ({}){ending}", head.status),
+        fix: "Run the command, and fix what it reports.".into(),
+        replacement: None,
+        related: Vec::new(),
+        predates_change: false,
+        worth: None,
+        details: Default::default(),
+        duplicates: Vec::new(),
+    }
+}
