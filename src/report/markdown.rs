@@ -41,7 +41,7 @@ fn verdict_section(review: &Review, verdict: Verdict) -> String {
     let emoji = match verdict {
         Verdict::ShipIt => "✅",
         Verdict::NeedsFixes => "⚠️",
-        Verdict::Blocked => "⛔",
+        _ => "⛔",
     };
     let tally = review.tally;
     let status = wording::status_line(review)

@@ -6,6 +6,7 @@ mod markdown;
 mod record;
 #[cfg(test)]
 mod sample;
+pub mod staff;
 mod text;
 mod wording;
 

@@ -34,6 +34,8 @@ pub struct Review {
     pub(crate) notes: Vec<Note>,
     pub(crate) criteria: Vec<serde_json::Value>,
     pub(crate) usage: Usage,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) assessment: Option<super::staff::Assessment>,
 }
 
 /// How much of what was asked for happened.

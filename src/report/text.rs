@@ -36,9 +36,12 @@ fn heading(review: &Review, colour: Colour) -> String {
             return colour
                 .paint(Style::new().bold(), "nothing to review: no changes in this scope");
         }
-        (Some(Verdict::Blocked), _) => AnsiColor::Red,
-        (Some(Verdict::NeedsFixes), _) | (_, Status::Incomplete) => AnsiColor::Yellow,
-        (Some(Verdict::ShipIt), _) => AnsiColor::Green,
+        (Some(Verdict::Blocked | Verdict::Block | Verdict::BlockSecurity), _) => AnsiColor::Red,
+        (_, Status::Incomplete) => AnsiColor::Yellow,
+        (Some(Verdict::ShipIt | Verdict::Approve | Verdict::ApproveSecurity), _) => {
+            AnsiColor::Green
+        }
+        _ => AnsiColor::Yellow,
     };
     let [verdict, counts] = review.tally.headline();
     let mut heading = format!("{}\n{counts}", colour.paint(hue.on_default().bold(), &verdict));

@@ -100,6 +100,7 @@ pub(super) fn assemble(loaded: &Loaded, parts: Parts, masker: &Masker) -> Result
         notes,
         criteria: Vec::new(),
         usage,
+        assessment: None,
     };
     conclude(&mut review);
     mask_everything(&review, masker)

@@ -2,8 +2,10 @@
 
 mod contract;
 mod fail_on;
+mod recommendation;
 mod tally;
 
 pub use contract::Contract;
 pub use fail_on::FailOn;
+pub use recommendation::{Grounds, Playbook, blocking_gate};
 pub use tally::{MergeClass, Tally, Verdict};

@@ -19,6 +19,27 @@ pub enum Verdict {
     /// A finding is `high` or `critical`.
     #[serde(rename = "blocked")]
     Blocked,
+    /// `staff`: a complete review found and asked nothing.
+    #[serde(rename = "Approve")]
+    Approve,
+    /// `security`: a complete review found nothing.
+    #[serde(rename = "Approve (security)")]
+    ApproveSecurity,
+    /// `staff`, `security`: something minor is open, or the review is not complete.
+    #[serde(rename = "Approve with follow-up")]
+    ApproveWithFollowUp,
+    /// `staff`: the worst finding is `medium`.
+    #[serde(rename = "Request changes")]
+    RequestChanges,
+    /// `staff`, `security`: nothing blocks, but the change is too wide for one review.
+    #[serde(rename = "Split required")]
+    SplitRequired,
+    /// `staff`: a finding is `high` or `critical`.
+    #[serde(rename = "Block")]
+    Block,
+    /// `security`: a finding is `high` or `critical`.
+    #[serde(rename = "Block (security)")]
+    BlockSecurity,
 }
 
 /// A severity in the contract's words.
@@ -108,6 +129,13 @@ impl fmt::Display for Verdict {
             Self::ShipIt => "ship it",
             Self::NeedsFixes => "needs fixes",
             Self::Blocked => "blocked",
+            Self::Approve => "Approve",
+            Self::ApproveSecurity => "Approve (security)",
+            Self::ApproveWithFollowUp => "Approve with follow-up",
+            Self::RequestChanges => "Request changes",
+            Self::SplitRequired => "Split required",
+            Self::Block => "Block",
+            Self::BlockSecurity => "Block (security)",
         })
     }
 }

@@ -1,0 +1,54 @@
+//! What the record holds for the `staff` and `security` contracts alone.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+/// What triage and the seats said beyond findings. Whatever is empty was not said.
+#[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Assessment {
+    /// Small and mechanical, with nothing to disclose.
+    pub trivial: bool,
+    pub too_large_across_domains: bool,
+    /// The author vouches that the change is one piece.
+    pub cohesive: bool,
+    pub reference_docs: Vec<String>,
+    pub sensitive_paths: Vec<String>,
+    /// By the checklist's row.
+    pub dimensions: BTreeMap<String, Mark>,
+    pub questions: Vec<String>,
+    pub praise: Vec<String>,
+    pub info: Vec<String>,
+    pub risk: BTreeMap<Aspect, String>,
+    /// The panel's seats; empty if there was no panel.
+    pub panel: Vec<String>,
+    /// A member of the panel failed twice, which left its peer alone.
+    pub degraded: bool,
+    pub contradictions: Vec<String>,
+}
+
+/// A row's status in the checklist. Greater says more against the change.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Mark {
+    #[serde(rename = "N/A")]
+    Unaffected,
+    Pass,
+    Concern,
+    Fail,
+}
+
+/// A line of the risk assessment or of the threat model.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Aspect {
+    Adversary,
+    Asset,
+    OutOfScope,
+    BlastRadius,
+    Rollback,
+    Prerequisites,
+    DataSensitivity,
+    Confidence,
+}
