@@ -2,12 +2,23 @@
 
 use std::path::PathBuf;
 
+use crate::change::Text;
 use crate::config::Layer;
 use crate::error::Error;
 use crate::pipeline::Silent;
 use crate::process::Cancel;
-use crate::report::Review;
+use crate::report::{self, Review, Violation};
 use crate::review::{self, Outcome, Request};
+
+/// Lists where a report breaks its contract, whoever wrote it. Citations are not looked up.
+///
+/// ```
+/// let violations = proofmark::validate("Looks good to me.");
+/// assert_eq!(violations[0].rule, "contract");
+/// ```
+pub fn validate(report: impl AsRef<[u8]>) -> Vec<Violation> {
+    report::validate(Text::decode(report.as_ref().to_vec()).as_str()).violations
+}
 
 /// Sets up a review, as the flags of `proofmark review` do.
 ///

@@ -41,7 +41,7 @@ mod vet;
 #[doc(hidden)]
 pub use cli::main;
 pub use error::Error;
-pub use facade::Reviewer;
+pub use facade::{Reviewer, validate};
 pub use finding::Severity;
-pub use report::{AcceptedFinding, Format, Review, Status};
+pub use report::{AcceptedFinding, Format, Review, Status, Violation};
 pub use verdict::Verdict;

@@ -1,11 +1,13 @@
 //! The command line. It parses, prints and picks the exit code, and holds no review logic.
 
 mod explain;
+mod input;
 mod model_args;
 mod output;
 mod review;
 mod seat;
 mod spinner;
+mod validate;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -35,6 +37,8 @@ enum Command {
     Review(Box<review::Args>),
     /// Answer one pending prompt of an exchange folder
     Seat(Box<seat::Args>),
+    /// Check a report against its contract, whoever wrote it
+    Validate(validate::Args),
     /// List the checks, or print one's manual page
     Explain(explain::Args),
 }
@@ -63,6 +67,7 @@ fn run(Cli { folder, command }: Cli) -> Result<Exit> {
     match command {
         Command::Review(args) => review::run(*args, folder, &cancel_on_signal()?),
         Command::Seat(args) => seat::run(*args, &start(folder)?, &cancel_on_signal()?),
+        Command::Validate(args) => validate::run(&args, folder, &cancel_on_signal()?),
         Command::Explain(args) => explain::run(&args),
     }
 }

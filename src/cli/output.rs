@@ -10,6 +10,14 @@ use crate::error::{Error, Result};
 use crate::mask::Masker;
 use crate::report::printable;
 
+/// The formats of a command that prints no review.
+#[derive(Debug, Clone, Copy, Default, clap::ValueEnum)]
+pub(super) enum TextOrJson {
+    #[default]
+    Text,
+    Json,
+}
+
 /// Whether standard output takes colour, given the terminal, `NO_COLOR` and `CLICOLOR_FORCE`.
 pub(super) fn takes_colour() -> bool {
     AutoStream::choice(&io::stdout()) != ColorChoice::Never

@@ -207,5 +207,6 @@ fn deliver(review: &Review, format: Format, file: Option<&Path>) -> Result<()> {
         None => print(),
         Some(path) => output::write_file(path, &review.render(format))
             .or_else(|error| print().and(Err(error))),
-    }
+    }?;
+    super::validate::check_own(review, format)
 }

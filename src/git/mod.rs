@@ -2,6 +2,7 @@
 
 mod branches;
 mod checkout;
+mod cited;
 mod command;
 mod diff;
 mod head;

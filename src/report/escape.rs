@@ -9,7 +9,7 @@ pub fn printable(text: &str) -> String {
 }
 
 /// Spells out every character that acts or hides, line ends included. For paths and code.
-pub(super) fn visible(text: &str) -> String {
+pub fn visible(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());
     for character in text.chars() {
         if is_active(character) && character != '\t' {

@@ -2,20 +2,22 @@
 
 mod escape;
 mod interim;
-mod markdown;
+mod pr;
 mod record;
 #[cfg(test)]
-mod sample;
+pub(crate) mod sample;
 pub mod staff;
 mod text;
+mod validate;
 mod wording;
 
-pub use escape::{json, printable};
+pub use escape::{json, printable, visible};
 pub use interim::{DryRun, PendingSeat, SeatEstimate, Waiting};
 pub use record::{
     AcceptedFinding, Coverage, FileRecord, GateStatus, Note, Rejected, Review, SCHEMA, Status,
     Unverified, Usage,
 };
+pub use validate::{Cited, Ends, Violation, validate};
 
 /// A way to show a review.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default, clap::ValueEnum)]
@@ -30,12 +32,19 @@ pub enum Format {
     Json,
 }
 
+impl Format {
+    /// Whether a contract fixes this format, so that [`validate`] can judge it.
+    pub(crate) fn has_contract(self) -> bool {
+        matches!(self, Self::Markdown)
+    }
+}
+
 impl Review {
     /// The report, without colour.
     pub fn render(&self, format: Format) -> String {
         match format {
             Format::Text => text::render(self, text::Colour::Never),
-            Format::Markdown => markdown::render(self),
+            Format::Markdown => pr::body::render(self),
             Format::Json => json(self),
         }
     }

@@ -112,12 +112,12 @@ fn load_patch(request: &Request, path: &Path, source: Source) -> Result<Loaded> 
     finish(change, scope, config, source)
 }
 
-pub(super) fn input_name(path: &Path) -> String {
+pub fn input_name(path: &Path) -> String {
     if path == "-" { "standard input".into() } else { path.display().to_string() }
 }
 
 /// Reads a file that a flag names, or standard input for `-`, to just past the size limit.
-pub(super) fn read_input(start: &Path, path: &Path, limits: SizeLimits) -> io::Result<Vec<u8>> {
+pub fn read_input(start: &Path, path: &Path, limits: SizeLimits) -> io::Result<Vec<u8>> {
     let source: Box<dyn Read> =
         if path == "-" { Box::new(io::stdin()) } else { Box::new(File::open(start.join(path))?) };
     let mut bytes = Vec::new();

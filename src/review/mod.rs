@@ -1,5 +1,6 @@
 //! The review of a change, from the scope to the record.
 
+mod citations;
 mod conclusion;
 mod coverage;
 mod desk;
@@ -15,7 +16,9 @@ mod vetting;
 use std::path::PathBuf;
 use std::time::Duration;
 
+pub use self::citations::unresolved;
 use self::imports::Imports;
+pub use self::load::{input_name, read_input};
 use self::panel::{Panel, Sitting};
 use self::record::Parts;
 use crate::change::ScopeKind;

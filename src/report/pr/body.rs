@@ -1,12 +1,12 @@
 //! The three-section report of the `pr` contract.
 
-use super::escape::{code, code_block, markdown, printable, visible};
-use super::{AcceptedFinding, Review, wording};
 use crate::change::Side;
+use crate::report::escape::{code, code_block, markdown, printable, visible};
+use crate::report::{AcceptedFinding, Review, wording};
 use crate::util::shortened;
 use crate::verdict::{MergeClass, Verdict};
 
-pub(super) fn render(review: &Review) -> String {
+pub fn render(review: &Review) -> String {
     let Some(verdict) = review.verdict else {
         return format!(
             "Nothing to review: no changes in {}.\n",

@@ -1,0 +1,100 @@
+//! `proofmark validate`, and the same check of our own reports.
+
+use std::path::{Path, PathBuf};
+
+use serde::Serialize;
+
+use super::{Exit, input, output};
+use crate::error::{Error, Result};
+use crate::git::Repo;
+use crate::mask::Masker;
+use crate::process::Cancel;
+use crate::report::{self, Format, Review, Violation, printable};
+use crate::review::unresolved;
+
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Exit codes:\n  0 valid   1 violations   2 a file cannot be read")]
+pub(super) struct Args {
+    /// Reports, finding documents, envelopes or records; `-` is standard input
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+
+    /// How to show the result
+    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    format: output::TextOrJson,
+
+    /// Do not look up citations, as for a report on another repository
+    #[arg(long)]
+    no_citations: bool,
+}
+
+#[derive(Serialize)]
+struct Judged {
+    file: String,
+    contract: Option<&'static str>,
+    valid: bool,
+    violations: Vec<Violation>,
+}
+
+pub(super) fn run(args: &Args, folder: Option<PathBuf>, cancel: &Cancel) -> Result<Exit> {
+    let start = super::start(folder.clone())?;
+    let repo = if args.no_citations { None } else { Repo::discover(folder.as_deref(), cancel)? };
+    let (mut judged, mut exit) = (Vec::new(), Exit::Passed);
+    for file in &args.files {
+        match judge(&start, file, repo.as_ref()) {
+            Ok(file) => judged.push(file),
+            Err(error) if error.is_interrupted() => return Err(error),
+            Err(error) => {
+                output::complain(&error);
+                exit = Exit::Usage;
+            }
+        }
+    }
+    if exit == Exit::Passed && judged.iter().any(|file| !file.valid) {
+        exit = Exit::Failed;
+    }
+    output::print(&match args.format {
+        output::TextOrJson::Text => judged.iter().map(lines).collect(),
+        output::TextOrJson::Json => {
+            report::json(&serde_json::json!({"valid": exit == Exit::Passed, "files": judged}))
+        }
+    })?;
+    Ok(exit)
+}
+
+/// A report of ours that breaks its own contract is a bug.
+pub(super) fn check_own(review: &Review, format: Format) -> Result<()> {
+    if !format.has_contract() {
+        return Ok(());
+    }
+    match report::validate(&review.render(format)).violations.first() {
+        None => Ok(()),
+        Some(Violation { line, rule, message }) => Err(Error::bug(format!(
+            "line {line} of this report breaks its contract: [{rule}] {message}"
+        ))),
+    }
+}
+
+fn judge(start: &Path, file: &Path, repo: Option<&Repo>) -> Result<Judged> {
+    let validation = report::validate(input::read(start, file)?.as_str());
+    let mut violations = validation.violations;
+    if let Some(repo) = repo {
+        violations.extend(unresolved(repo, &validation.citations, &validation.ends)?);
+        violations.sort_by_key(|violation| violation.line);
+    }
+    let masker = Masker::default();
+    violations.iter_mut().for_each(|it| it.message = masker.mask(&it.message).into_owned());
+    let (file, contract) = (file.display().to_string(), validation.contract);
+    Ok(Judged { file, contract, valid: violations.is_empty(), violations })
+}
+
+fn lines(Judged { file, contract, valid, violations }: &Judged) -> String {
+    let file = printable(file);
+    let line = |Violation { line, rule, message }: &Violation| {
+        format!("{file}:{line}: [{rule}] {}\n", printable(message))
+    };
+    match contract {
+        Some(contract) if *valid => format!("{file}: valid ({contract})\n"),
+        _ => violations.iter().map(line).collect(),
+    }
+}

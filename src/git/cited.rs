@@ -1,0 +1,55 @@
+//! Looks up the files that a report cites.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+
+use super::branches::Branches;
+use super::command::fields;
+use super::{Id, Repo, work_tree};
+use crate::change::{Text, path_from_bytes};
+use crate::error::Result;
+
+const MOST_BYTES: u64 = 64 << 20;
+
+impl Repo {
+    /// The paths of a commit or, for `None`, of the work tree.
+    pub fn paths_at(&self, commit: Option<&Id>) -> Result<BTreeSet<String>> {
+        match commit {
+            Some(commit) => Ok(self.rows(commit)?.into_iter().map(|(path, ..)| path).collect()),
+            None => {
+                let root = self.work_tree()?;
+                let listed = self.git.call("ls-files -z --cached --others --exclude-standard");
+                let is_there = |path: &String| root.join(path).symlink_metadata().is_ok();
+                Ok(fields(&listed.bytes()?).map(path_from_bytes).filter(is_there).collect())
+            }
+        }
+    }
+
+    /// The text of each of these paths that can be read there.
+    pub fn texts_at<'a>(
+        &self,
+        commit: Option<&Id>,
+        paths: &[&'a str],
+    ) -> Result<BTreeMap<&'a str, Text>> {
+        let texts = match commit {
+            Some(commit) => {
+                let names: Vec<String> = paths.iter().map(|it| format!("{commit}:{it}")).collect();
+                self.texts(&names, MOST_BYTES)?
+            }
+            None => {
+                let root = self.work_tree()?;
+                let read = |path| work_tree::text(root, Path::new(path), MOST_BYTES).ok().flatten();
+                paths.iter().map(read).collect()
+            }
+        };
+        Ok(paths.iter().zip(texts).filter_map(|(&path, text)| Some((path, text?))).collect())
+    }
+
+    /// Where a change that ends at `head` may have begun, for a report that does not say.
+    pub fn likely_bases(&self, head: &Id) -> Result<Vec<Id>> {
+        let branches = Branches::of(self)?;
+        let default = branches.default(self).ok().flatten();
+        let fork = default.map(|branch| self.merge_base(&branch.tip, head)).transpose()?;
+        Ok(fork.flatten().into_iter().chain(self.commit(&format!("{head}^"))?).collect())
+    }
+}

@@ -1,0 +1,98 @@
+//! Recognises the contract of a report, whoever wrote it, and lists what breaks that contract.
+
+mod citation;
+mod document;
+
+use serde::Serialize;
+
+pub use citation::{Cited, Ends, cited_in};
+pub use document::{Document, without_code_spans};
+
+/// The first that recognises a document judges it.
+const VALIDATORS: &[&Validator] = &[
+    &NOTHING_TO_REVIEW,
+    // Each contract, beside its renderer.
+    &super::pr::BODY,
+];
+
+/// A place where a report breaks its contract.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Violation {
+    /// Counted from 1.
+    pub line: u32,
+    /// The kind of fault, such as `order` or `arithmetic`.
+    pub rule: &'static str,
+    /// What is wrong. It may quote the report: escape it before showing it.
+    pub message: String,
+}
+
+/// The rules of one kind of document.
+pub struct Validator {
+    pub contract: &'static str,
+    /// True for a damaged document too, and never because of what a finding's text says.
+    pub recognises: fn(&Document) -> bool,
+    pub violations: fn(&Document) -> Vec<Violation>,
+    pub citations: fn(&Document) -> Vec<Cited>,
+}
+
+/// All that can be said of a document without its repository.
+#[derive(Debug)]
+pub struct Validation {
+    /// `None` for a document of no known contract, which is itself a violation.
+    pub contract: Option<&'static str>,
+    /// In the order of their lines.
+    pub violations: Vec<Violation>,
+    pub citations: Vec<Cited>,
+    pub ends: Ends,
+}
+
+pub fn validate(text: &str) -> Validation {
+    let document = Document::new(text);
+    let validator = VALIDATORS.iter().find(|validator| (validator.recognises)(&document));
+    let validator = validator.copied().unwrap_or(&UNKNOWN);
+    let mut violations = (validator.violations)(&document);
+    violations.sort_by_key(|violation| violation.line);
+    violations.dedup();
+    Validation {
+        contract: Some(validator.contract).filter(|name| !name.is_empty()),
+        violations,
+        citations: (validator.citations)(&document),
+        ends: Ends::named_in(&document),
+    }
+}
+
+impl Violation {
+    pub(crate) fn new(line: u32, rule: &'static str, message: impl Into<String>) -> Self {
+        Self { line, rule, message: message.into() }
+    }
+}
+
+/// What every contract prints for an empty scope.
+const NOTHING_TO_REVIEW: Validator = Validator {
+    contract: "empty",
+    recognises: |document| {
+        let mut lines = document.lines().filter(|(_, text)| !text.is_empty());
+        lines.next().is_some_and(|(_, text)| text.starts_with("Nothing to review: "))
+            && lines.next().is_none()
+    },
+    violations: |_| Vec::new(),
+    citations: |_| Vec::new(),
+};
+
+const UNKNOWN: Validator = Validator {
+    contract: "",
+    recognises: |_| true,
+    violations: |document| {
+        let message = match document.json() {
+            Some(Err(error)) => {
+                let line = u32::try_from(error.line()).unwrap_or(1).max(1);
+                return vec![Violation::new(line, "syntax", format!("this is not JSON: {error}"))];
+            }
+            None if document.lines().all(|(_, text)| text.is_empty()) => "the document is empty",
+            _ => "this is not a report, finding document, envelope or record of a known contract",
+        };
+        vec![Violation::new(1, "contract", message)]
+    },
+    citations: |_| Vec::new(),
+};

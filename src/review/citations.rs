@@ -1,0 +1,93 @@
+//! Resolves a report's citations against its repository.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::change::{Lines, file_name};
+use crate::error::Result;
+use crate::git::{Id, Repo};
+use crate::report::{Cited, Ends, Violation, visible};
+use crate::util::counted;
+
+/// A citation holds at the head, or else at the base, where removed lines and deleted files are.
+pub fn unresolved(repo: &Repo, citations: &[Cited], ends: &Ends) -> Result<Vec<Violation>> {
+    if citations.is_empty() {
+        return Ok(Vec::new());
+    }
+    let commit = |name: Option<&str>| name.map_or(Ok(None), |name| repo.commit(name));
+    let (named, checked_out) = (commit(ends.head.as_deref())?, repo.commit("HEAD")?);
+    let head = named.clone().or(checked_out.clone().filter(|_| repo.work_tree().is_err()));
+    if head.is_none() && repo.work_tree().is_err() {
+        return Ok(Vec::new());
+    }
+    let mut faults = faults_at(repo, head.as_ref(), citations.iter())?;
+    let bases = match (commit(ends.base.as_deref())?, named, checked_out) {
+        _ if faults.iter().all(Option::is_none) => Vec::new(),
+        (Some(base), ..) => vec![base],
+        (None, Some(head), _) => repo.likely_bases(&head)?,
+        (None, None, Some(tip)) => [repo.likely_bases(&tip)?, vec![tip]].concat(),
+        (None, None, None) => Vec::new(),
+    };
+    for base in &bases {
+        let at_base = faults_at(repo, Some(base), faults.iter().flatten().map(|(it, _)| *it))?;
+        let mut at_base = at_base.into_iter();
+        faults.retain(|fault| fault.is_some() && at_base.next().flatten().is_some());
+    }
+    let place = head.map_or("in the work tree".into(), |id| format!("at {:.12}", id.as_str()));
+    let violation = |(cited, fault): (&Cited, String)| {
+        Violation::new(cited.line, "citation", format!("{fault} {place}"))
+    };
+    Ok(faults.into_iter().flatten().map(violation).collect())
+}
+
+/// For each citation, what is wrong with it at a commit or, for `None`, in the work tree.
+fn faults_at<'a>(
+    repo: &Repo,
+    commit: Option<&Id>,
+    citations: impl Iterator<Item = &'a Cited> + Clone,
+) -> Result<Vec<Option<(&'a Cited, String)>>> {
+    let paths = repo.paths_at(commit)?;
+    let mut by_name: BTreeMap<String, Vec<&str>> = BTreeMap::new();
+    paths.iter().for_each(|path| by_name.entry(visible(file_name(path))).or_default().push(path));
+    let cited_paths: BTreeSet<&str> = citations.clone().map(|it| it.path.as_str()).collect();
+    let meant: BTreeMap<&str, Vec<&str>> =
+        cited_paths.into_iter().map(|path| (path, files_meant(path, &by_name))).collect();
+    let wanted: BTreeSet<&str> = meant.values().flatten().copied().collect();
+    let texts = repo.texts_at(commit, &Vec::from_iter(wanted))?;
+
+    let fault = |cited: &'a Cited| {
+        let (path, files) = (&cited.path, meant.get(cited.path.as_str())?);
+        // A link, a submodule or a huge file is there, but has no lines to count.
+        let length = |file| texts.get(file).map_or(u32::MAX, |text| text.line_count());
+        let folder = format!("{}/", path.trim_end_matches('/'));
+        let is_folder =
+            || paths.range(folder.clone()..).next().is_some_and(|it| it.starts_with(&folder));
+        let fault = match (files.iter().map(length).max(), cited.lines) {
+            (None, None) if is_folder() => return None,
+            (None, _) => format!("there is no file `{path}`"),
+            (Some(length), Some(Lines { first, last }))
+                if first == 0 || first > last || last > length =>
+            {
+                let lines = if first == last {
+                    format!("line {first}")
+                } else {
+                    format!("lines {first}-{last}")
+                };
+                format!("`{path}` has no {lines}: it has {}", counted(length as usize, "line"))
+            }
+            _ => return None,
+        };
+        Some((cited, fault))
+    };
+    Ok(citations.map(fault).collect())
+}
+
+/// The file of that path or, as people leave out the first folders, each file that ends so.
+fn files_meant<'a>(cited: &str, by_name: &BTreeMap<String, Vec<&'a str>>) -> Vec<&'a str> {
+    let cited = visible(cited.trim_start_matches("./"));
+    let named = by_name.get(file_name(&cited)).into_iter().flatten().copied();
+    let ending = format!("/{cited}");
+    match named.clone().find(|path| visible(path) == cited) {
+        Some(path) => vec![path],
+        None => named.filter(|path| visible(path).ends_with(&ending)).collect(),
+    }
+}
