@@ -5,7 +5,7 @@ use super::source::Source;
 use crate::change::Lines;
 use crate::finding::{Category, Severity};
 use crate::syntax::Language::{Go, JavaScript, Php, Python, Ruby, TypeScript};
-use crate::syntax::{Node, Place, Role, is_test_path};
+use crate::syntax::{Node, Place, Role};
 
 pub(super) static CHECK: Check = Check {
     id: "focused-test",
@@ -25,7 +25,7 @@ pub(super) static CHECK: Check = Check {
 };
 
 fn scan(source: &Source) -> Vec<Hit> {
-    if !is_test_path(source.path) {
+    if !source.is_test_file() {
         return Vec::new();
     }
     source.visit_changed(|Place { node, .. }| {

@@ -10,7 +10,7 @@ use super::markers::{Marker, Markers, mentions_marker};
 use super::novelty::{self, Sighting};
 use super::source::{Focus, Source};
 use super::survey::{Bystander, Scene, survey};
-use super::{catalogue, unused_marker};
+use super::{catalogue, shared_mutation, unused_marker};
 use crate::change::{Change, FileChange, Repository, Side};
 use crate::finding::{self, Finding, Location, Override, Related, Severity};
 use crate::util::map_on_cores;
@@ -119,6 +119,10 @@ fn read(files: &[FileChange], index: usize, side: Side, checks: &[&'static Check
     let focus = if side == Side::Base || moves_marker { Focus::Whole } else { Focus::Change };
     if focus == Focus::Change && source.keeps_its_code() {
         reading.retain(|check| check.languages().is_none());
+    }
+    let reads_code = reading.iter().any(|check| check.languages().is_some());
+    if focus == Focus::Change && reads_code && !shared_mutation::reads_whole(&source) {
+        source.skim();
     }
 
     let (mut hits, mut problems) = (Vec::new(), Vec::new());

@@ -18,6 +18,7 @@ pub(super) struct Source<'a> {
     pub language: Option<Language>,
     tree: OnceCell<Option<Tree<'a>>>,
     outline: OnceCell<Outline>,
+    is_test_file: OnceCell<bool>,
 }
 
 /// How much of a file the syntax checks are shown.
@@ -41,6 +42,7 @@ impl<'a> Source<'a> {
             language,
             tree: OnceCell::new(),
             outline: OnceCell::new(),
+            is_test_file: OnceCell::new(),
         })
     }
 
@@ -88,7 +90,7 @@ impl<'a> Source<'a> {
     }
 
     pub fn is_test(&self, line: u32) -> bool {
-        is_test_path(self.path) || self.outline().is_some_and(|outline| outline.is_test(line))
+        self.is_test_file() || self.outline().is_some_and(|outline| outline.is_test(line))
     }
 
     /// Whether the change leaves the file's place, and all after its preamble, as they were.
@@ -100,11 +102,25 @@ impl<'a> Source<'a> {
         self.file.old_path().is_none() && self.language.zip(sides).is_some_and(is_kept)
     }
 
+    /// Parses as little as checks of the touched code need.
+    pub fn skim(&self) {
+        let skim = |language| Tree::skim(language, self.path, self.text, |it| self.touches(it));
+        self.tree.get_or_init(|| {
+            skim(self.language?).or_else(|| Tree::parse_body(self.language?, self.path, self.text))
+        });
+    }
+
+    /// Whether its folder or name says that it holds tests.
+    pub fn is_test_file(&self) -> bool {
+        *self.is_test_file.get_or_init(|| is_test_path(self.path))
+    }
+
     /// Whether `check` runs on this file.
     pub fn is_read_by(&self, check: &Check) -> bool {
         let speaks =
             |languages: &[Language]| self.language.is_some_and(|it| languages.contains(&it));
-        is_in_reach(self.file, self.path, check.reach) && check.languages().is_none_or(speaks)
+        is_in_reach(self.file, check.reach, || self.is_test_file())
+            && check.languages().is_none_or(speaks)
     }
 
     /// What `check` finds, if it is a text check.
@@ -195,9 +211,9 @@ impl<'a> Source<'a> {
     }
 }
 
-pub(super) fn is_in_reach(file: &FileChange, path: &str, reach: Reach) -> bool {
+pub(super) fn is_in_reach(file: &FileChange, reach: Reach, is_test: impl Fn() -> bool) -> bool {
     match reach {
-        Reach::ProductCode => file.class == Class::Authored && !is_test_path(path),
+        Reach::ProductCode => file.class == Class::Authored && !is_test(),
         Reach::Authored => file.class == Class::Authored,
         Reach::Included => file.class != Class::Excluded,
         Reach::Everything => true,

@@ -6,6 +6,7 @@ use super::check::{Check, Hit, Method};
 use super::gap::{GapKind, Problem, contained};
 use super::source::is_in_reach;
 use crate::change::{Content, FileChange, Mode, Repository, Text, Version};
+use crate::syntax::is_test_path;
 
 /// What such a check is shown.
 #[derive(Clone, Copy)]
@@ -60,7 +61,10 @@ pub(super) fn survey(scene: Scene, checks: &[&'static Check]) -> Surveyed {
             Survey::default()
         });
         let is_read = |&(index, _): &(usize, Hit)| {
-            scene.files.get(index).is_some_and(|file| is_in_reach(file, &file.path, check.reach))
+            scene
+                .files
+                .get(index)
+                .is_some_and(|file| is_in_reach(file, check.reach, || is_test_path(&file.path)))
         };
         for (index, hit) in survey.hits.into_iter().filter(is_read) {
             all.hits.entry(index).or_default().push((check, hit));

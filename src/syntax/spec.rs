@@ -13,7 +13,8 @@ pub struct Spec {
     /// The grammar for a lower-case extension.
     pub(super) grammar: fn(&str) -> tree_sitter::Language,
     pub(super) shapes: &'static [Shape],
-    /// Keywords of the `keyword dotted.name;` lines that open a file, which no check reads.
+    /// Keywords of the `keyword dotted.name;` lines that open a file, which no check reads. Only for
+    /// a language with C's comments, quotes and braces, as a file of it is also skimmed.
     pub(super) preamble: Words,
     /// `None` where imports name no files.
     pub imports: Option<&'static Imports>,

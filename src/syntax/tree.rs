@@ -1,7 +1,7 @@
 //! A parsed file.
 
 use super::parse::{Grammar, Part};
-use super::{Language, Node, Place, Role, hunk, languages};
+use super::{Language, Node, Place, Role, hunk, languages, skim};
 use crate::change::{Lines, Text};
 
 /// The syntax of a file or, when only a patch's hunks are known, of each hunk.
@@ -34,6 +34,24 @@ impl<'a> Tree<'a> {
         let grammar = Grammar::new(language, &languages::extension_of(path));
         let lines = Lines::new(first, text.line_count());
         let part = grammar.parse(text.as_str()[text.byte_range(lines)].into(), lines, 0)?;
+        Some(Self { parts: vec![part], preamble: Some((language, text)) })
+    }
+
+    /// The same, also without the bodies of the methods that are not touched. `None` where that
+    /// cannot be done, or leaves an error.
+    pub fn skim(
+        language: Language,
+        path: &str,
+        text: &'a Text,
+        is_touched: impl Fn(Lines) -> bool,
+    ) -> Option<Self> {
+        if language.spec().preamble.is_empty() || !text.is_whole() {
+            return None;
+        }
+        let lines = Lines::new(language.preamble_lines(text) + 1, text.line_count());
+        let code = skim::skimmed(text, lines.first, is_touched)?;
+        let grammar = Grammar::new(language, &languages::extension_of(path));
+        let part = grammar.parse(code.into(), lines, 0).filter(|it| !it.root().is_damaged())?;
         Some(Self { parts: vec![part], preamble: Some((language, text)) })
     }
 

@@ -35,7 +35,7 @@ pub fn shortened(text: &str, limit: usize) -> String {
 
 /// Whether `word`, in any letter case, is among the words of `list`.
 pub fn is_listed(list: &str, word: &str) -> bool {
-    list.split(' ').any(|listed| listed.eq_ignore_ascii_case(word))
+    list.as_bytes().split(|&byte| byte == b' ').any(|it| it.eq_ignore_ascii_case(word.as_bytes()))
 }
 
 /// The words and numbers in a name: `parseHTTPHeader_v2` has `parse`, `HTTP`, `Header`, `v`, `2`.

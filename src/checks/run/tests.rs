@@ -218,3 +218,14 @@ fn a_preamble_hides_no_error_and_no_marker() {
     let marked = old.replace("// a", "// proofmark: ignore[debug-leftover] needless");
     assert_eq!(lines_found("A.java", old, &marked), [1]);
 }
+
+#[test]
+fn methods_that_are_passed_over_change_no_finding() {
+    let method = |name| format!("@Test\nvoid {name}() {{\n  assertEquals(1, f());\n}}\n");
+    let [a, b, c] = ["a", "b", "c"].map(method);
+    let old = format!("class ATest {{\n{a}{b}\n\n{c}}}\n");
+    assert!(lines_found("ATest.java", &old, &old.replace(&b, "")).is_empty());
+    let gutted = old.replace(&c, &c.replace("assertEquals(1, f())", "f()"));
+    assert_eq!(lines_found("ATest.java", &old, &gutted), [13]);
+    assert_eq!(lines_found("ATest.java", &old, &old.replace("c()", "c(")).len(), 1);
+}

@@ -8,6 +8,7 @@ mod reader;
 mod signs;
 
 use super::check::{Check, Hit, Method, Page, Reach};
+use super::source::Source;
 use crate::finding::{Category, Gate};
 use crate::syntax::{Language, Place, Role};
 
@@ -54,7 +55,16 @@ pub(super) static CHECK: Check = Check {
     },
 };
 
+/// Whether this check needs the code that a change leaves alone.
+pub(super) fn reads_whole(source: &Source) -> bool {
+    source.language.is_some_and(|it| signs::may_share(it.body_of(source.text), it.spec()))
+}
+
 /// The file is judged whole: a new thread or a lost lock makes a race of an old write.
 fn visit(file: Place) -> Vec<Hit> {
-    if signs::may_share(file.node) { judge::hits(&reader::read(file)) } else { Vec::new() }
+    if signs::may_share(file.node.text(), file.node.spec()) {
+        judge::hits(&reader::read(file))
+    } else {
+        Vec::new()
+    }
 }

@@ -1,7 +1,7 @@
 //! What names and shapes say about locks, threads and handlers.
 
 use super::model::{Lock, Start};
-use crate::syntax::{Call, Node, Place, Role, Slot, Threads, Words, words_of};
+use crate::syntax::{Call, Node, Place, Role, Slot, Spec, Threads, Words, words_of};
 use crate::util::Pattern;
 
 const LOCK_WORDS: Words = Words("lock rlock mutex mu cond condition cv sem semaphore monitor");
@@ -17,17 +17,23 @@ const WAITS: Words = Words("join wait* await* result value shutdown pthread_join
 const LOOPS: Words = Words("each* times map upto forEach");
 
 /// Whether the text has any sign of concurrency. Most files have none, and are not walked.
-pub fn may_share(file: Node) -> bool {
-    let (text, spec) = (file.text(), file.spec());
+pub fn may_share(text: &str, spec: &Spec) -> bool {
     let sharing = &spec.sharing;
     match sharing.threads {
         Threads::Checked => text.contains("static mut "),
         Threads::OneLoop => text.contains("await") && sharing.handlers.may_be_in(text),
         Threads::FreshHandlers | Threads::SharedHandlers => {
-            static LOCKS: Pattern = Pattern::new(
-                r"(?-u)Lock|[_. ]lock|synchronize|\tgo |go func|LOCK\w* ?[(.]|with [ -~]*LOCK|Monitor\.",
-            );
-            let lists = [sharing.spawners, sharing.pools, sharing.handlers, spec.flow.routes];
+            static LOCKS: Pattern = Pattern::new(concat!(
+                r"(?-u)(?:Lock|LOCK|[_. ]lock)\w* ?[(.]|\.lock\b|with [ -~]*(?i:lock)",
+                r"|synchronize|\tgo |go func|Monitor\.",
+            ));
+            let lists = [
+                sharing.spawners,
+                sharing.pools,
+                sharing.handlers,
+                sharing.guards,
+                spec.flow.routes,
+            ];
             LOCKS.is_match(text)
                 || lists.iter().any(|it| it.may_be_in(text))
                 || sharing.fragile.iter().any(|it| may_be_global(text, it))

@@ -7,7 +7,7 @@ use self::case::Case;
 use super::check::{Check, Hit, Message, Method, Page, Reach};
 use super::source::Source;
 use crate::finding::{Category, Severity};
-use crate::syntax::{Language, Node, Role, Slot, Words, is_test_path, words_of};
+use crate::syntax::{Language, Node, Role, Slot, Words, words_of};
 use crate::util::Pattern;
 
 pub(super) static CHECK: Check = Check {
@@ -44,7 +44,7 @@ fn scan(source: &Source) -> Vec<Hit> {
     let has_inline_tests =
         || marks.iter().chain(["TEST"]).any(|mark| source.text.as_str().contains(mark));
     let is_benchmark = source.path.rsplit('/').skip(1).any(|it| Words("bench*").has_any_case(it));
-    if is_benchmark || !is_test_path(source.path) && !has_inline_tests() {
+    if is_benchmark || !source.is_test_file() && !has_inline_tests() {
         return Vec::new();
     }
     let mut hits = source.visit_changed(|place| match Case::at(place, source) {
