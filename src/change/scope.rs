@@ -25,6 +25,9 @@ pub struct Scope {
     pub kind: ScopeKind,
     /// `feature against origin/main`.
     pub label: String,
+    /// The branch under review, if it is known.
+    #[serde(default)]
+    pub branch: Option<String>,
     /// `None` where nothing came before, or it is not known.
     pub base: Option<String>,
     /// `None` for what is not a commit.

@@ -38,6 +38,7 @@ pub use gap::{Gap, GapKind};
 pub use import::{Checkout, Imported, import};
 pub use leads::leads;
 pub use run::{Level, Outcome, OverridePolicy, Settings, run};
+pub use unexecuted_regex::regex_inputs;
 
 static CATALOGUE: &[&Check] = &[
     &committed_secret::CHECK,

@@ -1,12 +1,16 @@
 //! The command line. It parses, prints and picks the exit code, and holds no review logic.
 
+mod dismiss;
 mod explain;
+mod history;
 mod input;
 mod model_args;
 mod output;
+mod render;
 mod review;
 mod seat;
 mod spinner;
+mod stored;
 mod validate;
 
 use std::path::PathBuf;
@@ -35,6 +39,12 @@ struct Cli {
 enum Command {
     /// Review a change
     Review(Box<review::Args>),
+    /// Show a stored review again, in any format, with no model call
+    Render(render::Args),
+    /// List, show or prune past reviews
+    History(history::Args),
+    /// Set a finding aside until its code changes
+    Dismiss(dismiss::Args),
     /// Answer one pending prompt of an exchange folder
     Seat(Box<seat::Args>),
     /// Check a report against its contract, whoever wrote it
@@ -68,6 +78,9 @@ fn run(Cli { folder, command }: Cli) -> Result<Exit> {
         Command::Review(args) => review::run(*args, folder, &cancel_on_signal()?),
         Command::Seat(args) => seat::run(*args, &start(folder)?, &cancel_on_signal()?),
         Command::Validate(args) => validate::run(&args, folder, &cancel_on_signal()?),
+        Command::Render(args) => render::run(args, folder),
+        Command::History(args) => history::run(args, folder),
+        Command::Dismiss(args) => dismiss::run(args, folder),
         Command::Explain(args) => explain::run(&args),
     }
 }

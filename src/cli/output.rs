@@ -1,7 +1,7 @@
 //! Standard output, standard error and `--output`.
 
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anstream::{AutoStream, ColorChoice};
 use anstyle::AnsiColor;
@@ -39,12 +39,16 @@ pub(super) fn write_file(path: &Path, text: &str) -> Result<()> {
     std::fs::write(path, text).map_err(|error| cannot_write(path, &error.to_string()))
 }
 
-/// Catches a mistyped path before any model is paid for.
-pub(super) fn check_writable(path: &Path) -> Result<()> {
+/// The file that `--output` names, if any. A mistyped path is caught before a model is paid for.
+pub(super) fn destination(start: &Path, output: Option<PathBuf>) -> Result<Option<PathBuf>> {
+    let Some(path) = output.filter(|path| path != Path::new("-")).map(|path| start.join(path))
+    else {
+        return Ok(None);
+    };
     match path.parent() {
-        _ if path.is_dir() => Err(cannot_write(path, "it is a folder")),
-        Some(folder) if !folder.is_dir() => Err(cannot_write(path, "its folder does not exist")),
-        _ => Ok(()),
+        _ if path.is_dir() => Err(cannot_write(&path, "it is a folder")),
+        Some(folder) if !folder.is_dir() => Err(cannot_write(&path, "its folder does not exist")),
+        _ => Ok(Some(path)),
     }
 }
 

@@ -14,7 +14,7 @@ use crate::error::{Error, Result};
 use crate::git::ScopeRequest;
 use crate::process::Cancel;
 use crate::report::{Format, Review, Status};
-use crate::review::{self, Mode, Outcome, Request, Verify};
+use crate::review::{self, Mode, Outcome, Request, Since, Verify};
 use crate::triage::Tier;
 use crate::verdict::{Contract, FailOn};
 
@@ -88,6 +88,10 @@ pub(super) struct Args {
     #[arg(long)]
     allow_empty: bool,
 
+    /// Review again, against the last review of this branch or a JSON record
+    #[arg(long, value_name = "last|FILE")]
+    since: Option<PathBuf>,
+
     /// Write nothing to the store
     #[arg(long)]
     no_save: bool,
@@ -133,11 +137,13 @@ pub(super) fn run(args: Args, folder: Option<PathBuf>, cancel: &Cancel) -> Resul
         outputs: Vec::new(),
     };
     let start = scope.start()?;
-    let output = args.output.filter(|path| path != Path::new("-")).map(|path| start.join(path));
-    output.as_deref().map(output::check_writable).transpose()?;
+    let output = output::destination(&start, args.output)?;
     scope.outputs.extend(output.clone());
     scope.outputs.extend(args.imports.iter().map(|path| start.join(path)));
 
+    scope
+        .outputs
+        .extend(args.since.iter().filter(|path| **path != *"last").map(|path| start.join(path)));
     let exchange = args.exchange.map(|path| start.join(path));
     scope.outputs.extend(exchange.clone());
 
@@ -158,6 +164,7 @@ pub(super) fn run(args: Args, folder: Option<PathBuf>, cancel: &Cancel) -> Resul
         patch: args.diff,
         imports: args.imports,
         verify: args.verify.map(|command| verify(command, args.verify_timeout)).transpose()?,
+        since: args.since.map(|path| if path == *"last" { Since::Last } else { Since::File(path) }),
         above,
         below: Layer::from_user_file()?,
         mode: if args.dry_run { Mode::DryRun } else { exchange.map_or(Mode::Ask, Mode::Exchange) },
@@ -195,7 +202,7 @@ fn verify(command: String, seconds: NonZeroU64) -> Result<Verify> {
 }
 
 /// A report that cannot be written to its file is printed instead, so that it is not lost.
-fn deliver(review: &Review, format: Format, file: Option<&Path>) -> Result<()> {
+pub(super) fn deliver(review: &Review, format: Format, file: Option<&Path>) -> Result<()> {
     let print = || {
         output::print(&if output::takes_colour() {
             review.render_in_colour(format)

@@ -33,7 +33,7 @@ impl Branch {
     }
 
     /// `main`, for both `main` and `origin/main`.
-    fn plain_name(&self) -> &str {
+    pub fn plain_name(&self) -> &str {
         self.name()
             .split_once('/')
             .filter(|_| self.is_remote())

@@ -154,8 +154,7 @@ impl<'a> Refutation<'a> {
     fn material(&self, batch: &[&Candidate], narrowing: Narrowing) -> String {
         let describe = |(number, Candidate { finding, hints }): (usize, &&Candidate)| {
             let Finding { location, severity, title, impact, .. } = finding;
-            let hints: String =
-                hints.iter().map(|hint| format!("a search shows: {hint}\n")).collect();
+            let hints: String = hints.iter().map(|hint| format!("note: {hint}\n")).collect();
             let text = format!(
                 "{title}\nat: {location} ({:?})\nseverity: {}\nclaim: {impact}\n{hints}",
                 location.side,

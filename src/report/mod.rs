@@ -4,6 +4,7 @@ mod escape;
 mod interim;
 mod pr;
 mod record;
+mod round;
 #[cfg(test)]
 pub(crate) mod sample;
 pub mod staff;
@@ -17,6 +18,7 @@ pub use record::{
     AcceptedFinding, Coverage, FileRecord, GateStatus, Note, Rejected, Review, SCHEMA, Status,
     Unverified, Usage,
 };
+pub use round::{Dismissal, Disposition, Earlier, Memory, Round, Seen};
 pub use validate::{Cited, Ends, Violation, validate};
 
 /// A way to show a review.
@@ -44,6 +46,9 @@ impl Review {
     pub fn render(&self, format: Format) -> String {
         match format {
             Format::Text => text::render(self, text::Colour::Never),
+            Format::Markdown if let Some(round) = self.compact_round() => {
+                round::render(self, round)
+            }
             Format::Markdown => pr::body::render(self),
             Format::Json => json(self),
         }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use super::{Dismissal, Memory, Round};
 use crate::change::{ChangeKind, Scope};
 use crate::finding::{Finding, Gate, Override, Severity};
 use crate::triage::Tier;
@@ -36,6 +37,12 @@ pub struct Review {
     pub(crate) usage: Usage,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) assessment: Option<super::staff::Assessment>,
+    #[serde(default)]
+    pub(crate) dismissed: Vec<Dismissal>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) round: Option<Round>,
+    #[serde(default, skip_serializing_if = "Memory::is_empty")]
+    pub(crate) memory: Memory,
 }
 
 /// How much of what was asked for happened.
@@ -125,6 +132,9 @@ pub struct Unverified {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Note {
     pub text: String,
+    /// One word for what it is about, such as `deferred`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub topic: Option<String>,
 }
 
 /// What the review spent on models.
@@ -246,6 +256,10 @@ impl Unverified {
 
 impl Note {
     pub fn new(text: impl Into<String>) -> Self {
-        Self { text: text.into() }
+        Self { text: text.into(), topic: None }
+    }
+
+    pub fn about(topic: &str, text: String) -> Self {
+        Self { text, topic: Some(topic.into()) }
     }
 }

@@ -108,7 +108,12 @@ fn footer(review: &Review, colour: Colour) -> String {
     rows.extend(
         review.rejected.iter().map(|it| ("rejected", format!("{}: {}", it.title, it.reason))),
     );
-    rows.extend(review.notes.iter().map(|note| ("note", note.text.clone())));
+    rows.extend(
+        review
+            .notes
+            .iter()
+            .map(|note| (note.topic.as_deref().unwrap_or("note"), note.text.clone())),
+    );
     for ((coverage, reason), paths) in wording::shortfalls(review) {
         rows.push((coverage, format!("{}: {reason}", visible(&some_of(&paths)))));
     }
@@ -121,7 +126,7 @@ fn footer(review: &Review, colour: Colour) -> String {
     let row = |(label, text): &(&str, String)| {
         format!(
             "{} {}",
-            colour.paint(Style::new().bold(), &format!("{label:>10}:")),
+            colour.paint(Style::new().bold(), &format!("{:>11}:", printable(label))),
             printable(text)
         )
     };

@@ -3,7 +3,7 @@
 use crate::report::{Review, Status, staff};
 use crate::verdict::{Playbook, Tally};
 
-pub(super) fn conclude(review: &mut Review) {
+pub fn conclude(review: &mut Review) {
     let classes = review.findings.iter().map(|accepted| accepted.severity().into());
     review.tally = Tally::of(classes, review.unverified.len());
     if review.status != Status::Empty {

@@ -104,6 +104,7 @@ fn load_patch(request: &Request, path: &Path, source: Source) -> Result<Loaded> 
     let snapshot = Some(digest([text.as_str()]));
     let scope = Scope {
         kind: ScopeKind::Diff,
+        branch: None,
         label: format!("the patch in {name}"),
         base: None,
         head: None,

@@ -10,6 +10,7 @@ mod load;
 mod panel;
 mod reading;
 mod record;
+mod rounds;
 mod verify;
 mod vetting;
 
@@ -17,10 +18,13 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 pub use self::citations::unresolved;
+pub use self::conclusion::conclude;
 use self::imports::Imports;
 pub use self::load::{input_name, read_input};
 use self::panel::{Panel, Sitting};
-use self::record::Parts;
+use self::record::{Parts, Past};
+pub use self::rounds::Since;
+use self::rounds::{Previous, Tracer};
 use crate::change::ScopeKind;
 use crate::checks::{self, Level, OverridePolicy, Settings};
 use crate::config::{Config, Layer};
@@ -29,7 +33,7 @@ use crate::git::ScopeRequest;
 use crate::mask::Masker;
 use crate::pipeline::Progress;
 use crate::process::Cancel;
-use crate::report::{DryRun, Note, Review, Waiting};
+use crate::report::{DryRun, Note, Review, Status, Waiting};
 use crate::store::{Saving, Store};
 use crate::triage::{self, Asked};
 
@@ -47,6 +51,7 @@ pub struct Request {
     pub above: Vec<Layer>,
     /// Settings that the repository's beat.
     pub below: Layer,
+    pub since: Option<Since>,
     pub mode: Mode,
     /// The command line that repeats this review.
     pub command: String,
@@ -87,22 +92,33 @@ pub fn run(request: &Request, progress: &dyn Progress, cancel: &Cancel) -> Resul
     let config = &loaded.config;
 
     progress.stage("running the checks");
-    let mut checked = checks::run(
-        &loaded.change,
-        loaded.repository.as_deref(),
-        &check_settings(config, loaded.scope.kind)?,
-    );
+    let settings = check_settings(config, loaded.scope.kind)?;
+    let mut checked = checks::run(&loaded.change, loaded.repository.as_deref(), &settings);
     let mut masker = Masker::for_change(&loaded.change);
     let mut imports = Imports::read(request, &loaded, &masker)?;
     checked.findings.append(&mut imports.findings);
     cancel.check()?;
 
     let asked = Asked { tier: config.tier, cap: config.tier_cap, sensitive: &config.sensitive };
-    let triage = triage::triage(&loaded.change, &asked);
+    let mut triage = triage::triage(&loaded.change, &asked);
     let saving = if config.save { Saving::On } else { Saving::Off };
     let store = loaded.git_dir.as_deref().map(|git_dir| Store::new(git_dir, saving));
     let (known, store) = (&checked.findings, store.as_ref());
-    let panel = Panel { request, loaded: &loaded, triage: &triage, known, store, progress, cancel };
+    let tracer = Tracer { loaded: &loaded, masker: &masker };
+    let find = |since| Previous::find(since, request, &tracer, store, &triage);
+    let previous = request.since.as_ref().map(find).transpose()?.flatten();
+    previous.iter().for_each(|previous| previous.spare(&mut triage));
+    let previous = previous.as_ref();
+    let panel = Panel {
+        request,
+        loaded: &loaded,
+        triage: &triage,
+        known,
+        previous,
+        store,
+        progress,
+        cancel,
+    };
     let sitting = panel.sit(&mut masker)?;
     cancel.check()?;
 
@@ -136,13 +152,21 @@ pub fn run(request: &Request, progress: &dyn Progress, cancel: &Cancel) -> Resul
     }
 
     let mut notes = Vec::from_iter(triage.split_advice.iter().map(Note::new));
-    notes.extend(
-        store
-            .and_then(Store::problem)
-            .map(|why| Note::new(format!("Replies were not saved: {why}."))),
-    );
+    if request.since.is_some() && previous.is_none() {
+        notes.push(Note::new(
+            "No earlier review of this branch is stored, so this is a first round.",
+        ));
+    }
+    let dismissals = store.map(Store::dismissals).transpose()?.unwrap_or_default().dismissals;
+    let past = Past { previous, dismissals, request, settings: &settings };
     let parts = Parts { checked, imports, reading, notes, tier: triage.tier, model, usage };
-    let review = record::assemble(&loaded, parts, &masker)?;
+    let mut review = record::assemble(&loaded, parts, past, &masker)?;
+    if let Some(store) = store.filter(|_| review.status != Status::Empty) {
+        store.save_review(&review);
+        review.notes.extend(
+            store.problem().map(|why| Note::new(format!("This review was not saved: {why}."))),
+        );
+    }
     let fails = review.findings.iter().any(|accepted| config.fail_on.fails(&accepted.finding));
     Ok(Outcome::Reviewed { review: review.into(), fails })
 }

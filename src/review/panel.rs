@@ -6,6 +6,7 @@ use super::coverage::Skip;
 use super::desk::Desk;
 use super::load::Loaded;
 use super::reading::{self, Reading};
+use super::rounds::Previous;
 use super::vetting::Vetting;
 use super::{Mode, Request};
 use crate::change::{Change, FileChange};
@@ -32,6 +33,7 @@ pub(super) struct Panel<'a> {
     pub triage: &'a Triage,
     /// What the checks found.
     pub known: &'a [Finding],
+    pub previous: Option<&'a Previous>,
     pub store: Option<&'a Store>,
     pub progress: &'a dyn Progress,
     pub cancel: &'a Cancel,
@@ -128,6 +130,12 @@ impl Panel<'_> {
             vetting.accept_unrefuted(candidates);
         } else if !seating.is_waiting() {
             vetting.refute(candidates);
+        }
+        if let Some(previous) = self.previous.filter(|_| !seating.is_waiting()) {
+            vetting.reading.spare(&previous.settled);
+            if self.loaded.config.refute {
+                vetting.recheck(previous.doubtful(&vetting.reading.findings, self.loaded));
+            }
         }
         vetting.reading.notes.extend(self.triage.notes.iter().map(Note::new));
         vetting.reading

@@ -6,6 +6,7 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use super::desk::{Assignment, Desk};
+use super::rounds::Cleared;
 use crate::finding::Finding;
 use crate::pipeline::{Miss, Seating, typed};
 use crate::report::{Note, Rejected, Unverified};
@@ -25,6 +26,7 @@ pub(super) struct Reading {
     pub replies: Vec<SeatReply>,
     pub summary: Option<String>,
     pub findings: Vec<Finding>,
+    pub cleared: Vec<Cleared>,
     pub rejected: Vec<Rejected>,
     pub unverified: Vec<Unverified>,
     pub notes: Vec<Note>,
@@ -97,6 +99,14 @@ pub(super) fn read(desk: &Desk, seating: &dyn Seating) -> (Reading, Vec<Claim>) 
 }
 
 impl Reading {
+    /// Counts as read the files that an earlier round read as they are.
+    pub fn spare(&mut self, settled: &BTreeSet<String>) {
+        let paths = Vec::from_iter(settled);
+        let text = format!("Read in an earlier round, and unchanged since: {}.", some_of(&paths));
+        self.notes.extend((!paths.is_empty()).then(|| Note::new(text)));
+        self.read.extend(settled.iter().cloned());
+    }
+
     fn keep<R: DeserializeOwned>(
         &mut self,
         seat: &Assignment,

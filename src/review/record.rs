@@ -1,20 +1,25 @@
 //! Puts the record together: merges, ranks, quotes, counts and masks.
 
 use std::cmp::Reverse;
+use std::collections::BTreeMap;
 
+use super::Request;
 use super::conclusion::conclude;
 use super::coverage::{self, Accounts};
 use super::gates;
 use super::imports::Imports;
 use super::load::Loaded;
 use super::reading::Reading;
+use super::rounds::{Cleared, Evidence, Previous, Tracer, remember, set_aside};
 use crate::change::{Change, FileChange};
-use crate::checks::Outcome;
+use crate::checks::{self, Outcome, Settings};
 use crate::context::masked;
 use crate::error::{Error, Result};
 use crate::finding::{Finding, Fingerprints};
 use crate::mask::Masker;
-use crate::report::{AcceptedFinding, Note, Rejected, Review, SCHEMA, Status, Unverified, Usage};
+use crate::report::{
+    AcceptedFinding, Dismissal, Memory, Note, Rejected, Review, SCHEMA, Status, Unverified, Usage,
+};
 use crate::triage::Tier;
 use crate::util::shortened;
 use crate::verdict::Tally;
@@ -37,7 +42,20 @@ pub(super) struct Parts {
     pub usage: Usage,
 }
 
-pub(super) fn assemble(loaded: &Loaded, parts: Parts, masker: &Masker) -> Result<Review> {
+/// What earlier reviews left.
+pub(super) struct Past<'a> {
+    pub previous: Option<&'a Previous>,
+    pub dismissals: Vec<Dismissal>,
+    pub request: &'a Request,
+    pub settings: &'a Settings,
+}
+
+pub(super) fn assemble(
+    loaded: &Loaded,
+    parts: Parts,
+    past: Past,
+    masker: &Masker,
+) -> Result<Review> {
     let Parts { checked, imports, mut reading, notes: own_notes, tier, model, usage } = parts;
     let Accounts { files, mut unverified, mut notes } =
         coverage::account(&loaded.change, &checked.gaps, reading.as_ref());
@@ -89,7 +107,7 @@ pub(super) fn assemble(loaded: &Loaded, parts: Parts, masker: &Masker) -> Result
         verdict: None,
         score: None,
         tally: Tally::default(),
-        gates: gates::statuses(&findings, &files, status, &loaded.config),
+        gates: BTreeMap::new(),
         model,
         summary: reading.summary,
         files,
@@ -101,12 +119,38 @@ pub(super) fn assemble(loaded: &Loaded, parts: Parts, masker: &Masker) -> Result
         criteria: Vec::new(),
         usage,
         assessment: None,
+        dismissed: Vec::new(),
+        round: None,
+        memory: Memory::default(),
     };
+    settle(&mut review, past, &Tracer { loaded, masker }, &reading.cleared)?;
     conclude(&mut review);
     mask_everything(&review, masker)
 }
 
-/// Fingerprints the findings in the order of the files, then ranks them by severity and worth.
+/// Brings in what the past carries, takes out what it excuses, and ranks what is left.
+fn settle(review: &mut Review, past: Past, tracer: &Tracer, cleared: &[Cleared]) -> Result<()> {
+    let Loaded { change, config, repository, .. } = tracer.loaded;
+    let evidence = Evidence { request: past.request, tracer, settings: past.settings, cleared };
+    let previous = past.previous.filter(|_| review.status != Status::Empty);
+    let round = previous.map(|previous| previous.carry(review, &evidence)).transpose()?;
+    set_aside(review, past.dismissals, tracer)?;
+
+    review.findings.sort_by_key(|it| {
+        Reverse((it.finding.severity, it.finding.worth.unwrap_or(UNJUDGED_WORTH)))
+    });
+    (1..).zip(&mut review.findings).for_each(|(number, it)| it.id = format!("F{number}"));
+    review.gates = gates::statuses(&review.findings, &review.files, review.status, config);
+    remember(review, change);
+    review.memory.regexes =
+        repository.as_deref().and_then(|head| checks::regex_inputs(change, head));
+    if let Some((previous, round)) = previous.zip(round) {
+        previous.conclude(round, review);
+    }
+    Ok(())
+}
+
+/// Quotes and fingerprints the findings, in the order of the files.
 fn accept(mut findings: Vec<Finding>, change: &Change, masker: &Masker) -> Vec<AcceptedFinding> {
     findings.sort_by(|one, other| one.location.cmp(&other.location));
     let mut fingerprints = Fingerprints::default();
@@ -119,10 +163,6 @@ fn accept(mut findings: Vec<Finding>, change: &Change, masker: &Masker) -> Vec<A
             accepted.push(AcceptedFinding { id: String::new(), fingerprint, finding, quote });
         }
     }
-    accepted.sort_by_key(|it| {
-        Reverse((it.finding.severity, it.finding.worth.unwrap_or(UNJUDGED_WORTH)))
-    });
-    (1..).zip(&mut accepted).for_each(|(number, it)| it.id = format!("F{number}"));
     accepted
 }
 

@@ -2,6 +2,7 @@
 
 use super::desk::Desk;
 use super::reading::Reading;
+use super::rounds::Cleared;
 use crate::context::{Bundle, Toolbox};
 use crate::finding::{Finding, Related, Severity};
 use crate::pipeline::{Refutation, Seating, ask, place_of};
@@ -32,16 +33,7 @@ impl Vetting<'_> {
     }
 
     pub fn refute(&mut self, candidates: Vec<Candidate>) {
-        let Desk { shown, listings, shared, budget, .. } = self.desk;
-        let refutation = Refutation {
-            seating: self.seating,
-            shown,
-            listings,
-            toolbox: self.toolbox,
-            shared,
-            budget: *budget,
-        };
-        let (fates, failures) = refutation.of(candidates);
+        let (fates, failures) = self.refutation().of(candidates);
         if let Some(cause) = failures.first() {
             let text =
                 format!("The refuter failed: {cause}. The findings that it did not judge stand.");
@@ -59,6 +51,33 @@ impl Vetting<'_> {
                         .push(Unverified::new(format!("{title} ({location}): {reason}")));
                 }
             }
+        }
+    }
+
+    /// Asks whether earlier findings still hold. Any that is not disproved stays outstanding.
+    pub fn recheck(&mut self, mut earlier: Vec<Finding>) {
+        earlier.retain(|finding| self.desk.listings.contains_key(finding.location.path.as_str()));
+        let hints = vec![
+            "this was reported on an earlier version, and may have been fixed since".to_owned(),
+        ];
+        let candidates =
+            earlier.into_iter().map(|finding| Candidate { finding, hints: hints.clone() });
+        for fate in self.refutation().of(candidates.collect()).0 {
+            if let Fate::Rejected(finding, reason) = fate {
+                self.reading.cleared.push(Cleared { finding, reason });
+            }
+        }
+    }
+
+    fn refutation(&self) -> Refutation<'_> {
+        let Desk { shown, listings, shared, budget, .. } = self.desk;
+        Refutation {
+            seating: self.seating,
+            shown,
+            listings,
+            toolbox: self.toolbox,
+            shared,
+            budget: *budget,
         }
     }
 
@@ -193,6 +212,9 @@ impl Vetting<'_> {
         finding: &Finding,
     ) -> Option<Vec<String>> {
         let matches = self.toolbox?.find(text, within, 8).ok()?;
+        if matches.found.is_empty() && !matches.unread.is_empty() {
+            return None;
+        }
         let location = &finding.location;
         let is_cited = |path: &str, line| {
             path == location.path

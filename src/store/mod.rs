@@ -1,7 +1,9 @@
 //! What Proofmark keeps on disk: its store in the git directory, and exchange folders.
 
+mod dismissals;
 mod exchange;
 mod replies;
+mod reviews;
 
 use std::fs::{self, File};
 use std::io::{self, Write};
@@ -10,6 +12,11 @@ use std::sync::OnceLock;
 
 pub use exchange::{ExchangeFolder, PromptFile};
 pub use replies::{Lookup, StoredReply};
+pub use reviews::{SavedReview, review_in};
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+
+use crate::error::{Error, Result};
 
 /// `proofmark/` in the repository's common git directory. A store that cannot be written never
 /// stops a review.
@@ -38,23 +45,60 @@ impl Store {
         self.problem.get().map(String::as_str)
     }
 
-    /// Runs `write` under the store's lock, which the system frees if the process dies.
+    /// Writes, unless saving is off. A failure is kept for [`Self::problem`].
     fn save<T>(&self, write: impl FnOnce(&Path) -> io::Result<T>) -> Option<T> {
-        if self.saving == Saving::Off {
-            return None;
-        }
-        let locked = || {
-            fs::create_dir_all(&self.folder)?;
-            let lock = File::options().create(true).append(true).open(self.folder.join("lock"))?;
-            lock.lock()?;
-            write(&self.folder)
-        };
-        locked()
+        let written = (self.saving == Saving::On).then(|| self.locked(write))?;
+        written
             .inspect_err(|error| {
                 _ = self.problem.set(format!("{}: {error}", self.folder.display()))
             })
             .ok()
     }
+
+    /// Runs `write` under the store's lock, which the system frees if the process dies.
+    fn locked<T>(&self, write: impl FnOnce(&Path) -> io::Result<T>) -> io::Result<T> {
+        fs::create_dir_all(&self.folder)?;
+        let lock = File::options().create(true).append(true).open(self.folder.join("lock"))?;
+        lock.lock()?;
+        write(&self.folder)
+    }
+
+    fn error(&self, error: &io::Error) -> Error {
+        Error::new(
+            format!("cannot use {}: {error}", self.folder.display()),
+            "check its permissions and the free space",
+        )
+    }
+}
+
+/// `None` if there is no such file. A later release's format is refused, never guessed at.
+fn read_versioned<T: DeserializeOwned>(path: &Path, format: u32) -> Result<Option<T>> {
+    #[derive(Deserialize)]
+    struct Version {
+        format: u32,
+    }
+    let unreadable =
+        |cause: String, help| Error::new(format!("cannot read {}: {cause}", path.display()), help);
+    let bytes = match fs::read(path) {
+        Err(error) if is_absent(&error) => return Ok(None),
+        read => read.map_err(|error| unreadable(error.to_string(), "check its permissions"))?,
+    };
+    if serde_json::from_slice(&bytes).is_ok_and(|version: Version| version.format > format) {
+        return Err(unreadable("a later release wrote it".into(), "upgrade Proofmark"));
+    }
+    serde_json::from_slice(&bytes)
+        .map_err(|error| unreadable(error.to_string(), "it is damaged: repair or delete it"))
+}
+
+fn files_in(folder: &Path) -> io::Result<Vec<PathBuf>> {
+    match fs::read_dir(folder) {
+        Err(error) if is_absent(&error) => Ok(Vec::new()),
+        entries => entries?.map(|entry| Ok(entry?.path())).collect(),
+    }
+}
+
+fn is_absent(error: &io::Error) -> bool {
+    matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory)
 }
 
 /// A reader sees the old file or the new one, and never part of either.

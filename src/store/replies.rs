@@ -1,11 +1,12 @@
 //! Valid replies, each under a key of all that shaped it.
 
-use std::fs;
+use std::time::SystemTime;
+use std::{fs, io};
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Store, write_atomically};
+use super::{Store, files_in, write_atomically};
 
 const FORMAT: u32 = 1;
 
@@ -40,6 +41,15 @@ impl Store {
         let bytes = fs::read(self.folder.join(path_of(key))).ok()?;
         let entry: Entry = serde_json::from_slice(&bytes).ok()?;
         (entry.format == FORMAT).then_some(entry.outcome)
+    }
+
+    pub(super) fn remove_replies_until(&self, cutoff: SystemTime) -> io::Result<()> {
+        for path in files_in(&self.folder.join("replies"))? {
+            if fs::metadata(&path)?.modified()? <= cutoff {
+                fs::remove_file(path)?;
+            }
+        }
+        Ok(())
     }
 
     pub fn save_reply(&self, key: &str, outcome: StoredReply) {

@@ -4,6 +4,9 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use super::{MergeClass, Playbook};
+use crate::finding::{Finding, Severity};
+
 /// A playbook, a verdict formula and a Markdown layout.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "lowercase", try_from = "String")]
@@ -17,6 +20,19 @@ pub enum Contract {
     Staff,
     /// Nine security dimensions and a threat model
     Security,
+}
+
+impl Contract {
+    /// A finding's severity in this contract's words.
+    pub fn label(self, finding: &Finding) -> &'static str {
+        match (Playbook::of(self), finding.severity) {
+            (Some(playbook), _) => playbook.rung(finding),
+            (None, severity) if self == Self::Pr => MergeClass::from(severity).name(),
+            (None, Severity::Critical) => "P0",
+            (None, Severity::High | Severity::Medium) => "P1",
+            (None, Severity::Low) => "P2",
+        }
+    }
 }
 
 impl fmt::Display for Contract {

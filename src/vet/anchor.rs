@@ -43,6 +43,26 @@ pub(super) fn find(file: &FileChange, quote: &str, hint: Option<u32>) -> Option<
     })
 }
 
+/// Every place on one side that has a record's quote as whole lines. At the base, only removed ones.
+pub fn relocate(file: &FileChange, side: Side, quote: &str) -> Vec<Lines> {
+    // A record cuts a long line short, and marks the cut.
+    let (known, is_cut) = quote
+        .split_once("…\n")
+        .map(|it| it.0)
+        .or(quote.strip_suffix('…'))
+        .map_or((quote, false), |it| (it, true));
+    let piece: String = known.split_whitespace().collect();
+    let Some(text) = file.text(side).filter(|_| !piece.is_empty()) else { return Vec::new() };
+    let places = Squeezed::of(text)
+        .places(side, &piece)
+        .into_iter()
+        .filter(|place| place.is_whole || is_cut);
+    places
+        .map(|place| place.lines)
+        .filter(|&lines| side == Side::Head || file.changes(side, lines))
+        .collect()
+}
+
 /// The ways to read a quote, most literal first. Each is a list of pieces, parted where the quote
 /// elides lines.
 fn readings(quote: &str) -> Vec<Vec<String>> {

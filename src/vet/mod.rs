@@ -6,6 +6,7 @@ mod claim;
 mod merge;
 mod ruling;
 
+pub use anchor::relocate;
 pub use candidate::{Candidate, absent_names, merge_candidates, names_called_missing};
 pub use claim::{Absence, Anchorer, Citation, Claim, Flaw, locate};
 pub use merge::merge_duplicates;

@@ -16,11 +16,14 @@ use self::criteria::{Claim, Criterion, criteria};
 use super::check::{Check, Hit, Message, Method, Page, Reach};
 use super::source::Source;
 use super::survey::{Scene, Survey};
-use crate::change::{Content, Extent, FileChange, Lines, Listing, Repository, Side, file_name};
+use crate::change::{
+    Change, Content, Extent, FileChange, Lines, Listing, Repository, Side, file_name,
+};
 use crate::error::Result;
 use crate::finding::{Category, Gate, Severity};
 use crate::syntax::{Words, words_of};
 use crate::util::Pattern;
+use crate::util::digest;
 
 pub(super) static CHECK: Check = Check {
     id: "unexecuted-regex",
@@ -70,6 +73,28 @@ fn look(scene: Scene) -> Survey {
         None => "its regexes were not run, as a patch lacks their target files".to_owned(),
     };
     Survey { problems: vec![(first, problem)], ..Survey::default() }
+}
+
+/// The digest of the regexes that the change gains and of their targets; `None` if it gains none.
+pub fn regex_inputs(change: &Change, repository: &dyn Repository) -> Option<String> {
+    let criteria: Vec<Criterion> =
+        change.files.iter().flat_map(gained).take(MOST_CRITERIA).collect();
+    let listing = criteria.first().and_then(|_| repository.listing().ok())?;
+    let paths: BTreeSet<&str> = criteria
+        .iter()
+        .filter_map(|it| targets(&it.grep, listing))
+        .flat_map(Counts::into_keys)
+        .collect();
+    let mut parts: Vec<String> =
+        criteria.iter().map(|it| format!("{:?} {:?}", it.grep, it.claim)).collect();
+    let mut take = |path: &str, content| {
+        parts.push(digest([
+            path,
+            if let Content::Text(text) = &content { text.as_str() } else { "" },
+        ]));
+    };
+    repository.read(&Vec::from_iter(paths), &mut take).ok()?;
+    Some(digest(parts))
 }
 
 fn gained(file: &FileChange) -> Vec<Criterion> {

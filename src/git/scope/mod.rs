@@ -33,6 +33,7 @@ pub struct ScopeRequest {
 pub struct Resolved {
     pub repo: Repo,
     target: Target,
+    branch: Option<String>,
     selection: Selection,
     pathspecs: Vec<String>,
 }
@@ -108,7 +109,8 @@ impl ScopeRequest {
             (Some(target), _) => {
                 let pathspecs = paths::pathspecs(&repo, &start, &self.paths)?;
                 let selection = Selection { within: pathspecs.clone(), ..self.selection(&repo) };
-                Ok(Resolved { repo, target, selection, pathspecs })
+                let branch = revisions.branch_of(self.words.first().map(String::as_str));
+                Ok(Resolved { repo, target, branch, selection, pathspecs })
             }
             (None, Some((word, _))) if self.words.len() == 1 => Err(revisions.unknown(word)),
             (None, Some((word, _))) => Err(Error::new(
@@ -152,7 +154,7 @@ impl ScopeRequest {
             head: Head::WorkTree,
             trusted: Trusted::WorkTree,
         };
-        Ok(Resolved { repo, target, selection, pathspecs })
+        Ok(Resolved { repo, target, branch: None, selection, pathspecs })
     }
 
     fn selection(&self, repo: &Repo) -> Selection {
@@ -176,6 +178,7 @@ impl Resolved {
     pub fn pin(self, max_file_bytes: u64) -> Result<Pinned> {
         let Self {
             mut repo,
+            branch,
             target: Target { kind, label, base, head, trusted },
             selection,
             pathspecs,
@@ -189,7 +192,8 @@ impl Resolved {
             Head::Commit(commit) => (Some(commit.to_string()), None),
             Head::Index | Head::WorkTree => (None, Some(tree.to_string())),
         };
-        let scope = Scope { kind, label, base: base.as_ref().map(Id::to_string), head, snapshot };
+        let scope =
+            Scope { kind, label, branch, base: base.as_ref().map(Id::to_string), head, snapshot };
         Ok(Pinned {
             repo,
             scope,

@@ -83,6 +83,15 @@ impl<'a> Revisions<'a> {
         .map(Some)
     }
 
+    /// The branch that a scope's word is about.
+    pub fn branch_of(&self, word: Option<&str>) -> Option<String> {
+        let branch = match word.map(|word| range_ends(word).map_or(word, |[_, to]| to)) {
+            None | Some("HEAD" | "uncommitted" | "staged" | "unpushed") => self.branches.current(),
+            Some(name) => self.branches.named(name).or_else(|| self.branches.anywhere(name)),
+        };
+        branch.map(|branch| branch.plain_name().to_owned())
+    }
+
     /// A patch may already be applied here, so the default branch is safer than `HEAD`.
     pub fn trusted_for_patch(&self) -> Result<Trusted> {
         let commit = match self.base_or_default() {

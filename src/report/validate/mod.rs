@@ -12,6 +12,7 @@ pub use document::{Document, without_code_spans};
 const VALIDATORS: &[&Validator] = &[
     &NOTHING_TO_REVIEW,
     // Each contract, beside its renderer.
+    &super::round::VALIDATOR,
     &super::pr::BODY,
 ];
 

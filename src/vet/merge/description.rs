@@ -94,7 +94,14 @@ impl Description {
     /// Whether the titles differ in just their subject: `width` in one, `height` in the other.
     fn contrasts(&self, other: &Self) -> bool {
         let has_own_subject = |this: &Self, that: &Self| {
-            let own: Vec<_> = this.title.all().filter(|term| !that.title.has(term)).collect();
+            // `divides` and `division` have two stems, and one root.
+            let is_kin = |term: &str| {
+                term.get(..4).is_some_and(|root| {
+                    is_word(term) && that.title.all().any(|it| it.starts_with(root))
+                })
+            };
+            let own: Vec<_> =
+                this.title.all().filter(|term| !that.title.has(term) && !is_kin(term)).collect();
             let words = own.iter().filter(|term| is_word(term)).count();
             words == 1 && own.iter().any(|term| !that.whole.has(term) && !names_kind(term))
         };

@@ -1,0 +1,101 @@
+//! `proofmark history`.
+
+use std::path::PathBuf;
+
+use serde_json::{Value, json};
+
+use super::{Exit, output, render, stored};
+use crate::error::Result;
+use crate::report::{Format, json, printable};
+use crate::store::SavedReview;
+use crate::util::counted;
+
+#[derive(Debug, clap::Args)]
+#[command(args_conflicts_with_subcommands = true)]
+pub(super) struct Args {
+    #[command(subcommand)]
+    action: Option<Action>,
+
+    #[command(flatten)]
+    list: ListArgs,
+}
+
+#[derive(Debug, clap::Subcommand)]
+enum Action {
+    /// List the stored reviews, the latest first (the default)
+    List(ListArgs),
+    /// Show one of them
+    Show(render::Args),
+    /// Remove old reviews, and the replies stored for them
+    Prune {
+        /// How many of the latest to keep
+        #[arg(long, value_name = "N", default_value_t = 20)]
+        keep: usize,
+    },
+}
+
+#[derive(Debug, clap::Args)]
+struct ListArgs {
+    /// How to list them
+    #[arg(long, default_value = "text", value_parser = ["text", "json"])]
+    format: String,
+}
+
+pub(super) fn run(args: Args, folder: Option<PathBuf>) -> Result<Exit> {
+    match args.action.unwrap_or(Action::List(args.list)) {
+        Action::List(ListArgs { format }) => {
+            list(if format == "json" { Format::Json } else { Format::Text }, folder)
+        }
+        Action::Show(args) => render::run(args, folder).map(|_| Exit::Passed),
+        Action::Prune { keep } => {
+            let removed = stored::store(folder)?.prune(keep)?;
+            output::print(&format!("removed {}\n", counted(removed, "review")))
+                .map(|()| Exit::Passed)
+        }
+    }
+}
+
+/// One damaged entry does not hide the others.
+fn list(format: Format, folder: Option<PathBuf>) -> Result<Exit> {
+    let (mut rows, mut exit) = (Vec::new(), Exit::Passed);
+    for saved in stored::store(folder)?.reviews()? {
+        match saved {
+            Ok(saved) => rows.push(summary(&saved)),
+            Err(error) => {
+                output::complain(&error);
+                exit = Exit::Incomplete;
+            }
+        }
+    }
+    let text = match format {
+        Format::Json => json(&json!({"schema": "proofmark.history/v1", "reviews": rows})),
+        _ if rows.is_empty() => "no review is stored\n".into(),
+        _ => rows.iter().map(line).collect(),
+    };
+    output::print(&text).map(|()| exit)
+}
+
+fn summary(SavedReview { number, saved_at, review, .. }: &SavedReview) -> Value {
+    json!({
+        "number": number, "saved_at": saved_at, "contract": review.contract, "status": review.status,
+        "verdict": review.verdict, "score": review.score, "findings": review.findings.len(), "scope": review.scope,
+    })
+}
+
+fn line(row: &Value) -> String {
+    let word = |value: &Value| value.as_str().map_or_else(|| value.to_string(), printable);
+    let result = if row["verdict"].is_null() {
+        format!("score {}", row["score"])
+    } else {
+        word(&row["verdict"])
+    };
+    format!(
+        "{:>4}  {:.16}Z  {:<8}  {result:<22}  {:<11}  {:>3} found  {}\n",
+        word(&row["number"]),
+        word(&row["saved_at"]),
+        word(&row["contract"]),
+        word(&row["status"]),
+        word(&row["findings"]),
+        word(&row["scope"]["label"]),
+    )
+}

@@ -1,0 +1,37 @@
+//! `proofmark render`.
+
+use std::path::PathBuf;
+
+use super::{Exit, output, stored};
+use crate::error::Result;
+use crate::report::Format;
+use crate::review;
+use crate::verdict::Contract;
+
+#[derive(Debug, clap::Args)]
+pub(super) struct Args {
+    /// A JSON record, `-`, a number from `history`, or `last` [default: last]
+    #[arg(value_name = "FILE")]
+    review: Option<PathBuf>,
+
+    /// How to show it
+    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    format: Format,
+
+    /// Count and lay out its findings under another contract
+    #[arg(long, value_enum, ignore_case = true)]
+    contract: Option<Contract>,
+
+    /// Write the report to FILE
+    #[arg(long, value_name = "FILE")]
+    output: Option<PathBuf>,
+}
+
+pub(super) fn run(args: Args, folder: Option<PathBuf>) -> Result<Exit> {
+    let file = output::destination(&super::start(folder.clone())?, args.output)?;
+    let mut review = stored::load(folder, args.review.as_deref())?;
+    review.contract = args.contract.unwrap_or(review.contract);
+    // A record's own verdict is not believed: it follows from the findings.
+    review::conclude(&mut review);
+    super::review::deliver(&review, args.format, file.as_deref()).map(|()| Exit::Passed)
+}

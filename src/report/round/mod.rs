@@ -1,0 +1,110 @@
+//! What a review knows of earlier ones, and what it leaves for the next.
+
+mod compact;
+mod validator;
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+pub(super) use compact::render;
+pub(super) use validator::VALIDATOR;
+
+use super::{AcceptedFinding, Review};
+use crate::finding::Severity;
+
+/// A re-review's account of the round before it.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Round {
+    /// From 2.
+    pub number: u32,
+    /// Each finding of the last round, and any older one that is back.
+    pub earlier: Vec<Earlier>,
+    /// The ids of the findings that no earlier round had.
+    pub new: Vec<String>,
+    /// New nits on code that an earlier round read. They do not count.
+    pub deferred: Vec<AcceptedFinding>,
+    /// The round since which gate G5 has passed on the very same regexes and files.
+    pub g5_unchanged_since: Option<u32>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Earlier {
+    pub disposition: Disposition,
+    pub evidence: String,
+    /// Its id in this review, if it still counts.
+    pub now: Option<String>,
+    /// As the earlier round had it.
+    #[serde(flatten)]
+    pub finding: AcceptedFinding,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Disposition {
+    Resolved,
+    Outstanding,
+    /// It had been resolved.
+    Regressed,
+}
+
+/// What `--since` needs of this review, beyond its findings. It holds digests, and no code.
+#[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Memory {
+    /// Each file that a seat read.
+    pub files: BTreeMap<String, Seen>,
+    /// The findings that rounds before the last one resolved.
+    pub closed: Vec<AcceptedFinding>,
+    /// The digest of the regexes that gate G5 ran, and of their targets.
+    pub regexes: Option<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Seen {
+    pub digest: String,
+    /// A short mark for each added line, run together.
+    pub lines: String,
+}
+
+/// A finding that the user has set aside until its code changes.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Dismissal {
+    /// `D1`, `D2`, … within a repository.
+    pub dismissal: String,
+    pub reason: String,
+    #[serde(flatten)]
+    pub finding: AcceptedFinding,
+}
+
+impl Disposition {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Resolved => "resolved",
+            Self::Outstanding => "outstanding",
+            Self::Regressed => "regressed",
+        }
+    }
+}
+
+impl Memory {
+    pub fn is_empty(&self) -> bool {
+        *self == Self::default()
+    }
+}
+
+impl Review {
+    /// The round, if its compact report serves: a blocker that is new, or back, gets the full one.
+    pub(super) fn compact_round(&self) -> Option<&Round> {
+        let round = self.round.as_ref()?;
+        let is_outstanding = |id: &String| {
+            round.earlier.iter().any(|it| {
+                it.now.as_ref() == Some(id)
+                    && it.disposition == Disposition::Outstanding
+                    && it.finding.severity() >= Severity::High
+            })
+        };
+        let mut blockers = self.findings.iter().filter(|it| it.severity() >= Severity::High);
+        blockers.all(|it| is_outstanding(&it.id)).then_some(round)
+    }
+}

@@ -1,0 +1,36 @@
+//! Takes the findings that the user dismissed out of the tally.
+
+use super::trace::{Traced, Tracer, pair};
+use crate::error::Result;
+use crate::report::{Dismissal, Note, Review};
+
+/// A dismissal holds only while its code is as it was.
+pub fn set_aside(
+    review: &mut Review,
+    mut dismissals: Vec<Dismissal>,
+    tracer: &Tracer,
+) -> Result<()> {
+    let has_findings = |path: &str| review.findings.iter().any(|it| it.path() == path);
+    let change = &tracer.loaded.change;
+    dismissals.retain(|it| {
+        has_findings(change.file(it.finding.path()).map_or(it.finding.path(), |file| &file.path))
+    });
+    let traced = tracer.trace(dismissals.iter().map(|it| &it.finding), None)?;
+    let mut taken = vec![false; review.findings.len()];
+    let pairs = pair(&traced, &review.findings, &mut taken, &[Traced::is_restated_by]);
+    for (dismissal, at) in dismissals.into_iter().zip(pairs) {
+        let Some(mut finding) = at.map(|at| review.findings[at].clone()) else { continue };
+        let Dismissal { dismissal: id, reason, .. } = &dismissal;
+        let text = format!(
+            "{} ({}) is dismissed as {id}: {reason}",
+            finding.title(),
+            finding.finding.location
+        );
+        review.notes.push(Note::about("dismissed", text));
+        finding.id = dismissal.finding.id.clone();
+        review.dismissed.push(Dismissal { finding, ..dismissal });
+    }
+    let mut taken = taken.into_iter();
+    review.findings.retain(|_| taken.next() != Some(true));
+    Ok(())
+}

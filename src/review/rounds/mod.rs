@@ -1,0 +1,129 @@
+//! A memory between reviews: what `--since` carries forward, and what the user has dismissed.
+//!
+//! Everything is matched by content, so it survives moved lines, a rebase and a force-push.
+
+mod dismissed;
+mod disposition;
+mod memory;
+mod trace;
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+
+pub(super) use dismissed::set_aside;
+pub(super) use disposition::{Cleared, Evidence};
+pub(super) use memory::remember;
+pub(super) use trace::Tracer;
+
+use self::trace::Traced;
+use super::Request;
+use super::load::{Loaded, input_name, read_input};
+use crate::change::Text;
+use crate::error::{Error, Result};
+use crate::finding::Finding;
+use crate::report::Review;
+use crate::store::{Store, review_in};
+use crate::triage::Triage;
+
+/// What `--since` names.
+#[derive(Debug, Clone)]
+pub enum Since {
+    Last,
+    File(PathBuf),
+}
+
+/// The round before this one, held against the present code.
+pub(super) struct Previous {
+    review: Review,
+    /// Its findings, then the nits that it deferred, then those that were ever resolved.
+    findings: Vec<Traced>,
+    deferred: Vec<Traced>,
+    closed: Vec<Traced>,
+    /// The files that need no second reading.
+    pub settled: BTreeSet<String>,
+}
+
+impl Previous {
+    /// `None` when no review of this branch is stored.
+    pub fn find(
+        since: &Since,
+        request: &Request,
+        tracer: &Tracer,
+        store: Option<&Store>,
+        triage: &Triage,
+    ) -> Result<Option<Self>> {
+        let loaded = tracer.loaded;
+        let review = match (since, store) {
+            (Since::File(path), _) => {
+                let name = input_name(path);
+                let bytes = read_input(&request.scope.start()?, path, loaded.config.sizes)
+                    .map_err(|error| {
+                        Error::new(
+                            format!("cannot read {name}: {error}"),
+                            "give `--since` a JSON record, or `last`",
+                        )
+                    })?;
+                Some(review_in(&Text::decode(bytes), &name)?)
+            }
+            (Since::Last, Some(store)) => last_of_branch(store, loaded)?,
+            (Since::Last, None) => None,
+        };
+        let Some(review) = review else { return Ok(None) };
+        // A shallower reading, or one under another playbook, does not stand in for this one.
+        let is_comparable = review.contract == loaded.config.contract && review.tier >= triage.tier;
+        let settled =
+            if is_comparable { memory::settled(&review, &loaded.change) } else { BTreeSet::new() };
+        let deferred = review.round.iter().flat_map(|round| &round.deferred);
+        Ok(Some(Self {
+            findings: tracer.trace(review.findings.iter(), Some(&review))?,
+            deferred: tracer.trace(deferred, Some(&review))?,
+            closed: tracer.trace(disposition::ever_resolved(&review), Some(&review))?,
+            settled,
+            review,
+        }))
+    }
+
+    /// Takes the settled files off the seats' hands.
+    pub fn spare(&self, triage: &mut Triage) {
+        triage
+            .seats
+            .iter_mut()
+            .for_each(|seat| seat.paths.retain(|path| !self.settled.contains(path)));
+        triage.seats.retain(|seat| !seat.paths.is_empty());
+    }
+
+    /// The seats' earlier findings that `fresh` does not repeat and whose code is still there, but
+    /// that an edit elsewhere may have fixed. Only a refuter can say.
+    pub fn doubtful(&self, fresh: &[Finding], loaded: &Loaded) -> Vec<Finding> {
+        let edited: Vec<_> = memory::edited(&self.review, &loaded.change).collect();
+        let is_near_an_edit = |finding: &&Finding| {
+            let name = finding.definition.as_deref().and_then(|name| name.rsplit('.').next());
+            !self.settled.contains(&finding.location.path) && !edited.is_empty()
+                || name.is_some_and(|name| edited.iter().any(|file| memory::uses(file, &[name])))
+        };
+        let unrepeated =
+            self.findings.iter().filter(|traced| !fresh.iter().any(|it| traced.is_restated_by(it)));
+        let present = unrepeated.filter_map(|traced| traced.now.as_ref());
+        present
+            .filter(|finding| finding.source.is_seat())
+            .filter(is_near_an_edit)
+            .cloned()
+            .collect()
+    }
+}
+
+fn last_of_branch(store: &Store, loaded: &Loaded) -> Result<Option<Review>> {
+    for saved in store.reviews()? {
+        let review = saved?.review;
+        if review
+            .scope
+            .branch
+            .as_ref()
+            .zip(loaded.scope.branch.as_ref())
+            .is_none_or(|(then, now)| then == now)
+        {
+            return Ok(Some(review));
+        }
+    }
+    Ok(None)
+}

@@ -1,0 +1,192 @@
+//! `--since`: what is carried from one round to the next.
+
+use serde_json::{Value, json};
+
+use crate::support::{AVERAGE, DIVISION, Panel, Run, SWALLOWED, Sandbox, finding, ruling};
+
+const FIXED: &str = "def average(items):\n    return sum(items) / len(items) if items else 0\n";
+
+fn dispositions(run: &Run) -> Vec<Value> {
+    run.json()["round"]["earlier"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|it| it["disposition"].clone())
+        .collect()
+}
+
+/// A round whose reviewers report `findings`, and whose refuters confirm them.
+fn round(sandbox: &Sandbox, findings: &[Value]) -> Run {
+    Panel::finding(findings.to_vec()).review(sandbox, &["--since", "last"])
+}
+
+fn division() -> [Value; 1] {
+    [finding("stats.py", DIVISION, "high")]
+}
+
+#[test]
+fn silence_resolves_nothing_a_fix_does_and_its_undoing_is_a_regression() {
+    let sandbox = Sandbox::with_average();
+    assert!(round(&sandbox, &division()).exits(1).says("notes", "first round"));
+
+    sandbox.write("stats.py", format!("import os\n\n{AVERAGE}"));
+    let silent = round(&sandbox, &[]).exits(1);
+    assert_eq!(
+        (dispositions(&silent), silent.places()),
+        (vec![json!("outstanding")], vec!["stats.py:4".into()])
+    );
+
+    sandbox.write("stats.py", FIXED);
+    assert_eq!(
+        dispositions(&sandbox.review(&["--since", "last", "--no-save"]).exits(1)),
+        ["outstanding"]
+    );
+    assert_eq!(dispositions(&round(&sandbox, &[]).exits(0)), ["resolved"]);
+    assert!(dispositions(&round(&sandbox, &[]).exits(0)).is_empty());
+
+    let back = round(sandbox.write("stats.py", AVERAGE), &division()).exits(1);
+    assert_eq!(
+        (dispositions(&back), &back.json()["round"]["number"]),
+        (vec![json!("regressed")], &json!(5))
+    );
+}
+
+#[test]
+fn a_finding_survives_an_amend_a_rebase_and_a_rename_without_a_duplicate() {
+    let sandbox = Sandbox::on_feature(&[]);
+    sandbox.commit(&[("stats.py", AVERAGE), ("a.py", SWALLOWED)]);
+    let args = ["feature", "--no-save", "--output", "../first.json"];
+    Panel::finding(division().into()).review(&sandbox, &args).exits(1);
+
+    sandbox.git(&["checkout", "-q", "main"]);
+    sandbox.commit(&[("later.py", "a = 1\n")]);
+    sandbox.git(&["rebase", "-q", "main", "feature"]);
+    sandbox.git(&["mv", "a.py", "b.py"]);
+    sandbox.write("stats.py", format!("# Means.\n{AVERAGE}")).git(&[
+        "commit",
+        "-qa",
+        "--amend",
+        "--no-edit",
+    ]);
+    sandbox.git(&["reflog", "expire", "--expire=all", "--all"]);
+    sandbox.git(&["gc", "-q", "--prune=now"]);
+
+    let run = Panel::finding(division().into())
+        .review(&sandbox, &["feature", "--since", "../first.json"])
+        .exits(1);
+    assert_eq!(
+        (dispositions(&run), &run.json()["round"]["new"]),
+        (vec![json!("outstanding"); 2], &json!([]))
+    );
+    assert_eq!(run.places(), ["stats.py:3", "b.py:4"]);
+}
+
+#[test]
+fn what_changed_what_depends_on_it_and_what_was_not_read_are_read_again() {
+    let sandbox = Sandbox::with_average();
+    sandbox
+        .write("user.py", "def report(rows):\n    return average(rows)\n")
+        .write("apart.py", "def far():\n    return 1\n");
+    round(&sandbox, &[]).exits(0);
+    sandbox.write("stats.py", FIXED).write("added.py", "b = 2\n");
+    let panel = Panel::finding(Vec::new());
+    let run = panel.review(&sandbox, &["--since", "last"]).exits(0);
+    assert_eq!(panel.asked()[0].files(), ["added.py", "stats.py", "user.py"]);
+    assert_eq!(run.column("files", "coverage"), ["read"; 4]);
+    assert_eq!(round(&sandbox, &[]).json()["usage"]["requests"], 0);
+
+    sandbox.review(&[]);
+    assert_eq!(round(&sandbox, &[]).json()["usage"]["requests"], 2);
+}
+
+#[test]
+fn a_fix_elsewhere_resolves_a_finding_only_on_a_refuters_evidence() {
+    let sandbox = Sandbox::with_average();
+    round(&sandbox, &division()).exits(1);
+    sandbox.write("stats.py", AVERAGE.replace(":\n", ":\n    if not items:\n        return 0\n"));
+    for (quote, exit) in [("assert items", 1), ("if not items:", 0)] {
+        let refuted = json!({"ruling": "refuted", "reason": "It is guarded now.", "quote": quote});
+        let run = Panel::new(move |it| it.answer(&[], &refuted))
+            .review(&sandbox, &["--since", "last", "--no-save"]);
+        assert_eq!(run.exits(exit).says("round", "It is guarded now."), exit == 0);
+    }
+}
+
+#[test]
+fn a_checks_finding_is_outstanding_until_the_check_stops_firing_whatever_the_scope() {
+    let sandbox = Sandbox::on_feature(&[]);
+    sandbox.commit(&[("a.py", SWALLOWED)]);
+    sandbox.review(&["feature"]).exits(1);
+    let again = || sandbox.review(&["uncommitted", "--since", "last"]);
+    sandbox.write("other.py", "a = 1\n");
+    assert_eq!(again().exits(1).places(), ["a.py:4"]);
+    sandbox.write("a.py", SWALLOWED.replace("pass", "raise"));
+    assert_eq!(dispositions(&again().exits(0)), ["resolved"]);
+}
+
+#[test]
+fn a_late_nit_is_deferred_and_a_late_bug_or_a_nit_on_new_code_is_not() {
+    let sandbox = Sandbox::with_average();
+    round(&sandbox, &[]).exits(0);
+    let titled = |quote, severity, title: &str| {
+        let mut claim = finding("stats.py", quote, severity);
+        claim["title"] = title.into();
+        claim
+    };
+    let claims = [
+        titled("def average(items):", "low", "No docstring"),
+        titled(DIVISION, "medium", "Divides by zero"),
+        titled("LIMIT = 3", "low", "Unused"),
+    ];
+    let run = round(sandbox.write("stats.py", format!("{AVERAGE}LIMIT = 3\n")), &claims).exits(1);
+    assert_eq!(run.column("findings", "title"), ["Divides by zero", "Unused"]);
+    assert_eq!(run.json()["round"]["deferred"][0]["title"], "No docstring");
+    assert!(round(&sandbox, &[]).says("notes", "deferred: No docstring"));
+}
+
+#[test]
+fn the_report_is_compact_until_a_new_blocker_appears() {
+    let sandbox = Sandbox::on_feature(&[]);
+    for contract in ["pr", "staff", "security"] {
+        let report = |since: &[&str]| {
+            sandbox
+                .run(&[&["review", "--format", "markdown", "--contract", contract], since].concat())
+                .exits(1)
+                .stdout
+        };
+        sandbox.write("a.py", SWALLOWED).write("b.py", "");
+        report(&[]);
+        let compact = report(&["--since", "last"]);
+        assert!(
+            compact.starts_with("## Re-Review Round-2 (") && compact.contains("| outstanding |"),
+            "{compact}"
+        );
+        sandbox.write("b.py", SWALLOWED.replace("save", "keep"));
+        assert!(!report(&["--since", "last"]).contains("Re-Review"));
+    }
+}
+
+#[test]
+fn g5_is_carried_forward_only_while_its_regex_and_targets_are_untouched() {
+    let sandbox = Sandbox::on_feature(&[("a.txt", "alpha\n")]);
+    sandbox
+        .write("docs/spec/a.md", "## Acceptance\n\n- `grep -c alpha a.txt` returns 1\n")
+        .review(&[])
+        .exits(0);
+    let carried =
+        || sandbox.review(&["--since", "last"]).json()["round"]["g5_unchanged_since"].clone();
+    assert_eq!([carried(), carried()], [1, 1]);
+    sandbox.write("a.txt", "alpha\nbeta\n");
+    assert_eq!([carried(), carried()], [Value::Null, json!(4)]);
+    sandbox.write("a.txt", "beta\n");
+    assert_eq!([carried(), carried()], [Value::Null, Value::Null]);
+}
+
+#[test]
+fn last_means_this_branch_and_a_bad_record_is_refused() {
+    let sandbox = Sandbox::with_average();
+    Panel::new(|it| it.answer(&division(), &ruling("confirmed"))).review(&sandbox, &[]).exits(1);
+    sandbox.git(&["checkout", "-qb", "other"]);
+    assert!(sandbox.review(&["--since", "last"]).exits(0).says("notes", "first round"));
+    sandbox.review(&["--since", "README.md"]).assert_refused(&["README.md", "not a review record"]);
+}
