@@ -154,8 +154,9 @@ fn has_second_way(place: Place) -> bool {
         returns(next)
             && next.children().any(|it| it.is(Role::Call) && !it.text().starts_with("new "))
     };
+    let after_its_if = || place.up()?.up().filter(|it| it.node.is(Role::If))?.next();
     place.node.get(Slot::Body).is_some_and(|body| body.descendants().any(returns))
-        && place.next().is_some_and(computes)
+        && place.next().or_else(after_its_if).is_some_and(computes)
 }
 
 /// Whether a `match` returns on success and on the other errors, so that what follows it is this
