@@ -29,6 +29,7 @@ mod pipeline;
 mod process;
 mod report;
 mod review;
+mod rules;
 mod seats;
 mod store;
 mod syntax;

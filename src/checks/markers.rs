@@ -62,6 +62,12 @@ impl Markers {
         markers
     }
 
+    /// An `ignore` marker that speaks of `line`, names `id` and gives a reason.
+    pub fn naming(&self, id: &str, line: u32) -> Option<&Marker> {
+        let mut near = self.by_line.get(&line)?.iter().map(|&index| &self.all[index]);
+        near.find(|marker| marker.has_reason && marker.ids().iter().any(|it| it == id))
+    }
+
     /// The indexes of the markers that answer a hit.
     pub fn answering(&self, check: &Check, hit: &Hit) -> Vec<usize> {
         let near = self.by_line.range(hit.lines.first..=hit.lines.last);
@@ -76,6 +82,11 @@ impl Marker {
     pub fn gate(&self) -> Option<Gate> {
         let gates = [Gate::G1, Gate::G2, Gate::G3, Gate::G4, Gate::G5];
         gates.into_iter().find(|gate| self.subject == Subject::Principle(gate.override_id()))
+    }
+
+    /// What an `ignore` marker lists.
+    pub fn ids(&self) -> &[String] {
+        if let Subject::Checks(ids) = &self.subject { ids } else { &[] }
     }
 
     pub fn names(&self, check: &Check) -> bool {

@@ -13,9 +13,11 @@ mod leads;
 mod manual;
 mod markers;
 mod novelty;
+mod rule_rows;
 mod run;
 mod source;
 mod survey;
+mod whole_files;
 
 mod committed_secret;
 mod conflict_marker;
@@ -37,8 +39,10 @@ pub use check::Check;
 pub use gap::{Gap, GapKind};
 pub use import::{Checkout, Imported, import};
 pub use leads::leads;
+pub use rule_rows::run_rows;
 pub use run::{Level, Outcome, OverridePolicy, Settings, run};
 pub use unexecuted_regex::regex_inputs;
+pub use whole_files::run_on_old_code;
 
 static CATALOGUE: &[&Check] = &[
     &committed_secret::CHECK,

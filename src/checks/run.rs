@@ -168,6 +168,12 @@ fn loses_marker(file: &FileChange) -> bool {
 }
 
 impl Outcome {
+    pub fn extend(&mut self, other: Self) {
+        self.findings.extend(other.findings);
+        self.overrides.extend(other.overrides);
+        self.gaps.extend(other.gaps);
+    }
+
     /// Takes one file's hits, each with whether it is old, and applies its markers.
     fn settle(
         &mut self,

@@ -32,8 +32,9 @@ pub(super) fn is_for_seats(marker: &Marker) -> bool {
 
 /// What to report if `marker` answers none of the findings of the `running` checks.
 pub(super) fn if_unused(marker: &Marker, source: &Source, running: &[&Check]) -> Option<Hit> {
-    let is_known = catalogue().iter().any(|check| marker.names(check));
-    let is_tried = running.iter().any(|check| marker.names(check));
+    let names_rule = marker.ids().iter().any(|id| id.starts_with("rule:"));
+    let is_known = names_rule || catalogue().iter().any(|check| marker.names(check));
+    let is_tried = !names_rule && running.iter().any(|check| marker.names(check));
     let is_judged = marker.is_added && running.iter().any(|check| check.id == CHECK.id);
     let (title, fix) = match marker.has_reason {
         _ if !is_judged || source.is_prose() => return None,

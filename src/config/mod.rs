@@ -7,7 +7,7 @@ mod sources;
 
 use std::collections::BTreeMap;
 
-use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
+use globset::GlobSet;
 
 pub use layer::{CheckLevel, Layer};
 pub use models::{Models, Spending};
@@ -74,7 +74,6 @@ fn first<T>(layers: &[&Layer], setting: impl Fn(&Layer) -> Option<T>) -> Option<
     layers.iter().find_map(|layer| setting(layer))
 }
 
-/// Patterns as in `.gitignore`: without a `/` they match at any depth, and a folder holds its files.
 fn globs<'a>(key: &str, patterns: impl Iterator<Item = &'a String>) -> Result<GlobSet> {
     let invalid = |error: globset::Error| {
         Error::new(
@@ -82,15 +81,5 @@ fn globs<'a>(key: &str, patterns: impl Iterator<Item = &'a String>) -> Result<Gl
             "write globs such as `docs/**` or `*.snap`",
         )
     };
-    let mut set = GlobSetBuilder::new();
-    for pattern in patterns {
-        let pattern = pattern.trim_end_matches('/');
-        let any_depth = if pattern.contains('/') { "" } else { "**/" };
-        let pattern = pattern.trim_start_matches("./").trim_start_matches('/');
-        for below in ["", "/**"] {
-            let glob = format!("{any_depth}{pattern}{below}");
-            set.add(GlobBuilder::new(&glob).literal_separator(true).build().map_err(invalid)?);
-        }
-    }
-    set.build().map_err(invalid)
+    crate::util::path_globs(patterns).map_err(invalid)
 }

@@ -43,7 +43,7 @@ pub struct Finding {
 /// What only some contracts ask of a finding.
 #[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
 pub struct Details {
-    /// The id of the repository's rule that it breaks.
+    /// The id of the repository's rule that it breaks. Once vetted, that rule fixes its severity.
     pub rule: Option<String>,
     /// The checklist row that it belongs to.
     pub dimension: Option<String>,

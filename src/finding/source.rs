@@ -4,11 +4,13 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-/// Written as `check:ID`, `import:TOOL/RULE`, `seat:NAME` or `verify:command`.
+/// Written as `check:ID`, `rule:ID`, `import:TOOL/RULE`, `seat:NAME` or `verify:command`.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(into = "String", try_from = "String")]
 pub enum Source {
     Check(String),
+    /// A row of a rules file that needs no model.
+    Rule(String),
     Import(String),
     Seat(String),
     /// The command given to `--verify`.
@@ -26,6 +28,7 @@ impl fmt::Display for Source {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Check(id) => write!(out, "check:{id}"),
+            Self::Rule(id) => write!(out, "rule:{id}"),
             Self::Import(rule) => write!(out, "import:{rule}"),
             Self::Seat(name) => write!(out, "seat:{name}"),
             Self::Verify => out.write_str("verify:command"),
@@ -45,6 +48,7 @@ impl TryFrom<String> for Source {
     fn try_from(text: String) -> Result<Self, String> {
         match text.split_once(':') {
             Some(("check", id)) => Ok(Self::Check(id.to_owned())),
+            Some(("rule", id)) => Ok(Self::Rule(id.to_owned())),
             Some(("import", rule)) => Ok(Self::Import(rule.to_owned())),
             Some(("seat", name)) => Ok(Self::Seat(name.to_owned())),
             Some(("verify", "command")) => Ok(Self::Verify),

@@ -45,6 +45,17 @@ impl Repo {
         &self,
         names: &[String],
         max_bytes: u64,
+        take: impl FnMut(Blob) -> Result<()>,
+    ) -> Result<()> {
+        self.each_object("blob", names, max_bytes, take)
+    }
+
+    /// The same for objects of any one `kind`.
+    pub(super) fn each_object(
+        &self,
+        kind: &str,
+        names: &[String],
+        max_bytes: u64,
         mut take: impl FnMut(Blob) -> Result<()>,
     ) -> Result<()> {
         if names.is_empty() {
@@ -55,14 +66,14 @@ impl Repo {
             names.iter().flat_map(|name| [if name.contains('\n') { "" } else { name }, "\n"]);
         let input: String = lines.collect();
         self.git.call("cat-file --batch --buffer").input(input.as_bytes()).stream(|output| {
-            names
-                .iter()
-                .try_for_each(|_| take(next_blob(output, max_bytes)?).map_err(io::Error::other))
+            names.iter().try_for_each(|_| {
+                take(next_blob(output, kind, max_bytes)?).map_err(io::Error::other)
+            })
         })
     }
 }
 
-fn next_blob(output: &mut dyn BufRead, max_bytes: u64) -> io::Result<Blob> {
+fn next_blob(output: &mut dyn BufRead, kind: &str, max_bytes: u64) -> io::Result<Blob> {
     let mut header = String::new();
     if output.read_line(&mut header)? == 0 {
         return Err(io::ErrorKind::UnexpectedEof.into());
@@ -72,10 +83,10 @@ fn next_blob(output: &mut dyn BufRead, max_bytes: u64) -> io::Result<Blob> {
     else {
         return Ok(Blob::Missing);
     };
-    let is_blob = name.ends_with(" blob");
-    if !is_blob || size > max_bytes {
+    let is_wanted = name.ends_with(kind);
+    if !is_wanted || size > max_bytes {
         io::copy(&mut io::Read::take(output, size + 1), &mut io::sink())?;
-        return Ok(if is_blob { Blob::TooLarge(size) } else { Blob::Missing });
+        return Ok(if is_wanted { Blob::TooLarge(size) } else { Blob::Missing });
     }
     let mut bytes = vec![0; size as usize + 1];
     output.read_exact(&mut bytes)?;

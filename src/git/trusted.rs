@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use super::command::fields;
+use super::objects::Blob;
 use super::{Id, Repo, work_tree};
 use crate::change::{Mode, Text, path_from_bytes};
 use crate::error::{Error, Result};
@@ -36,6 +37,42 @@ impl Trusted {
         if let Self::WorkTree | Self::CommitOrOwnEdit { .. } = self {
             let own = repo.git.call("ls-files -z --cached --others --exclude-standard").bytes()?;
             paths.extend(fields(&own).map(path_from_bytes));
+        }
+        paths.sort();
+        paths.dedup();
+        Ok(paths)
+    }
+
+    /// The paths in these folders that spell `name` in any letter case. A folder ends with `/`, or
+    /// is empty for the root.
+    pub fn find(&self, repo: &Repo, folders: &[&str], name: &str) -> Result<Vec<String>> {
+        let mut paths = Vec::new();
+        let mut consider = |folder: &str, entry: &[u8]| {
+            if entry.eq_ignore_ascii_case(name.as_bytes()) {
+                paths.push(format!("{folder}{}", path_from_bytes(entry)));
+            }
+        };
+        if let Self::Commit(commit) | Self::CommitOrOwnEdit { base: commit, .. } = self {
+            let trees: Vec<_> = folders.iter().map(|folder| format!("{commit}:{folder}")).collect();
+            let mut folders = folders.iter();
+            repo.each_object("tree", &trees, u64::MAX, |tree| {
+                if let (Some(folder), Blob::Bytes(entries)) = (folders.next(), tree) {
+                    // An entry is `mode name`, a NUL, and an id of raw bytes.
+                    let ends = entries.split(|&byte| byte == 0);
+                    let names = ends.filter_map(|end| end.rsplit(|&byte| byte == b' ').next());
+                    names.for_each(|entry| consider(folder, entry));
+                }
+                Ok(())
+            })?;
+        }
+        if let Self::WorkTree | Self::CommitOrOwnEdit { .. } = self {
+            for folder in folders {
+                let names = work_tree::names(repo.work_tree()?, Path::new(folder));
+                let names = names.map_err(|error| {
+                    Error::new(format!("cannot list ./{folder}: {error}"), "check its permissions")
+                })?;
+                names.iter().for_each(|entry| consider(folder, entry.as_encoded_bytes()));
+            }
         }
         paths.sort();
         paths.dedup();

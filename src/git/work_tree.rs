@@ -1,5 +1,6 @@
 //! The one place that looks at the work tree. It never follows a symlink.
 
+use std::ffi::OsString;
 use std::fs::{self, Metadata};
 use std::io;
 use std::path::{Component, Path};
@@ -21,6 +22,14 @@ pub(super) fn metadata(root: &Path, path: &Path) -> io::Result<Option<Metadata>>
         };
     }
     Ok(found)
+}
+
+/// The names in a folder; none if there is no such folder.
+pub(super) fn names(root: &Path, folder: &Path) -> io::Result<Vec<OsString>> {
+    if folder != "" && !metadata(root, folder)?.is_some_and(|found| found.is_dir()) {
+        return Ok(Vec::new());
+    }
+    fs::read_dir(root.join(folder))?.map(|entry| Ok(entry?.file_name())).collect()
 }
 
 /// The text of a regular file of at most `max_bytes`.

@@ -6,7 +6,7 @@ use super::{Miss, Seating, ask};
 use crate::change::{Change, FileChange, Lines, Version};
 use crate::context::{Listing, Piece, Toolbox, fenced};
 use crate::finding::{Finding, Location};
-use crate::seats::{RefuteReply, Role, Ruling, RulingKind, Seat};
+use crate::seats::{Briefing, RefuteReply, Role, Ruling, RulingKind, Seat};
 use crate::util::map_on_threads;
 use crate::vet::{Candidate, Fate, Judgement, fate, locate};
 
@@ -21,6 +21,7 @@ pub struct Refutation<'a> {
     pub listings: &'a HashMap<&'a str, &'a Listing<'a>>,
     pub toolbox: Option<&'a Toolbox<'a>>,
     pub shared: &'a str,
+    pub briefing: Briefing<'a>,
     /// How many bytes of material a seat has room for.
     pub budget: usize,
 }
@@ -163,7 +164,11 @@ impl<'a> Refutation<'a> {
             format!("\nCandidate C{number}:\n{}", fenced("candidate", &text))
         };
         let files = self.pieces(batch, narrowing).into_iter().map(|piece| piece.render());
-        files.chain((1..).zip(batch).map(describe)).collect()
+        let paths: Vec<&str> = batch.iter().map(|it| it.finding.location.path.as_str()).collect();
+        files
+            .chain([self.briefing.for_refuter(&paths)])
+            .chain((1..).zip(batch).map(describe))
+            .collect()
     }
 
     fn verify(&self, ruling: Ruling, finding: &Finding) -> Judgement {

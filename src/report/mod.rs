@@ -5,6 +5,7 @@ mod interim;
 mod pr;
 mod record;
 mod round;
+mod rules;
 #[cfg(test)]
 pub(crate) mod sample;
 pub mod staff;
@@ -19,6 +20,7 @@ pub use record::{
     Unverified, Usage,
 };
 pub use round::{Dismissal, Disposition, Earlier, Memory, Round, Seen};
+pub use rules::{RulesRecord, Scoring};
 pub use validate::{Cited, Ends, Violation, validate};
 
 /// A way to show a review.
@@ -48,6 +50,9 @@ impl Review {
             Format::Text => text::render(self, text::Colour::Never),
             Format::Markdown if let Some(round) = self.compact_round() => {
                 round::render(self, round)
+            }
+            Format::Markdown if self.contract == crate::verdict::Contract::Rules => {
+                rules::render(self)
             }
             Format::Markdown => pr::body::render(self),
             Format::Json => json(self),

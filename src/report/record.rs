@@ -36,6 +36,8 @@ pub struct Review {
     pub(crate) criteria: Vec<serde_json::Value>,
     pub(crate) usage: Usage,
     #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) rules: Option<super::RulesRecord>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) assessment: Option<super::staff::Assessment>,
     #[serde(default)]
     pub(crate) dismissed: Vec<Dismissal>,
@@ -155,7 +157,7 @@ impl Review {
         self.status
     }
 
-    /// `None` when there was nothing to review.
+    /// `None` when there was nothing to review, and under the `rules` contract, which only scores.
     pub fn verdict(&self) -> Option<Verdict> {
         self.verdict
     }

@@ -4,10 +4,10 @@ use annotate_snippets::{AnnotationKind, Level, Origin, Renderer, Snippet};
 use anstyle::{AnsiColor, Style};
 
 use super::escape::{printable, visible};
-use super::{AcceptedFinding, Review, Status, wording};
+use super::{AcceptedFinding, Review, Scoring, Status, wording};
 use crate::change::Side;
 use crate::util::some_of;
-use crate::verdict::{MergeClass, Verdict};
+use crate::verdict::{Contract, MergeClass, Verdict};
 
 const WIDTH: usize = 100;
 
@@ -24,14 +24,21 @@ impl Colour {
 }
 
 pub(super) fn render(review: &Review, colour: Colour) -> String {
-    let findings = review.findings.iter().map(|finding| diagnostic(finding, colour));
+    let findings =
+        review.findings.iter().map(|finding| diagnostic(finding, review.contract, colour));
     let blocks =
         std::iter::once(heading(review, colour)).chain(findings).chain([footer(review, colour)]);
     blocks.collect::<Vec<_>>().join("\n\n") + "\n"
 }
 
 fn heading(review: &Review, colour: Colour) -> String {
+    let scoring = Scoring::of(review).filter(|_| review.contract == Contract::Rules);
     let hue = match (review.verdict, review.status) {
+        _ if let Some(scoring) = &scoring => match scoring.row.score {
+            ..=2 => AnsiColor::Red,
+            5.. if review.status != Status::Incomplete => AnsiColor::Green,
+            _ => AnsiColor::Yellow,
+        },
         (None, _) => {
             return colour
                 .paint(Style::new().bold(), "nothing to review: no changes in this scope");
@@ -43,7 +50,7 @@ fn heading(review: &Review, colour: Colour) -> String {
         }
         _ => AnsiColor::Yellow,
     };
-    let [verdict, counts] = review.tally.headline();
+    let [verdict, counts] = scoring.map_or_else(|| review.tally.headline(), |it| it.headline());
     let mut heading = format!("{}\n{counts}", colour.paint(hue.on_default().bold(), &verdict));
     if let Some(status) = wording::status_line(review) {
         heading +=
@@ -52,7 +59,7 @@ fn heading(review: &Review, colour: Colour) -> String {
     heading
 }
 
-fn diagnostic(accepted: &AcceptedFinding, colour: Colour) -> String {
+fn diagnostic(accepted: &AcceptedFinding, contract: Contract, colour: Colour) -> String {
     let finding = &accepted.finding;
     let class = MergeClass::from(finding.severity);
     let level = match class {
@@ -61,7 +68,7 @@ fn diagnostic(accepted: &AcceptedFinding, colour: Colour) -> String {
         MergeClass::Nit => Level::NOTE,
     };
     let title = level
-        .with_name(class.name())
+        .with_name(contract.label(finding))
         .primary_title(printable(&finding.title))
         .id(visible(&accepted.id));
     let path = visible(&finding.location.path);
@@ -86,6 +93,7 @@ fn diagnostic(accepted: &AcceptedFinding, colour: Colour) -> String {
     let facts = [("impact", finding.impact.clone()), ("fix", finding.fix.clone())]
         .into_iter()
         .chain(related)
+        .chain(finding.predates_change.then(|| ("age", "this predates the change".into())))
         .chain([("source", format!("{} ({}{gate})", finding.source, finding.severity.name()))])
         .filter(|(_, text)| !text.trim().is_empty())
         .map(|(name, text)| {

@@ -7,7 +7,7 @@ use crate::checks;
 use crate::context::{Background, Bundle, Callers, Listing, fenced, pack, survey};
 use crate::finding::Finding;
 use crate::mask::Masker;
-use crate::seats::{Focus, Lead, Role, Seat, review_task};
+use crate::seats::{Briefing, Focus, Lead, Role, Seat, review_task};
 use crate::triage::{Job, PlannedSeat, Triage};
 use crate::util::{shortened, some_of};
 
@@ -26,6 +26,7 @@ pub(super) struct Desk<'a> {
     /// What the checks found.
     pub known: &'a [Finding],
     pub background: &'a Background,
+    pub briefing: Briefing<'a>,
     pub callers: Callers,
     pub masker: &'a Masker,
     /// The start of every prompt.
@@ -92,6 +93,7 @@ impl<'a> Desk<'a> {
             Job::CrossSecurity => Focus::SecurityAcrossFiles,
             _ => Focus::General,
         };
+        material += &self.briefing.for_reviewer(&paths);
         material += &review_task(focus, self.triage);
         Seat::new(name, Role::Review, &self.shared, material)
     }

@@ -3,8 +3,10 @@
 use std::collections::{BTreeSet, HashMap};
 use std::fs::File;
 use std::io::{self, Read};
+use std::panic::resume_unwind;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::thread;
 
 use super::Request;
 use crate::change::{
@@ -16,6 +18,7 @@ use crate::error::{Error, Result};
 use crate::git::{Pinned, Repo, SizeLimits, Trusted};
 use crate::process::Cancel;
 use crate::report::Note;
+use crate::rules::{Rules, is_rules_file};
 use crate::util::{digest, map_on_cores};
 
 const ATTRIBUTES_FILE: &str = ".gitattributes";
@@ -30,6 +33,7 @@ pub(super) struct Loaded {
     pub git_dir: Option<PathBuf>,
     pub scope: Scope,
     pub config: Config,
+    pub rules: Rules,
     pub notes: Vec<Note>,
     pub origin: Origin,
 }
@@ -151,8 +155,14 @@ fn configure(request: &Request, source: Source) -> Result<Config> {
 }
 
 fn finish(mut change: Change, scope: Scope, config: Config, source: Source) -> Result<Loaded> {
-    let classifier =
-        Classifier { attributes: attributes(&change, source)?, exclude: config.exclude.clone() };
+    // Each mostly waits for git.
+    let (attributes, rules) = thread::scope(|scope| {
+        let load = |(repo, trusted)| super::rules::load(&change, repo, trusted);
+        let rules = scope.spawn(move || source.map(load).transpose());
+        (attributes(&change, source), rules.join().unwrap_or_else(|cause| resume_unwind(cause)))
+    });
+    let rules = rules?.unwrap_or_default();
+    let classifier = Classifier { attributes: attributes?, exclude: config.exclude.clone() };
     let classes = map_on_cores(&change.files, |file| classifier.classify(file));
     change.files.iter_mut().zip(classes).for_each(|(file, class)| file.class = class);
 
@@ -166,7 +176,10 @@ fn finish(mut change: Change, scope: Scope, config: Config, source: Source) -> R
     let notes = paths_of(&change)
         .filter(|&path| {
             scope.kind != ScopeKind::Paths
-                && (path == REPOSITORY_FILE || file_name(path) == ATTRIBUTES_FILE || is_guide(path))
+                && (path == REPOSITORY_FILE
+                    || file_name(path) == ATTRIBUTES_FILE
+                    || is_guide(path)
+                    || is_rules_file(path))
         })
         .map(|path| {
             Note::new(format!("The change edits {path}, which configures reviews; {effect}."))
@@ -181,6 +194,7 @@ fn finish(mut change: Change, scope: Scope, config: Config, source: Source) -> R
         root,
         scope,
         config,
+        rules,
         notes,
         origin: Origin::Patch(None),
     })

@@ -11,6 +11,7 @@ mod panel;
 mod reading;
 mod record;
 mod rounds;
+mod rules;
 mod verify;
 mod vetting;
 
@@ -93,10 +94,11 @@ pub fn run(request: &Request, progress: &dyn Progress, cancel: &Cancel) -> Resul
 
     progress.stage("running the checks");
     let settings = check_settings(config, loaded.scope.kind)?;
-    let mut checked = checks::run(&loaded.change, loaded.repository.as_deref(), &settings);
+    let mut checked = rules::check(&loaded, &settings);
     let mut masker = Masker::for_change(&loaded.change);
     let mut imports = Imports::read(request, &loaded, &masker)?;
     checked.findings.append(&mut imports.findings);
+    let silenced = rules::silence(&mut checked.findings, &loaded.rules);
     cancel.check()?;
 
     let asked = Asked { tier: config.tier, cap: config.tier_cap, sensitive: &config.sensitive };
@@ -159,7 +161,8 @@ pub fn run(request: &Request, progress: &dyn Progress, cancel: &Cancel) -> Resul
     }
     let dismissals = store.map(Store::dismissals).transpose()?.unwrap_or_default().dismissals;
     let past = Past { previous, dismissals, request, settings: &settings };
-    let parts = Parts { checked, imports, reading, notes, tier: triage.tier, model, usage };
+    let parts =
+        Parts { checked, silenced, imports, reading, notes, tier: triage.tier, model, usage };
     let mut review = record::assemble(&loaded, parts, past, &masker)?;
     if let Some(store) = store.filter(|_| review.status != Status::Empty) {
         store.save_review(&review);

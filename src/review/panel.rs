@@ -17,6 +17,7 @@ use crate::mask::Masker;
 use crate::pipeline::{Backends, Exchange, Live, Progress, Seating, Surroundings};
 use crate::process::Cancel;
 use crate::report::{Note, PendingSeat, SeatEstimate, Usage};
+use crate::seats::Briefing;
 use crate::store::Store;
 use crate::triage::Triage;
 use crate::util::map_on_cores;
@@ -70,6 +71,7 @@ impl Panel<'_> {
             hidden: hidden.into_iter().map(why_hidden).collect(),
             known: self.known,
             background: &background,
+            briefing: Briefing { rules: &self.loaded.rules, contract: config.contract, masker },
             callers: toolbox
                 .map(|toolbox| Callers::of(change, toolbox))
                 .transpose()?

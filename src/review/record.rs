@@ -33,6 +33,8 @@ const QUOTED_WIDTH: usize = 400;
 /// What each stage gave.
 pub(super) struct Parts {
     pub checked: Outcome,
+    /// What Leave-alone rows took out of `checked`.
+    pub silenced: Vec<Rejected>,
     pub imports: Imports,
     /// `None` when no model was named.
     pub reading: Option<Reading>,
@@ -56,7 +58,8 @@ pub(super) fn assemble(
     past: Past,
     masker: &Masker,
 ) -> Result<Review> {
-    let Parts { checked, imports, mut reading, notes: own_notes, tier, model, usage } = parts;
+    let Parts { checked, silenced, imports, mut reading, notes: own_notes, tier, model, usage } =
+        parts;
     let Accounts { files, mut unverified, mut notes } =
         coverage::account(&loaded.change, &checked.gaps, reading.as_ref());
     unverified.splice(..0, reading.iter_mut().flat_map(|it| it.unverified.drain(..)));
@@ -76,6 +79,7 @@ pub(super) fn assemble(
         );
     }
     let mut reading = reading.unwrap_or_default();
+    reading.rejected.extend(silenced);
     let overridden =
         reading.findings.extract_if(.., |it| gates::is_overridden(it, &checked.overrides));
     reading
@@ -84,11 +88,10 @@ pub(super) fn assemble(
     notes.extend(imports.notes);
     notes.extend(loaded.notes.iter().cloned().chain(reading.notes).chain(own_notes));
 
-    let (old, new): (Vec<_>, Vec<_>) = checked
-        .findings
-        .into_iter()
-        .chain(reading.findings)
-        .partition(|finding| finding.predates_change);
+    let (old, new): (Vec<_>, Vec<_>) =
+        checked.findings.into_iter().chain(reading.findings).partition(|finding| {
+            finding.predates_change && !loaded.config.contract.counts_old_code()
+        });
     notes.extend(old.iter().map(|finding| {
         let (location, severity) = (&finding.location, finding.severity.name());
         Note::new(format!(
@@ -118,6 +121,7 @@ pub(super) fn assemble(
         notes,
         criteria: Vec::new(),
         usage,
+        rules: super::rules::record(loaded, &reading.replies),
         assessment: None,
         dismissed: Vec::new(),
         round: None,

@@ -24,10 +24,12 @@ impl Vetting<'_> {
     /// The candidates that are worth a refuter's time.
     pub fn candidates(&mut self, claims: Vec<Claim>) -> Vec<Candidate> {
         let mut candidates = Vec::new();
-        for (claim, finding) in self.anchor_all(claims) {
+        for (claim, mut finding) in self.anchor_all(claims) {
+            self.desk.briefing.rules.assign(&mut finding);
             candidates.extend(self.search(&claim, finding));
         }
-        let (candidates, settled) = merge_candidates(candidates, self.desk.known);
+        let (candidates, settled) =
+            merge_candidates(candidates, self.desk.known, self.desk.briefing.contract);
         self.reading.findings.extend(settled);
         candidates
     }
@@ -77,6 +79,7 @@ impl Vetting<'_> {
             listings,
             toolbox: self.toolbox,
             shared,
+            briefing: self.desk.briefing,
             budget: *budget,
         }
     }

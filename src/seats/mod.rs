@@ -6,6 +6,7 @@ mod extract;
 mod fields;
 mod refute;
 mod review;
+mod rules;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -14,6 +15,7 @@ use serde_json::Value;
 pub use collect::{CollectReply, Lead};
 pub use refute::{RefuteReply, Ruling, RulingKind};
 pub use review::{Focus, ReviewReply, requote_task, review_task};
+pub use rules::Briefing;
 
 /// Said to every role.
 const GROUND_RULES: &str = include_str!("ground_rules.md");

@@ -7,7 +7,7 @@ use crate::change::{Lines, Text};
 /// The syntax of a file or, when only a patch's hunks are known, of each hunk.
 #[derive(Debug)]
 pub struct Tree<'a> {
-    parts: Vec<Part<'a>>,
+    pub(super) parts: Vec<Part<'a>>,
     /// What was left unparsed at the top, for [`Self::role_at`].
     preamble: Option<(Language, &'a Text)>,
 }

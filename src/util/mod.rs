@@ -1,11 +1,13 @@
 //! Small helpers that know nothing about reviews.
 
 mod digest;
+mod globs;
 mod parallel;
 mod pattern;
 mod words;
 
 pub use digest::digest;
+pub use globs::path_globs;
 pub use parallel::{into_map_on_cores, map_on_cores, map_on_threads};
 pub use pattern::Pattern;
 pub use words::{bytes_in_words, counted, identifier_words, is_listed, shortened, some_of};

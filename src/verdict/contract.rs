@@ -33,6 +33,11 @@ impl Contract {
             (None, Severity::Low) => "P2",
         }
     }
+
+    /// Whether a defect that predates the change counts, in a file that the change touches.
+    pub fn counts_old_code(self) -> bool {
+        self == Self::Rules
+    }
 }
 
 impl fmt::Display for Contract {

@@ -6,6 +6,7 @@ use super::merge_duplicates;
 use crate::change::{Change, Side};
 use crate::finding::Finding;
 use crate::util::Pattern;
+use crate::verdict::Contract;
 
 #[derive(Debug, Clone)]
 pub struct Candidate {
@@ -14,11 +15,12 @@ pub struct Candidate {
     pub hints: Vec<String>,
 }
 
-/// Merges the candidates, and sets aside those that need no refuter: what predates the change, and
-/// what only restates one of the checks' findings, `known`.
+/// Merges the candidates, and sets aside those that need no refuter: what is too old for the
+/// contract to count, and what only restates one of the checks' findings, `known`.
 pub fn merge_candidates(
     candidates: Vec<Candidate>,
     known: &[Finding],
+    contract: Contract,
 ) -> (Vec<Candidate>, Vec<Finding>) {
     let identity = |finding: &Finding| (finding.location.clone(), finding.title.clone());
     let hints: BTreeMap<_, _> =
@@ -26,12 +28,16 @@ pub fn merge_candidates(
     let merged = merge_duplicates(candidates.into_iter().map(|it| it.finding).collect()).folded();
     let restates_a_check = |finding: &Finding| {
         let nearby = known.iter().filter(|check| check.location.path == finding.location.path);
-        let mut at_least_as_bad = nearby.filter(|check| check.severity >= finding.severity);
+        let mut at_least_as_bad = nearby.filter(|check| {
+            check.severity >= finding.severity
+                && (finding.predates_change || !check.predates_change)
+        });
         at_least_as_bad
             .any(|check| merge_duplicates(vec![check.clone(), finding.clone()]).kept.len() == 1)
     };
+    let is_uncounted = |finding: &Finding| finding.predates_change && !contract.counts_old_code();
     let (settled, open): (Vec<_>, Vec<_>) =
-        merged.into_iter().partition(|it| it.predates_change || restates_a_check(it));
+        merged.into_iter().partition(|it| is_uncounted(it) || restates_a_check(it));
     let with_hints = |finding| Candidate {
         hints: hints.get(&identity(&finding)).cloned().unwrap_or_default(),
         finding,

@@ -26,7 +26,8 @@ pub struct Duplicate {
 }
 
 /// Two findings are one when their lines overlap and they say the same thing. Checks' findings
-/// merge only with exact repeats. The one kept counts for as much as the worse of the two.
+/// merge only with exact repeats. The one kept counts for as much as the worse of the two, unless
+/// a rule has fixed the severity of just one.
 pub fn merge_duplicates(findings: Vec<Finding>) -> Merged {
     let originals = originals(&findings);
     let kept_indexes: Vec<usize> = (0..findings.len()).filter(|&it| originals[it] == it).collect();
@@ -41,8 +42,21 @@ pub fn merge_duplicates(findings: Vec<Finding>) -> Merged {
     }
     for Duplicate { finding, of } in &merged.duplicates {
         let kept = &mut merged.kept[*of];
-        kept.severity = kept.severity.max(finding.severity);
-        kept.gate = kept.gate.or(finding.gate);
+        match (&kept.details.rule, &finding.details.rule) {
+            (Some(_), None) => {}
+            // A seat that names a rule cannot lower what a check found.
+            (None, Some(_)) if kept.source.is_seat() => {
+                (kept.severity, kept.gate) = (finding.severity, finding.gate);
+                kept.details.rule.clone_from(&finding.details.rule);
+            }
+            _ => {
+                if finding.severity > kept.severity {
+                    kept.severity = finding.severity;
+                    kept.details.rule.clone_from(&finding.details.rule);
+                }
+                kept.gate = kept.gate.or(finding.gate);
+            }
+        }
         kept.predates_change &= finding.predates_change;
     }
     merged
@@ -77,7 +91,7 @@ fn originals(findings: &[Finding]) -> Vec<usize> {
         let finding = &findings[index];
         let kept = kept_in.entry(&finding.location.path).or_default();
         let is_same = |&other: &usize| {
-            let Finding { source, gate, location, .. } = &findings[other];
+            let Finding { source, gate, location, details, .. } = &findings[other];
             // A check words all its findings alike, so a seat's words for one may share little.
             let names_the_check = || {
                 (gate.is_some() && *gate == finding.gate)
@@ -85,6 +99,9 @@ fn originals(findings: &[Finding]) -> Vec<usize> {
             };
             overlap(location, &finding.location)
                 && (describe(index).restates(describe(other))
+                    || (!source.is_seat()
+                        && details.rule.is_some()
+                        && details.rule == finding.details.rule)
                     || (!source.is_seat() && names_the_check()))
         };
         let likeness = |other: usize| describe(index).similarity(describe(other));

@@ -44,7 +44,8 @@ pub fn fate(mut finding: Finding, first: Judgement, second: Option<Judgement>) -
         (Judgement::Unsure(reason), _) if !blocks => Fate::Unverified(finding, reason),
         (Judgement::Confirmed { worth }, _) | (_, Some(Judgement::Confirmed { worth })) => {
             finding.worth = worth;
-            if !blocks && worth.is_some_and(|worth| worth < WORTH_FIXING) {
+            let is_ours_to_rate = !blocks && finding.details.rule.is_none();
+            if is_ours_to_rate && worth.is_some_and(|worth| worth < WORTH_FIXING) {
                 finding.severity = Severity::Low;
             }
             Fate::Accepted(finding)

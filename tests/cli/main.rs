@@ -15,6 +15,7 @@ mod model;
 mod patches;
 mod reports;
 mod rounds;
+mod rules;
 mod scopes;
 mod seats;
 mod secrets;

@@ -6,13 +6,14 @@ mod document;
 use serde::Serialize;
 
 pub use citation::{Cited, Ends, cited_in};
-pub use document::{Document, without_code_spans};
+pub use document::{Document, code_spans, without_code_spans};
 
 /// The first that recognises a document judges it.
 const VALIDATORS: &[&Validator] = &[
     &NOTHING_TO_REVIEW,
     // Each contract, beside its renderer.
     &super::round::VALIDATOR,
+    &super::rules::VALIDATOR,
     &super::pr::BODY,
 ];
 

@@ -213,7 +213,7 @@ fn unrepeated(traced: &Traced, review: &Review, evidence: &Evidence) -> Result<S
         Source::Import(_) if evidence.request.imports.is_empty() => still_there(),
         Source::Verify if evidence.request.verify.is_none() => still_there(),
         _ if is_in_the_diff => no_longer(),
-        Source::Check(_) if !still_fires(now, evidence)? => no_longer(),
+        Source::Check(_) | Source::Rule(_) if !still_fires(now, evidence)? => no_longer(),
         _ => still_there(),
     })
 }
@@ -221,9 +221,9 @@ fn unrepeated(traced: &Traced, review: &Review, evidence: &Evidence) -> Result<S
 /// For code outside this round's diff, which the checks would otherwise pass over as old.
 fn still_fires(finding: &Finding, evidence: &Evidence) -> Result<bool> {
     let whole = Change { files: evidence.tracer.files_at_head(&[&finding.location.path])? };
-    let found =
-        checks::run(&whole, evidence.tracer.loaded.repository.as_deref(), evidence.settings)
-            .findings;
+    let (loaded, settings) = (evidence.tracer.loaded, evidence.settings);
+    let mut found = checks::run(&whole, loaded.repository.as_deref(), settings).findings;
+    found.extend(checks::run_rows(&whole, &loaded.rules, settings.overrides).findings);
     Ok(found.iter().any(|it| (&it.source, &it.location) == (&finding.source, &finding.location)))
 }
 

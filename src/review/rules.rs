@@ -1,0 +1,100 @@
+//! Applies the repository's rules: loads them, adds them to the checks, and records their use.
+
+use std::collections::{BTreeSet, HashSet};
+
+use serde_json::Value;
+
+use super::load::Loaded;
+use super::reading::SeatReply;
+use crate::change::Change;
+use crate::checks::{self, Outcome, Settings};
+use crate::error::Result;
+use crate::finding::Finding;
+use crate::git::{Repo, Trusted};
+use crate::report::{Rejected, RulesRecord};
+use crate::rules::{FILE_NAME, Proposal, Rules, RulesFile};
+use crate::triage::Job;
+use crate::verdict::Contract;
+
+/// Of proposed rows, and of questions.
+const MOST_KEPT: usize = 10;
+
+/// The rules files of the root and of every folder above a changed file.
+pub(super) fn load(change: &Change, repo: &Repo, trusted: &Trusted) -> Result<Rules> {
+    let paths = change.files.iter().map(|file| file.path.as_str());
+    let above = paths.flat_map(|path| path.match_indices('/').map(|(at, _)| &path[..=at]));
+    let folders: BTreeSet<&str> = above.chain([""]).collect();
+    let paths = trusted.find(repo, &Vec::from_iter(folders), FILE_NAME)?;
+    let files = paths.iter().zip(trusted.read(repo, &paths)?).filter_map(|(path, text)| {
+        Some(RulesFile::parse(path, &text?, &|id| checks::find(id).is_some()))
+    });
+    Ok(Rules::new(files.collect::<Result<_>>()?))
+}
+
+/// The built-in checks and the rows that need no model, as far as the contract has them reach.
+pub(super) fn check(loaded: &Loaded, settings: &Settings) -> Outcome {
+    let (change, repository) = (&loaded.change, loaded.repository.as_deref());
+    let mut outcome = checks::run(change, repository, settings);
+    let mut rows = checks::run_rows(change, &loaded.rules, settings.overrides);
+    if loaded.config.contract.counts_old_code() {
+        outcome.extend(checks::run_on_old_code(change, repository, settings, &outcome));
+    } else {
+        // Each becomes a note, and one for a row and a file says enough.
+        let mut noted = HashSet::new();
+        rows.findings.retain(|it| {
+            !it.predates_change || noted.insert((it.source.to_string(), it.location.path.clone()))
+        });
+    }
+    outcome.extend(rows);
+    outcome
+}
+
+/// Takes out the findings whose check a Leave-alone row names.
+pub(super) fn silence(findings: &mut Vec<Finding>, rules: &Rules) -> Vec<Rejected> {
+    let mut silenced = Vec::new();
+    findings.retain(|finding| {
+        let Finding { source, location, .. } = finding;
+        let rule = rules.governing(&location.path).into_iter().find(|it| it.silences(source));
+        silenced.extend(rule.map(|rule| {
+            let reason = format!("the Leave-alone row at {} covers {location}", rule.place);
+            Rejected::of(finding.clone(), reason)
+        }));
+        rule.is_none()
+    });
+    silenced
+}
+
+/// `None` if there is nothing to say of rules.
+pub(super) fn record(loaded: &Loaded, replies: &[SeatReply]) -> Option<RulesRecord> {
+    let (rules, contract) = (&loaded.rules, loaded.config.contract);
+    let items = |key: &'static str| {
+        let reviews =
+            replies.iter().filter(|it| !matches!(it.job, Job::Collect | Job::CollectSecurity));
+        let asked = reviews.filter(move |_| contract == Contract::Rules);
+        asked.filter_map(move |it| it.reply[key].as_array()).flatten()
+    };
+    let is_new = |proposal: &Proposal| {
+        !rules.files().iter().flat_map(|file| &file.rules).any(|rule| rule.says(&proposal.rule))
+    };
+    let question = |item: &Value| {
+        let text = item.as_str().or(item["question"].as_str())?.trim();
+        (!text.is_empty()).then(|| text.to_owned())
+    };
+    (contract == Contract::Rules || !rules.files().is_empty()).then(|| RulesRecord {
+        reviewed_under: contract,
+        files: rules.files().iter().map(|file| file.path.clone()).collect(),
+        score_table: rules.score_table().cloned(),
+        delta: distinct(items("rule_rows").filter_map(Proposal::from_reply).filter(is_new)),
+        questions: distinct(items("questions").filter_map(question)),
+    })
+}
+
+fn distinct<T: PartialEq>(items: impl Iterator<Item = T>) -> Vec<T> {
+    let mut kept = Vec::new();
+    for item in items {
+        if kept.len() < MOST_KEPT && !kept.contains(&item) {
+            kept.push(item);
+        }
+    }
+    kept
+}

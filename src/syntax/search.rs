@@ -1,0 +1,198 @@
+//! Searches a tree for an ast-grep pattern. That crate's types stay in this file.
+//!
+//! Only its matcher is used, so an `ast-grep-ignore` comment silences nothing.
+
+use std::borrow::Cow;
+
+use ast_grep_core::matcher::{PatternBuilder, PatternNode};
+use ast_grep_core::tree_sitter::{LanguageExt, StrDoc};
+use ast_grep_core::{AstGrep, Pattern, PatternError};
+
+use super::{Language, Tree};
+use crate::change::Lines;
+use crate::util;
+
+/// Patterns are built and matched by recursion, which this bounds.
+const MOST_BYTES: usize = 500;
+
+/// Code with holes, such as `eval($CODE)` or `print($$$)`.
+#[derive(Debug, Clone)]
+pub struct CodePattern {
+    /// Its reading by each of the language's grammars that accepts it.
+    readings: Vec<(Dialect, Pattern)>,
+}
+
+#[derive(Debug, Clone)]
+struct Dialect {
+    language: Language,
+    grammar: tree_sitter::Language,
+}
+
+impl CodePattern {
+    /// The error says what is wrong with `code`.
+    pub fn new(language: Language, code: &str) -> Result<Self, String> {
+        if code.len() > MOST_BYTES {
+            return Err(format!("it is longer than {MOST_BYTES} bytes"));
+        }
+        let spec = language.spec();
+        let mut grammars: Vec<_> = ["", "tsx"].map(spec.grammar).into();
+        grammars.dedup();
+        let dialects = grammars.into_iter().map(|grammar| Dialect { language, grammar });
+        let readings: Vec<_> =
+            dialects.filter_map(|dialect| Some((dialect.clone(), dialect.read(code)?))).collect();
+        if readings.is_empty() {
+            return Err(format!("it is not one expression, statement or item of {}", spec.name));
+        }
+        Ok(Self { readings })
+    }
+
+    /// The lines of each match, in file order.
+    pub fn find(&self, tree: &Tree) -> Vec<Lines> {
+        let mut found = Vec::new();
+        for part in &tree.parts {
+            let parsed_by = part.tree.language();
+            for (dialect, pattern) in self.readings.iter().filter(|it| it.0.grammar == *parsed_by) {
+                let (src, tree) = (part.source.to_string(), part.tree.clone());
+                let document = AstGrep::doc(StrDoc { src, lang: dialect.clone(), tree });
+                found.extend(document.root().find_all(pattern).map(|node| {
+                    let (first, last) = (node.start_pos().line(), node.end_pos().line());
+                    Lines::new(part.line_of(first), part.line_of(last))
+                }));
+            }
+        }
+        found
+    }
+}
+
+impl Dialect {
+    /// Many grammars take an expression or a statement only in its place, so places are tried.
+    fn read(&self, code: &str) -> Option<Pattern> {
+        let places: &[(&str, &str)] = match self.language {
+            Language::Go => &[("func f() {\n", "\n}"), ("", "\n")],
+            Language::Php => &[("<?php ", ""), ("<?php ", ";"), ("<?php class C { ", " }")],
+            Language::C | Language::Cpp => &[("void f() { ", "; }"), ("", "")],
+            Language::Java | Language::CSharp => {
+                &[("class C { void f() { ", "; } }"), ("class C { ", " }"), ("", "")]
+            }
+            Language::Rust => &[("fn f() { ", " }"), ("fn f() { ", "; }"), ("", "")],
+            _ => &[("", "")],
+        };
+        let code = ast_grep_core::Language::pre_process_pattern(self, code.trim());
+        places.iter().find_map(|(before, after)| {
+            let document = StrDoc::try_new(&format!("{before}{code}{after}"), self.clone()).ok()?;
+            let is_sound = !document.tree.root_node().has_error();
+            let document = AstGrep::doc(document);
+            let span = before.len()..before.len() + code.len();
+            let root = document.root();
+            let innermost = root.dfs().skip(1).filter(|node| node.range() == span).last()?;
+            let pattern = Pattern::from(innermost);
+            let is_only_a_hole = matches!(pattern.node, PatternNode::MetaVar { .. });
+            // A hole may stand where the grammar allows no name, as in `class $A { $$$ }`.
+            let is_hole =
+                |text: &str| text.starts_with(ast_grep_core::Language::expando_char(self));
+            let errs_only_at_holes = || {
+                let mut errors = root.dfs().filter(|node| node.is_error() || node.is_missing());
+                errors.all(|node| is_hole(&node.text()) && !node.text().contains([' ', '(']))
+            };
+            (!is_only_a_hole && !pattern.has_error() && (is_sound || errs_only_at_holes()))
+                .then_some(pattern)
+        })
+    }
+}
+
+impl ast_grep_core::Language for Dialect {
+    /// A letter that stands in for `$` where a name cannot start with that.
+    fn expando_char(&self) -> char {
+        match self.language {
+            Language::JavaScript | Language::TypeScript | Language::Java | Language::Shell => '$',
+            Language::C | Language::Cpp => '\u{10000}',
+            _ => 'µ',
+        }
+    }
+
+    fn pre_process_pattern<'q>(&self, code: &'q str) -> Cow<'q, str> {
+        static HOLE: util::Pattern = util::Pattern::new(r"\$\$\$|\$\$?[A-Z_]");
+        let letter = self.expando_char().to_string();
+        HOLE.replace_all(code, |hole: &regex::Captures| hole[0].replace('$', &letter))
+    }
+
+    fn kind_to_id(&self, kind: &str) -> u16 {
+        self.grammar.id_for_node_kind(kind, true)
+    }
+
+    fn field_to_id(&self, field: &str) -> Option<u16> {
+        self.grammar.field_id_for_name(field).map(Into::into)
+    }
+
+    fn build_pattern(&self, builder: &PatternBuilder) -> Result<Pattern, PatternError> {
+        builder.build(|code| StrDoc::try_new(code, self.clone()))
+    }
+}
+
+impl LanguageExt for Dialect {
+    fn get_ts_language(&self) -> tree_sitter::Language {
+        self.grammar.clone()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::change::Text;
+
+    fn first_lines(path: &str, pattern: &str, code: &str) -> Vec<u32> {
+        let text = Text::new(code);
+        let language = Language::detect(path, &text).unwrap();
+        let pattern =
+            CodePattern::new(language, pattern).unwrap_or_else(|it| panic!("{path}: {it}"));
+        let found = pattern.find(&Tree::parse(language, path, &text).unwrap());
+        found.iter().map(|lines| lines.first).collect()
+    }
+
+    #[test]
+    fn a_pattern_finds_code_and_not_comments_in_every_language() {
+        for (path, pattern, code) in [
+            ("a.py", "run($$$)", "# run(1)\nx = run(1, 2)  # ast-grep-ignore\n"),
+            ("a.js", "run($A)", "// run(1)\nx = run(1); run(1, 2);\n"),
+            ("a.js", "class $A { $$$ }", "// class A {}\nclass A { f() {} }\n"),
+            ("a.ts", "$A as any", "// a as any\nlet x = a as any;\n"),
+            ("a.tsx", "run($A)", "// run(1)\nlet x = <b>{run(1)}</b>;\n"),
+            (
+                "a.go",
+                "fmt.Println($A)",
+                "package a // fmt.Println(1)\nfunc f() { fmt.Println(1) }\n",
+            ),
+            ("a.rs", "$A.unwrap()", "// a.unwrap()\nfn f() { let b = a.unwrap(); }\n"),
+            (
+                "A.java",
+                "System.exit($A)",
+                "// System.exit(1)\nclass A { void f() { System.exit(1); } }\n",
+            ),
+            ("a.c", "gets($A)", "// gets(a)\nvoid f() { if (gets(a)) {} }\n"),
+            ("a.cpp", "run($$$)", "// run(a)\nvoid f() { int x = run(a, b); }\n"),
+            (
+                "a.cs",
+                "Thread.Sleep($A)",
+                "// Thread.Sleep(1)\nclass A { void F() { Thread.Sleep(1); } }\n",
+            ),
+            ("a.rb", "eval($A)", "# eval(a)\nx = eval(a)\n"),
+            ("a.php", "run($A)", "<?php // run($a)\n$x = run($a);\n"),
+            ("a.sh", "rm -rf $A", "# rm -rf a\nrm -rf a\n"),
+        ] {
+            assert_eq!(first_lines(path, pattern, code), [2], "{path}: {pattern}");
+        }
+    }
+
+    #[test]
+    fn what_is_not_one_piece_of_code_is_refused() {
+        for code in ["", "run(", "$A", "$$$", "a = 1; b = 2", &"(".repeat(10_000)] {
+            assert!(CodePattern::new(Language::Python, code).is_err(), "{code}");
+        }
+    }
+
+    #[test]
+    fn deep_code_is_searched() {
+        let code = format!("{}1{}\n", "run(".repeat(10_000), ")".repeat(10_000));
+        assert_eq!(first_lines("a.js", "run(1)", &code), [1]);
+    }
+}
