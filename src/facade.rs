@@ -2,12 +2,14 @@
 
 use std::path::PathBuf;
 
+use clap::ValueEnum;
+
 use crate::change::Text;
 use crate::config::Layer;
 use crate::error::Error;
 use crate::pipeline::Silent;
 use crate::process::Cancel;
-use crate::report::{self, Review, Violation};
+use crate::report::{self, Format, Review, Violation};
 use crate::review::{self, Outcome, Request};
 
 /// Lists where a report breaks its contract, whoever wrote it. Citations are not looked up.
@@ -33,7 +35,8 @@ pub struct Reviewer {
 impl Reviewer {
     /// Reviews the repository around `folder`: by default its current branch and uncommitted work.
     pub fn new(folder: impl Into<PathBuf>) -> Self {
-        let mut request = Request::default();
+        let formats = Format::value_variants().to_vec();
+        let mut request = Request { formats, ..Request::default() };
         request.scope.folder = Some(folder.into());
         Self { request, settings: Layer::default() }
     }

@@ -111,7 +111,7 @@ impl Version {
 }
 
 /// A path with its two sides, of which at least one exists.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq)]
 pub struct FileChange {
     /// The path at the head or, for a deletion, at the base. Always relative, with `/`.
     pub path: String,
@@ -216,6 +216,21 @@ pub fn file_name(path: &str) -> &str {
 pub fn path_from_bytes(bytes: &[u8]) -> String {
     let runs = bytes.utf8_chunks();
     runs.map(|run| format!("{}{}", run.valid(), run.invalid().escape_ascii())).collect()
+}
+
+/// Undoes [`path_from_bytes`].
+pub fn path_to_bytes(path: &str) -> Vec<u8> {
+    let mut pieces = path.split(r"\x");
+    let mut bytes = Vec::from(pieces.next().unwrap_or_default());
+    for piece in pieces {
+        match piece.get(..2).and_then(|digits| u8::from_str_radix(digits, 16).ok()) {
+            Some(byte) if !byte.is_ascii() => {
+                bytes.extend([byte].into_iter().chain(piece[2..].bytes()))
+            }
+            _ => bytes.extend(br"\x".iter().copied().chain(piece.bytes())),
+        }
+    }
+    if path_from_bytes(&bytes) == path { bytes } else { path.into() }
 }
 
 fn text_of(version: &Option<Version>) -> Option<&Text> {

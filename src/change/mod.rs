@@ -14,7 +14,9 @@ mod text;
 pub use attributes::Attributes;
 pub use class::{Class, Classifier, is_binary_path, is_source_path};
 pub use edits::{Edit, Lines};
-pub use file::{ChangeKind, Content, FileChange, Mode, Side, Version, file_name, path_from_bytes};
+pub use file::{
+    ChangeKind, Content, FileChange, Mode, Side, Version, file_name, path_from_bytes, path_to_bytes,
+};
 pub use patch::Patch;
 #[cfg(test)]
 pub use repository::InMemory;
@@ -23,7 +25,7 @@ pub use scope::{Scope, ScopeKind};
 pub use text::{Encoding, Text};
 
 /// Every path that a scope touches, sorted by path.
-#[derive(Debug, Default)]
+#[derive(Debug, Clone, PartialEq, Default)]
 pub struct Change {
     pub files: Vec<FileChange>,
 }

@@ -9,6 +9,7 @@ mod output;
 mod render;
 mod review;
 mod seat;
+mod send;
 mod spinner;
 mod stored;
 mod validate;

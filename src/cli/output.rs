@@ -23,10 +23,18 @@ pub(super) fn takes_colour() -> bool {
     AutoStream::choice(&io::stdout()) != ColorChoice::Never
 }
 
-/// A reader that has had enough, as `head` does, is no error.
 pub(super) fn print(text: &str) -> Result<()> {
-    let mut stdout = AutoStream::always(io::stdout().lock());
-    match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
+    write_out(AutoStream::always(io::stdout().lock()), text.as_bytes())
+}
+
+/// Prints what need not be UTF-8.
+pub(super) fn print_bytes(bytes: &[u8]) -> Result<()> {
+    write_out(io::stdout().lock(), bytes)
+}
+
+/// A reader that has had enough, as `head` does, is no error.
+fn write_out(mut stdout: impl Write, bytes: &[u8]) -> Result<()> {
+    match stdout.write_all(bytes).and_then(|()| stdout.flush()) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(Error::new(
             format!("cannot write to standard output: {error}"),
             "send it somewhere with room",
@@ -35,8 +43,8 @@ pub(super) fn print(text: &str) -> Result<()> {
     }
 }
 
-pub(super) fn write_file(path: &Path, text: &str) -> Result<()> {
-    std::fs::write(path, text).map_err(|error| cannot_write(path, &error.to_string()))
+pub(super) fn write_file(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
+    std::fs::write(path, content).map_err(|error| cannot_write(path, &error.to_string()))
 }
 
 /// The file that `--output` names, if any. A mistyped path is caught before a model is paid for.

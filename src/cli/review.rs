@@ -168,6 +168,7 @@ pub(super) fn run(args: Args, folder: Option<PathBuf>, cancel: &Cancel) -> Resul
         above,
         below: Layer::from_user_file()?,
         mode: if args.dry_run { Mode::DryRun } else { exchange.map_or(Mode::Ask, Mode::Exchange) },
+        formats: vec![args.format],
         command: super::command_to_repeat(),
     };
     let outcome = review::run(&request, &Spinner::start(), cancel)?;
@@ -201,19 +202,7 @@ fn verify(command: String, seconds: NonZeroU64) -> Result<Verify> {
     Ok(Verify { command, timeout: Duration::from_secs(seconds.get()) })
 }
 
-/// A report that cannot be written to its file is printed instead, so that it is not lost.
 pub(super) fn deliver(review: &Review, format: Format, file: Option<&Path>) -> Result<()> {
-    let print = || {
-        output::print(&if output::takes_colour() {
-            review.render_in_colour(format)
-        } else {
-            review.render(format)
-        })
-    };
-    match file {
-        None => print(),
-        Some(path) => output::write_file(path, &review.render(format))
-            .or_else(|error| print().and(Err(error))),
-    }?;
+    super::send::send(review, format, file)?;
     super::validate::check_own(review, format)
 }

@@ -28,7 +28,7 @@ pub struct Finding {
     pub title: String,
     pub impact: String,
     pub fix: String,
-    /// Code to put in place of the cited lines.
+    /// Whole lines, with their indentation, to put in place of the cited ones.
     pub replacement: Option<String>,
     pub related: Vec<Related>,
     pub predates_change: bool,

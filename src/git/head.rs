@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use super::command::{failure, fields};
+use super::objects::Blob;
 use super::{Id, Pinned, Repo};
 use crate::change::{Content, Extent, Listing, Mode, Repository, path_from_bytes};
 use crate::error::{Error, Result};
@@ -23,10 +24,7 @@ impl Repository for Pinned {
         if paths.is_empty() {
             return Ok(());
         }
-        // By id, git need not walk the trees again for each path.
-        let ids = &self.index()?.ids;
-        let names: Vec<_> =
-            paths.iter().map(|&it| ids.get(it).cloned().unwrap_or_default()).collect();
+        let names = self.ids(paths)?;
         let held_back: HashMap<_, _> =
             self.held_back.iter().map(|it| (it.path.as_str(), &it.content)).collect();
         let mut paths = paths.iter();
@@ -41,6 +39,21 @@ impl Repository for Pinned {
 }
 
 impl Pinned {
+    /// Files of the head, exactly as they were saved.
+    pub fn bytes(&self, paths: &[&str]) -> Result<Vec<Option<Vec<u8>>>> {
+        let mut files = Vec::with_capacity(paths.len());
+        self.repo.each_blob(&self.ids(paths)?, self.max_file_bytes, |blob| {
+            files.push(if let Blob::Bytes(bytes) = blob { Some(bytes) } else { None });
+            Ok(())
+        })?;
+        Ok(files)
+    }
+
+    /// By id, git need not walk the trees again for each path.
+    fn ids(&self, paths: &[&str]) -> Result<Vec<String>> {
+        paths.iter().map(|&it| Ok(self.index()?.ids.get(it).cloned().unwrap_or_default())).collect()
+    }
+
     fn index(&self) -> Result<&Index> {
         let index = self.index.get_or_init(|| self.list().map_err(|error| error.to_string()));
         index.as_ref().map_err(|cause| Error::new(cause, "`git fsck` may say more"))

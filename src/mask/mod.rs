@@ -37,6 +37,11 @@ pub fn find_secrets(path: &str, text: &str) -> Vec<Secret> {
     disjoint(blocks.chain(found.values).collect())
 }
 
+/// Whether a mask stands in `text` where a secret was.
+pub fn holds_mask(text: &str) -> bool {
+    text.match_indices(MASK_OPENING).any(|(at, _)| mask_length(&text[at..]).is_some())
+}
+
 /// Joins secrets that overlap, under the name of the surest, so that no part of either is left.
 fn disjoint(mut secrets: Vec<Secret>) -> Vec<Secret> {
     secrets.sort_by_key(|secret| secret.range.start);

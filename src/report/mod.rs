@@ -1,20 +1,28 @@
 //! The review record, and the formats that show it. A format adds no fact of its own.
 
+mod attachments;
 mod escape;
+mod github;
+mod html;
 mod interim;
+mod patch;
 mod pr;
 mod record;
 mod round;
 mod rules;
 #[cfg(test)]
 pub(crate) mod sample;
+mod sarif;
 pub mod staff;
+mod standing;
 mod text;
 mod validate;
 mod wording;
 
+pub use attachments::{Attachments, Manual};
 pub use escape::{json, printable, visible};
 pub use interim::{DryRun, PendingSeat, SeatEstimate, Waiting};
+pub use patch::{Original, Suggestions};
 pub use record::{
     AcceptedFinding, Coverage, FileRecord, GateStatus, Note, Rejected, Review, SCHEMA, Status,
     Unverified, Usage,
@@ -34,6 +42,14 @@ pub enum Format {
     Markdown,
     /// The whole review record
     Json,
+    /// SARIF 2.1.0, for code scanning
+    Sarif,
+    /// One self-contained page
+    Html,
+    /// Annotations and a step summary for GitHub Actions
+    Github,
+    /// The suggested replacements, for `git apply`
+    Patch,
 }
 
 impl Format {
@@ -56,6 +72,10 @@ impl Review {
             }
             Format::Markdown => pr::body::render(self),
             Format::Json => json(self),
+            Format::Sarif => sarif::render(self),
+            Format::Html => html::render(self),
+            Format::Github => github::render(self),
+            Format::Patch => patch::render(self),
         }
     }
 

@@ -35,6 +35,8 @@ pub struct Review {
     pub(crate) notes: Vec<Note>,
     pub(crate) criteria: Vec<serde_json::Value>,
     pub(crate) usage: Usage,
+    #[serde(skip)]
+    pub(crate) attachments: super::Attachments,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) rules: Option<super::RulesRecord>,
     #[serde(default, skip_serializing_if = "Option::is_none")]

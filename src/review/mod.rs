@@ -1,5 +1,6 @@
 //! The review of a change, from the scope to the record.
 
+mod attach;
 mod citations;
 mod conclusion;
 mod coverage;
@@ -18,6 +19,7 @@ mod vetting;
 use std::path::PathBuf;
 use std::time::Duration;
 
+pub use self::attach::attach_manuals;
 pub use self::citations::unresolved;
 pub use self::conclusion::conclude;
 use self::imports::Imports;
@@ -34,7 +36,7 @@ use crate::git::ScopeRequest;
 use crate::mask::Masker;
 use crate::pipeline::Progress;
 use crate::process::Cancel;
-use crate::report::{DryRun, Note, Review, Status, Waiting};
+use crate::report::{DryRun, Format, Note, Review, Status, Waiting};
 use crate::store::{Saving, Store};
 use crate::triage::{self, Asked};
 
@@ -54,6 +56,8 @@ pub struct Request {
     pub below: Layer,
     pub since: Option<Since>,
     pub mode: Mode,
+    /// The formats that the review will be shown in.
+    pub formats: Vec<Format>,
     /// The command line that repeats this review.
     pub command: String,
 }
@@ -170,6 +174,7 @@ pub fn run(request: &Request, progress: &dyn Progress, cancel: &Cancel) -> Resul
             store.problem().map(|why| Note::new(format!("This review was not saved: {why}."))),
         );
     }
+    attach::attach(&mut review, &request.formats, &loaded, &masker)?;
     let fails = review.findings.iter().any(|accepted| config.fail_on.fails(&accepted.finding));
     Ok(Outcome::Reviewed { review: review.into(), fails })
 }

@@ -122,6 +122,7 @@ pub(super) fn assemble(
         criteria: Vec::new(),
         usage,
         rules: super::rules::record(loaded, &reading.replies),
+        attachments: Default::default(),
         assessment: None,
         dismissed: Vec::new(),
         round: None,

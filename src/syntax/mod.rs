@@ -6,6 +6,7 @@
 mod boundary;
 mod call;
 mod flow;
+mod highlight;
 mod hunk;
 mod imports;
 mod languages;
@@ -24,6 +25,7 @@ mod words;
 pub use boundary::Boundary;
 pub use call::Call;
 pub use flow::{Flow, Indexing};
+pub use highlight::{Highlights, Token};
 pub use imports::{ImportForm, Imports, Spelling};
 pub use languages::{Language, SCRIPT_ENDINGS, is_test_path};
 pub use node::{Node, Place};

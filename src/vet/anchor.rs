@@ -65,7 +65,7 @@ pub fn relocate(file: &FileChange, side: Side, quote: &str) -> Vec<Lines> {
 
 /// The ways to read a quote, most literal first. Each is a list of pieces, parted where the quote
 /// elides lines.
-fn readings(quote: &str) -> Vec<Vec<String>> {
+pub(super) fn readings(quote: &str) -> Vec<Vec<String>> {
     static NUMBER: Pattern = Pattern::new(r"^\s*L?[0-9]+\s*[|:→]?");
     let lines: Vec<&str> = quote.trim().lines().collect();
     let unfenced: Vec<&str> = match lines[..] {

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 
 use super::anchor::{self, Anchor};
+use super::replacement::fitted;
 use crate::change::{Change, FileChange, Side};
 use crate::finding::{Category, Confidence, Details, Finding, Gate, Location, Severity, Source};
 use crate::syntax::{DefinitionKind, Outline};
@@ -121,7 +122,9 @@ impl<'a> Anchorer<'a> {
             definition: definition.map(|definition| definition.name.clone()),
             predates_change: is_untouched
                 && claim.predates_change.unwrap_or_else(|| !file.touches(reach)),
-            replacement: claim.replacement.clone().filter(|_| side == Side::Head),
+            replacement: (claim.replacement.as_deref())
+                .filter(|_| side == Side::Head)
+                .and_then(|replacement| fitted(code, quote, replacement)),
             ..finding(claim, Location::new(&file.path, side, Some(lines)))
         })
     }

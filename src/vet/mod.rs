@@ -4,6 +4,7 @@ mod anchor;
 mod candidate;
 mod claim;
 mod merge;
+mod replacement;
 mod ruling;
 
 pub use anchor::relocate;

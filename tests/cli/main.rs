@@ -3,12 +3,14 @@
 #![allow(clippy::unwrap_used, clippy::panic, reason = "a test's helpers fail by panicking")]
 
 mod agents;
+mod browser;
 mod cache;
 mod config;
 mod context;
 mod declared;
 mod exchange;
 mod files;
+mod formats;
 mod import;
 mod layers;
 mod model;
@@ -20,6 +22,7 @@ mod scopes;
 mod seats;
 mod secrets;
 mod store;
+mod suggestions;
 mod support;
 mod tiers;
 mod trust;
