@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use super::{Exit, output, stored};
 use crate::error::Result;
+use crate::git::ScopeRequest;
 use crate::report::Format;
 use crate::review;
 use crate::verdict::Contract;
@@ -28,10 +29,14 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args, folder: Option<PathBuf>) -> Result<Exit> {
-    let file = output::destination(&super::start(folder.clone())?, args.output)?;
-    let mut review = stored::load(folder, args.review.as_deref())?;
+    let start = super::start(folder.clone())?;
+    let file = output::destination(&start, args.output)?;
+    let mut review = stored::load(folder.clone(), args.review.as_deref())?;
     review.contract = args.contract.unwrap_or(review.contract);
     // A record's own verdict is not believed: it follows from the findings.
     review::conclude(&mut review);
+    let outputs = args.review.map(|path| start.join(path)).into_iter().chain(file.clone());
+    let scope = ScopeRequest { folder, outputs: outputs.collect(), ..ScopeRequest::default() };
+    review::reattach(&mut review, args.format, scope, &super::cancel_on_signal()?)?;
     super::review::deliver(&review, args.format, file.as_deref()).map(|()| Exit::Passed)
 }

@@ -8,7 +8,6 @@ use std::path::Path;
 use super::output;
 use crate::error::{Error, Result};
 use crate::report::{Format, Review};
-use crate::review::attach_manuals;
 
 /// A report that cannot be written to its file is printed instead, so that it is not lost.
 pub(super) fn send(review: &Review, format: Format, file: Option<&Path>) -> Result<()> {
@@ -37,11 +36,6 @@ pub(super) fn send(review: &Review, format: Format, file: Option<&Path>) -> Resu
 fn bytes(review: &Review, format: Format) -> Vec<u8> {
     match format {
         Format::Patch => review.suggestions().to_bytes(review),
-        Format::Sarif if review.attachments.manuals.is_empty() => {
-            let mut stored = review.clone();
-            attach_manuals(&mut stored);
-            stored.render(format).into_bytes()
-        }
         _ => review.render(format).into_bytes(),
     }
 }

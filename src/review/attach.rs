@@ -2,14 +2,20 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::load::{Loaded, Origin};
-use crate::change::{FileChange, Mode, Side};
+use super::Request;
+use super::load::{Loaded, Origin, load};
+use crate::change::{FileChange, Mode, Scope, ScopeKind, Side};
 use crate::checks;
 use crate::context::masked;
 use crate::error::Result;
+use crate::git::ScopeRequest;
 use crate::mask::{Masker, is_withheld};
+use crate::process::Cancel;
 use crate::report::{Format, Manual, Original, Review, Suggestions};
 use crate::util::map_on_cores;
+
+/// Those that show more than the record.
+const FORMATS: [Format; 4] = [Format::Sarif, Format::Github, Format::Patch, Format::Html];
 
 pub(super) fn attach(
     review: &mut Review,
@@ -18,7 +24,7 @@ pub(super) fn attach(
     masker: &Masker,
 ) -> Result<()> {
     let wants = |format| formats.contains(&format);
-    if ![Format::Sarif, Format::Github, Format::Patch, Format::Html].into_iter().any(wants) {
+    if !FORMATS.into_iter().any(wants) {
         return Ok(());
     }
     let cited: BTreeSet<&str> = review.findings.iter().map(|it| it.path()).collect();
@@ -39,8 +45,38 @@ pub(super) fn attach(
     Ok(())
 }
 
-/// These need no repository, so a stored review can have them too.
-pub fn attach_manuals(review: &mut Review) {
+/// The same for a stored review, if the repository still holds exactly what it read. If not, its
+/// format does without.
+pub fn reattach(
+    review: &mut Review,
+    format: Format,
+    mut scope: ScopeRequest,
+    cancel: &Cancel,
+) -> Result<()> {
+    attach_manuals(review);
+    let Scope { kind, base, head, snapshot, .. } = review.scope.clone();
+    let is_id = |id: &String| id.len() >= 40 && id.bytes().all(|byte| byte.is_ascii_hexdigit());
+    if !FORMATS.contains(&format) || !base.iter().chain(&head).all(is_id) {
+        return Ok(());
+    }
+    (scope.words, scope.base) = match (kind, &head) {
+        (ScopeKind::Paths | ScopeKind::Diff, _) => return Ok(()),
+        (ScopeKind::Staged, _) => (vec!["staged".into()], None),
+        (ScopeKind::Uncommitted, _) => (vec!["uncommitted".into()], None),
+        (_, head) => (Vec::from_iter(head.clone()), base.clone()),
+    };
+    let loaded = load(&Request { scope, ..Request::default() }, cancel);
+    cancel.check()?;
+    let is_same = |it: &Scope| (&it.base, &it.head, &it.snapshot) == (&base, &head, &snapshot);
+    match loaded {
+        Ok(loaded) if is_same(&loaded.scope) => {
+            attach(review, &[format], &loaded, &Masker::for_change(&loaded.change))
+        }
+        _ => Ok(()),
+    }
+}
+
+fn attach_manuals(review: &mut Review) {
     let manuals = checks::catalogue().iter();
     review.attachments.manuals =
         manuals.map(|it| (it.id, Manual { summary: it.summary, page: it.manual() })).collect();

@@ -19,7 +19,7 @@ mod vetting;
 use std::path::PathBuf;
 use std::time::Duration;
 
-pub use self::attach::attach_manuals;
+pub use self::attach::reattach;
 pub use self::citations::unresolved;
 pub use self::conclusion::conclude;
 use self::imports::Imports;

@@ -25,7 +25,7 @@ pub fn hostile_change() -> (Sandbox, String) {
                "title": format!("Markup {MARKUP}\n::error::x"), "impact": MARKUP, "fix": MARKUP,
                "replacement": format!("hide({MARKUP})")}),
         finding("guard.py", "check(a)", "medium"),
-        json!({"path": "plain.py", "severity": "low", "title": "Unused module", "impact": "i", "fix": "f"}),
+        json!({"path": "plain.py", "quote": null, "severity": "low", "title": "Unused module", "impact": "i", "fix": "f"}),
         json!({"path": MARKUP, "quote": "not there", "severity": "low", "title": MARKUP, "impact": "i", "fix": "f"}),
     ];
     let seat = sandbox.seat(&[&reply(&["store.py", ODD_PATH, "guard.py", "plain.py"], &findings)]);
@@ -118,4 +118,24 @@ fn the_page_shows_the_diff_but_no_secret_or_withheld_file() {
         page.contains("<span class=keyword>import</span> visible") && page.contains("[masked:")
     );
     assert!(!page.contains(&token()[4..]) && !page.contains("PRIVATE_NAME"));
+}
+
+#[test]
+fn a_stored_review_has_its_diff_while_the_repository_does() {
+    for scope in [&[][..], &["feature"], &["HEAD"]] {
+        let (sandbox, seat) = hostile_change();
+        let record = sandbox.outside("record.json");
+        fs::write(&record, sandbox.review_by(&seat, scope).exits(1).stdout).unwrap();
+        let render = |sandbox: &Sandbox, format| {
+            sandbox.run(&["render", record.to_str().unwrap(), "--format", format]).exits(0)
+        };
+        assert!(render(&sandbox, "patch").stdout.contains("\n+hide("), "{scope:?}");
+        assert!(render(&sandbox, "html").stdout.contains("row added"));
+
+        let elsewhere = Sandbox::folder();
+        assert!(render(&elsewhere, "patch").stderr.contains("not at hand"));
+        let page = render(&elsewhere, "html").stdout;
+        assert!(page.contains("check(a)") && !page.contains("row added"));
+        assert!(render(&elsewhere, "sarif").stdout.contains("What stays quiet"));
+    }
 }

@@ -49,7 +49,7 @@ pub(super) fn diffs(review: &Review, cards: &[Card]) -> String {
     if left_out > 0 {
         html += &format!(
             "<p class=muted>No diff is shown for {}: the page is full, the file is withheld, or \
-             this review was stored without its diff.</p>",
+             the reviewed change is not at hand.</p>",
             counted(left_out, "file")
         );
     }
@@ -94,7 +94,7 @@ pub(super) fn coverage(review: &Review) -> String {
 
 /// The policy allows no `style` attribute, so sizes are SVG's.
 fn rectangle(class: &str, start: f64, width: f64) -> String {
-    format!("<rect class={class} x=\"{start:.2}%\" width=\"{width:.2}%\" height=\"100%\"/>")
+    format!("<rect class={class} x=\"{start:.2}%\" width=\"{width:.2}%\" height=\"100%\" rx=3 />")
 }
 
 fn facts(file: &FileRecord) -> String {

@@ -31,7 +31,7 @@ pub(super) fn render(review: &Review) -> String {
         ("Coverage", if review.files.is_empty() { String::new() } else { files::coverage(review) }),
         ("Overridden", overrides(review)),
         ("Rejected", rejected(review)),
-        ("Notes", list(review.notes.iter().map(|note| prose(&note.text)))),
+        ("Notes", notes(review)),
         ("Diff", files::diffs(review, &cards)),
     ];
     let (mut links, mut main) = (String::new(), String::new());
@@ -171,6 +171,13 @@ fn rejected(review: &Review) -> String {
             it.severity.name(),
             prose(&it.reason)
         )
+    }))
+}
+
+fn notes(review: &Review) -> String {
+    list(review.notes.iter().map(|note| match &note.topic {
+        Some(topic) => format!("<b>{}</b> {}", literal(topic), prose(&note.text)),
+        None => prose(&note.text),
     }))
 }
 

@@ -55,7 +55,7 @@ impl Suggestions {
 }
 
 impl Review {
-    /// A stored record holds no file, so all its replacements are left out.
+    /// A record alone holds no file, so without the attachment all replacements are left out.
     pub(crate) fn suggestions(&self) -> Suggestions {
         let attached = self.attachments.suggestions.clone();
         attached.unwrap_or_else(|| Suggestions::of(self, &BTreeMap::new()))

@@ -23,7 +23,7 @@ pub struct Original {
 #[derive(Debug, PartialEq, thiserror::Error)]
 pub(super) enum Obstacle {
     #[error(
-        "the file's bytes are not at hand, as with `--diff`, a stored review or a withheld file"
+        "the file is withheld or a link, or the reviewed head is not at hand, as with `--diff`"
     )]
     NoBytes,
     #[error("it names no lines of the file at the head")]
