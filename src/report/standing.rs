@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 
 use super::escape::printable;
+use super::rules::Scoring;
 use super::{AcceptedFinding, Review, Status};
 use crate::change::Side;
 use crate::finding::{Finding, Severity};
@@ -23,11 +24,10 @@ impl Review {
 
 /// The contract's verdict and score, and the counts behind them.
 pub(super) fn headline(review: &Review) -> [String; 2] {
-    let verdict = review.verdict.map(|verdict| verdict.to_string());
-    let verdict = match (review.contract, review.score) {
-        (Contract::Pr, _) => return review.tally.headline(),
-        (Contract::Rules, Some(score)) => format!("{score}/5"),
-        _ => verdict.unwrap_or_default(),
+    let verdict = match review.contract {
+        Contract::Pr => return review.tally.headline(),
+        Contract::Rules => return Scoring::of(review).map(|it| it.headline()).unwrap_or_default(),
+        _ => review.verdict.map(|verdict| verdict.to_string()).unwrap_or_default(),
     };
     let counts =
         [Severity::Critical, Severity::High, Severity::Medium, Severity::Low].map(|level| {

@@ -29,6 +29,7 @@ pub(super) fn describe(worst: &Finding, attachments: &Attachments) -> Rule {
     let summary = match (manual, &worst.source) {
         (Some(manual), _) => manual.summary.to_owned(),
         (None, Source::Seat(_)) => format!("A model's finding: {}", topic(worst.category)),
+        (None, Source::Rule(_)) => format!("The repository's {}", id.replacen('/', " ", 1)),
         (None, Source::Verify) => "The command given to --verify fails with the change".into(),
         (None, _) => format!("A finding of {id}"),
     };
