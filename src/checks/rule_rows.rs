@@ -42,7 +42,7 @@ fn read(file: &FileChange, rules: &Rules, policy: OverridePolicy) -> Outcome {
     for rule in rules.governing(&file.path) {
         let Effect::Flag { severity, detector: Some(detector) } = &rule.effect else { continue };
         let Some(found) = head.find(detector) else {
-            let reason = format!("it is too complex to parse, so rule `{}` did not run", rule.id);
+            let reason = format!("it is too complex to search, so rule `{}` did not run", rule.id);
             outcome.gaps.push(Gap { path: file.path.clone(), kind: GapKind::Unchecked, reason });
             continue;
         };
@@ -91,7 +91,7 @@ impl<'a> Searched<'a> {
         Some(Self { source: Source::new(file, side)?, tree: Default::default() })
     }
 
-    /// At most one match for each first line. `None` if the file could not be parsed.
+    /// At most one match for each first line. `None` if the file could not be searched.
     fn find(&self, detector: &Detector) -> Option<Vec<Lines>> {
         let Source { path, text, language, .. } = self.source;
         let mut found = Vec::new();
@@ -106,7 +106,7 @@ impl<'a> Searched<'a> {
                 if let Some((language, pattern)) = patterns.iter().find(|it| Some(it.0) == language)
                 {
                     let tree = self.tree.get_or_init(|| Tree::parse(*language, path, text));
-                    found = pattern.find(tree.as_ref()?);
+                    found = pattern.find(tree.as_ref()?)?;
                 }
             }
         }

@@ -3,6 +3,7 @@
 //! Only its matcher is used, so an `ast-grep-ignore` comment silences nothing.
 
 use std::borrow::Cow;
+use std::collections::HashSet;
 
 use ast_grep_core::matcher::{PatternBuilder, PatternNode};
 use ast_grep_core::tree_sitter::{LanguageExt, StrDoc};
@@ -15,11 +16,15 @@ use crate::util;
 /// Patterns are built and matched by recursion, which this bounds.
 const MOST_BYTES: usize = 500;
 
+/// The code that fills one hole twice, as in `$A == $A`, is compared by recursion too.
+const DEEPEST_COMPARED: usize = 300;
+
 /// Code with holes, such as `eval($CODE)` or `print($$$)`.
 #[derive(Debug, Clone)]
 pub struct CodePattern {
     /// Its reading by each of the language's grammars that accepts it.
     readings: Vec<(Dialect, Pattern)>,
+    repeats_a_hole: bool,
 }
 
 #[derive(Debug, Clone)]
@@ -43,13 +48,24 @@ impl CodePattern {
         if readings.is_empty() {
             return Err(format!("it is not one expression, statement or item of {}", spec.name));
         }
-        Ok(Self { readings })
+        static NAMED: util::Pattern = util::Pattern::new(r"\$[A-Z][A-Z0-9_]*");
+        let mut seen = HashSet::new();
+        let repeats_a_hole = NAMED.find_iter(code).any(|hole| !seen.insert(hole.as_str()));
+        Ok(Self { readings, repeats_a_hole })
     }
 
-    /// The lines of each match, in file order.
-    pub fn find(&self, tree: &Tree) -> Vec<Lines> {
+    /// The lines of each match, in file order. `None` if the tree is too deep to search.
+    pub fn find(&self, tree: &Tree) -> Option<Vec<Lines>> {
         let mut found = Vec::new();
         for part in &tree.parts {
+            let mut deepest = 0;
+            part.root().traverse(|_, depth| {
+                deepest = depth.max(deepest);
+                self.repeats_a_hole
+            });
+            if deepest > DEEPEST_COMPARED {
+                return None;
+            }
             let parsed_by = part.tree.language();
             for (dialect, pattern) in self.readings.iter().filter(|it| it.0.grammar == *parsed_by) {
                 let (src, tree) = (part.source.to_string(), part.tree.clone());
@@ -60,7 +76,7 @@ impl CodePattern {
                 }));
             }
         }
-        found
+        Some(found)
     }
 }
 
@@ -146,7 +162,7 @@ mod tests {
         let pattern =
             CodePattern::new(language, pattern).unwrap_or_else(|it| panic!("{path}: {it}"));
         let found = pattern.find(&Tree::parse(language, path, &text).unwrap());
-        found.iter().map(|lines| lines.first).collect()
+        found.unwrap().iter().map(|lines| lines.first).collect()
     }
 
     #[test]
@@ -194,5 +210,10 @@ mod tests {
     fn deep_code_is_searched() {
         let code = format!("{}1{}\n", "run(".repeat(10_000), ")".repeat(10_000));
         assert_eq!(first_lines("a.js", "run(1)", &code), [1]);
+        assert_eq!(first_lines("a.js", "$A == $A", "a == b;\nf(a) == f(a);"), [2]);
+
+        let text = Text::new(format!("{} == {code}", code.trim_end()));
+        let tree = Tree::parse(Language::JavaScript, "a.js", &text).unwrap();
+        assert_eq!(CodePattern::new(Language::JavaScript, "$A == $A").unwrap().find(&tree), None);
     }
 }

@@ -13,8 +13,9 @@ const VALIDATORS: &[&Validator] = &[
     &NOTHING_TO_REVIEW,
     // Each contract, beside its renderer.
     &super::round::VALIDATOR,
-    &super::rules::VALIDATOR,
     &super::pr::BODY,
+    // Last, because its contract fixes no layout.
+    &super::rules::VALIDATOR,
 ];
 
 /// A place where a report breaks its contract.
