@@ -200,6 +200,15 @@ impl FileChange {
         runs.take_while(|run| run.start <= lines.last).any(|run| !run.is_empty())
     }
 
+    /// Where a line of the head was at the base. `None` if the change adds it.
+    pub fn line_at_base(&self, line: u32) -> Option<u32> {
+        let before = self.edits.partition_point(|edit| edit.added.start <= line);
+        match self.edits[..before].last() {
+            Some(edit) => Some(edit.removed.end + line.checked_sub(edit.added.end)?),
+            None => Some(line),
+        }
+    }
+
     /// Whether the change adds one of these head lines, or removes lines from between them.
     pub fn touches(&self, lines: Lines) -> bool {
         let next = self.edits.partition_point(|edit| edit.added.end <= lines.first);

@@ -12,6 +12,7 @@ pub enum ScopeKind {
     Uncommitted,
     Staged,
     Unpushed,
+    PullRequest,
     Range,
     Branch,
     Commit,

@@ -65,7 +65,7 @@ pub(super) fn are_old(files: &[FileChange], head: &[Sighting], base: &[Sighting]
     // Left where it was.
     pairs.by(|side, it| match side {
         Side::Head => {
-            Some((it.file, line_at_base(&files[it.file], it.hit.lines.first)?, &it.hit.identity))
+            Some((it.file, files[it.file].line_at_base(it.hit.lines.first)?, &it.hit.identity))
         }
         Side::Base => Some((it.file, it.hit.lines.first, &it.hit.identity)),
     });
@@ -103,14 +103,5 @@ impl<'a> Pairs<'a> {
                 *old = self.base[index].markers.is_empty() || !sighting.markers.is_empty();
             }
         }
-    }
-}
-
-/// Where a line of the head was at the base. `None` if the change adds it.
-fn line_at_base(file: &FileChange, line: u32) -> Option<u32> {
-    let before = file.edits().partition_point(|edit| edit.added.start <= line);
-    match file.edits()[..before].last() {
-        Some(edit) => Some(edit.removed.end + line.checked_sub(edit.added.end)?),
-        None => Some(line),
     }
 }

@@ -6,6 +6,7 @@ use super::{Exit, output, stored};
 use crate::error::{Error, Result};
 use crate::mask::Masker;
 use crate::report::{Dismissal, Review, printable};
+use crate::rules::leave_alone_row;
 use crate::store::Store;
 
 #[derive(Debug, clap::Args)]
@@ -52,7 +53,7 @@ fn dismiss(store: &Store, id: &str, reason: &str, review: &Review) -> Result<Str
     };
     let finding = review.findings.iter().find(|it| it.id == id).ok_or_else(unknown)?.clone();
     let reason = Masker::default().mask(reason.trim()).into_owned();
-    let row = reason.clone();
+    let row = leave_alone_row(&finding.finding, &reason);
     let dismissal = store.edit_dismissals(|all| {
         all.dismissals.retain(|it| {
             (&it.finding.fingerprint, it.finding.title()) != (&finding.fingerprint, finding.title())

@@ -6,6 +6,7 @@ mod history;
 mod input;
 mod model_args;
 mod output;
+mod post;
 mod render;
 mod review;
 mod seat;
@@ -42,6 +43,8 @@ enum Command {
     Review(Box<review::Args>),
     /// Show a stored review again, in any format, with no model call
     Render(render::Args),
+    /// Post a stored review of a pull request, with no model call
+    Post(post::Args),
     /// List, show or prune past reviews
     History(history::Args),
     /// Set a finding aside until its code changes
@@ -80,6 +83,7 @@ fn run(Cli { folder, command }: Cli) -> Result<Exit> {
         Command::Seat(args) => seat::run(*args, &start(folder)?, &cancel_on_signal()?),
         Command::Validate(args) => validate::run(&args, folder, &cancel_on_signal()?),
         Command::Render(args) => render::run(args, folder),
+        Command::Post(args) => post::run(args, folder, &cancel_on_signal()?),
         Command::History(args) => history::run(args, folder),
         Command::Dismiss(args) => dismiss::run(args, folder),
         Command::Explain(args) => explain::run(&args),

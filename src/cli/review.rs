@@ -7,6 +7,7 @@ use std::time::Duration;
 use clap::builder::NonEmptyStringValueParser;
 
 use super::model_args::ModelArgs;
+use super::post::{ForgeArgs, complain_if_failed};
 use super::spinner::Spinner;
 use super::{Exit, output};
 use crate::config::Layer;
@@ -24,6 +25,7 @@ Scopes (the first match wins):
   uncommitted  all work that is not committed, untracked files too
   staged       the index
   unpushed     the commits that the remote lacks
+  NUMBER, URL  a pull request: its head against its merge base
   A..B, A...B  B against its merge base with A
   BRANCH       the branch against its merge base with the default branch
   REVISION     that one commit against its first parent
@@ -92,6 +94,10 @@ pub(super) struct Args {
     #[arg(long, value_name = "last|FILE")]
     since: Option<PathBuf>,
 
+    /// Judge the change against the acceptance criteria in FILE
+    #[arg(long, value_name = "FILE")]
+    spec: Option<PathBuf>,
+
     /// Write nothing to the store
     #[arg(long)]
     no_save: bool,
@@ -124,8 +130,15 @@ pub(super) struct Args {
     #[arg(long, value_name = "DIR", conflicts_with_all = ["model", "seat_command"], help_heading = "Model")]
     exchange: Option<PathBuf>,
 
+    /// Post the review on the pull request
+    #[arg(long, help_heading = "Pull requests")]
+    post: bool,
+
     #[command(flatten)]
     model: ModelArgs,
+
+    #[command(flatten)]
+    forge: ForgeArgs,
 }
 
 pub(super) fn run(args: Args, folder: Option<PathBuf>, cancel: &Cancel) -> Result<Exit> {
@@ -134,7 +147,7 @@ pub(super) fn run(args: Args, folder: Option<PathBuf>, cancel: &Cancel) -> Resul
         words: args.scope,
         base: args.base,
         paths: args.paths,
-        outputs: Vec::new(),
+        ..ScopeRequest::default()
     };
     let start = scope.start()?;
     let output = output::destination(&start, args.output)?;
@@ -165,6 +178,9 @@ pub(super) fn run(args: Args, folder: Option<PathBuf>, cancel: &Cancel) -> Resul
         imports: args.imports,
         verify: args.verify.map(|command| verify(command, args.verify_timeout)).transpose()?,
         since: args.since.map(|path| if path == *"last" { Since::Last } else { Since::File(path) }),
+        spec: args.spec,
+        forge: args.forge.into(),
+        post: args.post,
         above,
         below: Layer::from_user_file()?,
         mode: if args.dry_run { Mode::DryRun } else { exchange.map_or(Mode::Ask, Mode::Exchange) },
@@ -187,6 +203,7 @@ pub(super) fn run(args: Args, folder: Option<PathBuf>, cancel: &Cancel) -> Resul
         return Ok(Exit::Incomplete);
     }
     Ok(match review.status() {
+        _ if complain_if_failed(&review) => Exit::Incomplete,
         Status::Incomplete => Exit::Incomplete,
         Status::Empty if !args.allow_empty => Exit::NothingToReview,
         _ if fails => Exit::Failed,

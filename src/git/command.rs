@@ -69,6 +69,22 @@ impl Git {
         self
     }
 
+    /// Passes settings through the environment, where no listing of processes shows them.
+    pub fn with_settings<'a>(
+        mut self,
+        settings: impl IntoIterator<Item = (&'a str, &'a str)>,
+    ) -> Self {
+        let mut count =
+            std::env::var("GIT_CONFIG_COUNT").map_or(0, |count| count.parse().unwrap_or(0_u32));
+        for (key, value) in settings {
+            self = self
+                .with(format!("GIT_CONFIG_KEY_{count}"), key)
+                .with(format!("GIT_CONFIG_VALUE_{count}"), value);
+            count = count.saturating_add(1);
+        }
+        self.with("GIT_CONFIG_COUNT", count.to_string())
+    }
+
     pub fn in_folder(mut self, folder: &Path) -> Self {
         folder.clone_into(&mut self.folder);
         self

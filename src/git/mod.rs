@@ -8,6 +8,7 @@ mod diff;
 mod head;
 mod messages;
 mod objects;
+mod pull;
 mod repo;
 mod scope;
 mod snapshot;
@@ -16,6 +17,7 @@ mod work_tree;
 
 pub use diff::SizeLimits;
 pub use messages::MOST_MESSAGES;
+pub use pull::{Fetch, PullEnds};
 pub use repo::{Id, Repo};
 pub use scope::{Pinned, ScopeRequest};
 pub use trusted::Trusted;

@@ -10,6 +10,7 @@ use super::api::{Api, PROVIDERS, Provider};
 use super::command::SeatCommand;
 use super::{Access, Model};
 use crate::error::{Error, Result};
+use crate::http::variable;
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum ModelSpec {
@@ -125,8 +126,4 @@ impl fmt::Display for ModelSpec {
             Self::Command(_) => out.write_str("seat-command"),
         }
     }
-}
-
-fn variable(name: &str) -> Option<String> {
-    Some(std::env::var(name).ok()?.trim().to_owned()).filter(|value| !value.is_empty())
 }

@@ -1,11 +1,13 @@
 //! The review record, and the formats that show it. A format adds no fact of its own.
 
 mod attachments;
+mod criterion;
 mod escape;
 mod github;
 mod html;
 mod interim;
 mod patch;
+mod post;
 mod pr;
 mod record;
 mod round;
@@ -20,6 +22,8 @@ mod validate;
 mod wording;
 
 pub use attachments::{Attachments, Manual};
+pub use criterion::{Criterion, CriterionStatus};
+pub use post::{Anchor, Draft, ForgeKind, Inline, Marker, Posting, PullRecord};
 pub use escape::{json, printable, visible};
 pub use interim::{DryRun, PendingSeat, SeatEstimate, Waiting};
 pub use patch::{Original, Suggestions};

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Dismissal, Memory, Round};
+use super::{Criterion, Dismissal, Memory, PullRecord, Round};
 use crate::change::{ChangeKind, Scope};
 use crate::finding::{Finding, Gate, Override, Severity};
 use crate::triage::Tier;
@@ -33,10 +33,12 @@ pub struct Review {
     pub(crate) unverified: Vec<Unverified>,
     pub(crate) overrides: Vec<Override>,
     pub(crate) notes: Vec<Note>,
-    pub(crate) criteria: Vec<serde_json::Value>,
+    pub(crate) criteria: Vec<Criterion>,
     pub(crate) usage: Usage,
     #[serde(skip)]
     pub(crate) attachments: super::Attachments,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) pull: Option<PullRecord>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) rules: Option<super::RulesRecord>,
     #[serde(default, skip_serializing_if = "Option::is_none")]

@@ -105,6 +105,9 @@ fn diagnostic(accepted: &AcceptedFinding, contract: Contract, colour: Colour) ->
 
 fn footer(review: &Review, colour: Colour) -> String {
     let mut rows: Vec<(&str, String)> = Vec::new();
+    rows.extend(review.criteria.iter().map(|it| {
+        (it.status.name(), format!("{} of {}, {}: {}", it.id, it.source, it.text, it.reason))
+    }));
     rows.extend(review.unverified.iter().map(|item| ("unverified", item.text.clone())));
     rows.extend(review.overrides.iter().map(|marker| {
         let subject = wording::override_subject(marker);

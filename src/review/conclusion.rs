@@ -5,7 +5,8 @@ use crate::verdict::{Contract, Playbook, Tally};
 
 pub fn conclude(review: &mut Review) {
     let classes = review.findings.iter().map(|accepted| accepted.severity().into());
-    review.tally = Tally::of(classes, review.unverified.len());
+    let unmet = review.criteria.iter().filter_map(|criterion| Some(criterion.severity()?.into()));
+    review.tally = Tally::of(classes.chain(unmet), review.unverified.len());
     if review.status != Status::Empty {
         (review.verdict, review.score) = (Some(review.tally.verdict()), Some(review.tally.score()));
     }

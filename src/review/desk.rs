@@ -31,6 +31,8 @@ pub(super) struct Desk<'a> {
     pub masker: &'a Masker,
     /// The start of every prompt.
     pub shared: String,
+    /// What a reviewer of whole files is asked besides its review.
+    pub brief: String,
     /// How many bytes of files a seat has room for.
     pub budget: usize,
 }
@@ -94,6 +96,7 @@ impl<'a> Desk<'a> {
             _ => Focus::General,
         };
         material += &self.briefing.for_reviewer(&paths);
+        material += if *job == Job::Review { &self.brief } else { "" };
         material += &review_task(focus, self.triage);
         Seat::new(name, Role::Review, &self.shared, material)
     }

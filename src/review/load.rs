@@ -15,7 +15,7 @@ use crate::change::{
 use crate::config::{Config, Layer, REPOSITORY_FILE};
 use crate::context::{Background, Guidance, is_guide};
 use crate::error::{Error, Result};
-use crate::git::{Pinned, Repo, SizeLimits, Trusted};
+use crate::git::{Pinned, PullEnds, Repo, ScopeRequest, SizeLimits, Trusted};
 use crate::process::Cancel;
 use crate::report::Note;
 use crate::rules::{Rules, is_rules_file};
@@ -65,14 +65,14 @@ impl Loaded {
 /// A repository, and the part of it that may configure the review.
 type Source<'a> = Option<(&'a Repo, &'a Trusted)>;
 
-pub(super) fn load(request: &Request, cancel: &Cancel) -> Result<Loaded> {
+pub(super) fn load(request: &Request, pull: Option<PullEnds>, cancel: &Cancel) -> Result<Loaded> {
     if let Some(path) = &request.patch {
         let surroundings = request.scope.surroundings(cancel)?;
         let source = surroundings.as_ref().map(|(repo, trusted)| (repo, trusted));
         let loaded = load_patch(request, path, source)?;
         return Ok(Loaded { origin: Origin::Patch(surroundings.map(Box::new)), ..loaded });
     }
-    let resolved = request.scope.resolve(cancel)?;
+    let resolved = ScopeRequest { pull, ..request.scope.clone() }.resolve(cancel)?;
     let config = configure(request, Some((&resolved.repo, resolved.trusted())))?;
     let pinned = Arc::new(resolved.pin(config.sizes.file_bytes)?);
     let change = pinned.read_change(config.sizes)?;

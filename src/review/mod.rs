@@ -4,15 +4,18 @@ mod attach;
 mod citations;
 mod conclusion;
 mod coverage;
+mod criteria;
 mod desk;
 mod gates;
 mod imports;
 mod load;
 mod panel;
+mod pull;
 mod reading;
 mod record;
 mod rounds;
 mod rules;
+mod setting;
 mod verify;
 mod vetting;
 
@@ -25,18 +28,21 @@ pub use self::conclusion::conclude;
 use self::imports::Imports;
 pub use self::load::{input_name, read_input};
 use self::panel::{Panel, Sitting};
+pub use self::pull::post_stored;
 use self::record::{Parts, Past};
 pub use self::rounds::Since;
 use self::rounds::{Previous, Tracer};
+use self::setting::Setting;
 use crate::change::ScopeKind;
 use crate::checks::{self, Level, OverridePolicy, Settings};
 use crate::config::{Config, Layer};
 use crate::error::{Error, Result};
+use crate::forge::ForgeChoice;
 use crate::git::ScopeRequest;
 use crate::mask::Masker;
 use crate::pipeline::Progress;
 use crate::process::Cancel;
-use crate::report::{DryRun, Format, Note, Review, Status, Waiting};
+use crate::report::{Criterion, DryRun, Format, Note, Review, Status, Waiting};
 use crate::store::{Saving, Store};
 use crate::triage::{self, Asked};
 
@@ -55,6 +61,10 @@ pub struct Request {
     /// Settings that the repository's beat.
     pub below: Layer,
     pub since: Option<Since>,
+    /// A file of acceptance criteria.
+    pub spec: Option<PathBuf>,
+    pub forge: ForgeChoice,
+    pub post: bool,
     pub mode: Mode,
     /// The formats that the review will be shown in.
     pub formats: Vec<Format>,
@@ -93,13 +103,19 @@ pub enum Outcome {
 
 pub fn run(request: &Request, progress: &dyn Progress, cancel: &Cancel) -> Result<Outcome> {
     progress.stage("reading the change");
-    let loaded = load::load(request, cancel)?;
+    let (opened, ends) = pull::of_scope(request, cancel)?.unzip();
+    if request.post && opened.is_none() {
+        return Err(Error::new("`--post` needs a pull request", "name one by its number or URL"));
+    }
+    let loaded = load::load(request, ends, cancel)?;
+    let mut setting = Setting::read(request, &loaded, opened)?;
     let config = &loaded.config;
 
     progress.stage("running the checks");
     let settings = check_settings(config, loaded.scope.kind)?;
     let mut checked = rules::check(&loaded, &settings);
     let mut masker = Masker::for_change(&loaded.change);
+    setting.opened.iter().flat_map(|opened| &opened.token).for_each(|token| masker.learn(token));
     let mut imports = Imports::read(request, &loaded, &masker)?;
     checked.findings.append(&mut imports.findings);
     let silenced = rules::silence(&mut checked.findings, &loaded.rules);
@@ -111,8 +127,8 @@ pub fn run(request: &Request, progress: &dyn Progress, cancel: &Cancel) -> Resul
     let store = loaded.git_dir.as_deref().map(|git_dir| Store::new(git_dir, saving));
     let (known, store) = (&checked.findings, store.as_ref());
     let tracer = Tracer { loaded: &loaded, masker: &masker };
-    let find = |since| Previous::find(since, request, &tracer, store, &triage);
-    let previous = request.since.as_ref().map(find).transpose()?.flatten();
+    let earlier = rounds::earlier(request, &loaded, store, setting.around.posted.take())?;
+    let previous = earlier.map(|review| Previous::of(review, &tracer, &triage)).transpose()?;
     previous.iter().for_each(|previous| previous.spare(&mut triage));
     let previous = previous.as_ref();
     let panel = Panel {
@@ -121,6 +137,7 @@ pub fn run(request: &Request, progress: &dyn Progress, cancel: &Cancel) -> Resul
         triage: &triage,
         known,
         previous,
+        setting: &setting,
         store,
         progress,
         cancel,
@@ -163,11 +180,19 @@ pub fn run(request: &Request, progress: &dyn Progress, cancel: &Cancel) -> Resul
             "No earlier review of this branch is stored, so this is a first round.",
         ));
     }
-    let dismissals = store.map(Store::dismissals).transpose()?.unwrap_or_default().dismissals;
+    let mut dismissals = store.map(Store::dismissals).transpose()?.unwrap_or_default().dismissals;
+    dismissals.append(&mut setting.around.dismissals);
     let past = Past { previous, dismissals, request, settings: &settings };
     let parts =
         Parts { checked, silenced, imports, reading, notes, tier: triage.tier, model, usage };
-    let mut review = record::assemble(&loaded, parts, past, &masker)?;
+    let mut review = record::assemble(&loaded, parts, &setting, past, &masker)?;
+    if let Some(opened) = &setting.opened {
+        setting.around.record(opened, &mut review, &loaded.change, &masker);
+        if request.post && review.status != Status::Empty {
+            progress.stage("posting");
+            opened.post(&mut review);
+        }
+    }
     if let Some(store) = store.filter(|_| review.status != Status::Empty) {
         store.save_review(&review);
         review.notes.extend(
@@ -175,7 +200,12 @@ pub fn run(request: &Request, progress: &dyn Progress, cancel: &Cancel) -> Resul
         );
     }
     attach::attach(&mut review, &request.formats, &loaded, &masker)?;
-    let fails = review.findings.iter().any(|accepted| config.fail_on.fails(&accepted.finding));
+    let fails = review.findings.iter().any(|accepted| config.fail_on.fails(&accepted.finding))
+        || review
+            .criteria
+            .iter()
+            .filter_map(Criterion::severity)
+            .any(|it| config.fail_on.fails_unmet(it));
     Ok(Outcome::Reviewed { review: review.into(), fails })
 }
 

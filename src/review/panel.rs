@@ -7,6 +7,7 @@ use super::desk::Desk;
 use super::load::Loaded;
 use super::reading::{self, Reading};
 use super::rounds::Previous;
+use super::setting::Setting;
 use super::vetting::Vetting;
 use super::{Mode, Request};
 use crate::change::{Change, FileChange};
@@ -35,6 +36,7 @@ pub(super) struct Panel<'a> {
     /// What the checks found.
     pub known: &'a [Finding],
     pub previous: Option<&'a Previous>,
+    pub setting: &'a Setting,
     pub store: Option<&'a Store>,
     pub progress: &'a dyn Progress,
     pub cancel: &'a Cancel,
@@ -63,7 +65,7 @@ impl Panel<'_> {
         let listings: HashMap<&str, &Listing> =
             listings.iter().map(|it| (it.file.path.as_str(), it)).collect();
         let background = self.loaded.background()?;
-        let shared = background.shared(masker);
+        let shared = background.shared(masker) + &self.setting.shared(masker);
         let desk = Desk {
             triage: self.triage,
             shown: &shown,
@@ -79,6 +81,7 @@ impl Panel<'_> {
             masker,
             budget: config.spending.material_bytes(shared.len()),
             shared,
+            brief: self.setting.brief(masker),
         };
 
         let tree = [&scope.base, &scope.head, &scope.snapshot]

@@ -6,11 +6,13 @@ use std::collections::BTreeMap;
 use super::Request;
 use super::conclusion::conclude;
 use super::coverage::{self, Accounts};
+use super::criteria;
 use super::gates;
 use super::imports::Imports;
 use super::load::Loaded;
 use super::reading::Reading;
 use super::rounds::{Cleared, Evidence, Previous, Tracer, remember, set_aside};
+use super::setting::Setting;
 use crate::change::{Change, FileChange};
 use crate::checks::{self, Outcome, Settings};
 use crate::context::masked;
@@ -55,6 +57,7 @@ pub(super) struct Past<'a> {
 pub(super) fn assemble(
     loaded: &Loaded,
     parts: Parts,
+    setting: &Setting,
     past: Past,
     masker: &Masker,
 ) -> Result<Review> {
@@ -85,6 +88,13 @@ pub(super) fn assemble(
     reading
         .rejected
         .extend(overridden.map(|finding| Rejected::of(finding, "an override answers it")));
+    let mut criteria = setting.criteria.clone();
+    let earlier = past.previous.map_or(&[][..], Previous::criteria);
+    unverified.extend(criteria::judge(&mut criteria, &reading.replies, earlier));
+    unverified.extend(setting.around.unverified.iter().cloned());
+    notes.extend(
+        setting.around.notes.iter().cloned().chain(setting.around.judgements(&reading.replies)),
+    );
     notes.extend(imports.notes);
     notes.extend(loaded.notes.iter().cloned().chain(reading.notes).chain(own_notes));
 
@@ -119,7 +129,8 @@ pub(super) fn assemble(
         unverified,
         overrides: checked.overrides,
         notes,
-        criteria: Vec::new(),
+        criteria,
+        pull: None,
         usage,
         rules: super::rules::record(loaded, &reading.replies),
         attachments: Default::default(),

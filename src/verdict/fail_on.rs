@@ -21,6 +21,11 @@ pub enum FailOn {
 }
 
 impl FailOn {
+    /// Whether an unmet criterion of this severity does. It is a seat's judgement, and no check's.
+    pub fn fails_unmet(self, severity: Severity) -> bool {
+        self == Self::NeedsFixes || self == Self::Blocked && severity >= Severity::High
+    }
+
     pub fn fails(self, finding: &Finding) -> bool {
         match self {
             Self::NeedsFixes => finding.severity >= Severity::Medium,

@@ -147,7 +147,7 @@ fn a_late_nit_is_deferred_and_a_late_bug_or_a_nit_on_new_code_is_not() {
 #[test]
 fn the_report_is_compact_until_a_new_blocker_appears() {
     let sandbox = Sandbox::on_feature(&[]);
-    for contract in ["pr", "staff", "security"] {
+    for contract in ["pr", "rules", "staff", "security"] {
         let report = |since: &[&str]| {
             sandbox
                 .run(&[&["review", "--format", "markdown", "--contract", contract], since].concat())

@@ -199,7 +199,7 @@ fn unclear_scopes_are_refused() {
     sandbox.review(&["nowhere"]).assert_refused(&["`nowhere`"]);
     sandbox.review(&["main..nowhere"]).assert_refused(&["`nowhere`"]);
     sandbox.review(&["main", "feature"]).assert_refused(&["A..B"]);
-    sandbox.review(&["123"]).assert_refused(&["pull request"]);
+    sandbox.review(&["123"]).assert_refused(&["pull request", "--forge"]);
     sandbox.review(&["-C", "nowhere"]).assert_refused(&["nowhere"]);
     sandbox.git(&["tag", "feature", "main"]);
     sandbox.review(&["feature"]).assert_refused(&["both a branch and a tag", "refs/heads/feature"]);

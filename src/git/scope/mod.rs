@@ -9,7 +9,7 @@ use std::sync::OnceLock;
 use self::revisions::{Revisions, Target};
 use super::head::Index;
 use super::snapshot::{Selection, Snapshot};
-use super::{Id, Repo, Trusted};
+use super::{Id, PullEnds, Repo, Trusted};
 use crate::change::{Scope, ScopeKind, Version};
 use crate::error::{Error, Result};
 use crate::process::Cancel;
@@ -25,6 +25,8 @@ pub struct ScopeRequest {
     pub paths: Vec<String>,
     /// Files and folders that this run writes or imports, which are never reviewed.
     pub outputs: Vec<PathBuf>,
+    /// The pull request that the words stand for, once it is fetched.
+    pub pull: Option<PullEnds>,
 }
 
 /// A scope whose commits are known, but whose uncommitted work has not been read: how much of
@@ -101,6 +103,7 @@ impl ScopeRequest {
         };
         let revisions = Revisions::new(&repo, self.base.as_deref())?;
         let target = match &self.words[..] {
+            _ if let Some(pull) = &self.pull => Some(revisions.pull(pull)?),
             [] => Some(revisions.working()?),
             [word] => revisions.target(word)?,
             _ => None,
@@ -109,7 +112,11 @@ impl ScopeRequest {
             (Some(target), _) => {
                 let pathspecs = paths::pathspecs(&repo, &start, &self.paths)?;
                 let selection = Selection { within: pathspecs.clone(), ..self.selection(&repo) };
-                let branch = revisions.branch_of(self.words.first().map(String::as_str));
+                let branch = self
+                    .pull
+                    .as_ref()
+                    .map(|pull| pull.branch.clone())
+                    .or_else(|| revisions.branch_of(self.words.first().map(String::as_str)));
                 Ok(Resolved { repo, target, branch, selection, pathspecs })
             }
             (None, Some((word, _))) if self.words.len() == 1 => Err(revisions.unknown(word)),

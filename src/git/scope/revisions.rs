@@ -5,7 +5,7 @@ use crate::change::ScopeKind;
 use crate::error::{Error, Result};
 use crate::git::branches::{Branch, Branches};
 use crate::git::repo::SHALLOW_HELP;
-use crate::git::{Id, Repo, Trusted};
+use crate::git::{Id, PullEnds, Repo, Trusted};
 
 /// The two ends of a scope.
 #[derive(Debug)]
@@ -83,6 +83,18 @@ impl<'a> Revisions<'a> {
         .map(Some)
     }
 
+    pub fn pull(&self, pull: &PullEnds) -> Result<Target> {
+        let base = self
+            .base
+            .clone()
+            .unwrap_or(Named { name: pull.base_branch.clone(), id: pull.base.clone() });
+        self.between(
+            ScopeKind::PullRequest,
+            &base,
+            Named { name: format!("pull request {}", pull.number), id: pull.head.clone() },
+        )
+    }
+
     /// The branch that a scope's word is about.
     pub fn branch_of(&self, word: Option<&str>) -> Option<String> {
         let branch = match word.map(|word| range_ends(word).map_or(word, |[_, to]| to)) {
@@ -103,14 +115,6 @@ impl<'a> Revisions<'a> {
 
     /// The error for a word that names nothing.
     pub fn unknown(&self, word: &str) -> Error {
-        let is_number = word.trim_start_matches('#').parse::<u32>().is_ok();
-        if is_number || word.contains("://") {
-            let help = "fetch its branch and review that: `proofmark review BRANCH --base TARGET`";
-            return Error::new(
-                format!("`{word}` looks like a pull request, and no forge can be read"),
-                help,
-            );
-        }
         let is_missing = |end: &&str| matches!(self.find(end), Ok(None));
         let word =
             range_ends(word).and_then(|ends| ends.into_iter().find(is_missing)).unwrap_or(word);

@@ -2,11 +2,9 @@
 
 mod chat;
 mod cut;
-mod http;
 mod messages;
 mod protocol;
 mod providers;
-mod proxy;
 mod responses;
 mod status;
 #[cfg(test)]
@@ -19,15 +17,12 @@ use std::time::{Duration, Instant};
 pub use providers::{PROVIDERS, Provider};
 
 use super::{Answer, Call, Conversation, Failure, Model, Tool};
+use crate::http::{Client, Environment, Request};
 use crate::util::bytes_in_words;
-use http::Client;
 use providers::Need;
 use status::Setback;
 
 const RETRIES: u32 = 2;
-
-/// Gives a variable's value, unless it is unset or blank.
-pub(super) type Environment<'a> = &'a dyn Fn(&str) -> Option<String>;
 
 pub(super) struct Api {
     provider: &'static Provider,
@@ -60,8 +55,8 @@ impl Api {
             Some(key) if !key.bytes().all(|byte| matches!(byte, b' '..=b'~')) => Err(Failure::Key(
                 format!("the key holds a line break or another odd character; {key_advice}"),
             )),
-            _ => proxy::for_url(base_url, environment)
-                .map(|proxy| Client::new(endpoint(base_url, provider.protocol.path()), proxy)),
+            _ => Client::new(endpoint(base_url, provider.protocol.path()), environment)
+                .map_err(Failure::Other),
         };
         Self { provider, name: name.into(), client, key, key_advice, rejects_tools: false.into() }
     }
@@ -88,7 +83,16 @@ impl Api {
         let (protocol, body) = (self.provider.protocol, self.body(conversation, tools));
         let ticket = call.meter.admit(body.len() as u64 / 4).map_err(Setback::Final)?;
         let headers = self.key().map(|key| protocol.headers(key)).unwrap_or_default();
-        let response = client.post(&headers, &body, call);
+        let response = client.send(
+            Request {
+                path: "",
+                headers: &headers,
+                body: Some(body),
+                deadline: call.deadline,
+                most_bytes: call.reply_bytes,
+            },
+            call.cancel,
+        );
         let response = response.ok_or(Setback::Final(Failure::TimedOut))?.map_err(|error| {
             let cause = format!(
                 "cannot reach {} ({error}); check the network and `--base-url`",

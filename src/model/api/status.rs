@@ -4,8 +4,8 @@ use std::time::{Duration, SystemTime};
 
 use serde_json::Value;
 
-use super::http::Response;
 use crate::change::Text;
+use crate::http::Response;
 use crate::model::Failure;
 use crate::model::json::Lenient;
 use crate::model::wording::{BAD_KEY, CREDIT, NO_TOOLS, OVERFLOW, excerpt, says};

@@ -81,6 +81,14 @@ fn remarks(review: &Review) -> Vec<String> {
         markdown(&review.scope.to_string()),
         wording::coverage_line(review)
     )];
+    lines.extend(review.criteria.iter().map(|it| {
+        format!(
+            "- Criterion {}: {} — {}",
+            it.status.name(),
+            markdown(&it.text),
+            markdown(&it.reason)
+        )
+    }));
     lines.extend(
         review.unverified.iter().map(|item| format!("- Unverified: {}", markdown(&item.text))),
     );

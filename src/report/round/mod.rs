@@ -93,7 +93,27 @@ impl Memory {
     }
 }
 
+impl Round {
+    /// Whether the finding with this id is new, or back.
+    pub fn is_news(&self, id: &String) -> bool {
+        self.new.contains(id)
+            || self
+                .earlier
+                .iter()
+                .any(|it| it.disposition == Disposition::Regressed && it.now.as_ref() == Some(id))
+    }
+}
+
 impl Review {
+    /// The findings that this review, or a round before it, resolved.
+    pub(crate) fn ever_resolved(&self) -> impl Iterator<Item = &AcceptedFinding> {
+        let earlier = self.round.iter().flat_map(|round| &round.earlier);
+        earlier
+            .filter(|it| it.disposition == Disposition::Resolved)
+            .map(|it| &it.finding)
+            .chain(&self.memory.closed)
+    }
+
     /// The round, if its compact report serves: a blocker that is new, or back, gets the full one.
     pub(super) fn compact_round(&self) -> Option<&Round> {
         let round = self.round.as_ref()?;

@@ -166,15 +166,6 @@ impl Previous {
     }
 }
 
-/// The findings that `review`, or a round before it, resolved.
-pub(super) fn ever_resolved(review: &Review) -> impl Iterator<Item = &AcceptedFinding> {
-    let earlier = review.round.iter().flat_map(|round| &round.earlier);
-    earlier
-        .filter(|it| it.disposition == Disposition::Resolved)
-        .map(|it| &it.finding)
-        .chain(&review.memory.closed)
-}
-
 /// Why a finding that nobody repeated is resolved; or else where it now stands, and why.
 type Standing = std::result::Result<String, (Finding, String)>;
 

@@ -21,7 +21,7 @@ use super::load::{Loaded, input_name, read_input};
 use crate::change::Text;
 use crate::error::{Error, Result};
 use crate::finding::Finding;
-use crate::report::Review;
+use crate::report::{Criterion, Review};
 use crate::store::{Store, review_in};
 use crate::triage::Triage;
 
@@ -44,43 +44,24 @@ pub(super) struct Previous {
 }
 
 impl Previous {
-    /// `None` when no review of this branch is stored.
-    pub fn find(
-        since: &Since,
-        request: &Request,
-        tracer: &Tracer,
-        store: Option<&Store>,
-        triage: &Triage,
-    ) -> Result<Option<Self>> {
+    pub fn of(review: Review, tracer: &Tracer, triage: &Triage) -> Result<Self> {
         let loaded = tracer.loaded;
-        let review = match (since, store) {
-            (Since::File(path), _) => {
-                let name = input_name(path);
-                let bytes = read_input(&request.scope.start()?, path, loaded.config.sizes)
-                    .map_err(|error| {
-                        Error::new(
-                            format!("cannot read {name}: {error}"),
-                            "give `--since` a JSON record, or `last`",
-                        )
-                    })?;
-                Some(review_in(&Text::decode(bytes), &name)?)
-            }
-            (Since::Last, Some(store)) => last_of_branch(store, loaded)?,
-            (Since::Last, None) => None,
-        };
-        let Some(review) = review else { return Ok(None) };
         // A shallower reading, or one under another playbook, does not stand in for this one.
         let is_comparable = review.contract == loaded.config.contract && review.tier >= triage.tier;
         let settled =
             if is_comparable { memory::settled(&review, &loaded.change) } else { BTreeSet::new() };
         let deferred = review.round.iter().flat_map(|round| &round.deferred);
-        Ok(Some(Self {
+        Ok(Self {
             findings: tracer.trace(review.findings.iter(), Some(&review))?,
             deferred: tracer.trace(deferred, Some(&review))?,
-            closed: tracer.trace(disposition::ever_resolved(&review), Some(&review))?,
+            closed: tracer.trace(review.ever_resolved(), Some(&review))?,
             settled,
             review,
-        }))
+        })
+    }
+
+    pub fn criteria(&self) -> &[Criterion] {
+        &self.review.criteria
     }
 
     /// Takes the settled files off the seats' hands.
@@ -109,6 +90,33 @@ impl Previous {
             .filter(is_near_an_edit)
             .cloned()
             .collect()
+    }
+}
+
+/// The review that this one follows, if any. What was posted is what a pull request's readers have
+/// seen, so a post always follows that.
+pub(super) fn earlier(
+    request: &Request,
+    loaded: &Loaded,
+    store: Option<&Store>,
+    posted: Option<Review>,
+) -> Result<Option<Review>> {
+    match (&request.since, store) {
+        (Some(Since::File(path)), _) => {
+            let name = input_name(path);
+            let bytes = read_input(&request.scope.start()?, path, loaded.config.sizes).map_err(
+                |error| {
+                    Error::new(
+                        format!("cannot read {name}: {error}"),
+                        "give `--since` a JSON record, or `last`",
+                    )
+                },
+            )?;
+            review_in(&Text::decode(bytes), &name).map(Some)
+        }
+        _ if request.post => Ok(posted),
+        (Some(Since::Last), Some(store)) => Ok(last_of_branch(store, loaded)?.or(posted)),
+        _ => Ok(None),
     }
 }
 

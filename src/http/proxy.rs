@@ -6,10 +6,9 @@ use ureq::http::Uri;
 use ureq::{Proxy, ProxyProtocol};
 
 use super::Environment;
-use crate::model::Failure;
 
 /// A proxy that cannot be used is a failure: going round it is not what the user asked for.
-pub(super) fn for_url(url: &str, environment: Environment) -> Result<Option<Proxy>, Failure> {
+pub(super) fn for_url(url: &str, environment: Environment) -> Result<Option<Proxy>, String> {
     let url: Uri = url.parse().unwrap_or_default();
     let read = |name: &str| {
         [name.to_owned(), name.to_uppercase()]
@@ -33,9 +32,9 @@ pub(super) fn for_url(url: &str, environment: Environment) -> Result<Option<Prox
             Ok(Some(proxy))
         }
         // The value is left out, since it may hold a password.
-        _ => Err(Failure::Other(format!(
+        _ => Err(format!(
             "{variable} is not the URL of an HTTP proxy; correct it, or add {host} to NO_PROXY"
-        ))),
+        )),
     }
 }
 
@@ -70,7 +69,7 @@ fn holds(network: &str, address: IpAddr) -> Option<bool> {
 mod tests {
     use super::*;
 
-    fn chosen(url: &str, variables: &[(&str, &str)]) -> Result<Option<u16>, Failure> {
+    fn chosen(url: &str, variables: &[(&str, &str)]) -> Result<Option<u16>, String> {
         let read = |name: &str| variables.iter().find(|it| it.0 == name).map(|it| it.1.to_owned());
         Ok(for_url(url, &read)?.map(|proxy| proxy.port()))
     }
@@ -105,7 +104,7 @@ mod tests {
     #[test]
     fn an_unusable_proxy_is_named_but_not_shown() {
         let failure = chosen("https://a.test", &[("HTTPS_PROXY", "socks5://hidden.test")]);
-        let message = failure.unwrap_err().to_string();
+        let message = failure.unwrap_err();
         assert!(message.contains("HTTPS_PROXY") && !message.contains("hidden"), "{message}");
     }
 }

@@ -1,0 +1,79 @@
+//! Gitea and Forgejo, whose API is GitHub's but for reviews.
+
+use serde_json::{Value, json};
+
+use super::github::{Github, comment_of, in_order};
+use super::{Answer, Author, Comment, Forge, JobState, Pull, Refusal, text};
+use crate::change::Side;
+use crate::report::{Draft, Inline};
+
+pub(super) struct Gitea(pub Github);
+
+impl Gitea {
+    fn reviews(&self) -> Answer<Vec<Value>> {
+        self.0.rest.all(&self.0.pull_path("/reviews"))
+    }
+}
+
+impl Forge for Gitea {
+    fn pull(&self) -> Answer<Pull> {
+        self.0.pull()
+    }
+
+    fn issue(&self, number: u64) -> Answer<String> {
+        self.0.issue(number)
+    }
+
+    fn jobs(&self, commit: &str) -> Answer<Vec<(String, JobState)>> {
+        self.0.statuses(commit)
+    }
+
+    fn comments(&self) -> Answer<Vec<Comment>> {
+        let mut all = Vec::new();
+        for review in self.reviews()?.into_iter().filter(|review| review["state"] != "PENDING") {
+            if let Some(id) = review["id"].as_u64().filter(|_| review["comments_count"] != 0) {
+                let inline =
+                    self.0.rest.get(&self.0.pull_path(&format!("/reviews/{id}/comments")))?;
+                all.extend(inline.as_array().cloned().unwrap_or_default());
+            }
+            all.push(review);
+        }
+        all.extend(self.0.conversation()?);
+        Ok(in_order(all.iter().map(|it| comment_of(it, "position"))))
+    }
+
+    fn account(&self) -> Answer<String> {
+        self.0.rest.get("/user").map(|user| text(&user["login"]))
+    }
+
+    /// Only an administrator may ask after another's permission; anyone may list who can be
+    /// assigned, and that takes write access.
+    fn can_write(&self, author: &Author) -> Answer<bool> {
+        self.0.can_write(author).or_else(|_| {
+            let writers = self.0.rest.get(&format!("{}/assignees", self.0.repo))?;
+            Ok(writers.as_array().into_iter().flatten().any(|user| user["login"] == author.name))
+        })
+    }
+
+    /// It takes any anchor, even a wrong one, and a comment has just one line.
+    fn post(&self, draft: &Draft) -> Answer<String> {
+        let account = self.account()?;
+        if self
+            .reviews()?
+            .iter()
+            .any(|review| review["state"] == "PENDING" && review["user"]["login"] == account)
+        {
+            return Err(Refusal::pending_draft());
+        }
+        let comment = |Inline { anchor, body }: &Inline| {
+            let position = if anchor.side == Side::Head { "new_position" } else { "old_position" };
+            json!({"path": anchor.path, "body": body, position: anchor.first})
+        };
+        let comments: Vec<Value> = draft.inline.iter().map(comment).collect();
+        let review = json!({"commit_id": draft.commit, "event": "COMMENT", "body": draft.body, "comments": comments});
+        self.0
+            .rest
+            .post(&self.0.pull_path("/reviews"), &review)
+            .map(|review| text(&review["html_url"]))
+    }
+}

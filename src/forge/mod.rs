@@ -1,0 +1,162 @@
+//! Pull requests on GitHub, GitLab and Gitea, behind one interface. Wire formats stay in here.
+
+mod address;
+mod event;
+mod gitea;
+mod github;
+mod gitlab;
+mod rest;
+mod token;
+
+use std::collections::HashMap;
+
+pub use address::{Address, ForgeChoice, Reference};
+pub use event::event;
+pub use token::token;
+
+use self::rest::Rest;
+use crate::change::{Lines, Side};
+use crate::error::Error;
+use crate::process::Cancel;
+use crate::report::{Draft, ForgeKind};
+
+pub type Answer<T> = Result<T, Refusal>;
+
+/// One pull request on a forge.
+pub trait Forge {
+    fn pull(&self) -> Answer<Pull>;
+
+    /// The title and text of an issue of the same project.
+    fn issue(&self, number: u64) -> Answer<String>;
+
+    /// Each CI job of a commit, by name.
+    fn jobs(&self, commit: &str) -> Answer<Vec<(String, JobState)>>;
+
+    /// Reviews, inline comments and the conversation, oldest first.
+    fn comments(&self) -> Answer<Vec<Comment>>;
+
+    /// The name that the token posts under.
+    fn account(&self) -> Answer<String>;
+
+    fn can_write(&self, author: &Author) -> Answer<bool>;
+
+    /// The forge's own hunks of each file, if it says. A comment outside them would be refused.
+    fn hunks(&self) -> Answer<Option<Hunks>> {
+        Ok(None)
+    }
+
+    /// Posts one review that neither approves nor blocks, and gives its URL.
+    fn post(&self, draft: &Draft) -> Answer<String>;
+}
+
+pub type Hunks = HashMap<String, Vec<(Side, Lines)>>;
+
+#[derive(Debug, Clone, Default)]
+pub struct Pull {
+    pub url: String,
+    pub title: String,
+    pub description: String,
+    pub head: String,
+    pub branch: String,
+    pub base_branch: String,
+    /// For one that is no longer open, the base as it then was: by now the branch may hold it.
+    pub closed_base: Option<String>,
+    /// Where the base repository can be fetched from.
+    pub clone_url: Option<String>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum JobState {
+    Passed,
+    Failed,
+    Pending,
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Comment {
+    pub author: Author,
+    pub body: String,
+    pub url: String,
+    /// An RFC 3339 time.
+    pub made_at: String,
+    /// `None` for one that is not inline.
+    pub path: Option<String>,
+    /// `None` too when the line has since changed.
+    pub line: Option<u32>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Author {
+    pub name: String,
+    pub id: u64,
+}
+
+/// Why a forge did not do as it was asked.
+#[derive(Debug, Clone, thiserror::Error)]
+#[error("{message}")]
+pub struct Refusal {
+    /// `None` if no answer came.
+    pub status: Option<u16>,
+    /// The cause, then `; ` and the next step.
+    pub message: String,
+}
+
+impl Refusal {
+    /// Whether a write may have gone through all the same.
+    pub fn is_doubtful(&self) -> bool {
+        self.status.is_none_or(|status| status >= 500)
+    }
+
+    /// The user's own draft review, which a post would publish or be refused for.
+    fn pending_draft() -> Self {
+        let message = "this account has a pending review there; submit or discard it, then run `proofmark post`";
+        Self { status: Some(409), message: message.into() }
+    }
+}
+
+impl From<Refusal> for Error {
+    fn from(refusal: Refusal) -> Self {
+        let (cause, help) =
+            refusal.message.rsplit_once("; ").unwrap_or((&refusal.message, "try again"));
+        Self::new(cause, help)
+    }
+}
+
+impl JobState {
+    fn of(word: &str) -> Self {
+        match word {
+            "success" | "neutral" | "skipped" | "warning" | "manual" => Self::Passed,
+            "failure" | "failed" | "error" | "timed_out" | "startup_failure" => Self::Failed,
+            _ => Self::Pending,
+        }
+    }
+}
+
+pub fn open(address: &Address, token: Option<&str>, cancel: &Cancel) -> Answer<Box<dyn Forge>> {
+    let rest = Rest::new(address, token, cancel)?;
+    let (project, number) = (&address.project, address.number);
+    Ok(match address.kind {
+        ForgeKind::Github => {
+            Box::new(github::Github { rest, repo: format!("/repos/{project}"), number })
+        }
+        ForgeKind::Gitea => Box::new(gitea::Gitea(github::Github {
+            rest,
+            repo: format!("/repos/{project}"),
+            number,
+        })),
+        ForgeKind::Gitlab => Box::new(gitlab::Gitlab {
+            rest,
+            project: format!("/projects/{}", project.replace('/', "%2F")),
+            number,
+        }),
+    })
+}
+
+/// A string of a reply; empty where it is null or absent.
+fn text(value: &serde_json::Value) -> String {
+    value.as_str().unwrap_or_default().to_owned()
+}
+
+fn line(value: &serde_json::Value) -> Option<u32> {
+    value.as_u64()?.try_into().ok().filter(|&line| line > 0)
+}

@@ -1,0 +1,90 @@
+//! Where in the diff a finding can be commented on. A forge refuses, or misplaces, any other line.
+
+use crate::change::{Change, FileChange, Lines, Side, Text};
+use crate::mask::Masker;
+use crate::report::{AcceptedFinding, Anchor};
+use crate::syntax::{Language, Tree};
+
+/// The lines of context round each edit in a forge's diff.
+const CONTEXT: u32 = 3;
+const LONGEST_SUGGESTION: usize = 8000;
+
+/// The part of the finding's lines that lies in one hunk.
+pub(super) fn of(accepted: &AcceptedFinding, change: &Change, masker: &Masker) -> Option<Anchor> {
+    let location = &accepted.finding.location;
+    let (file, cited, side) = (change.file(&location.path)?, location.lines()?, location.side);
+    let lines = match side {
+        Side::Head => {
+            let hunk = hunks(file).into_iter().find(|hunk| hunk.overlaps(cited))?;
+            Lines::new(cited.first.max(hunk.first), cited.last.min(hunk.last))
+        }
+        // On that side, only a removed line is sure to be taken.
+        Side::Base => {
+            Lines::one(file.changed_lines(side).find(|&line| cited.overlaps(Lines::one(line)))?)
+        }
+    };
+    let replacement =
+        accepted.finding.replacement.as_deref().filter(|_| side == Side::Head && lines == cited);
+    Some(Anchor {
+        finding: accepted.id.clone(),
+        path: file.path.clone(),
+        old_path: file.old_path().map(Into::into),
+        side,
+        first: lines.first,
+        last: lines.last,
+        first_at_base: file.line_at_base(lines.first).filter(|_| side == Side::Head),
+        suggestion: replacement
+            .and_then(|replacement| suggestion(file, lines, replacement, masker)),
+    })
+}
+
+fn hunks(file: &FileChange) -> Vec<Lines> {
+    let end = file.text(Side::Head).map_or(0, Text::line_count);
+    let mut hunks: Vec<Lines> = Vec::new();
+    for edit in file.edits().iter().filter(|_| end > 0) {
+        let lines = Lines::new(
+            edit.added.start.saturating_sub(CONTEXT).max(1),
+            (edit.added.end + CONTEXT - 1).min(end),
+        );
+        match hunks.last_mut() {
+            Some(last) if lines.first <= last.last + 1 => last.last = lines.last,
+            _ => hunks.push(lines),
+        }
+    }
+    hunks
+}
+
+/// `None` unless it can be applied with one click and leave the file sound.
+fn suggestion(
+    file: &FileChange,
+    lines: Lines,
+    replacement: &str,
+    masker: &Masker,
+) -> Option<String> {
+    let text = file.text(Side::Head)?;
+    let old = text.slice(lines);
+    // A model that quotes without the indentation also answers without it.
+    let lost = if replacement.starts_with([' ', '\t']) {
+        ""
+    } else {
+        &old[..old.len() - old.trim_start_matches([' ', '\t']).len()]
+    };
+    let new: String = replacement
+        .trim_end()
+        .lines()
+        .map(|line| if line.is_empty() { "\n".into() } else { format!("{lost}{line}\n") })
+        .collect();
+    let is_plain = !new.contains("[masked:")
+        && masker.mask(&new) == new
+        && !new.lines().any(|line| line.starts_with('/') && !line.starts_with("//"));
+    let range = text.byte_range(lines);
+    let edited =
+        Text::new([&text.as_str()[..range.start], &new, &text.as_str()[range.end..]].concat());
+    let parses = |language| {
+        Tree::parse(language, &file.path, &edited).is_some_and(|tree| !tree.is_damaged())
+    };
+    (is_plain
+        && new.len() <= LONGEST_SUGGESTION
+        && Language::detect(&file.path, text).is_none_or(parses))
+    .then_some(new)
+}
