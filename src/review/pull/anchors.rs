@@ -62,18 +62,9 @@ fn suggestion(
     masker: &Masker,
 ) -> Option<String> {
     let text = file.text(Side::Head)?;
-    let old = text.slice(lines);
-    // A model that quotes without the indentation also answers without it.
-    let lost = if replacement.starts_with([' ', '\t']) {
-        ""
-    } else {
-        &old[..old.len() - old.trim_start_matches([' ', '\t']).len()]
-    };
-    let new: String = replacement
-        .trim_end()
-        .lines()
-        .map(|line| if line.is_empty() { "\n".into() } else { format!("{lost}{line}\n") })
-        .collect();
+    let new = format!("{}
+", replacement.trim_end_matches('
+'));
     let is_plain = !new.contains("[masked:")
         && masker.mask(&new) == new
         && !new.lines().any(|line| line.starts_with('/') && !line.starts_with("//"));
