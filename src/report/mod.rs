@@ -23,10 +23,10 @@ mod wording;
 
 pub use attachments::{Attachments, Manual};
 pub use criterion::{Criterion, CriterionStatus};
-pub use post::{Anchor, Draft, ForgeKind, Inline, Marker, Posting, PullRecord};
 pub use escape::{json, printable, visible};
 pub use interim::{DryRun, PendingSeat, SeatEstimate, Waiting};
 pub use patch::{Original, Suggestions};
+pub use post::{Anchor, Draft, ForgeKind, Inline, Marker, Posting, PullRecord};
 pub use record::{
     AcceptedFinding, Coverage, FileRecord, GateStatus, Note, Rejected, Review, SCHEMA, Status,
     Unverified, Usage,

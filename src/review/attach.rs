@@ -65,7 +65,7 @@ pub fn reattach(
         (ScopeKind::Uncommitted, _) => (vec!["uncommitted".into()], None),
         (_, head) => (Vec::from_iter(head.clone()), base.clone()),
     };
-    let loaded = load(&Request { scope, ..Request::default() }, cancel);
+    let loaded = load(&Request { scope, ..Request::default() }, None, cancel);
     cancel.check()?;
     let is_same = |it: &Scope| (&it.base, &it.head, &it.snapshot) == (&base, &head, &snapshot);
     match loaded {

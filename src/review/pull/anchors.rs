@@ -62,9 +62,7 @@ fn suggestion(
     masker: &Masker,
 ) -> Option<String> {
     let text = file.text(Side::Head)?;
-    let new = format!("{}
-", replacement.trim_end_matches('
-'));
+    let new = format!("{}\n", replacement.trim_end_matches('\n'));
     let is_plain = !new.contains("[masked:")
         && masker.mask(&new) == new
         && !new.lines().any(|line| line.starts_with('/') && !line.starts_with("//"));
