@@ -4,7 +4,7 @@ use super::check::{Check, Hit, Message, Method, Page, Reach};
 use super::source::Source;
 use crate::change::Lines;
 use crate::finding::{Category, Confidence, Severity};
-use crate::mask::{Secret, find_secrets};
+use crate::mask::{PRIVATE_KEY, Secret, find_secrets};
 use crate::syntax::Words;
 
 pub(super) static CHECK: Check = Check {
@@ -15,7 +15,8 @@ pub(super) static CHECK: Check = Check {
     page: Page {
         finds: "A token of a known form or a private key, in any text file, even a generated or \
                 excluded one: `critical`. A random-looking value given to a name such as \
-                `password`: `medium`. The finding names the kind, never the value.",
+                `password`: `medium`. A private key among tests or examples, which is most likely \
+                made for them: `low`. The finding names the kind, never the value.",
         matters: "Whoever can read the repository, a fork or a build log can use it. Deleting the \
                   line does not help, as history keeps it: the secret must be rotated.",
         example: "```python\nTOKEN = \"ghp_…\"\n```\n\nRead it from the environment or a secret \
@@ -71,6 +72,10 @@ fn judge(source: &Source, secret: &Secret, lines: Lines, value: &str) -> Option<
             || source.is_test(lines.first)
     };
     let (severity, title) = match confidence {
+        // Anyone can make a key pair, and a TLS test needs one. A token has to be issued.
+        Confidence::High if secret.kind == PRIVATE_KEY && !source.is_prose() && is_sample() => {
+            (Severity::Low, "Secret among tests or examples")
+        }
         Confidence::High => (Severity::Critical, "Committed secret"),
         Confidence::Medium if !is_sample() => (Severity::Medium, "Possible committed secret"),
         Confidence::Medium | Confidence::Low => return None,
@@ -109,6 +114,18 @@ mod tests {
             assert_eq!((findings.len(), findings[0].severity), (1, Severity::Critical));
             assert!(!format!("{findings:?}").contains(RANDOM[1]));
         }
+    }
+
+    #[test]
+    fn a_private_key_blocks_unless_it_is_for_tests() {
+        let armour = |edge| format!("-----{edge} PRIVATE {}-----\n", "KEY");
+        let key = format!("{}{}\n{}", armour("BEGIN"), RANDOM.concat().repeat(2), armour("END"));
+        let severity =
+            |path| outcome_of(&[(path, "", &key)], &Settings::default()).findings[0].severity;
+        assert_eq!(
+            ["deploy/a.pem", "test/a.pem"].map(severity),
+            [Severity::Critical, Severity::Low]
+        );
     }
 
     #[test]

@@ -7,7 +7,7 @@ use super::markers::Markers;
 use super::source::Source;
 use super::{Outcome, OverridePolicy};
 use crate::change::{Change, Class, FileChange, Lines, Side};
-use crate::finding::{self, Category, Confidence, Details, Finding, Location, Override, Severity};
+use crate::finding::{self, Category, Details, Finding, Location, Override, Severity};
 use crate::rules::{Detector, Effect, Rule, Rules, is_rules_file};
 use crate::syntax::Tree;
 use crate::util::map_on_cores;
@@ -145,24 +145,19 @@ fn dated(
 
 fn finding(rule: &Rule, severity: Severity, source: &Source, lines: Lines) -> Finding {
     Finding {
-        source: finding::Source::Rule(rule.id.clone()),
-        gate: None,
-        severity,
         category: if severity >= Severity::High { Category::Bug } else { Category::Debt },
-        confidence: Confidence::High,
-        location: Location::at(source.path, lines),
         definition: source.definition_at(lines.first),
-        title: rule.text.clone(),
         impact: match rule.why.as_str() {
             "" => "The repository's rules flag this code.".into(),
             why => why.into(),
         },
         fix: format!("Change this code so that it keeps the rule at {}.", rule.place),
-        replacement: None,
-        related: Vec::new(),
-        predates_change: false,
-        worth: None,
         details: Details { rule: Some(rule.id.clone()), ..Details::default() },
-        duplicates: Vec::new(),
+        ..Finding::new(
+            finding::Source::Rule(rule.id.clone()),
+            severity,
+            Location::at(source.path, lines),
+            rule.text.clone(),
+        )
     }
 }

@@ -256,22 +256,18 @@ fn finding(path: &str, sighting: Sighting, settings: &Settings) -> Finding {
         Some(Level::Off) | None => hit.severity,
     };
     Finding {
-        source: finding::Source::Check(check.id.to_owned()),
         gate: check.gate.filter(|_| severity.min(hit.severity) >= Severity::High),
-        severity,
         category: check.category,
         confidence: hit.confidence,
-        location: Location::at(path, hit.lines),
         definition,
-        title: hit.message.title,
         impact: hit.message.impact.to_owned(),
         fix: hit.message.fix.to_owned(),
-        replacement: None,
-        related: Vec::new(),
-        predates_change: false,
-        worth: None,
-        details: Default::default(),
-        duplicates: Vec::new(),
+        ..Finding::new(
+            finding::Source::Check(check.id.to_owned()),
+            severity,
+            Location::at(path, hit.lines),
+            hit.message.title,
+        )
     }
 }
 

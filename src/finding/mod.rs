@@ -40,6 +40,30 @@ pub struct Finding {
     pub duplicates: Vec<Restatement>,
 }
 
+impl Finding {
+    /// A sure bug, with nothing more said about it yet.
+    pub fn new(source: Source, severity: Severity, location: Location, title: String) -> Self {
+        Self {
+            source,
+            gate: None,
+            severity,
+            category: Category::Bug,
+            confidence: Confidence::High,
+            location,
+            definition: None,
+            title,
+            impact: String::new(),
+            fix: String::new(),
+            replacement: None,
+            related: Vec::new(),
+            predates_change: false,
+            worth: None,
+            details: Details::default(),
+            duplicates: Vec::new(),
+        }
+    }
+}
+
 /// What only some contracts ask of a finding.
 #[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
 pub struct Details {
@@ -131,23 +155,11 @@ pub struct Override {
 impl Finding {
     /// A seat's finding on one line.
     pub fn for_test(path: &str, line: u32, severity: Severity, title: &str) -> Self {
-        Self {
-            source: Source::Seat("review".into()),
-            gate: None,
+        Self::new(
+            Source::Seat("review".into()),
             severity,
-            category: Category::Bug,
-            confidence: Confidence::High,
-            location: Location::at(path, Lines::one(line)),
-            definition: None,
-            title: title.into(),
-            impact: String::new(),
-            fix: String::new(),
-            replacement: None,
-            related: Vec::new(),
-            predates_change: false,
-            worth: None,
-            details: Default::default(),
-            duplicates: Vec::new(),
-        }
+            Location::at(path, Lines::one(line)),
+            title.into(),
+        )
     }
 }

@@ -13,6 +13,7 @@ mod withheld;
 
 use std::ops::Range;
 
+pub use key_block::KIND as PRIVATE_KEY;
 pub use masker::Masker;
 pub use withheld::is_withheld;
 

@@ -140,21 +140,17 @@ impl<'a> Anchorer<'a> {
 
 fn finding(claim: &Claim, location: Location) -> Finding {
     Finding {
-        source: Source::Seat(claim.seat.clone()),
         gate: claim.gate.filter(|_| claim.severity >= Severity::High),
-        severity: claim.severity,
         category: claim.category,
         confidence: claim.confidence,
-        location,
-        definition: None,
-        title: claim.title.clone(),
         impact: claim.impact.clone(),
         fix: claim.fix.clone(),
-        replacement: None,
-        related: Vec::new(),
-        predates_change: false,
-        worth: None,
         details: claim.details.clone(),
-        duplicates: Vec::new(),
+        ..Finding::new(
+            Source::Seat(claim.seat.clone()),
+            claim.severity,
+            location,
+            claim.title.clone(),
+        )
     }
 }

@@ -137,22 +137,16 @@ impl<'a> Importer<'a> {
             (None, None) => format!("Change the code, or suppress the rule in {tool}."),
         };
         Finding {
-            source: Source::Import(format!("{tool}/{rule}")),
-            gate: None,
-            severity,
             category: entry.security_score().map_or(Category::Bug, |_| Category::Sec),
             confidence: Confidence::Medium,
-            location,
-            definition: None,
-            title: safe(title),
             impact: format!("It breaks rule {rule} of {tool}."),
             fix,
-            replacement: None,
-            related: Vec::new(),
-            predates_change: false,
-            worth: None,
-            details: Default::default(),
-            duplicates: Vec::new(),
+            ..Finding::new(
+                Source::Import(format!("{tool}/{rule}")),
+                severity,
+                location,
+                safe(title),
+            )
         }
     }
 }

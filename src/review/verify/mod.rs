@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 use super::load::{Loaded, Origin};
 use crate::change::ScopeKind;
 use crate::error::{Error, Result};
-use crate::finding::{Category, Confidence, Finding, Location, Severity, Source};
+use crate::finding::{Finding, Location, Severity, Source};
 use crate::git::Pinned;
 use crate::mask::Masker;
 use crate::process::{self, Bounds, Cancel, RunError, platform};
@@ -163,21 +163,13 @@ fn finding(name: &str, location: Location, head: &Ended) -> Finding {
         tail => format!(". Its output ends:\n{tail}"),
     };
     Finding {
-        source: Source::Verify,
-        gate: None,
-        severity: Severity::High,
-        category: Category::Bug,
-        confidence: Confidence::High,
-        location,
-        definition: None,
-        title: format!("The change makes {name} fail"),
         impact: format!("The command fails only with the change ({}){ending}", head.status),
         fix: "Run the command, and fix what it reports.".into(),
-        replacement: None,
-        related: Vec::new(),
-        predates_change: false,
-        worth: None,
-        details: Default::default(),
-        duplicates: Vec::new(),
+        ..Finding::new(
+            Source::Verify,
+            Severity::High,
+            location,
+            format!("The change makes {name} fail"),
+        )
     }
 }
