@@ -6,7 +6,7 @@ use super::{Exit, output, stored};
 use crate::error::Result;
 use crate::git::ScopeRequest;
 use crate::report::Format;
-use crate::review;
+use crate::review::{self, PlaybookFlags};
 use crate::verdict::Contract;
 
 #[derive(Debug, clap::Args)]
@@ -33,6 +33,7 @@ pub(super) fn run(args: Args, folder: Option<PathBuf>) -> Result<Exit> {
     let file = output::destination(&start, args.output)?;
     let mut review = stored::load(folder.clone(), args.review.as_deref())?;
     review.contract = args.contract.unwrap_or(review.contract);
+    PlaybookFlags { format: args.format, ..Default::default() }.check(review.contract)?;
     // A record's own verdict is not believed: it follows from the findings.
     review::conclude(&mut review);
     let outputs = args.review.map(|path| start.join(path)).into_iter().chain(file.clone());

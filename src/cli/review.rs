@@ -15,7 +15,7 @@ use crate::error::{Error, Result};
 use crate::git::ScopeRequest;
 use crate::process::Cancel;
 use crate::report::{Format, Review, Status};
-use crate::review::{self, Mode, Outcome, Request, Since, Verify};
+use crate::review::{self, Mode, Outcome, PlaybookFlags, Request, Since, Verify};
 use crate::triage::Tier;
 use crate::verdict::{Contract, FailOn};
 
@@ -70,6 +70,10 @@ pub(super) struct Args {
     #[arg(long, value_enum, ignore_case = true)]
     contract: Option<Contract>,
 
+    /// The change is one piece, so never recommend a split; for `staff` and `security`
+    #[arg(long)]
+    cohesive: bool,
+
     /// How to show the review
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
     format: Format,
@@ -117,6 +121,10 @@ pub(super) struct Args {
     /// Cap the tier that is inferred from the change
     #[arg(long, value_enum, value_name = "TIER", ignore_case = true, help_heading = "Depth")]
     max_tier: Option<Tier>,
+
+    /// Two independent reviewers, whatever the size; for `staff` and `security`
+    #[arg(long, help_heading = "Depth")]
+    panel: bool,
 
     /// Accept the seats' findings without a refuter
     #[arg(long, help_heading = "Depth")]
@@ -181,6 +189,7 @@ pub(super) fn run(args: Args, folder: Option<PathBuf>, cancel: &Cancel) -> Resul
         spec: args.spec,
         forge: args.forge.into(),
         post: args.post,
+        playbook: PlaybookFlags { panel: args.panel, cohesive: args.cohesive, format: args.format },
         above,
         below: Layer::from_user_file()?,
         mode: if args.dry_run { Mode::DryRun } else { exchange.map_or(Mode::Ask, Mode::Exchange) },

@@ -10,7 +10,7 @@ use crate::git::Repo;
 use crate::mask::Masker;
 use crate::process::Cancel;
 use crate::report::{self, Format, Review, Violation, printable};
-use crate::review::unresolved;
+use crate::review::{outside_the_change, unresolved};
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Exit codes:\n  0 valid   1 violations   2 a file cannot be read")]
@@ -80,6 +80,9 @@ fn judge(start: &Path, file: &Path, repo: Option<&Repo>) -> Result<Judged> {
     let mut violations = validation.violations;
     if let Some(repo) = repo {
         violations.extend(unresolved(repo, &validation.citations, &validation.ends)?);
+        if matches!(validation.contract, Some("staff" | "security")) {
+            violations.extend(outside_the_change(repo, &validation.citations, &validation.ends)?);
+        }
         violations.sort_by_key(|violation| violation.line);
     }
     let masker = Masker::default();

@@ -12,6 +12,7 @@ const MESSAGES_BYTES: usize = 8 << 10;
 const GUIDANCE_BYTES: usize = 24 << 10;
 /// Less of a file than this says nothing.
 const LEAST_BYTES: usize = 3 << 10;
+const MOST_SHOWN: usize = GUIDANCE_BYTES / LEAST_BYTES;
 
 /// Unmasked and whole: a secret that is cut in half could not be masked.
 #[derive(Debug, Default)]
@@ -31,11 +32,23 @@ impl Background {
 
     /// The nested guidance and the specs for some changed files, closest first.
     pub fn for_paths(&self, paths: &[&str], masker: &Masker) -> String {
+        let files = self.ranked(paths);
+        shown("Guidance and specs for these files, to judge the change by:", files, masker)
+    }
+
+    /// The documents that a seat for these files is shown.
+    pub fn documents(&self, paths: &[&str]) -> Vec<String> {
+        let everywhere = self.guidance.iter().filter(|it| it.is_universal());
+        let shown =
+            everywhere.take(MOST_SHOWN).chain(self.ranked(paths).into_iter().take(MOST_SHOWN));
+        shown.map(|it| it.path.clone()).collect()
+    }
+
+    fn ranked(&self, paths: &[&str]) -> Vec<&Guidance> {
         let ranked = self.guidance.iter().filter_map(|it| Some((it.bearing_on(paths)?, it)));
         let mut ranked: Vec<_> = ranked.collect();
         ranked.sort_by_key(|&(bearing, _)| Reverse(bearing));
-        let files = ranked.into_iter().map(|(_, file)| file).collect();
-        shown("Guidance and specs for these files, to judge the change by:", files, masker)
+        ranked.into_iter().map(|(_, file)| file).collect()
     }
 
     fn messages(&self, masker: &Masker) -> String {
@@ -62,7 +75,7 @@ fn shown(heading: &str, files: Vec<&Guidance>, masker: &Masker) -> String {
     if files.is_empty() {
         return String::new();
     }
-    let (kept, left_out) = files.split_at(files.len().min(GUIDANCE_BYTES / LEAST_BYTES));
+    let (kept, left_out) = files.split_at(files.len().min(MOST_SHOWN));
     let mut text = format!("{heading}\n");
     for (index, file) in kept.iter().enumerate() {
         // A file may take what the later ones do not need of their equal shares.

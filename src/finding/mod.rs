@@ -75,6 +75,9 @@ pub struct Details {
     pub effort: Option<String>,
     /// Of the fix: `LOW`, `MED` or `HIGH`.
     pub risk: Option<String>,
+    /// Who could exploit it, and to what gain.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub threat: Option<String>,
 }
 
 /// Another source's words for the same defect.

@@ -35,6 +35,8 @@ pub use round::{Dismissal, Disposition, Earlier, Memory, Round, Seen};
 pub use rules::{RulesRecord, Scoring};
 pub use validate::{Cited, Ends, Violation, validate};
 
+use crate::verdict::Playbook;
+
 /// A way to show a review.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default, clap::ValueEnum)]
 #[non_exhaustive]
@@ -54,6 +56,8 @@ pub enum Format {
     Github,
     /// The suggested replacements, for `git apply`
     Patch,
+    /// The recommendation of `staff` or `security`, as a vote
+    Vote,
 }
 
 impl Format {
@@ -74,12 +78,16 @@ impl Review {
             Format::Markdown if self.contract == crate::verdict::Contract::Rules => {
                 rules::render(self)
             }
+            Format::Markdown if let Some(playbook) = Playbook::of(self.contract) => {
+                staff::render(playbook, self)
+            }
             Format::Markdown => pr::body::render(self),
             Format::Json => json(self),
             Format::Sarif => sarif::render(self),
             Format::Html => html::render(self),
             Format::Github => github::render(self),
             Format::Patch => patch::render(self),
+            Format::Vote => staff::vote(self),
         }
     }
 

@@ -261,11 +261,14 @@ impl Unverified {
 }
 
 impl Note {
+    /// The topic of a note that says only how deep the review went.
+    pub const DEPTH: &str = "depth";
+
     pub fn new(text: impl Into<String>) -> Self {
         Self { text: text.into(), topic: None }
     }
 
-    pub fn about(topic: &str, text: String) -> Self {
-        Self { text, topic: Some(topic.into()) }
+    pub fn about(topic: &str, text: impl Into<String>) -> Self {
+        Self { text: text.into(), topic: Some(topic.into()) }
     }
 }

@@ -39,6 +39,26 @@ pub fn unresolved(repo: &Repo, citations: &[Cited], ends: &Ends) -> Result<Vec<V
     Ok(faults.into_iter().flatten().map(violation).collect())
 }
 
+/// The citations of files that are the same at both ends, where a report names those.
+pub fn outside_the_change(repo: &Repo, citations: &[Cited], ends: &Ends) -> Result<Vec<Violation>> {
+    let Ends { head: Some(head), base: Some(base) } = ends else { return Ok(Vec::new()) };
+    let Some((head, base)) = repo.commit(head)?.zip(repo.commit(base)?) else {
+        return Ok(Vec::new());
+    };
+    let paths = Vec::from_iter(BTreeSet::from_iter(citations.iter().map(|it| it.path.as_str())));
+    let (after, before) =
+        (repo.texts_at(Some(&head), &paths)?, repo.texts_at(Some(&base), &paths)?);
+    let is_same = |path: &&str| {
+        after.get(path).zip(before.get(path)).is_some_and(|(new, old)| new.as_str() == old.as_str())
+    };
+    let same: BTreeSet<&str> = paths.into_iter().filter(is_same).collect();
+    let outside = citations.iter().filter(|it| same.contains(it.path.as_str()));
+    let violation = |it: &Cited| {
+        Violation::new(it.line, "citation", format!("the change does not touch `{}`", it.path))
+    };
+    Ok(outside.map(violation).collect())
+}
+
 /// For each citation, what is wrong with it at a commit or, for `None`, in the work tree.
 fn faults_at<'a>(
     repo: &Repo,

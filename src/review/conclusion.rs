@@ -14,6 +14,7 @@ pub fn conclude(review: &mut Review) {
         (review.verdict, review.score) = (None, Scoring::of(review).map(|it| it.row.score));
     }
     if let Some(playbook) = Playbook::of(review.contract) {
+        staff::temper(review);
         (review.verdict, review.score) = (staff::recommendation(playbook, review), None);
     }
 }

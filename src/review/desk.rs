@@ -7,9 +7,10 @@ use crate::checks;
 use crate::context::{Background, Bundle, Callers, Listing, fenced, pack, survey};
 use crate::finding::Finding;
 use crate::mask::Masker;
-use crate::seats::{Briefing, Focus, Lead, Role, Seat, review_task};
+use crate::seats::{Briefing, Focus, Lead, Role, Seat, playbook_task, review_task};
 use crate::triage::{Job, PlannedSeat, Triage};
 use crate::util::{shortened, some_of};
+use crate::verdict::Playbook;
 
 /// A seat that surveys is there to look around, not to read everything a second time.
 const SURVEY_BYTES: usize = 24_000;
@@ -25,6 +26,7 @@ pub(super) struct Desk<'a> {
     pub hidden: Vec<String>,
     /// What the checks found.
     pub known: &'a [Finding],
+    pub playbook: Option<Playbook>,
     pub background: &'a Background,
     pub briefing: Briefing<'a>,
     pub callers: Callers,
@@ -43,6 +45,8 @@ pub(super) struct Assignment<'a> {
     pub name: String,
     pub job: Job,
     pub bundle: Bundle<'a>,
+    /// On a panel, which one of a pair it is.
+    pub peer: Option<u32>,
     /// For a job that surveys its bundle, how many bytes it is shown.
     survey_bytes: usize,
 }
@@ -54,7 +58,7 @@ impl<'a> Desk<'a> {
 
     /// `leads` come from the collectors.
     pub fn seat(&self, assignment: &Assignment<'a>, leads: &[Lead]) -> Seat {
-        let Assignment { name, job, bundle, survey_bytes } = assignment;
+        let Assignment { name, job, bundle, peer, survey_bytes } = assignment;
         let paths = bundle.paths();
         let mut material =
             if assignment.surveys() { self.survey(bundle, *survey_bytes) } else { bundle.render() };
@@ -98,7 +102,8 @@ impl<'a> Desk<'a> {
         material += &self.briefing.for_reviewer(&paths);
         material += if *job == Job::Review { &self.brief } else { "" };
         material += &review_task(focus, self.triage);
-        Seat::new(name, Role::Review, &self.shared, material)
+        material.extend(self.playbook.map(|playbook| playbook_task(playbook, *job)));
+        Seat { number: peer.unwrap_or(1), ..Seat::new(name, Role::Review, &self.shared, material) }
     }
 
     fn assignments_of(&self, planned: &PlannedSeat) -> Vec<Assignment<'a>> {
@@ -109,8 +114,13 @@ impl<'a> Desk<'a> {
             .collect();
         let bundle = Bundle { pieces: listings.iter().map(|listing| listing.whole()).collect() };
         let survey_bytes = self.budget.min(SURVEY_BYTES);
-        let whole =
-            Assignment { name: planned.name.clone(), job: planned.job, bundle, survey_bytes };
+        let whole = Assignment {
+            name: planned.name.clone(),
+            job: planned.job,
+            peer: planned.peer,
+            bundle,
+            survey_bytes,
+        };
         let bundles = if whole.surveys() && !listings.is_empty() {
             vec![whole.bundle.clone()]
         } else {
@@ -120,6 +130,7 @@ impl<'a> Desk<'a> {
         let part = |(number, bundle): (usize, Bundle<'a>)| Assignment {
             name: if is_split { format!("{}-{number}", whole.name) } else { whole.name.clone() },
             job: whole.job,
+            peer: whole.peer,
             bundle,
             survey_bytes,
         };

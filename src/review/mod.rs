@@ -1,5 +1,6 @@
 //! The review of a change, from the scope to the record.
 
+mod assessment;
 mod attach;
 mod citations;
 mod conclusion;
@@ -22,8 +23,9 @@ mod vetting;
 use std::path::PathBuf;
 use std::time::Duration;
 
+pub use self::assessment::PlaybookFlags;
 pub use self::attach::reattach;
-pub use self::citations::unresolved;
+pub use self::citations::{outside_the_change, unresolved};
 pub use self::conclusion::conclude;
 use self::imports::Imports;
 pub use self::load::{input_name, read_input};
@@ -65,6 +67,7 @@ pub struct Request {
     pub spec: Option<PathBuf>,
     pub forge: ForgeChoice,
     pub post: bool,
+    pub playbook: PlaybookFlags,
     pub mode: Mode,
     /// The formats that the review will be shown in.
     pub formats: Vec<Format>,
@@ -110,6 +113,7 @@ pub fn run(request: &Request, progress: &dyn Progress, cancel: &Cancel) -> Resul
     let loaded = load::load(request, ends, cancel)?;
     let mut setting = Setting::read(request, &loaded, opened)?;
     let config = &loaded.config;
+    request.playbook.check(config.contract)?;
 
     progress.stage("running the checks");
     let settings = check_settings(config, loaded.scope.kind)?;
@@ -123,6 +127,7 @@ pub fn run(request: &Request, progress: &dyn Progress, cancel: &Cancel) -> Resul
 
     let asked = Asked { tier: config.tier, cap: config.tier_cap, sensitive: &config.sensitive };
     let mut triage = triage::triage(&loaded.change, &asked);
+    assessment::prepare(request.playbook, &loaded, &mut triage, progress);
     let saving = if config.save { Saving::On } else { Saving::Off };
     let store = loaded.git_dir.as_deref().map(|git_dir| Store::new(git_dir, saving));
     let (known, store) = (&checked.findings, store.as_ref());
@@ -183,8 +188,18 @@ pub fn run(request: &Request, progress: &dyn Progress, cancel: &Cancel) -> Resul
     let mut dismissals = store.map(Store::dismissals).transpose()?.unwrap_or_default().dismissals;
     dismissals.append(&mut setting.around.dismissals);
     let past = Past { previous, dismissals, request, settings: &settings };
-    let parts =
-        Parts { checked, silenced, imports, reading, notes, tier: triage.tier, model, usage };
+    let assessment = assessment::assess(request, &loaded, &triage, reading.as_ref());
+    let parts = Parts {
+        checked,
+        silenced,
+        imports,
+        reading,
+        notes,
+        tier: triage.tier,
+        model,
+        usage,
+        assessment,
+    };
     let mut review = record::assemble(&loaded, parts, &setting, past, &masker)?;
     if let Some(opened) = &setting.opened {
         setting.around.record(opened, &mut review, &loaded.change, &masker);

@@ -22,6 +22,7 @@ use crate::seats::Briefing;
 use crate::store::Store;
 use crate::triage::Triage;
 use crate::util::map_on_cores;
+use crate::verdict::Playbook;
 
 pub(super) enum Sitting {
     Done(Box<Reading>, Usage),
@@ -72,6 +73,7 @@ impl Panel<'_> {
             listings: &listings,
             hidden: hidden.into_iter().map(why_hidden).collect(),
             known: self.known,
+            playbook: Playbook::of(config.contract),
             background: &background,
             briefing: Briefing { rules: &self.loaded.rules, contract: config.contract, masker },
             callers: toolbox
@@ -142,7 +144,10 @@ impl Panel<'_> {
                 vetting.recheck(previous.doubtful(&vetting.reading.findings, self.loaded));
             }
         }
-        vetting.reading.notes.extend(self.triage.notes.iter().map(Note::new));
+        vetting
+            .reading
+            .notes
+            .extend(self.triage.notes.iter().map(|it| Note::about(Note::DEPTH, it)));
         vetting.reading
     }
 }

@@ -24,6 +24,8 @@ pub(super) struct Reading {
     pub unreviewed: BTreeSet<String>,
     /// Each valid reply of a collector or reviewer, with the fields that only some contracts read.
     pub replies: Vec<SeatReply>,
+    /// One of a panel's pair failed twice, and the other answered.
+    pub lost_a_peer: bool,
     pub summary: Option<String>,
     pub findings: Vec<Finding>,
     pub cleared: Vec<Cleared>,
@@ -35,6 +37,10 @@ pub(super) struct Reading {
 pub(super) struct SeatReply {
     pub name: String,
     pub job: Job,
+    pub peer: Option<u32>,
+    /// The files, and the guidance and specs, that it was shown.
+    pub paths: Vec<String>,
+    pub documents: Vec<String>,
     pub reply: Value,
 }
 
@@ -48,7 +54,7 @@ pub(super) fn read(desk: &Desk, seating: &dyn Seating) -> (Reading, Vec<Claim>) 
     let mut reading = Reading::default();
     let mut leads = Vec::new();
     for (assignment, reply) in run(desk, seating, collectors, &[]) {
-        match reading.keep::<CollectReply>(&assignment, reply) {
+        match reading.keep::<CollectReply>(desk, &assignment, reply) {
             Ok(reply) => leads.extend(reply.into_leads()),
             Err(miss) => failures.entry(miss.to_string()).or_default().push(assignment),
         }
@@ -65,10 +71,17 @@ pub(super) fn read(desk: &Desk, seating: &dyn Seating) -> (Reading, Vec<Claim>) 
     answered.extend(run(desk, seating, reminders, &leads));
 
     let (mut claims, mut summaries) = (Vec::new(), Vec::new());
-    let mut unread = BTreeSet::new();
+    // Whether each reader, of whom a panel has two, read every part of a path.
+    let mut readers: BTreeMap<&str, BTreeMap<Option<u32>, bool>> = BTreeMap::new();
     for (assignment, reply) in answered {
         let own = assignment.bundle.paths().into_iter().filter(|_| assignment.job == Job::Review);
-        let reply = match reading.keep::<ReviewReply>(&assignment, reply) {
+        let reply = reading.keep::<ReviewReply>(desk, &assignment, reply);
+        let listed = reply.as_ref().map(|reply| listed_as_read(desk, reply)).unwrap_or_default();
+        for path in own.clone() {
+            *readers.entry(path).or_default().entry(assignment.peer).or_insert(true) &=
+                listed.contains(path);
+        }
+        let reply = match reply {
             Ok(reply) => reply,
             Err(miss) => {
                 reading.unreviewed.extend(own.map(Into::into));
@@ -76,12 +89,9 @@ pub(super) fn read(desk: &Desk, seating: &dyn Seating) -> (Reading, Vec<Claim>) 
                 continue;
             }
         };
-        let listed = listed_as_read(desk, &reply);
-        for path in own {
-            if listed.contains(path) { &mut reading.read } else { &mut unread }
-                .insert(path.to_owned());
-        }
+        let is_repeat = assignment.peer > Some(1) && !summaries.is_empty();
         if assignment.job == Job::Review
+            && !is_repeat
             && !reply.summary.trim().is_empty()
             && !summaries.contains(&reply.summary)
         {
@@ -89,12 +99,28 @@ pub(super) fn read(desk: &Desk, seating: &dyn Seating) -> (Reading, Vec<Claim>) 
         }
         claims.extend(reply.into_claims(&assignment.name));
     }
-    reading.read.retain(|path| !unread.contains(path) && !reading.unreviewed.contains(path));
+    readers.retain(|_, readers| readers.values().any(|&has_read| has_read));
+    reading.read = readers.keys().map(|&path| path.to_owned()).collect();
+    readers.retain(|&path, readers| {
+        let has_edits = || desk.shown.file(path).is_some_and(|file| !file.edits().is_empty());
+        readers.values().any(|&has_read| !has_read)
+            && !reading.unreviewed.contains(path)
+            && has_edits()
+    });
+    if !readers.is_empty() {
+        let paths = some_of(&Vec::from_iter(readers.keys()));
+        reading.unverified.push(Unverified::failure(format!(
+            "Read by only one of the panel's reviewers: {paths}."
+        )));
+    }
+    reading.lost_a_peer = failures.values().flatten().any(|seat| reading.has_peer_of(seat));
     reading.summary = summaries
         .get(..summaries.len().min(3))
         .map(|all| all.join(" "))
         .filter(|all| !all.is_empty());
-    reading.unverified.extend(failures.iter().map(|(cause, seats)| declare(cause, seats)));
+    let declared =
+        Vec::from_iter(failures.iter().map(|(cause, seats)| declare(cause, seats, &reading)));
+    reading.unverified.extend(declared);
     (reading, claims)
 }
 
@@ -107,19 +133,36 @@ impl Reading {
         self.read.extend(settled.iter().cloned());
     }
 
+    /// Whether the other of a panel's pair answered for all that `seat` was given.
+    fn has_peer_of(&self, seat: &Assignment) -> bool {
+        let peers = self.replies.iter().filter(|it| it.job == seat.job && it.peer != seat.peer);
+        let covered: BTreeSet<&str> = peers.flat_map(|it| &it.paths).map(String::as_str).collect();
+        seat.peer.is_some() && seat.bundle.paths().iter().all(|path| covered.contains(path))
+    }
+
     fn keep<R: DeserializeOwned>(
         &mut self,
+        desk: &Desk,
         seat: &Assignment,
         reply: Result<Value, Miss>,
     ) -> Result<R, Miss> {
         let reply = reply?;
         let typed = typed(&reply)?;
-        self.replies.push(SeatReply { name: seat.name.clone(), job: seat.job, reply });
+        let paths = seat.bundle.paths();
+        self.replies.push(SeatReply {
+            name: seat.name.clone(),
+            job: seat.job,
+            peer: seat.peer,
+            documents: desk.background.documents(&paths),
+            paths: paths.into_iter().map(Into::into).collect(),
+            reply,
+        });
         Ok(typed)
     }
 }
 
 /// Asks each seat, and asks again in smaller prompts wherever the model had too little room.
+/// A member of a panel gets a second try.
 fn run<'a>(
     desk: &Desk<'a>,
     seating: &dyn Seating,
@@ -129,7 +172,11 @@ fn run<'a>(
     let mut answered = Vec::new();
     while !waiting.is_empty() {
         let replies = map_on_threads(seating.jobs(), &waiting, |assignment| {
-            seating.answer(&desk.seat(assignment, leads))
+            let seat = desk.seat(assignment, leads);
+            match seating.answer(&seat) {
+                Err(Miss::Failed(_)) if assignment.peer.is_some() => seating.answer(&seat),
+                answer => answer,
+            }
         });
         for (assignment, reply) in std::mem::take(&mut waiting).into_iter().zip(replies) {
             match reply {
@@ -171,7 +218,7 @@ fn listed_as_read<'a>(desk: &Desk<'a>, reply: &ReviewReply) -> BTreeSet<&'a str>
         .collect()
 }
 
-fn declare(cause: &str, seats: &[Assignment]) -> Unverified {
+fn declare(cause: &str, seats: &[Assignment], reading: &Reading) -> Unverified {
     let names: Vec<&str> = seats.iter().map(|seat| seat.name.as_str()).collect();
     let paths_of = |is_wanted: fn(&&Assignment) -> bool| -> Vec<&str> {
         seats
@@ -183,6 +230,7 @@ fn declare(cause: &str, seats: &[Assignment]) -> Unverified {
             .collect()
     };
     let loss = match (paths_of(|seat| seat.job == Job::Review), paths_of(|seat| !seat.collects())) {
+        _ if seats.iter().all(|seat| reading.has_peer_of(seat)) => "Its peer read alone".into(),
         (paths, _) if !paths.is_empty() => format!("Not reviewed: {}", some_of(&paths)),
         (_, paths) if !paths.is_empty() => {
             format!("Not reviewed for security: {}", some_of(&paths))

@@ -19,6 +19,7 @@ use crate::context::masked;
 use crate::error::{Error, Result};
 use crate::finding::{Finding, Fingerprints};
 use crate::mask::Masker;
+use crate::report::staff::Assessment;
 use crate::report::{
     AcceptedFinding, Dismissal, Memory, Note, Rejected, Review, SCHEMA, Status, Unverified, Usage,
 };
@@ -44,6 +45,7 @@ pub(super) struct Parts {
     pub tier: Tier,
     pub model: Option<String>,
     pub usage: Usage,
+    pub assessment: Option<Assessment>,
 }
 
 /// What earlier reviews left.
@@ -61,8 +63,17 @@ pub(super) fn assemble(
     past: Past,
     masker: &Masker,
 ) -> Result<Review> {
-    let Parts { checked, silenced, imports, mut reading, notes: own_notes, tier, model, usage } =
-        parts;
+    let Parts {
+        checked,
+        silenced,
+        imports,
+        mut reading,
+        notes: own_notes,
+        tier,
+        model,
+        usage,
+        assessment,
+    } = parts;
     let Accounts { files, mut unverified, mut notes } =
         coverage::account(&loaded.change, &checked.gaps, reading.as_ref());
     unverified.splice(..0, reading.iter_mut().flat_map(|it| it.unverified.drain(..)));
@@ -134,14 +145,16 @@ pub(super) fn assemble(
         usage,
         rules: super::rules::record(loaded, &reading.replies),
         attachments: Default::default(),
-        assessment: None,
+        assessment,
         dismissed: Vec::new(),
         round: None,
         memory: Memory::default(),
     };
     settle(&mut review, past, &Tracer { loaded, masker }, &reading.cleared)?;
+    // Concluding may reword prose, after which a secret in it would not be recognised.
+    let mut review = mask_everything(&review, masker)?;
     conclude(&mut review);
-    mask_everything(&review, masker)
+    Ok(review)
 }
 
 /// Brings in what the past carries, takes out what it excuses, and ranks what is left.
@@ -156,7 +169,7 @@ fn settle(review: &mut Review, past: Past, tracer: &Tracer, cleared: &[Cleared])
         Reverse((it.finding.severity, it.finding.worth.unwrap_or(UNJUDGED_WORTH)))
     });
     (1..).zip(&mut review.findings).for_each(|(number, it)| it.id = format!("F{number}"));
-    review.gates = gates::statuses(&review.findings, &review.files, review.status, config);
+    review.gates = gates::statuses(&review.findings, &review.files, review.status, change, config);
     remember(review, change);
     review.memory.regexes =
         repository.as_deref().and_then(|head| checks::regex_inputs(change, head));

@@ -86,9 +86,10 @@ impl Vetting<'_> {
 
     pub fn accept_unrefuted(&mut self, candidates: Vec<Candidate>) {
         self.reading.findings.extend(candidates.into_iter().map(|candidate| candidate.finding));
-        self.reading
-            .notes
-            .push(Note::new("No refuter judged the seats' findings, because of `--no-refute`."));
+        self.reading.notes.push(Note::about(
+            Note::DEPTH,
+            "No refuter judged the seats' findings, because of `--no-refute`.",
+        ));
     }
 
     fn anchor_all(&mut self, claims: Vec<Claim>) -> Vec<(Claim, Finding)> {

@@ -4,6 +4,7 @@
 mod collect;
 mod extract;
 mod fields;
+mod playbook;
 mod refute;
 mod review;
 mod rules;
@@ -13,6 +14,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 pub use collect::{CollectReply, Lead};
+pub use playbook::{Opinion, playbook_task};
 pub use refute::{RefuteReply, Ruling, RulingKind};
 pub use review::{Focus, ReviewReply, requote_task, review_task};
 pub use rules::Briefing;

@@ -8,6 +8,7 @@ mod lens;
 mod manifest;
 mod mechanical;
 mod notes;
+mod panel;
 mod paths;
 mod plan;
 mod shape;

@@ -13,6 +13,9 @@ pub struct PlannedSeat {
     pub name: String,
     pub job: Job,
     pub paths: Vec<String>,
+    /// On a panel, which one of a pair it is.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub peer: Option<u32>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -21,7 +24,7 @@ pub enum Job {
     /// Gathers leads for the reviewers.
     Collect,
     CollectSecurity,
-    /// Reads files whole. Each authored text file has exactly one such seat.
+    /// Reads files whole. Each authored text file has exactly one such seat, or a panel's two.
     Review,
     /// Reads the same files again, for security alone.
     ReviewSecurity,
@@ -74,7 +77,12 @@ pub fn seats(tier: Tier, facts: &Facts, groups: &[Group]) -> Vec<PlannedSeat> {
 }
 
 fn seat(group: &Group, job: Job) -> PlannedSeat {
-    PlannedSeat { name: format!("{}-{}", group.name, job.name()), job, paths: group.paths() }
+    PlannedSeat {
+        name: format!("{}-{}", group.name, job.name()),
+        job,
+        paths: group.paths(),
+        peer: None,
+    }
 }
 
 fn joined<'a>(name: &str, groups: &[Group<'a>]) -> Group<'a> {

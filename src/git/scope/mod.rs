@@ -56,6 +56,15 @@ pub struct Pinned {
     pub(super) index: OnceLock<std::result::Result<Index, String>>,
 }
 
+impl Pinned {
+    /// Whether a snapshot holds nothing but what is committed.
+    pub fn is_committed(&self) -> bool {
+        let found = self.repo.git.call("rev-parse --verify --quiet HEAD^{tree}").outcome();
+        let is_same = found.is_ok_and(|(id, _)| id.trim_ascii() == self.tree.as_str().as_bytes());
+        is_same && self.held_back.is_empty()
+    }
+}
+
 /// The state under review.
 #[derive(Debug)]
 enum Head {

@@ -2,7 +2,7 @@
 
 use super::Round;
 use crate::report::escape::{code, markdown};
-use crate::report::{AcceptedFinding, Review, wording};
+use crate::report::{AcceptedFinding, Review, staff, wording};
 use crate::verdict::Contract;
 
 pub(super) const HEADING: &str = "## Re-Review Round-";
@@ -59,7 +59,7 @@ pub(in crate::report) fn render(review: &Review, round: &Round) -> String {
         (None, score) => format!("**{}/5**", score.unwrap_or_default()),
     };
     let mut blocks = vec![format!("{HEADING}{} ({})", round.number, role(review.contract))];
-    blocks.extend(wording::status_line(review).map(|line| format!("> {}", markdown(&line))));
+    blocks.extend(staff::caveats(review).iter().map(|line| format!("> {}", markdown(line))));
     for (heading, body) in SECTIONS.into_iter().zip([earlier, new, outcome]) {
         blocks.extend([heading.to_owned(), body]);
     }
@@ -95,6 +95,11 @@ fn remarks(review: &Review) -> Vec<String> {
     lines.extend(review.overrides.iter().map(|it| {
         format!("- Override: {} {}", code(&format!("{}:{}", it.path, it.line)), code(&it.text))
     }));
+    lines.extend(
+        staff::remarks(review)
+            .iter()
+            .map(|(label, text)| format!("- Note, {label}: {}", markdown(text))),
+    );
     let notes = review.notes.iter().filter(|note| {
         !matches!(note.topic.as_deref(), Some("resolved" | "outstanding" | "regressed"))
     });

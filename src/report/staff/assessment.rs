@@ -8,11 +8,13 @@ use serde::{Deserialize, Serialize};
 #[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Assessment {
-    /// Small and mechanical, with nothing to disclose.
+    /// Small, mechanical and on no sensitive surface.
     pub trivial: bool,
     pub too_large_across_domains: bool,
     /// The author vouches that the change is one piece.
     pub cohesive: bool,
+    /// The default scope found no uncommitted work.
+    pub committed: bool,
     pub reference_docs: Vec<String>,
     pub sensitive_paths: Vec<String>,
     /// By the checklist's row.

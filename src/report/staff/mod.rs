@@ -1,25 +1,113 @@
 //! The reports of the `staff` and `security` contracts.
 
 mod assessment;
+mod checklist;
+mod consistency;
+mod items;
+mod markdown;
+mod next_steps;
+mod outline;
+mod phrases;
+mod prose;
+mod template;
+#[cfg(test)]
+mod tests;
+mod validator;
+mod vote;
 
-pub use assessment::Assessment;
+pub use assessment::{Aspect, Assessment, Mark};
+pub use markdown::render;
+pub use phrases::temper;
+pub use validator::{SECURITY, STAFF};
+pub use vote::render as vote;
 
-use super::{Review, Status};
+use self::template::{DEGRADED, TREE_NOTE};
+use super::{Review, Status, wording};
+use crate::change::ScopeKind;
 use crate::verdict::{Grounds, Playbook, Verdict};
 
 /// A change of more files than this must be split, unless it is cohesive.
-const MOST_FILES: usize = 50;
+pub const MOST_FILES: usize = 50;
 
 /// `None` when there was nothing to review.
 pub fn recommendation(playbook: Playbook, review: &Review) -> Option<Verdict> {
-    let said = review.assessment.as_ref();
-    let is_too_wide =
-        review.files.len() > MOST_FILES || said.is_some_and(|it| it.too_large_across_domains);
     let grounds = Grounds {
         worst: review.findings.iter().map(|accepted| accepted.severity()).max(),
-        needs_split: is_too_wide && !said.is_some_and(|it| it.cohesive),
-        has_questions: said.is_some_and(|it| !it.questions.is_empty()),
-        has_gaps: review.status != Status::Complete,
+        needs_split: split_reason(review).is_some(),
+        has_questions: review.assessment.as_ref().is_some_and(|it| !it.questions.is_empty()),
+        has_gaps: !caveats(review).is_empty(),
     };
     (review.status != Status::Empty).then(|| playbook.recommend(grounds))
+}
+
+/// The two lines that open the terminal report.
+pub fn headline(playbook: Playbook, review: &Review) -> [String; 2] {
+    let count = |bucket: &str| {
+        review.findings.iter().filter(|it| bucket.starts_with(playbook.rung(&it.finding))).count()
+    };
+    let ladder = template::Template::of(playbook).buckets;
+    let counts = ladder.iter().take_while(|&&it| it != "Questions" && it != "Info");
+    let counts: String = counts.map(|it| format!("{}={} ", it.to_lowercase(), count(it))).collect();
+    let is_degraded = review.assessment.as_ref().is_some_and(|it| it.degraded);
+    let verdict = recommendation(playbook, review).map(|it| it.to_string());
+    let first: Vec<String> =
+        verdict.into_iter().chain(is_degraded.then(|| DEGRADED.into())).collect();
+    [first.join(" · "), format!("{counts}unverified={}", review.unverified.len())]
+}
+
+/// What the terminal report lists beyond the record's common parts, each with its label.
+pub fn remarks(review: &Review) -> Vec<(&'static str, String)> {
+    let mut rows = Vec::new();
+    if Playbook::of(review.contract).is_none() || review.status == Status::Empty {
+        return rows;
+    }
+    rows.extend(
+        split_reason(review).map(|why| ("split", format!("{why}; `--cohesive` waives this"))),
+    );
+    if let Some(said) = &review.assessment {
+        let lists = [
+            ("disputed", &said.contradictions),
+            ("question", &said.questions),
+            ("praise", &said.praise),
+            ("info", &said.info),
+        ];
+        rows.extend(
+            lists.iter().flat_map(|&(label, all)| all.iter().map(move |it| (label, it.clone()))),
+        );
+    }
+    rows.extend(tree_note(review).map(|note| ("note", note)));
+    rows
+}
+
+/// For work that may have moved on since it was read.
+pub fn tree_note(review: &Review) -> Option<String> {
+    let may_move = match review.scope.kind {
+        ScopeKind::Uncommitted | ScopeKind::Staged => true,
+        ScopeKind::Working => !review.assessment.as_ref().is_some_and(|it| it.committed),
+        _ => false,
+    };
+    may_move.then(|| {
+        format!(
+            "{TREE_NOTE}{} files present; confirm implementation is signalled-complete before this verdict binds",
+            review.files.len()
+        )
+    })
+}
+
+/// What must stand right under the heading.
+pub fn caveats(review: &Review) -> Vec<String> {
+    let is_degraded = review.assessment.as_ref().is_some_and(|it| it.degraded);
+    wording::status_line(review).into_iter().chain(is_degraded.then(|| DEGRADED.into())).collect()
+}
+
+fn split_reason(review: &Review) -> Option<String> {
+    match &review.assessment {
+        Some(said) if said.cohesive => None,
+        _ if review.files.len() > MOST_FILES => {
+            let lines: usize = review.files.iter().map(|file| file.added + file.removed).sum();
+            Some(format!("{} files, {lines} lines", review.files.len()))
+        }
+        Some(said) if said.too_large_across_domains => Some("too large, and across domains".into()),
+        _ => None,
+    }
 }

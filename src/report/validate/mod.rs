@@ -13,6 +13,8 @@ const VALIDATORS: &[&Validator] = &[
     &NOTHING_TO_REVIEW,
     // Each contract, beside its renderer.
     &super::round::VALIDATOR,
+    &super::staff::STAFF,
+    &super::staff::SECURITY,
     &super::pr::BODY,
     // Last, because its contract fixes no layout.
     &super::rules::VALIDATOR,
