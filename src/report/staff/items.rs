@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::Assessment;
 use super::prose::{citing_only, inline, overridden_principle, place};
 use crate::change::Side;
-use crate::finding::{Finding, Gate, Override};
+use crate::finding::{Finding, Gate, Override, Severity};
 use crate::report::escape::{code, printable};
 use crate::report::{AcceptedFinding, Review};
 use crate::util::shortened;
@@ -42,6 +42,21 @@ pub(super) fn gate_entry(accepted: &AcceptedFinding) -> String {
 
 pub(super) fn mitigation(accepted: &AcceptedFinding) -> String {
     format!("{} — {}", site(&accepted.finding), fix(&accepted.finding))
+}
+
+/// The unmet criteria that count under a bucket of either ladder.
+pub(super) fn unmet(review: &Review, bucket: &str) -> Vec<String> {
+    let severity = match bucket {
+        "Blockers" | "High" => Severity::High,
+        "Concerns" | "Medium" => Severity::Medium,
+        _ => return Vec::new(),
+    };
+    let own = review.criteria.iter().filter(|it| it.severity() == Some(severity));
+    own.map(|it| {
+        let (id, said) = (code(&it.id), sentences(&[inline(&it.text), inline(&it.reason)]));
+        citing_only(None, &format!("{id} — Unmet criterion: {said} — Meet it, or agree to cut it."))
+    })
+    .collect()
 }
 
 /// The markers that answered a gate, and all others.

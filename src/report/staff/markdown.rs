@@ -77,8 +77,8 @@ impl Report<'_> {
             Section::Gates => list(Gate::ALL.map(|gate| self.gate(gate))),
             Section::Mitigations => {
                 let blocking = review.findings.iter().filter(|it| it.severity() >= Severity::High);
-                let steps =
-                    (1..).zip(blocking).map(|(at, it)| format!("{at}. {}", items::mitigation(it)));
+                let steps = blocking.map(items::mitigation).chain(items::unmet(review, "High"));
+                let steps = (1..).zip(steps).map(|(at, step)| format!("{at}. {step}"));
                 steps.reduce(|all, next| all + "\n" + &next).unwrap_or_else(|| list([]))
             }
             Section::Checklist => checklist::render(playbook, review, said),
@@ -165,7 +165,8 @@ impl Report<'_> {
                     .findings
                     .iter()
                     .filter(|it| name.starts_with(playbook.rung(&it.finding)));
-                own.map(|it| items::finding(playbook, it, said)).collect()
+                let found = own.map(|it| items::finding(playbook, it, said));
+                found.chain(items::unmet(review, name)).collect()
             }
         };
         format!("**{name}** ({}):\n{}", items.len(), list(items))

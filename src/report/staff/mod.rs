@@ -32,7 +32,9 @@ pub const MOST_FILES: usize = 50;
 /// `None` when there was nothing to review.
 pub fn recommendation(playbook: Playbook, review: &Review) -> Option<Verdict> {
     let grounds = Grounds {
-        worst: review.findings.iter().map(|accepted| accepted.severity()).max(),
+        worst: (review.findings.iter().map(|accepted| accepted.severity()))
+            .chain(review.criteria.iter().filter_map(|it| it.severity()))
+            .max(),
         needs_split: split_reason(review).is_some(),
         has_questions: review.assessment.as_ref().is_some_and(|it| !it.questions.is_empty()),
         has_gaps: !caveats(review).is_empty(),
@@ -44,6 +46,7 @@ pub fn recommendation(playbook: Playbook, review: &Review) -> Option<Verdict> {
 pub fn headline(playbook: Playbook, review: &Review) -> [String; 2] {
     let count = |bucket: &str| {
         review.findings.iter().filter(|it| bucket.starts_with(playbook.rung(&it.finding))).count()
+            + items::unmet(review, bucket).len()
     };
     let ladder = template::Template::of(playbook).buckets;
     let counts = ladder.iter().take_while(|&&it| it != "Questions" && it != "Info");

@@ -26,6 +26,11 @@ pub(super) fn steps(playbook: Playbook, review: &Review, said: &Assessment) -> V
         }),
         ids(&[Severity::Medium]).map(|ids| format!("Fix or justify {ids}.")),
         ids(&[Severity::Low]).map(|ids| format!("Consider {ids}, now or in a follow-up.")),
+        review
+            .criteria
+            .iter()
+            .any(|it| it.severity().is_some())
+            .then(|| "Meet the unmet criteria.".into()),
         (!said.questions.is_empty()).then(|| "Answer the questions above.".into()),
         needs_security_pass.then(|| "Run `--contract security` before merging.".into()),
         (review.status != Status::Complete)

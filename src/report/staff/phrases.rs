@@ -37,6 +37,7 @@ pub fn temper(review: &mut Review) {
     }
     texts.extend(review.rejected.iter_mut().flat_map(|it| [&mut it.title, &mut it.reason]));
     texts.extend(review.unverified.iter_mut().map(|it| &mut it.text));
+    texts.extend(review.criteria.iter_mut().map(|it| &mut it.reason));
     texts.extend(review.notes.iter_mut().map(|it| &mut it.text));
     if let Some(said) = &mut review.assessment {
         let lists =

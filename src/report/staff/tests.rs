@@ -205,6 +205,20 @@ fn nothing_passes_in_a_review_that_is_not_complete() {
     assert_eq!(broken_rules(&report.replace("Approve with follow-up", "Approve")), ["arithmetic"]);
 }
 
+#[test]
+fn an_unmet_criterion_counts_as_a_finding_does() {
+    let unmet = serde_json::json!([{"id": "AC1", "source": "spec.md", "text": "Rows are kept",
+        "status": "unmet", "unsafe": true, "reason": "They are dropped."}]);
+    for contract in [Contract::Staff, Contract::Security] {
+        let mut review = Review::for_test(contract, vec![]);
+        review.criteria = serde_json::from_value(unmet.clone()).unwrap();
+        let report = review.render(Format::Markdown);
+        assert!(report.contains("(1):\n- `AC1` — Unmet") && report.contains("emitted (Block"));
+        assert_eq!(broken_rules(&report), [""; 0]);
+        assert!(review.render(Format::Vote).contains("\"blockers\": [\n    \"AC1"));
+    }
+}
+
 fn hostile(contract: Contract) -> impl Strategy<Value = Review> {
     let said = (vec(hostile_text(), 0..3), hostile_text(), any::<[bool; 3]>());
     (hostile_review(contract), proptest::option::of(said)).prop_map(|(mut review, said)| {

@@ -36,7 +36,12 @@ pub fn render(review: &Review) -> String {
     };
     let bucket = |severities: &[Severity]| -> Vec<String> {
         let findings = review.findings.iter().map(|accepted| &accepted.finding);
-        findings.filter(|it| severities.contains(&it.severity)).map(line).collect()
+        let unmet = review
+            .criteria
+            .iter()
+            .filter(|it| it.severity().is_some_and(|it| severities.contains(&it)));
+        let unmet = unmet.map(|it| format!("{} — unmet: {} — {}", it.id, it.text, it.reason));
+        findings.filter(|it| severities.contains(&it.severity)).map(line).chain(unmet).collect()
     };
     let said = review.assessment.iter();
     let overrides =
