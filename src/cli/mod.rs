@@ -1,8 +1,10 @@
 //! The command line. It parses, prints and picks the exit code, and holds no review logic.
 
+mod completions;
 mod dismiss;
 mod explain;
 mod history;
+mod init;
 mod input;
 mod model_args;
 mod output;
@@ -55,6 +57,10 @@ enum Command {
     Validate(validate::Args),
     /// List the checks, or print one's manual page
     Explain(explain::Args),
+    /// Write starter settings and rules, and on request a CI job and git hooks
+    Init(init::Args),
+    /// Print a shell's completion script
+    Completions(completions::Args),
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -86,6 +92,8 @@ fn run(Cli { folder, command }: Cli) -> Result<Exit> {
         Command::Post(args) => post::run(args, folder, &cancel_on_signal()?),
         Command::History(args) => history::run(args, folder),
         Command::Dismiss(args) => dismiss::run(args, folder),
+        Command::Init(args) => init::run(&args, folder),
+        Command::Completions(args) => completions::run(&args),
         Command::Explain(args) => explain::run(&args),
     }
 }

@@ -6,6 +6,7 @@ mod cited;
 mod command;
 mod diff;
 mod head;
+mod hooks;
 mod messages;
 mod objects;
 mod pull;

@@ -2,6 +2,7 @@
 
 mod agent;
 mod api;
+mod at_hand;
 mod command;
 mod json;
 mod meter;
@@ -15,6 +16,7 @@ use std::time::Instant;
 
 use serde_json::Value;
 
+pub use at_hand::{AtHand, at_hand};
 pub use meter::{Caps, Meter};
 pub use spec::ModelSpec;
 

@@ -5,9 +5,11 @@ pub use native::*;
 #[cfg(unix)]
 mod native {
     use std::ffi::OsStr;
+    use std::fs::OpenOptions;
     use std::os::unix::ffi::OsStrExt;
+    use std::os::unix::fs::{OpenOptionsExt, PermissionsExt};
     use std::os::unix::process::CommandExt;
-    use std::path::PathBuf;
+    use std::path::{Path, PathBuf};
     use std::process::Command;
 
     use rustix::process::{Pid, Signal, kill_process, kill_process_group};
@@ -57,6 +59,15 @@ mod native {
         set("XDG_CONFIG_HOME").or_else(|| Some(set("HOME")?.join(".config")))
     }
 
+    /// Has the file created so that it can be run.
+    pub fn make_executable(options: &mut OpenOptions) {
+        options.mode(0o777);
+    }
+
+    pub fn is_program(path: &Path) -> bool {
+        path.metadata().is_ok_and(|it| it.is_file() && it.permissions().mode() & 0o111 != 0)
+    }
+
     fn pid(id: u32) -> Option<Pid> {
         Pid::from_raw(id.try_into().ok()?)
     }
@@ -64,8 +75,9 @@ mod native {
 
 #[cfg(windows)]
 mod native {
+    use std::fs::OpenOptions;
     use std::os::windows::process::CommandExt;
-    use std::path::PathBuf;
+    use std::path::{Path, PathBuf};
     use std::process::Command;
 
     pub fn shell(line: &str) -> Command {
@@ -86,6 +98,12 @@ mod native {
 
     /// Windows forgets a process's children when it ends.
     pub fn kill_leftovers(_: u32) {}
+
+    pub fn make_executable(_: &mut OpenOptions) {}
+
+    pub fn is_program(path: &Path) -> bool {
+        path.with_extension("exe").is_file()
+    }
 
     pub fn path_of(bytes: &[u8]) -> PathBuf {
         String::from_utf8_lossy(bytes).into_owned().into()

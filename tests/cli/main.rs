@@ -21,6 +21,7 @@ mod rules;
 mod scopes;
 mod seats;
 mod secrets;
+mod setup;
 mod staff;
 mod store;
 mod suggestions;

@@ -76,6 +76,12 @@ pub static PROVIDERS: [Provider; 6] = [
 ];
 
 impl Provider {
+    /// The name of the first of its own key variables that is set.
+    pub fn key_variable_set(&self) -> Option<&'static str> {
+        let is_set = |name: &&str| std::env::var_os(name).is_some_and(|it| !it.is_empty());
+        self.key_variables.iter().copied().find(is_set)
+    }
+
     /// Where to look for a key, in order. At a provider's own URL its own variable comes first, so
     /// that a general key meant for another role's server does not displace it.
     pub(super) fn key_variables_at(&self, base_url: &str) -> Vec<&'static str> {
