@@ -25,7 +25,7 @@ pub(super) static CHECK: Check = Check {
 };
 
 fn scan(source: &Source) -> Vec<Hit> {
-    if !source.is_test_file() {
+    if source.is_test_data() || !source.is_test_file() {
         return Vec::new();
     }
     source.visit_changed(|Place { node, .. }| {
@@ -62,4 +62,16 @@ fn is_focus(node: Node) -> bool {
             && arguments.iter().any(is_tag)
     };
     tests.focus.has_path(path) && is_described() && !is_outer || has_tag()
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::checks::fixtures::lines_found;
+
+    #[test]
+    fn test_data_is_not_a_test() {
+        let code = "it.only('adds', () => { add(); });\nit('sums', () => { sum(); });\n";
+        assert_eq!(lines_found("test/a.js", "", code), [1, 2]);
+        assert!(lines_found("test/fixtures/a.js", "", code).is_empty());
+    }
 }

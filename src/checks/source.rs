@@ -110,6 +110,12 @@ impl<'a> Source<'a> {
         });
     }
 
+    /// Whether it is input for tests, which no runner runs.
+    pub fn is_test_data(&self) -> bool {
+        const FOLDERS: Words = Words("fixtures __fixtures__ testdata test_data");
+        self.path.rsplit('/').skip(1).any(|folder| FOLDERS.has_any_case(folder))
+    }
+
     /// Whether its folder or name says that it holds tests.
     pub fn is_test_file(&self) -> bool {
         *self.is_test_file.get_or_init(|| is_test_path(self.path))

@@ -71,7 +71,7 @@ pub(super) fn complain(error: &Error) {
 
 /// One line on standard error.
 pub(super) fn log(line: &str) {
-    // OVERRIDE: code-philosophy/6: with standard error gone there is nowhere left to report to
+    // With standard error gone there is nowhere left to report to.
     let _ = writeln!(anstream::stderr(), "{line}");
 }
 

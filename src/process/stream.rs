@@ -47,6 +47,6 @@ pub(super) fn pipes(child: &mut Child) -> io::Result<(ChildStdin, ChildStdout, C
 }
 
 pub(super) fn feed(mut stdin: ChildStdin, input: &[u8]) {
-    // OVERRIDE: code-philosophy/6: a child may stop reading; its exit status and output tell how it went
+    // A child may stop reading; its exit status and output tell how it went.
     let _ = stdin.write_all(input);
 }

@@ -4,11 +4,11 @@ use std::cmp::Reverse;
 
 use super::escape::printable;
 use super::rules::Scoring;
-use super::{AcceptedFinding, Review, Status};
+use super::{AcceptedFinding, Review, Status, staff};
 use crate::change::Side;
-use crate::finding::{Finding, Severity};
+use crate::finding::Finding;
 use crate::util::shortened;
-use crate::verdict::Contract;
+use crate::verdict::{Contract, Playbook};
 
 /// How many characters of one field are shown where space is short.
 const FIELD: usize = 1000;
@@ -24,17 +24,11 @@ impl Review {
 
 /// The contract's verdict and score, and the counts behind them.
 pub(super) fn headline(review: &Review) -> [String; 2] {
-    let verdict = match review.contract {
-        Contract::Pr => return review.tally.headline(),
-        Contract::Rules => return Scoring::of(review).map(|it| it.headline()).unwrap_or_default(),
-        _ => review.verdict.map(|verdict| verdict.to_string()).unwrap_or_default(),
-    };
-    let counts =
-        [Severity::Critical, Severity::High, Severity::Medium, Severity::Low].map(|level| {
-            let count = review.findings.iter().filter(|it| it.severity() == level).count();
-            format!("{}={count}", level.name())
-        });
-    [verdict, format!("{} unverified={}", counts.join(" "), review.unverified.len())]
+    match Playbook::of(review.contract) {
+        Some(playbook) => staff::headline(playbook, review),
+        None if review.contract == Contract::Pr => review.tally.headline(),
+        None => Scoring::of(review).map(|it| it.headline()).unwrap_or_default(),
+    }
 }
 
 /// The contract's verdict, behind whatever keeps it from being a pass.

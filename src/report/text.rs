@@ -4,10 +4,10 @@ use annotate_snippets::{AnnotationKind, Level, Origin, Renderer, Snippet};
 use anstyle::{AnsiColor, Style};
 
 use super::escape::{printable, visible};
-use super::{AcceptedFinding, Review, Scoring, Status, staff, wording};
+use super::{AcceptedFinding, Review, Scoring, Status, staff, standing, wording};
 use crate::change::Side;
 use crate::util::some_of;
-use crate::verdict::{Contract, MergeClass, Playbook, Verdict};
+use crate::verdict::{Contract, MergeClass, Verdict};
 
 const WIDTH: usize = 100;
 
@@ -50,10 +50,7 @@ fn heading(review: &Review, colour: Colour) -> String {
         }
         _ => AnsiColor::Yellow,
     };
-    let [verdict, counts] = match Playbook::of(review.contract) {
-        Some(playbook) => staff::headline(playbook, review),
-        None => scoring.map_or_else(|| review.tally.headline(), |it| it.headline()),
-    };
+    let [verdict, counts] = standing::headline(review);
     let mut heading = format!("{}\n{counts}", colour.paint(hue.on_default().bold(), &verdict));
     if let Some(status) = wording::status_line(review) {
         heading +=

@@ -147,7 +147,7 @@ impl Ignores {
         let rules = folders.into_iter().zip(texts).filter_map(|(folder, text)| {
             let mut builder = GitignoreBuilder::new(".");
             for (_, line) in text?.lines() {
-                // OVERRIDE: code-philosophy/6: git too passes over a pattern that it cannot read
+                // Git too passes over a pattern that it cannot read.
                 let _ = builder.add_line(None, line);
             }
             Some((folder.to_owned(), builder.build().ok()?))

@@ -44,7 +44,7 @@ fn scan(source: &Source) -> Vec<Hit> {
     let has_inline_tests =
         || marks.iter().chain(["TEST"]).any(|mark| source.text.as_str().contains(mark));
     let is_benchmark = source.path.rsplit('/').skip(1).any(|it| Words("bench*").has_any_case(it));
-    if is_benchmark || !source.is_test_file() && !has_inline_tests() {
+    if is_benchmark || source.is_test_data() || !source.is_test_file() && !has_inline_tests() {
         return Vec::new();
     }
     let mut hits = source.visit_changed(|place| match Case::at(place, source) {

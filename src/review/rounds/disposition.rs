@@ -56,10 +56,10 @@ impl Previous {
                 continue;
             }
             match unrepeated(traced, review, evidence)? {
-                Ok(why) => add(traced, Disposition::Resolved, why, None),
-                Err((finding, why)) => {
+                Standing::Resolved(why) => add(traced, Disposition::Resolved, why, None),
+                Standing::Outstanding(finding, why) => {
                     let finding = AcceptedFinding {
-                        finding,
+                        finding: *finding,
                         fingerprint: unique(&traced.then.fingerprint, review),
                         ..traced.then.clone()
                     };
@@ -166,8 +166,12 @@ impl Previous {
     }
 }
 
-/// Why a finding that nobody repeated is resolved; or else where it now stands, and why.
-type Standing = std::result::Result<String, (Finding, String)>;
+/// What became of a finding that nobody repeated, with the evidence.
+enum Standing {
+    Resolved(String),
+    /// With the finding where it now stands.
+    Outstanding(Box<Finding>, String),
+}
 
 fn unrepeated(traced: &Traced, review: &Review, evidence: &Evidence) -> Result<Standing> {
     let change = &evidence.tracer.loaded.change;
@@ -181,12 +185,12 @@ fn unrepeated(traced: &Traced, review: &Review, evidence: &Evidence) -> Result<S
                 location: Location::new(&traced.path, Side::Head, None),
                 ..traced.then.finding.clone()
             };
-            return Ok(Err((
-                finding,
+            return Ok(Standing::Outstanding(
+                finding.into(),
                 "its code changed, but no seat has read the new code".into(),
-            )));
+            ));
         }
-        return Ok(Ok(format!(
+        return Ok(Standing::Resolved(format!(
             "the cited code in {} has changed, and the finding did not come up again",
             traced.path
         )));
@@ -194,11 +198,17 @@ fn unrepeated(traced: &Traced, review: &Review, evidence: &Evidence) -> Result<S
     let is_in_the_diff = change.file(&now.location.path).is_some_and(|file| {
         now.location.lines().is_none_or(|it| file.changes(now.location.side, it))
     });
-    let no_longer = || Ok(format!("{} no longer reports it at {}", now.source, now.location));
-    let still_there = || Err((now.clone(), format!("the cited code is still at {}", now.location)));
+    let no_longer =
+        || Standing::Resolved(format!("{} no longer reports it at {}", now.source, now.location));
+    let still_there = || {
+        Standing::Outstanding(
+            now.clone().into(),
+            format!("the cited code is still at {}", now.location),
+        )
+    };
     Ok(match &now.source {
         Source::Seat(_) => match evidence.cleared.iter().find(|cleared| cleared.finding == *now) {
-            Some(cleared) => Ok(cleared.reason.clone()),
+            Some(cleared) => Standing::Resolved(cleared.reason.clone()),
             None => still_there(),
         },
         Source::Import(_) if evidence.request.imports.is_empty() => still_there(),

@@ -62,7 +62,7 @@ pub(super) const SPEC: Spec = Spec {
         definitions: Words("tests"),
         names: Words::NONE,
         calls: Words::NONE,
-        assertions: Words("panic unwrap unreachable bail err"),
+        assertions: Words("panic unwrap unreachable bail err exits success"),
         failures: Words::NONE,
         focus: Words::NONE,
         skips: Words("#[ignore"),
