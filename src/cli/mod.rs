@@ -8,13 +8,16 @@ mod init;
 mod input;
 mod model_args;
 mod output;
+mod plan;
 mod post;
 mod render;
 mod review;
+mod schema;
 mod seat;
 mod send;
 mod spinner;
 mod stored;
+mod tally;
 mod validate;
 
 use std::path::PathBuf;
@@ -51,10 +54,16 @@ enum Command {
     History(history::Args),
     /// Set a finding aside until its code changes
     Dismiss(dismiss::Args),
+    /// Write a self-contained fix plan for each of some findings
+    Plan(plan::Args),
     /// Answer one pending prompt of an exchange folder
     Seat(Box<seat::Args>),
     /// Check a report against its contract, whoever wrote it
     Validate(validate::Args),
+    /// Compute the verdict and the score of a list of findings
+    Tally(tally::Args),
+    /// Print the JSON Schema of the record, a reply or the envelope
+    Schema(schema::Args),
     /// List the checks, or print one's manual page
     Explain(explain::Args),
     /// Write starter settings and rules, and on request a CI job and git hooks
@@ -94,6 +103,9 @@ fn run(Cli { folder, command }: Cli) -> Result<Exit> {
         Command::Dismiss(args) => dismiss::run(args, folder),
         Command::Init(args) => init::run(&args, folder),
         Command::Completions(args) => completions::run(&args),
+        Command::Plan(args) => plan::run(&args, folder),
+        Command::Tally(args) => tally::run(&args, &start(folder)?),
+        Command::Schema(args) => schema::run(&args),
         Command::Explain(args) => explain::run(&args),
     }
 }

@@ -53,7 +53,7 @@ pub(super) fn run(args: Args, folder: Option<PathBuf>, cancel: &Cancel) -> Resul
             .any(|saved| was_given(&saved.review))
             .then(|| pull.api_url.clone());
     }
-    crate::review::conclude(&mut review);
+    crate::report::conclude(&mut review);
     post_stored(&mut review, &choice, folder.as_deref(), cancel)?;
     review
         .pull

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::{Exit, output, stored};
 use crate::error::Result;
 use crate::git::ScopeRequest;
-use crate::report::Format;
+use crate::report::{Format, conclude};
 use crate::review::{self, PlaybookFlags};
 use crate::verdict::Contract;
 
@@ -35,7 +35,7 @@ pub(super) fn run(args: Args, folder: Option<PathBuf>) -> Result<Exit> {
     review.contract = args.contract.unwrap_or(review.contract);
     PlaybookFlags { format: args.format, ..Default::default() }.check(review.contract)?;
     // A record's own verdict is not believed: it follows from the findings.
-    review::conclude(&mut review);
+    conclude(&mut review);
     let outputs = args.review.map(|path| start.join(path)).into_iter().chain(file.clone());
     let scope = ScopeRequest { folder, outputs: outputs.collect(), ..ScopeRequest::default() };
     review::reattach(&mut review, args.format, scope, &super::cancel_on_signal()?)?;

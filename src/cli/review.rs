@@ -16,6 +16,7 @@ use crate::git::ScopeRequest;
 use crate::process::Cancel;
 use crate::report::{Format, Review, Status};
 use crate::review::{self, Mode, Outcome, PlaybookFlags, Request, Since, Verify};
+use crate::store::Archive;
 use crate::triage::Tier;
 use crate::verdict::{Contract, FailOn};
 
@@ -106,6 +107,10 @@ pub(super) struct Args {
     #[arg(long)]
     no_save: bool,
 
+    /// Archive the `pr` contract's report in DIR, not in the store
+    #[arg(long, value_name = "DIR")]
+    reports_dir: Option<PathBuf>,
+
     /// One reviewer
     #[arg(long, group = "tier", help_heading = "Depth")]
     quick: bool,
@@ -167,6 +172,8 @@ pub(super) fn run(args: Args, folder: Option<PathBuf>, cancel: &Cancel) -> Resul
         .extend(args.since.iter().filter(|path| **path != *"last").map(|path| start.join(path)));
     let exchange = args.exchange.map(|path| start.join(path));
     scope.outputs.extend(exchange.clone());
+    let reports_dir = args.reports_dir.map(|path| start.join(path));
+    scope.outputs.extend(reports_dir.iter().flat_map(|path| Archive::at(path).outputs()));
 
     let tiers = [(args.quick, Tier::Quick), (args.default, Tier::Default), (args.deep, Tier::Deep)];
     let flags = Layer {
@@ -192,6 +199,7 @@ pub(super) fn run(args: Args, folder: Option<PathBuf>, cancel: &Cancel) -> Resul
         playbook: PlaybookFlags { panel: args.panel, cohesive: args.cohesive, format: args.format },
         above,
         below: Layer::from_user_file()?,
+        reports_dir,
         mode: if args.dry_run { Mode::DryRun } else { exchange.map_or(Mode::Ask, Mode::Exchange) },
         formats: vec![args.format],
         command: super::command_to_repeat(),

@@ -4,6 +4,7 @@ mod fingerprint;
 mod scale;
 mod source;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub use fingerprint::Fingerprints;
@@ -13,7 +14,7 @@ pub use source::Source;
 use crate::change::{Lines, Side};
 
 /// A defect at a place that the engine has verified.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Finding {
     pub source: Source,
     /// Set only when the finding trips a hard gate.
@@ -65,7 +66,7 @@ impl Finding {
 }
 
 /// What only some contracts ask of a finding.
-#[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize, JsonSchema)]
 pub struct Details {
     /// The id of the repository's rule that it breaks. Once vetted, that rule fixes its severity.
     pub rule: Option<String>,
@@ -81,14 +82,14 @@ pub struct Details {
 }
 
 /// Another source's words for the same defect.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Restatement {
     pub source: Source,
     pub title: String,
 }
 
 /// Some lines of a file, or the whole path.
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 pub struct Location {
     pub path: String,
     /// `Base` for lines that the change removes.
@@ -125,7 +126,7 @@ impl std::fmt::Display for Location {
 }
 
 /// Another place that a finding involves.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Related {
     #[serde(flatten)]
     pub location: Location,
@@ -140,7 +141,7 @@ pub struct Lead {
 }
 
 /// A comment that silenced a finding. It is always listed.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Override {
     /// The gate that it names; `None` for an `ignore` marker.
     pub gate: Option<Gate>,

@@ -1,6 +1,7 @@
 //! The review record, and the formats that show it. A format adds no fact of its own.
 
 mod attachments;
+mod conclusion;
 mod criterion;
 mod escape;
 mod github;
@@ -22,11 +23,14 @@ mod validate;
 mod wording;
 
 pub use attachments::{Attachments, Manual};
+pub use conclusion::conclude;
 pub use criterion::{Criterion, CriterionStatus};
 pub use escape::{json, printable, visible};
 pub use interim::{DryRun, PendingSeat, SeatEstimate, Waiting};
 pub use patch::{Original, Suggestions};
 pub use post::{Anchor, Draft, ForgeKind, Inline, Marker, Posting, PullRecord};
+pub use pr::envelope::Envelope;
+pub use pr::{archive, plan};
 pub use record::{
     AcceptedFinding, Coverage, FileRecord, GateStatus, Note, Rejected, Review, SCHEMA, Status,
     Unverified, Usage,
@@ -58,12 +62,14 @@ pub enum Format {
     Patch,
     /// The recommendation of `staff` or `security`, as a vote
     Vote,
+    /// The `pr` contract's `mstar.review/v1` envelope
+    Envelope,
 }
 
 impl Format {
     /// Whether a contract fixes this format, so that [`validate`] can judge it.
     pub(crate) fn has_contract(self) -> bool {
-        matches!(self, Self::Markdown)
+        matches!(self, Self::Markdown | Self::Envelope)
     }
 }
 
@@ -88,6 +94,7 @@ impl Review {
             Format::Github => github::render(self),
             Format::Patch => patch::render(self),
             Format::Vote => staff::vote(self),
+            Format::Envelope => pr::envelope::render(self),
         }
     }
 

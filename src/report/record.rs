@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Criterion, Dismissal, Memory, PullRecord, Round};
@@ -13,7 +14,7 @@ use crate::verdict::{Contract, Tally, Verdict};
 pub const SCHEMA: &str = "proofmark.review/v1";
 
 /// A finished review. It serialises to the record that `--format json` prints.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Review {
     pub(crate) schema: String,
     pub(crate) contract: Contract,
@@ -52,7 +53,7 @@ pub struct Review {
 }
 
 /// How much of what was asked for happened.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Status {
@@ -67,7 +68,7 @@ pub enum Status {
 }
 
 /// What is known about a hard gate.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum GateStatus {
     Triggered,
@@ -76,7 +77,7 @@ pub enum GateStatus {
 }
 
 /// One path of the change.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct FileRecord {
     pub path: String,
     pub old_path: Option<String>,
@@ -88,7 +89,7 @@ pub struct FileRecord {
 }
 
 /// Who looked at a file. Whatever falls short carries its reason.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(into = "CoverageFields", try_from = "CoverageFields")]
 pub enum Coverage {
     /// By a seat, whole.
@@ -99,14 +100,14 @@ pub enum Coverage {
     Skipped(String),
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 struct CoverageFields {
     coverage: String,
     reason: Option<String>,
 }
 
 /// A finding that counts towards the verdict.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct AcceptedFinding {
     pub(crate) id: String,
     pub(crate) fingerprint: String,
@@ -117,7 +118,7 @@ pub struct AcceptedFinding {
 }
 
 /// A candidate that did not survive vetting.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Rejected {
     pub title: String,
     pub reason: String,
@@ -127,7 +128,7 @@ pub struct Rejected {
 }
 
 /// Something that the review could not settle. Each one lowers the score.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Unverified {
     pub text: String,
     /// Whether this is why the review is incomplete.
@@ -135,7 +136,7 @@ pub struct Unverified {
 }
 
 /// Something worth knowing that does not count.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Note {
     pub text: String,
     /// One word for what it is about, such as `deferred`.
@@ -144,7 +145,7 @@ pub struct Note {
 }
 
 /// What the review spent on models.
-#[derive(Debug, Clone, Copy, PartialEq, Default, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Default, Serialize, Deserialize, JsonSchema)]
 pub struct Usage {
     pub requests: u64,
     pub input_tokens: u64,

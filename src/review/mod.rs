@@ -1,9 +1,9 @@
 //! The review of a change, from the scope to the record.
 
+mod archive;
 mod assessment;
 mod attach;
 mod citations;
-mod conclusion;
 mod coverage;
 mod criteria;
 mod desk;
@@ -23,10 +23,10 @@ mod vetting;
 use std::path::PathBuf;
 use std::time::Duration;
 
+pub use self::archive::today;
 pub use self::assessment::PlaybookFlags;
 pub use self::attach::reattach;
 pub use self::citations::{outside_the_change, unresolved};
-pub use self::conclusion::conclude;
 use self::imports::Imports;
 pub use self::load::{input_name, read_input};
 use self::panel::{Panel, Sitting};
@@ -68,6 +68,8 @@ pub struct Request {
     pub forge: ForgeChoice,
     pub post: bool,
     pub playbook: PlaybookFlags,
+    /// Where the `pr` contract's archive goes, if not in the store.
+    pub reports_dir: Option<PathBuf>,
     pub mode: Mode,
     /// The formats that the review will be shown in.
     pub formats: Vec<Format>,
@@ -188,6 +190,7 @@ pub fn run(request: &Request, progress: &dyn Progress, cancel: &Cancel) -> Resul
     let mut dismissals = store.map(Store::dismissals).transpose()?.unwrap_or_default().dismissals;
     dismissals.append(&mut setting.around.dismissals);
     let past = Past { previous, dismissals, request, settings: &settings };
+    let evidence = archive::evidence(reading.as_ref(), &masker);
     let assessment = assessment::assess(request, &loaded, &triage, reading.as_ref());
     let parts = Parts {
         checked,
@@ -214,6 +217,7 @@ pub fn run(request: &Request, progress: &dyn Progress, cancel: &Cancel) -> Resul
             store.problem().map(|why| Note::new(format!("This review was not saved: {why}."))),
         );
     }
+    archive::save(&mut review, &evidence, &loaded, (request.reports_dir.as_deref(), store));
     attach::attach(&mut review, &request.formats, &loaded, &masker)?;
     let fails = review.findings.iter().any(|accepted| config.fail_on.fails(&accepted.finding))
         || review

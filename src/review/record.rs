@@ -4,7 +4,6 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use super::Request;
-use super::conclusion::conclude;
 use super::coverage::{self, Accounts};
 use super::criteria;
 use super::gates;
@@ -22,6 +21,7 @@ use crate::mask::Masker;
 use crate::report::staff::Assessment;
 use crate::report::{
     AcceptedFinding, Dismissal, Memory, Note, Rejected, Review, SCHEMA, Status, Unverified, Usage,
+    conclude,
 };
 use crate::triage::Tier;
 use crate::util::shortened;

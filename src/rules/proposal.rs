@@ -1,5 +1,6 @@
 //! Rows written out to be pasted into a rules file.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -8,7 +9,7 @@ use super::row::Kind;
 use crate::finding::{Finding, Severity, Source};
 
 /// A row that a seat would add.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Proposal {
     /// The severity of a Flag row; `None` for a Leave-alone row.
     pub flag: Option<Priority>,

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::fmt;
 use std::ops::RangeInclusive;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::finding::Severity;
@@ -11,7 +12,9 @@ use crate::finding::Severity;
 const NUMBERS: &str = "zero one two three four five six seven eight nine ten eleven twelve";
 
 /// A severity in the words of a rules file, worst first.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
 pub enum Priority {
     P0,
     P1,
@@ -23,14 +26,14 @@ pub enum Priority {
 pub struct Counts(pub [usize; 3]);
 
 /// Rows that are tried from the top.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct ScoreTable {
     /// The rules file that holds it; `None` for the default table.
     pub path: Option<String>,
     pub rows: Vec<ScoreRow>,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct ScoreRow {
     /// A [`Condition`], as written.
     pub counts: String,

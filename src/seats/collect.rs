@@ -1,11 +1,12 @@
 //! The collector: scouts a change, and gives leads that are never findings.
 
+use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
 
 pub(super) const INSTRUCTIONS: &str = include_str!("collect.md");
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct CollectReply {
     leads: Vec<Value>,
 }

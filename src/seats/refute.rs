@@ -1,17 +1,18 @@
 //! The refuter: a fresh seat that tries to defeat other seats' findings.
 
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::fields;
 
 pub(super) const INSTRUCTIONS: &str = include_str!("refute.md");
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct RefuteReply {
     rulings: Vec<Ruling>,
 }
 
-#[derive(Debug, Clone, Deserialize)]
+#[derive(Debug, Clone, Deserialize, JsonSchema)]
 pub struct Ruling {
     id: String,
     #[serde(deserialize_with = "fields::word")]
@@ -26,7 +27,7 @@ pub struct Ruling {
     pub quote: Option<String>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum RulingKind {
     Confirmed,

@@ -1,5 +1,6 @@
 //! The reviewer: reads files, and proposes findings.
 
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::fields;
@@ -10,7 +11,7 @@ use crate::vet::{Absence, Citation, Claim};
 
 pub(super) const INSTRUCTIONS: &str = include_str!("review.md");
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct ReviewReply {
     #[serde(default, deserialize_with = "fields::optional")]
     pub summary: String,
@@ -18,11 +19,12 @@ pub struct ReviewReply {
     findings: Vec<Proposal>,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 struct Proposal {
     #[serde(deserialize_with = "fields::not_blank")]
     path: String,
     #[serde(deserialize_with = "fields::nullable")]
+    #[schemars(schema_with = "Option::<String>::json_schema")]
     quote: Option<String>,
     #[serde(deserialize_with = "fields::severity")]
     severity: Severity,

@@ -1,5 +1,6 @@
 //! What Proofmark keeps on disk: its store in the git directory, and exchange folders.
 
+mod archive;
 mod dismissals;
 mod exchange;
 mod replies;
@@ -10,6 +11,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
+pub use archive::Archive;
 pub use exchange::{ExchangeFolder, PromptFile};
 pub use replies::{Lookup, StoredReply};
 pub use reviews::{SavedReview, review_in};

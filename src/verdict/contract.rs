@@ -2,13 +2,16 @@
 
 use std::fmt;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{MergeClass, Playbook};
 use crate::finding::{Finding, Severity};
 
 /// A playbook, a verdict formula and a Markdown layout.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize, clap::ValueEnum)]
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize, clap::ValueEnum, JsonSchema,
+)]
 #[serde(rename_all = "lowercase", try_from = "String")]
 pub enum Contract {
     /// ship it, needs fixes or blocked, and a score out of 100

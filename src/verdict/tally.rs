@@ -2,12 +2,15 @@
 
 use std::fmt;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::finding::Severity;
 
 /// What a review concludes.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
 #[non_exhaustive]
 pub enum Verdict {
     /// Nothing above `low` was found.
@@ -43,7 +46,8 @@ pub enum Verdict {
 }
 
 /// A severity in the contract's words.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
 pub enum MergeClass {
     MustFix,
     ShouldFix,
@@ -51,7 +55,7 @@ pub enum MergeClass {
 }
 
 /// How many findings each class has, and how many things remain unverified.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize, JsonSchema)]
 pub struct Tally {
     pub must_fix: usize,
     pub should_fix: usize,
@@ -71,6 +75,11 @@ impl Tally {
             }
         }
         tally
+    }
+
+    /// The three classes, worst first, and then what is unverified.
+    pub fn counts(self) -> [usize; 4] {
+        [self.must_fix, self.should_fix, self.nit, self.unverified]
     }
 
     pub fn verdict(self) -> Verdict {

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::anchor::{self, Anchor};
@@ -32,14 +33,14 @@ pub struct Claim {
     pub absence: Option<Absence>,
 }
 
-#[derive(Debug, Clone, Deserialize)]
+#[derive(Debug, Clone, Deserialize, JsonSchema)]
 pub struct Citation {
     pub path: String,
     pub quote: String,
 }
 
 /// Text that a claim says is missing, from a file or folder or from everywhere.
-#[derive(Debug, Clone, Deserialize)]
+#[derive(Debug, Clone, Deserialize, JsonSchema)]
 pub struct Absence {
     pub text: String,
     pub path: Option<String>,

@@ -15,6 +15,7 @@ mod import;
 mod layers;
 mod model;
 mod patches;
+mod pr;
 mod reports;
 mod rounds;
 mod rules;

@@ -3,6 +3,7 @@
 mod draft;
 mod marker;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub use draft::{Draft, Inline};
@@ -10,7 +11,9 @@ pub use marker::Marker;
 
 use crate::change::Side;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum, JsonSchema,
+)]
 #[serde(rename_all = "lowercase")]
 pub enum ForgeKind {
     Github,
@@ -20,7 +23,7 @@ pub enum ForgeKind {
 }
 
 /// The pull request that was reviewed.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct PullRecord {
     pub forge: ForgeKind,
     pub api_url: String,
@@ -38,7 +41,7 @@ pub struct PullRecord {
 }
 
 /// Lines inside one hunk of the change.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Anchor {
     /// The finding's id.
     pub finding: String,
@@ -53,7 +56,7 @@ pub struct Anchor {
     pub suggestion: Option<String>,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "comments", rename_all = "lowercase")]
 pub enum Posting {
     /// `--post` was not given.

@@ -1,129 +1,62 @@
-//! The three-section report of the `pr` contract.
+//! The three-section report.
 
-use crate::change::Side;
-use crate::report::escape::{code, code_block, markdown, printable, visible};
-use crate::report::{AcceptedFinding, Review, wording};
-use crate::util::shortened;
-use crate::verdict::{MergeClass, Verdict};
+use super::words::{self, HEADINGS, PLAN_OPENING, ROWS, SUMMARY, said};
+use crate::report::escape::{code, code_block, markdown, visible};
+use crate::report::{AcceptedFinding, Review, Status};
 
 pub fn render(review: &Review) -> String {
-    let Some(verdict) = review.verdict else {
+    if review.status == Status::Empty {
         return format!(
             "Nothing to review: no changes in {}.\n",
             markdown(&review.scope.to_string())
         );
-    };
-    let summary = review.summary.clone().unwrap_or_else(|| {
-        format!("No model described it. It changes {}.", wording::coverage_line(review))
-    });
-    let rejected = review.rejected.iter();
-    let rejected = rejected
-        .map(|it| format!("- **{}**: rejected — {}", markdown(&it.title), markdown(&it.reason)));
-    let blocks = [
-        verdict_section(review, verdict),
-        "## 📋 Review".into(),
-        format!("**What this PR does**: {}", markdown(&summary)),
-        section("### Findings", review.findings.iter().map(finding), "\n\n"),
-        section("### Linked-issue AC", [], "\n"),
-        section("### ✅ Verified", verified(review), "\n"),
-        section("### 🗑️ Considered & rejected", rejected, "\n"),
-        section("## 🛠️ Plan to fix", plan(review), "\n"),
+    }
+    let contents = [
+        format!("{SUMMARY} {}", words::summary(review)),
+        review.findings.iter().map(finding).collect::<Vec<_>>().join("\n\n"),
+        words::criteria(review).collect::<Vec<_>>().join("\n"),
+        verified(review).join("\n"),
+        words::rejected(review).collect::<Vec<_>>().join("\n"),
+        plan(review),
     ];
-    blocks.join("\n\n") + "\n"
-}
-
-fn section(heading: &str, items: impl IntoIterator<Item = String>, separator: &str) -> String {
-    let items: Vec<String> = items.into_iter().collect();
-    format!("{heading}\n\n{}", if items.is_empty() { "none".into() } else { items.join(separator) })
-}
-
-fn verdict_section(review: &Review, verdict: Verdict) -> String {
-    let emoji = match verdict {
-        Verdict::ShipIt => "✅",
-        Verdict::NeedsFixes => "⚠️",
-        _ => "⛔",
+    let section = |(heading, content): (&str, String)| {
+        format!("\n{heading}\n\n{}\n", if content.is_empty() { "none" } else { &content })
     };
-    let tally = review.tally;
-    let status = wording::status_line(review)
-        .map_or(String::new(), |line| format!("> {}\n\n", markdown(&line)));
+    verdict(review) + &HEADINGS.into_iter().zip(contents).map(section).collect::<String>()
+}
+
+fn verdict(review: &Review) -> String {
+    let (verdict, score) = (review.tally.verdict(), review.tally.score());
+    let status = words::status(review).map_or(String::new(), |line| line + "\n\n");
+    let row = |((name, emoji), count)| format!("| {emoji} {name} | {count} |\n");
     format!(
-        "## {emoji} Verdict: `{verdict}` · Confidence {}%\n\n{status}\
-         | Findings | Count |\n| --- | --- |\n| 🔴 must-fix | {} |\n| 🟠 should-fix | {} |\n\
-         | 🔵 nit | {} |\n| ❓ unverified | {} |",
-        tally.score(),
-        tally.must_fix,
-        tally.should_fix,
-        tally.nit,
-        tally.unverified,
+        "## {} Verdict: `{verdict}` · Confidence {score}%\n\n{status}| Findings | Count |\n| --- | --- |\n{}",
+        words::verdict_emoji(verdict),
+        ROWS.into_iter().zip(review.tally.counts()).map(row).collect::<String>(),
     )
 }
 
 fn finding(accepted: &AcceptedFinding) -> String {
-    let finding = &accepted.finding;
-    let class = MergeClass::from(finding.severity);
-    let emoji = match class {
-        MergeClass::MustFix => "🔴",
-        MergeClass::ShouldFix => "🟠",
-        MergeClass::Nit => "🔵",
-    };
-    let removed = if finding.location.side == Side::Base { "removed: " } else { "" };
-    let evidence = match &accepted.quote {
-        Some(quote) => format!("{removed}{}", code(&shortened(&printable(quote), 160))),
-        None => "the whole file".into(),
-    };
-    let related = finding.related.iter();
-    let related: String = related
-        .map(|other| {
-            format!("; {} — {}", code(&other.location.to_string()), markdown(&other.label))
-        })
-        .collect();
-    format!(
-        "#### {emoji} {}\n\n- **Evidence**: {} — {evidence}{related}\n- **Impact**: {}\n- **Merge class**: {}\n\
-         - **Confidence**: {}\n- **Fix sketch**: {}",
-        markdown(&finding.title),
-        code(&finding.location.to_string()),
-        markdown(&finding.impact),
-        class.name(),
-        format!("{:?}", finding.confidence).to_uppercase(),
-        markdown(&finding.fix),
-    )
+    let emoji = words::class_emoji(accepted.severity().into());
+    format!("#### {emoji} {}\n\n{}", said(accepted.title()), words::fields(accepted).join("\n"))
 }
 
 fn verified(review: &Review) -> Vec<String> {
-    let mut lines = vec![
-        format!("- Scope → {}", markdown(&review.scope.to_string())),
-        format!("- Coverage → {}", wording::coverage_line(review)),
-    ];
-    lines.extend(wording::model_line(review).map(|line| format!("- Model → {}", markdown(&line))));
-    for ((coverage, reason), paths) in wording::shortfalls(review) {
-        let paths: Vec<String> = paths.into_iter().map(code).collect();
-        lines.push(format!("- Coverage, {coverage} → {}: {}", paths.join(", "), markdown(reason)));
-    }
-    lines.extend(review.overrides.iter().map(|marker| {
-        let place = code(&format!("{}:{}", marker.path, marker.line));
-        format!(
-            "- Override ({}) → {place} {}",
-            markdown(&wording::override_subject(marker)),
-            code(&marker.text)
-        )
-    }));
-    lines.extend(review.notes.iter().map(|note| format!("- Note → {}", markdown(&note.text))));
-    lines.extend(review.unverified.iter().map(|item| format!("- ❓ {}", markdown(&item.text))));
+    let mut lines = words::checked(review);
+    lines.extend(words::notes(review).iter().map(|note| format!("- Note → {note}")));
+    lines.extend(review.unverified.iter().map(|item| format!("- ❓ {}", said(&item.text))));
     lines
 }
 
-fn plan(review: &Review) -> Option<String> {
-    let step = |(number, accepted): (usize, &AcceptedFinding)| {
-        let place = visible(&accepted.finding.location.to_string());
-        format!(
-            "{number}. {} at {place}: {}\n",
-            visible(&accepted.id),
-            markdown(&accepted.finding.fix)
-        )
+fn plan(review: &Review) -> String {
+    let step = |(number, AcceptedFinding { id, finding, .. }): (usize, &AcceptedFinding)| {
+        let place = code(&finding.location.to_string());
+        format!("{number}. {} at {place}: {}\n", visible(id), said(&finding.fix))
     };
     let steps: String = (1..).zip(&review.findings).map(step).collect();
+    if steps.is_empty() {
+        return steps;
+    }
     let block = code_block("md", &format!("{steps}\nThen run the tests, and review again."));
-    (!steps.is_empty()).then(|| {
-        format!("<details><summary>Expand fix plan</summary>\n<br>\n\n{block}\n\n</details>")
-    })
+    format!("{PLAN_OPENING}\n<br>\n\n{block}\n\n</details>")
 }

@@ -5,6 +5,7 @@ mod validator;
 
 use std::collections::BTreeMap;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub(super) use compact::render;
@@ -14,7 +15,7 @@ use super::{AcceptedFinding, Review};
 use crate::finding::Severity;
 
 /// A re-review's account of the round before it.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Round {
     /// From 2.
     pub number: u32,
@@ -28,7 +29,7 @@ pub struct Round {
     pub g5_unchanged_since: Option<u32>,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Earlier {
     pub disposition: Disposition,
     pub evidence: String,
@@ -39,7 +40,7 @@ pub struct Earlier {
     pub finding: AcceptedFinding,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Disposition {
     Resolved,
@@ -49,7 +50,7 @@ pub enum Disposition {
 }
 
 /// What `--since` needs of this review, beyond its findings. It holds digests, and no code.
-#[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Memory {
     /// Each file that a seat read.
@@ -60,7 +61,7 @@ pub struct Memory {
     pub regexes: Option<String>,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Seen {
     pub digest: String,
     /// A short mark for each added line, run together.
@@ -68,7 +69,7 @@ pub struct Seen {
 }
 
 /// A finding that the user has set aside until its code changes.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Dismissal {
     /// `D1`, `D2`, … within a repository.
     pub dismissal: String,

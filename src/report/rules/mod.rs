@@ -6,6 +6,7 @@ mod parts;
 mod tests;
 mod validator;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub(super) use markdown::render;
@@ -16,7 +17,7 @@ use crate::rules::{Counts, Priority, Proposal, ScoreRow, ScoreTable};
 use crate::verdict::Contract;
 
 /// Which rules a review applied, and what its seats would add to them.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct RulesRecord {
     /// Only under `rules` were the baseline and whole files part of the review.
     pub reviewed_under: Contract,

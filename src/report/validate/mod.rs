@@ -2,20 +2,33 @@
 
 mod citation;
 mod document;
+mod json;
+mod record;
 
 use serde::Serialize;
 
 pub use citation::{Cited, Ends, cited_in};
 pub use document::{Document, code_spans, without_code_spans};
+pub use json::JsonLines;
+
+use super::pr::check as pr;
+use crate::change::Text;
+use crate::finding::Confidence;
+use crate::mask::{Secret, find_secrets};
 
 /// The first that recognises a document judges it.
 const VALIDATORS: &[&Validator] = &[
     &NOTHING_TO_REVIEW,
-    // Each contract, beside its renderer.
+    &pr::ENVELOPE,
+    &record::VALIDATOR,
+    &pr::ARCHIVE,
+    &pr::EVIDENCE,
     &super::round::VALIDATOR,
     &super::staff::STAFF,
     &super::staff::SECURITY,
-    &super::pr::BODY,
+    &pr::BODY,
+    &pr::CHAT,
+    &pr::FINDINGS,
     // Last, because its contract fixes no layout.
     &super::rules::VALIDATOR,
 ];
@@ -57,6 +70,7 @@ pub fn validate(text: &str) -> Validation {
     let validator = VALIDATORS.iter().find(|validator| (validator.recognises)(&document));
     let validator = validator.copied().unwrap_or(&UNKNOWN);
     let mut violations = (validator.violations)(&document);
+    violations.extend(secrets(text));
     violations.sort_by_key(|violation| violation.line);
     violations.dedup();
     Validation {
@@ -65,6 +79,24 @@ pub fn validate(text: &str) -> Validation {
         citations: (validator.citations)(&document),
         ends: Ends::named_in(&document),
     }
+}
+
+/// No contract lets a report hold a secret's value. Only a whole, certain one counts, so that what
+/// is left around a masked one does not.
+fn secrets(text: &str) -> Vec<Violation> {
+    let is_value =
+        |text: &str| text.bytes().all(|it| it.is_ascii_alphanumeric() || b"-_./+=".contains(&it));
+    let mut found = find_secrets("report.md", text);
+    found.retain(|it| {
+        it.confidence == Some(Confidence::High) && text.get(it.range.clone()).is_some_and(is_value)
+    });
+    let lines = Text::new(if found.is_empty() { "" } else { text });
+    let violation = |secret: &Secret| {
+        let message =
+            format!("this holds a secret's value ({}): give only its place and kind", secret.kind);
+        Violation::new(lines.line_at(secret.range.start), "secret", message)
+    };
+    found.iter().map(violation).collect()
 }
 
 impl Violation {

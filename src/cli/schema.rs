@@ -1,0 +1,46 @@
+//! `proofmark schema`. Each schema is derived from the type that writes or reads the document.
+
+use schemars::generate::SchemaSettings;
+use schemars::{JsonSchema, Schema, schema_for};
+
+use super::{Exit, output};
+use crate::error::Result;
+use crate::report::{self, Envelope, Review};
+use crate::seats::{CollectReply, RefuteReply, ReviewReply};
+
+#[derive(Debug, clap::Args)]
+pub(super) struct Args {
+    /// The document to describe
+    #[arg(value_enum, default_value_t, ignore_case = true)]
+    document: Document,
+}
+
+#[derive(Debug, Clone, Copy, Default, clap::ValueEnum)]
+enum Document {
+    /// The record that `--format json` prints
+    #[default]
+    Review,
+    /// What `--format envelope` prints
+    Envelope,
+    /// A reviewer's reply
+    Reply,
+    /// A collector's reply
+    CollectReply,
+    /// A refuter's reply
+    RefuteReply,
+}
+
+pub(super) fn run(args: &Args) -> Result<Exit> {
+    output::print(&report::json(&match args.document {
+        Document::Review => as_written::<Review>(),
+        Document::Envelope => as_written::<Envelope>(),
+        Document::Reply => schema_for!(ReviewReply),
+        Document::CollectReply => schema_for!(CollectReply),
+        Document::RefuteReply => schema_for!(RefuteReply),
+    }))?;
+    Ok(Exit::Passed)
+}
+
+fn as_written<T: JsonSchema>() -> Schema {
+    SchemaSettings::default().for_serialize().into_generator().into_root_schema_for::<T>()
+}

@@ -1,0 +1,87 @@
+//! The files of the archive: their names and their text.
+
+use jiff::civil::Date;
+use serde_json::Value;
+
+use super::words::{hex_digits, posting, slug};
+use super::{body, chat};
+use crate::change::ScopeKind;
+use crate::report::Review;
+use crate::report::escape::{code_block, json};
+use crate::triage::{Job, Tier};
+
+/// What one seat replied.
+#[derive(Debug)]
+pub struct Evidence {
+    stage: u8,
+    seat: String,
+    reply: Value,
+}
+
+/// How the name of each of a review's files starts.
+pub fn stem(Review { scope, pull, .. }: &Review, date: Date) -> String {
+    if let Some(pull) = pull {
+        return format!("{date}-pr{}", pull.number);
+    }
+    // A branch's name holds no space, and opens the label.
+    let branch = slug(scope.label.split(' ').next().unwrap_or_default());
+    match &scope.head {
+        _ if scope.kind == ScopeKind::Branch && !branch.is_empty() => format!("{date}-{branch}"),
+        Some(head) => format!("{date}-diff-{:.7}", slug(head)),
+        None => format!("{date}-diff"),
+    }
+}
+
+/// The report that is saved at `path`.
+pub fn report(review: &Review, seats: &[Evidence], date: Date, path: &str) -> String {
+    let tally = review.tally;
+    let [must_fix, should_fix, nit, unverified] = tally.counts();
+    let ends = [("head", &review.scope.head), ("base", &review.scope.base)];
+    let ends: String = ends
+        .iter()
+        .filter_map(|(end, id)| Some(format!("{end}: {}\n", hex_digits(id.as_ref()?))))
+        .collect();
+    let pull = review.pull.as_ref();
+    let pull =
+        pull.map_or(String::new(), |it| format!("pr: {}\nurl: {}", it.number, json(&it.url)));
+    let (comments, url) = posting(review);
+    // A JSON string is a YAML one, and ends its line. Some viewers would take a `<` for markup.
+    let url = if pull.is_empty() { url + "\n" } else { json(&url).replace('<', "\\u003c") };
+    let below =
+        if comments == "posted" { body::render(review) } else { chat::render(review, path) };
+    let names: Vec<&str> = seats.iter().map(|it| it.seat.as_str()).collect();
+    let pipeline = match review.tier {
+        Tier::Deep if !names.is_empty() => {
+            format!("pipeline: {{stages: 3, seats: [{}]}}\n", names.join(", "))
+        }
+        _ => String::new(),
+    };
+    format!(
+        "---\ntype: pr-review\ntier: {}\n{pull}{ends}verdict: {}\nscore_pct: {}\n\
+         tally: {{ must-fix: {must_fix}, should-fix: {should_fix}, nit: {nit}, unverified: {unverified} }}\n\
+         comments: {comments}\nreview_url: {url}generated_at: {date}\n{pipeline}---\n\n{below}",
+        review.tier,
+        tally.verdict(),
+        tally.score(),
+    )
+}
+
+impl Evidence {
+    pub fn new(seat: &str, job: Job, reply: Value) -> Self {
+        let stage = if matches!(job, Job::Collect | Job::CollectSecurity) { 1 } else { 2 };
+        Self { stage, seat: slug(seat), reply }
+    }
+
+    pub fn stem(&self, report_stem: &str) -> String {
+        format!("{report_stem}-stage{}-{}", self.stage, self.seat)
+    }
+
+    pub fn text(&self) -> String {
+        format!(
+            "# Stage {} evidence: {}\n\nThe seat's reply before vetting. Only the report says what counts.\n\n{}\n",
+            self.stage,
+            self.seat,
+            code_block("json", &json(&self.reply))
+        )
+    }
+}

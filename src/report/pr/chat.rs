@@ -1,0 +1,50 @@
+//! The chat display: the two headline lines, and then the output shape.
+
+use super::words::{self, ROWS, said};
+use crate::report::escape::{code, markdown};
+use crate::report::{AcceptedFinding, Review};
+use crate::verdict::Verdict;
+
+/// For a review that was not posted, and is archived at `report`.
+pub(super) fn render(review: &Review, report: &str) -> String {
+    let tally = review.tally;
+    let counts =
+        ROWS.iter().zip(tally.counts()).map(|((name, _), count)| format!("- {name}: {count}"));
+    let next = if tally.verdict() == Verdict::ShipIt { "verify" } else { "implementation" };
+    let comments = [
+        format!("- posted: {}", words::posting(review).0),
+        "- review_url: n/a".into(),
+        "- inline: 0 posted / 0 attempted (0 summary-only fallback)".into(),
+        "- plans_folded: no".into(),
+    ];
+    let evidence =
+        words::criteria(review).chain(words::checked(review)).chain(words::rejected(review));
+    let shape = [
+        list("findings", review.findings.iter().flat_map(finding)),
+        format!("- verdict: {}", tally.verdict()),
+        format!("- score_pct: {}", tally.score()),
+        list("tally", counts),
+        list("evidence", evidence),
+        list(
+            "unverified",
+            review.unverified.iter().map(|item| format!("- ❓ {}", said(&item.text))),
+        ),
+        format!("- next: {next}"),
+        list("notes", words::notes(review).iter().map(|note| format!("- Note → {note}"))),
+        list("comments", comments),
+        format!("- report: {}", code(report)),
+    ];
+    let blocks = [Some(tally.headline().join("\n")), words::status(review), Some(shape.join("\n"))];
+    blocks.into_iter().flatten().collect::<Vec<_>>().join("\n\n") + "\n"
+}
+
+fn list(key: &str, lines: impl IntoIterator<Item = String>) -> String {
+    let lines: String = lines.into_iter().map(|line| format!("\n  {line}")).collect();
+    format!("- {key}:{}", if lines.is_empty() { " none" } else { &lines })
+}
+
+fn finding(accepted: &AcceptedFinding) -> impl Iterator<Item = String> {
+    let emoji = words::class_emoji(accepted.severity().into());
+    let title = format!("- {emoji} {}: {}", markdown(&accepted.id), said(accepted.title()));
+    std::iter::once(title).chain(words::fields(accepted).map(|field| format!("  {field}")))
+}

@@ -1,0 +1,120 @@
+//! The `mstar.review/v1` envelope. Its mix of letter cases is the contract's.
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::words;
+use crate::change::Side;
+use crate::finding::Category;
+use crate::report::escape::{json, markdown, printable};
+use crate::report::{AcceptedFinding, Review, Status};
+use crate::verdict::{MergeClass, Tally, Verdict};
+
+pub(super) const SCHEMA: &str = "mstar.review/v1";
+
+/// A review under the `pr` contract, for other programs.
+#[derive(Serialize, JsonSchema)]
+pub struct Envelope {
+    schema: &'static str,
+    verdict: Verdict,
+    summary_md: String,
+    findings: Vec<Entry>,
+    tally: Outcome,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    target: Option<Target>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Entry {
+    #[serde(rename = "mergeClass")]
+    merge_class: MergeClass,
+    title: String,
+    body: String,
+    category: Category,
+    file_path: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    line_start: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    line_end: Option<u32>,
+    fingerprint_hint: String,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+struct Outcome {
+    verdict: Verdict,
+    score_pct: u8,
+    tally: Counts,
+    chat_header: String,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+struct Counts {
+    must_fix: usize,
+    should_fix: usize,
+    nit: usize,
+    unverified: usize,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Target {
+    #[serde(flatten)]
+    request: Option<Request>,
+    head_sha: String,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Request {
+    owner: String,
+    repo: String,
+    pr: u64,
+}
+
+/// An envelope must hold a verdict, so an empty scope has none, and gives the line that says so.
+pub fn render(review: &Review) -> String {
+    if review.status == Status::Empty {
+        return super::body::render(review);
+    }
+    let tally @ Tally { must_fix, should_fix, nit, unverified } = review.tally;
+    let mut facts = words::checked(review);
+    facts.extend(words::criteria(review));
+    facts.extend(words::notes(review).iter().map(|note| format!("- Note → {note}")));
+    facts.extend(review.unverified.iter().map(|item| format!("- ❓ {}", markdown(&item.text))));
+    let summary = format!("{} {}", words::SUMMARY, words::summary(review));
+    let summary = words::status(review).into_iter().chain([summary, facts.join("\n")]);
+    let request = review.pull.as_ref().map(|pull| {
+        let (owner, repo) = pull.project.rsplit_once('/').unwrap_or(("", &pull.project));
+        Request { owner: owner.into(), repo: repo.into(), pr: pull.number }
+    });
+    json(&Envelope {
+        schema: SCHEMA,
+        verdict: tally.verdict(),
+        summary_md: summary.collect::<Vec<_>>().join("\n\n"),
+        findings: review.findings.iter().map(entry).collect(),
+        tally: Outcome {
+            verdict: tally.verdict(),
+            score_pct: tally.score(),
+            tally: Counts { must_fix, should_fix, nit, unverified },
+            chat_header: tally.headline().join("\n"),
+        },
+        target: review.scope.head.clone().map(|head_sha| Target { request, head_sha }),
+    })
+}
+
+fn entry(accepted: &AcceptedFinding) -> Entry {
+    let finding = &accepted.finding;
+    // A reader takes these for lines of the head.
+    let lines = finding.location.lines().filter(|_| finding.location.side == Side::Head);
+    let title = printable(&finding.title);
+    Entry {
+        merge_class: finding.severity.into(),
+        title: if title.is_empty() { words::said("") } else { title },
+        body: words::fields(accepted).join("\n"),
+        category: finding.category,
+        file_path: finding.location.path.clone(),
+        line_start: lines.map(|lines| lines.first),
+        line_end: lines.map(|lines| lines.last),
+        fingerprint_hint: accepted.fingerprint.clone(),
+    }
+}

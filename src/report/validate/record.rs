@@ -1,0 +1,97 @@
+//! Validates the review record.
+
+use std::collections::BTreeSet;
+
+use super::{Cited, Document, JsonLines, Validator, Violation};
+use crate::finding::Location;
+use crate::report::{Review, SCHEMA, Status, conclude};
+
+pub(super) const VALIDATOR: Validator = Validator {
+    contract: "record",
+    recognises: |document| {
+        let json = document.value();
+        json["schema"].as_str().is_some_and(|schema| schema.starts_with("proofmark.review/"))
+            || json["scope"].is_object() && json["findings"].is_array()
+    },
+    violations,
+    citations,
+};
+
+fn parse(document: &Document) -> serde_json::Result<Review> {
+    serde_json::from_str(&document.lines().map(|(_, text)| text).collect::<Vec<_>>().join("\n"))
+}
+
+fn violations(document: &Document) -> Vec<Violation> {
+    let review = match parse(document) {
+        Ok(review) => review,
+        Err(error) => {
+            return vec![Violation::new(
+                u32::try_from(error.line()).unwrap_or(1),
+                "shape",
+                error.to_string(),
+            )];
+        }
+    };
+    let (lines, mut found) = (JsonLines::of(document), Vec::new());
+    let mut require = |holds: bool, pointer: &str, rule, message: String| {
+        found.extend((!holds).then(|| Violation::new(lines.line(pointer), rule, message)));
+    };
+    require(review.schema == SCHEMA, "/schema", "literal", format!("`schema` must be `{SCHEMA}`"));
+
+    let mut due = review.clone();
+    conclude(&mut due);
+    let [_, counts] = due.tally.headline();
+    require(
+        review.tally == due.tally,
+        "/tally",
+        "arithmetic",
+        format!("the findings give {counts}"),
+    );
+    let verdict = due.verdict.map_or("null".into(), |verdict| verdict.to_string());
+    require(
+        review.verdict == due.verdict,
+        "/verdict",
+        "arithmetic",
+        format!("the findings give the verdict `{verdict}`"),
+    );
+    let score = due.score.map_or("null".into(), |score| score.to_string());
+    require(
+        review.score == due.score,
+        "/score",
+        "arithmetic",
+        format!("the findings give the score {score}"),
+    );
+
+    let has_failed = review.unverified.iter().any(|item| item.incomplete);
+    let is_honest = match review.status {
+        Status::Empty => review.files.is_empty() && review.findings.is_empty(),
+        Status::Incomplete => has_failed,
+        Status::Complete => !has_failed,
+        Status::ChecksOnly => !has_failed && !review.unverified.is_empty(),
+    };
+    require(
+        is_honest,
+        "/status",
+        "status",
+        "`status` does not follow from `files` and `unverified`".into(),
+    );
+
+    let mut ids = BTreeSet::new();
+    for (at, accepted) in review.findings.iter().enumerate() {
+        let message = format!("two findings have the id `{}`", accepted.id);
+        require(ids.insert(&accepted.id), &format!("/findings/{at}/id"), "numbering", message);
+    }
+    found
+}
+
+fn citations(document: &Document) -> Vec<Cited> {
+    let (lines, mut all) = (JsonLines::of(document), Vec::new());
+    for (at, accepted) in parse(document).iter().flat_map(|it| &it.findings).enumerate() {
+        let line = lines.line(&format!("/findings/{at}/path"));
+        let cite =
+            |place: &Location| Cited { line, path: place.path.clone(), lines: place.lines() };
+        all.push(cite(&accepted.finding.location));
+        all.extend(accepted.finding.related.iter().map(|other| cite(&other.location)));
+    }
+    all
+}
