@@ -142,6 +142,12 @@ impl Address {
         format!("refs/{folder}/{}/head", self.number)
     }
 
+    /// Git may carry the token in the clear only where the API already does.
+    pub fn web_origin(&self) -> String {
+        let scheme = if self.api_url.starts_with("http://") { "http" } else { "https" };
+        format!("{scheme}://{}", self.web_host())
+    }
+
     /// The host of the forge's pages and repositories.
     pub fn web_host(&self) -> String {
         let host = host_of(&self.api_url).unwrap_or_default();

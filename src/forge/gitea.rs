@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::github::{Github, comment_of, in_order};
-use super::{Answer, Author, Comment, Forge, JobState, Pull, Refusal, text};
+use super::{Answer, Author, Comment, Forge, JobState, Pull, Receipt, Refusal, text};
 use crate::change::Side;
 use crate::report::{Draft, Inline};
 
@@ -56,7 +56,7 @@ impl Forge for Gitea {
     }
 
     /// It takes any anchor, even a wrong one, and a comment has just one line.
-    fn post(&self, draft: &Draft) -> Answer<String> {
+    fn post(&self, draft: &Draft) -> Answer<Receipt> {
         let account = self.account()?;
         if self
             .reviews()?
@@ -74,6 +74,6 @@ impl Forge for Gitea {
         self.0
             .rest
             .post(&self.0.pull_path("/reviews"), &review)
-            .map(|review| text(&review["html_url"]))
+            .map(|review| Receipt { url: text(&review["html_url"]), inline: comments.len() })
     }
 }

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::rest::Rest;
-use super::{Answer, Author, Comment, Forge, Hunks, JobState, Pull, Refusal, line, text};
+use super::{Answer, Author, Comment, Forge, Hunks, JobState, Pull, Receipt, Refusal, line, text};
 use crate::change::{Lines, Side};
 use crate::report::{Draft, Inline};
 
@@ -25,14 +25,14 @@ impl Github {
     }
 
     pub fn statuses(&self, commit: &str) -> Answer<Vec<(String, JobState)>> {
-        let combined = self.rest.get(&format!("{}/commits/{commit}/status", self.repo))?;
+        let statuses = self.rest.all(&format!("{}/commits/{commit}/status", self.repo))?;
         let job = |it: &Value| {
             (
                 text(&it["context"]),
                 JobState::of(it["state"].as_str().or(it["status"].as_str()).unwrap_or_default()),
             )
         };
-        Ok(combined["statuses"].as_array().into_iter().flatten().map(job).collect())
+        Ok(statuses.iter().map(job).collect())
     }
 }
 
@@ -73,7 +73,9 @@ impl Forge for Github {
     fn account(&self) -> Answer<String> {
         match self.rest.get("/user") {
             // The token of a workflow is no user.
-            Err(Refusal { status: Some(403), .. }) => Ok("github-actions[bot]".into()),
+            Err(Refusal { status: Some(403), message }) if !message.contains("rate limit") => {
+                Ok("github-actions[bot]".into())
+            }
             user => user.map(|user| text(&user["login"])),
         }
     }
@@ -101,7 +103,7 @@ impl Forge for Github {
         Ok(Some(self.rest.all(&self.pull_path("/files"))?.iter().map(hunks).collect()))
     }
 
-    fn post(&self, draft: &Draft) -> Answer<String> {
+    fn post(&self, draft: &Draft) -> Answer<Receipt> {
         let comment = |Inline { anchor, body }: &Inline| {
             let side = if anchor.side == Side::Head { "RIGHT" } else { "LEFT" };
             let mut comment =
@@ -117,7 +119,8 @@ impl Forge for Github {
             Err(refusal) if refusal.message.contains("pending review") => {
                 Err(Refusal::pending_draft())
             }
-            posted => posted.map(|review| text(&review["html_url"])),
+            posted => posted
+                .map(|review| Receipt { url: text(&review["html_url"]), inline: comments.len() }),
         }
     }
 }

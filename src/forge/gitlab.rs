@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::github::in_order;
 use super::rest::Rest;
-use super::{Answer, Author, Comment, Forge, JobState, Pull, Refusal, line, text};
+use super::{Answer, Author, Comment, Forge, JobState, Pull, Receipt, Refusal, line, text};
 use crate::change::Side;
 use crate::report::{Anchor, Draft};
 
@@ -104,26 +104,28 @@ impl Forge for Gitlab {
     }
 
     /// Draft notes are not used: publishing them would publish a person's drafts too.
-    fn post(&self, draft: &Draft) -> Answer<String> {
+    fn post(&self, draft: &Draft) -> Answer<Receipt> {
         let versions = if draft.inline.is_empty() {
             Vec::new()
         } else {
             self.rest.all(&self.path("/versions"))?
         };
+        let mut taken = 0;
         if let Some(version) =
             versions.iter().find(|version| version["head_commit_sha"] == draft.commit)
         {
             for inline in &draft.inline {
                 let thread = json!({"body": inline.body, "position": Self::position(version, &inline.anchor)});
                 match self.rest.post(&self.path("/discussions"), &thread) {
+                    Ok(_) => taken += 1,
                     // A position that it will not take costs nothing: the summary has the finding.
-                    Ok(_) | Err(Refusal { status: Some(400 | 422), .. }) => {}
+                    Err(Refusal { status: Some(400 | 422), .. }) => {}
                     Err(refusal) => return Err(refusal),
                 }
             }
         }
         let page = self.pull()?.url;
         let note = self.rest.post(&self.path("/notes"), &json!({"body": draft.body}))?;
-        Ok(format!("{page}#note_{}", note["id"]))
+        Ok(Receipt { url: format!("{page}#note_{}", note["id"]), inline: taken })
     }
 }

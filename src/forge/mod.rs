@@ -45,8 +45,14 @@ pub trait Forge {
         Ok(None)
     }
 
-    /// Posts one review that neither approves nor blocks, and gives its URL.
-    fn post(&self, draft: &Draft) -> Answer<String>;
+    /// Posts one review that neither approves nor blocks.
+    fn post(&self, draft: &Draft) -> Answer<Receipt>;
+}
+
+pub struct Receipt {
+    pub url: String,
+    /// How many of the inline comments were taken.
+    pub inline: usize,
 }
 
 pub type Hunks = HashMap<String, Vec<(Side, Lines)>>;

@@ -77,8 +77,11 @@ impl Rest {
         for page in 1..=MOST_PAGES {
             let (value, response) =
                 self.send(&format!("{path}?{size_name}={size}&page={page}"), None)?;
-            let list =
-                value.as_array().or(value["check_runs"].as_array()).cloned().unwrap_or_default();
+            let list = [&value, &value["check_runs"], &value["statuses"]]
+                .into_iter()
+                .find_map(Value::as_array)
+                .cloned()
+                .unwrap_or_default();
             // Some lists ignore paging, and come whole each time.
             if list.is_empty() || list.first() == items.first() {
                 return Ok(items);

@@ -21,7 +21,7 @@ pub struct Fetch<'a> {
     pub base_branch: &'a str,
     /// A commit to compare with in place of the branch's tip.
     pub base: Option<&'a str>,
-    /// A host and its token, for when git's own credentials do not serve.
+    /// `SCHEME://HOST` and its token, for when git's own credentials do not serve.
     pub credentials: Option<(String, &'a str)>,
 }
 
@@ -73,7 +73,7 @@ impl Repo {
         let refspecs = [format!("+{}:{head_ref}", fetch.head_ref), format!("+{base}:{base_ref}")];
         self.fetch(fetch, None, &refspecs)?;
 
-        // The ref can lag a push. If it is ahead instead, the forge's head is still in its history.
+        // Just after a push, either of the two can lag.
         if self.commit(&head_ref)?.as_ref() != Some(&head) {
             let lagging = || {
                 Error::new(
@@ -113,15 +113,12 @@ impl Repo {
             Ok::<_, Error>(Some(exit.stderr).filter(|_| !exit.status.success()))
         };
         let mut complaint = attempt(&self.git)?;
-        if let (Some(_), Some((host, token))) = (&complaint, &fetch.credentials) {
+        if let (Some(_), Some((origin, token))) = (&complaint, &fetch.credentials) {
             let header = format!(
                 "Authorization: Basic {}",
                 STANDARD.encode(format!("x-access-token:{token}"))
             );
-            let [secure, plain] =
-                ["https", "http"].map(|scheme| format!("http.{scheme}://{host}/.extraheader"));
-            let is_local = host.starts_with("127.") || host.starts_with("localhost");
-            let key = if is_local { plain } else { secure };
+            let key = format!("http.{origin}/.extraheader");
             // The empty value drops a header that a checkout left behind.
             let settings = [(&*key, ""), (&*key, &header), ("http.followRedirects", "false")];
             complaint = attempt(&self.git.clone().with_settings(settings))?;

@@ -80,7 +80,7 @@ fn plain_markdown(text: &str) -> String {
             '&' => escaped.push_str("&amp;"),
             '<' => escaped.push_str("&lt;"),
             '>' => escaped.push_str("&gt;"),
-            '@' if before_word => escaped.push_str("@&#8203;"),
+            '@' if before_word || characters.peek() == Some(&'_') => escaped.push_str("@&#8203;"),
             other => escaped.push(other),
         }
         previous = character;

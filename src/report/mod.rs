@@ -28,7 +28,7 @@ pub use criterion::{Criterion, CriterionStatus};
 pub use escape::{json, printable, visible};
 pub use interim::{DryRun, PendingSeat, SeatEstimate, Waiting};
 pub use patch::{Original, Suggestions};
-pub use post::{Anchor, Draft, ForgeKind, Inline, Marker, Posting, PullRecord};
+pub use post::{Anchor, Draft, ForgeKind, Inline, Marker, Posting, PullRecord, is_quick_action};
 pub use pr::envelope::Envelope;
 pub use pr::{archive, plan};
 pub use record::{

@@ -52,6 +52,18 @@ impl Draft {
     }
 }
 
+/// Whether GitLab would run this line of a comment as a command.
+pub fn is_quick_action(line: &str) -> bool {
+    line.strip_prefix('/').is_some_and(|rest| rest.starts_with(char::is_alphabetic))
+}
+
+fn without_quick_actions(report: &str) -> String {
+    report
+        .split_inclusive('\n')
+        .flat_map(|line| [if is_quick_action(line) { "\\" } else { "" }, line])
+        .collect()
+}
+
 fn comment(
     review: &Review,
     accepted: &AcceptedFinding,
@@ -67,10 +79,12 @@ fn comment(
         // It cannot apply one.
         ForgeKind::Gitea => String::new(),
     };
-    let suggestion = anchor
-        .suggestion
-        .as_ref()
-        .map_or(String::new(), |lines| format!("{}\n\n", code_block(&fence, lines)));
+    let suggestion = match anchor.suggestion.as_deref() {
+        None => String::new(),
+        // A block with no line deletes; one with a blank line would leave that.
+        Some("") => format!("```{fence}\n```\n\n"),
+        Some(lines) => format!("{}\n\n", code_block(&fence, lines)),
+    };
     format!(
         "**{} · {}** {title}\n\n- **Evidence**: {}\n- **Impact**: {impact}\n- **Fix sketch**: {fix}\n\n{suggestion}{}",
         markdown(&accepted.id),
@@ -84,7 +98,7 @@ fn comment(
 fn fitted(review: &Review, limit: usize) -> String {
     let mut short = review.clone();
     for words in [usize::MAX, 600, 200, 60] {
-        let report = short.shortened_to(words).render(Format::Markdown);
+        let report = without_quick_actions(&short.shortened_to(words).render(Format::Markdown));
         if report.len() <= limit {
             return report;
         }
@@ -128,6 +142,13 @@ fn bare_list(review: &Review, title_length: usize, limit: usize) -> String {
         "## Verdict: `{verdict}`\n\n{status}{}\n\nThere are too many findings for a full report; `proofmark render` prints it.\n\n",
         review.tally.headline()[1]
     );
+    for it in review.criteria.iter().filter(|it| it.severity().is_some()) {
+        list += &format!(
+            "- {} is unmet: {}\n",
+            markdown(&it.id),
+            markdown(&shortened(&it.text, title_length.max(20)))
+        );
+    }
     for it in &review.findings {
         let title = if title_length == 0 {
             String::new()

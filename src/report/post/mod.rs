@@ -6,7 +6,7 @@ mod marker;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-pub use draft::{Draft, Inline};
+pub use draft::{Draft, Inline, is_quick_action};
 pub use marker::Marker;
 
 use crate::change::Side;

@@ -2,7 +2,7 @@
 
 use crate::change::{Change, FileChange, Lines, Side, Text};
 use crate::mask::Masker;
-use crate::report::{AcceptedFinding, Anchor};
+use crate::report::{AcceptedFinding, Anchor, is_quick_action, visible};
 use crate::syntax::{Language, Tree};
 
 /// The lines of context round each edit in a forge's diff.
@@ -62,10 +62,10 @@ fn suggestion(
     masker: &Masker,
 ) -> Option<String> {
     let text = file.text(Side::Head)?;
-    let new = format!("{}\n", replacement.trim_end_matches('\n'));
+    let new: String = replacement.lines().flat_map(|line| [line, "\n"]).collect();
     let is_plain = !new.contains("[masked:")
         && masker.mask(&new) == new
-        && !new.lines().any(|line| line.starts_with('/') && !line.starts_with("//"));
+        && new.lines().all(|line| visible(line) == line && !is_quick_action(line));
     let range = text.byte_range(lines);
     let edited =
         Text::new([&text.as_str()[..range.start], &new, &text.as_str()[range.end..]].concat());

@@ -112,7 +112,7 @@ impl Opened {
             branch: &pull.branch,
             base_branch: &pull.base_branch,
             base: pull.closed_base.as_deref(),
-            credentials: token.as_deref().map(|token| (address.web_host(), token)),
+            credentials: token.as_deref().map(|token| (address.web_origin(), token)),
         })
     }
 

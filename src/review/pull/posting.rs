@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::{Opened, repository};
 use crate::error::{Error, Result};
-use crate::forge::{Answer, Comment, ForgeChoice, Hunks, Reference, Refusal};
+use crate::forge::{Answer, Comment, ForgeChoice, Hunks, Receipt, Reference, Refusal};
 use crate::process::Cancel;
 use crate::report::{AcceptedFinding, Anchor, Draft, Marker, Note, Posting, Review};
 
@@ -24,6 +24,8 @@ pub fn post_stored(
         .filter(|it| it.number == pull.number)
         .unwrap_or(Reference::number(pull.number));
     let choice = ForgeChoice { kind: choice.kind.or(Some(pull.forge)), ..choice.clone() };
+    // An earlier failure is no part of what is posted.
+    note(review, Posting::Skipped);
     let posting =
         match Opened::find(&reference, &choice, &repository(folder, cancel)?, None, cancel) {
             Ok(opened) => opened.posting(review),
@@ -101,12 +103,8 @@ impl Opened {
             sent = draft.inline.len();
             let inline_attempted = *attempted.get_or_insert(sent);
             match self.forge.post(&draft) {
-                Ok(review_url) => {
-                    return Ok(Posting::Posted {
-                        review_url,
-                        inline_posted: sent,
-                        inline_attempted,
-                    });
+                Ok(Receipt { url: review_url, inline: inline_posted }) => {
+                    return Ok(Posting::Posted { review_url, inline_posted, inline_attempted });
                 }
                 Err(refusal) if refusal.status == Some(422) || refusal.is_doubtful() => {
                     refused = Some(refusal)

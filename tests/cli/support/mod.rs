@@ -1,5 +1,6 @@
 //! A repository, a home and a temporary folder of a test's own.
 
+pub mod forge;
 mod panel;
 mod run;
 mod server;

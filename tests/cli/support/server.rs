@@ -1,4 +1,4 @@
-//! A scripted model server on loopback.
+//! A scripted server on loopback.
 
 use std::sync::{Arc, Mutex};
 use std::thread;
@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 
 #[derive(Debug, Clone)]
 pub struct Request {
+    pub method: String,
     pub path: String,
     pub headers: Vec<(String, String)>,
     pub body: Value,
@@ -75,6 +76,7 @@ impl Server {
         thread::spawn(move || {
             for mut incoming in server.incoming_requests() {
                 let request = Request {
+                    method: incoming.method().to_string(),
                     path: incoming.url().into(),
                     headers: incoming
                         .headers()
