@@ -12,7 +12,7 @@ use super::load::Loaded;
 use super::reading::Reading;
 use super::rounds::{Cleared, Evidence, Previous, Tracer, remember, set_aside};
 use super::setting::Setting;
-use crate::change::{Change, FileChange};
+use crate::change::{Change, FileChange, ScopeKind};
 use crate::checks::{self, Outcome, Settings};
 use crate::context::masked;
 use crate::error::{Error, Result};
@@ -175,6 +175,9 @@ fn settle(review: &mut Review, past: Past, tracer: &Tracer, cleared: &[Cleared])
         repository.as_deref().and_then(|head| checks::regex_inputs(change, head));
     if let Some((previous, round)) = previous.zip(round) {
         previous.conclude(round, review);
+    }
+    if review.scope.kind == ScopeKind::PullRequest {
+        super::pull::keep_ids(review);
     }
     Ok(())
 }

@@ -345,3 +345,26 @@ fn only_a_writer_can_dismiss_and_it_holds_in_later_rounds() {
         assert_eq!(forge.inline().len(), 1);
     }
 }
+
+#[test]
+fn an_id_means_the_same_finding_in_every_round() {
+    let (forge, lesser) = (average(), [finding("stats.py", DIVISION, "medium")]);
+    let round = || forge.review_with(&reply(&["stats.py", "save.py"], &lesser), &["--post"]);
+    round().exits(1);
+    forge.push(&[("save.py", SWALLOWED)]);
+    let second = round().exits(1);
+    assert_eq!(
+        [second.column("findings", "path"), second.column("findings", "id")],
+        [["save.py", "stats.py"], ["F2", "F1"]]
+    );
+    assert!(forge.inline()[1].1.starts_with("**F2 "));
+
+    forge.say("maintainer", "/proofmark dismiss F1 never empty", Place::line("stats.py", 2));
+    assert_eq!(round().exits(1).column("findings", "path"), ["save.py"]);
+    forge.push(&[("save.py", "a = 1\n")]);
+    round().exits(0);
+    forge.push(&[("load.py", "fetch()\n")]);
+    let fresh = reply(&["load.py"], &[finding("load.py", "fetch()", "high")]);
+    let fifth = forge.review_with(&fresh, &["--post"]).exits(1);
+    assert_eq!(fifth.column("findings", "id"), ["F3"]);
+}
