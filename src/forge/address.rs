@@ -28,17 +28,17 @@ pub struct Address {
     pub number: u64,
     /// The git remote of that project, if there is one.
     pub remote: Option<String>,
-    pub(super) vouched: Vouched,
+    pub(super) named_by: NamedBy,
 }
 
 /// Who named the API's host, which decides what tokens may go there.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Vouched {
+pub(super) enum NamedBy {
     /// Only a pull request's URL, which anyone can send.
-    ByNobody,
-    ByRemote,
+    Nobody,
+    Remote,
     /// A flag, or the CI system's own variable.
-    ByUser,
+    User,
 }
 
 /// A project's place, from a remote or a URL.
@@ -109,16 +109,16 @@ impl Address {
             let remote = remotes
                 .iter()
                 .find(|(_, other)| is_same(other) && (is_on_host(other) || other.origin.is_none()));
-            let (api_url, vouched) =
+            let (api_url, named_by) =
                 match choice.api_url.as_ref().or(ci.and_then(|ci| ci.api_url.as_ref())) {
-                    Some(url) => (url.trim_end_matches('/').to_owned(), Vouched::ByUser),
+                    Some(url) => (url.trim_end_matches('/').to_owned(), NamedBy::User),
                     None if remotes.iter().any(|(_, other)| is_on_host(other)) => {
-                        (place.api_url(kind)?, Vouched::ByRemote)
+                        (place.api_url(kind)?, NamedBy::Remote)
                     }
-                    None => (place.api_url(kind)?, Vouched::ByNobody),
+                    None => (place.api_url(kind)?, NamedBy::Nobody),
                 };
             let remote = remote.map(|&(name, _)| name.to_owned());
-            Some(Self { kind, api_url, project, number: reference.number, remote, vouched })
+            Some(Self { kind, api_url, project, number: reference.number, remote, named_by })
         };
         let mut addresses: Vec<Self> = places.into_iter().filter_map(address).collect();
         addresses.dedup_by(|later, earlier| later.project == earlier.project);
@@ -133,7 +133,7 @@ impl Address {
     }
 
     pub fn was_given(&self) -> bool {
-        self.vouched == Vouched::ByUser
+        self.named_by == NamedBy::User
     }
 
     /// The ref under which the base repository keeps the request's head.

@@ -3,7 +3,7 @@
 use std::process::Command;
 use std::time::{Duration, Instant};
 
-use super::address::{Address, Vouched};
+use super::address::{Address, NamedBy};
 use crate::http::{Environment, host_of};
 use crate::process::{self, Bounds, Cancel};
 use crate::report::ForgeKind;
@@ -21,7 +21,7 @@ pub(super) fn variables(address: &Address, environment: Environment) -> Vec<&'st
     let is_named = |variable| {
         environment(variable).and_then(|it| host_of(&it)).is_some_and(|named| named == host)
     };
-    let is_known = |variable| address.vouched >= Vouched::ByRemote || is_named(variable);
+    let is_known = |variable| address.named_by >= NamedBy::Remote || is_named(variable);
     let is_given = address.was_given();
     let only_if =
         |is_bound: bool, names: &'static [&'static str]| if is_bound { names } else { &[] };
