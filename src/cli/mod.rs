@@ -1,5 +1,6 @@
 //! The command line. It parses, prints and picks the exit code, and holds no review logic.
 
+mod backlog;
 mod completions;
 mod dismiss;
 mod explain;
@@ -19,6 +20,7 @@ mod spinner;
 mod stored;
 mod tally;
 mod validate;
+mod worktree;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -56,6 +58,10 @@ enum Command {
     Dismiss(dismiss::Args),
     /// Write a self-contained fix plan for each of some findings
     Plan(plan::Args),
+    /// List, add or close pull requests that wait for a review
+    Backlog(backlog::Args),
+    /// Check a change out beside your work, or remove that checkout
+    Worktree(worktree::Args),
     /// Answer one pending prompt of an exchange folder
     Seat(Box<seat::Args>),
     /// Check a report against its contract, whoever wrote it
@@ -100,6 +106,8 @@ fn run(Cli { folder, command }: Cli) -> Result<Exit> {
         Command::Render(args) => render::run(args, folder),
         Command::Post(args) => post::run(args, folder, &cancel_on_signal()?),
         Command::History(args) => history::run(args, folder),
+        Command::Backlog(args) => backlog::run(args, folder, &cancel_on_signal()?),
+        Command::Worktree(args) => worktree::run(args, folder, &cancel_on_signal()?),
         Command::Dismiss(args) => dismiss::run(args, folder),
         Command::Init(args) => init::run(&args, folder),
         Command::Completions(args) => completions::run(&args),

@@ -8,8 +8,8 @@ use crate::error::{Error, Result};
 use crate::git::Repo;
 use crate::process::Cancel;
 use crate::report::{AcceptedFinding, Review, plan, printable};
-use crate::review::today;
 use crate::store::Archive;
+use crate::store::today;
 use crate::util::some_of;
 
 #[derive(Debug, clap::Args)]

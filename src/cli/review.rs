@@ -26,7 +26,7 @@ Scopes (the first match wins):
   uncommitted  all work that is not committed, untracked files too
   staged       the index
   unpushed     the commits that the remote lacks
-  NUMBER, URL  a pull request: its head against its merge base
+  NUMBER, URL  a pull request: its head against its merge base; any more go to the backlog
   A..B, A...B  B against its merge base with A
   BRANCH       the branch against its merge base with the default branch
   REVISION     that one commit against its first parent

@@ -1,4 +1,4 @@
-//! Everything that Proofmark asks of git. Nothing here writes to the user's repository.
+//! Everything that Proofmark asks of git. Only `pull` and `worktree` write to the repository.
 
 mod branches;
 mod checkout;
@@ -15,6 +15,7 @@ mod scope;
 mod snapshot;
 mod trusted;
 mod work_tree;
+mod worktree;
 
 pub use diff::SizeLimits;
 pub use messages::MOST_MESSAGES;
@@ -22,3 +23,4 @@ pub use pull::{Fetch, PullEnds};
 pub use repo::{Id, Repo};
 pub use scope::{Pinned, ScopeRequest};
 pub use trusted::Trusted;
+pub use worktree::{Deletions, Ends, OwnTree, Worktrees};

@@ -1,6 +1,24 @@
 //! Everything that differs between operating systems.
 
+use std::fs::Metadata;
+use std::time::SystemTime;
+
 pub use native::*;
+use serde::{Deserialize, Serialize};
+
+/// Tells a file from any that takes its place, even with the same bytes or inode number.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct FileIdentity {
+    dev: u64,
+    ino: u64,
+    mtime: Option<SystemTime>,
+    size: u64,
+}
+
+pub fn identity_of(file: &Metadata) -> FileIdentity {
+    let (dev, ino) = file_number(file);
+    FileIdentity { dev, ino, mtime: file.modified().ok(), size: file.len() }
+}
 
 #[cfg(unix)]
 mod native {
@@ -68,6 +86,11 @@ mod native {
         path.metadata().is_ok_and(|it| it.is_file() && it.permissions().mode() & 0o111 != 0)
     }
 
+    pub(super) fn file_number(file: &std::fs::Metadata) -> (u64, u64) {
+        use std::os::unix::fs::MetadataExt;
+        (file.dev(), file.ino())
+    }
+
     fn pid(id: u32) -> Option<Pid> {
         Pid::from_raw(id.try_into().ok()?)
     }
@@ -94,6 +117,11 @@ mod native {
 
     pub fn kill_tree(id: u32) {
         let _ = Command::new("taskkill").args(["/F", "/T", "/PID", &id.to_string()]).output();
+    }
+
+    /// Stable Rust gives no file index here, so the time of creation stands in.
+    pub(super) fn file_number(file: &std::fs::Metadata) -> (u64, u64) {
+        (0, std::os::windows::fs::MetadataExt::creation_time(file))
     }
 
     /// Windows forgets a process's children when it ends.

@@ -3,22 +3,13 @@
 use std::io;
 use std::path::Path;
 
-use jiff::Timestamp;
-use jiff::civil::Date;
-use jiff::tz::TimeZone;
-
 use super::load::Loaded;
 use super::reading::{Reading, SeatReply};
 use crate::mask::Masker;
 use crate::report::archive::{self, Evidence};
 use crate::report::{Format, Note, Review, Status};
-use crate::store::{Archive, Store};
+use crate::store::{Archive, Store, today};
 use crate::verdict::Contract;
-
-/// In UTC, so that machines that share an archive agree.
-pub fn today() -> Date {
-    TimeZone::UTC.to_datetime(Timestamp::now()).date()
-}
 
 pub(super) fn evidence(reading: Option<&Reading>, masker: &Masker) -> Vec<Evidence> {
     let of = |seat: &SeatReply| {

@@ -3,10 +3,12 @@
 mod archive;
 mod assessment;
 mod attach;
+mod backlog;
 mod citations;
 mod coverage;
 mod criteria;
 mod desk;
+mod ending;
 mod gates;
 mod imports;
 mod load;
@@ -19,22 +21,25 @@ mod rules;
 mod setting;
 mod verify;
 mod vetting;
+mod worktree;
 
 use std::path::PathBuf;
 use std::time::Duration;
 
-pub use self::archive::today;
 pub use self::assessment::PlaybookFlags;
 pub use self::attach::reattach;
+pub use self::backlog::{PullName, batch_key, not_yet_waiting};
 pub use self::citations::{outside_the_change, unresolved};
+use self::ending::Ending;
 use self::imports::Imports;
 pub use self::load::{input_name, read_input};
 use self::panel::{Panel, Sitting};
-pub use self::pull::post_stored;
+pub use self::pull::{post_stored, repository};
 use self::record::{Parts, Past};
 pub use self::rounds::Since;
 use self::rounds::{Previous, Tracer};
 use self::setting::Setting;
+pub use self::worktree::{Cleanup, Report, Setup};
 use crate::change::ScopeKind;
 use crate::checks::{self, Level, OverridePolicy, Settings};
 use crate::config::{Config, Layer};
@@ -44,7 +49,7 @@ use crate::git::ScopeRequest;
 use crate::mask::Masker;
 use crate::pipeline::Progress;
 use crate::process::Cancel;
-use crate::report::{Criterion, DryRun, Format, Note, Review, Status, Waiting};
+use crate::report::{DryRun, Format, Note, Review, Waiting};
 use crate::store::{Saving, Store};
 use crate::triage::{self, Asked};
 
@@ -108,6 +113,8 @@ pub enum Outcome {
 
 pub fn run(request: &Request, progress: &dyn Progress, cancel: &Cancel) -> Result<Outcome> {
     progress.stage("reading the change");
+    let (first, others) = backlog::split(request).unzip();
+    let (request, others) = (first.as_ref().unwrap_or(request), others.unwrap_or_default());
     let (opened, ends) = pull::of_scope(request, cancel)?.unzip();
     if request.post && opened.is_none() {
         return Err(Error::new("`--post` needs a pull request", "name one by its number or URL"));
@@ -116,6 +123,7 @@ pub fn run(request: &Request, progress: &dyn Progress, cancel: &Cancel) -> Resul
     let mut setting = Setting::read(request, &loaded, opened)?;
     let config = &loaded.config;
     request.playbook.check(config.contract)?;
+    let deferred = backlog::defer(&others, setting.opened.as_ref(), request, &loaded, cancel)?;
 
     progress.stage("running the checks");
     let settings = check_settings(config, loaded.scope.kind)?;
@@ -182,6 +190,7 @@ pub fn run(request: &Request, progress: &dyn Progress, cancel: &Cancel) -> Resul
     }
 
     let mut notes = Vec::from_iter(triage.split_advice.iter().map(Note::new));
+    notes.extend(deferred);
     if request.since.is_some() && previous.is_none() {
         notes.push(Note::new(
             "No earlier review of this branch is stored, so this is a first round.",
@@ -204,28 +213,11 @@ pub fn run(request: &Request, progress: &dyn Progress, cancel: &Cancel) -> Resul
         assessment,
     };
     let mut review = record::assemble(&loaded, parts, &setting, past, &masker)?;
-    if let Some(opened) = &setting.opened {
-        setting.around.record(opened, &mut review, &loaded.change, &masker);
-        if request.post && review.status != Status::Empty {
-            progress.stage("posting");
-            opened.post(&mut review);
-        }
-    }
-    if let Some(store) = store.filter(|_| review.status != Status::Empty) {
-        store.save_review(&review);
-        review.notes.extend(
-            store.problem().map(|why| Note::new(format!("This review was not saved: {why}."))),
-        );
-    }
-    archive::save(&mut review, &evidence, &loaded, (request.reports_dir.as_deref(), store));
+    let ending = Ending { request, loaded: &loaded, setting: &setting, store, masker: &masker };
+    ending.post(&mut review, progress);
+    ending.keep(&mut review, &evidence);
     attach::attach(&mut review, &request.formats, &loaded, &masker)?;
-    let fails = review.findings.iter().any(|accepted| config.fail_on.fails(&accepted.finding))
-        || review
-            .criteria
-            .iter()
-            .filter_map(Criterion::severity)
-            .any(|it| config.fail_on.fails_unmet(it));
-    Ok(Outcome::Reviewed { review: review.into(), fails })
+    Ok(Outcome::Reviewed { fails: ending.fails(&review), review: review.into() })
 }
 
 fn check_settings(config: &Config, scope: ScopeKind) -> Result<Settings> {

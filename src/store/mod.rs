@@ -1,10 +1,12 @@
 //! What Proofmark keeps on disk: its store in the git directory, and exchange folders.
 
 mod archive;
+mod backlog;
 mod dismissals;
 mod exchange;
 mod replies;
 mod reviews;
+mod worktrees;
 
 use std::fs::{self, File};
 use std::io::{self, Write};
@@ -12,11 +14,13 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 pub use archive::Archive;
+pub use backlog::{Backlog, Deferred, Entry};
 pub use exchange::{ExchangeFolder, PromptFile};
 pub use replies::{Lookup, StoredReply};
 pub use reviews::{SavedReview, review_in};
-use serde::Deserialize;
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+pub use worktrees::{Claim, Removal, Worktree, remove_own_file};
 
 use crate::error::{Error, Result};
 
@@ -65,12 +69,34 @@ impl Store {
         write(&self.folder)
     }
 
+    /// Reads, edits and writes a file under the lock, so that no other run's edit is lost.
+    fn edit<F: Default + Serialize + DeserializeOwned, T>(
+        &self,
+        file: &str,
+        format: u32,
+        edit: impl FnOnce(&mut F) -> Result<T>,
+    ) -> Result<T> {
+        let edited = self.locked(|folder| {
+            let path = folder.join(file);
+            let mut all =
+                read_versioned(&path, format).map_err(io::Error::other)?.unwrap_or_default();
+            let result = edit(&mut all).map_err(io::Error::other)?;
+            write_atomically(&path, &serde_json::to_vec_pretty(&all)?).map(|()| result)
+        });
+        edited.map_err(|error| error.downcast::<Error>().unwrap_or_else(|error| self.error(&error)))
+    }
+
     fn error(&self, error: &io::Error) -> Error {
         Error::new(
             format!("cannot use {}: {error}", self.folder.display()),
             "check its permissions and the free space",
         )
     }
+}
+
+/// The date in UTC.
+pub fn today() -> jiff::civil::Date {
+    jiff::tz::Offset::UTC.to_datetime(jiff::Timestamp::now()).date()
 }
 
 /// `None` if there is no such file. A later release's format is refused, never guessed at.

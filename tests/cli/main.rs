@@ -3,6 +3,7 @@
 #![allow(clippy::unwrap_used, clippy::panic, reason = "a test's helpers fail by panicking")]
 
 mod agents;
+mod backlog;
 mod browser;
 mod cache;
 mod config;
@@ -35,3 +36,4 @@ mod tiers;
 mod trust;
 mod verify;
 mod vetting;
+mod worktrees;

@@ -1,6 +1,7 @@
 //! A repository, a home and a temporary folder of a test's own.
 
 pub mod forge;
+mod origin;
 mod panel;
 mod run;
 mod server;
@@ -9,6 +10,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+pub use origin::Origin;
 pub use panel::{Asked, Panel, ruling};
 pub use run::Run;
 use serde_json::{Value, json};

@@ -1,0 +1,120 @@
+//! `proofmark worktree`.
+
+use std::num::NonZeroU64;
+use std::path::PathBuf;
+
+use clap::builder::NonEmptyStringValueParser;
+use serde_json::json;
+
+use super::Exit;
+use super::output::{self, TextOrJson};
+use super::post::ForgeArgs;
+use crate::change::ScopeKind;
+use crate::error::{Error, Result};
+use crate::git::{Repo, ScopeRequest};
+use crate::process::Cancel;
+use crate::report::{json, printable};
+use crate::review::{Cleanup, Report, Request, Setup};
+
+#[derive(Debug, clap::Args)]
+pub(super) struct Args {
+    #[command(subcommand)]
+    action: Action,
+
+    /// How to print the result
+    #[arg(long, value_enum, default_value = "json", ignore_case = true, global = true)]
+    format: TextOrJson,
+}
+
+#[derive(Debug, clap::Subcommand)]
+enum Action {
+    /// Check a change out in a worktree of its own, with its diff pinned beside it
+    Setup(SetupArgs),
+    /// Remove what a setup made, and nothing else
+    Cleanup {
+        /// The worktree
+        #[arg(long, value_name = "DIR")]
+        path: PathBuf,
+
+        /// Refuse unless this is the branch that setup made; "" for none
+        #[arg(long, value_name = "NAME")]
+        branch: Option<String>,
+
+        /// The report is kept somewhere other than the store
+        #[arg(long)]
+        report_saved: bool,
+    },
+}
+
+#[derive(Debug, clap::Args)]
+struct SetupArgs {
+    /// The change, as `review` takes it
+    #[arg(group = "change", value_parser = NonEmptyStringValueParser::new())]
+    scope: Option<String>,
+
+    /// A pull request, on a new branch
+    #[arg(long, group = "change", value_name = "N")]
+    pr: Option<NonZeroU64>,
+
+    /// A branch, detached
+    #[arg(long, group = "change", value_name = "NAME")]
+    branch: Option<String>,
+
+    /// One commit, detached
+    #[arg(long, group = "change", value_name = "SHA", conflicts_with = "base")]
+    commit: Option<String>,
+
+    /// Compare with REV in place of the default branch
+    #[arg(long, value_name = "REV")]
+    base: Option<String>,
+
+    /// Where to put it [default: .worktrees/review-…]
+    #[arg(long, value_name = "DIR")]
+    path: Option<PathBuf>,
+
+    #[command(flatten)]
+    forge: ForgeArgs,
+}
+
+pub(super) fn run(args: Args, folder: Option<PathBuf>, cancel: &Cancel) -> Result<Exit> {
+    let (fields, text) = match args.action {
+        Action::Setup(setup) => {
+            let Some(tree) = setup.into_setup(folder).run(cancel)? else {
+                output::log("no changes to review");
+                return Ok(Exit::NothingToReview);
+            };
+            (json(&tree), vec![tree.worktree_path.display().to_string()])
+        }
+        Action::Cleanup { path, branch, report_saved } => {
+            let outside = || Error::new("this is not a git repository", "run where setup was run");
+            let path = super::start(folder.clone())?.join(path);
+            let repo = Repo::discover(folder.as_deref(), cancel)?.ok_or_else(outside)?;
+            let report = if report_saved { Report::Saved } else { Report::InStore };
+            let removed = path.display().to_string();
+            let notes = Cleanup { path, branch, report }.run(&repo, cancel)?;
+            let fields = json(&json!({"removed": removed, "notes": notes}));
+            (fields, [vec![format!("removed {removed}")], notes].concat())
+        }
+    };
+    output::print(&match args.format {
+        TextOrJson::Json => fields,
+        TextOrJson::Text => text.iter().map(|line| printable(line) + "\n").collect(),
+    })?;
+    Ok(Exit::Passed)
+}
+
+impl SetupArgs {
+    fn into_setup(self, folder: Option<PathBuf>) -> Setup {
+        let named = [
+            (self.pr.map(|number| format!("#{number}")), Some(ScopeKind::PullRequest)),
+            (self.branch, Some(ScopeKind::Branch)),
+            (self.commit, Some(ScopeKind::Commit)),
+            (self.scope, None),
+        ];
+        let (word, kind) = named.into_iter().find(|(word, _)| word.is_some()).unwrap_or_default();
+        let words = Vec::from_iter(word);
+        let scope = ScopeRequest { folder, words, base: self.base, ..ScopeRequest::default() };
+        let request = Request { scope, forge: self.forge.into(), ..Request::default() };
+        Setup { request, kind, path: self.path }
+    }
+}

@@ -1,0 +1,53 @@
+//! A checkout of a change for a person or an agent to read. A review itself needs none.
+
+mod cleanup;
+mod setup;
+
+use std::ffi::OsString;
+use std::io;
+use std::path::{Path, PathBuf};
+
+pub use cleanup::{Cleanup, Report};
+pub use setup::Setup;
+
+use crate::error::{Error, Result};
+
+/// A tree's path, and the two files beside it.
+struct Places {
+    tree: PathBuf,
+    sidecar: PathBuf,
+    diff: PathBuf,
+}
+
+impl Places {
+    /// Links are resolved up to the last name, so that a tree has one spelling even once it is gone.
+    fn of(path: &Path) -> Result<Self> {
+        let unnamed = || {
+            let cause = format!("{} does not end in a folder's name", path.display());
+            Error::new(cause, "give `--path` the worktree's own path")
+        };
+        let (parent, name) = path.parent().zip(path.file_name()).ok_or_else(unnamed)?;
+        let resolved =
+            |known: &Path| Some(known.canonicalize().ok()?.join(parent.strip_prefix(known).ok()?));
+        let parent: PathBuf =
+            parent.ancestors().find_map(resolved).ok_or_else(unnamed)?.components().collect();
+        let beside =
+            |suffix: &str| parent.join(OsString::from_iter([".".as_ref(), name, suffix.as_ref()]));
+        Ok(Self {
+            tree: parent.join(name),
+            sidecar: beside(".prreview.json"),
+            diff: beside(".prreview.diff"),
+        })
+    }
+}
+
+fn exists(path: &Path) -> bool {
+    path.symlink_metadata().is_ok()
+}
+
+fn cannot_use(path: &Path) -> impl Fn(io::Error) -> Error {
+    move |error| {
+        let cause = format!("cannot use {}: {error}", path.display());
+        Error::new(cause, "check its permissions and the free space")
+    }
+}
