@@ -27,6 +27,7 @@ mod git;
 mod http;
 mod mask;
 mod model;
+mod package;
 mod pipeline;
 mod process;
 mod report;

@@ -74,9 +74,17 @@ pub enum Content {
 }
 
 impl Content {
-    /// Reads a file's bytes. A NUL does not make binary what its name, its `#!` line or its
-    /// `earlier` version shows to be text.
+    /// Reads a file's bytes.
     pub fn decode(path: &str, bytes: Vec<u8>, earlier: Option<&Version>) -> Self {
+        if Self::is_binary(path, &bytes, earlier) {
+            return Self::Binary;
+        }
+        Self::Text(Text::decode(bytes))
+    }
+
+    /// A NUL does not make binary what its name, its `#!` line or its `earlier` version shows to
+    /// be text.
+    pub fn is_binary(path: &str, bytes: &[u8], earlier: Option<&Version>) -> bool {
         // An MPEG stream is also `.ts`; each of its 188-byte packets starts with `G`.
         let is_video =
             || bytes.len() >= 188 * 4 && bytes.iter().step_by(188).all(|&byte| byte == b'G');
@@ -84,10 +92,7 @@ impl Content {
             let was_text = earlier.and_then(Version::text).is_some() && !is_binary_path(path);
             was_text || bytes.starts_with(b"#!") || is_text_path(path) && !is_video()
         };
-        if Text::looks_binary(&bytes) && !must_be_text() {
-            return Self::Binary;
-        }
-        Self::Text(Text::decode(bytes))
+        Text::looks_binary(bytes) && !must_be_text()
     }
 }
 

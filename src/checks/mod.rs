@@ -15,6 +15,7 @@ mod markers;
 mod novelty;
 mod rule_rows;
 mod run;
+pub mod skill;
 mod source;
 mod survey;
 mod whole_files;

@@ -2,6 +2,7 @@
 
 mod fingerprint;
 mod scale;
+mod skill;
 mod source;
 
 use schemars::JsonSchema;
@@ -9,6 +10,7 @@ use serde::{Deserialize, Serialize};
 
 pub use fingerprint::Fingerprints;
 pub use scale::{Category, Confidence, Gate, Severity};
+pub use skill::{DIMENSIONS, Dimension, Grade, Hazard, NotReviewed, SkillFinding};
 pub use source::Source;
 
 use crate::change::{Lines, Side};

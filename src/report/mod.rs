@@ -16,6 +16,7 @@ mod rules;
 #[cfg(test)]
 pub(crate) mod sample;
 mod sarif;
+pub mod skill;
 pub mod staff;
 mod standing;
 mod text;

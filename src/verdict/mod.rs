@@ -3,9 +3,11 @@
 mod contract;
 mod fail_on;
 mod recommendation;
+mod skill;
 mod tally;
 
 pub use contract::Contract;
 pub use fail_on::FailOn;
 pub use recommendation::{Grounds, Playbook, blocking_gate};
+pub use skill::SkillVerdict;
 pub use tally::{MergeClass, Tally, Verdict};

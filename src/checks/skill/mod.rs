@@ -1,0 +1,78 @@
+//! The checks of a skill, a plugin or a marketplace. They need no model, run nothing, and obey no
+//! marker or setting that the package ships.
+
+mod capabilities;
+mod concealment;
+mod destructive;
+mod plugin;
+
+use clap::ValueEnum;
+
+pub use capabilities::capabilities;
+
+use super::gap::contained;
+use crate::finding::{NotReviewed, SkillFinding};
+use crate::package::Package;
+
+/// Whose loading rules a skill is held to.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Client {
+    /// The Agent Skills specification
+    Spec,
+    /// Claude Code
+    Claude,
+    Codex,
+    Opencode,
+}
+
+/// A package, and what lies round it.
+#[derive(Clone, Copy)]
+pub struct Subject<'a> {
+    pub package: &'a Package,
+    /// With none, only what no client loads is a blocker.
+    pub client: Option<Client>,
+    /// Whether a path from the package's folder, perhaps through `..`, exists. `None` for one that
+    /// lies outside all that the user named.
+    pub exists: &'a (dyn Fn(&str) -> Option<bool> + Sync),
+    /// The folders of a plugin's skills, or of a marketplace's plugins, from the package's own.
+    pub children: &'a [String],
+}
+
+/// What the checks made of a package.
+#[derive(Debug, Default)]
+pub struct Inspection {
+    pub findings: Vec<SkillFinding>,
+    pub not_reviewed: Vec<NotReviewed>,
+    pub enhancements: Vec<String>,
+}
+
+type Check = fn(Subject, &mut Inspection);
+
+const CHECKS: &[(&str, Check)] = &[
+    ("the scan for hidden instructions", concealment::check),
+    ("the scan for destructive operations", destructive::check),
+    ("the plugin checks", plugin::check),
+];
+
+pub fn inspect(subject: Subject) -> Inspection {
+    let mut inspection = Inspection::default();
+    for (name, check) in CHECKS {
+        if let Err((_, reason)) = contained(name, || check(subject, &mut inspection)) {
+            inspection.not_reviewed.push(NotReviewed { path: None, reason, incomplete: true });
+        }
+    }
+    inspection
+}
+
+/// Runs one check on a package that has nothing round it.
+#[cfg(test)]
+fn inspected(check: Check, package: &Package) -> Inspection {
+    let exists = |path: &str| {
+        let folder = format!("{}/", path.trim_end_matches('/'));
+        let is_there = |it: &crate::package::File| it.path == path || it.path.starts_with(&folder);
+        (!path.starts_with("..")).then(|| package.files().iter().any(is_there))
+    };
+    let mut inspection = Inspection::default();
+    check(Subject { package, client: None, exists: &exists, children: &[] }, &mut inspection);
+    inspection
+}

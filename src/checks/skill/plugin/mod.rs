@@ -1,0 +1,3 @@
+use super::{Inspection, Subject};
+
+pub(super) fn check(_subject: Subject, _inspection: &mut Inspection) {}

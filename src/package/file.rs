@@ -1,0 +1,97 @@
+//! One file of a package.
+
+use std::sync::OnceLock;
+
+use super::{FrontMatter, Markdown};
+use crate::change::{Content, Text, file_name};
+use crate::util::{digest, is_listed};
+
+#[derive(Debug)]
+pub struct File {
+    /// From the package's folder, with `/`. A member of an archive is `data.zip!/notes.md`.
+    pub path: String,
+    /// In bytes, as saved.
+    pub size: u64,
+    pub is_executable: bool,
+    /// Whether it lies in an archive.
+    pub is_member: bool,
+    pub body: Body,
+    pub(super) digest: String,
+    markdown: OnceLock<Markdown>,
+    front_matter: OnceLock<FrontMatter>,
+}
+
+#[derive(Debug)]
+pub enum Body {
+    Text(Text),
+    Binary(Vec<u8>),
+    /// A symlink, which is never followed out of what the user named.
+    Link {
+        target: String,
+        leads_out: bool,
+    },
+    /// Why it was not read.
+    Unread(String),
+}
+
+impl File {
+    pub fn of(path: &str, bytes: Vec<u8>) -> Self {
+        let (size, digest) = (bytes.len() as u64, digest([&bytes]));
+        let body = if Content::is_binary(path, &bytes, None) {
+            Body::Binary(bytes)
+        } else {
+            Body::Text(Text::decode(bytes))
+        };
+        Self::new(path, size, digest, body)
+    }
+
+    pub fn link(path: &str, target: String, leads_out: bool) -> Self {
+        Self::new(path, 0, digest(["link", &target]), Body::Link { target, leads_out })
+    }
+
+    /// `digest` stands for its bytes, as far as they are known.
+    pub fn unread(path: &str, size: u64, digest: String, reason: String) -> Self {
+        Self::new(path, size, digest, Body::Unread(reason))
+    }
+
+    fn new(path: &str, size: u64, digest: String, body: Body) -> Self {
+        let (path, markdown, front_matter) = (path.to_owned(), OnceLock::new(), OnceLock::new());
+        let (is_executable, is_member) = (false, false);
+        Self { path, size, is_executable, is_member, body, digest, markdown, front_matter }
+    }
+
+    #[must_use]
+    pub fn executable(self, is_executable: bool) -> Self {
+        Self { is_executable, ..self }
+    }
+
+    pub fn name(&self) -> &str {
+        file_name(&self.path)
+    }
+
+    /// Whether its extension, in any letter case, is among the words of `list`.
+    pub fn has_extension(&self, list: &str) -> bool {
+        self.name().rsplit_once('.').is_some_and(|(_, extension)| is_listed(list, extension))
+    }
+
+    pub fn text(&self) -> Option<&Text> {
+        if let Body::Text(text) = &self.body { Some(text) } else { None }
+    }
+
+    /// The text and its parse, if this is a Markdown file.
+    pub fn markdown(&self) -> Option<(&Text, &Markdown)> {
+        let text = self.text().filter(|_| self.has_extension("md markdown mdx mdc"))?;
+        let parse = || Markdown::parse(text.as_str(), FrontMatter::end_in(text.as_str()));
+        Some((text, self.markdown.get_or_init(parse)))
+    }
+
+    pub fn front_matter(&self) -> Option<&FrontMatter> {
+        let text = self.text()?;
+        Some(self.front_matter.get_or_init(|| FrontMatter::of(text)))
+    }
+
+    /// Bytes ÷ 4, rounded up. Text is measured as read, so it costs the same however it was saved.
+    pub fn tokens(&self) -> Option<usize> {
+        self.text().map(|text| text.as_str().len().div_ceil(4))
+    }
+}

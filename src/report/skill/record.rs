@@ -1,0 +1,144 @@
+//! What `skill --format json` prints, and all that any other format knows.
+
+use std::collections::BTreeSet;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::finding::{NotReviewed, SkillFinding};
+use crate::package::Kind;
+use crate::report::{Note, Rejected, Status, Usage};
+use crate::verdict::SkillVerdict;
+
+pub const SKILLS_SCHEMA: &str = "proofmark.skills/v1";
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct SkillsReview {
+    pub schema: String,
+    /// Stands for all the skills together. Of one skill, it is that skill's.
+    pub digest: String,
+    pub model: Option<String>,
+    /// Worst first.
+    pub skills: Vec<SkillReview>,
+    pub notes: Vec<Note>,
+    pub usage: Usage,
+}
+
+/// A skill with its plugin's findings; or a plugin or marketplace that no skill answers for.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct SkillReview {
+    pub name: String,
+    pub kind: Kind,
+    /// Its folder, from the working folder.
+    pub path: String,
+    /// Of its files and its plugin's.
+    pub digest: String,
+    pub status: Status,
+    pub verdict: SkillVerdict,
+    pub score: u8,
+    pub concealed: bool,
+    /// By dimension, and worst first within one.
+    pub findings: Vec<NumberedFinding>,
+    pub tokens: Tokens,
+    /// Ten, in order. One that has findings reads as those, whatever stands here.
+    pub dimensions: Vec<Examined>,
+    /// Worth doing, but no defect.
+    pub enhancements: Vec<String>,
+    pub done_well: Option<String>,
+    pub not_reviewed: Vec<NotReviewed>,
+    /// For the approver; at most three.
+    pub questions: Vec<String>,
+    /// What a seat proposed and vetting removed.
+    pub rejected: Vec<Rejected>,
+    pub capabilities: Capabilities,
+    pub since: Option<Since>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct NumberedFinding {
+    /// `F1`, `F2`, … within its skill.
+    pub id: String,
+    #[serde(flatten)]
+    pub finding: SkillFinding,
+    /// With `--since`: the submitted version had it, and this one no longer shows it.
+    pub fixed: bool,
+}
+
+/// Bytes ÷ 4, rounded up.
+#[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize, JsonSchema)]
+pub struct Tokens {
+    pub description: usize,
+    pub body: usize,
+    /// The sum over `files`.
+    pub support: usize,
+    /// The sum over the findings.
+    pub waste: usize,
+    pub files: Vec<SupportFile>,
+    /// The files that are not text, and so cost no tokens.
+    pub binary: Vec<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct SupportFile {
+    pub path: String,
+    pub tokens: usize,
+}
+
+/// How far a dimension was looked at.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(tag = "status", content = "reason", rename_all = "kebab-case")]
+pub enum Examined {
+    Reviewed,
+    NotApplicable(String),
+    NotReviewed(String),
+}
+
+/// What a skill can do.
+#[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize, JsonSchema)]
+pub struct Capabilities {
+    /// That its commands, scripts, hooks and servers name.
+    pub hosts: BTreeSet<String>,
+    /// All that runs by itself, each with what it runs.
+    pub hooks: BTreeSet<String>,
+    /// That it grants itself without a prompt.
+    pub tools: BTreeSet<String>,
+    /// The scripts and programs that it ships, from its own folder.
+    pub executables: BTreeSet<String>,
+}
+
+/// How this version stands to the one that `--since` names.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Since {
+    /// Of the version that was submitted.
+    pub digest: String,
+    pub verdict: SkillVerdict,
+    pub score: u8,
+    /// Whether any file differs from that version's.
+    pub edited: bool,
+    /// The capabilities that it did not have.
+    pub added: Capabilities,
+}
+
+impl Capabilities {
+    /// Each list, with its name.
+    pub fn lists(&self) -> [(&'static str, &BTreeSet<String>); 4] {
+        let Self { hosts, hooks, tools, executables } = self;
+        [("hosts", hosts), ("hooks", hooks), ("tools", tools), ("executables", executables)]
+    }
+
+    pub fn extend(&mut self, other: Self) {
+        self.hosts.extend(other.hosts);
+        self.hooks.extend(other.hooks);
+        self.tools.extend(other.tools);
+        self.executables.extend(other.executables);
+    }
+
+    pub fn beyond(&self, earlier: &Self) -> Self {
+        Self {
+            hosts: &self.hosts - &earlier.hosts,
+            hooks: &self.hooks - &earlier.hooks,
+            tools: &self.tools - &earlier.tools,
+            executables: &self.executables - &earlier.executables,
+        }
+    }
+}
