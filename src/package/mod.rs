@@ -2,6 +2,7 @@
 
 mod archive;
 mod automatic;
+mod components;
 mod data;
 mod file;
 mod front_matter;
@@ -13,7 +14,10 @@ use std::sync::OnceLock;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-pub use automatic::Automatic;
+pub use automatic::{Automatic, Runner};
+pub use components::{
+    CLAUDE_MARKETPLACE, CLAUDE_PLUGIN, CODEX_MARKETPLACE, CODEX_PLUGIN, Component, normal_path,
+};
 pub use data::{Data, Shape};
 pub use file::{Body, File};
 pub use front_matter::FrontMatter;
