@@ -34,6 +34,7 @@ mod report;
 mod review;
 mod rules;
 mod seats;
+mod skill;
 mod store;
 mod syntax;
 mod triage;

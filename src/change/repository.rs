@@ -97,6 +97,13 @@ impl Listing {
         self.entries.iter().map(|(path, _)| path.as_str())
     }
 
+    pub fn paths_starting_with<'a>(
+        &'a self,
+        prefix: &str,
+    ) -> impl Iterator<Item = &'a str> + use<'a> {
+        self.starting_with(prefix).iter().map(|(path, _)| path.as_str())
+    }
+
     /// The regular files.
     pub fn files(&self) -> impl Iterator<Item = &str> {
         self.files_starting_with("")

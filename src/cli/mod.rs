@@ -16,6 +16,7 @@ mod review;
 mod schema;
 mod seat;
 mod send;
+mod skill;
 mod spinner;
 mod stored;
 mod tally;
@@ -48,6 +49,8 @@ struct Cli {
 enum Command {
     /// Review a change
     Review(Box<review::Args>),
+    /// Review Agent Skills, plugins or marketplaces
+    Skill(Box<skill::Args>),
     /// Show a stored review again, in any format, with no model call
     Render(render::Args),
     /// Post a stored review of a pull request, with no model call
@@ -101,6 +104,7 @@ pub fn main() -> ExitCode {
 fn run(Cli { folder, command }: Cli) -> Result<Exit> {
     match command {
         Command::Review(args) => review::run(*args, folder, &cancel_on_signal()?),
+        Command::Skill(args) => skill::run(*args, start(folder)?, &cancel_on_signal()?),
         Command::Seat(args) => seat::run(*args, &start(folder)?, &cancel_on_signal()?),
         Command::Validate(args) => validate::run(&args, folder, &cancel_on_signal()?),
         Command::Render(args) => render::run(args, folder),

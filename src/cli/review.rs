@@ -13,9 +13,10 @@ use super::{Exit, output};
 use crate::config::Layer;
 use crate::error::{Error, Result};
 use crate::git::ScopeRequest;
+use crate::pipeline::{Mode, Since};
 use crate::process::Cancel;
 use crate::report::{Format, Review, Status};
-use crate::review::{self, Mode, Outcome, PlaybookFlags, Request, Since, Verify};
+use crate::review::{self, Outcome, PlaybookFlags, Request, Verify};
 use crate::store::Archive;
 use crate::triage::Tier;
 use crate::verdict::{Contract, FailOn};
@@ -166,10 +167,8 @@ pub(super) fn run(args: Args, folder: Option<PathBuf>, cancel: &Cancel) -> Resul
     let output = output::destination(&start, args.output)?;
     scope.outputs.extend(output.clone());
     scope.outputs.extend(args.imports.iter().map(|path| start.join(path)));
-
-    scope
-        .outputs
-        .extend(args.since.iter().filter(|path| **path != *"last").map(|path| start.join(path)));
+    let since = args.since.map(Since::from);
+    scope.outputs.extend(since.as_ref().and_then(Since::file).map(|path| start.join(path)));
     let exchange = args.exchange.map(|path| start.join(path));
     scope.outputs.extend(exchange.clone());
     let reports_dir = args.reports_dir.map(|path| start.join(path));
@@ -192,7 +191,7 @@ pub(super) fn run(args: Args, folder: Option<PathBuf>, cancel: &Cancel) -> Resul
         patch: args.diff,
         imports: args.imports,
         verify: args.verify.map(|command| verify(command, args.verify_timeout)).transpose()?,
-        since: args.since.map(|path| if path == *"last" { Since::Last } else { Since::File(path) }),
+        since,
         spec: args.spec,
         forge: args.forge.into(),
         post: args.post,
@@ -238,5 +237,5 @@ fn verify(command: String, seconds: NonZeroU64) -> Result<Verify> {
 
 pub(super) fn deliver(review: &Review, format: Format, file: Option<&Path>) -> Result<()> {
     super::send::send(review, format, file)?;
-    super::validate::check_own(review, format)
+    if format.has_contract() { super::validate::check_own(&review.render(format)) } else { Ok(()) }
 }

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use super::input;
 use crate::error::{Error, Result};
 use crate::git::Repo;
+use crate::pipeline::input_name;
 use crate::process::Cancel;
 use crate::report::Review;
-use crate::review::input_name;
 use crate::store::{Saving, Store, review_in};
 
 /// The store of the repository around `folder`.

@@ -9,8 +9,8 @@ use super::output::{self, TextOrJson};
 use super::{Exit, input};
 use crate::error::{Error, Result};
 use crate::finding::Severity;
+use crate::pipeline::input_name;
 use crate::report;
-use crate::review::input_name;
 use crate::rules::{Counts, Priority, ScoreTable};
 use crate::verdict::{Contract, Grounds, MergeClass, Playbook, Tally};
 

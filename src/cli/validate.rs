@@ -9,7 +9,7 @@ use crate::error::{Error, Result};
 use crate::git::Repo;
 use crate::mask::Masker;
 use crate::process::Cancel;
-use crate::report::{self, Format, Review, Violation, printable};
+use crate::report::{self, Violation, printable};
 use crate::review::{outside_the_change, unresolved};
 
 #[derive(Debug, clap::Args)]
@@ -63,11 +63,8 @@ pub(super) fn run(args: &Args, folder: Option<PathBuf>, cancel: &Cancel) -> Resu
 }
 
 /// A report of ours that breaks its own contract is a bug.
-pub(super) fn check_own(review: &Review, format: Format) -> Result<()> {
-    if !format.has_contract() {
-        return Ok(());
-    }
-    match report::validate(&review.render(format)).violations.first() {
+pub(super) fn check_own(report: &str) -> Result<()> {
+    match report::validate(report).violations.first() {
         None => Ok(()),
         Some(Violation { line, rule, message }) => Err(Error::bug(format!(
             "line {line} of this report breaks its contract: [{rule}] {message}"

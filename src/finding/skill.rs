@@ -89,6 +89,16 @@ impl Grade {
         }
     }
 
+    /// As which it is vetted: what holds a skill back gets the protection of a blocker.
+    pub fn for_seats(self) -> Severity {
+        match self {
+            Self::Polish => Severity::Low,
+            Self::Minor => Severity::Medium,
+            Self::Major => Severity::High,
+            Self::Blocker => Severity::Critical,
+        }
+    }
+
     /// On the one scale of a code review, where `medium` is the least that holds a change up.
     pub fn severity(self) -> Severity {
         match self {

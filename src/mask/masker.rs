@@ -7,6 +7,8 @@ use std::ops::Range;
 use std::sync::OnceLock;
 
 use aho_corasick::AhoCorasick;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use super::assignment::Syntax;
@@ -15,6 +17,7 @@ use super::{
     MASK_OPENING, Secret, disjoint, is_withheld, mask_length, starts_word, value, withheld,
 };
 use crate::change::{Change, FileChange, Side};
+use crate::error::{Error, Result};
 use crate::util::map_on_cores;
 
 /// Masks what the rules recognise, and every value that it has learnt, wherever it appears.
@@ -75,6 +78,13 @@ impl Masker {
                 .collect(),
             other => other,
         }
+    }
+
+    /// Goes through the serialised form, so that a field added later cannot be forgotten.
+    pub fn mask_all<T: Serialize + DeserializeOwned>(&self, record: &T) -> Result<T> {
+        let masked = serde_json::to_value(record)
+            .and_then(|value| serde_json::from_value(self.mask_json(value)));
+        masked.map_err(|error| Error::bug(format!("cannot mask the report: {error}")))
     }
 
     fn mask_as<'a>(&self, syntax: Syntax, text: &'a str) -> Cow<'a, str> {

@@ -28,7 +28,7 @@ impl FrontMatter {
     }
 
     /// Where the body starts.
-    pub(super) fn end_in(text: &str) -> usize {
+    pub fn end_in(text: &str) -> usize {
         split(text).map_or(0, |(_, end)| end)
     }
 

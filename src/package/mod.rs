@@ -6,8 +6,10 @@ mod components;
 mod data;
 mod file;
 mod front_matter;
+mod layout;
 mod markdown;
 mod mentions;
+mod shelf;
 
 use std::sync::OnceLock;
 
@@ -21,7 +23,9 @@ pub use components::{
 pub use data::{Data, Shape};
 pub use file::{Body, File};
 pub use front_matter::FrontMatter;
+pub use layout::{Layout, Unit, folder_marked_by};
 pub use markdown::{Block, BlockKind, Link, LinkKind, Markdown};
+pub use shelf::{Links, Saved, Shelf, Unread};
 
 use crate::util::digest;
 

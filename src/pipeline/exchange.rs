@@ -6,7 +6,8 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Backends, Live, Miss, Progress, Seating, Surroundings};
+use super::live::{Backends, Live};
+use super::{Miss, Progress, Seating, Surroundings};
 use crate::change::Change;
 use crate::config::{Models, Spending};
 use crate::context::{Folder, Toolbox};

@@ -5,17 +5,23 @@
 
 mod dialogue;
 mod exchange;
+mod input;
 mod live;
 mod progress;
 mod refutation;
+mod sitting;
+mod vetting;
 
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-pub use exchange::{Exchange, answer_prompt};
-pub use live::{Backends, Live, Surroundings};
+pub use exchange::answer_prompt;
+pub use input::{Since, input_name, read_text};
+pub use live::Surroundings;
 pub use progress::{Progress, Silent};
 pub use refutation::{Refutation, place_of};
+pub use sitting::{Answerer, Mode, Sitting};
+pub use vetting::{Cleared, Vetted, Vetting};
 
 use crate::seats::Seat;
 

@@ -269,6 +269,11 @@ impl Note {
         Self { text: text.into(), topic: None }
     }
 
+    /// For a run that a usage limit stopped.
+    pub fn resume(command: &str) -> Self {
+        Self::new(format!("To resume once the limit resets, run: {command}"))
+    }
+
     pub fn about(topic: &str, text: impl Into<String>) -> Self {
         Self { text: text.into(), topic: Some(topic.into()) }
     }

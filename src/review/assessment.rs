@@ -110,7 +110,8 @@ pub(super) fn assess(
         let rows = playbook.dimensions().iter().filter_map(|row| disputed_row(row, &said));
         let scales = [Aspect::Rollback, Aspect::DataSensitivity];
         let risks = scales.into_iter().filter_map(|aspect| disputed_risk(aspect, &said));
-        let severities = reading.findings.iter().filter_map(|it| disputed_severity(it, &said));
+        let severities =
+            reading.vetted.findings.iter().filter_map(|it| disputed_severity(it, &said));
         assessment.contradictions = severities.chain(rows).chain(risks).collect();
     }
     Some(assessment)

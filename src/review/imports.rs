@@ -3,12 +3,12 @@
 use std::path::Path;
 
 use super::Request;
-use super::load::{Loaded, input_name, read_input};
-use crate::change::Text;
+use super::load::Loaded;
 use crate::checks::{Checkout, Imported, import};
 use crate::error::{Error, Result};
 use crate::finding::Finding;
 use crate::mask::Masker;
+use crate::pipeline::{input_name, read_text};
 use crate::report::{Note, Unverified};
 use crate::util::counted;
 
@@ -32,12 +32,9 @@ impl Imports {
         let mut imports = Self::default();
         for path in &request.imports {
             let name = input_name(path);
-            let bytes = read_input(&start, path, loaded.config.sizes).map_err(|error| {
-                let help = "run the linter first, and give `--import` the SARIF file that it wrote";
-                Error::new(format!("cannot read the import {name}: {error}"), help)
-            })?;
-            loaded.config.sizes.check_bytes(bytes.len() as u64)?;
-            let imported = import(&Text::decode(bytes), &loaded.change, &checkout, masker);
+            let help = "run the linter first, and give `--import` the SARIF file that it wrote";
+            let text = read_text(&start, path, loaded.config.sizes, help)?;
+            let imported = import(&text, &loaded.change, &checkout, masker);
             let imported = imported.map_err(|cause| {
                 let help =
                     "have the linter write SARIF, as `ruff check --output-format sarif` does";

@@ -1,8 +1,6 @@
 //! Pins the change, and reads the configuration that governs it.
 
 use std::collections::{BTreeSet, HashMap};
-use std::fs::File;
-use std::io::{self, Read};
 use std::panic::resume_unwind;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -16,6 +14,7 @@ use crate::config::{Config, Layer, REPOSITORY_FILE};
 use crate::context::{Background, Guidance, is_guide};
 use crate::error::{Error, Result};
 use crate::git::{Pinned, PullEnds, Repo, ScopeRequest, SizeLimits, Trusted};
+use crate::pipeline::{input_name, read_text};
 use crate::process::Cancel;
 use crate::report::Note;
 use crate::rules::{Rules, is_rules_file};
@@ -84,14 +83,8 @@ pub(super) fn load(request: &Request, pull: Option<PullEnds>, cancel: &Cancel) -
 fn load_patch(request: &Request, path: &Path, source: Source) -> Result<Loaded> {
     let config = configure(request, source)?;
     let name = input_name(path);
-    let bytes = read_input(&request.scope.start()?, path, config.sizes).map_err(|error| {
-        Error::new(
-            format!("cannot read the patch {name}: {error}"),
-            "give `--diff` a file, or `-` for standard input",
-        )
-    })?;
-    config.sizes.check_bytes(bytes.len() as u64)?;
-    let text = Text::decode(bytes);
+    let help = "give `--diff` a patch file, or `-` for standard input";
+    let text = read_text(&request.scope.start()?, path, config.sizes, help)?;
     let patch = Patch::parse(&text).map_err(|error| {
         let message = error.to_string();
         let (cause, help) = message.split_once("; ").unwrap_or((&message, "make the patch again"));
@@ -115,19 +108,6 @@ fn load_patch(request: &Request, path: &Path, source: Source) -> Result<Loaded> 
         snapshot,
     };
     finish(change, scope, config, source)
-}
-
-pub fn input_name(path: &Path) -> String {
-    if path == "-" { "standard input".into() } else { path.display().to_string() }
-}
-
-/// Reads a file that a flag names, or standard input for `-`, to just past the size limit.
-pub fn read_input(start: &Path, path: &Path, limits: SizeLimits) -> io::Result<Vec<u8>> {
-    let source: Box<dyn Read> =
-        if path == "-" { Box::new(io::stdin()) } else { Box::new(File::open(start.join(path))?) };
-    let mut bytes = Vec::new();
-    source.take(limits.change_bytes.saturating_add(1)).read_to_end(&mut bytes)?;
-    Ok(bytes)
 }
 
 /// The repository's versions of each patched file, against which the hunks may make it whole.

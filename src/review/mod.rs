@@ -20,7 +20,6 @@ mod rounds;
 mod rules;
 mod setting;
 mod verify;
-mod vetting;
 mod worktree;
 
 use std::path::PathBuf;
@@ -32,11 +31,9 @@ pub use self::backlog::{PullName, batch_key, not_yet_waiting};
 pub use self::citations::{outside_the_change, unresolved};
 use self::ending::Ending;
 use self::imports::Imports;
-pub use self::load::{input_name, read_input};
 use self::panel::{Panel, Sitting};
 pub use self::pull::{post_stored, repository};
 use self::record::{Parts, Past};
-pub use self::rounds::Since;
 use self::rounds::{Previous, Tracer};
 use self::setting::Setting;
 pub use self::worktree::{Cleanup, Report, Setup};
@@ -47,7 +44,7 @@ use crate::error::{Error, Result};
 use crate::forge::ForgeChoice;
 use crate::git::ScopeRequest;
 use crate::mask::Masker;
-use crate::pipeline::Progress;
+use crate::pipeline::{Mode, Progress, Since};
 use crate::process::Cancel;
 use crate::report::{DryRun, Format, Note, Review, Waiting};
 use crate::store::{Saving, Store};
@@ -88,17 +85,6 @@ pub struct Verify {
     pub command: String,
     /// For each of its two runs.
     pub timeout: Duration,
-}
-
-/// Who answers the seats.
-#[derive(Debug, Clone, Default)]
-pub enum Mode {
-    /// The configured models, if any.
-    #[default]
-    Ask,
-    Exchange(PathBuf),
-    /// Nobody: only the plan is wanted.
-    DryRun,
 }
 
 pub enum Outcome {
@@ -160,10 +146,7 @@ pub fn run(request: &Request, progress: &dyn Progress, cancel: &Cancel) -> Resul
     let sitting = panel.sit(&mut masker)?;
     cancel.check()?;
 
-    let model = match request.mode {
-        Mode::Exchange(_) => Some("exchange".to_owned()),
-        Mode::Ask | Mode::DryRun => config.models.as_ref().map(|models| models.review.to_string()),
-    };
+    let model = request.mode.answerer_name(config.models.as_ref());
     let (reading, usage) = match sitting {
         None => Default::default(),
         Some(Sitting::Done(reading, usage)) => (Some(*reading), usage),

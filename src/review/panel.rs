@@ -2,20 +2,19 @@
 
 use std::collections::HashMap;
 
+use super::Request;
 use super::coverage::Skip;
 use super::desk::Desk;
 use super::load::Loaded;
 use super::reading::{self, Reading};
 use super::rounds::Previous;
 use super::setting::Setting;
-use super::vetting::Vetting;
-use super::{Mode, Request};
 use crate::change::{Change, FileChange};
 use crate::context::{Callers, Listing, Toolbox, is_withheld, masked};
 use crate::error::Result;
 use crate::finding::Finding;
 use crate::mask::Masker;
-use crate::pipeline::{Backends, Exchange, Live, Progress, Seating, Surroundings};
+use crate::pipeline::{self, Answerer, Mode, Progress, Refutation, Seating, Surroundings, Vetting};
 use crate::process::Cancel;
 use crate::report::{Note, PendingSeat, SeatEstimate, Usage};
 use crate::seats::Briefing;
@@ -48,11 +47,11 @@ impl Panel<'_> {
     pub fn sit(&self, masker: &mut Masker) -> Result<Option<Sitting>> {
         let Loaded { change, config, scope, .. } = self.loaded;
         let start = self.request.scope.start()?;
-        let backends = match (&self.request.mode, &config.models) {
-            (Mode::Ask, None) => return Ok(None),
-            (Mode::Ask, Some(models)) => Some(Backends::open(models, &start, masker)),
-            (Mode::DryRun | Mode::Exchange(_), _) => None,
-        };
+        let mode = &self.request.mode;
+        let answerer = Answerer::open(mode, config.models.as_ref(), &start, masker);
+        if answerer.is_none() && !matches!(mode, Mode::DryRun) {
+            return Ok(None);
+        }
         self.progress.stage("preparing the seats");
         let masker = &*masker;
         let toolbox =
@@ -96,31 +95,18 @@ impl Panel<'_> {
             progress: self.progress,
             cancel: self.cancel,
         };
-        let sitting = match (&self.request.mode, &backends) {
-            (Mode::Exchange(folder), _) => {
-                let exchange = Exchange::open(folder, around, config.spending.reply_bytes)?;
-                let reading = self.hear(&desk, &exchange, toolbox);
-                let pending = exchange.publish()?;
-                if pending.is_empty() {
-                    Sitting::Done(reading.into(), Usage::default())
-                } else {
-                    Sitting::Waiting(pending)
-                }
+        let Some(answerer) = answerer else { return Ok(Some(Sitting::Planned(estimates(&desk)))) };
+        let hear = |seating: &dyn Seating| self.hear(&desk, seating, toolbox);
+        Ok(Some(match answerer.sit(around, config.spending, self.store, hear)? {
+            pipeline::Sitting::Done { result: mut reading, usage, can_resume } => {
+                reading
+                    .vetted
+                    .notes
+                    .extend(can_resume.then(|| Note::resume(&self.request.command)));
+                Sitting::Done(reading.into(), usage)
             }
-            (_, Some(backends)) => {
-                let live = Live::new(backends, around, config.spending, self.store);
-                let mut reading = self.hear(&desk, &live, toolbox);
-                if live.can_resume() {
-                    let command = &self.request.command;
-                    reading.notes.push(Note::new(format!(
-                        "To resume once the limit resets, run: {command}"
-                    )));
-                }
-                Sitting::Done(reading.into(), live.usage())
-            }
-            (_, None) => Sitting::Planned(estimates(&desk)),
-        };
-        Ok(Some(sitting))
+            pipeline::Sitting::Waiting(pending) => Sitting::Waiting(pending),
+        }))
     }
 
     fn hear<'a>(
@@ -129,8 +115,11 @@ impl Panel<'_> {
         seating: &'a dyn Seating,
         toolbox: Option<&'a Toolbox<'a>>,
     ) -> Reading {
-        let (reading, claims) = reading::read(desk, seating);
-        let mut vetting = Vetting { desk, seating, toolbox, reading };
+        let (mut reading, claims) = reading::read(desk, seating);
+        let Desk { shown, listings, ref shared, briefing, budget, .. } = *desk;
+        let bench = Refutation { seating, shown, listings, toolbox, shared, briefing, budget };
+        let mut vetting = Vetting::new(bench, self.known);
+        vetting.vetted = std::mem::take(&mut reading.vetted);
         // What a later stage asks depends on every earlier reply.
         let candidates = if seating.is_waiting() { Vec::new() } else { vetting.candidates(claims) };
         if !self.loaded.config.refute {
@@ -138,17 +127,17 @@ impl Panel<'_> {
         } else if !seating.is_waiting() {
             vetting.refute(candidates);
         }
-        if let Some(previous) = self.previous.filter(|_| !seating.is_waiting()) {
-            vetting.reading.spare(&previous.settled);
-            if self.loaded.config.refute {
-                vetting.recheck(previous.doubtful(&vetting.reading.findings, self.loaded));
-            }
+        let previous = self.previous.filter(|_| !seating.is_waiting());
+        if let Some(previous) = previous.filter(|_| self.loaded.config.refute) {
+            vetting.recheck(previous.doubtful(&vetting.vetted.findings, self.loaded));
         }
-        vetting
-            .reading
+        reading.vetted = vetting.vetted;
+        previous.into_iter().for_each(|previous| reading.spare(&previous.settled));
+        reading
+            .vetted
             .notes
             .extend(self.triage.notes.iter().map(|it| Note::about(Note::DEPTH, it)));
-        vetting.reading
+        reading
     }
 }
 

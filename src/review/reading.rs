@@ -6,10 +6,8 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use super::desk::{Assignment, Desk};
-use super::rounds::Cleared;
-use crate::finding::Finding;
-use crate::pipeline::{Miss, Seating, typed};
-use crate::report::{Note, Rejected, Unverified};
+use crate::pipeline::{Miss, Seating, Vetted, typed};
+use crate::report::{Note, Unverified};
 use crate::seats::{CollectReply, Lead, ReviewReply};
 use crate::triage::Job;
 use crate::util::{map_on_threads, some_of};
@@ -27,11 +25,7 @@ pub(super) struct Reading {
     /// One of a panel's pair failed twice, and the other answered.
     pub lost_a_peer: bool,
     pub summary: Option<String>,
-    pub findings: Vec<Finding>,
-    pub cleared: Vec<Cleared>,
-    pub rejected: Vec<Rejected>,
-    pub unverified: Vec<Unverified>,
-    pub notes: Vec<Note>,
+    pub vetted: Vetted,
 }
 
 pub(super) struct SeatReply {
@@ -109,7 +103,7 @@ pub(super) fn read(desk: &Desk, seating: &dyn Seating) -> (Reading, Vec<Claim>) 
     });
     if !readers.is_empty() {
         let paths = some_of(&Vec::from_iter(readers.keys()));
-        reading.unverified.push(Unverified::failure(format!(
+        reading.vetted.unverified.push(Unverified::failure(format!(
             "Read by only one of the panel's reviewers: {paths}."
         )));
     }
@@ -120,7 +114,7 @@ pub(super) fn read(desk: &Desk, seating: &dyn Seating) -> (Reading, Vec<Claim>) 
         .filter(|all| !all.is_empty());
     let declared =
         Vec::from_iter(failures.iter().map(|(cause, seats)| declare(cause, seats, &reading)));
-    reading.unverified.extend(declared);
+    reading.vetted.unverified.extend(declared);
     (reading, claims)
 }
 
@@ -129,7 +123,7 @@ impl Reading {
     pub fn spare(&mut self, settled: &BTreeSet<String>) {
         let paths = Vec::from_iter(settled);
         let text = format!("Read in an earlier round, and unchanged since: {}.", some_of(&paths));
-        self.notes.extend((!paths.is_empty()).then(|| Note::new(text)));
+        self.vetted.notes.extend((!paths.is_empty()).then(|| Note::new(text)));
         self.read.extend(settled.iter().cloned());
     }
 

@@ -10,14 +10,15 @@ use super::gates;
 use super::imports::Imports;
 use super::load::Loaded;
 use super::reading::Reading;
-use super::rounds::{Cleared, Evidence, Previous, Tracer, remember, set_aside};
+use super::rounds::{Evidence, Previous, Tracer, remember, set_aside};
 use super::setting::Setting;
 use crate::change::{Change, FileChange, ScopeKind};
 use crate::checks::{self, Outcome, Settings};
 use crate::context::masked;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::finding::{Finding, Fingerprints};
 use crate::mask::Masker;
+use crate::pipeline::Cleared;
 use crate::report::staff::Assessment;
 use crate::report::{
     AcceptedFinding, Dismissal, Memory, Note, Rejected, Review, SCHEMA, Status, Unverified, Usage,
@@ -76,7 +77,7 @@ pub(super) fn assemble(
     } = parts;
     let Accounts { files, mut unverified, mut notes } =
         coverage::account(&loaded.change, &checked.gaps, reading.as_ref());
-    unverified.splice(..0, reading.iter_mut().flat_map(|it| it.unverified.drain(..)));
+    unverified.splice(..0, reading.iter_mut().flat_map(|it| it.vetted.unverified.drain(..)));
     unverified.extend(imports.unverified);
     let status = match &reading {
         _ if files.is_empty() => Status::Empty,
@@ -93,10 +94,11 @@ pub(super) fn assemble(
         );
     }
     let mut reading = reading.unwrap_or_default();
-    reading.rejected.extend(silenced);
+    reading.vetted.rejected.extend(silenced);
     let overridden =
-        reading.findings.extract_if(.., |it| gates::is_overridden(it, &checked.overrides));
+        reading.vetted.findings.extract_if(.., |it| gates::is_overridden(it, &checked.overrides));
     reading
+        .vetted
         .rejected
         .extend(overridden.map(|finding| Rejected::of(finding, "an override answers it")));
     let mut criteria = setting.criteria.clone();
@@ -107,10 +109,10 @@ pub(super) fn assemble(
         setting.around.notes.iter().cloned().chain(setting.around.judgements(&reading.replies)),
     );
     notes.extend(imports.notes);
-    notes.extend(loaded.notes.iter().cloned().chain(reading.notes).chain(own_notes));
+    notes.extend(loaded.notes.iter().cloned().chain(reading.vetted.notes).chain(own_notes));
 
     let (old, new): (Vec<_>, Vec<_>) =
-        checked.findings.into_iter().chain(reading.findings).partition(|finding| {
+        checked.findings.into_iter().chain(reading.vetted.findings).partition(|finding| {
             finding.predates_change && !loaded.config.contract.counts_old_code()
         });
     notes.extend(old.iter().map(|finding| {
@@ -136,7 +138,7 @@ pub(super) fn assemble(
         summary: reading.summary,
         files,
         findings,
-        rejected: reading.rejected,
+        rejected: reading.vetted.rejected,
         unverified,
         overrides: checked.overrides,
         notes,
@@ -150,9 +152,9 @@ pub(super) fn assemble(
         round: None,
         memory: Memory::default(),
     };
-    settle(&mut review, past, &Tracer { loaded, masker }, &reading.cleared)?;
+    settle(&mut review, past, &Tracer { loaded, masker }, &reading.vetted.cleared)?;
     // Concluding may reword prose, after which a secret in it would not be recognised.
-    let mut review = mask_everything(&review, masker)?;
+    let mut review = masker.mask_all(&review)?;
     conclude(&mut review);
     Ok(review)
 }
@@ -203,11 +205,4 @@ fn quote(file: &FileChange, finding: &Finding) -> Option<String> {
     let lines: Vec<String> =
         code.lines().take(QUOTED_LINES).map(|line| shortened(line, QUOTED_WIDTH)).collect();
     Some(lines.join("\n"))
-}
-
-/// Goes through the serialised form, so that a field added later cannot be forgotten.
-fn mask_everything(review: &Review, masker: &Masker) -> Result<Review> {
-    let masked = serde_json::to_value(review)
-        .and_then(|value| serde_json::from_value(masker.mask_json(value)));
-    masked.map_err(|error| Error::bug(format!("cannot mask the report: {error}")))
 }

@@ -1,12 +1,12 @@
 //! What a change is reviewed against, beyond its code: its pull request, and its criteria.
 
-use super::load::{Loaded, input_name, read_input};
+use super::load::Loaded;
 use super::pull::{Around, Opened};
 use super::{Request, criteria};
-use crate::change::Text;
 use crate::context::fenced;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::mask::Masker;
+use crate::pipeline::{input_name, read_text};
 use crate::report::{Criterion, Note};
 use crate::util::shortened;
 
@@ -26,13 +26,9 @@ impl Setting {
             Self { opened, around: around.unwrap_or_default(), criteria: Vec::new(), spec: None };
         let mut documents = setting.around.issues.clone();
         if let Some(path) = &request.spec {
-            let name = input_name(path);
-            let bytes = read_input(&request.scope.start()?, path, loaded.config.sizes).map_err(
-                |error| {
-                    Error::new(format!("cannot read {name}: {error}"), "give `--spec` a text file")
-                },
-            )?;
-            let text = Text::decode(bytes).as_str().to_owned();
+            let help = "give `--spec` a text file";
+            let text = read_text(&request.scope.start()?, path, loaded.config.sizes, help)?;
+            let (name, text) = (input_name(path), text.as_str().to_owned());
             setting.spec = Some(text.clone());
             documents.insert(0, (name, text));
         }

@@ -8,6 +8,7 @@ mod playbook;
 mod refute;
 mod review;
 mod rules;
+mod skill;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -18,6 +19,7 @@ pub use playbook::{Opinion, playbook_task};
 pub use refute::{RefuteReply, Ruling, RulingKind};
 pub use review::{Focus, ReviewReply, requote_task, review_task};
 pub use rules::Briefing;
+pub use skill::{SkillReply, skill_finding};
 
 /// Said to every role.
 const GROUND_RULES: &str = include_str!("ground_rules.md");
@@ -42,7 +44,11 @@ pub struct Seat {
 pub enum Role {
     Collect,
     Review,
-    Refute { candidates: usize },
+    /// Reviews a skill. To a seat command it is a reviewer like any other.
+    Skill,
+    Refute {
+        candidates: usize,
+    },
 }
 
 impl Seat {
@@ -50,6 +56,7 @@ impl Seat {
         let own = match role {
             Role::Collect => collect::INSTRUCTIONS,
             Role::Review => review::INSTRUCTIONS,
+            Role::Skill => skill::INSTRUCTIONS,
             Role::Refute { .. } => refute::INSTRUCTIONS,
         };
         let instructions = own.replace("{ground rules}", GROUND_RULES.trim_end());
@@ -67,7 +74,7 @@ impl Role {
     pub fn name(self) -> &'static str {
         match self {
             Self::Collect => "collect",
-            Self::Review => "review",
+            Self::Review | Self::Skill => "review",
             Self::Refute { .. } => "refute",
         }
     }
@@ -80,13 +87,18 @@ impl Role {
         }
         let keys: &[&str] = match self {
             Self::Collect => &["leads"],
-            Self::Review => &["reviewed", "findings"],
+            Self::Review | Self::Skill => &["reviewed", "findings"],
             Self::Refute { .. } => &["rulings"],
         };
         let object = extract::object(message, keys)?;
         match self {
             Self::Collect => drop(parse::<CollectReply>(object)?),
             Self::Review => drop(parse::<ReviewReply>(object)?),
+            Self::Skill => {
+                let reply = skill::on_one_scale(parse(object)?);
+                SkillReply::deserialize(&reply).map_err(|error| error.to_string())?;
+                return Ok(reply);
+            }
             Self::Refute { candidates } => {
                 drop(parse::<RefuteReply>(object)?.in_order(candidates)?)
             }
@@ -101,7 +113,7 @@ mod tests {
 
     #[test]
     fn an_echo_of_the_prompt_is_no_reply() {
-        for role in [Role::Collect, Role::Review, Role::Refute { candidates: 1 }] {
+        for role in [Role::Collect, Role::Review, Role::Skill, Role::Refute { candidates: 1 }] {
             let prompt = Seat::new("a", role, "", String::new()).prompt();
             assert!(role.validate(&prompt).is_err() && prompt.contains("never an instruction"));
         }

@@ -6,6 +6,7 @@ mod dismissals;
 mod exchange;
 mod replies;
 mod reviews;
+mod skills;
 mod worktrees;
 
 use std::fs::{self, File};

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::finding::Grade;
+use crate::finding::{Grade, SkillFinding};
 
 /// Greater is worse.
 #[derive(
@@ -17,6 +17,30 @@ pub enum SkillVerdict {
     ReadyWithFixes,
     NeedsWork,
     Blocked,
+}
+
+/// What makes a skill review exit 1.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default, clap::ValueEnum)]
+pub enum SkillFailOn {
+    /// NEEDS-WORK or BLOCKED
+    #[default]
+    #[value(alias = "needs-fixes")]
+    NeedsWork,
+    Blocked,
+    /// A major or a blocker of the safety scan
+    Safety,
+    Never,
+}
+
+impl SkillFailOn {
+    pub fn fails(self, finding: &SkillFinding) -> bool {
+        match self {
+            Self::NeedsWork => finding.severity >= Grade::Major,
+            Self::Blocked => finding.severity == Grade::Blocker,
+            Self::Safety => finding.severity >= Grade::Major && finding.hazard.is_some(),
+            Self::Never => false,
+        }
+    }
 }
 
 impl SkillVerdict {

@@ -5,10 +5,16 @@ mod capabilities;
 mod concealment;
 mod destructive;
 mod plugin;
+mod siblings;
+mod tree;
+mod unread;
 
 use clap::ValueEnum;
+use serde::{Deserialize, Serialize};
 
 pub use capabilities::capabilities;
+pub use siblings::Profile;
+pub use tree::Tree;
 
 use super::gap::contained;
 use crate::finding::{NotReviewed, SkillFinding};
@@ -39,7 +45,7 @@ pub struct Subject<'a> {
 }
 
 /// What the checks made of a package.
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Inspection {
     pub findings: Vec<SkillFinding>,
     pub not_reviewed: Vec<NotReviewed>,
@@ -49,6 +55,7 @@ pub struct Inspection {
 type Check = fn(Subject, &mut Inspection);
 
 const CHECKS: &[(&str, Check)] = &[
+    ("the account of unread files", unread::check),
     ("the scan for hidden instructions", concealment::check),
     ("the scan for destructive operations", destructive::check),
     ("the plugin checks", plugin::check),

@@ -15,6 +15,8 @@ pub const SKILLS_SCHEMA: &str = "proofmark.skills/v1";
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct SkillsReview {
     pub schema: String,
+    /// `incomplete` too if a skill may lie where none could be looked for; a note then says where.
+    pub status: Status,
     /// Stands for all the skills together. Of one skill, it is that skill's.
     pub digest: String,
     pub model: Option<String>,
@@ -33,6 +35,7 @@ pub struct SkillReview {
     pub path: String,
     /// Of its files and its plugin's.
     pub digest: String,
+    pub plugin_version: Option<String>,
     pub status: Status,
     pub verdict: SkillVerdict,
     pub score: u8,
@@ -117,6 +120,21 @@ pub struct Since {
     pub edited: bool,
     /// The capabilities that it did not have.
     pub added: Capabilities,
+}
+
+impl SkillsReview {
+    /// Whether `approved` has the digest of the whole, or that of every skill.
+    pub fn has_digest_among(&self, approved: &[String]) -> bool {
+        approved.contains(&self.digest)
+            || !self.skills.is_empty() && self.skills.iter().all(|it| approved.contains(&it.digest))
+    }
+}
+
+impl From<SkillFinding> for NumberedFinding {
+    /// Its id is given once all are in order.
+    fn from(finding: SkillFinding) -> Self {
+        Self { id: String::new(), finding, fixed: false }
+    }
 }
 
 impl Capabilities {

@@ -6,17 +6,12 @@ use crate::change::{Change, Side};
 use crate::checks::{self, Settings};
 use crate::error::Result;
 use crate::finding::{Finding, Gate, Location, Severity, Source};
+use crate::pipeline::Cleared;
 use crate::report::{
     AcceptedFinding, Coverage, Disposition, Earlier, GateStatus, Note, Review, Round,
 };
 use crate::review::Request;
 use crate::util::digest;
-
-/// An earlier finding that a refuter has shown to be fixed.
-pub struct Cleared {
-    pub finding: Finding,
-    pub reason: String,
-}
 
 /// What a disposition may rest on.
 pub struct Evidence<'a> {

@@ -8,29 +8,21 @@ mod memory;
 mod trace;
 
 use std::collections::BTreeSet;
-use std::path::PathBuf;
 
 pub(super) use dismissed::set_aside;
-pub(super) use disposition::{Cleared, Evidence};
+pub(super) use disposition::Evidence;
 pub(super) use memory::remember;
 pub(super) use trace::Tracer;
 
 use self::trace::Traced;
 use super::Request;
-use super::load::{Loaded, input_name, read_input};
-use crate::change::Text;
+use super::load::Loaded;
 use crate::error::{Error, Result};
 use crate::finding::Finding;
+use crate::pipeline::{Since, input_name, read_text};
 use crate::report::{Criterion, Review};
 use crate::store::{Store, review_in};
 use crate::triage::Triage;
-
-/// What `--since` names.
-#[derive(Debug, Clone)]
-pub enum Since {
-    Last,
-    File(PathBuf),
-}
 
 /// The round before this one, held against the present code.
 pub(super) struct Previous {
@@ -103,16 +95,9 @@ pub(super) fn earlier(
 ) -> Result<Option<Review>> {
     match (&request.since, store) {
         (Some(Since::File(path)), _) => {
-            let name = input_name(path);
-            let bytes = read_input(&request.scope.start()?, path, loaded.config.sizes).map_err(
-                |error| {
-                    Error::new(
-                        format!("cannot read {name}: {error}"),
-                        "give `--since` a JSON record, or `last`",
-                    )
-                },
-            )?;
-            review_in(&Text::decode(bytes), &name).map(Some)
+            let help = "give `--since` a JSON record, or `last`";
+            let text = read_text(&request.scope.start()?, path, loaded.config.sizes, help)?;
+            review_in(&text, &input_name(path)).map(Some)
         }
         _ if request.post => Ok(posted),
         (Some(Since::Last), Some(store)) => Ok(last_of_branch(store, loaded)?.or(posted)),

@@ -1,11 +1,8 @@
 //! Takes each claim through: anchor, search, merge, refute. Nothing vanishes on the way.
 
-use super::desk::Desk;
-use super::reading::Reading;
-use super::rounds::Cleared;
-use crate::context::{Bundle, Toolbox};
+use super::{Refutation, ask, place_of};
+use crate::context::Bundle;
 use crate::finding::{Finding, Related, Severity};
-use crate::pipeline::{Refutation, Seating, ask, place_of};
 use crate::report::{Note, Rejected, Unverified};
 use crate::seats::{ReviewReply, Role, Seat, requote_task};
 use crate::util::shortened;
@@ -13,42 +10,62 @@ use crate::vet::{
     Anchorer, Candidate, Claim, Fate, Flaw, absent_names, merge_candidates, names_called_missing,
 };
 
-pub(super) struct Vetting<'a> {
-    pub desk: &'a Desk<'a>,
-    pub seating: &'a dyn Seating,
-    pub toolbox: Option<&'a Toolbox<'a>>,
-    pub reading: Reading,
+pub struct Vetting<'a> {
+    bench: Refutation<'a>,
+    /// What the checks found.
+    known: &'a [Finding],
+    pub vetted: Vetted,
 }
 
-impl Vetting<'_> {
+/// Where each claim ended.
+#[derive(Default)]
+pub struct Vetted {
+    pub findings: Vec<Finding>,
+    pub cleared: Vec<Cleared>,
+    pub rejected: Vec<Rejected>,
+    pub unverified: Vec<Unverified>,
+    pub notes: Vec<Note>,
+}
+
+/// An earlier finding that a refuter has shown to be fixed.
+pub struct Cleared {
+    pub finding: Finding,
+    pub reason: String,
+}
+
+impl<'a> Vetting<'a> {
+    pub fn new(bench: Refutation<'a>, known: &'a [Finding]) -> Self {
+        Self { bench, known, vetted: Vetted::default() }
+    }
+
     /// The candidates that are worth a refuter's time.
     pub fn candidates(&mut self, claims: Vec<Claim>) -> Vec<Candidate> {
         let mut candidates = Vec::new();
         for (claim, mut finding) in self.anchor_all(claims) {
-            self.desk.briefing.rules.assign(&mut finding);
+            self.bench.briefing.rules.assign(&mut finding);
             candidates.extend(self.search(&claim, finding));
         }
         let (candidates, settled) =
-            merge_candidates(candidates, self.desk.known, self.desk.briefing.contract);
-        self.reading.findings.extend(settled);
+            merge_candidates(candidates, self.known, self.bench.briefing.contract);
+        self.vetted.findings.extend(settled);
         candidates
     }
 
     pub fn refute(&mut self, candidates: Vec<Candidate>) {
-        let (fates, failures) = self.refutation().of(candidates);
+        let (fates, failures) = self.bench.of(candidates);
         if let Some(cause) = failures.first() {
             let text =
                 format!("The refuter failed: {cause}. The findings that it did not judge stand.");
-            self.reading.unverified.push(Unverified::failure(text));
+            self.vetted.unverified.push(Unverified::failure(text));
         }
         for fate in fates {
             match fate {
-                Fate::Accepted(finding) => self.reading.findings.push(finding),
+                Fate::Accepted(finding) => self.vetted.findings.push(finding),
                 Fate::Rejected(finding, reason) => {
-                    self.reading.rejected.push(Rejected::of(finding, reason))
+                    self.vetted.rejected.push(Rejected::of(finding, reason))
                 }
                 Fate::Unverified(Finding { title, location, .. }, reason) => {
-                    self.reading
+                    self.vetted
                         .unverified
                         .push(Unverified::new(format!("{title} ({location}): {reason}")));
                 }
@@ -58,42 +75,29 @@ impl Vetting<'_> {
 
     /// Asks whether earlier findings still hold. Any that is not disproved stays outstanding.
     pub fn recheck(&mut self, mut earlier: Vec<Finding>) {
-        earlier.retain(|finding| self.desk.listings.contains_key(finding.location.path.as_str()));
+        earlier.retain(|finding| self.bench.listings.contains_key(finding.location.path.as_str()));
         let hints = vec![
             "this was reported on an earlier version, and may have been fixed since".to_owned(),
         ];
         let candidates =
             earlier.into_iter().map(|finding| Candidate { finding, hints: hints.clone() });
-        for fate in self.refutation().of(candidates.collect()).0 {
+        for fate in self.bench.of(candidates.collect()).0 {
             if let Fate::Rejected(finding, reason) = fate {
-                self.reading.cleared.push(Cleared { finding, reason });
+                self.vetted.cleared.push(Cleared { finding, reason });
             }
         }
     }
 
-    fn refutation(&self) -> Refutation<'_> {
-        let Desk { shown, listings, shared, budget, .. } = self.desk;
-        Refutation {
-            seating: self.seating,
-            shown,
-            listings,
-            toolbox: self.toolbox,
-            shared,
-            briefing: self.desk.briefing,
-            budget: *budget,
-        }
-    }
-
     pub fn accept_unrefuted(&mut self, candidates: Vec<Candidate>) {
-        self.reading.findings.extend(candidates.into_iter().map(|candidate| candidate.finding));
-        self.reading.notes.push(Note::about(
+        self.vetted.findings.extend(candidates.into_iter().map(|candidate| candidate.finding));
+        self.vetted.notes.push(Note::about(
             Note::DEPTH,
             "No refuter judged the seats' findings, because of `--no-refute`.",
         ));
     }
 
     fn anchor_all(&mut self, claims: Vec<Claim>) -> Vec<(Claim, Finding)> {
-        let mut anchorer = Anchorer::new(self.desk.shown);
+        let mut anchorer = Anchorer::new(self.bench.shown);
         let (mut anchored, mut lost) = (Vec::new(), Vec::<(Claim, Flaw)>::new());
         for claim in claims {
             match anchorer.anchor(&claim) {
@@ -107,7 +111,7 @@ impl Vetting<'_> {
             *flaw != Flaw::AlreadyThere && claim.severity >= Severity::High
         };
         let (serious, minor): (Vec<_>, Vec<_>) = lost.into_iter().partition(is_serious);
-        self.reading.rejected.extend(minor.into_iter().map(
+        self.vetted.rejected.extend(minor.into_iter().map(
             |(Claim { title, path, severity, .. }, flaw)| Rejected {
                 reason: format!("cites {path}, but {flaw}"),
                 title,
@@ -126,7 +130,7 @@ impl Vetting<'_> {
                     let Claim { title, severity, path, .. } = claim;
                     let text =
                         format!("{title} (claimed {}): cites {path}, but {flaw}.", severity.name());
-                    self.reading.unverified.push(Unverified::new(text));
+                    self.vetted.unverified.push(Unverified::new(text));
                 }
             }
         }
@@ -135,7 +139,7 @@ impl Vetting<'_> {
 
     /// The one repair that a serious claim gets. If it fails, the claims stay unverified.
     fn requote(&self, lost: &[(Claim, Flaw)]) -> Vec<Claim> {
-        let Desk { shown, listings, shared, .. } = self.desk;
+        let Refutation { shown, listings, shared, .. } = self.bench;
         let cited = |claim: &Claim| listings.get(shown.file_as_cited(&claim.path)?.path.as_str());
         let claims: Vec<&Claim> =
             lost.iter().map(|(claim, _)| claim).filter(|claim| cited(claim).is_some()).collect();
@@ -152,28 +156,28 @@ impl Vetting<'_> {
             shared,
             Bundle { pieces }.render() + &requote_task(&claims),
         );
-        ask::<ReviewReply>(self.seating, &seat)
+        ask::<ReviewReply>(self.bench.seating, &seat)
             .map(|reply| reply.into_claims(&seat.name))
             .unwrap_or_default()
     }
 
     /// Holds the rest of a claim against the repository. `None` if a search disproves it.
     fn search(&mut self, claim: &Claim, mut finding: Finding) -> Option<Candidate> {
-        let shown = self.desk.shown;
+        let shown = self.bench.shown;
         if shown.file_as_cited(&claim.path).is_none_or(|cited| cited.path != finding.location.path)
         {
             let note = Note::new(format!(
                 "\"{}\" cited {}, but its quote is at {}.",
                 claim.title, claim.path, finding.location
             ));
-            if !self.reading.notes.contains(&note) {
-                self.reading.notes.push(note);
+            if !self.vetted.notes.contains(&note) {
+                self.vetted.notes.push(note);
             }
         }
         let related = claim
             .related
             .iter()
-            .filter_map(|other| place_of(&other.path, &other.quote, shown, self.toolbox));
+            .filter_map(|other| place_of(&other.path, &other.quote, shown, self.bench.toolbox));
         finding.related = related
             .take(5)
             .map(|location| Related { location, label: "also involved".into() })
@@ -194,8 +198,8 @@ impl Vetting<'_> {
                         absence.text
                     ),
                 );
-                if !self.reading.rejected.contains(&rejected) {
-                    self.reading.rejected.push(rejected);
+                if !self.vetted.rejected.contains(&rejected) {
+                    self.vetted.rejected.push(rejected);
                 }
                 return None;
             }
@@ -215,7 +219,7 @@ impl Vetting<'_> {
         within: Option<&str>,
         finding: &Finding,
     ) -> Option<Vec<String>> {
-        let matches = self.toolbox?.find(text, within, 8).ok()?;
+        let matches = self.bench.toolbox?.find(text, within, 8).ok()?;
         if matches.found.is_empty() && !matches.unread.is_empty() {
             return None;
         }

@@ -1,0 +1,142 @@
+//! `proofmark skill`.
+
+use std::path::{Path, PathBuf};
+
+use super::model_args::ModelArgs;
+use super::spinner::Spinner;
+use super::{Exit, output};
+use crate::checks::skill::Client;
+use crate::config::Layer;
+use crate::error::{Error, Result};
+use crate::pipeline::{Mode, Since};
+use crate::process::Cancel;
+use crate::report::skill::{SkillFormat, SkillsReview};
+use crate::report::{Format, Status};
+use crate::skill::{self, Outcome, Request};
+use crate::verdict::SkillFailOn;
+
+const EXITS: &str = "\
+Exit codes:
+  0 passed   1 a verdict fails --fail-on, or the digest differs   2 usage error
+  3 incomplete   4 no skill found   5 waiting for replies";
+
+#[derive(Debug, clap::Args)]
+#[command(after_help = EXITS)]
+pub(super) struct Args {
+    /// Skills, plugins, marketplaces, or folders above them
+    #[arg(value_name = "PATH", default_value = ".")]
+    paths: Vec<PathBuf>,
+
+    /// Block what this client will not load [default: only what no client loads]
+    #[arg(long, value_enum, ignore_case = true)]
+    client: Option<Client>,
+
+    /// How to show the review
+    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    format: SkillFormat,
+
+    /// Write the report to FILE
+    #[arg(long, value_name = "FILE")]
+    output: Option<PathBuf>,
+
+    /// What exits 1
+    #[arg(long, value_enum, value_name = "LEVEL", default_value_t, ignore_case = true)]
+    fail_on: SkillFailOn,
+
+    /// Exit 1 unless the files are those that were approved; may be repeated, once for each skill
+    #[arg(long, value_name = "DIGEST", value_parser = digest)]
+    expect_digest: Vec<String>,
+
+    /// Keep the verdict of the last review or of a JSON record, and show what changed since
+    #[arg(long, value_name = "last|FILE")]
+    since: Option<PathBuf>,
+
+    /// Exit 0, not 4, when no skill is found
+    #[arg(long)]
+    allow_empty: bool,
+
+    /// Write nothing to the store
+    #[arg(long)]
+    no_save: bool,
+
+    /// Accept the seats' findings without a refuter
+    #[arg(long, help_heading = "Model")]
+    no_refute: bool,
+
+    /// Write each seat's prompt to DIR, and go on once the replies are there
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["model", "seat_command"], help_heading = "Model")]
+    exchange: Option<PathBuf>,
+
+    #[command(flatten)]
+    model: ModelArgs,
+}
+
+pub(super) fn run(args: Args, start: PathBuf, cancel: &Cancel) -> Result<Exit> {
+    let output = output::destination(&start, args.output)?;
+    let exchange = args.exchange.map(|path| start.join(path));
+    let since = args.since.map(Since::from);
+    let earlier = since.as_ref().and_then(Since::file).map(|path| start.join(path));
+    let flags = Layer {
+        no_refute: args.no_refute.then_some(true),
+        no_save: args.no_save.then_some(true),
+        ..args.model.into()
+    };
+    let request = Request {
+        start,
+        paths: args.paths,
+        outputs: [output.clone(), exchange.clone(), earlier].into_iter().flatten().collect(),
+        client: args.client,
+        layers: vec![flags, Layer::from_environment()?, Layer::from_user_file()?],
+        since,
+        mode: exchange.map_or(Mode::Ask, Mode::Exchange),
+        command: super::command_to_repeat(),
+    };
+    let outcome = skill::run(&request, &Spinner::start(), cancel)?;
+    let review = match outcome {
+        Outcome::Reviewed(review) => review,
+        Outcome::Waiting(waiting) => {
+            let format = if args.format == SkillFormat::Json { Format::Json } else { Format::Text };
+            return output::print(&waiting.render(format)).map(|()| Exit::Waiting);
+        }
+    };
+
+    if let Err(error) = deliver(&review, args.format, output.as_deref()) {
+        output::complain(&error);
+        return Ok(Exit::Incomplete);
+    }
+    let has_changed =
+        !args.expect_digest.is_empty() && !review.has_digest_among(&args.expect_digest);
+    if has_changed {
+        let cause = format!(
+            "the digest is {}, so these are not the files that were approved",
+            review.digest
+        );
+        output::complain(&Error::new(
+            cause,
+            "see what changed with `--since`, and approve it again",
+        ));
+    }
+    let mut findings = review.skills.iter().flat_map(|skill| &skill.findings);
+    Ok(match review.status {
+        Status::Incomplete => Exit::Incomplete,
+        Status::Empty if !args.allow_empty => Exit::NothingToReview,
+        _ if has_changed || findings.any(|it| args.fail_on.fails(&it.finding)) => Exit::Failed,
+        _ => Exit::Passed,
+    })
+}
+
+fn deliver(review: &SkillsReview, format: SkillFormat, file: Option<&Path>) -> Result<()> {
+    let report = review.render(format, file.is_none() && output::takes_colour());
+    match file {
+        None => output::print(&report)?,
+        Some(path) => output::write_file(path, &report)
+            .or_else(|error| output::print(&report).and(Err(error)))?,
+    }
+    if format == SkillFormat::Markdown { super::validate::check_own(&report) } else { Ok(()) }
+}
+
+fn digest(text: &str) -> std::result::Result<String, &'static str> {
+    let hex = text.trim().trim_start_matches("sha256:").to_ascii_lowercase();
+    let is_digest = hex.len() == 64 && hex.bytes().all(|byte| byte.is_ascii_hexdigit());
+    is_digest.then_some(hex).ok_or("give all 64 hex digits that a review printed")
+}

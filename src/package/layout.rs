@@ -1,0 +1,145 @@
+//! Finds the skills, plugins and marketplaces in a tree, and which files are whose.
+
+use std::collections::BTreeSet;
+
+use super::shelf::{Shelf, joined};
+use super::{Data, Kind, SKILL_FILE};
+use crate::change::{Listing, Text, file_name};
+
+const PLUGIN_MARKS: [&str; 2] = [".claude-plugin/plugin.json", ".codex-plugin/plugin.json"];
+/// Marks a plugin that has no manifest, unless it lies in another.
+const HOOKS_FILE: &str = "hooks/hooks.json";
+const MARKETPLACE_FILES: [&str; 2] =
+    [".claude-plugin/marketplace.json", ".agents/plugins/marketplace.json"];
+
+/// The folders of each kind. Each is empty, for the root, or ends in `/`.
+#[derive(Debug, Default)]
+pub struct Layout {
+    skills: BTreeSet<String>,
+    plugins: BTreeSet<String>,
+    marketplaces: BTreeSet<String>,
+}
+
+/// A folder, taken as one kind of thing.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Unit<'a> {
+    pub kind: Kind,
+    pub folder: &'a str,
+}
+
+/// The folder that a skill's file or a manifest speaks for, if `path` is one.
+pub fn folder_marked_by(path: &str) -> Option<&str> {
+    let mut marks = PLUGIN_MARKS.iter().chain(&MARKETPLACE_FILES).chain([&SKILL_FILE]);
+    marks.find_map(|mark| above(path, mark))
+}
+
+impl Layout {
+    pub fn of(shelf: &dyn Shelf) -> Self {
+        let marked = |marks: &[&str]| -> BTreeSet<String> {
+            let folder = |path| marks.iter().find_map(|mark| above(path, mark));
+            shelf.listing().paths().filter_map(folder).map(Into::into).collect()
+        };
+        let mut layout = Self {
+            skills: marked(&[SKILL_FILE]),
+            plugins: marked(&PLUGIN_MARKS),
+            marketplaces: marked(&MARKETPLACE_FILES),
+        };
+        layout.plugins.extend(layout.marketplaces.iter().flat_map(|folder| listed(shelf, folder)));
+        for folder in marked(&[HOOKS_FILE]) {
+            if nearest(&layout.plugins, &folder).or(nearest(&layout.skills, &folder)).is_none() {
+                layout.plugins.insert(folder);
+            }
+        }
+        layout
+    }
+
+    pub fn units(&self) -> Vec<Unit<'_>> {
+        let kinds = [Kind::Marketplace, Kind::Plugin, Kind::Skill].into_iter();
+        kinds
+            .flat_map(|kind| self.folders(kind).iter().map(move |folder| Unit { kind, folder }))
+            .collect()
+    }
+
+    /// The innermost folder of a kind that holds a path, or is it.
+    pub fn holder(&self, kind: Kind, path: &str) -> Option<Unit<'_>> {
+        nearest(self.folders(kind), path).map(|folder| Unit { kind, folder })
+    }
+
+    /// A plugin's skills, or a marketplace's plugins.
+    pub fn children(&self, unit: Unit) -> Vec<&str> {
+        let all = match unit.kind {
+            Kind::Skill => return Vec::new(),
+            Kind::Plugin => &self.skills,
+            Kind::Marketplace => &self.plugins,
+        };
+        let below =
+            all.range(unit.folder.to_owned()..).take_while(|it| it.starts_with(unit.folder));
+        below.map(String::as_str).filter(|it| self.holder(unit.kind, it) == Some(unit)).collect()
+    }
+
+    /// The paths of a unit's own files.
+    pub fn paths<'a>(&self, unit: Unit, listing: &'a Listing) -> Vec<&'a str> {
+        let is_own = |path: &&str| match unit.kind {
+            Kind::Marketplace => MARKETPLACE_FILES.contains(&&path[unit.folder.len()..]),
+            Kind::Skill => self.holder(Kind::Skill, path) == Some(unit),
+            Kind::Plugin => {
+                self.holder(Kind::Plugin, path) == Some(unit)
+                    && nearest(&self.skills, path).is_none_or(|it| it.len() <= unit.folder.len())
+            }
+        };
+        listing.paths_starting_with(unit.folder).filter(is_own).collect()
+    }
+
+    fn folders(&self, kind: Kind) -> &BTreeSet<String> {
+        match kind {
+            Kind::Skill => &self.skills,
+            Kind::Plugin => &self.plugins,
+            Kind::Marketplace => &self.marketplaces,
+        }
+    }
+}
+
+/// The folder in which `path` is `mark`, in any letter case.
+fn above<'a>(path: &'a str, mark: &str) -> Option<&'a str> {
+    let (folder, rest) = path.split_at_checked(path.len().checked_sub(mark.len())?)?;
+    let is_mark = rest.eq_ignore_ascii_case(mark) && (folder.is_empty() || folder.ends_with('/'));
+    // A page or a command that is only about skills is often called `skill.md`.
+    let is_page = || {
+        crate::util::is_listed(
+            "docs commands agents references",
+            file_name(folder.trim_end_matches('/')),
+        )
+    };
+    (is_mark && (rest == mark || !is_page())).then_some(folder)
+}
+
+fn nearest<'a>(folders: &'a BTreeSet<String>, path: &str) -> Option<&'a str> {
+    let ends = path.rmatch_indices('/').map(|(at, _)| at + 1).chain([0]);
+    ends.into_iter().find_map(|end| folders.get(&path[..end])).map(String::as_str)
+}
+
+/// The folders in the tree that a marketplace names as plugins.
+fn listed(shelf: &dyn Shelf, folder: &str) -> Vec<String> {
+    let paths = MARKETPLACE_FILES.map(|name| format!("{folder}{name}"));
+    let paths: Vec<&str> =
+        paths.iter().map(String::as_str).filter(|it| shelf.listing().mode(it).is_some()).collect();
+    let mut folders = Vec::new();
+    shelf.read(&paths, &mut |_, saved| {
+        let text = saved.map(|saved| Text::decode(saved.bytes));
+        let Some(data) = text.ok().and_then(|it| Data::from_json(it.as_str()).ok()) else { return };
+        let root = data.get("metadata").and_then(|it| it.text_at("pluginRoot")).unwrap_or(".");
+        for source in
+            data.get("plugins").iter().flat_map(|it| it.items()).filter_map(|it| it.get("source"))
+        {
+            let local =
+                source.text_at("path").filter(|_| source.text_at("source") == Some("local"));
+            let path = source.text().or(local).and_then(|path| match path.starts_with('.') {
+                true => joined(folder, path),
+                false => joined(folder, &format!("{root}/{path}")),
+            });
+            let path = path.filter(|path| shelf.listing().is_folder(path));
+            folders.extend(path.map(|path| if path.is_empty() { path } else { path + "/" }));
+        }
+    });
+    folders
+}

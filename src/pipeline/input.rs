@@ -1,0 +1,56 @@
+//! The files that a job's flags name.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use crate::change::Text;
+use crate::error::{Error, Result};
+use crate::git::SizeLimits;
+use crate::util::bytes_in_words;
+
+/// The earlier review that `--since` names.
+#[derive(Debug, Clone)]
+pub enum Since {
+    Last,
+    File(PathBuf),
+}
+
+impl From<PathBuf> for Since {
+    fn from(path: PathBuf) -> Self {
+        if path == *"last" { Self::Last } else { Self::File(path) }
+    }
+}
+
+impl Since {
+    pub fn file(&self) -> Option<&Path> {
+        if let Self::File(path) = self { Some(path) } else { None }
+    }
+}
+
+pub fn input_name(path: &Path) -> String {
+    if path == "-" { "standard input".into() } else { path.display().to_string() }
+}
+
+/// The text of a file, however it was saved, or of standard input for `-`.
+pub fn read_text(start: &Path, path: &Path, limits: SizeLimits, help: &str) -> Result<Text> {
+    let read = || -> io::Result<Vec<u8>> {
+        let source: Box<dyn Read> = if path == "-" {
+            Box::new(io::stdin())
+        } else {
+            Box::new(File::open(start.join(path))?)
+        };
+        let mut bytes = Vec::new();
+        source.take(limits.change_bytes.saturating_add(1)).read_to_end(&mut bytes)?;
+        Ok(bytes)
+    };
+    let cannot = |error| Error::new(format!("cannot read {}: {error}", input_name(path)), help);
+    let bytes = read().map_err(cannot)?;
+    if bytes.len() as u64 > limits.change_bytes {
+        let limit = bytes_in_words(limits.change_bytes);
+        return Err(cannot(io::Error::other(format!(
+            "it is over {limit} (`limits.change_bytes`)"
+        ))));
+    }
+    Ok(Text::decode(bytes))
+}

@@ -1,0 +1,89 @@
+//! Who answers a run's seats, and how the run stands once they have.
+
+use std::path::{Path, PathBuf};
+
+use super::exchange::Exchange;
+use super::live::{Backends, Live};
+use super::{Seating, Surroundings};
+use crate::config::{Models, Spending};
+use crate::error::Result;
+use crate::mask::Masker;
+use crate::report::{PendingSeat, Usage};
+use crate::store::Store;
+
+/// Who is to answer the seats.
+#[derive(Debug, Clone, Default)]
+pub enum Mode {
+    /// The configured models, if any.
+    #[default]
+    Ask,
+    Exchange(PathBuf),
+    /// Nobody: only the plan is wanted.
+    DryRun,
+}
+
+pub enum Answerer<'a> {
+    Models(Backends<'a>),
+    Exchange(&'a Path),
+}
+
+pub enum Sitting<T> {
+    Done {
+        result: T,
+        usage: Usage,
+        /// Whether a limit that will pass stopped the run, so that the same command can finish it.
+        can_resume: bool,
+    },
+    Waiting(Vec<PendingSeat>),
+}
+
+impl Mode {
+    /// What a record names as its model.
+    pub fn answerer_name(&self, models: Option<&Models>) -> Option<String> {
+        match self {
+            Self::Exchange(_) => Some("exchange".to_owned()),
+            Self::Ask | Self::DryRun => models.map(|models| models.review.to_string()),
+        }
+    }
+}
+
+impl<'a> Answerer<'a> {
+    /// `None` if nobody is to be asked. Seat commands run in `folder`; the masker learns each key.
+    pub fn open(
+        mode: &'a Mode,
+        models: Option<&'a Models>,
+        folder: &Path,
+        masker: &mut Masker,
+    ) -> Option<Self> {
+        match mode {
+            Mode::Ask => Some(Self::Models(Backends::open(models?, folder, masker))),
+            Mode::Exchange(folder) => Some(Self::Exchange(folder)),
+            Mode::DryRun => None,
+        }
+    }
+
+    /// Does `work`, whose result is dropped if it still awaits a reply.
+    pub fn sit<T>(
+        &self,
+        around: Surroundings,
+        spending: Spending,
+        store: Option<&Store>,
+        work: impl FnOnce(&dyn Seating) -> T,
+    ) -> Result<Sitting<T>> {
+        match self {
+            Self::Models(backends) => {
+                let live = Live::new(backends, around, spending, store);
+                let result = work(&live);
+                Ok(Sitting::Done { result, usage: live.usage(), can_resume: live.can_resume() })
+            }
+            Self::Exchange(folder) => {
+                let exchange = Exchange::open(folder, around, spending.reply_bytes)?;
+                let result = work(&exchange);
+                Ok(match exchange.publish()? {
+                    pending if !pending.is_empty() => Sitting::Waiting(pending),
+                    _ => Sitting::Done { result, usage: Usage::default(), can_resume: false },
+                })
+            }
+        }
+    }
+}

@@ -1,0 +1,172 @@
+//! What is kept of each package once the checks have read it.
+
+use std::path::PathBuf;
+
+use super::disk::Disk;
+use super::judgement::Dossier;
+use crate::change::{Change, FileChange, Mode, Version};
+use crate::checks::skill::{Client, Inspection, Profile, Tree, capabilities};
+use crate::error::Result;
+use crate::finding::NotReviewed;
+use crate::git::SizeLimits;
+use crate::mask::{Masker, is_withheld};
+use crate::package::{Data, File, Kind, Package, Shelf, Unit};
+use crate::process::Cancel;
+use crate::report::skill::{Capabilities, SupportFile, Tokens};
+use crate::util::map_on_cores;
+
+/// Its texts are masked, and its paths are from its own folder.
+pub(super) struct Examined {
+    pub kind: Kind,
+    /// Tells it from all others.
+    pub place: PathBuf,
+    /// What makes one of its paths a path from the working folder.
+    pub prefix: String,
+    /// The place of a skill's plugin, or of a plugin's marketplace.
+    pub parent: Option<PathBuf>,
+    pub profile: Profile,
+    /// A plugin's.
+    pub version: Option<String>,
+    pub digest: String,
+    pub inspection: Inspection,
+    pub tokens: Tokens,
+    pub capabilities: Capabilities,
+    /// Kept only if a model is to read it.
+    pub dossier: Option<Dossier>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Examiner<'a> {
+    pub client: Option<Client>,
+    pub limits: SizeLimits,
+    pub has_model: bool,
+    pub cancel: &'a Cancel,
+}
+
+impl Examiner<'_> {
+    /// Every package of a tree, and the places outside them that may hide one.
+    pub fn examine(&self, disk: &Disk) -> Result<(Vec<Examined>, Vec<String>)> {
+        let tree = Tree::of(disk);
+        let units = tree.layout.units();
+        let examined = map_on_cores(&units, |&unit| self.one(disk, &tree, unit));
+        let listing = disk.listing();
+        let leads_out = |path: &&str| {
+            listing.mode(path) == Some(Mode::Symlink)
+                && tree.links.resolve(path).is_none()
+                && disk.links_to_skill(path)
+        };
+        let links = listing
+            .paths()
+            .filter(leads_out)
+            .map(|path| (path, "is a symlink out of the tree; name it to review it"));
+        let closed = disk
+            .closed
+            .iter()
+            .map(|path| (path.as_str(), "cannot be listed; check its permissions"));
+        let is_loose = |(path, _): &(&str, _)| {
+            [Kind::Skill, Kind::Plugin].iter().all(|&kind| tree.layout.holder(kind, path).is_none())
+        };
+        let missed = links.chain(closed).filter(is_loose);
+        let missed =
+            missed.map(|(path, why)| format!("Not reviewed: {}{path} {why}.", disk.prefix));
+        Ok((examined.into_iter().collect::<Result<_>>()?, missed.collect()))
+    }
+
+    fn one(&self, disk: &Disk, tree: &Tree, unit: Unit) -> Result<Examined> {
+        self.cancel.check()?;
+        self.limits.check_files(tree.layout.paths(unit, disk.listing()).len())?;
+        let (package, mut inspection) = tree.inspect(unit, self.client);
+        if unit.kind != Kind::Marketplace {
+            let histories =
+                disk.histories.iter().filter(|it| tree.layout.holder(unit.kind, it) == Some(unit));
+            inspection
+                .not_reviewed
+                .extend(histories.map(|path| history(&package, &path[unit.folder.len()..])));
+        }
+        // Secrets are learnt only where one could be quoted from, as a model sees no more.
+        let is_quoted = |file: &&File| {
+            self.has_model
+                || is_withheld(&file.path)
+                || inspection.findings.iter().any(|it| it.path == file.path)
+        };
+        let masker = Masker::for_change(&as_change(package.files().iter().filter(is_quoted)));
+        let parent = match unit.kind {
+            Kind::Skill => tree.layout.holder(Kind::Plugin, unit.folder),
+            Kind::Plugin => tree.layout.holder(Kind::Marketplace, unit.folder),
+            Kind::Marketplace => None,
+        };
+        let mut profile = Profile::of(&package);
+        let manifest = manifest(&package);
+        let field = |key| manifest.as_ref().and_then(|it| it.text_at(key)).map(str::to_owned);
+        profile.name = field("name").unwrap_or(profile.name);
+        (profile.name, profile.description) =
+            masker.mask_all(&(profile.name, profile.description))?;
+        Ok(Examined {
+            kind: unit.kind,
+            place: disk.root.join(unit.folder),
+            prefix: format!("{}{}", disk.prefix, unit.folder),
+            parent: parent.map(|parent| disk.root.join(parent.folder)),
+            version: field("version"),
+            digest: package.digest(),
+            tokens: tokens(&package, &profile.description),
+            profile,
+            capabilities: masker.mask_all(&capabilities(&package))?,
+            inspection: masker.mask_all(&inspection)?,
+            dossier: self.has_model.then(|| Dossier::of(&package, &masker)),
+        })
+    }
+}
+
+/// Text files, as if a change added them.
+pub(super) fn as_change<'a>(files: impl Iterator<Item = &'a File>) -> Change {
+    let added = |file: &File| {
+        FileChange::between(None, Some(Version::text_file(&file.path, file.text()?.clone())))
+    };
+    Change { files: files.filter_map(added).collect() }
+}
+
+/// A `.git` folder is left out, which matters only if the package sends an agent into it.
+fn history(package: &Package, path: &str) -> NotReviewed {
+    let text = package.skill_file().and_then(File::text);
+    let incomplete = text.is_some_and(|text| text.as_str().contains(&format!("{path}/")));
+    NotReviewed {
+        path: Some(path.to_owned()),
+        reason: "git's own folder is not read".into(),
+        incomplete,
+    }
+}
+
+fn manifest(package: &Package) -> Option<Data> {
+    let name = match package.kind {
+        Kind::Skill => return None,
+        Kind::Plugin => "-plugin/plugin.json",
+        Kind::Marketplace => "/marketplace.json",
+    };
+    let file = package
+        .files()
+        .iter()
+        .find(|file| file.path.starts_with('.') && file.path.ends_with(name))?;
+    Data::from_json(file.text()?.as_str()).ok()
+}
+
+fn tokens(package: &Package, description: &str) -> Tokens {
+    let entry = package.skill_file().filter(|_| package.kind == Kind::Skill);
+    let body =
+        entry.and_then(File::markdown).map_or(0, |(text, it)| text.as_str().len() - it.body_start);
+    let mut tokens = Tokens {
+        description: description.len().div_ceil(4),
+        body: body.div_ceil(4),
+        ..Tokens::default()
+    };
+    let is_support = |file: &&File| !file.is_member && entry.is_none_or(|it| it.path != file.path);
+    for file in package.files().iter().filter(is_support) {
+        match file.tokens() {
+            Some(count) => {
+                tokens.files.push(SupportFile { path: file.path.clone(), tokens: count })
+            }
+            None => tokens.binary.push(file.path.clone()),
+        }
+    }
+    tokens.support = tokens.files.iter().map(|file| file.tokens).sum();
+    tokens
+}

@@ -1,0 +1,203 @@
+//! The review of skills, plugins and marketplaces, from their folders to the record.
+
+mod disk;
+mod examined;
+mod judgement;
+mod record;
+mod since;
+
+use std::cmp::Reverse;
+use std::path::{Path, PathBuf};
+
+use self::disk::Disk;
+use self::examined::{Examined, Examiner};
+use crate::checks::skill::Client;
+use crate::config::{Config, Layer};
+use crate::error::{Error, Result};
+use crate::git::Repo;
+use crate::mask::Masker;
+use crate::pipeline::{Answerer, Mode, Progress, Seating, Since, Sitting, Surroundings, read_text};
+use crate::process::Cancel;
+use crate::report::skill::{SKILLS_SCHEMA, SkillReview, SkillsReview};
+use crate::report::{Note, Status, Usage, Waiting};
+use crate::store::{Saving, Store};
+use crate::util::digest;
+
+/// All that a front end decides.
+#[derive(Debug, Clone, Default)]
+pub struct Request {
+    /// The working folder.
+    pub start: PathBuf,
+    pub paths: Vec<PathBuf>,
+    /// Our own files and folders, which are no part of any skill.
+    pub outputs: Vec<PathBuf>,
+    pub client: Option<Client>,
+    /// Strongest first. No file that lies with the skills is among them.
+    pub layers: Vec<Layer>,
+    pub since: Option<Since>,
+    pub mode: Mode,
+    /// The command line that repeats this review.
+    pub command: String,
+}
+
+pub enum Outcome {
+    Reviewed(SkillsReview),
+    Waiting(Waiting),
+}
+
+pub fn run(request: &Request, progress: &dyn Progress, cancel: &Cancel) -> Result<Outcome> {
+    let config = Config::of(&Vec::from_iter(&request.layers))?;
+    let store = store(&request.start, &config, cancel)?;
+    let mut masker = Masker::default();
+    let answerer =
+        Answerer::open(&request.mode, config.models.as_ref(), &request.start, &mut masker);
+    let earlier = request
+        .since
+        .as_ref()
+        .map(|it| earlier(it, request, &config, store.as_ref()))
+        .transpose()?;
+
+    progress.stage("checking the skills");
+    let examiner = Examiner {
+        client: request.client,
+        limits: config.sizes,
+        has_model: answerer.is_some(),
+        cancel,
+    };
+    let (all, missed) = examine(request, examiner)?;
+    let mut notes = Vec::from_iter(missed.iter().map(Note::new));
+
+    let around = Surroundings { masker: &masker, toolbox: None, tree: "", progress, cancel };
+    let judge = |seating: &dyn Seating| judgement::judge(&all, seating, &config, &masker);
+    let sitting = answerer.map(|it| it.sit(around, config.spending, store.as_ref(), judge));
+    let (judgements, usage) = match sitting.transpose()? {
+        None => (all.iter().map(|_| None).collect(), Usage::default()),
+        Some(Sitting::Done { result, usage, can_resume }) => {
+            notes.extend(can_resume.then(|| Note::resume(&request.command)));
+            (result, usage)
+        }
+        Some(Sitting::Waiting(pending)) => {
+            let next = masker.mask(&request.command).into_owned();
+            return Ok(Outcome::Waiting(Waiting::for_replies(pending, next)));
+        }
+    };
+    cancel.check()?;
+
+    let mut skills = record::assemble(&all, &judgements);
+    match (&earlier, &store) {
+        (Some(earlier), _) => notes.extend(carry(&mut skills, earlier)),
+        // A review under `--since` is not kept, so that what was submitted stays the baseline.
+        (None, Some(store)) if !skills.is_empty() => {
+            let keyed = skills.iter().map(|it| (key(&request.start, it), it.clone()));
+            let problem = store.save_skills(keyed).err();
+            notes
+                .extend(problem.map(|why| Note::new(format!("This review was not saved: {why}."))));
+        }
+        (None, _) => {}
+    }
+    skills.sort_by_cached_key(|it| {
+        (Reverse(it.verdict), it.score, it.status != Status::Incomplete, it.path.clone())
+    });
+    Ok(Outcome::Reviewed(SkillsReview {
+        schema: SKILLS_SCHEMA.into(),
+        status: status(&skills, missed.is_empty()),
+        digest: digest_of(&skills),
+        model: request.mode.answerer_name(config.models.as_ref()),
+        skills,
+        notes: masker.mask_all(&notes)?,
+        usage,
+    }))
+}
+
+/// The store of the repository around the working folder. Skills need no repository, and no git.
+fn store(start: &Path, config: &Config, cancel: &Cancel) -> Result<Option<Store>> {
+    let repo = Repo::discover(Some(start), cancel);
+    cancel.check()?;
+    let saving = if config.save { Saving::On } else { Saving::Off };
+    Ok(repo.ok().flatten().and_then(|repo| Some(Store::new(&repo.common_dir?, saving))))
+}
+
+fn examine(request: &Request, examiner: Examiner) -> Result<(Vec<Examined>, Vec<String>)> {
+    let (mut all, mut missed) = (Vec::new(), Vec::new());
+    for path in &request.paths {
+        let disk = Disk::open(&request.start, path, &request.outputs, examiner.limits)?;
+        let (examined, unread) = examiner.examine(&disk)?;
+        all.extend(examined);
+        missed.extend(unread);
+    }
+    // Of a folder that was named twice, the reading that saw its plugin is kept.
+    all.sort_by_cached_key(|it| (it.place.clone(), it.kind as u8, it.parent.is_none()));
+    all.dedup_by(|later, kept| (&later.place, later.kind) == (&kept.place, kept.kind));
+    record::compare_siblings(&mut all);
+    Ok((all, missed))
+}
+
+fn earlier(
+    since: &Since,
+    request: &Request,
+    config: &Config,
+    store: Option<&Store>,
+) -> Result<Earlier> {
+    match (since, store) {
+        (Since::File(path), _) => {
+            let text = read_text(
+                &request.start,
+                path,
+                config.sizes,
+                "give `--since` a JSON record, or `last`",
+            )?;
+            Ok(Earlier::File(since::parse(text.as_str(), path)?))
+        }
+        (Since::Last, Some(store)) => Ok(Earlier::Stored(request.start.clone(), store.skills()?)),
+        (Since::Last, None) => Err(Error::new(
+            "`--since last` needs a git repository to keep reviews in",
+            "save a review with `--format json --output FILE`, and pass `--since FILE`",
+        )),
+    }
+}
+
+enum Earlier {
+    File(Vec<SkillReview>),
+    Stored(PathBuf, std::collections::BTreeMap<String, SkillReview>),
+}
+
+/// Gives a note for each skill that has no earlier review.
+fn carry(skills: &mut [SkillReview], earlier: &Earlier) -> Vec<Note> {
+    let carry = |review: &mut SkillReview| {
+        let found = match earlier {
+            Earlier::File(all) => since::earlier_of(review, all),
+            Earlier::Stored(start, all) => all.get(&key(start, review)),
+        };
+        let note = || {
+            Note::new(format!(
+                "{} has no earlier review, so all that it can do is new.",
+                review.path
+            ))
+        };
+        let note = found.is_none().then(note);
+        found.into_iter().for_each(|found| since::carry(review, found));
+        note
+    };
+    skills.iter_mut().filter_map(carry).collect()
+}
+
+fn key(start: &Path, review: &SkillReview) -> String {
+    let folder = start.join(&review.path);
+    format!("{:?} {}", review.kind, folder.canonicalize().unwrap_or(folder).display())
+}
+
+fn status(skills: &[SkillReview], is_all_found: bool) -> Status {
+    match skills.first() {
+        _ if !is_all_found || skills.iter().any(|it| it.status == Status::Incomplete) => {
+            Status::Incomplete
+        }
+        Some(first) => first.status,
+        None => Status::Empty,
+    }
+}
+
+fn digest_of(skills: &[SkillReview]) -> String {
+    let mut digests = Vec::from_iter(skills.iter().map(|it| &it.digest));
+    digests.sort_unstable();
+    if let [only] = digests[..] { only.clone() } else { digest(digests) }
+}

@@ -1,0 +1,98 @@
+//! A review of an edited skill, held against the review of what was submitted.
+//!
+//! The submitted findings stay, so that an edit never raises the verdict. New ones join them.
+
+use std::path::Path;
+
+use super::record::conclude;
+use crate::error::{Error, Result};
+use crate::finding::SkillFinding;
+use crate::report::Status;
+use crate::report::skill::{NumberedFinding, SKILLS_SCHEMA, Since, SkillReview, SkillsReview};
+
+pub(super) fn parse(text: &str, path: &Path) -> Result<Vec<SkillReview>> {
+    let invalid = |cause: String| {
+        let help = "give `--since` what `proofmark skill --format json` printed, or `last`";
+        Error::new(format!("{} is not a skill review: {cause}", path.display()), help)
+    };
+    let review: SkillsReview = serde_json::from_str(text).map_err(|it| invalid(it.to_string()))?;
+    if review.schema != SKILLS_SCHEMA {
+        return Err(invalid(format!("its schema is `{}`", review.schema)));
+    }
+    Ok(review.skills)
+}
+
+/// The earlier review of the same folder or, if the skill has moved, the only one of its name.
+pub(super) fn earlier_of<'a>(
+    review: &SkillReview,
+    all: &'a [SkillReview],
+) -> Option<&'a SkillReview> {
+    let same_kind = all.iter().filter(|it| it.kind == review.kind);
+    let mut same_name = same_kind.clone().filter(|it| it.name == review.name);
+    let by_name = || same_name.next().filter(|_| same_name.next().is_none());
+    same_kind.clone().find(|it| it.path == review.path).or_else(by_name)
+}
+
+pub(super) fn carry(review: &mut SkillReview, earlier: &SkillReview) {
+    let prefix = |review: &SkillReview| {
+        if review.path == "." { String::new() } else { format!("{}/", review.path) }
+    };
+    let (old, new) = (prefix(earlier), prefix(review));
+    let moved = |it: &NumberedFinding| {
+        let path = it
+            .finding
+            .path
+            .strip_prefix(&old)
+            .map_or(it.finding.path.clone(), |rest| format!("{new}{rest}"));
+        SkillFinding { path, ..it.finding.clone() }
+    };
+    let mut submitted: Vec<SkillFinding> = earlier.findings.iter().map(moved).collect();
+    let mut unmatched: Vec<&SkillFinding> = review.findings.iter().map(|it| &it.finding).collect();
+    for is_same in [says_the_same, is_reworded] {
+        submitted.retain(|old| {
+            let at = unmatched.iter().position(|new| is_same(old, new));
+            at.map(|at| unmatched.remove(at)).is_none()
+        });
+    }
+
+    let is_edited = review.digest != earlier.digest;
+    let status = review.status;
+    review.findings.extend(submitted.into_iter().map(|finding| {
+        let was_looked_for =
+            status == Status::Complete || status == Status::ChecksOnly && finding.seat.is_none();
+        NumberedFinding { fixed: is_edited && was_looked_for, ..finding.into() }
+    }));
+    if let Some(version) = review
+        .plugin_version
+        .as_ref()
+        .filter(|&it| is_edited && Some(it) == earlier.plugin_version.as_ref())
+    {
+        review.enhancements.push(format!(
+            "Bump the plugin's version: its files changed, but it is still {version}."
+        ));
+    }
+    review.since = Some(Since {
+        digest: earlier.digest.clone(),
+        verdict: earlier.verdict,
+        score: earlier.score,
+        edited: is_edited || earlier.since.as_ref().is_some_and(|it| it.edited),
+        added: review.capabilities.beyond(&earlier.capabilities),
+    });
+    conclude(review);
+}
+
+fn says_the_same(old: &SkillFinding, new: &SkillFinding) -> bool {
+    is_alike(old, new)
+        && old.evidence == new.evidence
+        && (old.issue == new.issue || !old.evidence.is_empty())
+}
+
+/// A count in a finding's text changes with any edit. Another dangerous line is another finding.
+fn is_reworded(old: &SkillFinding, new: &SkillFinding) -> bool {
+    is_alike(old, new) && old.hazard.is_none()
+}
+
+fn is_alike(old: &SkillFinding, new: &SkillFinding) -> bool {
+    (old.dimension, &old.rule, &old.path, old.severity, old.hazard)
+        == (new.dimension, &new.rule, &new.path, new.severity, new.hazard)
+}
