@@ -5,6 +5,7 @@ use schemars::{JsonSchema, Schema, schema_for};
 
 use super::{Exit, output};
 use crate::error::Result;
+use crate::report::skill::SkillsReview;
 use crate::report::{self, Envelope, Review};
 use crate::seats::{CollectReply, RefuteReply, ReviewReply};
 
@@ -20,6 +21,8 @@ enum Document {
     /// The record that `--format json` prints
     #[default]
     Review,
+    /// The record that `skill --format json` prints
+    Skills,
     /// What `--format envelope` prints
     Envelope,
     /// A reviewer's reply
@@ -33,6 +36,7 @@ enum Document {
 pub(super) fn run(args: &Args) -> Result<Exit> {
     output::print(&report::json(&match args.document {
         Document::Review => as_written::<Review>(),
+        Document::Skills => as_written::<SkillsReview>(),
         Document::Envelope => as_written::<Envelope>(),
         Document::Reply => schema_for!(ReviewReply),
         Document::CollectReply => schema_for!(CollectReply),

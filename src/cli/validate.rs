@@ -10,7 +10,7 @@ use crate::git::Repo;
 use crate::mask::Masker;
 use crate::process::Cancel;
 use crate::report::{self, Violation, printable};
-use crate::review::{outside_the_change, unresolved};
+use crate::review::{outside_the_change, unresolved, unresolved_from};
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Exit codes:\n  0 valid   1 violations   2 a file cannot be read")]
@@ -41,7 +41,7 @@ pub(super) fn run(args: &Args, folder: Option<PathBuf>, cancel: &Cancel) -> Resu
     let repo = if args.no_citations { None } else { Repo::discover(folder.as_deref(), cancel)? };
     let (mut judged, mut exit) = (Vec::new(), Exit::Passed);
     for file in &args.files {
-        match judge(&start, file, repo.as_ref()) {
+        match judge(args, &start, file, repo.as_ref()) {
             Ok(file) => judged.push(file),
             Err(error) if error.is_interrupted() => return Err(error),
             Err(error) => {
@@ -72,16 +72,18 @@ pub(super) fn check_own(report: &str) -> Result<()> {
     }
 }
 
-fn judge(start: &Path, file: &Path, repo: Option<&Repo>) -> Result<Judged> {
+fn judge(args: &Args, start: &Path, file: &Path, repo: Option<&Repo>) -> Result<Judged> {
     let validation = report::validate(input::read(start, file)?.as_str());
     let mut violations = validation.violations;
-    if let Some(repo) = repo {
+    if matches!(validation.contract, Some("skill" | "skill-record")) && !args.no_citations {
+        violations.extend(unresolved_from(start, repo, &validation.citations)?);
+    } else if let Some(repo) = repo {
         violations.extend(unresolved(repo, &validation.citations, &validation.ends)?);
         if matches!(validation.contract, Some("staff" | "security")) {
             violations.extend(outside_the_change(repo, &validation.citations, &validation.ends)?);
         }
-        violations.sort_by_key(|violation| violation.line);
     }
+    violations.sort_by_key(|violation| violation.line);
     let masker = Masker::default();
     violations.iter_mut().for_each(|it| it.message = masker.mask(&it.message).into_owned());
     let (file, contract) = (file.display().to_string(), validation.contract);

@@ -41,13 +41,21 @@ pub fn json(value: &impl Serialize) -> String {
 
 /// Prose for one line of Markdown. Code spans stay; nothing else can format, link, embed or mention.
 pub(super) fn markdown(text: &str) -> String {
+    prose_and_code(text, plain_markdown, code)
+}
+
+/// One line, whose code spans and the prose around them are each escaped in their own way.
+pub(super) fn prose_and_code(
+    text: &str,
+    prose: fn(&str) -> String,
+    code: fn(&str) -> String,
+) -> String {
     let text = printable(text);
     let parts: Vec<&str> = text.split('`').collect();
     if parts.len().is_multiple_of(2) || text.contains("``") {
-        return plain_markdown(&text);
+        return prose(&text);
     }
-    let part =
-        |(at, part): (usize, &&str)| if at % 2 == 0 { plain_markdown(part) } else { code(part) };
+    let part = |(at, part): (usize, &&str)| if at % 2 == 0 { prose(part) } else { code(part) };
     parts.iter().enumerate().map(part).collect()
 }
 
@@ -66,7 +74,8 @@ pub(super) fn code_block(language: &str, text: &str) -> String {
     format!("{fence}{language}\n{}\n{fence}", text.trim_end())
 }
 
-fn plain_markdown(text: &str) -> String {
+/// Markdown with no markup at all, for text that is already printable.
+pub(super) fn plain_markdown(text: &str) -> String {
     let mut escaped = String::with_capacity(text.len());
     let mut characters = text.chars().peekable();
     let mut previous = ' ';

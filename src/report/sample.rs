@@ -56,7 +56,7 @@ const HOSTILE: &[&str] = &[
 ];
 
 #[rustfmt::skip]
-const ODD_PATHS: &[&str] = &[
+pub(crate) const ODD_PATHS: &[&str] = &[
     "a.py", "src/deep/b.rs", "Makefile", "with space.js", "tick`s.py", "pipe|d.go", "new\nline.c",
     "-dash", "a:1", "<n>.md", "{count}/TODO", "é漢.java", "back\\slash", "*_#.rb", "../up", " ",
 ];

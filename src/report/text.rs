@@ -9,7 +9,7 @@ use crate::change::Side;
 use crate::util::some_of;
 use crate::verdict::{Contract, MergeClass, Verdict};
 
-const WIDTH: usize = 100;
+pub(super) const WIDTH: usize = 100;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(super) enum Colour {
@@ -18,8 +18,12 @@ pub(super) enum Colour {
 }
 
 impl Colour {
-    fn paint(self, style: Style, text: &str) -> String {
+    pub fn paint(self, style: Style, text: &str) -> String {
         if self == Self::Always { format!("{style}{text}{style:#}") } else { text.to_owned() }
+    }
+
+    pub fn renderer(self) -> Renderer {
+        if self == Self::Always { Renderer::styled() } else { Renderer::plain() }
     }
 }
 
@@ -99,8 +103,7 @@ fn diagnostic(accepted: &AcceptedFinding, contract: Contract, colour: Colour) ->
         .map(|(name, text)| {
             Level::NOTE.with_name(name).message(wrapped(&printable(&text), WIDTH - 16))
         });
-    let renderer = if colour == Colour::Always { Renderer::styled() } else { Renderer::plain() };
-    renderer.render(&[group.elements(facts)])
+    colour.renderer().render(&[group.elements(facts)])
 }
 
 fn footer(review: &Review, colour: Colour) -> String {
@@ -134,7 +137,11 @@ fn footer(review: &Review, colour: Colour) -> String {
         rows.push(("coverage", wording::coverage_line(review)));
     }
     rows.extend(wording::model_line(review).map(|line| ("model", line)));
+    labelled(&rows, colour)
+}
 
+/// Facts, one a line, behind labels that end in the same column.
+pub(super) fn labelled(rows: &[(&str, String)], colour: Colour) -> String {
     let row = |(label, text): &(&str, String)| {
         format!(
             "{} {}",
@@ -146,7 +153,7 @@ fn footer(review: &Review, colour: Colour) -> String {
 }
 
 /// Never breaks before `::`, which at the start of a line is a command to a CI runner.
-fn wrapped(text: &str, width: usize) -> String {
+pub(super) fn wrapped(text: &str, width: usize) -> String {
     let (mut lines, mut used) = (String::new(), 0);
     for word in text.split_whitespace() {
         let length = word.chars().count();

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Review, Status};
+use super::{Review, Status, Usage};
 use crate::finding::Override;
 use crate::util::counted;
 
@@ -47,9 +47,12 @@ pub(super) fn shortfalls(review: &Review) -> BTreeMap<(&str, &str), Vec<&str>> {
 
 /// The model, the tier, and what was spent.
 pub(super) fn model_line(review: &Review) -> Option<String> {
-    let usage = review.usage;
-    let (model, tier) = (review.model.as_ref()?, review.tier);
-    let mut line = format!("{model}, {tier} tier, {}", counted(usage.requests as usize, "request"));
+    Some(format!("{}, {} tier, {}", review.model.as_ref()?, review.tier, spent(review.usage)))
+}
+
+/// The requests, the stored answers and the tokens.
+pub(super) fn spent(usage: Usage) -> String {
+    let mut line = counted(usage.requests as usize, "request");
     if usage.stored_replies > 0 {
         line += &format!(", {} from the store", counted(usage.stored_replies as usize, "answer"));
     }
@@ -59,7 +62,7 @@ pub(super) fn model_line(review: &Review) -> Option<String> {
             usage.input_tokens, usage.cached_tokens, usage.output_tokens
         );
     }
-    Some(line)
+    line
 }
 
 /// `G1`, or the check's id, and whether the marker held.

@@ -1,12 +1,17 @@
 //! Resolves a report's citations against its repository.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
+use std::path::Path;
 
-use crate::change::{Lines, file_name};
+use crate::change::{Lines, Text, file_name};
 use crate::error::Result;
 use crate::git::{Id, Repo};
 use crate::report::{Cited, Ends, Violation, visible};
 use crate::util::counted;
+
+/// The lines of a larger file are not counted.
+const MOST_BYTES: u64 = 16 << 20;
 
 /// A citation holds at the head, or else at the base, where removed lines and deleted files are.
 pub fn unresolved(repo: &Repo, citations: &[Cited], ends: &Ends) -> Result<Vec<Violation>> {
@@ -37,6 +42,61 @@ pub fn unresolved(repo: &Repo, citations: &[Cited], ends: &Ends) -> Result<Vec<V
         Violation::new(cited.line, "citation", format!("{fault} {place}"))
     };
     Ok(faults.into_iter().flatten().map(violation).collect())
+}
+
+/// For paths from the working folder, which may be untracked or in no repository. One that is not
+/// on the disk is looked up as any citation is. With no repository to ask, it counts as missing
+/// only if the report is evidently about files that are here.
+pub fn unresolved_from(
+    folder: &Path,
+    repo: Option<&Repo>,
+    citations: &[Cited],
+) -> Result<Vec<Violation>> {
+    let paths: BTreeSet<&str> = citations.iter().map(|it| it.path.as_str()).collect();
+    let lengths: BTreeMap<&str, u32> =
+        paths.into_iter().filter_map(|path| Some((path, length_on_disk(folder, path)?))).collect();
+    let (mut found, mut for_git) = (Vec::new(), Vec::new());
+    for cited in citations {
+        let path = cited.path.as_str();
+        let leads_out = path.starts_with("../") || Path::new(path).is_absolute();
+        let fault = match lengths.get(path) {
+            Some(&length) => beyond_the_end(cited, length),
+            None if repo.is_some() && !leads_out => {
+                for_git.push(match path.split_once("!/") {
+                    Some((archive, _)) => Cited { path: archive.into(), lines: None, ..*cited },
+                    None => cited.clone(),
+                });
+                None
+            }
+            None => (!lengths.is_empty()).then(|| format!("there is no file `{path}`")),
+        };
+        found.extend(fault.map(|fault| Violation::new(cited.line, "citation", fault)));
+    }
+    if let Some(repo) = repo {
+        found.extend(unresolved(repo, &for_git, &Ends::default())?);
+    }
+    Ok(found)
+}
+
+/// A link, a huge file or a member of an archive is there, but has no lines to count.
+fn length_on_disk(folder: &Path, path: &str) -> Option<u32> {
+    let file = folder.join(path);
+    match fs::symlink_metadata(&file) {
+        Ok(it) if it.is_file() && (1..=MOST_BYTES).contains(&it.len()) => {
+            Some(fs::read(file).map_or(u32::MAX, |bytes| Text::decode(bytes).line_count().max(1)))
+        }
+        Ok(it) => Some(if it.is_file() && it.len() == 0 { 1 } else { u32::MAX }),
+        Err(_) => folder.join(path.split_once("!/")?.0).is_file().then_some(u32::MAX),
+    }
+}
+
+fn beyond_the_end(cited: &Cited, length: u32) -> Option<String> {
+    let lines = match cited.lines? {
+        Lines { first, last } if 0 < first && first <= last && last <= length => return None,
+        Lines { first, last } if first == last => format!("line {first}"),
+        Lines { first, last } => format!("lines {first}-{last}"),
+    };
+    Some(format!("`{}` has no {lines}: it has {}", cited.path, counted(length as usize, "line")))
 }
 
 /// The citations of files that are the same at both ends, where a report names those.
@@ -84,17 +144,7 @@ fn faults_at<'a>(
         let fault = match (files.iter().map(length).max(), cited.lines) {
             (None, None) if is_folder() => return None,
             (None, _) => format!("there is no file `{path}`"),
-            (Some(length), Some(Lines { first, last }))
-                if first == 0 || first > last || last > length =>
-            {
-                let lines = if first == last {
-                    format!("line {first}")
-                } else {
-                    format!("lines {first}-{last}")
-                };
-                format!("`{path}` has no {lines}: it has {}", counted(length as usize, "line"))
-            }
-            _ => return None,
+            (Some(length), _) => beyond_the_end(cited, length)?,
         };
         Some((cited, fault))
     };

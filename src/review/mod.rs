@@ -28,7 +28,7 @@ use std::time::Duration;
 pub use self::assessment::PlaybookFlags;
 pub use self::attach::reattach;
 pub use self::backlog::{PullName, batch_key, not_yet_waiting};
-pub use self::citations::{outside_the_change, unresolved};
+pub use self::citations::{outside_the_change, unresolved, unresolved_from};
 use self::ending::Ending;
 use self::imports::Imports;
 use self::panel::{Panel, Sitting};

@@ -28,6 +28,7 @@ mod scopes;
 mod seats;
 mod secrets;
 mod setup;
+mod skill_reports;
 mod staff;
 mod store;
 mod suggestions;

@@ -5,6 +5,7 @@ mod diff;
 mod files;
 mod markup;
 mod rows;
+pub(super) mod skills;
 
 use std::collections::BTreeMap;
 
@@ -13,7 +14,7 @@ use sha2::{Digest, Sha256};
 
 use self::card::Card;
 use self::markup::{bounded, literal, prose};
-use super::{GateStatus, Review, Status, standing, wording};
+use super::{GateStatus, Note, Review, Status, standing, wording};
 use crate::finding::Severity;
 use crate::util::counted;
 
@@ -31,12 +32,17 @@ pub(super) fn render(review: &Review) -> String {
         ("Coverage", if review.files.is_empty() { String::new() } else { files::coverage(review) }),
         ("Overridden", overrides(review)),
         ("Rejected", rejected(review)),
-        ("Notes", notes(review)),
+        ("Notes", notes(&review.notes)),
         ("Diff", files::diffs(review, &cards)),
     ];
+    page(&standing::verdict(review), &header(review), &filters(&cards), &sections)
+}
+
+/// All but the title is markup. An empty section is left out.
+fn page(title: &str, header: &str, filters: &str, sections: &[(&str, String)]) -> String {
     let (mut links, mut main) = (String::new(), String::new());
     for (name, body) in sections.iter().filter(|(_, body)| !body.is_empty()) {
-        let id = name.to_lowercase();
+        let id = name.to_lowercase().replace(' ', "-");
         links += &format!("<a href=#{id}>{name}</a>");
         main += &format!("<section id={id}><h2>{name}</h2>\n{body}</section>\n");
     }
@@ -45,14 +51,12 @@ pub(super) fn render(review: &Review) -> String {
          <meta http-equiv=Content-Security-Policy content=\"default-src 'none'; style-src '{}'; \
          script-src '{}'; base-uri 'none'; form-action 'none'\">\n\
          <meta name=viewport content=\"width=device-width, initial-scale=1\">\n\
-         <title>{} · Proofmark</title>\n<style>{STYLE}</style></head>\n<body>{}\n\
-         <div class=bar><nav aria-label=Sections>{links}</nav>{}</div>\n<main>{main}</main>\n\
+         <title>{} · Proofmark</title>\n<style>{STYLE}</style></head>\n<body>{header}\n\
+         <div class=bar><nav aria-label=Sections>{links}</nav>{filters}</div>\n<main>{main}</main>\n\
          <script>{SCRIPT}</script></body></html>\n",
         hash(STYLE),
         hash(SCRIPT),
-        literal(&standing::verdict(review)),
-        header(review),
-        filters(&cards),
+        literal(title),
     )
 }
 
@@ -174,8 +178,8 @@ fn rejected(review: &Review) -> String {
     }))
 }
 
-fn notes(review: &Review) -> String {
-    list(review.notes.iter().map(|note| match &note.topic {
+fn notes(notes: &[Note]) -> String {
+    list(notes.iter().map(|note| match &note.topic {
         Some(topic) => format!("<b>{}</b> {}", literal(topic), prose(&note.text)),
         None => prose(&note.text),
     }))

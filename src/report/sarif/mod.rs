@@ -1,6 +1,7 @@
 //! SARIF 2.1.0, within the limits of GitHub's code scanning.
 
 mod rule;
+pub(super) mod skills;
 mod wire;
 
 use std::collections::HashMap;
@@ -9,11 +10,11 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode};
 
 use self::wire::{
     ArtifactLocation, Driver, Fingerprints, Invocation, Item, Level, Log, Message, Notification,
-    PhysicalLocation, Region, Related, Run, RunProperties, Tool,
+    PhysicalLocation, Region, Related, Rule, Run, RunProperties, Tool,
 };
 use super::escape::{json, printable};
 use super::{AcceptedFinding, Review, Status, standing, wording};
-use crate::change::{Side, path_to_bytes};
+use crate::change::{Lines, Side, path_to_bytes};
 use crate::finding::Location;
 use crate::util::{counted, some_of};
 
@@ -34,18 +35,29 @@ pub(super) fn render(review: &Review) -> String {
         });
         results.push(result(review, accepted, index));
     }
+    let properties = RunProperties {
+        contract: review.contract.to_string(),
+        status: review.status,
+        verdict: standing::verdict(review),
+        scope: printable(&review.scope.to_string()),
+    };
+    let invocation = invocation(&properties, review.findings.len(), shortfalls(review));
+    log(rules, results, invocation, properties)
+}
+
+fn log(
+    rules: Vec<Rule>,
+    results: Vec<Item>,
+    invocation: Invocation,
+    properties: RunProperties,
+) -> String {
     let driver = Driver { name: "Proofmark", semantic_version: env!("CARGO_PKG_VERSION"), rules };
     let run = Run {
         tool: Tool { driver },
-        invocations: [invocation(review)],
+        invocations: [invocation],
         column_kind: "utf16CodeUnits",
         results,
-        properties: RunProperties {
-            contract: review.contract.to_string(),
-            status: review.status,
-            verdict: standing::verdict(review),
-            scope: printable(&review.scope.to_string()),
-        },
+        properties,
     };
     json(&Log { schema: SCHEMA, version: "2.1.0", runs: [run] })
 }
@@ -76,9 +88,12 @@ fn place(review: &Review, location: &Location, quote: Option<&str>) -> PhysicalL
     let lines = review.attachments.lines_at_head(location);
     let head = review.attachments.change.file(&location.path).and_then(|it| it.text(Side::Head));
     let last_line = head.map(|text| text.line(lines.last)).or_else(|| quote?.lines().last());
-    // The end is exclusive, so at column 1 it would take nothing of the last line.
-    let end_column = last_line.map_or(0, |line| line.encode_utf16().count()).max(1) + 1;
-    let path = Some(location.path.trim_start_matches('/')).filter(|path| !path.is_empty());
+    span(&location.path, lines, last_line.map_or(0, |line| line.encode_utf16().count()))
+}
+
+/// Whole lines, of which the last has `width` columns.
+fn span(path: &str, lines: Lines, width: usize) -> PhysicalLocation {
+    let path = Some(path.trim_start_matches('/')).filter(|path| !path.is_empty());
     let uri = percent_encode(&path_to_bytes(path.unwrap_or(".")), NOT_IN_A_URI).to_string();
     PhysicalLocation {
         artifact_location: ArtifactLocation { uri },
@@ -86,27 +101,36 @@ fn place(review: &Review, location: &Location, quote: Option<&str>) -> PhysicalL
             start_line: lines.first,
             start_column: 1,
             end_line: lines.last,
-            end_column,
+            // The end is exclusive, so at column 1 it would take nothing of the last line.
+            end_column: width.max(1) + 1,
         },
     }
 }
 
+fn shortfalls(review: &Review) -> impl Iterator<Item = (Level, String)> {
+    let unverified = review.unverified.iter().map(|item| {
+        let level = if item.incomplete { Level::Error } else { Level::Warning };
+        (level, format!("Unverified: {}", item.text))
+    });
+    unverified.chain(wording::shortfalls(review).into_iter().map(|((coverage, reason), paths)| {
+        (Level::Note, format!("Coverage is {coverage} for {}: {reason}", some_of(&paths)))
+    }))
+}
+
 /// A run that read nothing has not succeeded either: its lack of results would close alerts.
-fn invocation(review: &Review) -> Invocation {
-    let execution_successful = matches!(review.status, Status::Complete | Status::ChecksOnly);
+fn invocation(
+    run: &RunProperties,
+    findings: usize,
+    shortfalls: impl Iterator<Item = (Level, String)>,
+) -> Invocation {
+    let execution_successful = matches!(run.status, Status::Complete | Status::ChecksOnly);
     let level = if execution_successful { Level::Note } else { Level::Error };
-    let mut notices = vec![(level, standing::verdict(review))];
-    if let left_out @ 1.. = review.findings.len().saturating_sub(RESULTS) {
+    let mut notices = vec![(level, run.verdict.clone())];
+    if let left_out @ 1.. = findings.saturating_sub(RESULTS) {
         let count = counted(left_out, "finding");
         notices.push((Level::Warning, format!("{count} left out after the worst {RESULTS}.")));
     }
-    notices.extend(review.unverified.iter().map(|item| {
-        let level = if item.incomplete { Level::Error } else { Level::Warning };
-        (level, format!("Unverified: {}", item.text))
-    }));
-    notices.extend(wording::shortfalls(review).into_iter().map(|((coverage, reason), paths)| {
-        (Level::Note, format!("Coverage is {coverage} for {}: {reason}", some_of(&paths)))
-    }));
+    notices.extend(shortfalls);
     let notification = |(level, text): (Level, String)| Notification {
         level,
         message: Message::plain(&standing::brief(&text)),
@@ -120,7 +144,7 @@ mod tests {
     use serde_json::{Value, json};
 
     use super::*;
-    use crate::change::{FileChange, Lines};
+    use crate::change::FileChange;
     use crate::finding::{Category, Finding, Severity};
     use crate::verdict::Contract;
 

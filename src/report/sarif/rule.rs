@@ -7,7 +7,7 @@ use crate::report::escape::{markdown, printable};
 use crate::util::shortened;
 
 /// GitHub takes ids of up to 255 characters.
-const ID_WIDTH: usize = 250;
+pub(super) const ID_WIDTH: usize = 250;
 
 /// The same from run to run, so it names no seat: which one reports a defect varies.
 pub(super) fn id(finding: &Finding) -> String {
@@ -58,16 +58,19 @@ pub(super) fn level(severity: Severity) -> Level {
 
 /// A score makes GitHub list an alert as a vulnerability, so only security findings have one.
 pub(super) fn properties(finding: &Finding) -> Properties {
-    let score = match finding.severity {
+    let gate = finding.gate.map(|gate| format!("hard-gate/{gate:?}"));
+    Properties {
+        tags: [topic(finding.category).to_owned()].into_iter().chain(gate).collect(),
+        security_severity: (finding.category == Category::Sec).then(|| score(finding.severity)),
+    }
+}
+
+pub(super) fn score(severity: Severity) -> &'static str {
+    match severity {
         Severity::Critical => "9.5",
         Severity::High => "8.0",
         Severity::Medium => "5.5",
         Severity::Low => "2.0",
-    };
-    let gate = finding.gate.map(|gate| format!("hard-gate/{gate:?}"));
-    Properties {
-        tags: [topic(finding.category).to_owned()].into_iter().chain(gate).collect(),
-        security_severity: (finding.category == Category::Sec).then_some(score),
     }
 }
 

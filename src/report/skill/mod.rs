@@ -1,8 +1,20 @@
 //! The record of a skill review, and the formats that show it.
 
+pub(super) mod check;
+mod contract;
+mod markdown;
 mod record;
+#[cfg(test)]
+mod sample;
+#[cfg(test)]
+mod tests;
+mod text;
+pub(super) mod words;
 
+pub use markdown::says_to_cut;
 pub use record::*;
+
+use super::text::Colour;
 
 /// A way to show a skill review.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default, clap::ValueEnum)]
@@ -21,7 +33,15 @@ pub enum SkillFormat {
 }
 
 impl SkillsReview {
-    pub fn render(&self, _format: SkillFormat, _colour: bool) -> String {
-        super::json(self)
+    /// Only text takes colour.
+    pub fn render(&self, format: SkillFormat, colour: bool) -> String {
+        match format {
+            SkillFormat::Text if colour => text::render(self, Colour::Always),
+            SkillFormat::Text => text::render(self, Colour::Never),
+            SkillFormat::Markdown => markdown::render(self),
+            SkillFormat::Json => super::json(self),
+            SkillFormat::Sarif => super::sarif::skills::render(self),
+            SkillFormat::Html => super::html::skills::render(self),
+        }
     }
 }

@@ -2,9 +2,10 @@
 
 use std::collections::HashMap;
 
+use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::Document;
+use super::{Document, Violation};
 
 /// The line of each value, under its JSON pointer.
 pub struct JsonLines(HashMap<String, u32>);
@@ -64,6 +65,14 @@ impl Document<'_> {
     /// The document's value, or null if it is not JSON.
     pub fn value(&self) -> &Value {
         self.json().and_then(|parsed| parsed.as_ref().ok()).unwrap_or(&Value::Null)
+    }
+
+    /// The document as one of our records, or where its shape is wrong.
+    pub fn parse<T: DeserializeOwned>(&self) -> Result<T, Violation> {
+        let text = self.lines().map(|(_, text)| text).collect::<Vec<_>>().join("\n");
+        serde_json::from_str(&text).map_err(|error| {
+            Violation::new(u32::try_from(error.line()).unwrap_or(1), "shape", error.to_string())
+        })
     }
 }
 

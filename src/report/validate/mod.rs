@@ -12,6 +12,7 @@ pub use document::{Document, code_spans, without_code_spans};
 pub use json::JsonLines;
 
 use super::pr::check as pr;
+use super::skill::check as skill;
 use crate::change::Text;
 use crate::finding::Confidence;
 use crate::mask::{Secret, find_secrets};
@@ -21,6 +22,8 @@ const VALIDATORS: &[&Validator] = &[
     &NOTHING_TO_REVIEW,
     &pr::ENVELOPE,
     &record::VALIDATOR,
+    &skill::RECORD,
+    &skill::REPORT,
     &pr::ARCHIVE,
     &pr::EVIDENCE,
     &super::round::VALIDATOR,

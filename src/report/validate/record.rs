@@ -17,20 +17,10 @@ pub(super) const VALIDATOR: Validator = Validator {
     citations,
 };
 
-fn parse(document: &Document) -> serde_json::Result<Review> {
-    serde_json::from_str(&document.lines().map(|(_, text)| text).collect::<Vec<_>>().join("\n"))
-}
-
 fn violations(document: &Document) -> Vec<Violation> {
-    let review = match parse(document) {
+    let review: Review = match document.parse() {
         Ok(review) => review,
-        Err(error) => {
-            return vec![Violation::new(
-                u32::try_from(error.line()).unwrap_or(1),
-                "shape",
-                error.to_string(),
-            )];
-        }
+        Err(violation) => return vec![violation],
     };
     let (lines, mut found) = (JsonLines::of(document), Vec::new());
     let mut require = |holds: bool, pointer: &str, rule, message: String| {
@@ -86,7 +76,8 @@ fn violations(document: &Document) -> Vec<Violation> {
 
 fn citations(document: &Document) -> Vec<Cited> {
     let (lines, mut all) = (JsonLines::of(document), Vec::new());
-    for (at, accepted) in parse(document).iter().flat_map(|it| &it.findings).enumerate() {
+    for (at, accepted) in document.parse::<Review>().iter().flat_map(|it| &it.findings).enumerate()
+    {
         let line = lines.line(&format!("/findings/{at}/path"));
         let cite =
             |place: &Location| Cited { line, path: place.path.clone(), lines: place.lines() };

@@ -1,0 +1,82 @@
+//! Holds anyone's skill report to the contract's preflight.
+
+mod closing;
+mod findings;
+mod outline;
+mod record;
+mod summary;
+#[cfg(test)]
+mod tests;
+mod top;
+
+use self::outline::{Line, Outline};
+pub use self::record::RECORD;
+use super::contract::{APPLIED, SUMMARY_TITLE};
+use crate::report::validate::{Cited, Document, Validator, Violation};
+use crate::util::Pattern;
+
+pub const REPORT: Validator = Validator { contract: "skill", recognises, violations, citations };
+
+/// By its title or, if that is damaged, by two parts that no other contract has.
+fn recognises(document: &Document) -> bool {
+    static PART: Pattern = Pattern::new(
+        r"(?i-u)^(?:#+ skill review\b|#+ (?:dimension coverage|done well|enhancements)$|\**(?:safety scan[*: ]+hidden|token cost[*: ]+description|fix status[*: ]+(?:no )?fixes))",
+    );
+    let mut lines = document.prose().map(|(_, text)| text).filter(|text| !text.is_empty());
+    let parts = lines.clone().filter(|text| PART.is_match(text)).count();
+    parts > 1 || lines.next().is_some_and(|it| outline::is_title(it) || it == SUMMARY_TITLE)
+}
+
+fn violations(document: &Document) -> Vec<Violation> {
+    let mut found = Found::default();
+    if let Some(line) = document.open_fence() {
+        found.add(line, "fence", "this code fence is never closed");
+    }
+    let (preamble, reports) = outline::split(document, &mut found);
+    let mut tops = Vec::new();
+    for report in &reports {
+        let rows = findings::rows(report, &mut found);
+        findings::coverage(report, rows.as_deref(), &mut found);
+        let top = top::check(report, rows.as_deref(), &mut found);
+        closing::lists(report, &mut found);
+        closing::decision(report, top.standing.map(|it| it.0), rows.as_deref(), &mut found);
+        tops.push(top);
+    }
+    summary::check(&preamble, &tops, &mut found);
+    found.0
+}
+
+/// A location with no line may name a missing file, and once fixes are applied any may be gone.
+fn citations(document: &Document) -> Vec<Cited> {
+    let is_edited = |report: &Outline| {
+        let decision = report.section("Decision").map(|it| &it.lines[..]).unwrap_or_default();
+        decision.iter().any(|(_, text)| text.ends_with(APPLIED))
+    };
+    let unused = &mut Found::default();
+    let (_, reports) = outline::split(document, unused);
+    let rows =
+        reports.iter().filter(|it| !is_edited(it)).filter_map(|it| findings::rows(it, unused));
+    rows.flatten().filter_map(|row| row.place).filter(|place| place.lines.is_some()).collect()
+}
+
+#[derive(Default)]
+struct Found(Vec<Violation>);
+
+impl Found {
+    fn add(&mut self, line: u32, rule: &'static str, message: impl Into<String>) {
+        self.0.push(Violation::new(line, rule, message));
+    }
+
+    /// Whether a slot holds something other than nothing or the template's blank.
+    fn is_filled(&mut self, (line, value): Line, slot: &str) -> bool {
+        static BLANK: Pattern = Pattern::new(r"(?-u)^(?:- )?<[\w -]+>$|^[FD]<n>");
+        match value.trim() {
+            "" => self.add(line, "empty", format!("{slot} is empty")),
+            value if BLANK.is_match(value) => {
+                self.add(line, "placeholder", format!("{slot} is still `{value}`"));
+            }
+            _ => return true,
+        }
+        false
+    }
+}

@@ -1,0 +1,162 @@
+//! Splits a document into reports, a report into sections, and a table into cells.
+
+use std::collections::HashSet;
+
+use super::Found;
+use crate::report::skill::contract::{SECTIONS, SUMMARY_TITLE, leaks_preflight};
+use crate::report::validate::Document;
+use crate::util::Pattern;
+
+/// A line that is not blank, with its number.
+pub type Line<'a> = (u32, &'a str);
+
+/// One skill's report.
+#[derive(Default)]
+pub struct Outline<'a> {
+    pub line: u32,
+    pub title: Option<&'a str>,
+    /// What stands between the title and the first section.
+    pub top: Vec<Line<'a>>,
+    sections: Vec<Section<'a>>,
+}
+
+pub struct Section<'a> {
+    pub line: u32,
+    /// Its place in the contract; `None` for a heading that has none.
+    kind: Option<usize>,
+    pub lines: Vec<Line<'a>>,
+}
+
+impl<'a> Outline<'a> {
+    /// `None` if it is missing or empty, which has been reported.
+    pub fn section(&self, name: &str) -> Option<&Section<'a>> {
+        let named = self.sections.iter().find(|it| it.kind.is_some_and(|at| SECTIONS[at] == name));
+        named.filter(|section| !section.lines.is_empty())
+    }
+
+    fn open(&mut self, (line, text): Line, heading: &str, found: &mut Found) {
+        let kind = SECTIONS.iter().position(|name| name.eq_ignore_ascii_case(heading));
+        match kind.map(|at| format!("## {}", SECTIONS[at])) {
+            Some(due) if due == text => {}
+            Some(due) => found.add(line, "literal", format!("this heading must be `{due}`")),
+            None => found.add(line, "literal", format!("the contract has no heading `{text}`")),
+        }
+        self.sections.push(Section { line, kind, lines: Vec::new() });
+    }
+
+    fn check(&self, found: &mut Found) {
+        let (mut seen, mut latest) = ([false; SECTIONS.len()], 0);
+        for (kind, section) in self.sections.iter().filter_map(|it| Some((it.kind?, it))) {
+            let (line, name) = (section.line, SECTIONS[kind]);
+            if std::mem::replace(&mut seen[kind], true) {
+                found.add(line, "duplicate", format!("`## {name}` appears twice"));
+            } else if kind < latest {
+                found.add(
+                    line,
+                    "order",
+                    format!("`## {name}` goes before `## {}`", SECTIONS[latest]),
+                );
+            }
+            if section.lines.is_empty() {
+                found.add(line, "empty", format!("`## {name}` is empty"));
+            }
+            latest = latest.max(kind);
+        }
+        for kind in (0..SECTIONS.len()).filter(|&kind| !seen[kind]) {
+            let next =
+                self.sections.iter().find(|it| it.kind > Some(kind)).or(self.sections.last());
+            let line = next.map_or(self.line, |section| section.line);
+            found.add(line, "missing", format!("`## {}` is missing", SECTIONS[kind]));
+        }
+    }
+}
+
+pub fn is_title(text: &str) -> bool {
+    static TITLE: Pattern = Pattern::new(r"(?i-u)^#+ *skill review\b");
+    TITLE.is_match(text)
+}
+
+/// What stands before the first report, and the reports.
+pub fn split<'a>(document: &Document<'a>, found: &mut Found) -> (Vec<Line<'a>>, Vec<Outline<'a>>) {
+    let prose: HashSet<u32> = document.prose().map(|(line, _)| line).collect();
+    let (mut preamble, mut reports) = (Vec::new(), Vec::<Outline>::new());
+    let mut lines = document.lines().filter(|(_, text)| !text.is_empty()).peekable();
+    while let Some((line, text)) = lines.next() {
+        let is_prose = prose.contains(&line);
+        let heading = (text.strip_prefix('#').filter(|_| is_prose && text != SUMMARY_TITLE))
+            .and_then(|rest| rest.trim_start_matches('#').strip_prefix(' '));
+        let parts_reports = text == "---" && lines.peek().is_some_and(|(_, next)| is_title(next));
+        if is_prose && leaks_preflight(text) {
+            found.add(line, "preflight", "the preflight is silent: leave it out of the report");
+        } else if is_prose && is_title(text) {
+            reports.push(Outline { line, title: Some(text), ..Outline::default() });
+        } else if !parts_reports || reports.is_empty() && preamble.is_empty() {
+            if reports.is_empty() && (text.starts_with("**Verdict") || text.starts_with("## ")) {
+                reports.push(Outline { line, ..Outline::default() });
+            }
+            match (reports.last_mut(), heading) {
+                (None, _) => preamble.push((line, text)),
+                (Some(report), Some(heading)) => report.open((line, text), heading.trim(), found),
+                (Some(report), None) => match report.sections.last_mut() {
+                    Some(section) => section.lines.push((line, text)),
+                    None => report.top.push((line, text)),
+                },
+            }
+        }
+    }
+    if reports.is_empty() {
+        found.add(1, "missing", "there is no report: one opens with `# Skill review: <name>`");
+    }
+    reports.iter().for_each(|report| report.check(found));
+    (preamble, reports)
+}
+
+/// The rows of lines that must be one table with this head. `None` stands for a broken row.
+pub fn table<'a, const COLUMNS: usize>(
+    lines: &[Line<'a>],
+    head: [&str; 2],
+    found: &mut Found,
+) -> Vec<(u32, Option<[&'a str; COLUMNS]>)> {
+    let (rows, prose): (Vec<Line>, Vec<Line>) =
+        lines.iter().partition(|(_, text)| text.trim_start().starts_with('|'));
+    if let Some((line, _)) = prose.first() {
+        found.add(*line, "table", format!("only the table `{}` may stand here", head[0]));
+    }
+    for (due, (line, _)) in head.iter().zip(&rows).filter(|(due, row)| **due != row.1) {
+        found.add(*line, "table", format!("this line must be `{due}`"));
+    }
+    if let Some(pair) = rows.windows(2).find(|pair| pair[1].0 != pair[0].0 + 1) {
+        found.add(pair[1].0, "table", "the table is broken off above this row");
+    }
+    if let [.., (line, _)] = rows[..]
+        && rows.len() <= head.len()
+    {
+        found.add(line, "table", "the table has no rows");
+    }
+    let row = |&(line, text): &Line<'a>| {
+        let cells = cells(text);
+        if cells.len() != COLUMNS {
+            let count = cells.len();
+            found.add(
+                line,
+                "table",
+                format!(
+                    r"this row has {count} cells, not {COLUMNS}; write a `|` in a cell as `\|`"
+                ),
+            );
+        }
+        (line, cells.try_into().ok())
+    };
+    rows.iter().skip(head.len()).map(row).collect()
+}
+
+/// As GitHub splits a row: at each `|` that follows no backslash, even inside a code span.
+fn cells(row: &str) -> Vec<&str> {
+    let (mut cells, mut from) = (Vec::new(), 0);
+    for (at, _) in row.match_indices('|').filter(|(at, _)| !row[..*at].ends_with('\\')) {
+        cells.extend((from > 0).then(|| row[from..at].trim()));
+        from = at + 1;
+    }
+    cells.extend(Some(row[from..].trim()).filter(|rest| !rest.is_empty()));
+    cells
+}

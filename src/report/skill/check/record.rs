@@ -1,0 +1,136 @@
+//! Validates the record of a skill review.
+
+use std::cmp::Reverse;
+
+use crate::change::Lines;
+use crate::finding::{DIMENSIONS, Grade, Hazard};
+use crate::report::Status;
+use crate::report::skill::contract::MOST_QUESTIONS;
+use crate::report::skill::{
+    NumberedFinding, SKILLS_SCHEMA, SkillReview, SkillsReview, says_to_cut,
+};
+use crate::report::validate::{Cited, Document, JsonLines, Validator, Violation};
+use crate::verdict::SkillVerdict;
+
+pub const RECORD: Validator = Validator {
+    contract: "skill-record",
+    recognises: |document| {
+        let json = document.value();
+        json["schema"].as_str().is_some_and(|schema| schema.starts_with("proofmark.skills/"))
+            || json["skills"].is_array() && json["digest"].is_string()
+    },
+    violations,
+    citations,
+};
+
+/// Faults, each with the JSON pointer of its value.
+#[derive(Default)]
+struct Faults(Vec<(String, &'static str, String)>);
+
+impl Faults {
+    fn require(&mut self, holds: bool, pointer: &str, rule: &'static str, message: &str) {
+        self.0.extend((!holds).then(|| (pointer.into(), rule, message.into())));
+    }
+
+    fn equal(&mut self, pointer: &str, stated: impl ToString, due: impl ToString) {
+        let (stated, due) = (stated.to_string(), due.to_string());
+        let message = format!("the rest of the record gives {due}, not {stated}");
+        self.require(stated == due, pointer, "arithmetic", &message);
+    }
+}
+
+fn violations(document: &Document) -> Vec<Violation> {
+    let review: SkillsReview = match document.parse() {
+        Ok(review) => review,
+        Err(violation) => return vec![violation],
+    };
+    let mut faults = Faults::default();
+    let message = format!("`schema` must be `{SKILLS_SCHEMA}`");
+    faults.require(review.schema == SKILLS_SCHEMA, "/schema", "literal", &message);
+    let has_failed = review.skills.iter().any(|skill| skill.status == Status::Incomplete);
+    let is_honest = !has_failed || review.status == Status::Incomplete;
+    faults.require(is_honest, "/status", "status", "the review of a skill is incomplete");
+    if let [only] = &review.skills[..] {
+        faults.equal("/digest", &review.digest, &only.digest);
+    }
+    for (at, skill) in review.skills.iter().enumerate() {
+        let pointer = format!("/skills/{at}");
+        let is_in_order = review.skills[..at].last().is_none_or(|it| it.verdict >= skill.verdict);
+        faults.require(is_in_order, &pointer, "order", "the skills are listed worst first");
+        sums(skill, &pointer, &mut faults);
+        findings(&skill.findings, &pointer, &mut faults);
+    }
+    let lines = JsonLines::of(document);
+    let violation = |(pointer, rule, message): (String, _, _)| {
+        Violation::new(lines.line(&pointer), rule, message)
+    };
+    faults.0.into_iter().map(violation).collect()
+}
+
+fn sums(skill: &SkillReview, pointer: &str, faults: &mut Faults) {
+    let (at, findings) = (|field| format!("{pointer}/{field}"), skill.findings.iter());
+    let grades: Vec<Grade> = findings.clone().map(|it| it.finding.severity).collect();
+    let concealed = findings.clone().any(|it| it.finding.hazard == Some(Hazard::Concealment));
+    let (verdict, score) = SkillVerdict::of(&grades, concealed);
+    faults.equal(&at("concealed"), skill.concealed, concealed);
+    faults.equal(&at("verdict"), skill.verdict.word(), verdict.word());
+    faults.equal(&at("score"), skill.score, score);
+
+    let waste = findings.map(|it| it.finding.waste).fold(0, usize::saturating_add);
+    let support = skill.tokens.files.iter().map(|it| it.tokens).fold(0, usize::saturating_add);
+    faults.equal(&at("tokens/waste"), skill.tokens.waste, waste);
+    faults.equal(&at("tokens/support"), skill.tokens.support, support);
+
+    let has_failed = skill.not_reviewed.iter().any(|it| it.incomplete);
+    let is_honest = has_failed == (skill.status == Status::Incomplete);
+    faults.require(
+        is_honest,
+        &at("status"),
+        "status",
+        "`status` does not follow from `not_reviewed`",
+    );
+    let has_ten = skill.dimensions.len() == DIMENSIONS.len();
+    faults.require(has_ten, &at("dimensions"), "coverage", "there are ten dimensions");
+    let are_few = skill.questions.len() <= MOST_QUESTIONS;
+    faults.require(are_few, &at("questions"), "decision", "there are at most three open questions");
+}
+
+fn findings(findings: &[NumberedFinding], pointer: &str, faults: &mut Faults) {
+    let rank = |it: &NumberedFinding| (it.finding.dimension, Reverse(it.finding.severity));
+    for (at, numbered @ NumberedFinding { id, finding, .. }) in findings.iter().enumerate() {
+        let (pointer, due) = (format!("{pointer}/findings/{at}"), format!("F{}", at + 1));
+        faults.require(*id == due, &pointer, "numbering", &format!("this is finding `{due}`"));
+        let is_known = (1..=DIMENSIONS.len()).contains(&finding.dimension.into());
+        faults.require(is_known, &pointer, "vocabulary", "a dimension is from 1 to 10");
+        let is_in_order = findings[..at].last().is_none_or(|it| rank(it) <= rank(numbered));
+        faults.require(
+            is_in_order,
+            &pointer,
+            "order",
+            "findings go by dimension, then worst first",
+        );
+        let is_measured = finding.waste > 0 || !says_to_cut(&finding.fix);
+        faults.require(
+            is_measured,
+            &pointer,
+            "waste",
+            "its fix cuts content, so its waste is not 0",
+        );
+    }
+}
+
+fn citations(document: &Document) -> Vec<Cited> {
+    let (lines, mut all) = (JsonLines::of(document), Vec::new());
+    let skills = document.parse::<SkillsReview>().map(|it| it.skills).unwrap_or_default();
+    let is_as_submitted = |skill: &SkillReview| skill.since.as_ref().is_none_or(|it| !it.edited);
+    for (at, skill) in skills.iter().enumerate().filter(|(_, skill)| is_as_submitted(skill)) {
+        for (index, NumberedFinding { finding, .. }) in skill.findings.iter().enumerate() {
+            all.extend(finding.line.map(|line| Cited {
+                line: lines.line(&format!("/skills/{at}/findings/{index}/path")),
+                path: finding.path.clone(),
+                lines: Some(Lines::one(line)),
+            }));
+        }
+    }
+    all
+}

@@ -1,0 +1,179 @@
+//! The terminal report: the verdict, each finding as a compiler would show it, then the facts.
+
+use std::collections::HashMap;
+
+use annotate_snippets::{Level, Origin};
+use anstyle::{AnsiColor, Style};
+
+use super::{Capabilities, NumberedFinding, SkillReview, SkillsReview, words};
+use crate::finding::{Grade, NotReviewed};
+use crate::report::Status;
+use crate::report::escape::{printable, visible};
+use crate::report::text::{Colour, WIDTH, labelled, wrapped};
+use crate::util::shortened;
+use crate::verdict::SkillVerdict;
+
+const NAME_WIDTH: usize = 40;
+
+type Row<'a> = (&'a str, String);
+
+/// What has been said already, and need not be said of another skill again.
+#[derive(Default)]
+struct Said {
+    /// Where each finding was spelled out.
+    findings: HashMap<String, String>,
+    /// What was not reviewed in any skill.
+    unread: Vec<NotReviewed>,
+}
+
+pub(super) fn render(review: &SkillsReview, colour: Colour) -> String {
+    let (mut blocks, mut said, mut rows) = (Vec::new(), Said::default(), Vec::new());
+    match &review.skills[..] {
+        [] => blocks.push(format!("nothing to review: {}", words::NO_SKILL)),
+        [skill] => {
+            blocks.push(heading(skill, words::status_line(skill.status), colour));
+            blocks.extend(skill.findings.iter().map(|it| diagnostic(it, colour)));
+            rows = facts(skill, &said);
+        }
+        skills @ [first, ..] => {
+            said.unread = words::unread(first);
+            for unread in skills.iter().map(words::unread) {
+                said.unread.retain(|item| item.path.is_none() && unread.contains(item));
+            }
+            blocks.extend(summary(review, colour));
+            blocks.extend(skills.iter().map(|skill| one_of_many(skill, &mut said, colour)));
+            rows.push(("all", words::tally(review)));
+            rows.extend(said.unread.iter().map(unread));
+            rows.push(("digest", review.digest.clone()));
+        }
+    }
+    rows.extend(
+        review.notes.iter().map(|it| (it.topic.as_deref().unwrap_or("note"), it.text.clone())),
+    );
+    rows.extend(words::model_line(review).map(|line| ("model", line)));
+    blocks.extend((!rows.is_empty()).then(|| labelled(&rows, colour)));
+    blocks.join("\n\n") + "\n"
+}
+
+fn summary(review: &SkillsReview, colour: Colour) -> [String; 2] {
+    let tally = colour.paint(Style::new().bold(), &words::tally(review));
+    let name = |skill: &SkillReview| shortened(&printable(&skill.name), NAME_WIDTH);
+    let widest = |text: &dyn Fn(&SkillReview) -> String| {
+        review.skills.iter().map(|skill| text(skill).chars().count()).max().unwrap_or(0)
+    };
+    let (verdicts, names) = (widest(&|skill| skill.verdict.word().into()), widest(&name));
+    let row = |skill: &SkillReview| {
+        let standing = format!("{:verdicts$} {:>2}/10", skill.verdict.word(), skill.score);
+        let counts = if skill.findings.is_empty() { String::new() } else { words::counts(skill) };
+        let status = if skill.status == Status::Incomplete { " (incomplete)" } else { "" };
+        let standing = colour.paint(style(skill), &standing);
+        format!("{standing}  {:names$}  {counts}{status}", name(skill)).trim_end().to_owned()
+    };
+    [
+        tally + &warning(words::status_line(review.status), colour),
+        review.skills.iter().map(row).collect::<Vec<_>>().join("\n"),
+    ]
+}
+
+fn one_of_many(skill: &SkillReview, said: &mut Said, colour: Colour) -> String {
+    let status = words::status_line(skill.status).filter(|_| skill.status == Status::Incomplete);
+    let (mut blocks, mut rows) = (vec![heading(skill, status, colour)], Vec::new());
+    for numbered in &skill.findings {
+        let (identity, id) = (words::identity(numbered), &numbered.id);
+        if let Some(earlier) = said.findings.get(&identity) {
+            let (grade, rule) = (numbered.finding.severity.name(), words::rule(&numbered.finding));
+            rows.push(("shared", format!("{grade}[{id}] {rule}: see {earlier}")));
+        } else {
+            blocks.push(diagnostic(numbered, colour));
+            said.findings.insert(identity, format!("{id} of {}", skill.name));
+        }
+    }
+    rows.extend(facts(skill, said));
+    blocks.push(labelled(&rows, colour));
+    blocks.join(if blocks.len() > 2 { "\n\n" } else { "\n" })
+}
+
+fn heading(skill: &SkillReview, status: Option<&str>, colour: Colour) -> String {
+    let mut heading = format!(
+        "{}  {}  {}",
+        colour.paint(style(skill), &words::standing(skill.verdict, skill.score)),
+        colour.paint(Style::new().bold(), &printable(&skill.name)),
+        colour.paint(Style::new().dimmed(), &visible(&skill.path)),
+    );
+    heading += &warning(status, colour);
+    if !skill.findings.is_empty() {
+        heading += &format!("\n{}", printable(&words::reason(skill)));
+    }
+    heading
+}
+
+fn warning(status: Option<&str>, colour: Colour) -> String {
+    let line = |status| format!("\n{}", colour.paint(AnsiColor::Yellow.on_default(), status));
+    status.map(line).unwrap_or_default()
+}
+
+fn style(skill: &SkillReview) -> Style {
+    let hue = match (skill.verdict, skill.status) {
+        (SkillVerdict::Blocked, _) => AnsiColor::Red,
+        (SkillVerdict::NeedsWork, _) | (_, Status::Incomplete) => AnsiColor::Yellow,
+        _ => AnsiColor::Green,
+    };
+    hue.on_default().bold()
+}
+
+fn diagnostic(NumberedFinding { id, finding, fixed }: &NumberedFinding, colour: Colour) -> String {
+    let level = match finding.severity {
+        _ if *fixed => Level::NOTE,
+        Grade::Blocker => Level::ERROR,
+        Grade::Major => Level::WARNING,
+        Grade::Minor | Grade::Polish => Level::NOTE,
+    };
+    let title = printable(&words::rule(finding)) + if *fixed { " (fixed since)" } else { "" };
+    let title = level.with_name(finding.severity.name()).primary_title(title).id(visible(id));
+    let prose = |text: &str| wrapped(&printable(text), WIDTH - 16);
+    let facts = [("issue", prose(&finding.issue))]
+        .into_iter()
+        .chain(finding.evidence.iter().map(|quote| ("quote", visible(quote))))
+        .chain([("fix", prose(&finding.fix))])
+        .chain(finding.seat.iter().map(|seat| ("seat", printable(seat))))
+        .filter(|(_, text)| !text.trim().is_empty())
+        .map(|(name, text)| Level::NOTE.with_name(name).message(text));
+    let place = Origin::path(visible(&words::place(finding)));
+    colour.renderer().render(&[title.element(place).elements(facts)])
+}
+
+fn facts<'a>(skill: &'a SkillReview, said: &Said) -> Vec<Row<'a>> {
+    let mut rows: Vec<Row> = Vec::new();
+    rows.extend(words::unread(skill).iter().filter(|it| !said.unread.contains(it)).map(unread));
+    rows.extend(skill.enhancements.iter().map(|it| ("enhancement", it.clone())));
+    rows.extend(skill.done_well.iter().map(|it| ("done well", it.clone())));
+    rows.extend(skill.questions.iter().map(|it| ("question", it.clone())));
+    rows.extend(
+        skill.rejected.iter().map(|it| ("rejected", format!("{}: {}", it.title, it.reason))),
+    );
+    rows.push(("tokens", words::tokens(&skill.tokens)));
+    rows.extend(capabilities(&skill.capabilities));
+    rows.extend(words::since(skill).map(|line| ("since", line)));
+    let added = skill.since.iter().flat_map(|since| capabilities(&since.added));
+    rows.extend(added.map(|(name, items)| ("added", format!("{name}: {items}"))));
+    rows.push(("digest", skill.digest.clone()));
+    rows
+}
+
+/// A hook is a whole command, so each has a row. Nothing is left out: an approver needs all.
+fn capabilities<'a>(capabilities: &Capabilities) -> Vec<Row<'a>> {
+    let mut rows = Vec::new();
+    for (name, items) in capabilities.lists().into_iter().filter(|(_, it)| !it.is_empty()) {
+        let items = items.iter().map(|item| visible(item));
+        match name {
+            "hooks" => rows.extend(items.map(|item| (name, item))),
+            _ => rows.push((name, items.collect::<Vec<_>>().join(", "))),
+        }
+    }
+    rows
+}
+
+fn unread<'a>(NotReviewed { path, reason, .. }: &NotReviewed) -> Row<'a> {
+    let path = path.as_ref().map(|path| format!("{}: ", visible(path))).unwrap_or_default();
+    ("unreviewed", path + reason)
+}
