@@ -107,7 +107,7 @@ fn properties(finding: &SkillFinding) -> Properties {
     }
 }
 
-/// Each once, and those that make the review incomplete first.
+/// With the notes. Each once, and those that make the review incomplete first.
 fn unread(review: &SkillsReview) -> impl Iterator<Item = (Level, String)> {
     let mut notices = BTreeSet::new();
     for skill in &review.skills {
@@ -117,6 +117,7 @@ fn unread(review: &SkillsReview) -> impl Iterator<Item = (Level, String)> {
             notices.insert((!item.incomplete, format!("Not reviewed: {path}{}", item.reason)));
         }
     }
+    notices.extend(review.notes.iter().map(|note| (true, note.text.clone())));
     let level = |is_minor| if is_minor { Level::Warning } else { Level::Error };
     notices.into_iter().map(move |(is_minor, text)| (level(is_minor), text))
 }

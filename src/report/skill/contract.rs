@@ -22,6 +22,7 @@ pub const MOST_QUESTIONS: usize = 3;
 
 /// What stands above the reports of several skills. The contract has no such part.
 pub const SUMMARY_TITLE: &str = "# Skills reviewed";
+pub const SUMMARY_WARNING: &str = "**Incomplete, so not a pass.**";
 pub const SUMMARY_HEAD: [&str; 2] =
     ["| Skill | Verdict | Score | Findings | Path |", "|---|---|---|---|---|"];
 

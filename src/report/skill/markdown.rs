@@ -4,7 +4,7 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode};
 
 use super::contract::{
     self, ARROW, COVERAGE_HEAD, FINDINGS_HEAD, MOST_QUESTIONS, NO_STRENGTH, SECTIONS, SUMMARY_HEAD,
-    SUMMARY_TITLE, TITLE,
+    SUMMARY_TITLE, SUMMARY_WARNING, TITLE,
 };
 use super::words::{self, filled};
 use super::{NumberedFinding, SkillReview, SkillsReview};
@@ -20,9 +20,14 @@ const NOT_IN_A_LINK: &AsciiSet =
 pub(super) fn render(review: &SkillsReview) -> String {
     match &review.skills[..] {
         [] => format!("Nothing to review: {}.\n", words::NO_SKILL),
+        [skill] if let Some(notes) = missed(review) => {
+            let mut skill = SkillReview { status: Status::Incomplete, ..skill.clone() };
+            skill.not_reviewed.push(NotReviewed { path: None, reason: notes, incomplete: true });
+            report(&skill)
+        }
         [skill] => report(skill),
         skills => {
-            let parts = [summary(skills)].into_iter().chain(skills.iter().map(report));
+            let parts = [summary(review)].into_iter().chain(skills.iter().map(report));
             parts.collect::<Vec<_>>().join("\n")
         }
     }
@@ -34,7 +39,14 @@ pub fn says_to_cut(fix: &str) -> bool {
     contract::cut_in(&cell(fix)).is_some()
 }
 
-fn summary(skills: &[SkillReview]) -> String {
+/// The notes, if the review is incomplete for a reason that is no one skill's.
+fn missed(review: &SkillsReview) -> Option<String> {
+    let is_told = review.skills.iter().any(|skill| skill.status == Status::Incomplete);
+    let notes = review.notes.iter().map(|note| note.text.as_str());
+    (review.status == Status::Incomplete && !is_told).then(|| Vec::from_iter(notes).join(" "))
+}
+
+fn summary(review: &SkillsReview) -> String {
     let row = |skill: &SkillReview| {
         format!(
             "| {} | {} | {}/10 | {}{} | {} |",
@@ -46,7 +58,9 @@ fn summary(skills: &[SkillReview]) -> String {
             cell_code(filled(&skill.path, ".")),
         )
     };
-    format!("{SUMMARY_TITLE}\n\n{}\n", table(SUMMARY_HEAD, skills.iter().map(row)))
+    let warning = missed(review).map(|notes| format!("{SUMMARY_WARNING} {}\n\n", markdown(&notes)));
+    let table = table(SUMMARY_HEAD, review.skills.iter().map(row));
+    format!("{SUMMARY_TITLE}\n\n{}{table}\n", warning.unwrap_or_default())
 }
 
 fn report(skill: &SkillReview) -> String {

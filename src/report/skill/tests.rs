@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::sample::{blocked, hostile_review, review, skill};
 use super::{Since, SkillFormat, SkillReview, SkillsReview, says_to_cut};
-use crate::report::{Status, validate};
+use crate::report::{Note, Status, validate};
 use crate::util::seeded;
 
 fn shown(skills: &[SkillReview], format: SkillFormat) -> String {
@@ -29,6 +29,21 @@ fn several_skills_get_a_summary_and_a_report_each() {
                 | half | READY | 10/10 | none (review incomplete) | `half` |\n\n";
     assert!(report.contains(&format!("{rows}{}", include_str!("fixtures/blocked.md"))), "{report}");
     assert!(report.contains("; the review is incomplete, so it is not a pass\n**Safety scan:**"));
+}
+
+#[test]
+fn a_folder_that_was_not_searched_shows_in_every_format() {
+    for skills in [vec![blocked()], vec![blocked(), blocked()]] {
+        let notes = vec![Note { text: "`locked` could not be listed.".into(), topic: None }];
+        let review = SkillsReview { status: Status::Incomplete, notes, ..review(skills) };
+        for format in
+            [SkillFormat::Text, SkillFormat::Markdown, SkillFormat::Sarif, SkillFormat::Html]
+        {
+            let report = review.render(format, false);
+            assert!(report.contains("not a pass") && report.contains("not be listed"), "{report}");
+        }
+        assert_eq!(validate(&review.render(SkillFormat::Markdown, false)).violations, []);
+    }
 }
 
 #[test]

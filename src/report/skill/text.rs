@@ -31,7 +31,7 @@ pub(super) fn render(review: &SkillsReview, colour: Colour) -> String {
     match &review.skills[..] {
         [] => blocks.push(format!("nothing to review: {}", words::NO_SKILL)),
         [skill] => {
-            blocks.push(heading(skill, words::status_line(skill.status), colour));
+            blocks.push(heading(skill, words::status_line(review.status), colour));
             blocks.extend(skill.findings.iter().map(|it| diagnostic(it, colour)));
             rows = facts(skill, &said);
         }

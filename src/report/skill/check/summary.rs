@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use super::Found;
 use super::outline::{Line, table};
 use super::top::Top;
-use crate::report::skill::contract::{SUMMARY_HEAD, SUMMARY_TITLE};
+use crate::report::skill::contract::{SUMMARY_HEAD, SUMMARY_TITLE, SUMMARY_WARNING};
 use crate::util::counted;
 
 pub fn check(preamble: &[Line], reports: &[Top], found: &mut Found) {
@@ -14,7 +14,8 @@ pub fn check(preamble: &[Line], reports: &[Top], found: &mut Found) {
         [(line, SUMMARY_TITLE), lines @ ..] => (*line, lines),
         [(line, _), ..] => return found.add(*line, "literal", "nothing stands before the title"),
     };
-    let rows = table(lines, SUMMARY_HEAD, found);
+    let has_warning = lines.first().is_some_and(|(_, text)| text.starts_with(SUMMARY_WARNING));
+    let rows = table(&lines[usize::from(has_warning)..], SUMMARY_HEAD, found);
     if rows.len() != reports.len() {
         let (rows, reports) = (counted(rows.len(), "row"), counted(reports.len(), "report"));
         return found.add(line, "summary", format!("the summary has {rows} for {reports}"));
