@@ -100,7 +100,7 @@ pub fn means_none(line: &str) -> bool {
 /// Whether a line reports on the check that a writer runs before sending.
 pub fn leaks_preflight(line: &str) -> bool {
     static LEAK: Pattern = Pattern::new(
-        r"^[^A-Za-z0-9&`]*(?i-u:before-send pre-?flight|pre-?flight(?: check(?:s|list)?)?)(?:[^A-Za-z0-9]*$|[^A-Za-z0-9]+(?i-u:all|pass(?:ed|es)?|ok|complete|done)(?-u:\b))",
+        r"^[^A-Za-z0-9&`|]*(?i-u:before-send pre-?flight|pre-?flight(?: check(?:s|list)?)?)(?:[^A-Za-z0-9]*$|[^A-Za-z0-9]+(?i-u:all|pass(?:ed|es)?|ok|complete|done)(?-u:\b))",
     );
     LEAK.is_match(line)
 }
