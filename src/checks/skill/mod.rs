@@ -3,11 +3,25 @@
 
 mod capabilities;
 mod concealment;
+mod description;
 mod destructive;
+mod examples;
+mod grants;
+mod hedges;
+mod keys;
+mod layout;
+mod loading;
+mod machine_paths;
+mod page;
 mod plugin;
+mod portability;
+mod references;
+mod secrets;
 mod siblings;
+mod testing;
 mod tree;
 mod unread;
+mod waste;
 
 use clap::ValueEnum;
 use serde::{Deserialize, Serialize};
@@ -59,6 +73,19 @@ const CHECKS: &[(&str, Check)] = &[
     ("the scan for hidden instructions", concealment::check),
     ("the scan for destructive operations", destructive::check),
     ("the plugin checks", plugin::check),
+    ("the check of loading", loading::check),
+    ("the check of the front matter's keys", keys::check),
+    ("the check of portability", portability::check),
+    ("the check of the support files' layout", layout::check),
+    ("the check of the description", description::check),
+    ("the check of references", references::check),
+    ("the check of machine paths", machine_paths::check),
+    ("the check of secrets", secrets::check),
+    ("the check of granted tools", grants::check),
+    ("the check of hedges", hedges::check),
+    ("the check of waste", waste::check),
+    ("the check of examples", examples::check),
+    ("the check of testing evidence", testing::check),
 ];
 
 pub fn inspect(subject: Subject) -> Inspection {

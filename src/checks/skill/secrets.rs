@@ -1,0 +1,37 @@
+//! D4: a credential that ships with the package.
+
+use super::page::and_others;
+use super::{Inspection, Subject};
+use crate::finding::{Confidence, Grade, Hazard, SkillFinding};
+use crate::mask::find_secrets;
+
+const MOST_FILES: usize = 5;
+/// Schemas and drawings are large, and hold no settings.
+const PASSED_OVER: &str = "xsd svg";
+
+pub(super) fn check(Subject { package, .. }: Subject, out: &mut Inspection) {
+    let files = package.files().iter().filter(|file| !file.has_extension(PASSED_OVER));
+    let findings = files.filter_map(|file| {
+        let text = file.text()?;
+        let mut secrets = find_secrets(&file.path, text.as_str());
+        secrets.retain(|it| it.confidence == Some(Confidence::High));
+        let first = secrets.first()?;
+        let place = (file.path.as_str(), Some(text.line_at(first.range.start)));
+        let issue = format!(
+            "Everyone who installs this gets the {} that is written here{}",
+            first.kind,
+            and_others(secrets.len())
+        );
+        let fix = "Revoke it, and read the new one from an environment variable";
+        let grade = if package.is_aside(file) { Grade::Major } else { Grade::Blocker };
+        Some(SkillFinding::new((4, "secret"), grade, place, issue, fix).hazard(Hazard::Other))
+    });
+    let mut findings = Vec::from_iter(findings);
+    findings.sort_by_key(|it| std::cmp::Reverse(it.severity));
+    let rest = findings.split_off(MOST_FILES.min(findings.len()));
+    if let Some(last) = findings.last_mut().filter(|_| !rest.is_empty()) {
+        let paths = Vec::from_iter(rest.iter().map(|it| format!("`{}`", it.path)));
+        last.issue += &format!("; there are more in {}", crate::util::some_of(&paths));
+    }
+    out.findings.extend(findings);
+}
