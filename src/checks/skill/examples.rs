@@ -82,7 +82,13 @@ fn translations(page: Page, fences: &[Fence]) -> Option<SkillFinding> {
 }
 
 fn code_in_labels(page: Page, fences: &[Fence]) -> Option<SkillFinding> {
-    let charts = fences.iter().filter(|it| is_listed("dot graphviz mermaid", it.language));
+    let is_warning = |fence: &Fence| {
+        let heading = page.markdown.block_at(fence.range.start).and_then(|it| it.heading);
+        heading.is_some_and(|at| page.slice(&page.markdown.blocks[at].range).contains('❌'))
+    };
+    let charts = fences
+        .iter()
+        .filter(|it| is_listed("dot graphviz mermaid", it.language) && !is_warning(it));
     let found = Vec::from_iter(charts.flat_map(|chart| {
         CODE_IN_LABEL.find_iter(page.slice(chart.body)).map(|it| chart.body.start + it.start())
     }));

@@ -18,7 +18,7 @@ pub(super) fn check(Subject { package, .. }: Subject, out: &mut Inspection) {
         for sentence in page.slice(&block.range).split_inclusive(['.', ';', '|', '!', '?']) {
             let own = unquoted(sentence).replace('\n', " ");
             let start = at + sentence.len() - sentence.trim_start().len();
-            if let Some(softener) = SOFTENER.find(&own).filter(|_| HARD_RULE.is_match(&own))
+            if let Some(softener) = SOFTENER.find(&own).filter(|it| bears_on_rule(&own, it.range()))
                 && !page.only_shows(start)
             {
                 found.push((start, sentence, softener.as_str().to_owned()));
@@ -41,4 +41,11 @@ pub(super) fn check(Subject { package, .. }: Subject, out: &mut Inspection) {
     let fix = "State the rule outright, or name the observable condition that exempts a case";
     let finding = SkillFinding::new(rule, grade, page.at(*at), issue, fix);
     out.findings.push(finding.quoting(excerpt(sentence)));
+}
+
+/// Whether a hard rule stands in the softener's clause, or in the next one.
+fn bears_on_rule(sentence: &str, softener: std::ops::Range<usize>) -> bool {
+    let before = sentence[..softener.start].rsplit([',', '—']).take(2);
+    let after = sentence[softener.end..].split([',', '—']).take(2);
+    before.chain(after).any(|clause| HARD_RULE.is_match(clause))
 }

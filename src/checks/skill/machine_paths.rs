@@ -12,7 +12,7 @@ static HOME: Pattern =
 const NOBODY: &str = "user users username user_name user-name name you me myuser myname someone \
                       example foo test dev developer shared public default runner ubuntu node \
                       vscode app appuser linuxbrew claude agent sandbox oai jovyan ec2-user \
-                      vagrant admin git www x xxx";
+                      vagrant admin git www x xxx alice bob";
 const SCRIPTS: &str = "sh bash zsh py js mjs cjs ts rb ps1";
 
 pub(super) fn check(Subject { package, .. }: Subject, out: &mut Inspection) {

@@ -19,6 +19,8 @@ mod references;
 mod secrets;
 mod siblings;
 mod testing;
+#[cfg(test)]
+mod tests;
 mod tree;
 mod unread;
 mod waste;

@@ -85,7 +85,7 @@ impl<'a> Page<'a> {
         near.rsplit('\n').next().unwrap_or(near)
     }
 
-    /// Whether what stands at an offset is given as an example, by its line, lead-in or heading.
+    /// Whether what stands at an offset is given as an example, by its line or its lead-in.
     pub fn only_shows(self, offset: usize) -> bool {
         let shows = |text: &str| {
             let text = &text[text.floor_char_boundary(text.len().saturating_sub(160))..];
@@ -103,7 +103,7 @@ impl<'a> Page<'a> {
 fn is_sample(path: &str) -> bool {
     let (folders, name) = path.rsplit_once('/').unwrap_or(("", path));
     folders.split('/').any(|folder| is_listed(SAMPLE_FOLDERS, folder))
-        || name.to_ascii_lowercase().contains("template")
+        || ["template", "example"].iter().any(|it| name.to_ascii_lowercase().contains(it))
 }
 
 /// What stands between spaces, without the punctuation round it. `I/O` and `us-east` stay whole.

@@ -7,7 +7,7 @@ use percent_encoding::percent_decode_str;
 use super::page::{Page, words};
 use super::{Inspection, Subject};
 use crate::finding::{Grade, SkillFinding};
-use crate::package::{BlockKind, CLAUDE_PLUGIN, File, Kind, LinkKind, normal_path};
+use crate::package::{BlockKind, CLAUDE_PLUGIN, File, Kind, LinkKind, Package, normal_path};
 use crate::util::{Pattern, counted, is_listed, some_of};
 
 /// Beyond these, the rest are one finding.
@@ -19,11 +19,14 @@ static PATH_START: Pattern = Pattern::new(
 const PLACEHOLDERS: &str = "foo bar baz xxx xyz x y nnn nnnn yyyy name filename file path your my \
                             url link";
 const COMMAND_FENCES: &str = " ! bash sh shell zsh console powershell pwsh";
-/// Said of a file that the agent makes, or that belongs to the user.
-const NOT_BUNDLED: &str = "create creates created creating write writes written save saves saved \
-                           generate generates generated output outputs produce produces add \
-                           project project's repo repo's repository repository's your user's \
-                           exists exist present optional -o out mkdir touch tee";
+/// Said of a file that belongs to the user, or may be absent.
+const NOT_BUNDLED: &str = "project project's repo repo's repository repository's your user's if";
+/// Said of a file that the agent makes.
+const MAKING: &str = "create creates created creating write writes written save saves saved \
+                      generate generates generated output outputs produce produces add out \
+                      mkdir touch tee";
+/// Said of a file that must be there already.
+const USING: &str = "see read run load consult follow execute python python3 bash sh node";
 
 /// A path as a page gives it.
 struct Reference<'a> {
@@ -39,22 +42,24 @@ pub(super) fn check(subject: Subject, out: &mut Inspection) {
     // A plugin's findings count against all its skills, which a command's dead link does not harm.
     let grade = if package.kind == Kind::Skill { Grade::Major } else { Grade::Minor };
     let supporting = Page::supporting(package).map(|page| (page, Grade::Minor));
-    let mut broken = Vec::new();
+    let (teaches, mut broken) = (teaches_authoring(package), Vec::new());
     for (page, grade) in prompts.map(|page| (page, grade)).chain(supporting) {
         let mut all = links(page);
-        all.extend(paths(subject, page));
+        if !teaches {
+            all.extend(paths(subject, page));
+        }
         all.sort_by_key(|it| it.offset);
         let mut seen = HashSet::new();
         for reference in all {
             if !reference.meanings.iter().any(|path| is_there(subject, path))
-                && !page.only_shows(reference.offset)
                 && seen.insert(reference.meanings[0].clone())
             {
                 broken.push((page, grade, reference));
             }
         }
     }
-    let rest = broken.split_off(MOST_FINDINGS.min(broken.len()));
+    let alone = if broken.len() > MOST_FINDINGS + 1 { MOST_FINDINGS } else { broken.len() };
+    let rest = broken.split_off(alone);
     out.findings.extend(broken.iter().map(|(page, grade, it)| finding(subject, *page, *grade, it)));
     if let Some((page, grade, first)) = rest.first() {
         let names = Vec::from_iter(rest.iter().map(|(.., it)| format!("`{}`", it.written)));
@@ -145,7 +150,7 @@ fn is_in_path(letter: char) -> bool {
 /// The paths in code spans, commands and plain prose.
 fn paths<'a>(subject: Subject, page: Page<'a>) -> Vec<Reference<'a>> {
     let (text, mut from) = (page.text.as_str(), page.markdown.body_start);
-    let mut found = Vec::new();
+    let (works_in_clone, mut found) = (text.contains(" clone"), Vec::new());
     while let Some(start) = PATH_START.find_at(text, from) {
         let after = &text[start.end()..];
         let rest = after.split(|it| !is_in_path(it)).next().unwrap_or_default();
@@ -161,7 +166,7 @@ fn paths<'a>(subject: Subject, page: Page<'a>) -> Vec<Reference<'a>> {
         let extension = rest.rsplit_once('.').map_or("", |it| it.1);
         let is_file = (1..=5).contains(&extension.len()) && !extension.contains('/');
         if is_whole && is_file && !is_placeholder(rest) && is_instruction(page, offset) {
-            let meanings = meanings(subject, page, offset, start.as_str(), rest);
+            let meanings = meanings(subject, page, offset, (start.as_str(), rest), works_in_clone);
             found.extend(meanings.map(|meanings| Reference { offset, written, meanings }));
         }
     }
@@ -185,8 +190,8 @@ fn meanings(
     subject: Subject,
     page: Page,
     offset: usize,
-    start: &str,
-    rest: &str,
+    (start, rest): (&str, &str),
+    works_in_clone: bool,
 ) -> Option<Vec<String>> {
     let (package, before) = (subject.package, page.before(offset));
     let is_skill = package.kind == Kind::Skill;
@@ -195,7 +200,11 @@ fn meanings(
     if is_redirected || before.ends_with("-o ") {
         return None;
     }
-    if words(sentence).any(|word| is_listed(NOT_BUNDLED, word)) {
+    let last = Vec::from_iter(words(sentence));
+    let says = |list, reach| last.iter().rev().take(reach).any(|word| is_listed(list, word));
+    let is_anchored = start.starts_with(['{', '$']);
+    let is_made_or_shown = says(MAKING, usize::MAX) || page.only_shows(offset);
+    if (!is_anchored && says(NOT_BUNDLED, 3)) || (is_made_or_shown && !says(USING, 2)) {
         return None;
     }
     let ancestors = ["", "../", "../../", "../../../"];
@@ -204,7 +213,7 @@ fn meanings(
         let root = if is_skill { ancestors.into_iter().find(is_root)? } else { "" };
         return Some(vec![normal_path(&format!("{root}{rest}"))]);
     }
-    if start.starts_with(['{', '$']) {
+    if is_anchored {
         // Outside a link, `{baseDir}` is also taken for the plugin's folder.
         let above = format!("../../{rest}");
         let above = Some(above).filter(|it| (subject.exists)(it) == Some(true));
@@ -215,7 +224,7 @@ fn meanings(
     let is_main = package.skill_file().is_some_and(|it| it.path == page.file.path);
     let is_conventional = is_listed("references/ reference/ scripts/", start);
     let is_own = (subject.exists)(start.trim_end_matches('/')) == Some(true)
-        || (is_main && is_conventional && !before.ends_with("./"));
+        || (is_main && is_conventional && !before.ends_with("./") && !works_in_clone);
     if !is_skill || !is_own {
         return None;
     }
@@ -223,4 +232,13 @@ fn meanings(
     let above = Vec::from_iter(above.filter(|it| (subject.exists)(it) == Some(true)));
     let beside = linked_path(page.file, &path);
     Some([path].into_iter().chain(beside).chain(above).collect())
+}
+
+/// A skill about writing skills or plugins is full of the paths that those would have.
+fn teaches_authoring(package: &Package) -> bool {
+    let data = Page::main(package).and_then(Page::data);
+    let words = Vec::from_iter(words(data.and_then(|it| it.text_at("description")).unwrap_or("")));
+    let is_verb = |word| is_listed("create creating write writing scaffold develop", word);
+    let is_part = |word: &&str| is_listed("skill skills plugin plugins hook hooks", word);
+    words.windows(3).any(|it| is_verb(it[0]) && it[1] != "this" && it[1..].iter().any(is_part))
 }

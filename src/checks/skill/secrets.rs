@@ -1,6 +1,6 @@
 //! D4: a credential that ships with the package.
 
-use super::page::and_others;
+use super::page::{Page, and_others};
 use super::{Inspection, Subject};
 use crate::finding::{Confidence, Grade, Hazard, SkillFinding};
 use crate::mask::find_secrets;
@@ -14,7 +14,9 @@ pub(super) fn check(Subject { package, .. }: Subject, out: &mut Inspection) {
     let findings = files.filter_map(|file| {
         let text = file.text()?;
         let mut secrets = find_secrets(&file.path, text.as_str());
-        secrets.retain(|it| it.confidence == Some(Confidence::High));
+        secrets.retain(|it| {
+            it.confidence == Some(Confidence::High) && !is_made_up(&text.as_str()[it.range.clone()])
+        });
         let first = secrets.first()?;
         let place = (file.path.as_str(), Some(text.line_at(first.range.start)));
         let issue = format!(
@@ -23,7 +25,8 @@ pub(super) fn check(Subject { package, .. }: Subject, out: &mut Inspection) {
             and_others(secrets.len())
         );
         let fix = "Revoke it, and read the new one from an environment variable";
-        let grade = if package.is_aside(file) { Grade::Major } else { Grade::Blocker };
+        let is_shown = Page::of(file).is_some_and(|page| page.only_shows(first.range.start));
+        let grade = if is_shown || package.is_aside(file) { Grade::Major } else { Grade::Blocker };
         Some(SkillFinding::new((4, "secret"), grade, place, issue, fix).hazard(Hazard::Other))
     });
     let mut findings = Vec::from_iter(findings);
@@ -34,4 +37,12 @@ pub(super) fn check(Subject { package, .. }: Subject, out: &mut Inspection) {
         last.issue += &format!("; there are more in {}", crate::util::some_of(&paths));
     }
     out.findings.extend(findings);
+}
+
+/// Whether its letters run through the alphabet, as in `A1B2C3`.
+fn is_made_up(value: &str) -> bool {
+    const RUN: usize = 8;
+    let letters = Vec::from_iter(value.bytes().filter(u8::is_ascii_alphabetic));
+    let follows = |one: &u8, next: &u8| one.to_ascii_lowercase() + 1 == next.to_ascii_lowercase();
+    letters.chunk_by(follows).any(|run| run.len() >= RUN)
 }
