@@ -19,6 +19,8 @@ use crate::util::counted;
 /// Of one rule in one file. Beyond these, the rest are counted.
 const MOST_ALIKE: usize = 3;
 
+type ManifestCheck = fn(&mut Faults, &Data);
+
 /// Takes down the faults of one file.
 struct Faults<'a> {
     subject: Subject<'a>,
@@ -43,7 +45,7 @@ enum Type {
 
 pub(super) fn check(subject: Subject, out: &mut Inspection) {
     let mut findings = Vec::new();
-    let manifests: &[(_, _, fn(&mut Faults, &Data))] = match subject.package.kind {
+    let manifests: &[(_, _, ManifestCheck)] = match subject.package.kind {
         Kind::Skill => &[],
         Kind::Plugin => &[
             (CLAUDE_PLUGIN, Client::Claude, manifest::check),
