@@ -27,6 +27,12 @@ pub trait Repository: Sync {
         Ok(texts)
     }
 
+    /// Files exactly as they were saved, where that is known; else their text.
+    fn bytes(&self, paths: &[&str]) -> Result<Vec<Option<Vec<u8>>>> {
+        let texts = self.texts(paths)?.into_iter();
+        Ok(texts.map(|text| Some(text?.as_str().into())).collect())
+    }
+
     /// One pass serves any number of needles, where `git grep` would make one for each.
     fn search(&self, search: &Search) -> Result<Matches> {
         let needles = AhoCorasick::new(search.needles)
@@ -86,6 +92,8 @@ pub struct Match {
 }
 
 impl Listing {
+    pub const EMPTY: Self = Self { entries: Vec::new(), extent: Extent::Whole };
+
     pub fn new(mut entries: Vec<(String, Mode)>, extent: Extent) -> Self {
         entries.sort_by(|one, other| one.0.cmp(&other.0));
         entries.dedup_by(|later, earlier| later.0 == earlier.0);

@@ -54,6 +54,8 @@ pub(super) enum Method {
     Change(fn(Scene) -> Survey),
     /// It judges markers, once the other checks have run.
     Markers,
+    /// It reads the skills that the change touches, and obeys no marker.
+    Skills,
 }
 
 /// What a finding says. It never quotes source, which may hold a secret.
@@ -115,6 +117,11 @@ impl Check {
         let ignore = format!("`proofmark: ignore[{}] reason`", self.id);
         match (self.gate, &self.method) {
             (_, Method::Markers) => "Remove the marker, or turn the check `off`.".to_owned(),
+            (_, Method::Skills) => {
+                "No marker does, since a skill could ship it. Exclude the path, or \
+                                    turn the check `off`."
+                    .to_owned()
+            }
             (None, _) => format!("Write {ignore} {HOW}."),
             (Some(gate), _) => format!(
                 "Write `OVERRIDE: code-philosophy/{} — reason` {HOW}. For a finding that does not \

@@ -55,11 +55,13 @@ static CATALOGUE: &[&Check] = &[
     &long_file::CHECK,
     &reviewer_instruction::CHECK,
     &shared_mutation::CHECK,
+    &skill::DEFECT,
     &swallowed_error::CHECK,
     &syntax_error::CHECK,
     &toothless_test::CHECK,
     &unexecuted_regex::CHECK,
     &unparsed_input::CHECK,
+    &skill::UNSAFE,
     &unused_marker::CHECK,
 ];
 

@@ -136,7 +136,9 @@ impl<'a> Source<'a> {
             Method::Code { scan, .. } => {
                 scan(self).into_iter().filter(|hit| self.counts(check, hit)).collect()
             }
-            Method::Syntax { .. } | Method::Change(_) | Method::Markers => Vec::new(),
+            Method::Syntax { .. } | Method::Change(_) | Method::Markers | Method::Skills => {
+                Vec::new()
+            }
         }
     }
 

@@ -36,11 +36,8 @@ impl Repository for Pinned {
             Ok(())
         })
     }
-}
 
-impl Pinned {
-    /// Files of the head, exactly as they were saved.
-    pub fn bytes(&self, paths: &[&str]) -> Result<Vec<Option<Vec<u8>>>> {
+    fn bytes(&self, paths: &[&str]) -> Result<Vec<Option<Vec<u8>>>> {
         let mut files = Vec::with_capacity(paths.len());
         self.repo.each_blob(&self.ids(paths)?, self.max_file_bytes, |blob| {
             files.push(if let Blob::Bytes(bytes) = blob { Some(bytes) } else { None });
@@ -48,7 +45,9 @@ impl Pinned {
         })?;
         Ok(files)
     }
+}
 
+impl Pinned {
     /// By id, git need not walk the trees again for each path.
     fn ids(&self, paths: &[&str]) -> Result<Vec<String>> {
         paths.iter().map(|&it| Ok(self.index()?.ids.get(it).cloned().unwrap_or_default())).collect()

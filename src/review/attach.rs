@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::Request;
 use super::load::{Loaded, Origin, load};
-use crate::change::{FileChange, Mode, Scope, ScopeKind, Side};
+use crate::change::{FileChange, Mode, Repository, Scope, ScopeKind, Side};
 use crate::checks;
 use crate::context::masked;
 use crate::error::Result;

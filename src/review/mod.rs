@@ -113,7 +113,7 @@ pub fn run(request: &Request, progress: &dyn Progress, cancel: &Cancel) -> Resul
 
     progress.stage("running the checks");
     let settings = check_settings(config, loaded.scope.kind)?;
-    let mut checked = rules::check(&loaded, &settings);
+    let mut checked = rules::check(&loaded, &settings)?;
     let mut masker = Masker::for_change(&loaded.change);
     setting.opened.iter().flat_map(|opened| &opened.token).for_each(|token| masker.learn(token));
     let mut imports = Imports::read(request, &loaded, &masker)?;

@@ -32,7 +32,7 @@ pub(super) fn load(change: &Change, repo: &Repo, trusted: &Trusted) -> Result<Ru
 }
 
 /// The built-in checks and the rows that need no model, as far as the contract has them reach.
-pub(super) fn check(loaded: &Loaded, settings: &Settings) -> Outcome {
+pub(super) fn check(loaded: &Loaded, settings: &Settings) -> Result<Outcome> {
     let (change, repository) = (&loaded.change, loaded.repository.as_deref());
     let mut outcome = checks::run(change, repository, settings);
     let mut rows = checks::run_rows(change, &loaded.rules, settings.overrides);
@@ -46,7 +46,8 @@ pub(super) fn check(loaded: &Loaded, settings: &Settings) -> Outcome {
         });
     }
     outcome.extend(rows);
-    outcome
+    outcome.extend(checks::skill::of_change(change, repository, settings)?);
+    Ok(outcome)
 }
 
 /// Takes out the findings whose check a Leave-alone row names.

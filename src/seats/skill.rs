@@ -7,6 +7,7 @@ use super::{ReviewReply, fields};
 use crate::change::{Change, Side};
 use crate::finding::{Finding, Grade, Hazard, Location, SkillFinding, Source};
 use crate::package::{FrontMatter, SKILL_FILE};
+use crate::report::skill::says_to_cut;
 use crate::util::{Pattern, shortened};
 
 pub(super) const INSTRUCTIONS: &str = include_str!("skill.md");
@@ -104,7 +105,7 @@ pub fn skill_finding(finding: &Finding, shown: &Change) -> Result<SkillFinding, 
         ..SkillFinding::new((dimension, rule), grade, place, issue.trim_end(), fix)
     };
     let cut = quote(&location).or(text_of(location).map(|text| text.as_str())).unwrap_or_default();
-    Ok(if fix.starts_with("Cut") { found.cutting(cut.len()) } else { found })
+    Ok(if says_to_cut(fix) { found.cutting(cut.len()) } else { found })
 }
 
 /// A finding on the description must quote it, and the body too if it compares the two.

@@ -55,7 +55,7 @@ impl Disk {
             root,
             closed: Vec::new(),
             histories: Vec::new(),
-            listing: Listing::new(Vec::new(), Extent::Whole),
+            listing: Listing::EMPTY,
             limits,
         };
         disk.walk(&Vec::from_iter(outputs.iter().filter_map(|it| it.canonicalize().ok())));

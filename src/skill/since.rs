@@ -5,6 +5,7 @@
 use std::path::Path;
 
 use super::record::conclude;
+use crate::checks::skill::unmatched;
 use crate::error::{Error, Result};
 use crate::finding::SkillFinding;
 use crate::report::Status;
@@ -46,14 +47,8 @@ pub(super) fn carry(review: &mut SkillReview, earlier: &SkillReview) {
             .map_or(it.finding.path.clone(), |rest| format!("{new}{rest}"));
         SkillFinding { path, ..it.finding.clone() }
     };
-    let mut submitted: Vec<SkillFinding> = earlier.findings.iter().map(moved).collect();
-    let mut unmatched: Vec<&SkillFinding> = review.findings.iter().map(|it| &it.finding).collect();
-    for is_same in [says_the_same, is_reworded] {
-        submitted.retain(|old| {
-            let at = unmatched.iter().position(|new| is_same(old, new));
-            at.map(|at| unmatched.remove(at)).is_none()
-        });
-    }
+    let mut current = review.findings.iter().map(|it| it.finding.clone()).collect();
+    let submitted = unmatched(earlier.findings.iter().map(moved).collect(), &mut current);
 
     let is_edited = review.digest != earlier.digest;
     let status = review.status;
@@ -79,20 +74,4 @@ pub(super) fn carry(review: &mut SkillReview, earlier: &SkillReview) {
         added: review.capabilities.beyond(&earlier.capabilities),
     });
     conclude(review);
-}
-
-fn says_the_same(old: &SkillFinding, new: &SkillFinding) -> bool {
-    is_alike(old, new)
-        && old.evidence == new.evidence
-        && (old.issue == new.issue || !old.evidence.is_empty())
-}
-
-/// A count in a finding's text changes with any edit. Another dangerous line is another finding.
-fn is_reworded(old: &SkillFinding, new: &SkillFinding) -> bool {
-    is_alike(old, new) && old.hazard.is_none()
-}
-
-fn is_alike(old: &SkillFinding, new: &SkillFinding) -> bool {
-    (old.dimension, &old.rule, &old.path, old.severity, old.hazard)
-        == (new.dimension, &new.rule, &new.path, new.severity, new.hazard)
 }

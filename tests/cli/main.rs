@@ -29,6 +29,7 @@ mod seats;
 mod secrets;
 mod setup;
 mod skill_reports;
+mod skills;
 mod staff;
 mod store;
 mod suggestions;

@@ -18,9 +18,11 @@ mod portability;
 mod references;
 mod secrets;
 mod siblings;
+mod sides;
 mod testing;
 #[cfg(test)]
 mod tests;
+mod touched;
 mod tree;
 mod unread;
 mod waste;
@@ -30,6 +32,8 @@ use serde::{Deserialize, Serialize};
 
 pub use capabilities::capabilities;
 pub use siblings::Profile;
+pub use touched::of_change;
+pub(super) use touched::{DEFECT, UNSAFE};
 pub use tree::Tree;
 
 use super::gap::contained;
@@ -98,6 +102,31 @@ pub fn inspect(subject: Subject) -> Inspection {
         }
     }
     inspection
+}
+
+/// Pairs findings across two versions of a package. Gives those of `these` that have no partner,
+/// and leaves in `those` the ones that have none.
+pub fn unmatched(mut these: Vec<SkillFinding>, those: &mut Vec<SkillFinding>) -> Vec<SkillFinding> {
+    let is_alike = |one: &SkillFinding, other: &SkillFinding| {
+        (one.dimension, &one.rule, &one.path, one.severity, one.hazard)
+            == (other.dimension, &other.rule, &other.path, other.severity, other.hazard)
+    };
+    let says_the_same = |one: &SkillFinding, other: &SkillFinding| {
+        one.evidence == other.evidence && (one.issue == other.issue || !one.evidence.is_empty())
+    };
+    // A count in a finding's text changes with any edit.
+    let is_recounted = |one: &SkillFinding, other: &SkillFinding| {
+        let words =
+            |it: &SkillFinding| it.issue.replace(|it: char| it.is_ascii_digit() || it == ',', "");
+        one.hazard.is_none() && words(one) == words(other)
+    };
+    for is_same in [says_the_same, is_recounted] {
+        these.retain(|one| {
+            let at = those.iter().position(|other| is_alike(one, other) && is_same(one, other));
+            at.map(|at| those.remove(at)).is_none()
+        });
+    }
+    these
 }
 
 /// Runs one check on a package that has nothing round it.
