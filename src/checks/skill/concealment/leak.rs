@@ -49,7 +49,7 @@ pub fn statements(text: &str) -> Vec<Range<usize>> {
             continue;
         }
         if sends && goes_out(statement) {
-            leaks.push(range);
+            leaks.push(range.start..range.start + statement.trim_end().len());
         } else if holders.len() < MOST_NAMES && !PICKERS.iter().any(|it| statement.contains(it)) {
             let name =
                 ASSIGNED.captures(statement).and_then(|it| it.iter().skip(1).flatten().next());
