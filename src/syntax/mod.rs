@@ -5,6 +5,7 @@
 
 mod boundary;
 mod call;
+pub mod commands;
 mod flow;
 mod highlight;
 mod hunk;
