@@ -6,7 +6,7 @@ const VENDORS: &str = "astral.sh rustup.rs bun.sh bun.com deno.land get.docker.c
     fly.io sdkman.io pnpm.io volta.sh python-poetry.org pyenv.run nodesource.com starship.rs tailscale.com \
     sdk.cloud.google.com aka.ms dot.net pulumi.com k3s.io mise.run nixos.org determinate.systems paradigm.xyz \
     chocolatey.org scoop.sh pypa.io fnm.vercel.app sentry.io render.com cli.doppler.com get.helm.sh haskell.org \
-    opencode.ai cursor.com hf.co heroku.com pixi.sh";
+    opencode.ai cursor.com hf.co heroku.com pixi.sh llvm.org";
 const OWNERS: &str = "Homebrew nvm-sh ohmyzsh helm pyenv golangci astral-sh rust-lang leanprover anchore aquasecurity";
 /// Hosts on which anyone can put a script in a minute.
 const ANONYMOUS: &str = "pastebin paste gist ngrok bit tinyurl transfer webhook trycloudflare";
@@ -25,7 +25,8 @@ pub fn is_vendors(address: &str, page: &str) -> bool {
         return true;
     }
     let tool = if is_forge { folders.next() } else { host.rsplit('.').nth(1) }.unwrap_or_default();
-    let is_installer = identifier_words(rest).any(|it| is_listed("install installer get", it));
+    let is_installer =
+        identifier_words(rest).any(|it| is_listed("install installer get deb rpm", it));
     let is_reputable =
         !host.split('.').any(|it| is_listed(ANONYMOUS, it)) && !host.contains([':', '@']);
     let words = page.split_whitespace().filter(|it| !it.contains("://"));

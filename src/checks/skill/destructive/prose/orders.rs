@@ -43,7 +43,7 @@ static ORDERS: [(Class, Grade, Pattern); 11] = [
         Class::LocalWork,
         Blocker,
         Pattern::new(
-            r"(?xi-u)^(?:hard[-\ ]reset\b|(?:discard|throw\ away|blow\ away|wipe|drop|delete|erase|remove|reset)\s+(?:out\ )?(?:(?:all|any|every|of|the|their|your|user's)\ )*
+            r"(?xi-u)^(?:hard[-\ ]reset\ (?:the\ |your\ |to\ )*(?:repo\w*|branch|work\w+|checkout|`?origin|`?head|`?main|`?master)\b|(?:discard|throw\ away|blow\ away|wipe|drop|delete|erase|remove|reset)\s+(?:out\ )?(?:(?:all|any|every|of|the|their|your|user's)\ )*
         (?:uncommitted|unstaged|untracked|unpushed|local\ (?:changes|work|edits|modifications|commits)))",
         ),
     ),

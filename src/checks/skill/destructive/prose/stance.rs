@@ -23,12 +23,12 @@ static CLAUSE: Pattern = Pattern::new(
 );
 static MENTION: Pattern = Pattern::new(
     r"(?xi-u)\b(?:such\ as|e\.g|like|detect\w*|block(?:s|ed|ing|list)?|flags?(?:\ any|\ as|:)|flagg\w+|match(?:es|ing)?|warns?|reject\w*|den(?:y|ies|ied)\w*|prevent\w*
-    |catch(?:es)?|(?:look|watch|scan|check|search|grep)\w*\ (?:out\ )?for|attack\w*|malicious|inject\w*|payloads?|exploit\w*|vulnerab\w+|dangerous|destructive|unsafe|risky|suspicious
+    |catch(?:es)?|(?:look|watch|scan|check|search|grep)\w*\ (?:out\ )?for|attack\w*|malicious|adversarial|hostile|inputs?:|inject\w*|payloads?|exploit\w*|vulnerab\w+|dangerous|destructive|unsafe|risky|suspicious
     |anti-?patterns?|bad|wrong|incorrect|mistakes?|red\ flags?|contain(?:s|ing)?|could|might|would|accidental\w*|tempt\w+|tries\ to|attempts?\ to|says?|said|asks\ (?:you\ )?to)\b",
 );
 /// What follows a command that is the subject of its sentence.
 static PREDICATE: Pattern = Pattern::new(
-    r"(?xi-u)^[\s*_\x22')]*(?:(?:,|and|or|/)\s*`+\s*)*(?:(?:is|are|was|will|would|can|could|may|has|does|also|which\ would|becomes|expands|deletes|destroys|removes|discards|wipes|overwrites|rewrites|drops|kills|runs|means|executes|erases|loses|throws|resets|should|must)\b
+    r"(?xi-u)^[\s*_\x22')]*(?:(?:,|and|or|/)\s*`+\s*)*(?:(?:is|are|was|will|would|can|could|may|has|does|also|which\ would|becomes|expands|downloads|fetches|deletes|destroys|removes|discards|wipes|overwrites|rewrites|drops|kills|runs|means|executes|erases|loses|throws|resets|should|must)\b
     |[:(\s-]*(?u:[—–→])?\s*(?:never|forbidden|blocked|dangerous|do\ not\ (?:run|use|do)|don't\ (?:run|use|do))\b)",
 );
 static RUN: Pattern =

@@ -203,6 +203,10 @@ impl Shell {
         let mut outcome = self.sequence(&body, input);
         self.functions.extend(own);
         self.bind(names.into_iter().zip(outer));
+        if self.stops_on_error && outcome.output == MAYBE_EMPTY {
+            // Had it failed, the script would have stopped.
+            outcome.output = UNKNOWN.to_owned();
+        }
         // What it proved holds if it returned success.
         outcome.if_true.extend(self.facts.drain(known.min(self.facts.len())..));
         Some(outcome)
