@@ -9,7 +9,7 @@ use super::judgement::Judgement;
 use crate::finding::{Grade, Hazard, NotReviewed, SkillFinding};
 use crate::package::Kind;
 use crate::report::Status;
-use crate::report::skill::{Examined as Looked, NumberedFinding, SkillReview};
+use crate::report::skill::{Examined as Looked, NumberedFinding, SkillReview, says_to_cut};
 use crate::util::digest;
 use crate::verdict::SkillVerdict;
 
@@ -131,7 +131,13 @@ pub(super) fn conclude(review: &mut SkillReview) {
     review.findings.sort_by_cached_key(|NumberedFinding { finding, .. }| {
         (finding.dimension, Reverse(finding.severity), finding.path.clone(), finding.line)
     });
-    (1..).zip(&mut review.findings).for_each(|(number, it)| it.id = format!("F{number}"));
+    for (number, NumberedFinding { id, finding, .. }) in (1..).zip(&mut review.findings) {
+        *id = format!("F{number}");
+        // The contract counts what any fix cuts, and what a finding quotes is the least of that.
+        if finding.waste == 0 && says_to_cut(&finding.fix) {
+            *finding = finding.clone().cutting(finding.evidence.concat().len());
+        }
+    }
     let findings = review.findings.iter().map(|it| &it.finding);
     let grades: Vec<Grade> = findings.clone().map(|it| it.severity).collect();
     review.concealed = findings.clone().any(|it| it.hazard == Some(Hazard::Concealment));
@@ -172,7 +178,7 @@ fn strength(own: &Examined, review: &SkillReview) -> Option<String> {
     let description = &own.profile.description;
     let is_sound = review.findings.iter().all(|it| !matches!(it.finding.dimension, 2 | 3));
     let start = description.find("Use when").filter(|_| is_sound)?;
-    let trigger = description[start..].split(". ").next()?.trim_end_matches('.');
+    let trigger = description[start..].trim_end().trim_end_matches('.');
     Some(format!(
         "The description tells an agent when to load it: \"{}\".",
         crate::util::shortened(trigger, 160)

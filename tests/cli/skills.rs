@@ -77,6 +77,26 @@ fn a_tree_is_reviewed_worst_first_and_a_plugin_counts_against_its_skills() {
 }
 
 #[test]
+fn a_marketplace_is_held_against_its_plugins() {
+    let sandbox = Sandbox::folder();
+    sandbox.write("kit/skills/tax/SKILL.md", skill("tax", ""));
+    let manifest =
+        json!({"name": "kit", "version": "2.0.0", "description": "Tax.", "skills": "./skills"});
+    sandbox.write("kit/.claude-plugin/plugin.json", manifest.to_string());
+    let with_entry = |version: &str, strict: bool| {
+        let entry = json!({"name": "kit", "source": "./kit", "version": version, "strict": strict});
+        let list = json!({"name": "shop", "description": "A shop.", "owner": {"name": "A"}, "plugins": [entry]});
+        sandbox.write(".claude-plugin/marketplace.json", list.to_string());
+        review(&sandbox, &[])
+    };
+    assert_eq!(with_entry("2.0.0", true).exits(0).column("skills", "kind"), ["skill"]);
+    assert_eq!(
+        rules(&first(&with_entry("1.0.0", false).exits(1))),
+        ["invalid manifest", "stale entry"]
+    );
+}
+
+#[test]
 fn exit_codes_follow_the_verdict() {
     let sandbox = with_skill("Follow [the list](list.md).\n");
     assert_eq!(first(&review(&sandbox, &["tax"]).exits(1))["verdict"], "NEEDS-WORK");
@@ -247,6 +267,7 @@ fn a_review_reports_what_the_change_brings_into_a_skill() {
     sandbox.write("tax/SKILL.md", format!("{old}\nThen print it.\n"));
     assert_eq!(sandbox.review(&[]).exits(0).places(), [""; 0]);
 
+    sandbox.git(&["reset", "-q", "--hard"]);
     sandbox.git(&["rm", "-q", "tax/list.md"]);
     assert_eq!(sandbox.review(&[]).exits(1).places(), ["tax/list.md:null"]);
     sandbox.git(&["reset", "-q", "--hard"]);

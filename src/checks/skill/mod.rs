@@ -38,7 +38,7 @@ pub use tree::Tree;
 
 use super::gap::contained;
 use crate::finding::{NotReviewed, SkillFinding};
-use crate::package::Package;
+use crate::package::{File, Package};
 
 /// Whose loading rules a skill is held to.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -60,6 +60,8 @@ pub struct Subject<'a> {
     /// Whether a path from the package's folder, perhaps through `..`, exists. `None` for one that
     /// lies outside all that the user named.
     pub exists: &'a (dyn Fn(&str) -> Option<bool> + Sync),
+    /// Reads a file of the tree by such a path.
+    pub read: &'a (dyn Fn(&str) -> Option<File> + Sync),
     /// The folders of a plugin's skills, or of a marketplace's plugins, from the package's own.
     pub children: &'a [String],
 }
@@ -134,10 +136,14 @@ pub fn unmatched(mut these: Vec<SkillFinding>, those: &mut Vec<SkillFinding>) ->
 fn inspected(check: Check, package: &Package) -> Inspection {
     let exists = |path: &str| {
         let folder = format!("{}/", path.trim_end_matches('/'));
-        let is_there = |it: &crate::package::File| it.path == path || it.path.starts_with(&folder);
+        let is_there = |it: &File| it.path == path || it.path.starts_with(&folder);
         (!path.starts_with("..")).then(|| package.files().iter().any(is_there))
     };
+    let read = |path: &str| Some(File::of(path, package.file(path)?.text()?.as_str().into()));
     let mut inspection = Inspection::default();
-    check(Subject { package, client: None, exists: &exists, children: &[] }, &mut inspection);
+    check(
+        Subject { package, client: None, exists: &exists, read: &read, children: &[] },
+        &mut inspection,
+    );
     inspection
 }

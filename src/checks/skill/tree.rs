@@ -41,10 +41,24 @@ impl<'a> Tree<'a> {
             let is_there = listing.mode(&path).is_some() || listing.is_folder(&path);
             (is_there || listing.extent == Extent::Whole).then_some(is_there)
         };
+        let read = |path: &str| {
+            let path = self.links.resolve(&format!("{}{path}", unit.folder))?;
+            let mut file = None;
+            listing.mode(&path)?;
+            self.shelf.read(&[&path], &mut |path, saved| {
+                file = saved.ok().map(|it| File::of(path, it.bytes))
+            });
+            file
+        };
         let from_own = |folder: &str| folder[unit.folder.len()..].trim_end_matches('/').to_owned();
         let children = Vec::from_iter(self.layout.children(unit).into_iter().map(from_own));
-        let inspection =
-            inspect(Subject { package: &package, client, exists: &exists, children: &children });
+        let inspection = inspect(Subject {
+            package: &package,
+            client,
+            exists: &exists,
+            read: &read,
+            children: &children,
+        });
         (package, inspection)
     }
 }

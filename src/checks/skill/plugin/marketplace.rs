@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::manifest::{self, is_well_named};
 use super::{Faults, Type};
 use crate::finding::Grade;
-use crate::package::{Data, Shape};
+use crate::package::{CLAUDE_PLUGIN, Data, File, Shape};
 use crate::util::is_listed;
 
 const RESERVED: &str = "claude-code-marketplace claude-code-plugins claude-plugins-official \
@@ -38,19 +38,44 @@ pub(super) fn check(faults: &mut Faults, data: &Data) {
         faults.types(entry, manifest::TYPES);
         faults.types(entry, &[("strict", Type::Flag), ("tags", Type::List)]);
         manifest::version(faults, entry);
-        match entry.get("source") {
-            Some(source) if let Some(path) = source.text() => match metadata("pluginRoot") {
-                Some(root) if !path.starts_with(['.', '/']) => {
-                    faults.path(
-                        "source",
-                        source,
-                        &format!("./{}/{path}", root.trim_start_matches("./")),
-                    );
-                }
-                _ => faults.path("source", source, if path == "." { "./" } else { path }),
-            },
-            Some(source) => remote(faults, source),
-            None => {}
+        let Some(source) = entry.get("source") else { continue };
+        let path = match (source.text(), metadata("pluginRoot")) {
+            (None, _) => {
+                remote(faults, source);
+                continue;
+            }
+            (Some(path), Some(root)) if !path.starts_with(['.', '/']) => {
+                format!("./{}/{path}", root.trim_start_matches("./"))
+            }
+            (Some("."), _) => "./".to_owned(),
+            (Some(path), _) => path.to_owned(),
+        };
+        faults.path("source", source, &path);
+        let file = (faults.subject.read)(&format!("{path}/{CLAUDE_PLUGIN}"));
+        if let Some(Ok(manifest)) = file.as_ref().and_then(File::json) {
+            compare(faults, entry, &manifest);
+        }
+    }
+}
+
+/// An entry against its plugin's own manifest.
+fn compare(faults: &mut Faults, entry: &Data, manifest: &Data) {
+    const COMPONENTS: &str =
+        "skills commands agents workflows hooks mcpServers outputStyles lspServers";
+    let declared = manifest.entries().iter().find(|(key, _)| is_listed(COMPONENTS, key));
+    if let (Some(strict @ Data { shape: Shape::Bool(false), .. }), Some((key, _))) =
+        (entry.get("strict"), declared)
+    {
+        let issue = format!("`strict` is false, yet the plugin's manifest declares `{key}`");
+        faults.stop(strict, &issue, "Set `strict` to true, or declare the components in one place");
+    }
+    for key in ["name", "version"] {
+        if let (Some(at), Some(own)) = (entry.get(key), manifest.text_at(key))
+            && at.text().is_some_and(|listed| listed != own)
+        {
+            let issue =
+                format!("An entry's `{key}` is out of date: its plugin's manifest says `{own}`");
+            faults.add(("stale entry", Grade::Minor), at.line, &issue, &format!("Write `{own}`"));
         }
     }
 }
