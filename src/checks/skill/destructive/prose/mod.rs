@@ -105,7 +105,7 @@ impl<'a> Page<'a> {
     fn paragraph(&self, block: &Block) -> Scan {
         let text = self.text_of(block);
         let mut scan = Scan::default();
-        if !is_triggered(text) && !(text.contains('(') && triggers::in_program(text)) {
+        if !(is_triggered(text) || text.contains('(') && triggers::in_program(text)) {
             return scan;
         }
         let spans = &self.markdown.spans;
