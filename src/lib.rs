@@ -32,6 +32,7 @@ mod pipeline;
 mod process;
 mod report;
 mod review;
+mod rounds;
 mod rules;
 mod seats;
 mod skill;

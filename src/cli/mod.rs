@@ -13,6 +13,8 @@ mod plan;
 mod post;
 mod render;
 mod review;
+mod review_args;
+mod rounds;
 mod schema;
 mod seat;
 mod send;
@@ -51,6 +53,8 @@ enum Command {
     Review(Box<review::Args>),
     /// Review Agent Skills, plugins or marketplaces
     Skill(Box<skill::Args>),
+    /// Have an Editor answer the review until the Reviewer approves
+    Loop(Box<rounds::Args>),
     /// Show a stored review again, in any format, with no model call
     Render(render::Args),
     /// Post a stored review of a pull request, with no model call
@@ -105,6 +109,7 @@ fn run(Cli { folder, command }: Cli) -> Result<Exit> {
     match command {
         Command::Review(args) => review::run(*args, folder, &cancel_on_signal()?),
         Command::Skill(args) => skill::run(*args, start(folder)?, &cancel_on_signal()?),
+        Command::Loop(args) => rounds::run(*args, folder, &cancel_on_signal()?),
         Command::Seat(args) => seat::run(*args, &start(folder)?, &cancel_on_signal()?),
         Command::Validate(args) => validate::run(&args, folder, &cancel_on_signal()?),
         Command::Render(args) => render::run(args, folder),
@@ -128,8 +133,16 @@ fn start(folder: Option<PathBuf>) -> Result<PathBuf> {
 
 /// The command line that goes on from where this run stops.
 fn command_to_repeat() -> String {
-    let words = std::env::args_os().skip(1).filter(|word| word != "--no-cache");
-    let words: Vec<String> = words.map(|word| word.to_string_lossy().into_owned()).collect();
+    let mut given = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned());
+    let mut words = Vec::new();
+    // These two are meant for one run.
+    while let Some(word) = given.next() {
+        match word.as_str() {
+            "--answer" => drop(given.next()),
+            flag if flag == "--no-cache" || flag.starts_with("--answer=") => {}
+            _ => words.push(word),
+        }
+    }
     // Only a NUL cannot be quoted, and no argument holds one.
     format!("proofmark {}", shlex::try_join(words.iter().map(String::as_str)).unwrap_or_default())
 }

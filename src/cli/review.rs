@@ -1,24 +1,22 @@
 //! `proofmark review`.
 
-use std::num::NonZeroU64;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use clap::builder::NonEmptyStringValueParser;
 
 use super::model_args::ModelArgs;
 use super::post::{ForgeArgs, complain_if_failed};
+use super::review_args::{TierArgs, VerifyArgs};
 use super::spinner::Spinner;
 use super::{Exit, output};
 use crate::config::Layer;
-use crate::error::{Error, Result};
-use crate::git::ScopeRequest;
+use crate::error::Result;
+use crate::git::{Footing, ScopeRequest};
 use crate::pipeline::{Mode, Since};
 use crate::process::Cancel;
 use crate::report::{Format, Review, Status};
-use crate::review::{self, Outcome, PlaybookFlags, Request, Verify};
+use crate::review::{self, Outcome, PlaybookFlags, Request};
 use crate::store::Archive;
-use crate::triage::Tier;
 use crate::verdict::{Contract, FailOn};
 
 const SCOPES: &str = "\
@@ -60,13 +58,8 @@ pub(super) struct Args {
     #[arg(long = "import", value_name = "FILE")]
     imports: Vec<PathBuf>,
 
-    /// Run CMD in a clone of the head, and report a failure that the base does not have
-    #[arg(long, value_name = "CMD")]
-    verify: Option<String>,
-
-    /// How long one run of that command may take
-    #[arg(long, value_name = "SECONDS", default_value = "600", requires = "verify")]
-    verify_timeout: NonZeroU64,
+    #[command(flatten)]
+    verify: VerifyArgs,
 
     /// The playbook, verdict formula and Markdown layout [default: pr]
     #[arg(long, value_enum, ignore_case = true)]
@@ -92,6 +85,10 @@ pub(super) struct Args {
     #[arg(long)]
     strict_overrides: bool,
 
+    /// Take settings and rules from commits, also for uncommitted work, as for an agent's
+    #[arg(long)]
+    committed_config: bool,
+
     /// Exit 0, not 4, when there is nothing to review
     #[arg(long)]
     allow_empty: bool,
@@ -112,21 +109,8 @@ pub(super) struct Args {
     #[arg(long, value_name = "DIR")]
     reports_dir: Option<PathBuf>,
 
-    /// One reviewer
-    #[arg(long, group = "tier", help_heading = "Depth")]
-    quick: bool,
-
-    /// Two reviewers
-    #[arg(long, group = "tier", help_heading = "Depth")]
-    default: bool,
-
-    /// Collectors, a reviewer for each domain, and one for security
-    #[arg(long, group = "tier", help_heading = "Depth")]
-    deep: bool,
-
-    /// Cap the tier that is inferred from the change
-    #[arg(long, value_enum, value_name = "TIER", ignore_case = true, help_heading = "Depth")]
-    max_tier: Option<Tier>,
+    #[command(flatten)]
+    tier: TierArgs,
 
     /// Two independent reviewers, whatever the size; for `staff` and `security`
     #[arg(long, help_heading = "Depth")]
@@ -161,6 +145,7 @@ pub(super) fn run(args: Args, folder: Option<PathBuf>, cancel: &Cancel) -> Resul
         words: args.scope,
         base: args.base,
         paths: args.paths,
+        footing: if args.committed_config { Footing::Committed } else { Footing::Own },
         ..ScopeRequest::default()
     };
     let start = scope.start()?;
@@ -174,23 +159,21 @@ pub(super) fn run(args: Args, folder: Option<PathBuf>, cancel: &Cancel) -> Resul
     let reports_dir = args.reports_dir.map(|path| start.join(path));
     scope.outputs.extend(reports_dir.iter().flat_map(|path| Archive::at(path).outputs()));
 
-    let tiers = [(args.quick, Tier::Quick), (args.default, Tier::Default), (args.deep, Tier::Deep)];
     let flags = Layer {
-        tier: tiers.into_iter().find_map(|(is_asked, tier)| is_asked.then_some(tier)),
-        max_tier: args.max_tier,
         contract: args.contract,
         fail_on: args.fail_on,
         strict_overrides: args.strict_overrides.then_some(true),
         no_refute: args.no_refute.then_some(true),
         no_save: args.no_save.then_some(true),
-        ..args.model.into()
+        ..args.tier.over(args.model.into())
     };
     let above = vec![flags, Layer::from_environment()?];
     let request = Request {
         scope,
         patch: args.diff,
         imports: args.imports,
-        verify: args.verify.map(|command| verify(command, args.verify_timeout)).transpose()?,
+        verify: args.verify.into_verify()?,
+        rejoinder: None,
         since,
         spec: args.spec,
         forge: args.forge.into(),
@@ -205,7 +188,7 @@ pub(super) fn run(args: Args, folder: Option<PathBuf>, cancel: &Cancel) -> Resul
     };
     let outcome = review::run(&request, &Spinner::start(), cancel)?;
     let (review, fails) = match outcome {
-        Outcome::Reviewed { review, fails } => (review, fails),
+        Outcome::Reviewed { review, fails, .. } => (review, fails),
         Outcome::Waiting(waiting) => {
             return output::print(&waiting.render(args.format)).map(|()| Exit::Waiting);
         }
@@ -225,14 +208,6 @@ pub(super) fn run(args: Args, folder: Option<PathBuf>, cancel: &Cancel) -> Resul
         _ if fails => Exit::Failed,
         _ => Exit::Passed,
     })
-}
-
-/// A blank command, as an unset variable leaves it, would pass.
-fn verify(command: String, seconds: NonZeroU64) -> Result<Verify> {
-    if command.trim().is_empty() {
-        return Err(Error::new("`--verify` is blank", "give it the command that runs the tests"));
-    }
-    Ok(Verify { command, timeout: Duration::from_secs(seconds.get()) })
 }
 
 pub(super) fn deliver(review: &Review, format: Format, file: Option<&Path>) -> Result<()> {

@@ -5,8 +5,10 @@ use schemars::{JsonSchema, Schema, schema_for};
 
 use super::{Exit, output};
 use crate::error::Result;
+use crate::report::handoff::{Brief, Handoff};
 use crate::report::skill::SkillsReview;
 use crate::report::{self, Envelope, Review};
+use crate::rounds::EditorReply;
 use crate::seats::{CollectReply, RefuteReply, ReviewReply};
 
 #[derive(Debug, clap::Args)]
@@ -31,6 +33,12 @@ enum Document {
     CollectReply,
     /// A refuter's reply
     RefuteReply,
+    /// What `loop --format json` prints at an end or a pause
+    Loop,
+    /// What a loop's Editor is given
+    EditorBrief,
+    /// What it answers
+    EditorReply,
 }
 
 pub(super) fn run(args: &Args) -> Result<Exit> {
@@ -41,6 +49,9 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
         Document::Reply => schema_for!(ReviewReply),
         Document::CollectReply => schema_for!(CollectReply),
         Document::RefuteReply => schema_for!(RefuteReply),
+        Document::Loop => as_written::<Handoff>(),
+        Document::EditorBrief => as_written::<Brief>(),
+        Document::EditorReply => schema_for!(EditorReply),
     }))?;
     Ok(Exit::Passed)
 }

@@ -4,6 +4,7 @@
 mod layer;
 mod models;
 mod sources;
+mod standards;
 
 use std::collections::BTreeMap;
 
@@ -12,6 +13,7 @@ use globset::GlobSet;
 pub use layer::{CheckLevel, Layer};
 pub use models::{Models, Spending};
 pub use sources::REPOSITORY_FILE;
+pub use standards::Standards;
 
 use crate::error::{Error, Result};
 use crate::git::SizeLimits;

@@ -110,7 +110,7 @@ impl Spending {
 }
 
 impl Layer {
-    fn names_a_model(&self) -> bool {
+    pub fn names_a_model(&self) -> bool {
         self.model.is_some() || self.seat_command.is_some()
     }
 }

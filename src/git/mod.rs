@@ -21,6 +21,6 @@ pub use diff::SizeLimits;
 pub use messages::MOST_MESSAGES;
 pub use pull::{Fetch, PullEnds};
 pub use repo::{Id, Repo};
-pub use scope::{Pinned, ScopeRequest};
+pub use scope::{Anchorage, Footing, Pinned, ScopeRequest};
 pub use trusted::Trusted;
 pub use worktree::{Deletions, Ends, OwnTree, Worktrees};

@@ -42,6 +42,8 @@ pub struct Repo {
     pub(super) root: Option<PathBuf>,
     /// Shared by linked work trees. `None` for a repository of our own making.
     pub common_dir: Option<PathBuf>,
+    /// This work tree's own.
+    git_dir: PathBuf,
     pub(super) index: PathBuf,
     pub(super) objects: PathBuf,
     pub(super) is_shallow: bool,
@@ -107,12 +109,17 @@ impl Repo {
             git,
             root,
             common_dir: Some(platform::path_of(common_dir)),
+            git_dir,
             index,
             objects,
             is_shallow,
             empty_tree,
             scratch: Vec::new(),
         }))
+    }
+
+    pub fn own_dir(&self) -> &Path {
+        &self.git_dir
     }
 
     /// The commit that a revision names.

@@ -167,10 +167,13 @@ impl Reader {
 
     fn end(&mut self, tag: TagEnd) {
         match tag {
-            TagEnd::Link | TagEnd::Image => return drop(self.open_links.pop()),
+            TagEnd::Link | TagEnd::Image => {
+                self.open_links.pop();
+                return;
+            }
             TagEnd::Emphasis | TagEnd::Strong | TagEnd::TableCell => return,
-            TagEnd::List(_) | TagEnd::Table => drop(self.leads.pop()),
-            TagEnd::Item => drop(self.items.pop()),
+            TagEnd::List(_) | TagEnd::Table => _ = self.leads.pop(),
+            TagEnd::Item => _ = self.items.pop(),
             TagEnd::BlockQuote(_) => self.quotes = self.quotes.saturating_sub(1),
             TagEnd::TableHead => {
                 let header = self.previous();

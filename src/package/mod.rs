@@ -24,7 +24,7 @@ pub use data::{Data, Shape};
 pub use file::{Body, File};
 pub use front_matter::FrontMatter;
 pub use layout::{Layout, Unit, folder_marked_by};
-pub use markdown::{Block, BlockKind, Link, LinkKind, Markdown};
+pub use markdown::{Block, BlockKind, LinkKind, Markdown};
 pub use shelf::{Links, Saved, Shelf, Unread};
 
 use crate::util::digest;

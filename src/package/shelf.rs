@@ -53,7 +53,7 @@ impl Links {
         while let Some(name) = waiting.pop() {
             match name {
                 "" | "." => continue,
-                ".." => drop(walked.pop()?),
+                ".." => _ = walked.pop()?,
                 _ => walked.push(name),
             }
             if let Some(target) = self.0.get(&walked.join("/")) {

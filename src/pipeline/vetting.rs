@@ -74,14 +74,17 @@ impl<'a> Vetting<'a> {
     }
 
     /// Asks whether earlier findings still hold. Any that is not disproved stays outstanding.
-    pub fn recheck(&mut self, mut earlier: Vec<Finding>) {
-        earlier.retain(|finding| self.bench.listings.contains_key(finding.location.path.as_str()));
-        let hints = vec![
-            "this was reported on an earlier version, and may have been fixed since".to_owned(),
-        ];
-        let candidates =
-            earlier.into_iter().map(|finding| Candidate { finding, hints: hints.clone() });
-        for fate in self.bench.of(candidates.collect()).0 {
+    pub fn recheck(&mut self, mut earlier: Vec<Candidate>) {
+        const HINT: &str = "this was reported on an earlier version, and may have been fixed since";
+        earlier.retain(|it| self.bench.listings.contains_key(it.finding.location.path.as_str()));
+        earlier.iter_mut().for_each(|candidate| candidate.hints.insert(0, HINT.into()));
+        let (fates, failures) = self.bench.of(earlier);
+        self.vetted.unverified.extend(failures.first().map(|cause| {
+            Unverified::failure(format!(
+                "The refuter failed: {cause}. The earlier findings that it did not judge stand."
+            ))
+        }));
+        for fate in fates {
             if let Fate::Rejected(finding, reason) = fate {
                 self.vetted.cleared.push(Cleared { finding, reason });
             }

@@ -5,6 +5,7 @@ mod conclusion;
 mod criterion;
 mod escape;
 mod github;
+pub mod handoff;
 mod html;
 mod interim;
 mod patch;

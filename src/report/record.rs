@@ -264,6 +264,8 @@ impl Unverified {
 impl Note {
     /// The topic of a note that says only how deep the review went.
     pub const DEPTH: &str = "depth";
+    /// The topic of a seat's question to the Editor of a loop.
+    pub const QUESTION: &str = "question";
 
     pub fn new(text: impl Into<String>) -> Self {
         Self { text: text.into(), topic: None }

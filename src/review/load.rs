@@ -18,6 +18,7 @@ use crate::pipeline::{input_name, read_text};
 use crate::process::Cancel;
 use crate::report::Note;
 use crate::rules::{Rules, is_rules_file};
+use crate::store::{Saving, Store};
 use crate::util::{digest, map_on_cores};
 
 const ATTRIBUTES_FILE: &str = ".gitattributes";
@@ -71,10 +72,16 @@ pub(super) fn load(request: &Request, pull: Option<PullEnds>, cancel: &Cancel) -
         let loaded = load_patch(request, path, source)?;
         return Ok(Loaded { origin: Origin::Patch(surroundings.map(Box::new)), ..loaded });
     }
-    let resolved = ScopeRequest { pull, ..request.scope.clone() }.resolve(cancel)?;
+    let mut resolved = ScopeRequest { pull, ..request.scope.clone() }.resolve(cancel)?;
+    let reports = Store::new(resolved.repo.own_dir(), Saving::Off).loop_reports();
+    resolved.leave_out(&reports);
     let config = configure(request, Some((&resolved.repo, resolved.trusted())))?;
     let pinned = Arc::new(resolved.pin(config.sizes.file_bytes)?);
-    let change = pinned.read_change(config.sizes)?;
+    let mut change = pinned.read_change(config.sizes)?;
+    if pinned.scope.head.is_none() {
+        // Staged or committed, a loop's report is still no part of the work.
+        change.files.retain(|file| !reports.contains(&file.path) || file.old_path().is_some());
+    }
     let loaded =
         finish(change, pinned.scope.clone(), config, Some((&pinned.repo, &pinned.trusted)))?;
     Ok(Loaded { repository: Some(pinned.clone()), origin: Origin::Git(pinned), ..loaded })

@@ -17,11 +17,14 @@ use crate::mask::Masker;
 use crate::pipeline::{self, Answerer, Mode, Progress, Refutation, Seating, Surroundings, Vetting};
 use crate::process::Cancel;
 use crate::report::{Note, PendingSeat, SeatEstimate, Usage};
-use crate::seats::Briefing;
+use crate::seats::{Briefing, questions_in};
 use crate::store::Store;
 use crate::triage::Triage;
 use crate::util::map_on_cores;
 use crate::verdict::Playbook;
+use crate::vet::Candidate;
+
+const MOST_QUESTIONS: usize = 5;
 
 pub(super) enum Sitting {
     Done(Box<Reading>, Usage),
@@ -122,6 +125,7 @@ impl Panel<'_> {
         vetting.vetted = std::mem::take(&mut reading.vetted);
         // What a later stage asks depends on every earlier reply.
         let candidates = if seating.is_waiting() { Vec::new() } else { vetting.candidates(claims) };
+        let candidates = candidates.into_iter().map(|it| self.with_dispute(it)).collect();
         if !self.loaded.config.refute {
             vetting.accept_unrefuted(candidates);
         } else if !seating.is_waiting() {
@@ -129,7 +133,9 @@ impl Panel<'_> {
         }
         let previous = self.previous.filter(|_| !seating.is_waiting());
         if let Some(previous) = previous.filter(|_| self.loaded.config.refute) {
-            vetting.recheck(previous.doubtful(&vetting.vetted.findings, self.loaded));
+            let doubtful = previous.doubtful(&vetting.vetted.findings, self.loaded, self.request);
+            let candidate = |finding| self.with_dispute(Candidate { finding, hints: Vec::new() });
+            vetting.recheck(doubtful.into_iter().map(candidate).collect());
         }
         reading.vetted = vetting.vetted;
         previous.into_iter().for_each(|previous| reading.spare(&previous.settled));
@@ -137,7 +143,24 @@ impl Panel<'_> {
             .vetted
             .notes
             .extend(self.triage.notes.iter().map(|it| Note::about(Note::DEPTH, it)));
+        if self.request.rejoinder.is_some() {
+            let asked =
+                Vec::from_iter(reading.replies.iter().flat_map(|it| questions_in(&it.reply)));
+            reading.vetted.notes.extend(
+                asked.into_iter().take(MOST_QUESTIONS).map(|it| Note::about(Note::QUESTION, it)),
+            );
+        }
         reading
+    }
+
+    fn with_dispute(&self, mut candidate: Candidate) -> Candidate {
+        let dispute = self.previous.and_then(|it| it.dispute(&candidate.finding, self.request));
+        candidate.hints.extend(dispute.map(|words| {
+            format!(
+                "its author disputes it, which proves nothing unless the code bears it out: {words}"
+            )
+        }));
+        candidate
     }
 }
 

@@ -7,8 +7,8 @@ use super::Request;
 use super::coverage::{self, Accounts};
 use super::criteria;
 use super::gates;
-use super::imports::Imports;
 use super::load::Loaded;
+use super::outside::Outside;
 use super::reading::Reading;
 use super::rounds::{Evidence, Previous, Tracer, remember, set_aside};
 use super::setting::Setting;
@@ -39,7 +39,7 @@ pub(super) struct Parts {
     pub checked: Outcome,
     /// What Leave-alone rows took out of `checked`.
     pub silenced: Vec<Rejected>,
-    pub imports: Imports,
+    pub outside: Outside,
     /// `None` when no model was named.
     pub reading: Option<Reading>,
     pub notes: Vec<Note>,
@@ -67,7 +67,7 @@ pub(super) fn assemble(
     let Parts {
         checked,
         silenced,
-        imports,
+        outside,
         mut reading,
         notes: own_notes,
         tier,
@@ -78,7 +78,7 @@ pub(super) fn assemble(
     let Accounts { files, mut unverified, mut notes } =
         coverage::account(&loaded.change, &checked.gaps, reading.as_ref());
     unverified.splice(..0, reading.iter_mut().flat_map(|it| it.vetted.unverified.drain(..)));
-    unverified.extend(imports.unverified);
+    unverified.extend(outside.unverified);
     let status = match &reading {
         _ if files.is_empty() => Status::Empty,
         _ if unverified.iter().any(|item| item.incomplete) => Status::Incomplete,
@@ -108,13 +108,15 @@ pub(super) fn assemble(
     notes.extend(
         setting.around.notes.iter().cloned().chain(setting.around.judgements(&reading.replies)),
     );
-    notes.extend(imports.notes);
+    notes.extend(outside.notes);
     notes.extend(loaded.notes.iter().cloned().chain(reading.vetted.notes).chain(own_notes));
 
-    let (old, new): (Vec<_>, Vec<_>) =
-        checked.findings.into_iter().chain(reading.vetted.findings).partition(|finding| {
-            finding.predates_change && !loaded.config.contract.counts_old_code()
-        });
+    let (old, new): (Vec<_>, Vec<_>) = checked
+        .findings
+        .into_iter()
+        .chain(outside.findings)
+        .chain(reading.vetted.findings)
+        .partition(|finding| finding.predates_change && !loaded.config.contract.counts_old_code());
     notes.extend(old.iter().map(|finding| {
         let (location, severity) = (&finding.location, finding.severity.name());
         Note::new(format!(

@@ -8,7 +8,7 @@ use crate::error::Result;
 use crate::mask::Masker;
 use crate::pipeline::{input_name, read_text};
 use crate::report::{Criterion, Note};
-use crate::util::shortened;
+use crate::util::{is_listed, shortened};
 
 pub(super) struct Setting {
     pub opened: Option<Opened>,
@@ -16,14 +16,27 @@ pub(super) struct Setting {
     pub around: Around,
     pub criteria: Vec<Criterion>,
     spec: Option<String>,
+    /// Whether an Editor will answer, and whether the work is all prose.
+    is_in_loop: bool,
+    is_document: bool,
 }
 
 impl Setting {
     pub fn read(request: &Request, loaded: &Loaded, opened: Option<Opened>) -> Result<Self> {
         let around =
             opened.as_ref().map(|opened| Around::read(opened, loaded.scope.base.as_deref()));
-        let mut setting =
-            Self { opened, around: around.unwrap_or_default(), criteria: Vec::new(), spec: None };
+        let is_prose = |path: &str| {
+            path.rsplit_once('.').is_some_and(|it| is_listed("md markdown txt rst adoc", it.1))
+        };
+        let is_document = loaded.change.files.iter().all(|file| is_prose(&file.path));
+        let mut setting = Self {
+            opened,
+            around: around.unwrap_or_default(),
+            criteria: Vec::new(),
+            spec: None,
+            is_in_loop: request.rejoinder.is_some(),
+            is_document,
+        };
         let mut documents = setting.around.issues.clone();
         if let Some(path) = &request.spec {
             let help = "give `--spec` a text file";
@@ -60,6 +73,12 @@ impl Setting {
 
     /// What a reviewer is asked besides its review.
     pub fn brief(&self, masker: &Masker) -> String {
-        criteria::brief(&self.criteria) + &self.around.brief(masker)
+        const DOCUMENT: &str = "\nThis is a document, such as a plan. Its defects are wrong facts, steps that \
+            are missing or out of order, contradictions, unmet risks and results that nobody could check.\n";
+        const QUESTIONS: &str = "\nIts author will answer you. Add \"questions\": [<text>] only for what \
+            decides whether it is sound, and what the files cannot tell you.\n";
+        let in_loop = [(self.is_document, DOCUMENT), (true, QUESTIONS)]
+            .map(|(is_due, text)| if is_due && self.is_in_loop { text } else { "" });
+        criteria::brief(&self.criteria) + &self.around.brief(masker) + &in_loop.concat()
     }
 }

@@ -8,7 +8,7 @@ use serde::de::IgnoredAny;
 
 /// The longest object that has one of `keys`. A short draft, or an all-clear copied out of the
 /// change, cannot displace a reply that holds findings.
-pub(super) fn object<'a>(message: &'a str, keys: &[&str]) -> Result<&'a str, String> {
+pub fn object<'a>(message: &'a str, keys: &[&str]) -> Result<&'a str, String> {
     let mut rest = without_reasoning(message);
     let mut best: Option<Result<&str, String>> = None;
     let mut longest = 0;

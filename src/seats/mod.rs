@@ -15,7 +15,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 pub use collect::{CollectReply, Lead};
-pub use playbook::{Opinion, playbook_task};
+pub use extract::object as object_in;
+pub use playbook::{Opinion, playbook_task, questions_in};
 pub use refute::{RefuteReply, Ruling, RulingKind};
 pub use review::{Focus, ReviewReply, requote_task, review_task};
 pub use rules::Briefing;

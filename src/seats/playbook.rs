@@ -53,6 +53,10 @@ impl Opinion {
     }
 }
 
+pub fn questions_in(reply: &Value) -> Vec<String> {
+    notes(&reply["questions"])
+}
+
 fn notes(field: &Value) -> Vec<String> {
     let all = field.as_array().map_or(std::slice::from_ref(field), Vec::as_slice);
     let is_nothing = |text: &str| crate::util::is_listed("none n/a", text.trim_end_matches('.'));

@@ -16,6 +16,7 @@ mod gitea;
 mod gitlab;
 mod import;
 mod layers;
+mod loops;
 mod model;
 mod patches;
 mod posting;

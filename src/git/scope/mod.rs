@@ -1,11 +1,13 @@
 //! Turns the user's words into pinned commits.
 
+mod footing;
 mod paths;
 mod revisions;
 
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
+pub use self::footing::{Anchorage, Footing};
 use self::revisions::{Revisions, Target};
 use super::head::Index;
 use super::snapshot::{Selection, Snapshot};
@@ -27,6 +29,7 @@ pub struct ScopeRequest {
     pub outputs: Vec<PathBuf>,
     /// The pull request that the words stand for, once it is fetched.
     pub pull: Option<PullEnds>,
+    pub footing: Footing,
 }
 
 /// A scope whose commits are known, but whose uncommitted work has not been read: how much of
@@ -89,7 +92,20 @@ impl ScopeRequest {
 
     pub fn resolve(&self, cancel: &Cancel) -> Result<Resolved> {
         let start = self.start()?;
-        let repo = Repo::discover(self.folder.as_deref(), cancel)?;
+        let mut resolved = match (Repo::discover(self.folder.as_deref(), cancel)?, &self.footing) {
+            (Some(repo), Footing::Fixed(anchorage)) => {
+                let selection = self.selection(&repo);
+                return anchorage.resolve(repo, selection);
+            }
+            (repo, _) => self.read_words(repo, start, cancel)?,
+        };
+        if matches!(self.footing, Footing::Committed) {
+            resolved.distrust_work_tree()?;
+        }
+        Ok(resolved)
+    }
+
+    fn read_words(&self, repo: Option<Repo>, start: PathBuf, cancel: &Cancel) -> Result<Resolved> {
         let named: Vec<PathBuf> = self.words.iter().map(|word| start.join(word)).collect();
         let missing =
             self.words.iter().zip(&named).find(|(_, path)| path.symlink_metadata().is_err());
@@ -186,6 +202,11 @@ impl ScopeRequest {
 }
 
 impl Resolved {
+    /// Leaves more of our own files out of the snapshot. Paths are from the root.
+    pub fn leave_out(&mut self, paths: &[String]) {
+        self.selection.left_out.extend(paths.iter().map(PathBuf::from));
+    }
+
     pub fn trusted(&self) -> &Trusted {
         &self.target.trusted
     }

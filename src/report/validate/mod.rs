@@ -24,6 +24,7 @@ const VALIDATORS: &[&Validator] = &[
     &record::VALIDATOR,
     &skill::RECORD,
     &skill::REPORT,
+    &super::handoff::VALIDATOR,
     &pr::ARCHIVE,
     &pr::EVIDENCE,
     &super::round::VALIDATOR,

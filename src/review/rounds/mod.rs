@@ -17,7 +17,7 @@ pub(super) use trace::Tracer;
 use self::trace::Traced;
 use super::Request;
 use super::load::Loaded;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::finding::Finding;
 use crate::pipeline::{Since, input_name, read_text};
 use crate::report::{Criterion, Review};
@@ -65,9 +65,18 @@ impl Previous {
         triage.seats.retain(|seat| !seat.paths.is_empty());
     }
 
+    /// What the Editor of a loop holds against the earlier finding that this one restates.
+    pub fn dispute<'a>(&self, finding: &Finding, request: &'a Request) -> Option<&'a String> {
+        let disputes = &request.rejoinder.as_ref()?.disputes;
+        let mut earlier = self.findings.iter().chain(&self.closed);
+        earlier.find_map(|it| {
+            disputes.get(&it.then.fingerprint).filter(|_| it.is_restated_by(finding))
+        })
+    }
+
     /// The seats' earlier findings that `fresh` does not repeat and whose code is still there, but
-    /// that an edit elsewhere may have fixed. Only a refuter can say.
-    pub fn doubtful(&self, fresh: &[Finding], loaded: &Loaded) -> Vec<Finding> {
+    /// that an edit elsewhere may have fixed, or that are disputed. Only a refuter can say.
+    pub fn doubtful(&self, fresh: &[Finding], loaded: &Loaded, request: &Request) -> Vec<Finding> {
         let edited: Vec<_> = memory::edited(&self.review, &loaded.change).collect();
         let is_near_an_edit = |finding: &&Finding| {
             let name = finding.definition.as_deref().and_then(|name| name.rsplit('.').next());
@@ -79,7 +88,7 @@ impl Previous {
         let present = unrepeated.filter_map(|traced| traced.now.as_ref());
         present
             .filter(|finding| finding.source.is_seat())
-            .filter(is_near_an_edit)
+            .filter(|finding| is_near_an_edit(finding) || self.dispute(finding, request).is_some())
             .cloned()
             .collect()
     }
@@ -94,6 +103,7 @@ pub(super) fn earlier(
     posted: Option<Review>,
 ) -> Result<Option<Review>> {
     match (&request.since, store) {
+        _ if let Some(rejoinder) = &request.rejoinder => Ok(rejoinder.earlier.clone()),
         (Some(Since::File(path)), _) => {
             let help = "give `--since` a JSON record, or `last`";
             let text = read_text(&request.scope.start()?, path, loaded.config.sizes, help)?;

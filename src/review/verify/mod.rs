@@ -8,6 +8,7 @@ use std::process::ExitStatus;
 use std::time::{Duration, Instant};
 
 use super::load::{Loaded, Origin};
+use super::outside::Outside;
 use crate::change::ScopeKind;
 use crate::error::{Error, Result};
 use crate::finding::{Finding, Location, Severity, Source};
@@ -16,14 +17,6 @@ use crate::mask::Masker;
 use crate::process::{self, Bounds, Cancel, RunError, platform};
 use crate::report::{Note, Unverified};
 use crate::util::{shortened, some_of};
-
-/// What the command adds to the review.
-#[derive(Debug, Default)]
-pub(super) struct Verification {
-    pub findings: Vec<Finding>,
-    pub notes: Vec<Note>,
-    pub unverified: Vec<Unverified>,
-}
 
 enum Outcome {
     Passed,
@@ -53,8 +46,8 @@ pub(super) fn run(
     timeout: Duration,
     masker: &Masker,
     cancel: &Cancel,
-) -> Result<Verification> {
-    let mut verification = Verification::default();
+) -> Result<Outside> {
+    let mut verification = Outside::default();
     if loaded.change.files.is_empty() {
         return Ok(verification);
     }

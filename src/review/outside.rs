@@ -1,4 +1,4 @@
-//! Reads the files given to `--import`.
+//! What other programs add to a review: the files given to `--import`, and `--verify`.
 
 use std::path::Path;
 
@@ -12,16 +12,15 @@ use crate::pipeline::{input_name, read_text};
 use crate::report::{Note, Unverified};
 use crate::util::counted;
 
-/// What other programs add to the review.
 #[derive(Default)]
-pub(super) struct Imports {
+pub(super) struct Outside {
     pub findings: Vec<Finding>,
     pub unverified: Vec<Unverified>,
     pub notes: Vec<Note>,
 }
 
-impl Imports {
-    pub fn read(request: &Request, loaded: &Loaded, masker: &Masker) -> Result<Self> {
+impl Outside {
+    pub fn imported(request: &Request, loaded: &Loaded, masker: &Masker) -> Result<Self> {
         let start = request.scope.start()?;
         let root = loaded.root.as_deref().unwrap_or(&start);
         let checkout = Checkout {
@@ -29,7 +28,7 @@ impl Imports {
             start: start.strip_prefix(root).unwrap_or(Path::new("")).display().to_string(),
             has: &|path| loaded.root.is_some() && root.join(path).is_file(),
         };
-        let mut imports = Self::default();
+        let mut outside = Self::default();
         for path in &request.imports {
             let name = input_name(path);
             let help = "run the linter first, and give `--import` the SARIF file that it wrote";
@@ -40,9 +39,15 @@ impl Imports {
                     "have the linter write SARIF, as `ruff check --output-format sarif` does";
                 Error::new(format!("{name} is not SARIF 2.1.0: {cause}"), help)
             })?;
-            imports.add(&name, imported);
+            outside.add(&name, imported);
         }
-        Ok(imports)
+        Ok(outside)
+    }
+
+    pub fn extend(&mut self, other: Self) {
+        self.findings.extend(other.findings);
+        self.unverified.extend(other.unverified);
+        self.notes.extend(other.notes);
     }
 
     fn add(&mut self, name: &str, imported: Imported) {

@@ -1,0 +1,62 @@
+//! The flags that shape a review, for each command that runs one.
+
+use std::num::NonZeroU64;
+use std::time::Duration;
+
+use crate::config::Layer;
+use crate::error::{Error, Result};
+use crate::review::Verify;
+use crate::triage::Tier;
+
+#[derive(Debug, clap::Args)]
+pub(super) struct VerifyArgs {
+    /// Run CMD in a clone of the head, and report a failure that the base does not have
+    #[arg(long, value_name = "CMD")]
+    verify: Option<String>,
+
+    /// How long one run of that command may take
+    #[arg(long, value_name = "SECONDS", default_value = "600", requires = "verify")]
+    verify_timeout: NonZeroU64,
+}
+
+#[derive(Debug, clap::Args)]
+pub(super) struct TierArgs {
+    /// One reviewer
+    #[arg(long, group = "tier", help_heading = "Depth")]
+    quick: bool,
+
+    /// Two reviewers
+    #[arg(long, group = "tier", help_heading = "Depth")]
+    default: bool,
+
+    /// Collectors, a reviewer for each domain, and one for security
+    #[arg(long, group = "tier", help_heading = "Depth")]
+    deep: bool,
+
+    /// Cap the tier that is inferred from the change
+    #[arg(long, value_enum, value_name = "TIER", ignore_case = true, help_heading = "Depth")]
+    max_tier: Option<Tier>,
+}
+
+impl VerifyArgs {
+    /// A blank command, as an unset variable leaves it, would pass.
+    pub fn into_verify(self) -> Result<Option<Verify>> {
+        if self.verify.as_ref().is_some_and(|command| command.trim().is_empty()) {
+            return Err(Error::new(
+                "`--verify` is blank",
+                "give it the command that runs the tests",
+            ));
+        }
+        let timeout = Duration::from_secs(self.verify_timeout.get());
+        Ok(self.verify.map(|command| Verify { command, timeout }))
+    }
+}
+
+impl TierArgs {
+    pub fn over(&self, flags: Layer) -> Layer {
+        let tiers =
+            [(self.quick, Tier::Quick), (self.default, Tier::Default), (self.deep, Tier::Deep)];
+        let tier = tiers.into_iter().find_map(|(is_asked, tier)| is_asked.then_some(tier));
+        Layer { tier, max_tier: self.max_tier, ..flags }
+    }
+}

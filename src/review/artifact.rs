@@ -1,0 +1,33 @@
+//! The work under review, known by its bytes.
+
+use super::Request;
+use super::load::{Loaded, load};
+use crate::change::Side;
+use crate::error::Result;
+use crate::mask::Masker;
+use crate::process::Cancel;
+use crate::util::digest;
+
+pub struct Artifact {
+    pub digest: String,
+    /// Knows the secrets in it.
+    pub masker: Masker,
+}
+
+/// The scope as it is now, with no review of it.
+pub fn artifact(request: &Request, cancel: &Cancel) -> Result<Artifact> {
+    let loaded = load(request, None, cancel)?;
+    Ok(Artifact { digest: digest_of(&loaded)?, masker: Masker::for_change(&loaded.change) })
+}
+
+/// Unlike a tree's id, it does not change when our own report is committed.
+pub(super) fn digest_of(Loaded { change, repository, .. }: &Loaded) -> Result<String> {
+    let paths = Vec::from_iter(change.files.iter().map(|file| file.path.as_str()));
+    let saved = repository.as_ref().map(|head| head.bytes(&paths)).transpose()?.unwrap_or_default();
+    let parts = change.files.iter().zip(saved).flat_map(|(file, bytes)| {
+        let head = file.version(Side::Head);
+        let bytes = bytes.unwrap_or_else(|| format!("{:?}", head.map(|it| &it.content)).into());
+        [format!("{} {:?} {:?}", file.path, file.old_path(), head.map(|it| it.mode)).into(), bytes]
+    });
+    Ok(digest(parts))
+}

@@ -1,0 +1,169 @@
+//! The stages of a review, in order.
+
+use super::ending::Ending;
+use super::load::{self, Loaded};
+use super::outside::Outside;
+use super::panel::{Panel, Sitting};
+use super::record::{self, Parts, Past};
+use super::rounds::{self, Previous, Tracer};
+use super::setting::Setting;
+use super::{
+    Outcome, Request, Verify, archive, artifact, assessment, attach, backlog, pull, rules, verify,
+};
+use crate::change::ScopeKind;
+use crate::checks::{self, Level, OverridePolicy, Settings};
+use crate::config::Config;
+use crate::error::{Error, Result};
+use crate::mask::Masker;
+use crate::pipeline::Progress;
+use crate::process::Cancel;
+use crate::report::{DryRun, Note, SeatEstimate, Waiting};
+use crate::store::{Saving, Store};
+use crate::triage::{self, Asked, Triage};
+
+/// A change that is pinned, with what it is reviewed against.
+struct Run<'a> {
+    request: &'a Request,
+    loaded: &'a Loaded,
+    setting: Setting,
+    settings: Settings,
+    store: Option<Store>,
+    masker: Masker,
+    progress: &'a dyn Progress,
+    cancel: &'a Cancel,
+}
+
+pub fn run(request: &Request, progress: &dyn Progress, cancel: &Cancel) -> Result<Outcome> {
+    progress.stage("reading the change");
+    let (first, others) = backlog::split(request).unzip();
+    let (request, others) = (first.as_ref().unwrap_or(request), others.unwrap_or_default());
+    let (opened, ends) = pull::of_scope(request, cancel)?.unzip();
+    if request.post && opened.is_none() {
+        return Err(Error::new("`--post` needs a pull request", "name one by its number or URL"));
+    }
+    let loaded = &load::load(request, ends, cancel)?;
+    let setting = Setting::read(request, loaded, opened)?;
+    request.playbook.check(loaded.config.contract)?;
+    let deferred = backlog::defer(&others, setting.opened.as_ref(), request, loaded, cancel)?;
+
+    let settings = check_settings(&loaded.config, loaded.scope.kind)?;
+    let saving = if loaded.config.save { Saving::On } else { Saving::Off };
+    let store = loaded.git_dir.as_deref().map(|git_dir| Store::new(git_dir, saving));
+    let mut masker = Masker::for_change(&loaded.change);
+    setting.opened.iter().flat_map(|opened| &opened.token).for_each(|token| masker.learn(token));
+    Run { request, loaded, setting, settings, store, masker, progress, cancel }
+        .review(deferred.into_iter().collect())
+}
+
+impl Run<'_> {
+    fn review(mut self, deferred: Vec<Note>) -> Result<Outcome> {
+        let Self { request, loaded, progress, cancel, .. } = self;
+        let config = &loaded.config;
+        progress.stage("running the checks");
+        let mut checked = rules::check(loaded, &self.settings)?;
+        let mut outside = Outside::imported(request, loaded, &self.masker)?;
+        checked.findings.append(&mut outside.findings);
+        let silenced = rules::silence(&mut checked.findings, &loaded.rules);
+        cancel.check()?;
+
+        let (triage, previous) = self.plan()?;
+        let (previous, setting, store) = (previous.as_ref(), &self.setting, self.store.as_ref());
+        let known = &checked.findings;
+        let panel = Panel {
+            request,
+            loaded,
+            triage: &triage,
+            known,
+            previous,
+            setting,
+            store,
+            progress,
+            cancel,
+        };
+        let sitting = panel.sit(&mut self.masker)?;
+        cancel.check()?;
+        let (reading, usage) = match sitting {
+            Some(Sitting::Done(reading, usage)) => (Some(*reading), usage),
+            Some(Sitting::Waiting(pending)) => {
+                let next = self.masker.mask(&request.command).into_owned();
+                return Ok(Outcome::Waiting(Waiting::for_replies(pending, next)));
+            }
+            Some(Sitting::Planned(seats)) if !loaded.change.files.is_empty() => {
+                return Ok(self.dry_run(triage, seats));
+            }
+            Some(Sitting::Planned(_)) | None => Default::default(),
+        };
+        if let Some(Verify { command, timeout }) = &request.verify {
+            progress.stage("running the command to verify");
+            outside.extend(verify::run(command, loaded, *timeout, &self.masker, cancel)?);
+        }
+
+        let mut notes = Vec::from_iter(triage.split_advice.iter().map(Note::new).chain(deferred));
+        if request.since.is_some() && previous.is_none() {
+            notes.push(Note::new(
+                "No earlier review of this branch is stored, so this is a first round.",
+            ));
+        }
+        let assessment = assessment::assess(request, loaded, &triage, reading.as_ref());
+        let (tier, model) = (triage.tier, request.mode.answerer_name(config.models.as_ref()));
+        self.finish(
+            Parts { checked, silenced, outside, reading, notes, tier, model, usage, assessment },
+            previous,
+        )
+    }
+
+    /// Who reads what, given what an earlier round has settled.
+    fn plan(&mut self) -> Result<(Triage, Option<Previous>)> {
+        let Self { request, loaded, .. } = *self;
+        let Config { tier, tier_cap, sensitive, .. } = &loaded.config;
+        let mut triage =
+            triage::triage(&loaded.change, &Asked { tier: *tier, cap: *tier_cap, sensitive });
+        assessment::prepare(request.playbook, loaded, &mut triage, self.progress);
+        let posted = self.setting.around.posted.take();
+        let earlier = rounds::earlier(request, loaded, self.store.as_ref(), posted)?;
+        let tracer = Tracer { loaded, masker: &self.masker };
+        let previous = earlier.map(|review| Previous::of(review, &tracer, &triage)).transpose()?;
+        previous.iter().for_each(|previous| previous.spare(&mut triage));
+        Ok((triage, previous))
+    }
+
+    fn dry_run(&self, triage: Triage, seats: Vec<SeatEstimate>) -> Outcome {
+        let estimated_tokens = seats.iter().map(|seat| seat.estimated_tokens).sum();
+        let model = self.request.mode.answerer_name(self.loaded.config.models.as_ref());
+        let (scope, tier) = (self.loaded.scope.clone(), triage.tier);
+        Outcome::Planned(DryRun { scope, tier, model, triage, seats, estimated_tokens }.into())
+    }
+
+    fn finish(mut self, parts: Parts, previous: Option<&Previous>) -> Result<Outcome> {
+        let Self { request, loaded, ref masker, .. } = self;
+        let store = self.store.as_ref();
+        let mut dismissals =
+            store.map(Store::dismissals).transpose()?.unwrap_or_default().dismissals;
+        dismissals.append(&mut self.setting.around.dismissals);
+        let past = Past { previous, dismissals, request, settings: &self.settings };
+        let evidence = archive::evidence(parts.reading.as_ref(), masker);
+        let mut review = record::assemble(loaded, parts, &self.setting, past, masker)?;
+
+        let ending = Ending { request, loaded, setting: &self.setting, store, masker };
+        ending.post(&mut review, self.progress);
+        ending.keep(&mut review, &evidence);
+        attach::attach(&mut review, &request.formats, loaded, masker)?;
+        let artifact =
+            request.rejoinder.as_ref().map(|_| artifact::digest_of(loaded)).transpose()?;
+        Ok(Outcome::Reviewed { fails: ending.fails(&review), artifact, review: review.into() })
+    }
+}
+
+fn check_settings(config: &Config, scope: ScopeKind) -> Result<Settings> {
+    if let Some(id) = config.checks.keys().find(|id| checks::find(id).is_none()) {
+        let cause = format!("the configuration names the unknown check `{id}`");
+        return Err(Error::new(cause, "`proofmark explain` lists the checks"));
+    }
+    let levels =
+        config.checks.iter().map(|(id, level)| (id.clone(), level.0.map_or(Level::Off, Level::At)));
+    let overrides =
+        if config.strict_overrides { OverridePolicy::Strict } else { OverridePolicy::Honour };
+    // A file that is read whole looks new, but has not grown.
+    let moot = (scope == ScopeKind::Paths).then(|| ("long-file".to_owned(), Level::Off));
+    Ok(Settings { levels: levels.chain(moot).collect(), overrides })
+}

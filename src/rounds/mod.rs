@@ -1,0 +1,125 @@
+//! The Editor–Reviewer loop. The Reviewer is our own review, and the engine owns the ledger.
+
+mod editor;
+mod item;
+mod ledger;
+mod message;
+mod opening;
+mod pass;
+mod run;
+mod session;
+
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::thread;
+use std::time::{Duration, Instant};
+
+pub use self::editor::Editor;
+pub use self::message::{Answer, EditorReply};
+use self::run::Run;
+use crate::error::{Error, Result};
+use crate::git::Repo;
+use crate::pipeline::Progress;
+use crate::process::Cancel;
+use crate::report::Waiting;
+use crate::report::handoff::{Brief, Handoff};
+use crate::review;
+use crate::store::{LoopFiles, LoopLock, Saving, Store};
+
+pub const DEFAULT_PASSES: u32 = 10;
+const POLL: Duration = Duration::from_millis(100);
+
+/// All that a front end decides.
+#[derive(Debug, Clone)]
+pub struct Request {
+    pub task: String,
+    pub order: Order,
+    /// The Reviewer. Its scope counts only when the loop starts.
+    pub review: review::Request,
+    pub checks_only: bool,
+    pub editor: Editor,
+    /// Between two pauses.
+    pub max_passes: u32,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Order {
+    /// Start, or go on.
+    Run,
+    /// Go on, with the user's answer.
+    Answer(String),
+    /// The same, but an agent brings the answer, so it cannot accept an exemption.
+    Relay(String),
+    Stop,
+    /// Only say where the loop stands.
+    Status,
+}
+
+pub enum Outcome {
+    /// An end, a pause or, for [`Order::Status`], wherever it stands.
+    Stands(Handoff),
+    /// For replies in the exchange folder.
+    Waiting(Waiting),
+    /// For [`Editor::Caller`].
+    EditorsTurn(Brief),
+    /// The Editor's command gave no valid message, so nothing has changed.
+    Unanswered(Error),
+    NothingToReview,
+}
+
+pub fn run(request: &Request, progress: &dyn Progress, cancel: &Cancel) -> Result<Outcome> {
+    let task = &request.task;
+    let is_plain = |it: char| it.is_ascii_alphanumeric() || "-_.".contains(it);
+    if !task.starts_with(|it: char| it.is_ascii_alphanumeric())
+        || task.len() > 100
+        || !task.chars().all(is_plain)
+    {
+        return Err(Error::new(
+            format!("`{task}` cannot name a task"),
+            "use letters, digits and hyphens, as in `fix-login`",
+        ));
+    }
+    let start = request.review.scope.start()?;
+    let outside = || {
+        Error::new(
+            format!("{} is not in a git repository", start.display()),
+            "a loop keeps its ledger in one; run `git init`",
+        )
+    };
+    let repo =
+        Repo::discover(request.review.scope.folder.as_deref(), cancel)?.ok_or_else(outside)?;
+    // A linked work tree has loops of its own.
+    let store = Store::new(repo.own_dir(), Saving::On);
+    let files = store.loop_files(task, repo.work_tree()?);
+    let lock = lock(&files, request, cancel)?;
+    let session = opening::session(request, &files, cancel)?;
+    let run = Run::new(request, &files, &lock, session, repo.work_tree()?, progress, cancel);
+
+    thread::scope(|scope| {
+        let (_running, ended) = mpsc::channel::<()>();
+        let files = &files;
+        scope.spawn(move || {
+            while ended.recv_timeout(POLL) == Err(RecvTimeoutError::Timeout) {
+                if files.is_asked_to_stop() {
+                    cancel.cancel();
+                }
+            }
+        });
+        run.obey()
+    })
+}
+
+/// To stop a loop that another process runs is to ask that process, and wait for it.
+fn lock(files: &LoopFiles, request: &Request, cancel: &Cancel) -> Result<LoopLock> {
+    let deadline = Instant::now() + Duration::from_secs(30);
+    loop {
+        if let Some(lock) = files.lock()? {
+            return Ok(lock);
+        } else if request.order != Order::Stop || Instant::now() > deadline {
+            let cause = format!("the loop `{}` is running in another process", request.task);
+            return Err(Error::new(cause, "wait for it, or end it with `--stop`"));
+        }
+        files.ask_to_stop()?;
+        cancel.sleep(POLL);
+        cancel.check()?;
+    }
+}

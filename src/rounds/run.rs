@@ -1,0 +1,236 @@
+//! One run of a loop: turn after turn, saving each, up to an end, a pause or a wait.
+
+use std::num::NonZeroU64;
+use std::path::Path;
+
+use super::editor::{Editor, Said, Turn};
+use super::ledger::State;
+use super::session::Session;
+use super::{Order, Outcome, Request, pass};
+use crate::config::{Config, Layer};
+use crate::error::{Error, Result};
+use crate::git::Footing;
+use crate::mask::Masker;
+use crate::pipeline::{Mode, Progress};
+use crate::process::Cancel;
+use crate::report::handoff::{Decision, Handoff};
+use crate::report::{Status, Usage, Waiting};
+use crate::review::{self, Rejoinder};
+use crate::store::{LoopFiles, LoopLock, today};
+
+pub(super) struct Run<'a> {
+    request: &'a Request,
+    files: &'a LoopFiles<'a>,
+    lock: &'a LoopLock,
+    session: Session,
+    root: &'a Path,
+    editor: Editor,
+    /// By this run's passes together.
+    spent: Usage,
+    progress: &'a dyn Progress,
+    cancel: &'a Cancel,
+}
+
+impl<'a> Run<'a> {
+    pub fn new(
+        request: &'a Request,
+        files: &'a LoopFiles,
+        lock: &'a LoopLock,
+        session: Session,
+        root: &'a Path,
+        progress: &'a dyn Progress,
+        cancel: &'a Cancel,
+    ) -> Self {
+        let (editor, spent) = (request.editor.clone(), Usage::default());
+        Self { request, files, lock, session, root, editor, spent, progress, cancel }
+    }
+
+    pub fn obey(mut self) -> Result<Outcome> {
+        match self.carry_out() {
+            // A killed child can make any step fail, so the cause is not asked.
+            Err(_) if self.cancel.is_cancelled() && self.request.order != Order::Status => {
+                // An approval that could not be checked is not repeated.
+                self.session.ledger.compare("");
+                self.session.ledger.stop();
+                self.hand_off()
+            }
+            outcome => outcome,
+        }
+    }
+
+    fn carry_out(&mut self) -> Result<Outcome> {
+        self.check_approval()?;
+        let ledger = &mut self.session.ledger;
+        match &self.request.order {
+            Order::Status => return self.hand_off(),
+            Order::Stop => ledger.stop(),
+            Order::Run => ledger.resume(),
+            Order::Relay(_) if matches!(ledger.state(), State::NeedsUser(all) if !all.is_empty()) =>
+            {
+                let help = "have them run `proofmark loop` with `--answer` in a terminal";
+                return Err(Error::new("only the user can rule on an exemption", help));
+            }
+            Order::Answer(said) | Order::Relay(said) => {
+                if !ledger.hear(&Masker::default().mask(said)) {
+                    return Err(Error::new(
+                        "this loop has no question for the user",
+                        "run it without an answer",
+                    ));
+                }
+            }
+        }
+        loop {
+            let waiting = match self.session.ledger.state() {
+                State::ReviewersTurn => self.review()?,
+                State::EditorsTurn => self.edit()?,
+                _ => return self.hand_off(),
+            };
+            if let Some(outcome) = waiting {
+                return Ok(outcome);
+            }
+        }
+    }
+
+    /// An approval holds only for the bytes that were read. The report says so before all else.
+    fn check_approval(&mut self) -> Result<()> {
+        if let State::Approved(_) = self.session.ledger.state() {
+            let artifact = review::artifact(&self.reviewer()?, self.cancel)?;
+            self.session.ledger.compare(&artifact.digest);
+        }
+        if *self.session.ledger.state() == State::Superseded {
+            self.hand_off()?;
+        }
+        Ok(())
+    }
+
+    fn review(&mut self) -> Result<Option<Outcome>> {
+        let mut request = self.reviewer()?;
+        let caps = config_of(&request)?.spending.caps;
+        let left = |cap: u64, spent| NonZeroU64::new(cap.saturating_sub(spent));
+        let max_requests = left(caps.requests, self.spent.requests);
+        let max_tokens = left(caps.tokens, self.spent.input_tokens + self.spent.output_tokens);
+        if let Some(flag) = [(max_requests, "--max-requests"), (max_tokens, "--max-tokens")]
+            .iter()
+            .find_map(|(left, flag)| left.is_none().then_some(flag))
+        {
+            self.session.ledger.block(format!("The cost cap was reached. Run the loop again to allow as much more, or raise `{flag}`."));
+            return Ok(None);
+        }
+        request.above.insert(0, Layer { max_requests, max_tokens, ..Layer::default() });
+        let Session { ledger, last, .. } = &self.session;
+        let disputes = ledger
+            .items
+            .iter()
+            .filter_map(|it| Some((it.sighting.key.clone(), it.dispute()?.to_owned())));
+        request.rejoinder = Some(Rejoinder { earlier: last.clone(), disputes: disputes.collect() });
+
+        self.progress.stage(&format!("Reviewer pass {}", self.session.cycles() + 1));
+        let (review, artifact) = match review::run(&request, self.progress, self.cancel)? {
+            review::Outcome::Reviewed { review, artifact, .. } => (*review, artifact),
+            review::Outcome::Waiting(waiting) => {
+                return self.save().map(|()| Some(Outcome::Waiting(waiting)));
+            }
+            review::Outcome::Planned(_) => {
+                return Err(Error::bug("a loop's pass was only planned"));
+            }
+        };
+        self.cancel.check()?;
+        let session = &mut self.session;
+        if review.status == Status::Empty && session.ledger.cycles == 0 {
+            return Ok(Some(Outcome::NothingToReview));
+        }
+        self.spent.requests += review.usage.requests;
+        self.spent.input_tokens += review.usage.input_tokens;
+        self.spent.output_tokens += review.usage.output_tokens;
+        session.anchorage.kept.extend(review.files.iter().map(|file| file.path.clone()));
+        let pass = pass::of(&review, session.last.as_ref(), artifact.unwrap_or_default());
+        if session.ledger.record(pass, self.request.max_passes) {
+            session.last = Some(review);
+        }
+        self.save()?;
+        // The work may have been edited while the seats read it.
+        self.check_approval().map(|()| None)
+    }
+
+    fn edit(&mut self) -> Result<Option<Outcome>> {
+        self.save()?;
+        self.progress.stage("the Editor is at work");
+        let request = self.reviewer()?;
+        let masker = review::artifact(&request, self.cancel)?.masker;
+        let turn = Turn {
+            brief: self.session.brief(&self.request.task),
+            ledger: &mut self.session.ledger,
+            identity: &self.session.identity,
+            start: &request.scope.start()?,
+            reply_bytes: config_of(&request)?.spending.reply_bytes,
+            masker: &masker,
+            cancel: self.cancel,
+        };
+        Ok(Some(match self.editor.take(turn)? {
+            Said::Taken => return self.save().map(|()| None),
+            Said::Asked(brief) => Outcome::EditorsTurn(brief),
+            Said::Awaited(pending) => Outcome::Waiting(Waiting::for_replies(
+                vec![pending],
+                masker.mask(&request.command).into(),
+            )),
+            Said::Invalid(cause) => Outcome::Unanswered(Error::new(
+                format!("the Editor gave no valid answer: {cause}"),
+                "no state has changed; mend the command, and run this again",
+            )),
+        }))
+    }
+
+    /// The review as it was set up at the start, with this run's models.
+    fn reviewer(&self) -> Result<review::Request> {
+        let Session { anchorage, standards: (above, below), terms, .. } = &self.session;
+        let mut request = self.request.review.clone();
+        request.scope.footing = Footing::Fixed(anchorage.clone());
+        request.scope.outputs.push(self.root.join(&self.files.report));
+        let own = |layer: &Layer| {
+            let layer = layer.clone().held_to(&Default::default());
+            if terms.checks_only { layer.without_models() } else { layer }
+        };
+        let pinned = above.iter().map(|standards| Layer::default().held_to(standards));
+        request.above = pinned.chain(request.above.iter().map(own)).collect();
+        request.below = own(&request.below).held_to(below);
+        if terms.checks_only {
+            request.mode = Mode::Ask;
+        }
+        Ok(request)
+    }
+
+    /// At an end or a pause, writes the report.
+    fn hand_off(&mut self) -> Result<Outcome> {
+        let (task, decision) = (&self.request.task, self.session.ledger.state().decision());
+        if let Some(decision) = decision {
+            let created = self.session.created.get_or_insert_with(|| today().to_string()).clone();
+            self.save()?;
+            self.files.write_report(&self.session.report(task, decision, created).render())?;
+        }
+        let start = self.request.review.scope.start()?;
+        let up =
+            "../".repeat(start.strip_prefix(self.root).map_or(0, |below| below.iter().count()));
+        let command = self.request.review.command.replacen(" --status", "", 1);
+        let command = command.replacen(" --task", " --answer 'YOUR ANSWER' --task", 1);
+        let asks = decision == Some(Decision::NeedsUser);
+        Ok(Outcome::Stands(Handoff {
+            task: task.clone(),
+            decision,
+            outcome: self.session.outcome(),
+            remaining: self.session.remaining(),
+            report: decision.map(|_| format!("{up}{}", self.files.report)),
+            review_cycles: self.session.cycles(),
+            open: self.session.open_items(),
+            waiting_for: asks.then(|| "user".into()),
+            next: asks.then(|| Masker::default().mask(&command).into_owned()),
+        }))
+    }
+
+    fn save(&self) -> Result<()> {
+        self.files.save_ledger(&self.session, self.lock)
+    }
+}
+
+fn config_of(request: &review::Request) -> Result<Config> {
+    Config::of(&Vec::from_iter(request.above.iter().chain([&request.below])))
+}
