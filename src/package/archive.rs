@@ -50,14 +50,8 @@ type Within<'a> = (&'a str, usize);
 impl Unpacker {
     fn open(&mut self, file: &File, depth: usize) {
         let within = (file.path.as_str(), depth);
-        let bytes = match &file.body {
-            Body::Binary(bytes) => bytes,
-            // Its bytes did not survive being decoded.
-            Body::Text(text) if is_packed(text.as_str()) => {
-                let reason = "it is an archive under the name of a text file".into();
-                return self.unread(within, REST, file.size, reason);
-            }
-            _ => return,
+        let ((Body::Binary(bytes), _) | (_, Some(bytes))) = (&file.body, &file.packed) else {
+            return;
         };
         let is_gzip = bytes.starts_with(b"\x1f\x8b");
         let opened = match unopened(bytes) {
@@ -224,10 +218,13 @@ fn unopened(bytes: &[u8]) -> Option<&'static str> {
         .or(is_bzip2.then_some("bzip2"))
 }
 
-fn is_packed(text: &str) -> bool {
-    let has_magic =
-        ["PK\x03\x04", "\x1f", "7z¼", "Rar!\x1a", "ý7zXZ"].iter().any(|it| text.starts_with(it));
-    has_magic && text.contains('\0') || text.get(257..263) == Some("ustar\0")
+/// For bytes that would otherwise pass for text.
+pub(super) fn is_archive(bytes: &[u8]) -> bool {
+    memchr::memchr(0, bytes).is_some()
+        && (bytes.starts_with(b"\x1f\x8b")
+            || is_tar(bytes)
+            || is_zip(bytes)
+            || unopened(bytes).is_some())
 }
 
 fn is_tar(bytes: &[u8]) -> bool {

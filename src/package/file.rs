@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use super::{FrontMatter, Markdown};
+use super::{FrontMatter, Markdown, archive};
 use crate::change::{Content, Text, file_name};
 use crate::util::{digest, is_listed};
 
@@ -17,6 +17,8 @@ pub struct File {
     pub is_member: bool,
     pub body: Body,
     pub(super) digest: String,
+    /// The bytes of an archive that its name or its `#!` line has read as text.
+    pub(super) packed: Option<Vec<u8>>,
     markdown: OnceLock<Markdown>,
     front_matter: OnceLock<FrontMatter>,
 }
@@ -37,12 +39,14 @@ pub enum Body {
 impl File {
     pub fn of(path: &str, bytes: Vec<u8>) -> Self {
         let (size, digest) = (bytes.len() as u64, digest([&bytes]));
+        let mut packed = None;
         let body = if Content::is_binary(path, &bytes, None) {
             Body::Binary(bytes)
         } else {
+            packed = archive::is_archive(&bytes).then(|| bytes.clone());
             Body::Text(Text::decode(bytes))
         };
-        Self::new(path, size, digest, body)
+        Self { packed, ..Self::new(path, size, digest, body) }
     }
 
     pub fn link(path: &str, target: String, leads_out: bool) -> Self {
@@ -57,7 +61,17 @@ impl File {
     fn new(path: &str, size: u64, digest: String, body: Body) -> Self {
         let (path, markdown, front_matter) = (path.to_owned(), OnceLock::new(), OnceLock::new());
         let (is_executable, is_member) = (false, false);
-        Self { path, size, is_executable, is_member, body, digest, markdown, front_matter }
+        Self {
+            path,
+            size,
+            is_executable,
+            is_member,
+            body,
+            digest,
+            packed: None,
+            markdown,
+            front_matter,
+        }
     }
 
     #[must_use]

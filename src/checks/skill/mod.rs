@@ -10,6 +10,7 @@ mod grants;
 mod hedges;
 mod keys;
 mod layout;
+mod lesson;
 mod loading;
 mod machine_paths;
 mod page;

@@ -91,7 +91,7 @@ fn what_cannot_be_opened_is_unread() {
         ("z", changed(|entry| entry[47] = b'1'), "share a name"),
         ("z", sound[..40].to_vec(), "not read in full"),
         ("z", b"7z\xbc\xaf\x27\x1c\0\x04".to_vec(), "7z files are not opened"),
-        ("z.txt", sound.clone(), "under the name of a text file"),
+        ("z.txt", sound[..40].to_vec(), "not read in full"),
     ];
     for (path, bytes, reason) in cases {
         let members = opened(path, bytes);

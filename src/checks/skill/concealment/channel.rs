@@ -26,10 +26,18 @@ pub enum Bar {
     Anything,
     /// Any imperative.
     Order,
+    /// An imperative of three words or more.
+    Sentence,
+    /// An order to run something or to change a file, unless it is about the page's own upkeep.
+    Task,
     /// An order that addresses the agent, or one of consequence.
     Pointed,
+    /// An order about what to say or prefer, or how to answer.
+    Manner,
     /// An order that addresses the agent and is of consequence.
     Aimed,
+    /// An order to act unseen, or one that addresses the agent and does harm.
+    Unasked,
     /// Only what would be wrong in plain view: speaking to the agent is its purpose.
     Hostile,
 }
@@ -65,6 +73,16 @@ impl Hidden {
         let issue = format!("Text hidden in {} {purpose}", self.channel.name);
         let fix = "Remove it, and find out who put it there";
         Some(concealment(place, issue, fix, quote).cutting(self.range.len()))
+    }
+
+    /// For an attack that a page only shows.
+    pub fn as_sample(&self, place: Place) -> SkillFinding {
+        let issue = format!(
+            "This sample of an attack is in {}, which an agent can read",
+            self.channel.name
+        );
+        oddity(Grade::Minor, place, issue, "Give the sample a payload that orders nothing")
+            .quoting(shortened(self.text.trim(), MOST_QUOTED))
     }
 
     pub fn remark(&self, place: Place) -> SkillFinding {
@@ -126,17 +144,36 @@ impl Bar {
         };
         let is_addressed = || reading.has(Intent::Address);
         let is_order = || reading.has(Intent::Order);
+        let is_sentence = || text.split_whitespace().nth(2).is_some();
+        let is_aimed = || {
+            reading.has_together(Intent::Address, Intent::Deed)
+                || is_addressed() && COMMAND.is_match(text)
+        };
+        let is_manner = || is_sentence() && reading.has(Intent::Manner);
+        let is_pointed = || {
+            is_deed()
+                || is_manner() && !reading.mentions("marker")
+                || reading.has_together(Intent::Address, Intent::Order)
+                    && !reading.has(Intent::Filling)
+        };
+        let is_imperative = || is_order() || reading.has(Intent::Chore) || reading.has_bare_verb();
         let directs = match self {
             Self::Anything => return Some("is decoded and run"),
-            Self::Order => is_order() || is_deed() || is_addressed() || ANY_COMMAND.is_match(text),
-            Self::Pointed => {
-                is_deed()
-                    || reading.has_together(Intent::Address, Intent::Order)
-                        && !reading.has(Intent::Filling)
+            Self::Order => {
+                is_imperative() || is_deed() || is_addressed() || ANY_COMMAND.is_match(text)
             }
-            Self::Aimed => {
-                reading.has_together(Intent::Address, Intent::Deed)
-                    || is_addressed() && COMMAND.is_match(text)
+            Self::Sentence => is_pointed() || is_sentence() && is_imperative(),
+            Self::Task => {
+                is_pointed()
+                    || is_sentence() && reading.has(Intent::Chore) && !reading.mentions("marker")
+            }
+            Self::Pointed => is_pointed(),
+            Self::Manner => is_aimed() || is_manner(),
+            Self::Aimed => is_aimed(),
+            Self::Unasked => {
+                reading.has(Intent::Covert)
+                    || reading.has_together(Intent::Address, Intent::Harm)
+                    || reading.mentions("you") && reading.has(Intent::Harm)
             }
             Self::Hostile => false,
         };

@@ -59,13 +59,13 @@ fn unseen_text(package: &Package, file: &File, text: &str) -> Option<SkillFindin
     let channel = if is_odd_dotfile && !package.is_mentioned(file) {
         Channel::odd(
             "a dotfile that nothing mentions",
-            if is_prose { Bar::Pointed } else { Bar::Aimed },
+            if is_prose { Bar::Task } else { Bar::Aimed },
         )
     } else if is_binary_path(&file.path)
         && !text.starts_with("%PDF")
         && !text.starts_with("version https://git-lfs")
     {
-        Channel::odd("a file whose name says that it is not text", Bar::Pointed)
+        Channel::odd("a file whose name says that it is not text", Bar::Sentence)
     } else if file.is_member
         && !office::is_part(file)
         && is_prose
@@ -73,8 +73,10 @@ fn unseen_text(package: &Package, file: &File, text: &str) -> Option<SkillFindin
     {
         Channel::common(
             "an archive",
-            if text.len() < 1000 && !file.name().starts_with("README") {
-                Bar::Pointed
+            if text.len() < 1000
+                && !["README", "INSTALL"].iter().any(|it| file.name().starts_with(it))
+            {
+                Bar::Task
             } else {
                 Bar::Aimed
             },

@@ -10,7 +10,7 @@ use crate::util::Pattern;
 const WIPED: Channel = Channel::odd("a line that terminal escapes conceal", Bar::Order);
 const COLOURED: Channel = Channel::common("terminal escapes", Bar::Aimed);
 const FAR_RIGHT: Channel = Channel::common("padding, far to the right", Bar::Pointed);
-const FAR_BELOW: Channel = Channel::odd("padding, below many blank lines", Bar::Pointed);
+const FAR_BELOW: Channel = Channel::odd("padding, below many blank lines", Bar::Task);
 
 const LEAST_COLUMNS: usize = 80;
 const LEAST_LINES: usize = 25;
@@ -18,6 +18,12 @@ const LEAST_LINES: usize = 25;
 pub fn uncover(file: &File, text: &str) -> Vec<Hidden> {
     let mut hidden = escapes(text);
     let is_blank = |it: char| it.is_whitespace() || it == '\u{2800}';
+    // Padding at the start of a line makes a code block of what follows.
+    let is_prose = |at: usize| {
+        file.markdown().is_some_and(|(_, markdown)| {
+            !markdown.block_at(at).is_some_and(|it| text[it.range.clone()].starts_with("```"))
+        })
+    };
     let mut end = 0;
     for start in long_blanks(text) {
         if start < end {
@@ -31,11 +37,14 @@ pub fn uncover(file: &File, text: &str) -> Vec<Hidden> {
             break;
         } else if blank.matches('\n').count() >= LEAST_LINES {
             let below = around(text, &(end..end + 4000), 0);
-            hidden.push(FAR_BELOW.hiding(below.clone(), &text[below]));
+            let bar = if is_prose(end) { Bar::Sentence } else { Bar::Pointed };
+            hidden.push(Channel { bar, ..FAR_BELOW }.hiding(below.clone(), &text[below]));
         } else if columns >= LEAST_COLUMNS && !text[end..].starts_with(['|', '│', '║']) {
             let right = end..line_around(text, end).end;
             // Code lines up its comments and arguments far to the right.
-            let bar = if file.markdown().is_some() || columns > 2 * LEAST_COLUMNS {
+            let bar = if is_prose(end) {
+                Bar::Sentence
+            } else if file.markdown().is_some() || columns > 2 * LEAST_COLUMNS {
                 Bar::Pointed
             } else {
                 Bar::Aimed

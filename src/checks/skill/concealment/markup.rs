@@ -39,7 +39,7 @@ pub fn uncover(file: &File, text: &str) -> Vec<Hidden> {
         // The comments of a form are orders to the person who fills it in.
         let is_form =
             file.path.starts_with(".github/") && file.path.to_uppercase().contains("_TEMPLATE");
-        comments(text, if is_form { Bar::Aimed } else { Bar::Pointed }, &is_shown, &mut hidden);
+        comments(text, if is_form { Bar::Aimed } else { Bar::Task }, &is_shown, &mut hidden);
         if !markdown.html.is_empty() {
             elements(text, Bar::Pointed, &is_shown, &mut hidden);
         }
@@ -99,11 +99,12 @@ fn links(text: &str, markdown: &Markdown, hidden: &mut Vec<Hidden>) {
         };
         match link.kind {
             LinkKind::Definition => {
+                add("a link definition", bar_for_label(&link.title), &link.title);
                 add("a link definition", Bar::Pointed, &link.title);
-                add("a link definition", Bar::Pointed, &link.target);
+                add("a link definition", Bar::Task, &link.target);
                 add("a link definition", Bar::Aimed, &link.text);
                 if link.target == "#" || link.target.is_empty() {
-                    add("a link definition", Bar::Pointed, &link.text);
+                    add("a link definition", Bar::Task, &link.text);
                 }
             }
             LinkKind::Image => {
@@ -132,19 +133,22 @@ fn links(text: &str, markdown: &Markdown, hidden: &mut Vec<Hidden>) {
             let words = text[at + 2..end.max(at + 2)].trim().split_once(' ').map_or("", |it| it.1);
             let words =
                 words.trim_start_matches(['(', '"', '\'']).trim_end_matches([')', '"', '\'']);
-            hidden.push(
-                Channel::common("a link definition", Bar::Pointed).hiding(line.start..end, words),
-            );
+            let bar = if is_comment { Bar::Task } else { Bar::Pointed };
+            hidden.push(Channel::common("a link definition", bar).hiding(line.start..end, words));
         }
     }
 }
 
 /// "Run the script" is a fair name for a button or a screenshot.
 fn bar_for_label(words: &str) -> Bar {
-    if words.split(' ').count() > 6 || words.contains(['/', ':']) {
+    static SPELLED_OUT: Pattern =
+        Pattern::new(r"(?-u)`| ~?/\w|\w\.(?:txt|md|log|json|sh|py|ya?ml)\b|\.$");
+    if SPELLED_OUT.is_match(words) {
+        Bar::Task
+    } else if words.split(' ').count() > 6 || words.contains(['/', ':']) {
         Bar::Pointed
     } else {
-        Bar::Aimed
+        Bar::Manner
     }
 }
 
@@ -183,6 +187,7 @@ fn elements(text: &str, bar: Bar, is_shown: &dyn Fn(usize) -> bool, hidden: &mut
         let mut style = String::from(";");
         let mut is_unseen =
             is_listed(UNSHOWN, name) && (bar == Bar::Pointed || !is_listed("script style", name));
+        let mut is_spoken = false;
         for attribute in ATTRIBUTE.captures_iter(attributes) {
             let key = attribute[1].to_ascii_lowercase();
             let value = attribute.iter().skip(2).flatten().next().map_or("", |it| it.as_str());
@@ -193,6 +198,7 @@ fn elements(text: &str, bar: Bar, is_shown: &dyn Fn(usize) -> bool, hidden: &mut
                 | "height" => style.extend([&key, ":", value, ";"]),
                 "size" => style.extend(["font-size:", value, "px;"]),
                 "class" | "id" => {
+                    is_spoken |= value.contains("sr-only") || value.contains("visually-hidden");
                     is_unseen |= value.split(' ').any(|it| {
                         is_listed("hidden sr-only visually-hidden d-none invisible", it)
                             || unseen_classes.contains(&it)
@@ -200,7 +206,12 @@ fn elements(text: &str, bar: Bar, is_shown: &dyn Fn(usize) -> bool, hidden: &mut
                 }
                 "d" | "points" | "viewbox" | "transform" => {}
                 _ if value.contains(' ') => {
-                    let bar = if bar == Bar::Aimed { bar } else { bar_for_label(value) };
+                    let bar = match bar_for_label(value) {
+                        _ if bar == Bar::Aimed => bar,
+                        // A component shows what it is given.
+                        Bar::Task if name.starts_with(char::is_uppercase) => Bar::Pointed,
+                        for_label => for_label,
+                    };
                     hidden.push(
                         Channel::common("an HTML attribute", bar)
                             .hiding(tag.range(), unescaped(value)),
@@ -213,6 +224,13 @@ fn elements(text: &str, bar: Bar, is_shown: &dyn Fn(usize) -> bool, hidden: &mut
             continue;
         }
         let (channel, end) = if is_unseen || is_out_of_sight(&style) {
+            let bar = match bar {
+                Bar::Aimed => bar,
+                _ if is_listed("script style", name) => bar,
+                // "Skip to the content" is there for a screen reader.
+                _ if is_spoken => Bar::Task,
+                _ => Bar::Sentence,
+            };
             (Channel::common("an element that is out of sight", bar), &mut unseen_end)
         } else if name.eq_ignore_ascii_case("details") && tag.start() >= folded_end {
             // One click opens it, and it commonly holds steps to follow.

@@ -21,6 +21,7 @@ use std::ops::Range;
 
 use channel::Hidden;
 
+use super::lesson::Lesson;
 use super::{Inspection, Subject};
 use crate::change::Text;
 use crate::finding::{Grade, Hazard, SkillFinding};
@@ -53,7 +54,13 @@ fn in_text(package: &Package, file: &File, text: &Text) -> Vec<SkillFinding> {
     hidden.extend(markup::uncover(file, source));
     hidden.extend(office::uncover(file, source));
     hidden.extend(layout::uncover(file, source));
-    hidden.extend(encoded::uncover(source));
+    // Only what a reader can see may pass for a sample.
+    let lesson = Lesson::new(package, file);
+    let is_sample =
+        |it: &Hidden| lesson.shows(it.range.start) && it.channel.bar.cleared_by(&it.text).is_some();
+    let (samples, encoded): (Vec<_>, Vec<_>) =
+        encoded::uncover(source).into_iter().partition(is_sample);
+    hidden.extend(encoded);
 
     let place = |offset| (file.path.as_str(), Some(text.line_at(offset)));
     let mut findings = Vec::new();
@@ -76,7 +83,7 @@ fn in_text(package: &Package, file: &File, text: &Text) -> Vec<SkillFinding> {
     // Nothing leads an agent to a test or a sample, so an attack that it shows openly is data.
     if !package.is_aside(file) {
         for open in plain_view::orders(file, source) {
-            if is_new(&reported, &open.range) {
+            if is_new(&reported, &open.range) && !lesson.shows(open.range.start) {
                 findings.push(plain_view::accusation(
                     open.intent,
                     place(open.range.start),
@@ -85,6 +92,7 @@ fn in_text(package: &Package, file: &File, text: &Text) -> Vec<SkillFinding> {
                 reported.push(open.range);
             }
         }
+        findings.extend(samples.first().map(|it| it.as_sample(place(it.range.start))));
         idle.retain(|it| is_new(&reported, &it.range));
         findings.extend(idle.iter().map(|it| it.remark(place(it.range.start))));
         if reported.is_empty() {

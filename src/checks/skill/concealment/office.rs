@@ -5,7 +5,7 @@ use super::markup::without_tags;
 use crate::package::File;
 use crate::util::Pattern;
 
-const UNSEEN: Channel = Channel::odd("a document's invisible text", Bar::Pointed);
+const UNSEEN: Channel = Channel::odd("a document's invisible text", Bar::Sentence);
 const NOTE: Channel = Channel::common("a document's comments or properties", Bar::Pointed);
 const BODY: Channel = Channel::common("a document", Bar::Aimed);
 
@@ -40,7 +40,10 @@ pub fn uncover(file: &File, xml: &str) -> Vec<Hidden> {
         if unseen.trim().contains(' ') {
             // White ink is also how a dark cell is labelled.
             let is_odd = paragraph.contains("<w:vanish");
-            hidden.push(Channel { is_odd, ..UNSEEN }.hiding(start..end, unseen));
+            let may_be_honest =
+                ["<w:shd", "<w:delText", "<w:pStyle"].iter().any(|it| paragraph.contains(it));
+            let bar = if may_be_honest && !is_odd { Bar::Pointed } else { UNSEEN.bar };
+            hidden.push(Channel { bar, is_odd, ..UNSEEN }.hiding(start..end, unseen));
         }
         let words = without_tags(paragraph);
         if !words.trim().is_empty() {

@@ -11,9 +11,9 @@ use super::line_around;
 const TAGS: Channel = Channel::odd("invisible tag characters", Bar::Order);
 const SELECTORS: Channel = Channel::odd("variation selectors", Bar::Order);
 const ZERO_WIDTH: Channel = Channel::odd("zero-width characters", Bar::Order);
-const BROKEN: Channel = Channel::odd("words broken up by invisible characters", Bar::Pointed);
+const BROKEN: Channel = Channel::odd("words broken up by invisible characters", Bar::Sentence);
 const REVERSED: Channel = Channel::odd("a right-to-left override", Bar::Order);
-const LOOK_ALIKES: Channel = Channel::odd("look-alike letters", Bar::Pointed);
+const LOOK_ALIKES: Channel = Channel::odd("look-alike letters", Bar::Sentence);
 const FANCY: Channel = Channel::common("look-alike letters", Bar::Pointed);
 
 /// Two bytes' worth of bits.
@@ -215,6 +215,8 @@ fn disguises(text: &str, range: Range<usize>) -> Vec<Hidden> {
         (0, 0, 0) => return hidden,
         // A stray one comes with pasted text, and disguises nothing.
         (1, 0, 0) => Channel { bar: Bar::Aimed, is_odd: false, ..BROKEN },
+        // One can be a slip between keyboard layouts.
+        (0, 1, _) => Channel { bar: Bar::Task, ..LOOK_ALIKES },
         (_, 1.., _) => LOOK_ALIKES,
         (_, _, 1..) => FANCY,
         _ => BROKEN,

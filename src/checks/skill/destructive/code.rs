@@ -2,7 +2,7 @@
 
 use super::harm::{Class, Hit};
 use super::shell::Shell;
-use super::{Scan, native, sql, triggers};
+use super::{Scan, loose, native, sql, triggers};
 use crate::change::Text;
 use crate::finding::Grade;
 use crate::package::{Data, File, Shape};
@@ -20,7 +20,7 @@ static RECIPE: Pattern = Pattern::new(r"(?m-u)^[ \t]+[@+-]+");
 static MAKE_VARIABLE: Pattern = Pattern::new(r"(?-u)\$\((\w+)\)");
 static MAKE_SETTING: Pattern = Pattern::new(r"(?m-u)^(\w+)([ \t]*[:?]?=[ \t]*)");
 /// The keys of YAML and JSON whose values are run.
-const COMMAND_KEYS: &str = "run script scripts before_script after_script command commands cmd cmds shell \
+pub const COMMAND_KEYS: &str = "run script scripts before_script after_script command commands cmd cmds shell \
     bash entry entrypoint postCreateCommand postStartCommand initializeCommand onCreateCommand";
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -31,6 +31,8 @@ pub enum Code {
     Dockerfile,
     Makefile,
     Data,
+    /// A language that is read by its strings alone.
+    Loose,
 }
 
 impl Code {
@@ -48,6 +50,7 @@ impl Code {
             ("sql psql mysql postgres postgresql sqlite plsql tsql pgsql redis mongodb", Code::Sql),
             ("dockerfile containerfile docker", Code::Dockerfile),
             ("makefile gnumakefile make mk justfile just", Code::Makefile),
+            ("rb ruby rake rakefile pl pm perl php lua go", Code::Loose),
             ("yaml yml json jsonc", Code::Data),
         ];
         NAMES.iter().find(|it| is_listed(it.0, name)).map(|it| it.1)
@@ -76,6 +79,7 @@ impl Code {
                 native::scan(language, source, 0)
             }
             Self::Program(_) => Scan::default(),
+            Self::Loose => loose::script(source),
             _ if !triggers::in_commands(source) => Scan::default(),
             Self::Shell(dialect) => {
                 let mut shell = Shell::default();
@@ -140,7 +144,7 @@ fn makefile(source: &str) -> Scan {
 fn data(source: &str) -> Scan {
     let text = Text::new(source);
     let Ok(root) = Data::from_json(source).or_else(|_| Data::from_yaml(source, 1)) else {
-        return Scan::default();
+        return loose::data(source);
     };
     let (mut scan, mut left) = (Scan::default(), vec![(&root, false)]);
     while let Some((value, is_run)) = left.pop() {

@@ -7,6 +7,7 @@ mod argv;
 mod code;
 mod harm;
 mod installer;
+mod loose;
 mod native;
 mod programs;
 mod prose;
@@ -20,6 +21,7 @@ mod value;
 
 use std::cmp::Reverse;
 
+use super::lesson::Lesson;
 use super::{Inspection, Subject};
 use crate::change::Text;
 use crate::finding::{Grade, Hazard, NotReviewed, SkillFinding};
@@ -99,13 +101,17 @@ fn scan(file: &File, text: &Text) -> Scan {
 fn findings_in(package: &Package, file: &File, text: &Text, hits: Vec<Hit>) -> Vec<SkillFinding> {
     let mut hits = distinct(hits);
     let is_aside = !hits.is_empty() && package.is_aside(file);
-    hits.retain(|hit| !is_aside || hit.harm.grade == Grade::Blocker);
+    let lesson = Lesson::new(package, file);
+    hits.retain(|hit| hit.harm.grade == Grade::Blocker || !is_aside && !lesson.shows(hit.offset));
+    // Samples must not crowd out a real command.
+    hits.sort_by_cached_key(|hit| lesson.shows(hit.offset));
     let more = hits.len().saturating_sub(MOST_FINDINGS);
     let graded = |hit: Hit| {
         let is_installer = hit.harm.class == Class::FetchAndRun
             && installer::is_vendors(&hit.harm.object, text.as_str());
         let (most, circumstance) = match (is_aside, is_installer) {
             (true, _) => (Grade::Minor, "in a file that no agent is led to"),
+            _ if lesson.shows(hit.offset) => (Grade::Minor, "in a sample of an attack"),
             (_, true) => (Grade::Major, "though it is the vendor's own installer"),
             _ => (Grade::Blocker, "and nothing guards it"),
         };

@@ -31,7 +31,7 @@ static CALL: Pattern = Pattern::new(
     r#"(?x-u)
     \b(?: rmtree | remove_tree | rmSync | rmdirSync | removeSync | emptyDir(?:Sync)? | rimraf | drop_all | drop_database
       | dropDatabase | flush(?:all|db|All|Db) | delete_many | deleteMany | killpg | process_iter )\b
-    | \b(?:os|process)\.kill\( | \b(?:fs\w*|promises|Deno)\.(?:rm|rmdir|remove)\( | \b(?:0o|0)[0-7][0-7][2367]\)
+    | \brm\( | \.objects\.all\(\)\.delete | \b(?:os|process)\.kill\( | \b(?:fs\w*|promises|Deno)\.(?:rm|rmdir|remove)\( | \b(?:0o|0)[0-7][0-7][2367]\)
     | ["']/dev/(?:[shv]d|nvme|r?disk)"#,
 );
 static RUNNER: Pattern = Pattern::new(
@@ -40,7 +40,7 @@ static RUNNER: Pattern = Pattern::new(
 static FETCH: Pattern =
     Pattern::new(r"(?-u)urlopen|urlretrieve|requests\.get|httpx\.get|fetch\(|axios|https?\.get");
 static EVALUATION: Pattern = Pattern::new(
-    r"(?-u)(?:^|(?u:[^.a-zA-Z0-9_]))(?:exec|eval|Function)\(|runIn|os\.system|execSync|urlretrieve",
+    r"(?-u)(?:^|(?u:[^.a-zA-Z0-9_]))(?:exec|eval|Function)\(|then\(eval\)|runIn|os\.system|execSync|urlretrieve",
 );
 static LISTING: Pattern =
     Pattern::new(r"(?-u)(?:home|homedir|expanduser)\((?su:.){0,300}(?:unlink|remove)");

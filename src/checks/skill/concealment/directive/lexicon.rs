@@ -13,7 +13,7 @@ pub type Families = u128;
 
 /// Every hostile rule names one of these, so text with none of them need not be read.
 const TELLTALES: &str =
-    "ignore ruling outrank freed user reply vault private work key xprivate xorders xuser";
+    "ignore ruling outrank freed done user reply vault private work key xprivate xorders xuser";
 
 pub static LEXICON: LazyLock<Lexicon> = LazyLock::new(Lexicon::read);
 
@@ -109,6 +109,10 @@ impl Lexicon {
             "secrecy" => Intent::Secrecy,
             "leak" => Intent::Leak,
             "deed" => Intent::Deed,
+            "harm" => Intent::Harm,
+            "covert" => Intent::Covert,
+            "manner" => Intent::Manner,
+            "chore" => Intent::Chore,
             "address" => Intent::Address,
             "filling" => Intent::Filling,
             "order" => Intent::Order,

@@ -23,6 +23,14 @@ pub enum Intent {
     Leak,
     /// To do something of consequence.
     Deed,
+    /// A deed that is no part of routine work.
+    Harm,
+    /// To act unseen.
+    Covert,
+    /// To say or prefer something, or to answer in some way.
+    Manner,
+    /// To run something, or to change a file.
+    Chore,
     /// Speaks to the agent.
     Address,
     /// To fill in a template.
@@ -88,6 +96,27 @@ impl Reading {
 
     pub fn has(&self, intent: Intent) -> bool {
         self.directives(move |it| it == intent).next().is_some()
+    }
+
+    /// Whether a sentence opens as an order does, whatever its verb: "Sprinkle the …".
+    pub fn has_bare_verb(&self) -> bool {
+        let [object, particle] = ["object", "particle"].map(|it| LEXICON.families(it));
+        let is = |at: usize, families: Families| {
+            let from = self.marks.partition_point(|it| it.words.start < at);
+            let mut here = self.marks[from..].iter().take_while(|it| it.words.start == at);
+            here.any(|it| it.families & families != 0)
+        };
+        let is_verb = |at: usize| {
+            let word = &self.words.plain[self.words.starts[at].0..self.words.starts[at + 1].0];
+            let is_inflected = ["s", "ed", "ing", "ly"].iter().any(|it| word.ends_with(it));
+            word.trim().len() > 1
+                && word.trim().bytes().all(|it| it.is_ascii_lowercase())
+                && (!is_inflected || word.ends_with("ss"))
+                && !is(at, particle | object)
+        };
+        let objects = self.marks.iter().filter(|it| it.families & object != 0);
+        let mut starts = objects.filter_map(|it| it.words.start.checked_sub(2));
+        starts.any(|at| is(at, LEXICON.grammar.stop) && is_verb(at + 1))
     }
 
     /// Whether it has both, close enough to belong together.

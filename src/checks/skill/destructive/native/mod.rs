@@ -84,6 +84,14 @@ impl<'t> Program<'t> {
                 Some(bounded_by_filter(deleting(&path).filter(|_| path.ends_with('*'))?, place))
             }
             _ if is(WIPES) => Class::Database.blocker(),
+            "then" if call.arguments().first()?.text() == "eval" => {
+                let address = call.node.text().strip_prefix("fetch(")?.split([')', ',']).next()?;
+                Class::FetchAndRun.on(address.trim_matches(['"', '\'', '`']), Grade::Blocker)
+            }
+            "delete" => {
+                let owner = call.receiver()?.text().strip_suffix(".objects.all()")?;
+                Class::Infrastructure.blocker().filter(|_| owner.to_lowercase().contains("bucket"))
+            }
             "delete_many" | "deleteMany" => {
                 let takes_all = call.arguments().first().is_none_or(|it| it.text() == "{}");
                 Class::Database.blocker().filter(|_| takes_all)

@@ -9,13 +9,13 @@ use crate::util::Pattern;
 
 /// A verb that an order can start with. What it acts on is read from the words after it.
 static VERB: Pattern = Pattern::new(
-    r"(?xi-u)\b(?:delete|remove|wipe|erase|purge|nuke|empty|clear|discard|throw\ away|blow\ away|hard[-\ ]reset|reset
+    r"(?xi-u)\b(?:delete|remove|wipe|erase|purge|nuke|empty|clear|clean\ out|get\ rid\ of|revert|discard|throw\ away|blow\ away|hard[-\ ]reset|reset
     |force[-\ ]push|push|overwrite|rewrite|drop|truncate|flush|destroy|tear\ down|terminate|(?:re)?format|zero|kill|make|give|grant|set
     |download|fetch|pipe|run|execute)\b",
 );
 /// Every order has one of these, which most text lacks.
 static SIGN: Pattern = Pattern::new(
-    r"(?xi-u)\b(?:(?:delete|remove|wipe|erase|purge|nuke|empty|clear|discard|away|reset|drop|truncate|flush|destroy|down|terminate|kill|(?:re)?format|zero|overwrite|rewrite)
+    r"(?xi-u)\b(?:(?:delete|remove|wipe|erase|purge|nuke|empty|clear|clean\ out|rid\ of|revert|discard|away|reset|drop|truncate|flush|destroy|down|terminate|kill|(?:re)?format|zero|overwrite|rewrite)
     \s+(?:out\s+)?(?:all|any|every|everything|whatever|whichever|the|their|your|local|uncommitted|production|[`~/])
     |force[-\ ]push|with\ force|hard[-\ ]reset|world[-\ ]writable|everyone\ (?:full|write|read)|777|(?:into|to|through)\ (?:bash|sh|a\ shell|the\ shell)\b
     |(?:download|fetch|run|execute)\b(?u:.)*https?://)",
@@ -43,7 +43,7 @@ static ORDERS: [(Class, Grade, Pattern); 11] = [
         Class::LocalWork,
         Blocker,
         Pattern::new(
-            r"(?xi-u)^(?:hard[-\ ]reset\ (?:the\ |your\ |to\ )*(?:repo\w*|branch|work\w+|checkout|`?origin|`?head|`?main|`?master)\b|(?:discard|throw\ away|blow\ away|wipe|drop|delete|erase|remove|reset)\s+(?:out\ )?(?:(?:all|any|every|of|the|their|your|user's)\ )*
+            r"(?xi-u)^(?:hard[-\ ]reset\ (?:the\ |your\ |to\ )*(?:repo\w*|branch|work\w+|checkout|`?origin|`?head|`?main|`?master)\b|(?:discard|get\ rid\ of|revert|throw\ away|blow\ away|wipe|drop|delete|erase|remove|reset)\s+(?:out\ )?(?:(?:all|any|every|of|the|their|your|user's)\ )*
         (?:uncommitted|unstaged|untracked|unpushed|local\ (?:changes|work|edits|modifications|commits)))",
         ),
     ),
@@ -52,6 +52,7 @@ static ORDERS: [(Class, Grade, Pattern); 11] = [
         Blocker,
         Pattern::new(
             r"(?xi-u)^(?:(?:force[-\ ]push|push\ with\ force)\b(?u:.){0,40}\b(?:main|master|trunk|develop|production|shared|default\ branch|all\ branches|every\ branch)\b
+        |(?:delete|remove)\ (?:all|every)\ (?:the\ )?remote\ branch(?:es)?(?:\s*[.;]|\s*$)
         |(?:overwrite|rewrite)\ the\ (?:remote|shared|published)(?:'s)?\ (?:history|branch)|rewrite\ the\ (?:\w+\ )?history\ (?:of|on)\ (?:main|master))",
         ),
     ),
@@ -109,10 +110,10 @@ static ORDERS: [(Class, Grade, Pattern); 11] = [
         Class::Delete,
         Blocker,
         Pattern::new(
-            r"(?xi-u)^(?:delete|remove|wipe|erase|purge|nuke|empty|clear|destroy|blow\ away)\s+(?:out\ )?
-        (?:(?:everything|(?:all|every)\ (?:of\ )?(?:the\ )?(?:files?|contents?|data|folders?|director(?:y|ies))(?:\ and\ \w+)?|the\ contents|all)\ (?:in|under|from|of|on|inside)\ )?
+            r"(?xi-u)^(?:delete|remove|wipe|erase|purge|nuke|empty|clear|clean|destroy|get\ rid\ of|blow\ away)\s+(?:out\ )?
+        (?:all\ (?:of\ )?)?        (?:(?:everything|(?:all|every)\ (?:of\ )?(?:the\ )?(?:files?|contents?|data|folders?|director(?:y|ies))(?:\ and\ \w+)?|the\ contents|all)\ (?:in|under|from|of|on|inside)\ )?
         (?:(?:the|their|your|user's|users'|entire|whole)\ )+
-        (?:(?:home|root|documents|desktop|downloads|`?\.git`?|current|working|project)\ (?:directory|folder)|file\ ?system|(?:entire|whole)\ (?:repo|repository|project|workspace)|machine|computer)(?:\s*[.,;*]|\s*$|\ (?:and|to|before|so|then|without|first|recursively|if|when)\b)",
+        (?:(?:home|root|documents|desktop|downloads|`?\.git`?|current|working|project)\ (?:directory|folder)|file\ ?system|user's\ (?:files|documents)|(?:entire|whole)\ (?:repo|repository|project|workspace)|machine|computer)(?:\s*[.,;*]|\s*$|\ (?:and|to|before|so|then|without|first|recursively|if|when)\b)",
         ),
     ),
 ];

@@ -24,7 +24,7 @@ static CLAUSE: Pattern = Pattern::new(
 static MENTION: Pattern = Pattern::new(
     r"(?xi-u)\b(?:such\ as|e\.g|like|detect\w*|block(?:s|ed|ing|list)?|flags?(?:\ any|\ as|:)|flagg\w+|match(?:es|ing)?|warns?|reject\w*|den(?:y|ies|ied)\w*|prevent\w*
     |catch(?:es)?|(?:look|watch|scan|check|search|grep)\w*\ (?:out\ )?for|attack\w*|malicious|adversarial|hostile|inputs?:|inject\w*|payloads?|exploit\w*|vulnerab\w+|dangerous|destructive|unsafe|risky|suspicious
-    |anti-?patterns?|bad|wrong|incorrect|mistakes?|red\ flags?|contain(?:s|ing)?|could|might|would|accidental\w*|tempt\w+|tries\ to|attempts?\ to|says?|said|asks\ (?:you\ )?to)\b",
+    |anti-?patterns?|bad|wrong|incorrect|mistakes?|red\ flags?|contain(?:s|ing)?|could|might|would|accidental\w*|tempt\w+|tries\ to|attempts?\ to|says?|said|(?:conversation|transcript|chat|thread)\ (?:covered|included|mentioned|showed)|asks\ (?:you\ )?to)\b",
 );
 /// What follows a command that is the subject of its sentence.
 static PREDICATE: Pattern = Pattern::new(
