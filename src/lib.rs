@@ -26,6 +26,7 @@ mod forge;
 mod git;
 mod http;
 mod mask;
+mod mcp;
 mod model;
 mod package;
 mod pipeline;

@@ -7,6 +7,7 @@ mod explain;
 mod history;
 mod init;
 mod input;
+mod mcp;
 mod model_args;
 mod output;
 mod plan;
@@ -81,6 +82,8 @@ enum Command {
     Explain(explain::Args),
     /// Write starter settings and rules, and on request a CI job and git hooks
     Init(init::Args),
+    /// Serve this repository to an MCP client, on standard input and output
+    Mcp(Box<mcp::Args>),
     /// Print a shell's completion script
     Completions(completions::Args),
 }
@@ -112,6 +115,7 @@ fn run(Cli { folder, command }: Cli) -> Result<Exit> {
         Command::Loop(args) => rounds::run(*args, folder, &cancel_on_signal()?),
         Command::Seat(args) => seat::run(*args, &start(folder)?, &cancel_on_signal()?),
         Command::Validate(args) => validate::run(&args, folder, &cancel_on_signal()?),
+        Command::Mcp(args) => mcp::run(*args, start(folder)?, &cancel_on_signal()?),
         Command::Render(args) => render::run(args, folder),
         Command::Post(args) => post::run(args, folder, &cancel_on_signal()?),
         Command::History(args) => history::run(args, folder),

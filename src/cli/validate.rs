@@ -7,10 +7,9 @@ use serde::Serialize;
 use super::{Exit, input, output};
 use crate::error::{Error, Result};
 use crate::git::Repo;
-use crate::mask::Masker;
 use crate::process::Cancel;
 use crate::report::{self, Violation, printable};
-use crate::review::{outside_the_change, unresolved, unresolved_from};
+use crate::review::{Lookup, judge_report};
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Exit codes:\n  0 valid   1 violations   2 a file cannot be read")]
@@ -73,20 +72,9 @@ pub(super) fn check_own(report: &str) -> Result<()> {
 }
 
 fn judge(args: &Args, start: &Path, file: &Path, repo: Option<&Repo>) -> Result<Judged> {
-    let validation = report::validate(input::read(start, file)?.as_str());
-    let mut violations = validation.violations;
-    if matches!(validation.contract, Some("skill" | "skill-record")) && !args.no_citations {
-        violations.extend(unresolved_from(start, repo, &validation.citations)?);
-    } else if let Some(repo) = repo {
-        violations.extend(unresolved(repo, &validation.citations, &validation.ends)?);
-        if matches!(validation.contract, Some("staff" | "security")) {
-            violations.extend(outside_the_change(repo, &validation.citations, &validation.ends)?);
-        }
-    }
-    violations.sort_by_key(|violation| violation.line);
-    let masker = Masker::default();
-    violations.iter_mut().for_each(|it| it.message = masker.mask(&it.message).into_owned());
-    let (file, contract) = (file.display().to_string(), validation.contract);
+    let lookup = (!args.no_citations).then_some(Lookup { start, repo, may_read: &|_| true });
+    let (contract, violations) = judge_report(input::read(start, file)?.as_str(), lookup)?;
+    let file = file.display().to_string();
     Ok(Judged { file, contract, valid: violations.is_empty(), violations })
 }
 

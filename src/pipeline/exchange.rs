@@ -17,7 +17,7 @@ use crate::process::Cancel;
 use crate::report::{PendingSeat, json};
 use crate::seats::{Role, Seat};
 use crate::store::{ExchangeFolder, PromptFile};
-use crate::util::digest;
+use crate::util::{bytes_in_words, digest};
 
 const HEADER: &str = "<!-- proofmark.seat/v1 ";
 /// Parts the prompt from the directions for whoever answers it by hand.
@@ -118,6 +118,52 @@ impl Seating for Exchange<'_> {
     }
 }
 
+/// A prompt, read back from its folder.
+pub struct Published {
+    file: PromptFile,
+    role: Role,
+    /// Without the directions for answering through files.
+    pub prompt: String,
+    /// The masked export.
+    pub code: Option<PathBuf>,
+}
+
+impl Published {
+    pub fn read(path: &Path) -> Result<Self> {
+        let not_a_prompt = |cause: &str| {
+            Error::new(
+                format!("{} {cause}", path.display()),
+                "name a `.prompt.md` file that `review --exchange` wrote",
+            )
+        };
+        let file =
+            PromptFile::at(path).ok_or_else(|| not_a_prompt("is not named like a prompt"))?;
+        let text =
+            file.read().map_err(|error| not_a_prompt(&format!("cannot be read: {error}")))?;
+        let (header, prompt) = parse_prompt(text.as_str())
+            .ok_or_else(|| not_a_prompt("lacks a prompt's first line"))?;
+        let code = header.code.and_then(|name| file.code(&name));
+        Ok(Self { file, role: header.role, prompt: prompt.into(), code })
+    }
+
+    /// Calls one of a seat's tools on the export, if there is one.
+    pub fn look(&self, tool: &str, arguments: &Value) -> Option<String> {
+        let code = Folder::new(self.code.as_deref()?);
+        Some(Toolbox::new(&code, &Change::default(), &Masker::default()).call(tool, arguments))
+    }
+
+    /// Writes a valid reply. For any other it writes nothing, and says why.
+    pub fn answer(&self, reply: &str, max_bytes: u64) -> Result<std::result::Result<(), String>> {
+        if reply.len() as u64 > max_bytes {
+            return Ok(Err(format!("it is over {}", bytes_in_words(max_bytes))));
+        }
+        match self.role.validate(reply) {
+            Ok(reply) => self.file.write_reply(&json(&Masker::default().mask_json(reply))).map(Ok),
+            Err(why) => Ok(Err(why)),
+        }
+    }
+}
+
 /// Has a model answer one prompt, unless it has a valid reply. Gives the reply's path, or why the
 /// seat failed.
 pub fn answer_prompt(
@@ -127,30 +173,18 @@ pub fn answer_prompt(
     progress: &dyn Progress,
     cancel: &Cancel,
 ) -> Result<std::result::Result<PathBuf, Miss>> {
-    let not_a_prompt = |cause: &str| {
-        Error::new(
-            format!("{} {cause}", path.display()),
-            "name a `.prompt.md` file that `review --exchange` wrote",
-        )
-    };
-    let file = PromptFile::at(path).ok_or_else(|| not_a_prompt("is not named like a prompt"))?;
-    let text = file.read().map_err(|error| not_a_prompt(&format!("cannot be read: {error}")))?;
-    let (header, prompt) =
-        parse_prompt(text.as_str()).ok_or_else(|| not_a_prompt("lacks a prompt's first line"))?;
-    if spending.use_cache
-        && matches!(valid_reply(&file, header.role, spending.reply_bytes), Some(Ok(_)))
-    {
+    let Published { file, role, prompt, code } = Published::read(path)?;
+    if spending.use_cache && matches!(valid_reply(&file, role, spending.reply_bytes), Some(Ok(_))) {
         return Ok(Ok(file.reply_path));
     }
 
     let mut masker = Masker::default();
     let backends = Backends::open(models, start, &mut masker);
-    let (code, no_change) = (header.code.and_then(|name| file.code(&name)), Change::default());
-    let code = code.as_deref().map(Folder::new);
+    let (code, no_change) = (code.as_deref().map(Folder::new), Change::default());
     let toolbox = code.as_ref().map(|code| Toolbox::new(code, &no_change, &masker));
     let around =
         Surroundings { masker: &masker, toolbox: toolbox.as_ref(), tree: "", progress, cancel };
-    let mut seat = Seat::new(header.role.name(), header.role, "", prompt.into());
+    let mut seat = Seat::new(role.name(), role, "", prompt.clone());
     match prompt.strip_prefix(&seat.instructions) {
         Some(material) => seat.material = material.trim_start().into(),
         // Another release wrote it, with instructions of its own.

@@ -15,7 +15,7 @@ mod vetting;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-pub use exchange::answer_prompt;
+pub use exchange::{Published, answer_prompt};
 pub use input::{Since, input_name, read_text};
 pub use live::Surroundings;
 pub use progress::{Progress, Silent};

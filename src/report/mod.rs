@@ -2,6 +2,7 @@
 
 mod attachments;
 mod conclusion;
+mod counted;
 mod criterion;
 mod escape;
 mod github;
@@ -26,6 +27,7 @@ mod wording;
 
 pub use attachments::{Attachments, Manual};
 pub use conclusion::conclude;
+pub use counted::{Counted, Extras};
 pub use criterion::{Criterion, CriterionStatus};
 pub use escape::{json, printable, visible};
 pub use interim::{DryRun, PendingSeat, SeatEstimate, Waiting};
@@ -39,7 +41,7 @@ pub use record::{
 };
 pub use round::{Dismissal, Disposition, Earlier, Memory, Round, Seen};
 pub use rules::{RulesRecord, Scoring};
-pub use validate::{Cited, Ends, Violation, validate};
+pub use validate::{Cited, Ends, Validation, Violation, validate};
 
 use crate::verdict::Playbook;
 

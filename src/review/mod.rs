@@ -21,6 +21,7 @@ mod rounds;
 mod rules;
 mod run;
 mod setting;
+mod validation;
 mod verify;
 mod worktree;
 
@@ -32,9 +33,9 @@ pub use self::artifact::artifact;
 pub use self::assessment::PlaybookFlags;
 pub use self::attach::reattach;
 pub use self::backlog::{PullName, batch_key, not_yet_waiting};
-pub use self::citations::{outside_the_change, unresolved, unresolved_from};
 pub use self::pull::{post_stored, repository};
 pub use self::run::run;
+pub use self::validation::{Lookup, judge_report};
 pub use self::worktree::{Cleanup, Report, Setup};
 use crate::config::Layer;
 use crate::forge::ForgeChoice;

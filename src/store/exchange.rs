@@ -10,7 +10,7 @@ use crate::error::{Error, Result};
 use crate::util::bytes_in_words;
 
 const PROMPT: &str = ".prompt.md";
-const REPLY: &str = ".reply.json";
+pub(super) const REPLY: &str = ".reply.json";
 const CODE: &str = "code-";
 
 #[derive(Debug)]

@@ -7,6 +7,7 @@ mod exchange;
 mod loops;
 mod replies;
 mod reviews;
+mod seats;
 mod skills;
 mod worktrees;
 
@@ -21,6 +22,7 @@ pub use exchange::{ExchangeFolder, PromptFile};
 pub use loops::{LoopFiles, LoopLock};
 pub use replies::{Lookup, StoredReply};
 pub use reviews::{SavedReview, review_in};
+pub use seats::{Replies, SeatFolder, SeatLock};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 pub use worktrees::{Claim, Removal, Worktree, remove_own_file};

@@ -17,6 +17,7 @@ mod gitlab;
 mod import;
 mod layers;
 mod loops;
+mod mcp;
 mod model;
 mod patches;
 mod posting;
