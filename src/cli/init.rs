@@ -29,6 +29,10 @@ const HOOKS: &[Template] = &[
     ("pre-commit", include_str!("../../examples/ci/hooks/pre-commit")),
     ("pre-push", include_str!("../../examples/ci/hooks/pre-push")),
 ];
+const SKILL: &str = include_str!("../../plugins/proofmark/skills/proofmark/SKILL.md");
+/// Between them, these two folders serve every client.
+const SKILLS: &[Template] =
+    &[(".claude/skills/proofmark/SKILL.md", SKILL), (".agents/skills/proofmark/SKILL.md", SKILL)];
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Args {
@@ -39,6 +43,10 @@ pub(super) struct Args {
     /// Also install git's pre-commit and pre-push hooks
     #[arg(long)]
     hooks: bool,
+
+    /// Also install the Agent Skill that teaches a coding agent to use Proofmark
+    #[arg(long)]
+    skill: bool,
 }
 
 #[derive(Debug, Clone, Copy, clap::ValueEnum)]
@@ -55,7 +63,8 @@ pub(super) fn run(args: &Args, folder: Option<PathBuf>) -> Result<Exit> {
     let ci = args.workflow.map(|named| named.map_or_else(|| Ci::of(&repo), Ok)).transpose()?;
     let hooks = args.hooks.then(|| repo.hooks_folder()).transpose()?;
 
-    for (path, content) in STARTERS.iter().chain(ci.map_or(&[][..], Ci::templates)) {
+    let skills = if args.skill { SKILLS } else { &[] };
+    for (path, content) in STARTERS.iter().chain(ci.map_or(&[][..], Ci::templates)).chain(skills) {
         install(root, root, Path::new(path), content)?;
     }
     if let Some((base, folder)) = hooks {

@@ -30,6 +30,7 @@ mod scopes;
 mod seats;
 mod secrets;
 mod setup;
+mod shipped_skill;
 mod skill_reports;
 mod skills;
 mod staff;
