@@ -20,6 +20,7 @@ mod cli;
 mod config;
 mod context;
 mod error;
+mod eval;
 mod facade;
 mod finding;
 mod forge;

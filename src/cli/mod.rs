@@ -3,6 +3,7 @@
 mod backlog;
 mod completions;
 mod dismiss;
+mod eval;
 mod explain;
 mod history;
 mod init;
@@ -76,6 +77,8 @@ enum Command {
     Validate(validate::Args),
     /// Compute the verdict and the score of a list of findings
     Tally(tally::Args),
+    /// Measure reviews against labelled changes
+    Eval(Box<eval::Args>),
     /// Print the JSON Schema of the record, a reply or the envelope
     Schema(schema::Args),
     /// List the checks, or print one's manual page
@@ -113,6 +116,7 @@ fn run(Cli { folder, command }: Cli) -> Result<Exit> {
         Command::Review(args) => review::run(*args, folder, &cancel_on_signal()?),
         Command::Skill(args) => skill::run(*args, start(folder)?, &cancel_on_signal()?),
         Command::Loop(args) => rounds::run(*args, folder, &cancel_on_signal()?),
+        Command::Eval(args) => eval::run(*args, start(folder)?, &cancel_on_signal()?),
         Command::Seat(args) => seat::run(*args, &start(folder)?, &cancel_on_signal()?),
         Command::Validate(args) => validate::run(&args, folder, &cancel_on_signal()?),
         Command::Mcp(args) => mcp::run(*args, start(folder)?, &cancel_on_signal()?),

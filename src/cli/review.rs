@@ -174,6 +174,7 @@ pub(super) fn run(args: Args, folder: Option<PathBuf>, cancel: &Cancel) -> Resul
         imports: args.imports,
         verify: args.verify.into_verify()?,
         rejoinder: None,
+        is_trial: false,
         since,
         spec: args.spec,
         forge: args.forge.into(),

@@ -5,6 +5,7 @@ use schemars::{JsonSchema, Schema, schema_for};
 
 use super::{Exit, output};
 use crate::error::Result;
+use crate::report::evaluation::Evaluation;
 use crate::report::handoff::{Brief, Handoff};
 use crate::report::skill::SkillsReview;
 use crate::report::{self, Envelope, Review};
@@ -39,6 +40,8 @@ enum Document {
     EditorBrief,
     /// What it answers
     EditorReply,
+    /// What `eval --format json` prints
+    Eval,
 }
 
 pub(super) fn run(args: &Args) -> Result<Exit> {
@@ -52,6 +55,7 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
         Document::Loop => as_written::<Handoff>(),
         Document::EditorBrief => as_written::<Brief>(),
         Document::EditorReply => schema_for!(EditorReply),
+        Document::Eval => as_written::<Evaluation>(),
     }))?;
     Ok(Exit::Passed)
 }

@@ -72,7 +72,7 @@ impl<'a> Backends<'a> {
     fn of(&self, role: Role) -> &Backend<'a> {
         let spec = match role {
             Role::Collect => &self.models.collect,
-            Role::Review | Role::Skill => &self.models.review,
+            Role::Review | Role::Skill | Role::Bare | Role::Judge { .. } => &self.models.review,
             Role::Refute { .. } => &self.models.refute,
         };
         self.opened.iter().find(|backend| backend.spec == spec).unwrap_or(&self.opened[0])

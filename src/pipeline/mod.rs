@@ -21,7 +21,7 @@ pub use live::Surroundings;
 pub use progress::{Progress, Silent};
 pub use refutation::{Refutation, place_of};
 pub use sitting::{Answerer, Mode, Sitting};
-pub use vetting::{Cleared, Vetted, Vetting};
+pub use vetting::{Cleared, Removal, Vetted, Vetting};
 
 use crate::seats::Seat;
 

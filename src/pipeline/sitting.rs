@@ -1,14 +1,18 @@
 //! Who answers a run's seats, and how the run stands once they have.
 
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use serde_json::Value;
 
 use super::exchange::Exchange;
 use super::live::{Backends, Live};
-use super::{Seating, Surroundings};
+use super::{Miss, Seating, Surroundings};
 use crate::config::{Models, Spending};
 use crate::error::Result;
 use crate::mask::Masker;
 use crate::report::{PendingSeat, Usage};
+use crate::seats::Seat;
 use crate::store::Store;
 
 /// Who is to answer the seats.
@@ -31,6 +35,8 @@ pub enum Sitting<T> {
     Done {
         result: T,
         usage: Usage,
+        /// The bytes of the prompts and replies ÷ 4, whoever answered.
+        estimated_tokens: u64,
         /// Whether a limit that will pass stopped the run, so that the same command can finish it.
         can_resume: bool,
     },
@@ -70,20 +76,59 @@ impl<'a> Answerer<'a> {
         store: Option<&Store>,
         work: impl FnOnce(&dyn Seating) -> T,
     ) -> Result<Sitting<T>> {
+        let work = |seating: &dyn Seating| {
+            let counted = Counted { seating, bytes: AtomicU64::new(0) };
+            (work(&counted), counted.bytes.into_inner().div_ceil(4))
+        };
         match self {
             Self::Models(backends) => {
                 let live = Live::new(backends, around, spending, store);
-                let result = work(&live);
-                Ok(Sitting::Done { result, usage: live.usage(), can_resume: live.can_resume() })
+                let (result, estimated_tokens) = work(&live);
+                Ok(Sitting::Done {
+                    result,
+                    estimated_tokens,
+                    usage: live.usage(),
+                    can_resume: live.can_resume(),
+                })
             }
             Self::Exchange(folder) => {
                 let exchange = Exchange::open(folder, around, spending.reply_bytes)?;
-                let result = work(&exchange);
+                let (result, estimated_tokens) = work(&exchange);
                 Ok(match exchange.publish()? {
                     pending if !pending.is_empty() => Sitting::Waiting(pending),
-                    _ => Sitting::Done { result, usage: Usage::default(), can_resume: false },
+                    _ => Sitting::Done {
+                        result,
+                        estimated_tokens,
+                        usage: Usage::default(),
+                        can_resume: false,
+                    },
                 })
             }
         }
+    }
+}
+
+struct Counted<'a> {
+    seating: &'a dyn Seating,
+    bytes: AtomicU64,
+}
+
+impl Seating for Counted<'_> {
+    fn answer(&self, seat: &Seat) -> std::result::Result<Value, Miss> {
+        let reply = self.seating.answer(seat)?;
+        let bytes = seat.instructions.len()
+            + seat.shared.len()
+            + seat.material.len()
+            + reply.to_string().len();
+        self.bytes.fetch_add(bytes as u64, Ordering::Relaxed);
+        Ok(reply)
+    }
+
+    fn jobs(&self) -> usize {
+        self.seating.jobs()
+    }
+
+    fn is_waiting(&self) -> bool {
+        self.seating.is_waiting()
     }
 }

@@ -3,8 +3,9 @@
 use super::{Refutation, ask, place_of};
 use crate::context::Bundle;
 use crate::finding::{Finding, Related, Severity};
+use crate::report::evaluation::Stage;
 use crate::report::{Note, Rejected, Unverified};
-use crate::seats::{ReviewReply, Role, Seat, requote_task};
+use crate::seats::{Comment, ReviewReply, Role, Seat, requote_task};
 use crate::util::shortened;
 use crate::vet::{
     Anchorer, Candidate, Claim, Fate, Flaw, absent_names, merge_candidates, names_called_missing,
@@ -25,6 +26,20 @@ pub struct Vetted {
     pub rejected: Vec<Rejected>,
     pub unverified: Vec<Unverified>,
     pub notes: Vec<Note>,
+    /// Whatever will not count, in full, so that each stage can be measured.
+    pub removed: Vec<Removal>,
+}
+
+#[derive(Debug, Clone)]
+pub struct Removal {
+    pub stage: Stage,
+    pub comment: Comment,
+}
+
+impl Vetted {
+    fn remove(&mut self, stage: Stage, what: impl Into<Comment>) {
+        self.removed.push(Removal { stage, comment: what.into() });
+    }
 }
 
 /// An earlier finding that a refuter has shown to be fixed.
@@ -45,8 +60,22 @@ impl<'a> Vetting<'a> {
             self.bench.briefing.rules.assign(&mut finding);
             candidates.extend(self.search(&claim, finding));
         }
+        let anchored = Vec::from_iter(candidates.iter().map(|it| it.finding.clone()));
         let (candidates, settled) =
             merge_candidates(candidates, self.known, self.bench.briefing.contract);
+        let mut kept = Vec::from_iter(candidates.iter().map(|it| &it.finding).chain(&settled));
+        for finding in &anchored {
+            match kept
+                .iter()
+                .position(|it| (&it.location, &it.title) == (&finding.location, &finding.title))
+            {
+                Some(at) => _ = kept.swap_remove(at),
+                None => self.vetted.remove(Stage::Merge, finding),
+            }
+        }
+        let is_uncounted =
+            |it: &&Finding| it.predates_change && !self.bench.briefing.contract.counts_old_code();
+        settled.iter().filter(is_uncounted).for_each(|it| self.vetted.remove(Stage::Age, it));
         self.vetted.findings.extend(settled);
         candidates
     }
@@ -62,9 +91,12 @@ impl<'a> Vetting<'a> {
             match fate {
                 Fate::Accepted(finding) => self.vetted.findings.push(finding),
                 Fate::Rejected(finding, reason) => {
+                    self.vetted.remove(Stage::Refute, &finding);
                     self.vetted.rejected.push(Rejected::of(finding, reason))
                 }
-                Fate::Unverified(Finding { title, location, .. }, reason) => {
+                Fate::Unverified(finding, reason) => {
+                    self.vetted.remove(Stage::Unsure, &finding);
+                    let Finding { title, location, .. } = finding;
                     self.vetted
                         .unverified
                         .push(Unverified::new(format!("{title} ({location}): {reason}")));
@@ -114,6 +146,7 @@ impl<'a> Vetting<'a> {
             *flaw != Flaw::AlreadyThere && claim.severity >= Severity::High
         };
         let (serious, minor): (Vec<_>, Vec<_>) = lost.into_iter().partition(is_serious);
+        minor.iter().for_each(|(claim, _)| self.vetted.remove(Stage::Anchor, claim));
         self.vetted.rejected.extend(minor.into_iter().map(
             |(Claim { title, path, severity, .. }, flaw)| Rejected {
                 reason: format!("cites {path}, but {flaw}"),
@@ -130,6 +163,7 @@ impl<'a> Vetting<'a> {
             match requoted.find_map(|claim| Some((anchorer.anchor(&claim).ok()?, claim))) {
                 Some((finding, claim)) => anchored.push((claim, finding)),
                 None => {
+                    self.vetted.remove(Stage::Anchor, &claim);
                     let Claim { title, severity, path, .. } = claim;
                     let text =
                         format!("{title} (claimed {}): cites {path}, but {flaw}.", severity.name());
@@ -194,6 +228,7 @@ impl<'a> Vetting<'a> {
                 .and_then(|found| found.first())
                 .filter(|_| finding.severity < Severity::High)
             {
+                self.vetted.remove(Stage::Search, &finding);
                 let rejected = Rejected::of(
                     finding,
                     format!(

@@ -5,6 +5,7 @@ mod conclusion;
 mod counted;
 mod criterion;
 mod escape;
+pub mod evaluation;
 mod github;
 pub mod handoff;
 mod html;

@@ -46,6 +46,17 @@ pub(super) enum Origin {
 }
 
 impl Loaded {
+    pub fn store(&self) -> Option<Store> {
+        let saving = if self.config.save { Saving::On } else { Saving::Off };
+        Some(Store::new(self.git_dir.as_deref()?, saving))
+    }
+
+    /// Names both ends of the change.
+    pub fn tree(&self) -> String {
+        let Scope { base, head, snapshot, .. } = &self.scope;
+        [base, head, snapshot].map(|id| id.as_deref().unwrap_or_default()).join(" ")
+    }
+
     /// The commit messages and the guidance, which only a model needs.
     pub fn background(&self) -> Result<Background> {
         let (repo, trusted, commit_messages) = match &self.origin {

@@ -5,6 +5,7 @@ mod artifact;
 mod assessment;
 mod attach;
 mod backlog;
+mod bare;
 mod citations;
 mod coverage;
 mod criteria;
@@ -33,6 +34,7 @@ pub use self::artifact::artifact;
 pub use self::assessment::PlaybookFlags;
 pub use self::attach::reattach;
 pub use self::backlog::{PullName, batch_key, not_yet_waiting};
+pub use self::bare::bare;
 pub use self::pull::{post_stored, repository};
 pub use self::run::run;
 pub use self::validation::{Lookup, judge_report};
@@ -40,7 +42,7 @@ pub use self::worktree::{Cleanup, Report, Setup};
 use crate::config::Layer;
 use crate::forge::ForgeChoice;
 use crate::git::ScopeRequest;
-use crate::pipeline::{Mode, Since};
+use crate::pipeline::{Mode, Removal, Since};
 use crate::report::{DryRun, Format, Review, Waiting};
 
 /// All that a front end decides.
@@ -60,6 +62,8 @@ pub struct Request {
     pub since: Option<Since>,
     /// Set for a pass of a loop, in place of `since`.
     pub rejoinder: Option<Rejoinder>,
+    /// Only a measurement: it obeys no dismissal, and leaves nothing in the store but replies.
+    pub is_trial: bool,
     /// A file of acceptance criteria.
     pub spec: Option<PathBuf>,
     pub forge: ForgeChoice,
@@ -90,6 +94,13 @@ pub struct Verify {
     pub timeout: Duration,
 }
 
+/// What the record leaves out, and a measurement needs.
+#[derive(Debug, Clone, Default)]
+pub struct Trace {
+    pub removed: Vec<Removal>,
+    pub estimated_tokens: u64,
+}
+
 pub enum Outcome {
     /// With whether the findings fail `fail_on`.
     Reviewed {
@@ -97,6 +108,7 @@ pub enum Outcome {
         fails: bool,
         /// For a pass of a loop, the digest of what was read.
         artifact: Option<String>,
+        trace: Trace,
     },
     Waiting(Waiting),
     Planned(Box<DryRun>),

@@ -48,7 +48,7 @@ pub(super) struct Panel<'a> {
 impl Panel<'_> {
     /// `None` if nobody is to be asked.
     pub fn sit(&self, masker: &mut Masker) -> Result<Option<Sitting>> {
-        let Loaded { change, config, scope, .. } = self.loaded;
+        let Loaded { change, config, .. } = self.loaded;
         let start = self.request.scope.start()?;
         let mode = &self.request.mode;
         let answerer = Answerer::open(mode, config.models.as_ref(), &start, masker);
@@ -61,8 +61,7 @@ impl Panel<'_> {
             self.loaded.repository.as_deref().map(|head| Toolbox::new(head, change, masker));
         let toolbox = toolbox.as_ref();
 
-        let (readable, hidden): (Vec<_>, Vec<_>) =
-            change.files.iter().partition(|it| Skip::of(it).is_none() && !is_withheld(it));
+        let (readable, hidden): (Vec<_>, Vec<_>) = change.files.iter().partition(|it| readable(it));
         let shown = Change { files: map_on_cores(&readable, |file| masked(file, masker)) };
         let listings = map_on_cores(&shown.files, Listing::of);
         let listings: HashMap<&str, &Listing> =
@@ -88,9 +87,7 @@ impl Panel<'_> {
             brief: self.setting.brief(masker),
         };
 
-        let tree = [&scope.base, &scope.head, &scope.snapshot]
-            .map(|id| id.as_deref().unwrap_or_default())
-            .join(" ");
+        let tree = self.loaded.tree();
         let around = Surroundings {
             masker,
             toolbox,
@@ -101,7 +98,13 @@ impl Panel<'_> {
         let Some(answerer) = answerer else { return Ok(Some(Sitting::Planned(estimates(&desk)))) };
         let hear = |seating: &dyn Seating| self.hear(&desk, seating, toolbox);
         Ok(Some(match answerer.sit(around, config.spending, self.store, hear)? {
-            pipeline::Sitting::Done { result: mut reading, usage, can_resume } => {
+            pipeline::Sitting::Done {
+                result: mut reading,
+                usage,
+                estimated_tokens,
+                can_resume,
+            } => {
+                reading.estimated_tokens = estimated_tokens;
                 reading
                     .vetted
                     .notes
@@ -162,6 +165,11 @@ impl Panel<'_> {
         }));
         candidate
     }
+}
+
+/// Whether a model may be shown it.
+pub(super) fn readable(file: &FileChange) -> bool {
+    Skip::of(file).is_none() && !is_withheld(file)
 }
 
 fn why_hidden(file: &FileChange) -> String {

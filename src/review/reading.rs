@@ -26,6 +26,7 @@ pub(super) struct Reading {
     pub lost_a_peer: bool,
     pub summary: Option<String>,
     pub vetted: Vetted,
+    pub estimated_tokens: u64,
 }
 
 pub(super) struct SeatReply {

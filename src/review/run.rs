@@ -8,7 +8,8 @@ use super::record::{self, Parts, Past};
 use super::rounds::{self, Previous, Tracer};
 use super::setting::Setting;
 use super::{
-    Outcome, Request, Verify, archive, artifact, assessment, attach, backlog, pull, rules, verify,
+    Outcome, Request, Trace, Verify, archive, artifact, assessment, attach, backlog, pull, rules,
+    verify,
 };
 use crate::change::ScopeKind;
 use crate::checks::{self, Level, OverridePolicy, Settings};
@@ -18,7 +19,7 @@ use crate::mask::Masker;
 use crate::pipeline::Progress;
 use crate::process::Cancel;
 use crate::report::{DryRun, Note, SeatEstimate, Waiting};
-use crate::store::{Saving, Store};
+use crate::store::Store;
 use crate::triage::{self, Asked, Triage};
 
 /// A change that is pinned, with what it is reviewed against.
@@ -47,8 +48,7 @@ pub fn run(request: &Request, progress: &dyn Progress, cancel: &Cancel) -> Resul
     let deferred = backlog::defer(&others, setting.opened.as_ref(), request, loaded, cancel)?;
 
     let settings = check_settings(&loaded.config, loaded.scope.kind)?;
-    let saving = if loaded.config.save { Saving::On } else { Saving::Off };
-    let store = loaded.git_dir.as_deref().map(|git_dir| Store::new(git_dir, saving));
+    let store = loaded.store();
     let mut masker = Masker::for_change(&loaded.change);
     setting.opened.iter().flat_map(|opened| &opened.token).for_each(|token| masker.learn(token));
     Run { request, loaded, setting, settings, store, masker, progress, cancel }
@@ -136,7 +136,11 @@ impl Run<'_> {
 
     fn finish(mut self, parts: Parts, previous: Option<&Previous>) -> Result<Outcome> {
         let Self { request, loaded, ref masker, .. } = self;
-        let store = self.store.as_ref();
+        let store = self.store.as_ref().filter(|_| !request.is_trial);
+        let trace = parts.reading.as_ref().map(|it| Trace {
+            removed: it.vetted.removed.clone(),
+            estimated_tokens: it.estimated_tokens,
+        });
         let mut dismissals =
             store.map(Store::dismissals).transpose()?.unwrap_or_default().dismissals;
         dismissals.append(&mut self.setting.around.dismissals);
@@ -150,7 +154,12 @@ impl Run<'_> {
         attach::attach(&mut review, &request.formats, loaded, masker)?;
         let artifact =
             request.rejoinder.as_ref().map(|_| artifact::digest_of(loaded)).transpose()?;
-        Ok(Outcome::Reviewed { fails: ending.fails(&review), artifact, review: review.into() })
+        Ok(Outcome::Reviewed {
+            fails: ending.fails(&review),
+            artifact,
+            trace: trace.unwrap_or_default(),
+            review: review.into(),
+        })
     }
 }
 

@@ -4,6 +4,7 @@
 mod collect;
 mod extract;
 mod fields;
+mod measure;
 mod playbook;
 mod refute;
 mod review;
@@ -16,6 +17,7 @@ use serde_json::Value;
 
 pub use collect::{CollectReply, Lead};
 pub use extract::object as object_in;
+pub use measure::{BareReply, Comment, JudgeReply, judge_seat};
 pub use playbook::{Opinion, playbook_task, questions_in};
 pub use refute::{RefuteReply, Ruling, RulingKind};
 pub use review::{Focus, ReviewReply, requote_task, review_task};
@@ -50,6 +52,11 @@ pub enum Role {
     Refute {
         candidates: usize,
     },
+    Bare,
+    Judge {
+        labels: usize,
+        comments: usize,
+    },
 }
 
 impl Seat {
@@ -59,6 +66,8 @@ impl Seat {
             Role::Review => review::INSTRUCTIONS,
             Role::Skill => skill::INSTRUCTIONS,
             Role::Refute { .. } => refute::INSTRUCTIONS,
+            Role::Bare => measure::BARE,
+            Role::Judge { .. } => measure::JUDGE,
         };
         let instructions = own.replace("{ground rules}", GROUND_RULES.trim_end());
         Self { name: name.into(), role, number: 1, instructions, shared: shared.into(), material }
@@ -77,6 +86,8 @@ impl Role {
             Self::Collect => "collect",
             Self::Review | Self::Skill => "review",
             Self::Refute { .. } => "refute",
+            Self::Bare => "bare",
+            Self::Judge { .. } => "judge",
         }
     }
 
@@ -90,6 +101,8 @@ impl Role {
             Self::Collect => &["leads"],
             Self::Review | Self::Skill => &["reviewed", "findings"],
             Self::Refute { .. } => &["rulings"],
+            Self::Bare => &["comments"],
+            Self::Judge { .. } => &["matches"],
         };
         let object = extract::object(message, keys)?;
         match self {
@@ -99,6 +112,10 @@ impl Role {
                 let reply = skill::on_one_scale(parse(object)?);
                 SkillReply::deserialize(&reply).map_err(|error| error.to_string())?;
                 return Ok(reply);
+            }
+            Self::Bare => drop(parse::<BareReply>(object)?),
+            Self::Judge { labels, comments } => {
+                drop(parse::<JudgeReply>(object)?.fits(labels, comments)?)
             }
             Self::Refute { candidates } => {
                 drop(parse::<RefuteReply>(object)?.in_order(candidates)?)

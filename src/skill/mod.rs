@@ -72,7 +72,7 @@ pub fn run(request: &Request, progress: &dyn Progress, cancel: &Cancel) -> Resul
     let sitting = answerer.map(|it| it.sit(around, config.spending, store.as_ref(), judge));
     let (judgements, usage) = match sitting.transpose()? {
         None => (all.iter().map(|_| None).collect(), Usage::default()),
-        Some(Sitting::Done { result, usage, can_resume }) => {
+        Some(Sitting::Done { result, usage, can_resume, .. }) => {
             notes.extend(can_resume.then(|| Note::resume(&request.command)));
             (result, usage)
         }

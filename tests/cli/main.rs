@@ -9,6 +9,7 @@ mod cache;
 mod config;
 mod context;
 mod declared;
+mod eval;
 mod exchange;
 mod files;
 mod formats;

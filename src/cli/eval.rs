@@ -1,0 +1,100 @@
+//! `proofmark eval`.
+
+use std::path::PathBuf;
+
+use super::Exit;
+use super::model_args::ModelArgs;
+use super::output::{self, TextOrJson};
+use super::review_args::TierArgs;
+use super::spinner::Spinner;
+use crate::config::Layer;
+use crate::error::Result;
+use crate::eval::{self, Outcome, Request};
+use crate::pipeline::Mode;
+use crate::process::Cancel;
+use crate::report::evaluation::{Matching, Reviewer};
+use crate::report::{Format, json};
+
+const EXITS: &str = "\
+Exit codes:
+  0 measured   2 usage error   3 a case was incomplete or not run   4 no cases   5 waiting for replies";
+
+#[derive(Debug, clap::Args)]
+#[command(after_help = EXITS)]
+pub(super) struct Args {
+    /// Labelled changes, one JSON object a line
+    #[arg(value_name = "CASES.jsonl")]
+    cases: PathBuf,
+
+    /// The folder that holds a clone of each case's repository
+    #[arg(long, value_name = "DIR")]
+    repos: PathBuf,
+
+    /// Run only this case, or this repository's; may be repeated
+    #[arg(long, value_name = "ID|REPO")]
+    only: Vec<String>,
+
+    /// Measure the model alone, told only to review the change
+    #[arg(long)]
+    bare: bool,
+
+    /// How comments are matched to labels
+    #[arg(long = "match", value_enum, value_name = "HOW", default_value_t, ignore_case = true)]
+    matching: Matching,
+
+    /// How to show the figures
+    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    format: TextOrJson,
+
+    #[command(flatten)]
+    tier: TierArgs,
+
+    /// Accept the seats' findings without a refuter
+    #[arg(long, help_heading = "Depth")]
+    no_refute: bool,
+
+    /// Write each seat's prompt below DIR, and go on once the replies are there
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["model", "seat_command", "judge_model"], help_heading = "Model")]
+    exchange: Option<PathBuf>,
+
+    /// Another model for the judge, so that two models can be compared under one
+    #[arg(long, value_name = "PROVIDER/NAME", help_heading = "Model")]
+    judge_model: Option<String>,
+
+    #[command(flatten)]
+    model: ModelArgs,
+}
+
+pub(super) fn run(args: Args, start: PathBuf, cancel: &Cancel) -> Result<Exit> {
+    let flags =
+        Layer { no_refute: args.no_refute.then_some(true), ..args.tier.over(args.model.into()) };
+    let request = Request {
+        cases: args.cases,
+        repos: args.repos,
+        only: args.only,
+        reviewer: if args.bare { Reviewer::Bare } else { Reviewer::Pipeline },
+        matching: args.matching,
+        judge: args.judge_model.map(|model| Layer { model: Some(model), ..Layer::default() }),
+        above: vec![flags, Layer::from_environment()?],
+        below: Layer::from_user_file()?,
+        mode: args.exchange.map_or(Mode::Ask, |folder| Mode::Exchange(start.join(folder))),
+        command: super::command_to_repeat(),
+        start,
+    };
+    let outcome = eval::run(&request, &Spinner::start(), cancel)?;
+    let is_json = matches!(args.format, TextOrJson::Json);
+    let (text, exit) = match outcome {
+        Outcome::Waiting(waiting) => {
+            (waiting.render(if is_json { Format::Json } else { Format::Text }), Exit::Waiting)
+        }
+        Outcome::Done(evaluation) => {
+            let exit = match evaluation.cases.len() {
+                _ if !evaluation.is_whole() => Exit::Incomplete,
+                0 => Exit::NothingToReview,
+                _ => Exit::Passed,
+            };
+            (if is_json { json(&evaluation) } else { evaluation.text() }, exit)
+        }
+    };
+    output::print(&text).map(|()| exit)
+}

@@ -1,0 +1,237 @@
+//! What `proofmark eval` found.
+
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::Usage;
+use super::escape::printable;
+use crate::util::counted;
+
+/// Who reviews the cases.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Reviewer {
+    Pipeline,
+    /// The model alone, told only to review the change.
+    Bare,
+}
+
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize, JsonSchema, clap::ValueEnum,
+)]
+#[serde(rename_all = "lowercase")]
+pub enum Matching {
+    /// A seat says which comments and labels name the same problem
+    #[default]
+    Judge,
+    /// The same file, within three lines, whatever is said
+    Location,
+}
+
+/// Where vetting can remove a candidate.
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
+#[serde(rename_all = "lowercase")]
+pub enum Stage {
+    /// Its quote is not in the change.
+    Anchor,
+    /// A search found what it called missing.
+    Search,
+    /// It repeats another.
+    Merge,
+    /// It predates the change.
+    Age,
+    Refute,
+    /// The refuter was unsure.
+    Unsure,
+}
+
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(tag = "schema", rename = "proofmark.eval/v1")]
+pub struct Evaluation {
+    pub reviewer: Reviewer,
+    pub model: Option<String>,
+    pub matching: Matching,
+    pub judge: Option<String>,
+    pub totals: Totals,
+    pub vetting: BTreeMap<Stage, Removed>,
+    pub cases: Vec<CaseScore>,
+    /// They are in no figure.
+    pub skipped: Vec<Skipped>,
+}
+
+/// Over all labels and comments, not over cases. Shares run from 0 to 1.
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
+pub struct Totals {
+    pub labels: usize,
+    pub comments: usize,
+    pub matched: usize,
+    pub matched_in_first_three: usize,
+    pub precision: f64,
+    pub recall: f64,
+    pub f1: f64,
+    pub comments_per_change: f64,
+    /// What the providers counted in this run, without the judge.
+    pub tokens: u64,
+    pub estimated_tokens: u64,
+}
+
+#[derive(Debug, Default, Serialize, Deserialize, JsonSchema)]
+pub struct Removed {
+    pub right: usize,
+    /// Those that match a label which the review then missed.
+    pub wrong: usize,
+}
+
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
+pub struct CaseScore {
+    pub id: String,
+    pub labels: usize,
+    pub comments: usize,
+    pub matched: usize,
+    pub matched_in_first_three: usize,
+    /// Why its review is incomplete. It counts with what it did find.
+    pub shortfall: Option<String>,
+    pub usage: Usage,
+    /// The bytes of each seat's prompt and reply ÷ 4, whoever answered, and without look-ups.
+    pub estimated_tokens: u64,
+    pub remarks: Vec<Remark>,
+}
+
+/// A comment, or a candidate that vetting removed.
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
+pub struct Remark {
+    pub path: String,
+    pub line: Option<u32>,
+    pub text: String,
+    /// The label that it is paired with, from 1.
+    pub label: Option<usize>,
+    pub removed_by: Option<Stage>,
+}
+
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
+pub struct Skipped {
+    pub id: String,
+    pub reason: String,
+}
+
+impl Reviewer {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Pipeline => "pipeline",
+            Self::Bare => "bare",
+        }
+    }
+}
+
+impl Evaluation {
+    pub fn of(
+        reviewer: Reviewer,
+        model: Option<String>,
+        judge: Option<String>,
+        cases: Vec<CaseScore>,
+        skipped: Vec<Skipped>,
+    ) -> Self {
+        let sum = |count: fn(&CaseScore) -> usize| cases.iter().map(count).sum::<usize>();
+        let share =
+            |part: usize, whole: usize| if whole == 0 { 0.0 } else { part as f64 / whole as f64 };
+        let (labels, comments, matched) =
+            (sum(|it| it.labels), sum(|it| it.comments), sum(|it| it.matched));
+        let totals = Totals {
+            labels,
+            comments,
+            matched,
+            matched_in_first_three: sum(|it| it.matched_in_first_three),
+            precision: share(matched, comments),
+            recall: share(matched, labels),
+            f1: share(2 * matched, comments + labels),
+            comments_per_change: share(comments, cases.len()),
+            tokens: cases.iter().map(|it| it.usage.input_tokens + it.usage.output_tokens).sum(),
+            estimated_tokens: cases.iter().map(|it| it.estimated_tokens).sum(),
+        };
+        let mut vetting: BTreeMap<Stage, Removed> = BTreeMap::new();
+        for remark in cases.iter().flat_map(|case| &case.remarks) {
+            if let Some(removed) = remark.removed_by.map(|stage| vetting.entry(stage).or_default())
+            {
+                *if remark.label.is_some() { &mut removed.wrong } else { &mut removed.right } += 1;
+            }
+        }
+        let matching = if judge.is_some() { Matching::Judge } else { Matching::Location };
+        Self { reviewer, model, matching, judge, totals, vetting, cases, skipped }
+    }
+
+    pub fn is_whole(&self) -> bool {
+        self.skipped.is_empty() && self.cases.iter().all(|case| case.shortfall.is_none())
+    }
+
+    pub fn text(&self) -> String {
+        let Totals {
+            labels,
+            comments,
+            matched,
+            matched_in_first_three: first,
+            precision,
+            recall,
+            f1,
+            ..
+        } = self.totals;
+        let [precision, recall, f1] = [precision, recall, f1].map(|share| share * 100.0);
+        let mut text = format!("precision {precision:.1} · recall {recall:.1} · F1 {f1:.1}\n");
+        text += match self.matching {
+            Matching::Judge => "matches are model-judged\n",
+            Matching::Location => {
+                "location-only: a match is the same place, whatever was said there\n"
+            }
+        };
+        text += if self.is_whole() { "" } else { "incomplete: see the cases below\n" };
+        text += "\nlabels  comments  matched  case\n";
+        for CaseScore { id, labels, comments, matched, .. } in &self.cases {
+            text += &format!("{labels:>6}  {comments:>8}  {matched:>7}  {}\n", printable(id));
+        }
+        text += &format!(
+            "{labels:>6}  {comments:>8}  {matched:>7}  {}\n\n",
+            counted(self.cases.len(), "case")
+        );
+
+        let Totals { comments_per_change, tokens, estimated_tokens, .. } = self.totals;
+        let mut rows = vec![
+            (
+                "reviewer",
+                format!(
+                    "{}, with {}",
+                    self.reviewer.name(),
+                    self.model.as_deref().unwrap_or("the checks alone")
+                ),
+            ),
+            (
+                "comments",
+                format!(
+                    "{comments_per_change:.1} a change; {first} of the matches are among their change's first three"
+                ),
+            ),
+            (
+                "tokens",
+                format!(
+                    "{tokens} counted in this run; about {estimated_tokens} in the prompts and replies"
+                ),
+            ),
+        ];
+        rows.extend(self.vetting.iter().map(|(stage, Removed { right, wrong })| {
+            (
+                "removed",
+                format!("{}: {right} right, {wrong} wrong", format!("{stage:?}").to_lowercase()),
+            )
+        }));
+        rows.extend(self.cases.iter().filter_map(|it| {
+            Some(("incomplete", format!("{}: {}", it.id, it.shortfall.as_ref()?)))
+        }));
+        rows.extend(self.skipped.iter().map(|it| ("not run", format!("{}: {}", it.id, it.reason))));
+        text + &rows
+            .iter()
+            .map(|(label, text)| format!("{label:>10}: {}\n", printable(text)))
+            .collect::<String>()
+    }
+}

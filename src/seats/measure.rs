@@ -1,0 +1,106 @@
+//! The seats that only a measurement uses: the bare model, and the judge of matches.
+
+use serde::Deserialize;
+
+use super::{Role, Seat, fields};
+use crate::change::Lines;
+use crate::context::fenced;
+use crate::finding::Finding;
+use crate::vet::Claim;
+
+pub(super) const BARE: &str = include_str!("bare.md");
+pub(super) const JUDGE: &str = include_str!("judge.md");
+
+/// Words about a place: a label, or what any reviewer said.
+#[derive(Debug, Clone, Deserialize)]
+pub struct Comment {
+    pub path: String,
+    #[serde(default, deserialize_with = "fields::optional_word")]
+    pub line: Option<u32>,
+    #[serde(default, deserialize_with = "fields::optional_word")]
+    end_line: Option<u32>,
+    pub text: String,
+}
+
+#[derive(Debug, Deserialize)]
+pub struct BareReply {
+    pub comments: Vec<Comment>,
+}
+
+#[derive(Debug, Deserialize)]
+pub struct JudgeReply {
+    matches: Vec<Pair>,
+}
+
+#[derive(Debug, Deserialize)]
+struct Pair {
+    label: String,
+    comment: String,
+}
+
+impl Comment {
+    pub fn lines(&self) -> Option<Lines> {
+        self.line.map(|first| Lines::new(first, self.end_line.unwrap_or(first).max(first)))
+    }
+}
+
+impl From<&Finding> for Comment {
+    fn from(Finding { location, title, impact, fix, .. }: &Finding) -> Self {
+        let (line, end_line) = location.lines().map(|lines| (lines.first, lines.last)).unzip();
+        Self {
+            path: location.path.clone(),
+            line,
+            end_line,
+            text: format!("{title}\n{impact}\n{fix}"),
+        }
+    }
+}
+
+impl From<&Claim> for Comment {
+    fn from(Claim { path, line_hint, title, impact, fix, .. }: &Claim) -> Self {
+        Self {
+            path: path.clone(),
+            line: *line_hint,
+            end_line: None,
+            text: format!("{title}\n{impact}\n{fix}"),
+        }
+    }
+}
+
+/// The judge is not told who commented, nor what vetting removed.
+pub fn judge_seat(labels: &[Comment], comments: &[Comment]) -> Seat {
+    let listed = |kind: &str, letter: char, all: &[Comment]| -> String {
+        let item = |(number, Comment { path, line, text, .. }): (usize, &Comment)| {
+            let line = line.map(|line| format!(":{line}")).unwrap_or_default();
+            format!(
+                "\n{kind} {letter}{number}:\n{}",
+                fenced(&kind.to_lowercase(), &format!("{path}{line}\n{text}"))
+            )
+        };
+        (1..).zip(all).map(item).collect()
+    };
+    let role = Role::Judge { labels: labels.len(), comments: comments.len() };
+    Seat::new("judge", role, "", listed("Label", 'L', labels) + &listed("Comment", 'C', comments))
+}
+
+impl JudgeReply {
+    /// For each comment, the indexes of the labels that it matches.
+    pub fn fits(&self, labels: usize, comments: usize) -> Result<Vec<Vec<usize>>, String> {
+        let index = |id: &str, letter: char, count: usize| {
+            let number = id
+                .trim()
+                .to_uppercase()
+                .strip_prefix(letter)
+                .and_then(|it| it.parse::<usize>().ok());
+            number
+                .filter(|it| (1..=count).contains(it))
+                .map(|it| it - 1)
+                .ok_or(format!("`{id}` is not one of {letter}1 to {letter}{count}"))
+        };
+        let mut fits = vec![Vec::new(); comments];
+        for Pair { label, comment } in &self.matches {
+            fits[index(comment, 'C', comments)?].push(index(label, 'L', labels)?);
+        }
+        Ok(fits)
+    }
+}
