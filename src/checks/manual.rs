@@ -1,8 +1,5 @@
 //! Writes `docs/checks.md` from the catalogue, and holds the committed page to it.
 
-use std::path::Path;
-use std::{env, fs};
-
 use super::{Check, catalogue};
 use crate::syntax::Language;
 
@@ -52,12 +49,7 @@ fn demoted(manual: &str) -> String {
 
 #[test]
 fn the_committed_page_is_current() {
-    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("docs/checks.md");
-    if env::var_os("UPDATE_DOCS").is_some() {
-        fs::write(&path, page()).unwrap();
-    }
-    let is_current = fs::read_to_string(path).unwrap().lines().eq(page().lines());
-    assert!(is_current, "docs/checks.md is stale: run `UPDATE_DOCS=1 cargo test`");
+    crate::util::assert_page_is_current("docs/checks.md", &page());
 }
 
 #[test]

@@ -8,11 +8,14 @@ mod explain;
 mod history;
 mod init;
 mod input;
+mod man;
 mod mcp;
 mod model_args;
 mod output;
 mod plan;
 mod post;
+#[cfg(test)]
+mod reference;
 mod render;
 mod review;
 mod review_args;
@@ -89,6 +92,8 @@ enum Command {
     Mcp(Box<mcp::Args>),
     /// Print a shell's completion script
     Completions(completions::Args),
+    /// Print the man page, or install one for every command
+    Man(man::Args),
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -128,6 +133,7 @@ fn run(Cli { folder, command }: Cli) -> Result<Exit> {
         Command::Dismiss(args) => dismiss::run(args, folder),
         Command::Init(args) => init::run(&args, folder),
         Command::Completions(args) => completions::run(&args),
+        Command::Man(args) => man::run(&args, &start(folder)?),
         Command::Plan(args) => plan::run(&args, folder),
         Command::Tally(args) => tally::run(&args, &start(folder)?),
         Command::Schema(args) => schema::run(&args),

@@ -9,34 +9,50 @@ use crate::finding::Severity;
 use crate::triage::Tier;
 use crate::verdict::{Contract, FailOn};
 
-/// One source's settings; also the shape of both TOML files.
+/// One source's settings; also the shape of both TOML files. Its comments are the manual's table.
 #[derive(Debug, Clone, Default, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct Layer {
+    /// `PROVIDER/NAME`; never from a repository.
     pub model: Option<String>,
+    /// The model's server; never from a repository.
     #[serde(alias = "base-url")]
     pub base_url: Option<String>,
+    /// A program as the model; never from a repository.
     #[serde(alias = "seat-command")]
     pub seat_command: Option<String>,
+    /// Seconds for one seat. Default: 600.
     #[serde(alias = "seat-timeout")]
     pub seat_timeout: Option<NonZeroU64>,
+    /// What exits 1. Default: `needs-fixes`.
+    #[cfg_attr(test, schemars(with = "String"))]
     #[serde(alias = "fail-on")]
     pub fail_on: Option<FailOn>,
+    /// A marker that the change adds silences nothing. Default: `false`.
     #[serde(alias = "strict-overrides")]
     pub strict_overrides: Option<bool>,
+    /// Another model for the collectors; never from a repository.
     #[serde(alias = "collect-model")]
     pub collect_model: Option<String>,
+    /// Another model for the refuters; never from a repository.
     #[serde(alias = "refute-model")]
     pub refute_model: Option<String>,
+    /// Tokens that the model can hold. Default: the provider's.
     #[serde(alias = "context-window")]
     pub context_window: Option<NonZeroU64>,
+    /// Seats asked at once. Default: 4.
     pub jobs: Option<NonZeroU64>,
+    /// Seconds for all seats. Default: 3,600.
     #[serde(alias = "max-time")]
     pub max_time: Option<NonZeroU64>,
+    /// Requests, retries included. Default: 300.
     #[serde(alias = "max-requests")]
     pub max_requests: Option<NonZeroU64>,
+    /// Tokens, in and out. Default: 10,000,000.
     #[serde(alias = "max-tokens")]
     pub max_tokens: Option<NonZeroU64>,
+    /// Caps the inferred tier. Default: none, but `default` for an agent CLI.
     #[serde(alias = "max-tier")]
     pub max_tier: Option<Tier>,
     #[serde(skip)]
@@ -47,19 +63,29 @@ pub struct Layer {
     pub no_refute: Option<bool>,
     #[serde(skip)]
     pub no_save: Option<bool>,
+    /// `pr`, `rules`, `staff` or `security`. Default: `pr`.
     pub contract: Option<Contract>,
+    /// Globs that count as a sensitive surface.
     pub sensitive: Vec<String>,
+    /// Globs to skip, as in `.gitignore` but without `!`; those of both files apply.
     pub exclude: Vec<String>,
+    /// A table of check ids, each `off`, `low`, `medium`, `high` or `critical`.
+    #[cfg_attr(test, schemars(with = "String"))]
     pub checks: BTreeMap<String, CheckLevel>,
     pub limits: Limits,
 }
 
 #[derive(Debug, Clone, Default, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct Limits {
+    /// A larger file is skipped, by name. Default: 2 MiB.
     pub file_bytes: Option<u64>,
+    /// A larger change, counting both sides, is refused. Default: 512 MiB.
     pub change_bytes: Option<u64>,
+    /// A change with more files is refused. Default: 50,000.
     pub change_files: Option<usize>,
+    /// A longer reply fails its seat. Default: 4 MiB.
     pub reply_bytes: Option<u64>,
 }
 

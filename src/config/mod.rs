@@ -3,6 +3,8 @@
 
 mod layer;
 mod models;
+#[cfg(test)]
+mod reference;
 mod sources;
 mod standards;
 

@@ -7,6 +7,7 @@ use std::path::Path;
 use super::Toolbox;
 use crate::change::{Content, file_name};
 use crate::error::{Error, Result};
+use crate::process::platform;
 
 /// Files and folders that git or an agent would obey. `*` stands for any ending.
 const OBEYED: &str = ".git git~1 .agent .agents .aider* .amazonq .claude .claude.json .clinerules \
@@ -48,7 +49,7 @@ fn is_harmless(part: &str) -> bool {
     let name = folded.trim_end_matches(['.', ' ']);
     let is_named =
         |obeyed: &str| obeyed.strip_suffix('*').map_or(name == obeyed, |it| name.starts_with(it));
-    let is_one_part = !(part.contains(['\\', '\0']) || cfg!(windows) && part.contains(':'));
+    let is_one_part = !(part.contains(['\\', '\0']) || part.contains(platform::NOT_IN_NAMES));
     is_one_part && !name.is_empty() && !OBEYED.split(' ').any(is_named)
 }
 

@@ -32,6 +32,9 @@ mod native {
 
     use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 
+    /// What a file's name cannot hold here, beyond what none can anywhere.
+    pub const NOT_IN_NAMES: &[char] = &[];
+
     /// Runs a command line as the user's terminal would.
     pub fn shell(line: &str) -> Command {
         let mut command = Command::new("/bin/sh");
@@ -102,6 +105,8 @@ mod native {
     use std::os::windows::process::CommandExt;
     use std::path::{Path, PathBuf};
     use std::process::Command;
+
+    pub const NOT_IN_NAMES: &[char] = &[':'];
 
     pub fn shell(line: &str) -> Command {
         let mut command = Command::new("cmd");

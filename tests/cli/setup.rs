@@ -186,3 +186,11 @@ fn completions_load_in_their_shell() {
         assert!(sandbox.run(&["completions", shell]).exits(0).stdout.contains("fail-on"));
     }
 }
+
+#[test]
+fn every_command_has_a_man_page() {
+    let sandbox = Sandbox::folder();
+    assert!(sandbox.run(&["man"]).exits(0).stdout.contains(".TH proofmark 1"));
+    sandbox.run(&["man", "--output", "man1"]).exits(0);
+    assert!(read(&sandbox, "man1/proofmark-review.1").contains("exchange"));
+}

@@ -1,0 +1,30 @@
+//! `proofmark man`.
+
+use std::path::{Path, PathBuf};
+
+use clap::CommandFactory;
+
+use super::{Cli, Exit, output};
+use crate::error::{Error, Result};
+
+#[derive(Debug, clap::Args)]
+pub(super) struct Args {
+    /// Write a page for every command to DIR, such as ~/.local/share/man/man1
+    #[arg(long, value_name = "DIR")]
+    output: Option<PathBuf>,
+}
+
+pub(super) fn run(args: &Args, start: &Path) -> Result<Exit> {
+    let cannot = |error| {
+        Error::new(format!("cannot write the manual: {error}"), "give `--output` a writable folder")
+    };
+    if let Some(folder) = args.output.as_ref().map(|folder| start.join(folder)) {
+        std::fs::create_dir_all(&folder)
+            .and_then(|()| clap_mangen::generate_to(Cli::command(), &folder))
+            .map_err(cannot)?;
+        return Ok(Exit::Passed);
+    }
+    let mut page = Vec::new();
+    clap_mangen::Man::new(Cli::command()).render(&mut page).map_err(cannot)?;
+    output::print_bytes(&page).map(|()| Exit::Passed)
+}
