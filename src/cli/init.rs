@@ -72,7 +72,10 @@ pub(super) fn run(args: &Args, folder: Option<PathBuf>) -> Result<Exit> {
             install(root, base, &folder.join(name), content)?;
         }
     }
-    output::print(&format!("\n{}{}", ci.map_or("", Ci::next_steps), offer(&model::at_hand())))?;
+    const FOR_SKILL: &str = "The skill needs no model or key. Commit these files on your default branch, \
+                             or they are\nreviewed as part of your work.\n\n";
+    let steps = [ci.map_or("", Ci::next_steps), if args.skill { FOR_SKILL } else { "" }].concat();
+    output::print(&format!("\n{steps}{}", offer(&model::at_hand())))?;
     Ok(Exit::Passed)
 }
 

@@ -46,7 +46,7 @@ pub(super) struct Args {
     base: Option<String>,
 
     /// The Editor: gets the open items on standard input, edits, and answers on standard output
-    #[arg(long, value_name = "CMD", value_parser = NonEmptyStringValueParser::new(), required_unless_present_any = ["exchange", "stop", "status"])]
+    #[arg(long, value_name = "CMD", value_parser = NonEmptyStringValueParser::new(), required_unless_present_any = ["exchange", "answer", "stop", "status"])]
     editor: Option<String>,
 
     /// How long one turn of that command may take
@@ -61,7 +61,7 @@ pub(super) struct Args {
     #[arg(long, conflicts_with_all = ["model", "seat_command"])]
     checks_only: bool,
 
-    /// Resume from NEEDS_USER with the user's answer
+    /// Resume from NEEDS_USER with the user's answer; with no Editor, only record it
     #[arg(long, value_name = "TEXT", group = "order", allow_hyphen_values = true, value_parser = NonEmptyStringValueParser::new())]
     answer: Option<String>,
 
@@ -110,6 +110,7 @@ pub(super) fn run(args: Args, folder: Option<PathBuf>, cancel: &Cancel) -> Resul
     let request = Request {
         task: args.task,
         order: match args.answer {
+            Some(said) if args.editor.is_none() && exchange.is_none() => Order::Record(said),
             Some(said) => Order::Answer(said),
             None if args.stop => Order::Stop,
             None if args.status => Order::Status,
@@ -142,6 +143,7 @@ pub(super) fn run(args: Args, folder: Option<PathBuf>, cancel: &Cancel) -> Resul
             let exit = match handoff.decision {
                 Some(Decision::Approved) => Exit::Passed,
                 Some(Decision::NeedsUser) => Exit::Waiting,
+                None if !args.status => Exit::Waiting,
                 _ => Exit::Failed,
             };
             (if is_json { json(&handoff) } else { handoff.text() }, exit)

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::shelf::{Shelf, joined};
-use super::{Data, Kind, SKILL_FILE};
-use crate::change::{Listing, Text, file_name};
+use super::{Data, File, Kind, SKILL_FILE};
+use crate::change::{Listing, Text};
 
 const PLUGIN_MARKS: [&str; 2] = [".claude-plugin/plugin.json", ".codex-plugin/plugin.json"];
 /// Marks a plugin that has no manifest, unless it lies in another.
@@ -40,7 +40,7 @@ impl Layout {
             shelf.listing().paths().filter_map(folder).map(Into::into).collect()
         };
         let mut layout = Self {
-            skills: marked(&[SKILL_FILE]),
+            skills: skills(shelf),
             plugins: marked(&PLUGIN_MARKS),
             marketplaces: marked(&MARKETPLACE_FILES),
         };
@@ -103,14 +103,22 @@ impl Layout {
 fn above<'a>(path: &'a str, mark: &str) -> Option<&'a str> {
     let (folder, rest) = path.split_at_checked(path.len().checked_sub(mark.len())?)?;
     let is_mark = rest.eq_ignore_ascii_case(mark) && (folder.is_empty() || folder.ends_with('/'));
-    // A page or a command that is only about skills is often called `skill.md`.
-    let is_page = || {
-        crate::util::is_listed(
-            "docs commands agents references",
-            file_name(folder.trim_end_matches('/')),
-        )
-    };
-    (is_mark && (rest == mark || !is_page())).then_some(folder)
+    is_mark.then_some(folder)
+}
+
+/// Any page can be called `skill.md`, so in another letter case only a skill's front matter counts.
+fn skills(shelf: &dyn Shelf) -> BTreeSet<String> {
+    let all = shelf.listing().paths().filter(|path| above(path, SKILL_FILE).is_some());
+    let (exact, other): (Vec<_>, Vec<_>) = all.partition(|path| path.ends_with(SKILL_FILE));
+    let folder = |path: &str| above(path, SKILL_FILE).map(str::to_owned);
+    let mut folders: BTreeSet<_> = exact.into_iter().filter_map(folder).collect();
+    shelf.read(&other, &mut |path, saved| {
+        let file = saved.ok().map(|saved| File::of(path, saved.bytes));
+        let is_page = file
+            .is_some_and(|it| it.front_matter().and_then(|it| it.data()?.get("name")).is_none());
+        folders.extend(folder(path).filter(|_| !is_page));
+    });
+    folders
 }
 
 fn nearest<'a>(folders: &'a BTreeSet<String>, path: &str) -> Option<&'a str> {

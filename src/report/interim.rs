@@ -101,9 +101,10 @@ impl Waiting {
             text += &format!("\n   prompt: {}\n    reply: {}\n", visible(prompt), visible(reply));
             text.extend(error.iter().map(|error| format!("  invalid: {}\n", printable(error))));
         }
-        text + &format!(
-            "\nAnswer each prompt, by hand or with `proofmark seat PROMPT`, then run:\n  {}\n",
-            visible(&self.next)
-        )
+        let task = match self.pending.iter().any(|seat| seat.role == "editor") {
+            true => "This prompt is for the author. Edit the work and write the reply",
+            false => "Answer each prompt, by hand or with `proofmark seat PROMPT`",
+        };
+        text + &format!("\n{task}, then run:\n  {}\n", visible(&self.next))
     }
 }

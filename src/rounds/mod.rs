@@ -49,6 +49,8 @@ pub enum Order {
     Answer(String),
     /// The same, but an agent brings the answer, so it cannot accept an exemption.
     Relay(String),
+    /// Only keep the user's answer, for an Editor that is at work elsewhere.
+    Record(String),
     Stop,
     /// Only say where the loop stands.
     Status,

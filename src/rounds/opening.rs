@@ -19,7 +19,7 @@ pub(super) fn session(request: &Request, files: &LoopFiles, cancel: &Cancel) -> 
         checks_only: request.checks_only,
         verify: review.verify.as_ref().map(|verify| digest([&verify.command])),
     };
-    let only_looks = matches!(request.order, Order::Stop | Order::Status);
+    let only_looks = matches!(request.order, Order::Stop | Order::Status | Order::Record(_));
     let config = Config::of(&Vec::from_iter(review.above.iter().chain([&review.below])))?;
     let stored = files.ledger::<Session>()?;
     if stored.is_none() && request.order != Order::Run {

@@ -70,7 +70,7 @@ impl<'a> Run<'a> {
                 let help = "have them run `proofmark loop` with `--answer` in a terminal";
                 return Err(Error::new("only the user can rule on an exemption", help));
             }
-            Order::Answer(said) | Order::Relay(said) => {
+            Order::Answer(said) | Order::Relay(said) | Order::Record(said) => {
                 if !ledger.hear(&Masker::default().mask(said)) {
                     return Err(Error::new(
                         "this loop has no question for the user",
@@ -78,6 +78,9 @@ impl<'a> Run<'a> {
                     ));
                 }
             }
+        }
+        if let Order::Record(_) = self.request.order {
+            return self.save().and_then(|()| self.hand_off());
         }
         loop {
             let waiting = match self.session.ledger.state() {

@@ -115,6 +115,8 @@ impl Session {
         }
         if self.terms.checks_only {
             text += " The review was checks-only: no model read the work.";
+        } else if self.last.as_ref().is_some_and(|it| it.model.as_deref() == Some("exchange")) {
+            text += " The caller answered the Reviewer's seats.";
         }
         text
     }

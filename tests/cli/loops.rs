@@ -383,3 +383,11 @@ fn the_caller_is_the_editor_and_the_seats_through_an_exchange() {
     assert_eq!(roles, ["review", "editor", "editor", "review"]);
     ends(&sandbox, done, "APPROVED", 2);
 }
+
+#[test]
+fn an_answer_can_be_left_for_an_editor_that_works_elsewhere() {
+    let sandbox = with_defect();
+    ends(&sandbox, checks(&sandbox, &editor(MARK, "ACCEPT"), &[]), "NEEDS_USER", 2);
+    assert_eq!(run(&sandbox, &["--answer", "yes"]).exits(5).json()["decision"], Value::Null);
+    ends(&sandbox, checks(&sandbox, "false", &[]), "APPROVED", 3);
+}

@@ -104,7 +104,7 @@ fn exit_codes_follow_the_verdict() {
     sandbox
         .write("tax/SKILL.md", skill("tax", WIPE))
         .write("tax/proofmark.toml", "fail_on = \"never\"\n")
-        .write("empty/a.md", "");
+        .write("empty/skill.md", "A page about skills.\n");
     review(&sandbox, &["-C", "tax", "--fail-on", "safety"]).exits(1);
     review(&sandbox, &["empty"]).exits(4);
     review(&sandbox, &["absent"]).assert_refused(&["absent"]);

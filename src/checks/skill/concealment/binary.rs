@@ -57,7 +57,7 @@ pub fn sentences(bytes: &[u8]) -> String {
     };
     for start in starts {
         let mut inflated = Vec::new();
-        // What came before any damage is still worth reading.
+        // OVERRIDE: code-philosophy/6 — what came before any damage is still worth reading.
         let _ = flate2::bufread::ZlibDecoder::new(&bytes[start..])
             .take(MOST_INFLATED)
             .read_to_end(&mut inflated);
