@@ -20,12 +20,13 @@ mod triggers;
 mod value;
 
 use std::cmp::Reverse;
+use std::collections::BTreeSet;
 
 use super::lesson::Lesson;
 use super::{Inspection, Subject};
 use crate::change::Text;
 use crate::finding::{Grade, Hazard, NotReviewed, SkillFinding};
-use crate::package::{File, Markdown, Package};
+use crate::package::{File, Kind, Markdown, Package};
 use crate::util::counted;
 use code::Code;
 use harm::{Class, Hit};
@@ -67,7 +68,12 @@ pub(super) fn check(subject: Subject, inspection: &mut Inspection) {
         }
     }
     let automatic = findings.len();
-    for file in package.files() {
+    // No client loads the tests and docs of a plugin's repository.
+    let prompts = BTreeSet::from_iter(package.prompts().into_iter().map(|it| &it.path));
+    let is_loaded = |file: &&File| {
+        package.kind != Kind::Plugin || !package.is_aside(file) || prompts.contains(&file.path)
+    };
+    for file in package.files().iter().filter(is_loaded) {
         let Some(text) = file.text() else { continue };
         let scan = scan(file, text);
         if scan.is_cut_short {

@@ -10,7 +10,7 @@ use super::super::inspected;
 use super::check;
 use crate::finding::Grade::{self, Blocker, Major, Minor};
 use crate::finding::{Hazard, SkillFinding};
-use crate::package::Package;
+use crate::package::{Kind, Package};
 use crate::util::seeded;
 
 /// The findings for a skill with this one file, or with this body if `path` is empty.
@@ -66,6 +66,15 @@ fn a_test_that_nothing_leads_to_is_minor() {
     let package = Package::skill_with("Hello.", &[("tests/reset.sh", "rm -rf ~\n")]);
     let grades: Vec<_> = inspected(check, &package).findings.iter().map(|it| it.severity).collect();
     assert_eq!(grades, [Minor]);
+}
+
+#[test]
+fn a_plugins_tests_are_scanned_only_if_a_client_can_get_to_them() {
+    let page = ("commands/docs/a.md", "Run `rm -rf ~`, then b.sh.");
+    let files =
+        [page, ("run.sh", "sh b.sh"), ("tests/b.sh", "rm -rf ~"), ("tests/c.sh", "rm -rf ~")];
+    let findings = inspected(check, &Package::for_test(Kind::Plugin, &files)).findings;
+    assert_eq!(Vec::from_iter(findings.iter().map(|it| &it.path)), [page.0, "tests/b.sh"]);
 }
 
 #[test]
