@@ -49,7 +49,7 @@ impl Text {
         if let Some(rest) = content.strip_prefix('\u{feff}') {
             content = rest.to_owned();
         }
-        if content.contains('\r') {
+        if memchr::memchr(b'\r', content.as_bytes()).is_some() {
             let line_end = if content.contains('\n') { "\r\n" } else { "\r" };
             content = content.replace(line_end, "\n");
         }

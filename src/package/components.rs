@@ -1,6 +1,5 @@
 //! Where a plugin keeps its parts: in their usual places, and wherever its manifests say.
 
-use super::data::Malformed;
 use super::{Data, File, Kind, Package, Shape};
 
 pub const CLAUDE_PLUGIN: &str = ".claude-plugin/plugin.json";
@@ -55,31 +54,25 @@ impl Data {
     }
 }
 
-impl File {
-    pub fn json(&self) -> Option<Result<Data, Malformed>> {
-        self.text().map(|text| Data::from_json(text.as_str()))
-    }
-}
-
 impl Package {
     /// The manifests of its own kind that can be read. A marketplace has one for each entry.
-    fn manifests(&self) -> Vec<(&File, Data)> {
+    fn manifests(&self) -> Vec<(&File, &Data)> {
         if self.kind != Kind::Marketplace {
             return self.parsed(&[CLAUDE_PLUGIN, CODEX_PLUGIN]).collect();
         }
         let mut entries = Vec::new();
         for (file, data) in self.parsed(&[CLAUDE_MARKETPLACE, CODEX_MARKETPLACE]) {
             let plugins = data.get("plugins").map_or(&[][..], Data::items);
-            entries.extend(plugins.iter().map(|entry| (file, entry.clone())));
+            entries.extend(plugins.iter().map(|entry| (file, entry)));
         }
         entries
     }
 
-    pub fn settings(&self) -> impl Iterator<Item = (&File, Data)> {
+    pub fn settings(&self) -> impl Iterator<Item = (&File, &Data)> {
         self.parsed(&SETTINGS)
     }
 
-    pub(super) fn parsed(&self, paths: &[&str]) -> impl Iterator<Item = (&File, Data)> {
+    pub(super) fn parsed(&self, paths: &[&str]) -> impl Iterator<Item = (&File, &Data)> {
         let files = paths.iter().filter_map(|path| self.file(path));
         files.filter_map(|file| Some((file, file.json()?.ok()?)))
     }
@@ -88,7 +81,7 @@ impl Package {
     pub fn component_files(&self, component: Component) -> Vec<&File> {
         let mut paths = vec![component.usual_path().to_owned()];
         for (_, manifest) in self.manifests() {
-            paths.extend(component.values_in(&manifest).filter_map(Data::text).map(normal_path));
+            paths.extend(component.values_in(manifest).filter_map(Data::text).map(normal_path));
         }
         paths.sort_unstable();
         paths.dedup();
@@ -96,22 +89,22 @@ impl Package {
     }
 
     /// Each declaration of a component, without the key that may wrap it.
-    pub fn declared(&self, component: Component) -> Vec<(&File, Data)> {
+    pub fn declared(&self, component: Component) -> Vec<(&File, &Data)> {
         let files = self.component_files(component).into_iter();
         let mut all: Vec<_> = files.filter_map(|it| Some((it, it.json()?.ok()?))).collect();
         for (file, manifest) in self.manifests() {
-            let inline = component.values_in(&manifest).filter(|it| it.text().is_none());
-            all.extend(inline.map(|it| (file, it.clone())));
+            let inline = component.values_in(manifest).filter(|it| it.text().is_none());
+            all.extend(inline.map(|it| (file, it)));
         }
         for (_, data) in &mut all {
             if let Some(inner) = data.get(component.key()) {
-                *data = inner.clone();
+                *data = inner;
             }
         }
         let in_front_matter = (self.prompts().into_iter())
-            .filter_map(|file| Some((file, file.front_matter()?.data()?.clone())));
+            .filter_map(|file| Some((file, file.front_matter()?.data()?)));
         for (file, data) in self.settings().chain(in_front_matter) {
-            all.extend(data.get(component.key()).map(|it| (file, it.clone())));
+            all.extend(data.get(component.key()).map(|it| (file, it)));
         }
         all
     }

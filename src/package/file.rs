@@ -2,7 +2,8 @@
 
 use std::sync::OnceLock;
 
-use super::{FrontMatter, Markdown, archive};
+use super::data::Malformed;
+use super::{Data, FrontMatter, Markdown, archive};
 use crate::change::{Content, Text, file_name};
 use crate::util::{digest, is_listed};
 
@@ -21,6 +22,7 @@ pub struct File {
     pub(super) packed: Option<Vec<u8>>,
     markdown: OnceLock<Markdown>,
     front_matter: OnceLock<FrontMatter>,
+    json: OnceLock<Result<Data, Malformed>>,
 }
 
 #[derive(Debug)]
@@ -59,8 +61,8 @@ impl File {
     }
 
     fn new(path: &str, size: u64, digest: String, body: Body) -> Self {
-        let (path, markdown, front_matter) = (path.to_owned(), OnceLock::new(), OnceLock::new());
-        let (is_executable, is_member) = (false, false);
+        let (markdown, front_matter, json) = Default::default();
+        let (path, is_executable, is_member) = (path.to_owned(), false, false);
         Self {
             path,
             size,
@@ -71,6 +73,7 @@ impl File {
             packed: None,
             markdown,
             front_matter,
+            json,
         }
     }
 
@@ -102,6 +105,11 @@ impl File {
     pub fn front_matter(&self) -> Option<&FrontMatter> {
         let text = self.text()?;
         Some(self.front_matter.get_or_init(|| FrontMatter::of(text)))
+    }
+
+    pub fn json(&self) -> Option<Result<&Data, &Malformed>> {
+        let text = self.text()?;
+        Some(self.json.get_or_init(|| Data::from_json(text.as_str())).as_ref())
     }
 
     /// Bytes ÷ 4, rounded up. Text is measured as read, so it costs the same however it was saved.

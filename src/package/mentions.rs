@@ -28,9 +28,11 @@ pub(super) fn lies_aside(path: &str) -> bool {
 }
 
 impl Mentions {
-    pub fn among(files: &[File]) -> Self {
+    /// Knows only of the files whose paths are `sought`: the fewer names, the quicker the search.
+    pub fn among(files: &[File], is_sought: fn(&str) -> bool) -> Self {
         let mut by_name: BTreeMap<&str, Vec<usize>> = BTreeMap::new();
         (0..).zip(files).for_each(|(at, file)| by_name.entry(file.name()).or_default().push(at));
+        by_name.retain(|_, all| all.iter().any(|&at| is_sought(&files[at].path)));
         let Ok(names) = AhoCorasick::new(by_name.keys()) else { return Self::default() };
         let bearers: Vec<&Vec<usize>> = by_name.values().collect();
         let named_by = |(own, file): (usize, &File)| {

@@ -28,6 +28,7 @@ pub use markdown::{Block, BlockKind, LinkKind, Markdown};
 pub use shelf::{Links, Saved, Shelf, Unread};
 
 use crate::util::digest;
+use mentions::{Mentions, lies_aside};
 
 pub const SKILL_FILE: &str = "SKILL.md";
 
@@ -48,7 +49,8 @@ pub struct Package {
     pub folder: String,
     /// Sorted by path. The members of an archive are files too.
     files: Vec<File>,
-    mentions: OnceLock<mentions::Mentions>,
+    mentions: OnceLock<Mentions>,
+    mentions_aside: OnceLock<Mentions>,
     automatic: OnceLock<Vec<Automatic>>,
 }
 
@@ -56,8 +58,8 @@ impl Package {
     pub fn new(kind: Kind, folder: &str, mut files: Vec<File>) -> Self {
         archive::unpack(&mut files);
         files.sort_by(|one, other| one.path.cmp(&other.path));
-        let (mentions, automatic) = Default::default();
-        Self { kind, folder: folder.to_owned(), files, mentions, automatic }
+        let (mentions, mentions_aside, automatic) = Default::default();
+        Self { kind, folder: folder.to_owned(), files, mentions, mentions_aside, automatic }
     }
 
     pub fn files(&self) -> &[File] {
@@ -78,12 +80,15 @@ impl Package {
 
     /// Whether another file names this one.
     pub fn is_mentioned(&self, file: &File) -> bool {
-        self.mentions().is_mentioned(&file.path)
+        self.mentions
+            .get_or_init(|| Mentions::among(&self.files, |_| true))
+            .is_mentioned(&file.path)
     }
 
     /// Whether it is a test, a sample or project upkeep that nothing an agent loads leads to.
     pub fn is_aside(&self, file: &File) -> bool {
-        mentions::lies_aside(&file.path) && !self.mentions().is_reached(&file.path)
+        let mentions = || Mentions::among(&self.files, lies_aside);
+        lies_aside(&file.path) && !self.mentions_aside.get_or_init(mentions).is_reached(&file.path)
     }
 
     /// What a client runs without being asked.
@@ -97,10 +102,6 @@ impl Package {
         digest(own.flat_map(|it| {
             [it.path.as_str(), if it.is_executable { "x" } else { "-" }, &it.digest]
         }))
-    }
-
-    fn mentions(&self) -> &mentions::Mentions {
-        self.mentions.get_or_init(|| mentions::Mentions::among(&self.files))
     }
 }
 

@@ -86,7 +86,11 @@ mod native {
     }
 
     pub fn is_program(path: &Path) -> bool {
-        path.metadata().is_ok_and(|it| it.is_file() && it.permissions().mode() & 0o111 != 0)
+        path.metadata().is_ok_and(|it| it.is_file() && is_executable(path, &it))
+    }
+
+    pub fn is_executable(_: &Path, file: &std::fs::Metadata) -> bool {
+        file.permissions().mode() & 0o111 != 0
     }
 
     pub(super) fn file_number(file: &std::fs::Metadata) -> (u64, u64) {
@@ -136,6 +140,10 @@ mod native {
 
     pub fn is_program(path: &Path) -> bool {
         path.with_extension("exe").is_file()
+    }
+
+    pub fn is_executable(path: &Path, _: &std::fs::Metadata) -> bool {
+        is_program(path)
     }
 
     pub fn path_of(bytes: &[u8]) -> PathBuf {

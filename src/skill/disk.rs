@@ -111,7 +111,7 @@ impl Disk {
             *room -= size;
             let mut bytes = Vec::with_capacity(size as usize);
             file.take(size).read_to_end(&mut bytes)?;
-            return Ok(Ok(Saved { bytes, is_executable: platform::is_program(&place) }));
+            return Ok(Ok(Saved { bytes, is_executable: platform::is_executable(&place, &found) }));
         }
         let reason = match size > self.limits.file_bytes {
             true => format!("{} is over `limits.file_bytes`", bytes_in_words(size)),

@@ -97,7 +97,7 @@ impl Examiner<'_> {
         };
         let mut profile = Profile::of(&package);
         let manifest = manifest(&package);
-        let field = |key| manifest.as_ref().and_then(|it| it.text_at(key)).map(str::to_owned);
+        let field = |key| manifest.and_then(|it| it.text_at(key)).map(str::to_owned);
         profile.name = field("name").unwrap_or(profile.name);
         (profile.name, profile.description) =
             masker.mask_all(&(profile.name, profile.description))?;
@@ -136,7 +136,7 @@ fn history(package: &Package, path: &str) -> NotReviewed {
     }
 }
 
-fn manifest(package: &Package) -> Option<Data> {
+fn manifest(package: &Package) -> Option<&Data> {
     let name = match package.kind {
         Kind::Skill => return None,
         Kind::Plugin => "-plugin/plugin.json",
@@ -146,7 +146,7 @@ fn manifest(package: &Package) -> Option<Data> {
         .files()
         .iter()
         .find(|file| file.path.starts_with('.') && file.path.ends_with(name))?;
-    Data::from_json(file.text()?.as_str()).ok()
+    file.json()?.ok()
 }
 
 fn tokens(package: &Package, description: &str) -> Tokens {

@@ -1,7 +1,7 @@
 //! An ordered parallel map on scoped threads.
 
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{LazyLock, Mutex};
 use std::{panic, thread};
 
 /// Maps `items` on one thread for each core.
@@ -9,7 +9,10 @@ pub fn map_on_cores<'a, T: Sync, R: Send>(
     items: &'a [T],
     work: impl Fn(&'a T) -> R + Sync,
 ) -> Vec<R> {
-    map_on_threads(thread::available_parallelism().map_or(1, usize::from), items, work)
+    // Counting them reads several files.
+    static CORES: LazyLock<usize> =
+        LazyLock::new(|| thread::available_parallelism().map_or(1, usize::from));
+    map_on_threads(*CORES, items, work)
 }
 
 /// Like [`map_on_cores`], for work that consumes its item.

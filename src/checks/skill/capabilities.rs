@@ -34,7 +34,7 @@ pub fn capabilities(package: &Package) -> Capabilities {
         found.tools.extend(granted_by(file).into_iter().map(str::to_owned));
     }
     for (_, settings) in package.settings() {
-        found.tools.extend(permissions(&settings));
+        found.tools.extend(permissions(settings));
     }
     for file in package.files() {
         if is_executable(file) {

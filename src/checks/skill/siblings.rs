@@ -5,7 +5,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use crate::change::Text;
 use crate::finding::{Grade, SkillFinding};
-use crate::package::{Package, SKILL_FILE};
+use crate::package::{File, Kind, Package, SKILL_FILE};
 use crate::util::{is_listed, shortened};
 
 const FILLER: &str = "the and for use used when this that with from skill user users should asks ask \
@@ -40,7 +40,8 @@ impl Profile {
         let quoted = lower.split(['"', '“', '”']).skip(1).step_by(2);
         let quoted =
             quoted.map(|it| it.trim_matches([' ', ',', '.'])).filter(|it| it.contains(' '));
-        let pages = package.files().iter().filter(|file| file.has_extension("md"));
+        let is_page = |file: &&File| package.kind == Kind::Skill && file.has_extension("md");
+        let pages = package.files().iter().filter(is_page);
         let name = data.and_then(|data| data.text_at("name")).filter(|it| !it.trim().is_empty());
         Self {
             name: name.unwrap_or(&package.folder).to_owned(),
@@ -140,7 +141,8 @@ fn hashes(text: &Text) -> Vec<u64> {
         line.hash(&mut hasher);
         hasher.finish()
     };
-    let lines = text.as_str().lines().map(str::trim).filter(|line| line.len() > 15);
+    let lines =
+        (1..=text.line_count()).map(|it| text.line(it).trim()).filter(|line| line.len() > 15);
     let mut hashes: Vec<u64> = lines.map(hash).collect();
     hashes.sort_unstable();
     hashes.dedup();

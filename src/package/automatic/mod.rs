@@ -78,9 +78,9 @@ pub(super) fn of(package: &Package) -> Vec<Automatic> {
     for component in Component::ALL {
         for (file, data) in package.declared(component) {
             match component {
-                Component::Hooks => hooks(file, &data, &mut all),
-                Component::McpServers => servers("MCP", file, &data, &mut all),
-                Component::LspServers => servers("LSP", file, &data, &mut all),
+                Component::Hooks => hooks(file, data, &mut all),
+                Component::McpServers => servers("MCP", file, data, &mut all),
+                Component::LspServers => servers("LSP", file, data, &mut all),
                 Component::Monitors => all.extend(data.one_or_many().iter().filter_map(|it| {
                     Automatic::declared(Runner::Monitor, named("monitor", it), file, it)
                 })),

@@ -19,7 +19,10 @@ struct Reader<'s> {
 }
 
 fn children(node: Node) -> Vec<Node> {
-    node.children(&mut node.walk()).filter(|it| it.kind() != "comment").collect()
+    let is_comment = |it: &Node| it.is_extra() && it.kind() == "comment";
+    let mut all = Vec::with_capacity(node.child_count() as usize);
+    all.extend(node.children(&mut node.walk()).filter(|it| !is_comment(it)));
+    all
 }
 
 fn named(node: Node) -> impl Iterator<Item = Node> {

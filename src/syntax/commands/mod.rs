@@ -121,7 +121,11 @@ impl Word {
     fn push(&mut self, letter: char) {
         match self.pieces.last_mut() {
             Some(Piece::Text(text)) => text.push(letter),
-            _ => self.pieces.push(Piece::Text(letter.into())),
+            _ => {
+                let mut text = String::with_capacity(32);
+                text.push(letter);
+                self.pieces.push(Piece::Text(text));
+            }
         }
     }
 

@@ -30,6 +30,10 @@ static EXECUTED: Pattern = Pattern::new(concat!(
     r"(?:b(?:64|32|85)decode|atob\(|fromhex|unhexlify|'base64'|\x22base64\x22|base64 +(?:-d|-D|--decode)|base64_decode|FromBase64String|marshal\.loads|fromCharCode|codecs\.decode)",
     r"|(?i:(?:powershell|pwsh)[[:print:]]* -e(?:nc(?:odedcommand)?)? )",
 ));
+/// Part of every match of [`EXECUTED`], and far quicker to look for.
+static DECODER: Pattern = Pattern::new(
+    r"(?-u)[bB]ase(?:64|32)|decode|xxd|atob|fromhex|unhexlify|marshal|CharCode| -[eE](?:[nN][cC]| )",
+);
 
 pub fn uncover(text: &str) -> Vec<Hidden> {
     let mut hidden = Vec::new();
@@ -67,7 +71,7 @@ pub fn uncover(text: &str) -> Vec<Hidden> {
 pub fn opaque_execution(file: &File, text: &Text) -> Option<SkillFinding> {
     let source = text.as_str();
     let is_code = is_source_path(&file.path) || source.starts_with("#!");
-    let found = is_code.then(|| EXECUTED.find(source))??;
+    let found = (is_code && DECODER.is_match(source)).then(|| EXECUTED.find(source))??;
     let line = line_around(source, found.start());
     let is_cited =
         super::plain_view::is_in_quotes(&source[line.clone()], found.start() - line.start);
@@ -204,7 +208,11 @@ fn decode_once(run: &str) -> Option<(&'static str, String)> {
     } else if (digits + capitals) * 5 < run.len() {
         return None;
     }
-    let packed = run.trim_end_matches(['.', ';']).replace(['\n', ' '], "");
+    let packed = run.trim_end_matches(['.', ';']);
+    if packed.contains('.') {
+        return None;
+    }
+    let packed = packed.replace(['\n', ' '], "");
     let in_radix = |width, radix| {
         let byte = |it| u8::from_str_radix(str::from_utf8(it).ok()?, radix).ok();
         readable(

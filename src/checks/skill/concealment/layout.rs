@@ -56,20 +56,23 @@ pub fn uncover(file: &File, text: &str) -> Vec<Hidden> {
     hidden
 }
 
-/// Where each stretch of ten or more blank bytes starts, found without looking at every byte.
+/// Where each stretch of blanks that may be padding starts, found without looking at every byte.
 fn long_blanks(text: &str) -> impl Iterator<Item = usize> {
     let bytes = text.as_bytes();
     let is_blank = |it: char| it.is_whitespace() || it == '\u{2800}';
-    let probes = (0..bytes.len()).step_by(5).filter(|&at| {
+    // Ten tabs fill the columns.
+    let least = if memchr::memchr(b'\t', bytes).is_some() { 10 } else { LEAST_LINES };
+    let step = least / 2;
+    let probes = (0..bytes.len()).step_by(step).filter(move |&at| {
         let may_be_blank = |at: usize| bytes.get(at).is_some_and(|it| !it.is_ascii_graphic());
-        may_be_blank(at) & may_be_blank(at + 4) && may_be_blank(at + 2)
+        may_be_blank(at) & may_be_blank(at + step - 1) && may_be_blank(at + step / 2)
     });
     let mut end = 0;
     probes.filter_map(move |at| {
         let at = Some(text.floor_char_boundary(at)).filter(|&at| at >= end)?;
         end = text.len() - text[at..].trim_start_matches(is_blank).len();
         let start = text[..at].trim_end_matches(is_blank).len();
-        (end > at && end - start >= 10).then_some(start)
+        (end > at && end - start >= least).then_some(start)
     })
 }
 

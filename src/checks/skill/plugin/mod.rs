@@ -59,8 +59,8 @@ pub(super) fn check(subject: Subject, out: &mut Inspection) {
     for &(path, reader, check) in manifests {
         let mut faults = Faults::of(subject, path, reader, &mut findings);
         match subject.package.file(path).and_then(|file| faults.json(file)) {
-            Some(data @ Data { shape: Shape::Map(_), .. }) => check(&mut faults, &data),
-            Some(data) => faults.stop(&data, "The manifest is not an object", "Wrap it in `{}`"),
+            Some(data @ Data { shape: Shape::Map(_), .. }) => check(&mut faults, data),
+            Some(data) => faults.stop(data, "The manifest is not an object", "Wrap it in `{}`"),
             None => {}
         }
     }
@@ -110,7 +110,7 @@ impl<'a> Faults<'a> {
         self.add(("invalid manifest", Grade::Blocker), at.line, &issue, fix);
     }
 
-    fn json(&mut self, file: &File) -> Option<Data> {
+    fn json<'f>(&mut self, file: &'f File) -> Option<&'f Data> {
         let parsed = file.json()?.inspect_err(|error| {
             let issue = format!("It is not valid JSON ({}), so it does not load", error.cause);
             let fix = "Correct the syntax: JSON allows no comment or trailing comma";
