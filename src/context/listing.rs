@@ -122,6 +122,10 @@ impl<'a> Piece<'a> {
         self.listing.rows[self.rows.clone()].iter().any(|row| (row.side, row.line) == (side, line))
     }
 
+    pub fn has_edits(&self) -> bool {
+        self.listing.rows[self.rows.clone()].iter().any(|row| row.is_changed)
+    }
+
     /// About how many bytes [`Self::render`] gives.
     pub fn size(&self) -> usize {
         self.body().len() + self.path().len() + 64

@@ -76,6 +76,10 @@ impl<'a> Bundle<'a> {
         self.listings().iter().map(|listing| listing.file.path.as_str()).collect()
     }
 
+    pub fn has_edits(&self) -> bool {
+        self.pieces.iter().any(Piece::has_edits)
+    }
+
     pub fn render(&self) -> String {
         self.pieces.iter().map(Piece::render).collect()
     }

@@ -121,11 +121,15 @@ impl<'a> Desk<'a> {
             bundle,
             survey_bytes,
         };
-        let bundles = if whole.surveys() && !listings.is_empty() {
+        let mut bundles = if whole.surveys() && !listings.is_empty() {
             vec![whole.bundle.clone()]
         } else {
             pack(&listings, self.budget)
         };
+        if planned.job == Job::ReviewSecurity && bundles.iter().any(Bundle::has_edits) {
+            // Another seat reads all of a long file. A second reading pays only where it changed.
+            bundles.retain(Bundle::has_edits);
+        }
         let is_split = bundles.len() > 1;
         let part = |(number, bundle): (usize, Bundle<'a>)| Assignment {
             name: if is_split { format!("{}-{number}", whole.name) } else { whole.name.clone() },
