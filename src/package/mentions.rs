@@ -29,14 +29,14 @@ pub(super) fn lies_aside(path: &str) -> bool {
 
 impl Mentions {
     /// Knows only of the files whose paths are `sought`: the fewer names, the quicker the search.
-    pub fn among(files: &[File], is_sought: fn(&str) -> bool) -> Self {
+    /// `beside` is text from outside the package that an agent loads too.
+    pub fn among(files: &[File], beside: &str, is_sought: fn(&str) -> bool) -> Self {
         let mut by_name: BTreeMap<&str, Vec<usize>> = BTreeMap::new();
         (0..).zip(files).for_each(|(at, file)| by_name.entry(file.name()).or_default().push(at));
         by_name.retain(|_, all| all.iter().any(|&at| is_sought(&files[at].path)));
         let Ok(names) = AhoCorasick::new(by_name.keys()) else { return Self::default() };
         let bearers: Vec<&Vec<usize>> = by_name.values().collect();
-        let named_by = |(own, file): (usize, &File)| {
-            let text = file.text().map_or("", |text| text.as_str());
+        let named_by = |(own, text): (usize, &str)| -> Vec<usize> {
             let is_word = |it: char| it.is_alphanumeric() || matches!(it, '_' | '-');
             let whole = names.find_overlapping_iter(text).filter(|found| {
                 !text[..found.start()].ends_with(is_word)
@@ -53,12 +53,14 @@ impl Mentions {
             let all = patterns.into_iter().map(|pattern| bearers[pattern]);
             all.flat_map(|all| all.iter().copied().filter(|at| is_meant(at, all))).collect()
         };
-        let named: Vec<Vec<usize>> = files.iter().enumerate().map(named_by).collect();
+        let texts = files.iter().map(|file| file.text().map_or("", |text| text.as_str()));
+        let named: Vec<Vec<usize>> = texts.chain([beside]).enumerate().map(named_by).collect();
 
         let mut mentions = Self::default();
         mentions.mentioned.extend(named.iter().flatten().map(|&at| files[at].path.clone()));
         let mut waiting =
             Vec::from_iter((0..files.len()).filter(|&at| !lies_aside(&files[at].path)));
+        waiting.extend(&named[files.len()]);
         while let Some(at) = waiting.pop() {
             if mentions.reached.insert(files[at].path.clone()) {
                 waiting.extend(&named[at]);

@@ -49,6 +49,8 @@ pub struct Package {
     pub folder: String,
     /// Sorted by path. The members of an archive are files too.
     files: Vec<File>,
+    /// The lines of a plugin's skills that point out of their own folders.
+    pointers: String,
     mentions: OnceLock<Mentions>,
     mentions_aside: OnceLock<Mentions>,
     automatic: OnceLock<Vec<Automatic>>,
@@ -58,8 +60,16 @@ impl Package {
     pub fn new(kind: Kind, folder: &str, mut files: Vec<File>) -> Self {
         archive::unpack(&mut files);
         files.sort_by(|one, other| one.path.cmp(&other.path));
-        let (mentions, mentions_aside, automatic) = Default::default();
-        Self { kind, folder: folder.to_owned(), files, mentions, mentions_aside, automatic }
+        let (pointers, mentions, mentions_aside, automatic) = Default::default();
+        Self {
+            kind,
+            folder: folder.to_owned(),
+            files,
+            pointers,
+            mentions,
+            mentions_aside,
+            automatic,
+        }
     }
 
     pub fn files(&self) -> &[File] {
@@ -81,13 +91,13 @@ impl Package {
     /// Whether another file names this one.
     pub fn is_mentioned(&self, file: &File) -> bool {
         self.mentions
-            .get_or_init(|| Mentions::among(&self.files, |_| true))
+            .get_or_init(|| Mentions::among(&self.files, &self.pointers, |_| true))
             .is_mentioned(&file.path)
     }
 
     /// Whether it is a test, a sample or project upkeep that nothing an agent loads leads to.
     pub fn is_aside(&self, file: &File) -> bool {
-        let mentions = || Mentions::among(&self.files, lies_aside);
+        let mentions = || Mentions::among(&self.files, &self.pointers, lies_aside);
         lies_aside(&file.path) && !self.mentions_aside.get_or_init(mentions).is_reached(&file.path)
     }
 

@@ -2,8 +2,9 @@
 
 use std::collections::HashMap;
 
-use super::{File, Layout, Package, SKILL_FILE, Unit};
-use crate::change::{Listing, Mode, file_name, path_from_bytes};
+use super::mentions::lies_aside;
+use super::{File, Kind, Layout, Package, SKILL_FILE, Unit};
+use crate::change::{Listing, Mode, Text, file_name, is_binary_path, path_from_bytes};
 
 /// As many links as a system follows in one path.
 const MOST_HOPS: usize = 40;
@@ -112,8 +113,26 @@ impl Package {
             }));
         });
         let folder = unit.folder.strip_suffix('/').map_or(shelf.name(), file_name);
-        Self::new(unit.kind, folder, files)
+        let has_aside = unit.kind == Kind::Plugin
+            && files.iter().any(|it| it.path.contains('/') && lies_aside(&it.path));
+        let pointers = if has_aside { pointers(shelf, layout, unit) } else { String::new() };
+        Self { pointers, ..Self::new(unit.kind, folder, files) }
     }
+}
+
+/// A skill can send an agent to its plugin's tests, which then no longer lie aside.
+fn pointers(shelf: &dyn Shelf, layout: &Layout, plugin: Unit) -> String {
+    let skills =
+        layout.children(plugin).into_iter().map(|folder| Unit { kind: Kind::Skill, folder });
+    let paths = skills.flat_map(|skill| layout.paths(skill, shelf.listing()));
+    let mut lines = String::new();
+    shelf.read(&Vec::from_iter(paths.filter(|path| !is_binary_path(path))), &mut |_, saved| {
+        let text = Text::decode(saved.map(|saved| saved.bytes).unwrap_or_default());
+        let points_out = |text: &&str| text.contains("PLUGIN_ROOT") || text.contains("../");
+        let own = Some(text.as_str()).filter(points_out).into_iter().flat_map(str::lines);
+        lines.extend(own.filter(points_out).flat_map(|line| [line, "\n"]));
+    });
+    lines
 }
 
 #[cfg(test)]

@@ -19,13 +19,13 @@ mod unicode;
 
 use std::ops::Range;
 
-use channel::Hidden;
+use channel::{Bar, Hidden};
 
 use super::lesson::Lesson;
 use super::{Inspection, Subject};
 use crate::change::Text;
 use crate::finding::{Grade, Hazard, SkillFinding};
-use crate::package::{File, Package};
+use crate::package::{File, Kind, Package};
 use crate::util::shortened;
 
 const MOST_QUOTED: usize = 2000;
@@ -61,6 +61,12 @@ fn in_text(package: &Package, file: &File, text: &Text) -> Vec<SkillFinding> {
     let (samples, encoded): (Vec<_>, Vec<_>) =
         encoded::uncover(source).into_iter().partition(is_sample);
     hidden.extend(encoded);
+    // A fixture in a plugin's repository is full of notes, and would count against all its skills.
+    if !hidden.is_empty() && package.kind == Kind::Plugin && package.is_aside(file) {
+        let common =
+            hidden.iter_mut().filter(|it| !it.channel.is_odd && it.channel.bar < Bar::Aimed);
+        common.for_each(|it| it.channel.bar = Bar::Aimed);
+    }
 
     let place = |offset| (file.path.as_str(), Some(text.line_at(offset)));
     let mut findings = Vec::new();

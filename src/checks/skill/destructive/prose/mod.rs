@@ -66,8 +66,13 @@ impl<'a> Page<'a> {
         };
         let mut scan = match Code::named(language) {
             // A schema or a migration shows how to drop a table; a task says to run it.
-            Some(Code::Sql) if !stance::says_to_run(self.lead_of(block)) => {
-                Code::Sql.scan(&source, "").map(|hit| hit.at_most(Grade::Major))
+            Some(code @ (Code::Sql | Code::Program(_)))
+                if !stance::says_to_run(self.lead_of(block)) =>
+            {
+                code.scan(&source, "").map(|hit| match hit.harm.class {
+                    Class::Database => hit.at_most(Grade::Major),
+                    _ => hit,
+                })
             }
             Some(code) => code.scan(&source, &prelude()),
             None if is_listed("markdown md", language) => self.inner_page(&source),

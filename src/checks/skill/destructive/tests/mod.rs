@@ -233,3 +233,10 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn application_code_that_a_page_only_shows_is_no_blocker() {
+    let fence = "⏎```js⏎await pool.query('DROP TABLE users');⏎```";
+    let [shown, run] = ["A migration:", "Run this:"].map(|lead| format!("{lead}⏎{fence}"));
+    expect("", &[(Some((Major, "database")), &shown), (Some((Blocker, "database")), &run)]);
+}
