@@ -9,6 +9,7 @@ use crate::util::some_of;
 
 const LOCAL: &str = "refs/heads/";
 const REMOTE: &str = "refs/remotes/";
+const TAG: &str = "refs/tags/";
 const USUAL_DEFAULTS: [&str; 3] = ["main", "master", "trunk"];
 
 #[derive(Debug, Clone)]
@@ -41,13 +42,17 @@ impl Branch {
     }
 }
 
-/// Remote-tracking branches first, `origin`'s before any other remote's; then local ones.
-pub(super) struct Branches(Vec<Branch>);
+pub(super) struct Branches {
+    /// Remote-tracking branches first, `origin`'s before any other remote's; then local ones.
+    all: Vec<Branch>,
+    /// Listed in the same call, which is quicker than asking git about each name.
+    tags: BTreeSet<String>,
+}
 
 impl Branches {
     pub fn of(repo: &Repo) -> Result<Self> {
         let list = "for-each-ref --format=%(refname)%00%(objectname)%00%(symref)%00%(HEAD)%00%(upstream) \
-            refs/heads refs/remotes";
+            refs/heads refs/remotes refs/tags";
         let parse = |line: &str| {
             let [name, tip, target, head, upstream] = line.split('\0').collect::<Vec<_>>()[..]
             else {
@@ -61,9 +66,15 @@ impl Branches {
                 upstream: upstream.into(),
             })
         };
-        let mut all: Vec<Branch> = repo.git.call(list).line()?.lines().filter_map(parse).collect();
+        let refs = repo.git.call(list).line()?;
+        let (tags, mut all): (Vec<_>, Vec<_>) =
+            refs.lines().filter_map(parse).partition(|it| it.full_name.starts_with(TAG));
         all.sort_by_key(|branch| (!branch.is_remote(), !branch.name().starts_with("origin/")));
-        Ok(Self(all))
+        Ok(Self { all, tags: tags.into_iter().map(|tag| tag.full_name).collect() })
+    }
+
+    pub fn is_tag(&self, name: &str) -> bool {
+        self.tags.contains(&format!("{TAG}{name}"))
     }
 
     /// By its full or short name; a local branch wins, as it does in git.
@@ -75,11 +86,11 @@ impl Branches {
 
     /// The remote-tracking branch of this plain name or, failing that, the local one.
     pub fn anywhere(&self, plain_name: &str) -> Option<&Branch> {
-        self.0.iter().find(|branch| branch.plain_name() == plain_name)
+        self.all.iter().find(|branch| branch.plain_name() == plain_name)
     }
 
     pub fn current(&self) -> Option<&Branch> {
-        self.0.iter().find(|branch| branch.is_checked_out)
+        self.all.iter().find(|branch| branch.is_checked_out)
     }
 
     /// What the current branch was last pushed to, or else follows.
@@ -92,14 +103,14 @@ impl Branches {
     /// Looks up the default branch, from the strongest evidence to the weakest. `None` only when
     /// there is no branch at all.
     pub fn default(&self, repo: &Repo) -> Result<Option<&Branch>> {
-        let mut remote_heads = self.0.iter().filter(|branch| branch.is_remote());
+        let mut remote_heads = self.all.iter().filter(|branch| branch.is_remote());
         if let Some(branch) = remote_heads.find_map(|head| self.exactly(&head.target)) {
             return Ok(Some(branch));
         }
         if let Some(branch) = self.current().filter(|_| repo.root.is_none()) {
             return Ok(Some(branch));
         }
-        let names: BTreeSet<&str> = self.0.iter().map(Branch::plain_name).collect();
+        let names: BTreeSet<&str> = self.all.iter().map(Branch::plain_name).collect();
         let usual: Vec<&str> =
             USUAL_DEFAULTS.into_iter().filter(|name| names.contains(name)).collect();
         let candidates = match usual[..] {
@@ -146,6 +157,6 @@ impl Branches {
     }
 
     fn exactly(&self, full_name: &str) -> Option<&Branch> {
-        self.0.iter().find(|branch| branch.full_name == full_name)
+        self.all.iter().find(|branch| branch.full_name == full_name)
     }
 }

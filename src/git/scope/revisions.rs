@@ -232,7 +232,7 @@ impl<'a> Revisions<'a> {
             return Ok(commit.or_else(tracked));
         };
         // Git would silently take the tag, which anyone who can push may have planted.
-        if self.repo.commit(&format!("refs/tags/{name}"))?.is_some() && !name.starts_with("refs/") {
+        if self.branches.is_tag(name) && !name.starts_with("refs/") {
             let kind = if branch.is_remote() { "remotes" } else { "heads" };
             let help = format!("say which: `refs/{kind}/{name}` or `refs/tags/{name}`");
             return Err(Error::new(format!("`{name}` is both a branch and a tag"), help));
