@@ -25,7 +25,10 @@ impl SizeLimits {
         if files <= self.change_files {
             return Ok(());
         }
-        let cause = format!("the change has {files} files, and the limit is {}", self.change_files);
+        let cause = format!(
+            "the change has at least {files} files, and the limit is {}",
+            self.change_files
+        );
         Err(too_large(cause, "change_files"))
     }
 

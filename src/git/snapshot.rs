@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 
 use super::command::{Git, failure, fields};
 use super::repo::{scratch_error, scratch_folder};
-use super::{Id, Repo, work_tree};
+use super::{Id, Repo, SizeLimits, work_tree};
 use crate::change::{Content, Mode, Version, path_from_bytes};
 use crate::error::{Error, Result};
 use crate::process::platform;
@@ -45,6 +45,9 @@ enum Listed {
 struct Updates {
     remove: Vec<u8>,
     add: Vec<u8>,
+    /// How many changed files `add` names, and their size.
+    files: usize,
+    bytes: u64,
     held_back: Vec<Version>,
 }
 
@@ -61,7 +64,7 @@ impl Repo {
     pub(super) fn snapshot_work_tree(
         &mut self,
         selection: &Selection,
-        max_bytes: u64,
+        limits: SizeLimits,
     ) -> Result<Snapshot> {
         let git = self.use_scratch()?;
         let list = "ls-files -z -v --cached --modified --others --exclude-standard --";
@@ -81,10 +84,13 @@ impl Repo {
         let mut updates = Updates::default();
         for (path, listed) in paths {
             if !selection.left_out.iter().any(|own| platform::path_of(path).starts_with(own)) {
-                updates.plan(self.work_tree()?, path, listed, max_bytes);
+                updates.plan(self.work_tree()?, path, listed, limits.file_bytes);
             }
         }
-        let Updates { remove, add, held_back } = updates;
+        let Updates { remove, add, files, bytes, held_back } = updates;
+        // Git would copy all of it to the scratch folder before the change could be measured.
+        limits.check_files(files)?;
+        limits.check_bytes(bytes)?;
         for (words, paths) in [
             ("update-index -z --force-remove --stdin", remove),
             ("update-index -z --add --remove --replace --stdin", add),
@@ -142,6 +148,9 @@ impl Updates {
                 // Only dropping the entry makes git look at an unwatched file again.
                 if listed == Listed::Unwatched {
                     push(&mut self.remove);
+                } else if found.is_file() {
+                    self.files += 1;
+                    self.bytes += found.len();
                 }
                 return push(&mut self.add);
             }

@@ -87,7 +87,7 @@ pub(super) fn load(request: &Request, pull: Option<PullEnds>, cancel: &Cancel) -
     let reports = Store::new(resolved.repo.own_dir(), Saving::Off).loop_reports();
     resolved.leave_out(&reports);
     let config = configure(request, Some((&resolved.repo, resolved.trusted())))?;
-    let pinned = Arc::new(resolved.pin(config.sizes.file_bytes)?);
+    let pinned = Arc::new(resolved.pin(config.sizes)?);
     let mut change = pinned.read_change(config.sizes)?;
     if pinned.scope.head.is_none() {
         // Staged or committed, a loop's report is still no part of the work.
@@ -103,7 +103,7 @@ fn load_patch(request: &Request, path: &Path, source: Source) -> Result<Loaded> 
     let name = input_name(path);
     let help = "give `--diff` a patch file, or `-` for standard input";
     let text = read_text(&request.scope.start()?, path, config.sizes, help)?;
-    let patch = Patch::parse(&text).map_err(|error| {
+    let patch = Patch::parse(&text, config.sizes.file_bytes).map_err(|error| {
         let message = error.to_string();
         let (cause, help) = message.split_once("; ").unwrap_or((&message, "make the patch again"));
         Error::new(format!("{name}: {cause}"), help)

@@ -17,6 +17,7 @@ mod gitea;
 mod gitlab;
 mod import;
 mod layers;
+mod limits;
 mod loops;
 mod mcp;
 mod model;

@@ -14,6 +14,7 @@ pub const GAP_BUDGET: usize = 10_000_000;
 pub fn change(
     file: &PatchedFile,
     known: Option<Known<'_>>,
+    file_bytes: u64,
     gap_budget: &mut usize,
 ) -> Option<FileChange> {
     let versions = |old: Content, new: Content| {
@@ -28,7 +29,12 @@ pub fn change(
         return compared(content.clone(), content.clone());
     }
     if let Some((old, new)) = known.and_then(|known| whole_sides(file, known)) {
-        return compared(Content::Text(old), Content::Text(new));
+        // Hunks that are within the limit can still take a file beyond it.
+        let content = |text: Text| match text.as_str().len() as u64 {
+            size if size > file_bytes => Content::TooLarge(size),
+            _ => Content::Text(text),
+        };
+        return compared(content(old), content(new));
     }
     let gaps = file.rows.iter().filter(|row| matches!(row, Row::Gap(_)));
     let Some(left) = gap_budget.checked_sub(gaps.map(|gap| gap.length(Side::Base)).sum()) else {

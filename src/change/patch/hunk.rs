@@ -3,6 +3,7 @@
 use super::PatchError;
 use super::read::Cursor;
 use super::rows::Row;
+use crate::change::Side;
 
 /// No file worth reading has more lines.
 pub const LINE_LIMIT: usize = 10_000_000;
@@ -17,11 +18,35 @@ pub struct Hunk {
     pub rows: Vec<Row>,
 }
 
-/// Reads the hunks at the cursor, and refuses lines that their counts leave over.
-pub fn read_all(cursor: &mut Cursor<'_>) -> Result<Vec<Hunk>, PatchError> {
+/// How many bytes of each side a file's hunks have shown so far.
+pub struct Size {
+    sides: [u64; 2],
+    limit: u64,
+}
+
+impl Size {
+    pub fn within(limit: u64) -> Self {
+        Self { sides: [0; 2], limit }
+    }
+
+    /// The larger side, if it is over the limit.
+    pub fn excessive(&self) -> Option<u64> {
+        self.sides.into_iter().max().filter(|&size| size > self.limit)
+    }
+
+    fn add(&mut self, row: &Row) {
+        for (size, side) in self.sides.iter_mut().zip([Side::Base, Side::Head]) {
+            *size += row.text(side).map_or(0, str::len) as u64;
+        }
+    }
+}
+
+/// Reads the hunks at the cursor, and refuses lines that their counts leave over. Once `size` is
+/// excessive, rows are checked but no longer kept.
+pub fn read_all(cursor: &mut Cursor<'_>, size: &mut Size) -> Result<Vec<Hunk>, PatchError> {
     let mut hunks = Vec::new();
     while let Some(ranges) = cursor.take("@@ ") {
-        let hunk = read(ranges, cursor)?;
+        let hunk = read(ranges, cursor, size)?;
         let is_adjacent = cursor.peek(0).is_some_and(|line| !line.trim().is_empty());
         while cursor.peek(0).is_some_and(|line| line.trim().is_empty()) {
             cursor.advance();
@@ -38,7 +63,7 @@ pub fn read_all(cursor: &mut Cursor<'_>) -> Result<Vec<Hunk>, PatchError> {
     Ok(hunks)
 }
 
-fn read(ranges: &str, cursor: &mut Cursor<'_>) -> Result<Hunk, PatchError> {
+fn read(ranges: &str, cursor: &mut Cursor<'_>, size: &mut Size) -> Result<Hunk, PatchError> {
     let header = cursor.number();
     let mut parts = ranges.split(' ');
     let mut side = |sign| range(parts.next().and_then(|part| part.strip_prefix(sign)), header);
@@ -69,7 +94,10 @@ fn read(ranges: &str, cursor: &mut Cursor<'_>) -> Result<Hunk, PatchError> {
         };
         old_left -= usize::from(sign != "+");
         new_left -= usize::from(sign != "-");
-        rows.push(row);
+        size.add(&row);
+        if size.excessive().is_none() {
+            rows.push(row);
+        }
     }
     Ok(Hunk { header, skipped, rows })
 }

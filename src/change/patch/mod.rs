@@ -18,6 +18,7 @@ use series::PatchedFile;
 #[derive(Debug, Default)]
 pub struct Patch {
     files: Vec<PatchedFile>,
+    file_bytes: u64,
 }
 
 /// A file to look up in a repository, so that it can be reviewed whole.
@@ -64,15 +65,21 @@ pub enum PatchError {
          make one diff of the whole range with `git diff A..B`"
     )]
     Disjointed(usize),
+    #[error(
+        "the patch shows more than {limit} lines; review it in parts",
+        limit = hunk::LINE_LIMIT
+    )]
+    TooLong,
 }
 
 impl Patch {
-    /// Blank input is an empty patch. Whatever cannot be read in full is an error.
-    pub fn parse(text: &Text) -> Result<Self, PatchError> {
+    /// Blank input is an empty patch. Whatever cannot be read in full is an error. A side of a
+    /// file that is over `file_bytes` is [`Content::TooLarge`](super::Content::TooLarge).
+    pub fn parse(text: &Text, file_bytes: u64) -> Result<Self, PatchError> {
         if text.as_str().trim().is_empty() {
             return Ok(Self::default());
         }
-        Ok(Self { files: series::fold(read::read(text.as_str())?)? })
+        Ok(Self { files: series::fold(read::read(text.as_str(), file_bytes)?)?, file_bytes })
     }
 
     /// What to look up for [`Self::into_change`], each path once.
@@ -93,8 +100,10 @@ impl Patch {
     /// gaps. Outside a repository `known` is `None`, and no file counts as whole.
     pub fn into_change(self, known: Option<Known<'_>>) -> Change {
         let mut gap_budget = apply::GAP_BUDGET;
-        let files =
-            self.files.iter().filter_map(|file| apply::change(file, known, &mut gap_budget));
+        let files = self
+            .files
+            .iter()
+            .filter_map(|file| apply::change(file, known, self.file_bytes, &mut gap_budget));
         let mut files: Vec<_> = files.collect();
         files.sort_by(|a, b| a.path.cmp(&b.path));
         Change { files }

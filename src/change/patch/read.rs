@@ -37,10 +37,10 @@ pub struct Entries {
     pub is_log: bool,
 }
 
-pub fn read(text: &str) -> Result<Entries, PatchError> {
+pub fn read(text: &str, file_bytes: u64) -> Result<Entries, PatchError> {
     let text = without_colour(text);
-    let lines = text.lines().map(|line| line.trim_end_matches('\r')).collect();
-    let cursor = &mut Cursor { lines, next: 0 };
+    let cursor = &mut Cursor::new(&text);
+    let mut rows = 0;
     let (mut entries, mut commit, mut is_log) = (Vec::new(), 0, false);
     // A mail's message is not indented, so it may hold anything.
     let mut in_message = false;
@@ -48,9 +48,9 @@ pub fn read(text: &str) -> Result<Entries, PatchError> {
         let number = cursor.number() + 1;
         let entry = if let Some(pair) = cursor.take("diff --git ") {
             in_message = false;
-            git_entry(pair, cursor)?
+            git_entry(pair, cursor, file_bytes)?
         } else if cursor.is_at_names() && !in_message {
-            plain_entry(cursor)?
+            plain_entry(cursor, file_bytes)?
         } else if line.starts_with("diff --cc ") || line.starts_with("diff --combined ") {
             return Err(PatchError::Combined(number));
         } else if line.starts_with("@@ -") && !in_message {
@@ -70,6 +70,10 @@ pub fn read(text: &str) -> Result<Entries, PatchError> {
         if entry.old.iter().chain(&entry.new).any(|side| side.path.is_empty()) {
             return Err(PatchError::BadHeader(number));
         }
+        rows += entry.hunks.iter().map(|hunk| hunk.rows.len()).sum::<usize>();
+        if rows > hunk::LINE_LIMIT {
+            return Err(PatchError::TooLong);
+        }
         entries.push(Entry { commit, ..entry });
     }
     if entries.is_empty() { Err(PatchError::NoDiff) } else { Ok(Entries { entries, is_log }) }
@@ -77,18 +81,25 @@ pub fn read(text: &str) -> Result<Entries, PatchError> {
 
 /// The lines of a patch, and how many have been read.
 pub struct Cursor<'a> {
-    lines: Vec<&'a str>,
+    upcoming: Option<&'a str>,
+    later: std::str::Lines<'a>,
     next: usize,
 }
 
 impl<'a> Cursor<'a> {
+    fn new(text: &'a str) -> Self {
+        let mut later = text.lines();
+        Self { upcoming: later.next(), later, next: 0 }
+    }
+
     /// The number of the line read last.
     pub fn number(&self) -> usize {
         self.next
     }
 
     pub fn peek(&self, ahead: usize) -> Option<&'a str> {
-        self.lines.get(self.next + ahead).copied()
+        let line = self.upcoming.into_iter().chain(self.later.clone()).nth(ahead)?;
+        Some(line.trim_end_matches('\r'))
     }
 
     pub fn advance(&mut self) -> Option<&'a str> {
@@ -98,6 +109,7 @@ impl<'a> Cursor<'a> {
     /// Reads the next line if it has `prefix`, and returns the rest of it.
     pub fn take(&mut self, prefix: &str) -> Option<&'a str> {
         let rest = self.peek(0)?.strip_prefix(prefix)?;
+        self.upcoming = self.later.next();
         self.next += 1;
         Some(rest)
     }
@@ -116,7 +128,7 @@ impl Entry {
     }
 }
 
-fn git_entry(pair: &str, cursor: &mut Cursor<'_>) -> Result<Entry, PatchError> {
+fn git_entry(pair: &str, cursor: &mut Cursor<'_>, file_bytes: u64) -> Result<Entry, PatchError> {
     let header = cursor.number();
     let (old_name, new_name) = names::pair(pair, " ").ok_or(PatchError::BadHeader(header))?;
     let (old_path, new_path) = names::without_prefixes(&old_name, &new_name);
@@ -151,12 +163,12 @@ fn git_entry(pair: &str, cursor: &mut Cursor<'_>) -> Result<Entry, PatchError> {
         }
     }
     let binary = cursor.take("Binary files ").or_else(|| cursor.take("GIT binary patch"));
-    let mut hunks = Vec::new();
+    let (mut hunks, mut unshown) = (Vec::new(), None);
     if cursor.is_at_names() {
-        let plain = plain_entry(cursor)?;
+        let plain = plain_entry(cursor, file_bytes)?;
         absent = absent.or(plain.old.is_none().then_some(Side::Base));
         absent = absent.or(plain.new.is_none().then_some(Side::Head));
-        hunks = plain.hunks;
+        (hunks, unshown) = (plain.hunks, plain.unshown);
     } else if binary.is_none() {
         let promises_text = new.blob_id.is_some() && old.blob_id != new.blob_id && !new.is_empty();
         let says_nothing = absent.is_none() && old.path == new.path && old.mode == new.mode;
@@ -169,7 +181,7 @@ fn git_entry(pair: &str, cursor: &mut Cursor<'_>) -> Result<Entry, PatchError> {
         old: (absent != Some(Side::Base)).then_some(old),
         new: (absent != Some(Side::Head)).then_some(new),
         is_copy,
-        unshown: binary.map(|_| Content::Binary),
+        unshown: binary.map(|_| Content::Binary).or(unshown),
         hunks,
     })
 }
@@ -183,14 +195,15 @@ impl Named {
 }
 
 /// Reads from the `---` line to the end of the hunks.
-fn plain_entry(cursor: &mut Cursor<'_>) -> Result<Entry, PatchError> {
+fn plain_entry(cursor: &mut Cursor<'_>, file_bytes: u64) -> Result<Entry, PatchError> {
     let header = cursor.number() + 1;
     let (old, old_stamp) = names::with_stamp(cursor.take("--- ").unwrap_or_default());
     let (new, new_stamp) = names::with_stamp(cursor.take("+++ ").unwrap_or_default());
     if cursor.peek(0).is_some_and(|line| line.starts_with("@@@")) {
         return Err(PatchError::Combined(header));
     }
-    let hunks = hunk::read_all(cursor)?;
+    let mut size = hunk::Size::within(file_bytes);
+    let mut hunks = hunk::read_all(cursor, &mut size)?;
     if hunks.is_empty() {
         return Err(PatchError::CutOff(header));
     }
@@ -204,7 +217,11 @@ fn plain_entry(cursor: &mut Cursor<'_>) -> Result<Entry, PatchError> {
     };
     let (has_old, has_new) =
         (exists(&old, old_stamp, Side::Base), exists(&new, new_stamp, Side::Head));
-    let entry = Entry::between(names::without_prefixes(&old, &new), None);
+    let too_large = size.excessive().map(Content::TooLarge);
+    if too_large.is_some() {
+        hunks = Vec::new();
+    }
+    let entry = Entry::between(names::without_prefixes(&old, &new), too_large);
     let (old, new) = (entry.old.filter(|_| has_old), entry.new.filter(|_| has_new));
     Ok(Entry { old, new, hunks, ..entry })
 }

@@ -7,7 +7,7 @@ use crate::change::{ChangeKind, Content, FileChange, Lines, Mode, Side, edits};
 const EDIT: &str = "@@ -1 +1 @@\n-a\n+b\n";
 
 fn parse(text: &str) -> Result<Patch, PatchError> {
-    Patch::parse(&Text::decode(text.into()))
+    Patch::parse(&Text::decode(text.into()), u64::MAX)
 }
 
 fn files(text: &str) -> Vec<FileChange> {
@@ -170,10 +170,10 @@ fn large_line_numbers_share_one_budget() {
     let entry = |name| format!("--- {name}\n+++ {name}\n@@ -9000000 +9000000 @@\n-a\n+b\n");
     let patch = parse(&(0..3).map(entry).collect::<String>()).unwrap();
     let mut budget = 8_999_998;
-    let file = apply::change(&patch.files[0], None, &mut budget).unwrap();
+    let file = apply::change(&patch.files[0], None, u64::MAX, &mut budget).unwrap();
     assert!(matches!(file.latest().unwrap().content, Content::Unreadable(_)));
     let small = parse("--- f\n+++ f\n@@ -9 +9 @@\n-a\n+b\n").unwrap();
-    apply::change(&small.files[0], None, &mut budget);
+    apply::change(&small.files[0], None, u64::MAX, &mut budget);
     assert_eq!(budget, 8_999_990);
 }
 

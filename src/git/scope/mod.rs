@@ -11,7 +11,7 @@ pub use self::footing::{Anchorage, Footing};
 use self::revisions::{Revisions, Target};
 use super::head::Index;
 use super::snapshot::{Selection, Snapshot};
-use super::{Id, PullEnds, Repo, Trusted};
+use super::{Id, PullEnds, Repo, SizeLimits, Trusted};
 use crate::change::{Scope, ScopeKind, Version};
 use crate::error::{Error, Result};
 use crate::process::Cancel;
@@ -212,7 +212,7 @@ impl Resolved {
     }
 
     /// Takes the snapshot, if the scope needs one.
-    pub fn pin(self, max_file_bytes: u64) -> Result<Pinned> {
+    pub fn pin(self, limits: SizeLimits) -> Result<Pinned> {
         let Self {
             mut repo,
             branch,
@@ -223,7 +223,7 @@ impl Resolved {
         let Snapshot { tree, held_back } = match &head {
             Head::Commit(commit) => Snapshot { tree: commit.clone(), held_back: Vec::new() },
             Head::Index => repo.snapshot_index()?,
-            Head::WorkTree => repo.snapshot_work_tree(&selection, max_file_bytes)?,
+            Head::WorkTree => repo.snapshot_work_tree(&selection, limits)?,
         };
         let (head, snapshot) = match head {
             Head::Commit(commit) => (Some(commit.to_string()), None),
@@ -239,7 +239,7 @@ impl Resolved {
             tree,
             held_back,
             pathspecs,
-            max_file_bytes,
+            max_file_bytes: limits.file_bytes,
             index: OnceLock::new(),
         })
     }

@@ -9,7 +9,7 @@ use jiff::Timestamp;
 use super::{Places, cannot_use, exists};
 use crate::change::ScopeKind;
 use crate::error::{Error, Result};
-use crate::git::{Pinned, Repo, ScopeRequest, Worktrees};
+use crate::git::{Pinned, Repo, ScopeRequest, SizeLimits, Worktrees};
 use crate::process::Cancel;
 use crate::process::platform::identity_of;
 use crate::report::json;
@@ -18,7 +18,8 @@ use crate::store::{Claim, Saving, Store, Worktree, remove_own_file, today};
 use crate::util::digest;
 
 /// A larger uncommitted file counts as a change without being read.
-const MOST_BYTES_READ: u64 = 1 << 20;
+const LIMITS: SizeLimits =
+    SizeLimits { file_bytes: 1 << 20, change_bytes: u64::MAX, change_files: usize::MAX };
 
 #[derive(Debug)]
 pub struct Setup {
@@ -90,7 +91,7 @@ impl Setup {
             Some(_) => None,
         };
         let scope = ScopeRequest { pull: pull.map(|(_, ends)| ends), ..self.request.scope.clone() };
-        let pinned = scope.resolve(cancel)?.pin(MOST_BYTES_READ)?;
+        let pinned = scope.resolve(cancel)?.pin(LIMITS)?;
         if self.kind.is_some_and(|kind| kind != pinned.scope.kind) {
             let cause = format!("`{words}` is not what its flag says, but {}", pinned.scope.label);
             return Err(Error::new(cause, "check the name, or give it without the flag"));
