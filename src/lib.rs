@@ -24,6 +24,8 @@ mod eval;
 mod facade;
 mod finding;
 mod forge;
+#[cfg(test)]
+mod fuzz;
 mod git;
 mod http;
 mod mask;

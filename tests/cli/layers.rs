@@ -38,7 +38,7 @@ fn imports_point_down_and_the_core_does_no_io() {
     for entry in fs::read_dir(Path::new(ROOT).join("src")).unwrap() {
         let path = entry.unwrap().path();
         let module = path.file_stem().unwrap().to_str().unwrap().to_owned();
-        if module == "lib" || module == "main" {
+        if ["lib", "main", "fuzz"].contains(&module.as_str()) {
             continue;
         }
         let (depth, is_pure) =
