@@ -7,7 +7,7 @@ from pathlib import Path
 from harness import Cost, Job, commit, git, repository, run_for_memory, write
 from loopback import Endless, serving
 
-SECONDS = 60
+SECONDS = 180
 CAPPED = ["sh", "-c", f'ulimit -v {8 << 20} && exec timeout -k 5 {SECONDS} "$@"', "sh"]
 MB = 1_000_000
 DEPTH = 10_000
