@@ -6,7 +6,7 @@ use super::disk::Disk;
 use super::judgement::Dossier;
 use crate::change::{Change, FileChange, Mode, Version};
 use crate::checks::skill::{Client, Inspection, Profile, Tree, capabilities};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::finding::NotReviewed;
 use crate::git::SizeLimits;
 use crate::mask::{Masker, is_withheld};
@@ -74,7 +74,17 @@ impl Examiner<'_> {
 
     fn one(&self, disk: &Disk, tree: &Tree, unit: Unit) -> Result<Examined> {
         self.cancel.check()?;
-        self.limits.check_files(tree.layout.paths(unit, disk.listing()).len())?;
+        let files = tree.layout.paths(unit, disk.listing()).len();
+        if files > self.limits.change_files {
+            let cause = format!(
+                "./{}{} has {files} files, and the limit is {}",
+                disk.prefix, unit.folder, self.limits.change_files
+            );
+            return Err(Error::new(
+                cause,
+                "name a smaller folder, or raise `limits.change_files` in your config.toml",
+            ));
+        }
         let (package, mut inspection) = tree.inspect(unit, self.client);
         if unit.kind != Kind::Marketplace {
             let histories =

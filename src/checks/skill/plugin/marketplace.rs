@@ -53,7 +53,7 @@ pub(super) fn check(faults: &mut Faults, data: &Data) {
         faults.path("source", source, &path);
         let file = (faults.subject.read)(&format!("{path}/{CLAUDE_PLUGIN}"));
         if let Some(Ok(manifest)) = file.as_ref().and_then(File::json) {
-            compare(faults, entry, &manifest);
+            compare(faults, entry, manifest);
         }
     }
 }
