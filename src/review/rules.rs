@@ -1,6 +1,8 @@
 //! Applies the repository's rules: loads them, adds them to the checks, and records their use.
 
 use std::collections::{BTreeSet, HashSet};
+use std::panic::resume_unwind;
+use std::thread;
 
 use serde_json::Value;
 
@@ -34,7 +36,14 @@ pub(super) fn load(change: &Change, repo: &Repo, trusted: &Trusted) -> Result<Ru
 /// The built-in checks and the rows that need no model, as far as the contract has them reach.
 pub(super) fn check(loaded: &Loaded, settings: &Settings) -> Result<Outcome> {
     let (change, repository) = (&loaded.change, loaded.repository.as_deref());
-    let mut outcome = checks::run(change, repository, settings);
+    // Looking for skills mostly waits for git.
+    let (mut outcome, skills) = thread::scope(|scope| {
+        let skills = scope.spawn(|| checks::skill::of_change(change, repository, settings));
+        (
+            checks::run(change, repository, settings),
+            skills.join().unwrap_or_else(|cause| resume_unwind(cause)),
+        )
+    });
     let mut rows = checks::run_rows(change, &loaded.rules, settings.overrides);
     if loaded.config.contract.counts_old_code() {
         outcome.extend(checks::run_on_old_code(change, repository, settings, &outcome));
@@ -46,7 +55,7 @@ pub(super) fn check(loaded: &Loaded, settings: &Settings) -> Result<Outcome> {
         });
     }
     outcome.extend(rows);
-    outcome.extend(checks::skill::of_change(change, repository, settings)?);
+    outcome.extend(skills?);
     Ok(outcome)
 }
 
