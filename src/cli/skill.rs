@@ -78,7 +78,8 @@ pub(super) fn run(args: Args, start: PathBuf, cancel: &Cancel) -> Result<Exit> {
     let earlier = since.as_ref().and_then(Since::file).map(|path| start.join(path));
     let flags = Layer {
         no_refute: args.no_refute.then_some(true),
-        no_save: args.no_save.then_some(true),
+        // Files that fail this test must not become what `--since last` compares with.
+        no_save: (args.no_save || !args.expect_digest.is_empty()).then_some(true),
         ..args.model.into()
     };
     let request = Request {

@@ -166,6 +166,7 @@ fn a_digest_pins_every_byte() {
     sandbox.write("tax/photo.png", [vec![0; (3 << 20) - 1], vec![1]].concat());
     let run = review(&sandbox, &["tax", "--expect-digest", &digest, "--fail-on", "never"]).exits(1);
     assert!(run.stderr.contains("not the files that were approved"));
+    assert_eq!(first(&review(&sandbox, &["tax", "--since", "last"]))["since"]["digest"], digest);
 }
 
 #[test]
