@@ -2,8 +2,8 @@
 
 use globset::GlobSet;
 
-use super::{Attributes, FileChange, Side, Version, file_name};
-use crate::util::Pattern;
+use super::{Attributes, FileChange, Side, Version, extension_of, file_name, folder_names};
+use crate::util::{Pattern, is_listed};
 
 /// Why a file is, or is not, worth reading.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -81,32 +81,23 @@ const BINARY_EXTENSIONS: &str = "7z a avi avif bin bmp bz2 class db dll dylib eo
 
 /// Whether the name is that of a program's source, in any common language.
 pub fn is_source_path(path: &str) -> bool {
-    let name = file_name(path).to_ascii_lowercase();
-    has_extension(SOURCE_EXTENSIONS, &name)
-        || is_listed("dockerfile gemfile makefile rakefile", &name)
+    is_listed(SOURCE_EXTENSIONS, extension_of(path))
+        || is_listed("dockerfile gemfile makefile rakefile", file_name(path))
 }
 
 /// Whether the name alone says that a file is text.
 pub fn is_text_path(path: &str) -> bool {
-    is_source_path(path)
-        || has_extension(OTHER_TEXT_EXTENSIONS, &file_name(path).to_ascii_lowercase())
+    is_source_path(path) || is_listed(OTHER_TEXT_EXTENSIONS, extension_of(path))
 }
 
 /// Whether the name alone says that a file is not text.
 pub fn is_binary_path(path: &str) -> bool {
-    has_extension(BINARY_EXTENSIONS, &file_name(path).to_ascii_lowercase())
+    is_listed(BINARY_EXTENSIONS, extension_of(path))
 }
 
-fn is_listed(list: &str, word: &str) -> bool {
-    list.split(' ').any(|listed| listed == word)
-}
-
-fn has_extension(list: &str, name: &str) -> bool {
-    name.rsplit_once('.').is_some_and(|(_, extension)| is_listed(list, extension))
-}
-
+/// Letter case counts here: `Vendor/` is as often a namespace of the project's own.
 fn is_in_vendor_folder(path: &str) -> bool {
-    path.rsplit('/').skip(1).any(|folder| is_listed(VENDOR_FOLDERS, folder))
+    folder_names(path).any(|name| VENDOR_FOLDERS.split(' ').any(|listed| listed == name))
 }
 
 fn has_generated_name(name: &str) -> bool {

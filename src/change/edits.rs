@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use imara_diff::{Algorithm, Diff, InternedInput};
 
-use super::Text;
+use super::{Side, Text};
 
 /// One or more whole lines, both ends included.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -32,6 +32,18 @@ impl Lines {
     pub fn widened(self, margin: u32) -> Self {
         Self::new(self.first.saturating_sub(margin).max(1), self.last.saturating_add(margin))
     }
+
+    /// Joins the spans that overlap. They must come in order.
+    pub fn joined(spans: impl IntoIterator<Item = Self>) -> Vec<Self> {
+        let mut joined: Vec<Self> = Vec::new();
+        for span in spans {
+            match joined.last_mut() {
+                Some(last) if last.overlaps(span) => last.last = last.last.max(span.last),
+                _ => joined.push(span),
+            }
+        }
+        joined
+    }
 }
 
 /// A run of old lines replaced by a run of new ones. An empty run starts at the line it precedes.
@@ -39,6 +51,16 @@ impl Lines {
 pub struct Edit {
     pub removed: Range<u32>,
     pub added: Range<u32>,
+}
+
+impl Edit {
+    /// The lines added (at the head) or removed (at the base).
+    pub fn run(&self, side: Side) -> Range<u32> {
+        match side {
+            Side::Head => self.added.clone(),
+            Side::Base => self.removed.clone(),
+        }
+    }
 }
 
 /// The edits that turn `old` into `new`, in order.

@@ -1,5 +1,7 @@
 //! One changed path.
 
+use std::ops::Range;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -198,13 +200,24 @@ impl FileChange {
 
     /// The numbers of the lines added (at the head) or removed (at the base).
     pub fn changed_lines(&self, side: Side) -> impl Iterator<Item = u32> {
-        self.edits.iter().flat_map(move |edit| run(edit, side))
+        self.edits.iter().flat_map(move |edit| edit.run(side))
+    }
+
+    /// The same lines, in runs.
+    pub fn changed_runs(&self, side: Side) -> impl Iterator<Item = Lines> {
+        let runs = self.edits.iter().map(move |edit| edit.run(side));
+        runs.filter(|run| !run.is_empty()).map(|run| Lines::new(run.start, run.end - 1))
+    }
+
+    /// One side of each edit, from the first that does not end before `line`.
+    pub fn runs_from(&self, side: Side, line: u32) -> impl Iterator<Item = Range<u32>> {
+        let next = self.edits.partition_point(|edit| edit.run(side).end <= line);
+        self.edits[next..].iter().map(move |edit| edit.run(side))
     }
 
     /// Whether any of `lines` was added (at the head) or removed (at the base).
     pub fn changes(&self, side: Side, lines: Lines) -> bool {
-        let next = self.edits.partition_point(|edit| run(edit, side).end <= lines.first);
-        let runs = self.edits[next..].iter().map(|edit| run(edit, side));
+        let runs = self.runs_from(side, lines.first);
         runs.take_while(|run| run.start <= lines.last).any(|run| !run.is_empty())
     }
 
@@ -219,46 +232,12 @@ impl FileChange {
 
     /// Whether the change adds one of these head lines, or removes lines from between them.
     pub fn touches(&self, lines: Lines) -> bool {
-        let next = self.edits.partition_point(|edit| edit.added.end <= lines.first);
-        self.edits.get(next).is_some_and(|edit| edit.added.start <= lines.last)
+        self.runs_from(Side::Head, lines.first).next().is_some_and(|run| run.start <= lines.last)
     }
-}
-
-/// The last part of a path.
-pub fn file_name(path: &str) -> &str {
-    path.rsplit('/').next().unwrap_or(path)
-}
-
-/// A path as text. Each byte that is not UTF-8 is written `\xNN`, so that distinct paths stay so.
-pub fn path_from_bytes(bytes: &[u8]) -> String {
-    let runs = bytes.utf8_chunks();
-    runs.map(|run| format!("{}{}", run.valid(), run.invalid().escape_ascii())).collect()
-}
-
-/// Undoes [`path_from_bytes`].
-pub fn path_to_bytes(path: &str) -> Vec<u8> {
-    let mut pieces = path.split(r"\x");
-    let mut bytes = Vec::from(pieces.next().unwrap_or_default());
-    for piece in pieces {
-        match piece.get(..2).and_then(|digits| u8::from_str_radix(digits, 16).ok()) {
-            Some(byte) if !byte.is_ascii() => {
-                bytes.extend([byte].into_iter().chain(piece[2..].bytes()))
-            }
-            _ => bytes.extend(br"\x".iter().copied().chain(piece.bytes())),
-        }
-    }
-    if path_from_bytes(&bytes) == path { bytes } else { path.into() }
 }
 
 fn text_of(version: &Option<Version>) -> Option<&Text> {
     version.as_ref().and_then(Version::text)
-}
-
-fn run(edit: &Edit, side: Side) -> std::ops::Range<u32> {
-    match side {
-        Side::Head => edit.added.clone(),
-        Side::Base => edit.removed.clone(),
-    }
 }
 
 #[cfg(test)]

@@ -7,6 +7,7 @@ mod class;
 mod edits;
 mod file;
 mod patch;
+mod path;
 mod repository;
 mod scope;
 mod text;
@@ -14,10 +15,9 @@ mod text;
 pub use attributes::Attributes;
 pub use class::{Class, Classifier, is_binary_path, is_source_path};
 pub use edits::{Edit, Lines};
-pub use file::{
-    ChangeKind, Content, FileChange, Mode, Side, Version, file_name, path_from_bytes, path_to_bytes,
-};
+pub use file::{ChangeKind, Content, FileChange, Mode, Side, Version};
 pub use patch::Patch;
+pub use path::{extension_of, file_name, folder_names, folder_of, path_from_bytes, path_to_bytes};
 #[cfg(test)]
 pub use repository::InMemory;
 pub use repository::{Extent, Listing, Matches, Repository, Search};

@@ -90,6 +90,12 @@ impl Text {
         self.slice(Lines::one(number))
     }
 
+    /// How many bytes of white space open a line.
+    pub fn indent(&self, number: u32) -> usize {
+        let line = self.line(number);
+        line.len() - line.trim_start().len()
+    }
+
     /// Each line with its number.
     pub fn lines(&self) -> impl Iterator<Item = (u32, &str)> {
         (1..).zip(self.content.split_terminator('\n'))

@@ -53,15 +53,8 @@ fn scan(source: &Source) -> Vec<Hit> {
 /// The changed lines with their margins, joined where they meet.
 fn windows(source: &Source) -> Vec<Lines> {
     let has_key = source.text.as_str().contains("PRIVATE KEY");
-    let mut windows: Vec<Lines> = Vec::new();
-    for run in source.changed_runs() {
-        let window = run.widened(if has_key { KEY_MARGIN } else { MARGIN });
-        match windows.last_mut() {
-            Some(last) if last.overlaps(window) => last.last = window.last,
-            _ => windows.push(window),
-        }
-    }
-    windows
+    let margin = if has_key { KEY_MARGIN } else { MARGIN };
+    Lines::joined(source.changed_runs().map(|run| run.widened(margin)))
 }
 
 fn judge(source: &Source, secret: &Secret, lines: Lines, value: &str) -> Option<Hit> {

@@ -2,7 +2,7 @@
 
 use super::check::{Check, Hit, Message, Method, Page, Reach};
 use super::source::Source;
-use crate::change::{Lines, file_name};
+use crate::change::{Lines, file_name, is_source_path};
 use crate::finding::{Category, Severity};
 use crate::syntax::{Role, Words, is_test_path};
 
@@ -78,11 +78,10 @@ fn is_marker(line: &str, mark: &str) -> bool {
 }
 
 fn is_data(path: &str) -> bool {
-    let in_data_folder = path.rsplit('/').skip(1).any(|folder| DATA_FOLDERS.has_any_case(folder));
     let is_about_merging = Words("*conflict*").has_any_case(path) && is_test_path(path);
     RECORDINGS.has_any_case(file_name(path))
-        || in_data_folder
-        || (is_about_merging && !crate::change::is_source_path(path))
+        || DATA_FOLDERS.has_folder_of(path)
+        || (is_about_merging && !is_source_path(path))
 }
 
 #[cfg(test)]

@@ -80,8 +80,7 @@ impl Markers {
 impl Marker {
     /// The gate that an override names. Of two that share an id, the first.
     pub fn gate(&self) -> Option<Gate> {
-        let gates = [Gate::G1, Gate::G2, Gate::G3, Gate::G4, Gate::G5];
-        gates.into_iter().find(|gate| self.subject == Subject::Principle(gate.override_id()))
+        Gate::ALL.into_iter().find(|gate| self.subject == Subject::Principle(gate.override_id()))
     }
 
     /// What an `ignore` marker lists.

@@ -149,19 +149,13 @@ fn hit(lines: Lines, phrase: &str, steer: Steer) -> Hit {
 
 /// The added lines round each cue, joined where they meet.
 fn windows(source: &Source) -> Vec<Lines> {
-    let mut windows: Vec<Lines> = Vec::new();
-    for run in source.changed_runs() {
+    Lines::joined(source.changed_runs().flat_map(|run| {
         let start = source.text.byte_range(run).start;
-        for cue in CUE.find_iter(source.text.slice(run)) {
+        CUE.find_iter(source.text.slice(run)).map(move |cue| {
             let near = Lines::one(source.text.line_at(start + cue.start())).widened(MARGIN);
-            let window = Lines::new(near.first.max(run.first), near.last.min(run.last));
-            match windows.last_mut() {
-                Some(last) if last.overlaps(window) => last.last = window.last,
-                _ => windows.push(window),
-            }
-        }
-    }
-    windows
+            Lines::new(near.first.max(run.first), near.last.min(run.last))
+        })
+    }))
 }
 
 /// Where each steering phrase starts and ends, in order.

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::check::{Check, Hit, Method, Reach};
 use super::gap::{GapKind, Problem};
-use crate::change::{Class, Edit, FileChange, Lines, Mode, Side, Text, file_name};
+use crate::change::{Class, FileChange, Lines, Mode, Side, Text, file_name};
 use crate::syntax::{Language, Outline, Place, Role, Tree, Words, is_test_path};
 
 /// The text that checks read.
@@ -48,8 +48,7 @@ impl<'a> Source<'a> {
 
     /// The runs of lines that the change adds or, at the base, removes.
     pub fn changed_runs(&self) -> impl Iterator<Item = Lines> {
-        let runs = self.file.edits().iter().map(|edit| self.run_of(edit));
-        runs.filter(|run| !run.is_empty()).map(|run| Lines::new(run.start, run.end - 1))
+        self.file.changed_runs(self.side)
     }
 
     pub fn changes(&self, lines: Lines) -> bool {
@@ -67,10 +66,8 @@ impl<'a> Source<'a> {
     }
 
     /// The first edit that does not end before `lines`.
-    fn next_run(&self, lines: Lines) -> Option<&Range<u32>> {
-        let edits = self.file.edits();
-        let next = edits.partition_point(|edit| self.run_of(edit).end <= lines.first);
-        edits.get(next).map(|edit| self.run_of(edit))
+    fn next_run(&self, lines: Lines) -> Option<Range<u32>> {
+        self.file.runs_from(self.side, lines.first).next()
     }
 
     /// Whether it is documentation, where code is only an example.
@@ -113,7 +110,7 @@ impl<'a> Source<'a> {
     /// Whether it is input for tests, which no runner runs.
     pub fn is_test_data(&self) -> bool {
         const FOLDERS: Words = Words("fixtures __fixtures__ testdata test_data");
-        self.path.rsplit('/').skip(1).any(|folder| FOLDERS.has_any_case(folder))
+        FOLDERS.has_folder_of(self.path)
     }
 
     /// Whether its folder or name says that it holds tests.
@@ -200,13 +197,6 @@ impl<'a> Source<'a> {
         let reason =
             format!("it does not parse as {name} at line {line}, so checks may miss defects there");
         Some((GapKind::Partial, reason))
-    }
-
-    fn run_of<'e>(&self, edit: &'e Edit) -> &'e Range<u32> {
-        match self.side {
-            Side::Head => &edit.added,
-            Side::Base => &edit.removed,
-        }
     }
 
     pub fn tree(&self) -> Option<&Tree<'a>> {

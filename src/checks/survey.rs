@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::check::{Check, Hit, Method};
 use super::gap::{GapKind, Problem, contained};
 use super::source::is_in_reach;
-use crate::change::{Content, FileChange, Mode, Repository, Text, Version};
+use crate::change::{FileChange, Repository, Text, Version};
 use crate::syntax::is_test_path;
 
 /// What such a check is shown.
@@ -46,8 +46,7 @@ pub(super) struct Surveyed {
 
 impl Bystander {
     pub fn new(path: &str, text: Text) -> Option<Self> {
-        let head =
-            Version { path: path.to_owned(), mode: Mode::File, content: Content::Text(text) };
+        let head = Version::text_file(path, text);
         Some(Self { file: FileChange::with_edits(None, Some(head), Vec::new())?, hits: Vec::new() })
     }
 }

@@ -2,7 +2,7 @@
 
 use super::name::{self, Name};
 use super::{Secret, is_listed, is_withheld, prefix_while, value};
-use crate::change::file_name;
+use crate::change::{file_name, is_source_path};
 use crate::finding::Confidence;
 
 /// How a file writes its literals.
@@ -29,7 +29,7 @@ impl Syntax {
         } else if path.split(['/', '_', '.']).any(|part| is_listed(MESSAGES, part)) {
             Self::Messages
         } else if name.rsplit('.').take(1).any(is_config)
-            || (!crate::change::is_source_path(path) && name.split('.').any(is_config))
+            || (!is_source_path(path) && name.split('.').any(is_config))
         {
             Self::Config
         } else {

@@ -19,7 +19,7 @@ impl Model for SeatCommand {
         command.current_dir(&self.folder).env("PROOFMARK_SEAT_ROLE", conversation.role);
         let bounds = Bounds { deadline: call.deadline, output_bytes: call.reply_bytes };
         let prompt = as_one_text(conversation);
-        call.meter.admit(prompt.len() as u64 / 4)?;
+        call.meter.admit(prompt.as_bytes())?;
         match process::capture(&mut command, prompt.into_bytes(), bounds, call.cancel) {
             Ok(run) if run.status.success() => Ok(Answer {
                 text: Text::decode(run.stdout).as_str().to_owned(),

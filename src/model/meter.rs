@@ -6,6 +6,8 @@ use super::Failure;
 use crate::report::Usage;
 use crate::util::counted;
 
+const BYTES_PER_TOKEN: u64 = 4;
+
 #[derive(Debug, Clone, Copy)]
 pub struct Caps {
     pub requests: u64,
@@ -43,8 +45,9 @@ impl Meter {
         self.lock().usage
     }
 
-    /// Call before each request, retries included, with its estimated input tokens.
-    pub(super) fn admit(&self, estimate: u64) -> Result<Ticket<'_>, Failure> {
+    /// Call before each request, retries included, with what it sends.
+    pub(super) fn admit(&self, input: &[u8]) -> Result<Ticket<'_>, Failure> {
+        let estimate = input.len() as u64 / BYTES_PER_TOKEN;
         let mut spent = self.lock();
         let tokens =
             [spent.usage.input_tokens, spent.usage.output_tokens, spent.estimated, estimate];

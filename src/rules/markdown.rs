@@ -3,7 +3,7 @@
 //! A CommonMark parser would drop a row's surplus cells, and read the `*` and `\` of a regex as
 //! markup. Here a cell stays as it was typed.
 
-/// What a line is. Lines in code fences are `Text`, so that an example is not a rule.
+/// What a line is.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(super) enum Shape<'a> {
     Blank,
@@ -19,6 +19,7 @@ pub(super) enum Shape<'a> {
     Piped,
     /// Under a table's header or a heading, or a thematic break.
     Ruler,
+    /// In a code fence, so that an example is not a rule.
     Fenced,
     Text,
 }

@@ -74,7 +74,7 @@ impl<'t> Call<'t> {
 
 /// A name without its sigil, type arguments, folder or namespace.
 fn bare_name(name: Node<'_>) -> &str {
-    let text = name.text().get(..200).unwrap_or(name.text());
+    let text = name.opening(200);
     let text = &text[..text.bytes().position(|byte| byte == b'<').unwrap_or(text.len())];
     let separator = text.bytes().rposition(|byte| matches!(byte, b'/' | b'\\' | b'.' | b':'));
     text[separator.map_or(0, |at| at + 1)..].trim_start_matches(['$', '@', '#'])

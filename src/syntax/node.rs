@@ -54,6 +54,11 @@ impl<'t> Node<'t> {
         self.part.source.get(self.raw.byte_range()).unwrap_or_default()
     }
 
+    /// At most so many bytes of its text, so that searching each of many nested nodes stays linear.
+    pub fn opening(self, bytes: usize) -> &'t str {
+        &self.text()[..self.text().floor_char_boundary(bytes)]
+    }
+
     pub fn lines(self) -> Lines {
         let end = self.raw.end_position();
         let last = end.row.saturating_sub(usize::from(end.column == 0));
@@ -108,8 +113,9 @@ impl<'t> Node<'t> {
     }
 
     pub fn get(self, slot: Slot) -> Option<Self> {
-        let places = self.part.shape_of(self.raw)?.2.iter().filter(|(listed, _)| *listed == slot);
-        places.into_iter().find_map(|&(_, place)| match (place.strip_prefix(':'), place.parse()) {
+        let mut places =
+            self.part.shape_of(self.raw)?.2.iter().filter(|(listed, _)| *listed == slot);
+        places.find_map(|&(_, place)| match (place.strip_prefix(':'), place.parse()) {
             (Some(kind), _) => self.children().find(|child| child.raw.kind() == kind),
             (_, Ok(index)) => self.children().nth(index),
             _ if place == "last" => self.children().last(),

@@ -145,7 +145,7 @@ fn name_of<'t>(place: Place<'_, 't>) -> Option<Node<'t>> {
 }
 
 fn signature_of(node: Node<'_>) -> &str {
-    let text = &node.text()[..node.text().floor_char_boundary(2000)];
+    let text = node.opening(2000);
     let length = match node.get(Slot::Body) {
         Some(body) => body.raw.start_byte().saturating_sub(node.raw.start_byte()),
         None => text.find('\n').unwrap_or(text.len()),
@@ -161,7 +161,7 @@ fn receiver_of(node: Node) -> Option<Node> {
 
 /// A name without type arguments, and never long.
 fn short(name: Node<'_>) -> &str {
-    let text = &name.text()[..name.text().floor_char_boundary(100)];
+    let text = name.opening(100);
     text.split(['<', '\n']).next().unwrap_or(text).trim_matches(['"', '\'', ' '])
 }
 

@@ -38,7 +38,7 @@ type Shapes = Arc<[OnceLock<Option<&'static Shape>>]>;
 impl Grammar {
     pub fn new(language: Language, extension: &str) -> Self {
         let spec = language.spec();
-        Self { spec, raw: (spec.grammar)(extension) }
+        Self { spec, raw: (spec.grammar)(&extension.to_ascii_lowercase()) }
     }
 
     /// `None` when the budget runs out. It counts steps, not time, so every run ends alike.

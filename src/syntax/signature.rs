@@ -49,7 +49,7 @@ impl<'t> Node<'t> {
     /// A definition's text up to its body.
     pub fn header(self) -> &'t str {
         let length = self.get(Slot::Body).map_or(200, |it| it.bytes().start - self.bytes().start);
-        &self.text()[..self.text().floor_char_boundary(length.min(1000))]
+        self.opening(length.min(1000))
     }
 
     /// The type that a parameter or a variable is declared with.
@@ -69,7 +69,7 @@ impl<'t> Node<'t> {
 
     /// Whether an attribute or a type is named, before any arguments, by one of `names`.
     pub fn is_named_among(self, names: Words) -> bool {
-        let text = &self.text()[..self.text().floor_char_boundary(100)];
+        let text = self.opening(100);
         let head = text.split(['(', '<']).next().unwrap_or(text);
         head.split(|letter: char| !letter.is_alphanumeric() && letter != '_')
             .any(|it| names.has(it))

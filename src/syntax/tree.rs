@@ -1,8 +1,8 @@
 //! A parsed file.
 
 use super::parse::{Grammar, Part};
-use super::{Language, Node, Place, Role, hunk, languages, skim};
-use crate::change::{Lines, Text};
+use super::{Language, Node, Place, Role, hunk, skim};
+use crate::change::{Lines, Text, extension_of};
 
 /// The syntax of a file or, when only a patch's hunks are known, of each hunk.
 #[derive(Debug)]
@@ -15,7 +15,7 @@ pub struct Tree<'a> {
 impl<'a> Tree<'a> {
     /// `None` when the text takes far more work to parse than code of its size does.
     pub fn parse(language: Language, path: &str, text: &'a Text) -> Option<Self> {
-        let grammar = Grammar::new(language, &languages::extension_of(path));
+        let grammar = Grammar::new(language, extension_of(path));
         let parts = if text.is_whole() {
             vec![grammar.parse(text.as_str().into(), Lines::new(1, text.line_count()), 0)?]
         } else {
@@ -31,7 +31,7 @@ impl<'a> Tree<'a> {
         if first == 1 {
             return Self::parse(language, path, text);
         }
-        let grammar = Grammar::new(language, &languages::extension_of(path));
+        let grammar = Grammar::new(language, extension_of(path));
         let lines = Lines::new(first, text.line_count());
         let part = grammar.parse(text.as_str()[text.byte_range(lines)].into(), lines, 0)?;
         Some(Self { parts: vec![part], preamble: Some((language, text)) })
@@ -50,7 +50,7 @@ impl<'a> Tree<'a> {
         }
         let lines = Lines::new(language.preamble_lines(text) + 1, text.line_count());
         let code = skim::skimmed(text, lines.first, is_touched)?;
-        let grammar = Grammar::new(language, &languages::extension_of(path));
+        let grammar = Grammar::new(language, extension_of(path));
         let part = grammar.parse(code.into(), lines, 0).filter(|it| !it.root().is_damaged())?;
         Some(Self { parts: vec![part], preamble: Some((language, text)) })
     }

@@ -1,5 +1,7 @@
 //! Lists of names, and the words that a name is made of.
 
+use crate::change::folder_names;
+
 /// Patterns parted by spaces. A `*` at either end of one stands for any text.
 #[derive(Debug, Clone, Copy)]
 pub struct Words(pub &'static str);
@@ -23,6 +25,11 @@ impl Words {
     /// Whether `name` is listed, in any letter case.
     pub fn has_any_case(self, name: &str) -> bool {
         self.iter().any(|pattern| fits_any_case(pattern, name))
+    }
+
+    /// Whether a folder on the way to a file is listed, in any letter case.
+    pub fn has_folder_of(self, path: &str) -> bool {
+        folder_names(path).any(|name| self.has_any_case(name))
     }
 
     /// Whether `text` may hold a listed name: a quick test before a walk.

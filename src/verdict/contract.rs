@@ -6,7 +6,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{MergeClass, Playbook};
-use crate::finding::{Finding, Severity};
+use crate::finding::Finding;
+use crate::rules::Priority;
 
 /// A playbook, a verdict formula and a Markdown layout.
 #[derive(
@@ -31,9 +32,7 @@ impl Contract {
         match (Playbook::of(self), finding.severity) {
             (Some(playbook), _) => playbook.rung(finding),
             (None, severity) if self == Self::Pr => MergeClass::from(severity).name(),
-            (None, Severity::Critical) => "P0",
-            (None, Severity::High | Severity::Medium) => "P1",
-            (None, Severity::Low) => "P2",
+            (None, severity) => Priority::from(severity).name(),
         }
     }
 

@@ -2,10 +2,12 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use super::declaration::{folder_of, folders_above, joined, stem_of};
+use super::declaration::{folders_above, joined, stem_of};
 use super::imports::imports_of;
-use super::{configs, is_sample, lists};
-use crate::change::{FileChange, Listing, Repository, Search, Text, file_name, is_source_path};
+use super::{is_manifest, is_sample};
+use crate::change::{
+    FileChange, Listing, Repository, Search, Text, file_name, folder_of, is_source_path,
+};
 use crate::checks::survey::Bystander;
 use crate::error::Result;
 use crate::syntax::{Language, Words};
@@ -45,8 +47,7 @@ pub(super) fn mentioning(
                 .is_some_and(|imports| around.any(|it| reached.contains(&(it, imports.family))))
     };
     let within = |path: &str| {
-        let is_manifest = configs::reader_of(path).is_some() || lists::reader_of(path).is_some();
-        !changed.contains(path) && (is_manifest || may_import(path)) && !is_sample(path)
+        !changed.contains(path) && (is_manifest(path) || may_import(path)) && !is_sample(path)
     };
 
     let needles = Vec::from_iter(needles);

@@ -1,7 +1,7 @@
 //! The paths that source code imports.
 
-use super::declaration::{Base, Declaration, Need, folder_of, folders_above, stem_of};
-use crate::change::Text;
+use super::declaration::{Base, Declaration, Need, folders_above, stem_of};
+use crate::change::{Text, folder_of};
 use crate::checks::source::Source;
 use crate::syntax::{ImportForm, Imports, Language, Role, Spelling, Words};
 
@@ -49,18 +49,18 @@ pub(super) fn is_live(imports: &Imports, source: &Source, import: &Declaration) 
         let mut all = code.split(|it: char| !it.is_alphanumeric() && !"_-".contains(it));
         all.any(|word| words.has(word))
     };
-    let indent = |line| text.line(line).len() - text.line(line).trim_start().len();
-    let mut depth = indent(line);
+
+    let mut depth = text.indent(line);
     let mut enclosing = (line.saturating_sub(100)..line).rev().filter(|&above| {
         let code = text.line(above).trim();
         let is_condition = above + 1 == line && code.starts_with("#if");
-        let encloses = code.len() > 1 && indent(above) < depth;
-        depth = if encloses { indent(above) } else { depth };
+        let encloses = code.len() > 1 && text.indent(above) < depth;
+        depth = if encloses { text.indent(above) } else { depth };
         encloses || is_condition
     });
     let is_optional = says(line, imports.guards)
         || enclosing.any(|above| says(above, imports.guards))
-        || (indent(line) > 0 && (line..line + 8).any(|below| says(below, imports.rescues)));
+        || (text.indent(line) > 0 && (line..line + 8).any(|below| says(below, imports.rescues)));
     is_code && !is_optional
 }
 

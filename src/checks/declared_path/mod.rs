@@ -157,9 +157,8 @@ fn faults_in<'d>(
     moves: &Moves,
 ) -> Vec<(&'d Doubt, Hit)> {
     let Some(source) = Source::new(file, Side::Head) else { return Vec::new() };
-    let is_manifest =
-        configs::reader_of(source.path).is_some() || lists::reader_of(source.path).is_some();
-    let imports = imports::imports_of(source.path, source.text).filter(|_| !is_manifest);
+    let imports =
+        imports::imports_of(source.path, source.text).filter(|_| !is_manifest(source.path));
     let before =
         declared(file, Side::Base, 1..=file.text(Side::Base).map_or(0, |it| it.line_count()));
     let already_missing: HashSet<&str> =
@@ -209,12 +208,15 @@ fn judge(declaration: &Declaration, trees: &Trees, moves: &Moves) -> Option<(Sev
     Some((severity, Message { title, impact, fix }))
 }
 
+fn is_manifest(path: &str) -> bool {
+    configs::reader_of(path).is_some() || lists::reader_of(path).is_some()
+}
+
 /// Whether a file is data for a test, or is copied elsewhere before its paths mean anything.
 fn is_sample(path: &str) -> bool {
     const FOLDERS: Words = Words(
         "*fixture* testdata test_data test-data __snapshots__ snapshots cases baselines corpus \
          template templates template-* *-template skeleton stubs blueprints snippets *{{*",
     );
-    let is_listed = path.rsplit('/').skip(1).any(|folder| FOLDERS.has_any_case(folder));
-    is_listed || path.contains("test/resources/") || path.contains("tests/ui/")
+    FOLDERS.has_folder_of(path) || path.contains("test/resources/") || path.contains("tests/ui/")
 }

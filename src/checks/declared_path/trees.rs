@@ -80,8 +80,7 @@ impl<'a> Trees<'a> {
     /// The path that a declaration would name if letter case did not count.
     pub fn in_other_case(&self, declaration: &Declaration) -> Option<&str> {
         let fitting = |wanted: &String| {
-            let wanted = wanted.clone();
-            self.named_like(&wanted).find(|path| path.eq_ignore_ascii_case(&wanted))
+            self.named_like(wanted).find(|path| path.eq_ignore_ascii_case(wanted))
         };
         declaration.candidates.iter().find_map(fitting)
     }

@@ -166,7 +166,7 @@ pub fn speaks_of_locking(text: &str) -> bool {
 }
 
 pub fn head(node: Node<'_>) -> &str {
-    &node.text()[..node.text().floor_char_boundary(300)]
+    node.opening(300)
 }
 
 fn names_lock(text: &str) -> bool {

@@ -43,7 +43,7 @@ fn scan(source: &Source) -> Vec<Hit> {
     let marks = source.language.map_or(Words::NONE, |it| it.spec().tests.attributes);
     let has_inline_tests =
         || marks.iter().chain(["TEST"]).any(|mark| source.text.as_str().contains(mark));
-    let is_benchmark = source.path.rsplit('/').skip(1).any(|it| Words("bench*").has_any_case(it));
+    let is_benchmark = Words("bench*").has_folder_of(source.path);
     if is_benchmark || source.is_test_data() || !source.is_test_file() && !has_inline_tests() {
         return Vec::new();
     }

@@ -224,12 +224,12 @@ impl<'t> Facts<'t> {
 
 /// What an expression is known by.
 pub fn key(node: Node<'_>) -> &str {
-    &node.text()[..node.text().floor_char_boundary(160)]
+    node.opening(160)
 }
 
 /// As much of a node's text as is worth searching.
 pub fn head(node: Node<'_>) -> &str {
-    &node.text()[..node.text().floor_char_boundary(1000)]
+    node.opening(1000)
 }
 
 pub fn setting_of(node: Node) -> Setting {

@@ -47,7 +47,7 @@ impl Model for AgentSeat {
     fn ask(&self, conversation: &Conversation, call: &Call) -> Result<Answer, Failure> {
         let (agent, prompt) = (self.agent, as_one_text(conversation));
         let input = agent.cli.input(&prompt)?;
-        let ticket = call.meter.admit(input.len() as u64 / 4)?;
+        let ticket = call.meter.admit(input.as_bytes())?;
         let run = self.run(input, call).map_err(|error| agent.not_run(error))?;
         let events = objects(Text::decode(run.stdout).as_str());
         agent.cli.tokens(&events).charge(ticket);

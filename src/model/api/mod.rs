@@ -81,7 +81,7 @@ impl Api {
             return Err(Setback::Final(Failure::TimedOut));
         }
         let (protocol, body) = (self.provider.protocol, self.body(conversation, tools));
-        let ticket = call.meter.admit(body.len() as u64 / 4).map_err(Setback::Final)?;
+        let ticket = call.meter.admit(&body).map_err(Setback::Final)?;
         let headers = self.key().map(|key| protocol.headers(key)).unwrap_or_default();
         let response = client.send(
             Request {

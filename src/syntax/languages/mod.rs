@@ -2,7 +2,7 @@
 
 use super::Words;
 use super::spec::Spec;
-use crate::change::{Text, file_name};
+use crate::change::{Text, extension_of, file_name};
 
 mod c;
 mod cpp;
@@ -56,7 +56,7 @@ impl Language {
         let find = |list: fn(&Spec) -> Words, name: &str| {
             Self::ALL.iter().copied().find(|language| list(language.spec()).has_any_case(name))
         };
-        find(|spec| spec.extensions, &extension_of(path))
+        find(|spec| spec.extensions, extension_of(path))
             .or_else(|| find(|spec| spec.file_names, file_name(path)))
             .or_else(|| find(|spec| spec.interpreters, interpreter_of(text.line(1))?))
     }
@@ -71,18 +71,13 @@ pub fn is_test_path(path: &str) -> bool {
     );
     let name = file_name(path);
     let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
-    let extension = extension_of(path);
+
     let is_named_as_test = |language: &Language| {
         let Spec { extensions, tests, .. } = language.spec();
-        extensions.has(&extension)
+        extensions.has_any_case(extension_of(path))
             && (tests.files.has(stem) || (tests.tooling.has(stem) && !path.contains("src/")))
     };
-    path.rsplit('/').skip(1).any(|folder| FOLDERS.has_any_case(folder))
-        || Language::ALL.iter().any(is_named_as_test)
-}
-
-pub(super) fn extension_of(path: &str) -> String {
-    file_name(path).rsplit_once('.').map_or("", |(_, extension)| extension).to_ascii_lowercase()
+    FOLDERS.has_folder_of(path) || Language::ALL.iter().any(is_named_as_test)
 }
 
 fn interpreter_of(first_line: &str) -> Option<&str> {
