@@ -44,8 +44,8 @@ impl Pinned {
         let folder = scratch_folder()?;
         let git = Git::new(folder.path(), cancel).without_locators();
         let git = ISOLATION.iter().fold(git, |git, &(name, value)| git.with(name, value));
-        let format = if id.as_str().len() == 64 { "sha256" } else { "sha1" };
-        git.call("init --quiet --template= --object-format").arg(format).bytes()?;
+
+        git.call("init --quiet --template= --object-format").arg(id.object_format()).bytes()?;
 
         let list = self.repo.git.call("rev-list --objects --no-object-names --no-walk");
         let objects = list.args([id.as_str(), "--"]).bytes()?;

@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use super::branches::Branches;
-use super::command::fields;
+
 use super::{Id, Repo, work_tree};
-use crate::change::{Text, path_from_bytes};
+use crate::change::Text;
 use crate::error::Result;
 
 const MOST_BYTES: u64 = 64 << 20;
@@ -18,9 +18,9 @@ impl Repo {
             Some(commit) => Ok(self.rows(commit)?.into_iter().map(|(path, ..)| path).collect()),
             None => {
                 let root = self.work_tree()?;
-                let listed = self.git.call("ls-files -z --cached --others --exclude-standard");
+
                 let is_there = |path: &String| root.join(path).symlink_metadata().is_ok();
-                Ok(fields(&listed.bytes()?).map(path_from_bytes).filter(is_there).collect())
+                Ok(self.own_paths()?.into_iter().filter(is_there).collect())
             }
         }
     }

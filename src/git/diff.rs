@@ -1,54 +1,16 @@
 //! Turns two pinned trees into the files of a change, with at most four git processes.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::panic::resume_unwind;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::thread;
 
-use super::Pinned;
 use super::command::{failure, fields};
 use super::objects::Blob;
-use crate::change::{Change, Content, FileChange, Mode, Version, path_from_bytes};
-use crate::error::{Error, Result};
-use crate::util::{bytes_in_words, into_map_on_cores, map_on_cores};
-
-/// How much a change may hold.
-#[derive(Debug, Clone, Copy)]
-pub struct SizeLimits {
-    pub file_bytes: u64,
-    pub change_bytes: u64,
-    pub change_files: usize,
-}
-
-impl SizeLimits {
-    pub fn check_files(self, files: usize) -> Result<()> {
-        if files <= self.change_files {
-            return Ok(());
-        }
-        let cause = format!(
-            "the change has at least {files} files, and the limit is {}",
-            self.change_files
-        );
-        Err(too_large(cause, "change_files"))
-    }
-
-    pub fn check_bytes(self, bytes: u64) -> Result<()> {
-        if bytes <= self.change_bytes {
-            return Ok(());
-        }
-        let cause = format!("the change holds more than {}", bytes_in_words(self.change_bytes));
-        Err(too_large(cause, "change_bytes"))
-    }
-}
-
-fn too_large(cause: String, key: &str) -> Error {
-    Error::new(
-        cause,
-        format!(
-            "review a part of it with `-- PATH…`, or raise `limits.{key}` in the configuration"
-        ),
-    )
-}
+use super::{Id, Pinned, SizeLimits};
+use crate::change::{Change, Content, FileChange, Mode, Side, Version, path_from_bytes};
+use crate::error::Result;
+use crate::util::{into_map_on_cores, map_on_cores};
 
 /// One side of a line of `diff-tree --raw`.
 struct Entry {
@@ -57,17 +19,30 @@ struct Entry {
     id: String,
 }
 
+/// A changed path, at the base and at the head.
+struct Pair {
+    old: Option<Entry>,
+    new: Option<Entry>,
+}
+
+impl Pair {
+    fn sides(&self) -> impl Iterator<Item = (Side, &Entry)> {
+        let old = self.old.iter().map(|entry| (Side::Base, entry));
+        old.chain(self.new.iter().map(|entry| (Side::Head, entry)))
+    }
+}
+
 impl Pinned {
     /// Reads both sides of every changed path.
     pub fn read_change(&self, limits: SizeLimits) -> Result<Change> {
         let unpaired = self.list_changes("--no-renames")?;
-        let lacking = |side: usize| unpaired.iter().filter(|pair| pair[side].is_none()).count();
-        let most_renames = lacking(0).min(lacking(1));
+        let added = unpaired.iter().filter(|pair| pair.old.is_none()).count();
+        let deleted = unpaired.iter().filter(|pair| pair.new.is_none()).count();
+        let most_renames = added.min(deleted);
         limits.check_files(unpaired.len() - most_renames + self.held_back.len())?;
-
-        let entries = unpaired.iter().flat_map(|pair| pair.iter().enumerate());
-        let (keys, ids): (Vec<_>, Vec<_>) = entries
-            .filter_map(|(side, entry)| Some((side, entry.as_ref()?)))
+        let (keys, ids): (Vec<_>, Vec<_>) = unpaired
+            .iter()
+            .flat_map(Pair::sides)
             .filter(|(_, entry)| entry.mode != Mode::Submodule)
             .map(|(side, entry)| ((side, entry.path.clone()), entry.id.clone()))
             .unzip();
@@ -81,17 +56,17 @@ impl Pinned {
         });
         let pairs = paired.transpose()?.unwrap_or(unpaired);
         limits.check_files(pairs.len() + self.held_back.len())?;
-
-        let mut blobs: HashMap<_, _> = keys.into_iter().zip(blobs?).collect();
-        let mut with_blob = |side: usize, entry: Option<Entry>| {
+        let mut blobs: BTreeMap<_, _> = keys.into_iter().zip(blobs?).collect();
+        let mut with_blob = |side, entry: Option<Entry>| {
             let blob = blobs.remove(&(side, entry.as_ref()?.path.clone()));
             Some((entry?, blob))
         };
-        let pairs: Vec<_> =
-            pairs.into_iter().map(|[old, new]| [with_blob(0, old), with_blob(1, new)]).collect();
+        let with_blobs =
+            |Pair { old, new }| (with_blob(Side::Base, old), with_blob(Side::Head, new));
+        let pairs: Vec<_> = pairs.into_iter().map(with_blobs).collect();
         let held_back: HashMap<&str, &Version> =
             self.held_back.iter().map(|version| (version.path.as_str(), version)).collect();
-        let mut files = into_map_on_cores(pairs, |[old, new]| {
+        let mut files = into_map_on_cores(pairs, |(old, new)| {
             let old = old.map(|(entry, blob)| version(entry, blob, None));
             let new = new.map(|(entry, blob)| version(entry, blob, old.as_ref()));
             // A file held back from the snapshot shows up as a deletion, or not at all.
@@ -105,6 +80,11 @@ impl Pinned {
             later.path == earlier.path && held_back.contains_key(later.path.as_str())
         });
         Ok(Change { files })
+    }
+
+    /// What the head is compared with.
+    pub(super) fn start(&self) -> &Id {
+        self.base.as_ref().unwrap_or(&self.repo.empty_tree)
     }
 
     /// Unpacking is what git spends its time on, so two processes share it.
@@ -125,12 +105,11 @@ impl Pinned {
         Ok(halves.into_iter().flatten().collect())
     }
 
-    fn list_changes(&self, renames: &str) -> Result<Vec<[Option<Entry>; 2]>> {
-        let base = self.base.as_ref().unwrap_or(&self.repo.empty_tree);
+    fn list_changes(&self, renames: &str) -> Result<Vec<Pair>> {
         let call =
             self.repo.git.call("diff-tree -r -z --raw --no-abbrev -l2000 --ignore-submodules=none");
         let output = call
-            .args([renames, base.as_str(), self.tree.as_str(), "--"])
+            .args([renames, self.start().as_str(), self.tree.as_str(), "--"])
             .args(&self.pathspecs)
             .bytes()?;
         parse_raw(&output)
@@ -138,7 +117,7 @@ impl Pinned {
     }
 }
 
-fn parse_raw(output: &[u8]) -> Option<Vec<[Option<Entry>; 2]>> {
+fn parse_raw(output: &[u8]) -> Option<Vec<Pair>> {
     let (mut fields, mut pairs) = (fields(output), Vec::new());
     while let Some(header) = fields.next() {
         let words: Vec<&str> = str::from_utf8(header).ok()?.strip_prefix(':')?.split(' ').collect();
@@ -152,7 +131,8 @@ fn parse_raw(output: &[u8]) -> Option<Vec<[Option<Entry>; 2]>> {
                 id: id.into(),
             })
         };
-        pairs.push([side(old_mode, old_id, old_path), side(new_mode, new_id, new_path)]);
+        let (old, new) = (side(old_mode, old_id, old_path), side(new_mode, new_id, new_path));
+        pairs.push(Pair { old, new });
     }
     Some(pairs)
 }

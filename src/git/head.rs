@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::command::{failure, fields};
-use super::objects::Blob;
+
 use super::{Id, Pinned, Repo};
 use crate::change::{Content, Extent, Listing, Mode, Repository, path_from_bytes};
 use crate::error::{Error, Result};
@@ -40,7 +40,7 @@ impl Repository for Pinned {
     fn bytes(&self, paths: &[&str]) -> Result<Vec<Option<Vec<u8>>>> {
         let mut files = Vec::with_capacity(paths.len());
         self.repo.each_blob(&self.ids(paths)?, self.max_file_bytes, |blob| {
-            files.push(if let Blob::Bytes(bytes) = blob { Some(bytes) } else { None });
+            files.push(blob.into_bytes());
             Ok(())
         })?;
         Ok(files)
@@ -74,6 +74,12 @@ impl Pinned {
 }
 
 impl Repo {
+    /// The paths that are tracked or not ignored, whether or not they are still there.
+    pub(super) fn own_paths(&self) -> Result<Vec<String>> {
+        let listing = self.git.call("ls-files -z --cached --others --exclude-standard").bytes()?;
+        Ok(fields(&listing).map(path_from_bytes).collect())
+    }
+
     /// Each path in a tree, with its mode and its object's id.
     pub(super) fn rows(&self, tree: &Id) -> Result<Vec<(String, Mode, String)>> {
         let output = self.git.call("ls-tree -r -z --full-tree").arg(tree.as_str()).bytes()?;

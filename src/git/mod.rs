@@ -1,12 +1,14 @@
 //! Everything that Proofmark asks of git. Only `pull` and `worktree` write to the repository.
 
 mod branches;
+mod bulk;
 mod checkout;
 mod cited;
 mod command;
 mod diff;
 mod head;
 mod hooks;
+mod limits;
 mod messages;
 mod objects;
 mod pull;
@@ -17,7 +19,7 @@ mod trusted;
 mod work_tree;
 mod worktree;
 
-pub use diff::SizeLimits;
+pub use limits::SizeLimits;
 pub use messages::MOST_MESSAGES;
 pub use pull::{Fetch, PullEnds};
 pub use repo::{Id, Repo};

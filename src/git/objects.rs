@@ -16,6 +16,10 @@ pub(super) enum Blob {
 }
 
 impl Blob {
+    pub fn into_bytes(self) -> Option<Vec<u8>> {
+        if let Self::Bytes(bytes) = self { Some(bytes) } else { None }
+    }
+
     pub fn into_content(self, path: &str, earlier: Option<&Version>) -> Content {
         match self {
             Self::Bytes(bytes) => Content::decode(path, bytes, earlier),
@@ -30,11 +34,7 @@ impl Repo {
     pub fn texts(&self, names: &[String], max_bytes: u64) -> Result<Vec<Option<Text>>> {
         let mut texts = Vec::with_capacity(names.len());
         self.each_blob(names, max_bytes, |blob| {
-            texts.push(if let Blob::Bytes(bytes) = blob {
-                Some(Text::decode(bytes))
-            } else {
-                None
-            });
+            texts.push(blob.into_bytes().map(Text::decode));
             Ok(())
         })?;
         Ok(texts)

@@ -75,13 +75,10 @@ impl Repo {
 
         // Just after a push, either of the two can lag.
         if self.commit(&head_ref)?.as_ref() != Some(&head) {
-            let lagging = || {
-                Error::new(
-                    format!("{} is not at {head}, the head that the forge gives", fetch.head_ref),
-                    "the request has just moved: try again",
-                )
-            };
-            return Err(lagging());
+            return Err(Error::new(
+                format!("{} is not at {head}, the head that the forge gives", fetch.head_ref),
+                "the request has just moved: try again",
+            ));
         }
         let base =
             self.commit(&base_ref)?.ok_or_else(|| failure("fetch", "the base did not arrive"))?;

@@ -26,6 +26,11 @@ impl Id {
     pub fn as_str(&self) -> &str {
         &self.0
     }
+
+    /// The name of its hash function, as `git init` takes it.
+    pub(super) fn object_format(&self) -> &'static str {
+        if self.0.len() == 64 { "sha256" } else { "sha1" }
+    }
 }
 
 impl fmt::Display for Id {

@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 
 use super::command::{Git, failure, fields};
 use super::repo::{scratch_error, scratch_folder};
-use super::{Id, Repo, SizeLimits, work_tree};
+use super::{Id, Repo, SizeLimits, bulk, work_tree};
 use crate::change::{Content, Mode, Version, path_from_bytes};
 use crate::error::{Error, Result};
 use crate::process::platform;
@@ -48,12 +48,14 @@ struct Updates {
     /// How many changed files `add` names, and their size.
     files: usize,
     bytes: u64,
+    /// Those of them that are worth packing.
+    small_files: Vec<PathBuf>,
     held_back: Vec<Version>,
 }
 
 impl Repo {
     pub(super) fn snapshot_index(&mut self) -> Result<Snapshot> {
-        let git = self.use_scratch()?;
+        let (git, _) = self.use_scratch()?;
         if !git.call("ls-files --unmerged").bytes()?.is_empty() {
             let help = "resolve and `git add` them, or review `uncommitted`";
             return Err(Error::new("the index has unmerged paths", help));
@@ -66,7 +68,7 @@ impl Repo {
         selection: &Selection,
         limits: SizeLimits,
     ) -> Result<Snapshot> {
-        let git = self.use_scratch()?;
+        let (git, scratch) = self.use_scratch()?;
         let list = "ls-files -z -v --cached --modified --others --exclude-standard --";
         let listing = git.call(list).args(&selection.within).bytes()?;
         let named = selection.named.iter().map(|path| path.as_os_str().as_encoded_bytes());
@@ -87,10 +89,11 @@ impl Repo {
                 updates.plan(self.work_tree()?, path, listed, limits.file_bytes);
             }
         }
-        let Updates { remove, add, files, bytes, held_back } = updates;
+        let Updates { remove, add, files, bytes, small_files, held_back } = updates;
         // Git would copy all of it to the scratch folder before the change could be measured.
         limits.check_files(files)?;
         limits.check_bytes(bytes)?;
+        self.pack_files(&small_files, &scratch)?;
         for (words, paths) in [
             ("update-index -z --force-remove --stdin", remove),
             ("update-index -z --add --remove --replace --stdin", add),
@@ -103,8 +106,8 @@ impl Repo {
     }
 
     /// Points this `Repo` at a scratch object folder that borrows from the real one, and returns a
-    /// git that also uses a copy of the index and runs no filter.
-    fn use_scratch(&mut self) -> Result<Git> {
+    /// git that also uses a copy of the index and runs no filter, with the folder that holds both.
+    fn use_scratch(&mut self) -> Result<(Git, PathBuf)> {
         self.work_tree()?;
         let scratch = scratch_folder()?;
         let (index, objects) = (scratch.path().join("index"), scratch.path().join("objects"));
@@ -117,9 +120,10 @@ impl Repo {
             })
             .and_then(|()| copy_index(&self.index, &index))
             .map_err(scratch_error)?;
+        let folder = scratch.path().to_owned();
         self.scratch.push(scratch);
         self.git = self.git.clone().with("GIT_OBJECT_DIRECTORY", objects);
-        without_filters(self.git.clone().with("GIT_INDEX_FILE", index))
+        Ok((without_filters(self.git.clone().with("GIT_INDEX_FILE", index))?, folder))
     }
 }
 
@@ -151,6 +155,9 @@ impl Updates {
                 } else if found.is_file() {
                     self.files += 1;
                     self.bytes += found.len();
+                    if found.len() <= bulk::MOST_FILE_BYTES {
+                        self.small_files.push(root.join(&path));
+                    }
                 }
                 return push(&mut self.add);
             }

@@ -2,7 +2,6 @@
 
 use std::path::Path;
 
-use super::command::fields;
 use super::objects::Blob;
 use super::{Id, Repo, work_tree};
 use crate::change::{Mode, Text, path_from_bytes};
@@ -35,8 +34,7 @@ impl Trusted {
             paths.extend(files.map(|(path, ..)| path));
         }
         if let Self::WorkTree | Self::CommitOrOwnEdit { .. } = self {
-            let own = repo.git.call("ls-files -z --cached --others --exclude-standard").bytes()?;
-            paths.extend(fields(&own).map(path_from_bytes));
+            paths.extend(repo.own_paths()?);
         }
         paths.sort();
         paths.dedup();

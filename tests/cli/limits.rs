@@ -75,6 +75,23 @@ fn too_much_uncommitted_work_is_refused_before_git_copies_it() {
 }
 
 #[test]
+fn many_uncommitted_files_are_packed_and_give_the_tree_that_a_commit_does() {
+    let sandbox = Sandbox::on_feature(&[(".gitattributes", "*.txt text\n")]);
+    for number in 0..300 {
+        sandbox.write(&format!("f{number}.py"), format!("a = {number}\n"));
+    }
+    sandbox.write("converted.txt", "a\r\n").write("large.txt", "rows\n".repeat(20_000));
+    sandbox.write("empty.py", "").write("z.py", SWALLOWED);
+    let (objects, trace) = (sandbox.git(&["count-objects", "-v"]), sandbox.outside("trace"));
+    let run = Run::of(sandbox.review_command(&["uncommitted"]).env("GIT_TRACE", &trace)).exits(1);
+    assert!(std::fs::read_to_string(trace).unwrap().contains("fast-import"));
+    assert_eq!(run.places(), ["z.py:4"]);
+    assert_eq!(sandbox.git(&["count-objects", "-v"]), objects);
+    sandbox.commit(&[]);
+    assert_eq!(run.json()["scope"]["snapshot"], sandbox.git(&["rev-parse", "HEAD^{tree}"]));
+}
+
+#[test]
 fn a_server_that_says_too_much_fails_its_seat() {
     let server = Server::scripted(vec![Response::chat(&"and ".repeat(2 << 20), "stop")]);
     let model = ["--model", "openai-chat/x", "--base-url", &server.url];

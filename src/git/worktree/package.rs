@@ -81,10 +81,6 @@ impl Pinned {
         Ok(())
     }
 
-    fn start(&self) -> &Id {
-        self.base.as_ref().unwrap_or(&self.repo.empty_tree)
-    }
-
     fn base_tip(&self) -> Option<&Id> {
         match &self.trusted {
             Trusted::Commit(base) | Trusted::CommitOrOwnEdit { base, .. } => Some(base),
