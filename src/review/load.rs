@@ -103,11 +103,8 @@ fn load_patch(request: &Request, path: &Path, source: Source) -> Result<Loaded> 
     let name = input_name(path);
     let help = "give `--diff` a patch file, or `-` for standard input";
     let text = read_text(&request.scope.start()?, path, config.sizes, help)?;
-    let patch = Patch::parse(&text, config.sizes.file_bytes).map_err(|error| {
-        let message = error.to_string();
-        let (cause, help) = message.split_once("; ").unwrap_or((&message, "make the patch again"));
-        Error::new(format!("{name}: {cause}"), help)
-    })?;
+    let patch = Patch::parse(&text, config.sizes.file_bytes)
+        .map_err(|error| Error::new(format!("{name}: {error}"), error.help()))?;
     let change = match source {
         None => patch.into_change(None),
         Some((repo, _)) => {

@@ -6,11 +6,10 @@ use super::Known;
 use super::read::Named;
 use super::rows::{self, Row};
 use super::series::PatchedFile;
+use crate::change::class::is_text_path;
 use crate::change::{Content, Edit, FileChange, Lines, Mode, Side, Text, Version};
 
-/// How many unseen lines a whole patch may stand for. Each takes memory, and a header can claim any.
-pub const GAP_BUDGET: usize = 10_000_000;
-
+/// `gap_budget` is how many more unseen lines the patch may stand for.
 pub fn change(
     file: &PatchedFile,
     known: Option<Known<'_>>,
@@ -25,6 +24,13 @@ pub fn change(
         let (old, new) = versions(old, new);
         FileChange::between(old, new)
     };
+    let unreadable = |reason: &str| {
+        compared(Content::Unreadable(reason.into()), Content::Unreadable(reason.into()))
+    };
+    // One NUL makes git call a file binary, which must not exempt source from review.
+    if file.unshown == Some(Content::Binary) && file.paths().into_iter().any(is_text_path) {
+        return unreadable("the patch calls it binary and does not show it; use `git diff --text`");
+    }
     if let Some(content) = &file.unshown {
         return compared(content.clone(), content.clone());
     }
@@ -38,8 +44,9 @@ pub fn change(
     }
     let gaps = file.rows.iter().filter(|row| matches!(row, Row::Gap(_)));
     let Some(left) = gap_budget.checked_sub(gaps.map(|gap| gap.length(Side::Base)).sum()) else {
-        let reason = "the patch spans too many lines; review it in its repository, or in parts";
-        return compared(Content::Unreadable(reason.into()), Content::Unreadable(reason.into()));
+        return unreadable(
+            "the patch spans too many lines; review it in its repository, or in parts",
+        );
     };
     *gap_budget = left;
     let text = |side| Content::Text(rows::text_with_gaps(&file.rows, side));

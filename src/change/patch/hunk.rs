@@ -1,12 +1,9 @@
 //! One hunk of a unified diff.
 
-use super::PatchError;
-use super::read::Cursor;
+use super::cursor::Cursor;
 use super::rows::Row;
+use super::{LINE_LIMIT, PatchError};
 use crate::change::Side;
-
-/// No file worth reading has more lines.
-pub const LINE_LIMIT: usize = 10_000_000;
 
 #[derive(Debug)]
 pub struct Hunk {
@@ -77,10 +74,11 @@ fn read(ranges: &str, cursor: &mut Cursor<'_>, size: &mut Size) -> Result<Hunk, 
         let line = cursor.advance().ok_or(PatchError::CutOff(header))?;
         let miscounted = PatchError::Miscounted { header, line: cursor.number() };
         // An editor may have stripped the space from a blank line of context.
-        let (sign, text) = if line.is_empty() { Some((" ", "")) } else { line.split_at_checked(1) }
-            .filter(|_| !swallows_next_file)
-            .ok_or(miscounted.clone())?;
-        let is_first = skipped == 0 && rows.iter().take(2).count() < 2;
+        let signed = if line.is_empty() { Some((" ", "")) } else { line.split_at_checked(1) };
+        let Some((sign, text)) = signed.filter(|_| !swallows_next_file) else {
+            return Err(miscounted);
+        };
+        let is_first = skipped == 0 && rows.len() < 2;
         let mut text =
             text.strip_prefix('\u{feff}').filter(|_| is_first).unwrap_or(text).to_owned();
         if cursor.take("\\ ").is_none() {

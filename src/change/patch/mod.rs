@@ -1,6 +1,7 @@
 //! Reads a patch: a git diff, a series of commits, or a plain unified diff.
 
 mod apply;
+mod cursor;
 mod hunk;
 mod names;
 mod read;
@@ -13,6 +14,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Change, Text};
 use series::PatchedFile;
+
+/// The most lines that a patch may show, that it may stand for unseen, and that a file may have.
+/// Each takes memory, and a header can claim any number.
+const LINE_LIMIT: usize = 10_000_000;
 
 /// What a patch does to each file, with the commits of a series folded into one.
 #[derive(Debug, Default)]
@@ -36,40 +41,43 @@ pub type Known<'a> = &'a dyn Fn(&str) -> Vec<Text>;
 /// Why a text cannot be read as a patch. Each number is a line of the patch.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 pub enum PatchError {
-    #[error("the input holds no unified diff; make one with `git diff` or `diff -u`")]
+    #[error("the input holds no unified diff")]
     NoDiff,
-    #[error(
-        "line {0} of the patch starts a combined diff of a merge, which cannot be read; \
-         use `git show --first-parent`"
-    )]
+    #[error("line {0} of the patch starts a combined diff of a merge, which cannot be read")]
     Combined(usize),
-    #[error("line {0} of the patch is not a valid header; make the patch again")]
+    #[error("line {0} of the patch is not a valid header")]
     BadHeader(usize),
-    #[error("line {0} of the patch starts a hunk of no file; include the `---` and `+++` lines")]
+    #[error("line {0} of the patch starts a hunk of no file")]
     NoFile(usize),
-    #[error("the patch is cut off in the part that starts on line {0}; make it again, whole")]
+    #[error("the patch is cut off in the part that starts on line {0}")]
     CutOff(usize),
-    #[error(
-        "line {line} of the patch does not fit the counts of the hunk on line {header}; \
-         make the patch again, or mend it with `recountdiff`"
-    )]
+    #[error("line {line} of the patch does not fit the counts of the hunk on line {header}")]
     Miscounted { header: usize, line: usize },
-    #[error(
-        "line {0} of the patch has a line number over {limit}; make the patch again, or leave that \
-         file out",
-        limit = hunk::LINE_LIMIT
-    )]
+    #[error("line {0} of the patch has a line number over {LINE_LIMIT}")]
     AbsurdLine(usize),
     #[error(
-        "the hunk on line {0} of the patch does not follow from the earlier changes to its file; \
-         make one diff of the whole range with `git diff A..B`"
+        "the hunk on line {0} of the patch does not follow from the earlier changes to its file"
     )]
     Disjointed(usize),
-    #[error(
-        "the patch shows more than {limit} lines; review it in parts",
-        limit = hunk::LINE_LIMIT
-    )]
-    TooLong,
+    #[error("the patch shows more than {0} lines")]
+    TooLong(usize),
+}
+
+impl PatchError {
+    /// The next step for the user.
+    pub fn help(&self) -> &'static str {
+        match self {
+            Self::NoDiff => "make one with `git diff` or `diff -u`",
+            Self::Combined(_) => "use `git show --first-parent`",
+            Self::BadHeader(_) => "make the patch again",
+            Self::NoFile(_) => "include the `---` and `+++` lines",
+            Self::CutOff(_) => "make it again, whole",
+            Self::Miscounted { .. } => "make the patch again, or mend it with `recountdiff`",
+            Self::AbsurdLine(_) => "make the patch again, or leave that file out",
+            Self::Disjointed(_) => "make one diff of the whole range with `git diff A..B`",
+            Self::TooLong(_) => "review it in parts",
+        }
+    }
 }
 
 impl Patch {
@@ -79,7 +87,8 @@ impl Patch {
         if text.as_str().trim().is_empty() {
             return Ok(Self::default());
         }
-        Ok(Self { files: series::fold(read::read(text.as_str(), file_bytes)?)?, file_bytes })
+        let entries = read::read(text.as_str(), file_bytes, LINE_LIMIT)?;
+        Ok(Self { files: series::fold(entries)?, file_bytes })
     }
 
     /// What to look up for [`Self::into_change`], each path once.
@@ -99,7 +108,7 @@ impl Patch {
     /// A file is whole if its hunks fit a `known` text, forwards or in reverse, and otherwise has
     /// gaps. Outside a repository `known` is `None`, and no file counts as whole.
     pub fn into_change(self, known: Option<Known<'_>>) -> Change {
-        let mut gap_budget = apply::GAP_BUDGET;
+        let mut gap_budget = LINE_LIMIT;
         let files = self
             .files
             .iter()

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use super::PatchError;
+use super::cursor::Cursor;
 use super::hunk::{self, Hunk};
 use super::names::{self, NO_FILE};
 use crate::change::{Content, Mode, Side};
@@ -37,7 +38,7 @@ pub struct Entries {
     pub is_log: bool,
 }
 
-pub fn read(text: &str, file_bytes: u64) -> Result<Entries, PatchError> {
+pub fn read(text: &str, file_bytes: u64, most_rows: usize) -> Result<Entries, PatchError> {
     let text = without_colour(text);
     let cursor = &mut Cursor::new(&text);
     let mut rows = 0;
@@ -71,54 +72,12 @@ pub fn read(text: &str, file_bytes: u64) -> Result<Entries, PatchError> {
             return Err(PatchError::BadHeader(number));
         }
         rows += entry.hunks.iter().map(|hunk| hunk.rows.len()).sum::<usize>();
-        if rows > hunk::LINE_LIMIT {
-            return Err(PatchError::TooLong);
+        if rows > most_rows {
+            return Err(PatchError::TooLong(most_rows));
         }
         entries.push(Entry { commit, ..entry });
     }
     if entries.is_empty() { Err(PatchError::NoDiff) } else { Ok(Entries { entries, is_log }) }
-}
-
-/// The lines of a patch, and how many have been read.
-pub struct Cursor<'a> {
-    upcoming: Option<&'a str>,
-    later: std::str::Lines<'a>,
-    next: usize,
-}
-
-impl<'a> Cursor<'a> {
-    fn new(text: &'a str) -> Self {
-        let mut later = text.lines();
-        Self { upcoming: later.next(), later, next: 0 }
-    }
-
-    /// The number of the line read last.
-    pub fn number(&self) -> usize {
-        self.next
-    }
-
-    pub fn peek(&self, ahead: usize) -> Option<&'a str> {
-        let line = self.upcoming.into_iter().chain(self.later.clone()).nth(ahead)?;
-        Some(line.trim_end_matches('\r'))
-    }
-
-    pub fn advance(&mut self) -> Option<&'a str> {
-        self.take("")
-    }
-
-    /// Reads the next line if it has `prefix`, and returns the rest of it.
-    pub fn take(&mut self, prefix: &str) -> Option<&'a str> {
-        let rest = self.peek(0)?.strip_prefix(prefix)?;
-        self.upcoming = self.later.next();
-        self.next += 1;
-        Some(rest)
-    }
-
-    /// Whether a `---` and a `+++` line come next.
-    pub fn is_at_names(&self) -> bool {
-        let has = |ahead, prefix| self.peek(ahead).is_some_and(|line| line.starts_with(prefix));
-        has(0, "--- ") && has(1, "+++ ")
-    }
 }
 
 impl Entry {

@@ -228,3 +228,21 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn the_lines_of_all_files_count_towards_the_limit() {
+    let patch = format!("--- a/f\n+++ b/f\n{EDIT}--- a/g\n+++ b/g\n{EDIT}");
+    assert!(read::read(&patch, u64::MAX, 4).is_ok());
+    assert_eq!(read::read(&patch, u64::MAX, 3).unwrap_err(), PatchError::TooLong(3));
+}
+
+#[test]
+fn source_that_a_patch_calls_binary_is_not_skipped_by_design() {
+    let content = |path: &str| {
+        let patch =
+            format!("diff --git a/{path} b/{path}\nBinary files a/{path} and b/{path} differ\n");
+        files(&patch)[0].latest().unwrap().content.clone()
+    };
+    assert!(matches!(content("a.py"), Content::Unreadable(why) if why.contains("--text")));
+    assert_eq!(content("a.png"), Content::Binary);
+}
