@@ -36,6 +36,11 @@ impl KeyBlock {
     }
 }
 
+/// Whether the text has any sign of a key.
+pub fn may_be_in(text: &str) -> bool {
+    KEYWORDS.iter().any(|keyword| text.contains(keyword)) || unarmoured(text).next().is_some()
+}
+
 /// The key after a BEGIN line or before an END line, given the keyword's place. Text before
 /// `floor` belongs to an earlier key.
 pub fn beside(text: &str, keyword: Range<usize>, floor: usize) -> Option<KeyBlock> {

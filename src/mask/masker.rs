@@ -14,9 +14,10 @@ use serde_json::Value;
 use super::assignment::Syntax;
 use super::scan::scan;
 use super::{
-    MASK_OPENING, Secret, disjoint, is_withheld, mask_length, starts_word, value, withheld,
+    MASK_OPENING, Secret, disjoint, is_withheld, key_block, mask_length, starts_word, value,
+    withheld,
 };
-use crate::change::{Change, FileChange, Side};
+use crate::change::{Change, FileChange, Side, Text};
 use crate::error::{Error, Result};
 use crate::util::map_on_cores;
 
@@ -155,19 +156,33 @@ impl Searcher {
 fn secrets_of(file: &FileChange) -> Vec<(&str, &'static str)> {
     let withheld_as = file.old_path().into_iter().chain([&*file.path]).find(|it| is_withheld(it));
     let mut values = Vec::new();
-    for version in [Side::Head, Side::Base].into_iter().filter_map(|side| file.version(side)) {
-        let Some(text) = version.text().map(|text| text.as_str()) else { continue };
-        let found = scan(text, Syntax::of(withheld_as.unwrap_or(&version.path))).into_pieces();
-        let found = found.into_iter().map(|it| (&text[it.range], it.kind, it.confidence));
+    for side in [Side::Head, Side::Base] {
+        let Some((version, text)) = file.version(side).zip(file.text(side)) else { continue };
+        let syntax = Syntax::of(withheld_as.unwrap_or(&version.path));
+        let found = stretches(file, side, text).into_iter().flat_map(|stretch| {
+            let pieces = scan(stretch, syntax).into_pieces().into_iter();
+            pieces.map(|it| (&stretch[it.range], it.kind, it.confidence))
+        });
         values.extend(found.filter_map(|(value, kind, confidence)| {
             let is_reported = confidence.is_some() && value.len() >= 8;
             (is_reported || value::is_distinctive(value)).then_some((value, kind))
         }));
         if let Some(path) = withheld_as {
-            values.extend(withheld::secret_values(path, text).into_iter().map(|it| (it, "secret")));
+            values.extend(
+                withheld::secret_values(path, text.as_str()).into_iter().map(|it| (it, "secret")),
+            );
         }
     }
     values
+}
+
+/// What to scan of one side. Only a private key spans lines, so the lines that the base shares with
+/// the head have nothing more to give, unless a rename changes how they are read.
+fn stretches<'a>(file: &FileChange, side: Side, text: &'a Text) -> Vec<&'a str> {
+    if side == Side::Head || file.old_path().is_some() || key_block::may_be_in(text.as_str()) {
+        return vec![text.as_str()];
+    }
+    file.changed_runs(side).map(|run| text.slice(run)).collect()
 }
 
 fn is_whole_word(text: &str, range: &Range<usize>) -> bool {

@@ -223,3 +223,15 @@ proptest! {
         prop_assert_eq!(&masker.mask_file(path, &masked), &masked);
     }
 }
+
+#[test]
+fn the_base_teaches_what_is_removed_and_the_key_that_loses_its_armour() {
+    let (kept, removed) = (random(24, 1), random(24, 2));
+    let head = format!("password = '{kept}'\nb = 1\n");
+    let masker = masker_for("a.py", &format!("{head}api_key = '{removed}'\n"), &head);
+    assert_eq!(masker.mask(&format!("{kept} {removed}")), "[masked:password] [masked:secret]");
+
+    let key = key_lines();
+    let masker = masker_for("a.txt", &key.join("\n"), &key[1..4].join("\n"));
+    assert_eq!(masker.mask(&key[2]), "[masked:private key]");
+}
