@@ -65,19 +65,17 @@ fn scan(source: &Source) -> Vec<Hit> {
                 && debugging.stops.has(node.text().trim_end_matches(';'))
                 && stands_alone
         };
+        let is_trace = |call: &Call| {
+            let bypasses_logger = || !is_sentence(call) && *uses_logger;
+            says_debug(call) || !*is_program && (echoes_a_name(call) || bypasses_logger())
+        };
         let (severity, title, impact) = if is(debugging.stops) || is_bare_word() {
             (
                 Severity::Medium,
                 "Breakpoint left in the code",
                 "The program halts when it gets here.",
             )
-        } else if is(debugging.dumps)
-            || is(debugging.prints)
-                && call.as_ref().is_some_and(|call| {
-                    says_debug(call)
-                        || !*is_program
-                            && (echoes_a_name(call) || !is_sentence(call) && *uses_logger)
-                })
+        } else if is(debugging.dumps) || is(debugging.prints) && call.as_ref().is_some_and(is_trace)
         {
             (
                 Severity::Low,
@@ -125,17 +123,13 @@ fn is_deliberate(place: Place, source: &Source) -> bool {
             .take(20)
             .any(|word| Words("debug* verbos* trace dev development").has_any_case(word))
     };
-    let above = source.text.slice(Lines::one(line).widened(2)).lines().take(2);
+    let mut above = source.text.slice(Lines::one(line).widened(2)).lines().take(2);
+    let modifier = source.text.line(line).split_once(" if ");
     words_of(&function).any(|word| DELIBERATE.has_any_case(word))
         || conditions.any(is_switch)
         || above
-            .into_iter()
             .any(|text| text.starts_with("#if") && is_switch(text) || text.contains("no-console"))
-        || source
-            .text
-            .line(line)
-            .split_once(" if ")
-            .is_some_and(|(_, condition)| is_switch(condition))
+        || modifier.is_some_and(|(_, condition)| is_switch(condition))
 }
 
 fn first_string<'t>(call: &Call<'t>) -> Option<Node<'t>> {

@@ -42,6 +42,24 @@ enum Event {
     Stderr(String),
 }
 
+/// What the events have told so far.
+#[derive(Default)]
+struct Heard {
+    status: Option<ExitStatus>,
+    stdout: Option<Vec<u8>>,
+    stderr: Option<String>,
+}
+
+impl Heard {
+    fn has_exit(&self) -> bool {
+        self.status.is_some()
+    }
+
+    fn has_both_streams(&self) -> bool {
+        self.stdout.is_some() && self.stderr.is_some()
+    }
+}
+
 /// Runs the command in a process group of its own, none of which outlives the call.
 pub fn capture(
     command: &mut Command,
@@ -65,33 +83,34 @@ pub fn capture(
         printed.send(Event::Stdout(read.map(|_| bytes)))
     });
 
-    let (mut status, mut output, mut errors) = (None, None, None);
-    let mut collect = |deadline: Instant, until_exit: bool| -> Result<(), RunError> {
-        while status.is_none() || !until_exit && (output.is_none() || errors.is_none()) {
+    let mut heard = Heard::default();
+    let mut listen = |deadline: Instant, is_enough: fn(&Heard) -> bool| -> Result<(), RunError> {
+        while !is_enough(&heard) {
             match cancel.receive(&events, deadline).ok_or(RunError::TimedOut)? {
-                Event::Exited(exit) => status = Some(exit?),
-                Event::Stderr(text) => errors = Some(text),
+                Event::Exited(exit) => heard.status = Some(exit?),
+                Event::Stderr(text) => heard.stderr = Some(text),
                 Event::Stdout(Ok(bytes)) if bytes.len() as u64 > bounds.output_bytes => {
                     return Err(RunError::TooMuchOutput);
                 }
-                Event::Stdout(bytes) => output = Some(bytes?),
+                Event::Stdout(bytes) => heard.stdout = Some(bytes?),
             }
         }
         Ok(())
     };
-    collect(bounds.deadline, true).inspect_err(|_| platform::kill_tree(id))?;
+    listen(bounds.deadline, Heard::has_exit).inspect_err(|_| platform::kill_tree(id))?;
     // The pipes close with the program, unless something that it started still holds them.
     let grace = || Instant::now() + Duration::from_secs(1);
-    let mut drained = collect(grace(), false);
+    let mut drained = listen(grace(), Heard::has_both_streams);
     platform::kill_leftovers(id);
     if let Err(RunError::TimedOut) = drained {
-        drained = collect(grace(), false);
+        drained = listen(grace(), Heard::has_both_streams);
     }
-    match (drained, status, output) {
-        (Ok(()) | Err(RunError::TimedOut), Some(status), Some(stdout)) => {
-            Ok(Captured { status, stdout, stderr: errors.unwrap_or_default() })
-        }
-        (drained, ..) => Err(drained.err().unwrap_or(RunError::TimedOut)),
+    match (drained, heard) {
+        (
+            Ok(()) | Err(RunError::TimedOut),
+            Heard { status: Some(status), stdout: Some(stdout), stderr },
+        ) => Ok(Captured { status, stdout, stderr: stderr.unwrap_or_default() }),
+        (drained, _) => Err(drained.err().unwrap_or(RunError::TimedOut)),
     }
 }
 

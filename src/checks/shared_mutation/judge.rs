@@ -4,9 +4,9 @@ use std::collections::{HashMap, HashSet};
 
 use super::model::{Action, Lock, Model, Start, State, Use};
 use super::race::Race;
-use super::signs::{head, holds_lock, is_teardown};
+use super::signs::{head, holds_lock};
 use crate::checks::check::Hit;
-use crate::syntax::{Node, Role, Slot, Threads, Words, words_of};
+use crate::syntax::{Role, Slot, Threads, Words, words_of};
 
 /// A write is compared with this many other uses of its state.
 const PEERS: usize = 200;
@@ -31,13 +31,13 @@ pub fn hits(model: &Model) -> Vec<Hit> {
     hits
 }
 
-struct Judge<'m, 't> {
-    model: &'m Model<'t>,
+pub struct Judge<'m, 't> {
+    pub model: &'m Model<'t>,
     uses: HashMap<State<'t>, Vec<&'m Use<'t>>>,
     /// For each function, whether it runs alone or under its caller's lock.
-    excused: Vec<bool>,
+    pub excused: Vec<bool>,
     /// The types that have a method that holds a lock throughout.
-    monitors: HashSet<&'t str>,
+    pub monitors: HashSet<&'t str>,
 }
 
 impl<'m, 't> Judge<'m, 't> {
@@ -78,96 +78,108 @@ impl<'m, 't> Judge<'m, 't> {
         function.start.max(self.model.starts.get(function.name).copied())
     }
 
-    fn peers(&self, of: &Use<'t>) -> impl Iterator<Item = &'m Use<'t>> {
+    pub fn peers(&self, of: &Use<'t>) -> impl Iterator<Item = &'m Use<'t>> {
         self.uses.get(&of.state).into_iter().flatten().take(PEERS).copied()
     }
 
-    fn race(&self, it: &Use<'t>) -> Option<Race> {
-        let sharing = &it.node.spec().sharing;
-        if it.lock == Lock::Held || self.excused[it.function] {
+    fn race(&self, access: &Use<'t>) -> Option<Race> {
+        let sharing = &access.node.spec().sharing;
+        if access.lock == Lock::Held || self.excused[access.function] {
             return None;
         }
-        if !it.is_write() {
-            let is_shared = self.is_global(it);
-            let is_fragile = sharing.fragile.iter().any(|text| self.declaration(it).contains(text));
-            return (is_fragile && is_shared && !self.is_safe(it)).then_some(Race::Fragile);
+        if !access.is_write() {
+            let is_shared = self.is_global(access);
+            let is_fragile =
+                sharing.fragile.iter().any(|text| self.declaration(access).contains(text));
+            return (is_fragile && is_shared && !self.is_safe(access)).then_some(Race::Fragile);
         }
-        if self.is_safe(it) || (it.action == Action::Mutate && !self.may_be_collection(it)) {
+        if self.is_safe(access)
+            || (access.action == Action::Mutate && !self.may_be_collection(access))
+        {
             return None;
         }
         match sharing.threads {
             Threads::Checked => {
-                self.declaration(it).contains("static mut ").then_some(Race::MutableStatic)
+                self.declaration(access).contains("static mut ").then_some(Race::MutableStatic)
             }
-            Threads::OneLoop => self.spans_await(it).then_some(Race::Await),
-            Threads::FreshHandlers | Threads::SharedHandlers => {
-                self.concurrent(it).or_else(|| self.indirect(it)).or_else(|| self.unlocked(it))
-            }
+            Threads::OneLoop => self.spans_await(access).then_some(Race::Await),
+            Threads::FreshHandlers | Threads::SharedHandlers => self
+                .concurrent(access)
+                .or_else(|| self.indirect(access))
+                .or_else(|| self.unlocked(access)),
         }
     }
 
     /// The declaration, or else the first assignment.
-    fn declaration(&self, it: &Use<'t>) -> &'t str {
-        let first = || self.peers(it).find(|it| it.action == Action::Store).map(|it| it.node);
-        self.model.declarations.get(&it.state).copied().or_else(first).map_or("", head)
-    }
-
-    fn is_static(&self, it: &Use<'t>) -> bool {
-        self.declaration(it).contains("static ")
-    }
-
-    fn is_global(&self, it: &Use<'t>) -> bool {
-        matches!(it.state, State::Global(_)) || self.is_static(it)
-    }
-
-    fn is_safe(&self, it: &Use<'t>) -> bool {
-        let safe = it.node.spec().sharing.safe;
-        let declaration = self.declaration(it);
+    fn declaration(&self, access: &Use<'t>) -> &'t str {
         let first =
-            self.peers(it).find(|it| it.action == Action::Store).map_or("", |it| head(it.node));
+            || self.peers(access).find(|peer| peer.action == Action::Store).map(|peer| peer.node);
+        self.model.declarations.get(&access.state).copied().or_else(first).map_or("", head)
+    }
+
+    fn is_static(&self, access: &Use<'t>) -> bool {
+        self.declaration(access).contains("static ")
+    }
+
+    fn is_global(&self, access: &Use<'t>) -> bool {
+        matches!(access.state, State::Global(_)) || self.is_static(access)
+    }
+
+    fn is_safe(&self, access: &Use<'t>) -> bool {
+        let safe = access.node.spec().sharing.safe;
+        let declaration = self.declaration(access);
+        let first = self
+            .peers(access)
+            .find(|peer| peer.action == Action::Store)
+            .map_or("", |peer| head(peer.node));
         let mut names = [declaration, first]
             .into_iter()
-            .flat_map(|it| it.split(|it: char| !it.is_alphanumeric() && it != '_'));
-        names.any(|name| safe.has(name) && name != it.state.name())
+            .flat_map(|text| text.split(|letter: char| !letter.is_alphanumeric() && letter != '_'));
+        names.any(|name| safe.has(name) && name != access.state.name())
             || (declaration.contains("volatile ")
-                && matches!(it.action, Action::Flag | Action::Store))
+                && matches!(access.action, Action::Flag | Action::Store))
     }
 
     /// `add` on a service or a session is that object's own business.
-    fn may_be_collection(&self, it: &Use<'t>) -> bool {
-        let declaration = self.declaration(it);
+    pub fn may_be_collection(&self, access: &Use<'t>) -> bool {
+        let declaration = self.declaration(access);
         let value = declaration.split_once('=').map_or("", |(_, value)| value.trim_start());
-        let names = declaration.split(|it: char| !it.is_alphanumeric() && !"_@$".contains(it));
+        let names =
+            declaration.split(|letter: char| !letter.is_alphanumeric() && !"_@$".contains(letter));
         value.starts_with(['[', '{'])
-            || names.filter(|&name| name != it.state.name()).flat_map(words_of).any(|it| {
-                COLLECTIONS.has_any_case(it) || Words("*dict Hash Array Vec Counter").has(it)
+            || names.filter(|&name| name != access.state.name()).flat_map(words_of).any(|word| {
+                COLLECTIONS.has_any_case(word) || Words("*dict Hash Array Vec Counter").has(word)
             })
     }
 
     /// A write by a thread or a handler to what lives outside it.
-    fn concurrent(&self, it: &Use<'t>) -> Option<Race> {
+    fn concurrent(&self, access: &Use<'t>) -> Option<Race> {
         let model = self.model;
-        let (task, start) =
-            model.lineage(it.function).find_map(|it| Some((it, self.start_of(it)?)))?;
-        let is_outside = match it.state {
+        let (task, start) = model
+            .lineage(access.function)
+            .find_map(|outer| Some((outer, self.start_of(outer)?)))?;
+        let is_outside = match access.state {
             State::Foreign(..) => false,
             // A handler's own locals belong to one request.
             State::Local(holder, _) => {
                 holder < task && (start != Start::Request || self.start_of(holder).is_none())
             }
             State::Global(_) => {
-                model.declarations.contains_key(&it.state) || it.action != Action::Mutate
+                model.declarations.contains_key(&access.state) || access.action != Action::Mutate
             }
             State::Field(..) if start != Start::Request => true,
             State::Field(..) => {
-                it.node.spec().sharing.threads == Threads::SharedHandlers || self.is_static(it)
+                access.node.spec().sharing.threads == Threads::SharedHandlers
+                    || self.is_static(access)
             }
         };
-        if !is_outside || it.action == Action::Flag || (start != Start::Request && self.is_slot(it))
+        if !is_outside
+            || access.action == Action::Flag
+            || (start != Start::Request && self.is_slot(access))
         {
             return None;
         }
-        let in_task = |other: &Use| model.lineage(other.function).any(|it| it == task);
+        let in_task = |other: &Use| model.lineage(other.function).any(|outer| outer == task);
         let spawned_at = model.functions[task].node.bytes().end;
         let overlaps = |other: &Use<'t>| match model.functions[task].parent {
             Some(parent) if other.function == parent => {
@@ -176,41 +188,42 @@ impl<'m, 't> Judge<'m, 't> {
             _ => {
                 other.is_write()
                     && !self.excused[other.function]
-                    && !matches!(it.state, State::Local(..))
+                    && !matches!(access.state, State::Local(..))
                     || other.is_write() && self.start_of(other.function).is_some()
             }
         };
         let spawner = model.functions[task].parent;
-        let is_repeatable = self.is_global(it) && spawner.is_some_and(|it| !self.excused[it]);
+        let is_repeatable =
+            self.is_global(access) && spawner.is_some_and(|spawner| !self.excused[spawner]);
         match start {
             Start::Request => Some(Race::Handler),
-            Start::Many if !model.per_turn.contains(&it.state) => Some(Race::Thread),
-            _ => (is_repeatable || self.peers(it).any(|it| !in_task(it) && overlaps(it)))
+            Start::Many if !model.per_turn.contains(&access.state) => Some(Race::Thread),
+            _ => (is_repeatable || self.peers(access).any(|peer| !in_task(peer) && overlaps(peer)))
                 .then_some(Race::Thread),
         }
     }
 
     /// An update of a global by a task's class, or by a helper that handlers or workers call.
-    fn indirect(&self, it: &Use<'t>) -> Option<Race> {
-        let function = &self.model.functions[it.function];
+    fn indirect(&self, access: &Use<'t>) -> Option<Race> {
+        let function = &self.model.functions[access.function];
         let callers = self.model.calls.get(function.name).into_iter().flatten().take(PEERS);
         let mut callers = callers.filter(|(_, lock)| *lock != Lock::Held);
-        let is_parallel =
-            function.is_task_body || callers.any(|it| self.start_of(it.0) >= Some(Start::Many));
-        let is_update = matches!(it.action, Action::Update | Action::Mutate);
-        (is_parallel && is_update && self.is_global(it)).then_some(Race::Thread)
+        let is_parallel = function.is_task_body
+            || callers.any(|&(caller, _)| self.start_of(caller) >= Some(Start::Many));
+        let is_update = matches!(access.action, Action::Update | Action::Mutate);
+        (is_parallel && is_update && self.is_global(access)).then_some(Race::Thread)
     }
 
     /// Each worker may fill its own place in an array, but not in a hash table.
-    fn is_slot(&self, it: &Use<'t>) -> bool {
-        let declaration = self.declaration(it);
-        let says = |words| words_of(declaration).any(|it| Words(words).has_any_case(it));
-        match it.action {
+    pub fn is_slot(&self, access: &Use<'t>) -> bool {
+        let declaration = self.declaration(access);
+        let says = |words| words_of(declaration).any(|word| Words(words).has_any_case(word));
+        match access.action {
             Action::StoreAt => !says("map dictionary"),
             Action::UpdateAt => {
                 !says("map dictionary *dict hash counter")
                     && !declaration.ends_with('}')
-                    && !head(it.node).contains("[0]")
+                    && !head(access.node).contains("[0]")
             }
             _ => false,
         }
@@ -218,97 +231,29 @@ impl<'m, 't> Judge<'m, 't> {
 
     fn waits_between(&self, function: usize, from: usize, to: usize) -> bool {
         let waits = &self.model.functions[function].waits;
-        waits.get(waits.partition_point(|&it| it < from)).is_some_and(|&it| it < to)
-    }
-
-    /// A write that lacks the lock that the file uses elsewhere.
-    fn unlocked(&self, it: &Use<'t>) -> Option<Race> {
-        let function = &self.model.functions[it.function];
-        // Whoever runs a callback may hold the lock.
-        let is_callback = function.node.is(Role::Lambda) && function.start.is_none();
-        let is_array_slot =
-            self.is_slot(it) && !self.may_be_collection(it) && matches!(it.state, State::Global(_));
-        if matches!(it.state, State::Local(..))
-            || is_callback
-            || is_array_slot
-            || is_teardown(function.name)
-        {
-            return None;
-        }
-        let is_foreign = matches!(it.state, State::Foreign(..));
-        let released = match it.lock {
-            Lock::Released(call) => Some(call),
-            _ => None,
-        };
-        let locked = || self.peers(it).filter(|it| matches!(it.lock, Lock::Held | Lock::Shared));
-        let guards_root = |call: Node| match it.state {
-            State::Foreign(root, _) => call.descendants().any(|it| it.text() == root),
-            _ => true,
-        };
-        let is_guarded = self.is_mostly_locked(it);
-        if is_foreign && !released.is_some_and(guards_root) {
-            None
-        } else if is_guarded || (it.lock == Lock::Shared && it.action != Action::Flag) {
-            Some(if it.action == Action::Flag && released.is_none() {
-                Race::PartlyLocked
-            } else {
-                Race::OutsideLock
-            })
-        } else if released.is_some_and(|call| call.lines().last + 1 == it.node.lines().first)
-            && it.action == Action::Update
-        {
-            Some(Race::AfterUnlock)
-        } else if is_foreign || matches!(it.action, Action::Flag | Action::Store) {
-            None
-        } else if locked().count() * 2
-            >= self.peers(it).filter(|it| !self.excused[it.function]).count()
-            && matches!(it.state, State::Field(..))
-        {
-            Some(Race::PartlyLocked)
-        } else {
-            let is_monitor =
-                matches!(it.state, State::Field(owner, _) if self.monitors.contains(owner));
-            (is_monitor && it.action == Action::Mutate).then_some(Race::PlainCollection)
-        }
-    }
-
-    /// Whether locking this state is the rule, and not an accident of where one write stands.
-    fn is_mostly_locked(&self, it: &Use<'t>) -> bool {
-        let is_telling = |other: &&Use<'t>| {
-            let name = self.model.functions[other.function].name;
-            !self.excused[other.function] && !is_teardown(name)
-        };
-        let (locked, free): (Vec<&Use>, Vec<&Use>) =
-            self.peers(it).filter(is_telling).partition(|it| it.lock == Lock::Held);
-        let writes = |all: &[&Use]| {
-            all.iter()
-                .filter(|other| other.is_write() && written_path(other) == written_path(it))
-                .count()
-        };
-        writes(&locked) > 0
-            && writes(&locked) * 2 >= writes(&free)
-            && locked.len() * 4 >= free.len()
+        waits.get(waits.partition_point(|&wait| wait < from)).is_some_and(|&wait| wait < to)
     }
 
     /// On one event loop, only what is relied on across an `await` can race.
-    fn spans_await(&self, it: &Use<'t>) -> bool {
-        let is_handler = self.start_of(it.function) == Some(Start::Request);
+    fn spans_await(&self, access: &Use<'t>) -> bool {
+        let is_handler = self.start_of(access.function) == Some(Start::Request);
         if !is_handler
-            || !matches!(it.state, State::Global(_))
-            || !self.model.declarations.contains_key(&it.state)
+            || !matches!(access.state, State::Global(_))
+            || !self.model.declarations.contains_key(&access.state)
         {
             return false;
         }
-        let (from, to) = (it.byte(), it.node.bytes().end);
-        let waits = |from, to| self.waits_between(it.function, from, to);
-        let mut reads =
-            self.peers(it).filter(|other| other.function == it.function && !other.is_write());
+        let (from, to) = (access.byte(), access.node.bytes().end);
+        let waits = |from, to| self.waits_between(access.function, from, to);
+        let mut reads = self
+            .peers(access)
+            .filter(|other| other.function == access.function && !other.is_write());
         let is_computed =
-            it.node.get(Slot::Value).is_some_and(|it| it.unwrapped().is(Role::Operation));
-        match it.action {
+            access.node.get(Slot::Value).is_some_and(|value| value.unwrapped().is(Role::Operation));
+        match access.action {
             Action::Update | Action::UpdateAt => {
                 waits(from, to)
-                    || (it.node.get(Slot::Value).is_some()
+                    || (access.node.get(Slot::Value).is_some()
                         && reads.any(|read| waits(read.byte(), from)))
             }
             Action::Store | Action::StoreAt
@@ -317,17 +262,11 @@ impl<'m, 't> Judge<'m, 't> {
                 true
             }
             Action::Store => {
-                self.peers(it).any(|read| {
-                    read.function == it.function && !read.is_write() && waits(to, read.byte())
+                self.peers(access).any(|read| {
+                    read.function == access.function && !read.is_write() && waits(to, read.byte())
                 }) && !waits(from, to)
             }
             _ => false,
         }
     }
-}
-
-/// The names that lead to what is written, so that two members of one struct differ.
-fn written_path<'t>(it: &Use<'t>) -> Option<&'t str> {
-    let target = it.node.get(Slot::Target)?.unwrapped();
-    target.get(Slot::Name).map(Node::text).filter(|&name| name != it.state.name())
 }

@@ -1,5 +1,6 @@
 //! Gate G2: shared state that is written with nothing to guard it.
 
+mod discipline;
 mod judge;
 mod mention;
 mod model;

@@ -45,10 +45,9 @@ impl<'t> Reader<'t> {
             Role::Attribute => return false,
             Role::Type => self.types.push(node),
             Role::Function | Role::Lambda => self.enter(place),
-            Role::Outer => self
-                .current()
-                .into_iter()
-                .for_each(|it| it.outer.extend(node.children().map(Node::text))),
+            Role::Outer if let Some(function) = self.current() => {
+                function.outer.extend(node.children().map(Node::text));
+            }
             Role::Call => self.meet_call(place).unwrap_or_default(),
             Role::Name | Role::Member => self.meet_name(place),
             Role::Binding if node.spec().sharing.locals != Locals::Declared => {

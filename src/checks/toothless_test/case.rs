@@ -25,13 +25,8 @@ impl<'t> Case<'t> {
             Role::Call if whole.name_among(tests.calls).is_some() => {
                 let call = whole.as_call().filter(|call| call.path.len() == 1)?;
                 let name = *call.arguments().first().filter(|it| it.is(Role::String))?;
-                (
-                    name,
-                    call.arguments()
-                        .into_iter()
-                        .chain(whole.children())
-                        .find(|it| it.is(Role::Lambda))?,
-                )
+                let mut parts = call.arguments().into_iter().chain(whole.children());
+                (name, parts.find(|it| it.is(Role::Lambda))?)
             }
             _ => return None,
         };
@@ -128,7 +123,8 @@ impl<'t> Case<'t> {
             let only = statements.next().filter(|_| statements.next().is_none()).map(Node::path);
             let is_method =
                 source.definition_at(self.name.lines().first).is_some_and(|it| it.contains('.'));
-            matches!(only.as_deref(), Some([name]) if is_method && words_of(name).count() > 2 && self.name.text().contains(name))
+            let Some([name]) = only.as_deref() else { return false };
+            is_method && words_of(name).count() > 2 && self.name.text().contains(name)
         };
         self.body.descendants().filter_map(Node::as_call).any(|call| may_assert(&call))
             || is_shared_body()

@@ -92,11 +92,10 @@ fn note_comparison<'t>(node: Node<'t>, facts: &mut Facts<'t>) {
 fn note_call<'t>(node: Node<'t>, facts: &mut Facts<'t>) {
     let Some(call) = node.as_call() else {
         let is_size = node.get(Slot::Name).is_some_and(|it| SIZES.has_any_case(it.text()));
-        return node
-            .get(Slot::Receiver)
-            .filter(|_| is_size)
-            .into_iter()
-            .for_each(|it| measure(it, facts));
+        if let Some(measured) = node.get(Slot::Receiver).filter(|_| is_size) {
+            measure(measured, facts);
+        }
+        return;
     };
     let subjects = || call.receiver().into_iter().chain(call.arguments().into_iter().take(4));
     let is_spawner = || node.spec().flow.spawners.has_path(&call.path);

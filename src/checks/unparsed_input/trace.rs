@@ -28,8 +28,9 @@ pub fn hits_in(scope: Place) -> Vec<Hit> {
             Role::Attribute | Role::Comment => return false,
             Role::Function | Role::Lambda => trace.enter(place),
             Role::If => trace.branches.push(node),
-            Role::Assignment | Role::Update | Role::Binding => trace.pending.push(node),
-            Role::Call => trace.pending.push(node),
+            Role::Assignment | Role::Update | Role::Binding | Role::Call => {
+                trace.pending.push(node)
+            }
             _ => {}
         }
         hits.extend(sinks::hit_at(place, &trace.facts));
