@@ -139,4 +139,23 @@ mod tests {
         let ignored = format!("# proofmark: ignore[committed-secret] revoked\n{line}");
         assert!(lines_found("a.py", "", &ignored).is_empty());
     }
+
+    #[test]
+    fn a_marker_speaks_of_the_next_line_even_if_that_starts_like_a_comment() {
+        let token = |tail: &str| format!("{}_{}{tail}", "ghp", RANDOM.concat());
+        for (path, leader, name) in
+            [("a.py", "#", "REMOTE ="), ("a.c", "//", "#define A"), ("a.ini", ";", "REMOTE =")]
+        {
+            let marker = format!("{leader} proofmark: ignore[committed-secret] revoked");
+            let code = format!("{marker}\n{name} \"{}\"\nb = \"{}\";\n", token("a"), token("b"));
+            assert_eq!(lines_found(path, "", &code), [3], "{path}");
+        }
+    }
+
+    #[test]
+    fn a_manifest_in_a_text_file_is_no_documentation() {
+        let line = format!("--index-url https://deploy:{}@pkgs.corp.io\n", RANDOM.concat());
+        assert_eq!(lines_found("dev-requirements.txt", "", &line), [1]);
+        assert!(lines_found("notes.txt", "", &line).is_empty());
+    }
 }

@@ -6,7 +6,7 @@ use memchr::memmem;
 
 use super::check::{Check, Hit};
 use super::source::Source;
-use crate::change::{Lines, Text};
+use crate::change::Lines;
 use crate::finding::{Gate, Severity};
 use crate::syntax::Role;
 use crate::util::shortened;
@@ -54,7 +54,7 @@ impl Markers {
         lines.dedup();
         let mut markers = Self::default();
         for marker in lines.into_iter().filter_map(|line| Marker::on(source, line)) {
-            for line in lines_spoken_of(text, marker.line) {
+            for line in lines_spoken_of(source, marker.line) {
                 markers.by_line.entry(line).or_default().push(markers.all.len());
             }
             markers.all.push(marker);
@@ -146,19 +146,28 @@ fn parse_ignore(written: &str) -> Option<(Subject, &str)> {
 
 /// A marker speaks of its own line. Alone on it, it also speaks of the code right below its
 /// comment, and of the line above if that opens the block it is in.
-fn lines_spoken_of(text: &Text, line: u32) -> Vec<u32> {
-    let is_comment = |line: &u32| {
-        let code = text.line(*line).trim();
-        // `*p = 0;` and `#[attribute]` are code.
-        let is_code = code.starts_with("#[") || (code.starts_with('*') && code.ends_with(';'));
-        !is_code && LEADERS.iter().any(|leader| code.starts_with(leader))
-    };
-    let indent = |line| text.line(line).len() - text.line(line).trim_start().len();
+fn lines_spoken_of(source: &Source, line: u32) -> Vec<u32> {
+    let is_comment = |line: &u32| is_all_comment(source, *line);
     if !is_comment(&line) {
         return vec![line];
     }
     let below = (line..line + COMMENT_LINES).find(|line| !is_comment(line));
     let above = (line.saturating_sub(COMMENT_LINES)..line).rfind(|line| !is_comment(line));
-    let opener = above.filter(|&above| indent(above) < indent(line));
+    let opener = above.filter(|&above| source.text.indent(above) < source.text.indent(line));
     [Some(line), below, opener].into_iter().flatten().collect()
+}
+
+/// With no grammar to ask, how the line starts has to tell.
+fn is_all_comment(source: &Source, line: u32) -> bool {
+    let (code, indent) = (source.text.line(line).trim(), source.text.indent(line));
+    let is_comment_at = |column| Some(source.role_at(line, column)? == Role::Comment);
+    let ends = is_comment_at(indent).zip(is_comment_at(indent + code.len().saturating_sub(1)));
+    if let Some((opens, closes)) = ends {
+        return opens && closes && !code.is_empty();
+    }
+    // `*p = 0;`, `#[attribute]` and `REMOTE=a` are code.
+    let is_code = code.starts_with("#[")
+        || (code.starts_with('*') && code.ends_with(';'))
+        || code.strip_prefix("REM").is_some_and(|rest| !rest.is_empty() && !rest.starts_with(' '));
+    !is_code && LEADERS.iter().any(|leader| code.starts_with(leader))
 }

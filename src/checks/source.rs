@@ -72,7 +72,11 @@ impl<'a> Source<'a> {
 
     /// Whether it is documentation, where code is only an example.
     pub fn is_prose(&self) -> bool {
-        Words("*.md *.mdx *.markdown *.rst *.adoc *.txt").has_any_case(file_name(self.path))
+        const PROSE: Words = Words("*.md *.mdx *.markdown *.rst *.adoc *.txt");
+        const MANIFESTS: Words = Words("CMakeLists.txt *requirements* constraints* conanfile.txt");
+        let name = file_name(self.path);
+        let is_manifest = name.ends_with(".txt") && MANIFESTS.has_any_case(name);
+        PROSE.has_any_case(name) && !is_manifest
     }
 
     /// What holds a byte of a line: `Comment`, `String` or `Other`. `None` with no grammar.
