@@ -1,5 +1,7 @@
 //! Code that parsed before the change, and no longer does.
 
+use regex::Regex;
+
 use super::check::{Check, Hit, Message, Method, Page, Reach};
 use super::source::Source;
 use crate::change::{Lines, Side, file_name};
@@ -20,9 +22,10 @@ pub(super) static CHECK: Check = Check {
         matters: "The file cannot be built or loaded, and where nothing compiles it, that shows \
                   first in production.",
         example: "```python\ndef total(items:\n    return sum(items)\n```\n\nClose the bracket.",
-        quiet: "A file that did not parse before; templates, Flow-typed JavaScript and test data; a \
-                patch's bare hunks; and C, C++ and shell, where a macro or a dialect can make \
-                anything valid. Such a file is still disclosed as partly checked.",
+        quiet: "A file that did not parse before; recent syntax that a grammar is known to lack; \
+                templates, Flow-typed JavaScript and test data; a patch's bare hunks; and C, C++ \
+                and shell, where a macro or a dialect can make anything valid. Such a file is \
+                still disclosed as partly checked.",
     },
     reach: Reach::Authored,
     method: Method::Code {
@@ -58,8 +61,11 @@ fn proven_error(source: &Source) -> Option<u32> {
     let has_jsx = || {
         language == JavaScript && ["</", "/>"].iter().any(|it| source.text.as_str().contains(it))
     };
+    let near = source.text.slice(error.widened(1));
+    let lags = language.spec().lags.and_then(|lags| Regex::new(lags).ok());
     let is_proven = match language.spec().trust {
         Trust::Never => false,
+        _ if lags.is_some_and(|lags| lags.is_match(near)) => tree.is_unbalanced(),
         Trust::Always if !has_jsx() => true,
         _ => {
             tree.is_unbalanced()
@@ -113,5 +119,41 @@ mod tests {
         ] {
             assert!(lines_found(path, "", code).is_empty(), "{path}");
         }
+    }
+
+    #[test]
+    fn valid_code_that_a_grammar_lacks_does_not_block() {
+        for (path, code) in [
+            ("a.py", "def f[T = int](a: T):\n    return a\n"),
+            ("a.py", "class A[\n    S,\n    T: (a, b) = int,\n]:\n    pass\n"),
+            ("a.py", "type A[T = int] = list[T]\n"),
+            ("a.py", "lazy from a import b\n"),
+            ("a.py", "a = {**b for b in c}\n"),
+            ("a.py", "def f():\n    return *[1], *(2,)\n"),
+            ("a.go", "package a\n\nvar p = new(int64(3))\n"),
+            ("a.go", "package a\n\nfunc (a A) M[T any](t T) {}\n"),
+            ("A.java", "import module java.base;\nclass A {}\n"),
+            ("A.java", "class A {\n  A() {\n    int x = 1;\n    f();\n    this(x);\n  }\n}\n"),
+            ("A.java", "class A {\n  void f(String @Nullable ... a) {}\n}\n"),
+            ("A.java", "class A {\n  boolean b = o instanceof Shape.Circle(var r);\n}\n"),
+            ("A.java", "class A {\n  int n = switch (o) {\n    case B _, C _ -> 1;\n  };\n}\n"),
+            ("A.java", "class A {\n  int n = switch (o) {\n    case final B b -> 1;\n  };\n}\n"),
+            ("a.js", "export { a } from 'a' with { type: 'json' };\n"),
+            ("a.js", "import a from 'a' assert { type: 'json' };\n"),
+            ("a.js", "import defer * as a from 'a';\n"),
+            ("a.js", "class A {\n  accessor b = 1;\n}\n"),
+            ("a.js", "export {\n  remove as delete,\n  b,\n};\n"),
+            ("a.js", "import { if as when } from 'a';\n"),
+            ("a.rb", "def f(a) = raise ArgumentError, 'a'\n"),
+            ("a.php", "<?php\n(void) f();\n"),
+        ] {
+            assert!(lines_found(path, "", code).is_empty(), "{code}");
+        }
+    }
+
+    #[test]
+    fn such_code_hides_no_blunder_beside_it_and_no_error_elsewhere() {
+        assert_eq!(lines_found("a.go", "", "package a\n\nvar p = f(new(A)\n").len(), 1);
+        assert_eq!(lines_found("a.go", "", "package a\nvar p = new(A)\n\n\nvar q := 1\n"), [5]);
     }
 }

@@ -24,6 +24,8 @@ pub struct Spec {
     pub tests: Tests,
     pub debugging: Debugging,
     pub trust: Trust,
+    /// A regex for valid code that the grammar is known not to read.
+    pub lags: Option<&'static str>,
     pub io: Io,
     pub errors: Errors,
     pub flow: Flow,

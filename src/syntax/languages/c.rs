@@ -73,6 +73,7 @@ pub(super) const SPEC: Spec = Spec {
         prints: Words(".printf .fprintf .puts"),
     },
     trust: Trust::Never,
+    lags: None,
     io: Io {
         network: Words(
             ".send .sendto .sendmsg .recv .recvfrom .connect SSL_write SSL_read \

@@ -97,6 +97,7 @@ pub(super) const SPEC: Spec = Spec {
         prints: Words("Console.Write*"),
     },
     trust: Trust::Blunders,
+    lags: None,
     io: Io {
         network: Words("GetAsync PostAs* PutAs* SendAsync GetStringAsync GetResponse*"),
         storage: Words(

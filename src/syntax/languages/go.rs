@@ -81,6 +81,7 @@ pub(super) const SPEC: Spec = Spec {
         prints: Words("fmt.Print*"),
     },
     trust: Trust::Always,
+    lags: Some(r"\bnew\(|\bfunc \([^)]*\) \w+\["),
     io: Io {
         network: Words(
             "http.Get http.Post* http.Head ListenAndServe* net.Dial* net.Listen* tls.Dial* \

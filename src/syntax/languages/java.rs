@@ -87,6 +87,10 @@ pub(super) const SPEC: Spec = Spec {
         prints: Words("out.print* err.print*"),
     },
     trust: Trust::Always,
+    lags: Some(concat!(
+        r"\bimport module |\b(?:super|this)\(|@[\w.]+(?:\(.*\))? ?\.\.\.",
+        r"|\b(?:case|instanceof) (?:final |.*\w\.[A-Z]\w*(?:<.*>)?\(|.* _,)",
+    )),
     io: Io {
         network: Words("openConnection openStream Socket getResponseCode restTemplate.*"),
         storage: Words(

@@ -87,6 +87,10 @@ pub(super) const SPEC: Spec = Spec {
         prints: Words("console.log console.dir console.debug console.trace"),
     },
     trust: Trust::Always,
+    lags: Some(concat!(
+        r"\b(?:with|assert) ?\{|\bimport[ .](?:defer|source)\b|\bexport \w+ from\b",
+        r"|\baccessor |\busing\b|\w as [a-z]+\s*[,}]|[{,]\s*[a-z]+ as \w",
+    )),
     io: Io {
         network: Words(
             "axios axios.* got got.* ky.* superagent.* https.get https.request ajax sendMail \

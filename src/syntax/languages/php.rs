@@ -90,6 +90,7 @@ pub(super) const SPEC: Spec = Spec {
         prints: Words(".print_r .error_log"),
     },
     trust: Trust::Blunders,
+    lags: Some(r"\(void\)|\|>"),
     io: Io {
         network: Words("curl_exec fsockopen stream_socket_client .mail"),
         storage: Words(

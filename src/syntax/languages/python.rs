@@ -72,6 +72,10 @@ pub(super) const SPEC: Spec = Spec {
         prints: Words(".print .pprint pprint.pprint"),
     },
     trust: Trust::Always,
+    lags: Some(concat!(
+        r"\b(?:def|class|type) \w+\[[^=]*=|(?m:^\s+\*{0,2}[A-Z]\w*(?::.*)? = .*,$)",
+        r"|\blazy (?:import|from) |[\[({]\s*\*.*\sfor |(?:return|yield|in|[=,]) \*[\[(]",
+    )),
     io: Io {
         network: Words(
             "requests.* httpx.* aiohttp.* urllib3.* urlopen urlretrieve smtplib.* ftplib.* \

@@ -70,6 +70,7 @@ pub(super) const SPEC: Spec = Spec {
         prints: Words(".puts .print STDERR.puts"),
     },
     trust: Trust::Always,
+    lags: Some(r"(?m)\bdef .*\s=\s|\) = |->\s*\(.*;|\w:(?:,|$)"),
     io: Io {
         network: Words("HTTP.* HTTParty.* Faraday.* RestClient.* TCPSocket.* URI.open deliver_now"),
         storage: Words(

@@ -73,6 +73,7 @@ pub(super) const SPEC: Spec = Spec {
         prints: Words(".println .eprintln"),
     },
     trust: Trust::Blunders,
+    lags: None,
     io: Io {
         network: Words(
             "reqwest.get ureq.call *client.send TcpStream.connect UnixStream.connect \

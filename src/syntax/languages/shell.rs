@@ -45,6 +45,7 @@ pub(super) const SPEC: Spec = Spec {
     },
     debugging: Debugging { stops: Words::NONE, dumps: Words::NONE, prints: Words(".echo .printf") },
     trust: Trust::Never,
+    lags: None,
     io: Io {
         network: Words(
             "curl wget scp rsync sftp git.push git.pull git.fetch git.clone docker.push \
