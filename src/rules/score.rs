@@ -40,9 +40,9 @@ pub struct ScoreRow {
     pub score: u8,
 }
 
-/// Bounds on the counts, all of which must hold.
+/// The range that each count must lie in.
 #[derive(Debug, Clone, PartialEq)]
-pub struct Condition(Vec<(Priority, RangeInclusive<usize>)>);
+pub struct Condition([RangeInclusive<usize>; 3]);
 
 impl Priority {
     pub const ALL: [Self; 3] = [Self::P0, Self::P1, Self::P2];
@@ -108,8 +108,8 @@ impl ScoreTable {
             self.rows.iter().filter_map(|row| Condition::parse(&row.counts)).collect();
         // A row's answer changes only at the ends of its bounds.
         let [p0, p1, p2] = &Priority::ALL.map(|priority| -> BTreeSet<usize> {
-            let bounds = conditions.iter().flat_map(|it| &it.0).filter(|it| it.0 == priority);
-            let ends = bounds.flat_map(|(_, range)| [*range.start(), range.end().wrapping_add(1)]);
+            let ranges = conditions.iter().map(|it| &it.0[priority as usize]);
+            let ends = ranges.flat_map(|range| [*range.start(), range.end().wrapping_add(1)]);
             ends.chain([0]).collect()
         });
         let pairs = p0.iter().flat_map(|&a| p1.iter().map(move |&b| (a, b)));
@@ -123,14 +123,19 @@ impl Condition {
     pub fn parse(phrase: &str) -> Option<Self> {
         let phrase = phrase.to_lowercase();
         let words: Vec<&str> = phrase.trim_end_matches('.').split_whitespace().collect();
-        if matches!(words[..], ["otherwise" | "else"] | ["anything" | "everything", "else"]) {
-            return Some(Self(Vec::new()));
+        let mut ranges = Priority::ALL.map(|_| 0..=usize::MAX);
+        if !matches!(words[..], ["otherwise" | "else"] | ["anything" | "everything", "else"]) {
+            for clause in words.split(|&word| word == "and") {
+                let (priority, bound) = bound(clause)?;
+                let range = &mut ranges[priority as usize];
+                *range = *range.start().max(bound.start())..=*range.end().min(bound.end());
+            }
         }
-        words.split(|&word| word == "and").map(bound).collect::<Option<_>>().map(Self)
+        Some(Self(ranges))
     }
 
     pub fn holds(&self, counts: Counts) -> bool {
-        self.0.iter().all(|(priority, range)| range.contains(&counts.0[*priority as usize]))
+        self.0.iter().zip(counts.0).all(|(range, count)| range.contains(&count))
     }
 }
 
@@ -198,5 +203,15 @@ mod tests {
         {
             assert_eq!(p1_counts(unreadable), None, "{unreadable}");
         }
+    }
+
+    #[test]
+    fn a_row_of_thousands_of_clauses_is_three_ranges() {
+        let clauses = (0..9000).map(|count| format!("at least {count} P{}", count % 3));
+        let long = Vec::from_iter(clauses).join(" and ");
+        let short = "at least 8997 P0 and at least 8998 P1 and at least 8999 P2";
+        assert_eq!(Condition::parse(&long), Some(Condition::parse(short).unwrap()));
+        let rows = [long, "Otherwise".into()].map(|counts| ScoreRow { counts, score: 1 });
+        assert_eq!(ScoreTable { path: None, rows: rows.into() }.gap(), None);
     }
 }
