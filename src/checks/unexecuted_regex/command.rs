@@ -17,6 +17,18 @@ pub(super) struct Grep {
     pub is_counted: bool,
     /// Whether it has an option or a pipe whose effect is unknown.
     pub is_opaque: bool,
+    pub walk: Walk,
+}
+
+/// How a program finds the files that its targets stand for.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+pub(super) enum Walk {
+    #[default]
+    Everything,
+    /// Ripgrep passes over hidden files and folders, unless they are named.
+    Visible,
+    /// Git is given the wildcards, and its `*` crosses folders.
+    Pathspecs,
 }
 
 impl Grep {
@@ -58,6 +70,14 @@ impl Grep {
         }
         // To ripgrep, `-L` means to follow links.
         grep.is_opaque |= all[0] == "rg" && grep.has('L');
+        let is_quoted = |target: &String| {
+            ['\'', '"'].iter().any(|quote| command.contains(&format!("{quote}{target}{quote}")))
+        };
+        grep.walk = match all[0] {
+            "rg" => Walk::Visible,
+            "git" if grep.targets.iter().any(is_quoted) => Walk::Pathspecs,
+            _ => Walk::Everything,
+        };
         (!grep.targets.is_empty()).then_some(grep)
     }
 
@@ -96,8 +116,8 @@ impl Grep {
         match name.strip_prefix("-include=") {
             Some(glob) => self.includes.push(glob.into()),
             None => {
-                let letter = NAMES.split(' ').find_map(|it| it.strip_suffix(name)?.chars().next());
-                self.option(letter.unwrap_or('?'));
+                let listed = NAMES.split(' ').find(|listed| &listed[1..] == name);
+                self.option(listed.and_then(|it| it.chars().next()).unwrap_or('?'));
             }
         }
     }
@@ -108,29 +128,36 @@ const PIPE: &str = "\0";
 
 /// The words of the first command, up to a comment or an arrow. `None` if the shell would expand it.
 fn shell_words(command: &str) -> Option<Vec<String>> {
-    let (mut words, mut word, mut quote) = (Vec::new(), String::new(), None);
+    let (mut words, mut word, mut quote) = (Vec::new(), None::<String>, None);
     let mut letters = command.chars().peekable();
     while let Some(letter) = letters.next() {
         let expands = letters.peek().is_some_and(|it| it.is_alphabetic() || "{(_".contains(*it));
-        match (quote, letter) {
-            (Some(open), _) if open == letter => quote = None,
-            (Some('\''), _) => word.push(letter),
-            (_, '$') if expands => return None,
-            (Some(_), '\\') => {
-                word.push(letters.next_if(|it| "\"\\$`".contains(*it)).unwrap_or('\\'))
+        let kept = match (quote, letter) {
+            (Some(open), _) if open == letter => {
+                quote = None;
+                None
             }
-            (Some(_), _) => word.push(letter),
-            (None, '\'' | '"') => quote = Some(letter),
-            (None, '\\') => word.push(letters.next()?),
-            (None, '#' | '→') if word.is_empty() => break,
+            (Some('\''), _) => Some(letter),
+            (_, '$') if expands => return None,
+            (Some(_), '\\') => letters.next_if(|it| "\"\\$`".contains(*it)).or(Some('\\')),
+            (Some(_), _) => Some(letter),
+            (None, '\'' | '"') => {
+                quote = Some(letter);
+                None
+            }
+            (None, '\\') => Some(letters.next()?),
+            (None, '#' | '→') if word.is_none() => break,
             (None, '<' | '>' | ';' | '&' | '`' | '{') => return None,
             (None, ' ' | '\t' | '|') => {
-                words.extend(Some(std::mem::take(&mut word)).filter(|it| !it.is_empty()));
+                words.extend(word.take());
                 words.extend((letter == '|').then(|| PIPE.to_owned()));
+                continue;
             }
-            (None, _) => word.push(letter),
-        }
+            (None, _) => Some(letter),
+        };
+        // A pair of quotes with nothing between them is a word too.
+        word.get_or_insert_default().extend(kept);
     }
-    words.extend(Some(word).filter(|it| !it.is_empty()));
+    words.extend(word);
     quote.is_none().then_some(words)
 }

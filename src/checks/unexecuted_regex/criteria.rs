@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 use super::command::Grep;
 use super::dialect::Dialect;
 use crate::change::Text;
+use crate::rules;
 use crate::util::Pattern;
 
 #[derive(Debug)]
@@ -19,6 +20,13 @@ pub(super) struct Criterion {
 pub(super) struct Claim {
     pub count: RangeInclusive<usize>,
     pub is_of_files: bool,
+}
+
+impl Criterion {
+    /// What stays the same when it moves.
+    pub fn identity(&self) -> String {
+        format!("{:?} {:?}", self.grep, self.claim)
+    }
 }
 
 pub(super) fn criteria(text: &Text) -> Vec<Criterion> {
@@ -74,15 +82,14 @@ fn claim_in(words: &str) -> Option<Claim> {
         r"([0-9]+|zero|one|two|three|four|five|six|seven|eight|nine|ten)(\+| or more)?",
         r"(?:[\s*]+(?:matching )?(files?|match|line|hit|result|time|occurrence)|[\s*]*(?:$|[|),;]|\.(?:\s|$)))",
     ));
-    const NUMBERS: &str = "zero one two three four five six seven eight nine ten";
+
     let words = words.to_lowercase();
     // A count from before the work says nothing of the head, and an exit code is no count.
     if ["currently", "before", "today", "exit"].iter().any(|it| words.contains(it)) {
         return Some(Claim { count: 0..=usize::MAX, is_of_files: false });
     }
     let Some(said) = COUNT.captures(&words) else { return absence_in(&words) };
-    let number =
-        said[2].parse().ok().or_else(|| NUMBERS.split(' ').position(|it| it == &said[2]))?;
+    let number = rules::number(&said[2])?;
     let count = match said.get(1).map_or("", |it| it.as_str()) {
         "at least" | ">=" | "≥" => number..=usize::MAX,
         "more than" | ">" => number.saturating_add(1)..=usize::MAX,

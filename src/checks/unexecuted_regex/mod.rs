@@ -3,27 +3,25 @@
 mod command;
 mod criteria;
 mod dialect;
+mod targets;
 #[cfg(test)]
 mod tests;
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use globset::GlobBuilder;
 use regex::Regex;
 
 use self::command::Grep;
 use self::criteria::{Claim, Criterion, criteria};
+use self::targets::targets;
 use super::check::{Check, Hit, Message, Method, Page, Reach};
 use super::source::Source;
 use super::survey::{Scene, Survey};
-use crate::change::{
-    Change, Content, Extent, FileChange, Lines, Listing, Repository, Side, file_name,
-};
+use crate::change::{Change, Content, Extent, FileChange, Lines, Repository, Side};
 use crate::error::Result;
 use crate::finding::{Category, Gate, Severity};
 use crate::syntax::{Words, words_of};
-use crate::util::Pattern;
-use crate::util::digest;
+use crate::util::{Pattern, digest};
 
 pub(super) static CHECK: Check = Check {
     id: "unexecuted-regex",
@@ -80,13 +78,9 @@ pub fn regex_inputs(change: &Change, repository: &dyn Repository) -> Option<Stri
     let criteria: Vec<Criterion> =
         change.files.iter().flat_map(gained).take(MOST_CRITERIA).collect();
     let listing = criteria.first().and_then(|_| repository.listing().ok())?;
-    let paths: BTreeSet<&str> = criteria
-        .iter()
-        .filter_map(|it| targets(&it.grep, listing))
-        .flat_map(Counts::into_keys)
-        .collect();
-    let mut parts: Vec<String> =
-        criteria.iter().map(|it| format!("{:?} {:?}", it.grep, it.claim)).collect();
+    let paths: BTreeSet<&str> =
+        criteria.iter().filter_map(|it| targets(&it.grep, listing)).flatten().collect();
+    let mut parts: Vec<String> = criteria.iter().map(Criterion::identity).collect();
     let mut take = |path: &str, content| {
         parts.push(digest([
             path,
@@ -111,10 +105,10 @@ fn gained(file: &FileChange) -> Vec<Criterion> {
     {
         return Vec::new();
     }
-    let key = |it: &Criterion| format!("{:?} {:?}", it.grep, it.claim);
+
     let old: HashSet<String> =
-        file.text(Side::Base).map(criteria).iter().flatten().map(key).collect();
-    criteria(source.text).into_iter().filter(|it| !old.contains(&key(it))).collect()
+        file.text(Side::Base).map(criteria).iter().flatten().map(Criterion::identity).collect();
+    criteria(source.text).into_iter().filter(|it| !old.contains(&it.identity())).collect()
 }
 
 fn evaluate(all: &[(usize, Criterion)], repository: &dyn Repository) -> Result<Survey> {
@@ -129,7 +123,8 @@ fn evaluate(all: &[(usize, Criterion)], repository: &dyn Repository) -> Result<S
             break;
         }
         match (grep.regex().filter(|_| !grep.is_opaque), targets(grep, listing)) {
-            (Some(regex), Some(counts)) => {
+            (Some(regex), Some(paths)) => {
+                let counts = paths.into_iter().map(|path| (path, None)).collect();
                 let near = criterion.claim.is_none().then(|| near_miss(grep)).flatten();
                 runs.push(Run {
                     file: *file,
@@ -194,35 +189,6 @@ fn near_miss(grep: &Grep) -> Option<Regex> {
     });
     let any = alternatives.collect::<Vec<_>>().join("|");
     Regex::new(&format!(r"\b(?:{any})\b")).ok().filter(|_| !any.is_empty())
-}
-
-/// `None` if a target names no file.
-fn targets<'a>(grep: &Grep, listing: &'a Listing) -> Option<Counts<'a>> {
-    let glob = |it: &str| {
-        Some(GlobBuilder::new(it).literal_separator(true).build().ok()?.compile_matcher())
-    };
-    let includes = grep.includes.iter().map(|it| glob(it)).collect::<Option<Vec<_>>>()?;
-    let mut counts = Counts::new();
-    for target in &grep.targets {
-        let target = target.trim_start_matches("./").trim_end_matches('/');
-        let is_root = target.is_empty() || target == ".";
-        let (named, fixed) = (glob(target)?, target.split(['*', '?', '[']).next()?);
-        let is_named = |path: &&str| {
-            let mut folders = path.match_indices('/').map(|(at, _)| &path[..at]);
-            named.is_match(path)
-                || grep.has('r') && (is_root || folders.any(|it| named.is_match(it)))
-        };
-        let mut files = listing
-            .files_starting_with(if is_root { "" } else { fixed })
-            .filter(is_named)
-            .peekable();
-        files.peek()?;
-        let is_included = |path: &&str| {
-            includes.is_empty() || includes.iter().any(|it| it.is_match(file_name(path)))
-        };
-        counts.extend(files.filter(is_included).map(|path| (path, None)));
-    }
-    Some(counts)
 }
 
 fn judge(

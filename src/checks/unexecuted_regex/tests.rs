@@ -43,7 +43,12 @@ fn a_true_claim_stays_quiet() {
 
 #[test]
 fn what_cannot_be_evaluated_is_disclosed() {
-    for text in ["`grep -P 'a(?=b)' d/a.md`", "`grep a d/a.md | sort`", "`grep a d/new.md`"] {
+    for text in [
+        "`grep -P 'a(?=b)' d/a.md`",
+        "`grep a d/a.md | sort`",
+        "`grep a d/new.md`",
+        "`grep --regexp a+ d/a.md` returns 0",
+    ] {
         let outcome = outcome("spec.md", text);
         assert_eq!((outcome.findings.len(), outcome.gaps.len()), (0, 1), "{text}");
     }
@@ -56,5 +61,21 @@ fn work_still_to_do_does_not_block() {
     {
         let found = outcome("plan.md", text).findings;
         assert_eq!((found.len(), found[0].gate), (1, None), "{text}");
+    }
+}
+
+#[test]
+fn each_program_reads_the_files_that_it_would() {
+    let tree = [TREE, &[("d/.hidden.md", "retry\n"), ("top.md", "retry\n")]].concat();
+    for text in [
+        "`git grep -l '^retry' -- '*.md'` lists 3 files",
+        "`git grep -l '^retry' -- *.md` lists 1 file",
+        "`grep -rl '^retry' d` lists 2 files",
+        "`rg -l '^retry' d` lists 1 file",
+        "`rg -l '^retry' d/.hidden.md` lists 1 file",
+        "`grep '' d/a.md d/b.md` returns 3 lines",
+    ] {
+        let outcome = outcome_between(&tree, &[&tree[..], &[("spec.md", text)]].concat());
+        assert!(outcome.findings.is_empty() && outcome.gaps.is_empty(), "{text}");
     }
 }
