@@ -13,11 +13,13 @@ mod leads;
 mod manual;
 mod markers;
 mod novelty;
+mod reading;
 mod rule_rows;
 mod run;
 pub mod skill;
 mod source;
 mod survey;
+mod test_modules;
 mod whole_files;
 
 mod committed_secret;

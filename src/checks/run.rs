@@ -1,19 +1,19 @@
-//! Runs the checks over a change.
+//! Runs the checks over a change, and settles which of their hits are findings.
 
 use std::collections::BTreeMap;
 use std::panic::resume_unwind;
 use std::thread;
 
-use super::check::{Check, Hit, Method};
-use super::gap::{Gap, Problem, contained};
-use super::markers::{Marker, Markers, mentions_marker};
+use super::check::{Check, Hit};
+use super::gap::Gap;
+use super::markers::{Marker, Markers};
 use super::novelty::{self, Sighting};
-use super::source::{Focus, Source};
+use super::reading::{Reading, read_all, read_head};
+use super::source::Source;
 use super::survey::{Bystander, Scene, survey};
-use super::{catalogue, shared_mutation, unused_marker};
+use super::{catalogue, unused_marker};
 use crate::change::{Change, FileChange, Repository, Side};
 use crate::finding::{self, Finding, Location, Override, Related, Severity};
-use crate::util::map_on_cores;
 
 /// What the user asked of the checks.
 #[derive(Debug, Clone, Default)]
@@ -52,36 +52,19 @@ pub fn run(change: &Change, repository: Option<&dyn Repository>, settings: &Sett
     run_checks(Scene { files: &change.files, repository }, &checks, settings)
 }
 
-/// What reading one side of a file gave.
-#[derive(Default)]
-struct Reading {
-    sightings: Vec<Sighting>,
-    markers: Vec<Marker>,
-    /// What to report of each marker that the change adds, should it answer nothing.
-    if_unused: Vec<Option<Sighting>>,
-    problems: Vec<Problem>,
-}
-
 fn run_checks(scene: Scene, checks: &[&'static Check], settings: &Settings) -> Outcome {
     let files = scene.files;
-    let read_all = |indexes: &[usize], side, checks: &[&'static Check]| {
-        let mut readings = map_on_cores(indexes, |&index| {
-            // One grammar's or check's failure must not cost the other files their review.
-            contained("the checks", || read(files, index, side, checks))
-                .unwrap_or_else(|problem| Reading { problems: vec![problem], ..<_>::default() })
-        });
-        let sightings: Vec<_> = readings.iter_mut().flat_map(|it| it.sightings.drain(..)).collect();
-        (readings, sightings)
-    };
     // A survey mostly waits for git, so it runs beside the reading.
-    let ((readings, head), mut surveyed) = thread::scope(|scope| {
+    let ((mut readings, test_only), mut surveyed) = thread::scope(|scope| {
         let surveying = scope.spawn(|| survey(scene, checks));
-        let read = read_all(&Vec::from_iter(0..files.len()), Side::Head, checks);
-        (read, surveying.join().unwrap_or_else(|cause| resume_unwind(cause)))
+        (read_head(scene, checks), surveying.join().unwrap_or_else(|cause| resume_unwind(cause)))
     });
+    let head: Vec<_> = readings.iter_mut().flat_map(|it| it.sightings.drain(..)).collect();
     let has_fired = |check: &&Check| head.iter().any(|sighting| sighting.check.id == check.id);
     let fired: Vec<&Check> = checks.iter().copied().filter(has_fired).collect();
-    let (_, base) = read_all(&novelty::possible_origins(files, &head), Side::Base, &fired);
+    let base =
+        read_all(files, &novelty::possible_origins(files, &head), Side::Base, &fired, &test_only);
+    let base: Vec<_> = base.into_iter().flat_map(|reading| reading.sightings).collect();
     let are_old = novelty::are_old(files, &head, &base);
 
     let mut judged = head.into_iter().zip(are_old).peekable();
@@ -100,56 +83,6 @@ fn run_checks(scene: Scene, checks: &[&'static Check], settings: &Settings) -> O
     outcome
 }
 
-fn read(files: &[FileChange], index: usize, side: Side, checks: &[&'static Check]) -> Reading {
-    let file = &files[index];
-    let Some(source) = Source::new(file, side) else {
-        return Reading::default();
-    };
-    if file.edits().is_empty() {
-        // A survey can still find something in a file that only moved.
-        let markers = Markers::of(&source).all;
-        let if_unused = markers.iter().map(|_| None).collect();
-        return Reading { markers, if_unused, ..Reading::default() };
-    }
-    let mut reading: Vec<&Check> =
-        checks.iter().copied().filter(|it| source.is_read_by(it)).collect();
-    let markers = Markers::of(&source);
-    // A marker that comes or goes bears on code that the change does not touch.
-    let moves_marker = markers.all.iter().any(|marker| marker.is_added) || loses_marker(file);
-    let focus = if side == Side::Base || moves_marker { Focus::Whole } else { Focus::Change };
-    if focus == Focus::Change && source.keeps_its_code() {
-        reading.retain(|check| check.languages().is_none());
-    }
-    let reads_code = reading.iter().any(|check| check.languages().is_some());
-    if focus == Focus::Change && reads_code && !shared_mutation::reads_whole(&source) {
-        source.skim();
-    }
-
-    let (mut hits, mut problems) = (Vec::new(), Vec::new());
-    match contained("the syntax checks", || source.syntax_hits(&reading, focus)) {
-        Ok(found) => hits = found,
-        Err(problem) => problems.push(problem),
-    }
-    for &check in &reading {
-        match contained(check.id, || source.text_hits(check)) {
-            Ok(found) => hits.extend(found.into_iter().map(|hit| (check, hit))),
-            Err(problem) => problems.push(problem),
-        }
-    }
-    if reading.iter().any(|check| matches!(check.method, Method::Syntax { .. })) {
-        problems.extend(source.parse_problem());
-    }
-
-    let sighting = |found| Sighting::new(&source, index, &markers, found);
-    let if_unused = |marker| {
-        let hit = unused_marker::if_unused(marker, &source, &reading)?;
-        Some(sighting((&unused_marker::CHECK, hit)))
-    };
-    let if_unused = markers.all.iter().map(if_unused).collect();
-    let sightings = hits.into_iter().map(sighting).collect();
-    Reading { sightings, markers: markers.all, if_unused, problems }
-}
-
 fn surveyed_sightings(
     file: &FileChange,
     index: usize,
@@ -159,12 +92,6 @@ fn surveyed_sightings(
     let Some(source) = source else { return Vec::new() };
     let markers = Markers::of(&source);
     hits.into_iter().map(|found| Sighting::new(&source, index, &markers, found)).collect()
-}
-
-fn loses_marker(file: &FileChange) -> bool {
-    file.text(Side::Base).is_some_and(|text| {
-        file.changed_lines(Side::Base).any(|line| mentions_marker(text.line(line)))
-    })
 }
 
 impl Outcome {

@@ -14,7 +14,7 @@ pub(super) struct Source<'a> {
     pub path: &'a str,
     pub text: &'a Text,
     pub file: &'a FileChange,
-    side: Side,
+    pub side: Side,
     pub language: Option<Language>,
     tree: OnceCell<Option<Tree<'a>>>,
     outline: OnceCell<Outline>,
@@ -44,6 +44,11 @@ impl<'a> Source<'a> {
             outline: OnceCell::new(),
             is_test_file: OnceCell::new(),
         })
+    }
+
+    /// The same, as test code whatever its path says.
+    pub fn into_test_file(self) -> Self {
+        Self { is_test_file: true.into(), ..self }
     }
 
     /// The runs of lines that the change adds or, at the base, removes.
@@ -117,7 +122,7 @@ impl<'a> Source<'a> {
         FOLDERS.has_folder_of(self.path)
     }
 
-    /// Whether its folder or name says that it holds tests.
+    /// Whether all of it is test code.
     pub fn is_test_file(&self) -> bool {
         *self.is_test_file.get_or_init(|| is_test_path(self.path))
     }

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::{Language, Node, Place, Role, Slot, Tree, words_of};
+use super::{Language, Node, Place, Role, Slot, Tree, Words, words_of};
 use crate::change::{Lines, Text};
 
 /// A qualified name keeps this many of its innermost parts.
@@ -170,11 +170,21 @@ fn is_test_attribute(attribute: Node) -> bool {
     let marks = attribute.spec().tests.attributes;
     // `cfg(not(test))` and `cfg_attr(test, ..)` are on product code.
     let stop = words.find(|word| marks.has(word) || ["not", "attr", "For"].contains(word));
-    stop.is_some_and(|word| marks.has(word))
+    stop.is_some_and(|word| marks.has(word)) && !has_other_way_in(attribute.opening(300))
 }
 
-/// The definition that holds an attribute, in grammars where it does not just come before it.
+/// `cfg(any(test, unix))` is on product code, unlike `cfg(any(test, feature = "mocks"))`.
+fn has_other_way_in(attribute: &str) -> bool {
+    const FOR_TESTS: Words = Words("*test* *mock* *fuzz* *bench* *util*");
+    let mut ways = attribute.split_once("cfg(any(").into_iter().flat_map(|it| it.1.split(','));
+    ways.any(|way| way.contains(char::is_alphabetic) && !FOR_TESTS.has(way))
+}
+
+/// What holds an attribute, where it does not just come before its definition.
 fn owner_of<'t>(attribute: Place<'_, 't>) -> Option<Node<'t>> {
+    if attribute.node.text().starts_with("#!") {
+        return attribute.parent();
+    }
     let mut outer = attribute.ancestors().take(2).take_while(|node| !node.is(Role::Block));
     outer.find(|node| matches!(node.role(), Role::Function | Role::Type))
 }

@@ -3,7 +3,7 @@ use proptest::test_runner::RngSeed;
 
 use super::*;
 use crate::change::{Class, Edit, Text, Version};
-use crate::checks::check::{Page, Reach};
+use crate::checks::check::{Method, Page, Reach};
 use crate::checks::fixtures::{first_lines, lines_found, outcome_of};
 use crate::finding::{Category, Gate};
 

@@ -14,7 +14,7 @@ pub(super) const SPEC: Spec = Spec {
         ("struct_item enum_item union_item trait_item", R::Type, &[(Name, "name"), (Body, "body")]),
         ("impl_item", R::Type, &[(Name, "type"), (Body, "body")]),
         ("mod_item", R::Module, &[(Name, "name"), (Body, "body")]),
-        ("attribute_item", R::Attribute, &[]),
+        ("attribute_item inner_attribute_item", R::Attribute, &[]),
         ("block declaration_list", R::Block, &[]),
         ("expression_statement", R::Statement, &[(Value, "0")]),
         ("empty_statement unit_expression", R::NoOp, &[]),
