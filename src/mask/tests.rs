@@ -1,8 +1,8 @@
 use proptest::prelude::*;
-use proptest::test_runner::{Config, RngSeed};
 
 use super::*;
 use crate::change::{Change, FileChange};
+use crate::util::seeded;
 
 const HIGH: Option<Confidence> = Some(Confidence::High);
 const MEDIUM: Option<Confidence> = Some(Confidence::Medium);
@@ -203,12 +203,7 @@ fn pieces() -> impl Strategy<Value = String> {
 }
 
 proptest! {
-    #![proptest_config(Config {
-        cases: 1000,
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..Config::default()
-    })]
+    #![proptest_config(ProptestConfig { cases: 1000, ..seeded() })]
 
     #[test]
     fn masking_keeps_lines_and_is_idempotent(

@@ -1,8 +1,8 @@
 use proptest::prelude::*;
-use proptest::test_runner::{Config, RngSeed};
 
 use super::*;
 use crate::change::{ChangeKind, Content, FileChange, Lines, Mode, Side, edits};
+use crate::util::seeded;
 
 const EDIT: &str = "@@ -1 +1 @@\n-a\n+b\n";
 
@@ -192,12 +192,7 @@ fn scraps() -> impl Strategy<Value = String> {
 }
 
 proptest! {
-    #![proptest_config(Config {
-        cases: 2000,
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..Config::default()
-    })]
+    #![proptest_config(ProptestConfig { cases: 2000, ..seeded() })]
 
     #[test]
     fn a_series_of_diffs_round_trips(old in texts(), middle in texts(), new in texts()) {

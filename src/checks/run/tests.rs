@@ -1,11 +1,11 @@
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 
 use super::*;
 use crate::change::{Class, Edit, Text, Version};
 use crate::checks::check::{Method, Page, Reach};
 use crate::checks::fixtures::{first_lines, lines_found, outcome_of};
 use crate::finding::{Category, Gate};
+use crate::util::seeded;
 
 const SWALLOW: &str = "try:\n    db.save(x)\nexcept Exception:\n    pass\n";
 
@@ -191,12 +191,7 @@ fn text_that_is_too_costly_to_parse_is_disclosed() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        cases: 64,
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
+    #![proptest_config(ProptestConfig { cases: 64, ..seeded() })]
 
     #[test]
     fn findings_in_any_hunk_stay_within_it(

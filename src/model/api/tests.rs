@@ -5,13 +5,13 @@
 mod server;
 
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
 
 use super::protocol::Protocol;
 use super::*;
 use crate::model::{Caps, Meter, ToolResult, Turn};
 use crate::process::Cancel;
+use crate::util::seeded;
 use server::{Response, Server};
 
 const CHAT: &str = "openai-chat";
@@ -342,9 +342,7 @@ fn any_reply() -> impl Strategy<Value = Value> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default()
-    })]
+    #![proptest_config(seeded())]
 
     #[test]
     fn any_answer_can_be_replayed(part in any_reply()) {
