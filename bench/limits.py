@@ -12,6 +12,7 @@ CAPPED = ["sh", "-c", f'ulimit -v {8 << 20} && exec timeout -k 5 {SECONDS} "$@"'
 MB = 1_000_000
 DEPTH = 10_000
 SKILL = "---\nname: big\ndescription: Sorts rows. Use when asked to sort rows.\n---\n"
+PARAGRAPH = "Sort the rows by `name`, as in `a.py:1`.\n\n"
 REPORT = Path(__file__).parent.parent / "src/report/pr/check/samples/body.md"
 
 Files = dict[str, str]
@@ -29,7 +30,7 @@ def nested(opening: str, core: str, closing: str) -> str:
 def large(size: int) -> Files:
     return {
         "a.py": filled(size, "total = add(total, 1)\n"),
-        "a.md": filled(size, "Sort the rows by `name`, as in `a.py:1`.\n\n"),
+        "a.md": filled(size, PARAGRAPH),
     }
 
 
@@ -67,13 +68,22 @@ def many(count: int) -> Files:
     return {f"d{at // 500}/f{at}.py": f"a = {at}\n" for at in range(count)}
 
 
+def tables(count: int) -> Files:
+    """So many different files of 2 MB, which no grammar reads."""
+    rows = filled(2 * MB - 100, "parcel,depot," * 7 + "12345678\n")
+    return {f"t{at}.csv": f"{at}\n{rows}" for at in range(count)}
+
+
 INPUTS: dict[str, Callable[[], Files]] = {
     "2 MB files": lambda: large(2 * MB),
     "100 MB files": lambda: large(100 * MB),
     "1 MB lines": long_lines,
+    "1 MB of ${a": lambda: {"a.sh": filled(MB, "${a")},
     "10,000 deep": deep,
     "49,999 files": lambda: many(49_999),
     "100,000 files": lambda: many(100_000),
+    "528 MB in all": lambda: tables(264),
+    "2 GB in all": lambda: tables(1000),
 }
 
 
@@ -96,6 +106,26 @@ def trials_on(files: Files, binary: str, scratch: Path) -> Iterator[Trial]:
         documents = ["report.md", *(name for name in files if name.endswith(".json"))]
         yield "validate", Job([binary, "validate", *documents], folder)
     shutil.rmtree(folder)
+
+
+def long_patches(binary: str, scratch: Path) -> Iterator[Trial]:
+    patch = scratch / "change.patch"
+    job = Job([binary, "review", "--diff", str(patch)], repository(scratch))
+    for files in (10, 100):
+        hunk = "@@ -0,0 +1,999999 @@\n" + "+1\n" * 999_999
+        patch.write_text("".join(f"--- /dev/null\n+++ b/{at}.csv\n{hunk}" for at in range(files)))
+        yield f"{files} million lines", job
+    hunk = "@@ -9999999 +9999999 @@\n-a = 1\n+a = 2\n"
+    patch.write_text("".join(f"--- a/{at}.py\n+++ b/{at}.py\n{hunk}" for at in range(1000)))
+    yield "hunks at line 9,999,999", job
+
+
+def long_reports(binary: str, scratch: Path) -> Iterator[Trial]:
+    path = scratch / "report.md"
+    for size in (268, 1000):
+        path.write_text(REPORT.read_text() + filled(size * MB, PARAGRAPH))
+        yield f"validate, {size} MB", Job([binary, "validate", path.name], scratch)
+    path.unlink()
 
 
 def endless_replies(binary: str, scratch: Path) -> Iterator[Trial]:
@@ -124,7 +154,13 @@ def survives(subject: str, trial: Trial) -> bool:
 
 
 def report(binary: str, scratch: Path) -> None:
-    results = [survives("endless reply", trial) for trial in endless_replies(binary, scratch)]
+    results: list[bool] = []
+    for subject, trials in (
+        ("endless reply", endless_replies),
+        ("long patch", long_patches),
+        ("long report", long_reports),
+    ):
+        results += [survives(subject, trial) for trial in trials(binary, scratch)]
     for subject, files in INPUTS.items():
         results += [survives(subject, trial) for trial in trials_on(files(), binary, scratch)]
     if not all(results):
