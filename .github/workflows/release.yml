@@ -24,6 +24,8 @@ jobs:
     env:
       NAME: proofmark-${{ github.ref_name }}-${{ matrix.target }}
     steps:
+      # On Windows, the texts that the binary embeds would get CRLF line ends.
+      - run: git config --global core.autocrlf false
       - uses: actions/checkout@v4
         with:
           persist-credentials: false
