@@ -109,10 +109,11 @@ impl Patch {
     /// gaps. Outside a repository `known` is `None`, and no file counts as whole.
     pub fn into_change(self, known: Option<Known<'_>>) -> Change {
         let mut gap_budget = LINE_LIMIT;
+        // Each file's rows are freed as its sides are built.
         let files = self
             .files
-            .iter()
-            .filter_map(|file| apply::change(file, known, self.file_bytes, &mut gap_budget));
+            .into_iter()
+            .filter_map(|file| apply::change(&file, known, self.file_bytes, &mut gap_budget));
         let mut files: Vec<_> = files.collect();
         files.sort_by(|a, b| a.path.cmp(&b.path));
         Change { files }
