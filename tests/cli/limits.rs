@@ -78,7 +78,7 @@ fn too_much_uncommitted_work_is_refused_before_git_copies_it() {
 fn many_uncommitted_files_are_packed_and_give_the_tree_that_a_commit_does() {
     let sandbox = Sandbox::on_feature(&[(".gitattributes", "*.txt text\n")]);
     for number in 0..300 {
-        sandbox.write(&format!("f{number}.py"), format!("a = {number}\n"));
+        sandbox.write(format!("f{number}.py"), format!("a = {number}\n"));
     }
     sandbox.write("converted.txt", "a\r\n").write("large.txt", "rows\n".repeat(20_000));
     sandbox.write("empty.py", "").write("z.py", SWALLOWED);
