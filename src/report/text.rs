@@ -6,10 +6,12 @@ use anstyle::{AnsiColor, Style};
 use super::escape::{printable, visible};
 use super::{AcceptedFinding, Review, Scoring, Status, staff, standing, wording};
 use crate::change::Side;
-use crate::util::some_of;
+use crate::util::{counted, some_of};
 use crate::verdict::{Contract, MergeClass, Verdict};
 
 pub(super) const WIDTH: usize = 100;
+/// The rest get a line each, so that they do not push what blocks off the screen.
+const NITS_IN_FULL: usize = 3;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(super) enum Colour {
@@ -28,11 +30,29 @@ impl Colour {
 }
 
 pub(super) fn render(review: &Review, colour: Colour) -> String {
-    let findings =
-        review.findings.iter().map(|finding| diagnostic(finding, review.contract, colour));
-    let blocks =
-        std::iter::once(heading(review, colour)).chain(findings).chain([footer(review, colour)]);
-    blocks.collect::<Vec<_>>().join("\n\n") + "\n"
+    let (mut blocks, mut nits, mut brief) = (vec![heading(review, colour)], 0, Vec::new());
+    for accepted in &review.findings {
+        let is_nit = MergeClass::from(accepted.finding.severity) == MergeClass::Nit;
+        nits += usize::from(is_nit);
+        if is_nit && nits > NITS_IN_FULL && review.contract == Contract::Pr {
+            brief.push(accepted);
+        } else {
+            blocks.push(diagnostic(accepted, review.contract, colour));
+        }
+    }
+    blocks.extend((!brief.is_empty()).then(|| in_brief(&brief, colour)));
+    blocks.push(footer(review, colour));
+    blocks.join("\n\n") + "\n"
+}
+
+fn in_brief(nits: &[&AcceptedFinding], colour: Colour) -> String {
+    let count = counted(nits.len(), "more nit");
+    let heading = colour.paint(Style::new().bold(), &count) + ", in full with `--format markdown`:";
+    let line = |nit: &&AcceptedFinding| {
+        let (place, title) = (nit.finding.location.to_string(), printable(&nit.finding.title));
+        format!("\n  [{}] {}: {title}", visible(&nit.id), visible(&place))
+    };
+    heading + &String::from_iter(nits.iter().map(line))
 }
 
 fn heading(review: &Review, colour: Colour) -> String {

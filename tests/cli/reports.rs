@@ -198,3 +198,23 @@ fn a_quoted_filler_is_spelt_out() {
     sandbox.commit(&[("a.js", "const { a, \u{3164} } = b;\n")]);
     assert!(sandbox.run(&["review"]).stdout.contains(r"{ a, \u{3164} }"));
 }
+
+#[test]
+fn nits_after_the_third_get_a_line_each() {
+    let (sandbox, names) = (Sandbox::on_feature(&[]), ["ant", "bee", "cat", "dog", "eel"]);
+    sandbox.write("zoo.py", names.map(|name| format!("{name} = 1\n")).concat());
+    let nit = |name| {
+        let mut nit = finding("zoo.py", &format!("{name} = 1"), "low");
+        nit["title"] = format!("Nobody reads {name}\u{1b}[2J").into();
+        nit
+    };
+    let seat = sandbox.seat(&[&reply(&["zoo.py"], &names.map(nit))]);
+    let args = ["review", "--quick", "--no-refute", "--seat-command", &seat];
+    let report = sandbox.run(&args).exits(0).stdout;
+    let rest = "
+2 more nits, in full with `--format markdown`:
+  [F4] zoo.py:4: Nobody reads dog\\u{1b}[2J
+  [F5] zoo.py:5: Nobody reads eel\\u{1b}[2J
+";
+    assert!(report.contains(rest) && report.matches("= fix:").count() == 3, "{report}");
+}
