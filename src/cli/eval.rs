@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::Exit;
 use super::model_args::ModelArgs;
 use super::output::{self, TextOrJson};
-use super::review_args::TierArgs;
+use super::review_args::{SeatArgs, TierArgs};
 use super::spinner::Spinner;
 use crate::config::Layer;
 use crate::error::Result;
@@ -49,9 +49,8 @@ pub(super) struct Args {
     #[command(flatten)]
     tier: TierArgs,
 
-    /// Accept the seats' findings without a refuter
-    #[arg(long, help_heading = "Depth")]
-    no_refute: bool,
+    #[command(flatten)]
+    seats: SeatArgs,
 
     /// Write each seat's prompt below DIR, and go on once the replies are there
     #[arg(long, value_name = "DIR", conflicts_with_all = ["model", "seat_command", "judge_model"], help_heading = "Model")]
@@ -66,8 +65,7 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args, start: PathBuf, cancel: &Cancel) -> Result<Exit> {
-    let flags =
-        Layer { no_refute: args.no_refute.then_some(true), ..args.tier.over(args.model.into()) };
+    let flags = args.seats.over(args.tier.over(args.model.into()));
     let request = Request {
         cases: args.cases,
         repos: args.repos,

@@ -6,7 +6,7 @@ use clap::builder::NonEmptyStringValueParser;
 
 use super::model_args::ModelArgs;
 use super::post::{ForgeArgs, complain_if_failed};
-use super::review_args::{TierArgs, VerifyArgs};
+use super::review_args::{SeatArgs, TierArgs, VerifyArgs};
 use super::spinner::Spinner;
 use super::{Exit, output};
 use crate::config::Layer;
@@ -116,9 +116,8 @@ pub(super) struct Args {
     #[arg(long, help_heading = "Depth")]
     panel: bool,
 
-    /// Accept the seats' findings without a refuter
-    #[arg(long, help_heading = "Depth")]
-    no_refute: bool,
+    #[command(flatten)]
+    seats: SeatArgs,
 
     /// Show the scope, tier, seats and estimated tokens, and call no model
     #[arg(long, help_heading = "Depth")]
@@ -163,9 +162,8 @@ pub(super) fn run(args: Args, folder: Option<PathBuf>, cancel: &Cancel) -> Resul
         contract: args.contract,
         fail_on: args.fail_on,
         strict_overrides: args.strict_overrides.then_some(true),
-        no_refute: args.no_refute.then_some(true),
         no_save: args.no_save.then_some(true),
-        ..args.tier.over(args.model.into())
+        ..args.seats.over(args.tier.over(args.model.into()))
     };
     let above = vec![flags, Layer::from_environment()?];
     let request = Request {

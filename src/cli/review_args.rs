@@ -38,6 +38,17 @@ pub(super) struct TierArgs {
     max_tier: Option<Tier>,
 }
 
+#[derive(Debug, clap::Args)]
+pub(super) struct SeatArgs {
+    /// Accept the seats' findings without a refuter
+    #[arg(long, help_heading = "Depth")]
+    no_refute: bool,
+
+    /// Ask reviewers for defects alone, and not for the small points too
+    #[arg(long, help_heading = "Depth")]
+    no_nits: bool,
+}
+
 impl VerifyArgs {
     /// A blank command, as an unset variable leaves it, would pass.
     pub fn into_verify(self) -> Result<Option<Verify>> {
@@ -58,5 +69,12 @@ impl TierArgs {
             [(self.quick, Tier::Quick), (self.default, Tier::Default), (self.deep, Tier::Deep)];
         let tier = tiers.into_iter().find_map(|(is_asked, tier)| is_asked.then_some(tier));
         Layer { tier, max_tier: self.max_tier, ..flags }
+    }
+}
+
+impl SeatArgs {
+    pub fn over(&self, flags: Layer) -> Layer {
+        let nits = self.no_nits.then_some(false);
+        Layer { no_refute: self.no_refute.then_some(true), nits, ..flags }
     }
 }

@@ -65,6 +65,8 @@ pub struct Layer {
     pub no_save: Option<bool>,
     /// `pr`, `rules`, `staff` or `security`. Default: `pr`.
     pub contract: Option<Contract>,
+    /// Ask reviewers for the small points too, which never block. Default: `true`.
+    pub nits: Option<bool>,
     /// Globs that count as a sensitive surface.
     pub sensitive: Vec<String>,
     /// Globs to skip, as in `.gitignore` but without `!`; those of both files apply.

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use crate::change::Change;
 use crate::checks;
-use crate::context::{Background, Bundle, Callers, Listing, fenced, pack, survey};
+use crate::context::{Background, Bundle, Callers, Listing, Piece, fenced, pack, survey};
 use crate::finding::Finding;
 use crate::mask::Masker;
 use crate::seats::{Briefing, Focus, Lead, Role, Seat, playbook_task, review_task};
@@ -27,6 +27,7 @@ pub(super) struct Desk<'a> {
     /// What the checks found.
     pub known: &'a [Finding],
     pub playbook: Option<Playbook>,
+    pub wants_nits: bool,
     pub background: &'a Background,
     pub briefing: Briefing<'a>,
     pub callers: Callers,
@@ -60,8 +61,11 @@ impl<'a> Desk<'a> {
     pub fn seat(&self, assignment: &Assignment<'a>, leads: &[Lead]) -> Seat {
         let Assignment { name, job, bundle, peer, survey_bytes } = assignment;
         let paths = bundle.paths();
-        let mut material =
-            if assignment.surveys() { self.survey(bundle, *survey_bytes) } else { bundle.render() };
+        let mut material = if assignment.surveys() {
+            self.survey(bundle, *survey_bytes)
+        } else {
+            bundle.render() + &edits_elsewhere(bundle, survey_bytes / 4)
+        };
         material += &self.background.for_paths(&paths, self.masker);
         material += &self.callers.for_paths(&paths);
         if assignment.collects() {
@@ -97,7 +101,8 @@ impl<'a> Desk<'a> {
         let focus = match job {
             Job::ReviewSecurity => Focus::Security,
             Job::CrossSecurity => Focus::SecurityAcrossFiles,
-            _ => Focus::General,
+            _ if self.wants_nits && bundle.has_edits() => Focus::DefectsAndNits,
+            _ => Focus::Defects,
         };
         material += &self.briefing.for_reviewer(&paths);
         material += if *job == Job::Review { &self.brief } else { "" };
@@ -189,6 +194,22 @@ impl Assignment<'_> {
             })
             .collect()
     }
+}
+
+/// Whoever reads an unedited part of a long file cannot judge it without seeing what changed.
+fn edits_elsewhere(bundle: &Bundle, bytes: usize) -> String {
+    let is_edited_elsewhere = |listing: &&Listing| {
+        let mut parts = bundle.pieces.iter().filter(|it| it.path() == listing.file.path);
+        !listing.file.edits().is_empty() && !parts.any(Piece::has_edits)
+    };
+    let listings = Vec::from_iter(bundle.listings().into_iter().filter(is_edited_elsewhere));
+    if listings.is_empty() {
+        return String::new();
+    }
+    format!(
+        "\nOthers review the edited parts, which follow. Report only what they break above.\n{}",
+        survey(&listings, &[], bytes)
+    )
 }
 
 /// A heading and a bounded list, fenced as data; nothing if the list is empty.

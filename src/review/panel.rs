@@ -21,7 +21,7 @@ use crate::seats::{Briefing, questions_in};
 use crate::store::Store;
 use crate::triage::Triage;
 use crate::util::map_on_cores;
-use crate::verdict::Playbook;
+use crate::verdict::{Contract, Playbook};
 use crate::vet::Candidate;
 
 const MOST_QUESTIONS: usize = 5;
@@ -75,6 +75,10 @@ impl Panel<'_> {
             hidden: hidden.into_iter().map(why_hidden).collect(),
             known: self.known,
             playbook: Playbook::of(config.contract),
+            // The other contracts say what to report, and in a loop a nit would cost a round.
+            wants_nits: config.nits
+                && config.contract == Contract::Pr
+                && self.request.rejoinder.is_none(),
             background: &background,
             briefing: Briefing { rules: &self.loaded.rules, contract: config.contract, masker },
             callers: toolbox

@@ -10,6 +10,7 @@ use crate::triage::Triage;
 use crate::vet::{Absence, Citation, Claim};
 
 pub(super) const INSTRUCTIONS: &str = include_str!("review.md");
+const NITS: &str = include_str!("nits.md");
 
 #[derive(Debug, Deserialize, JsonSchema)]
 pub struct ReviewReply {
@@ -55,7 +56,9 @@ struct Proposal {
 /// What a reviewer looks for.
 #[derive(Debug, Clone, Copy)]
 pub enum Focus {
-    General,
+    Defects,
+    /// Also the small points, which never block.
+    DefectsAndNits,
     Security,
     /// It is shown an outline and hunks, and not whole files.
     SecurityAcrossFiles,
@@ -87,29 +90,21 @@ impl ReviewReply {
 
 /// The last paragraph of a reviewer's prompt, after all that it shares with others.
 pub fn review_task(focus: Focus, triage: &Triage) -> String {
-    const SECURITY: &str = "A finding names the attacker, what they send and what they gain, and \
-        traces the input to the quoted line.";
+    const SECURITY: &str = "Report only what an attacker can use: name them, what they send and \
+        what they gain, and trace the input to the quoted line.";
+    let defects = || {
+        let hints: Vec<&str> = triage.lenses.iter().map(|lens| lens.hint()).collect();
+        format!("\nReview these files. Mind security too, and: {}.\n", hints.join("; "))
+    };
+    let security = |task: &str| format!("\n{task} {SECURITY}\n");
     match focus {
-        Focus::General => {
-            let hints: Vec<&str> = triage.lenses.iter().map(|lens| lens.hint()).collect();
-            format!(
-                "
-Review these files. Mind security too, and: {}.
-",
-                hints.join("; ")
-            )
+        Focus::Defects => defects(),
+        Focus::DefectsAndNits => defects() + NITS,
+        Focus::Security => {
+            security("Another reviewer covers the rest, so review these files for security.")
         }
-        Focus::Security => format!(
-            "
-Another reviewer covers the rest, so review these files for security. {SECURITY}
-"
-        ),
         Focus::SecurityAcrossFiles => {
-            format!(
-                "
-Others read each file whole, so look for security holes that lie between them. {SECURITY}
-"
-            )
+            security("Others read each file whole, so look for security holes between them.")
         }
     }
 }
@@ -118,21 +113,12 @@ Others read each file whole, so look for security holes that lie between them. {
 pub fn requote_task(claims: &[&Claim]) -> String {
     let describe = |claim: &&Claim| {
         let Claim { title, path, quote, impact, .. } = claim;
-        format!(
-            "title: {title}
-path: {path}
-quote: {}
-impact: {impact}
-
-",
-            quote.as_deref().unwrap_or_default()
-        )
+        let quote = quote.as_deref().unwrap_or_default();
+        format!("title: {title}\npath: {path}\nquote: {quote}\nimpact: {impact}\n\n")
     };
     format!(
-        "
-The quotes of these findings were not found in the files. Report only these again, each \
-         under the same title and with an exact quote. Leave out any that does not hold.
-{}",
+        "\nThe quotes of these findings were not found in the files. Report only these again, each \
+         under the same title and with an exact quote. Leave out any that does not hold.\n{}",
         fenced("findings", &claims.iter().map(describe).collect::<String>())
     )
 }

@@ -166,3 +166,33 @@ fn each_role_can_have_its_own_model() {
     panel.review(sandbox.write("stats.py", AVERAGE), &roles).exits(1);
     assert_eq!(panel.models(), ["small", "small", "m", "large"]);
 }
+
+#[test]
+fn only_a_reader_of_edits_under_the_pr_contract_is_asked_for_nits() {
+    let asked_for_nits = |sandbox: &Sandbox, args: &[&str]| {
+        let panel = Panel::finding(Vec::new());
+        panel.review(sandbox, args).exits(0);
+        panel.asked().iter().filter(|it| it.prompt.contains("each small thing")).count()
+    };
+    assert_eq!(asked_for_nits(&Sandbox::with_average(), &["--default"]), 1);
+    assert_eq!(asked_for_nits(&Sandbox::with_average(), &["--no-nits"]), 0);
+    assert_eq!(asked_for_nits(&Sandbox::with_average(), &["--contract", "rules"]), 0);
+
+    let sandbox = Sandbox::with_average();
+    sandbox.write("proofmark.toml", "nits = false\n");
+    assert_eq!(asked_for_nits(&sandbox, &["uncommitted"]), 0);
+}
+
+#[test]
+fn a_reader_of_an_unedited_part_is_shown_the_edit() {
+    let function = |at| format!("def f_{at}(value):\n    return value + {at}\n");
+    let code = String::from_iter((0..900).map(function));
+    let sandbox = Sandbox::on_feature(&[("long.py", &code)]);
+    sandbox.write("long.py", code.replace("value + 7\n", "value - 7\n"));
+    let panel = Panel::finding(Vec::new());
+    panel.review(&sandbox, &["--quick", "--context-window", "12000"]).exits(0);
+
+    let asked = panel.asked();
+    assert!(asked.len() > 1 && asked.iter().all(|it| it.prompt.contains("value - 7")));
+    assert_eq!(asked.iter().filter(|it| it.prompt.contains("each small thing")).count(), 1);
+}
