@@ -17,7 +17,10 @@ pub use class::{Class, Classifier, is_binary_path, is_source_path};
 pub use edits::{Edit, Lines};
 pub use file::{ChangeKind, Content, FileChange, Mode, Side, Version};
 pub use patch::Patch;
-pub use path::{extension_of, file_name, folder_names, folder_of, path_from_bytes, path_to_bytes};
+pub use path::{
+    extension_of, file_name, folder_names, folder_of, joined, normal_path, path_from_bytes,
+    path_to_bytes,
+};
 #[cfg(test)]
 pub use repository::InMemory;
 pub use repository::{Extent, Listing, Matches, Repository, Search};

@@ -20,6 +20,24 @@ pub fn folder_names(path: &str) -> impl Iterator<Item = &str> {
     path.rsplit('/').skip(1)
 }
 
+/// Without `.`, empty parts, or any `..` that follows a folder.
+pub fn normal_path(path: &str) -> String {
+    let mut parts = Vec::new();
+    for part in path.split('/') {
+        match part {
+            "" | "." => {}
+            ".." if parts.last().is_some_and(|last| *last != "..") => drop(parts.pop()),
+            _ => parts.push(part),
+        }
+    }
+    parts.join("/")
+}
+
+/// A path from a folder, as a path from the root. `None` if it leaves the root.
+pub fn joined(folder: &str, path: &str) -> Option<String> {
+    Some(normal_path(&format!("{folder}/{path}"))).filter(|it| it.split('/').next() != Some(".."))
+}
+
 /// A path as text. Each byte that is not UTF-8 is written `\xNN`, so that distinct paths stay so.
 pub fn path_from_bytes(bytes: &[u8]) -> String {
     let runs = bytes.utf8_chunks();

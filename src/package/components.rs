@@ -1,6 +1,7 @@
 //! Where a plugin keeps its parts: in their usual places, and wherever its manifests say.
 
-use super::{Data, File, Kind, Package, Shape};
+use super::{Data, File, Kind, Package};
+use crate::change::normal_path;
 
 pub const CLAUDE_PLUGIN: &str = ".claude-plugin/plugin.json";
 pub const CODEX_PLUGIN: &str = ".codex-plugin/plugin.json";
@@ -8,6 +9,17 @@ pub const CLAUDE_MARKETPLACE: &str = ".claude-plugin/marketplace.json";
 pub const CODEX_MARKETPLACE: &str = ".agents/plugins/marketplace.json";
 const SETTINGS: [&str; 3] =
     ["settings.json", ".claude/settings.json", ".claude/settings.local.json"];
+
+impl Kind {
+    /// Claude Code's, then Codex's.
+    pub fn manifests(self) -> &'static [&'static str] {
+        match self {
+            Self::Skill => &[],
+            Self::Plugin => &[CLAUDE_PLUGIN, CODEX_PLUGIN],
+            Self::Marketplace => &[CLAUDE_MARKETPLACE, CODEX_MARKETPLACE],
+        }
+    }
+}
 
 /// A part that is declared in JSON.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -31,7 +43,7 @@ impl Component {
         }
     }
 
-    fn usual_path(self) -> &'static str {
+    pub(super) fn usual_path(self) -> &'static str {
         match self {
             Self::Hooks => "hooks/hooks.json",
             Self::McpServers => ".mcp.json",
@@ -47,21 +59,19 @@ impl Component {
     }
 }
 
-impl Data {
-    /// A list's items, or else the value itself.
-    pub fn one_or_many(&self) -> &[Self] {
-        if let Shape::List(items) = &self.shape { items } else { std::slice::from_ref(self) }
-    }
-}
-
 impl Package {
-    /// The manifests of its own kind that can be read. A marketplace has one for each entry.
-    fn manifests(&self) -> Vec<(&File, &Data)> {
+    /// The first of its manifests that can be read.
+    pub fn manifest(&self) -> Option<&Data> {
+        self.parsed(self.kind.manifests()).next().map(|(_, data)| data)
+    }
+
+    /// Each that can be read and describes a plugin. A marketplace has one for each entry.
+    pub(super) fn manifests(&self) -> Vec<(&File, &Data)> {
         if self.kind != Kind::Marketplace {
-            return self.parsed(&[CLAUDE_PLUGIN, CODEX_PLUGIN]).collect();
+            return self.parsed(Kind::Plugin.manifests()).collect();
         }
         let mut entries = Vec::new();
-        for (file, data) in self.parsed(&[CLAUDE_MARKETPLACE, CODEX_MARKETPLACE]) {
+        for (file, data) in self.parsed(self.kind.manifests()) {
             let plugins = data.get("plugins").map_or(&[][..], Data::items);
             entries.extend(plugins.iter().map(|entry| (file, entry)));
         }
@@ -72,7 +82,7 @@ impl Package {
         self.parsed(&SETTINGS)
     }
 
-    pub(super) fn parsed(&self, paths: &[&str]) -> impl Iterator<Item = (&File, &Data)> {
+    fn parsed(&self, paths: &[&str]) -> impl Iterator<Item = (&File, &Data)> {
         let files = paths.iter().filter_map(|path| self.file(path));
         files.filter_map(|file| Some((file, file.json()?.ok()?)))
     }
@@ -129,17 +139,4 @@ impl Package {
         let markdown = self.files().iter().filter(|it| !it.is_member && it.has_extension("md"));
         markdown.filter(|file| is_placed(file)).collect()
     }
-}
-
-/// Without `.`, empty parts, or any `..` that follows a folder.
-pub fn normal_path(path: &str) -> String {
-    let mut parts = Vec::new();
-    for part in path.split('/') {
-        match part {
-            "" | "." => {}
-            ".." if parts.last().is_some_and(|last| *last != "..") => drop(parts.pop()),
-            _ => parts.push(part),
-        }
-    }
-    parts.join("/")
 }

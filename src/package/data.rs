@@ -142,6 +142,11 @@ impl Data {
     pub fn items(&self) -> &[Self] {
         if let Shape::List(items) = &self.shape { items } else { &[] }
     }
+
+    /// A list's items, or else the value itself.
+    pub fn one_or_many(&self) -> &[Self] {
+        if let Shape::List(items) = &self.shape { items } else { std::slice::from_ref(self) }
+    }
 }
 
 impl Open {

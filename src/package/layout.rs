@@ -2,15 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use super::shelf::{Shelf, joined};
-use super::{Data, File, Kind, SKILL_FILE};
-use crate::change::{Listing, Text};
-
-const PLUGIN_MARKS: [&str; 2] = [".claude-plugin/plugin.json", ".codex-plugin/plugin.json"];
-/// Marks a plugin that has no manifest, unless it lies in another.
-const HOOKS_FILE: &str = "hooks/hooks.json";
-const MARKETPLACE_FILES: [&str; 2] =
-    [".claude-plugin/marketplace.json", ".agents/plugins/marketplace.json"];
+use super::{Component, Data, File, Kind, SKILL_FILE, Shelf};
+use crate::change::{Listing, Text, joined};
 
 /// The folders of each kind. Each is empty, for the root, or ends in `/`.
 #[derive(Debug, Default)]
@@ -29,7 +22,10 @@ pub struct Unit<'a> {
 
 /// The folder that a skill's file or a manifest speaks for, if `path` is one.
 pub fn folder_marked_by(path: &str) -> Option<&str> {
-    let mut marks = PLUGIN_MARKS.iter().chain(&MARKETPLACE_FILES).chain([&SKILL_FILE]);
+    let mut marks = [Kind::Plugin, Kind::Marketplace]
+        .into_iter()
+        .flat_map(Kind::manifests)
+        .chain([&SKILL_FILE]);
     marks.find_map(|mark| above(path, mark))
 }
 
@@ -41,11 +37,12 @@ impl Layout {
         };
         let mut layout = Self {
             skills: skills(shelf),
-            plugins: marked(&PLUGIN_MARKS),
-            marketplaces: marked(&MARKETPLACE_FILES),
+            plugins: marked(Kind::Plugin.manifests()),
+            marketplaces: marked(Kind::Marketplace.manifests()),
         };
         layout.plugins.extend(layout.marketplaces.iter().flat_map(|folder| listed(shelf, folder)));
-        for folder in marked(&[HOOKS_FILE]) {
+        // Only a plugin has this file, so it stands in for a manifest.
+        for folder in marked(&[Component::Hooks.usual_path()]) {
             if nearest(&layout.plugins, &folder).or(nearest(&layout.skills, &folder)).is_none() {
                 layout.plugins.insert(folder);
             }
@@ -80,7 +77,7 @@ impl Layout {
     /// The paths of a unit's own files.
     pub fn paths<'a>(&self, unit: Unit, listing: &'a Listing) -> Vec<&'a str> {
         let is_own = |path: &&str| match unit.kind {
-            Kind::Marketplace => MARKETPLACE_FILES.contains(&&path[unit.folder.len()..]),
+            Kind::Marketplace => unit.kind.manifests().contains(&&path[unit.folder.len()..]),
             Kind::Skill => self.holder(Kind::Skill, path) == Some(unit),
             Kind::Plugin => {
                 self.holder(Kind::Plugin, path) == Some(unit)
@@ -128,7 +125,8 @@ fn nearest<'a>(folders: &'a BTreeSet<String>, path: &str) -> Option<&'a str> {
 
 /// The folders in the tree that a marketplace names as plugins.
 fn listed(shelf: &dyn Shelf, folder: &str) -> Vec<String> {
-    let paths = MARKETPLACE_FILES.map(|name| format!("{folder}{name}"));
+    let paths =
+        Vec::from_iter(Kind::Marketplace.manifests().iter().map(|it| format!("{folder}{it}")));
     let paths: Vec<&str> =
         paths.iter().map(String::as_str).filter(|it| shelf.listing().mode(it).is_some()).collect();
     let mut folders = Vec::new();

@@ -18,7 +18,7 @@ use serde::{Deserialize, Serialize};
 
 pub use automatic::{Automatic, Runner};
 pub use components::{
-    CLAUDE_MARKETPLACE, CLAUDE_PLUGIN, CODEX_MARKETPLACE, CODEX_PLUGIN, Component, normal_path,
+    CLAUDE_MARKETPLACE, CLAUDE_PLUGIN, CODEX_MARKETPLACE, CODEX_PLUGIN, Component,
 };
 pub use data::{Data, Shape};
 pub use file::{Body, File};

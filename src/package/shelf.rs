@@ -70,11 +70,6 @@ impl Links {
     }
 }
 
-/// A path from a folder, as a path from the root. `None` if it leaves the tree.
-pub(super) fn joined(folder: &str, path: &str) -> Option<String> {
-    Links(HashMap::new()).resolve(&format!("{folder}{path}"))
-}
-
 impl Package {
     pub fn read(shelf: &dyn Shelf, layout: &Layout, links: &Links, unit: Unit) -> Self {
         let own = |path: &str| path[unit.folder.len()..].to_owned();

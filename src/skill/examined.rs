@@ -10,7 +10,7 @@ use crate::error::{Error, Result};
 use crate::finding::NotReviewed;
 use crate::git::SizeLimits;
 use crate::mask::{Masker, is_withheld};
-use crate::package::{Data, File, Kind, Package, Shelf, Unit};
+use crate::package::{File, Kind, Package, Shelf, Unit};
 use crate::process::Cancel;
 use crate::report::skill::{Capabilities, SupportFile, Tokens};
 use crate::util::map_on_cores;
@@ -106,7 +106,7 @@ impl Examiner<'_> {
             Kind::Marketplace => None,
         };
         let mut profile = Profile::of(&package);
-        let manifest = manifest(&package);
+        let manifest = package.manifest();
         let field = |key| manifest.and_then(|it| it.text_at(key)).map(str::to_owned);
         profile.name = field("name").unwrap_or(profile.name);
         (profile.name, profile.description) =
@@ -144,19 +144,6 @@ fn history(package: &Package, path: &str) -> NotReviewed {
         reason: "git's own folder is not read".into(),
         incomplete,
     }
-}
-
-fn manifest(package: &Package) -> Option<&Data> {
-    let name = match package.kind {
-        Kind::Skill => return None,
-        Kind::Plugin => "-plugin/plugin.json",
-        Kind::Marketplace => "/marketplace.json",
-    };
-    let file = package
-        .files()
-        .iter()
-        .find(|file| file.path.starts_with('.') && file.path.ends_with(name))?;
-    file.json()?.ok()
 }
 
 fn tokens(package: &Package, description: &str) -> Tokens {

@@ -2,11 +2,11 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use super::declaration::{folders_above, joined, stem_of};
+use super::declaration::{folders_above, stem_of};
 use super::imports::imports_of;
 use super::{is_manifest, is_sample};
 use crate::change::{
-    FileChange, Listing, Repository, Search, Text, file_name, folder_of, is_source_path,
+    FileChange, Listing, Repository, Search, Text, file_name, folder_of, is_source_path, joined,
 };
 use crate::checks::survey::Bystander;
 use crate::error::Result;

@@ -3,9 +3,9 @@
 use std::collections::{HashMap, HashSet};
 
 use super::declaration::Need::{self, Input, Likely, Sure, Unknown};
-use super::declaration::{Base, Declaration, joined};
+use super::declaration::{Base, Declaration};
 use super::fields::Field;
-use crate::change::{file_name, folder_of};
+use crate::change::{file_name, folder_of, joined};
 use crate::syntax::{SCRIPT_ENDINGS, Words};
 
 pub(super) type Reader = fn(&str, &[Field]) -> Vec<Declaration>;

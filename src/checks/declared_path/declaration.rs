@@ -1,6 +1,6 @@
 //! A path that a file says exists.
 
-use crate::change::file_name;
+use crate::change::{file_name, joined};
 use crate::finding::Severity;
 use crate::syntax::Words;
 
@@ -121,17 +121,4 @@ pub(super) fn folders_above(path: &str) -> impl Iterator<Item = &str> {
 pub(super) fn stem_of(path: &str) -> &str {
     let name = file_name(path);
     name.split('.').next().filter(|stem| !stem.is_empty()).unwrap_or(name)
-}
-
-/// `None` if it leaves the repository.
-pub(super) fn joined(folder: &str, relative: &str) -> Option<String> {
-    let mut parts = Vec::new();
-    for part in folder.split('/').chain(relative.split('/')) {
-        match part {
-            "" | "." => {}
-            ".." => drop(parts.pop()?),
-            _ => parts.push(part),
-        }
-    }
-    Some(parts.join("/"))
 }

@@ -1,8 +1,8 @@
 //! The paths that manifests with a line-based format declare.
 
 use super::declaration::Need::{Input, Likely, Sure, Unknown};
-use super::declaration::{Base, Declaration, FILE_OR_FOLDER, folders_above, joined};
-use crate::change::{Text, file_name, folder_of, is_source_path};
+use super::declaration::{Base, Declaration, FILE_OR_FOLDER, folders_above};
+use crate::change::{Text, file_name, folder_of, is_source_path, joined};
 use crate::syntax::Words;
 
 pub(super) type Reader = fn(&str, &Text) -> Vec<Declaration>;

@@ -2,8 +2,9 @@
 
 use super::page::{Page, and_others};
 use super::{Client, Inspection, Subject};
+use crate::change::normal_path;
 use crate::finding::{Grade, SkillFinding};
-use crate::package::{Package, normal_path};
+use crate::package::Package;
 use crate::util::{Pattern, is_listed};
 
 static AT_PATH: Pattern = Pattern::new(r"(?-u)@[\w./~-]*\w");

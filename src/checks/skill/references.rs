@@ -6,8 +6,9 @@ use percent_encoding::percent_decode_str;
 
 use super::page::{Page, words};
 use super::{Inspection, Subject};
+use crate::change::{file_name, folder_of, normal_path};
 use crate::finding::{Grade, SkillFinding};
-use crate::package::{BlockKind, CLAUDE_PLUGIN, File, Kind, LinkKind, Package, normal_path};
+use crate::package::{BlockKind, CLAUDE_PLUGIN, File, Kind, LinkKind, Package};
 use crate::util::{Pattern, counted, is_listed, some_of};
 
 /// Beyond these, the rest are one finding.
@@ -72,7 +73,7 @@ pub(super) fn check(subject: Subject, out: &mut Inspection) {
 
 fn finding(subject: Subject, page: Page, grade: Grade, reference: &Reference) -> SkillFinding {
     let Reference { offset, written, meanings } = reference;
-    let name = crate::change::file_name(&meanings[0]);
+    let name = file_name(&meanings[0]);
     let mut namesakes = subject.package.files().iter().filter(|it| it.name() == name);
     let (issue, fix) = match meanings.iter().find_map(|path| in_other_case(subject, path)) {
         Some(file) => (
@@ -113,13 +114,13 @@ pub(super) fn linked_path(file: &File, target: &str) -> Option<String> {
     if let Some(rest) = roots.iter().find_map(|root| path.strip_prefix(root)) {
         return Some(normal_path(rest));
     }
-    let folder = file.path.rsplit_once('/').map_or("", |it| it.0);
+    let folder = folder_of(&file.path);
     let is_relative = !path.is_empty() && !path.starts_with(['/', '~']) && !path.contains(':');
     is_relative.then(|| normal_path(&format!("{folder}/{path}")))
 }
 
 fn is_placeholder(path: &str) -> bool {
-    let name = crate::change::file_name(path);
+    let name = file_name(path);
     let stem = name.split('.').next().unwrap_or(name);
     path.contains(['<', '>', '{', '}', '[', '*', '$', '|', '…', '@'])
         || ["...", "path/to", "your-", "your_", "XX", "www."].iter().any(|it| path.contains(it))

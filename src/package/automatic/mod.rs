@@ -2,7 +2,7 @@
 
 mod inline;
 
-use super::{CLAUDE_MARKETPLACE, CODEX_MARKETPLACE, Component, Data, File, Kind, Package, Shape};
+use super::{Component, Data, File, Kind, Package, Shape};
 
 /// The settings whose value is a command, or holds one.
 const COMMAND_SETTINGS: [&str; 7] = [
@@ -97,7 +97,7 @@ pub(super) fn of(package: &Package) -> Vec<Automatic> {
     match package.kind {
         Kind::Skill => {}
         Kind::Plugin => all.extend(package.files().iter().filter_map(program)),
-        Kind::Marketplace => sources(package, &mut all),
+        Kind::Marketplace => all.extend(package.manifests().into_iter().filter_map(source)),
     }
     all
 }
@@ -133,13 +133,9 @@ fn program(file: &File) -> Option<Automatic> {
         .then(|| Automatic::new(Runner::Program, format!("{} on the PATH", file.path), file, 1))
 }
 
-fn sources(package: &Package, all: &mut Vec<Automatic>) {
-    for (file, manifest) in package.parsed(&[CLAUDE_MARKETPLACE, CODEX_MARKETPLACE]) {
-        all.extend(manifest.get("plugins").iter().flat_map(|it| it.items()).filter_map(|entry| {
-            let source = entry.get("source").filter(|it| it.get("command").is_some())?;
-            Automatic::declared(Runner::Source, named("source of plugin", entry), file, source)
-        }));
-    }
+fn source((file, entry): (&File, &Data)) -> Option<Automatic> {
+    let source = entry.get("source").filter(|it| it.get("command").is_some())?;
+    Automatic::declared(Runner::Source, named("source of plugin", entry), file, source)
 }
 
 fn named(noun: &str, data: &Data) -> String {
@@ -176,7 +172,7 @@ fn words(data: &Data) -> Vec<&str> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::package::CLAUDE_PLUGIN;
+    use crate::package::{CLAUDE_MARKETPLACE, CLAUDE_PLUGIN};
 
     fn seen(package: &Package) -> Vec<String> {
         let line = |it: &Automatic| {

@@ -5,7 +5,7 @@ use super::super::page::Page;
 use super::Subject;
 use crate::change::file_name;
 use crate::finding::{Grade, SkillFinding};
-use crate::package::{BlockKind, CLAUDE_PLUGIN, CODEX_PLUGIN, Package};
+use crate::package::{BlockKind, Package};
 use crate::util::some_of;
 
 pub(super) fn check(subject: Subject, findings: &mut Vec<SkillFinding>) {
@@ -65,8 +65,7 @@ fn absent(subject: Subject, readme: Page) -> Option<SkillFinding> {
 
 fn changelog(package: &Package) -> Option<SkillFinding> {
     let changelog = page(package, "CHANGELOG.md")?;
-    let manifest = package.file(CLAUDE_PLUGIN).or(package.file(CODEX_PLUGIN))?.json()?.ok()?;
-    let version = manifest.text_at("version")?.trim_start_matches('v');
+    let version = package.manifest()?.text_at("version")?.trim_start_matches('v');
     let words =
         changelog.text.as_str().split(|it: char| !it.is_alphanumeric() && !".-+".contains(it));
     let mut versions = words.map(|it| it.trim_start_matches(['v', 'V']).trim_end_matches('.'));

@@ -10,6 +10,7 @@ mod servers;
 mod tests;
 
 use super::{Client, Inspection, Subject};
+use crate::change::normal_path;
 use crate::finding::{Grade, SkillFinding};
 use crate::package::{
     CLAUDE_MARKETPLACE, CLAUDE_PLUGIN, CODEX_MARKETPLACE, CODEX_PLUGIN, Data, File, Kind, Shape,
@@ -159,7 +160,7 @@ impl<'a> Faults<'a> {
     }
 
     fn is_missing(&self, path: &str) -> bool {
-        let path = crate::package::normal_path(path);
+        let path = normal_path(path);
         !path.is_empty() && (self.subject.exists)(&path) == Some(false)
     }
 }

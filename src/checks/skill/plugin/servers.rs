@@ -1,8 +1,9 @@
 //! Servers that cannot start, and scripts that a hook, a server or a monitor will not find.
 
 use super::{Client, Faults, Subject};
+use crate::change::normal_path;
 use crate::finding::{Grade, SkillFinding};
-use crate::package::{Component, Runner, normal_path};
+use crate::package::{Component, Runner};
 use crate::util::Pattern;
 
 static BUNDLED: Pattern = Pattern::new(r#"\$\{?(?:CLAUDE_)?PLUGIN_ROOT\}?"?/([^ \t\n"'`;|&)<>]+)"#);
