@@ -50,8 +50,9 @@ impl Layout {
         layout
     }
 
+    /// Skills first, since a plugin draws on what was read of them.
     pub fn units(&self) -> Vec<Unit<'_>> {
-        let kinds = [Kind::Marketplace, Kind::Plugin, Kind::Skill].into_iter();
+        let kinds = [Kind::Skill, Kind::Plugin, Kind::Marketplace].into_iter();
         kinds
             .flat_map(|kind| self.folders(kind).iter().map(move |folder| Unit { kind, folder }))
             .collect()
@@ -62,20 +63,32 @@ impl Layout {
         nearest(self.folders(kind), path).map(|folder| Unit { kind, folder })
     }
 
+    /// A skill's plugin, or a plugin's marketplace.
+    pub fn parent(&self, unit: Unit) -> Option<Unit<'_>> {
+        match unit.kind {
+            Kind::Skill => self.holder(Kind::Plugin, unit.folder),
+            Kind::Plugin => self.holder(Kind::Marketplace, unit.folder),
+            Kind::Marketplace => None,
+        }
+    }
+
     /// A plugin's skills, or a marketplace's plugins.
-    pub fn children(&self, unit: Unit) -> Vec<&str> {
-        let all = match unit.kind {
+    pub fn children(&self, unit: Unit) -> Vec<Unit<'_>> {
+        let kind = match unit.kind {
             Kind::Skill => return Vec::new(),
-            Kind::Plugin => &self.skills,
-            Kind::Marketplace => &self.plugins,
+            Kind::Plugin => Kind::Skill,
+            Kind::Marketplace => Kind::Plugin,
         };
-        let below =
-            all.range(unit.folder.to_owned()..).take_while(|it| it.starts_with(unit.folder));
-        below.map(String::as_str).filter(|it| self.holder(unit.kind, it) == Some(unit)).collect()
+        let from = self.folders(kind).range(unit.folder.to_owned()..);
+        let below = from.take_while(|it| it.starts_with(unit.folder));
+        below
+            .map(|folder| Unit { kind, folder })
+            .filter(|&it| self.parent(it) == Some(unit))
+            .collect()
     }
 
     /// The paths of a unit's own files.
-    pub fn paths<'a>(&self, unit: Unit, listing: &'a Listing) -> Vec<&'a str> {
+    pub(super) fn paths<'a>(&self, unit: Unit, listing: &'a Listing) -> Vec<&'a str> {
         let is_own = |path: &&str| match unit.kind {
             Kind::Marketplace => unit.kind.manifests().contains(&&path[unit.folder.len()..]),
             Kind::Skill => self.holder(Kind::Skill, path) == Some(unit),

@@ -27,6 +27,13 @@ pub(super) fn lies_aside(path: &str) -> bool {
         || [".test.", ".spec.", "_test.", ".bats"].iter().any(|mark| name.contains(mark))
 }
 
+/// The lines that may name a file of the plugin round them.
+pub(super) fn pointing_out(text: &str) -> String {
+    let points_out = |text: &&str| text.contains("PLUGIN_ROOT") || text.contains("../");
+    let lines = Some(text).filter(points_out).into_iter().flat_map(str::lines);
+    lines.filter(points_out).flat_map(|line| [line, "\n"]).collect()
+}
+
 impl Mentions {
     /// Knows only of the files whose paths are `sought`: the fewer names, the quicker the search.
     /// `beside` is text from outside the package that an agent loads too.

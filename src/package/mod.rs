@@ -10,6 +10,7 @@ mod layout;
 mod markdown;
 mod mentions;
 mod shelf;
+mod tree;
 
 use std::sync::OnceLock;
 
@@ -26,6 +27,7 @@ pub use front_matter::FrontMatter;
 pub use layout::{Layout, Unit, folder_marked_by};
 pub use markdown::{Block, BlockKind, LinkKind, Markdown};
 pub use shelf::{Links, Saved, Shelf, Unread};
+pub use tree::Tree;
 
 use crate::util::digest;
 use mentions::{Mentions, lies_aside};

@@ -2,9 +2,8 @@
 
 use std::collections::HashMap;
 
-use super::mentions::lies_aside;
-use super::{File, Kind, Layout, Package, SKILL_FILE, Unit};
-use crate::change::{Listing, Mode, Text, file_name, is_binary_path, path_from_bytes};
+use super::{File, Package, SKILL_FILE, Unit};
+use crate::change::{Listing, Mode, file_name, path_from_bytes};
 
 /// As many links as a system follows in one path.
 const MOST_HOPS: usize = 40;
@@ -71,10 +70,11 @@ impl Links {
 }
 
 impl Package {
-    pub fn read(shelf: &dyn Shelf, layout: &Layout, links: &Links, unit: Unit) -> Self {
+    /// `paths` are from the root of the shelf.
+    pub(super) fn read(shelf: &dyn Shelf, links: &Links, unit: Unit, paths: &[&str]) -> Self {
         let own = |path: &str| path[unit.folder.len()..].to_owned();
         let (mut files, mut names, mut sources) = (Vec::new(), Vec::new(), Vec::new());
-        for path in layout.paths(unit, shelf.listing()) {
+        for &path in paths {
             let Some(target) = links.0.get(path) else {
                 names.push(own(path));
                 sources.push(path.to_owned());
@@ -108,26 +108,8 @@ impl Package {
             }));
         });
         let folder = unit.folder.strip_suffix('/').map_or(shelf.name(), file_name);
-        let has_aside = unit.kind == Kind::Plugin
-            && files.iter().any(|it| it.path.contains('/') && lies_aside(&it.path));
-        let pointers = if has_aside { pointers(shelf, layout, unit) } else { String::new() };
-        Self { pointers, ..Self::new(unit.kind, folder, files) }
+        Self::new(unit.kind, folder, files)
     }
-}
-
-/// A skill can send an agent to its plugin's tests, which then no longer lie aside.
-fn pointers(shelf: &dyn Shelf, layout: &Layout, plugin: Unit) -> String {
-    let skills =
-        layout.children(plugin).into_iter().map(|folder| Unit { kind: Kind::Skill, folder });
-    let paths = skills.flat_map(|skill| layout.paths(skill, shelf.listing()));
-    let mut lines = String::new();
-    shelf.read(&Vec::from_iter(paths.filter(|path| !is_binary_path(path))), &mut |_, saved| {
-        let text = Text::decode(saved.map(|saved| saved.bytes).unwrap_or_default());
-        let points_out = |text: &&str| text.contains("PLUGIN_ROOT") || text.contains("../");
-        let own = Some(text.as_str()).filter(points_out).into_iter().flat_map(str::lines);
-        lines.extend(own.filter(points_out).flat_map(|line| [line, "\n"]));
-    });
-    lines
 }
 
 #[cfg(test)]

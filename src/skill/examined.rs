@@ -5,12 +5,12 @@ use std::path::PathBuf;
 use super::disk::Disk;
 use super::judgement::Dossier;
 use crate::change::{Change, FileChange, Mode, Version};
-use crate::checks::skill::{Client, Inspection, Profile, Tree, capabilities};
+use crate::checks::skill::{Client, Inspection, Profile, capabilities, inspect_in};
 use crate::error::{Error, Result};
 use crate::finding::NotReviewed;
 use crate::git::SizeLimits;
 use crate::mask::{Masker, is_withheld};
-use crate::package::{File, Kind, Package, Shelf, Unit};
+use crate::package::{File, Kind, Package, Shelf, Tree, Unit};
 use crate::process::Cancel;
 use crate::report::skill::{Capabilities, SupportFile, Tokens};
 use crate::util::map_on_cores;
@@ -74,7 +74,8 @@ impl Examiner<'_> {
 
     fn one(&self, disk: &Disk, tree: &Tree, unit: Unit) -> Result<Examined> {
         self.cancel.check()?;
-        let files = tree.layout.paths(unit, disk.listing()).len();
+        let paths = tree.paths(unit);
+        let files = paths.len();
         if files > self.limits.change_files {
             let cause = format!(
                 "./{}{} has {files} files, and the limit is {}",
@@ -85,7 +86,8 @@ impl Examiner<'_> {
                 "name a smaller folder, or raise `limits.change_files` in your config.toml",
             ));
         }
-        let (package, mut inspection) = tree.inspect(unit, self.client);
+        let package = tree.package(unit, &paths);
+        let mut inspection = inspect_in(tree, unit, &package, self.client);
         if unit.kind != Kind::Marketplace {
             let histories =
                 disk.histories.iter().filter(|it| tree.layout.holder(unit.kind, it) == Some(unit));
@@ -100,11 +102,6 @@ impl Examiner<'_> {
                 || inspection.findings.iter().any(|it| it.path == file.path)
         };
         let masker = Masker::for_change(&as_change(package.files().iter().filter(is_quoted)));
-        let parent = match unit.kind {
-            Kind::Skill => tree.layout.holder(Kind::Plugin, unit.folder),
-            Kind::Plugin => tree.layout.holder(Kind::Marketplace, unit.folder),
-            Kind::Marketplace => None,
-        };
         let mut profile = Profile::of(&package);
         let manifest = package.manifest();
         let field = |key| manifest.and_then(|it| it.text_at(key)).map(str::to_owned);
@@ -115,7 +112,7 @@ impl Examiner<'_> {
             kind: unit.kind,
             place: disk.root.join(unit.folder),
             prefix: format!("{}{}", disk.prefix, unit.folder),
-            parent: parent.map(|parent| disk.root.join(parent.folder)),
+            parent: tree.layout.parent(unit).map(|parent| disk.root.join(parent.folder)),
             version: field("version"),
             digest: package.digest(),
             tokens: tokens(&package, &profile.description),

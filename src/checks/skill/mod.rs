@@ -24,7 +24,6 @@ mod testing;
 #[cfg(test)]
 mod tests;
 mod touched;
-mod tree;
 mod unread;
 mod waste;
 
@@ -35,11 +34,10 @@ pub use capabilities::capabilities;
 pub use siblings::Profile;
 pub use touched::of_change;
 pub(super) use touched::{DEFECT, UNSAFE};
-pub use tree::Tree;
 
 use super::gap::contained;
 use crate::finding::{NotReviewed, SkillFinding};
-use crate::package::{File, Package};
+use crate::package::{File, Package, Tree, Unit};
 
 /// Whose loading rules a skill is held to.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -96,6 +94,23 @@ const CHECKS: &[(&str, Check)] = &[
     ("the check of examples", examples::check),
     ("the check of testing evidence", testing::check),
 ];
+
+/// Inspects a package of a tree, with what lies round it.
+pub fn inspect_in(
+    tree: &Tree,
+    unit: Unit,
+    package: &Package,
+    client: Option<Client>,
+) -> Inspection {
+    let from_own = |it: Unit| it.folder[unit.folder.len()..].trim_end_matches('/').to_owned();
+    inspect(Subject {
+        package,
+        client,
+        exists: &|path| tree.exists(unit, path),
+        read: &|path| tree.file(unit, path),
+        children: &Vec::from_iter(tree.layout.children(unit).into_iter().map(from_own)),
+    })
+}
 
 pub fn inspect(subject: Subject) -> Inspection {
     let mut inspection = Inspection::default();

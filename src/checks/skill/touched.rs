@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::sides::SideShelf;
-use super::{Inspection, Profile, Tree};
+use super::{Inspection, Profile, inspect_in};
 use crate::change::{Change, Class, FileChange, Lines, Repository, Side};
 use crate::checks::check::{Check, Method, Page, Reach};
 use crate::checks::{Gap, GapKind, Level, Outcome, Settings};
@@ -11,7 +11,7 @@ use crate::error::Result;
 use crate::finding::{
     Category, Finding, Grade, Hazard, Location, Related, Severity, SkillFinding, Source,
 };
-use crate::package::{Kind, Package, Unit};
+use crate::package::{Kind, Tree, Unit};
 use crate::util::{is_listed, map_on_cores};
 
 pub(in crate::checks) static DEFECT: Check = Check {
@@ -122,10 +122,11 @@ fn is_fixture(folder: &str) -> bool {
 }
 
 fn inspect(tree: &Tree, unit: Unit) -> Inspection {
-    let (package, mut inspection) = tree.inspect(unit, None);
+    let package = tree.package(unit, &tree.paths(unit));
+    let mut inspection = inspect_in(tree, unit, &package, None);
     if unit.kind == Kind::Skill {
         let siblings = tree.entries_beside(unit);
-        let siblings = Vec::from_iter(siblings.iter().map(|it: &Package| Profile::of(it)));
+        let siblings = Vec::from_iter(siblings.iter().map(Profile::of));
         inspection.findings.extend(Profile::of(&package).among(&Vec::from_iter(&siblings), false));
     }
     inspection
