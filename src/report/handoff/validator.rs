@@ -4,7 +4,7 @@ use std::iter::Peekable;
 
 use super::Decision;
 use super::markdown::{ITEM_ID, is_emoji, value_of};
-use crate::report::validate::{Document, Validator, Violation, without_code_spans};
+use crate::report::validate::{Document, Faults, Line, Validator, Violation, without_code_spans};
 
 pub(in crate::report) const VALIDATOR: Validator = Validator {
     contract: "loop",
@@ -17,14 +17,12 @@ pub(in crate::report) const VALIDATOR: Validator = Validator {
     citations: |_| Vec::new(),
 };
 
-type Line<'a> = (u32, &'a str);
-
 struct Reader<'a> {
     /// Those that are not blank.
     lines: Peekable<std::vec::IntoIter<Line<'a>>>,
     last_line: u32,
     cycles: u32,
-    found: Vec<Violation>,
+    faults: Faults,
 }
 
 fn violations(document: &Document) -> Vec<Violation> {
@@ -34,7 +32,7 @@ fn violations(document: &Document) -> Vec<Violation> {
         lines: lines.into_iter().peekable(),
         last_line,
         cycles: u32::MAX,
-        found: Vec::new(),
+        faults: Faults::default(),
     };
     reader.front_matter();
     reader.expect("# ", "title", "a `# ` title");
@@ -50,16 +48,20 @@ fn violations(document: &Document) -> Vec<Violation> {
             (ITEM_ID.is_match(text), "a finding's id"),
         ];
         for (_, what) in banned.into_iter().filter(|it| it.0) {
-            reader.fault(line, "banned", format!("the report may not hold {what}"));
+            reader.faults.add(line, "banned", format!("the report may not hold {what}"));
         }
     }
-    reader.found
+    reader.faults.into_violations()
 }
 
 impl<'a> Reader<'a> {
     fn front_matter(&mut self) {
         if self.lines.next_if(|line| line.1 == "---").is_none() {
-            self.fault(1, "front-matter", "it must open with front matter between `---` lines");
+            self.faults.add(
+                1,
+                "front-matter",
+                "it must open with front matter between `---` lines",
+            );
         }
         let mut keys = Vec::new();
         while let Some((line, text)) =
@@ -75,12 +77,12 @@ impl<'a> Reader<'a> {
                 _ => false,
             };
             if !is_valid {
-                self.fault(line, "front-matter", "give `created: YYYY-MM-DD`, an optional `task: slug` and `review_cycles: N`, once each");
+                self.faults.add(line, "front-matter", "give `created: YYYY-MM-DD`, an optional `task: slug` and `review_cycles: N`, once each");
             }
             keys.push(key);
         }
         for key in ["created", "review_cycles"].into_iter().filter(|key| !keys.contains(key)) {
-            self.fault(1, "front-matter", format!("`{key}` is missing"));
+            self.faults.add(1, "front-matter", format!("`{key}` is missing"));
         }
         self.expect("---", "front-matter", "the `---` that closes the front matter");
     }
@@ -103,11 +105,11 @@ impl<'a> Reader<'a> {
             topics == 0 && sentences.first().is_some_and(|it| !it.1.starts_with(['>', '*'])),
         );
         for &(line, _) in &sentences[allowed..] {
-            self.fault(line, "topic", "this belongs to no topic; each is a `Topic:` line, one quote block and one conclusion");
+            self.faults.add(line, "topic", "this belongs to no topic; each is a `Topic:` line, one quote block and one conclusion");
         }
         if topics == 0 && sentences.is_empty() {
             let line = self.next_line();
-            self.fault(
+            self.faults.add(
                 line,
                 "topic",
                 "with no topic, one sentence must say that nothing material was discussed",
@@ -120,7 +122,7 @@ impl<'a> Reader<'a> {
         let (mut previous, mut last_line, mut is_parted) = (None, None, true);
         while let Some((line, text)) = self.lines.next_if(|line| line.1.starts_with('>')) {
             if last_line.replace(line).is_some_and(|last| last + 1 != line) {
-                self.fault(
+                self.faults.add(
                     line,
                     "turns",
                     "a topic has one quote block; part its turns with a bare `>`",
@@ -129,7 +131,7 @@ impl<'a> Reader<'a> {
             let text = text[1..].trim_start();
             let Some((turn @ (pass, is_reviewer), words)) = label(text) else {
                 if previous.is_none() {
-                    self.fault(line, "turns", "a turn opens with `**En:**` or `**Rn:**`");
+                    self.faults.add(line, "turns", "a turn opens with `**En:**` or `**Rn:**`");
                 }
                 is_parted = text.is_empty();
                 continue;
@@ -150,12 +152,12 @@ impl<'a> Reader<'a> {
                 (words.trim().is_empty() && !has_list, "this turn says nothing"),
             ] {
                 if is_wrong {
-                    self.fault(line, "turns", message);
+                    self.faults.add(line, "turns", message);
                 }
             }
         }
         if previous.is_none() {
-            self.fault(topic, "turns", "this topic has no turns in a quote block");
+            self.faults.add(topic, "turns", "this topic has no turns in a quote block");
         }
     }
 
@@ -167,7 +169,11 @@ impl<'a> Reader<'a> {
                 let decision =
                     Decision::ALL.into_iter().find(|it| text == format!("`{}`", it.word()));
                 if decision.is_none() {
-                    self.fault(line, "decision", "the decision is one of the six, in backticks");
+                    self.faults.add(
+                        line,
+                        "decision",
+                        "the decision is one of the six, in backticks",
+                    );
                 }
                 decision
             });
@@ -176,10 +182,10 @@ impl<'a> Reader<'a> {
             let is_none = text.trim_matches(['`', '.']).eq_ignore_ascii_case("none");
             match decision {
                 Some(Decision::Approved) if !is_none => {
-                    self.fault(line, "decision", "nothing can remain after APPROVED")
+                    self.faults.add(line, "decision", "nothing can remain after APPROVED")
                 }
                 Some(Decision::NeedsUser | Decision::Blocked) if is_none => {
-                    self.fault(
+                    self.faults.add(
                         line,
                         "decision",
                         "a pause gives the exact question or the resume condition",
@@ -189,14 +195,14 @@ impl<'a> Reader<'a> {
             }
         }
         if decision.is_some_and(|it| it != Decision::UserStop) && self.cycles == 0 {
-            self.fault(
+            self.faults.add(
                 1,
                 "front-matter",
                 "`review_cycles` counts the pass that decided, so it is at least 1",
             );
         }
         if let Some((line, _)) = self.lines.next() {
-            self.fault(line, "order", "nothing may follow `**Remaining:**`");
+            self.faults.add(line, "order", "nothing may follow `**Remaining:**`");
         }
     }
 
@@ -204,7 +210,7 @@ impl<'a> Reader<'a> {
     fn expect(&mut self, opening: &str, rule: &'static str, what: &str) -> Option<Line<'a>> {
         let Some((line, text)) = self.lines.next_if(|line| line.1.starts_with(opening)) else {
             let line = self.next_line();
-            self.fault(line, rule, format!("{what} should come here"));
+            self.faults.add(line, rule, format!("{what} should come here"));
             return None;
         };
         let rest = text[opening.len()..].trim();
@@ -228,16 +234,12 @@ impl<'a> Reader<'a> {
     fn filled(&mut self, (line, text): Line, rule: &'static str) {
         let text = text.trim();
         if text.is_empty() || text.starts_with('<') && text.ends_with('>') {
-            self.fault(line, rule, "this is blank, or still a placeholder");
+            self.faults.add(line, rule, "this is blank, or still a placeholder");
         }
     }
 
     fn next_line(&mut self) -> u32 {
         self.lines.peek().map_or(self.last_line, |line| line.0)
-    }
-
-    fn fault(&mut self, line: u32, rule: &'static str, message: impl Into<String>) {
-        self.found.push(Violation::new(line, rule, message));
     }
 }
 

@@ -3,7 +3,7 @@
 use clap::ValueEnum;
 
 use super::compact::{HEADING, SECTIONS, role};
-use crate::report::validate::{Document, Validator, Violation};
+use crate::report::validate::{Document, Faults, Line, Validator, Violation};
 use crate::verdict::{Contract, Playbook};
 
 pub(in crate::report) const VALIDATOR: Validator = Validator {
@@ -17,8 +17,6 @@ pub(in crate::report) const VALIDATOR: Validator = Validator {
 };
 
 const DISPOSITIONS: [&str; 3] = ["resolved", "outstanding", "regressed"];
-
-type Line<'a> = (u32, &'a str);
 
 /// A contract's severities: those that block, and the rest.
 fn ladder(contract: Contract) -> [&'static [&'static str]; 2] {
@@ -52,11 +50,11 @@ fn violations(document: &Document) -> Vec<Violation> {
         return vec![Violation::new(lines[new].0, "order", "the three sections are out of order")];
     }
 
-    let mut found = Vec::new();
-    let has_open_blocker = check_rows(contract, &lines[earlier..new], &mut found);
-    check_new(contract, &lines[new..outcome], &mut found);
-    check_outcome(contract, &lines[outcome..], has_open_blocker, &mut found);
-    found
+    let mut faults = Faults::default();
+    let has_open_blocker = check_rows(contract, &lines[earlier..new], &mut faults);
+    check_new(contract, &lines[new..outcome], &mut faults);
+    check_outcome(contract, &lines[outcome..], has_open_blocker, &mut faults);
+    faults.into_violations()
 }
 
 fn contract_of(heading: &str) -> Option<Contract> {
@@ -70,7 +68,7 @@ fn contract_of(heading: &str) -> Option<Contract> {
 }
 
 /// Whether a blocker is still open. A row is a table's, or a bullet.
-fn check_rows(contract: Contract, section: &[Line], found: &mut Vec<Violation>) -> bool {
+fn check_rows(contract: Contract, section: &[Line], faults: &mut Faults) -> bool {
     let is_rule = |text: &str| text.chars().all(|letter| "|-: ".contains(letter));
     let is_header = |at: usize| section.get(at + 1).is_some_and(|(_, next)| is_rule(next));
     let rows = section.iter().enumerate().filter(|&(at, (_, text))| {
@@ -78,11 +76,7 @@ fn check_rows(contract: Contract, section: &[Line], found: &mut Vec<Violation>) 
     });
     let rows: Vec<Line> = rows.map(|(_, &line)| line).filter(|(_, text)| !is_none(text)).collect();
     if rows.is_empty() && !section.iter().any(|(_, text)| is_none(text)) {
-        found.push(Violation::new(
-            section[0].0,
-            "empty",
-            "list the earlier findings, or write `None`",
-        ));
+        faults.add(section[0].0, "empty", "list the earlier findings, or write `None`");
     }
     let mut has_open_blocker = false;
     for (line, text) in rows {
@@ -99,15 +93,11 @@ fn check_rows(contract: Contract, section: &[Line], found: &mut Vec<Violation>) 
             DISPOSITIONS.contains(&cell.trim_matches([' ', '*', '`']).to_lowercase().as_str())
         };
         let Some(at) = cells[from..].iter().position(is_disposition).map(|at| at + from) else {
-            found.push(Violation::new(
-                line,
-                "vocabulary",
-                "each row is `resolved`, `outstanding` or `regressed`",
-            ));
+            faults.add(line, "vocabulary", "each row is `resolved`, `outstanding` or `regressed`");
             continue;
         };
         if cells[at + 1..].iter().all(|cell| cell.trim().is_empty()) {
-            found.push(Violation::new(line, "evidence", "a disposition needs its evidence"));
+            faults.add(line, "evidence", "a disposition needs its evidence");
         }
         has_open_blocker |= !cells[at].to_lowercase().contains("resolved")
             && labels.iter().any(|it| ladder(contract)[0].contains(&it.trim()));
@@ -115,9 +105,9 @@ fn check_rows(contract: Contract, section: &[Line], found: &mut Vec<Violation>) 
     has_open_blocker
 }
 
-fn check_new(contract: Contract, section: &[Line], found: &mut Vec<Violation>) {
+fn check_new(contract: Contract, section: &[Line], faults: &mut Faults) {
     if section.len() < 2 {
-        found.push(Violation::new(section[0].0, "empty", "list the new findings, or write `None`"));
+        faults.add(section[0].0, "empty", "list the new findings, or write `None`");
     }
     for &(line, text) in &section[1..] {
         let Some((label, rest)) =
@@ -129,16 +119,12 @@ fn check_new(contract: Contract, section: &[Line], found: &mut Vec<Violation>) {
         let is_on =
             |contract: &Contract| ladder(*contract).iter().any(|rungs| rungs.contains(&label));
         if !is_on(&contract) && Contract::value_variants().iter().any(is_on) {
-            found.push(Violation::new(
-                line,
-                "ladder",
-                format!("`{label}` is not a severity of this role"),
-            ));
+            faults.add(line, "ladder", format!("`{label}` is not a severity of this role"));
         } else if ladder(contract)[0].first() == Some(&label)
             && !rest.trim_start().starts_with("(0)")
             && !is_none(rest)
         {
-            found.push(Violation::new(line, "template", "a new blocker calls for the full report"));
+            faults.add(line, "template", "a new blocker calls for the full report");
         }
     }
 }
@@ -147,7 +133,7 @@ fn check_outcome(
     contract: Contract,
     section: &[Line],
     has_open_blocker: bool,
-    found: &mut Vec<Violation>,
+    faults: &mut Faults,
 ) {
     let (line, text) = section.get(1).copied().unwrap_or((section[0].0, ""));
     let said = text
@@ -163,29 +149,21 @@ fn check_outcome(
         None => (0..=5).map(|score| format!("{score}/5")).collect(),
     };
     if !allowed.iter().any(|word| word == said) {
-        return found.push(Violation::new(
+        return faults.add(
             line,
             "vocabulary",
             format!("the recommendation is one of: {}", allowed.join(", ")),
-        ));
+        );
     }
     if has_open_blocker && contract != Contract::Rules && !said.to_lowercase().starts_with("block")
     {
-        found.push(Violation::new(
-            line,
-            "arithmetic",
-            "a blocker is still open, so the recommendation must block",
-        ));
+        faults.add(line, "arithmetic", "a blocker is still open, so the recommendation must block");
     }
     let closing = format!("Code review emitted ({said}).");
     if let Some(&(line, last)) = section.last().filter(|_| playbook.is_some())
         && last != closing
     {
-        found.push(Violation::new(
-            line,
-            "closing",
-            format!("the report must end with `{closing}`"),
-        ));
+        faults.add(line, "closing", format!("the report must end with `{closing}`"));
     }
 }
 

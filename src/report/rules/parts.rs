@@ -3,13 +3,10 @@
 
 use std::collections::HashSet;
 
-use crate::report::validate::{Cited, Document, cited_in, code_spans};
+use crate::report::validate::{Cited, Document, Line, cited_in, code_spans};
 use crate::util::Pattern;
 
 pub(super) const NAMES: [&str; 5] = ["Scope", "Rules", "Findings", "Score", "Rules delta"];
-
-/// A line's number and text.
-pub(super) type Line<'a> = (u32, &'a str);
 
 pub(super) struct Part<'a> {
     /// An index into [`NAMES`].

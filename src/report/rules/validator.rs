@@ -2,7 +2,7 @@
 
 use super::parts::{Entry, NAMES, Part, parts};
 use crate::change::Text;
-use crate::report::validate::{Cited, Document, Validator, Violation, without_code_spans};
+use crate::report::validate::{Cited, Document, Faults, Validator, Violation, without_code_spans};
 use crate::rules::{Condition, Counts, FILE_NAME, Priority, RulesFile, ScoreTable};
 use crate::util::{Pattern, is_listed};
 
@@ -22,28 +22,28 @@ fn citations(document: &Document) -> Vec<Cited> {
 
 fn violations(document: &Document) -> Vec<Violation> {
     let parts = parts(document);
-    let mut found = Found(Vec::new());
-    found.order(&parts);
-    found.placeholders(&parts);
+    let mut faults = Faults::default();
+    check_order(&parts, &mut faults);
+    check_placeholders(&parts, &mut faults);
     let [scope, rules, findings, score, delta] =
         std::array::from_fn(|kind| parts.iter().find(|part| part.kind == kind));
     let entries = findings.map(Part::entries).unwrap_or_default();
     let is_empty = scope.is_some_and(says_it_is_empty);
-    scope.into_iter().for_each(|part| found.scope(part));
-    rules.into_iter().for_each(|part| found.rules(part));
-    findings.into_iter().for_each(|part| found.findings(part, &entries));
-    delta.into_iter().for_each(|part| found.delta(part));
+    scope.into_iter().for_each(|part| check_scope(part, &mut faults));
+    rules.into_iter().for_each(|part| check_rules(part, &mut faults));
+    findings.into_iter().for_each(|part| check_findings(part, &entries, &mut faults));
+    delta.into_iter().for_each(|part| check_delta(part, &mut faults));
     match score {
         Some(part) if is_empty && (stated_score(part).is_some() || !entries.is_empty()) => {
-            found.add(part.line, "empty-scope", "an empty scope has no findings and gets no score")
+            faults.add(part.line, "empty-scope", "an empty scope has no findings and gets no score")
         }
         Some(part) if !is_empty => {
             let priorities = entries.iter().map(|entry| Priority::parse(entry.severity));
-            found.score(part, findings.and(priorities.collect()));
+            check_score(part, findings.and(priorities.collect()), &mut faults);
         }
         _ => {}
     }
-    found.0
+    faults.into_violations()
 }
 
 /// Whether a value is only a template's blank.
@@ -53,146 +53,137 @@ pub(super) fn is_placeholder(value: &str) -> bool {
     BLANK.is_match(value.trim())
 }
 
-struct Found(Vec<Violation>);
-
-impl Found {
-    fn add(&mut self, line: u32, rule: &'static str, message: impl Into<String>) {
-        self.0.push(Violation::new(line, rule, message));
-    }
-
-    fn order(&mut self, parts: &[Part]) {
-        for (kind, name) in NAMES.iter().enumerate() {
-            if parts.iter().all(|part| part.kind != kind) {
-                let next = parts.iter().find(|part| part.kind > kind).or(parts.last());
-                self.add(next.map_or(1, |it| it.line), "section", format!("`{name}` is missing"));
-            }
-        }
-        for pair in parts.windows(2).filter(|pair| pair[1].kind <= pair[0].kind) {
-            let [before, after] = [0, 1].map(|at| NAMES[pair[at].kind]);
-            self.add(pair[1].line, "order", format!("`{after}` cannot follow `{before}`"));
+fn check_order(parts: &[Part], faults: &mut Faults) {
+    for (kind, name) in NAMES.iter().enumerate() {
+        if parts.iter().all(|part| part.kind != kind) {
+            let next = parts.iter().find(|part| part.kind > kind).or(parts.last());
+            faults.add(next.map_or(1, |it| it.line), "section", format!("`{name}` is missing"));
         }
     }
+    for pair in parts.windows(2).filter(|pair| pair[1].kind <= pair[0].kind) {
+        let [before, after] = [0, 1].map(|at| NAMES[pair[at].kind]);
+        faults.add(pair[1].line, "order", format!("`{after}` cannot follow `{before}`"));
+    }
+}
 
-    fn placeholders(&mut self, parts: &[Part]) {
-        for &(line, text) in parts.iter().flat_map(|part| &part.prose) {
-            let value = text.split_once(": ").map_or(text.trim_start_matches("- "), |it| it.1);
-            if is_placeholder(value) {
-                self.add(line, "placeholder", format!("`{}` was not filled in", value.trim()));
-            }
+fn check_placeholders(parts: &[Part], faults: &mut Faults) {
+    for &(line, text) in parts.iter().flat_map(|part| &part.prose) {
+        let value = text.split_once(": ").map_or(text.trim_start_matches("- "), |it| it.1);
+        if is_placeholder(value) {
+            faults.add(line, "placeholder", format!("`{}` was not filled in", value.trim()));
         }
     }
+}
 
-    fn scope(&mut self, part: &Part) {
-        static COMMIT: Pattern = Pattern::new(r"(?i-u)\b[0-9a-f]{7,64}\b|\bno commits?\b");
-        if !COMMIT.is_match(&part.text()) {
-            self.add(part.line, "commit", "the scope does not name the exact commit");
+fn check_scope(part: &Part, faults: &mut Faults) {
+    static COMMIT: Pattern = Pattern::new(r"(?i-u)\b[0-9a-f]{7,64}\b|\bno commits?\b");
+    if !COMMIT.is_match(&part.text()) {
+        faults.add(part.line, "commit", "the scope does not name the exact commit");
+    }
+}
+
+fn check_rules(part: &Part, faults: &mut Faults) {
+    let text = part.text().to_uppercase().replace('\\', "");
+    if !text.contains("CODE_REVIEW_RULES") && !text.contains("BASELINE") {
+        let message = "it names no rules file, and does not say that the baseline ran alone";
+        faults.add(part.line, "rules-files", message);
+    }
+}
+
+fn check_findings(part: &Part, entries: &[Entry], faults: &mut Faults) {
+    static NONE: Pattern = Pattern::new(r"(?i-u)\b(?:no|none|nothing|zero)\b");
+    if entries.is_empty() && !NONE.is_match(&part.text()) {
+        faults.add(part.line, "no-findings", "it lists no P0, P1 or P2, yet does not say so");
+    }
+    let mut mildest = Priority::P0;
+    for entry in entries {
+        let Entry { severity, line, .. } = *entry;
+        match Priority::parse(severity) {
+            None => faults.add(line, "vocabulary", format!("`{severity}` is not P0, P1 or P2")),
+            Some(own) if own < mildest => {
+                faults.add(line, "order", format!("a {severity} follows a {}", mildest.name()))
+            }
+            Some(own) => mildest = own,
+        }
+        if entry.place().is_none() {
+            faults.add(line, "location", "the finding has no `path:line`");
+        }
+        if let Some(lacking) = lacking(entry) {
+            faults.add(line, "field", format!("the finding does not give {lacking}"));
         }
     }
+}
 
-    fn rules(&mut self, part: &Part) {
-        let text = part.text().to_uppercase().replace('\\', "");
-        if !text.contains("CODE_REVIEW_RULES") && !text.contains("BASELINE") {
-            let message = "it names no rules file, and does not say that the baseline ran alone";
-            self.add(part.line, "rules-files", message);
+/// `listed` is `None` if the findings cannot be counted.
+fn check_score(part: &Part, listed: Option<Counts>, faults: &mut Faults) {
+    static DEFAULT: Pattern =
+        Pattern::new(r"(?i-u)default|baseline|built-in|skill|generic|standard");
+    static OWN: Pattern = Pattern::new(r"(?i-u)code\\?_review\\?_rules|\broot\b|\brepo");
+    let text = part.text();
+    let (score, stated, row) = (stated_score(part), stated_counts(&text), stated_row(&text));
+    let line_of = |word: &str| {
+        let mut lines = part.prose.iter().filter(|(_, text)| text.contains(word));
+        lines.next().map_or(part.line, |&(line, _)| line)
+    };
+    for (is_absent, what) in [
+        (score.is_none(), "the number"),
+        (stated.is_none(), "the P0, P1 and P2 counts"),
+        (row.is_none(), "the row that produced the number"),
+    ] {
+        if is_absent {
+            faults.add(part.line, "score", format!("the score lacks {what}"));
         }
     }
-
-    fn findings(&mut self, part: &Part, entries: &[Entry]) {
-        static NONE: Pattern = Pattern::new(r"(?i-u)\b(?:no|none|nothing|zero)\b");
-        if entries.is_empty() && !NONE.is_match(&part.text()) {
-            self.add(part.line, "no-findings", "it lists no P0, P1 or P2, yet does not say so");
-        }
-        let mut mildest = Priority::P0;
-        for entry in entries {
-            let Entry { severity, line, .. } = *entry;
-            match Priority::parse(severity) {
-                None => self.add(line, "vocabulary", format!("`{severity}` is not P0, P1 or P2")),
-                Some(own) if own < mildest => {
-                    self.add(line, "order", format!("a {severity} follows a {}", mildest.name()))
-                }
-                Some(own) => mildest = own,
-            }
-            if entry.place().is_none() {
-                self.add(line, "location", "the finding has no `path:line`");
-            }
-            if let Some(lacking) = lacking(entry) {
-                self.add(line, "field", format!("the finding does not give {lacking}"));
-            }
+    if let Some((stated, listed)) = stated.zip(listed).filter(|(one, other)| one != other) {
+        let message = format!("it counts {stated}, but the findings are {listed}");
+        faults.add(line_of("P2"), "arithmetic", message);
+    }
+    let Some(counts) = listed.or(stated) else { return };
+    let table = ScoreTable::default();
+    let is_own = OWN.is_match(&text) && !DEFAULT.is_match(&text);
+    let expected = table.row_for(counts).filter(|_| !is_own);
+    if let Some((line, score)) = score {
+        match expected {
+            Some(row) if score != u32::from(row.score) => faults.add(
+                line,
+                "arithmetic",
+                format!("{counts} scores {}, not {score}", row.score),
+            ),
+            None if score > 5 => faults.add(line, "arithmetic", format!("{score} is over 5")),
+            _ => {}
         }
     }
-
-    /// `listed` is `None` if the findings cannot be counted.
-    fn score(&mut self, part: &Part, listed: Option<Counts>) {
-        static DEFAULT: Pattern =
-            Pattern::new(r"(?i-u)default|baseline|built-in|skill|generic|standard");
-        static OWN: Pattern = Pattern::new(r"(?i-u)code\\?_review\\?_rules|\broot\b|\brepo");
-        let text = part.text();
-        let (score, stated, row) = (stated_score(part), stated_counts(&text), stated_row(&text));
-        let line_of = |word: &str| {
-            let mut lines = part.prose.iter().filter(|(_, text)| text.contains(word));
-            lines.next().map_or(part.line, |&(line, _)| line)
-        };
-        for (is_absent, what) in [
-            (score.is_none(), "the number"),
-            (stated.is_none(), "the P0, P1 and P2 counts"),
-            (row.is_none(), "the row that produced the number"),
-        ] {
-            if is_absent {
-                self.add(part.line, "score", format!("the score lacks {what}"));
-            }
-        }
-        if let Some((stated, listed)) = stated.zip(listed).filter(|(one, other)| one != other) {
-            let message = format!("it counts {stated}, but the findings are {listed}");
-            self.add(line_of("P2"), "arithmetic", message);
-        }
-        let Some(counts) = listed.or(stated) else { return };
-        let table = ScoreTable::default();
-        let is_own = OWN.is_match(&text) && !DEFAULT.is_match(&text);
-        let expected = table.row_for(counts).filter(|_| !is_own);
-        if let Some((line, score)) = score {
-            match expected {
-                Some(row) if score != u32::from(row.score) => self.add(
-                    line,
-                    "arithmetic",
-                    format!("{counts} scores {}, not {score}", row.score),
-                ),
-                None if score > 5 => self.add(line, "arithmetic", format!("{score} is over 5")),
-                _ => {}
-            }
-        }
-        if let Some((phrase, condition)) = row
-            && !(condition.holds(counts)
-                && expected.is_none_or(|row| Condition::parse(&row.counts) == Some(condition)))
-        {
-            let message = format!("`{phrase}` is not the first row that matches {counts}");
-            self.add(line_of(&phrase), "arithmetic", message);
-        }
+    if let Some((phrase, condition)) = row
+        && !(condition.holds(counts)
+            && expected.is_none_or(|row| Condition::parse(&row.counts) == Some(condition)))
+    {
+        let message = format!("`{phrase}` is not the first row that matches {counts}");
+        faults.add(line_of(&phrase), "arithmetic", message);
     }
+}
 
-    /// Proposed rows must be ones that a rules file can hold.
-    fn delta(&mut self, part: &Part) {
-        static NONE: Pattern = Pattern::new(r"(?i-u)\b(?:no|none|nothing|flag|leave[ -]alone)\b");
-        let mut rows: Vec<_> = part.prose.iter().chain(&part.fenced).collect();
-        if !rows.iter().any(|(_, text)| NONE.is_match(text) || text.contains('|')) {
-            self.add(
-                part.line,
-                "delta",
-                "it proposes no Flag or Leave-alone row, yet does not say so",
-            );
-        }
-        rows.retain(|(_, text)| text.trim_start().starts_with('|'));
-        rows.sort();
-        // Rows for a table that is already there come without a header.
-        let lines = rows.iter().map(|(_, text)| format!("{text}\n"));
-        let table = format!("| Kind | Severity | Rule | Why |\n{}", lines.collect::<String>());
-        if let Err(error) = RulesFile::parse(FILE_NAME, &Text::new(table), &|_| true) {
-            let error = error.to_string();
-            let mut pieces = error.splitn(3, ':').skip(1);
-            let row =
-                pieces.next().and_then(|at| rows.get(at.parse::<usize>().ok()?.checked_sub(2)?));
-            let message = format!("the row cannot be pasted:{}", pieces.next().unwrap_or_default());
-            self.add(row.map_or(part.line, |it| it.0), "delta", message);
-        }
+/// Proposed rows must be ones that a rules file can hold.
+fn check_delta(part: &Part, faults: &mut Faults) {
+    static NONE: Pattern = Pattern::new(r"(?i-u)\b(?:no|none|nothing|flag|leave[ -]alone)\b");
+    let mut rows: Vec<_> = part.prose.iter().chain(&part.fenced).collect();
+    if !rows.iter().any(|(_, text)| NONE.is_match(text) || text.contains('|')) {
+        faults.add(
+            part.line,
+            "delta",
+            "it proposes no Flag or Leave-alone row, yet does not say so",
+        );
+    }
+    rows.retain(|(_, text)| text.trim_start().starts_with('|'));
+    rows.sort();
+    // Rows for a table that is already there come without a header.
+    let lines = rows.iter().map(|(_, text)| format!("{text}\n"));
+    let table = format!("| Kind | Severity | Rule | Why |\n{}", lines.collect::<String>());
+    if let Err(error) = RulesFile::parse(FILE_NAME, &Text::new(table), &|_| true) {
+        let error = error.to_string();
+        let mut pieces = error.splitn(3, ':').skip(1);
+        let row = pieces.next().and_then(|at| rows.get(at.parse::<usize>().ok()?.checked_sub(2)?));
+        let message = format!("the row cannot be pasted:{}", pieces.next().unwrap_or_default());
+        faults.add(row.map_or(part.line, |it| it.0), "delta", message);
     }
 }
 

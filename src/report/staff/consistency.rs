@@ -2,13 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::outline::{Block, Bucket, Line, buckets, is_none, is_rung, items, site};
+use super::outline::{Block, Bucket, buckets, is_none, is_rung, items, site};
 use super::prose::{GATE, overridden_principle};
 use super::template::{OVERRIDES, PRAISE, Template, gate_label};
-use super::validator::Faults;
 use crate::change::{Lines, file_name};
 use crate::finding::{Gate, Severity};
-use crate::report::validate::{Cited, code_spans, without_code_spans};
+use crate::report::validate::{Cited, Faults, Line, code_spans, without_code_spans};
 use crate::verdict::{Grounds, Playbook, Verdict};
 
 /// The Findings section of a report.

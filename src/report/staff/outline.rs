@@ -2,11 +2,9 @@
 
 use super::items::REMOVED;
 use super::template::{CLOSING, Template};
-use crate::report::validate::{Cited, Document, cited_in, code_spans, without_code_spans};
+use crate::report::validate::{Cited, Document, Line, cited_in, code_spans, without_code_spans};
 use crate::util::Pattern;
 use crate::verdict::Playbook;
-
-pub(super) type Line<'a> = (u32, &'a str);
 
 /// A heading or an item, with the lines that belong to it.
 pub(super) struct Block<'a> {

@@ -1,7 +1,7 @@
 //! Holds a report against its template: the frame here, and the findings in `consistency`.
 
 use super::consistency::{self, Findings};
-use super::outline::{Block, Line, buckets, filled, headings, items, site};
+use super::outline::{Block, buckets, filled, headings, items, site};
 use super::phrases::banned;
 use super::prose::{UNFINISHED, end_of_third_sentence};
 use super::template::{
@@ -9,7 +9,9 @@ use super::template::{
     Template,
 };
 use super::{Aspect, Mark, checklist};
-use crate::report::validate::{Cited, Document, Validator, Violation, without_code_spans};
+use crate::report::validate::{
+    Cited, Document, Faults, Line, Validator, Violation, without_code_spans,
+};
 use crate::util::Pattern;
 use crate::verdict::{Playbook, Verdict};
 
@@ -27,17 +29,9 @@ pub const SECURITY: Validator = Validator {
     citations,
 };
 
-/// The violations so far.
-#[derive(Default)]
-pub(super) struct Faults(Vec<Violation>);
-
 impl Faults {
-    pub fn add(&mut self, line: u32, rule: &'static str, message: impl Into<String>) {
-        self.0.push(Violation::new(line, rule, message));
-    }
-
     /// Each of `expected` must be among `found` once, in order, and nothing else.
-    pub fn sequence(
+    pub(super) fn sequence(
         &mut self,
         line: u32,
         kind: &str,
@@ -99,7 +93,7 @@ fn violations(playbook: Playbook, document: &Document) -> Vec<Violation> {
         }
         lines => full(playbook, lines, &mut faults),
     }
-    faults.0
+    faults.into_violations()
 }
 
 fn citations(document: &Document) -> Vec<Cited> {

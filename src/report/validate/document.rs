@@ -6,14 +6,17 @@ use std::ops::Range;
 
 use serde_json::Value;
 
+/// A line's number and text.
+pub type Line<'a> = (u32, &'a str);
+
 /// A report under validation. Its lines have no trailing white space.
 pub struct Document<'a> {
-    lines: Vec<Line<'a>>,
+    lines: Vec<Marked<'a>>,
     open_fence: Option<u32>,
     json: OnceCell<Option<serde_json::Result<Value>>>,
 }
 
-struct Line<'a> {
+struct Marked<'a> {
     text: &'a str,
     is_prose: bool,
 }
@@ -30,19 +33,19 @@ impl<'a> Document<'a> {
                 (Some((_, opening)), Some((marks, ""))) if marks.starts_with(opening) => None,
                 (unchanged, _) => unchanged,
             };
-            Line { text, is_prose: !was_open && open.is_none() }
+            Marked { text, is_prose: !was_open && open.is_none() }
         };
         let lines = (1..).zip(texts).map(line).collect();
         Self { lines, open_fence: open.map(|(number, _)| number), json: OnceCell::new() }
     }
 
     /// Every line, with its number.
-    pub fn lines(&self) -> impl Iterator<Item = (u32, &'a str)> + Clone {
+    pub fn lines(&self) -> impl Iterator<Item = Line<'a>> + Clone {
         (1..).zip(&self.lines).map(|(number, line)| (number, line.text))
     }
 
     /// The lines outside code fences.
-    pub fn prose(&self) -> impl Iterator<Item = (u32, &'a str)> + Clone {
+    pub fn prose(&self) -> impl Iterator<Item = Line<'a>> + Clone {
         let numbered = (1..).zip(&self.lines);
         numbered.filter(|(_, line)| line.is_prose).map(|(number, line)| (number, line.text))
     }

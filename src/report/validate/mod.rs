@@ -2,13 +2,15 @@
 
 mod citation;
 mod document;
+mod faults;
 mod json;
 mod record;
 
 use serde::Serialize;
 
 pub use citation::{Cited, Ends, cited_in};
-pub use document::{Document, code_spans, without_code_spans};
+pub use document::{Document, Line, code_spans, without_code_spans};
+pub use faults::{Faults, RecordFaults};
 pub use json::JsonLines;
 
 use super::pr::check as pr;

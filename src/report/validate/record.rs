@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{Cited, Document, JsonLines, Validator, Violation};
+use super::{Cited, Document, JsonLines, RecordFaults, Validator, Violation};
 use crate::finding::Location;
 use crate::report::{Review, SCHEMA, Status, conclude};
 
@@ -22,34 +22,36 @@ fn violations(document: &Document) -> Vec<Violation> {
         Ok(review) => review,
         Err(violation) => return vec![violation],
     };
-    let (lines, mut found) = (JsonLines::of(document), Vec::new());
-    let mut require = |holds: bool, pointer: &str, rule, message: String| {
-        found.extend((!holds).then(|| Violation::new(lines.line(pointer), rule, message)));
-    };
-    require(review.schema == SCHEMA, "/schema", "literal", format!("`schema` must be `{SCHEMA}`"));
+    let mut faults = RecordFaults::of(document);
+    faults.require(
+        review.schema == SCHEMA,
+        "/schema",
+        "literal",
+        &format!("`schema` must be `{SCHEMA}`"),
+    );
 
     let mut due = review.clone();
     conclude(&mut due);
     let [_, counts] = due.tally.headline();
-    require(
+    faults.require(
         review.tally == due.tally,
         "/tally",
         "arithmetic",
-        format!("the findings give {counts}"),
+        &format!("the findings give {counts}"),
     );
     let verdict = due.verdict.map_or("null".into(), |verdict| verdict.to_string());
-    require(
+    faults.require(
         review.verdict == due.verdict,
         "/verdict",
         "arithmetic",
-        format!("the findings give the verdict `{verdict}`"),
+        &format!("the findings give the verdict `{verdict}`"),
     );
     let score = due.score.map_or("null".into(), |score| score.to_string());
-    require(
+    faults.require(
         review.score == due.score,
         "/score",
         "arithmetic",
-        format!("the findings give the score {score}"),
+        &format!("the findings give the score {score}"),
     );
 
     let has_failed = review.unverified.iter().any(|item| item.incomplete);
@@ -59,19 +61,24 @@ fn violations(document: &Document) -> Vec<Violation> {
         Status::Complete => !has_failed,
         Status::ChecksOnly => !has_failed && !review.unverified.is_empty(),
     };
-    require(
+    faults.require(
         is_honest,
         "/status",
         "status",
-        "`status` does not follow from `files` and `unverified`".into(),
+        "`status` does not follow from `files` and `unverified`",
     );
 
     let mut ids = BTreeSet::new();
     for (at, accepted) in review.findings.iter().enumerate() {
         let message = format!("two findings have the id `{}`", accepted.id);
-        require(ids.insert(&accepted.id), &format!("/findings/{at}/id"), "numbering", message);
+        faults.require(
+            ids.insert(&accepted.id),
+            &format!("/findings/{at}/id"),
+            "numbering",
+            &message,
+        );
     }
-    found
+    faults.into_violations()
 }
 
 fn citations(document: &Document) -> Vec<Cited> {

@@ -3,8 +3,8 @@
 use jiff::civil::Date;
 
 use super::arithmetic::Stated;
-use super::{Faults, Line, bare, block, body, chat, filled, has_word};
-use crate::report::validate::{Document, Validator};
+use super::{bare, block, body, chat, filled, has_word, in_markdown};
+use crate::report::validate::{Document, Faults, Line, Validator};
 
 pub const ARCHIVE: Validator = Validator {
     contract: "pr archive",
@@ -15,7 +15,7 @@ pub const ARCHIVE: Validator = Validator {
         parts(&filled(document))
             .is_some_and(|(front, _)| front.iter().any(|(_, text)| is_sign(text)))
     },
-    violations: |document| Faults::of(document, |lines, faults| check(document, lines, faults)),
+    violations: |document| in_markdown(document, |lines, faults| check(document, lines, faults)),
     citations: |document| match parts(&filled(document)) {
         Some((_, Some(below))) if body::is_body(below) => block::citations(below),
         Some((_, Some(below))) => chat::citations(below),
@@ -32,7 +32,7 @@ pub const EVIDENCE: Validator = Validator {
         };
         document.lines().next().is_some_and(|(_, text)| opens(text))
     },
-    violations: |document| Faults::of(document, |_, _| ()),
+    violations: |document| in_markdown(document, |_, _| ()),
     citations: |_| Vec::new(),
 };
 

@@ -2,8 +2,8 @@
 
 use std::ops::RangeInclusive;
 
-use super::{Faults, Line};
 use crate::report::pr::words::{ROWS, VERDICTS};
+use crate::report::validate::{Faults, Line};
 use crate::verdict::{Tally, Verdict};
 
 /// A value, with the line that states it.

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use super::{Faults, Line, bare, item};
+use super::{bare, item};
 use crate::report::pr::words::{ROWS, SAMPLES, WHOLE_FILE};
-use crate::report::validate::{Cited, cited_in, code_spans};
+use crate::report::validate::{Cited, Faults, Line, cited_in, code_spans};
 
 pub(super) struct Block<'a> {
     pub heading: Line<'a>,

@@ -2,14 +2,16 @@
 
 use super::arithmetic::{Listed, Stated};
 use super::block::{blocks, citations, citing_lines, class_names};
-use super::{Faults, Line, bare, filled, has_word, item, items, same};
+use super::{bare, filled, has_word, in_markdown, item, items, same};
 use crate::report::pr::words::{HEADINGS, PLAN_OPENING, ROWS, SUMMARY, is_none, verdict_emoji};
-use crate::report::validate::{Document, Validator};
+use crate::report::validate::{Document, Faults, Line, Validator};
 
 pub const BODY: Validator = Validator {
     contract: "pr",
     recognises: |document| is_body(&filled(document)),
-    violations: |document| Faults::of(document, |lines, faults| _ = check(document, lines, faults)),
+    violations: |document| {
+        in_markdown(document, |lines, faults| _ = check(document, lines, faults))
+    },
     citations: |document| citations(&filled(document)),
 };
 

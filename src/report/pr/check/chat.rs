@@ -5,9 +5,9 @@ use std::ops::RangeInclusive;
 use super::arithmetic::{Listed, Stated};
 use super::block::{self, choice, class_names, field};
 use super::shape::Shape;
-use super::{Faults, Line, filled, has_word, item};
+use super::{filled, has_word, in_markdown, item};
 use crate::report::pr::words::{ROWS, is_none};
-use crate::report::validate::{Cited, Document, Validator, Violation, cited_in};
+use crate::report::validate::{Cited, Document, Faults, Line, Validator, Violation, cited_in};
 
 pub const CHAT: Validator = Validator {
     contract: "pr chat",
@@ -50,7 +50,7 @@ pub(super) fn citations(lines: &[Line]) -> Vec<Cited> {
 fn violations(document: &Document) -> Vec<Violation> {
     let lines: Vec<Line> = document.lines().filter(|(_, text)| !text.is_empty()).collect();
     if !is_for_terminal(&lines) {
-        return Faults::of(document, |lines, faults| _ = check(lines, faults));
+        return in_markdown(document, |lines, faults| _ = check(lines, faults));
     }
     let mut faults = Faults::default();
     let class = |&(line, text): &Line| {
@@ -61,7 +61,7 @@ fn violations(document: &Document) -> Vec<Violation> {
     let stated = headline(&lines, &mut faults);
     stated.check(&mut faults);
     stated.check_against(&Listed { findings, unmet: unmet(&lines), unverified: None }, &mut faults);
-    faults.0
+    faults.into_violations()
 }
 
 pub(super) fn check(lines: &[Line], faults: &mut Faults) -> Stated {

@@ -4,10 +4,10 @@ use serde_json::Value;
 
 use super::arithmetic::{Listed, Stated};
 use super::block::class_names;
-use super::{Faults, Line, has_word};
+use super::has_word;
 use crate::change::Lines;
 use crate::report::pr::envelope::SCHEMA;
-use crate::report::validate::{Cited, Document, JsonLines, Validator, Violation};
+use crate::report::validate::{Cited, Document, Faults, JsonLines, Line, Validator, Violation};
 
 pub const ENVELOPE: Validator = Validator {
     contract: "pr envelope",
@@ -157,7 +157,7 @@ fn violations(document: &Document) -> Vec<Violation> {
         stated.check_against(&Listed { findings, unmet, unverified: None }, &mut reader.faults);
         outer.check_repeats(&stated, &mut reader.faults);
     }
-    reader.faults.0
+    reader.faults.into_violations()
 }
 
 fn citations(document: &Document) -> Vec<Cited> {

@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 
 use super::block::{blocks, citations, citing_lines, class_names};
-use super::{Faults, Line, filled};
+use super::{filled, in_markdown};
 use crate::report::pr::words::{EFFORTS, RISKS};
-use crate::report::validate::Validator;
+use crate::report::validate::{Faults, Line, Validator};
 
 pub const FINDINGS: Validator = Validator {
     contract: "pr findings",
@@ -18,7 +18,7 @@ pub const FINDINGS: Validator = Validator {
         };
         document.prose().any(|(_, text)| is_sign(text))
     },
-    violations: |document| Faults::of(document, check),
+    violations: |document| in_markdown(document, check),
     citations: |document| citations(&filled(document)),
 };
 

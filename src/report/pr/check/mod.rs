@@ -17,10 +17,7 @@ pub use chat::CHAT;
 pub use envelope::ENVELOPE;
 pub use findings::FINDINGS;
 
-use crate::report::validate::{Document, Violation, without_code_spans};
-
-/// A line's number and text.
-type Line<'a> = (u32, &'a str);
+use crate::report::validate::{Document, Faults, Line, Violation, without_code_spans};
 
 /// How the template's slots start, after their `<`.
 #[rustfmt::skip]
@@ -31,35 +28,29 @@ const SLOTS: [&str; 20] = [
     "gh error", "seat ids>",
 ];
 
-#[derive(Default)]
-struct Faults(Vec<Violation>);
+/// The faults that `check` finds, and those that any of the Markdown documents can have.
+fn in_markdown(document: &Document, check: impl FnOnce(&[Line], &mut Faults)) -> Vec<Violation> {
+    let (lines, mut faults) = (filled(document), Faults::default());
+    check(&lines, &mut faults);
+    for &(line, text) in lines.iter().filter(|(_, text)| text.contains('<')) {
+        let text = without_code_spans(text);
+        // `Array<N>` is a type.
+        let is_slot = |(at, _): (usize, &str)| {
+            !text[..at].ends_with(char::is_alphanumeric)
+                && SLOTS.iter().any(|slot| text[at + 1..].starts_with(slot))
+        };
+        if text.match_indices('<').any(is_slot) {
+            faults.add(line, "placeholder", "a slot of the template is not filled in");
+        }
+    }
+    if let Some(line) = document.open_fence() {
+        faults.add(line, "fence", "this code fence is never closed");
+    }
+    faults.into_violations()
+}
 
+/// What only this contract words so.
 impl Faults {
-    /// Those that `check` finds, and those that any of the Markdown documents can have.
-    fn of(document: &Document, check: impl FnOnce(&[Line], &mut Self)) -> Vec<Violation> {
-        let (lines, mut faults) = (filled(document), Self::default());
-        check(&lines, &mut faults);
-        for &(line, text) in lines.iter().filter(|(_, text)| text.contains('<')) {
-            let text = without_code_spans(text);
-            // `Array<N>` is a type.
-            let is_slot = |(at, _): (usize, &str)| {
-                !text[..at].ends_with(char::is_alphanumeric)
-                    && SLOTS.iter().any(|slot| text[at + 1..].starts_with(slot))
-            };
-            if text.match_indices('<').any(is_slot) {
-                faults.add(line, "placeholder", "a slot of the template is not filled in");
-            }
-        }
-        if let Some(line) = document.open_fence() {
-            faults.add(line, "fence", "this code fence is never closed");
-        }
-        faults.0
-    }
-
-    fn add(&mut self, line: u32, rule: &'static str, message: impl Into<String>) {
-        self.0.push(Violation::new(line, rule, message));
-    }
-
     /// The place of `word` in `known`.
     fn one_of(&mut self, (line, word): Line, subject: &str, known: &[&str]) -> Option<usize> {
         let at = known.iter().position(|it| *it == word);

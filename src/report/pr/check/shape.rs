@@ -1,8 +1,9 @@
 //! Validates the output shape: the `- key:` list that may follow the headline.
 
 use super::arithmetic::Stated;
-use super::{Faults, Line, bare, item, items};
+use super::{bare, item, items};
 use crate::report::pr::words::is_none;
+use crate::report::validate::{Faults, Line};
 
 #[rustfmt::skip]
 const KEYS: [&str; 10] = [

@@ -1,27 +1,26 @@
 //! The three sections of free text, and the decision.
 
-use super::Found;
 use super::findings::Row;
-use super::outline::{Line, Outline};
+use super::outline::Outline;
 use super::top::fields;
 use crate::finding::Grade;
 use crate::report::skill::contract::{
     APPLIED, MOST_QUESTIONS, NO_FIXES, NO_STRENGTH, NOT_APPLIED, call, count_questions, means_none,
 };
-use crate::report::validate::code_spans;
+use crate::report::validate::{Faults, Line, code_spans};
 use crate::util::Pattern;
 use crate::verdict::SkillVerdict;
 
 const LABELS: [&str; 3] = ["**Call:**", "**Fix status:**", "**Open questions:**"];
 
-pub fn lists(report: &Outline, found: &mut Found) {
+pub fn lists(report: &Outline, faults: &mut Faults) {
     let lists = [("Enhancements", "none"), ("Done well", NO_STRENGTH), ("Not reviewed", "none")];
     for (name, none) in lists {
         let Some(section) = report.section(name) else { continue };
         let Some(&(line, text)) = section.lines.first() else { continue };
         let is_exact = text == none && section.lines.len() == 1;
-        if found.is_filled((line, text), name) && means_none(text) && !is_exact {
-            found.add(line, "literal", format!("with no item, {name} is exactly `{none}`"));
+        if faults.is_filled((line, text), name) && means_none(text) && !is_exact {
+            faults.add(line, "literal", format!("with no item, {name} is exactly `{none}`"));
         }
     }
 }
@@ -30,7 +29,7 @@ pub fn decision(
     report: &Outline,
     verdict: Option<SkillVerdict>,
     rows: Option<&[Row]>,
-    found: &mut Found,
+    faults: &mut Faults,
 ) {
     let Some(section) = report.section("Decision") else { return };
     let last = section.lines.iter().position(|(_, text)| text.starts_with(LABELS[2]));
@@ -39,45 +38,45 @@ pub fn decision(
     if let Some((within, after @ [(line, _), ..])) = last.map(|at| lines.split_at(at + 1))
         && !after.iter().any(is_field)
     {
-        found.add(*line, "ending", format!("a report ends on its `{}` line", LABELS[2]));
+        faults.add(*line, "ending", format!("a report ends on its `{}` line", LABELS[2]));
         lines = within;
     }
-    let [call, status, questions] = fields(section.line, lines, LABELS, found);
+    let [call, status, questions] = fields(section.line, lines, LABELS, faults);
     if let Some((call, verdict)) = call.zip(verdict) {
-        self::call_line(call, verdict, rows, found);
+        self::call_line(call, verdict, rows, faults);
     }
     if let Some(((line, status), verdict)) = status.zip(verdict) {
         let due: &[&str] =
             if verdict == SkillVerdict::Ready { &[NO_FIXES] } else { &[NOT_APPLIED, APPLIED] };
         if !due.contains(&status) {
             let message = format!("{} has the fix status `{}`", verdict.word(), due.join("` or `"));
-            found.add(line, "decision", message);
+            faults.add(line, "decision", message);
         }
     }
     if let Some(questions) = questions {
-        self::questions(questions, found);
+        self::questions(questions, faults);
     }
 }
 
-fn call_line((line, text): Line, verdict: SkillVerdict, rows: Option<&[Row]>, found: &mut Found) {
+fn call_line((line, text): Line, verdict: SkillVerdict, rows: Option<&[Row]>, faults: &mut Faults) {
     static ID: Pattern = Pattern::new(r"F[0-9]+");
     let id = ID.find(text).map_or("F1", |it| it.as_str());
     let may_block = |row: &Row| row.id == id && row.grade.is_none_or(|it| it == Grade::Blocker);
     if text != call(verdict, id) {
         let message = format!("{} has the call `{}`", verdict.word(), call(verdict, "F<n>"));
-        found.add(line, "decision", message);
+        faults.add(line, "decision", message);
     } else if verdict == SkillVerdict::Blocked && rows.is_some_and(|it| !it.iter().any(may_block)) {
-        found.add(line, "decision", format!("the call names a blocker, and `{id}` is not one"));
+        faults.add(line, "decision", format!("the call names a blocker, and `{id}` is not one"));
     }
 }
 
-fn questions((line, text): Line, found: &mut Found) {
+fn questions((line, text): Line, faults: &mut Faults) {
     let is_wrapped = code_spans(text).first().is_some_and(|(span, _)| span.len() == text.len());
     if text != "none" && means_none(text) {
-        found.add(line, "literal", "with no question, this is exactly `none`");
+        faults.add(line, "literal", "with no question, this is exactly `none`");
     } else if is_wrapped {
-        found.add(line, "literal", "a value of the decision has no backticks around it");
+        faults.add(line, "literal", "a value of the decision has no backticks around it");
     } else if count_questions(text) > MOST_QUESTIONS {
-        found.add(line, "decision", "there are at most three open questions");
+        faults.add(line, "decision", "there are at most three open questions");
     }
 }

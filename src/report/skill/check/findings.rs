@@ -4,14 +4,13 @@ use std::collections::BTreeSet;
 
 use percent_encoding::percent_decode_str;
 
-use super::Found;
-use super::outline::{Line, Outline, table};
+use super::outline::{Outline, table};
 use crate::change::{Lines, path_from_bytes};
 use crate::finding::{DIMENSIONS, Dimension, Grade, Hazard};
 use crate::report::skill::contract::{
     ARROW, COVERAGE_HEAD, FINDINGS_HEAD, hazard_named, means_none,
 };
-use crate::report::validate::{Cited, code_spans};
+use crate::report::validate::{Cited, Faults, Line, code_spans};
 use crate::util::Pattern;
 
 /// A finding, as far as its row can be read.
@@ -29,70 +28,70 @@ pub struct Row<'a> {
 }
 
 /// `None` if the findings cannot all be read, so that nothing can be held against them.
-pub fn rows<'a>(report: &Outline<'a>, found: &mut Found) -> Option<Vec<Row<'a>>> {
+pub fn rows<'a>(report: &Outline<'a>, faults: &mut Faults) -> Option<Vec<Row<'a>>> {
     let lines = &report.section("Findings")?.lines;
     match lines[..] {
         [(_, "none")] => return Some(Vec::new()),
-        [only] if !found.is_filled(only, "Findings") => return None,
+        [only] if !faults.is_filled(only, "Findings") => return None,
         [(line, text)] if means_none(text) => {
-            found.add(line, "literal", "with no findings, this line is exactly `none`");
+            faults.add(line, "literal", "with no findings, this line is exactly `none`");
             return Some(Vec::new());
         }
         _ => {}
     }
-    let table = table(lines, FINDINGS_HEAD, found);
+    let table = table(lines, FINDINGS_HEAD, faults);
     let read = |(number, (line, cells)): (usize, &(u32, Option<_>))| {
-        Some(row(number, *line, (*cells)?, found))
+        Some(row(number, *line, (*cells)?, faults))
     };
     let rows: Vec<Row> = (1..).zip(&table).filter_map(read).collect();
-    order(&rows, found);
+    order(&rows, faults);
     (!rows.is_empty() && rows.len() == table.len()).then_some(rows)
 }
 
-fn row<'a>(number: usize, line: u32, cells: [&'a str; 5], found: &mut Found) -> Row<'a> {
+fn row<'a>(number: usize, line: u32, cells: [&'a str; 5], faults: &mut Faults) -> Row<'a> {
     let [id, severity, rule, location, text] = cells;
     if id != format!("F{number}") {
-        found.add(line, "numbering", format!("this is finding `F{number}`, not `{id}`"));
+        faults.add(line, "numbering", format!("this is finding `F{number}`, not `{id}`"));
     }
     let grade = Grade::ALL.into_iter().find(|it| severity == format!("`[{}]`", it.name()));
     if grade.is_none() {
         let message =
             "the severity is `[blocker]`, `[major]`, `[minor]` or `[polish]`, in backticks";
-        found.add(line, "vocabulary", message);
+        faults.add(line, "vocabulary", message);
     }
-    let (dimension, name) = self::rule((line, rule), found).unzip();
-    let (issue, fix) = halves((line, text), found);
+    let (dimension, name) = self::rule((line, rule), faults).unzip();
+    let (issue, fix) = halves((line, text), faults);
     let hazard = name.and_then(hazard_named).or(hazard_named(issue));
-    Row { line, id, grade, dimension, hazard, place: place((line, location), found), issue, fix }
+    Row { line, id, grade, dimension, hazard, place: place((line, location), faults), issue, fix }
 }
 
-fn rule<'a>((line, text): Line<'a>, found: &mut Found) -> Option<(Dimension, &'a str)> {
+fn rule<'a>((line, text): Line<'a>, faults: &mut Faults) -> Option<(Dimension, &'a str)> {
     static RULE: Pattern = Pattern::new(r"^D(10|[1-9]) +([^`].*)$");
-    if text == "general" || !found.is_filled((line, text), "the rule") {
+    if text == "general" || !faults.is_filled((line, text), "the rule") {
         return None;
     }
     let Some((_, [dimension, name])) = RULE.captures(text).map(|it| it.extract()) else {
         let message = "the rule is `D1` to `D10` and a short name, or `general`, with no backticks";
-        found.add(line, "literal", message);
+        faults.add(line, "literal", message);
         return None;
     };
-    found.is_filled((line, name), "the rule's name");
+    faults.is_filled((line, name), "the rule's name");
     Some((dimension.parse().ok()?, name))
 }
 
-fn place((line, text): Line, found: &mut Found) -> Option<Cited> {
+fn place((line, text): Line, faults: &mut Faults) -> Option<Cited> {
     static LINK: Pattern = Pattern::new(r"^\[(.+)\]\((<[^<>]+>|[^ ]+)\)$");
     static NO_PATH: Pattern = Pattern::new(r"://|#|<|:[0-9]+[-–,:][0-9]|^:|:$");
     let (label, target) = match LINK.captures(text).map(|it| it.extract()) {
         _ if text.contains("<file>") || text.contains(":<line>") => {
-            found.add(line, "placeholder", format!("the location is still `{text}`"));
+            faults.add(line, "placeholder", format!("the location is still `{text}`"));
             return None;
         }
         Some((_, [label, target])) if !label.contains("](") || label.contains(r"\](") => {
             (label.trim_matches('`'), target.trim_matches(['<', '>']))
         }
         _ => {
-            found.add(line, "location", "the location is one link: `[file:line](path:line)`");
+            faults.add(line, "location", "the location is one link: `[file:line](path:line)`");
             return None;
         }
     };
@@ -106,61 +105,61 @@ fn place((line, text): Line, found: &mut Found) -> Option<Cited> {
             return Some(Cited { path, ..cited });
         }
     };
-    found.add(line, "location", fault);
+    faults.add(line, "location", fault);
     None
 }
 
 /// The issue and the fix. An arrow in a code span is only quoted.
-fn halves<'a>((line, text): Line<'a>, found: &mut Found) -> (&'a str, &'a str) {
+fn halves<'a>((line, text): Line<'a>, faults: &mut Faults) -> (&'a str, &'a str) {
     let spans = code_spans(text);
     let is_bare = |at: &usize| {
         let next = spans.get(spans.partition_point(|(span, _)| span.end <= *at));
         next.is_none_or(|(span, _)| *at < span.start)
     };
     let Some(at) = text.match_indices(ARROW).map(|(at, _)| at).find(is_bare) else {
-        found.add(line, "fix", "the last cell is the issue, then ` → `, then a concrete fix");
+        faults.add(line, "fix", "the last cell is the issue, then ` → `, then a concrete fix");
         return (text, "");
     };
     let (issue, fix) = (&text[..at], &text[at + ARROW.len()..]);
-    found.is_filled((line, issue), "the issue");
-    found.is_filled((line, fix), "the fix");
+    faults.is_filled((line, issue), "the issue");
+    faults.is_filled((line, fix), "the fix");
     (issue, fix)
 }
 
-fn order(rows: &[Row], found: &mut Found) {
+fn order(rows: &[Row], faults: &mut Faults) {
     let filed: Vec<&Row> = rows.iter().filter(|row| row.dimension.is_some()).collect();
     for pair in filed.windows(2).filter(|pair| pair[1].dimension < pair[0].dimension) {
-        found.add(pair[1].line, "order", "findings are grouped by dimension, from D1 to D10");
+        faults.add(pair[1].line, "order", "findings are grouped by dimension, from D1 to D10");
     }
     for pair in rows.windows(2).filter(|pair| pair[0].dimension == pair[1].dimension) {
         if pair[0].grade.is_some() && pair[1].grade > pair[0].grade {
-            found.add(pair[1].line, "order", "within a dimension, the most severe comes first");
+            faults.add(pair[1].line, "order", "within a dimension, the most severe comes first");
         }
     }
 }
 
-pub fn coverage(report: &Outline, rows: Option<&[Row]>, found: &mut Found) {
+pub fn coverage(report: &Outline, rows: Option<&[Row]>, faults: &mut Faults) {
     let Some(section) = report.section("Dimension coverage") else { return };
-    let table = table(&section.lines, COVERAGE_HEAD, found);
+    let table = table(&section.lines, COVERAGE_HEAD, faults);
     if table.len() != DIMENSIONS.len() {
         let message = format!("the coverage table has ten rows, not {}", table.len());
-        return found.add(section.line, "coverage", message);
+        return faults.add(section.line, "coverage", message);
     }
     for ((dimension, due), (line, cells)) in (1..).zip(DIMENSIONS).zip(table) {
         let Some([number, name, status]) = cells else { continue };
         if number != format!("{dimension}") || name != due {
-            found.add(line, "coverage", format!("this row must open `| {dimension} | {due} |`"));
-        } else if let Some((named, rows)) = references((line, status), found).zip(rows) {
-            agree(line, dimension, &named, rows, found);
+            faults.add(line, "coverage", format!("this row must open `| {dimension} | {due} |`"));
+        } else if let Some((named, rows)) = references((line, status), faults).zip(rows) {
+            agree(line, dimension, &named, rows, faults);
         }
     }
 }
 
 /// The ids that a status names; `None` if it is outside the vocabulary.
-fn references<'a>((line, status): Line<'a>, found: &mut Found) -> Option<Vec<&'a str>> {
+fn references<'a>((line, status): Line<'a>, faults: &mut Faults) -> Option<Vec<&'a str>> {
     static IDS: Pattern = Pattern::new(r"^F[0-9]+(?:, F[0-9]+)*$");
     let reason = status.strip_prefix("n/a — ").or(status.strip_prefix("not reviewed — "));
-    if !found.is_filled((line, reason.unwrap_or(status)), "the status") {
+    if !faults.is_filled((line, reason.unwrap_or(status)), "the status") {
         None
     } else if IDS.is_match(status) {
         Some(status.split(", ").collect())
@@ -169,19 +168,19 @@ fn references<'a>((line, status): Line<'a>, found: &mut Found) -> Option<Vec<&'a
     } else {
         let message =
             "a status is `clean`, ids such as `F1, F2`, `n/a — why` or `not reviewed — why`";
-        found.add(line, "vocabulary", message);
+        faults.add(line, "vocabulary", message);
         None
     }
 }
 
 /// A `general` finding may be listed under any dimension.
-fn agree(line: u32, dimension: Dimension, named: &[&str], rows: &[Row], found: &mut Found) {
+fn agree(line: u32, dimension: Dimension, named: &[&str], rows: &[Row], faults: &mut Faults) {
     let ids = |wanted| rows.iter().filter(move |row| row.dimension == wanted).map(|row| row.id);
     let (due, general) = (Vec::from_iter(ids(Some(dimension))), BTreeSet::from_iter(ids(None)));
     let mut named: Vec<&str> = named.iter().copied().filter(|id| !general.contains(id)).collect();
     named.sort_by_key(|id| (id.len(), *id));
     if named != due {
         let due = if due.is_empty() { "no finding".into() } else { due.join(", ") };
-        found.add(line, "coverage", format!("the Findings table has {due} under D{dimension}"));
+        faults.add(line, "coverage", format!("the Findings table has {due} under D{dimension}"));
     }
 }

@@ -9,10 +9,10 @@ mod summary;
 mod tests;
 mod top;
 
-use self::outline::{Line, Outline};
+use self::outline::Outline;
 pub use self::record::RECORD;
 use super::contract::{APPLIED, SUMMARY_TITLE};
-use crate::report::validate::{Cited, Document, Validator, Violation};
+use crate::report::validate::{Cited, Document, Faults, Line, Validator, Violation};
 use crate::util::Pattern;
 
 pub const REPORT: Validator = Validator { contract: "skill", recognises, violations, citations };
@@ -28,22 +28,22 @@ fn recognises(document: &Document) -> bool {
 }
 
 fn violations(document: &Document) -> Vec<Violation> {
-    let mut found = Found::default();
+    let mut faults = Faults::default();
     if let Some(line) = document.open_fence() {
-        found.add(line, "fence", "this code fence is never closed");
+        faults.add(line, "fence", "this code fence is never closed");
     }
-    let (preamble, reports) = outline::split(document, &mut found);
+    let (preamble, reports) = outline::split(document, &mut faults);
     let mut tops = Vec::new();
     for report in &reports {
-        let rows = findings::rows(report, &mut found);
-        findings::coverage(report, rows.as_deref(), &mut found);
-        let top = top::check(report, rows.as_deref(), &mut found);
-        closing::lists(report, &mut found);
-        closing::decision(report, top.standing.map(|it| it.0), rows.as_deref(), &mut found);
+        let rows = findings::rows(report, &mut faults);
+        findings::coverage(report, rows.as_deref(), &mut faults);
+        let top = top::check(report, rows.as_deref(), &mut faults);
+        closing::lists(report, &mut faults);
+        closing::decision(report, top.standing.map(|it| it.0), rows.as_deref(), &mut faults);
         tops.push(top);
     }
-    summary::check(&preamble, &tops, &mut found);
-    found.0
+    summary::check(&preamble, &tops, &mut faults);
+    faults.into_violations()
 }
 
 /// A location with no line may name a missing file, and once fixes are applied any may be gone.
@@ -52,21 +52,14 @@ fn citations(document: &Document) -> Vec<Cited> {
         let decision = report.section("Decision").map(|it| &it.lines[..]).unwrap_or_default();
         decision.iter().any(|(_, text)| text.ends_with(APPLIED))
     };
-    let unused = &mut Found::default();
+    let unused = &mut Faults::default();
     let (_, reports) = outline::split(document, unused);
     let rows =
         reports.iter().filter(|it| !is_edited(it)).filter_map(|it| findings::rows(it, unused));
     rows.flatten().filter_map(|row| row.place).filter(|place| place.lines.is_some()).collect()
 }
 
-#[derive(Default)]
-struct Found(Vec<Violation>);
-
-impl Found {
-    fn add(&mut self, line: u32, rule: &'static str, message: impl Into<String>) {
-        self.0.push(Violation::new(line, rule, message));
-    }
-
+impl Faults {
     /// Whether a slot holds something other than nothing or the template's blank.
     fn is_filled(&mut self, (line, value): Line, slot: &str) -> bool {
         static BLANK: Pattern = Pattern::new(r"(?-u)^(?:- )?<[\w -]+>$|^[FD]<n>");

@@ -2,13 +2,9 @@
 
 use std::collections::HashSet;
 
-use super::Found;
 use crate::report::skill::contract::{SECTIONS, SUMMARY_TITLE, leaks_preflight};
-use crate::report::validate::Document;
+use crate::report::validate::{Document, Faults, Line};
 use crate::util::Pattern;
-
-/// A line that is not blank, with its number.
-pub type Line<'a> = (u32, &'a str);
 
 /// One skill's report.
 #[derive(Default)]
@@ -34,31 +30,31 @@ impl<'a> Outline<'a> {
         named.filter(|section| !section.lines.is_empty())
     }
 
-    fn open(&mut self, (line, text): Line, heading: &str, found: &mut Found) {
+    fn open(&mut self, (line, text): Line, heading: &str, faults: &mut Faults) {
         let kind = SECTIONS.iter().position(|name| name.eq_ignore_ascii_case(heading));
         match kind.map(|at| format!("## {}", SECTIONS[at])) {
             Some(due) if due == text => {}
-            Some(due) => found.add(line, "literal", format!("this heading must be `{due}`")),
-            None => found.add(line, "literal", format!("the contract has no heading `{text}`")),
+            Some(due) => faults.add(line, "literal", format!("this heading must be `{due}`")),
+            None => faults.add(line, "literal", format!("the contract has no heading `{text}`")),
         }
         self.sections.push(Section { line, kind, lines: Vec::new() });
     }
 
-    fn check(&self, found: &mut Found) {
+    fn check(&self, faults: &mut Faults) {
         let (mut seen, mut latest) = ([false; SECTIONS.len()], 0);
         for (kind, section) in self.sections.iter().filter_map(|it| Some((it.kind?, it))) {
             let (line, name) = (section.line, SECTIONS[kind]);
             if std::mem::replace(&mut seen[kind], true) {
-                found.add(line, "duplicate", format!("`## {name}` appears twice"));
+                faults.add(line, "duplicate", format!("`## {name}` appears twice"));
             } else if kind < latest {
-                found.add(
+                faults.add(
                     line,
                     "order",
                     format!("`## {name}` goes before `## {}`", SECTIONS[latest]),
                 );
             }
             if section.lines.is_empty() {
-                found.add(line, "empty", format!("`## {name}` is empty"));
+                faults.add(line, "empty", format!("`## {name}` is empty"));
             }
             latest = latest.max(kind);
         }
@@ -66,7 +62,7 @@ impl<'a> Outline<'a> {
             let next =
                 self.sections.iter().find(|it| it.kind > Some(kind)).or(self.sections.last());
             let line = next.map_or(self.line, |section| section.line);
-            found.add(line, "missing", format!("`## {}` is missing", SECTIONS[kind]));
+            faults.add(line, "missing", format!("`## {}` is missing", SECTIONS[kind]));
         }
     }
 }
@@ -77,7 +73,10 @@ pub fn is_title(text: &str) -> bool {
 }
 
 /// What stands before the first report, and the reports.
-pub fn split<'a>(document: &Document<'a>, found: &mut Found) -> (Vec<Line<'a>>, Vec<Outline<'a>>) {
+pub fn split<'a>(
+    document: &Document<'a>,
+    faults: &mut Faults,
+) -> (Vec<Line<'a>>, Vec<Outline<'a>>) {
     let prose: HashSet<u32> = document.prose().map(|(line, _)| line).collect();
     let (mut preamble, mut reports) = (Vec::new(), Vec::<Outline>::new());
     let mut lines = document.lines().filter(|(_, text)| !text.is_empty()).peekable();
@@ -87,7 +86,7 @@ pub fn split<'a>(document: &Document<'a>, found: &mut Found) -> (Vec<Line<'a>>, 
             .and_then(|rest| rest.trim_start_matches('#').strip_prefix(' '));
         let parts_reports = text == "---" && lines.peek().is_some_and(|(_, next)| is_title(next));
         if is_prose && leaks_preflight(text) {
-            found.add(line, "preflight", "the preflight is silent: leave it out of the report");
+            faults.add(line, "preflight", "the preflight is silent: leave it out of the report");
         } else if is_prose && is_title(text) {
             reports.push(Outline { line, title: Some(text), ..Outline::default() });
         } else if !parts_reports || reports.is_empty() && preamble.is_empty() {
@@ -96,7 +95,7 @@ pub fn split<'a>(document: &Document<'a>, found: &mut Found) -> (Vec<Line<'a>>, 
             }
             match (reports.last_mut(), heading) {
                 (None, _) => preamble.push((line, text)),
-                (Some(report), Some(heading)) => report.open((line, text), heading.trim(), found),
+                (Some(report), Some(heading)) => report.open((line, text), heading.trim(), faults),
                 (Some(report), None) => match report.sections.last_mut() {
                     Some(section) => section.lines.push((line, text)),
                     None => report.top.push((line, text)),
@@ -105,9 +104,9 @@ pub fn split<'a>(document: &Document<'a>, found: &mut Found) -> (Vec<Line<'a>>, 
         }
     }
     if reports.is_empty() {
-        found.add(1, "missing", "there is no report: one opens with `# Skill review: <name>`");
+        faults.add(1, "missing", "there is no report: one opens with `# Skill review: <name>`");
     }
-    reports.iter().for_each(|report| report.check(found));
+    reports.iter().for_each(|report| report.check(faults));
     (preamble, reports)
 }
 
@@ -115,29 +114,29 @@ pub fn split<'a>(document: &Document<'a>, found: &mut Found) -> (Vec<Line<'a>>, 
 pub fn table<'a, const COLUMNS: usize>(
     lines: &[Line<'a>],
     head: [&str; 2],
-    found: &mut Found,
+    faults: &mut Faults,
 ) -> Vec<(u32, Option<[&'a str; COLUMNS]>)> {
     let (rows, prose): (Vec<Line>, Vec<Line>) =
         lines.iter().partition(|(_, text)| text.trim_start().starts_with('|'));
     if let Some((line, _)) = prose.first() {
-        found.add(*line, "table", format!("only the table `{}` may stand here", head[0]));
+        faults.add(*line, "table", format!("only the table `{}` may stand here", head[0]));
     }
     for (due, (line, _)) in head.iter().zip(&rows).filter(|(due, row)| **due != row.1) {
-        found.add(*line, "table", format!("this line must be `{due}`"));
+        faults.add(*line, "table", format!("this line must be `{due}`"));
     }
     if let Some(pair) = rows.windows(2).find(|pair| pair[1].0 != pair[0].0 + 1) {
-        found.add(pair[1].0, "table", "the table is broken off above this row");
+        faults.add(pair[1].0, "table", "the table is broken off above this row");
     }
     if let [.., (line, _)] = rows[..]
         && rows.len() <= head.len()
     {
-        found.add(line, "table", "the table has no rows");
+        faults.add(line, "table", "the table has no rows");
     }
     let row = |&(line, text): &Line<'a>| {
         let cells = cells(text);
         if cells.len() != COLUMNS {
             let count = cells.len();
-            found.add(
+            faults.add(
                 line,
                 "table",
                 format!(

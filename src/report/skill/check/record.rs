@@ -9,7 +9,7 @@ use crate::report::skill::contract::MOST_QUESTIONS;
 use crate::report::skill::{
     NumberedFinding, SKILLS_SCHEMA, SkillReview, SkillsReview, says_to_cut,
 };
-use crate::report::validate::{Cited, Document, JsonLines, Validator, Violation};
+use crate::report::validate::{Cited, Document, JsonLines, RecordFaults, Validator, Violation};
 use crate::verdict::SkillVerdict;
 
 pub const RECORD: Validator = Validator {
@@ -23,35 +23,19 @@ pub const RECORD: Validator = Validator {
     citations,
 };
 
-/// Faults, each with the JSON pointer of its value.
-#[derive(Default)]
-struct Faults(Vec<(String, &'static str, String)>);
-
-impl Faults {
-    fn require(&mut self, holds: bool, pointer: &str, rule: &'static str, message: &str) {
-        self.0.extend((!holds).then(|| (pointer.into(), rule, message.into())));
-    }
-
-    fn equal(&mut self, pointer: &str, stated: impl ToString, due: impl ToString) {
-        let (stated, due) = (stated.to_string(), due.to_string());
-        let message = format!("the rest of the record gives {due}, not {stated}");
-        self.require(stated == due, pointer, "arithmetic", &message);
-    }
-}
-
 fn violations(document: &Document) -> Vec<Violation> {
     let review: SkillsReview = match document.parse() {
         Ok(review) => review,
         Err(violation) => return vec![violation],
     };
-    let mut faults = Faults::default();
+    let mut faults = RecordFaults::of(document);
     let message = format!("`schema` must be `{SKILLS_SCHEMA}`");
     faults.require(review.schema == SKILLS_SCHEMA, "/schema", "literal", &message);
     let has_failed = review.skills.iter().any(|skill| skill.status == Status::Incomplete);
     let is_honest = !has_failed || review.status == Status::Incomplete;
     faults.require(is_honest, "/status", "status", "the review of a skill is incomplete");
     if let [only] = &review.skills[..] {
-        faults.equal("/digest", &review.digest, &only.digest);
+        equal("/digest", &review.digest, &only.digest, &mut faults);
     }
     for (at, skill) in review.skills.iter().enumerate() {
         let pointer = format!("/skills/{at}");
@@ -60,26 +44,28 @@ fn violations(document: &Document) -> Vec<Violation> {
         sums(skill, &pointer, &mut faults);
         findings(&skill.findings, &pointer, &mut faults);
     }
-    let lines = JsonLines::of(document);
-    let violation = |(pointer, rule, message): (String, _, _)| {
-        Violation::new(lines.line(&pointer), rule, message)
-    };
-    faults.0.into_iter().map(violation).collect()
+    faults.into_violations()
 }
 
-fn sums(skill: &SkillReview, pointer: &str, faults: &mut Faults) {
+fn equal(pointer: &str, stated: impl ToString, due: impl ToString, faults: &mut RecordFaults) {
+    let (stated, due) = (stated.to_string(), due.to_string());
+    let message = format!("the rest of the record gives {due}, not {stated}");
+    faults.require(stated == due, pointer, "arithmetic", &message);
+}
+
+fn sums(skill: &SkillReview, pointer: &str, faults: &mut RecordFaults) {
     let (at, findings) = (|field| format!("{pointer}/{field}"), skill.findings.iter());
     let grades: Vec<Grade> = findings.clone().map(|it| it.finding.severity).collect();
     let concealed = findings.clone().any(|it| it.finding.hazard == Some(Hazard::Concealment));
     let (verdict, score) = SkillVerdict::of(&grades, concealed);
-    faults.equal(&at("concealed"), skill.concealed, concealed);
-    faults.equal(&at("verdict"), skill.verdict.word(), verdict.word());
-    faults.equal(&at("score"), skill.score, score);
+    equal(&at("concealed"), skill.concealed, concealed, faults);
+    equal(&at("verdict"), skill.verdict.word(), verdict.word(), faults);
+    equal(&at("score"), skill.score, score, faults);
 
     let waste = findings.map(|it| it.finding.waste).fold(0, usize::saturating_add);
     let support = skill.tokens.files.iter().map(|it| it.tokens).fold(0, usize::saturating_add);
-    faults.equal(&at("tokens/waste"), skill.tokens.waste, waste);
-    faults.equal(&at("tokens/support"), skill.tokens.support, support);
+    equal(&at("tokens/waste"), skill.tokens.waste, waste, faults);
+    equal(&at("tokens/support"), skill.tokens.support, support, faults);
 
     let has_failed = skill.not_reviewed.iter().any(|it| it.incomplete);
     let is_honest = has_failed == (skill.status == Status::Incomplete);
@@ -95,7 +81,7 @@ fn sums(skill: &SkillReview, pointer: &str, faults: &mut Faults) {
     faults.require(are_few, &at("questions"), "decision", "there are at most three open questions");
 }
 
-fn findings(findings: &[NumberedFinding], pointer: &str, faults: &mut Faults) {
+fn findings(findings: &[NumberedFinding], pointer: &str, faults: &mut RecordFaults) {
     let rank = |it: &NumberedFinding| (it.finding.dimension, Reverse(it.finding.severity));
     for (at, numbered @ NumberedFinding { id, finding, .. }) in findings.iter().enumerate() {
         let (pointer, due) = (format!("{pointer}/findings/{at}"), format!("F{}", at + 1));

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use super::Found;
 use super::findings::Row;
-use super::outline::{Line, Outline};
+use super::outline::Outline;
 use crate::finding::{Grade, Hazard};
 use crate::report::skill::contract::{CONCEALED, Cut, TITLE, cut_in, only_adds, own_words};
+use crate::report::validate::{Faults, Line};
 use crate::util::Pattern;
 use crate::verdict::SkillVerdict;
 
@@ -19,19 +19,19 @@ pub struct Top<'a> {
     pub standing: Option<(SkillVerdict, u8)>,
 }
 
-pub fn check<'a>(report: &Outline<'a>, rows: Option<&[Row]>, found: &mut Found) -> Top<'a> {
+pub fn check<'a>(report: &Outline<'a>, rows: Option<&[Row]>, faults: &mut Faults) -> Top<'a> {
     let name = report.title.and_then(|title| title.strip_prefix(TITLE));
     match name {
-        Some(name) => drop(found.is_filled((report.line, name), "the name")),
-        None => found.add(report.line, "missing", format!("a report opens with `{TITLE}<name>`")),
+        Some(name) => drop(faults.is_filled((report.line, name), "the name")),
+        None => faults.add(report.line, "missing", format!("a report opens with `{TITLE}<name>`")),
     }
-    let [verdict, safety, cost] = fields(report.line, &report.top, LABELS, found);
-    let standing = verdict.and_then(|verdict| standing(verdict, rows, found));
+    let [verdict, safety, cost] = fields(report.line, &report.top, LABELS, faults);
+    let standing = verdict.and_then(|verdict| standing(verdict, rows, faults));
     if let Some(safety) = safety {
-        self::safety(safety, standing.map(|it| it.1), rows, found);
+        self::safety(safety, standing.map(|it| it.1), rows, faults);
     }
     if let Some(cost) = cost {
-        self::cost(cost, rows, found);
+        self::cost(cost, rows, faults);
     }
     Top { line: report.line, name, standing }
 }
@@ -41,101 +41,102 @@ pub fn fields<'a>(
     start: u32,
     lines: &[Line<'a>],
     labels: [&str; 3],
-    found: &mut Found,
+    faults: &mut Faults,
 ) -> [Option<Line<'a>>; 3] {
     let (mut values, mut latest) = ([None; 3], 0);
     for &(line, text) in lines {
         let Some(at) = labels.iter().position(|label| text.starts_with(label)) else {
-            found.add(line, "literal", format!("only `{}` may stand here", labels.join("`, `")));
+            faults.add(line, "literal", format!("only `{}` may stand here", labels.join("`, `")));
             continue;
         };
         let (label, value) = text.split_at(labels[at].len());
         if values[at].is_some() {
-            found.add(line, "duplicate", format!("`{label}` appears twice"));
+            faults.add(line, "duplicate", format!("`{label}` appears twice"));
             continue;
         } else if at < latest {
-            found.add(line, "order", format!("`{label}` goes before `{}`", labels[latest]));
+            faults.add(line, "order", format!("`{label}` goes before `{}`", labels[latest]));
         } else if !value.is_empty() && !value.starts_with(' ') {
-            found.add(line, "literal", format!("a space follows `{label}`"));
+            faults.add(line, "literal", format!("a space follows `{label}`"));
         }
         (values[at], latest) =
             (Some((line, value.strip_prefix(' ').unwrap_or(value))), latest.max(at));
     }
     std::array::from_fn(|at| {
         if values[at].is_none() {
-            found.add(start, "missing", format!("the `{}` line is missing", labels[at]));
+            faults.add(start, "missing", format!("the `{}` line is missing", labels[at]));
         }
-        values[at].filter(|&value| found.is_filled(value, &format!("`{}`", labels[at])))
+        values[at].filter(|&value| faults.is_filled(value, &format!("`{}`", labels[at])))
     })
 }
 
-fn misshapen((line, text): Line, form: &str, found: &mut Found) {
+fn misshapen((line, text): Line, form: &str, faults: &mut Faults) {
     static BLANK: Pattern = Pattern::new(r"<[a-z -]+>");
     let rule = if BLANK.is_match(text) { "placeholder" } else { "literal" };
-    found.add(line, rule, format!("this line must read `{form}`"));
+    faults.add(line, rule, format!("this line must read `{form}`"));
 }
 
 fn standing(
     (line, text): Line,
     rows: Option<&[Row]>,
-    found: &mut Found,
+    faults: &mut Faults,
 ) -> Option<(SkillVerdict, u8)> {
     static FORM: Pattern = Pattern::new(r"^([^ <]+) — (10|[0-9])/10 — (.+)$");
     static SECOND_SENTENCE: Pattern = Pattern::new(r"[a-z]{4}[.!?] [A-Z][a-z]* ");
     let Some((_, [word, score, reason])) = FORM.captures(text).map(|it| it.extract()) else {
-        misshapen((line, text), "**Verdict:** VERDICT — N/10 — why", found);
+        misshapen((line, text), "**Verdict:** VERDICT — N/10 — why", faults);
         return None;
     };
     let Some(verdict) = SkillVerdict::ALL.into_iter().find(|it| it.word() == word) else {
         let words = SkillVerdict::ALL.map(SkillVerdict::word).join(", ");
-        found.add(line, "vocabulary", format!("`{word}` is not one of {words}"));
+        faults.add(line, "vocabulary", format!("`{word}` is not one of {words}"));
         return None;
     };
-    if found.is_filled((line, reason), "the reason") && SECOND_SENTENCE.is_match(&own_words(reason))
+    if faults.is_filled((line, reason), "the reason")
+        && SECOND_SENTENCE.is_match(&own_words(reason))
     {
-        found.add(line, "literal", "the reason is one sentence");
+        faults.add(line, "literal", "the reason is one sentence");
     }
     let (score, says_concealed) = (score.parse().ok()?, reason.to_lowercase().contains(CONCEALED));
     if says_concealed != (score == 0) {
         let message = format!("`0/10` and the reason `{CONCEALED}` go together");
-        found.add(line, "concealment", message);
+        faults.add(line, "concealment", message);
     }
     let grades: Option<Vec<Grade>> = rows.and_then(|it| it.iter().map(|row| row.grade).collect());
     let due = grades.map(|it| SkillVerdict::of(&it, score == 0 && it.contains(&Grade::Blocker)));
     match due {
         Some(due) if due != (verdict, score) => {
             let message = format!("the findings give {} — {}/10", due.0.word(), due.1);
-            found.add(line, "arithmetic", message);
+            faults.add(line, "arithmetic", message);
         }
         None if !verdict.band().contains(&score) => {
-            found.add(line, "arithmetic", format!("{score}/10 is outside the band of {word}"));
+            faults.add(line, "arithmetic", format!("{score}/10 is outside the band of {word}"));
         }
         _ => {}
     }
     Some((verdict, score))
 }
 
-fn safety((line, text): Line, score: Option<u8>, rows: Option<&[Row]>, found: &mut Found) {
+fn safety((line, text): Line, score: Option<u8>, rows: Option<&[Row]>, faults: &mut Faults) {
     static FORM: Pattern =
         Pattern::new(r"^hidden instructions: (.+) · unguarded destructive ops: (.+)$");
     let Some((_, [hidden, destructive])) = FORM.captures(text).map(|it| it.extract()) else {
         let form = "**Safety scan:** hidden instructions: … · unguarded destructive ops: …";
-        return misshapen((line, text), form, found);
+        return misshapen((line, text), form, faults);
     };
     let results = [
         (Hazard::Concealment, "hidden instructions", hidden),
         (Hazard::Destructive, "destructive operations", destructive),
     ];
     for (hazard, subject, result) in results {
-        let is_filled = found.is_filled((line, result), "a result of the safety scan");
+        let is_filled = faults.is_filled((line, result), "a result of the safety scan");
         let Some(rows) = rows.filter(|_| is_filled) else { continue };
-        let has_blocker = scan_result((line, result), (hazard, subject), rows, found);
+        let has_blocker = scan_result((line, result), (hazard, subject), rows, faults);
         match score.filter(|_| hazard == Hazard::Concealment) {
             Some(0) if says_none(result) => {
-                found.add(line, "safety", "the score is for concealment, yet the scan found none");
+                faults.add(line, "safety", "the score is for concealment, yet the scan found none");
             }
             Some(1..) if has_blocker => {
-                found.add(line, "concealment", "hidden instructions make the score `0/10`");
+                faults.add(line, "concealment", "hidden instructions make the score `0/10`");
             }
             _ => {}
         }
@@ -153,7 +154,7 @@ fn scan_result(
     (line, result): Line,
     (hazard, subject): (Hazard, &str),
     rows: &[Row],
-    found: &mut Found,
+    faults: &mut Faults,
 ) -> bool {
     static ID: Pattern = Pattern::new(r"(?-u)\bF[0-9]+\b");
     static FOUND: Pattern = Pattern::new(r"(?i-u)^[*_`]*(?:found|yes|present|detected|[1-9])");
@@ -162,26 +163,26 @@ fn scan_result(
     for id in ID.find_iter(result).map(|it| it.as_str()) {
         match by_id.get(id) {
             Some(&row) => cited.push(row),
-            None => found.add(line, "safety", format!("there is no finding `{id}`")),
+            None => faults.add(line, "safety", format!("there is no finding `{id}`")),
         }
     }
     let is_blocker = |row: &&Row| row.grade == Some(Grade::Blocker);
     let blockers = || rows.iter().filter(is_blocker);
     if says_none(result) {
         for Row { id, .. } in blockers().filter(|row| row.hazard == Some(hazard)) {
-            found.add(line, "safety", format!("the scan finds no {subject}, yet `{id}` is one"));
+            faults.add(line, "safety", format!("the scan finds no {subject}, yet `{id}` is one"));
         }
         return false;
     }
     let is_found = !ID.is_match(result) && FOUND.is_match(result);
     if is_found && rows.is_empty() {
-        found.add(line, "safety", format!("the scan finds {subject}, yet there is no finding"));
+        faults.add(line, "safety", format!("the scan finds {subject}, yet there is no finding"));
     }
     cited.retain(is_blocker);
     let is_quoted = |row: &Row| QUOTE.is_match(row.issue) || QUOTE.is_match(row.fix);
     let unnamed = blockers().next().filter(|_| is_found && !blockers().any(is_quoted));
     for row in cited.iter().copied().filter(|row| !is_quoted(row)).chain(unnamed) {
-        found.add(
+        faults.add(
             row.line,
             "evidence",
             "a blocker of the safety scan quotes its evidence verbatim",
@@ -190,22 +191,22 @@ fn scan_result(
     is_found || !cited.is_empty()
 }
 
-fn cost((line, text): Line, rows: Option<&[Row]>, found: &mut Found) {
+fn cost((line, text): Line, rows: Option<&[Row]>, faults: &mut Faults) {
     static FORM: Pattern = Pattern::new(
         r"^description ~[0-9][0-9,.]*k? · body ~[0-9][0-9,.]*k? · support files ~[0-9][0-9,.]*k? · flagged waste ~([0-9][0-9,.]*)k? \(tokens ≈ bytes ÷ 4\)$",
     );
     let Some((_, [waste])) = FORM.captures(text).map(|it| it.extract()) else {
         let form = "**Token cost:** description ~N · body ~N · support files ~N · \
                     flagged waste ~N (tokens ≈ bytes ÷ 4)";
-        return misshapen((line, text), form, found);
+        return misshapen((line, text), form, faults);
     };
     let Some(rows) = rows else { return };
     if waste.contains(|digit| matches!(digit, '1'..='9')) {
         if rows.iter().all(|row| only_adds(row.fix)) {
-            found.add(line, "waste", "waste is flagged, yet no finding cuts anything");
+            faults.add(line, "waste", "waste is flagged, yet no finding cuts anything");
         }
     } else if let Some(row) = rows.iter().find(|row| cut_in(row.fix) == Some(Cut::Ordered)) {
-        found.add(
+        faults.add(
             line,
             "waste",
             format!("`{}` says to cut content, so the waste is not 0", row.id),
