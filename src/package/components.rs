@@ -7,8 +7,9 @@ pub const CLAUDE_PLUGIN: &str = ".claude-plugin/plugin.json";
 pub const CODEX_PLUGIN: &str = ".codex-plugin/plugin.json";
 pub const CLAUDE_MARKETPLACE: &str = ".claude-plugin/marketplace.json";
 pub const CODEX_MARKETPLACE: &str = ".agents/plugins/marketplace.json";
-const SETTINGS: [&str; 3] =
-    ["settings.json", ".claude/settings.json", ".claude/settings.local.json"];
+pub(super) const PROMPT_FOLDERS: [&str; 2] = ["commands", "agents"];
+pub(super) const SETTINGS_FILE: &str = "settings.json";
+const SETTINGS: [&str; 3] = [SETTINGS_FILE, ".claude/settings.json", ".claude/settings.local.json"];
 
 impl Kind {
     /// Claude Code's, then Codex's.
@@ -124,9 +125,9 @@ impl Package {
         if self.kind != Kind::Plugin {
             return Vec::from_iter(self.skill_file());
         }
-        let mut places = vec!["commands".to_owned(), "agents".to_owned()];
+        let mut places = Vec::from(PROMPT_FOLDERS.map(str::to_owned));
         for (_, manifest) in self.manifests() {
-            let values = ["commands", "agents"].into_iter().filter_map(|key| manifest.get(key));
+            let values = PROMPT_FOLDERS.into_iter().filter_map(|key| manifest.get(key));
             for value in values.flat_map(Data::one_or_many) {
                 let named = value.entries().iter().filter_map(|(_, it)| it.text_at("source"));
                 places.extend(value.text().into_iter().chain(named).map(normal_path));

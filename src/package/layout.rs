@@ -1,7 +1,8 @@
 //! Finds the skills, plugins and marketplaces in a tree, and which files are whose.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
+use super::bare::Bare;
 use super::{Component, Data, File, Kind, SKILL_FILE, Shelf};
 use crate::change::{Listing, Text, joined};
 
@@ -11,6 +12,8 @@ pub struct Layout {
     skills: BTreeSet<String>,
     plugins: BTreeSet<String>,
     marketplaces: BTreeSet<String>,
+    /// The plugins that nothing declares.
+    bare: BTreeMap<String, Bare>,
 }
 
 /// A folder, taken as one kind of thing.
@@ -39,15 +42,33 @@ impl Layout {
             skills: skills(shelf),
             plugins: marked(Kind::Plugin.manifests()),
             marketplaces: marked(Kind::Marketplace.manifests()),
+            bare: BTreeMap::new(),
         };
         layout.plugins.extend(layout.marketplaces.iter().flat_map(|folder| listed(shelf, folder)));
         // Only a plugin has this file, so it stands in for a manifest.
         for folder in marked(&[Component::Hooks.usual_path()]) {
-            if nearest(&layout.plugins, &folder).or(nearest(&layout.skills, &folder)).is_none() {
+            if layout.is_loose(&folder) {
                 layout.plugins.insert(folder);
             }
         }
+        layout.bare = Bare::all(shelf, &layout.skills, |path| layout.is_loose(path));
+        layout.plugins.extend(layout.bare.keys().cloned());
         layout
+    }
+
+    /// Whether a path lies in no skill, and in no plugin that is read whole.
+    pub fn is_loose(&self, path: &str) -> bool {
+        let is_whole = |folder: &&str| !self.bare.contains_key(*folder);
+        nearest(&self.plugins, path).filter(is_whole).or(nearest(&self.skills, path)).is_none()
+    }
+
+    /// Whether it is a plugin that nothing declares, of which only some files are read.
+    pub fn is_bare(&self, unit: Unit) -> bool {
+        self.bare(unit).is_some()
+    }
+
+    pub(super) fn bare(&self, unit: Unit) -> Option<Bare> {
+        self.bare.get(unit.folder).copied().filter(|_| unit.kind == Kind::Plugin)
     }
 
     /// Skills first, since a plugin draws on what was read of them.
@@ -66,9 +87,11 @@ impl Layout {
     /// A skill's plugin, or a plugin's marketplace.
     pub fn parent(&self, unit: Unit) -> Option<Unit<'_>> {
         match unit.kind {
-            Kind::Skill => self.holder(Kind::Plugin, unit.folder),
-            Kind::Plugin => self.holder(Kind::Marketplace, unit.folder),
-            Kind::Marketplace => None,
+            Kind::Skill => self.holder(Kind::Plugin, unit.folder).filter(|&plugin| {
+                self.bare(plugin).is_none_or(|it| it.holds(&unit.folder[plugin.folder.len()..]))
+            }),
+            Kind::Plugin if !self.is_bare(unit) => self.holder(Kind::Marketplace, unit.folder),
+            Kind::Plugin | Kind::Marketplace => None,
         }
     }
 
@@ -87,7 +110,7 @@ impl Layout {
             .collect()
     }
 
-    /// The paths of a unit's own files.
+    /// The paths in a unit's folder that are no other's.
     pub(super) fn paths<'a>(&self, unit: Unit, listing: &'a Listing) -> Vec<&'a str> {
         let is_own = |path: &&str| match unit.kind {
             Kind::Marketplace => unit.kind.manifests().contains(&&path[unit.folder.len()..]),

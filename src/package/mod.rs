@@ -2,6 +2,7 @@
 
 mod archive;
 mod automatic;
+mod bare;
 mod components;
 mod data;
 mod file;

@@ -26,7 +26,9 @@ impl<'a> Tree<'a> {
 
     /// The paths of a unit's own files.
     pub fn paths(&self, unit: Unit) -> Vec<&'a str> {
-        self.layout.paths(unit, self.shelf.listing())
+        let paths = self.layout.paths(unit, self.shelf.listing());
+        let Some(bare) = self.layout.bare(unit) else { return paths };
+        bare.own((self.shelf, &self.links), unit.folder, &paths, &self.pointers_into(unit))
     }
 
     /// Reads a unit, given its [`paths`](Self::paths).

@@ -63,10 +63,7 @@ impl Examiner<'_> {
             .closed
             .iter()
             .map(|path| (path.as_str(), "cannot be listed; check its permissions"));
-        let is_loose = |(path, _): &(&str, _)| {
-            [Kind::Skill, Kind::Plugin].iter().all(|&kind| tree.layout.holder(kind, path).is_none())
-        };
-        let missed = links.chain(closed).filter(is_loose);
+        let missed = links.chain(closed).filter(|(path, _)| tree.layout.is_loose(path));
         let missed =
             missed.map(|(path, why)| format!("Not reviewed: {}{path} {why}.", disk.prefix));
         Ok((examined.into_iter().collect::<Result<_>>()?, missed.collect()))
@@ -88,7 +85,7 @@ impl Examiner<'_> {
         }
         let package = tree.package(unit, &paths);
         let mut inspection = inspect_in(tree, unit, &package, self.client);
-        if unit.kind != Kind::Marketplace {
+        if unit.kind != Kind::Marketplace && !tree.layout.is_bare(unit) {
             let histories =
                 disk.histories.iter().filter(|it| tree.layout.holder(unit.kind, it) == Some(unit));
             inspection

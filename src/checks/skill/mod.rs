@@ -103,13 +103,20 @@ pub fn inspect_in(
     client: Option<Client>,
 ) -> Inspection {
     let from_own = |it: Unit| it.folder[unit.folder.len()..].trim_end_matches('/').to_owned();
-    inspect(Subject {
+    let mut inspection = inspect(Subject {
         package,
         client,
         exists: &|path| tree.exists(unit, path),
         read: &|path| tree.file(unit, path),
         children: &Vec::from_iter(tree.layout.children(unit).into_iter().map(from_own)),
-    })
+    });
+    if tree.layout.is_bare(unit) {
+        let reason = "The plugin has no manifest, so only the parts that a client loads were read, \
+                      with the files that they name";
+        let unread = NotReviewed { path: None, reason: reason.into(), incomplete: false };
+        inspection.not_reviewed.push(unread);
+    }
+    inspection
 }
 
 pub fn inspect(subject: Subject) -> Inspection {

@@ -45,8 +45,14 @@ enum Type {
 }
 
 pub(super) fn check(subject: Subject, out: &mut Inspection) {
+    let package = subject.package;
+    // A client's own folder, such as `.claude`, is not held to the rules of a plugin.
+    let has_manifest = package.kind.manifests().iter().any(|path| package.file(path).is_some());
+    if package.kind == Kind::Plugin && package.folder.starts_with('.') && !has_manifest {
+        return;
+    }
     let mut findings = Vec::new();
-    let manifests: &[(_, _, ManifestCheck)] = match subject.package.kind {
+    let manifests: &[(_, _, ManifestCheck)] = match package.kind {
         Kind::Skill => &[],
         Kind::Plugin => &[
             (CLAUDE_PLUGIN, Client::Claude, manifest::check),
@@ -59,14 +65,14 @@ pub(super) fn check(subject: Subject, out: &mut Inspection) {
     };
     for &(path, reader, check) in manifests {
         let mut faults = Faults::of(subject, path, reader, &mut findings);
-        match subject.package.file(path).and_then(|file| faults.json(file)) {
+        match package.file(path).and_then(|file| faults.json(file)) {
             Some(data @ Data { shape: Shape::Map(_), .. }) => check(&mut faults, data),
             Some(data) => faults.stop(data, "The manifest is not an object", "Wrap it in `{}`"),
             None => {}
         }
     }
     hooks::check(subject, &mut findings);
-    if subject.package.kind == Kind::Plugin {
+    if package.kind == Kind::Plugin {
         manifest::layout(subject, &mut findings);
         servers::check(subject, &mut findings);
         documents::check(subject, &mut findings);

@@ -50,6 +50,8 @@ pub(super) fn check(subject: Subject, findings: &mut Vec<SkillFinding>) {
         };
         if let Some(path) = command.split_whitespace().take(2).find(is_bundled)
             && it.runner == Runner::Hook
+            // A project's own hooks do run from its root.
+            && !it.path.starts_with(".claude/")
         {
             let issue = format!("The {} looks for `{path}` in the user's project", it.label);
             let fix = format!("Write `${{CLAUDE_PLUGIN_ROOT}}/{}`", normal_path(path));
