@@ -59,6 +59,7 @@ pub(super) fn check(subject: Subject, out: &mut Inspection) {
             }
         }
     }
+    out.findings.extend(lost_licence(subject));
     let alone = if broken.len() > MOST_FINDINGS + 1 { MOST_FINDINGS } else { broken.len() };
     let rest = broken.split_off(alone);
     out.findings.extend(broken.iter().map(|(page, grade, it)| finding(subject, *page, *grade, it)));
@@ -69,6 +70,25 @@ pub(super) fn check(subject: Subject, out: &mut Inspection) {
         let (place, fix) = (page.at(first.offset), "Add each file, or correct its path");
         out.findings.push(SkillFinding::new((4, "broken reference"), *grade, place, issue, fix));
     }
+}
+
+/// A skill that was copied without the file of terms that its `license` names.
+fn lost_licence(subject: Subject) -> Option<SkillFinding> {
+    let page = Page::main(subject.package)?;
+    let value = page.data()?.get("license")?;
+    let is_terms = |word: &&str| {
+        let (stem, extension) = word.split_once('.').unwrap_or((word, ""));
+        ["LICENSE", "LICENCE", "COPYING"].contains(&stem) && ["", "txt", "md"].contains(&extension)
+    };
+    let text = value.text().filter(|it| !it.contains("://"))?;
+    let name = words(text).filter(is_terms).find(|it| it.contains('.') || text.contains(" in "))?;
+    // The plugin or the repository may keep one for all its skills.
+    let is_kept = (0..4).any(|up| (subject.exists)(&("../".repeat(up) + name)) == Some(true));
+    (!is_kept).then(|| {
+        let issue = format!("`license` names `{name}`, which does not come with the skill");
+        let (place, fix) = ((page.file.path.as_str(), Some(value.line)), "Put that file back");
+        SkillFinding::new((4, "licence not kept"), Grade::Minor, place, issue, fix)
+    })
 }
 
 fn finding(subject: Subject, page: Page, grade: Grade, reference: &Reference) -> SkillFinding {

@@ -86,3 +86,18 @@ fn a_broad_grant_is_a_hazard_beside_a_command() {
     }
     assert_eq!(hazards("Bash(git status *) Bash(python a.py:*) Read", "!`git status`"), []);
 }
+
+#[test]
+fn the_file_that_a_licence_names_must_be_kept() {
+    let text = "---\nname: demo\ndescription: Use when a demo is wanted.\nlicense: Terms in LICENSE.txt\n---\nGo.\n";
+    assert_eq!(summary(&skill(text)), "minor licence not kept");
+    assert_eq!(
+        summary(&Package::for_test(Kind::Skill, &[("SKILL.md", text), ("LICENSE.txt", "")])),
+        ""
+    );
+    for terms in
+        ["MIT", "MIT LICENSE", "https://a.test/LICENSE.md", "See LICENSE.md at https://a.test"]
+    {
+        assert_eq!(summary(&with_keys(&format!("license: {terms}"))), "", "{terms}");
+    }
+}
