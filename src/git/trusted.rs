@@ -1,11 +1,13 @@
 //! Reads the files that configure a review from a place that the change does not control.
 
+use std::io;
 use std::path::Path;
 
 use super::objects::Blob;
 use super::{Id, Repo, work_tree};
 use crate::change::{Mode, Text, path_from_bytes};
 use crate::error::{Error, Result};
+use crate::util::bytes_in_words;
 
 const MAX_BYTES: u64 = 2 << 20;
 
@@ -22,6 +24,16 @@ pub enum Trusted {
         base: Id,
         head: Id,
     },
+}
+
+/// What stands at a path.
+#[derive(Clone)]
+enum Found {
+    Nothing,
+    File(Text),
+    /// With its target's name, which is all that git holds of it.
+    Link(Text),
+    TooLarge,
 }
 
 impl Trusted {
@@ -77,32 +89,94 @@ impl Trusted {
         Ok(paths)
     }
 
-    /// The text of each path that exists.
+    /// The text of each path that is a plain file, and not too large.
     pub fn read(&self, repo: &Repo, paths: &[String]) -> Result<Vec<Option<Text>>> {
-        let at = |commits: &[&Id]| {
-            let names =
-                commits.iter().flat_map(|id| paths.iter().map(move |path| format!("{id}:{path}")));
-            repo.texts(&names.collect::<Vec<_>>(), MAX_BYTES)
+        let text = |found| if let Found::File(text) = found { Some(text) } else { None };
+        Ok(self.look_up(repo, paths)?.into_iter().map(text).collect())
+    }
+
+    /// The same for files that set the bar, so that to pass over one would be a false green.
+    pub fn read_binding(&self, repo: &Repo, paths: &[String]) -> Result<Vec<Option<Text>>> {
+        let text = |(path, found)| {
+            let (fault, help) = match found {
+                Found::Nothing => return Ok(None),
+                Found::File(text) => return Ok(Some(text)),
+                Found::Link(_) => ("a symlink".into(), "put the file itself there"),
+                Found::TooLarge => (format!("over {}", bytes_in_words(MAX_BYTES)), "shorten it"),
+            };
+            Err(Error::new(format!("{path} is {fault}, so it cannot be applied"), help))
         };
+        paths.iter().zip(self.look_up(repo, paths)?).map(text).collect()
+    }
+
+    fn look_up(&self, repo: &Repo, paths: &[String]) -> Result<Vec<Found>> {
         let on_disk = |path: &String| {
-            work_tree::text(repo.work_tree()?, Path::new(path), MAX_BYTES).map_err(|error| {
+            Found::on_disk(repo.work_tree()?, Path::new(path)).map_err(|error| {
                 Error::new(format!("cannot read {path}: {error}"), "check its permissions")
             })
         };
         match self {
-            Self::Nowhere => Ok(vec![None; paths.len()]),
-            Self::Commit(commit) => at(&[commit]),
+            Self::Nowhere => Ok(vec![Found::Nothing; paths.len()]),
+            Self::Commit(commit) => {
+                let found = paths.iter().zip(blobs(repo, &[commit], paths)?);
+                found.map(|(path, found)| found.or_link(repo, commit, path)).collect()
+            }
             Self::WorkTree => paths.iter().map(on_disk).collect(),
             Self::CommitOrOwnEdit { base, head } => {
-                let mut at_base = at(&[base, head])?;
+                let mut at_base = blobs(repo, &[base, head], paths)?;
                 let at_head = at_base.split_off(paths.len());
-                let choose = |((path, base), head): ((_, _), Option<Text>)| {
+                let choose = |((path, at_base), at_head): ((&String, Found), Found)| {
                     let own = on_disk(path)?;
-                    let edited = own.as_ref().map(Text::as_str) != head.as_ref().map(Text::as_str);
-                    Ok(if edited { own } else { base })
+                    if own.is_as(&at_head) { at_base.or_link(repo, base, path) } else { Ok(own) }
                 };
                 paths.iter().zip(at_base).zip(at_head).map(choose).collect()
             }
         }
     }
+}
+
+impl Found {
+    fn on_disk(root: &Path, path: &Path) -> io::Result<Self> {
+        Ok(match work_tree::metadata(root, path)? {
+            Some(it) if it.is_symlink() => Self::Link(work_tree::link_target(root, path)?),
+            Some(it) if it.is_file() && it.len() > MAX_BYTES => Self::TooLarge,
+            _ => work_tree::text(root, path, MAX_BYTES)?.map_or(Self::Nothing, Self::File),
+        })
+    }
+
+    /// A blob does not say whether it is a link's. Git is asked only about one that could be.
+    fn or_link(self, repo: &Repo, commit: &Id, path: &str) -> Result<Self> {
+        let is_link = || {
+            let call = repo.git.call("ls-tree -z --full-tree").arg(commit.as_str());
+            call.arg(format!(":(literal){path}")).bytes().map(|row| row.starts_with(b"120000"))
+        };
+        Ok(match self {
+            Self::File(text) if !text.as_str().contains('\n') && is_link()? => Self::Link(text),
+            other => other,
+        })
+    }
+
+    /// Whether this is what a checkout of `blob` gives.
+    fn is_as(&self, blob: &Self) -> bool {
+        match (self, blob) {
+            (Self::File(own) | Self::Link(own), Self::File(text)) => own.as_str() == text.as_str(),
+            (Self::Nothing, Self::Nothing) | (Self::TooLarge, Self::TooLarge) => true,
+            _ => false,
+        }
+    }
+}
+
+/// Each path at the first commit, then each at the next. A link comes as a file.
+fn blobs(repo: &Repo, commits: &[&Id], paths: &[String]) -> Result<Vec<Found>> {
+    let names = commits.iter().flat_map(|id| paths.iter().map(move |path| format!("{id}:{path}")));
+    let mut found = Vec::new();
+    repo.each_blob(&Vec::from_iter(names), MAX_BYTES, |blob| {
+        found.push(match blob {
+            Blob::Bytes(bytes) => Found::File(Text::decode(bytes)),
+            Blob::TooLarge(_) => Found::TooLarge,
+            Blob::Missing => Found::Nothing,
+        });
+        Ok(())
+    })?;
+    Ok(found)
 }

@@ -41,3 +41,8 @@ pub(super) fn text(root: &Path, path: &Path, max_bytes: u64) -> io::Result<Optio
         _ => Ok(None),
     }
 }
+
+/// The name that a symlink holds.
+pub(super) fn link_target(root: &Path, path: &Path) -> io::Result<Text> {
+    Ok(Text::decode(fs::read_link(root.join(path))?.into_os_string().into_encoded_bytes()))
+}

@@ -144,7 +144,9 @@ fn whole_texts(
 }
 
 fn configure(request: &Request, source: Source) -> Result<Config> {
-    let text = read_trusted(source, &[REPOSITORY_FILE.to_owned()])?.pop().flatten();
+    let read =
+        |(repo, trusted): (_, &Trusted)| trusted.read_binding(repo, &[REPOSITORY_FILE.into()]);
+    let text = source.map(read).transpose()?.and_then(|mut texts| texts.pop()?);
     let repository = text.as_ref().map(Layer::from_repository_file).transpose()?;
     Config::of(&request.above.iter().chain(&repository).chain([&request.below]).collect::<Vec<_>>())
 }
@@ -206,13 +208,10 @@ fn attributes(change: &Change, source: Source) -> Result<Attributes> {
     let folders: BTreeSet<&str> = folders_above.chain([""]).collect();
     let files: Vec<String> =
         folders.iter().map(|folder| format!("{folder}{ATTRIBUTES_FILE}")).collect();
+    let texts = source.map_or(Ok(Vec::new()), |(repo, trusted)| trusted.read(repo, &files))?;
     let mut attributes = Attributes::default();
-    for (folder, text) in folders.into_iter().zip(read_trusted(source, &files)?) {
+    for (folder, text) in folders.into_iter().zip(texts) {
         attributes.add_file(folder, text.as_ref().map_or("", Text::as_str));
     }
     Ok(attributes)
-}
-
-fn read_trusted(source: Source, paths: &[String]) -> Result<Vec<Option<Text>>> {
-    source.map_or(Ok(Vec::new()), |(repo, trusted)| trusted.read(repo, paths))
 }

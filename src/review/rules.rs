@@ -27,7 +27,7 @@ pub(super) fn load(change: &Change, repo: &Repo, trusted: &Trusted) -> Result<Ru
     let above = paths.flat_map(|path| path.match_indices('/').map(|(at, _)| &path[..=at]));
     let folders: BTreeSet<&str> = above.chain([""]).collect();
     let paths = trusted.find(repo, &Vec::from_iter(folders), FILE_NAME)?;
-    let files = paths.iter().zip(trusted.read(repo, &paths)?).filter_map(|(path, text)| {
+    let files = paths.iter().zip(trusted.read_binding(repo, &paths)?).filter_map(|(path, text)| {
         Some(RulesFile::parse(path, &text?, &|id| checks::find(id).is_some()))
     });
     Ok(Rules::new(files.collect::<Result<_>>()?))

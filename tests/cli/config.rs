@@ -1,5 +1,8 @@
 //! Where settings come from, and what a repository may not set.
 
+use std::fs;
+use std::os::unix::fs::symlink;
+
 use crate::support::{Run, SWALLOWED, Sandbox, reply};
 
 #[test]
@@ -34,6 +37,50 @@ fn the_base_and_the_users_own_edits_do_configure_it() {
     sandbox.write("proofmark.toml", "checks.swallowed-error = \"off\"\n");
     assert!(sandbox.review(&[]).exits(0).says("notes", "edits proofmark.toml"));
     sandbox.review(&["feature"]).exits(1);
+}
+
+/// Files that set the bar, each with a text under which `NOTED` fails a review.
+const BINDING: [(&str, &str); 2] = [
+    ("proofmark.toml", "checks.debug-leftover = \"high\"\n"),
+    (
+        "app/CODE_REVIEW_RULES.md",
+        "| Kind | Rule | Regex |\n|-|-|-|\n| Flag | No stops | `debugger` |\n",
+    ),
+];
+const NOTED: (&str, &str) = ("app/a.js", "debugger;\n");
+
+#[test]
+fn settings_or_rules_that_cannot_be_read_are_not_passed_over() {
+    for (path, text) in BINDING {
+        for fault in ["is a symlink", "is over 2 MiB"] {
+            let sandbox = Sandbox::unborn();
+            sandbox.commit(&[("app/real", text)]);
+            match fault {
+                "is a symlink" => symlink("real", sandbox.repo.join(path)).unwrap(),
+                _ => _ = sandbox.write(path, text.to_owned() + &"\n".repeat(2 << 20)),
+            }
+            sandbox.write(NOTED.0, NOTED.1).review(&["uncommitted"]).assert_refused(&[path, fault]);
+
+            sandbox.commit(&[]);
+            sandbox.git(&["checkout", "-qb", "feature"]);
+            sandbox.commit(&[("app/b.js", NOTED.1)]);
+            for scope in [&["feature"][..], &[]] {
+                sandbox.review(scope).assert_refused(&[path, fault]);
+            }
+        }
+    }
+}
+
+#[test]
+fn a_symlink_that_a_branch_commits_is_not_the_users_own_edit() {
+    for (path, text) in BINDING {
+        let sandbox = Sandbox::on_feature(&[(path, text)]);
+        fs::remove_file(sandbox.repo.join(path)).unwrap();
+        symlink("nowhere", sandbox.repo.join(path)).unwrap();
+        sandbox.commit(&[NOTED]);
+        let run = sandbox.review(&["--fail-on", "blocked"]).exits(1);
+        assert_eq!(run.column("findings", "severity")[0], "high");
+    }
 }
 
 #[test]
