@@ -72,6 +72,8 @@ enum Shortfall {
     Unread,
     HunksOnly,
     Unchecked,
+    /// It is skipped by design, but so is every other file.
+    AllSkipped,
 }
 
 /// `reading` is `None` when no model was named.
@@ -98,6 +100,10 @@ pub(super) fn account(change: &Change, gaps: &[Gap], reading: Option<&Reading>) 
             coverage,
         });
     }
+    let is_skipped = |file: &FileRecord| matches!(file.coverage, Coverage::Skipped(_));
+    if shortfalls.is_empty() && accounts.files.iter().all(is_skipped) {
+        shortfalls.extend(change.files.iter().map(|file| (Shortfall::AllSkipped, &*file.path)));
+    }
 
     let (open, failure) =
         (Unverified::new as fn(String) -> _, Unverified::failure as fn(String) -> _);
@@ -115,6 +121,7 @@ pub(super) fn account(change: &Change, gaps: &[Gap], reading: Option<&Reading>) 
             "New, and skipped on their own claim to be generated or vendored",
         ),
         (Shortfall::WithheldSource, open, "Source withheld from the model, as it may hold secrets"),
+        (Shortfall::AllSkipped, open, "Every file is skipped, so none was reviewed"),
         (Shortfall::HunksOnly, open, "Known only from the patch's hunks"),
         (
             Shortfall::Unchecked,
