@@ -12,7 +12,7 @@ use std::collections::HashMap;
 
 pub use address::{Address, ForgeChoice, Reference};
 pub use event::event;
-pub use token::token;
+pub use token::{token, withhold_tokens};
 
 use self::rest::Rest;
 use crate::change::{Lines, Side};

@@ -8,6 +8,25 @@ use crate::http::{Environment, host_of};
 use crate::process::{self, Bounds, Cancel};
 use crate::report::ForgeKind;
 
+/// Every variable that a token is taken from.
+const VARIABLES: [&str; 8] = [
+    "GH_TOKEN",
+    "GITHUB_TOKEN",
+    "GH_ENTERPRISE_TOKEN",
+    "GITHUB_ENTERPRISE_TOKEN",
+    "GITLAB_TOKEN",
+    "GL_TOKEN",
+    "GITEA_TOKEN",
+    "FORGEJO_TOKEN",
+];
+
+/// Keeps the variables' tokens from a child.
+pub fn withhold_tokens(command: &mut Command) {
+    for variable in VARIABLES {
+        command.env_remove(variable);
+    }
+}
+
 pub fn token(address: &Address, environment: Environment, cancel: &Cancel) -> Option<String> {
     let from_gh = || {
         (address.kind == ForgeKind::Github).then(|| gh_token(&address.web_host(), cancel)).flatten()
@@ -58,9 +77,7 @@ pub(super) fn variables(address: &Address, environment: Environment) -> Vec<&'st
 fn gh_token(host: &str, cancel: &Cancel) -> Option<String> {
     let mut command = Command::new("gh");
     command.args(["auth", "token", "--hostname", host]);
-    for variable in ["GH_TOKEN", "GITHUB_TOKEN", "GH_ENTERPRISE_TOKEN", "GITHUB_ENTERPRISE_TOKEN"] {
-        command.env_remove(variable);
-    }
+    withhold_tokens(&mut command);
     let bounds = Bounds { deadline: Instant::now() + Duration::from_secs(10), output_bytes: 4096 };
     let run = process::capture(&mut command, Vec::new(), bounds, cancel)
         .ok()

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use super::prompt::as_one_text;
 use super::{Answer, Call, Conversation, Failure, Model};
 use crate::change::Text;
+use crate::forge::withhold_tokens;
 use crate::process::{self, Bounds, RunError, platform};
 use crate::util::bytes_in_words;
 
@@ -17,6 +18,8 @@ impl Model for SeatCommand {
     fn ask(&self, conversation: &Conversation, call: &Call) -> Result<Answer, Failure> {
         let mut command = platform::shell(&self.line);
         command.current_dir(&self.folder).env("PROOFMARK_SEAT_ROLE", conversation.role);
+        // The change may steer it, and with a token it could post a review in our name.
+        withhold_tokens(&mut command);
         let bounds = Bounds { deadline: call.deadline, output_bytes: call.reply_bytes };
         let prompt = as_one_text(conversation);
         call.meter.admit(prompt.as_bytes())?;

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use serde_json::json;
 
-use crate::support::{AVERAGE, DIVISION, Run, SWALLOWED, Sandbox, finding, reply};
+use crate::support::{AVERAGE, DIVISION, ONE_SEAT, Run, SWALLOWED, Sandbox, finding, reply};
 
 #[test]
 fn a_finding_is_placed_by_its_quote_and_not_by_its_line() {
@@ -206,6 +206,19 @@ fn gate_g4_is_a_lead_for_the_seat_and_never_passes_without_one() {
     sandbox.write("test_a.py", format!("def test_a():\n    {marker}\n    assert a() == 4\n"));
     assert_eq!(sandbox.review_with(&reply, &[]).exits(0).column("overrides", "gate"), ["G4"]);
     sandbox.review_with(&reply, &["--strict-overrides"]).exits(1);
+}
+
+#[test]
+fn a_seat_command_inherits_its_models_key_but_no_forges_token() {
+    let sandbox = Sandbox::with_average();
+    let seat = format!("env > ../variables; {}", sandbox.seat(&[&reply(&["stats.py"], &[])]));
+    let mut review = sandbox.review_command(&[&ONE_SEAT[..], &["--seat-command", &seat]].concat());
+    for forge in "GH GITHUB GH_ENTERPRISE GITHUB_ENTERPRISE GITLAB GL GITEA FORGEJO".split(' ') {
+        review.env(format!("{forge}_TOKEN"), "for-the-forge");
+    }
+    Run::of(review.env("MODEL_TOKEN", "for-the-model")).exits(0);
+    let seen = fs::read_to_string(sandbox.outside("variables")).unwrap();
+    assert!(seen.contains("for-the-model") && !seen.contains("for-the-forge"), "{seen}");
 }
 
 #[test]
