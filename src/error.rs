@@ -35,6 +35,11 @@ impl Error {
         Self(Kind::Interrupted)
     }
 
+    /// The cause and the next step, for a report or a record that has room for one sentence.
+    pub(crate) fn with_help(&self) -> String {
+        self.help().map_or_else(|| self.to_string(), |help| format!("{self}; {help}"))
+    }
+
     pub(crate) fn is_interrupted(&self) -> bool {
         matches!(self.0, Kind::Interrupted)
     }

@@ -75,10 +75,7 @@ pub fn run(request: &Request, progress: &dyn Progress, cancel: &Cancel) -> Resul
         match step {
             Ok(Step::Done(score)) => scored.push(score),
             Ok(Step::Waiting(seats)) => pending.extend(seats),
-            Err(error) => {
-                let reason = format!("{error}; {}", error.help().unwrap_or_default());
-                skipped.push(Skipped { id: case.id.clone(), reason });
-            }
+            Err(error) => skipped.push(Skipped { id: case.id.clone(), reason: error.with_help() }),
         }
     }
     let masker = crate::mask::Masker::default();

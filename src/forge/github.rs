@@ -73,7 +73,7 @@ impl Forge for Github {
     fn account(&self) -> Answer<String> {
         match self.rest.get("/user") {
             // The token of a workflow is no user.
-            Err(Refusal { status: Some(403), message }) if !message.contains("rate limit") => {
+            Err(it) if it.status == Some(403) && !it.to_string().contains("rate limit") => {
                 Ok("github-actions[bot]".into())
             }
             user => user.map(|user| text(&user["login"])),
@@ -116,7 +116,7 @@ impl Forge for Github {
         let comments: Vec<Value> = draft.inline.iter().map(comment).collect();
         let review = json!({"commit_id": draft.commit, "event": "COMMENT", "body": draft.body, "comments": comments});
         match self.rest.post(&self.pull_path("/reviews"), &review) {
-            Err(refusal) if refusal.message.contains("pending review") => {
+            Err(refusal) if refusal.cause.contains("pending review") => {
                 Err(Refusal::pending_draft())
             }
             posted => posted

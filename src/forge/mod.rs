@@ -5,6 +5,7 @@ mod event;
 mod gitea;
 mod github;
 mod gitlab;
+mod refusal;
 mod rest;
 mod token;
 
@@ -12,15 +13,16 @@ use std::collections::HashMap;
 
 pub use address::{Address, ForgeChoice, Reference};
 pub use event::event;
+pub use refusal::Refusal;
 pub use token::{token, withhold_tokens};
 
 use self::rest::Rest;
 use crate::change::{Lines, Side};
-use crate::error::Error;
+use crate::error::Result;
 use crate::process::Cancel;
 use crate::report::{Draft, ForgeKind};
 
-pub type Answer<T> = Result<T, Refusal>;
+pub type Answer<T> = std::result::Result<T, Refusal>;
 
 /// One pull request on a forge.
 pub trait Forge {
@@ -97,37 +99,6 @@ pub struct Author {
     pub id: u64,
 }
 
-/// Why a forge did not do as it was asked.
-#[derive(Debug, Clone, thiserror::Error)]
-#[error("{message}")]
-pub struct Refusal {
-    /// `None` if no answer came.
-    pub status: Option<u16>,
-    /// The cause, then `; ` and the next step.
-    pub message: String,
-}
-
-impl Refusal {
-    /// Whether a write may have gone through all the same.
-    pub fn is_doubtful(&self) -> bool {
-        self.status.is_none_or(|status| status >= 500)
-    }
-
-    /// The user's own draft review, which a post would publish or be refused for.
-    fn pending_draft() -> Self {
-        let message = "this account has a pending review there; submit or discard it, then run `proofmark post`";
-        Self { status: Some(409), message: message.into() }
-    }
-}
-
-impl From<Refusal> for Error {
-    fn from(refusal: Refusal) -> Self {
-        let (cause, help) =
-            refusal.message.rsplit_once("; ").unwrap_or((&refusal.message, "try again"));
-        Self::new(cause, help)
-    }
-}
-
 impl JobState {
     fn of(word: &str) -> Self {
         match word {
@@ -138,18 +109,13 @@ impl JobState {
     }
 }
 
-pub fn open(address: &Address, token: Option<&str>, cancel: &Cancel) -> Answer<Box<dyn Forge>> {
+pub fn open(address: &Address, token: Option<&str>, cancel: &Cancel) -> Result<Box<dyn Forge>> {
     let rest = Rest::new(address, token, cancel)?;
     let (project, number) = (&address.project, address.number);
+    let github = |rest| github::Github { rest, repo: format!("/repos/{project}"), number };
     Ok(match address.kind {
-        ForgeKind::Github => {
-            Box::new(github::Github { rest, repo: format!("/repos/{project}"), number })
-        }
-        ForgeKind::Gitea => Box::new(gitea::Gitea(github::Github {
-            rest,
-            repo: format!("/repos/{project}"),
-            number,
-        })),
+        ForgeKind::Github => Box::new(github(rest)),
+        ForgeKind::Gitea => Box::new(gitea::Gitea(github(rest))),
         ForgeKind::Gitlab => Box::new(gitlab::Gitlab {
             rest,
             project: format!("/projects/{}", project.replace('/', "%2F")),

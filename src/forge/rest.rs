@@ -7,6 +7,7 @@ use jiff::Timestamp;
 use serde_json::Value;
 
 use super::{Address, Answer, Refusal, token};
+use crate::error::Result;
 use crate::http::{Client, Request, Response, variable};
 use crate::mask::Masker;
 use crate::process::Cancel;
@@ -29,9 +30,8 @@ pub(super) struct Rest {
 }
 
 impl Rest {
-    pub fn new(address: &Address, secret: Option<&str>, cancel: &Cancel) -> Answer<Self> {
-        let client = Client::new(address.api_url.clone(), &variable)
-            .map_err(|message| Refusal { status: None, message })?;
+    pub fn new(address: &Address, secret: Option<&str>, cancel: &Cancel) -> Result<Self> {
+        let client = Client::new(address.api_url.clone(), &variable)?;
         let mut headers = Vec::from_iter(secret.map(|secret| match address.kind {
             ForgeKind::Github => ("authorization", format!("Bearer {secret}")),
             ForgeKind::Gitea => ("authorization", format!("token {secret}")),
@@ -97,10 +97,8 @@ impl Rest {
                 return Ok(items);
             }
         }
-        Err(Refusal {
-            status: Some(413),
-            message: format!("{path} has more than {MOST_PAGES} pages; review its branch instead"),
-        })
+        let cause = format!("{path} has more than {MOST_PAGES} pages");
+        Err(Refusal::new(413, cause, "review its branch instead"))
     }
 
     fn send(&self, path: &str, body: Option<Arc<[u8]>>) -> Answer<(Value, Response)> {
@@ -150,23 +148,15 @@ impl Rest {
             _ => "try again later",
         };
         let said = shortened(&self.masker.mask(&said.join(": ")), 400);
-        Refusal {
-            status: Some(response.status),
-            message: format!(
-                "{} answered HTTP {} ({said}); {next}",
-                self.client.host(),
-                response.status
-            ),
-        }
+        let cause = format!("{} answered HTTP {} ({said})", self.client.host(), response.status);
+        Refusal::new(response.status, cause, next)
     }
 
     fn unreachable(&self, cause: &str) -> Refusal {
         Refusal {
             status: None,
-            message: format!(
-                "cannot use {} ({cause}); check the network and `--api-url`",
-                self.client.host()
-            ),
+            cause: format!("cannot use {} ({cause})", self.client.host()),
+            help: "check the network and `--api-url`".into(),
         }
     }
 }

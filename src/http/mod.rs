@@ -11,6 +11,7 @@ use ureq::Agent;
 use ureq::http::{self, HeaderMap, Uri};
 use ureq::tls::{RootCerts, TlsConfig};
 
+use crate::error::Error;
 use crate::process::Cancel;
 
 /// Reads a variable that is set and not blank.
@@ -40,8 +41,8 @@ pub struct Response {
 }
 
 impl Client {
-    /// Fails, with the cause and the next step, if the environment names an unusable proxy.
-    pub fn new(url: String, environment: Environment) -> Result<Self, String> {
+    /// Fails if the environment names an unusable proxy.
+    pub fn new(url: String, environment: Environment) -> Result<Self, Error> {
         #[expect(deprecated, reason = "the alternative, aws-lc, needs more than a C compiler")]
         let ring = rustls::crypto::ring::default_provider();
         let tls = TlsConfig::builder()

@@ -6,9 +6,10 @@ use ureq::http::Uri;
 use ureq::{Proxy, ProxyProtocol};
 
 use super::Environment;
+use crate::error::{Error, Result};
 
 /// A proxy that cannot be used is a failure: going round it is not what the user asked for.
-pub(super) fn for_url(url: &str, environment: Environment) -> Result<Option<Proxy>, String> {
+pub(super) fn for_url(url: &str, environment: Environment) -> Result<Option<Proxy>> {
     let url: Uri = url.parse().unwrap_or_default();
     let read = |name: &str| {
         [name.to_owned(), name.to_uppercase()]
@@ -32,8 +33,9 @@ pub(super) fn for_url(url: &str, environment: Environment) -> Result<Option<Prox
             Ok(Some(proxy))
         }
         // The value is left out, since it may hold a password.
-        _ => Err(format!(
-            "{variable} is not the URL of an HTTP proxy; correct it, or add {host} to NO_PROXY"
+        _ => Err(Error::new(
+            format!("{variable} is not the URL of an HTTP proxy"),
+            format!("correct it, or add {host} to NO_PROXY"),
         )),
     }
 }
@@ -69,9 +71,9 @@ fn holds(network: &str, address: IpAddr) -> Option<bool> {
 mod tests {
     use super::*;
 
-    fn chosen(url: &str, variables: &[(&str, &str)]) -> Result<Option<u16>, String> {
+    fn chosen(url: &str, variables: &[(&str, &str)]) -> std::result::Result<Option<u16>, String> {
         let read = |name: &str| variables.iter().find(|it| it.0 == name).map(|it| it.1.to_owned());
-        Ok(for_url(url, &read)?.map(|proxy| proxy.port()))
+        Ok(for_url(url, &read).map_err(|error| error.with_help())?.map(|proxy| proxy.port()))
     }
 
     #[test]

@@ -56,7 +56,7 @@ impl Api {
                 format!("the key holds a line break or another odd character; {key_advice}"),
             )),
             _ => Client::new(endpoint(base_url, provider.protocol.path()), environment)
-                .map_err(Failure::Other),
+                .map_err(|error| Failure::Other(error.with_help())),
         };
         Self { provider, name: name.into(), client, key, key_advice, rejects_tools: false.into() }
     }

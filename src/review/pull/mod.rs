@@ -87,11 +87,11 @@ impl Opened {
             match answer {
                 Ok(pull) => return Ok(Self { address, pull, token, forge }),
                 Err(refusal) if refusal.status == Some(404) => {
-                    let message = format!(
-                        "{} has no pull request {} that can be seen: {refusal}",
-                        address.project, address.number
+                    let cause = format!(
+                        "{} has no pull request {} that can be seen: {}",
+                        address.project, address.number, refusal.cause
                     );
-                    first_refusal.get_or_insert(Refusal { message, ..refusal });
+                    first_refusal.get_or_insert(Refusal { cause, ..refusal });
                 }
                 Err(refusal) => return Err(refusal.into()),
             }

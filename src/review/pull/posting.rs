@@ -30,9 +30,7 @@ pub fn post_stored(
         match Opened::find(&reference, &choice, &repository(folder, cancel)?, None, cancel) {
             Ok(opened) => opened.posting(review),
             Err(error) if error.is_interrupted() => return Err(error),
-            Err(error) => {
-                Posting::Failed { error: format!("{error}; {}", error.help().unwrap_or_default()) }
-            }
+            Err(error) => Posting::Failed { error: error.with_help() },
         };
     note(review, posting);
     Ok(())
@@ -46,7 +44,8 @@ impl Opened {
     }
 
     fn posting(&self, review: &Review) -> Posting {
-        self.post_once(review).unwrap_or_else(|refusal| Posting::Failed { error: refusal.message })
+        self.post_once(review)
+            .unwrap_or_else(|refusal| Posting::Failed { error: refusal.to_string() })
     }
 
     fn post_once(&self, review: &Review) -> Answer<Posting> {
@@ -119,10 +118,8 @@ impl Opened {
         if review.scope.head.as_ref() == Some(&head) {
             return Ok(());
         }
-        Err(Refusal {
-            status: Some(409),
-            message: format!("the head has moved to {head:.12} since this review; review it again"),
-        })
+        let cause = format!("the head has moved to {head:.12} since this review");
+        Err(Refusal::new(409, cause, "review it again"))
     }
 }
 

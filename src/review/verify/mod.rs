@@ -72,8 +72,7 @@ pub(super) fn run(
             verification.unverified.push(Unverified::new(doubt));
         }
         Err(error) => {
-            let help = error.help().unwrap_or("try again");
-            let text = format!("{name} verified nothing: {error}; {help}.");
+            let text = format!("{name} verified nothing: {}.", error.with_help());
             verification.unverified.push(Unverified::failure(text));
         }
     }
