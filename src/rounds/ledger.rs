@@ -172,6 +172,12 @@ impl Ledger {
     /// Withdraws an approval of anything but `artifact`.
     pub fn compare(&mut self, artifact: &str) {
         if matches!(&self.state, State::Approved(approved) if approved != artifact) {
+            self.withdraw_approval();
+        }
+    }
+
+    pub fn withdraw_approval(&mut self) {
+        if let State::Approved(_) = self.state {
             self.state = State::Superseded;
         }
     }

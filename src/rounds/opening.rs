@@ -73,7 +73,7 @@ fn resumed(mut session: Session, now: Terms, task: &str) -> Result<Session> {
     } else {
         // What the checks alone approved, a model has yet to read.
         if then.checks_only && !now.checks_only {
-            session.ledger.compare("");
+            session.ledger.withdraw_approval();
         }
         session.terms = Terms { scope: session.terms.scope, ..now };
         return Ok(session);

@@ -50,7 +50,7 @@ impl<'a> Run<'a> {
             // A killed child can make any step fail, so the cause is not asked.
             Err(_) if self.cancel.is_cancelled() && self.request.order != Order::Status => {
                 // An approval that could not be checked is not repeated.
-                self.session.ledger.compare("");
+                self.session.ledger.withdraw_approval();
                 self.session.ledger.stop();
                 self.hand_off()
             }
