@@ -3,6 +3,7 @@
 use super::Request;
 use super::load::{Loaded, load};
 use crate::change::Side;
+use crate::config::Spending;
 use crate::error::Result;
 use crate::mask::Masker;
 use crate::process::Cancel;
@@ -12,16 +13,24 @@ pub struct Artifact {
     pub digest: String,
     /// Knows the secrets in it.
     pub masker: Masker,
+    /// With the repository's settings applied.
+    pub spending: Spending,
 }
 
 /// The scope as it is now, with no review of it.
 pub fn artifact(request: &Request, cancel: &Cancel) -> Result<Artifact> {
     let loaded = load(request, None, cancel)?;
-    Ok(Artifact { digest: digest_of(&loaded)?, masker: Masker::for_change(&loaded.change) })
+    Artifact::of(&loaded, Masker::for_change(&loaded.change))
+}
+
+impl Artifact {
+    pub(super) fn of(loaded: &Loaded, masker: Masker) -> Result<Self> {
+        Ok(Self { digest: digest_of(loaded)?, masker, spending: loaded.config.spending })
+    }
 }
 
 /// Unlike a tree's id, it does not change when our own report is committed.
-pub(super) fn digest_of(Loaded { change, repository, .. }: &Loaded) -> Result<String> {
+fn digest_of(Loaded { change, repository, .. }: &Loaded) -> Result<String> {
     let paths = Vec::from_iter(change.files.iter().map(|file| file.path.as_str()));
     let saved = repository.as_ref().map(|head| head.bytes(&paths)).transpose()?.unwrap_or_default();
     let parts = change.files.iter().zip(saved).flat_map(|(file, bytes)| {

@@ -30,7 +30,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::time::Duration;
 
-pub use self::artifact::artifact;
+pub use self::artifact::{Artifact, artifact};
 pub use self::assessment::PlaybookFlags;
 pub use self::attach::reattach;
 pub use self::backlog::{PullName, batch_key, not_yet_waiting};
@@ -106,8 +106,8 @@ pub enum Outcome {
     Reviewed {
         review: Box<Review>,
         fails: bool,
-        /// For a pass of a loop, the digest of what was read.
-        artifact: Option<String>,
+        /// For a pass of a loop, what was read.
+        artifact: Option<Box<Artifact>>,
         trace: Trace,
     },
     Waiting(Waiting),

@@ -8,7 +8,7 @@ use super::record::{self, Parts, Past};
 use super::rounds::{self, Previous, Tracer};
 use super::setting::Setting;
 use super::{
-    Outcome, Request, Trace, Verify, archive, artifact, assessment, attach, backlog, pull, rules,
+    Artifact, Outcome, Request, Trace, Verify, archive, assessment, attach, backlog, pull, rules,
     verify,
 };
 use crate::change::ScopeKind;
@@ -152,11 +152,11 @@ impl Run<'_> {
         ending.post(&mut review, self.progress);
         ending.keep(&mut review, &evidence);
         attach::attach(&mut review, &request.formats, loaded, masker)?;
-        let artifact =
-            request.rejoinder.as_ref().map(|_| artifact::digest_of(loaded)).transpose()?;
+        let fails = ending.fails(&review);
+        let artifact = request.rejoinder.as_ref().map(|_| Artifact::of(loaded, self.masker));
         Ok(Outcome::Reviewed {
-            fails: ending.fails(&review),
-            artifact,
+            fails,
+            artifact: artifact.transpose()?.map(Box::new),
             trace: trace.unwrap_or_default(),
             review: review.into(),
         })

@@ -7,15 +7,16 @@ use super::editor::{Editor, Said, Turn};
 use super::ledger::State;
 use super::session::Session;
 use super::{Order, Outcome, Request, pass};
-use crate::config::{Config, Layer};
+use crate::config::Layer;
 use crate::error::{Error, Result};
 use crate::git::Footing;
 use crate::mask::Masker;
+use crate::model::Caps;
 use crate::pipeline::{Mode, Progress};
 use crate::process::Cancel;
 use crate::report::handoff::{Decision, Handoff};
-use crate::report::{Status, Usage, Waiting};
-use crate::review::{self, Rejoinder};
+use crate::report::{Status, Waiting};
+use crate::review::{self, Artifact, Rejoinder};
 use crate::store::{LoopFiles, LoopLock, today};
 
 pub(super) struct Run<'a> {
@@ -25,8 +26,10 @@ pub(super) struct Run<'a> {
     session: Session,
     root: &'a Path,
     editor: Editor,
-    /// By this run's passes together.
-    spent: Usage,
+    /// What this run's passes have left of the caps; `None` before the first.
+    left: Option<Caps>,
+    /// What the last pass read, until the Editor has had its turn at it.
+    read: Option<Artifact>,
     progress: &'a dyn Progress,
     cancel: &'a Cancel,
 }
@@ -41,8 +44,19 @@ impl<'a> Run<'a> {
         progress: &'a dyn Progress,
         cancel: &'a Cancel,
     ) -> Self {
-        let (editor, spent) = (request.editor.clone(), Usage::default());
-        Self { request, files, lock, session, root, editor, spent, progress, cancel }
+        let editor = request.editor.clone();
+        Self {
+            request,
+            files,
+            lock,
+            session,
+            root,
+            editor,
+            left: None,
+            read: None,
+            progress,
+            cancel,
+        }
     }
 
     pub fn obey(mut self) -> Result<Outcome> {
@@ -108,18 +122,17 @@ impl<'a> Run<'a> {
 
     fn review(&mut self) -> Result<Option<Outcome>> {
         let mut request = self.reviewer()?;
-        let caps = config_of(&request)?.spending.caps;
-        let left = |cap: u64, spent| NonZeroU64::new(cap.saturating_sub(spent));
-        let max_requests = left(caps.requests, self.spent.requests);
-        let max_tokens = left(caps.tokens, self.spent.input_tokens + self.spent.output_tokens);
-        if let Some(flag) = [(max_requests, "--max-requests"), (max_tokens, "--max-tokens")]
-            .iter()
-            .find_map(|(left, flag)| left.is_none().then_some(flag))
-        {
-            self.session.ledger.block(format!("The cost cap was reached. Run the loop again to allow as much more, or raise `{flag}`."));
-            return Ok(None);
+        if let Some(Caps { requests, tokens }) = self.left {
+            let (max_requests, max_tokens) = (NonZeroU64::new(requests), NonZeroU64::new(tokens));
+            if max_requests.is_none() || max_tokens.is_none() {
+                let flag = if max_requests.is_none() { "--max-requests" } else { "--max-tokens" };
+                self.session.ledger.block(format!(
+                    "The cost cap was reached. Run the loop again to allow as much more, or raise `{flag}`."
+                ));
+                return Ok(None);
+            }
+            request.above.insert(0, Layer { max_requests, max_tokens, ..Layer::default() });
         }
-        request.above.insert(0, Layer { max_requests, max_tokens, ..Layer::default() });
         let Session { ledger, last, .. } = &self.session;
         let disputes = ledger
             .items
@@ -129,24 +142,30 @@ impl<'a> Run<'a> {
 
         self.progress.stage(&format!("Reviewer pass {}", self.session.cycles() + 1));
         let (review, artifact) = match review::run(&request, self.progress, self.cancel)? {
-            review::Outcome::Reviewed { review, artifact, .. } => (*review, artifact),
+            review::Outcome::Reviewed { review, artifact: Some(artifact), .. } => {
+                (*review, *artifact)
+            }
             review::Outcome::Waiting(waiting) => {
                 return self.save().map(|()| Some(Outcome::Waiting(waiting)));
             }
-            review::Outcome::Planned(_) => {
-                return Err(Error::bug("a loop's pass was only planned"));
-            }
+            _ => return Err(Error::bug("a loop's pass read nothing")),
         };
         self.cancel.check()?;
         let session = &mut self.session;
         if review.status == Status::Empty && session.ledger.cycles == 0 {
             return Ok(Some(Outcome::NothingToReview));
         }
-        self.spent.requests += review.usage.requests;
-        self.spent.input_tokens += review.usage.input_tokens;
-        self.spent.output_tokens += review.usage.output_tokens;
+        let (caps, spent) = (artifact.spending.caps, review.usage);
+        self.left = Some(Caps {
+            requests: caps.requests.saturating_sub(spent.requests),
+            tokens: caps
+                .tokens
+                .saturating_sub(spent.input_tokens)
+                .saturating_sub(spent.output_tokens),
+        });
         session.anchorage.kept.extend(review.files.iter().map(|file| file.path.clone()));
-        let pass = pass::of(&review, session.last.as_ref(), artifact.unwrap_or_default());
+        let pass = pass::of(&review, session.last.as_ref(), artifact.digest.clone());
+        self.read = Some(artifact);
         if session.ledger.record(pass, self.request.max_passes) {
             session.last = Some(review);
         }
@@ -159,13 +178,14 @@ impl<'a> Run<'a> {
         self.save()?;
         self.progress.stage("the Editor is at work");
         let request = self.reviewer()?;
-        let masker = review::artifact(&request, self.cancel)?.masker;
+        let Artifact { masker, spending, .. } =
+            self.read.take().map_or_else(|| review::artifact(&request, self.cancel), Ok)?;
         let turn = Turn {
             brief: self.session.brief(&self.request.task),
             ledger: &mut self.session.ledger,
             identity: &self.session.identity,
             start: &request.scope.start()?,
-            reply_bytes: config_of(&request)?.spending.reply_bytes,
+            reply_bytes: spending.reply_bytes,
             masker: &masker,
             cancel: self.cancel,
         };
@@ -232,8 +252,4 @@ impl<'a> Run<'a> {
     fn save(&self) -> Result<()> {
         self.files.save_ledger(&self.session, self.lock)
     }
-}
-
-fn config_of(request: &review::Request) -> Result<Config> {
-    Config::of(&Vec::from_iter(request.above.iter().chain([&request.below])))
 }

@@ -262,6 +262,21 @@ fn a_cap_pauses_and_says_how_to_resume() {
 }
 
 #[test]
+fn the_repositorys_limits_hold_in_a_loop() {
+    let sandbox = Sandbox::on_feature(&[("proofmark.toml", "max_requests = 2\n")]);
+    sandbox.commit(&[("stats.py", AVERAGE)]);
+    let panel = Panel::finding(vec![finding("stats.py", DIVISION, "high")]);
+    let capped = with_model(&sandbox, &panel, &editor("true", "ACCEPT"), &[]);
+    assert!(ends(&sandbox, capped, "BLOCKED", 1).contains("`--max-requests`"));
+    assert_eq!(panel.counts(), [0, 1, 1]);
+
+    let sandbox = Sandbox::on_feature(&[("proofmark.toml", "limits.reply_bytes = 20\n")]);
+    sandbox.write("store.py", SWALLOWED);
+    let run = checks(&sandbox, &editor("true", "ACCEPT"), &[]).exits(3);
+    assert!(run.stderr.contains("no valid answer"), "{run:?}");
+}
+
+#[test]
 fn an_incomplete_pass_never_approves() {
     let sandbox = Sandbox::with_average();
     let failed = run(&sandbox, &["--editor", "false", "--seat-command", "exit 1"]);
