@@ -6,7 +6,9 @@ use std::sync::mpsc;
 
 use serde_json::json;
 
-use crate::support::{AVERAGE, DIVISION, Panel, Response, Sandbox, finding, reply, ruling, token};
+use crate::support::{
+    AVERAGE, DIVISION, Panel, Response, Sandbox, finding, reply, ruling, token, wait_on,
+};
 
 fn panel() -> Panel {
     Panel::finding(vec![finding("stats.py", DIVISION, "high")])
@@ -95,7 +97,7 @@ fn a_review_killed_at_any_request_resumes_from_there() {
         });
         let (sandbox, args) = (Sandbox::with_average(), ["feature", "--deep", "--jobs", "1"]);
         let mut review = panel.command(&sandbox, &args).stderr(Stdio::null()).spawn().unwrap();
-        at_request.recv().unwrap();
+        wait_on(&mut review, || at_request.try_recv().is_ok());
         review.kill().and_then(|()| review.wait()).unwrap();
         release.send(()).unwrap();
         assert_eq!(panel.review(&sandbox, &args).exits(1).json()["usage"]["requests"], 4 - stored);

@@ -5,7 +5,7 @@ use std::{env, fs};
 
 use serde_json::json;
 
-use crate::support::{ONE_SEAT, Run, SWALLOWED, Sandbox, finding, reply, token};
+use crate::support::{Run, SWALLOWED, Sandbox, finding, one_seat, reply, token};
 
 pub const MARKUP: &str = "\"'></script></pre><img src=x onerror=document.title='ran'><b id=mine>";
 pub const ODD_PATH: &str = "<img src=x> é%,#\"/a.py";
@@ -33,9 +33,7 @@ pub fn hostile_change() -> (Sandbox, String) {
 }
 
 pub fn review_as(sandbox: &Sandbox, format: &str, seat: &str) -> Command {
-    sandbox.proofmark(
-        &[&["review", "--format", format, "--seat-command", seat], &ONE_SEAT[..]].concat(),
-    )
+    sandbox.proofmark(&[vec!["review", "--format", format], one_seat(seat, &[])].concat())
 }
 
 #[test]

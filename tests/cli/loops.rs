@@ -2,12 +2,11 @@
 
 use std::fs;
 use std::process::{Child, Stdio};
-use std::time::Duration;
 
 use serde_json::{Value, json};
 
 use crate::support::{
-    AVERAGE, Asked, DIVISION, Panel, Run, SWALLOWED, Sandbox, finding, ruling, token,
+    AVERAGE, Asked, DIVISION, Panel, Run, SWALLOWED, Sandbox, finding, ruling, token, wait_on,
 };
 
 const REPORT: &str = "reports/adversarial-review/job.md";
@@ -80,11 +79,9 @@ fn briefs(sandbox: &Sandbox) -> String {
 fn under_way(sandbox: &Sandbox) -> Child {
     let editor = "touch ../busy; while [ -e ../busy ] && [ ! -e ../go ]; do sleep 0.05; done";
     let args = ["loop", "--task", "job", "--format", "json", "--checks-only", "--editor", editor];
-    let child =
+    let mut child =
         sandbox.proofmark(&args).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
-    while !sandbox.outside("busy").exists() {
-        std::thread::sleep(Duration::from_millis(10));
-    }
+    wait_on(&mut child, || sandbox.outside("busy").exists());
     assert!(!sandbox.repo.join(REPORT).exists());
     child
 }
@@ -346,7 +343,7 @@ fn a_running_loop_is_stopped_by_a_signal_or_a_flag() {
 
     let sandbox = with_defect();
     let mut child = under_way(&sandbox);
-    Run::of(sandbox.command("sh").args(["-c", &format!("kill -INT {}", child.id())])).exits(0);
+    sandbox.interrupt(&child);
     assert_eq!(child.wait().unwrap().code(), Some(1));
     ends(&sandbox, run(&sandbox, &["--status"]), "USER_STOP", 1);
 }

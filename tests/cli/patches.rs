@@ -2,7 +2,7 @@
 
 use std::fs::File;
 
-use crate::support::{AVERAGE, Run, SWALLOWED, Sandbox, finding, reply};
+use crate::support::{AVERAGE, Run, SWALLOWED, Sandbox, finding, one_seat, reply};
 
 /// A repository on `main`, beside a patch that adds a swallowed error at line 34 of `dir b/é.py`.
 fn patched() -> (Sandbox, String) {
@@ -33,20 +33,8 @@ fn outside_a_repository_a_patch_is_partial() {
         .seat(&[&reply(&["dir b/é.py"], &[finding("dir b/é.py", "db.execute(row)", "low")])]);
     for saved in [patch.clone(), patch.replace('\n', "\r\n"), patch.replace('\n', " \n") + "  \n"] {
         let input = File::open(sandbox.write("p", saved).repo.join("p")).unwrap();
-        let run = Run::of(
-            sandbox
-                .review_command(&[
-                    "--diff",
-                    "-",
-                    "--quick",
-                    "--no-refute",
-                    "--no-cache",
-                    "--seat-command",
-                    &seat,
-                ])
-                .stdin(input),
-        )
-        .exits(1);
+        let mut review = sandbox.review_command(&one_seat(&seat, &["--diff", "-"]));
+        let run = Run::of(review.stdin(input)).exits(1);
         assert_eq!(run.places(), ["dir b/é.py:34", "dir b/é.py:33"]);
         assert_eq!(run.column("files", "coverage"), ["partial"]);
         assert!(run.says("unverified", "hunks"));

@@ -6,7 +6,9 @@ use serde_json::{Value, json};
 
 use crate::pulls::{average, division, in_actions};
 use crate::support::forge::{Fault, Forge, Place, TOKEN, refusal};
-use crate::support::{AVERAGE, DIVISION, Panel, Response, Run, SWALLOWED, Sandbox, finding, reply};
+use crate::support::{
+    AVERAGE, DIVISION, Panel, Response, Run, SWALLOWED, Sandbox, finding, one_seat, reply,
+};
 
 /// `feature` has 60 lines of `old_path` in `new.py`, with lines 10 and 40 rewritten and 50 removed.
 pub fn three_hunks(old_path: &str) -> Sandbox {
@@ -217,7 +219,7 @@ fn nothing_is_posted_once_the_head_has_moved() {
         sandbox.repo.display(),
         sandbox.seat(&[&division()])
     );
-    let run = forge.check(&["--post", "--quick", "--no-refute", "--seat-command", &seat]).exits(3);
+    let run = forge.check(&one_seat(&seat, &["--post"])).exits(3);
     assert!(run.stderr.contains("the head has moved") && forge.writes().is_empty(), "{run:?}");
 }
 
@@ -229,8 +231,7 @@ fn a_failed_post_keeps_the_report_and_is_made_later_with_no_model() {
         .faults
         .push_back(Fault::Refuse(refusal(403, "Resource not accessible by integration")));
     let (sandbox, seat) = (&forge.sandbox, forge.sandbox.seat(&[&division()]));
-    let mut command =
-        in_actions(&forge, sandbox, &["--post", "--quick", "--no-refute", "--seat-command", &seat]);
+    let mut command = in_actions(&forge, sandbox, &one_seat(&seat, &["--post"]));
     let run = Run::of(command.env("GITHUB_TOKEN", TOKEN)).exits(3);
     assert_eq!((posting(&run).0, run.places()), (json!("failed"), vec!["stats.py:2".into()]));
     assert!(

@@ -7,7 +7,7 @@ use std::process::Command;
 use serde_json::{Value, json};
 
 use crate::support::forge::{Fault, Forge, Place, TOKEN, refusal};
-use crate::support::{DIVISION, Run, SWALLOWED, Sandbox, Server, finding, reply};
+use crate::support::{DIVISION, Run, SWALLOWED, Sandbox, Server, finding, one_seat, reply};
 
 const CRITERIA: &str =
     "## Acceptance criteria\n- Gives the mean\n- Takes an empty list\n- Logs each call\n";
@@ -201,8 +201,7 @@ fn the_token_is_in_no_argument_prompt_output_or_store() {
     forge.state().faults.push_back(Fault::Refuse(refusal(403, &format!("{TOKEN} may not write"))));
     let sandbox = &forge.sandbox;
     let seat = sandbox.seat(&[&division()]);
-    let mut command =
-        sandbox.review_command(&["7", "--post", "--quick", "--no-refute", "--seat-command", &seat]);
+    let mut command = sandbox.review_command(&one_seat(&seat, &["7", "--post"]));
     let log = sandbox.outside("arguments");
     stand_in(
         sandbox,

@@ -9,18 +9,7 @@ use crate::support::{DIVISION, Run, SWALLOWED, Sandbox, finding, reply};
 fn the_terminal_report_opens_with_the_verdict_and_reads_like_a_compiler() {
     let sandbox = Sandbox::with_average();
     let seat = sandbox.seat(&[&reply(&["stats.py"], &[finding("stats.py", DIVISION, "medium")])]);
-    let report = sandbox
-        .run(&[
-            "review",
-            "feature",
-            "--quick",
-            "--no-refute",
-            "--no-cache",
-            "--seat-command",
-            &seat,
-        ])
-        .exits(1)
-        .stdout;
+    let report = sandbox.report_by(&seat, "text", &["feature"]).exits(1).stdout;
     let expected = "\
 needs fixes · 85%
 must-fix=0 should-fix=1 nit=0 unverified=0
@@ -66,20 +55,7 @@ fn hostile_text_changes_no_report() {
     }
     sandbox.write("\x1b[31m\n::warning::.py", SWALLOWED.replace("pass", "pass  # \x1b[2J"));
     let seat = sandbox.seat(&[&reply(&["stats.py"], &[claim])]);
-    let report = |format| {
-        sandbox
-            .run(&[
-                "review",
-                "--format",
-                format,
-                "--quick",
-                "--no-refute",
-                "--no-cache",
-                "--seat-command",
-                &seat,
-            ])
-            .stdout
-    };
+    let report = |format| sandbox.report_by(&seat, format, &[]).stdout;
     for format in ["text", "markdown", "json"] {
         let report = report(format);
         assert!(!report.contains(['\x1b', '\u{202e}']), "{report}");

@@ -2,12 +2,12 @@
 
 use std::fs;
 use std::process::Stdio;
-use std::thread::sleep;
-use std::time::Duration;
 
 use serde_json::json;
 
-use crate::support::{AVERAGE, DIVISION, ONE_SEAT, Run, SWALLOWED, Sandbox, finding, reply};
+use crate::support::{
+    AVERAGE, DIVISION, Run, SWALLOWED, Sandbox, eventually, finding, one_seat, reply, wait_on,
+};
 
 #[test]
 fn a_finding_is_placed_by_its_quote_and_not_by_its_line() {
@@ -212,7 +212,7 @@ fn gate_g4_is_a_lead_for_the_seat_and_never_passes_without_one() {
 fn a_seat_command_inherits_its_models_key_but_no_forges_token() {
     let sandbox = Sandbox::with_average();
     let seat = format!("env > ../variables; {}", sandbox.seat(&[&reply(&["stats.py"], &[])]));
-    let mut review = sandbox.review_command(&[&ONE_SEAT[..], &["--seat-command", &seat]].concat());
+    let mut review = sandbox.review_command(&one_seat(&seat, &[]));
     for forge in "GH GITHUB GH_ENTERPRISE GITHUB_ENTERPRISE GITLAB GL GITEA FORGEJO".split(' ') {
         review.env(format!("{forge}_TOKEN"), "for-the-forge");
     }
@@ -228,20 +228,11 @@ fn ctrl_c_stops_every_child_and_cleans_up() {
     let seat = format!("trap '' INT TERM; sleep 300 & echo $! > {}; wait", pid_file.display());
     let mut review =
         sandbox.review_command(&["--seat-command", &seat]).stderr(Stdio::null()).spawn().unwrap();
-    let eventually = |test: &dyn Fn() -> bool| {
-        (0..3000).any(|_| test() || (sleep(Duration::from_millis(10)), false).1)
-    };
     let pid = || fs::read_to_string(&pid_file).unwrap_or_default();
-    assert!(eventually(&|| pid().ends_with('\n')));
+    wait_on(&mut review, || pid().ends_with('\n'));
 
-    let shell = |line: String| Run::of(sandbox.command("sh").args(["-c", &line]));
-    shell(format!("kill -INT {}", review.id())).exits(0);
+    sandbox.interrupt(&review);
     assert_eq!(review.wait().unwrap().code(), Some(130));
-    // Where nothing reaps orphans, a dead process lingers as a zombie.
-    let is_zombie = || {
-        fs::read_to_string(format!("/proc/{}/stat", pid().trim()))
-            .is_ok_and(|stat| stat.contains(") Z"))
-    };
-    assert!(eventually(&|| is_zombie() || shell(format!("kill -0 {}", pid())).code != Some(0)));
+    eventually(|| sandbox.has_ended(&pid()));
     assert_eq!(fs::read_dir(sandbox.outside("tmp")).unwrap().count(), 0);
 }

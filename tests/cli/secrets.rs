@@ -11,18 +11,7 @@ fn a_secret_is_masked_in_both_directions_and_code_is_not() {
     claim["title"] = format!("Was {removed}, is {added}").into();
     let seat = sandbox.seat(&[&format!("I saw {added}"), &reply(&["a.py"], &[claim])]);
     for format in ["text", "markdown", "json"] {
-        let run = sandbox
-            .run(&[
-                "review",
-                "--format",
-                format,
-                "--quick",
-                "--no-refute",
-                "--no-cache",
-                "--seat-command",
-                &seat,
-            ])
-            .exits(1);
+        let run = sandbox.report_by(&seat, format, &[]).exits(1);
         let everything = run.stdout + &run.stderr + &sandbox.prompts();
         assert!(!everything.contains(&added[8..]), "{everything}");
     }

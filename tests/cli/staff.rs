@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{DIVISION, ONE_SEAT, Panel, Run, SWALLOWED, Sandbox, finding, reply};
+use crate::support::{DIVISION, Panel, Run, SWALLOWED, Sandbox, finding, one_seat, reply};
 
 fn review(sandbox: &Sandbox, [contract, format]: [&str; 2], args: &[&str]) -> Run {
     sandbox.run(&[&["review", "--contract", contract, "--format", format], args].concat())
@@ -11,11 +11,7 @@ fn review(sandbox: &Sandbox, [contract, format]: [&str; 2], args: &[&str]) -> Ru
 /// With seats that give these replies in turn.
 fn answered(sandbox: &Sandbox, shape: [&str; 2], replies: &[&str], args: &[&str]) -> Run {
     let seat = sandbox.seat(replies);
-    review(
-        sandbox,
-        shape,
-        &[&ONE_SEAT[..], &["--jobs", "1", "--seat-command", &seat], args].concat(),
-    )
+    review(sandbox, shape, &one_seat(&seat, &[&["--jobs", "1"], args].concat()))
 }
 
 fn opinion(findings: &[Value], mut fields: Value) -> String {

@@ -2,15 +2,13 @@
 
 use std::fs;
 use std::os::unix::fs::symlink;
-use std::thread::sleep;
-use std::time::Duration;
 
 use serde_json::json;
 
 use super::SKILL;
 use super::client::{Client, Era};
 use crate::support::forge::{Forge, TOKEN};
-use crate::support::{Run, Sandbox, Server, token};
+use crate::support::{Sandbox, Server, eventually, token};
 
 #[test]
 fn the_tool_list_is_small_and_follows_the_permissions() {
@@ -159,34 +157,25 @@ fn cancelling_a_call_or_closing_the_input_stops_every_child() {
     let sandbox = Sandbox::with_average();
     let pid_file = sandbox.outside("pid");
     let seat = format!("echo noise; sleep 300 & echo $! > {}; wait", pid_file.display());
-    let eventually = |test: &dyn Fn() -> bool| {
-        assert!((0..3000).any(|_| test() || (sleep(Duration::from_millis(10)), false).1));
-    };
     let pid = || fs::read_to_string(&pid_file).unwrap_or_default();
-    // Where nothing reaps orphans, a dead process lingers as a zombie.
-    let is_dead = || {
-        fs::read_to_string(format!("/proc/{}/stat", pid().trim()))
-            .is_ok_and(|it| it.contains(") Z"))
-            || Run::of(sandbox.command("sh").args(["-c", &format!("kill -0 {}", pid())])).code
-                != Some(0)
-    };
+    let is_dead = || sandbox.has_ended(&pid());
     for (era, cancels) in [(Era::Handshake, true), (Era::Stateless, true), (Era::Handshake, false)]
     {
         fs::write(&pid_file, "").unwrap();
         let mut client = Client::start(sandbox.proofmark(&["mcp", "--seat-command", &seat]), era);
         let id =
             client.send("tools/call", json!({"name": "review", "arguments": {"tier": "quick"}}));
-        eventually(&|| pid().ends_with('\n'));
+        eventually(|| pid().ends_with('\n'));
         if cancels {
             client.notify("notifications/cancelled", json!({"requestId": id}));
-            eventually(&is_dead);
+            eventually(is_dead);
             assert_eq!(
                 client.call("review", json!({"checks_only": true}))["status"],
                 "checks-only"
             );
         }
         assert_eq!(client.close(), Some(0));
-        eventually(&is_dead);
+        eventually(is_dead);
         assert_eq!(fs::read_dir(sandbox.outside("tmp")).unwrap().count(), 0);
     }
 }

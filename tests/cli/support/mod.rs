@@ -5,6 +5,7 @@ mod origin;
 mod panel;
 mod run;
 mod server;
+mod wait;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -16,6 +17,7 @@ pub use run::Run;
 use serde_json::{Value, json};
 pub use server::{Response, Server};
 use tempfile::TempDir;
+pub use wait::{eventually, wait_on};
 
 /// Trips gate G1 on line 4.
 pub const SWALLOWED: &str =
@@ -121,6 +123,11 @@ impl Sandbox {
         Run::of(&mut self.review_command(args))
     }
 
+    /// The report, in this format, of one seat that this command answers.
+    pub fn report_by(&self, seat: &str, format: &str, args: &[&str]) -> Run {
+        self.run(&[vec!["review", "--format", format], one_seat(seat, args)].concat())
+    }
+
     /// A seat command that logs its prompts and gives these replies in turn, then the last again.
     pub fn seat(&self, replies: &[&str]) -> String {
         let folder = self.outside("seat");
@@ -142,13 +149,18 @@ impl Sandbox {
 
     /// Reviews with one seat, which this command answers.
     pub fn review_by(&self, seat: &str, args: &[&str]) -> Run {
-        self.review(&[&ONE_SEAT[..], &["--seat-command", seat], args].concat())
+        self.report_by(seat, "json", args)
     }
 
     /// Everything that [`Self::seat`] commands were sent.
     pub fn prompts(&self) -> String {
         fs::read_to_string(self.outside("seat/prompts")).unwrap_or_default()
     }
+}
+
+/// These flags, and those under which a review is one seat that this command answers.
+pub fn one_seat<'a>(seat: &'a str, args: &[&'a str]) -> Vec<&'a str> {
+    [&ONE_SEAT[..], &["--seat-command", seat], args].concat()
 }
 
 /// A reviewer's reply.

@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 
 use self::bare::Bare;
 use super::server::Request;
-use super::{ONE_SEAT, Response, Run, Sandbox, Server};
+use super::{Response, Run, Sandbox, Server, one_seat};
 
 /// Of no known format, so that only knowing it can keep it out of sight.
 pub const TOKEN: &str = "plain-words-that-open-the-forge";
@@ -155,9 +155,7 @@ impl Forge {
 
     /// Likewise, with one seat that gives `reply`.
     pub fn review_with(&self, reply: &str, args: &[&str]) -> Run {
-        self.check(
-            &[&ONE_SEAT[..], &["--seat-command", &self.sandbox.seat(&[reply])], args].concat(),
-        )
+        self.check(&one_seat(&self.sandbox.seat(&[reply]), args))
     }
 
     pub fn say(&self, author: &'static str, body: &str, place: Place) {
