@@ -1,11 +1,11 @@
 //! Folders of files for people to read: the `pr` contract's archive, and fix plans. Nothing in
 //! them is ever overwritten.
 
-use std::fs::{self, File};
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
-use super::{Store, files_in};
+use super::Store;
+use super::files::{draft, exists, files_in};
 
 const IGNORE_FILE: &str = ".gitignore";
 
@@ -57,7 +57,6 @@ impl Archive {
         (stem, round, extension): (&str, u64, &str),
         text: impl Fn(&Path) -> String,
     ) -> io::Result<u64> {
-        fs::create_dir_all(&self.0)?;
         let path_of = |round| self.0.join(name(stem, round, extension));
         claim(round, path_of, |path| create(path, &text(path))).map(|(round, _)| round)
     }
@@ -96,10 +95,6 @@ fn is_ours(path: &Path) -> bool {
         && path.extension().is_some_and(|it| it == "md" || it == "json")
 }
 
-fn exists(path: &Path) -> bool {
-    path.symlink_metadata().is_ok()
-}
-
 /// Makes the first free path. A run that loses a race for it tries the next.
 fn claim(
     mut round: u64,
@@ -123,9 +118,7 @@ fn claim(
 
 /// The file appears whole or not at all. It is not synced, which would cost more than a small review.
 fn create(path: &Path, text: &str) -> io::Result<()> {
-    let folder = path.parent().unwrap_or(Path::new("."));
-    let mut file = tempfile::Builder::new().make_in(folder, |name| File::create_new(name))?;
-    file.write_all(text.as_bytes())?;
+    let file = draft(path, text.as_bytes())?;
     file.persist_noclobber(path).map(drop).map_err(|failure| failure.error)
 }
 

@@ -5,7 +5,8 @@ use std::collections::{BTreeMap, HashSet};
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
-use super::{Store, read_versioned};
+use super::Store;
+use super::files::read_versioned;
 use crate::error::{Error, Result};
 
 const FORMAT: u32 = 1;

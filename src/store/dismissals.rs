@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Store, read_versioned};
+use super::Store;
+use super::files::read_versioned;
 use crate::error::Result;
 use crate::report::Dismissal;
 

@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use super::write_atomically;
+use super::files::write_atomically;
 use crate::change::Text;
 use crate::error::{Error, Result};
 use crate::util::bytes_in_words;

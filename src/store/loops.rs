@@ -1,13 +1,16 @@
 //! Each loop's ledger, its lock, and its report in the work tree.
 
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::{Store, files_in, is_absent, read_versioned, write_atomically};
+use super::Store;
+use super::files::{
+    cannot_use, files_in, is_absent, read_versioned, try_lock, write_atomically, write_json,
+};
 use crate::change::Text;
 use crate::error::{Error, Result};
 
@@ -59,24 +62,16 @@ impl Store {
 impl LoopFiles<'_> {
     /// `None` while another process holds it.
     pub fn lock(&self) -> Result<Option<LoopLock>> {
-        let lock = || {
-            fs::create_dir_all(self.store.folder.join(FOLDER))?;
-            let file = File::options().create(true).append(true).open(self.with("lock"))?;
-            match file.try_lock() {
-                Err(TryLockError::WouldBlock) => Ok(None),
-                Err(TryLockError::Error(error)) => Err(error),
-                Ok(()) => {
-                    // A request to stop was meant for an earlier holder.
-                    let _ = fs::remove_file(self.with("stop"));
-                    Ok(Some(LoopLock(file)))
-                }
-            }
-        };
-        lock().map_err(|error| self.store.error(&error))
+        let lock = try_lock(&self.with("lock")).map_err(cannot_use(&self.store.folder))?;
+        if lock.is_some() {
+            // A request to stop was meant for an earlier holder.
+            let _ = fs::remove_file(self.with("stop"));
+        }
+        Ok(lock.map(LoopLock))
     }
 
     pub fn ask_to_stop(&self) -> Result<()> {
-        fs::write(self.with("stop"), "").map_err(|error| self.store.error(&error))
+        fs::write(self.with("stop"), "").map_err(cannot_use(&self.store.folder))
     }
 
     pub fn is_asked_to_stop(&self) -> bool {
@@ -88,13 +83,8 @@ impl LoopFiles<'_> {
     }
 
     pub fn save_ledger(&self, ledger: &impl Serialize, _: &LoopLock) -> Result<()> {
-        let write = || {
-            write_atomically(
-                &self.with("json"),
-                &serde_json::to_vec(&Entry { format: FORMAT, ledger })?,
-            )
-        };
-        write().map_err(|error| self.store.error(&error))
+        write_json(&self.with("json"), &Entry { format: FORMAT, ledger })
+            .map_err(cannot_use(&self.store.folder))
     }
 
     pub fn read_report(&self) -> Result<Option<Text>> {

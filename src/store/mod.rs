@@ -4,6 +4,7 @@ mod archive;
 mod backlog;
 mod dismissals;
 mod exchange;
+mod files;
 mod loops;
 mod replies;
 mod reviews;
@@ -11,22 +12,23 @@ mod seats;
 mod skills;
 mod worktrees;
 
-use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 pub use archive::Archive;
 pub use backlog::{Backlog, Deferred, Entry};
 pub use exchange::{ExchangeFolder, PromptFile};
+pub use files::{cannot_use, exists};
 pub use loops::{LoopFiles, LoopLock};
 pub use replies::{Lookup, StoredReply};
 pub use reviews::{SavedReview, review_in};
 pub use seats::{Replies, SeatFolder, SeatLock};
+use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
 pub use worktrees::{Claim, Removal, Worktree, remove_own_file};
 
+use self::files::{lock_file, read_versioned, write_atomically};
 use crate::error::{Error, Result};
 
 /// `proofmark/` in the repository's common git directory. A store that cannot be written never
@@ -68,8 +70,7 @@ impl Store {
 
     /// Runs `write` under the store's lock, which the system frees if the process dies.
     fn locked<T>(&self, write: impl FnOnce(&Path) -> io::Result<T>) -> io::Result<T> {
-        fs::create_dir_all(&self.folder)?;
-        let lock = File::options().create(true).append(true).open(self.folder.join("lock"))?;
+        let lock = lock_file(&self.folder.join("lock"))?;
         lock.lock()?;
         write(&self.folder)
     }
@@ -88,58 +89,11 @@ impl Store {
             let result = edit(&mut all).map_err(io::Error::other)?;
             write_atomically(&path, &serde_json::to_vec_pretty(&all)?).map(|()| result)
         });
-        edited.map_err(|error| error.downcast::<Error>().unwrap_or_else(|error| self.error(&error)))
-    }
-
-    fn error(&self, error: &io::Error) -> Error {
-        Error::new(
-            format!("cannot use {}: {error}", self.folder.display()),
-            "check its permissions and the free space",
-        )
+        edited.map_err(|error| error.downcast::<Error>().unwrap_or_else(cannot_use(&self.folder)))
     }
 }
 
 /// The date in UTC.
 pub fn today() -> jiff::civil::Date {
     jiff::tz::Offset::UTC.to_datetime(jiff::Timestamp::now()).date()
-}
-
-/// `None` if there is no such file. A later release's format is refused, never guessed at.
-fn read_versioned<T: DeserializeOwned>(path: &Path, format: u32) -> Result<Option<T>> {
-    #[derive(Deserialize)]
-    struct Version {
-        format: u32,
-    }
-    let unreadable =
-        |cause: String, help| Error::new(format!("cannot read {}: {cause}", path.display()), help);
-    let bytes = match fs::read(path) {
-        Err(error) if is_absent(&error) => return Ok(None),
-        read => read.map_err(|error| unreadable(error.to_string(), "check its permissions"))?,
-    };
-    if serde_json::from_slice(&bytes).is_ok_and(|version: Version| version.format > format) {
-        return Err(unreadable("a later release wrote it".into(), "upgrade Proofmark"));
-    }
-    serde_json::from_slice(&bytes)
-        .map_err(|error| unreadable(error.to_string(), "it is damaged: repair or delete it"))
-}
-
-fn files_in(folder: &Path) -> io::Result<Vec<PathBuf>> {
-    match fs::read_dir(folder) {
-        Err(error) if is_absent(&error) => Ok(Vec::new()),
-        entries => entries?.map(|entry| Ok(entry?.path())).collect(),
-    }
-}
-
-fn is_absent(error: &io::Error) -> bool {
-    matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory)
-}
-
-/// A reader sees the old file or the new one, and never part of either.
-fn write_atomically(path: &Path, content: &[u8]) -> io::Result<()> {
-    let folder = path.parent().unwrap_or(Path::new("."));
-    fs::create_dir_all(folder)?;
-    let mut file = tempfile::Builder::new().make_in(folder, |name| File::create_new(name))?;
-    file.write_all(content)?;
-    file.as_file().sync_data()?;
-    file.persist(path).map(drop).map_err(|failure| failure.error)
 }

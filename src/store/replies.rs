@@ -6,7 +6,8 @@ use std::{fs, io};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Store, files_in, write_atomically};
+use super::Store;
+use super::files::{files_in, write_json};
 
 const FORMAT: u32 = 1;
 
@@ -54,9 +55,7 @@ impl Store {
 
     pub fn save_reply(&self, key: &str, outcome: StoredReply) {
         let entry = Entry { format: FORMAT, outcome };
-        self.save(|folder| {
-            write_atomically(&folder.join(path_of(key)), &serde_json::to_vec(&entry)?)
-        });
+        self.save(|folder| write_json(&folder.join(path_of(key)), &entry));
     }
 }
 

@@ -7,7 +7,8 @@ use std::path::{Path, PathBuf};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::{Store, read_versioned, write_atomically};
+use super::Store;
+use super::files::{cannot_use, files_in, read_versioned, write_json};
 use crate::change::Text;
 use crate::error::{Error, Result};
 use crate::report::{Review, SCHEMA};
@@ -29,13 +30,13 @@ impl Store {
             let number =
                 self.review_numbers()?.first().map_or(1, |latest| latest.saturating_add(1));
             let saved = SavedReview { format: FORMAT, number, saved_at: Timestamp::now(), review };
-            write_atomically(&path_of(folder, number), &serde_json::to_vec(&saved)?)
+            write_json(&path_of(folder, number), &saved)
         });
     }
 
     /// The latest first, each read only when it is reached. One that is pruned meanwhile is left out.
     pub fn reviews(&self) -> Result<impl Iterator<Item = Result<SavedReview>>> {
-        let numbers = self.review_numbers().map_err(|error| self.error(&error))?;
+        let numbers = self.review_numbers().map_err(cannot_use(&self.folder))?;
         Ok(numbers.into_iter().filter_map(|number| self.review(number).transpose()))
     }
 
@@ -54,12 +55,12 @@ impl Store {
             old.iter().try_for_each(|&number| fs::remove_file(path_of(folder, number)))?;
             self.remove_replies_until(cutoff).map(|()| old.len())
         };
-        self.locked(prune).map_err(|error| self.error(&error))
+        self.locked(prune).map_err(cannot_use(&self.folder))
     }
 
     /// The latest first.
     fn review_numbers(&self) -> io::Result<Vec<u64>> {
-        let names = super::files_in(&self.folder.join(FOLDER))?;
+        let names = files_in(&self.folder.join(FOLDER))?;
         let number =
             |path: &PathBuf| path.file_name()?.to_str()?.strip_suffix(".json")?.parse().ok();
         let mut numbers: Vec<u64> = names.iter().filter_map(number).collect();

@@ -1,17 +1,17 @@
 //! Exchange folders inside the store, each with the job that waits for its replies.
 
 use std::cmp::Reverse;
-use std::fs::{self, File, TryLockError};
-use std::io;
+use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use super::Store;
 use super::exchange::REPLY;
-use super::{Store, files_in, read_versioned, write_atomically};
-use crate::error::{Error, Result};
+use super::files::{cannot_use, files_in, read_versioned, try_lock, write_json};
+use crate::error::Result;
 
 const FORMAT: u32 = 1;
 const FOLDER: &str = "seats";
@@ -69,16 +69,7 @@ impl SeatFolder {
 
     /// `None` while another call holds it.
     pub fn lock(&self) -> Result<Option<SeatLock>> {
-        let lock = || {
-            fs::create_dir_all(&self.0)?;
-            let file = File::options().create(true).append(true).open(self.0.join(LOCK))?;
-            match file.try_lock() {
-                Ok(()) => Ok(Some(SeatLock(file))),
-                Err(TryLockError::WouldBlock) => Ok(None),
-                Err(TryLockError::Error(error)) => Err(error),
-            }
-        };
-        lock().map_err(|error| self.error(&error))
+        Ok(try_lock(&self.0.join(LOCK)).map_err(cannot_use(&self.0))?.map(SeatLock))
     }
 
     pub fn job<T: DeserializeOwned>(&self) -> Result<Option<T>> {
@@ -86,13 +77,7 @@ impl SeatFolder {
     }
 
     pub fn save_job(&self, job: &impl Serialize, _: &SeatLock) -> Result<()> {
-        let write = || {
-            write_atomically(
-                &self.0.join(JOB),
-                &serde_json::to_vec(&Entry { format: FORMAT, job })?,
-            )
-        };
-        write().map_err(|error| self.error(&error))
+        write_json(&self.0.join(JOB), &Entry { format: FORMAT, job }).map_err(cannot_use(&self.0))
     }
 
     /// Removes the job, its prompts and its code. What will not go costs only space.
@@ -105,13 +90,6 @@ impl SeatFolder {
         for path in files_in(&self.0).unwrap_or_default().iter().filter(|path| !is_kept(path)) {
             let _ = fs::remove_file(path).or_else(|_| fs::remove_dir_all(path));
         }
-    }
-
-    fn error(&self, error: &io::Error) -> Error {
-        Error::new(
-            format!("cannot use {}: {error}", self.0.display()),
-            "check its permissions and the free space",
-        )
     }
 }
 

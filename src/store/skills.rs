@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Saving, Store, read_versioned};
+use super::files::read_versioned;
+use super::{Saving, Store};
 use crate::error::Result;
 use crate::report::skill::SkillReview;
 

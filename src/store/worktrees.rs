@@ -8,7 +8,8 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Store, is_absent, read_versioned};
+use super::Store;
+use super::files::{is_absent, read_versioned};
 use crate::error::Result;
 use crate::git::Ends;
 use crate::process::platform::{FileIdentity, identity_of};

@@ -4,12 +4,12 @@ use std::fs::{self, File};
 use std::io::BufReader;
 use std::path::{Path, PathBuf};
 
-use super::{Places, cannot_use, exists};
+use super::Places;
 use crate::error::{Error, Result};
 use crate::git::{Deletions, OwnTree, Repo, Worktrees};
 use crate::process::Cancel;
 use crate::process::platform::{FileIdentity, identity_of};
-use crate::store::{Claim, Removal, Saving, Store, remove_own_file};
+use crate::store::{Claim, Removal, Saving, Store, cannot_use, exists, remove_own_file};
 use crate::util::some_of;
 
 #[derive(Debug)]

@@ -4,7 +4,6 @@ mod cleanup;
 mod setup;
 
 use std::ffi::OsString;
-use std::io;
 use std::path::{Path, PathBuf};
 
 pub use cleanup::{Cleanup, Report};
@@ -38,16 +37,5 @@ impl Places {
             sidecar: beside(".prreview.json"),
             diff: beside(".prreview.diff"),
         })
-    }
-}
-
-fn exists(path: &Path) -> bool {
-    path.symlink_metadata().is_ok()
-}
-
-fn cannot_use(path: &Path) -> impl Fn(io::Error) -> Error {
-    move |error| {
-        let cause = format!("cannot use {}: {error}", path.display());
-        Error::new(cause, "check its permissions and the free space")
     }
 }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
 
-use super::{Places, cannot_use, exists};
+use super::Places;
 use crate::change::ScopeKind;
 use crate::error::{Error, Result};
 use crate::git::{Pinned, Repo, ScopeRequest, SizeLimits, Worktrees};
@@ -14,7 +14,7 @@ use crate::process::Cancel;
 use crate::process::platform::identity_of;
 use crate::report::json;
 use crate::review::{Request, pull};
-use crate::store::{Claim, Saving, Store, Worktree, remove_own_file, today};
+use crate::store::{Claim, Saving, Store, Worktree, cannot_use, exists, remove_own_file, today};
 use crate::util::digest;
 
 /// A larger uncommitted file counts as a change without being read.
