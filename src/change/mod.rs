@@ -18,8 +18,8 @@ pub use edits::{Edit, Lines};
 pub use file::{ChangeKind, Content, FileChange, Mode, Side, Version};
 pub use patch::Patch;
 pub use path::{
-    extension_of, file_name, folder_names, folder_of, joined, normal_path, path_from_bytes,
-    path_to_bytes,
+    extension_of, file_name, folder_names, folder_of, folders_holding, joined, normal_path,
+    path_from_bytes, path_to_bytes,
 };
 #[cfg(test)]
 pub use repository::InMemory;

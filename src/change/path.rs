@@ -1,5 +1,7 @@
 //! The parts of a path. Every path is relative to the root, with `/`.
 
+use std::collections::BTreeSet;
+
 /// The last part of a path.
 pub fn file_name(path: &str) -> &str {
     path.rsplit('/').next().unwrap_or(path)
@@ -36,6 +38,12 @@ pub fn normal_path(path: &str) -> String {
 /// A path from a folder, as a path from the root. `None` if it leaves the root.
 pub fn joined(folder: &str, path: &str) -> Option<String> {
     Some(normal_path(&format!("{folder}/{path}"))).filter(|it| it.split('/').next() != Some(".."))
+}
+
+/// Every folder above any of the paths, with its closing `/`, and the root.
+pub fn folders_holding<'a>(paths: impl Iterator<Item = &'a str>) -> BTreeSet<&'a str> {
+    let above = paths.flat_map(|path| path.match_indices('/').map(|(at, _)| &path[..=at]));
+    above.chain([""]).collect()
 }
 
 /// A path as text. Each byte that is not UTF-8 is written `\xNN`, so that distinct paths stay so.

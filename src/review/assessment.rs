@@ -87,8 +87,7 @@ pub(super) fn assess(
     };
     let Some(reading) = reading else { return Some(assessment) };
 
-    let reviewers =
-        reading.replies.iter().filter(|it| !matches!(it.job, Job::Collect | Job::CollectSecurity));
+    let reviewers = reading.replies.iter().filter(|it| it.is_reviewers());
     let said: Vec<Said> =
         reviewers.map(|seat| (seat, Opinion::of(playbook, &seat.reply))).collect();
     let documents: BTreeSet<&String> = said.iter().flat_map(|(seat, _)| &seat.documents).collect();

@@ -1,14 +1,13 @@
 //! Pins the change, and reads the configuration that governs it.
 
-use std::collections::{BTreeSet, HashMap};
-use std::panic::resume_unwind;
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::thread;
 
 use super::Request;
 use crate::change::{
     Attributes, Change, Classifier, Patch, Repository, Scope, ScopeKind, Text, file_name,
+    folders_holding,
 };
 use crate::config::{Config, Layer, REPOSITORY_FILE};
 use crate::context::{Background, Guidance, is_guide};
@@ -19,7 +18,7 @@ use crate::process::Cancel;
 use crate::report::Note;
 use crate::rules::{Rules, is_rules_file};
 use crate::store::{Saving, Store};
-use crate::util::{digest, map_on_cores};
+use crate::util::{digest, map_on_cores, side_by_side};
 
 const ATTRIBUTES_FILE: &str = ".gitattributes";
 
@@ -59,10 +58,10 @@ impl Loaded {
 
     /// The commit messages and the guidance, which only a model needs.
     pub fn background(&self) -> Result<Background> {
-        let (repo, trusted, commit_messages) = match &self.origin {
-            Origin::Git(pinned) => (&pinned.repo, &pinned.trusted, pinned.commit_messages()?),
-            Origin::Patch(Some(around)) => (&around.0, &around.1, Vec::new()),
-            Origin::Patch(None) => return Ok(Background::default()),
+        let Some((repo, trusted)) = self.origin.source() else { return Ok(Background::default()) };
+        let commit_messages = match &self.origin {
+            Origin::Git(pinned) => pinned.commit_messages()?,
+            Origin::Patch(_) => Vec::new(),
         };
         let changed: Vec<&str> = paths_of(&self.change).collect();
         let paths = Guidance::candidates(trusted.paths(repo)?, &changed);
@@ -76,12 +75,18 @@ impl Loaded {
 /// A repository, and the part of it that may configure the review.
 type Source<'a> = Option<(&'a Repo, &'a Trusted)>;
 
+impl Origin {
+    fn source(&self) -> Source<'_> {
+        match self {
+            Self::Git(pinned) => Some((&pinned.repo, &pinned.trusted)),
+            Self::Patch(around) => around.as_deref().map(|(repo, trusted)| (repo, trusted)),
+        }
+    }
+}
+
 pub(super) fn load(request: &Request, pull: Option<PullEnds>, cancel: &Cancel) -> Result<Loaded> {
     if let Some(path) = &request.patch {
-        let surroundings = request.scope.surroundings(cancel)?;
-        let source = surroundings.as_ref().map(|(repo, trusted)| (repo, trusted));
-        let loaded = load_patch(request, path, source)?;
-        return Ok(Loaded { origin: Origin::Patch(surroundings.map(Box::new)), ..loaded });
+        return load_patch(request, path, cancel);
     }
     let mut resolved = ScopeRequest { pull, ..request.scope.clone() }.resolve(cancel)?;
     let reports = Store::new(resolved.repo.own_dir(), Saving::Off).loop_reports();
@@ -93,12 +98,12 @@ pub(super) fn load(request: &Request, pull: Option<PullEnds>, cancel: &Cancel) -
         // Staged or committed, a loop's report is still no part of the work.
         change.files.retain(|file| !reports.contains(&file.path) || file.old_path().is_some());
     }
-    let loaded =
-        finish(change, pinned.scope.clone(), config, Some((&pinned.repo, &pinned.trusted)))?;
-    Ok(Loaded { repository: Some(pinned.clone()), origin: Origin::Git(pinned), ..loaded })
+    finish(change, pinned.scope.clone(), config, Origin::Git(pinned))
 }
 
-fn load_patch(request: &Request, path: &Path, source: Source) -> Result<Loaded> {
+fn load_patch(request: &Request, path: &Path, cancel: &Cancel) -> Result<Loaded> {
+    let origin = Origin::Patch(request.scope.surroundings(cancel)?.map(Box::new));
+    let source = origin.source();
     let config = configure(request, source)?;
     let name = input_name(path);
     let help = "give `--diff` a patch file, or `-` for standard input";
@@ -122,7 +127,7 @@ fn load_patch(request: &Request, path: &Path, source: Source) -> Result<Loaded> 
         head: None,
         snapshot,
     };
-    finish(change, scope, config, source)
+    finish(change, scope, config, origin)
 }
 
 /// The repository's versions of each patched file, against which the hunks may make it whole.
@@ -151,18 +156,30 @@ fn configure(request: &Request, source: Source) -> Result<Config> {
     Config::of(&request.above.iter().chain(&repository).chain([&request.below]).collect::<Vec<_>>())
 }
 
-fn finish(mut change: Change, scope: Scope, config: Config, source: Source) -> Result<Loaded> {
+fn finish(mut change: Change, scope: Scope, config: Config, origin: Origin) -> Result<Loaded> {
+    let source = origin.source();
     // Each mostly waits for git.
-    let (attributes, rules) = thread::scope(|scope| {
-        let load = |(repo, trusted)| super::rules::load(&change, repo, trusted);
-        let rules = scope.spawn(move || source.map(load).transpose());
-        (attributes(&change, source), rules.join().unwrap_or_else(|cause| resume_unwind(cause)))
-    });
+    let load_rules = |(repo, trusted)| super::rules::load(&change, repo, trusted);
+    let (attributes, rules) =
+        side_by_side(|| attributes(&change, source), || source.map(load_rules).transpose());
     let rules = rules?.unwrap_or_default();
     let classifier = Classifier { attributes: attributes?, exclude: config.exclude.clone() };
     let classes = map_on_cores(&change.files, |file| classifier.classify(file));
     change.files.iter_mut().zip(classes).for_each(|(file, class)| file.class = class);
 
+    let notes =
+        if scope.kind == ScopeKind::Paths { Vec::new() } else { disclosures(&change, source) };
+    let root = source.and_then(|(repo, _)| Some(repo.work_tree().ok()?.to_owned()));
+    let git_dir = source.and_then(|(repo, _)| repo.common_dir.clone());
+    let repository: Option<Arc<dyn Repository>> = match &origin {
+        Origin::Git(pinned) => Some(pinned.clone()),
+        Origin::Patch(_) => None,
+    };
+    Ok(Loaded { change, repository, root, git_dir, scope, config, rules, notes, origin })
+}
+
+/// A note for each edit to a file that configures reviews.
+fn disclosures(change: &Change, source: Source) -> Vec<Note> {
     let effect = match source {
         Some((_, Trusted::WorkTree)) => "this review used the edited version",
         Some((_, Trusted::CommitOrOwnEdit { .. })) => {
@@ -170,31 +187,15 @@ fn finish(mut change: Change, scope: Scope, config: Config, source: Source) -> R
         }
         _ => "the edit had no effect on this review",
     };
-    let notes = paths_of(&change)
-        .filter(|&path| {
-            scope.kind != ScopeKind::Paths
-                && (path == REPOSITORY_FILE
-                    || file_name(path) == ATTRIBUTES_FILE
-                    || is_guide(path)
-                    || is_rules_file(path))
-        })
-        .map(|path| {
-            Note::new(format!("The change edits {path}, which configures reviews; {effect}."))
-        })
-        .collect();
-    let root = source.and_then(|(repo, _)| Some(repo.work_tree().ok()?.to_owned()));
-    let git_dir = source.and_then(|(repo, _)| repo.common_dir.clone());
-    Ok(Loaded {
-        change,
-        repository: None,
-        git_dir,
-        root,
-        scope,
-        config,
-        rules,
-        notes,
-        origin: Origin::Patch(None),
-    })
+    let configures = |&path: &&str| {
+        path == REPOSITORY_FILE
+            || file_name(path) == ATTRIBUTES_FILE
+            || is_guide(path)
+            || is_rules_file(path)
+    };
+    let note =
+        |path| Note::new(format!("The change edits {path}, which configures reviews; {effect}."));
+    paths_of(change).filter(configures).map(note).collect()
 }
 
 /// Each file's path, and the one that it had before a rename.
@@ -203,9 +204,7 @@ fn paths_of(change: &Change) -> impl Iterator<Item = &str> {
 }
 
 fn attributes(change: &Change, source: Source) -> Result<Attributes> {
-    let folders_above =
-        paths_of(change).flat_map(|path| path.match_indices('/').map(|(at, _)| &path[..=at]));
-    let folders: BTreeSet<&str> = folders_above.chain([""]).collect();
+    let folders = folders_holding(paths_of(change));
     let files: Vec<String> =
         folders.iter().map(|folder| format!("{folder}{ATTRIBUTES_FILE}")).collect();
     let texts = source.map_or(Ok(Vec::new()), |(repo, trusted)| trusted.read(repo, &files))?;

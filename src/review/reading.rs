@@ -119,6 +119,12 @@ pub(super) fn read(desk: &Desk, seating: &dyn Seating) -> (Reading, Vec<Claim>) 
     (reading, claims)
 }
 
+impl SeatReply {
+    pub fn is_reviewers(&self) -> bool {
+        !matches!(self.job, Job::Collect | Job::CollectSecurity)
+    }
+}
+
 impl Reading {
     /// Counts as read the files that an earlier round read as they are.
     pub fn spare(&mut self, settled: &BTreeSet<String>) {

@@ -1,21 +1,19 @@
 //! Applies the repository's rules: loads them, adds them to the checks, and records their use.
 
-use std::collections::{BTreeSet, HashSet};
-use std::panic::resume_unwind;
-use std::thread;
+use std::collections::HashSet;
 
 use serde_json::Value;
 
 use super::load::Loaded;
 use super::reading::SeatReply;
-use crate::change::Change;
+use crate::change::{Change, folders_holding};
 use crate::checks::{self, Outcome, Settings};
 use crate::error::Result;
 use crate::finding::Finding;
 use crate::git::{Repo, Trusted};
 use crate::report::{Rejected, RulesRecord};
 use crate::rules::{FILE_NAME, Proposal, Rules, RulesFile};
-use crate::triage::Job;
+use crate::util::side_by_side;
 use crate::verdict::Contract;
 
 /// Of proposed rows, and of questions.
@@ -23,9 +21,7 @@ const MOST_KEPT: usize = 10;
 
 /// The rules files of the root and of every folder above a changed file.
 pub(super) fn load(change: &Change, repo: &Repo, trusted: &Trusted) -> Result<Rules> {
-    let paths = change.files.iter().map(|file| file.path.as_str());
-    let above = paths.flat_map(|path| path.match_indices('/').map(|(at, _)| &path[..=at]));
-    let folders: BTreeSet<&str> = above.chain([""]).collect();
+    let folders = folders_holding(change.files.iter().map(|file| file.path.as_str()));
     let paths = trusted.find(repo, &Vec::from_iter(folders), FILE_NAME)?;
     let files = paths.iter().zip(trusted.read_binding(repo, &paths)?).filter_map(|(path, text)| {
         Some(RulesFile::parse(path, &text?, &|id| checks::find(id).is_some()))
@@ -37,13 +33,10 @@ pub(super) fn load(change: &Change, repo: &Repo, trusted: &Trusted) -> Result<Ru
 pub(super) fn check(loaded: &Loaded, settings: &Settings) -> Result<Outcome> {
     let (change, repository) = (&loaded.change, loaded.repository.as_deref());
     // Looking for skills mostly waits for git.
-    let (mut outcome, skills) = thread::scope(|scope| {
-        let skills = scope.spawn(|| checks::skill::of_change(change, repository, settings));
-        (
-            checks::run(change, repository, settings),
-            skills.join().unwrap_or_else(|cause| resume_unwind(cause)),
-        )
-    });
+    let (mut outcome, skills) = side_by_side(
+        || checks::run(change, repository, settings),
+        || checks::skill::of_change(change, repository, settings),
+    );
     let mut rows = checks::run_rows(change, &loaded.rules, settings.overrides);
     if loaded.config.contract.counts_old_code() {
         outcome.extend(checks::run_on_old_code(change, repository, settings, &outcome));
@@ -78,8 +71,7 @@ pub(super) fn silence(findings: &mut Vec<Finding>, rules: &Rules) -> Vec<Rejecte
 pub(super) fn record(loaded: &Loaded, replies: &[SeatReply]) -> Option<RulesRecord> {
     let (rules, contract) = (&loaded.rules, loaded.config.contract);
     let items = |key: &'static str| {
-        let reviews =
-            replies.iter().filter(|it| !matches!(it.job, Job::Collect | Job::CollectSecurity));
+        let reviews = replies.iter().filter(|it| it.is_reviewers());
         let asked = reviews.filter(move |_| contract == Contract::Rules);
         asked.filter_map(move |it| it.reply[key].as_array()).flatten()
     };

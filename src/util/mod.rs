@@ -8,7 +8,7 @@ mod words;
 
 pub use digest::digest;
 pub use globs::path_globs;
-pub use parallel::{into_map_on_cores, map_on_cores, map_on_threads};
+pub use parallel::{into_map_on_cores, map_on_cores, map_on_threads, side_by_side};
 pub use pattern::Pattern;
 pub use words::{bytes_in_words, counted, identifier_words, is_listed, shortened, some_of};
 

@@ -1,4 +1,4 @@
-//! An ordered parallel map on scoped threads.
+//! Work on scoped threads.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{LazyLock, Mutex};
@@ -40,10 +40,26 @@ pub fn map_on_threads<'a, T: Sync, R: Send>(
         let others: Vec<_> = (1..threads.min(items.len())).map(|_| scope.spawn(worker)).collect();
         let mut results = worker();
         for other in others {
-            results.extend(other.join().unwrap_or_else(|cause| panic::resume_unwind(cause)));
+            results.extend(joined(other));
         }
         results
     });
     results.sort_unstable_by_key(|&(index, _)| index);
     results.into_iter().map(|(_, result)| result).collect()
+}
+
+/// Runs `here` on this thread, and `there` on another meanwhile.
+pub fn side_by_side<A, B: Send>(
+    here: impl FnOnce() -> A,
+    there: impl FnOnce() -> B + Send,
+) -> (A, B) {
+    thread::scope(|scope| {
+        let there = scope.spawn(there);
+        (here(), joined(there))
+    })
+}
+
+/// A thread's panic goes on in its parent.
+fn joined<T>(thread: thread::ScopedJoinHandle<T>) -> T {
+    thread.join().unwrap_or_else(|cause| panic::resume_unwind(cause))
 }
