@@ -11,12 +11,13 @@ use std::path::{Path, PathBuf};
 
 use self::disk::Disk;
 use self::examined::{Examined, Examiner};
+use self::since::{Earlier, key};
 use crate::checks::skill::Client;
 use crate::config::{Config, Layer};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::git::Repo;
 use crate::mask::Masker;
-use crate::pipeline::{Answerer, Mode, Progress, Seating, Since, Sitting, Surroundings, read_text};
+use crate::pipeline::{Answerer, Mode, Progress, Seating, Since, Sitting, Surroundings};
 use crate::process::Cancel;
 use crate::report::skill::{SKILLS_SCHEMA, SkillReview, SkillsReview};
 use crate::report::{Note, Status, Usage, Waiting};
@@ -54,7 +55,7 @@ pub fn run(request: &Request, progress: &dyn Progress, cancel: &Cancel) -> Resul
     let earlier = request
         .since
         .as_ref()
-        .map(|it| earlier(it, request, &config, store.as_ref()))
+        .map(|it| Earlier::read(it, &request.start, config.sizes, store.as_ref()))
         .transpose()?;
 
     progress.stage("checking the skills");
@@ -85,7 +86,7 @@ pub fn run(request: &Request, progress: &dyn Progress, cancel: &Cancel) -> Resul
 
     let mut skills = record::assemble(&all, &judgements);
     match (&earlier, &store) {
-        (Some(earlier), _) => notes.extend(carry(&mut skills, earlier)),
+        (Some(earlier), _) => notes.extend(earlier.carry(&mut skills)),
         // A review under `--since` is not kept, so that what was submitted stays the baseline.
         (None, Some(store)) if !skills.is_empty() => {
             let keyed = skills.iter().map(|it| (key(&request.start, it), it.clone()));
@@ -130,60 +131,6 @@ fn examine(request: &Request, examiner: Examiner) -> Result<(Vec<Examined>, Vec<
     all.dedup_by(|later, kept| (&later.place, later.kind) == (&kept.place, kept.kind));
     record::compare_siblings(&mut all);
     Ok((all, missed))
-}
-
-fn earlier(
-    since: &Since,
-    request: &Request,
-    config: &Config,
-    store: Option<&Store>,
-) -> Result<Earlier> {
-    match (since, store) {
-        (Since::File(path), _) => {
-            let text = read_text(
-                &request.start,
-                path,
-                config.sizes,
-                "give `--since` a JSON record, or `last`",
-            )?;
-            Ok(Earlier::File(since::parse(text.as_str(), path)?))
-        }
-        (Since::Last, Some(store)) => Ok(Earlier::Stored(request.start.clone(), store.skills()?)),
-        (Since::Last, None) => Err(Error::new(
-            "`--since last` needs a git repository to keep reviews in",
-            "save a review with `--format json --output FILE`, and pass `--since FILE`",
-        )),
-    }
-}
-
-enum Earlier {
-    File(Vec<SkillReview>),
-    Stored(PathBuf, std::collections::BTreeMap<String, SkillReview>),
-}
-
-/// Gives a note for each skill that has no earlier review.
-fn carry(skills: &mut [SkillReview], earlier: &Earlier) -> Vec<Note> {
-    let carry = |review: &mut SkillReview| {
-        let found = match earlier {
-            Earlier::File(all) => since::earlier_of(review, all),
-            Earlier::Stored(start, all) => all.get(&key(start, review)),
-        };
-        let note = || {
-            Note::new(format!(
-                "{} has no earlier review, so all that it can do is new.",
-                review.path
-            ))
-        };
-        let note = found.is_none().then(note);
-        found.into_iter().for_each(|found| since::carry(review, found));
-        note
-    };
-    skills.iter_mut().filter_map(carry).collect()
-}
-
-fn key(start: &Path, review: &SkillReview) -> String {
-    let folder = start.join(&review.path);
-    format!("{:?} {}", review.kind, folder.canonicalize().unwrap_or(folder).display())
 }
 
 fn status(skills: &[SkillReview], is_all_found: bool) -> Status {

@@ -2,16 +2,74 @@
 //!
 //! The submitted findings stay, so that an edit never raises the verdict. New ones join them.
 
-use std::path::Path;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
 
 use super::record::conclude;
 use crate::checks::skill::unmatched;
 use crate::error::{Error, Result};
 use crate::finding::SkillFinding;
-use crate::report::Status;
+use crate::git::SizeLimits;
+use crate::pipeline::{self, read_text};
 use crate::report::skill::{NumberedFinding, SKILLS_SCHEMA, Since, SkillReview, SkillsReview};
+use crate::report::{Note, Status};
+use crate::store::Store;
 
-pub(super) fn parse(text: &str, path: &Path) -> Result<Vec<SkillReview>> {
+/// The reviews that `--since` names.
+pub(super) enum Earlier {
+    File(Vec<SkillReview>),
+    /// With the working folder, and each under its [`key`].
+    Stored(PathBuf, BTreeMap<String, SkillReview>),
+}
+
+impl Earlier {
+    pub fn read(
+        since: &pipeline::Since,
+        start: &Path,
+        limits: SizeLimits,
+        store: Option<&Store>,
+    ) -> Result<Self> {
+        match (since.file(), store) {
+            (Some(path), _) => {
+                let text =
+                    read_text(start, path, limits, "give `--since` a JSON record, or `last`")?;
+                parse(text.as_str(), path).map(Self::File)
+            }
+            (None, Some(store)) => Ok(Self::Stored(start.to_owned(), store.skills()?)),
+            (None, None) => Err(Error::new(
+                "`--since last` needs a git repository to keep reviews in",
+                "save a review with `--format json --output FILE`, and pass `--since FILE`",
+            )),
+        }
+    }
+
+    /// Gives a note for each skill that has no earlier review.
+    pub fn carry(&self, skills: &mut [SkillReview]) -> Vec<Note> {
+        let mut notes = Vec::new();
+        for review in skills {
+            let found = match self {
+                Self::File(all) => earlier_of(review, all),
+                Self::Stored(start, all) => all.get(&key(start, review)),
+            };
+            match found {
+                Some(earlier) => carry(review, earlier),
+                None => notes.push(Note::new(format!(
+                    "{} has no earlier review, so all that it can do is new.",
+                    review.path
+                ))),
+            }
+        }
+        notes
+    }
+}
+
+/// What a skill's review is stored under.
+pub(super) fn key(start: &Path, review: &SkillReview) -> String {
+    let folder = start.join(&review.path);
+    format!("{:?} {}", review.kind, folder.canonicalize().unwrap_or(folder).display())
+}
+
+fn parse(text: &str, path: &Path) -> Result<Vec<SkillReview>> {
     let invalid = |cause: String| {
         let help = "give `--since` what `proofmark skill --format json` printed, or `last`";
         Error::new(format!("{} is not a skill review: {cause}", path.display()), help)
@@ -24,17 +82,14 @@ pub(super) fn parse(text: &str, path: &Path) -> Result<Vec<SkillReview>> {
 }
 
 /// The earlier review of the same folder or, if the skill has moved, the only one of its name.
-pub(super) fn earlier_of<'a>(
-    review: &SkillReview,
-    all: &'a [SkillReview],
-) -> Option<&'a SkillReview> {
+fn earlier_of<'a>(review: &SkillReview, all: &'a [SkillReview]) -> Option<&'a SkillReview> {
     let same_kind = all.iter().filter(|it| it.kind == review.kind);
     let mut same_name = same_kind.clone().filter(|it| it.name == review.name);
     let by_name = || same_name.next().filter(|_| same_name.next().is_none());
     same_kind.clone().find(|it| it.path == review.path).or_else(by_name)
 }
 
-pub(super) fn carry(review: &mut SkillReview, earlier: &SkillReview) {
+fn carry(review: &mut SkillReview, earlier: &SkillReview) {
     let prefix = |review: &SkillReview| {
         if review.path == "." { String::new() } else { format!("{}/", review.path) }
     };
