@@ -4,9 +4,10 @@ use std::path::PathBuf;
 
 use serde_json::{Value, json};
 
-use super::{Exit, output, render, stored};
+use super::output::{self, TextOrJson};
+use super::{Exit, render, stored};
 use crate::error::Result;
-use crate::report::{Format, json, printable};
+use crate::report::{json, printable};
 use crate::store::SavedReview;
 use crate::util::counted;
 
@@ -37,15 +38,13 @@ enum Action {
 #[derive(Debug, clap::Args)]
 struct ListArgs {
     /// How to list them
-    #[arg(long, default_value = "text", value_parser = ["text", "json"])]
-    format: String,
+    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    format: TextOrJson,
 }
 
 pub(super) fn run(args: Args, folder: Option<PathBuf>) -> Result<Exit> {
     match args.action.unwrap_or(Action::List(args.list)) {
-        Action::List(ListArgs { format }) => {
-            list(if format == "json" { Format::Json } else { Format::Text }, folder)
-        }
+        Action::List(ListArgs { format }) => list(format, folder),
         Action::Show(args) => render::run(args, folder).map(|_| Exit::Passed),
         Action::Prune { keep } => {
             let removed = stored::store(folder)?.prune(keep)?;
@@ -56,7 +55,7 @@ pub(super) fn run(args: Args, folder: Option<PathBuf>) -> Result<Exit> {
 }
 
 /// One damaged entry does not hide the others.
-fn list(format: Format, folder: Option<PathBuf>) -> Result<Exit> {
+fn list(format: TextOrJson, folder: Option<PathBuf>) -> Result<Exit> {
     let (mut rows, mut exit) = (Vec::new(), Exit::Passed);
     for saved in stored::store(folder)?.reviews()? {
         match saved {
@@ -68,9 +67,9 @@ fn list(format: Format, folder: Option<PathBuf>) -> Result<Exit> {
         }
     }
     let text = match format {
-        Format::Json => json(&json!({"schema": "proofmark.history/v1", "reviews": rows})),
-        _ if rows.is_empty() => "no review is stored\n".into(),
-        _ => rows.iter().map(line).collect(),
+        TextOrJson::Json => json(&json!({"schema": "proofmark.history/v1", "reviews": rows})),
+        TextOrJson::Text if rows.is_empty() => "no review is stored\n".into(),
+        TextOrJson::Text => rows.iter().map(line).collect(),
     };
     output::print(&text).map(|()| exit)
 }

@@ -4,7 +4,7 @@ use std::num::NonZeroU64;
 use std::time::Duration;
 
 use crate::config::Layer;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::review::Verify;
 use crate::triage::Tier;
 
@@ -50,16 +50,9 @@ pub(super) struct SeatArgs {
 }
 
 impl VerifyArgs {
-    /// A blank command, as an unset variable leaves it, would pass.
     pub fn into_verify(self) -> Result<Option<Verify>> {
-        if self.verify.as_ref().is_some_and(|command| command.trim().is_empty()) {
-            return Err(Error::new(
-                "`--verify` is blank",
-                "give it the command that runs the tests",
-            ));
-        }
         let timeout = Duration::from_secs(self.verify_timeout.get());
-        Ok(self.verify.map(|command| Verify { command, timeout }))
+        self.verify.map(|command| Verify::new(command, timeout)).transpose()
     }
 }
 

@@ -28,7 +28,6 @@ mod worktree;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
-use std::time::Duration;
 
 pub use self::artifact::{Artifact, artifact};
 pub use self::assessment::PlaybookFlags;
@@ -38,6 +37,7 @@ pub use self::bare::bare;
 pub use self::pull::{post_stored, repository};
 pub use self::run::run;
 pub use self::validation::{Lookup, judge_report};
+pub use self::verify::Verify;
 pub use self::worktree::{Cleanup, Report, Setup};
 use crate::config::Layer;
 use crate::forge::ForgeChoice;
@@ -84,14 +84,6 @@ pub struct Rejoinder {
     pub earlier: Option<Review>,
     /// The Editor's case against some findings, by their fingerprints.
     pub disputes: BTreeMap<String, String>,
-}
-
-/// A command that the change must not break.
-#[derive(Debug, Clone)]
-pub struct Verify {
-    pub command: String,
-    /// For each of its two runs.
-    pub timeout: Duration,
 }
 
 /// What the record leaves out, and a measurement needs.

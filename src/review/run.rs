@@ -8,8 +8,7 @@ use super::record::{self, Parts, Past};
 use super::rounds::{self, Previous, Tracer};
 use super::setting::Setting;
 use super::{
-    Artifact, Outcome, Request, Trace, Verify, archive, assessment, attach, backlog, pull, rules,
-    verify,
+    Artifact, Outcome, Request, Trace, archive, assessment, attach, backlog, pull, rules, verify,
 };
 use crate::change::ScopeKind;
 use crate::checks::{self, Level, OverridePolicy, Settings};
@@ -93,9 +92,9 @@ impl Run<'_> {
             }
             Some(Sitting::Planned(_)) | None => Default::default(),
         };
-        if let Some(Verify { command, timeout }) = &request.verify {
+        if let Some(command) = &request.verify {
             progress.stage("running the command to verify");
-            outside.extend(verify::run(command, loaded, *timeout, &self.masker, cancel)?);
+            outside.extend(verify::run(command, loaded, &self.masker, cancel)?);
         }
 
         let mut notes = Vec::from_iter(triage.split_advice.iter().map(Note::new).chain(deferred));

@@ -17,7 +17,7 @@ pub(super) fn session(request: &Request, files: &LoopFiles, cancel: &Cancel) -> 
     let terms = Terms {
         scope: scope.words.iter().chain(&scope.base).chain(&scope.paths).cloned().collect(),
         checks_only: request.checks_only,
-        verify: review.verify.as_ref().map(|verify| digest([&verify.command])),
+        verify: review.verify.as_ref().map(|verify| digest([verify.command()])),
     };
     let only_looks = matches!(request.order, Order::Stop | Order::Status | Order::Record(_));
     let config = Config::of(&Vec::from_iter(review.above.iter().chain([&review.below])))?;

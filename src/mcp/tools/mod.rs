@@ -184,12 +184,8 @@ fn capped<T>(items: impl IntoIterator<Item = T>, what: &str, notes: &mut Vec<Str
     shown
 }
 
-/// A blank command would pass.
 fn verify(command: Option<String>) -> Result<Option<Verify>> {
-    if command.as_ref().is_some_and(|command| command.trim().is_empty()) {
-        return Err(Error::new("`verify` is blank", "give it the command that runs the tests"));
-    }
-    Ok(command.map(|command| Verify { command, timeout: VERIFY_TIMEOUT }))
+    command.map(|command| Verify::new(command, VERIFY_TIMEOUT)).transpose()
 }
 
 /// The jobs word their advice for the command line. A caller has arguments in place of flags.

@@ -18,6 +18,31 @@ use crate::process::{self, Bounds, Cancel, RunError, platform};
 use crate::report::{Note, Unverified};
 use crate::util::{shortened, some_of};
 
+/// A command that the change must not break.
+#[derive(Debug, Clone)]
+pub struct Verify {
+    command: String,
+    /// For each of its two runs.
+    timeout: Duration,
+}
+
+impl Verify {
+    /// A blank command, as an unset variable leaves it, would pass.
+    pub fn new(command: String, timeout: Duration) -> Result<Self> {
+        if command.trim().is_empty() {
+            return Err(Error::new(
+                "`--verify` is blank",
+                "give it the command that runs the tests",
+            ));
+        }
+        Ok(Self { command, timeout })
+    }
+
+    pub fn command(&self) -> &str {
+        &self.command
+    }
+}
+
 enum Outcome {
     Passed,
     /// The change brought this failure.
@@ -41,9 +66,8 @@ struct Ended {
 
 /// Fails only when interrupted: anything else leaves the review incomplete.
 pub(super) fn run(
-    command: &str,
+    &Verify { ref command, timeout }: &Verify,
     loaded: &Loaded,
-    timeout: Duration,
     masker: &Masker,
     cancel: &Cancel,
 ) -> Result<Outside> {
