@@ -165,7 +165,8 @@ fn files_skipped_by_design_leave_the_review_complete() {
         run.column("files", "reason"),
         ["lock file", "generated", "binary", "generated", "vendored"]
     );
-    assert_eq!((&run.json()["status"], &run.json()["score"]), (&"complete".into(), &100.into()));
+    assert_eq!(run.json()["status"], "complete");
+    assert!(run.says("unverified", "Every file is skipped"));
 }
 
 #[test]
