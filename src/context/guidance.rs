@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::toolbox::is_within;
-use crate::change::file_name;
+use crate::change::{file_name, folder_of};
 use crate::mask::is_withheld;
 use crate::util::{identifier_words, is_listed};
 
@@ -163,10 +163,6 @@ fn words_in(name: &str) -> Vec<String> {
     let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
     let words = identifier_words(stem).filter(|word| !word.starts_with(char::is_numeric));
     words.map(str::to_lowercase).collect()
-}
-
-fn folder_of(path: &str) -> &str {
-    path.rsplit_once('/').map_or("", |(folder, _)| folder)
 }
 
 fn folders_above(path: &str) -> impl Iterator<Item = &str> {

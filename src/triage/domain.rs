@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::paths::{Role, folder, is_ui, is_under, pair_key, stack};
+use super::paths::{Role, is_ui, is_under, pair_key, stack};
 use super::subject::Subject;
-use crate::change::file_name;
+use crate::change::{file_name, folder_of};
 
 /// One stack's source, with the tests, docs and settings that accompany it.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -97,7 +97,7 @@ fn units<'a>(subjects: &'a [Subject<'a>]) -> Vec<Unit<'a>> {
     }
     let keys = |subject: &Subject<'a>| {
         let (path, key) = (subject.path(), pair_key(subject.path()));
-        let parent = file_name(folder(path));
+        let parent = file_name(folder_of(path));
         [(stack(path), Some(parent)), (stack(path), None), (None, None)].map(|it| (key.clone(), it))
     };
     let mut sources = BTreeMap::new();

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use super::paths::{extension, is_in};
-use crate::change::{FileChange, Lines, Side, Text, file_name};
+use crate::change::{FileChange, Lines, Side, Text, extension_of, file_name};
+use crate::util::is_listed;
 
 /// A change to what a project depends on.
 pub struct Dependencies {
@@ -43,12 +43,14 @@ impl Format {
             setup.py pom.xml libs.versions.toml";
         const STATEMENTS: &str = "go.mod gemfile podfile build.gradle build.gradle.kts";
         let name = file_name(path);
-        if is_in(SECTIONS, name) {
+        if is_listed(SECTIONS, name) {
             Some(Self::Sections)
-        } else if is_in(STATEMENTS, name) || is_in("gemspec csproj fsproj props", extension(name)) {
+        } else if is_listed(STATEMENTS, name)
+            || is_listed("gemspec csproj fsproj props", extension_of(name))
+        {
             Some(Self::Statements)
         } else {
-            (path.contains("requirements") && is_in("txt in", extension(name)))
+            (path.contains("requirements") && is_listed("txt in", extension_of(name)))
                 .then_some(Self::List)
         }
     }
@@ -90,7 +92,7 @@ impl Sections {
         let indent = whole.len() - whole.trim_ascii_start().len();
         let key = names(line).next().unwrap_or("");
         let is_heading = key.contains("ependencies")
-            || key.split('.').next().is_some_and(|first| is_in(KEYS, first));
+            || key.split('.').next().is_some_and(|first| is_listed(KEYS, first));
         self.list = self.list.filter(|&opened_at| indent > opened_at);
         if whole.starts_with('[') {
             self.is_in_table = is_heading || line.contains("dependencies");
@@ -112,7 +114,7 @@ fn name_in_statement(line: &str) -> Option<&str> {
         runtimeOnly testImplementation classpath PackageReference PackageVersion";
     let mut words = names(line).filter(|&word| word != "Include");
     let first = words.next()?;
-    if is_in(KEYWORDS, first) || first.ends_with("_dependency") {
+    if is_listed(KEYWORDS, first) || first.ends_with("_dependency") {
         words.next()
     } else {
         Some(first).filter(|first| first.contains('/') && line.contains(" v"))

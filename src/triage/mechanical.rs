@@ -3,9 +3,10 @@
 use std::collections::BTreeSet;
 
 use super::Shape;
-use super::paths::{Role, extension, is_in};
-use crate::change::is_source_path;
+use super::paths::Role;
 use crate::change::{Change, ChangeKind, Class, Edit, FileChange, Lines, Side, Text};
+use crate::change::{extension_of, is_source_path};
+use crate::util::is_listed;
 
 /// The mechanical shapes of a change, or `None` if any file has none.
 pub fn shapes(change: &Change) -> Option<BTreeSet<Shape>> {
@@ -27,7 +28,7 @@ fn shape_of(file: &FileChange) -> Option<Shape> {
     }
     let (old, new) = (file.version(Side::Base)?, file.version(Side::Head)?);
     let (before, after) = (old.text()?, new.text()?);
-    if old.mode != new.mode || extension(&old.path) != extension(&new.path) {
+    if old.mode != new.mode || extension_of(&old.path) != extension_of(&new.path) {
         None
     } else if file.edits().is_empty() && file.kind() == ChangeKind::Renamed {
         Some(Shape::Rename)
@@ -47,7 +48,7 @@ fn removes_definitions(edit: &Edit, before: &Text) -> bool {
     let removed = before.slice(Lines::new(edit.removed.start, edit.removed.end.saturating_sub(1)));
     let first_word = removed.trim_start_matches('\n').split([' ', '(']).next().unwrap_or("");
     edit.added.is_empty()
-        && is_in(OPENINGS, first_word)
+        && is_listed(OPENINGS, first_word)
         && !is_indented(before.line(edit.removed.end))
 }
 
@@ -56,10 +57,10 @@ fn essence<'a>(text: &'a Text, path: &str) -> impl Iterator<Item = u8> + 'a {
     const BRACED: &str = "go js jsx mjs cjs ts tsx rb kt swift lua";
     const FREE_FORM: &str = "c h cc cpp hpp cs java rs php json css scss";
     // Elsewhere a line end may close a statement, and indentation may open a block.
-    let is_free_form = is_in(FREE_FORM, extension(path));
-    let keeps_indent = !is_free_form && !is_in(BRACED, extension(path));
+    let is_free_form = is_listed(FREE_FORM, extension_of(path));
+    let keeps_indent = !is_free_form && !is_listed(BRACED, extension_of(path));
     // In a shell script, or a format that is not known, any space may part two words.
-    let keeps_spaces = keeps_indent && extension(path) != "py";
+    let keeps_spaces = keeps_indent && extension_of(path) != "py";
     let (mut depth, mut last) = (0_usize, b'\n');
     text.lines().flat_map(move |(_, line)| {
         let code = line.trim_ascii();

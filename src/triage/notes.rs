@@ -4,9 +4,10 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use super::domain::{Group, changed_lines};
-use super::paths::{folder, is_under};
+use super::paths::is_under;
 use super::tier::{Choice, Facts};
 use super::{Shape, Tier};
+use crate::change::folder_of;
 use crate::util::{counted, some_of};
 
 /// The `pr` contract fixes these words.
@@ -66,11 +67,11 @@ pub fn split_advice(lines: usize, shapes: &[Shape], groups: &[Group]) -> String 
 fn by_folder(group: &Group) -> Vec<(String, usize)> {
     let units = || group.units.iter().filter(|unit| changed_lines(unit) > 0);
     let mut paths = units().map(|unit| unit[0].path());
-    let mut shared = paths.next().map_or("", folder);
+    let mut shared = paths.next().map_or("", folder_of);
     for path in paths {
         while !shared.is_empty() && !path.strip_prefix(shared).is_some_and(|it| it.starts_with('/'))
         {
-            shared = folder(shared);
+            shared = folder_of(shared);
         }
     }
     let depth = shared.split_terminator('/').count() + 1;

@@ -1,8 +1,8 @@
 //! What a path says about its file.
 
-use crate::change::{file_name, is_source_path};
+use crate::change::{extension_of, file_name, folder_names, is_source_path};
 use crate::syntax::is_test_path;
-use crate::util::identifier_words;
+use crate::util::{identifier_words, is_listed};
 
 /// A key that a source file shares with its tests. Files of one name in two folders share it too.
 pub fn pair_key(path: &str) -> String {
@@ -11,8 +11,8 @@ pub fn pair_key(path: &str) -> String {
     let key = |part: &str| {
         let stem = part.trim_start_matches('.').split('.').next().unwrap_or(part);
         let mut words: Vec<String> = identifier_words(stem).map(str::to_lowercase).collect();
-        words.retain(|word| !is_in(TEST_WORDS, word));
-        Some(words.concat()).filter(|key| !key.is_empty() && !is_in(NAMED_BY_FOLDER, key))
+        words.retain(|word| !is_listed(TEST_WORDS, word));
+        Some(words.concat()).filter(|key| !key.is_empty() && !is_listed(NAMED_BY_FOLDER, key))
     };
     path.rsplit('/').find_map(key).unwrap_or_else(|| "index".into())
 }
@@ -36,11 +36,12 @@ impl Role {
             changelog changes history news contributing";
         const ASSETS: &str = "css scss sass less svg png jpg jpeg gif webp ico po pot xlf resx";
         let name = file_name(path).to_ascii_lowercase();
-        let extension = extension(&name);
+        let extension = extension_of(&name);
         let is_plain = matches!(extension, "" | "txt");
-        let is_prose = is_in(PROSE, extension)
-            || (is_plain && name.split(['.', '-']).next().is_some_and(|it| is_in(PROSE_NAMES, it)))
-            || (is_in("txt svg png jpg jpeg gif webp", extension)
+        let is_prose = is_listed(PROSE, extension)
+            || (is_plain
+                && name.split(['.', '-']).next().is_some_and(|it| is_listed(PROSE_NAMES, it)))
+            || (is_listed("txt svg png jpg jpeg gif webp", extension)
                 && is_under("doc docs", path)
                 && !name.contains("requirements")
                 && name != "cmakelists.txt");
@@ -50,7 +51,7 @@ impl Role {
             Self::Test
         } else if is_source_path(path) {
             Self::Source
-        } else if is_in(ASSETS, extension)
+        } else if is_listed(ASSETS, extension)
             || is_under("i18n l10n lang langs locale locales translations", path)
         {
             Self::Asset
@@ -64,7 +65,7 @@ impl Role {
 pub fn instructs_a_model(path: &str) -> bool {
     const NAMES: &str =
         "agents.md claude.md gemini.md skill.md copilot-instructions.md .cursorrules .mcp.json";
-    is_in(NAMES, file_name(path)) || (is_under("prompts", path) && !is_source_path(path))
+    is_listed(NAMES, file_name(path)) || (is_under("prompts", path) && !is_source_path(path))
 }
 
 /// The family of languages that a file is written in. Scripts and build files have none: they
@@ -88,31 +89,19 @@ pub fn stack(path: &str) -> Option<&'static str> {
         ("database", "sql"),
         ("infrastructure", "tf"),
     ];
-    let extension = extension(path);
-    STACKS.iter().find(|(_, extensions)| is_in(extensions, extension)).map(|&(name, _)| name)
+    let extension = extension_of(path);
+    STACKS.iter().find(|(_, extensions)| is_listed(extensions, extension)).map(|&(name, _)| name)
 }
 
 /// Whether a file draws a user interface.
 pub fn is_ui(path: &str) -> bool {
-    is_in("jsx tsx vue svelte html htm css scss sass less erb twig xaml razor", extension(path))
-}
-
-pub fn extension(path: &str) -> &str {
-    file_name(path).rsplit_once('.').map_or("", |(_, extension)| extension)
-}
-
-/// The path without its last part; empty at the root.
-pub fn folder(path: &str) -> &str {
-    path.rsplit_once('/').map_or("", |(folder, _)| folder)
+    is_listed(
+        "jsx tsx vue svelte html htm css scss sass less erb twig xaml razor",
+        extension_of(path),
+    )
 }
 
 /// Whether any folder of the path is in the list.
 pub fn is_under(folders: &str, path: &str) -> bool {
-    path.rsplit('/').skip(1).any(|folder| is_in(folders, folder))
-}
-
-/// Whether a list of words holds this one, in any letter case.
-pub fn is_in(list: &str, word: &str) -> bool {
-    let mut listed = list.as_bytes().split(|&byte| byte == b' ');
-    listed.any(|listed| listed.eq_ignore_ascii_case(word.as_bytes()))
+    folder_names(path).any(|folder| is_listed(folders, folder))
 }

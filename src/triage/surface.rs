@@ -5,10 +5,11 @@ use std::fmt;
 use globset::GlobSet;
 use serde::{Deserialize, Serialize};
 
-use super::paths::{Role, extension, instructs_a_model, is_in};
+use super::paths::{Role, instructs_a_model};
 use super::subject::Subject;
 use super::vocabulary::Topic;
-use crate::change::{Change, FileChange, Mode, file_name};
+use crate::change::{Change, FileChange, Mode, extension_of, file_name};
+use crate::util::is_listed;
 
 /// One sign that a file is sensitive.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -136,9 +137,9 @@ fn sign_of_file(path: &str, role: Role) -> Option<Sign> {
     };
     FILES.iter().find_map(|&(kind, [names, extensions, folders])| {
         let listed =
-            |list: &'static str, word| list.split_ascii_whitespace().find(|it| is_in(it, word));
+            |list: &'static str, word| list.split_ascii_whitespace().find(|it| is_listed(it, word));
         let matched = (listed(names, name).or_else(|| listed(names, stem)))
-            .or_else(|| listed(extensions, extension(name)))
+            .or_else(|| listed(extensions, extension_of(name)))
             .or_else(|| folders.split(' ').find(is_under))?;
         Some((kind, matched, None))
     })
