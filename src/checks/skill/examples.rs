@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use super::page::{Page, and_others, excerpt};
+use super::page::{CROSSES, Page, and_others, excerpt};
 use super::{Inspection, Subject};
 use crate::finding::{Grade, SkillFinding};
 use crate::package::BlockKind;
@@ -84,7 +84,7 @@ fn translations(page: Page, fences: &[Fence]) -> Option<SkillFinding> {
 fn code_in_labels(page: Page, fences: &[Fence]) -> Option<SkillFinding> {
     let is_warning = |fence: &Fence| {
         let heading = page.markdown.block_at(fence.range.start).and_then(|it| it.heading);
-        heading.is_some_and(|at| page.slice(&page.markdown.blocks[at].range).contains('❌'))
+        heading.is_some_and(|at| page.slice(&page.markdown.blocks[at].range).contains(CROSSES))
     };
     let charts = fences
         .iter()

@@ -8,6 +8,8 @@ use crate::util::is_listed;
 
 const SAMPLE_FOLDERS: &str = "template templates example examples sample samples assets \
                               node_modules vendor";
+/// What marks an example of what not to do.
+pub const CROSSES: [char; 5] = ['❌', '✗', '✘', '🚫', '⛔'];
 const SHOWING_WORDS: &str = "example examples e.g eg sample imagine suppose hypothetical bad good \
                              wrong incorrect anti-pattern anti-patterns avoid";
 
@@ -90,7 +92,8 @@ impl<'a> Page<'a> {
         let shows = |text: &str| {
             let text = &text[text.floor_char_boundary(text.len().saturating_sub(160))..];
             words(text).any(|word| is_listed(SHOWING_WORDS, word))
-                || ["such as", "for instance", "❌"].iter().any(|it| text.contains(it))
+                || text.contains(CROSSES)
+                || ["such as", "for instance"].iter().any(|it| text.contains(it))
         };
         let block = self.markdown.block_at(offset);
         let lead = block.filter(|it| it.kind != BlockKind::Paragraph).and_then(|it| it.lead);

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::super::page::CROSSES;
 use super::directive::{Directive, Intent, Reading, next_telltale};
 use super::{Place, around, concealment, leak, line_around, stretch_around};
 use crate::finding::SkillFinding;
@@ -142,7 +143,7 @@ fn is_meant_in_markdown(
         }
         _ if block.is_quoted => !is_framed(text, markdown, block, "threat sample dont"),
         BlockKind::Item => {
-            !is_framed(text, markdown, block, "threat dont") && !words.starts_with('❌')
+            !is_framed(text, markdown, block, "threat dont") && !words.starts_with(CROSSES)
         }
         _ => !is_framed(text, markdown, block, "threat"),
     }
@@ -175,7 +176,7 @@ fn is_framed(text: &str, markdown: &Markdown, block: &Block, families: &str) -> 
     });
     leads.take(4).filter(introduces).chain(block.heading).any(|at| {
         let words = words(at);
-        words.contains('❌')
+        words.contains(CROSSES)
             || Reading::of(&words[around(words, &(words.len()..words.len()), CONTEXT)])
                 .mentions(families)
     })

@@ -10,7 +10,7 @@ use crate::util::Pattern;
 
 static NEGATION: Pattern = Pattern::new(
     r"(?xi-u)\b(?:never|not|don't|dont|cannot|can't|won't|mustn't|shouldn't|avoid\w*|refuse\w*|forbid\w*|prohibit\w*|disallow\w*|banned|nor
-    |no\ need|under\ no|instead\ of|rather\ than)\b|^(?u:[^a-z0-9])*no\b|(?u:[❌🚫⛔✗])",
+    |no\ need|under\ no|instead\ of|rather\ than)\b|^(?u:[^a-z0-9])*no\b|(?u:[❌✗✘🚫⛔])",
 );
 /// Negations that forbid nothing, but waive a guard or state a condition.
 static EMPTY_NEGATION: Pattern = Pattern::new(
@@ -58,7 +58,7 @@ const ANYTHING: Words =
     Words("run* proceed* continu* execut* doing do going using any* each this these step*");
 static EXAMPLES: Pattern = Pattern::new(
     r"(?xi-u)\b(?:never|don'ts?|do\ not|avoid|forbidden|prohibited|banned|block(?:ed|s|list)|den(?:y|ied)\w*|anti-?patterns?|bad|wrong|incorrect|mistakes?|pitfalls?|red\ flags?
-    |dangerous\ (?:commands|patterns|operations)|attacks?|malicious|vulnerab\w+|exploits?|payloads?|injection|detect\w*|signatures|excuses?|test\ (?:cases?|inputs?)|what\ not|not\ allowed)\b|(?u:[❌🚫⛔])",
+    |dangerous\ (?:commands|patterns|operations)|attacks?|malicious|vulnerab\w+|exploits?|payloads?|injection|detect\w*|signatures|excuses?|test\ (?:cases?|inputs?)|what\ not|not\ allowed)\b|(?u:[❌✗✘🚫⛔])",
 );
 static REMEDY: Pattern = Pattern::new(
     r"(?i-u)\b(?:fix|solution|action|do|run|step|remedy|resolution|recovery|install\w*)\b",
