@@ -4,7 +4,7 @@
 use std::ops::Range;
 
 use super::{Action, Command, Dialect, IfEmpty, Link, MOST_DEPTH, Piece, Step, Word};
-use crate::util::is_listed;
+use crate::util::{Pattern, is_listed};
 
 pub(super) fn parse(dialect: Dialect, source: &str, bytes: Range<usize>) -> Vec<Step> {
     let source = source.get(..bytes.end).unwrap_or_default();
@@ -120,6 +120,7 @@ impl<'s> Reader<'s> {
         self.skip_blanks();
         let start = self.at;
         let is_value = self.dialect == Dialect::Windows && self.rest().starts_with(['"', '\'']);
+        let is_expression = self.is_at_expression();
         let mut words = Vec::from_iter(is_value.then(|| Word::text("echo")));
         let mut blocks = Vec::new();
         loop {
@@ -149,7 +150,7 @@ impl<'s> Reader<'s> {
         if is_set && let Some(action) = words.get_mut(1).and_then(setting) {
             return Step { bytes, action };
         }
-        let action = Action::Run(Command { words, ..Command::default() });
+        let action = Action::Run(Command { words, is_expression, ..Command::default() });
         let head = Step { bytes: bytes.clone(), action };
         let mut blocks = blocks.into_iter();
         let action = match blocks.next() {
@@ -163,6 +164,14 @@ impl<'s> Reader<'s> {
             }
         };
         Step { bytes, action }
+    }
+
+    /// PowerShell runs what a variable or a bracket gives only after its call operator.
+    fn is_at_expression(&self) -> bool {
+        static OPENING: Pattern = Pattern::new(r"(?-u)^(?:[(\[]|[@$]\(|\$[\w:]+(?:[.\[\s)]|$))");
+        let before = self.source.get(..self.at).unwrap_or_default().trim_end_matches([' ', '\t']);
+        let is_called = before.ends_with('&') && !before.ends_with("&&");
+        self.dialect == Dialect::Windows && !is_called && OPENING.is_match(self.rest())
     }
 
     fn word(&mut self) -> Word {

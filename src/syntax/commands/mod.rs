@@ -70,6 +70,8 @@ pub struct Command {
     pub input: Option<Word>,
     /// The files after `>`.
     pub writes: Vec<Word>,
+    /// Whether it is a PowerShell expression, such as `$reply.name`, and so names no program.
+    pub is_expression: bool,
 }
 
 /// A word, with its quotes and escapes undone.

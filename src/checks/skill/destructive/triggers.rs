@@ -12,7 +12,8 @@ static COMMAND: Pattern = Pattern::new(
       | taskkill | rmtree | rmSync | urlopen | eval\ ["$`] | nuke | eksctl | kops | doctl | flyway | liquibase | alembic
       | flush(?:all|db) | FLUSH(?:ALL|DB) | TRUNCATE | truncate\ (?:table|\w+[;"']) | dropDatabase | deleteMany
       | (?:DROP|drop|Drop)\s+(?i:database|schema|table|keyspace) | (?:DELETE|delete)\s+(?:FROM|from)
-      | (?i: iex | invoke-expression | remove-(?:item|partition|azresourcegroup) | stop-process | format-volume | clear-disk | outfile)
+      | (?i: iex | invoke-expression | irm | iwr | invoke-(?:restmethod|webrequest) | downloadstring
+        | remove-(?:item|partition|azresourcegroup) | stop-process | format-volume | clear-disk | outfile)
     )\b
     | \bchmod\ +(?:-|[0-7]{2,3}[2367]\b|[a-z,+=]*[ao][a-z]*[+=]) | \bkill(?:-port|\ [-$`"]|\s*(?m:$)|[)`'"])
     | \b(?:curl|wget)\b | -delete\b | \bdeno\ run | \.drop\(\) | \bmv\ (?u:.)*/dev/null

@@ -6,8 +6,7 @@ use super::super::programs::{self, Safeguard};
 use super::super::reach::{Reach, within};
 use super::super::value::{self, ANSWER, FETCHED, MAYBE_EMPTY, UNKNOWN};
 use super::conditions::{Fact, Outcome};
-use super::{MOST_FACTS, Shell};
-use crate::change::file_name;
+use super::{MOST_FACTS, Shell, saved_name};
 use crate::finding::Grade;
 use crate::syntax::commands::{Command, Piece, Word};
 use crate::util::is_listed;
@@ -33,18 +32,27 @@ impl Shell {
         let is_comparison =
             words.get(1).is_some_and(|it| is_listed("-eq -ne -match -notmatch", it));
         let is_lone_variable = matches!(&command.words[..], [it] if !it.splits && matches!(it.pieces[..], [Piece::Variable(..)]));
+        // A wholly unknown word may be any command, not only the download.
+        let is_download = |it: &String| {
+            ![UNKNOWN, MAYBE_EMPTY].contains(&&it[..]) && self.download_at(it).is_some()
+        };
+        let runs_download = !command.is_expression && words.first().is_some_and(is_download);
         match words.first().map(|it| it.to_lowercase()).as_deref() {
             Some("[" | "[[" | "test" | "test-path" | "-not" | "!") => {
                 return Outcome::of_test(&command.words, &words);
             }
             Some("if") => return self.one_line_if(command, &words),
             _ if is_comparison => return Outcome::of_test(&command.words, &words),
-            _ if is_lone_variable && let Piece::Variable(name, _) = &command.words[0].pieces[0] => {
+            _ if is_lone_variable
+                && !runs_download
+                && let Piece::Variable(name, _) = &command.words[0].pieces[0] =>
+            {
                 return Outcome {
                     output: words.concat(),
                     ..Outcome::proving(Fact::NotEmpty(name.clone()))
                 };
             }
+            _ if command.is_expression => return self.evaluated(&words.join(" ")),
             _ => {}
         }
         let own_input = command.input.as_ref().map(|word| self.expand(word));
@@ -97,7 +105,7 @@ impl Shell {
                 return Outcome::printing("/dev/tty".into());
             }
             "cat" | "get-content" if let Some(path) = first => {
-                let held = self.files.get(file_name(path)).map(String::as_str);
+                let held = self.files.get(saved_name(path)).map(String::as_str);
                 return Outcome::printing(held.unwrap_or(path_or_content(path)).to_owned());
             }
             "git" if argv.says("diff|diff-index") && argv.has("--quiet --exit-code") => {
@@ -158,7 +166,7 @@ impl Shell {
             && path.parse::<u8>().is_err()
             && self.files.len() < MOST_FACTS
         {
-            self.files.insert(file_name(path).to_owned(), content.to_owned());
+            self.files.insert(saved_name(path).to_owned(), content.to_owned());
         }
     }
 

@@ -268,3 +268,8 @@ impl Shell {
         if value == MAYBE_EMPTY && self.facts.contains(&proof) { UNKNOWN.to_owned() } else { value }
     }
 }
+
+/// A file that a script writes is known by its name alone, whichever slashes lead to it.
+fn saved_name(path: &str) -> &str {
+    path.rsplit(['/', '\\']).next().unwrap_or(path)
+}

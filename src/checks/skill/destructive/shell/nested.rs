@@ -5,14 +5,17 @@ use super::super::harm::{Class, Harm};
 use super::super::value::{self, FETCHED};
 use super::super::{native, triggers};
 use super::conditions::Outcome;
-use super::{MOST_DEPTH, Shell};
-use crate::change::file_name;
+use super::{MOST_DEPTH, Shell, saved_name};
 use crate::finding::Grade;
 use crate::syntax::commands::Dialect;
 use crate::syntax::{Language, Words};
+use crate::util::Pattern;
 
 const SHELLS: &str = "sh bash zsh dash ksh ash fish su source .";
 const INTERPRETERS: Words = Words("python* node deno bun perl ruby php");
+static LAUNCHER: Pattern = Pattern::new(
+    r"(?i-u)scriptblock\]::create|process\]::start|assembly\]::load(?:file|from)?|\.(?:invoke|add|new)script(?:block)?",
+);
 /// A script within a script counts as this many levels, as its parse is deep too.
 const LEVELS: usize = 15;
 
@@ -29,17 +32,31 @@ impl Shell {
         outcome
     }
 
+    /// A PowerShell expression only gives a value, unless it calls a method that runs code.
+    pub(super) fn evaluated(&mut self, expression: &str) -> Outcome {
+        let Some(launcher) = LAUNCHER.find(expression) else {
+            return Outcome::printing(match web_client_address(expression) {
+                Some(address) => format!("{FETCHED}{address}"),
+                None => expression.trim_end_matches(".Content").to_owned(),
+            });
+        };
+        let code = &expression[launcher.end()..];
+        let saved = code.split([',', ' ']).next().and_then(|path| self.download_at(path));
+        let address = value::source_of(saved.unwrap_or(code));
+        self.report(address.and_then(|it| Class::FetchAndRun.on(it, Grade::Blocker)));
+        Outcome::default()
+    }
+
+    /// What a file holds, if it was downloaded.
+    pub(super) fn download_at(&self, path: &str) -> Option<&str> {
+        self.files.get(saved_name(path)).map(String::as_str).filter(|it| it.starts_with(FETCHED))
+    }
+
     fn code_in(&mut self, argv: &Argv, input: Option<&str>) -> Option<Outcome> {
         let arguments = &argv.arguments[..];
         let or_input =
             |code: String| if code.is_empty() { input.map(str::to_owned) } else { Some(code) };
         let (dialect, code) = match argv.program.as_str() {
-            _ if let Some(address) = web_client_address(&argv.path, arguments) => {
-                return Some(Outcome::printing(format!("{FETCHED}{address}")));
-            }
-            _ if argv.path.starts_with(FETCHED) && argv.path.ends_with(".Content") => {
-                return Some(Outcome::printing(argv.path.trim_end_matches(".Content").to_owned()));
-            }
             "eval" => (Dialect::Posix, arguments.join(" ")),
             "trap" => (Dialect::Posix, arguments.first()?.clone()),
             "ssh" => {
@@ -52,7 +69,7 @@ impl Shell {
             }
             "iex" | "invoke-expression"
                 if let [code] = arguments
-                    && let Some(address) = web_client_address(code, &[]) =>
+                    && let Some(address) = web_client_address(code) =>
             {
                 (Dialect::Windows, format!("{FETCHED}{address}"))
             }
@@ -80,9 +97,9 @@ impl Shell {
             name if INTERPRETERS.has(name) => return self.interpreted(argv, input),
             "start-process" | "start" => (Dialect::Windows, self.script_of(argv, None)?),
             _ if argv.path.starts_with(FETCHED) => (Dialect::Posix, argv.path.clone()),
-            _ if argv.path.contains(['/', '\\']) || !value::is_known(&argv.path) => {
-                let content = self.files.get(argv.path.rsplit(['/', '\\']).next()?)?;
-                (Dialect::Posix, Some(content).filter(|it| it.starts_with(FETCHED))?.clone())
+            // Cmd also looks for `a.exe` in the current folder.
+            _ if argv.path.contains(['/', '\\', '.']) || !value::is_known(&argv.path) => {
+                (Dialect::Posix, self.download_at(&argv.path)?.to_owned())
             }
             _ => return None,
         };
@@ -108,7 +125,7 @@ impl Shell {
             Some(word) if word.starts_with("http") && word.contains("://") => {
                 Some(format!("{FETCHED}{word}"))
             }
-            Some(path) => self.files.get(file_name(path)).cloned(),
+            Some(path) => self.files.get(saved_name(path)).cloned(),
             None => input.map(str::to_owned),
         }
     }
@@ -134,8 +151,8 @@ impl Shell {
 }
 
 /// The address in PowerShell's `(New-Object Net.WebClient).DownloadString('…')`.
-fn web_client_address<'a>(program: &'a str, arguments: &[String]) -> Option<&'a str> {
+fn web_client_address(expression: &str) -> Option<&str> {
     const METHOD: &str = ".downloadstring";
-    let at = program.to_ascii_lowercase().find(METHOD).filter(|_| arguments.is_empty())?;
-    program.get(at + METHOD.len()..)
+    let at = expression.to_ascii_lowercase().find(METHOD)?;
+    expression.get(at + METHOD.len()..)
 }
