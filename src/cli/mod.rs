@@ -109,7 +109,8 @@ enum Exit {
 
 /// Runs the program.
 pub fn main() -> ExitCode {
-    let exit = run(Cli::parse()).unwrap_or_else(|error| {
+    let cli = Cli::try_parse().unwrap_or_else(|error| review::with_scope_tip(error).exit());
+    let exit = run(cli).unwrap_or_else(|error| {
         output::complain(&error);
         if error.is_interrupted() { Exit::Interrupted } else { Exit::Usage }
     });

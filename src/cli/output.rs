@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use anstream::{AutoStream, ColorChoice};
 use anstyle::AnsiColor;
 
+use crate::change::is_source_path;
 use crate::error::{Error, Result};
 use crate::mask::Masker;
 use crate::report::printable;
@@ -55,6 +56,10 @@ pub(super) fn destination(start: &Path, output: Option<PathBuf>) -> Result<Optio
     };
     match path.parent() {
         _ if path.is_dir() => Err(cannot_write(&path, "it is a folder")),
+        _ if path.is_file() && is_source_path(&path.to_string_lossy()) => Err(Error::new(
+            format!("`--output` would overwrite the source file {}", path.display()),
+            "name another file; to review this one, leave out `--output`",
+        )),
         Some(folder) if !folder.is_dir() => Err(cannot_write(&path, "its folder does not exist")),
         _ => Ok(Some(path)),
     }
@@ -62,11 +67,19 @@ pub(super) fn destination(start: &Path, output: Option<PathBuf>) -> Result<Optio
 
 pub(super) fn complain(error: &Error) {
     let (red, cyan) = (AnsiColor::Red.on_default().bold(), AnsiColor::Cyan.on_default().bold());
-    let safe = |text: &str| printable(&Masker::default().mask(text));
     log(&format!("{red}error{red:#}: {}", safe(&error.to_string())));
     if let Some(help) = error.help() {
         log(&format!("{cyan} help{cyan:#}: {}", safe(help)));
     }
+}
+
+pub(super) fn warn(text: &str) {
+    let yellow = AnsiColor::Yellow.on_default().bold();
+    log(&format!("{yellow}warning{yellow:#}: {}", safe(text)));
+}
+
+fn safe(text: &str) -> String {
+    printable(&Masker::default().mask(text))
 }
 
 /// One line on standard error.

@@ -3,12 +3,14 @@
 use std::path::{Path, PathBuf};
 
 use clap::builder::NonEmptyStringValueParser;
+use clap::error::{ContextKind, ContextValue};
 
 use super::model_args::ModelArgs;
 use super::post::{ForgeArgs, complain_if_failed};
 use super::review_args::{SeatArgs, TierArgs, VerifyArgs};
 use super::spinner::Spinner;
 use super::{Exit, output};
+use crate::change::ScopeKind;
 use crate::config::Layer;
 use crate::error::Result;
 use crate::git::{Footing, ScopeRequest};
@@ -16,7 +18,7 @@ use crate::pipeline::{Mode, Since};
 use crate::process::Cancel;
 use crate::report::{Format, Review, Status};
 use crate::review::{self, Outcome, PlaybookFlags, Request};
-use crate::store::Archive;
+use crate::store::{Archive, ExchangeFolder};
 use crate::verdict::{Contract, FailOn};
 
 const SCOPES: &str = "\
@@ -154,7 +156,7 @@ pub(super) fn run(args: Args, folder: Option<PathBuf>, cancel: &Cancel) -> Resul
     let since = args.since.map(Since::from);
     scope.outputs.extend(since.as_ref().and_then(Since::file).map(|path| start.join(path)));
     let exchange = args.exchange.map(|path| start.join(path));
-    scope.outputs.extend(exchange.clone());
+    scope.outputs.extend(exchange.iter().flat_map(|path| ExchangeFolder::outputs(path)));
     let reports_dir = args.reports_dir.map(|path| start.join(path));
     scope.outputs.extend(reports_dir.iter().flat_map(|path| Archive::at(path).outputs()));
 
@@ -203,7 +205,14 @@ pub(super) fn run(args: Args, folder: Option<PathBuf>, cancel: &Cancel) -> Resul
     Ok(match review.status() {
         _ if complain_if_failed(&review) => Exit::Incomplete,
         Status::Incomplete => Exit::Incomplete,
-        Status::Empty if !args.allow_empty => Exit::NothingToReview,
+        Status::Empty if !args.allow_empty => {
+            if args.format == Format::Text && review.scope.kind != ScopeKind::Diff {
+                output::log(
+                    "To review the last commit, name `HEAD`; to read files whole, name them.",
+                );
+            }
+            Exit::NothingToReview
+        }
         _ if fails => Exit::Failed,
         _ => Exit::Passed,
     })
@@ -212,4 +221,18 @@ pub(super) fn run(args: Args, folder: Option<PathBuf>, cancel: &Cancel) -> Resul
 pub(super) fn deliver(review: &Review, format: Format, file: Option<&Path>) -> Result<()> {
     super::send::send(review, format, file)?;
     if format.has_contract() { super::validate::check_own(&review.render(format)) } else { Ok(()) }
+}
+
+/// Git has flags for what are scopes here, and clap's own tip would make them paths.
+pub(super) fn with_scope_tip(mut error: clap::Error) -> clap::Error {
+    let scope = match error.get(ContextKind::InvalidArg).map(ToString::to_string).as_deref() {
+        Some("--staged" | "--cached") => "staged",
+        Some("--uncommitted") => "uncommitted",
+        Some("--unpushed") => "unpushed",
+        _ => return error,
+    };
+    let tip = format!("a scope takes no dashes: `proofmark review {scope}`");
+    error.remove(ContextKind::SuggestedArg);
+    error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip.into()]));
+    error
 }

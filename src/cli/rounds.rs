@@ -20,6 +20,7 @@ use crate::report::handoff::Decision;
 use crate::report::{Format, json};
 use crate::review;
 use crate::rounds::{self, DEFAULT_PASSES, Editor, Order, Outcome, Request};
+use crate::store::ExchangeFolder;
 
 const EXITS: &str = "\
 Exit codes:
@@ -101,7 +102,7 @@ pub(super) fn run(args: Args, folder: Option<PathBuf>, cancel: &Cancel) -> Resul
     };
     let start = scope.start()?;
     let exchange = args.exchange.map(|path| start.join(path));
-    scope.outputs.extend(exchange.clone());
+    scope.outputs.extend(exchange.iter().flat_map(|path| ExchangeFolder::outputs(path)));
     let (above, below) = (
         vec![args.tier.over(args.model.into()), Layer::from_environment()?],
         Layer::from_user_file()?,

@@ -8,11 +8,13 @@ use super::{Exit, output};
 use crate::checks::skill::Client;
 use crate::config::Layer;
 use crate::error::{Error, Result};
+use crate::package::Kind;
 use crate::pipeline::{Mode, Since};
 use crate::process::Cancel;
-use crate::report::skill::{SkillFormat, SkillsReview};
+use crate::report::skill::{SkillFormat, SkillReview, SkillsReview};
 use crate::report::{Format, Status};
 use crate::skill::{self, Outcome, Request};
+use crate::store::ExchangeFolder;
 use crate::verdict::SkillFailOn;
 
 const EXITS: &str = "\
@@ -82,10 +84,12 @@ pub(super) fn run(args: Args, start: PathBuf, cancel: &Cancel) -> Result<Exit> {
         no_save: (args.no_save || !args.expect_digest.is_empty()).then_some(true),
         ..args.model.into()
     };
+    let exchanged = exchange.iter().flat_map(|path| ExchangeFolder::outputs(path));
+    let written = Vec::from_iter(output.iter().chain(&exchange).cloned());
     let request = Request {
         start,
         paths: args.paths,
-        outputs: [output.clone(), exchange.clone(), earlier].into_iter().flatten().collect(),
+        outputs: exchanged.chain(output.clone()).chain(earlier).collect(),
         client: args.client,
         layers: vec![flags, Layer::from_environment()?, Layer::from_user_file()?],
         since,
@@ -105,6 +109,7 @@ pub(super) fn run(args: Args, start: PathBuf, cancel: &Cancel) -> Result<Exit> {
         output::complain(&error);
         return Ok(Exit::Incomplete);
     }
+    warn_if_inside(&review, &request.start, &written);
     let has_changed =
         !args.expect_digest.is_empty() && !review.has_digest_among(&args.expect_digest);
     if has_changed {
@@ -134,6 +139,22 @@ fn deliver(review: &SkillsReview, format: SkillFormat, file: Option<&Path>) -> R
             .or_else(|error| output::print(&report).and(Err(error)))?,
     }
     if format == SkillFormat::Markdown { super::validate::check_own(&report) } else { Ok(()) }
+}
+
+/// A later review cannot leave such a file out: a skill could hide anything under its name.
+fn warn_if_inside(review: &SkillsReview, start: &Path, written: &[PathBuf]) {
+    for path in written.iter().filter_map(|path| path.canonicalize().ok()) {
+        let holds = |skill: &SkillReview| {
+            skill.kind != Kind::Marketplace
+                && start.join(&skill.path).canonicalize().is_ok_and(|it| path.starts_with(it))
+        };
+        if review.skills.iter().any(holds) {
+            output::warn(&format!(
+                "{} lies inside what was reviewed. Move it out, or the next review counts it in",
+                path.display()
+            ));
+        }
+    }
 }
 
 fn digest(text: &str) -> std::result::Result<String, &'static str> {

@@ -5,9 +5,7 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use super::Store;
-use super::files::{draft, exists, files_in};
-
-const IGNORE_FILE: &str = ".gitignore";
+use super::files::{IGNORE_FILE, draft, exists, outputs_in};
 
 #[derive(Debug)]
 pub struct Archive(PathBuf);
@@ -34,15 +32,8 @@ impl Archive {
         &self.0
     }
 
-    /// What a review must leave out. In a folder that holds other files too, that is only ours.
     pub fn outputs(&self) -> Vec<PathBuf> {
-        let files = files_in(&self.0).unwrap_or_default();
-        let (ours, others): (Vec<_>, Vec<_>) = files.into_iter().partition(|path| is_ours(path));
-        if others.iter().all(|path| path.ends_with(IGNORE_FILE)) {
-            vec![self.0.clone()]
-        } else {
-            ours
-        }
+        outputs_in(&self.0, is_ours)
     }
 
     /// Makes a new or empty folder ignore itself, so that it is never committed or reviewed.
@@ -124,6 +115,7 @@ fn create(path: &Path, text: &str) -> io::Result<()> {
 
 #[cfg(test)]
 mod tests {
+    use super::super::files::files_in;
     use super::*;
     use crate::util::map_on_threads;
 

@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use super::files::write_atomically;
+use super::files::{IGNORE_FILE, outputs_in, write_atomically};
 use crate::change::Text;
 use crate::error::{Error, Result};
 use crate::util::bytes_in_words;
@@ -29,11 +29,20 @@ impl ExchangeFolder {
         let prepare = || {
             fs::create_dir_all(path)?;
             if fs::read_dir(path)?.next().is_none() {
-                fs::write(path.join(".gitignore"), "*\n")?;
+                fs::write(path.join(IGNORE_FILE), "*\n")?;
             }
             path.canonicalize()
         };
         prepare().map(Self).map_err(|error| cannot_write(path, &error))
+    }
+
+    pub fn outputs(path: &Path) -> Vec<PathBuf> {
+        outputs_in(path, |path| {
+            let name = path.file_name().unwrap_or_default().to_string_lossy();
+            let stem = name.strip_suffix(PROMPT).or(name.strip_suffix(REPLY));
+            let key = stem.and_then(|it| it.rsplit('-').next()).or(name.strip_prefix(CODE));
+            key.is_some_and(is_key)
+        })
     }
 
     pub fn prompt(&self, name: &str) -> PromptFile {
@@ -90,11 +99,8 @@ impl PromptFile {
 
     /// The folder of code beside the prompt, if `name` is one that [`ExchangeFolder::code`] gives.
     pub fn code(&self, name: &str) -> Option<PathBuf> {
-        let digest = name.strip_prefix(CODE)?;
         let path = self.path.with_file_name(name);
-        (digest.bytes().all(|byte| byte.is_ascii_hexdigit())
-            && path.symlink_metadata().ok()?.is_dir())
-        .then_some(path)
+        (is_key(name.strip_prefix(CODE)?) && path.symlink_metadata().ok()?.is_dir()).then_some(path)
     }
 
     pub fn read(&self) -> io::Result<Text> {
@@ -125,6 +131,11 @@ impl PromptFile {
         write_atomically(&self.reply_path, reply.as_bytes())
             .map_err(|error| cannot_write(&self.reply_path, &error))
     }
+}
+
+/// The start of a digest, in which each of our names ends.
+fn is_key(text: &str) -> bool {
+    text.len() >= 12 && text.bytes().all(|byte| byte.is_ascii_hexdigit())
 }
 
 fn cannot_write(path: &Path, error: &io::Error) -> Error {

@@ -10,6 +10,8 @@ use tempfile::NamedTempFile;
 
 use crate::error::{Error, Result};
 
+pub(super) const IGNORE_FILE: &str = ".gitignore";
+
 /// Whether anything is there, if only a link to nothing.
 pub fn exists(path: &Path) -> bool {
     path.symlink_metadata().is_ok()
@@ -46,6 +48,13 @@ pub(super) fn files_in(folder: &Path) -> io::Result<Vec<PathBuf>> {
         Err(error) if is_absent(&error) => Ok(Vec::new()),
         entries => entries?.map(|entry| Ok(entry?.path())).collect(),
     }
+}
+
+/// What a review leaves out of a folder that we write to. If it holds other files, that is only ours.
+pub(super) fn outputs_in(folder: &Path, is_ours: impl Fn(&Path) -> bool) -> Vec<PathBuf> {
+    let files = files_in(folder).unwrap_or_default();
+    let (ours, others): (Vec<_>, Vec<_>) = files.into_iter().partition(|path| is_ours(path));
+    if others.iter().all(|path| path.ends_with(IGNORE_FILE)) { vec![folder.into()] } else { ours }
 }
 
 pub(super) fn is_absent(error: &io::Error) -> bool {

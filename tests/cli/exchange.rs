@@ -3,7 +3,9 @@
 use std::fs;
 use std::path::Path;
 
-use crate::support::{AVERAGE, Asked, DIVISION, Panel, Run, Sandbox, finding, ruling, token};
+use crate::support::{
+    AVERAGE, Asked, DIVISION, Panel, Run, Sandbox, finding, reply, ruling, token,
+};
 
 fn answer_all(waiting: &Run) {
     for (prompt, reply) in
@@ -96,4 +98,18 @@ fn prompts_can_be_answered_elsewhere_by_the_seat_command() {
         .run(&["seat", "nothing.prompt.md", "--seat-command", "cat"])
         .assert_refused(&["nothing.prompt.md"]);
     runner.run(&["seat", "nothing.prompt.md"]).assert_refused(&["--model"]);
+}
+
+#[test]
+fn a_folder_that_holds_work_hides_none_of_it() {
+    for folder in ["src", "."] {
+        let sandbox = Sandbox::on_feature(&[("src/stats.py", "a = 1\n")]);
+        sandbox.write("src/stats.py", AVERAGE).write("src/notes.prompt.md", "Be brief.\n");
+        let review = || sandbox.review(&["--quick", "--exchange", folder]);
+        let paths = ["src/notes.prompt.md", "src/stats.py"];
+        for path in review().exits(5).column("pending", "reply") {
+            fs::write(path, reply(&paths, &[])).unwrap();
+        }
+        assert_eq!(review().exits(0).paths(), paths);
+    }
 }
