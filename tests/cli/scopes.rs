@@ -220,3 +220,26 @@ fn an_unset_variable_is_no_scope_and_no_seat() {
     sandbox.review(&[""]).assert_refused(&["SCOPE"]);
     sandbox.review(&["--seat-command", ""]).assert_refused(&["--seat-command"]);
 }
+
+#[test]
+fn a_mistyped_path_is_an_error_and_a_deleted_one_is_not() {
+    let sandbox = Sandbox::on_feature(&[("src/a.py", "a = 1\n"), ("old/b.py", "b = 1\n")]);
+    sandbox.git(&["rm", "-rq", "old"]);
+    sandbox.commit(&[("src/a.py", "a = 2\n"), ("new/c.py", "c = 1\n")]);
+    sandbox.git(&["checkout", "-q", "main"]);
+    sandbox.review(&["feature", "--allow-empty", "--", "src", "scr/"]).assert_refused(&["`scr/`"]);
+    assert_eq!(sandbox.review(&["feature", "--", "new/", "*.rs"]).paths(), ["new/c.py"]);
+    sandbox.git(&["checkout", "-q", "feature"]);
+    let run = sandbox.review(&["feature", "--", "old"]);
+    assert_eq!(run.paths(), ["old/b.py"]);
+    assert_eq!(run.json()["scope"]["label"], "feature against main, narrowed to old");
+}
+
+#[test]
+fn a_slip_on_the_command_line_gets_the_next_step_and_loses_nothing() {
+    let sandbox = Sandbox::on_feature(&[("a.py", "a = 1\n")]);
+    assert!(sandbox.run(&["review"]).exits(4).stderr.contains("name `HEAD`"));
+    assert!(sandbox.run(&["review", "--cached"]).exits(2).stderr.contains("review staged`"));
+    sandbox.write("a.py", "a = 2\n").review(&["--output", "a.py"]).assert_refused(&["overwrite"]);
+    assert_eq!(std::fs::read_to_string(sandbox.repo.join("a.py")).unwrap(), "a = 2\n");
+}

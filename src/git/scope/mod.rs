@@ -134,7 +134,11 @@ impl ScopeRequest {
             _ => None,
         };
         match (target, missing) {
-            (Some(target), _) => {
+            (Some(mut target), _) => {
+                paths::check_known(&repo, &start, &self.paths, &target.commits())?;
+                if !self.paths.is_empty() {
+                    target.label += &format!(", narrowed to {}", self.paths.join(" "));
+                }
                 let pathspecs = paths::pathspecs(&repo, &start, &self.paths)?;
                 let selection = Selection { within: pathspecs.clone(), ..self.selection(&repo) };
                 let branch = self

@@ -3,7 +3,7 @@
 use std::path::{Component, Path, PathBuf};
 
 use crate::error::{Error, Result};
-use crate::git::Repo;
+use crate::git::{Id, Repo};
 
 /// Pathspecs that mean from the root what `typed` means from `start`. Wildcards and `:!` work as in
 /// git, but brackets alone are literal: `[id].tsx` is a file's name far more often than a class.
@@ -22,6 +22,27 @@ pub(super) fn pathspecs(repo: &Repo, start: &Path, typed: &[String]) -> Result<V
         })
     };
     typed.iter().map(pathspec).collect()
+}
+
+/// A mistyped path would narrow the scope to nothing, and so pass whatever it was meant to cover.
+pub(super) fn check_known(repo: &Repo, start: &Path, typed: &[String], ends: &[&Id]) -> Result<()> {
+    let root = repo.root.as_deref().unwrap_or(start);
+    let is_plain = |word: &&String| !word.starts_with(':') && !word.contains(['*', '?']);
+    for word in typed.iter().filter(is_plain) {
+        let path = slashed(&inside(root, start, Path::new(word))?);
+        // `:0` is the index.
+        let revisions = ends.iter().map(|id| id.as_str()).chain(["HEAD", ":0"]);
+        let mut found = revisions.map(|revision| {
+            repo.git.call("rev-parse --verify --quiet").arg(format!("{revision}:{path}")).answer()
+        });
+        if start.join(word).symlink_metadata().is_err()
+            && found.find_map(Result::transpose).transpose()?.is_none()
+        {
+            let cause = format!("`{word}` is not a file or folder, before or after the change");
+            return Err(Error::new(cause, "check the spelling of what follows `--`"));
+        }
+    }
+    Ok(())
 }
 
 pub(super) fn literal(path: &Path) -> String {

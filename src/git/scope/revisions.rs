@@ -18,6 +18,13 @@ pub(super) struct Target {
     pub trusted: Trusted,
 }
 
+impl Target {
+    pub fn commits(&self) -> Vec<&Id> {
+        let head = if let Head::Commit(id) = &self.head { Some(id) } else { None };
+        self.base.iter().chain(head).collect()
+    }
+}
+
 /// A commit, and what the user calls it.
 #[derive(Clone)]
 struct Named {
