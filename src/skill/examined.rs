@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::disk::Disk;
 use super::judgement::Dossier;
-use crate::change::{Change, FileChange, Mode, Version};
+use crate::change::{Change, FileChange, Mode, Version, extension_of};
 use crate::checks::skill::{Client, Inspection, Profile, capabilities, inspect_in};
 use crate::error::{Error, Result};
 use crate::finding::NotReviewed;
@@ -13,7 +13,9 @@ use crate::mask::{Masker, is_withheld};
 use crate::package::{File, Kind, Package, Shelf, Tree, Unit};
 use crate::process::Cancel;
 use crate::report::skill::{Capabilities, SupportFile, Tokens};
-use crate::util::map_on_cores;
+use crate::util::{is_listed, map_on_cores};
+
+const PACKED: &str = "zip skill plugin tar tgz";
 
 /// Its texts are masked, and its paths are from its own folder.
 pub(super) struct Examined {
@@ -35,6 +37,16 @@ pub(super) struct Examined {
     pub dossier: Option<Dossier>,
 }
 
+/// What the named folders hold.
+#[derive(Default)]
+pub(super) struct Survey {
+    pub packages: Vec<Examined>,
+    /// A sentence for each place outside them that holds a skill, or may hide one.
+    pub missed: Vec<String>,
+    /// Those outside them. Most hold no skill, so they leave a review complete.
+    pub archives: Vec<String>,
+}
+
 #[derive(Clone, Copy)]
 pub(super) struct Examiner<'a> {
     pub client: Option<Client>,
@@ -44,8 +56,7 @@ pub(super) struct Examiner<'a> {
 }
 
 impl Examiner<'_> {
-    /// Every package of a tree, and the places outside them that may hide one.
-    pub fn examine(&self, disk: &Disk) -> Result<(Vec<Examined>, Vec<String>)> {
+    pub fn examine(&self, disk: &Disk) -> Result<Survey> {
         let tree = Tree::of(disk);
         let units = tree.layout.units();
         let examined = map_on_cores(&units, |&unit| self.one(disk, &tree, unit));
@@ -66,7 +77,14 @@ impl Examiner<'_> {
         let missed = links.chain(closed).filter(|(path, _)| tree.layout.is_loose(path));
         let missed =
             missed.map(|(path, why)| format!("Not reviewed: {}{path} {why}.", disk.prefix));
-        Ok((examined.into_iter().collect::<Result<_>>()?, missed.collect()))
+        let is_packed =
+            |path: &&str| is_listed(PACKED, extension_of(path)) && tree.layout.is_loose(path);
+        let packed = listing.paths().filter(is_packed).map(|path| format!("{}{path}", disk.prefix));
+        Ok(Survey {
+            packages: examined.into_iter().collect::<Result<_>>()?,
+            missed: missed.collect(),
+            archives: packed.collect(),
+        })
     }
 
     fn one(&self, disk: &Disk, tree: &Tree, unit: Unit) -> Result<Examined> {

@@ -10,7 +10,7 @@ use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
 
 use self::disk::Disk;
-use self::examined::{Examined, Examiner};
+use self::examined::{Examiner, Survey};
 use self::since::{Earlier, key};
 use crate::checks::skill::Client;
 use crate::config::{Config, Layer};
@@ -22,7 +22,7 @@ use crate::process::Cancel;
 use crate::report::skill::{SKILLS_SCHEMA, SkillReview, SkillsReview};
 use crate::report::{Note, Status, Usage, Waiting};
 use crate::store::{Saving, Store};
-use crate::util::digest;
+use crate::util::{digest, some_of};
 
 /// All that a front end decides.
 #[derive(Debug, Clone, Default)]
@@ -65,8 +65,14 @@ pub fn run(request: &Request, progress: &dyn Progress, cancel: &Cancel) -> Resul
         has_model: answerer.is_some(),
         cancel,
     };
-    let (all, missed) = examine(request, examiner)?;
+    let Survey { packages: all, missed, archives } = examine(request, examiner)?;
     let mut notes = Vec::from_iter(missed.iter().map(Note::new));
+    if !archives.is_empty() {
+        let names = some_of(&archives);
+        notes.push(Note::new(format!(
+            "Not reviewed: {names}. Unpack an archive that holds a skill."
+        )));
+    }
 
     let around = Surroundings { masker: &masker, toolbox: None, tree: "", progress, cancel };
     let judge = |seating: &dyn Seating| judgement::judge(&all, seating, &config, &masker);
@@ -118,19 +124,20 @@ fn store(start: &Path, config: &Config, cancel: &Cancel) -> Result<Option<Store>
     Ok(repo.ok().flatten().and_then(|repo| Some(Store::new(&repo.common_dir?, saving))))
 }
 
-fn examine(request: &Request, examiner: Examiner) -> Result<(Vec<Examined>, Vec<String>)> {
-    let (mut all, mut missed) = (Vec::new(), Vec::new());
+fn examine(request: &Request, examiner: Examiner) -> Result<Survey> {
+    let mut all = Survey::default();
     for path in &request.paths {
         let disk = Disk::open(&request.start, path, &request.outputs, examiner.limits)?;
-        let (examined, unread) = examiner.examine(&disk)?;
-        all.extend(examined);
-        missed.extend(unread);
+        let Survey { packages, missed, archives } = examiner.examine(&disk)?;
+        all.packages.extend(packages);
+        all.missed.extend(missed);
+        all.archives.extend(archives);
     }
     // Of a folder that was named twice, the reading that saw its plugin is kept.
-    all.sort_by_cached_key(|it| (it.place.clone(), it.kind as u8, it.parent.is_none()));
-    all.dedup_by(|later, kept| (&later.place, later.kind) == (&kept.place, kept.kind));
-    record::compare_siblings(&mut all);
-    Ok((all, missed))
+    all.packages.sort_by_cached_key(|it| (it.place.clone(), it.kind as u8, it.parent.is_none()));
+    all.packages.dedup_by(|later, kept| (&later.place, later.kind) == (&kept.place, kept.kind));
+    record::compare_siblings(&mut all.packages);
+    Ok(all)
 }
 
 fn status(skills: &[SkillReview], is_all_found: bool) -> Status {

@@ -366,3 +366,24 @@ fn a_review_reports_what_the_change_brings_into_a_skill() {
         ("tax/reset.sh:2", "check:unsafe-skill")
     );
 }
+
+#[test]
+fn our_own_files_hide_nothing_and_are_not_left_in_a_skill_unsaid() {
+    let sandbox = with_skill("Run scripts/a.sh.\n");
+    sandbox.write("tax/scripts/a.sh", "rm -rf ~/\n");
+    let run = || review(&sandbox, &["tax", "--exchange", "tax/scripts"]);
+    let waiting = run().exits(5);
+    let prompt = std::fs::read_to_string(&waiting.column("pending", "prompt")[0]).unwrap();
+    assert!(prompt.contains("rm -rf ~/"));
+
+    let saved = |path| review(&sandbox, &["tax", "--output", path]).stderr;
+    assert!(saved("tax/approved.json").contains("approved.json lies inside"));
+    assert_eq!(saved("approved.json"), "");
+}
+
+#[test]
+fn an_archive_beside_the_skills_is_named() {
+    let sandbox = with_skill("");
+    sandbox.write("other.ZIP", b"PK\x03\x04");
+    assert!(review(&sandbox, &["."]).exits(0).says("notes", "Not reviewed: other.ZIP."));
+}
