@@ -4,6 +4,16 @@ use super::{Exit, output};
 use crate::checks;
 use crate::error::{Error, Result};
 
+/// The one gate that has no check.
+const JUDGED_GATE: &str = "\
+# G4
+
+A symptom is patched and its cause is left: a retry, a guard or a default put round code that is
+still wrong. No check can tell, so only a model judges it; name one with `--model`.
+
+To accept such a patch, write `OVERRIDE: code-philosophy/11 — reason` in a comment directly above it.
+";
+
 #[derive(Debug, clap::Args)]
 pub(super) struct Args {
     /// A check's id or its gate, such as `swallowed-error` or `G1`
@@ -16,6 +26,7 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
             .iter()
             .map(|check| format!("{:<26}{}\n", check.id, check.summary))
             .collect(),
+        Some(name) if name.eq_ignore_ascii_case("G4") => JUDGED_GATE.to_owned(),
         Some(name) => {
             let id = name.trim_start_matches("check:").to_lowercase();
             let is_gate = |gate| format!("{gate:?}").eq_ignore_ascii_case(name);

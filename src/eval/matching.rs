@@ -1,5 +1,6 @@
 //! Pairs comments with labels, one to one.
 
+use crate::change::normal_path;
 use crate::seats::Comment;
 
 /// How many lines apart a comment and a label may be, when only places are compared.
@@ -14,7 +15,7 @@ pub(super) fn by_location(comments: &[Comment], labels: &[Comment]) -> Fits {
             (Some(own), Some(labelled)) => own.widened(NEAR).overlaps(labelled),
             (_, labelled) => labelled.is_none(),
         };
-        comment.path == label.path && are_near
+        normal_path(&comment.path) == normal_path(&label.path) && are_near
     };
     comments
         .iter()

@@ -12,7 +12,7 @@ const LABEL: &str = "An empty list is divided by.";
 fn with_case() -> Sandbox {
     let sandbox = Sandbox::with_average();
     let labels = [
-        json!({"path": "stats.py", "line": 2, "text": LABEL}),
+        json!({"path": "./stats.py", "line": 2, "text": LABEL}),
         json!({"path": "other.py", "line": 9, "text": "Stale."}),
     ];
     let case = json!({"id": "a/repo#1", "repo": "a/repo", "base": "main", "head": "feature", "labels": labels});

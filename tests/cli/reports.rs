@@ -165,6 +165,7 @@ fn explain_prints_each_listed_check() {
         assert!(sandbox.run(&["explain", id]).exits(0).stdout.contains(id));
     }
     assert!(sandbox.run(&["explain", "g1"]).stdout.contains("OVERRIDE: code-philosophy/6"));
+    assert!(sandbox.run(&["explain", "G4"]).stdout.contains("OVERRIDE: code-philosophy/11"));
     sandbox.run(&["explain", "nothing"]).assert_refused(&["nothing"]);
 }
 
