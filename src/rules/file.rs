@@ -134,10 +134,13 @@ impl Reader<'_> {
     fn piped(&mut self) -> std::result::Result<bool, Fault> {
         let line = self.lines[self.at];
         let cells = cells(line);
-        let header = Table(cells.iter().map(|cell| words(cell)).collect());
+        let mut header = Table(cells.iter().map(|cell| words(cell)).collect());
         let follows_blank = self.at == 0 || self.shapes[self.at - 1] == Shape::Blank;
         let is_underlined = self.shapes.get(self.at + 1) == Some(&Shape::Ruler);
         let names_kind = header.0.iter().any(|cell| Kind::parse(cell).is_some());
+        if is_underlined {
+            header.find_kinds(self.lines.get(self.at + 2).unwrap_or(&""));
+        }
         let is_first = follows_blank || self.table.is_none();
         let is_rule_header = header.has("rule")
             && (header.has("kind") || is_first && is_underlined && self.section().kind.is_some());
@@ -265,6 +268,16 @@ impl Table {
         self.column(name).is_some()
     }
 
+    /// A column that starts with a kind is that of the kinds, under any name.
+    fn find_kinds(&mut self, first_row: &str) {
+        if self.has("rule") && !self.has("kind") {
+            let mut columns = self.0.iter_mut().zip(cells(first_row));
+            if let Some((name, _)) = columns.find(|(_, cell)| Kind::parse(cell).is_some()) {
+                *name = "kind".into();
+            }
+        }
+    }
+
     fn is_scores(&self) -> bool {
         self.has("counts") && self.has("score") && self.0.iter().any(|it| it == "counts")
     }
@@ -276,7 +289,10 @@ impl Table {
 
     /// Empty also for a dash or the like.
     fn cell<'c>(&self, cells: &'c [String], name: &str) -> &'c str {
-        let cell = self.column(name).and_then(|at| cells.get(at)).map_or("", String::as_str);
+        // A slip in a header would silently turn a row's regex or its paths off.
+        let is_near = |it: &String| name.len() > 4 && strsim::osa_distance(it, name) == 1;
+        let column = self.column(name).or_else(|| self.0.iter().position(is_near));
+        let cell = column.and_then(|at| cells.get(at)).map_or("", String::as_str);
         if is_listed("- -- – — n/a", cell) { "" } else { cell }
     }
 }

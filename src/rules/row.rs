@@ -97,7 +97,9 @@ impl Rule {
                 return Err((cause, "narrow it with `Paths` and `Check` instead"));
             }
         };
-        let globs = items(fields.paths);
+        // A name may hold a space, but beside these it parts two globs.
+        let globs =
+            items(&fields.paths.replace("/ ", "/,").replace("* ", "*,").replace(" *.", ",*."));
         let paths = path_globs(&globs).map_err(|error| {
             (format!("bad glob: {error}"), "write globs such as `docs/**` or `*.snap`")
         })?;

@@ -105,6 +105,23 @@ fn a_malformed_row_is_an_error_with_its_line() {
 }
 
 #[test]
+fn a_slip_in_a_header_loses_no_column() {
+    let table = |header| format!("{header}\n|-|-|-|-|\n| Flag | x | P0 | `(` |\n");
+    for header in ["| Type | Rule | Severity | Regex |", "| Kind | Rule | Serverity | Regexp |"] {
+        assert!(parse(FILE_NAME, &table(header)).unwrap_err().contains("bad regex"), "{header}");
+    }
+    assert_eq!(rows(&table("| Kind | Rule | Severtiy | Example |")), ["P0 x"]);
+}
+
+#[test]
+fn a_space_parts_globs_but_not_a_name() {
+    let text = "| Kind | Rule | Paths |\n|-|-|-|\n| Flag | x | src/ lib/** my docs/a.md *.sh |\n";
+    let rules = Rules::new(vec![parse(FILE_NAME, text).unwrap()]);
+    let paths = ["src/a", "lib/b", "my docs/a.md", "c.sh", "docs/a.md"];
+    assert_eq!(paths.map(|it| describe(rules.governing(it)).len()), [1, 1, 1, 1, 0]);
+}
+
+#[test]
 fn a_nested_row_wins_on_its_subject_and_only_below_its_folder() {
     let header = "| Kind | Severity | Rule | Subject | Paths |\n|-|-|-|-|-|\n";
     let root =
