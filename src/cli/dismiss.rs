@@ -64,9 +64,11 @@ fn dismiss(store: &Store, id: &str, reason: &str, review: &Review) -> Result<Str
         Ok(dismissal)
     })?;
     Ok(format!(
-        "dismissed {}It holds in this clone until that code changes; `proofmark dismiss --undo {}` takes it back.\n\
+        "dismissed {}It is from the review of {}.\n\
+         It holds in this clone until that code changes; `proofmark dismiss --undo {}` takes it back.\n\
          To make it a rule for everyone, add this to CODE_REVIEW_RULES.md:\n\n{}\n",
         describe(&dismissal),
+        printable(&review.scope.label),
         dismissal.dismissal,
         row.trim_end(),
     ))

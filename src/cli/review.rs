@@ -10,7 +10,7 @@ use super::post::{ForgeArgs, complain_if_failed};
 use super::review_args::{SeatArgs, TierArgs, VerifyArgs};
 use super::spinner::Spinner;
 use super::{Exit, output};
-use crate::change::ScopeKind;
+use crate::change::{ScopeKind, extension_of};
 use crate::config::Layer;
 use crate::error::Result;
 use crate::git::{Footing, ScopeRequest};
@@ -19,6 +19,7 @@ use crate::process::Cancel;
 use crate::report::{Format, Review, Status};
 use crate::review::{self, Outcome, PlaybookFlags, Request};
 use crate::store::{Archive, ExchangeFolder};
+use crate::util::is_listed;
 use crate::verdict::{Contract, FailOn};
 
 const SCOPES: &str = "\
@@ -141,6 +142,13 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args, folder: Option<PathBuf>, cancel: &Cancel) -> Result<Exit> {
+    if let [word] = &args.scope[..]
+        && is_listed("patch diff", extension_of(word))
+    {
+        output::warn(&format!(
+            "to review the change that {word} holds, and not its text, use `--diff`"
+        ));
+    }
     let mut scope = ScopeRequest {
         folder,
         words: args.scope,

@@ -240,6 +240,7 @@ fn a_slip_on_the_command_line_gets_the_next_step_and_loses_nothing() {
     let sandbox = Sandbox::on_feature(&[("a.py", "a = 1\n")]);
     assert!(sandbox.run(&["review"]).exits(4).stderr.contains("name `HEAD`"));
     assert!(sandbox.run(&["review", "--cached"]).exits(2).stderr.contains("review staged`"));
+    assert!(sandbox.write("a.patch", "x\n").review(&["a.patch"]).stderr.contains("`--diff`"));
     sandbox.write("a.py", "a = 2\n").review(&["--output", "a.py"]).assert_refused(&["overwrite"]);
     assert_eq!(std::fs::read_to_string(sandbox.repo.join("a.py")).unwrap(), "a = 2\n");
 }
