@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::Request;
 use super::load::{Loaded, Origin, load};
+use super::rounds::keep_as_read;
 use crate::change::{FileChange, Mode, Repository, Scope, ScopeKind, Side};
 use crate::checks;
 use crate::context::masked;
@@ -45,8 +46,7 @@ pub(super) fn attach(
     Ok(())
 }
 
-/// The same for a stored review, if the repository still holds exactly what it read. If not, its
-/// format does without.
+/// The same for a stored review, as far as the repository still holds exactly what it read.
 pub fn reattach(
     review: &mut Review,
     format: Format,
@@ -67,13 +67,17 @@ pub fn reattach(
     };
     let loaded = load(&Request { scope, ..Request::default() }, None, cancel);
     cancel.check()?;
-    let is_same = |it: &Scope| (&it.base, &it.head, &it.snapshot) == (&base, &head, &snapshot);
-    match loaded {
-        Ok(loaded) if is_same(&loaded.scope) => {
-            attach(review, &[format], &loaded, &Masker::for_change(&loaded.change))
-        }
-        _ => Ok(()),
+    let Some(mut loaded) =
+        loaded.ok().filter(|it| (&it.scope.base, &it.scope.head) == (&base, &head))
+    else {
+        return Ok(());
+    };
+    let masker = Masker::for_change(&loaded.change);
+    // Even the file that `render > FILE` makes moves the snapshot.
+    if loaded.scope.snapshot != snapshot {
+        keep_as_read(review, &mut loaded.change);
     }
+    attach(review, &[format], &loaded, &masker)
 }
 
 fn attach_manuals(review: &mut Review) {

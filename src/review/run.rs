@@ -121,7 +121,9 @@ impl Run<'_> {
         let posted = self.setting.around.posted.take();
         let earlier = rounds::earlier(request, loaded, self.store.as_ref(), posted)?;
         let tracer = Tracer { loaded, masker: &self.masker };
-        let previous = earlier.map(|review| Previous::of(review, &tracer, &triage)).transpose()?;
+        let model = request.mode.answerer_name(loaded.config.models.as_ref());
+        let previous = earlier.map(|it| Previous::of(it, &tracer, &triage, model.as_deref()));
+        let previous = previous.transpose()?;
         previous.iter().for_each(|previous| previous.spare(&mut triage));
         Ok((triage, previous))
     }

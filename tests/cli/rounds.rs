@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{AVERAGE, DIVISION, Panel, Run, SWALLOWED, Sandbox, finding, ruling};
+use crate::support::{AVERAGE, DIVISION, Panel, Run, SWALLOWED, Sandbox, finding, reply, ruling};
 
 const FIXED: &str = "def average(items):\n    return sum(items) / len(items) if items else 0\n";
 
@@ -189,4 +189,36 @@ fn last_means_this_branch_and_a_bad_record_is_refused() {
     sandbox.git(&["checkout", "-qb", "other"]);
     assert!(sandbox.review(&["--since", "last"]).exits(0).says("notes", "first round"));
     sandbox.review(&["--since", "README.md"]).assert_refused(&["README.md", "not a review record"]);
+}
+
+#[test]
+fn an_undone_dismissal_brings_its_finding_back() {
+    let sandbox = Sandbox::with_average();
+    round(&sandbox, &division()).exits(1);
+    sandbox.run(&["dismiss", "F1", "--reason", "never empty"]).exits(0);
+    assert_eq!(dispositions(&round(&sandbox, &[]).exits(0)), ["resolved"]);
+    let later = round(&sandbox, &[]).exits(0);
+    assert!(dispositions(&later).is_empty() && later.says("notes", "never empty"));
+    sandbox.run(&["dismiss", "--undo", "D1"]).exits(0);
+    assert_eq!(dispositions(&round(&sandbox, &[]).exits(1)), ["outstanding"]);
+}
+
+#[test]
+fn a_review_in_between_that_read_nothing_hides_no_finding() {
+    let sandbox = Sandbox::with_average();
+    round(&sandbox, &division()).exits(1);
+    sandbox.review_by("false", &[]).exits(3);
+    sandbox.review(&[]).exits(0);
+    assert_eq!(dispositions(&round(&sandbox, &[]).exits(1)), ["outstanding"]);
+
+    Panel::finding(Vec::new()).review(&sandbox, &["--no-cache"]).exits(0);
+    sandbox.review(&[]).exits(0);
+    round(&sandbox, &[]).exits(0);
+}
+
+#[test]
+fn another_model_reads_it_all_again() {
+    let sandbox = Sandbox::with_average();
+    sandbox.review_with(&reply(&["stats.py"], &[]), &[]).exits(0);
+    round(&sandbox, &division()).exits(1);
 }

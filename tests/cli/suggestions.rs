@@ -75,3 +75,15 @@ fn no_secret_enters_the_patch_and_no_mask_the_code() {
     let read = |path| fs::read_to_string(sandbox.repo.join(path)).unwrap();
     assert_eq!([read("a.py"), read("b.py")], [code.replace("old", "x"), code]);
 }
+
+#[test]
+fn a_stored_suggestion_outlives_any_edit_but_that_of_its_file() {
+    let sandbox = Sandbox::on_feature(&[]);
+    sandbox.write("a.py", "old()\n");
+    sandbox.review_with(&reply(&["a.py"], &[suggestion("a.py", "old()", "new()")]), &[]);
+    let render = || sandbox.run(&["render", "--format", "patch"]).exits(0);
+    sandbox.write("fixes.patch", "");
+    assert!(render().stdout.contains("\n+new()"));
+    sandbox.write("a.py", "first()\nold()\n");
+    assert!(render().stderr.contains("edited since"));
+}

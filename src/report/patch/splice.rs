@@ -23,7 +23,7 @@ pub struct Original {
 #[derive(Debug, PartialEq, thiserror::Error)]
 pub(super) enum Obstacle {
     #[error(
-        "the file is withheld or a link, or the reviewed head is not at hand, as with `--diff`"
+        "the file is withheld, a link or edited since, or its head is not at hand, as with `--diff`"
     )]
     NoBytes,
     #[error("it names no lines of the file at the head")]

@@ -115,6 +115,12 @@ impl Review {
             .chain(&self.memory.closed)
     }
 
+    pub(crate) fn has_dismissed(&self, finding: &AcceptedFinding) -> bool {
+        self.dismissed.iter().any(|it| {
+            (&it.finding.fingerprint, it.finding.title()) == (&finding.fingerprint, finding.title())
+        })
+    }
+
     /// The round, if its compact report serves: a blocker that is new, or back, gets the full one.
     pub(super) fn compact_round(&self) -> Option<&Round> {
         let round = self.round.as_ref()?;

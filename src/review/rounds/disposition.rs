@@ -120,6 +120,8 @@ impl Previous {
             }
             it.now = it.now.as_ref().and_then(id_of);
         }
+        // A dismissal is news only once.
+        round.earlier.retain(|it| it.now.is_some() || !self.review.has_dismissed(&it.finding));
         (1..).zip(&mut round.deferred).for_each(|(number, nit)| nit.id = format!("N{number}"));
 
         let passed = |review: &Review| review.gates.get(&Gate::G5) == Some(&GateStatus::Passed);

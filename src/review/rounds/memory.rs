@@ -26,10 +26,16 @@ pub(super) fn edited<'a>(
     earlier: &'a Review,
     change: &'a Change,
 ) -> impl Iterator<Item = &'a FileChange> {
-    let is_as_read = |file: &FileChange| {
-        earlier.memory.files.get(&file.path).is_some_and(|seen| seen.digest == digest_of(file))
-    };
-    change.files.iter().filter(move |file| !is_as_read(file))
+    change.files.iter().filter(|file| !is_as_read(earlier, file))
+}
+
+/// Drops those files.
+pub fn keep_as_read(earlier: &Review, change: &mut Change) {
+    change.files.retain(|file| is_as_read(earlier, file));
+}
+
+fn is_as_read(earlier: &Review, file: &FileChange) -> bool {
+    earlier.memory.files.get(&file.path).is_some_and(|seen| seen.digest == digest_of(file))
 }
 
 /// The files that `earlier` read as they are now, and that depend on nothing that has changed.

@@ -11,7 +11,7 @@ use std::collections::BTreeSet;
 
 pub(super) use dismissed::set_aside;
 pub(super) use disposition::Evidence;
-pub(super) use memory::remember;
+pub(super) use memory::{keep_as_read, remember};
 pub(super) use trace::Tracer;
 
 use self::trace::Traced;
@@ -20,14 +20,17 @@ use super::load::Loaded;
 use crate::error::Result;
 use crate::finding::Finding;
 use crate::pipeline::{Since, input_name, read_text};
-use crate::report::{Criterion, Review};
+use crate::report::{Criterion, Review, Status};
 use crate::store::{Store, review_in};
 use crate::triage::Triage;
+
+const MOST_PASSED_OVER: usize = 50;
 
 /// The round before this one, held against the present code.
 pub(super) struct Previous {
     review: Review,
-    /// Its findings, then the nits that it deferred, then those that were ever resolved.
+    /// Its findings, with the dismissed ones, as a dismissal may end; then the nits that it deferred;
+    /// then those that were ever resolved.
     findings: Vec<Traced>,
     deferred: Vec<Traced>,
     closed: Vec<Traced>,
@@ -36,17 +39,27 @@ pub(super) struct Previous {
 }
 
 impl Previous {
-    pub fn of(review: Review, tracer: &Tracer, triage: &Triage) -> Result<Self> {
+    /// `model` is the one that reads in this round.
+    pub fn of(
+        review: Review,
+        tracer: &Tracer,
+        triage: &Triage,
+        model: Option<&str>,
+    ) -> Result<Self> {
         let loaded = tracer.loaded;
-        // A shallower reading, or one under another playbook, does not stand in for this one.
-        let is_comparable = review.contract == loaded.config.contract && review.tier >= triage.tier;
+        // A shallower reading, or one by another playbook or model, does not stand in for this one.
+        let is_comparable = review.contract == loaded.config.contract
+            && review.tier >= triage.tier
+            && model.is_none_or(|it| review.model.as_deref() == Some(it));
         let settled =
             if is_comparable { memory::settled(&review, &loaded.change) } else { BTreeSet::new() };
         let deferred = review.round.iter().flat_map(|round| &round.deferred);
+        let dismissed = review.dismissed.iter().map(|it| &it.finding);
+        let closed = review.ever_resolved().filter(|it| !review.has_dismissed(it));
         Ok(Self {
-            findings: tracer.trace(review.findings.iter(), Some(&review))?,
+            findings: tracer.trace(review.findings.iter().chain(dismissed), Some(&review))?,
             deferred: tracer.trace(deferred, Some(&review))?,
-            closed: tracer.trace(review.ever_resolved(), Some(&review))?,
+            closed: tracer.trace(closed, Some(&review))?,
             settled,
             review,
         })
@@ -115,18 +128,24 @@ pub(super) fn earlier(
     }
 }
 
+/// A review in between that failed, or had no model, says nothing of what seats found before it.
 fn last_of_branch(store: &Store, loaded: &Loaded) -> Result<Option<Review>> {
+    let (mut latest, mut passed_over) = (None, 0);
     for saved in store.reviews()? {
         let review = saved?.review;
-        if review
-            .scope
-            .branch
-            .as_ref()
-            .zip(loaded.scope.branch.as_ref())
-            .is_none_or(|(then, now)| then == now)
-        {
+        let branches = review.scope.branch.as_ref().zip(loaded.scope.branch.as_ref());
+        if branches.is_some_and(|(then, now)| then != now) {
+            continue;
+        }
+        if review.findings.iter().any(|it| it.finding.source.is_seat()) {
             return Ok(Some(review));
         }
+        let supersedes = review.status == Status::Complete || review.round.is_some();
+        latest.get_or_insert(review);
+        passed_over += 1;
+        if supersedes || passed_over > MOST_PASSED_OVER {
+            break;
+        }
     }
-    Ok(None)
+    Ok(latest)
 }
