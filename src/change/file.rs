@@ -50,6 +50,16 @@ pub enum Mode {
 }
 
 impl Mode {
+    /// Its spelling in a stored digest, which must never change.
+    pub fn in_key(self) -> &'static str {
+        match self {
+            Self::File => "File",
+            Self::Executable => "Executable",
+            Self::Symlink => "Symlink",
+            Self::Submodule => "Submodule",
+        }
+    }
+
     /// Reads git's octal form. `000000`, an absent side, is `None`.
     pub fn from_octal(octal: &str) -> Option<Self> {
         match octal {

@@ -2,12 +2,12 @@
 
 use super::Request;
 use super::load::{Loaded, load};
-use crate::change::Side;
+use crate::change::{Content, Side};
 use crate::config::Spending;
 use crate::error::Result;
 use crate::mask::Masker;
 use crate::process::Cancel;
-use crate::util::digest;
+use crate::util::{digest, optional_in_key};
 
 pub struct Artifact {
     pub digest: String,
@@ -35,8 +35,22 @@ fn digest_of(Loaded { change, repository, .. }: &Loaded) -> Result<String> {
     let saved = repository.as_ref().map(|head| head.bytes(&paths)).transpose()?.unwrap_or_default();
     let parts = change.files.iter().zip(saved).flat_map(|(file, bytes)| {
         let head = file.version(Side::Head);
-        let bytes = bytes.unwrap_or_else(|| format!("{:?}", head.map(|it| &it.content)).into());
-        [format!("{} {:?} {:?}", file.path, file.old_path(), head.map(|it| it.mode)).into(), bytes]
+        let bytes = bytes
+            .unwrap_or_else(|| optional_in_key(head.map(|it| content_in_key(&it.content))).into());
+        let old_path = optional_in_key(file.old_path().map(|path| format!("{path:?}")));
+        let mode = optional_in_key(head.map(|it| it.mode.in_key()));
+        [format!("{} {old_path} {mode}", file.path).into(), bytes]
     });
     Ok(digest(parts))
+}
+
+/// Stands in for bytes that cannot be read. A ledger stores the digest, so these spellings are fixed.
+fn content_in_key(content: &Content) -> String {
+    match content {
+        Content::Commit(id) => format!("Commit({id:?})"),
+        Content::TooLarge(size) => format!("TooLarge({size})"),
+        Content::Unreadable(why) => format!("Unreadable({why:?})"),
+        Content::Text(text) => text.as_str().to_owned(),
+        Content::Binary => "Binary".to_owned(),
+    }
 }

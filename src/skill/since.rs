@@ -10,6 +10,7 @@ use crate::checks::skill::unmatched;
 use crate::error::{Error, Result};
 use crate::finding::SkillFinding;
 use crate::git::SizeLimits;
+use crate::package::Kind;
 use crate::pipeline::{self, read_text};
 use crate::report::skill::{NumberedFinding, SKILLS_SCHEMA, Since, SkillReview, SkillsReview};
 use crate::report::{Note, Status};
@@ -66,7 +67,12 @@ impl Earlier {
 /// What a skill's review is stored under.
 pub(super) fn key(start: &Path, review: &SkillReview) -> String {
     let folder = start.join(&review.path);
-    format!("{:?} {}", review.kind, folder.canonicalize().unwrap_or(folder).display())
+    let kind = match review.kind {
+        Kind::Skill => "Skill",
+        Kind::Plugin => "Plugin",
+        Kind::Marketplace => "Marketplace",
+    };
+    format!("{kind} {}", folder.canonicalize().unwrap_or(folder).display())
 }
 
 fn parse(text: &str, path: &Path) -> Result<Vec<SkillReview>> {

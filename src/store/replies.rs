@@ -62,3 +62,24 @@ impl Store {
 fn path_of(key: &str) -> String {
     format!("replies/{key}.json")
 }
+
+#[cfg(test)]
+mod tests {
+    use std::path::Path;
+
+    use super::*;
+    use crate::store::Saving;
+
+    #[test]
+    fn the_replies_of_format_1_open() {
+        let folder =
+            Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/released/format-1/store");
+        let paths = files_in(&folder.join("replies")).unwrap();
+        let store = Store { folder, ..Store::new(Path::new(""), Saving::Off) };
+        assert_eq!(paths.len(), 5);
+        for path in paths {
+            let reply = store.reply(path.file_stem().unwrap().to_str().unwrap());
+            assert!(matches!(reply, Some(StoredReply::Reply { .. })), "{}", path.display());
+        }
+    }
+}

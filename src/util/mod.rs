@@ -6,7 +6,7 @@ mod parallel;
 mod pattern;
 mod words;
 
-pub use digest::digest;
+pub use digest::{digest, optional_in_key};
 pub use globs::path_globs;
 pub use parallel::{into_map_on_cores, map_on_cores, map_on_threads, side_by_side};
 pub use pattern::Pattern;

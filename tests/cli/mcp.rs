@@ -1,6 +1,6 @@
 //! `proofmark mcp`, over raw JSON-RPC.
 
-mod client;
+pub mod client;
 mod guards;
 
 use std::fs;

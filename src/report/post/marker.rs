@@ -7,8 +7,9 @@ use miniz_oxide::deflate::compress_to_vec;
 use miniz_oxide::inflate::decompress_to_vec_with_limit;
 
 use crate::finding::Severity;
-use crate::report::{Memory, Review};
-use crate::util::{digest, shortened};
+use crate::report::{Memory, Review, Status};
+use crate::util::{digest, optional_in_key, shortened};
+use crate::verdict::Verdict;
 
 const OPENING: &str = "<!-- proofmark:v1 ";
 const MOST_STATE: usize = 24_000;
@@ -26,12 +27,15 @@ impl Marker {
         let mut findings: Vec<String> = review
             .findings
             .iter()
-            .map(|it| format!("{} {:?}", it.fingerprint, it.severity()))
+            .map(|it| format!("{} {}", it.fingerprint, severity_in_key(it.severity())))
             .collect();
         findings.sort();
         let rest = format!(
-            "{:?} {} {:?} {:?}",
-            review.scope.head, review.contract, review.status, review.verdict
+            "{} {} {} {}",
+            optional_in_key(review.scope.head.as_ref().map(|id| format!("\"{id}\""))),
+            review.contract,
+            status_in_key(review.status),
+            optional_in_key(review.verdict.map(verdict_in_key)),
         );
         Self::Review {
             key: digest(findings.iter().chain([&rest]))[..16].to_owned(),
@@ -70,6 +74,42 @@ impl std::fmt::Display for Marker {
             Self::Review { key, state } => write!(out, "{OPENING}review {key} {state} -->"),
             Self::Finding(fingerprint) => write!(out, "{OPENING}finding {fingerprint} -->"),
         }
+    }
+}
+
+// The spellings below are part of format 1. If one changed, every open request would get its
+// review a second time.
+
+fn severity_in_key(severity: Severity) -> &'static str {
+    match severity {
+        Severity::Low => "Low",
+        Severity::Medium => "Medium",
+        Severity::High => "High",
+        Severity::Critical => "Critical",
+    }
+}
+
+fn status_in_key(status: Status) -> &'static str {
+    match status {
+        Status::Complete => "Complete",
+        Status::ChecksOnly => "ChecksOnly",
+        Status::Incomplete => "Incomplete",
+        Status::Empty => "Empty",
+    }
+}
+
+fn verdict_in_key(verdict: Verdict) -> &'static str {
+    match verdict {
+        Verdict::ShipIt => "ShipIt",
+        Verdict::NeedsFixes => "NeedsFixes",
+        Verdict::Blocked => "Blocked",
+        Verdict::Approve => "Approve",
+        Verdict::ApproveSecurity => "ApproveSecurity",
+        Verdict::ApproveWithFollowUp => "ApproveWithFollowUp",
+        Verdict::RequestChanges => "RequestChanges",
+        Verdict::SplitRequired => "SplitRequired",
+        Verdict::Block => "Block",
+        Verdict::BlockSecurity => "BlockSecurity",
     }
 }
 

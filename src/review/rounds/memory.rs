@@ -6,7 +6,7 @@ use crate::change::{Change, FileChange, Side, file_name};
 use crate::finding::Location;
 use crate::report::{Coverage, Review, Seen};
 use crate::syntax::Outline;
-use crate::util::digest;
+use crate::util::{digest, optional_in_key};
 
 /// Hex digits for each line. A clash only defers a nit.
 const MARK: usize = 4;
@@ -126,8 +126,8 @@ fn digest_of(file: &FileChange) -> String {
     let head = file.text(Side::Head).map(|text| text.as_str());
     let removed =
         file.changed_lines(Side::Base).filter_map(|line| Some(file.text(Side::Base)?.line(line)));
-    let shape =
-        format!("{:?} {}", file.latest().map(|it| it.mode), file.changed_lines(Side::Head).count());
+    let mode = optional_in_key(file.latest().map(|it| it.mode.in_key()));
+    let shape = format!("{mode} {}", file.changed_lines(Side::Head).count());
     digest([shape.as_str()].into_iter().chain(head).chain(removed))[..24].to_owned()
 }
 

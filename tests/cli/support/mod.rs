@@ -4,6 +4,7 @@ pub mod forge;
 mod origin;
 mod panel;
 mod run;
+pub mod sample;
 mod server;
 mod wait;
 
@@ -31,6 +32,8 @@ pub const ONE_SEAT: [&str; 3] = ["--quick", "--no-refute", "--no-cache"];
 pub struct Sandbox {
     folder: TempDir,
     pub repo: PathBuf,
+    /// The date of every commit, where their ids must be the same in each run.
+    date: Option<&'static str>,
 }
 
 impl Sandbox {
@@ -40,7 +43,7 @@ impl Sandbox {
         for name in ["home", "repo", "tmp"] {
             fs::create_dir(folder.path().join(name)).unwrap();
         }
-        Self { repo: folder.path().join("repo"), folder }
+        Self { repo: folder.path().join("repo"), folder, date: None }
     }
 
     /// A repository on `main`, with no commit.
@@ -48,6 +51,11 @@ impl Sandbox {
         let sandbox = Self::folder();
         sandbox.git(&["init", "-qb", "main"]);
         sandbox
+    }
+
+    /// The same, with a clock that stands still.
+    pub fn reproducible() -> Self {
+        Self { date: Some("2026-01-01T12:00:00Z"), ..Self::unborn() }
     }
 
     /// These files and a README committed on `main`, and `feature` checked out.
@@ -100,6 +108,7 @@ impl Sandbox {
         for who in ["AUTHOR", "COMMITTER"] {
             command.env(format!("GIT_{who}_NAME"), "Test");
             command.env(format!("GIT_{who}_EMAIL"), "test@example.invalid");
+            command.envs(self.date.map(|date| (format!("GIT_{who}_DATE"), date)));
         }
         command
     }
