@@ -1,10 +1,7 @@
 //! The models that this machine seems ready for. No key is kept or shown, and nothing is run.
 
-use std::env;
-
-use super::agent::{AGENTS, Agent};
+use super::agent::{AGENTS, is_on_path};
 use super::api::{PROVIDERS, Provider};
-use crate::process::platform;
 
 pub struct AtHand {
     /// As `--model` takes it.
@@ -17,15 +14,10 @@ pub fn at_hand() -> Vec<AtHand> {
         let variable = provider.base_url.and(provider.key_variable_set())?;
         Some(AtHand { name: format!("{}/NAME", provider.name), sign: format!("{variable} is set") })
     };
-    let path = env::var_os("PATH").unwrap_or_default();
-    let agent = |&Agent { name, .. }: &Agent| {
-        // Agents are never started from a relative entry.
-        env::split_paths(&path)
-            .any(|folder| folder.is_absolute() && platform::is_program(&folder.join(name)))
-            .then(|| AtHand {
-                name: format!("agent/{name}"),
-                sign: format!("{name} is on the PATH"),
-            })
-    };
-    PROVIDERS.iter().filter_map(api).chain(AGENTS.iter().filter_map(agent)).collect()
+    let mut models: Vec<AtHand> = PROVIDERS.iter().filter_map(api).collect();
+    for agent in AGENTS.iter().filter(|agent| is_on_path(agent.name)) {
+        let sign = format!("{} is on the PATH", agent.name);
+        models.push(AtHand { name: agent.example.into(), sign });
+    }
+    models
 }

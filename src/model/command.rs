@@ -3,8 +3,7 @@
 use std::path::PathBuf;
 
 use super::prompt::as_one_text;
-use super::{Answer, Call, Conversation, Failure, Model};
-use crate::change::Text;
+use super::{Answer, Call, Conversation, Failure, Model, reply_text};
 use crate::forge::withhold_tokens;
 use crate::process::{self, Bounds, RunError, platform};
 use crate::util::bytes_in_words;
@@ -25,7 +24,7 @@ impl Model for SeatCommand {
         call.meter.admit(prompt.as_bytes())?;
         match process::capture(&mut command, prompt.into_bytes(), bounds, call.cancel) {
             Ok(run) if run.status.success() => Ok(Answer {
-                text: Text::decode(run.stdout).as_str().to_owned(),
+                text: reply_text(run.stdout, "the seat command")?,
                 ..Answer::default()
             }),
             Ok(run) => {

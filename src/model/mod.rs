@@ -26,9 +26,9 @@ use crate::process::Cancel;
 pub trait Model: Sync {
     fn ask(&self, conversation: &Conversation, call: &Call) -> Result<Answer, Failure>;
 
-    /// The key in use, so that it can be masked wherever a server echoes it.
-    fn key(&self) -> Option<&str> {
-        None
+    /// The credentials in use, so that they can be masked wherever a reply echoes them.
+    fn keys(&self) -> Vec<String> {
+        Vec::new()
     }
 }
 
@@ -109,6 +109,9 @@ pub struct Call<'a> {
 pub enum Failure {
     #[error("{0}")]
     Key(String),
+    /// The back end is missing, or cannot be confined or pointed at the user's server.
+    #[error("{0}")]
+    Setup(String),
     #[error("the account's quota or credit is used up ({0}); top it up, or name another model")]
     Credit(String),
     #[error(
@@ -134,6 +137,22 @@ pub enum Failure {
 impl Failure {
     /// Whether every other seat of this model would fail in the same way.
     pub fn stops_the_model(&self) -> bool {
-        matches!(self, Self::Key(_) | Self::Credit(_) | Self::UsageLimit(_) | Self::Capped(..))
+        matches!(
+            self,
+            Self::Key(_)
+                | Self::Setup(_)
+                | Self::Credit(_)
+                | Self::UsageLimit(_)
+                | Self::Capped(..)
+        )
     }
+}
+
+/// What a program printed, as text. `program` names it in the failure.
+fn reply_text(output: Vec<u8>, program: &str) -> Result<String, Failure> {
+    String::from_utf8(output).map_err(|error| {
+        Failure::Other(format!(
+            "{program} printed bytes that are not UTF-8 ({error}); make it print UTF-8"
+        ))
+    })
 }

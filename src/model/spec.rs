@@ -3,8 +3,6 @@
 use std::fmt;
 use std::path::Path;
 
-use ureq::http::Uri;
-
 use super::agent::{AGENTS, Agent, AgentSeat};
 use super::api::{Api, PROVIDERS, Provider};
 use super::command::SeatCommand;
@@ -28,7 +26,7 @@ pub enum ModelSpec {
 }
 
 impl ModelSpec {
-    /// Reads `PROVIDER/NAME`. `base_url` overrides the provider's own.
+    /// Reads `PROVIDER/NAME`. `base_url` overrides the provider's variable and its own URL.
     pub fn parse(model: &str, base_url: Option<&str>) -> Result<Self> {
         let (prefix, name) = model.split_once('/').unwrap_or((model, ""));
         if prefix == "agent" {
@@ -42,17 +40,8 @@ impl ModelSpec {
                 format!("start it with one of {}/ or agent/", known.join("/, ")),
             ));
         };
-        let advice = "write `--base-url http://localhost:8080/v1`, or the like";
-        let is_web =
-            |url: Uri| matches!(url.scheme_str(), Some("http" | "https")) && url.host().is_some();
-        match base_url.or(provider.base_url) {
-            Some(url) if url.parse().is_ok_and(is_web) => {
-                let base_url = url.trim_end_matches('/').into();
-                Ok(Self::Api { provider, name: name.into(), base_url })
-            }
-            Some(url) => Err(Error::new(format!("`{url}` is not an http or https URL"), advice)),
-            None => Err(Error::new(format!("`{prefix}` needs the server's URL"), advice)),
-        }
+        let base_url = provider.server(base_url, &variable)?;
+        Ok(Self::Api { provider, name: name.into(), base_url })
     }
 
     /// Reads `NAME` or `NAME/MODEL`.
@@ -106,7 +95,9 @@ impl ModelSpec {
             Self::Api { provider, name, base_url } => {
                 Box::new(Api::new(provider, name, base_url, &variable))
             }
-            Self::Agent { agent, model } => Box::new(AgentSeat { agent, model: model.clone() }),
+            Self::Agent { agent, model } => {
+                Box::new(AgentSeat { agent, model: model.clone(), checkout: folder.into() })
+            }
             Self::Command(line) => {
                 Box::new(SeatCommand { line: line.clone(), folder: folder.into() })
             }

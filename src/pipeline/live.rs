@@ -14,7 +14,7 @@ use crate::config::{Models, Spending};
 use crate::context::Toolbox;
 use crate::mask::Masker;
 use crate::model::{Access, Call, Failure, Meter, Model, ModelSpec};
-use crate::process::Cancel;
+use crate::process::{Cancel, platform};
 use crate::report::Usage;
 use crate::seats::{Role, Seat};
 use crate::store::{Lookup, Store, StoredReply};
@@ -62,7 +62,9 @@ impl<'a> Backends<'a> {
         for spec in [&models.review, &models.collect, &models.refute] {
             if opened.iter().all(|backend| backend.spec != spec) {
                 let model = spec.open(folder);
-                model.key().into_iter().for_each(|key| masker.learn(key));
+                for key in model.keys() {
+                    masker.learn(&key);
+                }
                 opened.push(Backend { spec, model, stopped: OnceLock::new() });
             }
         }
@@ -180,7 +182,7 @@ impl<'a> Live<'a> {
             let failure = |cause: String| {
                 Failure::Other(format!("the code cannot be exported ({cause}); check TMPDIR"))
             };
-            let folder = tempfile::tempdir().map_err(|error| failure(error.to_string()))?;
+            let folder = platform::private_folder().map_err(|error| failure(error.to_string()))?;
             toolbox.export(folder.path()).map_err(|error| failure(error.to_string()))?;
             Ok(folder)
         });

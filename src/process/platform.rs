@@ -80,6 +80,20 @@ mod native {
         set("XDG_CONFIG_HOME").or_else(|| Some(set("HOME")?.join(".config")))
     }
 
+    /// The folder of a program's settings for all users. On macOS it has another name.
+    pub fn system_config(program: &str, name_on_macos: &str) -> PathBuf {
+        if cfg!(target_os = "macos") {
+            Path::new("/Library/Application Support").join(name_on_macos)
+        } else {
+            Path::new("/etc").join(program)
+        }
+    }
+
+    /// A new temporary folder that other users cannot look into.
+    pub fn private_folder() -> std::io::Result<tempfile::TempDir> {
+        tempfile::Builder::new().permissions(std::fs::Permissions::from_mode(0o700)).tempdir()
+    }
+
     /// Has the file created so that it can be run.
     pub fn make_executable(options: &mut OpenOptions) {
         options.mode(0o777);
@@ -135,6 +149,15 @@ mod native {
 
     /// Windows forgets a process's children when it ends.
     pub fn kill_leftovers(_: u32) {}
+
+    pub fn system_config(program: &str, _: &str) -> PathBuf {
+        Path::new(r"C:\ProgramData").join(program)
+    }
+
+    /// Each user has a temporary folder of their own.
+    pub fn private_folder() -> std::io::Result<tempfile::TempDir> {
+        tempfile::tempdir()
+    }
 
     pub fn make_executable(_: &mut OpenOptions) {}
 

@@ -1,7 +1,9 @@
 //! Coding agents as seats. Only stand-in scripts are on the PATH, so a real one cannot be run.
 
+use std::ffi::OsString;
 use std::os::unix::fs::{PermissionsExt, symlink};
 use std::path::Path;
+use std::process::Command;
 use std::{env, fs};
 
 use serde_json::{Value, json};
@@ -11,7 +13,7 @@ use crate::support::{AVERAGE, DIVISION, Run, Sandbox, finding, reply, token};
 
 const AGENTS: [&str; 4] = ["claude", "codex", "gemini", "opencode"];
 
-struct Bench(Sandbox);
+pub struct Bench(pub Sandbox);
 
 impl Bench {
     fn new() -> Self {
@@ -27,15 +29,20 @@ impl Bench {
         Self(sandbox)
     }
 
-    /// With a stand-in that logs how it was run, prints `output`, and then runs `last`.
-    fn with(agent: &str, output: &str, last: &str) -> Self {
+    /// With a stand-in that logs how it was run, prints `output`, and then runs `last`. It answers
+    /// the questions that come before a seat without logging them.
+    pub fn with(agent: &str, output: &str, last: &str) -> Self {
         let bench = Self::new();
         let (log, program) = (bench.0.outside("log"), bench.0.outside("agents").join(agent));
         fs::write(log.join("output"), output).unwrap();
+        fs::write(log.join("config"), r#"{"model": "maker/usual"}"#).unwrap();
         let script = format!(
-            "#!/bin/sh\nlog='{}'\necho \"$@\" > $log/arguments; env > $log/variables\n\
+            "#!/bin/sh\nlog='{}'\n\
+             case $1 in debug) exec cat $log/config;; sandbox) exec cat $log/trial >&2; esac\n\
+             echo \"$@\" > $log/arguments; env > $log/variables\n\
              pwd > $log/folder; cat > $log/input\n\
-             for word; do case $word in *.toml) cat $word > $log/policy; esac; done\n\
+             for word; do case $word in *.toml) cat $word > $log/policy;;\n\
+             *.json) cat $word > $log/settings; esac; done\n\
              cat $log/output; {last}\n",
             log.display()
         );
@@ -46,15 +53,24 @@ impl Bench {
         bench
     }
 
-    fn review(&self, agent: &str) -> Run {
-        let path = env::join_paths(["agents", "tools"].map(|it| self.0.outside(it))).unwrap();
+    pub fn review(&self, agent: &str) -> Run {
+        Run::of(&mut self.command(agent))
+    }
+
+    pub fn command(&self, agent: &str) -> Command {
         let mut command = one_seat(&self.0, &["--model", &format!("agent/{agent}")]);
         command.envs(["GH_TOKEN", "GITHUB_TOKEN", "CI_JOB_TOKEN"].map(|name| (name, token())));
         command.env("GIT_DIR", self.0.repo.join(".git")).env("PWD", &self.0.repo);
-        Run::of(command.env("PATH", path).env("CODEX_API_KEY", "its-own"))
+        command.env("PATH", self.path()).env("CODEX_API_KEY", "its-own");
+        command
     }
 
-    fn logged(&self, what: &str) -> String {
+    /// A PATH with the stand-in, and no real agent.
+    pub fn path(&self) -> OsString {
+        env::join_paths(["agents", "tools"].map(|it| self.0.outside(it))).unwrap()
+    }
+
+    pub fn logged(&self, what: &str) -> String {
         fs::read_to_string(self.0.outside("log").join(what)).unwrap()
     }
 }
@@ -64,7 +80,7 @@ fn lines(events: &[Value]) -> String {
 }
 
 /// Output that ends in `text`, at a cost of 100 tokens in, 60 of them cached, and 7 out.
-fn answering(agent: &str, text: &str) -> String {
+pub fn answering(agent: &str, text: &str) -> String {
     let said =
         |text| json!({"type": "item.completed", "item": {"type": "agent_message", "text": text}});
     let step = |text: &str, tokens| {
@@ -119,9 +135,9 @@ fn each_agent_runs_read_only_away_from_the_checkout() {
             "arguments",
             "--tools Read,Grep,Glob --permission-mode dontAsk --setting-sources= ",
         ),
-        ("codex", "arguments", "exec --sandbox read-only "),
+        ("codex", "arguments", r#"-c default_permissions="proofmark-read-only" "#),
         ("gemini", "policy", "toolName = \"*\"\ndecision = \"deny\""),
-        ("opencode", "variables", r#"OPENCODE_PERMISSION={"*":"deny","#),
+        ("opencode", "variables", r#""permission":{"*":"deny","#),
     ] {
         let bench = Bench::with(agent, &answering(agent, &valid()), "");
         let run = bench.review(&format!("{agent}/maker/large")).exits(1);

@@ -110,6 +110,64 @@ fn a_missing_or_broken_key_is_named_before_any_request() {
     assert!(server.requests().is_empty());
 }
 
+/// Reviews with no `--base-url`. A request for any other host ends at a proxy on loopback.
+fn review_by_variables(provider: &str, variables: &[(&str, &str)]) -> Run {
+    let proxy = Server::scripted(vec![Response::error(403, "", "No way out.")]);
+    let sandbox = Sandbox::with_average();
+    let mut command = one_seat(&sandbox, &["--model", &format!("{provider}/small")]);
+    let run = Run::of(command.env("ALL_PROXY", &proxy.url).envs(variables.iter().copied()));
+    assert!(proxy.requests().is_empty(), "{:?}", proxy.requests());
+    run
+}
+
+#[test]
+fn a_providers_own_variable_names_the_server_and_its_key_goes_there() {
+    for (provider, variable, form, path) in [
+        ("openai", "OPENAI_BASE_URL", "http://HOST/gate/v1/", "/gate/v1/responses"),
+        ("openai", "OPENAI_API_BASE", "http://HOST/v1", "/v1/responses"),
+        ("openai-chat", "OPENAI_BASE_URL", "http://HOST/v1", "/v1/chat/completions"),
+        ("anthropic", "ANTHROPIC_BASE_URL", "http://HOST/gate", "/gate/v1/messages"),
+        ("gemini", "GOOGLE_GEMINI_BASE_URL", "http://HOST", "/v1beta/openai/chat/completions"),
+        ("openrouter", "OPENROUTER_BASE_URL", "http://HOST/api/v1", "/api/v1/chat/completions"),
+        ("ollama", "OLLAMA_HOST", "HOST", "/v1/chat/completions"),
+    ] {
+        let server = Server::scripted(vec![Response::error(401, "", "Who?")]);
+        let url = form.replace("HOST", server.url.split('/').nth(2).unwrap());
+        let own_key = format!("{}_API_KEY", provider.trim_end_matches("-chat").to_uppercase());
+        let variables = [(variable, &*url), (&own_key, KEY), ("PROOFMARK_API_KEY", "general")];
+        review_by_variables(provider, &variables).exits(3);
+        let request = &server.requests()[0];
+        assert_eq!(request.path, path);
+        assert!(format!("{request:?}").contains(KEY), "{provider}");
+    }
+}
+
+#[test]
+fn a_variable_that_names_no_server_is_refused_and_not_shown() {
+    let variables = [("OPENAI_BASE_URL", "hidden.test/v1"), ("OPENAI_API_KEY", KEY)];
+    let run = review_by_variables("openai", &variables);
+    assert!(!run.stderr.contains("hidden"));
+    run.assert_refused(&["OPENAI_BASE_URL", "--base-url"]);
+}
+
+#[test]
+fn base_url_beats_the_variable_and_takes_anthropics_form() {
+    let [named, other] = [(); 2].map(|()| Server::scripted(vec![Response::error(401, "", "Who?")]));
+    let sandbox = Sandbox::with_average();
+    let url = named.url.trim_end_matches("/v1");
+    let mut command = one_seat(&sandbox, &["--model", "anthropic/small", "--base-url", url]);
+    Run::of(command.env("ANTHROPIC_API_KEY", KEY).env("ANTHROPIC_BASE_URL", &other.url)).exits(3);
+    assert_eq!(named.requests()[0].path, "/v1/messages");
+    assert!(other.requests().is_empty());
+}
+
+#[test]
+fn a_seat_commands_reply_that_is_not_utf8_is_a_failure() {
+    let seat = r#"printf '{"summary": "Caf\351", "reviewed": ["stats.py"], "findings": []}'"#;
+    let run = Sandbox::with_average().review_by(seat, &[]).exits(3);
+    assert!(run.says("unverified", "not UTF-8"), "{run:?}");
+}
+
 #[test]
 fn neither_a_redirect_nor_a_proxy_diverts_a_loopback_request() {
     let elsewhere = Server::scripted(vec![Response::chat(&valid(), "stop")]);

@@ -1,12 +1,12 @@
 //! Claude Code, from 2.1.248.
 
-use std::io;
-use std::path::Path;
 use std::process::Command;
 
 use serde_json::{Value, json};
 
+use super::claude_settings::Settings;
 use super::cli::{Cli, Ending, last};
+use super::launch::Launch;
 use crate::model::Failure;
 use crate::model::json::Lenient;
 use crate::model::tokens::Tokens;
@@ -21,9 +21,21 @@ const FLAGS: &str = "-p --input-format stream-json --output-format stream-json -
     --safe-mode --restricted --no-session-persistence";
 
 impl Cli for Claude {
-    fn confine(&self, command: &mut Command, _: &Path) -> io::Result<()> {
+    fn confine(&self, command: &mut Command, launch: &Launch) -> Result<(), Failure> {
         command.args(FLAGS.split(' '));
+        // The flags drop the user's settings, and with them the choice of a cloud or a gateway.
+        let settings = Settings::of_user()?;
+        settings.check_against_project(launch.checkout())?;
+        if !settings.is_empty() {
+            command.arg("--settings").arg(launch.write("settings.json", &settings.to_json())?);
+            // Set directly as well, so that the server does not depend on one flag being obeyed.
+            command.envs(settings.variables());
+        }
         Ok(())
+    }
+
+    fn keys(&self) -> Vec<String> {
+        Settings::of_user().map(|settings| settings.keys()).unwrap_or_default()
     }
 
     fn input(&self, prompt: &str) -> Result<String, Failure> {

@@ -1,18 +1,28 @@
 //! What differs between coding agents' command lines.
 
 use std::fmt::Debug;
-use std::io;
-use std::path::Path;
 use std::process::Command;
 
 use serde_json::Value;
 
+use super::launch::Launch;
 use crate::model::Failure;
 use crate::model::tokens::Tokens;
 
 pub(super) trait Cli: Debug + Sync {
-    /// Makes the run headless and read-only. Files that it needs go in `scratch`.
-    fn confine(&self, command: &mut Command, scratch: &Path) -> io::Result<()>;
+    /// Makes the run headless and read-only, and points it at the server that the user set up.
+    /// Fails if either cannot be made sure of.
+    fn confine(&self, command: &mut Command, launch: &Launch) -> Result<(), Failure>;
+
+    /// Fails if the agent's standard error says that it was not confined after all.
+    fn check_confined(&self, _stderr: &str) -> Result<(), Failure> {
+        Ok(())
+    }
+
+    /// The credentials in the user's configuration that [`Self::confine`] passes on.
+    fn keys(&self) -> Vec<String> {
+        Vec::new()
+    }
 
     /// Standard input, in which nothing is taken for a `/command` or an `@path`.
     fn input(&self, prompt: &str) -> Result<String, Failure> {

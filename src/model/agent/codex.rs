@@ -1,26 +1,113 @@
-//! OpenAI's Codex. It reads files by running commands, in its own read-only sandbox.
+//! OpenAI's Codex. It reads files by running commands, in a sandbox of its own.
 
-use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use serde_json::Value;
+use toml::Table;
 
 use super::cli::{Cli, Ending, last};
+use super::codex_config::Config;
+use super::launch::Launch;
+use crate::model::Failure;
 use crate::model::json::Lenient;
 use crate::model::tokens::Tokens;
 
 #[derive(Debug)]
 pub(super) struct Codex;
 
-const FLAGS: &str = "exec --sandbox read-only --ephemeral --skip-git-repo-check \
-    --ignore-user-config --ignore-rules -c project_doc_max_bytes=0 -c web_search=\"disabled\" \
-    --json -C . -";
+const FLAGS: &str =
+    "exec --ephemeral --skip-git-repo-check --ignore-user-config --ignore-rules --json -C .";
+
+const SETTINGS: &[&str] = &[
+    "approval_policy=\"never\"",
+    // No instructions but ours.
+    "project_doc_max_bytes=0",
+    "skills.include_instructions=false",
+    // No tool that acts outside the sandbox. `apps` loads the connectors of a ChatGPT account.
+    "web_search=\"disabled\"",
+    "agents.enabled=false",
+    "features.apps=false",
+    "features.browser_use=false",
+    "features.computer_use=false",
+    "features.goals=false",
+    "features.image_generation=false",
+    "features.memories=false",
+    "features.multi_agent=false",
+    "features.multi_agent_v2=false",
+    "features.plugins=false",
+    "features.tool_suggest=false",
+    // Nothing else runs, or hears of the review.
+    "features.hooks=false",
+    "notify=[]",
+    "analytics.enabled=false",
+    // Commands get no secrets, either from the environment or from the user's shell profile.
+    "shell_environment_policy.inherit=\"core\"",
+    "allow_login_shell=false",
+    "features.shell_snapshot=false",
+];
+
+const PERMISSION_PROFILE: &str = "proofmark-read-only";
+
+/// Settings under which commands read only `paths` and the system's own files, write nothing and
+/// have no network. `--sandbox read-only` would override them, and let the whole disk be read.
+fn permissions(paths: &[&Path]) -> [String; 4] {
+    let mut readable = Table::new();
+    readable.insert(":minimal".into(), "read".into());
+    for path in paths {
+        readable.insert(path.to_string_lossy().into(), "read".into());
+    }
+    [
+        "-c".into(),
+        format!("default_permissions=\"{PERMISSION_PROFILE}\""),
+        "-c".into(),
+        format!("permissions.{PERMISSION_PROFILE}.filesystem={}", toml::Value::Table(readable)),
+    ]
+}
+
+/// Where Codex is installed, if its sandbox has to be told.
+///
+/// On Linux, Codex starts each command through its own binary, which must therefore be readable.
+/// The `codex` on the PATH is usually a wrapper, but a trial run names the binary that it misses.
+fn installation(launch: &Launch) -> Result<Option<PathBuf>, Failure> {
+    if !cfg!(target_os = "linux") {
+        return Ok(None);
+    }
+    let mut trial = launch.command();
+    trial.env("CODEX_HOME", launch.scratch());
+    trial.arg("sandbox").args(permissions(&[launch.folder()])).args(["--", "/bin/sh", "-c", ":"]);
+    let run = launch.run(&mut trial, String::new())?;
+    let missed = run.stderr.lines().find_map(|line| line.strip_prefix("bwrap: execvp "));
+    let Some((binary, _reason)) = missed.and_then(|rest| rest.rsplit_once(": ")) else {
+        return Ok(None);
+    };
+    // The package also holds the `rg` that the model is told to search with.
+    let binary = Path::new(binary);
+    match binary.ancestors().nth(2) {
+        Some(package) if package.join("codex-package.json").is_file() => Ok(Some(package.into())),
+        _ => Ok(Some(binary.into())),
+    }
+}
 
 impl Cli for Codex {
-    fn confine(&self, command: &mut Command, _: &Path) -> io::Result<()> {
-        command.args(FLAGS.split(' '));
+    fn confine(&self, command: &mut Command, launch: &Launch) -> Result<(), Failure> {
+        let config = Config::read()?;
+        command.args(FLAGS.split(' ')).envs(config.variables);
+        for setting in config.settings {
+            command.arg("-c").arg(setting);
+        }
+        for setting in SETTINGS {
+            command.args(["-c", setting]);
+        }
+        let installation = installation(launch)?;
+        let mut readable = vec![launch.folder()];
+        readable.extend(installation.as_deref());
+        command.args(permissions(&readable)).arg("-");
         Ok(())
+    }
+
+    fn keys(&self) -> Vec<String> {
+        Config::read().map(|config| config.keys).unwrap_or_default()
     }
 
     fn tokens(&self, events: &[Value]) -> Tokens {

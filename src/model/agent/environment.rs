@@ -1,8 +1,11 @@
-//! Keeps from an agent what would lead it to the checkout, or let it act on a forge.
+//! The variables of an agent: none that leads to the checkout or lets it act on a forge.
 
-use std::path::Path;
+use std::env;
+use std::path::{self, Path, PathBuf};
 use std::process::Command;
-use std::{env, io};
+
+use crate::process::platform;
+use crate::util::{identifier_words, is_listed};
 
 /// How the names of withheld variables start. Whole families go, since CI systems put tokens in
 /// URLs and in variables of many names.
@@ -26,22 +29,81 @@ const WITHHELD: &[&str] = &[
     "SYSTEM_ACCESSTOKEN",
 ];
 
-/// The program, set to run in `folder`.
-pub(super) fn command(program: &str, folder: &Path) -> io::Result<Command> {
-    let mut command = Command::new(program);
+/// These name the server of a model. Without them, opencode would use the public GitLab's.
+const KEPT: &str = "GITLAB_AI_GATEWAY_URL GITLAB_INSTANCE_URL";
+
+/// These name an agent's configuration. A relative one would be found among the reviewed files.
+const PATHS: &str = "AWS_CONFIG_FILE AWS_SHARED_CREDENTIALS_FILE CLAUDE_CONFIG_DIR CODEX_HOME \
+    GEMINI_CLI_HOME GEMINI_CLI_SYSTEM_DEFAULTS_PATH GEMINI_CLI_SYSTEM_SETTINGS_PATH \
+    GOOGLE_APPLICATION_CREDENTIALS HOME OPENCODE_CONFIG OPENCODE_CONFIG_DIR XDG_CONFIG_HOME \
+    XDG_DATA_HOME";
+
+/// Set for an agent, so that a Proofmark which it starts can tell.
+pub(super) const IN_SEAT: &str = "PROOFMARK_IN_AGENT_SEAT";
+
+pub(super) fn is_withheld(name: &str) -> bool {
+    let name = name.to_uppercase();
+    WITHHELD.iter().any(|start| name.starts_with(start)) && !is_listed(KEPT, &name)
+}
+
+/// Sets the command to run in `folder`, with an agent's variables.
+pub(super) fn apply(command: &mut Command, folder: &Path) {
     for (name, _) in env::vars_os() {
-        let upper = name.to_string_lossy().to_uppercase();
-        if WITHHELD.iter().any(|start| upper.starts_with(start)) {
+        if is_withheld(&name.to_string_lossy()) {
             command.env_remove(name);
         }
     }
-    // A relative entry, or an empty PATH, would find programs among the files under review.
-    let path = env::var_os("PATH").unwrap_or_default();
-    let folders = env::split_paths(&path).filter(|folder| folder.is_absolute());
-    let path = env::join_paths(folders).map_err(io::Error::other)?;
-    if path.is_empty() {
-        return Err(io::ErrorKind::NotFound.into());
+    for name in PATHS.split(' ') {
+        if let Some(path) = path_in(name) {
+            command.env(name, path);
+        }
     }
-    command.current_dir(folder).env("PWD", folder).env("PATH", path);
-    Ok(command)
+    command.env("PATH", env::join_paths(program_folders()).unwrap_or_default());
+    command.current_dir(folder).env("PWD", folder).env(IN_SEAT, "1");
+}
+
+/// The path that a variable holds, made absolute.
+pub(super) fn path_in(name: &str) -> Option<PathBuf> {
+    path::absolute(env::var_os(name)?).ok()
+}
+
+pub fn is_on_path(program: &str) -> bool {
+    program_folders().iter().any(|folder| platform::is_program(&folder.join(program)))
+}
+
+/// The PATH without its relative entries, which would find programs among the reviewed files.
+fn program_folders() -> Vec<PathBuf> {
+    let path = env::var_os("PATH").unwrap_or_default();
+    env::split_paths(&path).filter(|folder| folder.is_absolute()).collect()
+}
+
+/// The credentials among the variables that an agent inherits. They are known by the words in their
+/// names, since opencode alone takes the keys of about a hundred providers.
+pub(super) fn inherited_keys() -> Vec<String> {
+    let mut keys = Vec::new();
+    for (name, value) in env::vars_os() {
+        let name = name.to_string_lossy();
+        if !is_withheld(&name) {
+            keys.extend(key_in(&name, &value.to_string_lossy()));
+        }
+    }
+    keys
+}
+
+/// Whether a variable, a header or a parameter of this name is for a credential.
+pub(super) fn names_a_key(name: &str) -> bool {
+    const WORDS: &str = "apikey authorization key password pat secret sig signature token";
+    identifier_words(name).any(|word| is_listed(WORDS, word))
+}
+
+/// The credential that a variable or a header holds, if any.
+pub(super) fn key_in(name: &str, value: &str) -> Option<String> {
+    let value = value.strip_prefix("Bearer ").unwrap_or(value);
+    // A short value may be a switch or a number, and a path is no secret itself.
+    let is_long_enough = value.len() >= 12 || name.ends_with("API_KEY");
+    if names_a_key(name) && is_long_enough && !Path::new(value).exists() {
+        Some(value.to_owned())
+    } else {
+        None
+    }
 }

@@ -1,42 +1,116 @@
-//! Gemini CLI. Its plan mode is not read-only when headless, so a policy confines it.
+//! Gemini CLI. Its plan mode is not read-only when headless, so two other things confine it: the
+//! settings of the folder that it runs in, which beat the user's, and an administrator's policy.
 
+use std::io::{self, Write};
 use std::path::Path;
 use std::process::Command;
-use std::{fs, io};
+use std::{env, fs};
 
-use serde_json::Value;
+use serde_json::{Value, json};
+use tempfile::NamedTempFile;
 
 use super::cli::{Cli, Ending, OPENING};
+use super::launch::Launch;
 use crate::model::Failure;
 use crate::model::json::Lenient;
 use crate::model::tokens::Tokens;
+use crate::process::platform;
 
 #[derive(Debug)]
 pub(super) struct Gemini;
 
 /// No server has the name given here, so none of the user's starts.
-const FLAGS: &str =
-    "-o json -e none --skip-trust --allowed-mcp-server-names proofmark-none --admin-policy";
-const POLICY: &str = r#"[[rule]]
-toolName = "*"
-decision = "deny"
-priority = 100
-
-[[rule]]
-toolName = ["read_file", "glob", "grep_search", "list_directory"]
-decision = "allow"
-priority = 200
-"#;
+const FLAGS: &str = "-o json -e none --skip-trust --approval-mode default \
+    --allowed-mcp-server-names proofmark-none";
+const TOOLS: [&str; 4] = ["read_file", "glob", "grep_search", "list_directory"];
+const VARIABLES: [(&str, &str); 4] = [
+    // Under `--skip-trust` alone, the folder's settings are not loaded.
+    ("GEMINI_CLI_TRUST_WORKSPACE", "true"),
+    // It would start again in a container, with the prompt on its command line and no policy.
+    ("GEMINI_SANDBOX", "false"),
+    // An editor's terminal sets this, which makes the checkout readable.
+    ("GEMINI_CLI_IDE_WORKSPACE_PATH", ""),
+    ("GEMINI_TELEMETRY_ENABLED", "false"),
+];
 const ESCAPES: &str = "A backslash was put before each at sign in it. That is no part of the code.";
 /// It drops the rest.
 const INPUT_BYTES: usize = 8_000_000;
 
+fn policy() -> String {
+    let deny = "toolName = \"*\"\ndecision = \"deny\"\npriority = 100";
+    let allow = format!("toolName = {}\ndecision = \"allow\"\npriority = 200", json!(TOOLS));
+    format!("[[rule]]\n{deny}\n\n[[rule]]\n{allow}\n")
+}
+
+/// Seats that run at once share the folder, so the file appears whole or not at all.
+fn write_settings(folder: &Path) -> io::Result<()> {
+    let settings = json!({
+        "tools": {"core": TOOLS, "allowed": [], "discoveryCommand": ""},
+        "mcp": {"serverCommand": ""},
+        "hooksConfig": {"enabled": false},
+        "skills": {"enabled": false},
+        "ide": {"enabled": false},
+        "experimental": {"enableAgents": false, "autoMemory": false},
+        // The user's `context.includeDirectories` are not masked, and any list here would be joined
+        // to theirs. Only this drops them, at the price of a warning.
+        "context": null,
+        // A `.env` in or above the folder could name another server.
+        "advanced": {"ignoreLocalEnv": true},
+    });
+    let folder = folder.join(".gemini");
+    fs::create_dir_all(&folder)?;
+    let mut file = NamedTempFile::new_in(&folder)?;
+    file.write_all(settings.to_string().as_bytes())?;
+    file.persist(folder.join("settings.json"))?;
+    Ok(())
+}
+
+/// Gemini CLI ignores `--admin-policy` if this finds any.
+fn has_system_policies() -> bool {
+    let folder = platform::system_config("gemini-cli", "GeminiCli").join("policies");
+    let mut files = fs::read_dir(folder).into_iter().flatten().flatten();
+    files.any(|file| file.file_name().to_string_lossy().ends_with(".toml"))
+}
+
+fn policy_is_ignored() -> Failure {
+    Failure::Setup(
+        "`gemini` ignores the policy that keeps a seat read-only, because this machine has system \
+         policies for it; use `--model gemini/NAME`, or another agent"
+            .into(),
+    )
+}
+
+/// Gemini CLI loads the nearest `.gemini/.env` above its folder in place of the user's, and anyone
+/// can write one in a shared temporary folder.
+fn check_no_env_file_above(folder: &Path) -> Result<(), Failure> {
+    let home = env::home_dir().and_then(|home| home.canonicalize().ok());
+    for above in folder.ancestors() {
+        let file = above.join(".gemini/.env");
+        if file.exists() && Some(above) != home.as_deref() {
+            return Err(Failure::Setup(format!(
+                "`gemini` would obey {}, which could name another server; remove it, or set \
+                 TMPDIR to another folder",
+                file.display()
+            )));
+        }
+    }
+    Ok(())
+}
+
 impl Cli for Gemini {
-    fn confine(&self, command: &mut Command, scratch: &Path) -> io::Result<()> {
-        let policy = scratch.join("policy.toml");
-        fs::write(&policy, POLICY)?;
-        command.args(["-p", "Do the task above."]).args(FLAGS.split(' ')).arg(policy);
+    fn confine(&self, command: &mut Command, launch: &Launch) -> Result<(), Failure> {
+        if has_system_policies() {
+            return Err(policy_is_ignored());
+        }
+        check_no_env_file_above(launch.folder())?;
+        write_settings(launch.folder()).map_err(Launch::unwritable)?;
+        command.args(["-p", "Do the task above."]).args(FLAGS.split(' ')).envs(VARIABLES);
+        command.arg("--admin-policy").arg(launch.write("policy.toml", &policy())?);
         Ok(())
+    }
+
+    fn check_confined(&self, stderr: &str) -> Result<(), Failure> {
+        if stderr.contains("Ignoring --admin-policy") { Err(policy_is_ignored()) } else { Ok(()) }
     }
 
     fn input(&self, prompt: &str) -> Result<String, Failure> {

@@ -1,56 +1,79 @@
 //! A coding agent's command line as a seat: read-only, and never in the checkout.
 
 mod claude;
+mod claude_settings;
 mod cli;
 mod codex;
+mod codex_config;
 mod environment;
 mod gemini;
+mod launch;
 mod opencode;
+mod user_files;
 
-use std::io;
+use std::path::PathBuf;
 
 use serde_json::{Deserializer, Value};
 
 use super::prompt::as_one_text;
 use super::wording::{BAD_KEY, CREDIT, NO_LOGIN, OVERFLOW, USAGE_LIMIT, excerpt, says};
-use super::{Answer, Call, Conversation, Failure, Model};
-use crate::change::Text;
-use crate::process::{self, Bounds, Captured, RunError};
+use super::{Answer, Call, Conversation, Failure, Model, reply_text};
 use crate::util::bytes_in_words;
 use cli::{Cli, Ending};
+pub(super) use environment::is_on_path;
+use launch::Launch;
 
 #[derive(Debug)]
 pub struct Agent {
     /// Also the program's.
     pub name: &'static str,
+    /// What `--model` takes, with placeholders for what the user must add.
+    pub example: &'static str,
     login: &'static str,
     cli: &'static dyn Cli,
 }
 
 pub static AGENTS: [Agent; 4] = [
-    Agent { name: "claude", login: "claude auth login", cli: &claude::Claude },
-    Agent { name: "codex", login: "codex login", cli: &codex::Codex },
-    Agent { name: "gemini", login: "gemini", cli: &gemini::Gemini },
-    Agent { name: "opencode", login: "opencode auth login", cli: &opencode::Opencode },
+    Agent {
+        name: "claude",
+        example: "agent/claude",
+        login: "claude auth login",
+        cli: &claude::Claude,
+    },
+    Agent { name: "codex", example: "agent/codex", login: "codex login", cli: &codex::Codex },
+    Agent { name: "gemini", example: "agent/gemini", login: "gemini", cli: &gemini::Gemini },
+    Agent {
+        name: "opencode",
+        example: "agent/opencode/PROVIDER/MODEL",
+        login: "opencode auth login",
+        cli: &opencode::Opencode,
+    },
 ];
 
 pub(super) struct AgentSeat {
     pub agent: &'static Agent,
-    /// `None` leaves the choice to the agent.
+    /// `None` leaves the choice to the user's configuration of the agent.
     pub model: Option<String>,
+    /// The folder that the review was started in. The agent never runs there.
+    pub checkout: PathBuf,
 }
-
-/// Beside the reply, the output repeats each file that the agent read.
-const TRANSCRIPT_BYTES: u64 = 64 << 20;
 
 impl Model for AgentSeat {
     fn ask(&self, conversation: &Conversation, call: &Call) -> Result<Answer, Failure> {
         let (agent, prompt) = (self.agent, as_one_text(conversation));
         let input = agent.cli.input(&prompt)?;
+        let launch = Launch::new(self, call)?;
+        let mut command = launch.command();
+        agent.cli.confine(&mut command, &launch)?;
+        if let Some(model) = &self.model {
+            command.arg(format!("--model={model}"));
+        }
+
         let ticket = call.meter.admit(input.as_bytes())?;
-        let run = self.run(input, call).map_err(|error| agent.not_run(error))?;
-        let events = objects(Text::decode(run.stdout).as_str());
+        let run = launch.run(&mut command, input)?;
+        let events = objects(&reply_text(run.stdout, &format!("`{}`", agent.name))?);
         agent.cli.tokens(&events).charge(ticket);
+        agent.cli.check_confined(&run.stderr)?;
         match agent.cli.ending(&events) {
             Ending::Reply(text) if text.len() as u64 > call.reply_bytes => {
                 Err(Failure::TooLong(bytes_in_words(call.reply_bytes)))
@@ -66,39 +89,13 @@ impl Model for AgentSeat {
             }
         }
     }
-}
 
-impl AgentSeat {
-    fn run(&self, input: String, call: &Call) -> Result<Captured, RunError> {
-        // Wrapped, so that a missing temporary folder is not taken for a missing program.
-        let temporary = || tempfile::tempdir().map_err(io::Error::other);
-        let (scratch, empty) = (temporary()?, temporary()?);
-        let mut command =
-            environment::command(self.agent.name, call.export.unwrap_or(empty.path()))?;
-        self.agent.cli.confine(&mut command, scratch.path())?;
-        command.args(self.model.iter().map(|model| format!("--model={model}")));
-        let output_bytes = call.reply_bytes.saturating_add(TRANSCRIPT_BYTES);
-        let bounds = Bounds { deadline: call.deadline, output_bytes };
-        process::capture(&mut command, input.into_bytes(), bounds, call.cancel)
+    fn keys(&self) -> Vec<String> {
+        [environment::inherited_keys(), self.agent.cli.keys()].concat()
     }
 }
 
 impl Agent {
-    fn not_run(&self, error: RunError) -> Failure {
-        let name = self.name;
-        match error {
-            RunError::TimedOut => Failure::TimedOut,
-            RunError::TooMuchOutput => Failure::TooLong(bytes_in_words(TRANSCRIPT_BYTES)),
-            // As with a missing key, no other seat need try.
-            RunError::Io(error) if error.kind() == io::ErrorKind::NotFound => Failure::Key(
-                format!("`{name}` is not on the PATH; install it, or name another model"),
-            ),
-            RunError::Io(error) => {
-                Failure::Other(format!("`{name}` could not be run ({error}); run it by hand"))
-            }
-        }
-    }
-
     /// The part of standard error that tells most.
     fn complaint(&self, stderr: &str) -> String {
         if let Ending::Error(said) = self.cli.ending(&objects(stderr)) {

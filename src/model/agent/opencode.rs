@@ -1,12 +1,15 @@
-//! opencode. It allows most tools by default, and hangs when headless on one that has to ask.
+//! opencode. It merges `OPENCODE_PERMISSION` into the user's rules, but an agent's own rules beat
+//! all others. So a seat runs as an agent of ours, beside the user's providers and logins.
 
-use std::io;
-use std::path::Path;
-use std::process::Command;
+use std::fs;
+use std::process::{self, Command};
 
-use serde_json::Value;
+use serde_json::{Map, Value, json};
 
 use super::cli::{Cli, Ending, last};
+use super::launch::Launch;
+use super::objects;
+use crate::http::variable;
 use crate::model::Failure;
 use crate::model::json::Lenient;
 use crate::model::tokens::Tokens;
@@ -14,15 +17,122 @@ use crate::model::tokens::Tokens;
 #[derive(Debug)]
 pub(super) struct Opencode;
 
-const VARIABLES: [(&str, &str); 3] = [
-    ("OPENCODE_PERMISSION", r#"{"*":"deny","read":"allow","grep":"allow","glob":"allow"}"#),
-    ("OPENCODE_CONFIG_CONTENT", r#"{"share":"disabled","autoupdate":false}"#),
+/// Configuration that is applied after the user's files.
+const INLINE_CONFIG: &str = "OPENCODE_CONFIG_CONTENT";
+
+const VARIABLES: [(&str, &str); 5] = [
+    ("OPENCODE_AUTO_SHARE", "0"),
+    ("OPENCODE_DISABLE_AUTOUPDATE", "1"),
+    ("OPENCODE_DISABLE_CLAUDE_CODE", "1"),
+    ("OPENCODE_DISABLE_EXTERNAL_SKILLS", "1"),
     ("OPENCODE_DISABLE_PROJECT_CONFIG", "1"),
 ];
 
+/// The user's configuration, as opencode merges it from its many files, variables and servers.
+fn resolved_config(launch: &Launch) -> Result<Value, Failure> {
+    // Into a pipe, opencode may print only the first 64 kB.
+    let mut command = launch.shell("opencode debug config > config.json");
+    let run = launch.run(command.envs(VARIABLES), String::new())?;
+    if !run.status.success() {
+        return Err(launch
+            .agent()
+            .failure("could not show its configuration", &launch.agent().complaint(&run.stderr)));
+    }
+    let printed = fs::read_to_string(launch.scratch().join("config.json")).unwrap_or_default();
+    objects(&printed).pop().ok_or_else(|| {
+        Failure::Setup("`opencode debug config` printed no JSON; run it by hand".into())
+    })
+}
+
+/// The model of the user's default agent, or else the general one. With neither, opencode would
+/// pick one itself, which may be a free model on its maker's servers.
+fn configured_model(config: &Value) -> Result<&str, Failure> {
+    let agent = config["default_agent"].as_str().unwrap_or("build");
+    let models = [config["agent"][agent]["model"].text(), config["model"].text()];
+    models.into_iter().find(|model| !model.is_empty()).ok_or_else(|| {
+        Failure::Setup(
+            "`opencode` has no model set, and would choose where to send the code; name one, as \
+             in `--model agent/opencode/PROVIDER/MODEL`"
+                .into(),
+        )
+    })
+}
+
+/// What the user put in [`INLINE_CONFIG`]. It may name their server, so it is kept.
+fn inline_config() -> Result<Value, Failure> {
+    let text = variable(INLINE_CONFIG).unwrap_or_else(|| "{}".into());
+    match serde_json::from_str::<Map<String, Value>>(&text) {
+        Ok(config) => Ok(config.into()),
+        Err(error) => Err(Failure::Setup(format!(
+            "{INLINE_CONFIG} is not a plain JSON object (line {}); correct it, or move it to the \
+             file that OPENCODE_CONFIG names",
+            error.line()
+        ))),
+    }
+}
+
+/// Adds `changes` to `config`, object by object.
+fn merge(config: &mut Value, changes: Value) {
+    match (config, changes) {
+        (Value::Object(fields), Value::Object(changes)) => {
+            for (name, change) in changes {
+                merge(fields.entry(name).or_insert(Value::Null), change);
+            }
+        }
+        (config, changes) => *config = changes,
+    }
+}
+
+/// opencode lets a seat read all of the repository that its folder is in.
+fn check_outside_repositories(launch: &Launch) -> Result<(), Failure> {
+    match launch.folder().ancestors().find(|above| above.join(".git").exists()) {
+        Some(repository) => Err(Failure::Setup(format!(
+            "`opencode` could read all of {}, since the temporary folder is in that repository; \
+             set TMPDIR to a folder outside it",
+            repository.display()
+        ))),
+        None => Ok(()),
+    }
+}
+
 impl Cli for Opencode {
-    fn confine(&self, command: &mut Command, _: &Path) -> io::Result<()> {
-        command.args(["run", "--format", "json"]).envs(VARIABLES);
+    fn confine(&self, command: &mut Command, launch: &Launch) -> Result<(), Failure> {
+        check_outside_repositories(launch)?;
+        let mut config = inline_config()?;
+        let resolved = resolved_config(launch)?;
+        let model = match launch.model() {
+            Some(model) => model,
+            None => configured_model(&resolved)?,
+        };
+
+        // An agent of the same name in any configuration would be merged into ours.
+        let agent = format!("proofmark-seat-{}", process::id());
+        let permission = json!({"*": "deny", "read": "allow", "grep": "allow", "glob": "allow"});
+        let confinement = json!({
+            "agent": {
+                &agent: {"mode": "primary", "permission": permission},
+                // These two would send the conversation to models of their own.
+                "compaction": {"model": model},
+                "title": {"disable": true},
+            },
+            "default_agent": agent,
+            "model": model,
+            "small_model": model,
+            "share": "disabled",
+            // Reading a file starts its language server, and many of those run the project's code.
+            "lsp": false,
+            "formatter": false,
+        });
+        merge(&mut config, confinement);
+        for server in resolved["mcp"].as_object().into_iter().flat_map(Map::keys) {
+            merge(&mut config, json!({"mcp": {server: {"enabled": false}}}));
+        }
+
+        command.args(["run", "--format", "json", "--title", "Proofmark", "--agent", &agent]);
+        command.envs(VARIABLES).env(INLINE_CONFIG, config.to_string());
+        if launch.model().is_none() {
+            command.arg(format!("--model={model}"));
+        }
         Ok(())
     }
 

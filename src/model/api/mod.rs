@@ -6,6 +6,7 @@ mod messages;
 mod protocol;
 mod providers;
 mod responses;
+mod server;
 mod status;
 #[cfg(test)]
 mod tests;
@@ -41,7 +42,7 @@ impl Api {
         base_url: &str,
         environment: Environment,
     ) -> Self {
-        let variables = provider.key_variables_at(base_url);
+        let variables = provider.key_variables_at(base_url, environment);
         let found = variables.iter().find_map(|variable| Some((variable, environment(variable)?)));
         let key_advice = match &found {
             Some((variable, _)) => format!("check the key in {variable}"),
@@ -82,7 +83,7 @@ impl Api {
         }
         let (protocol, body) = (self.provider.protocol, self.body(conversation, tools));
         let ticket = call.meter.admit(&body).map_err(Setback::Final)?;
-        let headers = self.key().map(|key| protocol.headers(key)).unwrap_or_default();
+        let headers = self.key.as_deref().map(|key| protocol.headers(key)).unwrap_or_default();
         let response = client.send(
             Request {
                 path: "",
@@ -144,8 +145,8 @@ impl Model for Api {
         }
     }
 
-    fn key(&self) -> Option<&str> {
-        self.key.as_deref()
+    fn keys(&self) -> Vec<String> {
+        self.key.iter().cloned().collect()
     }
 }
 

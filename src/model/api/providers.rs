@@ -4,6 +4,8 @@ use super::chat::Chat;
 use super::messages::Messages;
 use super::protocol::Protocol;
 use super::responses::Responses;
+use super::server::UrlForm;
+use crate::http::Environment;
 
 #[derive(Debug)]
 pub struct Provider {
@@ -13,6 +15,9 @@ pub struct Provider {
     /// A cautious figure, since there is no list of models.
     pub window: u64,
     pub(super) protocol: &'static dyn Protocol,
+    /// The variables in which the provider's own clients take another server, in order.
+    pub(super) url_variables: &'static [&'static str],
+    pub(super) url_form: UrlForm,
     pub(super) key_variables: &'static [&'static str],
     pub(super) key: Need,
 }
@@ -29,6 +34,8 @@ pub static PROVIDERS: [Provider; 6] = [
         base_url: Some("https://api.openai.com/v1"),
         window: 128_000,
         protocol: &Responses,
+        url_variables: &["OPENAI_BASE_URL", "OPENAI_API_BASE"],
+        url_form: UrlForm::Whole,
         key_variables: &["OPENAI_API_KEY"],
         key: Need::Required,
     },
@@ -37,6 +44,8 @@ pub static PROVIDERS: [Provider; 6] = [
         base_url: Some("https://api.anthropic.com/v1"),
         window: 200_000,
         protocol: &Messages,
+        url_variables: &["ANTHROPIC_BASE_URL", "ANTHROPIC_API_BASE"],
+        url_form: UrlForm::Anthropic,
         key_variables: &["ANTHROPIC_API_KEY"],
         key: Need::Required,
     },
@@ -45,6 +54,8 @@ pub static PROVIDERS: [Provider; 6] = [
         base_url: Some("https://generativelanguage.googleapis.com/v1beta/openai"),
         window: 200_000,
         protocol: &Chat,
+        url_variables: &["GOOGLE_GEMINI_BASE_URL"],
+        url_form: UrlForm::Gemini,
         key_variables: &["GEMINI_API_KEY", "GOOGLE_API_KEY"],
         key: Need::Required,
     },
@@ -53,6 +64,8 @@ pub static PROVIDERS: [Provider; 6] = [
         base_url: Some("https://openrouter.ai/api/v1"),
         window: 128_000,
         protocol: &Chat,
+        url_variables: &["OPENROUTER_BASE_URL", "OPENROUTER_API_BASE"],
+        url_form: UrlForm::Whole,
         key_variables: &["OPENROUTER_API_KEY"],
         key: Need::Required,
     },
@@ -62,6 +75,8 @@ pub static PROVIDERS: [Provider; 6] = [
         // Ollama's own default below 24 GiB of video memory.
         window: 4096,
         protocol: &Chat,
+        url_variables: &["OLLAMA_HOST"],
+        url_form: UrlForm::Ollama,
         key_variables: &["OLLAMA_API_KEY"],
         key: Need::Optional,
     },
@@ -70,6 +85,8 @@ pub static PROVIDERS: [Provider; 6] = [
         base_url: None,
         window: 128_000,
         protocol: &Chat,
+        url_variables: &["OPENAI_BASE_URL", "OPENAI_API_BASE"],
+        url_form: UrlForm::Whole,
         key_variables: &["OPENAI_API_KEY"],
         key: Need::Optional,
     },
@@ -82,11 +99,17 @@ impl Provider {
         self.key_variables.iter().copied().find(is_set)
     }
 
-    /// Where to look for a key, in order. At a provider's own URL its own variable comes first, so
-    /// that a general key meant for another role's server does not displace it.
-    pub(super) fn key_variables_at(&self, base_url: &str) -> Vec<&'static str> {
+    /// Where to look for a key, in order. At a provider's own URL, or the one in its variable, its
+    /// own key comes first, so that a general key meant for another server does not displace it.
+    pub(super) fn key_variables_at(
+        &self,
+        base_url: &str,
+        environment: Environment,
+    ) -> Vec<&'static str> {
         let mut variables = self.key_variables.to_vec();
-        let place = if self.base_url == Some(base_url) { variables.len() } else { 0 };
+        let is_own = self.base_url == Some(base_url)
+            || self.server(None, environment).is_ok_and(|url| url == base_url);
+        let place = if is_own { variables.len() } else { 0 };
         variables.insert(place, "PROOFMARK_API_KEY");
         variables
     }

@@ -4,7 +4,6 @@ use std::time::{Duration, SystemTime};
 
 use serde_json::Value;
 
-use crate::change::Text;
 use crate::http::Response;
 use crate::model::Failure;
 use crate::model::json::Lenient;
@@ -21,8 +20,12 @@ pub(super) enum Setback {
 
 /// The body, unless it is an error. `key_advice` says which key was sent, or where one goes.
 pub(super) fn judge(response: &Response, key_advice: &str) -> Result<Value, Setback> {
-    let text = Text::decode(response.body.clone());
-    let body: Value = serde_json::from_str(text.as_str()).unwrap_or_default();
+    if let (200..300, Err(error)) = (response.status, str::from_utf8(&response.body)) {
+        return Err(Setback::Final(Failure::Other(format!(
+            "the server's answer is not UTF-8 ({error}); check the server and `--base-url`"
+        ))));
+    }
+    let body: Value = serde_json::from_slice(&response.body).unwrap_or_default();
     let error = error_in(&body);
     let status = match (response.status, error) {
         (200..300, None) => return Ok(body),
@@ -30,11 +33,13 @@ pub(super) fn judge(response: &Response, key_advice: &str) -> Result<Value, Setb
         (200..300, Some(error)) => status_of(error),
         (status, _) => status.into(),
     };
+    // An error page is only shown, and its status matters more than its bytes.
+    let text = String::from_utf8_lossy(&response.body);
     let error = error.unwrap_or(&body);
     let message = [&error["message"], error, &error["detail"]].into_iter().find_map(Value::as_str);
-    let said = format!("HTTP {status}: {}", excerpt(message.unwrap_or(text.as_str())));
+    let said = format!("HTTP {status}: {}", excerpt(message.unwrap_or(&text)));
     // Only the error is searched: beside it may be a reply that speaks of such things.
-    let whole = if error.is_null() { text.as_str().to_owned() } else { error.to_string() };
+    let whole = if error.is_null() { text.to_string() } else { error.to_string() };
     let other = |what, next| Failure::Other(format!("the server {what} ({said}); {next}"));
     let failure = match status {
         _ if status == 402 || says(&whole, CREDIT) => Failure::Credit(said),
@@ -91,4 +96,23 @@ fn wait(response: &Response, error: &Value) -> Option<Duration> {
 
 fn header<'a>(response: &'a Response, name: &str) -> Option<&'a str> {
     Some(response.headers.get(name)?.to_str().ok()?.trim())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn failure(status: u16, body: &[u8]) -> String {
+        let response = Response { status, headers: Default::default(), body: body.into() };
+        match judge(&response, "") {
+            Err(Setback::Final(failure) | Setback::Passing(failure, _)) => failure.to_string(),
+            _ => panic!("it was accepted"),
+        }
+    }
+
+    #[test]
+    fn an_answer_that_is_not_utf8_is_a_failure_and_an_error_page_keeps_its_status() {
+        assert!(failure(200, b"{\"text\": \"caf\xe9\"}").contains("not UTF-8"));
+        assert!(failure(502, b"Passerelle d\xe9faillante").contains("HTTP 502: Passerelle"));
+    }
 }

@@ -318,8 +318,8 @@ fn a_silent_cut_is_an_overflow_but_a_thrifty_tokeniser_is_not() {
 #[test]
 fn a_providers_own_key_comes_first_only_at_its_own_url() {
     let openai = named("openai");
-    assert_eq!(openai.key_variables_at(openai.base_url.unwrap())[0], "OPENAI_API_KEY");
-    assert_eq!(openai.key_variables_at("http://a.test/v1")[0], "PROOFMARK_API_KEY");
+    assert_eq!(openai.key_variables_at(openai.base_url.unwrap(), &|_| None)[0], "OPENAI_API_KEY");
+    assert_eq!(openai.key_variables_at("http://a.test/v1", &|_| None)[0], "PROOFMARK_API_KEY");
 }
 
 #[test]
