@@ -63,6 +63,9 @@ review() {
   render "$record" "$folder"
   output status "$(jq -r .status "$record")"
   output verdict "$(jq -r 'select(.status != "incomplete") | .verdict // ""' "$record")"
+  if jq -e '.status == "empty" and .files != []' "$record" >/dev/null; then
+    say notice "not reviewed: the configuration excludes every source file"
+  fi
   case $code in
     1) say error "the findings fail 'fail-on: $INPUT_FAIL_ON'" ;;
     3) say error "the review is incomplete, or was not posted" ;;

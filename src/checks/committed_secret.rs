@@ -137,7 +137,9 @@ mod tests {
         assert!(lines_found("a.py", &line, &format!("{line}b = 1\n")).is_empty());
         assert!(lines_found("a.py", &line, &line.replace("client", "github")).is_empty());
         let ignored = format!("# proofmark: ignore[committed-secret] revoked\n{line}");
-        assert!(lines_found("a.py", "", &ignored).is_empty());
+        let marker = ignored.lines().next().unwrap();
+        assert!(lines_found("a.py", &format!("{marker}\na = 1\n"), &ignored).is_empty());
+        assert_eq!(lines_found("a.py", "", &ignored), [2]);
     }
 
     #[test]
@@ -148,7 +150,7 @@ mod tests {
         {
             let marker = format!("{leader} proofmark: ignore[committed-secret] revoked");
             let code = format!("{marker}\n{name} \"{}\"\nb = \"{}\";\n", token("a"), token("b"));
-            assert_eq!(lines_found(path, "", &code), [3], "{path}");
+            assert_eq!(lines_found(path, &format!("{marker}\n"), &code), [3], "{path}");
         }
     }
 

@@ -126,7 +126,7 @@ impl Marker {
 }
 
 /// Whether a line may hold a marker.
-pub(super) fn mentions_marker(line: &str) -> bool {
+pub fn mentions_marker(line: &str) -> bool {
     line.contains(OVERRIDE) || line.contains(IGNORE)
 }
 

@@ -42,6 +42,7 @@ pub use check::Check;
 pub use gap::{Gap, GapKind};
 pub use import::{Checkout, Imported, import};
 pub use leads::leads;
+pub use markers::mentions_marker;
 pub use rule_rows::run_rows;
 pub use run::{Level, Outcome, OverridePolicy, Settings, run};
 pub use unexecuted_regex::regex_inputs;

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::gap::{Gap, GapKind, contained};
 use super::markers::Markers;
 use super::source::Source;
-use super::{Outcome, OverridePolicy};
+use super::{Outcome, Settings};
 use crate::change::{Change, Class, FileChange, Lines, Side};
 use crate::finding::{self, Category, Details, Finding, Location, Override, Severity};
 use crate::rules::{Detector, Effect, Rule, Rules, is_rules_file};
@@ -16,13 +16,13 @@ use crate::util::map_on_cores;
 const MOST_FINDINGS: usize = 50;
 
 /// What the rows find in the whole of each changed file, with `predates_change` set.
-pub fn run_rows(change: &Change, rules: &Rules, policy: OverridePolicy) -> Outcome {
+pub fn run_rows(change: &Change, rules: &Rules, settings: &Settings) -> Outcome {
     let mut all = Outcome::default();
     if rules.files().is_empty() {
         return all;
     }
     let outcomes = map_on_cores(&change.files, |file| {
-        contained("the repository's rules", || read(file, rules, policy)).unwrap_or_else(
+        contained("the repository's rules", || read(file, rules, settings)).unwrap_or_else(
             |(kind, reason)| Outcome {
                 gaps: vec![Gap { path: file.path.clone(), kind, reason }],
                 ..Outcome::default()
@@ -33,7 +33,7 @@ pub fn run_rows(change: &Change, rules: &Rules, policy: OverridePolicy) -> Outco
     all
 }
 
-fn read(file: &FileChange, rules: &Rules, policy: OverridePolicy) -> Outcome {
+fn read(file: &FileChange, rules: &Rules, settings: &Settings) -> Outcome {
     let mut outcome = Outcome::default();
     // A rules file would match its own rows.
     let is_read = file.class == Class::Authored && !is_rules_file(&file.path);
@@ -53,8 +53,7 @@ fn read(file: &FileChange, rules: &Rules, policy: OverridePolicy) -> Outcome {
         let mut standing = Vec::new();
         for (lines, is_old) in dated(found, &head, base.as_ref(), detector) {
             let marker = markers.naming(&name, lines.first);
-            let honoured =
-                marker.is_some_and(|it| policy == OverridePolicy::Honour || !it.is_added);
+            let honoured = marker.is_some_and(|it| settings.honours(&file.path, it, *severity));
             outcome.overrides.extend(marker.map(|marker| Override {
                 gate: None,
                 check: name.clone(),
@@ -62,6 +61,7 @@ fn read(file: &FileChange, rules: &Rules, policy: OverridePolicy) -> Outcome {
                 line: marker.line,
                 text: marker.text.clone(),
                 honoured,
+                added: settings.is_added(&file.path, marker),
             }));
             standing.extend((!honoured).then_some((is_old, lines)));
         }

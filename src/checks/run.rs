@@ -1,6 +1,6 @@
 //! Runs the checks over a change, and settles which of their hits are findings.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::panic::resume_unwind;
 use std::thread;
 
@@ -12,7 +12,7 @@ use super::reading::{Reading, read_all, read_head};
 use super::source::Source;
 use super::survey::{Bystander, Scene, survey};
 use super::{catalogue, unused_marker};
-use crate::change::{Change, FileChange, Repository, Side};
+use crate::change::{Change, FileChange, Repository, Side, Text};
 use crate::finding::{self, Finding, Location, Override, Related, Severity};
 
 /// What the user asked of the checks.
@@ -21,6 +21,27 @@ pub struct Settings {
     /// By check id. A check that is not listed picks its own severities.
     pub levels: BTreeMap<String, Level>,
     pub overrides: OverridePolicy,
+    /// The committed versions of files that are read whole. Every line of such a file looks added,
+    /// but a marker that is committed is not.
+    pub committed: BTreeMap<String, Text>,
+}
+
+impl Settings {
+    /// Whether the change itself adds this marker.
+    pub(super) fn is_added(&self, path: &str, marker: &Marker) -> bool {
+        let is_committed =
+            self.committed.get(path).is_some_and(|it| it.as_str().contains(&marker.text));
+        marker.is_added && !is_committed
+    }
+
+    /// Whether this marker silences a finding of this severity.
+    pub(super) fn honours(&self, path: &str, marker: &Marker, severity: Severity) -> bool {
+        match self.overrides {
+            OverridePolicy::Honour => severity < Severity::Critical || !self.is_added(path, marker),
+            OverridePolicy::Strict => !marker.is_added,
+            OverridePolicy::Trust => true,
+        }
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -32,10 +53,13 @@ pub enum Level {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
 pub enum OverridePolicy {
+    /// A marker that the change itself adds silences anything but a critical finding.
     #[default]
     Honour,
     /// A marker that the change itself adds is listed, but silences nothing.
     Strict,
+    /// For old code, whose markers no change added.
+    Trust,
 }
 
 /// What the checks made of a change, in the order of its files and lines.
@@ -110,18 +134,24 @@ impl Outcome {
         settings: &Settings,
     ) {
         let Reading { markers, if_unused, problems, .. } = reading;
-        let is_honoured =
-            |marker: &Marker| settings.overrides == OverridePolicy::Honour || !marker.is_added;
         let mut answered: Vec<Option<&Check>> = vec![None; markers.len()];
+        let mut refused = BTreeSet::new();
         for (sighting, is_old) in sightings {
             for &index in sighting.markers.iter().filter(|&&it| !is_old || markers[it].is_added) {
                 answered[index] = Some(sighting.check);
             }
-            if !is_old && !sighting.markers.iter().any(|&index| is_honoured(&markers[index])) {
-                self.findings.push(finding(path, sighting, settings));
+            if is_old {
+                continue;
+            }
+            let answering = sighting.markers.clone();
+            let finding = finding(path, sighting, settings);
+            if !answering.iter().any(|&it| settings.honours(path, &markers[it], finding.severity)) {
+                refused.extend(answering);
+                self.findings.push(finding);
             }
         }
-        for ((marker, check), if_unused) in markers.into_iter().zip(answered).zip(if_unused) {
+        let markers = markers.into_iter().zip(answered).zip(if_unused);
+        for (index, ((marker, check), if_unused)) in markers.enumerate() {
             let is_for_seats = marker.is_added && unused_marker::is_for_seats(&marker);
             if check.is_some() || is_for_seats {
                 self.overrides.push(Override {
@@ -129,7 +159,9 @@ impl Outcome {
                     check: check.map(|check| check.id).unwrap_or_default().to_owned(),
                     path: path.to_owned(),
                     line: marker.line,
-                    honoured: is_honoured(&marker),
+                    honoured: !refused.contains(&index)
+                        && settings.honours(path, &marker, Severity::Low),
+                    added: settings.is_added(path, &marker),
                     text: marker.text,
                 });
             } else {
@@ -157,7 +189,15 @@ impl Outcome {
                     let Marker { line, text, .. } = markers.all[index].clone();
                     let (gate, check) = (markers.all[index].gate(), check.id.to_owned());
                     let path = file.path.clone();
-                    self.overrides.push(Override { gate, check, path, line, text, honoured: true });
+                    self.overrides.push(Override {
+                        gate,
+                        check,
+                        path,
+                        line,
+                        text,
+                        honoured: true,
+                        added: false,
+                    });
                     continue;
                 }
                 let there = finding(&file.path, sighting, settings);

@@ -24,7 +24,11 @@ pub fn run_on_old_code(
     // These two judge an edit, and every marker here only seems to be new.
     let moot = [&long_file::CHECK, &unused_marker::CHECK].map(|it| (it.id.to_owned(), Level::Off));
     let levels = settings.levels.clone().into_iter().chain(moot).collect();
-    let mut old = run(&whole, repository, &Settings { levels, overrides: OverridePolicy::Honour });
+    let mut old = run(
+        &whole,
+        repository,
+        &Settings { levels, overrides: OverridePolicy::Trust, ..Settings::default() },
+    );
 
     let place = |it: &Finding| {
         (it.source.to_string(), it.location.path.clone(), it.location.lines().map(|it| it.first))

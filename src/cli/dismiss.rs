@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use super::{Exit, output, stored};
 use crate::error::{Error, Result};
+use crate::finding::Source;
 use crate::mask::Masker;
 use crate::report::{Dismissal, Review, printable};
 use crate::rules::leave_alone_row;
@@ -11,7 +12,7 @@ use crate::store::Store;
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Args {
-    /// A finding of the last review, such as F2; with --undo, also a dismissal, such as D1
+    /// A finding of this branch's last review, such as F2; with --undo, also a dismissal, such as D1
     #[arg(required_unless_present = "list")]
     id: Option<String>,
 
@@ -38,7 +39,7 @@ pub(super) fn run(args: Args, folder: Option<PathBuf>) -> Result<Exit> {
         (Some(id), Some(reason)) => {
             dismiss(&store, &id, &reason, &stored::load(folder, args.from.as_deref())?)?
         }
-        (Some(id), None) => undo(&store, &id)?,
+        (Some(id), None) => undo(&store, &id, folder)?,
         (None, _) => store.dismissals()?.dismissals.iter().map(describe).collect(),
     };
     output::print(&text).map(|()| Exit::Passed)
@@ -52,6 +53,13 @@ fn dismiss(store: &Store, id: &str, reason: &str, review: &Review) -> Result<Str
         Error::new(format!("that review has no finding {id}"), "`proofmark history show` prints it")
     };
     let finding = review.findings.iter().find(|it| it.id == id).ok_or_else(unknown)?.clone();
+    if finding.finding.source == Source::Verify {
+        let help = "fix what fails, or review without `--verify`";
+        return Err(Error::new(
+            format!("{id} is a failing command, which cannot be dismissed"),
+            help,
+        ));
+    }
     let reason = Masker::default().mask(reason.trim()).into_owned();
     let row = leave_alone_row(&finding.finding, &reason);
     let dismissal = store.edit_dismissals(|all| {
@@ -74,8 +82,14 @@ fn dismiss(store: &Store, id: &str, reason: &str, review: &Review) -> Result<Str
     ))
 }
 
-/// A finding's id means the latest dismissal that was made under it.
-fn undo(store: &Store, id: &str) -> Result<String> {
+/// A finding's id means what it does in this branch's last review.
+fn undo(store: &Store, id: &str, folder: Option<PathBuf>) -> Result<String> {
+    let mut named = None;
+    if !id.starts_with('D') {
+        let Review { findings, dismissed, .. } = stored::load(folder, None)?;
+        let dismissed = dismissed.into_iter().map(|it| it.finding);
+        named = dismissed.chain(findings).find(|it| it.id == id).map(|it| it.fingerprint);
+    }
     store.edit_dismissals(|all| {
         let unknown = || {
             Error::new(format!("{id} is not dismissed"), "`proofmark dismiss --list` shows what is")
@@ -83,7 +97,7 @@ fn undo(store: &Store, id: &str) -> Result<String> {
         let at = all
             .dismissals
             .iter()
-            .rposition(|it| it.dismissal == id || it.finding.id == id)
+            .rposition(|it| it.dismissal == id || Some(&it.finding.fingerprint) == named.as_ref())
             .ok_or_else(unknown)?;
         Ok(format!("took back {}", describe(&all.dismissals.remove(at))))
     })

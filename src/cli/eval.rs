@@ -76,7 +76,7 @@ pub(super) fn run(args: Args, start: PathBuf, cancel: &Cancel) -> Result<Exit> {
         above: vec![flags, Layer::from_environment()?],
         below: Layer::from_user_file()?,
         mode: args.exchange.map_or(Mode::Ask, |folder| Mode::Exchange(start.join(folder))),
-        command: super::command_to_repeat(),
+        command: super::repeat::command(),
         start,
     };
     let outcome = eval::run(&request, &Spinner::start(), cancel)?;

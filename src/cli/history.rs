@@ -7,9 +7,10 @@ use serde_json::{Value, json};
 use super::output::{self, TextOrJson};
 use super::{Exit, render, stored};
 use crate::error::Result;
-use crate::report::{json, printable};
+use crate::report::{conclude, json, printable};
 use crate::store::SavedReview;
 use crate::util::counted;
+use crate::verdict::INCOMPLETE;
 
 #[derive(Debug, clap::Args)]
 #[command(args_conflicts_with_subcommands = true)]
@@ -59,7 +60,10 @@ fn list(format: TextOrJson, folder: Option<PathBuf>) -> Result<Exit> {
     let (mut rows, mut exit) = (Vec::new(), Exit::Passed);
     for saved in stored::store(folder)?.reviews()? {
         match saved {
-            Ok(saved) => rows.push(summary(&saved)),
+            Ok(mut saved) => {
+                conclude(&mut saved.review);
+                rows.push(summary(&saved));
+            }
             Err(error) => {
                 output::complain(&error);
                 exit = Exit::Incomplete;
@@ -83,7 +87,9 @@ fn summary(SavedReview { number, saved_at, review, .. }: &SavedReview) -> Value 
 
 fn line(row: &Value) -> String {
     let word = |value: &Value| value.as_str().map_or_else(|| value.to_string(), printable);
-    let result = if row["verdict"].is_null() {
+    let result = if row["status"] == INCOMPLETE {
+        INCOMPLETE.to_owned()
+    } else if row["verdict"].is_null() {
         format!("score {}", row["score"])
     } else {
         word(&row["verdict"])

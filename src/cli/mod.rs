@@ -17,6 +17,7 @@ mod post;
 #[cfg(test)]
 mod reference;
 mod render;
+mod repeat;
 mod review;
 mod review_args;
 mod rounds;
@@ -144,22 +145,6 @@ fn run(Cli { folder, command }: Cli) -> Result<Exit> {
 
 fn start(folder: Option<PathBuf>) -> Result<PathBuf> {
     ScopeRequest { folder, ..ScopeRequest::default() }.start()
-}
-
-/// The command line that goes on from where this run stops.
-fn command_to_repeat() -> String {
-    let mut given = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned());
-    let mut words = Vec::new();
-    // These two are meant for one run.
-    while let Some(word) = given.next() {
-        match word.as_str() {
-            "--answer" => drop(given.next()),
-            flag if flag == "--no-cache" || flag.starts_with("--answer=") => {}
-            _ => words.push(word),
-        }
-    }
-    // Only a NUL cannot be quoted, and no argument holds one.
-    format!("proofmark {}", shlex::try_join(words.iter().map(String::as_str)).unwrap_or_default())
 }
 
 fn cancel_on_signal() -> Result<Cancel> {

@@ -65,6 +65,11 @@ pub(super) fn destination(start: &Path, output: Option<PathBuf>) -> Result<Optio
     }
 }
 
+pub(super) fn is_same_file(path: &Path, other: Option<&Path>) -> bool {
+    let other = other.and_then(|other| other.canonicalize().ok());
+    other.is_some() && other == path.canonicalize().ok()
+}
+
 pub(super) fn complain(error: &Error) {
     let (red, cyan) = (AnsiColor::Red.on_default().bold(), AnsiColor::Cyan.on_default().bold());
     log(&format!("{red}error{red:#}: {}", safe(&error.to_string())));

@@ -18,7 +18,7 @@ pub(super) struct Args {
     #[arg(required = true, value_name = "ID", value_delimiter = ',')]
     ids: Vec<String>,
 
-    /// The review: a record, `-`, or a number from `history` [default: the last]
+    /// The review: a record, `-`, or a number from `history` [default: this branch's last]
     #[arg(long, value_name = "FILE")]
     from: Option<PathBuf>,
 

@@ -12,7 +12,7 @@ use crate::review::post_stored;
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Args {
-    /// A JSON record, or a number from `history` [default: the last review]
+    /// A JSON record, or a number from `history` [default: the last review of this branch's request]
     #[arg(value_name = "FILE")]
     review: Option<PathBuf>,
 
@@ -39,8 +39,9 @@ impl From<ForgeArgs> for ForgeChoice {
 }
 
 pub(super) fn run(args: Args, folder: Option<PathBuf>, cancel: &Cancel) -> Result<Exit> {
-    let mut review = stored::load(folder.clone(), args.review.as_deref())?;
-    let store = stored::store(folder.clone())?;
+    let kind: (_, fn(&Review) -> bool) = ("review of a pull request", |it| it.pull.is_some());
+    let mut review = stored::load_one_of(folder.clone(), args.review.as_deref(), kind)?;
+    let (repo, store) = stored::open(folder.clone())?;
     let mut choice = ForgeChoice::from(args.forge);
     // Anyone can write a record, so its API gets a token only if this store has used it before.
     if let Some(pull) = review.pull.as_ref().filter(|_| choice.api_url.is_none()) {
@@ -59,7 +60,7 @@ pub(super) fn run(args: Args, folder: Option<PathBuf>, cancel: &Cancel) -> Resul
         .pull
         .iter_mut()
         .for_each(|pull| pull.api_was_given = choice.api_url.as_ref() == Some(&pull.api_url));
-    store.save_review(&review);
+    store.save_review(&review, repo.current_branch().unwrap_or_default());
     if let Some(Posting::Posted { review_url, .. }) = review.pull.as_ref().map(|pull| &pull.posting)
     {
         output::print(&format!("{}\n", printable(review_url)))?;

@@ -11,7 +11,7 @@ use crate::verdict::Contract;
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Args {
-    /// A JSON record, `-`, a number from `history`, or `last` [default: last]
+    /// A JSON record, `-`, a number from `history`, or `last`, of this branch [default: last]
     #[arg(value_name = "FILE")]
     review: Option<PathBuf>,
 

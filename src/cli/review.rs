@@ -6,6 +6,7 @@ use clap::builder::NonEmptyStringValueParser;
 use clap::error::{ContextKind, ContextValue};
 
 use super::model_args::ModelArgs;
+use super::output::is_same_file;
 use super::post::{ForgeArgs, complain_if_failed};
 use super::review_args::{SeatArgs, TierArgs, VerifyArgs};
 use super::spinner::Spinner;
@@ -162,7 +163,8 @@ pub(super) fn run(args: Args, folder: Option<PathBuf>, cancel: &Cancel) -> Resul
     scope.outputs.extend(output.clone());
     scope.outputs.extend(args.imports.iter().map(|path| start.join(path)));
     let since = args.since.map(Since::from);
-    scope.outputs.extend(since.as_ref().and_then(Since::file).map(|path| start.join(path)));
+    let earlier = since.as_ref().and_then(Since::file).map(|path| start.join(path));
+    scope.outputs.extend(earlier.clone());
     let exchange = args.exchange.map(|path| start.join(path));
     scope.outputs.extend(exchange.iter().flat_map(|path| ExchangeFolder::outputs(path)));
     let reports_dir = args.reports_dir.map(|path| start.join(path));
@@ -193,13 +195,18 @@ pub(super) fn run(args: Args, folder: Option<PathBuf>, cancel: &Cancel) -> Resul
         reports_dir,
         mode: if args.dry_run { Mode::DryRun } else { exchange.map_or(Mode::Ask, Mode::Exchange) },
         formats: vec![args.format],
-        command: super::command_to_repeat(),
+        command: super::repeat::command(),
     };
     let outcome = review::run(&request, &Spinner::start(), cancel)?;
     let (review, fails) = match outcome {
         Outcome::Reviewed { review, fails, .. } => (review, fails),
         Outcome::Waiting(waiting) => {
-            return output::print(&waiting.render(args.format)).map(|()| Exit::Waiting);
+            let report = waiting.render(args.format);
+            // An earlier verdict must not stay there, unless the next run still has to read it.
+            if let Some(path) = output.filter(|path| !is_same_file(path, earlier.as_deref())) {
+                output::write_file(&path, &report)?;
+            }
+            return output::print(&report).map(|()| Exit::Waiting);
         }
         Outcome::Planned(plan) => {
             return output::print(&plan.render(args.format)).map(|()| Exit::Passed);
@@ -214,7 +221,10 @@ pub(super) fn run(args: Args, folder: Option<PathBuf>, cancel: &Cancel) -> Resul
         _ if complain_if_failed(&review) => Exit::Incomplete,
         Status::Incomplete => Exit::Incomplete,
         Status::Empty if !args.allow_empty => {
-            if args.format == Format::Text && review.scope.kind != ScopeKind::Diff {
+            if args.format == Format::Text
+                && review.scope.kind != ScopeKind::Diff
+                && review.files.is_empty()
+            {
                 output::log(
                     "To review the last commit, name `HEAD`; to read files whole, name them.",
                 );

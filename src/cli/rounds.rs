@@ -6,11 +6,11 @@ use std::time::Duration;
 
 use clap::builder::NonEmptyStringValueParser;
 
-use super::Exit;
 use super::model_args::ModelArgs;
 use super::output::{self, TextOrJson};
 use super::review_args::{TierArgs, VerifyArgs};
 use super::spinner::Spinner;
+use super::{Exit, repeat};
 use crate::config::Layer;
 use crate::error::Result;
 use crate::git::ScopeRequest;
@@ -127,13 +127,14 @@ pub(super) fn run(args: Args, folder: Option<PathBuf>, cancel: &Cancel) -> Resul
             (None, None) => Editor::Caller(None),
         },
         max_passes: args.max_passes.map_or(DEFAULT_PASSES, NonZeroU32::get),
+        answer_command: repeat::with_answer(),
         review: review::Request {
             scope,
             verify: args.verify.into_verify()?,
             mode: exchange.filter(|_| !has_model).map_or(Mode::Ask, Mode::Exchange),
             above,
             below,
-            command: super::command_to_repeat(),
+            command: repeat::command(),
             ..review::Request::default()
         },
     };

@@ -94,7 +94,7 @@ pub(super) fn run(args: Args, start: PathBuf, cancel: &Cancel) -> Result<Exit> {
         layers: vec![flags, Layer::from_environment()?, Layer::from_user_file()?],
         since,
         mode: exchange.map_or(Mode::Ask, Mode::Exchange),
-        command: super::command_to_repeat(),
+        command: super::repeat::command(),
     };
     let outcome = skill::run(&request, &Spinner::start(), cancel)?;
     let review = match outcome {

@@ -25,9 +25,13 @@ pub struct Background {
 impl Background {
     /// What every seat is told.
     pub fn shared(&self, masker: &Masker) -> String {
+        self.universal(masker) + &self.messages(masker)
+    }
+
+    /// The guidance that holds for every file.
+    pub fn universal(&self, masker: &Masker) -> String {
         let everywhere = self.guidance.iter().filter(|it| it.is_universal());
         shown("The project's guidance, to judge the change by:", everywhere.collect(), masker)
-            + &self.messages(masker)
     }
 
     /// The nested guidance and the specs for some changed files, closest first.

@@ -6,7 +6,7 @@ use std::ops::{ControlFlow, Range};
 
 use aho_corasick::AhoCorasick;
 
-use crate::change::{Change, Content, Lines, Matches, Repository, Text};
+use crate::change::{Change, Content, FileChange, Lines, Matches, Repository, Text, Version};
 use crate::error::{Error, Result};
 use crate::mask::{self, Masker};
 use crate::util::{Pattern, shortened};
@@ -57,6 +57,13 @@ impl<'a> Toolbox<'a> {
             Content::Text(text) => Some(text),
             _ => None,
         }
+    }
+
+    /// The same, as a file without edits under its real path.
+    pub fn file(&self, path: &str) -> Option<FileChange> {
+        let path = self.resolved(path).ok()?;
+        let version = Version::text_file(&path, self.text(&path)?);
+        FileChange::with_edits(None, Some(version), Vec::new())
     }
 
     /// The masked lines that hold `needle`, in one file or folder or else anywhere.

@@ -153,8 +153,11 @@ pub struct Override {
     pub line: u32,
     /// The marker as written.
     pub text: String,
-    /// False when `--strict-overrides` let the finding stand.
+    /// False when the finding stands all the same: it is critical, or `--strict-overrides` is on.
     pub honoured: bool,
+    /// Whether the change itself adds it.
+    #[serde(default)]
+    pub added: bool,
 }
 
 #[cfg(test)]

@@ -66,7 +66,9 @@ fn seat_replies() {
     let anchored = |reply: ReviewReply| {
         let mut anchorer = Anchorer::new(&change);
         let claims = reply.into_claims("seat");
-        Vec::from_iter(claims.iter().filter_map(|claim| anchorer.anchor(claim).ok()))
+        Vec::from_iter(
+            claims.iter().filter_map(|claim| anchorer.anchor(claim).ok()).map(|it| it.finding),
+        )
     };
     fuzz(&seeds::REPLIES.map(|(_, reply)| reply), |index, bytes| {
         let role = seeds::REPLIES[index].0;
@@ -108,7 +110,7 @@ fn reports() {
     let findings = || {
         let reply = Role::Review.validate(seeds::REPLIES[0].1).unwrap();
         let claims = ReviewReply::deserialize(reply).unwrap().into_claims("seat");
-        vec![Anchorer::new(&change_of(seeds::PATCHES[0])).anchor(&claims[0]).unwrap()]
+        vec![Anchorer::new(&change_of(seeds::PATCHES[0])).anchor(&claims[0]).unwrap().finding]
     };
     let rendered = [(Contract::Pr, Format::Json), (Contract::Rules, Format::Markdown)]
         .map(|(contract, format)| Review::for_test(contract, findings()).render(format));

@@ -11,6 +11,7 @@ mod hooks;
 mod limits;
 mod messages;
 mod objects;
+mod position;
 mod pull;
 mod repo;
 mod scope;

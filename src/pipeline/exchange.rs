@@ -59,6 +59,9 @@ impl<'a> Exchange<'a> {
             self.folder.code(&digest([self.around.tree]), |into| toolbox.export(into))
         };
         let code = toolbox.map(export).transpose()?;
+        if let Some(code) = &code {
+            self.folder.remove_other_code(code)?;
+        }
         let publish = |(seat, file, error): &(Seat, PromptFile, Option<String>)| {
             file.write(&self.prompt_text(seat, file, code.as_deref()))?;
             Ok(PendingSeat {

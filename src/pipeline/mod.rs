@@ -7,6 +7,7 @@ mod dialogue;
 mod exchange;
 mod input;
 mod live;
+mod placing;
 mod progress;
 mod refutation;
 mod sitting;
@@ -19,7 +20,7 @@ pub use exchange::{Published, answer_prompt};
 pub use input::{Since, input_name, read_text};
 pub use live::Surroundings;
 pub use progress::{Progress, Silent};
-pub use refutation::{Refutation, place_of};
+pub use refutation::Refutation;
 pub use sitting::{Answerer, Mode, Sitting};
 pub use vetting::{Cleared, Removal, Vetted, Vetting};
 

@@ -3,16 +3,19 @@
 use std::collections::HashMap;
 
 use super::{Miss, Seating, ask};
-use crate::change::{Change, FileChange, Lines, Version};
-use crate::context::{Listing, Piece, Toolbox, fenced};
+use crate::change::{Change, FileChange, Lines, Side};
+use crate::context::{Listing, Piece, Toolbox, fenced, survey};
 use crate::finding::{Finding, Location};
 use crate::seats::{Briefing, RefuteReply, Role, Ruling, RulingKind, Seat};
-use crate::util::map_on_threads;
-use crate::vet::{Candidate, Fate, Judgement, fate, locate};
+use crate::util::{map_on_threads, shortened};
+use crate::vet::{Anchorer, Candidate, Fate, Judgement, fate, predates};
 
 const MOST_CANDIDATES: usize = 20;
 /// Rows shown on each side of a candidate whose file cannot be shown whole, widest first.
 const MARGINS: [usize; 2] = [150, 15];
+/// Lines shown on each side of cited code in a file that the change leaves alone.
+const UNCHANGED_MARGIN: u32 = 15;
+const SURVEY_BYTES: usize = 12_000;
 
 pub struct Refutation<'a> {
     pub seating: &'a dyn Seating,
@@ -103,7 +106,7 @@ impl<'a> Refutation<'a> {
             Ok(rulings) => rulings
                 .into_iter()
                 .zip(batch)
-                .map(|(ruling, it)| Ok(self.verify(ruling, &it.finding)))
+                .map(|(ruling, it)| Ok(self.verify(ruling, it)))
                 .collect(),
             Err(Miss::Overflow(_)) if batch.len() > 1 => {
                 let (first, second) = batch.split_at(batch.len() / 2);
@@ -153,7 +156,7 @@ impl<'a> Refutation<'a> {
     }
 
     fn material(&self, batch: &[&Candidate], narrowing: Narrowing) -> String {
-        let describe = |(number, Candidate { finding, hints }): (usize, &&Candidate)| {
+        let describe = |(number, Candidate { finding, hints, .. }): (usize, &&Candidate)| {
             let Finding { location, severity, title, impact, .. } = finding;
             let hints: String = hints.iter().map(|hint| format!("note: {hint}\n")).collect();
             let text = format!(
@@ -166,42 +169,101 @@ impl<'a> Refutation<'a> {
         let files = self.pieces(batch, narrowing).into_iter().map(|piece| piece.render());
         let paths: Vec<&str> = batch.iter().map(|it| it.finding.location.path.as_str()).collect();
         files
+            .chain([self.unchanged_code(batch), self.other_edits(batch, narrowing)])
             .chain([self.briefing.for_refuter(&paths)])
             .chain((1..).zip(batch).map(describe))
             .collect()
     }
 
-    fn verify(&self, ruling: Ruling, finding: &Finding) -> Judgement {
+    /// The code that the candidates cite in files that have no listing.
+    fn unchanged_code(&self, batch: &[&Candidate]) -> String {
+        let mut places: Vec<&Location> = Vec::new();
+        for Candidate { finding, .. } in batch {
+            places.push(&finding.location);
+            places.extend(finding.related.iter().map(|other| &other.location));
+        }
+        places.retain(|place| !self.listings.contains_key(place.path.as_str()));
+        places.sort();
+        places.dedup();
+
+        let mut rows = String::new();
+        for place in places {
+            let Some(file) = self.read_head(&place.path) else { continue };
+            let Some(text) = file.text(Side::Head) else { continue };
+            let shown = place.lines().unwrap_or(Lines::one(1)).widened(UNCHANGED_MARGIN);
+            for (number, line) in text.lines().filter(|it| shown.overlaps(Lines::one(it.0))) {
+                rows += &format!("{}:{number}: {}\n", file.path, shortened(line, 200));
+            }
+        }
+        if rows.is_empty() {
+            return rows;
+        }
+        let rows = &rows[..rows.floor_char_boundary(self.budget / 4)];
+        format!("\nCited code in other files:\n{}", fenced("code", rows))
+    }
+
+    /// The edits in other files, if a candidate cites lines that the change does not touch. One of
+    /// those edits may be what breaks these lines, or what has fixed them.
+    fn other_edits(&self, batch: &[&Candidate], narrowing: Narrowing) -> String {
+        if !batch.iter().any(|it| self.is_untouched(&it.finding.location)) {
+            return String::new();
+        }
+        let is_cited = |path: &str| batch.iter().any(|it| it.finding.location.path == path);
+        let others = self.shown.files.iter().filter(|file| !is_cited(&file.path));
+        let listings: Vec<&Listing> =
+            others.filter_map(|file| self.listings.get(file.path.as_str()).copied()).collect();
+        if listings.is_empty() {
+            return String::new();
+        }
+        let related = batch.iter().flat_map(|it| &it.finding.related).map(|it| &it.location);
+        let marked: Vec<_> =
+            related.map(|it| (it.path.as_str(), it.lines().map(|lines| lines.first))).collect();
+        let bytes = SURVEY_BYTES.min(self.budget / 4) / (narrowing + 1);
+        format!("\nThe rest of the change. {}", survey(&listings, &marked, bytes))
+    }
+
+    /// Whether the code at `location` was there before the change.
+    fn is_old(&self, location: &Location) -> bool {
+        self.shown.file(&location.path).is_none_or(|file| predates(file, location))
+    }
+
+    fn is_untouched(&self, location: &Location) -> bool {
+        location.side == Side::Head && self.is_old(location)
+    }
+
+    /// A masked file of the head, without edits.
+    pub(super) fn read_head(&self, path: &str) -> Option<FileChange> {
+        self.toolbox?.file(path)
+    }
+
+    fn verify(&self, ruling: Ruling, candidate: &Candidate) -> Judgement {
         let Ruling { ruling, worth, reason, path, quote, .. } = ruling;
+        let Finding { location, .. } = &candidate.finding;
+        let evidence = || {
+            let read_head = |path: &str| self.read_head(path);
+            let anchorer = Anchorer::new(self.shown).with_head(&read_head);
+            anchorer.locate(path.as_deref().unwrap_or(&location.path), quote.as_deref()?)
+        };
         match ruling {
             RulingKind::Confirmed => {
                 Judgement::Confirmed { worth: worth.map(|worth| worth.clamp(0.0, 10.0) as u8) }
             }
             RulingKind::Unsure => Judgement::Unsure(format!("the refuter was unsure: {reason}")),
-            RulingKind::Refuted => {
-                let path = path.as_deref().unwrap_or(&finding.location.path);
-                match quote.and_then(|quote| place_of(path, &quote, self.shown, self.toolbox)) {
-                    Some(place) => Judgement::Refuted(format!("{reason} (see {place})")),
-                    None => Judgement::Unsure(format!(
-                        "the refuter disputed it, but showed no real code: {reason}"
-                    )),
+            RulingKind::Refuted => match evidence() {
+                Some(place) => Judgement::Refuted(format!("{reason} (see {place})")),
+                None if candidate.is_file_gone => {
+                    Judgement::Refuted(format!("{reason} ({} is gone)", location.path))
                 }
-            }
+                None => Judgement::Unsure(format!(
+                    "the refuter disputed it, but showed no real code: {reason}"
+                )),
+            },
+            RulingKind::Predates => match evidence().filter(|place| self.is_old(place)) {
+                Some(place) => Judgement::Predates(format!("{reason} (see {place})")),
+                None => Judgement::Unsure(format!(
+                    "the refuter called it old, but showed no code from before the change: {reason}"
+                )),
+            },
         }
     }
-}
-
-/// Where a quote is, in a changed file or in any other.
-pub fn place_of(
-    path: &str,
-    quote: &str,
-    shown: &Change,
-    toolbox: Option<&Toolbox>,
-) -> Option<Location> {
-    if let Some(file) = shown.file_as_cited(path) {
-        return locate(file, quote);
-    }
-    let path = path.trim_start_matches("./");
-    let version = Version::text_file(path, toolbox?.text(path)?);
-    locate(&FileChange::with_edits(None, Some(version), Vec::new())?, quote)
 }

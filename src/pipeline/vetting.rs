@@ -1,15 +1,14 @@
 //! Takes each claim through: anchor, search, merge, refute. Nothing vanishes on the way.
 
-use super::{Refutation, ask, place_of};
-use crate::context::Bundle;
-use crate::finding::{Finding, Related, Severity};
+use super::Refutation;
+use super::placing::place_all;
+use crate::finding::{Finding, Location, Severity};
 use crate::report::evaluation::Stage;
 use crate::report::{Note, Rejected, Unverified};
-use crate::seats::{Comment, ReviewReply, Role, Seat, requote_task};
+use crate::seats::Comment;
 use crate::util::shortened;
-use crate::vet::{
-    Anchorer, Candidate, Claim, Fate, Flaw, absent_names, merge_candidates, names_called_missing,
-};
+use crate::verdict::Contract;
+use crate::vet::{Candidate, Claim, Fate, absent_names, merge_candidates, names_called_missing};
 
 pub struct Vetting<'a> {
     bench: Refutation<'a>,
@@ -37,7 +36,7 @@ pub struct Removal {
 }
 
 impl Vetted {
-    fn remove(&mut self, stage: Stage, what: impl Into<Comment>) {
+    pub(super) fn remove(&mut self, stage: Stage, what: impl Into<Comment>) {
         self.removed.push(Removal { stage, comment: what.into() });
     }
 }
@@ -56,13 +55,15 @@ impl<'a> Vetting<'a> {
     /// The candidates that are worth a refuter's time.
     pub fn candidates(&mut self, claims: Vec<Claim>) -> Vec<Candidate> {
         let mut candidates = Vec::new();
-        for (claim, mut finding) in self.anchor_all(claims) {
-            self.bench.briefing.rules.assign(&mut finding);
-            candidates.extend(self.search(&claim, finding));
+        for (claim, mut candidate) in place_all(&self.bench, claims, &mut self.vetted) {
+            self.apply_rule(&mut candidate.finding);
+            self.doubt_age(&mut candidate);
+            candidates.extend(self.search(&claim, candidate));
         }
         let anchored = Vec::from_iter(candidates.iter().map(|it| it.finding.clone()));
-        let (candidates, settled) =
-            merge_candidates(candidates, self.known, self.bench.briefing.contract);
+        let Refutation { briefing, shown, .. } = self.bench;
+        let is_uncounted = |finding: &Finding| briefing.contract.ignores_as_old(finding, shown);
+        let (candidates, settled) = merge_candidates(candidates, self.known, is_uncounted);
         let mut kept = Vec::from_iter(candidates.iter().map(|it| &it.finding).chain(&settled));
         for finding in &anchored {
             match kept
@@ -73,9 +74,9 @@ impl<'a> Vetting<'a> {
                 None => self.vetted.remove(Stage::Merge, finding),
             }
         }
-        let is_uncounted =
-            |it: &&Finding| it.predates_change && !self.bench.briefing.contract.counts_old_code();
-        settled.iter().filter(is_uncounted).for_each(|it| self.vetted.remove(Stage::Age, it));
+        for finding in settled.iter().filter(|it| is_uncounted(it)) {
+            self.vetted.remove(Stage::Age, finding);
+        }
         self.vetted.findings.extend(settled);
         candidates
     }
@@ -94,6 +95,14 @@ impl<'a> Vetting<'a> {
                     self.vetted.remove(Stage::Refute, &finding);
                     self.vetted.rejected.push(Rejected::of(finding, reason))
                 }
+                Fate::Predates(finding, _) if self.counts_old_code(&finding) => {
+                    self.vetted.findings.push(Finding { predates_change: true, ..finding });
+                }
+                Fate::Predates(finding, reason) => {
+                    self.vetted.remove(Stage::Age, &finding);
+                    let Note { text, .. } = Note::predates(&finding);
+                    self.vetted.notes.push(Note::new(format!("{text} {reason}")));
+                }
                 Fate::Unverified(finding, reason) => {
                     self.vetted.remove(Stage::Unsure, &finding);
                     let Finding { title, location, .. } = finding;
@@ -107,9 +116,11 @@ impl<'a> Vetting<'a> {
 
     /// Asks whether earlier findings still hold. Any that is not disproved stays outstanding.
     pub fn recheck(&mut self, mut earlier: Vec<Candidate>) {
-        const HINT: &str = "this was reported on an earlier version, and may have been fixed since";
-        earlier.retain(|it| self.bench.listings.contains_key(it.finding.location.path.as_str()));
-        earlier.iter_mut().for_each(|candidate| candidate.hints.insert(0, HINT.into()));
+        const HINT: &str = "this was reported on an earlier version, and may have been fixed since. \
+            If it was, rule \"refuted\" and quote the present code that shows it";
+        for candidate in &mut earlier {
+            candidate.hints.insert(0, HINT.into());
+        }
         let (fates, failures) = self.bench.of(earlier);
         self.vetted.unverified.extend(failures.first().map(|cause| {
             Unverified::failure(format!(
@@ -117,8 +128,15 @@ impl<'a> Vetting<'a> {
             ))
         }));
         for fate in fates {
-            if let Fate::Rejected(finding, reason) = fate {
-                self.vetted.cleared.push(Cleared { finding, reason });
+            match fate {
+                Fate::Rejected(finding, reason) => {
+                    self.vetted.cleared.push(Cleared { finding, reason })
+                }
+                Fate::Predates(finding, reason) if !self.counts_old_code(&finding) => {
+                    let reason = format!("it predates the change: {reason}");
+                    self.vetted.cleared.push(Cleared { finding, reason });
+                }
+                _ => {}
             }
         }
     }
@@ -131,77 +149,42 @@ impl<'a> Vetting<'a> {
         ));
     }
 
-    fn anchor_all(&mut self, claims: Vec<Claim>) -> Vec<(Claim, Finding)> {
-        let mut anchorer = Anchorer::new(self.bench.shown);
-        let (mut anchored, mut lost) = (Vec::new(), Vec::<(Claim, Flaw)>::new());
-        for claim in claims {
-            match anchorer.anchor(&claim) {
-                Ok(finding) => anchored.push((claim, finding)),
-                Err(_) if lost.iter().any(|(other, _)| other.is_repeated_by(&claim)) => {}
-                Err(flaw) => lost.push((claim, flaw)),
-            }
-        }
-
-        let is_serious = |(claim, flaw): &(Claim, Flaw)| {
-            *flaw != Flaw::AlreadyThere && claim.severity >= Severity::High
-        };
-        let (serious, minor): (Vec<_>, Vec<_>) = lost.into_iter().partition(is_serious);
-        minor.iter().for_each(|(claim, _)| self.vetted.remove(Stage::Anchor, claim));
-        self.vetted.rejected.extend(minor.into_iter().map(
-            |(Claim { title, path, severity, .. }, flaw)| Rejected {
-                reason: format!("cites {path}, but {flaw}"),
-                title,
-                path,
-                severity,
-            },
-        ));
-        let second_tries = self.requote(&serious);
-        for (claim, flaw) in serious {
-            let tries =
-                second_tries.iter().filter(|again| again.title.eq_ignore_ascii_case(&claim.title));
-            let mut requoted = tries.map(|again| claim.cited_as(again));
-            match requoted.find_map(|claim| Some((anchorer.anchor(&claim).ok()?, claim))) {
-                Some((finding, claim)) => anchored.push((claim, finding)),
-                None => {
-                    self.vetted.remove(Stage::Anchor, &claim);
-                    let Claim { title, severity, path, .. } = claim;
-                    let text =
-                        format!("{title} (claimed {}): cites {path}, but {flaw}.", severity.name());
-                    self.vetted.unverified.push(Unverified::new(text));
-                }
-            }
-        }
-        anchored
+    fn counts_old_code(&self, finding: &Finding) -> bool {
+        self.bench.briefing.contract.counts_old_code(&finding.location.path, self.bench.shown)
     }
 
-    /// The one repair that a serious claim gets. If it fails, the claims stay unverified.
-    fn requote(&self, lost: &[(Claim, Flaw)]) -> Vec<Claim> {
-        let Refutation { shown, listings, shared, .. } = self.bench;
-        let cited = |claim: &Claim| listings.get(shown.file_as_cited(&claim.path)?.path.as_str());
-        let claims: Vec<&Claim> =
-            lost.iter().map(|(claim, _)| claim).filter(|claim| cited(claim).is_some()).collect();
-        let mut pieces: Vec<_> =
-            claims.iter().filter_map(|claim| Some(cited(claim)?.whole())).collect();
-        pieces.sort_by_key(|piece| piece.path());
-        pieces.dedup_by_key(|piece| piece.path());
-        if pieces.is_empty() {
-            return Vec::new();
+    /// Gives a finding the severity of the rule that it names. Which rule fits is only the
+    /// reviewer's word, so that unblocks a blocker under the `rules` contract alone, which says so.
+    fn apply_rule(&self, finding: &mut Finding) {
+        let (severity, gate) = (finding.severity, finding.gate);
+        self.bench.briefing.rules.assign(finding);
+        let unblocks = severity >= Severity::High && finding.severity < Severity::High;
+        if unblocks && self.bench.briefing.contract != Contract::Rules {
+            finding.severity = severity;
+            finding.gate = gate;
+            finding.details.rule = None;
         }
-        let seat = Seat::new(
-            "requote",
-            Role::Review,
-            shared,
-            Bundle { pieces }.render() + &requote_task(&claims),
-        );
-        ask::<ReviewReply>(self.bench.seating, &seat)
-            .map(|reply| reply.into_claims(&seat.name))
-            .unwrap_or_default()
+    }
+
+    /// A blocker that looks old counts until refuters show that it is.
+    fn doubt_age(&self, Candidate { finding, hints, .. }: &mut Candidate) {
+        if finding.predates_change
+            && finding.severity >= Severity::High
+            && !self.counts_old_code(finding)
+        {
+            finding.predates_change = false;
+            hints
+                .push("the change does not touch these lines, so it may predate the change".into());
+        }
     }
 
     /// Holds the rest of a claim against the repository. `None` if a search disproves it.
-    fn search(&mut self, claim: &Claim, mut finding: Finding) -> Option<Candidate> {
+    fn search(&mut self, claim: &Claim, candidate: Candidate) -> Option<Candidate> {
+        let Candidate { finding, mut hints, .. } = candidate;
         let shown = self.bench.shown;
-        if shown.file_as_cited(&claim.path).is_none_or(|cited| cited.path != finding.location.path)
+        let cited = shown.file_as_cited(&claim.path).map_or(&claim.path, |file| &file.path);
+        let is_cited = |place: &Location| place.path == cited.trim_start_matches("./");
+        if !is_cited(&finding.location) && !finding.related.iter().any(|it| is_cited(&it.location))
         {
             let note = Note::new(format!(
                 "\"{}\" cited {}, but its quote is at {}.",
@@ -211,16 +194,8 @@ impl<'a> Vetting<'a> {
                 self.vetted.notes.push(note);
             }
         }
-        let related = claim
-            .related
-            .iter()
-            .filter_map(|other| place_of(&other.path, &other.quote, shown, self.bench.toolbox));
-        finding.related = related
-            .take(5)
-            .map(|location| Related { location, label: "also involved".into() })
-            .collect();
 
-        let mut hints = absent_names(&finding, shown);
+        hints.extend(absent_names(&finding, shown));
         if let Some(absence) = &claim.absence {
             let found = self.occurrences(&absence.text, absence.path.as_deref(), &finding);
             if let Some(place) = found
@@ -247,7 +222,7 @@ impl<'a> Vetting<'a> {
                 |name: &str| Some(search_hint(name, &self.occurrences(name, None, &finding)?));
             hints.extend(names_called_missing(&finding).into_iter().filter_map(searched));
         }
-        Some(Candidate { finding, hints })
+        Some(Candidate { hints, ..Candidate::new(finding) })
     }
 
     /// Lines that hold `text`, other than the cited ones. `None` if no search can be made.

@@ -1,20 +1,53 @@
 //! Computes the verdict and the score, in the contract's words, once the findings are final.
 
+use crate::finding::Severity;
 use crate::report::{Review, Scoring, Status, staff};
-use crate::verdict::{Contract, Playbook, Tally};
+use crate::verdict::{Contract, Playbook, Tally, Verdict};
 
 pub fn conclude(review: &mut Review) {
-    let classes = review.findings.iter().map(|accepted| accepted.severity().into());
-    let unmet = review.criteria.iter().filter_map(|criterion| Some(criterion.severity()?.into()));
-    review.tally = Tally::of(classes.chain(unmet), review.unverified.len());
-    if review.status != Status::Empty {
-        (review.verdict, review.score) = (Some(review.tally.verdict()), Some(review.tally.score()));
-    }
-    if review.contract == Contract::Rules {
-        (review.verdict, review.score) = (None, Scoring::of(review).map(|it| it.row.score));
-    }
-    if let Some(playbook) = Playbook::of(review.contract) {
+    let classes = review.severities().map(Into::into);
+    review.tally = Tally::of(classes, review.unverified.len());
+    if Playbook::of(review.contract).is_some() {
         staff::temper(review);
-        (review.verdict, review.score) = (staff::recommendation(playbook, review), None);
+    }
+    review.verdict = verdict(review);
+    review.score = match review.contract {
+        _ if !review.has_verdict() => None,
+        Contract::Pr => Some(review.tally.score()),
+        Contract::Rules => Scoring::of(review).map(|it| it.row.score),
+        Contract::Staff | Contract::Security => None,
+    };
+}
+
+/// The contract's verdict, if the review has one.
+pub(super) fn verdict(review: &Review) -> Option<Verdict> {
+    match Playbook::of(review.contract) {
+        Some(playbook) => staff::recommendation(playbook, review),
+        None if review.contract == Contract::Pr && review.has_verdict() => {
+            Some(review.tally.verdict())
+        }
+        None => None,
+    }
+}
+
+impl Review {
+    /// Whether a finding or an unmet criterion is `medium` or worse.
+    pub(crate) fn has_failing_finding(&self) -> bool {
+        self.severities().any(|severity| severity >= Severity::Medium)
+    }
+
+    /// What is missing from an incomplete review could only add findings. So it can fail, but not pass.
+    pub(super) fn has_verdict(&self) -> bool {
+        match self.status {
+            Status::Complete | Status::ChecksOnly => true,
+            Status::Incomplete => self.has_failing_finding(),
+            Status::Empty => false,
+        }
+    }
+
+    /// Of the findings and the unmet criteria.
+    pub(super) fn severities(&self) -> impl Iterator<Item = Severity> {
+        let unmet = self.criteria.iter().filter_map(|criterion| criterion.severity());
+        self.findings.iter().map(|accepted| accepted.severity()).chain(unmet)
     }
 }

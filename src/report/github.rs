@@ -1,8 +1,8 @@
 //! GitHub Actions: annotations as workflow commands, and the step summary.
 
 use super::escape::{printable, visible};
-use super::{AcceptedFinding, Format, Review, Status, standing};
-use crate::finding::Severity;
+use super::{AcceptedFinding, Format, Review, Status, standing, wording};
+use crate::finding::{Override, Severity};
 use crate::util::{counted, shortened, some_of};
 
 /// The runner drops a step's annotations past this many of one level.
@@ -39,6 +39,13 @@ pub(super) fn render(review: &Review) -> String {
         }
     }
 
+    for marker in review.overrides.iter().filter(|marker| marker.honoured) {
+        if room[Level::Warning as usize] > 0 {
+            room[Level::Warning as usize] -= 1;
+            commands += &marker_annotation(marker);
+        }
+    }
+
     let mut lines = vec![standing::verdict(review)];
     if !left_out.is_empty() {
         lines.push(standing::brief(&format!(
@@ -49,7 +56,22 @@ pub(super) fn render(review: &Review) -> String {
     }
     let failures = review.unverified.iter().filter(|item| item.incomplete);
     lines.extend(failures.take(3).map(|item| standing::brief(&item.text)));
-    commands + &command(closing, &[("title", "Proofmark".into())], &lines.join("\n"))
+    let markers = review.overrides.iter().filter(|marker| marker.honoured);
+    let markers: Vec<String> = markers.map(|it| format!("{}:{}", it.path, it.line)).collect();
+    if !markers.is_empty() {
+        lines.push(standing::brief(&format!("Markers silence findings at {}.", some_of(&markers))));
+    }
+    let outcome = command(closing, &[("title", "Proofmark".into())], &lines.join("\n"));
+    if review.status == Status::Incomplete { outcome + &commands } else { commands + &outcome }
+}
+
+fn marker_annotation(marker: &Override) -> String {
+    let properties = [
+        ("file", marker.path.clone()),
+        ("line", marker.line.to_string()),
+        ("title", "A marker silences a finding".into()),
+    ];
+    command(Level::Warning, &properties, &standing::brief(&wording::marker_line(marker)))
 }
 
 impl Review {
@@ -130,7 +152,8 @@ mod tests {
         review.status = Status::Incomplete;
         let text = render(&review);
         assert_eq!(text.lines().filter(|line| line.starts_with("::error ")).count(), 10);
-        assert!(text.lines().next().unwrap().contains("F13 critical"));
+        assert!(text.starts_with("::error title=Proofmark::incomplete · blocked so far"));
+        assert!(text.lines().nth(1).unwrap().contains("F13 critical"));
         assert!(text.contains("not a pass") && text.contains("4 findings left out"), "{text}");
     }
 

@@ -83,6 +83,9 @@ impl Review {
     pub fn render(&self, format: Format) -> String {
         match format {
             Format::Text => text::render(self, text::Colour::Never),
+            Format::Markdown if self.status == Status::Empty && !self.files.is_empty() => {
+                wording::nothing_to_review(self)
+            }
             Format::Markdown if let Some(round) = self.compact_round() => {
                 round::render(self, round)
             }

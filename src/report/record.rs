@@ -61,9 +61,9 @@ pub enum Status {
     Complete,
     /// No model was named, so the checks ran alone.
     ChecksOnly,
-    /// Something failed. The verdict covers only what did happen, and must not be read as a pass.
+    /// Something failed. There is a verdict only if what did run already fails.
     Incomplete,
-    /// The scope held no change, so there is no verdict.
+    /// The scope held no change, or all its source is excluded, so there is no verdict.
     Empty,
 }
 
@@ -133,6 +133,9 @@ pub struct Unverified {
     pub text: String,
     /// Whether this is why the review is incomplete.
     pub incomplete: bool,
+    /// `no-model` or `marker`, for those two kinds of item.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub topic: Option<String>,
 }
 
 /// Something worth knowing that does not count.
@@ -162,12 +165,14 @@ impl Review {
         self.status
     }
 
-    /// `None` when there was nothing to review, and under the `rules` contract, which only scores.
+    /// `None` when there was nothing to review, when the review is incomplete and nothing in it
+    /// fails, and under the `rules` contract, which only scores.
     pub fn verdict(&self) -> Option<Verdict> {
         self.verdict
     }
 
-    /// On the contract's scale; `None` when there was nothing to review.
+    /// On the contract's scale; `None` when there was nothing to review, or the review is incomplete
+    /// and nothing in it fails.
     pub fn score(&self) -> Option<u8> {
         self.score
     }
@@ -251,13 +256,22 @@ impl Rejected {
 }
 
 impl Unverified {
+    /// The topic of the item that says that only the checks ran.
+    pub const NO_MODEL: &str = "no-model";
+    /// The topic of an item for a marker that the change adds.
+    pub const MARKER: &str = "marker";
+
     pub fn new(text: impl Into<String>) -> Self {
-        Self { text: text.into(), incomplete: false }
+        Self { text: text.into(), incomplete: false, topic: None }
+    }
+
+    pub fn about(topic: &str, text: impl Into<String>) -> Self {
+        Self { topic: Some(topic.into()), ..Self::new(text) }
     }
 
     /// Something that was asked for and did not happen.
     pub fn failure(text: impl Into<String>) -> Self {
-        Self { text: text.into(), incomplete: true }
+        Self { incomplete: true, ..Self::new(text) }
     }
 }
 
@@ -269,6 +283,15 @@ impl Note {
 
     pub fn new(text: impl Into<String>) -> Self {
         Self { text: text.into(), topic: None }
+    }
+
+    /// For a defect that is too old to count.
+    pub fn predates(finding: &Finding) -> Self {
+        let Finding { location, title, severity, .. } = finding;
+        Self::new(format!(
+            "Predates the change, so not counted: {location}: {title} ({}).",
+            severity.name()
+        ))
     }
 
     /// For a run that a usage limit stopped.

@@ -121,6 +121,7 @@ pub(crate) fn hostile_review(contract: Contract) -> BoxedStrategy<Review> {
             path: path.into(),
             line: 3,
             honoured: text.len().is_multiple_of(2),
+            added: false,
             text,
         };
         review.overrides = markers.into_iter().map(marker).collect();
@@ -129,9 +130,10 @@ pub(crate) fn hostile_review(contract: Contract) -> BoxedStrategy<Review> {
             _ => (review.summary, review.model) = (Some(summary), Some(model)),
         }
         if status != Status::Complete {
-            review
-                .unverified
-                .push(Unverified { text: reason, incomplete: status == Status::Incomplete });
+            review.unverified.push(Unverified {
+                incomplete: status == Status::Incomplete,
+                ..Unverified::new(reason)
+            });
         }
         let gate_status = |gate| match gate {
             _ if review.findings.iter().any(|it| it.finding.gate == Some(gate)) => {
@@ -142,7 +144,12 @@ pub(crate) fn hostile_review(contract: Contract) -> BoxedStrategy<Review> {
         };
         review.gates = Gate::ALL.into_iter().map(|gate| (gate, gate_status(gate))).collect();
         review.tally.unverified = review.unverified.len();
-        (review.verdict, review.score) = (Some(review.tally.verdict()), Some(review.tally.score()));
+        if review.has_verdict() {
+            (review.verdict, review.score) =
+                (Some(review.tally.verdict()), Some(review.tally.score()));
+        } else {
+            (review.verdict, review.score) = (None, None);
+        }
         review
     };
     parts.prop_map(build).boxed()

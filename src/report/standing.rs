@@ -4,11 +4,11 @@ use std::cmp::Reverse;
 
 use super::escape::printable;
 use super::rules::Scoring;
-use super::{AcceptedFinding, Review, Status, staff};
+use super::{AcceptedFinding, Review, Status, conclusion, staff, wording};
 use crate::change::Side;
 use crate::finding::Finding;
 use crate::util::shortened;
-use crate::verdict::{Contract, Playbook};
+use crate::verdict::{Contract, Playbook, incomplete_line};
 
 /// How many characters of one field are shown where space is short.
 const FIELD: usize = 1000;
@@ -24,21 +24,36 @@ impl Review {
 
 /// The contract's verdict and score, and the counts behind them.
 pub(super) fn headline(review: &Review) -> [String; 2] {
-    match Playbook::of(review.contract) {
+    let [verdict, counts] = match Playbook::of(review.contract) {
         Some(playbook) => staff::headline(playbook, review),
         None if review.contract == Contract::Pr => review.tally.headline(),
         None => Scoring::of(review).map(|it| it.headline()).unwrap_or_default(),
+    };
+    match review.status {
+        Status::Incomplete if review.contract == Contract::Rules => {
+            [incomplete_line(None), Scoring::counts_of(review).to_string()]
+        }
+        Status::Incomplete => [incomplete_line(conclusion::verdict(review)), counts],
+        Status::Empty => [format!("nothing to review: {}", wording::why_empty(review)), counts],
+        Status::Complete | Status::ChecksOnly => [verdict, counts],
     }
+}
+
+/// The heading above every contract's Markdown, if the review is incomplete.
+pub(super) fn incomplete_heading(review: &Review) -> Option<String> {
+    let [line, _] = headline(review);
+    (review.status == Status::Incomplete).then(|| format!("## {line}"))
 }
 
 /// The contract's verdict, behind whatever keeps it from being a pass.
 pub(super) fn verdict(review: &Review) -> String {
     let [verdict, _] = headline(review);
     printable(&match review.status {
-        Status::Complete => verdict,
+        Status::Complete | Status::Empty => verdict,
         Status::ChecksOnly => format!("{verdict} (checks only: no model read the change)"),
-        Status::Incomplete => format!("incomplete, so not a pass (what did run gives: {verdict})"),
-        Status::Empty => "nothing to review: no changes in this scope".into(),
+        Status::Incomplete => {
+            format!("{verdict} (part of the review did not happen, so it is not a pass)")
+        }
     })
 }
 
@@ -106,8 +121,9 @@ mod tests {
             let run = serde_json::from_str::<Value>(&sarif).unwrap()["runs"][0].take();
             let has_failed = matches!(review.status, Status::Incomplete | Status::Empty);
             prop_assert_eq!(&run["invocations"][0]["executionSuccessful"], !has_failed);
-            prop_assert_eq!(run["results"].as_array().unwrap().len(), review.findings.len());
-            prop_assert_eq!(github.lines().count(), review.findings.len() + 1);
+            let markers = review.overrides.iter().filter(|marker| marker.honoured).count();
+            prop_assert_eq!(run["results"].as_array().unwrap().len(), review.findings.len() + markers);
+            prop_assert_eq!(github.lines().count(), review.findings.len() + markers + 1);
             prop_assert!(patch.lines().all(|line| line.starts_with("# ")));
 
             let body = html.split_once("</style>").unwrap().1.rsplit_once("<script>").unwrap().0;

@@ -57,16 +57,14 @@ fn in_brief(nits: &[&AcceptedFinding], colour: Colour) -> String {
 
 fn heading(review: &Review, colour: Colour) -> String {
     let scoring = Scoring::of(review).filter(|_| review.contract == Contract::Rules);
+    let [verdict, counts] = standing::headline(review);
     let hue = match (review.verdict, review.status) {
+        (_, Status::Empty) => return colour.paint(Style::new().bold(), &verdict),
         _ if let Some(scoring) = &scoring => match scoring.row.score {
             ..=2 => AnsiColor::Red,
             5.. if review.status != Status::Incomplete => AnsiColor::Green,
             _ => AnsiColor::Yellow,
         },
-        (None, _) => {
-            return colour
-                .paint(Style::new().bold(), "nothing to review: no changes in this scope");
-        }
         (Some(Verdict::Blocked | Verdict::Block | Verdict::BlockSecurity), _) => AnsiColor::Red,
         (_, Status::Incomplete) => AnsiColor::Yellow,
         (Some(Verdict::ShipIt | Verdict::Approve | Verdict::ApproveSecurity), _) => {
@@ -74,7 +72,6 @@ fn heading(review: &Review, colour: Colour) -> String {
         }
         _ => AnsiColor::Yellow,
     };
-    let [verdict, counts] = standing::headline(review);
     let mut heading = format!("{}\n{counts}", colour.paint(hue.on_default().bold(), &verdict));
     if let Some(status) = wording::status_line(review) {
         heading +=
@@ -132,7 +129,8 @@ fn footer(review: &Review, colour: Colour) -> String {
         (it.status.name(), format!("{} of {}, {}: {}", it.id, it.source, it.text, it.reason))
     }));
     rows.extend(review.unverified.iter().map(|item| ("unverified", item.text.clone())));
-    rows.extend(review.overrides.iter().map(|marker| {
+    // One that the change adds, and that is honoured, is listed above as unverified.
+    rows.extend(review.overrides.iter().filter(|it| !it.added || !it.honoured).map(|marker| {
         let subject = wording::override_subject(marker);
         (
             "override",
@@ -153,7 +151,7 @@ fn footer(review: &Review, colour: Colour) -> String {
         rows.push((coverage, format!("{}: {reason}", visible(&some_of(&paths)))));
     }
     rows.push(("scope", review.scope.to_string()));
-    if review.status != Status::Empty {
+    if !review.files.is_empty() {
         rows.push(("coverage", wording::coverage_line(review)));
     }
     rows.extend(wording::model_line(review).map(|line| ("model", line)));

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::escape::markdown;
 use super::{Review, Status, Usage};
 use crate::finding::Override;
 use crate::util::counted;
@@ -17,6 +18,27 @@ pub(super) fn status_line(review: &Review) -> Option<String> {
             Some("incomplete: part of this review did not happen, so it is not a pass; see what is unverified".into())
         }
     }
+}
+
+/// Why there is nothing to review.
+pub(super) fn why_empty(review: &Review) -> &'static str {
+    if review.files.is_empty() {
+        "no changes in this scope"
+    } else {
+        "the configuration excludes every source file in this scope"
+    }
+}
+
+/// What every contract's Markdown may say of a review with nothing in it.
+pub(super) fn nothing_to_review(review: &Review) -> String {
+    let why = why_empty(review).trim_end_matches("this scope");
+    format!("Nothing to review: {why}{}.\n", markdown(&review.scope.to_string()))
+}
+
+/// A marker that silences something, in one line.
+pub(super) fn marker_line(marker: &Override) -> String {
+    let Override { path, line, text, .. } = marker;
+    format!("{path}:{line}: a marker silences {}: {text}", override_subject(marker))
 }
 
 /// `3 files, +10 -2: 2 read, 1 skipped`.

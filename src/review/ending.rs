@@ -31,8 +31,9 @@ impl Ending<'_> {
     /// What cannot be written costs a note, and never the report.
     pub fn keep(&self, review: &mut Review, evidence: &[Evidence]) {
         let Self { request, loaded, store, .. } = *self;
-        if let Some(store) = store.filter(|_| review.status != Status::Empty) {
-            store.save_review(review);
+        if let Some(store) = store.filter(|_| loaded.config.save && review.status != Status::Empty)
+        {
+            store.save_review(review, loaded.checkout().unwrap_or_default());
             review.notes.extend(
                 store.problem().map(|why| Note::new(format!("This review was not saved: {why}."))),
             );

@@ -1,11 +1,11 @@
-//! The five hard gates: which were examined, and which markers answer a seat.
+//! The five hard gates: which were examined.
 
 use std::collections::BTreeMap;
 
-use crate::change::{Change, Lines, Side, is_source_path};
+use crate::change::{Change, Side, is_source_path};
 use crate::checks;
 use crate::config::Config;
-use crate::finding::{Finding, Gate, Override};
+use crate::finding::Gate;
 use crate::report::{AcceptedFinding, Coverage, FileRecord, GateStatus, Status};
 use crate::syntax::Language;
 
@@ -38,16 +38,4 @@ pub(super) fn statuses(
         _ => GateStatus::NotExamined,
     };
     Gate::ALL.into_iter().map(|gate| (gate, status_of(gate))).collect()
-}
-
-/// Whether a marker for the gate of a seat's finding stands on or directly above it.
-pub(super) fn is_overridden(finding: &Finding, overrides: &[Override]) -> bool {
-    let (Some(gate), Some(lines)) = (finding.gate, finding.location.lines()) else { return false };
-    let site = Lines::new(lines.first.saturating_sub(1), lines.last);
-    overrides.iter().any(|marker| {
-        marker.honoured
-            && marker.gate == Some(gate)
-            && marker.path == finding.location.path
-            && site.overlaps(Lines::one(marker.line))
-    })
 }

@@ -50,6 +50,11 @@ impl Loaded {
         Some(Store::new(self.git_dir.as_deref()?, saving))
     }
 
+    /// The branch that is checked out, whatever the scope is.
+    pub fn checkout(&self) -> Result<Option<String>> {
+        self.origin.source().map_or(Ok(None), |(repo, _)| repo.current_branch())
+    }
+
     /// Names both ends of the change.
     pub fn tree(&self) -> String {
         let Scope { base, head, snapshot, .. } = &self.scope;

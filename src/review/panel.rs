@@ -10,7 +10,7 @@ use super::reading::{self, Reading};
 use super::rounds::Previous;
 use super::setting::Setting;
 use crate::change::{Change, FileChange};
-use crate::context::{Callers, Listing, Toolbox, is_withheld, masked};
+use crate::context::{Background, Callers, Listing, Toolbox, is_withheld, masked};
 use crate::error::Result;
 use crate::finding::Finding;
 use crate::mask::Masker;
@@ -40,6 +40,7 @@ pub(super) struct Panel<'a> {
     pub known: &'a [Finding],
     pub previous: Option<&'a Previous>,
     pub setting: &'a Setting,
+    pub background: &'a Background,
     pub store: Option<&'a Store>,
     pub progress: &'a dyn Progress,
     pub cancel: &'a Cancel,
@@ -66,8 +67,7 @@ impl Panel<'_> {
         let listings = map_on_cores(&shown.files, Listing::of);
         let listings: HashMap<&str, &Listing> =
             listings.iter().map(|it| (it.file.path.as_str(), it)).collect();
-        let background = self.loaded.background()?;
-        let shared = background.shared(masker) + &self.setting.shared(masker);
+        let shared = self.background.shared(masker) + &self.setting.shared(masker);
         let desk = Desk {
             triage: self.triage,
             shown: &shown,
@@ -79,7 +79,7 @@ impl Panel<'_> {
             wants_nits: config.nits
                 && config.contract == Contract::Pr
                 && self.request.rejoinder.is_none(),
-            background: &background,
+            background: self.background,
             briefing: Briefing { rules: &self.loaded.rules, contract: config.contract, masker },
             callers: toolbox
                 .map(|toolbox| Callers::of(change, toolbox))
@@ -139,10 +139,9 @@ impl Panel<'_> {
             vetting.refute(candidates);
         }
         let previous = self.previous.filter(|_| !seating.is_waiting());
-        if let Some(previous) = previous.filter(|_| self.loaded.config.refute) {
+        if let Some(previous) = previous {
             let doubtful = previous.doubtful(&vetting.vetted.findings, self.loaded, self.request);
-            let candidate = |finding| self.with_dispute(Candidate { finding, hints: Vec::new() });
-            vetting.recheck(doubtful.into_iter().map(candidate).collect());
+            vetting.recheck(doubtful.into_iter().map(|it| self.with_dispute(it)).collect());
         }
         reading.vetted = vetting.vetted;
         previous.into_iter().for_each(|previous| reading.spare(&previous.settled));

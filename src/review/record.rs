@@ -4,17 +4,17 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use super::Request;
-use super::coverage::{self, Accounts};
+use super::coverage::{self, Accounts, Skip};
 use super::criteria;
 use super::gates;
 use super::load::Loaded;
+use super::markers;
 use super::outside::Outside;
 use super::reading::Reading;
-use super::rounds::{Evidence, Previous, Tracer, remember, set_aside};
+use super::rounds::{Contexts, Evidence, Previous, Tracer, keep_ids, quote, remember, set_aside};
 use super::setting::Setting;
-use crate::change::{Change, FileChange, ScopeKind};
+use crate::change::{Change, Class, FileChange, is_source_path};
 use crate::checks::{self, Outcome, Settings};
-use crate::context::masked;
 use crate::error::Result;
 use crate::finding::{Finding, Fingerprints};
 use crate::mask::Masker;
@@ -25,14 +25,11 @@ use crate::report::{
     conclude,
 };
 use crate::triage::Tier;
-use crate::util::shortened;
 use crate::verdict::Tally;
 use crate::vet::merge_duplicates;
 
 /// Where a check's finding, or one that no refuter weighed, ranks among those of its severity.
 const UNJUDGED_WORTH: u8 = 7;
-const QUOTED_LINES: usize = 20;
-const QUOTED_WIDTH: usize = 400;
 
 /// What each stage gave.
 pub(super) struct Parts {
@@ -52,6 +49,7 @@ pub(super) struct Parts {
 /// What earlier reviews left.
 pub(super) struct Past<'a> {
     pub previous: Option<&'a Previous>,
+    pub contexts: &'a Contexts,
     pub dismissals: Vec<Dismissal>,
     pub request: &'a Request,
     pub settings: &'a Settings,
@@ -65,7 +63,7 @@ pub(super) fn assemble(
     masker: &Masker,
 ) -> Result<Review> {
     let Parts {
-        checked,
+        mut checked,
         silenced,
         outside,
         mut reading,
@@ -88,19 +86,19 @@ pub(super) fn assemble(
     if status == Status::ChecksOnly {
         unverified.insert(
             0,
-            Unverified::new(
+            Unverified::about(
+                Unverified::NO_MODEL,
                 "No model read the change or judged gate G4; name one with `--model` or `--seat-command`.",
             ),
         );
     }
     let mut reading = reading.unwrap_or_default();
     reading.vetted.rejected.extend(silenced);
-    let overridden =
-        reading.vetted.findings.extract_if(.., |it| gates::is_overridden(it, &checked.overrides));
     reading
         .vetted
         .rejected
-        .extend(overridden.map(|finding| Rejected::of(finding, "an override answers it")));
+        .extend(markers::apply(&mut reading.vetted.findings, &mut checked.overrides));
+    unverified.extend(markers::unverified(&checked.overrides));
     let mut criteria = setting.criteria.clone();
     let earlier = past.previous.map_or(&[][..], Previous::criteria);
     unverified.extend(criteria::judge(&mut criteria, &reading.replies, earlier));
@@ -116,15 +114,10 @@ pub(super) fn assemble(
         .into_iter()
         .chain(outside.findings)
         .chain(reading.vetted.findings)
-        .partition(|finding| finding.predates_change && !loaded.config.contract.counts_old_code());
-    notes.extend(old.iter().map(|finding| {
-        let (location, severity) = (&finding.location, finding.severity.name());
-        Note::new(format!(
-            "Predates the change, so not counted: {location}: {} ({severity}).",
-            finding.title
-        ))
-    }));
-    let findings = accept(merge_duplicates(new).folded(), &loaded.change, masker);
+        .partition(|finding| loaded.config.contract.ignores_as_old(finding, &loaded.change));
+    notes.extend(old.iter().map(Note::predates));
+    let tracer = Tracer { loaded, masker };
+    let findings = accept(merge_duplicates(new).folded(), &tracer)?;
 
     let mut review = Review {
         schema: SCHEMA.into(),
@@ -154,11 +147,28 @@ pub(super) fn assemble(
         round: None,
         memory: Memory::default(),
     };
-    settle(&mut review, past, &Tracer { loaded, masker }, &reading.vetted.cleared)?;
+    settle(&mut review, past, &tracer, &reading.vetted.cleared)?;
+    if review.status != Status::Incomplete
+        && !review.has_failing_finding()
+        && excludes_its_source(&loaded.change)
+    {
+        review.status = Status::Empty;
+    }
     // Concluding may reword prose, after which a secret in it would not be recognised.
     let mut review = masker.mask_all(&review)?;
     conclude(&mut review);
     Ok(review)
+}
+
+/// Whether the configuration keeps from the review all the source that it would have read, or, in a
+/// change without source, all the files.
+fn excludes_its_source(change: &Change) -> bool {
+    let mut files: Vec<&FileChange> = change.files.iter().collect();
+    if files.iter().any(|file| is_source_path(&file.path)) {
+        files.retain(|file| is_source_path(&file.path));
+    }
+    files.iter().any(|file| file.class == Class::Excluded)
+        && files.iter().all(|file| matches!(Skip::of(file), Some(Skip::ByDesign(_))))
 }
 
 /// Brings in what the past carries, takes out what it excuses, and ranks what is left.
@@ -174,37 +184,29 @@ fn settle(review: &mut Review, past: Past, tracer: &Tracer, cleared: &[Cleared])
     });
     (1..).zip(&mut review.findings).for_each(|(number, it)| it.id = format!("F{number}"));
     review.gates = gates::statuses(&review.findings, &review.files, review.status, change, config);
-    remember(review, change);
+    remember(review, change, past.contexts);
     review.memory.regexes =
         repository.as_deref().and_then(|head| checks::regex_inputs(change, head));
     if let Some((previous, round)) = previous.zip(round) {
         previous.conclude(round, review);
-    }
-    if review.scope.kind == ScopeKind::PullRequest {
-        super::pull::keep_ids(review);
+        keep_ids(review, previous.last_id());
     }
     Ok(())
 }
 
 /// Quotes and fingerprints the findings, in the order of the files.
-fn accept(mut findings: Vec<Finding>, change: &Change, masker: &Masker) -> Vec<AcceptedFinding> {
+fn accept(mut findings: Vec<Finding>, tracer: &Tracer) -> Result<Vec<AcceptedFinding>> {
     findings.sort_by(|one, other| one.location.cmp(&other.location));
+    let files = tracer.files(findings.iter().map(|it| it.location.path.as_str()))?;
     let mut fingerprints = Fingerprints::default();
     let mut accepted = Vec::with_capacity(findings.len());
     for same_file in findings.chunk_by(|one, other| one.location.path == other.location.path) {
-        let file = change.file(&same_file[0].location.path).map(|file| masked(file, masker));
+        let file = files.get(same_file[0].location.path.as_str());
         for finding in same_file.iter().cloned() {
-            let quote = file.as_ref().and_then(|file| quote(file, &finding));
+            let quote = file.and_then(|file| quote(file, &finding.location));
             let fingerprint = fingerprints.next(&finding, quote.as_deref().unwrap_or_default());
             accepted.push(AcceptedFinding { id: String::new(), fingerprint, finding, quote });
         }
     }
-    accepted
-}
-
-fn quote(file: &FileChange, finding: &Finding) -> Option<String> {
-    let code = file.text(finding.location.side)?.slice(finding.location.lines()?);
-    let lines: Vec<String> =
-        code.lines().take(QUOTED_LINES).map(|line| shortened(line, QUOTED_WIDTH)).collect();
-    Some(lines.join("\n"))
+    Ok(accepted)
 }

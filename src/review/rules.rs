@@ -37,8 +37,8 @@ pub(super) fn check(loaded: &Loaded, settings: &Settings) -> Result<Outcome> {
         || checks::run(change, repository, settings),
         || checks::skill::of_change(change, repository, settings),
     );
-    let mut rows = checks::run_rows(change, &loaded.rules, settings.overrides);
-    if loaded.config.contract.counts_old_code() {
+    let mut rows = checks::run_rows(change, &loaded.rules, settings);
+    if loaded.config.contract == Contract::Rules {
         outcome.extend(checks::run_on_old_code(change, repository, settings, &outcome));
     } else {
         // Each becomes a note, and one for a row and a file says enough.

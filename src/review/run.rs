@@ -5,17 +5,19 @@ use super::load::{self, Loaded};
 use super::outside::Outside;
 use super::panel::{Panel, Sitting};
 use super::record::{self, Parts, Past};
-use super::rounds::{self, Previous, Tracer};
+use super::rounds::{self, Contexts, Previous, Tracer};
 use super::setting::Setting;
 use super::{
-    Artifact, Outcome, Request, Trace, archive, assessment, attach, backlog, pull, rules, verify,
+    Artifact, Outcome, Request, Trace, archive, assessment, attach, backlog, markers, pull, rules,
+    verify,
 };
 use crate::change::ScopeKind;
 use crate::checks::{self, Level, OverridePolicy, Settings};
 use crate::config::Config;
+use crate::context::Background;
 use crate::error::{Error, Result};
 use crate::mask::Masker;
-use crate::pipeline::Progress;
+use crate::pipeline::{Mode, Progress};
 use crate::process::Cancel;
 use crate::report::{DryRun, Note, SeatEstimate, Waiting};
 use crate::store::Store;
@@ -46,7 +48,7 @@ pub fn run(request: &Request, progress: &dyn Progress, cancel: &Cancel) -> Resul
     request.playbook.check(loaded.config.contract)?;
     let deferred = backlog::defer(&others, setting.opened.as_ref(), request, loaded, cancel)?;
 
-    let settings = check_settings(&loaded.config, loaded.scope.kind)?;
+    let settings = check_settings(loaded)?;
     let store = loaded.store();
     let mut masker = Masker::for_change(&loaded.change);
     setting.opened.iter().flat_map(|opened| &opened.token).for_each(|token| masker.learn(token));
@@ -65,7 +67,13 @@ impl Run<'_> {
         let silenced = rules::silence(&mut checked.findings, &loaded.rules);
         cancel.check()?;
 
-        let (triage, previous) = self.plan()?;
+        let model = request.mode.answerer_name(config.models.as_ref());
+        let (mut background, mut contexts) = (Background::default(), Contexts::new());
+        if model.is_some() || matches!(request.mode, Mode::DryRun) {
+            background = loaded.background()?;
+            contexts = rounds::contexts(loaded, &self.setting, &background);
+        }
+        let (triage, previous) = self.plan(model.as_deref(), &contexts)?;
         let (previous, setting, store) = (previous.as_ref(), &self.setting, self.store.as_ref());
         let known = &checked.findings;
         let panel = Panel {
@@ -75,6 +83,7 @@ impl Run<'_> {
             known,
             previous,
             setting,
+            background: &background,
             store,
             progress,
             cancel,
@@ -104,28 +113,34 @@ impl Run<'_> {
             ));
         }
         let assessment = assessment::assess(request, loaded, &triage, reading.as_ref());
-        let (tier, model) = (triage.tier, request.mode.answerer_name(config.models.as_ref()));
+        let tier = triage.tier;
         self.finish(
             Parts { checked, silenced, outside, reading, notes, tier, model, usage, assessment },
             previous,
+            &contexts,
         )
     }
 
     /// Who reads what, given what an earlier round has settled.
-    fn plan(&mut self) -> Result<(Triage, Option<Previous>)> {
+    fn plan(
+        &mut self,
+        model: Option<&str>,
+        contexts: &Contexts,
+    ) -> Result<(Triage, Option<Previous>)> {
         let Self { request, loaded, .. } = *self;
         let Config { tier, tier_cap, sensitive, .. } = &loaded.config;
         let mut triage =
             triage::triage(&loaded.change, &Asked { tier: *tier, cap: *tier_cap, sensitive });
         assessment::prepare(request.playbook, loaded, &mut triage, self.progress);
-        let posted = self.setting.around.posted.take();
-        let earlier = rounds::earlier(request, loaded, self.store.as_ref(), posted)?;
+        let Some(earlier) =
+            rounds::earlier(request, loaded, self.store.as_ref(), &mut self.setting)?
+        else {
+            return Ok((triage, None));
+        };
         let tracer = Tracer { loaded, masker: &self.masker };
-        let model = request.mode.answerer_name(loaded.config.models.as_ref());
-        let previous = earlier.map(|it| Previous::of(it, &tracer, &triage, model.as_deref()));
-        let previous = previous.transpose()?;
-        previous.iter().for_each(|previous| previous.spare(&mut triage));
-        Ok((triage, previous))
+        let previous = Previous::of(earlier, &tracer, &triage, model, contexts)?;
+        previous.spare(&mut triage);
+        Ok((triage, Some(previous)))
     }
 
     fn dry_run(&self, triage: Triage, seats: Vec<SeatEstimate>) -> Outcome {
@@ -135,7 +150,12 @@ impl Run<'_> {
         Outcome::Planned(DryRun { scope, tier, model, triage, seats, estimated_tokens }.into())
     }
 
-    fn finish(mut self, parts: Parts, previous: Option<&Previous>) -> Result<Outcome> {
+    fn finish(
+        mut self,
+        parts: Parts,
+        previous: Option<&Previous>,
+        contexts: &Contexts,
+    ) -> Result<Outcome> {
         let Self { request, loaded, ref masker, .. } = self;
         let store = self.store.as_ref().filter(|_| !request.is_trial);
         let trace = parts.reading.as_ref().map(|it| Trace {
@@ -145,7 +165,7 @@ impl Run<'_> {
         let mut dismissals =
             store.map(Store::dismissals).transpose()?.unwrap_or_default().dismissals;
         dismissals.append(&mut self.setting.around.dismissals);
-        let past = Past { previous, dismissals, request, settings: &self.settings };
+        let past = Past { previous, contexts, dismissals, request, settings: &self.settings };
         let evidence = archive::evidence(parts.reading.as_ref(), masker);
         let mut review = record::assemble(loaded, parts, &self.setting, past, masker)?;
 
@@ -164,7 +184,8 @@ impl Run<'_> {
     }
 }
 
-fn check_settings(config: &Config, scope: ScopeKind) -> Result<Settings> {
+fn check_settings(loaded: &Loaded) -> Result<Settings> {
+    let (config, scope) = (&loaded.config, loaded.scope.kind);
     if let Some(id) = config.checks.keys().find(|id| checks::find(id).is_none()) {
         let cause = format!("the configuration names the unknown check `{id}`");
         return Err(Error::new(cause, "`proofmark explain` lists the checks"));
@@ -175,5 +196,9 @@ fn check_settings(config: &Config, scope: ScopeKind) -> Result<Settings> {
         if config.strict_overrides { OverridePolicy::Strict } else { OverridePolicy::Honour };
     // A file that is read whole looks new, but has not grown.
     let moot = (scope == ScopeKind::Paths).then(|| ("long-file".to_owned(), Level::Off));
-    Ok(Settings { levels: levels.chain(moot).collect(), overrides })
+    Ok(Settings {
+        levels: levels.chain(moot).collect(),
+        overrides,
+        committed: markers::committed_versions(loaded)?,
+    })
 }

@@ -5,6 +5,8 @@ use serde::{Deserialize, Serialize};
 use super::message::{Answer, Disposition};
 use crate::report::handoff::{ItemKind, Point, Speaker, Turn};
 
+const FOR_THE_USER: &str = "It stays open for the user.";
+
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(super) struct Item {
     /// `F1`, `F2`, … for the life of the loop.
@@ -110,7 +112,7 @@ impl Item {
             (true, _) => {}
         }
         let ruling = match self.answer.as_ref().map(|answer| answer.disposition) {
-            _ if self.question().is_some() => "It stays open for the user.",
+            _ if self.question().is_some() => FOR_THE_USER,
             Some(Disposition::Reject) if self.sighting.is_arguable => {
                 "The evidence does not disprove it."
             }
@@ -121,6 +123,11 @@ impl Item {
         };
         self.rule(pass, ruling.to_owned());
         false
+    }
+
+    /// A pass no longer sees it, but it waits for the user's answer.
+    pub fn hold_for_user(&mut self, pass: u32) {
+        self.rule(pass, FOR_THE_USER.to_owned());
     }
 
     /// A pass no longer sees it.

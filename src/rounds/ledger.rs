@@ -7,7 +7,6 @@ use serde::{Deserialize, Serialize};
 use super::item::{Item, Sighting};
 use super::message::{self, Answer};
 use crate::report::handoff::{Decision, ItemKind, Point};
-use crate::util::is_listed;
 
 /// This many passes in a row that resolve nothing and bring nothing new are a stall.
 const STALL: u32 = 2;
@@ -146,13 +145,12 @@ impl Ledger {
     pub fn hear(&mut self, said: &str) -> bool {
         let State::NeedsUser(exemptions) = &self.state else { return false };
         let keys = Vec::from_iter(exemptions.iter().map(|it| it.key.clone()));
-        let first_word = said.split(|it: char| !it.is_alphabetic()).find(|it| !it.is_empty());
-        let is_yes = is_listed(
-            "yes y ok okay accept accepted allow allowed approve approved",
-            first_word.unwrap_or("no"),
-        );
         let next = if keys.is_empty() { State::EditorsTurn } else { State::ReviewersTurn };
-        if is_yes { self.allowed.get_or_insert_default() } else { &mut self.refused }.extend(keys);
+        if said.trim().trim_end_matches(['.', '!']).eq_ignore_ascii_case("yes") {
+            self.allowed.get_or_insert_default().extend(keys);
+        } else {
+            self.refused.extend(keys);
+        }
         if next == State::EditorsTurn {
             let asking = self.items.iter_mut().filter(|item| item.question().is_some());
             asking.for_each(|item| item.user_said = Some(said.to_owned()));
@@ -228,6 +226,11 @@ impl Ledger {
         for (item, _) in
             self.items.iter_mut().zip(is_seen).filter(|(it, seen)| it.is_open() && !seen)
         {
+            // Whatever becomes of the item, its question is still the user's to answer.
+            if item.question().is_some() {
+                item.hold_for_user(self.cycles);
+                continue;
+            }
             item.lose(self.cycles, resolved.get(&item.sighting.key).map(String::as_str));
             has_moved = true;
         }

@@ -39,6 +39,8 @@ pub struct Request {
     pub editor: Editor,
     /// Between two pauses.
     pub max_passes: u32,
+    /// How to go on with the user's answer.
+    pub answer_command: String,
 }
 
 #[derive(Debug, Clone, PartialEq)]

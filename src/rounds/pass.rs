@@ -16,8 +16,8 @@ pub(super) fn of(review: &Review, last: Option<&Review>, artifact: String) -> Pa
         let was = earlier.iter().find(|it| it.now.as_ref() == Some(&found.id));
         Sighting { earlier_key: was.map(|it| it.finding.fingerprint.clone()), ..sighting(found) }
     };
-    // The first item of a review with no model says only that, as the outcome does.
-    let doubts = review.unverified.iter().skip(usize::from(review.status == Status::ChecksOnly));
+    // The outcome says that there was no model, and a marker is for the user to rule on.
+    let doubts = review.unverified.iter().filter(|item| item.topic.is_none());
     let asked = review.notes.iter().filter(|note| note.topic.as_deref() == Some(Note::QUESTION));
     let questions =
         doubts.map(|it| &it.text).chain(asked.map(|it| &it.text)).map(|it| question(it));
@@ -81,7 +81,7 @@ fn shortfall(review: &Review) -> Option<String> {
 fn exemptions(review: &Review, last: Option<&Review>) -> Vec<Exemption> {
     // A marker is known by its words and how often they stand, as its line and file may move.
     let mut counts: BTreeMap<_, usize> = BTreeMap::new();
-    let markers = review.overrides.iter().map(|it| {
+    let markers = review.overrides.iter().filter(|it| it.honoured).map(|it| {
         let count =
             counts.entry((&it.check, &it.text)).and_modify(|count| *count += 1).or_default();
         let key = format!("marker {} {count} {}", it.check, it.text);
@@ -104,5 +104,17 @@ fn exemptions(review: &Review, last: Option<&Review>) -> Vec<Exemption> {
             what: format!("the skipping of {} ({reason})", file.path),
         })
     });
-    markers.chain(dismissals).chain(skipped).collect()
+    // Checks pass over tests and fixtures, so to move code there hides its findings.
+    let earlier = review.round.iter().flat_map(|round| &round.earlier);
+    let moves = earlier.filter_map(|it| {
+        let (from, to) = (it.finding.path(), it.moved_to.as_ref()?);
+        Some(Exemption {
+            key: format!("moved {} {to}", it.finding.fingerprint),
+            what: format!(
+                "the move of \"{}\" from {from} to {to}, where it is not checked",
+                it.finding.title()
+            ),
+        })
+    });
+    markers.chain(dismissals).chain(skipped).chain(moves).collect()
 }

@@ -233,8 +233,6 @@ impl<'a> Run<'a> {
         let start = self.request.review.scope.start()?;
         let up =
             "../".repeat(start.strip_prefix(self.root).map_or(0, |below| below.iter().count()));
-        let command = self.request.review.command.replacen(" --status", "", 1);
-        let command = command.replacen(" --task", " --answer 'YOUR ANSWER' --task", 1);
         let asks = decision == Some(Decision::NeedsUser);
         Ok(Outcome::Stands(Handoff {
             task: task.clone(),
@@ -245,7 +243,7 @@ impl<'a> Run<'a> {
             review_cycles: self.session.cycles(),
             open: self.session.open_items(),
             waiting_for: asks.then(|| "user".into()),
-            next: asks.then(|| Masker::default().mask(&command).into_owned()),
+            next: asks.then(|| Masker::default().mask(&self.request.answer_command).into_owned()),
         }))
     }
 

@@ -133,7 +133,7 @@ impl Session {
                 let all =
                     Vec::from_iter(exemptions.iter().map(|it| it.what.as_str())).join(", and ");
                 format!(
-                    "This was added during the loop, and keeps something from the Reviewer: {all}. Do you accept it, yes or no?"
+                    "This was added during the loop, and keeps something from the Reviewer: {all}. Do you accept it, yes or no? Only a plain yes accepts it."
                 )
             }
             State::Blocked(condition) => condition.clone(),

@@ -6,6 +6,7 @@ mod extract;
 mod fields;
 mod measure;
 mod playbook;
+mod reasoning;
 mod refute;
 mod review;
 mod rules;

@@ -32,6 +32,7 @@ pub struct Ruling {
 pub enum RulingKind {
     Confirmed,
     Refuted,
+    Predates,
     Unsure,
 }
 

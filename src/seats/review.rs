@@ -118,7 +118,8 @@ pub fn requote_task(claims: &[&Claim]) -> String {
     };
     format!(
         "\nThe quotes of these findings were not found in the files. Report only these again, each \
-         under the same title and with an exact quote. Leave out any that does not hold.\n{}",
+         under the same title and with the right path and an exact quote, or a null quote if no \
+         line shows it.\n{}",
         fenced("findings", &claims.iter().map(describe).collect::<String>())
     )
 }

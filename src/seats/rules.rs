@@ -59,7 +59,7 @@ impl Briefing<'_> {
         let flags = "A candidate that breaks one of these rows holds, however harmless it looks.";
         let mut text = self.section(heading, "rules", &self.rows(paths, leaves))
             + &self.section(flags, "rules", &self.rows(paths, |rule| !leaves(rule)));
-        if self.contract.counts_old_code() {
+        if self.contract == Contract::Rules {
             text += "\nWhole files are under review: that a defect is old does not refute it.\n";
         }
         text

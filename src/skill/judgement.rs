@@ -10,13 +10,13 @@ use crate::context::{Bundle, Listing, fenced, is_withheld, masked, pack};
 use crate::finding::{Finding, Location, NotReviewed, Source};
 use crate::mask::Masker;
 use crate::package::{File, Kind, Package};
-use crate::pipeline::{Miss, Refutation, Seating, Vetted, Vetting, ask, place_of};
+use crate::pipeline::{Miss, Refutation, Seating, Vetted, Vetting, ask};
 use crate::report::{Rejected, Unverified};
 use crate::rules::Rules;
 use crate::seats::{Briefing, Role, Seat, SkillReply, skill_finding};
 use crate::util::{map_on_threads, shortened, some_of};
 use crate::verdict::Contract;
-use crate::vet::Claim;
+use crate::vet::{Anchorer, Claim};
 
 const MOST_LISTED: usize = 40;
 
@@ -172,7 +172,7 @@ impl<'a> Case<'a> {
                     );
                     let strength = reply
                         .done_well
-                        .filter(|it| place_of(&it.path, &it.quote, shown, None).is_some());
+                        .filter(|it| Anchorer::new(shown).locate(&it.path, &it.quote).is_some());
                     judgement.done_well = judgement.done_well.or(strength.map(|it| it.text));
                     judgement.enforces_discipline |= reply.enforces_discipline;
                     judgement.questions.extend(reply.questions);

@@ -69,6 +69,22 @@ impl ExchangeFolder {
         Ok(path)
     }
 
+    /// Removes the code that was exported for other trees, as each is a whole copy.
+    pub fn remove_other_code(&self, current: &Path) -> Result<()> {
+        let remove = || {
+            for entry in fs::read_dir(&self.0)? {
+                let entry = entry?;
+                let is_code =
+                    entry.file_name().to_string_lossy().strip_prefix(CODE).is_some_and(is_key);
+                if is_code && entry.path() != current && entry.file_type()?.is_dir() {
+                    fs::remove_dir_all(entry.path())?;
+                }
+            }
+            Ok(())
+        };
+        remove().map_err(|error| cannot_write(&self.0, &error))
+    }
+
     /// Removes our unanswered prompts other than `current`, so that nobody spends time on them.
     pub fn remove_stale(&self, current: &[PathBuf], is_ours: impl Fn(&str) -> bool) -> Result<()> {
         let remove = || {

@@ -21,15 +21,24 @@ pub struct SavedReview<R = Review> {
     format: u32,
     pub number: u64,
     pub saved_at: Timestamp,
+    /// The branch that was checked out at the time.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub checkout: Option<String>,
     pub review: R,
 }
 
 impl Store {
-    pub fn save_review(&self, review: &Review) {
+    pub fn save_review(&self, review: &Review, checkout: Option<String>) {
         self.save(|folder| {
             let number =
                 self.review_numbers()?.first().map_or(1, |latest| latest.saturating_add(1));
-            let saved = SavedReview { format: FORMAT, number, saved_at: Timestamp::now(), review };
+            let saved = SavedReview {
+                format: FORMAT,
+                number,
+                saved_at: Timestamp::now(),
+                checkout,
+                review,
+            };
             write_json(&path_of(folder, number), &saved)
         });
     }

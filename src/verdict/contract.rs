@@ -6,6 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{MergeClass, Playbook};
+use crate::change::Change;
 use crate::finding::Finding;
 use crate::rules::Priority;
 
@@ -36,9 +37,14 @@ impl Contract {
         }
     }
 
-    /// Whether a defect that predates the change counts, in a file that the change touches.
-    pub fn counts_old_code(self) -> bool {
-        self == Self::Rules
+    /// Whether a defect that predates the change counts: only under `rules`, in a changed file.
+    pub fn counts_old_code(self, path: &str, change: &Change) -> bool {
+        self == Self::Rules && change.file(path).is_some()
+    }
+
+    /// Whether a finding is left out of the count for its age.
+    pub fn ignores_as_old(self, finding: &Finding, change: &Change) -> bool {
+        finding.predates_change && !self.counts_old_code(&finding.location.path, change)
     }
 }
 

@@ -10,4 +10,4 @@ pub use contract::Contract;
 pub use fail_on::FailOn;
 pub use recommendation::{Grounds, Playbook, blocking_gate};
 pub use skill::{SkillFailOn, SkillVerdict};
-pub use tally::{MergeClass, Tally, Verdict};
+pub use tally::{INCOMPLETE, MergeClass, Tally, Verdict, incomplete_line};

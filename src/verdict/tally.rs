@@ -45,6 +45,17 @@ pub enum Verdict {
     BlockSecurity,
 }
 
+/// Stands where an incomplete review's verdict would.
+pub const INCOMPLETE: &str = "incomplete";
+
+/// The first line of an incomplete review, with the failing verdict of what did run, if any.
+pub fn incomplete_line(failing: Option<Verdict>) -> String {
+    match failing {
+        Some(verdict) => format!("{INCOMPLETE} · {verdict} so far"),
+        None => format!("{INCOMPLETE} · no verdict"),
+    }
+}
+
 /// A severity in the contract's words.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
@@ -98,6 +109,13 @@ impl Tally {
             left.saturating_sub(count.saturating_mul(cost))
         };
         costs.into_iter().fold(100, deduct) as u8
+    }
+
+    /// The two lines that open the report of an incomplete review.
+    pub fn incomplete_headline(self) -> [String; 2] {
+        let [_, counts] = self.headline();
+        let failing = Some(self.verdict()).filter(|&verdict| verdict != Verdict::ShipIt);
+        [incomplete_line(failing), counts]
     }
 
     /// The two lines that open a report.

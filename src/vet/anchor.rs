@@ -1,17 +1,14 @@
 //! Finds the lines that a quote was taken from.
 //!
-//! White space is ignored, and so is whatever a model copies along with the code. The code itself
-//! must be there: nothing is matched by likeness.
+//! White space is ignored, and so is whatever a model copies along with the code. Evidence against
+//! a finding must be exact. A finding's own quote may be a near miss, since losing a real defect to
+//! a typo is worse than asking a refuter about it.
 
 use std::cmp::Reverse;
 
-use crate::change::{FileChange, Lines, Side, Text};
+use super::squeezed::Squeezed;
+use crate::change::{FileChange, Lines, Side};
 use crate::util::Pattern;
-
-/// Part of a line is evidence only from this many characters.
-const SHORTEST_FRAGMENT: usize = 4;
-/// How many lines `...` may stand for.
-const LONGEST_ELISION: u32 = 200;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) struct Anchor {
@@ -21,51 +18,97 @@ pub(super) struct Anchor {
     pub is_whole: bool,
 }
 
-/// Of several matches: whole lines before fragments, then added, removed and untouched lines in
-/// that order. The claimed line only breaks ties.
+/// Where exactly this quote is. The claimed line, `hint`, only breaks ties.
 pub(super) fn find(file: &FileChange, quote: &str, hint: Option<u32>) -> Option<Anchor> {
-    let sides = [Side::Head, Side::Base].map(|side| Some((side, Squeezed::of(file.text(side)?))));
-    let rank = |anchor: &Anchor| {
-        let is_hinted = hint.is_some_and(|line| anchor.lines.overlaps(Lines::one(line)));
-        let standing = match anchor.side {
-            Side::Head if file.changes(Side::Head, anchor.lines) => 3,
-            Side::Head if is_hinted => 2,
-            Side::Base => 1,
-            Side::Head => 0,
-        };
-        let distance = hint.unwrap_or(0).abs_diff(anchor.lines.first);
-        (anchor.is_whole || is_hinted, standing, Reverse(distance))
-    };
-    readings(quote).iter().find_map(|reading| {
-        let all = sides.iter().flatten().flat_map(|(side, text)| text.matches(*side, reading));
-        all.filter(|anchor| anchor.side == Side::Head || file.changes(Side::Base, anchor.lines))
-            .max_by_key(rank)
-    })
+    let sides = sides_of(file);
+    readings(quote).iter().find_map(|pieces| best_match(file, &sides, pieces, hint))
 }
 
-/// Every place on one side that has a record's quote as whole lines. At the base, only removed ones.
-pub fn relocate(file: &FileChange, side: Side, quote: &str) -> Vec<Lines> {
-    // A record cuts a long line short, and marks the cut.
-    let (known, is_cut) = quote
-        .split_once("…\n")
-        .map(|it| it.0)
-        .or(quote.strip_suffix('…'))
-        .map_or((quote, false), |it| (it, true));
-    let piece: String = known.split_whitespace().collect();
-    let Some(text) = file.text(side).filter(|_| !piece.is_empty()) else { return Vec::new() };
-    let places = Squeezed::of(text)
-        .places(side, &piece)
-        .into_iter()
-        .filter(|place| place.is_whole || is_cut);
-    places
-        .map(|place| place.lines)
-        .filter(|&lines| side == Side::Head || file.changes(side, lines))
-        .collect()
+/// Where a quote that [`find`] does not find was most likely taken from: it leaves lines out, lacks
+/// the escapes of the JSON that holds the code, or has a few wrong characters.
+pub(super) fn find_near(file: &FileChange, quote: &str, hint: Option<u32>) -> Option<Anchor> {
+    let sides = sides_of(file);
+    for lines in without_margins(quote) {
+        let pieces = squeezed(lines.iter().map(|&line| line.to_owned()));
+        let escaped =
+            pieces.iter().map(|it| it.replace('\\', "\\\\").replace('"', "\\\"")).collect();
+        for pieces in [pieces, escaped] {
+            if let Some(anchor) = best_match(file, &sides, &pieces, hint) {
+                return Some(anchor);
+            }
+        }
+    }
+    let mut misses = Vec::new();
+    for pieces in readings(quote) {
+        if let [piece] = &pieces[..] {
+            misses.extend(sides.iter().flat_map(|side| side.near_misses(piece)));
+        }
+    }
+    misses.retain(|(anchor, _)| is_shown(file, anchor));
+    let best =
+        misses.into_iter().max_by_key(|(it, distance)| (Reverse(*distance), rank(file, it, hint)));
+    best.map(|(anchor, _)| anchor)
+}
+
+fn sides_of(file: &FileChange) -> Vec<Squeezed<'_>> {
+    let sides = [Side::Head, Side::Base].into_iter();
+    sides.filter_map(|side| Some(Squeezed::of(file.text(side)?, side))).collect()
+}
+
+fn best_match(
+    file: &FileChange,
+    sides: &[Squeezed],
+    pieces: &[String],
+    hint: Option<u32>,
+) -> Option<Anchor> {
+    let all = sides.iter().flat_map(|side| side.matches(pieces));
+    all.filter(|anchor| is_shown(file, anchor)).max_by_key(|anchor| rank(file, anchor, hint))
+}
+
+/// Of the base, a seat is shown only the removed lines.
+fn is_shown(file: &FileChange, anchor: &Anchor) -> bool {
+    anchor.side == Side::Head || file.changes(Side::Base, anchor.lines)
+}
+
+/// Whole lines before fragments; then added, removed and untouched lines in that order.
+fn rank(file: &FileChange, anchor: &Anchor, hint: Option<u32>) -> (bool, u8, Reverse<u32>) {
+    let is_hinted = hint.is_some_and(|line| anchor.lines.overlaps(Lines::one(line)));
+    let standing = match anchor.side {
+        Side::Head if file.changes(Side::Head, anchor.lines) => 3,
+        Side::Head if is_hinted => 2,
+        Side::Base => 1,
+        Side::Head => 0,
+    };
+    let distance = hint.unwrap_or(0).abs_diff(anchor.lines.first);
+    (anchor.is_whole || is_hinted, standing, Reverse(distance))
 }
 
 /// The ways to read a quote, most literal first. Each is a list of pieces, parted where the quote
 /// elides lines.
 pub(super) fn readings(quote: &str) -> Vec<Vec<String>> {
+    let is_elision =
+        |line: &&str| matches!(line.trim().trim_start_matches(['/', '#', ' ']), "..." | "…" | "⋮");
+    let mut readings: Vec<Vec<String>> = Vec::new();
+    for lines in without_margins(quote) {
+        for pieces in [vec![&lines[..]], lines.split(is_elision).collect()] {
+            let reading = squeezed(pieces.iter().map(|piece| piece.concat()));
+            if !reading.is_empty() && !readings.contains(&reading) {
+                readings.push(reading);
+            }
+        }
+    }
+    readings
+}
+
+/// The pieces that are not blank, without their white space.
+fn squeezed(pieces: impl Iterator<Item = String>) -> Vec<String> {
+    let pieces = pieces.map(|piece| piece.split_whitespace().collect::<String>());
+    pieces.filter(|piece| !piece.is_empty()).collect()
+}
+
+/// A quote's lines as given, and then without each thing that a model may have copied with them:
+/// a fence, line numbers, and the margin of a diff.
+fn without_margins(quote: &str) -> [Vec<&str>; 6] {
     static NUMBER: Pattern = Pattern::new(r"^\s*L?[0-9]+\s*[|:→]?");
     let lines: Vec<&str> = quote.trim().lines().collect();
     let unfenced: Vec<&str> = match lines[..] {
@@ -86,75 +129,7 @@ pub(super) fn readings(quote: &str) -> Vec<Vec<String>> {
     let (new_side, old_side) = (one_side('-', '+'), one_side('+', '-'));
     // Code that itself starts with `-`, such as a YAML list, behind an added line's margin.
     let unmarked = one_side('\0', '+');
-
-    let mut readings: Vec<Vec<String>> = Vec::new();
-    for lines in [lines, unfenced, unnumbered.clone(), unmarked, new_side, old_side] {
-        let is_elision = |line: &&str| {
-            matches!(line.trim().trim_start_matches(['/', '#', ' ']), "..." | "…" | "⋮")
-        };
-        for pieces in [vec![&lines[..]], lines.split(is_elision).collect()] {
-            let pieces =
-                pieces.iter().map(|piece| piece.concat().split_whitespace().collect::<String>());
-            let reading: Vec<String> = pieces.filter(|piece| !piece.is_empty()).collect();
-            if !reading.is_empty() && !readings.contains(&reading) {
-                readings.push(reading);
-            }
-        }
-    }
-    readings
-}
-
-/// A text without its white space.
-struct Squeezed<'a> {
-    text: &'a Text,
-    content: String,
-    /// Where each line ends in `content`.
-    line_ends: Vec<usize>,
-}
-
-impl<'a> Squeezed<'a> {
-    fn of(text: &'a Text) -> Self {
-        let mut content = String::with_capacity(text.as_str().len());
-        let mut push = |line: &str| {
-            content.extend(line.split_whitespace());
-            content.len()
-        };
-        let line_ends = text.lines().map(|(_, line)| push(line)).collect();
-        Self { text, content, line_ends }
-    }
-
-    fn matches(&self, side: Side, pieces: &[String]) -> Vec<Anchor> {
-        let places: Vec<Vec<Anchor>> =
-            pieces.iter().map(|piece| self.places(side, piece)).collect();
-        let Some((first, later)) = places.split_first() else { return Vec::new() };
-        let extend = |so_far: Anchor, places: &Vec<Anchor>| {
-            let next = places
-                .get(places.partition_point(|place| place.lines.first <= so_far.lines.last))?;
-            let lines = Lines::new(so_far.lines.first, next.lines.last);
-            (next.lines.first - so_far.lines.last <= LONGEST_ELISION)
-                .then_some(Anchor { lines, ..so_far })
-        };
-        let whole_quote = first.iter().filter_map(|&start| later.iter().try_fold(start, extend));
-        whole_quote.filter(|anchor| self.text.knows(anchor.lines)).collect()
-    }
-
-    fn places(&self, side: Side, piece: &str) -> Vec<Anchor> {
-        let line_of =
-            |offset: usize| self.line_ends.partition_point(|&end| end <= offset) as u32 + 1;
-        let is_line_end =
-            |offset: usize| offset == 0 || self.line_ends.binary_search(&offset).is_ok();
-        let place = |(start, _): (usize, &str)| {
-            let end = start + piece.len();
-            let is_whole = is_line_end(start) && is_line_end(end);
-            let lines = Lines::new(line_of(start), line_of(end - 1));
-            (is_whole || piece.len() >= SHORTEST_FRAGMENT).then_some(Anchor {
-                side,
-                lines,
-                is_whole,
-            })
-        };
-        self.content.match_indices(piece).filter_map(place).collect()
-    }
+    [lines, unfenced, unnumbered, unmarked, new_side, old_side]
 }
 
 #[cfg(test)]
@@ -205,8 +180,48 @@ mod tests {
         }
     }
 
+    #[test]
+    fn a_near_miss_is_matched_and_other_code_is_not() {
+        let code = "def price(item, currency):\n    # In cents.\n    rate = RATES[currency]\n    return \"é\" * rate\n";
+        let near = |text: &str, quote| {
+            let lines = find_near(&FileChange::for_test("a.py", "", text), quote, None)?.lines;
+            Some((lines.first, lines.last))
+        };
+        assert_eq!(near(code, "def price(item, curency):"), Some((1, 1)));
+        assert_eq!(near(code, "3 + rate = RATES(currency)"), Some((3, 3)));
+        assert_eq!(near(code, "price(item, Currency)"), Some((1, 1)));
+        assert_eq!(near(code, "rate = RATES[currency]\nreturn 'é' * rate"), Some((3, 4)));
+        assert_eq!(near(code, "def price(item, currency):\nrate = RATES[currency]"), Some((1, 3)));
+        assert_eq!(
+            near("[\n \"go(\\\"a\\\")\\n\",\n \"stop()\"\n]", "go(\"a\")\nstop()"),
+            Some((2, 3))
+        );
+        for other in ["def cost(basket, country):", "rate = 1", "return rate * item.cents"] {
+            assert_eq!(near(code, other), None, "{other}");
+        }
+    }
+
     proptest! {
         #![proptest_config(seeded())]
+
+        #[test]
+        fn one_wrong_character_loses_no_line(
+            lines in prop::collection::vec("[a-zé(]{16,40}", 1..12), from in 0..12usize, at in 0..16usize, slip in "#?#?",
+        ) {
+            let line = from % lines.len();
+            let mut quote: Vec<String> = lines[line].chars().map(String::from).collect();
+            quote[at] = slip;
+            let file = FileChange::for_test("f", "", &lines.join("\n"));
+            let found = find_near(&file, &quote.concat(), None).map(|anchor| anchor.lines);
+            prop_assert_eq!(found, Some(Lines::one(line as u32 + 1)));
+        }
+
+        #[test]
+        fn no_quote_panics(text in "[aé€ \n]{1,60}", quote in "[aé€ \n]{0,40}") {
+            if let Some(anchor) = find_near(&FileChange::for_test("f", "", &text), &quote, None) {
+                prop_assert!(anchor.lines.first <= anchor.lines.last && anchor.lines.last as usize <= text.lines().count());
+            }
+        }
 
         #[test]
         fn any_real_lines_are_found(lines in prop::collection::vec("[ \t]{0,3}[-+1aé(`.]{0,6}", 1..20), from in 0..20usize) {

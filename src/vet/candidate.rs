@@ -6,13 +6,20 @@ use super::merge_duplicates;
 use crate::change::{Change, Side};
 use crate::finding::Finding;
 use crate::util::Pattern;
-use crate::verdict::Contract;
 
 #[derive(Debug, Clone)]
 pub struct Candidate {
     pub finding: Finding,
     /// What the engine's own searches show. They are for the refuter to weigh.
     pub hints: Vec<String>,
+    /// It is an earlier finding whose file is gone, so a refuter has nothing there to quote.
+    pub is_file_gone: bool,
+}
+
+impl Candidate {
+    pub fn new(finding: Finding) -> Self {
+        Self { finding, hints: Vec::new(), is_file_gone: false }
+    }
 }
 
 /// Merges the candidates, and sets aside those that need no refuter: what is too old for the
@@ -20,7 +27,7 @@ pub struct Candidate {
 pub fn merge_candidates(
     candidates: Vec<Candidate>,
     known: &[Finding],
-    contract: Contract,
+    is_uncounted: impl Fn(&Finding) -> bool,
 ) -> (Vec<Candidate>, Vec<Finding>) {
     let identity = |finding: &Finding| (finding.location.clone(), finding.title.clone());
     let hints: BTreeMap<_, _> =
@@ -35,12 +42,14 @@ pub fn merge_candidates(
         at_least_as_bad
             .any(|check| merge_duplicates(vec![check.clone(), finding.clone()]).kept.len() == 1)
     };
-    let is_uncounted = |finding: &Finding| finding.predates_change && !contract.counts_old_code();
     let (settled, open): (Vec<_>, Vec<_>) =
         merged.into_iter().partition(|it| is_uncounted(it) || restates_a_check(it));
-    let with_hints = |finding| Candidate {
-        hints: hints.get(&identity(&finding)).cloned().unwrap_or_default(),
-        finding,
+    let with_hints = |finding: Finding| {
+        let mut hints = hints.get(&identity(&finding)).cloned().unwrap_or_default();
+        // To defeat the candidate is to defeat all that was merged into it.
+        let others = finding.duplicates.iter().filter(|other| other.title != finding.title);
+        hints.extend(others.map(|other| format!("it also stands for: {}", other.title)));
+        Candidate { hints, ..Candidate::new(finding) }
     };
     (open.into_iter().map(with_hints).collect(), settled)
 }

@@ -7,7 +7,7 @@ use std::cell::OnceCell;
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap};
 
-use crate::finding::{Finding, Location, Restatement};
+use crate::finding::{Finding, Location, Restatement, Severity};
 use description::Description;
 
 /// Every finding that was given, each in one of two lists and in the order given.
@@ -27,7 +27,7 @@ pub struct Duplicate {
 
 /// Two findings are one when their lines overlap and they say the same thing. Checks' findings
 /// merge only with exact repeats. The one kept counts for as much as the worse of the two, unless
-/// a rule has fixed the severity of just one.
+/// a rule has fixed the severity of just one; and even then a blocker stays a blocker.
 pub fn merge_duplicates(findings: Vec<Finding>) -> Merged {
     let originals = originals(&findings);
     let kept_indexes: Vec<usize> = (0..findings.len()).filter(|&it| originals[it] == it).collect();
@@ -42,10 +42,12 @@ pub fn merge_duplicates(findings: Vec<Finding>) -> Merged {
     }
     for Duplicate { finding, of } in &merged.duplicates {
         let kept = &mut merged.kept[*of];
+        let only_one_blocks =
+            (kept.severity >= Severity::High) != (finding.severity >= Severity::High);
         match (&kept.details.rule, &finding.details.rule) {
-            (Some(_), None) => {}
+            (Some(_), None) if !only_one_blocks => {}
             // A seat that names a rule cannot lower what a check found.
-            (None, Some(_)) if kept.source.is_seat() => {
+            (None, Some(_)) if kept.source.is_seat() && !only_one_blocks => {
                 (kept.severity, kept.gate) = (finding.severity, finding.gate);
                 kept.details.rule.clone_from(&finding.details.rule);
             }
@@ -132,7 +134,7 @@ fn overlap(a: &Location, b: &Location) -> bool {
 mod tests {
     use super::*;
     use crate::change::Lines;
-    use crate::finding::{Gate, Severity, Source};
+    use crate::finding::{Gate, Source};
 
     fn seat(line: u32, title: &str) -> Finding {
         Finding::for_test("a.py", line, Severity::Medium, title)

@@ -13,6 +13,8 @@ pub enum Judgement {
     },
     /// With the reason, and where the code shows it.
     Refuted(String),
+    /// True, but as true before the change. With the reason, and the old code that shows it.
+    Predates(String),
     /// Also a refutation that could not show its evidence.
     Unsure(String),
     /// The refuter failed.
@@ -23,24 +25,32 @@ pub enum Judgement {
 pub enum Fate {
     Accepted(Finding),
     Rejected(Finding, String),
+    Predates(Finding, String),
     Unverified(Finding, String),
 }
 
 impl Judgement {
     /// A blocker falls only if a second refuter agrees.
     pub fn needs_second(&self, finding: &Finding) -> bool {
-        matches!(self, Self::Refuted(_)) && finding.severity >= Severity::High
+        self.is_against() && finding.severity >= Severity::High
+    }
+
+    fn is_against(&self) -> bool {
+        matches!(self, Self::Refuted(_) | Self::Predates(_))
     }
 }
 
 pub fn fate(mut finding: Finding, first: Judgement, second: Option<Judgement>) -> Fate {
     let blocks = finding.severity >= Severity::High;
+    let may_fall = !blocks || second.as_ref().is_some_and(Judgement::is_against);
     match (first, second) {
-        (Judgement::Refuted(reason), second)
-            if !blocks || matches!(second, Some(Judgement::Refuted(_))) =>
+        (Judgement::Predates(reason), _)
+        | (Judgement::Refuted(_), Some(Judgement::Predates(reason)))
+            if may_fall =>
         {
-            Fate::Rejected(finding, reason)
+            Fate::Predates(finding, reason)
         }
+        (Judgement::Refuted(reason), _) if may_fall => Fate::Rejected(finding, reason),
         (Judgement::Unsure(reason), _) if !blocks => Fate::Unverified(finding, reason),
         (Judgement::Confirmed { worth }, _) | (_, Some(Judgement::Confirmed { worth })) => {
             finding.worth = worth;
@@ -60,10 +70,11 @@ mod tests {
 
     #[test]
     fn a_blocker_is_never_demoted_and_falls_only_to_two_refutations() {
-        let refuted = Judgement::Refuted(String::new());
+        let against = [Judgement::Refuted(String::new()), Judgement::Predates(String::new())];
         let all = [
             Judgement::Confirmed { worth: Some(0) },
-            refuted.clone(),
+            against[0].clone(),
+            against[1].clone(),
             Judgement::Unsure(String::new()),
             Judgement::Unheard,
         ];
@@ -78,7 +89,7 @@ mod tests {
                     matches!(fate, Fate::Accepted(Finding { severity: Severity::High, .. }));
                 assert_eq!(
                     stands,
-                    !(*first == refuted && second == Some(&refuted)),
+                    !(against.contains(first) && second.is_some_and(|it| against.contains(it))),
                     "{first:?} {second:?}"
                 );
             }

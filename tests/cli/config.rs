@@ -86,15 +86,15 @@ fn a_symlink_that_a_branch_commits_is_not_the_users_own_edit() {
 #[test]
 fn a_review_that_skips_every_file_is_not_a_clean_one() {
     let sandbox = Sandbox::on_feature(&[("proofmark.toml", "exclude = [\"old/\"]\n")]);
-    sandbox.commit(&[("old/a.py", SWALLOWED), ("Cargo.lock", "version = 4\n")]);
+    sandbox.commit(&[("Cargo.lock", "version = 4\n")]);
     let run = sandbox.review_by("false", &[]).exits(0);
     assert_eq!(
         run.column("unverified", "text"),
-        ["Every file is skipped, so none was reviewed (2 files): Cargo.lock, old/a.py."]
+        ["Every file is skipped, so none was reviewed (1 file): Cargo.lock."]
     );
     assert_eq!(run.json()["score"], 90);
 
-    sandbox.commit(&[("b.py", "b = 1\n")]);
+    sandbox.commit(&[("old/a.py", SWALLOWED), ("b.py", "b = 1\n")]);
     assert_eq!(sandbox.review_with(&reply(&["b.py"], &[]), &[]).exits(0).json()["score"], 100);
 }
 

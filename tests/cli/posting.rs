@@ -318,7 +318,7 @@ fn later_pushes_get_a_delta_from_a_fresh_clone_with_no_duplicate() {
         let round = |findings: &[Value]| {
             forge
                 .run(
-                    Panel::finding(findings.to_vec())
+                    Panel::seeing_a_fix(findings.to_vec(), "import mean")
                         .command(&forge.clone_with(&[]), &["7", "--post"]),
                 )
                 .exits(1)

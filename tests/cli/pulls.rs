@@ -363,7 +363,8 @@ fn an_id_means_the_same_finding_in_every_round() {
     forge.push(&[("save.py", "a = 1\n")]);
     round().exits(0);
     forge.push(&[("load.py", "fetch()\n")]);
-    let fresh = reply(&["load.py"], &[finding("load.py", "fetch()", "high")]);
+    let fresh =
+        reply(&["load.py", "save.py", "stats.py"], &[finding("load.py", "fetch()", "high")]);
     let fifth = forge.review_with(&fresh, &["--post"]).exits(1);
     assert_eq!(fifth.column("findings", "id"), ["F3"]);
 }

@@ -62,8 +62,13 @@ fn reviews_open_with_every_field() {
     for number in 1..=5 {
         let old = stored(&format!("store/reviews/{number:06}.json"))["review"].take();
         let number = number.to_string();
+        // An incomplete review is no longer given the verdict of what did run.
+        let mut due = old.clone();
+        if old["status"] == "incomplete" {
+            (due["verdict"], due["score"]) = (Value::Null, Value::Null);
+        }
         assert_kept(
-            &old,
+            &due,
             &sandbox.run(&["render", &number, "--format", "json"]).exits(0).json(),
             "",
         );

@@ -27,22 +27,18 @@ should-fix[F1]: Empty input divides by zero
 }
 
 #[test]
-fn a_review_that_is_not_complete_says_so_right_under_the_verdict() {
+fn a_review_with_no_model_says_so_right_under_the_verdict() {
     let sandbox = Sandbox::with_average();
-    for (args, code, status) in
-        [(&[][..], 0, "checks-only"), (&["--seat-command", "false"], 3, "incomplete")]
-    {
-        let report = |format| {
-            sandbox.run(&[&["review", "--format", format], args].concat()).exits(code).stdout
-        };
-        assert!(report("text").starts_with(&format!(
-            "ship it · 90%\nmust-fix=0 should-fix=0 nit=0 unverified=1\n{status}: "
-        )));
-        assert!(
-            report("markdown")
-                .starts_with(&format!("## ✅ Verdict: `ship it` · Confidence 90%\n\n> {status}: "))
-        );
-    }
+    let report = |format| sandbox.run(&["review", "--format", format]).exits(0).stdout;
+    assert!(
+        report("text").starts_with(
+            "ship it · 90%\nmust-fix=0 should-fix=0 nit=0 unverified=1\nchecks-only: "
+        )
+    );
+    assert!(
+        report("markdown")
+            .starts_with("## ✅ Verdict: `ship it` · Confidence 90%\n\n> checks-only: ")
+    );
 }
 
 #[test]
@@ -71,7 +67,7 @@ fn hostile_text_changes_no_report() {
         "## 📋 Review",
         "### Findings",
         "### Linked-issue AC",
-        "### ✅ Verified",
+        "### Verified",
         "### 🗑️ Considered & rejected",
         "## 🛠️ Plan to fix",
     ];

@@ -41,7 +41,9 @@ fn silence_resolves_nothing_a_fix_does_and_its_undoing_is_a_regression() {
         dispositions(&sandbox.review(&["--since", "last", "--no-save"]).exits(1)),
         ["outstanding"]
     );
-    assert_eq!(dispositions(&round(&sandbox, &[]).exits(0)), ["resolved"]);
+    let fixed =
+        Panel::seeing_a_fix(Vec::new(), "if items else 0").review(&sandbox, &["--since", "last"]);
+    assert_eq!(dispositions(&fixed.exits(0)), ["resolved"]);
     assert!(dispositions(&round(&sandbox, &[]).exits(0)).is_empty());
 
     let back = round(sandbox.write("stats.py", AVERAGE), &division()).exits(1);

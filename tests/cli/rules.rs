@@ -22,11 +22,13 @@ fn rows_with_a_pattern_run_with_no_model_and_count_as_checks() {
         "# eval(a)\neval(a)  # ast-grep-ignore\neval(b)  # proofmark: ignore[rule:eval] constant\n";
     sandbox.commit(&[("a.py", code), ("b.txt", "fooxcom\nfoo.org\n")]);
     let run = sandbox.review(&["--fail-on", "checks"]).exits(1);
-    assert_eq!(run.places(), ["a.py:2", "b.txt:2"]);
-    assert_eq!(run.column("findings", "severity"), ["critical", "high"]);
+    assert_eq!(run.places(), ["a.py:2", "a.py:3", "b.txt:2"]);
+    assert_eq!(run.column("findings", "severity"), ["critical", "critical", "high"]);
     assert_eq!(run.column("findings", "source")[0], "rule:eval");
     assert_eq!(run.column("overrides", "check"), ["rule:eval"]);
-    assert_eq!(sandbox.review(&["--strict-overrides"]).places().len(), 3);
+    // Read whole, the file adds no marker: this one is committed.
+    assert_eq!(sandbox.review(&["a.py"]).places(), ["a.py:2"]);
+    assert_eq!(sandbox.review(&["a.py", "--strict-overrides"]).places().len(), 2);
 }
 
 #[test]
@@ -115,18 +117,29 @@ fn an_old_defect_is_refuted_like_any_other() {
 }
 
 #[test]
-fn a_named_rule_fixes_the_severity() {
-    for (priority, claimed, expected) in [("P2", "critical", "low"), ("medium", "low", "medium")] {
+fn a_named_rule_fixes_the_severity_but_unblocks_only_under_the_rules_contract() {
+    for (contract, priority, claimed, expected) in [
+        ("rules", "P2", "critical", "low"),
+        ("pr", "P2", "critical", "critical"),
+        ("pr", "P1", "critical", "high"),
+        ("pr", "P2", "medium", "low"),
+        ("pr", "medium", "low", "medium"),
+    ] {
         let sandbox = with_rules(&format!("| Flag | {priority} | zero | Guard divisions |\n"), &[]);
         sandbox.commit(&[("stats.py", AVERAGE)]);
         let mut named = finding("stats.py", DIVISION, claimed);
         named["rule"] = json!("zero");
-        let (claims, mut worthless) =
-            ([finding("stats.py", DIVISION, "high"), named], ruling("confirmed"));
+        let claims = [finding("stats.py", DIVISION, "medium"), named];
+        let mut worthless = ruling("confirmed");
         worthless["worth"] = json!(0);
-        let run = Panel::new(move |asked| asked.answer(&claims, &worthless)).review(&sandbox, &[]);
-        assert_eq!(run.column("findings", "severity"), [expected]);
-        assert_eq!(run.column("findings", "rule"), ["zero"]);
+        let panel = Panel::new(move |asked| asked.answer(&claims, &worthless));
+        let run = panel.review(&sandbox, &["--contract", contract]);
+        assert_eq!(
+            run.column("findings", "severity"),
+            [expected],
+            "{contract} {priority} {claimed}"
+        );
+        assert_eq!(run.column("findings", "rule") == ["zero"], expected != "critical");
     }
 }
 

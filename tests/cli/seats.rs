@@ -38,7 +38,7 @@ fn an_invented_finding_is_listed_and_never_counted() {
         finding("nowhere.py", "eval(items)", "low"),
         finding("stats.py", "exec(items)", "critical"),
     ];
-    let run = sandbox.review_with(&reply(&["stats.py"], &claims), &[]).exits(0);
+    let run = sandbox.review_with(&reply(&["stats.py"], &claims), &[]).exits(3);
     assert_eq!(run.column("rejected", "path"), ["stats.py", "nowhere.py"]);
     assert_eq!(
         run.json()["tally"],
@@ -72,7 +72,7 @@ fn a_quote_from_another_file_moves_there_and_says_so() {
 #[test]
 fn duplicates_and_suggestions_already_in_place_do_not_count() {
     let sandbox = Sandbox::with_average();
-    let mut needless = finding("stats.py", "def average(items):", "high");
+    let mut needless = finding("stats.py", "def average(items):", "medium");
     needless["replacement"] = "def average(items):\n".into();
     let claims = [
         finding("stats.py", DIVISION, "low"),
@@ -99,7 +99,7 @@ fn old_code_is_a_note_unless_the_change_reaches_it() {
         review(finding("stats.py", "if not items:", "high")).exits(1).column("findings", "side"),
         ["base"]
     );
-    let mut old = finding("stats.py", "return items[0]", "high");
+    let mut old = finding("stats.py", "return items[0]", "medium");
     assert!(review(old.clone()).exits(0).says("notes", "Predates the change"));
     old["predates_change"] = false.into();
     review(old).exits(1);

@@ -19,13 +19,13 @@ fn a_secret_is_masked_in_both_directions_and_code_is_not() {
 }
 
 #[test]
-fn a_silenced_secret_is_still_masked() {
+fn a_secret_in_a_marker_is_masked() {
     let sandbox = Sandbox::on_feature(&[]);
     sandbox.write(
         "a.py",
         format!("key = \"{0}\"  # proofmark: ignore[committed-secret] {0} is revoked\n", token()),
     );
-    let run = sandbox.review_with(&reply(&["a.py"], &[]), &[]).exits(0);
+    let run = sandbox.review_with(&reply(&["a.py"], &[]), &[]).exits(1);
     assert_eq!(run.column("overrides", "line"), ["1"]);
     assert!(!(run.stdout + &sandbox.prompts()).contains(&token()));
 }

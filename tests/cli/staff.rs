@@ -130,7 +130,7 @@ fn votes_follow_the_map() {
     }
     let vote = |said: &str| answered(&sandbox, ["security", "vote"], &[said], &[]);
     assert_eq!(vote(&reply(&["stats.py"], &[])).exits(0).json()["verdict"], "approve");
-    assert_eq!(vote("no").exits(3).json()["verdict"], "approve-with-concerns");
+    assert_eq!(vote("no").exits(3).json()["verdict"], Value::Null);
 
     let other = Sandbox::with_average();
     answered(&other, ["pr", "vote"], &["{}"], &[])
@@ -229,7 +229,7 @@ fn a_peer_that_fails_twice_degrades_the_panel() {
     let run = panel(&[&good, "no"]).exits(3);
     let (header, _) = run.stdout.split_once("### Summary").unwrap();
     assert!(header.contains("DEGRADED: single-reviewer (one-shot reviewer failed 2×)"));
-    assert_says(&run, &["Its peer read alone", "1 read", "**Approve with follow-up**"]);
+    assert_says(&run, &["Its peer read alone", "1 read", "**incomplete**"]);
     assert!(!panel(&["no"]).exits(3).stdout.contains("DEGRADED"));
     assert_says(&panel(&[&good, &reply(&[], &[])]).exits(3), &["Read by only one"]);
 }

@@ -36,10 +36,24 @@ fn a_pass_is_a_note_however_much_it_prints() {
 }
 
 #[test]
-fn a_failure_at_both_ends_is_no_finding() {
-    let run = breaking().review(&["--verify", "false"]).exits(0);
-    assert!(run.says("notes", "at the base too") && run.places().is_empty());
-    assert!(run.says("unverified", "already failed"));
+fn a_failure_at_both_ends_is_no_finding_and_no_pass() {
+    let run = breaking().review(&["--verify", "echo 2 failed; false"]).exits(3);
+    assert_eq!(run.places(), [""; 0]);
+    assert!(run.says("unverified", "at the base too") && run.says("unverified", "2 failed"));
+}
+
+#[test]
+fn a_new_test_that_fails_is_a_finding_which_nothing_dismisses() {
+    let sandbox = Sandbox::on_feature(&[]);
+    sandbox.commit(&[("new_test.sh", "echo FAILED; exit 1\n")]);
+    let verify = ["--verify", "sh ./new_test.sh"];
+    assert_eq!(sandbox.review(&verify).exits(1).column("findings", "source"), ["verify:command"]);
+    sandbox.run(&["dismiss", "F1", "--reason", "flaky"]).assert_refused(&["failing command"]);
+
+    // Only the command can say that it passes again.
+    sandbox.commit(&[("new_test.sh", "exit 0\n")]);
+    sandbox.review(&["--since", "last"]).exits(1);
+    sandbox.review(&[&["--since", "last"], &verify[..]].concat()).exits(0);
 }
 
 #[test]

@@ -109,6 +109,7 @@ fn run(call: Call, arguments: Object) -> Result<Value> {
         checks_only: asked.checks_only,
         editor: Editor::Caller(asked.answers.map(|all| json!({"answers": all}).to_string())),
         max_passes: DEFAULT_PASSES,
+        answer_command: "the `loop_turn` tool, with the same task and `user_answer`".into(),
         review: review::Request {
             scope,
             verify,

@@ -131,6 +131,9 @@ fn present(review: &Review, fails: bool) -> Result<Value> {
     });
     let is_unposted = matches!(posting, Some(Posting::Failed { .. }));
     let next = match review.status {
+        Status::Empty if !review.files.is_empty() => {
+            "The configuration excludes every source file, so there is no verdict. Tell the user."
+        }
         Status::Empty => "Nothing was reviewed, so there is no verdict. Name another scope.",
         Status::Incomplete => "This is no pass. Mend what `unverified` names, and review again.",
         _ if is_unposted => "Tell the user why the review was not posted.",

@@ -74,11 +74,8 @@ fn header(review: &Review) -> String {
     };
     let [verdict, counts] = standing::headline(review);
     let (title, counts) = match review.status {
-        Status::Empty => ("Nothing to review".into(), "no changes in this scope".into()),
-        Status::Incomplete => {
-            ("Incomplete".into(), format!("what did run gives: {verdict} · {counts}"))
-        }
-        Status::Complete | Status::ChecksOnly => (verdict, counts),
+        Status::Empty => ("Nothing to review".into(), wording::why_empty(review).into()),
+        Status::Complete | Status::ChecksOnly | Status::Incomplete => (verdict, counts),
     };
     let paragraph = |class: &str, text: Option<String>| {
         text.map(|text| format!("<p class={class}>{}</p>", prose(&text))).unwrap_or_default()

@@ -10,7 +10,7 @@ use std::collections::BTreeMap;
 pub use self::splice::Original;
 use self::splice::{Obstacle, Target};
 use super::escape::{printable, visible};
-use super::{AcceptedFinding, Review, standing};
+use super::{AcceptedFinding, Review, standing, wording};
 use crate::util::counted;
 
 /// A patch, with what could not go into it.
@@ -49,7 +49,10 @@ impl Suggestions {
             counted(review.findings.len(), "finding")
         );
         let opening = [format!("Proofmark: {}", standing::verdict(review)), counts];
-        let comments = opening.iter().chain(&self.left_out).map(|line| format!("# {line}\n"));
+        let markers = review.overrides.iter().filter(|marker| marker.honoured);
+        let markers: Vec<String> = markers.map(|it| printable(&wording::marker_line(it))).collect();
+        let comments =
+            opening.iter().chain(&markers).chain(&self.left_out).map(|line| format!("# {line}\n"));
         [comments.collect::<String>().into_bytes(), self.diffs.concat()].concat()
     }
 }

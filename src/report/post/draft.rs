@@ -3,7 +3,7 @@
 use super::{Anchor, ForgeKind, Marker};
 use crate::finding::Severity;
 use crate::report::escape::{code, code_block, markdown};
-use crate::report::{AcceptedFinding, Format, Note, Review, wording};
+use crate::report::{AcceptedFinding, Format, Note, Review, standing, wording};
 use crate::util::shortened;
 
 /// Past this, GitHub has answered 502 to reviews that it went on to create.
@@ -136,10 +136,12 @@ fn bare_list(review: &Review, title_length: usize, limit: usize) -> String {
     let verdict = review
         .verdict
         .map_or(format!("{}/5", review.score.unwrap_or_default()), |verdict| verdict.to_string());
+    let heading =
+        standing::incomplete_heading(review).unwrap_or(format!("## Verdict: `{verdict}`"));
     let status = wording::status_line(review)
         .map_or(String::new(), |line| format!("> {}\n\n", markdown(&line)));
     let mut list = format!(
-        "## Verdict: `{verdict}`\n\n{status}{}\n\nThere are too many findings for a full report; `proofmark render` prints it.\n\n",
+        "{heading}\n\n{status}{}\n\nThere are too many findings for a full report; `proofmark render` prints it.\n\n",
         review.tally.headline()[1]
     );
     for it in review.criteria.iter().filter(|it| it.severity().is_some()) {
@@ -148,6 +150,9 @@ fn bare_list(review: &Review, title_length: usize, limit: usize) -> String {
             markdown(&it.id),
             markdown(&shortened(&it.text, title_length.max(20)))
         );
+    }
+    for marker in review.overrides.iter().filter(|marker| marker.honoured).take(MOST_INLINE) {
+        list += &format!("- {}\n", markdown(&shortened(&wording::marker_line(marker), 200)));
     }
     for it in &review.findings {
         let title = if title_length == 0 {

@@ -120,7 +120,9 @@ fn state_of(review: &Review) -> String {
     let sheddings: [fn(&mut Review); 5] = [
         |_| {},
         |slim| {
-            (slim.memory, slim.files, slim.criteria) = (Memory::default(), Vec::new(), Vec::new())
+            slim.memory = Memory { last_id: slim.memory.last_id, ..Memory::default() };
+            slim.files.clear();
+            slim.criteria.clear();
         },
         |slim| {
             slim.round

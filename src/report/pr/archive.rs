@@ -3,7 +3,7 @@
 use jiff::civil::Date;
 use serde_json::Value;
 
-use super::words::{hex_digits, posting, slug};
+use super::words::{hex_digits, outcome, posting, slug};
 use super::{body, chat};
 use crate::change::ScopeKind;
 use crate::report::Review;
@@ -34,8 +34,8 @@ pub fn stem(Review { scope, pull, .. }: &Review, date: Date) -> String {
 
 /// The report that is saved at `path`.
 pub fn report(review: &Review, seats: &[Evidence], date: Date, path: &str) -> String {
-    let tally = review.tally;
-    let [must_fix, should_fix, nit, unverified] = tally.counts();
+    let (verdict, score) = outcome(review);
+    let [must_fix, should_fix, nit, unverified] = review.tally.counts();
     let ends = [("head", &review.scope.head), ("base", &review.scope.base)];
     let ends: String = ends
         .iter()
@@ -57,12 +57,10 @@ pub fn report(review: &Review, seats: &[Evidence], date: Date, path: &str) -> St
         _ => String::new(),
     };
     format!(
-        "---\ntype: pr-review\ntier: {}\n{pull}{ends}verdict: {}\nscore_pct: {}\n\
+        "---\ntype: pr-review\ntier: {}\n{pull}{ends}verdict: {verdict}\nscore_pct: {score}\n\
          tally: {{ must-fix: {must_fix}, should-fix: {should_fix}, nit: {nit}, unverified: {unverified} }}\n\
          comments: {comments}\nreview_url: {url}generated_at: {date}\n{pipeline}---\n\n{below}",
         review.tier,
-        tally.verdict(),
-        tally.score(),
     )
 }
 

@@ -1,15 +1,12 @@
 //! The three-section report.
 
-use super::words::{self, HEADINGS, PLAN_OPENING, ROWS, SUMMARY, said};
-use crate::report::escape::{code, code_block, markdown, visible};
-use crate::report::{AcceptedFinding, Review, Status};
+use super::words::{self, HEADINGS, PLAN_OPENING, ROWS, SUMMARY, VERIFIED_IN_PART, said};
+use crate::report::escape::{code, code_block, visible};
+use crate::report::{AcceptedFinding, Review, Status, standing, wording};
 
 pub fn render(review: &Review) -> String {
     if review.status == Status::Empty {
-        return format!(
-            "Nothing to review: no changes in {}.\n",
-            markdown(&review.scope.to_string())
-        );
+        return wording::nothing_to_review(review);
     }
     let contents = [
         format!("{SUMMARY} {}", words::summary(review)),
@@ -22,16 +19,22 @@ pub fn render(review: &Review) -> String {
     let section = |(heading, content): (&str, String)| {
         format!("\n{heading}\n\n{}\n", if content.is_empty() { "none" } else { &content })
     };
-    verdict(review) + &HEADINGS.into_iter().zip(contents).map(section).collect::<String>()
+    let mut headings = HEADINGS;
+    if review.status == Status::Incomplete {
+        headings[3] = VERIFIED_IN_PART;
+    }
+    verdict(review) + &headings.into_iter().zip(contents).map(section).collect::<String>()
 }
 
 fn verdict(review: &Review) -> String {
     let (verdict, score) = (review.tally.verdict(), review.tally.score());
     let status = words::status(review).map_or(String::new(), |line| line + "\n\n");
     let row = |((name, emoji), count)| format!("| {emoji} {name} | {count} |\n");
+    let heading = standing::incomplete_heading(review).unwrap_or_else(|| {
+        format!("## {} Verdict: `{verdict}` · Confidence {score}%", words::verdict_emoji(verdict))
+    });
     format!(
-        "## {} Verdict: `{verdict}` · Confidence {score}%\n\n{status}| Findings | Count |\n| --- | --- |\n{}",
-        words::verdict_emoji(verdict),
+        "{heading}\n\n{status}| Findings | Count |\n| --- | --- |\n{}",
         ROWS.into_iter().zip(review.tally.counts()).map(row).collect::<String>(),
     )
 }

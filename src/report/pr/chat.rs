@@ -2,12 +2,13 @@
 
 use super::words::{self, ROWS, said};
 use crate::report::escape::{code, markdown};
-use crate::report::{AcceptedFinding, Review};
+use crate::report::{AcceptedFinding, Review, standing};
 use crate::verdict::Verdict;
 
 /// For a review that was not posted, and is archived at `report`.
 pub(super) fn render(review: &Review, report: &str) -> String {
     let tally = review.tally;
+    let (verdict, score) = words::outcome(review);
     let counts =
         ROWS.iter().zip(tally.counts()).map(|((name, _), count)| format!("- {name}: {count}"));
     let next = if tally.verdict() == Verdict::ShipIt { "verify" } else { "implementation" };
@@ -21,8 +22,8 @@ pub(super) fn render(review: &Review, report: &str) -> String {
         words::criteria(review).chain(words::checked(review)).chain(words::rejected(review));
     let shape = [
         list("findings", review.findings.iter().flat_map(finding)),
-        format!("- verdict: {}", tally.verdict()),
-        format!("- score_pct: {}", tally.score()),
+        format!("- verdict: {verdict}"),
+        format!("- score_pct: {score}"),
         list("tally", counts),
         list("evidence", evidence),
         list(
@@ -34,7 +35,11 @@ pub(super) fn render(review: &Review, report: &str) -> String {
         list("comments", comments),
         format!("- report: {}", code(report)),
     ];
-    let blocks = [Some(tally.headline().join("\n")), words::status(review), Some(shape.join("\n"))];
+    let blocks = [
+        Some(standing::headline(review).join("\n")),
+        words::status(review),
+        Some(shape.join("\n")),
+    ];
     blocks.into_iter().flatten().collect::<Vec<_>>().join("\n\n") + "\n"
 }
 

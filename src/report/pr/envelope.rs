@@ -16,7 +16,11 @@ pub(super) const SCHEMA: &str = "mstar.review/v1";
 #[derive(Serialize, JsonSchema)]
 pub struct Envelope {
     schema: &'static str,
-    verdict: Verdict,
+    /// Only for an incomplete review.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    status: Option<Status>,
+    /// Null for an incomplete review in which nothing fails.
+    verdict: Option<Verdict>,
     summary_md: String,
     findings: Vec<Entry>,
     tally: Outcome,
@@ -42,8 +46,8 @@ struct Entry {
 #[derive(Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 struct Outcome {
-    verdict: Verdict,
-    score_pct: u8,
+    verdict: Option<Verdict>,
+    score_pct: Option<u8>,
     tally: Counts,
     chat_header: String,
 }
@@ -87,16 +91,20 @@ pub fn render(review: &Review) -> String {
         let (owner, repo) = pull.project.rsplit_once('/').unwrap_or(("", &pull.project));
         Request { owner: owner.into(), repo: repo.into(), pr: pull.number }
     });
+    let is_incomplete = review.status == Status::Incomplete;
+    let verdict = review.has_verdict().then(|| tally.verdict());
+    let header = if is_incomplete { tally.incomplete_headline() } else { tally.headline() };
     json(&Envelope {
         schema: SCHEMA,
-        verdict: tally.verdict(),
+        status: is_incomplete.then_some(review.status),
+        verdict,
         summary_md: summary.collect::<Vec<_>>().join("\n\n"),
         findings: review.findings.iter().map(entry).collect(),
         tally: Outcome {
-            verdict: tally.verdict(),
-            score_pct: tally.score(),
+            verdict,
+            score_pct: verdict.map(|_| tally.score()),
             tally: Counts { must_fix, should_fix, nit, unverified },
-            chat_header: tally.headline().join("\n"),
+            chat_header: header.join("\n"),
         },
         target: review.scope.head.clone().map(|head_sha| Target { request, head_sha }),
     })

@@ -2,10 +2,10 @@
 
 use crate::change::Side;
 use crate::report::escape::{code, markdown, printable};
-use crate::report::{AcceptedFinding, Posting, Review, wording};
+use crate::report::{AcceptedFinding, Posting, Review, Status, wording};
 use crate::triage::Tier;
 use crate::util::shortened;
-use crate::verdict::{MergeClass, Verdict};
+use crate::verdict::{INCOMPLETE, MergeClass, Verdict};
 
 pub(super) const VERDICTS: [(Verdict, &str); 3] =
     [(Verdict::ShipIt, "✅"), (Verdict::NeedsFixes, "⚠️"), (Verdict::Blocked, "⛔")];
@@ -24,6 +24,10 @@ pub(super) const HEADINGS: [&str; 6] = [
     "### 🗑️ Considered & rejected",
     "## 🛠️ Plan to fix",
 ];
+/// In place of the fourth heading: an incomplete review shows no tick.
+pub(super) const VERIFIED_IN_PART: &str = "### Verified";
+/// In place of an incomplete review's score.
+pub(super) const NO_SCORE: &str = "none";
 pub(super) const SUMMARY: &str = "**What this PR does**:";
 pub(super) const PLAN_OPENING: &str = "<details><summary>Expand fix plan</summary>";
 pub(super) const WHOLE_FILE: &str = "the whole file";
@@ -32,6 +36,14 @@ pub(super) const SAMPLES: [&str; 2] = ["why it matters", "one-line suggestion"];
 
 pub(super) fn verdict_emoji(verdict: Verdict) -> &'static str {
     VERDICTS.iter().find(|(known, _)| *known == verdict).map_or("", |(_, emoji)| emoji)
+}
+
+/// The verdict and the score, as the archive's keys have them.
+pub(super) fn outcome(review: &Review) -> (String, String) {
+    match review.status {
+        Status::Incomplete => (INCOMPLETE.into(), NO_SCORE.into()),
+        _ => (review.tally.verdict().to_string(), review.tally.score().to_string()),
+    }
 }
 
 pub(super) fn class_emoji(class: MergeClass) -> &'static str {

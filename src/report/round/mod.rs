@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 pub(super) use compact::render;
 pub(super) use validator::VALIDATOR;
 
-use super::{AcceptedFinding, Review};
+use super::{AcceptedFinding, Review, Status};
 use crate::finding::Severity;
 
 /// A re-review's account of the round before it.
@@ -35,6 +35,9 @@ pub struct Earlier {
     pub evidence: String,
     /// Its id in this review, if it still counts.
     pub now: Option<String>,
+    /// For a check's finding that is resolved only because its code moved: the new path.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub moved_to: Option<String>,
     /// As the earlier round had it.
     #[serde(flatten)]
     pub finding: AcceptedFinding,
@@ -59,6 +62,12 @@ pub struct Memory {
     pub closed: Vec<AcceptedFinding>,
     /// The digest of the regexes that gate G5 ran, and of their targets.
     pub regexes: Option<String>,
+    /// The fingerprints of the findings whose code was edited after a seat last saw it.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub unconfirmed: Vec<String>,
+    /// The highest number that any round has put in a finding's id.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub last_id: Option<u64>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -66,6 +75,9 @@ pub struct Seen {
     pub digest: String,
     /// A short mark for each added line, run together.
     pub lines: String,
+    /// The digest of all else that shaped the reading, such as the base, the rules and the model.
+    #[serde(default)]
+    pub context: String,
 }
 
 /// A finding that the user has set aside until its code changes.
@@ -121,9 +133,10 @@ impl Review {
         })
     }
 
-    /// The round, if its compact report serves: a blocker that is new, or back, gets the full one.
+    /// The round, if its compact report serves: a blocker that is new, or back, gets the full one,
+    /// and so does an incomplete review.
     pub(super) fn compact_round(&self) -> Option<&Round> {
-        let round = self.round.as_ref()?;
+        let round = self.round.as_ref().filter(|_| self.status != Status::Incomplete)?;
         let is_outstanding = |id: &String| {
             round.earlier.iter().any(|it| {
                 it.now.as_ref() == Some(id)

@@ -216,11 +216,12 @@ mod tests {
 
         #[test]
         fn hostile_text_leaves_it_valid(review in hostile_review(Contract::Pr), evidence in hostile_text()) {
-            prop_assume!(review.verdict.is_some());
+            prop_assume!(review.verdict.is_some() && review.status != crate::report::Status::Incomplete);
             let outstanding = |finding: &crate::report::AcceptedFinding| Earlier {
                 disposition: Disposition::Outstanding,
                 evidence: format!("at {evidence}"),
                 now: Some(finding.id.clone()),
+                moved_to: None,
                 finding: finding.clone(),
             };
             let earlier = review.findings.iter().map(outstanding).collect();

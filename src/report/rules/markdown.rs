@@ -1,12 +1,12 @@
 //! The five parts: Scope, Rules, Findings, Score and Rules delta.
 
 use super::Scoring;
-use super::parts::NAMES;
+use super::parts::{NAMES, NO_SCORE_YET};
 use super::validator::is_placeholder;
 use crate::change::Side;
 use crate::finding::Location;
 use crate::report::escape::{code, code_block, markdown, printable};
-use crate::report::{AcceptedFinding, Review, Status, wording};
+use crate::report::{AcceptedFinding, Review, Status, standing, wording};
 use crate::rules::{Priority, Proposal, pasteable};
 use crate::verdict::Contract;
 
@@ -16,7 +16,8 @@ pub fn render(review: &Review) -> String {
         let blocks: Vec<String> = blocks.into_iter().filter(|it| !it.is_empty()).collect();
         format!("## {name}\n\n{}\n", blocks.join("\n\n"))
     };
-    NAMES.into_iter().zip(parts).map(part).collect::<Vec<_>>().join("\n")
+    let heading = standing::incomplete_heading(review).map(|heading| heading + "\n");
+    heading.into_iter().chain(NAMES.into_iter().zip(parts).map(part)).collect::<Vec<_>>().join("\n")
 }
 
 /// Bullets, each opened by a label of ours, so that outside text never starts a line.
@@ -147,6 +148,9 @@ fn score(review: &Review) -> Vec<String> {
     let Some(Scoring { row, counts, table }) = Scoring::of(review) else {
         return vec!["No score: nothing was reviewed.".into()];
     };
+    if review.status == Status::Incomplete {
+        return vec![NO_SCORE_YET.into(), list([("Counts", counts.to_string())])];
+    }
     let table =
         table.map_or("the default table".into(), |path| format!("the one in {}", code(&path)));
     let row_name = format!("\"{}\"", prose(&row.counts));

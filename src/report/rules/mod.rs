@@ -39,12 +39,16 @@ pub struct Scoring {
 impl Scoring {
     /// `None` for an empty scope, which is not a clean one.
     pub fn of(review: &Review) -> Option<Self> {
-        let counts = review.findings.iter().map(|it| Priority::from(it.severity())).collect();
+        let counts = Self::counts_of(review);
         let own = review.rules.as_ref().and_then(|rules| rules.score_table.clone());
         let tables = own.into_iter().chain([ScoreTable::default()]);
         tables.filter(|_| review.status != Status::Empty).find_map(|table| {
             Some(Self { row: table.row_for(counts)?.clone(), counts, table: table.path })
         })
+    }
+
+    pub(super) fn counts_of(review: &Review) -> Counts {
+        review.findings.iter().map(|it| Priority::from(it.severity())).collect()
     }
 
     /// The two lines that open the text report.

@@ -7,6 +7,8 @@ use crate::report::validate::{Cited, Document, Line, cited_in, code_spans};
 use crate::util::Pattern;
 
 pub(super) const NAMES: [&str; 5] = ["Scope", "Rules", "Findings", "Score", "Rules delta"];
+/// How the Score part of an incomplete review opens.
+pub(super) const NO_SCORE_YET: &str = "No score: the review is incomplete, so it is not a pass.";
 
 pub(super) struct Part<'a> {
     /// An index into [`NAMES`].

@@ -125,7 +125,8 @@ proptest! {
         prop_assert_eq!((validation.contract, validation.violations), (Some("rules"), vec![]), "{}", text);
         prop_assert_eq!(validation.citations.len(), review.findings.len());
         let headings: Vec<&str> = text.lines().filter_map(|line| line.strip_prefix("## ")).collect();
-        prop_assert_eq!(headings, parts::NAMES);
+        let above = usize::from(review.status == Status::Incomplete);
+        prop_assert_eq!(&headings[above..], parts::NAMES);
 
         let pasted: String = text.split_inclusive('\n').filter(|line| line.starts_with('|')).collect();
         let file = RulesFile::parse(FILE_NAME, &Text::new(pasted), &|_| false).unwrap();

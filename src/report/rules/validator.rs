@@ -1,6 +1,6 @@
 //! What a program can hold a five-part report to.
 
-use super::parts::{Entry, NAMES, Part, parts};
+use super::parts::{Entry, NAMES, NO_SCORE_YET, Part, parts};
 use crate::change::Text;
 use crate::report::validate::{Cited, Document, Faults, Validator, Violation, without_code_spans};
 use crate::rules::{Condition, Counts, FILE_NAME, Priority, RulesFile, ScoreTable};
@@ -37,7 +37,7 @@ fn violations(document: &Document) -> Vec<Violation> {
         Some(part) if is_empty && (stated_score(part).is_some() || !entries.is_empty()) => {
             faults.add(part.line, "empty-scope", "an empty scope has no findings and gets no score")
         }
-        Some(part) if !is_empty => {
+        Some(part) if !is_empty && !part.text().contains(NO_SCORE_YET) => {
             let priorities = entries.iter().map(|entry| Priority::parse(entry.severity));
             check_score(part, findings.and(priorities.collect()), &mut faults);
         }

@@ -15,8 +15,8 @@ use self::wire::{
 use super::escape::{json, printable};
 use super::{AcceptedFinding, Review, Status, standing, wording};
 use crate::change::{Lines, Side, path_to_bytes};
-use crate::finding::Location;
-use crate::util::{counted, some_of};
+use crate::finding::{Location, Override};
+use crate::util::{counted, digest, some_of};
 
 const SCHEMA: &str = "https://json.schemastore.org/sarif-2.1.0.json";
 /// GitHub keeps no more of a run.
@@ -35,6 +35,12 @@ pub(super) fn render(review: &Review) -> String {
         });
         results.push(result(review, accepted, index));
     }
+    let mut markers = review.overrides.iter().filter(|marker| marker.honoured).peekable();
+    if markers.peek().is_some() {
+        rules.push(rule::for_markers());
+    }
+    let room = RESULTS - results.len();
+    results.extend(markers.take(room).map(|marker| marker_result(marker, rules.len() - 1)));
     let properties = RunProperties {
         contract: review.contract.to_string(),
         status: review.status,
@@ -81,6 +87,25 @@ fn result(review: &Review, accepted: &AcceptedFinding, rule_index: usize) -> Ite
             primary_location_line_hash: accepted.fingerprint.clone(),
         },
         properties: rule::properties(finding),
+    }
+}
+
+fn marker_result(marker: &Override, rule_index: usize) -> Item {
+    let Rule { id, properties, .. } = rule::for_markers();
+    let fingerprint = digest([&marker.path, &marker.check, &marker.text]);
+    Item {
+        rule_id: id,
+        rule_index,
+        level: Level::Note,
+        message: Message::plain(&standing::brief(&wording::marker_line(marker))),
+        locations: [wire::Location {
+            physical_location: span(&marker.path, Lines::one(marker.line.max(1)), 0),
+        }],
+        related_locations: Vec::new(),
+        partial_fingerprints: Fingerprints {
+            primary_location_line_hash: fingerprint[..16].to_owned(),
+        },
+        properties,
     }
 }
 

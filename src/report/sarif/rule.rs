@@ -48,6 +48,20 @@ pub(super) fn describe(worst: &Finding, attachments: &Attachments) -> Rule {
     }
 }
 
+/// What a marker that silences a finding is filed under.
+pub(super) fn for_markers() -> Rule {
+    let summary = "A marker silences a finding";
+    let advice = format!("{summary}. Check that its reason holds.");
+    Rule {
+        id: "review/marker".into(),
+        short_description: Message::plain(summary),
+        full_description: Message::plain(&advice),
+        help: Help { text: advice.clone(), markdown: advice },
+        default_configuration: Configuration { level: Level::Note },
+        properties: Properties { tags: vec!["suppression".into()], security_severity: None },
+    }
+}
+
 pub(super) fn level(severity: Severity) -> Level {
     match severity {
         Severity::Critical | Severity::High => Level::Error,

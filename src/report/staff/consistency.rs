@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::items::UNCHANGED;
 use super::outline::{Block, Bucket, buckets, is_none, is_rung, items, site};
 use super::prose::{GATE, overridden_principle};
 use super::template::{OVERRIDES, PRAISE, Template, gate_label};
@@ -120,6 +121,7 @@ impl<'a> Findings<'a> {
 
         let mut cited = BTreeSet::new();
         let findings = self.buckets.iter().filter(|it| holds_findings(it)).flat_map(|it| &it.items);
+        let findings = findings.filter(|item| !item.head.contains(UNCHANGED));
         for place in findings.filter_map(|item| site((item.line, item.head)).0.into_iter().next()) {
             let name = file_name(&place.path).to_owned();
             let is_unlisted = named.len() == count && !named.contains(&*name);

@@ -13,8 +13,15 @@ use crate::verdict::{Playbook, blocking_gate};
 
 /// Follows a place that is not at the head.
 pub(super) const REMOVED: &str = " (removed)";
+/// Follows a place in a file that the change breaks, but does not touch.
+pub(super) const UNCHANGED: &str = " (unchanged file)";
 
-pub(super) fn finding(playbook: Playbook, accepted: &AcceptedFinding, said: &Assessment) -> String {
+pub(super) fn finding(
+    playbook: Playbook,
+    accepted: &AcceptedFinding,
+    review: &Review,
+    said: &Assessment,
+) -> String {
     let finding = &accepted.finding;
     let gate = blocking_gate(finding);
     let cited = gate.map_or(String::new(), |gate| format!("{gate:?}: "));
@@ -28,7 +35,9 @@ pub(super) fn finding(playbook: Playbook, accepted: &AcceptedFinding, said: &Ass
             format!("{cited}{title} ({tags}) — {}", or(sentences(&threat), "no threat was stated"))
         }
     };
-    citing_only(gate, &format!("{} — {middle} — {}", site(finding), fix(finding)))
+    let is_changed = review.files.iter().any(|file| file.path == accepted.path());
+    let site = site(finding) + if is_changed { "" } else { UNCHANGED };
+    citing_only(gate, &format!("{site} — {middle} — {}", fix(finding)))
 }
 
 /// Under its gate.

@@ -8,20 +8,22 @@ use super::template::{
 use super::{Aspect, Assessment, caveats, checklist, items, next_steps, recommendation, tree_note};
 use crate::finding::{Gate, Severity};
 use crate::report::escape::code;
-use crate::report::{GateStatus, Note, Review, Status, wording};
+use crate::report::{GateStatus, Note, Review, Status, standing, wording};
 use crate::util::counted;
-use crate::verdict::{Playbook, Verdict, blocking_gate};
+use crate::verdict::{INCOMPLETE, Playbook, blocking_gate};
 
 pub fn render(playbook: Playbook, review: &Review) -> String {
-    let Some(verdict) = recommendation(playbook, review) else {
-        let scope = finished(&inline(&review.scope.to_string()));
-        return format!("Nothing to review: no changes in {scope}.\n");
-    };
+    if review.status == Status::Empty {
+        return wording::nothing_to_review(review);
+    }
+    let verdict = recommendation(playbook, review).map_or(INCOMPLETE.into(), |it| it.to_string());
     let nothing = Assessment::default();
     let said = review.assessment.as_ref().unwrap_or(&nothing);
-    let report = Report { playbook, template: Template::of(playbook), review, said, verdict };
+    let report =
+        Report { playbook, template: Template::of(playbook), review, said, verdict: &verdict };
 
-    let mut blocks = Vec::from_iter(tree_note(review));
+    let mut blocks = Vec::from_iter(standing::incomplete_heading(review));
+    blocks.extend(tree_note(review));
     if report.is_lgtm() {
         blocks.push(match playbook {
             Playbook::Staff => format!("{LGTM}{}", report.summary()),
@@ -42,7 +44,7 @@ struct Report<'a> {
     template: Template,
     review: &'a Review,
     said: &'a Assessment,
-    verdict: Verdict,
+    verdict: &'a str,
 }
 
 impl Report<'_> {
@@ -50,7 +52,7 @@ impl Report<'_> {
     fn is_lgtm(&self) -> bool {
         let Self { review, said, .. } = self;
         said.trivial
-            && self.verdict == self.playbook.recommendations()[0]
+            && self.verdict == self.playbook.recommendations()[0].to_string()
             && review.overrides.is_empty()
             && review.unverified.is_empty()
             && review.rejected.is_empty()
@@ -165,7 +167,7 @@ impl Report<'_> {
                     .findings
                     .iter()
                     .filter(|it| name.starts_with(playbook.rung(&it.finding)));
-                let found = own.map(|it| items::finding(playbook, it, said));
+                let found = own.map(|it| items::finding(playbook, it, review, said));
                 found.chain(items::unmet(review, name)).collect()
             }
         };

@@ -29,17 +29,18 @@ use crate::verdict::{Grounds, Playbook, Verdict};
 /// A change of more files than this must be split, unless it is cohesive.
 pub const MOST_FILES: usize = 50;
 
-/// `None` when there was nothing to review.
+/// `None` when there was nothing to review, or the review is incomplete and would not stop the change.
 pub fn recommendation(playbook: Playbook, review: &Review) -> Option<Verdict> {
     let grounds = Grounds {
-        worst: (review.findings.iter().map(|accepted| accepted.severity()))
-            .chain(review.criteria.iter().filter_map(|it| it.severity()))
-            .max(),
+        worst: review.severities().max(),
         needs_split: split_reason(review).is_some(),
         has_questions: review.assessment.as_ref().is_some_and(|it| !it.questions.is_empty()),
         has_gaps: !caveats(review).is_empty(),
     };
-    (review.status != Status::Empty).then(|| playbook.recommend(grounds))
+    let verdict = playbook.recommend(grounds);
+    let is_false_pass =
+        review.status == Status::Incomplete && verdict == Verdict::ApproveWithFollowUp;
+    (review.has_verdict() && !is_false_pass).then_some(verdict)
 }
 
 /// The two lines that open the terminal report.

@@ -4,7 +4,7 @@ use super::items::REMOVED;
 use super::template::{CLOSING, Template};
 use crate::report::validate::{Cited, Document, Line, cited_in, code_spans, without_code_spans};
 use crate::util::Pattern;
-use crate::verdict::Playbook;
+use crate::verdict::{INCOMPLETE, Playbook};
 
 /// A heading or an item, with the lines that belong to it.
 pub(super) struct Block<'a> {
@@ -23,9 +23,10 @@ pub(super) struct Bucket<'a> {
     pub says_none: bool,
 }
 
-/// The lines that are neither blank, a rule nor fenced.
+/// The lines that are neither blank, a rule nor fenced, below the heading of an incomplete review.
 pub(super) fn filled<'a>(document: &Document<'a>) -> Vec<Line<'a>> {
-    document.prose().filter(|(_, text)| !["", "---"].contains(&text.trim())).collect()
+    let lines = document.prose().filter(|(_, text)| !["", "---"].contains(&text.trim()));
+    lines.skip_while(|(_, text)| text.starts_with(&format!("## {INCOMPLETE}"))).collect()
 }
 
 /// Each heading down to the third level, marks included.

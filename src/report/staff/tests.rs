@@ -31,6 +31,7 @@ fn sample(contract: Contract) -> Review {
         line: 2,
         text: "OVERRIDE: code-philosophy/4 -- clearly one thread".into(),
         honoured: true,
+        added: false,
     });
     review.assessment = Some(Assessment {
         reference_docs: vec!["docs/spec/rows.md".into()],
@@ -199,10 +200,12 @@ fn nothing_passes_in_a_review_that_is_not_complete() {
         Review { status: Status::Incomplete, findings: vec![], ..sample(Contract::Staff) };
     review.gates.insert(Gate::G4, GateStatus::NotExamined);
     let report = review.render(Format::Markdown);
-    assert!(report.lines().nth(2).unwrap().starts_with("> incomplete"));
+    assert!(report.starts_with("## incomplete · no verdict\n") && !report.contains("Approve"));
     assert!(report.contains("patch):** Not examined") && !report.contains("| pass |"));
     assert_eq!(broken_rules(&report), [""; 0]);
-    assert_eq!(broken_rules(&report.replace("Approve with follow-up", "Approve")), ["arithmetic"]);
+    let approved =
+        report.replace("**incomplete**", "**Approve**").replace("(incomplete)", "(Approve)");
+    assert_eq!(broken_rules(&approved), ["arithmetic"]);
 }
 
 #[test]
@@ -264,7 +267,8 @@ proptest! {
             prop_assert_eq!(validation.contract, Some(&*review.contract.to_string()));
             let template = Template::of(Playbook::of(review.contract).unwrap());
             let headings = report.lines().filter(|line| line.starts_with('#')).count();
-            prop_assert!(headings == 1 + template.sections.len() || report.starts_with("LGTM"));
+            let above = 1 + usize::from(review.status == Status::Incomplete);
+            prop_assert!(headings == above + template.sections.len() || report.starts_with("LGTM"));
         }
     }
 

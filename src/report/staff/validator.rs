@@ -13,7 +13,7 @@ use crate::report::validate::{
     Cited, Document, Faults, Line, Validator, Violation, without_code_spans,
 };
 use crate::util::Pattern;
-use crate::verdict::{Playbook, Verdict};
+use crate::verdict::{INCOMPLETE, Playbook, Verdict};
 
 pub const STAFF: Validator = Validator {
     contract: "staff",
@@ -311,7 +311,7 @@ fn closing(playbook: Playbook, lines: &[Line], stated: Option<Verdict>, faults: 
 fn allowed(playbook: Playbook, (line, word): Line, faults: &mut Faults) -> Option<Verdict> {
     let words: Vec<String> = playbook.recommendations().iter().map(Verdict::to_string).collect();
     let at = words.iter().position(|it| it == word);
-    if at.is_none() {
+    if at.is_none() && word != INCOMPLETE {
         faults.add(line, "vocabulary", format!("`{word}` is not one of {}", words.join(", ")));
     }
     at.map(|at| playbook.recommendations()[at])

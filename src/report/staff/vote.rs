@@ -9,12 +9,12 @@ use crate::verdict::{Playbook, Verdict};
 
 #[derive(Serialize)]
 struct Vote {
+    status: Status,
     /// `None` when no vote is to be cast.
     verdict: Option<&'static str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     no_vote: Option<&'static str>,
     recommendation: Option<Verdict>,
-    status: Status,
     blockers: Vec<String>,
     concerns: Vec<String>,
     suggestions: Vec<String>,
@@ -25,9 +25,12 @@ pub fn render(review: &Review) -> String {
     let playbook = Playbook::of(review.contract);
     let recommendation = playbook.and_then(|playbook| recommendation(playbook, review));
     let vote = match recommendation {
+        Some(Verdict::Block | Verdict::BlockSecurity) => Ok("reject"),
+        _ if review.status == Status::Incomplete => {
+            Err("the review is incomplete: mend what its notes name, and review again")
+        }
         Some(Verdict::Approve | Verdict::ApproveSecurity) => Ok("approve"),
         Some(Verdict::ApproveWithFollowUp | Verdict::RequestChanges) => Ok("approve-with-concerns"),
-        Some(Verdict::Block | Verdict::BlockSecurity) => Ok("reject"),
         Some(Verdict::SplitRequired) => Err(
             "Split required is not a vote: split the change and review it again, or pass `--cohesive`",
         ),

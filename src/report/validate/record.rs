@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::{Cited, Document, JsonLines, RecordFaults, Validator, Violation};
 use crate::finding::Location;
-use crate::report::{Review, SCHEMA, Status, conclude};
+use crate::report::{Coverage, Review, SCHEMA, Status, conclude};
 
 pub(super) const VALIDATOR: Validator = Validator {
     contract: "record",
@@ -31,7 +31,17 @@ fn violations(document: &Document) -> Vec<Violation> {
     );
 
     let mut due = review.clone();
+    // Format 1 lets an incomplete review state the verdict of what did run, as a checks-only one does.
+    let states_a_pass = review.verdict.is_some() || review.score.is_some();
     conclude(&mut due);
+    if review.status == Status::Incomplete
+        && states_a_pass
+        && due.verdict.is_none()
+        && due.score.is_none()
+    {
+        due.status = Status::ChecksOnly;
+        conclude(&mut due);
+    }
     let [_, counts] = due.tally.headline();
     faults.require(
         review.tally == due.tally,
@@ -55,8 +65,10 @@ fn violations(document: &Document) -> Vec<Violation> {
     );
 
     let has_failed = review.unverified.iter().any(|item| item.incomplete);
+    let has_skipped = review.files.iter().any(|file| matches!(file.coverage, Coverage::Skipped(_)));
     let is_honest = match review.status {
-        Status::Empty => review.files.is_empty() && review.findings.is_empty(),
+        Status::Empty if review.files.is_empty() => review.findings.is_empty(),
+        Status::Empty => has_skipped && !has_failed && !review.has_failing_finding(),
         Status::Incomplete => has_failed,
         Status::Complete => !has_failed,
         Status::ChecksOnly => !has_failed && !review.unverified.is_empty(),

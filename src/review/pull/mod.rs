@@ -2,13 +2,11 @@
 
 mod anchors;
 mod around;
-mod ids;
 mod posting;
 
 use std::path::Path;
 
 pub(super) use around::Around;
-pub(super) use ids::keep_ids;
 pub use posting::post_stored;
 
 use super::Request;

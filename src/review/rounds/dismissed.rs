@@ -1,10 +1,13 @@
 //! Takes the findings that the user dismissed out of the tally.
 
-use super::trace::{Traced, Tracer, pair};
+use super::trace::Tracer;
+use super::traced::{Traced, pair};
 use crate::error::Result;
+use crate::finding::Source;
 use crate::report::{Dismissal, Note, Review};
 
-/// A dismissal holds only while its code is as it was.
+/// A dismissal holds only while its code is as it was. None holds for a failing `--verify`, since the
+/// next failure would look the same.
 pub fn set_aside(
     review: &mut Review,
     mut dismissals: Vec<Dismissal>,
@@ -15,6 +18,7 @@ pub fn set_aside(
     dismissals.retain(|it| {
         has_findings(change.file(it.finding.path()).map_or(it.finding.path(), |file| &file.path))
     });
+    dismissals.retain(|it| it.finding.finding.source != Source::Verify);
     let traced = tracer.trace(dismissals.iter().map(|it| &it.finding), None)?;
     let mut taken = vec![false; review.findings.len()];
     let pairs = pair(&traced, &review.findings, &mut taken, &[Traced::is_restated_by]);

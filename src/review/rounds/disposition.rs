@@ -1,14 +1,15 @@
 //! Says what became of each earlier finding. Silence from a model resolves nothing.
 
-use super::trace::{Traced, Tracer, pair};
+use super::trace::Tracer;
+use super::traced::{Traced, pair};
 use super::{Previous, memory};
-use crate::change::{Change, Side};
+use crate::change::Change;
 use crate::checks::{self, Settings};
 use crate::error::Result;
-use crate::finding::{Finding, Gate, Location, Severity, Source};
+use crate::finding::{Finding, Gate, Severity, Source};
 use crate::pipeline::Cleared;
 use crate::report::{
-    AcceptedFinding, Coverage, Disposition, Earlier, GateStatus, Note, Review, Round,
+    AcceptedFinding, Disposition, Earlier, GateStatus, Note, Review, Round, Status,
 };
 use crate::review::Request;
 use crate::util::digest;
@@ -31,46 +32,40 @@ impl Previous {
         let returns = pair(&self.closed, &review.findings, &mut taken, &looser);
 
         let (mut earlier, mut carried) = (Vec::new(), Vec::new());
-        let mut add =
-            |traced: &Traced, disposition, evidence: String, now: Option<&AcceptedFinding>| {
-                earlier.push(Earlier {
-                    disposition,
-                    evidence,
-                    now: now.map(|it| it.fingerprint.clone()),
-                    finding: traced.then.clone(),
-                });
-            };
         for (traced, repeat) in self.findings.iter().zip(repeats) {
-            if let Some(fresh) = repeat.map(|at| &review.findings[at]) {
-                add(
-                    traced,
-                    Disposition::Outstanding,
-                    format!("found again at {}", fresh.finding.location),
-                    Some(fresh),
-                );
+            if let Some(at) = repeat {
+                let fresh = &mut review.findings[at];
+                keep_blocking(&traced.then.finding, &mut fresh.finding);
+                let why = format!("found again at {}", fresh.finding.location);
+                earlier.push(entry(traced, Disposition::Outstanding, why, Some(fresh)));
                 continue;
             }
-            match unrepeated(traced, review, evidence)? {
-                Standing::Resolved(why) => add(traced, Disposition::Resolved, why, None),
-                Standing::Outstanding(finding, why) => {
-                    let finding = AcceptedFinding {
-                        finding: *finding,
-                        fingerprint: unique(&traced.then.fingerprint, review),
-                        ..traced.then.clone()
-                    };
-                    add(traced, Disposition::Outstanding, why, Some(&finding));
+            match self.unrepeated(traced, evidence)? {
+                Standing::Resolved(why) => {
+                    let mut entry = entry(traced, Disposition::Resolved, why, None);
+                    let has_moved = traced.is_there && traced.now.path() != traced.then.path();
+                    if has_moved && !traced.then.finding.source.is_seat() {
+                        entry.moved_to = Some(traced.now.path().to_owned());
+                    }
+                    earlier.push(entry);
+                }
+                Standing::Outstanding(why) => {
+                    let fingerprint = unique(&traced.then.fingerprint, review);
+                    if traced.is_edited && review.status != Status::Complete {
+                        review.memory.unconfirmed.push(fingerprint.clone());
+                    }
+                    let finding = AcceptedFinding { fingerprint, ..traced.now.clone() };
+                    earlier.push(entry(traced, Disposition::Outstanding, why, Some(&finding)));
                     carried.push(finding);
                 }
             }
         }
         for (traced, fresh) in self.closed.iter().zip(returns) {
             match fresh.map(|at| &review.findings[at]) {
-                Some(fresh) => add(
-                    traced,
-                    Disposition::Regressed,
-                    format!("it was resolved, and is back at {}", fresh.finding.location),
-                    Some(fresh),
-                ),
+                Some(fresh) => {
+                    let why = format!("it was resolved, and is back at {}", fresh.finding.location);
+                    earlier.push(entry(traced, Disposition::Regressed, why, Some(fresh)));
+                }
                 None => review.memory.closed.push(traced.then.clone()),
             }
         }
@@ -88,15 +83,10 @@ impl Previous {
             review.findings.push(fresh);
         }
         review.findings.extend(carried);
-        for traced in &self.deferred {
+        for traced in self.deferred.iter().filter(|traced| traced.is_there) {
             if !deferred.iter().chain(&review.findings).any(|it| traced.is_restated_by(&it.finding))
             {
-                deferred.extend(
-                    traced
-                        .now
-                        .clone()
-                        .map(|finding| AcceptedFinding { finding, ..traced.then.clone() }),
-                );
+                deferred.push(traced.now.clone());
             }
         }
         let number = self.review.round.as_ref().map_or(2, |round| round.number.saturating_add(1));
@@ -161,59 +151,73 @@ impl Previous {
         }));
         review.round = Some(round);
     }
+
+    /// What became of a finding that nobody repeated. Only its own source can say that it is gone:
+    /// a seat that was asked about it, or the check or the tool run again.
+    fn unrepeated(&self, traced: &Traced, evidence: &Evidence) -> Result<Standing> {
+        let now = &traced.now.finding;
+        let Finding { source, location, .. } = now;
+        if !traced.is_there && self.review.has_dismissed(&traced.then) {
+            return Ok(Standing::Resolved(
+                "it was dismissed, and its code has since changed".into(),
+            ));
+        }
+        let is_in_the_diff =
+            evidence.tracer.loaded.change.file(&location.path).is_some_and(|file| {
+                location.lines().is_none_or(|lines| file.changes(location.side, lines))
+            });
+        let is_gone = match source {
+            Source::Seat(_) => {
+                if let Some(cleared) = evidence.cleared.iter().find(|it| it.finding == *now) {
+                    return Ok(Standing::Resolved(cleared.reason.clone()));
+                }
+                false
+            }
+            Source::Verify => evidence.request.verify.is_some(),
+            Source::Import(_) => {
+                !evidence.request.imports.is_empty() && (!traced.is_there || is_in_the_diff)
+            }
+            Source::Check(_) | Source::Rule(_) => {
+                !traced.is_there || is_in_the_diff || !still_fires(now, evidence)?
+            }
+        };
+        Ok(match source {
+            _ if is_gone => {
+                Standing::Resolved(format!("{source} no longer reports it in {}", location.path))
+            }
+            _ if !traced.is_edited => {
+                Standing::Outstanding(format!("the cited code is still at {location}"))
+            }
+            Source::Seat(_) => Standing::Outstanding(
+                "its code changed, but no seat has shown that it is fixed".into(),
+            ),
+            _ => Standing::Outstanding(format!("its code changed, but {source} has not run since")),
+        })
+    }
 }
 
 /// What became of a finding that nobody repeated, with the evidence.
 enum Standing {
     Resolved(String),
-    /// With the finding where it now stands.
-    Outstanding(Box<Finding>, String),
+    Outstanding(String),
 }
 
-fn unrepeated(traced: &Traced, review: &Review, evidence: &Evidence) -> Result<Standing> {
-    let change = &evidence.tracer.loaded.change;
-    let Some(now) = &traced.now else {
-        let coverage =
-            review.files.iter().find(|file| file.path == traced.path).map(|file| &file.coverage);
-        let is_there =
-            change.file(&traced.path).is_some_and(|file| file.version(Side::Head).is_some());
-        if traced.then.finding.source.is_seat() && is_there && coverage != Some(&Coverage::Read) {
-            let finding = Finding {
-                location: Location::new(&traced.path, Side::Head, None),
-                ..traced.then.finding.clone()
-            };
-            return Ok(Standing::Outstanding(
-                finding.into(),
-                "its code changed, but no seat has read the new code".into(),
-            ));
-        }
-        return Ok(Standing::Resolved(format!(
-            "the cited code in {} has changed, and the finding did not come up again",
-            traced.path
-        )));
-    };
-    let is_in_the_diff = change.file(&now.location.path).is_some_and(|file| {
-        now.location.lines().is_none_or(|it| file.changes(now.location.side, it))
-    });
-    let no_longer =
-        || Standing::Resolved(format!("{} no longer reports it at {}", now.source, now.location));
-    let still_there = || {
-        Standing::Outstanding(
-            now.clone().into(),
-            format!("the cited code is still at {}", now.location),
-        )
-    };
-    Ok(match &now.source {
-        Source::Seat(_) => match evidence.cleared.iter().find(|cleared| cleared.finding == *now) {
-            Some(cleared) => Standing::Resolved(cleared.reason.clone()),
-            None => still_there(),
-        },
-        Source::Import(_) if evidence.request.imports.is_empty() => still_there(),
-        Source::Verify if evidence.request.verify.is_none() => still_there(),
-        _ if is_in_the_diff => no_longer(),
-        Source::Check(_) | Source::Rule(_) if !still_fires(now, evidence)? => no_longer(),
-        _ => still_there(),
-    })
+fn entry(
+    traced: &Traced,
+    disposition: Disposition,
+    evidence: String,
+    now: Option<&AcceptedFinding>,
+) -> Earlier {
+    let now = now.map(|it| it.fingerprint.clone());
+    Earlier { disposition, evidence, now, moved_to: None, finding: traced.then.clone() }
+}
+
+/// A seat's blocker that is found again in milder words is still a blocker, unless a rule rates it.
+fn keep_blocking(then: &Finding, fresh: &mut Finding) {
+    let is_softened = then.severity >= Severity::High && fresh.severity < Severity::High;
+    if then.source.is_seat() && is_softened && fresh.details.rule.is_none() {
+        fresh.severity = then.severity;
+    }
 }
 
 /// For code outside this round's diff, which the checks would otherwise pass over as old.
@@ -221,7 +225,7 @@ fn still_fires(finding: &Finding, evidence: &Evidence) -> Result<bool> {
     let whole = Change { files: evidence.tracer.files_at_head(&[&finding.location.path])? };
     let (loaded, settings) = (evidence.tracer.loaded, evidence.settings);
     let mut found = checks::run(&whole, loaded.repository.as_deref(), settings).findings;
-    found.extend(checks::run_rows(&whole, &loaded.rules, settings.overrides).findings);
+    found.extend(checks::run_rows(&whole, &loaded.rules, settings).findings);
     Ok(found.iter().any(|it| (&it.source, &it.location) == (&finding.source, &finding.location)))
 }
 

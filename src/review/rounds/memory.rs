@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeSet, HashSet};
 
+use super::Contexts;
 use crate::change::{Change, FileChange, Side, file_name};
 use crate::finding::Location;
 use crate::report::{Coverage, Review, Seen};
@@ -12,11 +13,13 @@ use crate::util::{digest, optional_in_key};
 const MARK: usize = 4;
 
 /// Notes each file that a seat read.
-pub fn remember(review: &mut Review, change: &Change) {
+pub fn remember(review: &mut Review, change: &Change, contexts: &Contexts) {
     for (record, file) in review.files.iter().zip(&change.files) {
         if record.coverage == Coverage::Read {
             let lines = file.changed_lines(Side::Head).map(|line| mark(file, line)).collect();
-            review.memory.files.insert(file.path.clone(), Seen { digest: digest_of(file), lines });
+            let context = contexts.get(&file.path).cloned().unwrap_or_default();
+            let seen = Seen { digest: digest_of(file), lines, context };
+            review.memory.files.insert(file.path.clone(), seen);
         }
     }
 }
@@ -39,7 +42,7 @@ fn is_as_read(earlier: &Review, file: &FileChange) -> bool {
 }
 
 /// The files that `earlier` read as they are now, and that depend on nothing that has changed.
-pub(super) fn settled(earlier: &Review, change: &Change) -> BTreeSet<String> {
+pub(super) fn settled(earlier: &Review, change: &Change, contexts: &Contexts) -> BTreeSet<String> {
     let edited: Vec<&FileChange> = edited(earlier, change).collect();
     let reverted = earlier
         .files
@@ -53,7 +56,11 @@ pub(super) fn settled(earlier: &Review, change: &Change) -> BTreeSet<String> {
     let names: Vec<String> = edited.iter().flat_map(|file| changed_definitions(file)).collect();
     let names: Vec<&str> = names.iter().map(String::as_str).collect();
     let is_settled = |file: &&FileChange| {
-        !paths.contains(file.path.as_str()) && !imports(file, &modules) && !uses(file, &names)
+        let context = earlier.memory.files.get(&file.path).map(|seen| &seen.context);
+        context == contexts.get(&file.path)
+            && !paths.contains(file.path.as_str())
+            && !imports(file, &modules)
+            && !uses(file, &names)
     };
     change.files.iter().filter(is_settled).map(|file| file.path.clone()).collect()
 }

@@ -2,29 +2,34 @@
 //!
 //! Everything is matched by content, so it survives moved lines, a rebase and a force-push.
 
+mod context;
 mod dismissed;
 mod disposition;
+mod ids;
+mod last;
 mod memory;
 mod trace;
+mod traced;
 
 use std::collections::BTreeSet;
 
+pub(super) use context::{Contexts, contexts};
 pub(super) use dismissed::set_aside;
 pub(super) use disposition::Evidence;
+pub(super) use ids::keep_ids;
+pub(super) use last::earlier;
+pub use last::{Latest, latest};
 pub(super) use memory::{keep_as_read, remember};
-pub(super) use trace::Tracer;
+pub(super) use trace::{Tracer, quote};
 
-use self::trace::Traced;
+use self::traced::Traced;
 use super::Request;
 use super::load::Loaded;
 use crate::error::Result;
 use crate::finding::Finding;
-use crate::pipeline::{Since, input_name, read_text};
 use crate::report::{Criterion, Review, Status};
-use crate::store::{Store, review_in};
 use crate::triage::Triage;
-
-const MOST_PASSED_OVER: usize = 50;
+use crate::vet::Candidate;
 
 /// The round before this one, held against the present code.
 pub(super) struct Previous {
@@ -45,14 +50,16 @@ impl Previous {
         tracer: &Tracer,
         triage: &Triage,
         model: Option<&str>,
+        contexts: &Contexts,
     ) -> Result<Self> {
-        let loaded = tracer.loaded;
-        // A shallower reading, or one by another playbook or model, does not stand in for this one.
-        let is_comparable = review.contract == loaded.config.contract
+        let Loaded { change, config, .. } = tracer.loaded;
+        // An incomplete review may have read a file, and then lost what it found there.
+        let can_stand_in = config.spending.use_cache
+            && review.status == Status::Complete
             && review.tier >= triage.tier
-            && model.is_none_or(|it| review.model.as_deref() == Some(it));
+            && review.model.as_deref() == model;
         let settled =
-            if is_comparable { memory::settled(&review, &loaded.change) } else { BTreeSet::new() };
+            if can_stand_in { memory::settled(&review, change, contexts) } else { BTreeSet::new() };
         let deferred = review.round.iter().flat_map(|round| &round.deferred);
         let dismissed = review.dismissed.iter().map(|it| &it.finding);
         let closed = review.ever_resolved().filter(|it| !review.has_dismissed(it));
@@ -69,6 +76,11 @@ impl Previous {
         &self.review.criteria
     }
 
+    /// The highest number that any round has put in a finding's id.
+    pub fn last_id(&self) -> u64 {
+        ids::last_id(&self.review)
+    }
+
     /// Takes the settled files off the seats' hands.
     pub fn spare(&self, triage: &mut Triage) {
         triage
@@ -83,69 +95,62 @@ impl Previous {
         let disputes = &request.rejoinder.as_ref()?.disputes;
         let mut earlier = self.findings.iter().chain(&self.closed);
         earlier.find_map(|it| {
-            disputes.get(&it.then.fingerprint).filter(|_| it.is_restated_by(finding))
+            let is_same = it.is_restated_by(finding) || it.now.finding == *finding;
+            disputes.get(&it.then.fingerprint).filter(|_| is_same)
         })
     }
 
-    /// The seats' earlier findings that `fresh` does not repeat and whose code is still there, but
-    /// that an edit elsewhere may have fixed, or that are disputed. Only a refuter can say.
-    pub fn doubtful(&self, fresh: &[Finding], loaded: &Loaded, request: &Request) -> Vec<Finding> {
-        let edited: Vec<_> = memory::edited(&self.review, &loaded.change).collect();
-        let is_near_an_edit = |finding: &&Finding| {
+    /// The seats' earlier findings that `fresh` does not repeat, and that may no longer hold: their
+    /// code was edited, or code that bears on it was, or they are disputed. Only a refuter can say.
+    pub fn doubtful(
+        &self,
+        fresh: &[Finding],
+        loaded: &Loaded,
+        request: &Request,
+    ) -> Vec<Candidate> {
+        let Loaded { change, config, .. } = loaded;
+        let edited: Vec<_> = memory::edited(&self.review, change).collect();
+        let has_moved_on = !edited.is_empty()
+            || self.review.scope.base != loaded.scope.base
+            || self.review.status != Status::Complete
+            || self.review.files.iter().any(|file| change.file(&file.path).is_none());
+        let is_near_an_edit = |finding: &Finding| {
             let name = finding.definition.as_deref().and_then(|name| name.rsplit('.').next());
-            !self.settled.contains(&finding.location.path) && !edited.is_empty()
+            (has_moved_on && !self.settled.contains(&finding.location.path))
                 || name.is_some_and(|name| edited.iter().any(|file| memory::uses(file, &[name])))
         };
-        let unrepeated =
-            self.findings.iter().filter(|traced| !fresh.iter().any(|it| traced.is_restated_by(it)));
-        let present = unrepeated.filter_map(|traced| traced.now.as_ref());
-        present
-            .filter(|finding| finding.source.is_seat())
-            .filter(|finding| is_near_an_edit(finding) || self.dispute(finding, request).is_some())
-            .cloned()
-            .collect()
+        let counted: Vec<&Finding> =
+            fresh.iter().filter(|it| !config.contract.ignores_as_old(it, change)).collect();
+
+        let mut doubtful = Vec::new();
+        for traced in self.findings.iter().filter(|it| it.then.finding.source.is_seat()) {
+            let now = &traced.now.finding;
+            let is_repeated =
+                counted.iter().any(|it| traced.is_restated_by(it) || traced.is_outlived_by(it));
+            if is_repeated || (!traced.is_there && self.review.has_dismissed(&traced.then)) {
+                continue;
+            }
+            let may_be_fixed_elsewhere = config.refute && is_near_an_edit(now);
+            if traced.is_edited || may_be_fixed_elsewhere || self.dispute(now, request).is_some() {
+                doubtful.push(candidate(traced));
+            }
+        }
+        doubtful
     }
 }
 
-/// The review that this one follows, if any. What was posted is what a pull request's readers have
-/// seen, so a post always follows that.
-pub(super) fn earlier(
-    request: &Request,
-    loaded: &Loaded,
-    store: Option<&Store>,
-    posted: Option<Review>,
-) -> Result<Option<Review>> {
-    match (&request.since, store) {
-        _ if let Some(rejoinder) = &request.rejoinder => Ok(rejoinder.earlier.clone()),
-        (Some(Since::File(path)), _) => {
-            let help = "give `--since` a JSON record, or `last`";
-            let text = read_text(&request.scope.start()?, path, loaded.config.sizes, help)?;
-            review_in(&text, &input_name(path)).map(Some)
-        }
-        _ if request.post => Ok(posted),
-        (Some(Since::Last), Some(store)) => Ok(last_of_branch(store, loaded)?.or(posted)),
-        _ => Ok(None),
+fn candidate(traced: &Traced) -> Candidate {
+    let mut candidate = Candidate::new(traced.now.finding.clone());
+    if traced.is_file_gone {
+        candidate.is_file_gone = true;
+        candidate.hints.push(
+            "its file is gone, so it is refuted, with no quote, unless the code moved".into(),
+        );
     }
-}
-
-/// A review in between that failed, or had no model, says nothing of what seats found before it.
-fn last_of_branch(store: &Store, loaded: &Loaded) -> Result<Option<Review>> {
-    let (mut latest, mut passed_over) = (None, 0);
-    for saved in store.reviews()? {
-        let review = saved?.review;
-        let branches = review.scope.branch.as_ref().zip(loaded.scope.branch.as_ref());
-        if branches.is_some_and(|(then, now)| then != now) {
-            continue;
-        }
-        if review.findings.iter().any(|it| it.finding.source.is_seat()) {
-            return Ok(Some(review));
-        }
-        let supersedes = review.status == Status::Complete || review.round.is_some();
-        latest.get_or_insert(review);
-        passed_over += 1;
-        if supersedes || passed_over > MOST_PASSED_OVER {
-            break;
-        }
+    if let Some(quote) = traced.then.quote.as_ref().filter(|_| !traced.is_there) {
+        candidate
+            .hints
+            .push(format!("the code that it cited has since changed. It read:\n{quote}"));
     }
-    Ok(latest)
+    candidate
 }

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 
 use super::load::{Loaded, Origin};
 use super::outside::Outside;
-use crate::change::ScopeKind;
+use crate::change::{Change, ScopeKind, Side};
 use crate::error::{Error, Result};
 use crate::finding::{Finding, Location, Severity, Source};
 use crate::git::Pinned;
@@ -47,7 +47,8 @@ enum Outcome {
     Passed,
     /// The change brought this failure.
     Broken(Ended),
-    AlreadyBroken,
+    /// It fails at the base too, so it cannot show what the change breaks.
+    AlreadyBroken(Ended),
 }
 
 struct Trial<'a> {
@@ -76,7 +77,9 @@ pub(super) fn run(
         return Ok(verification);
     }
     let outcome = match &loaded.origin {
-        Origin::Git(pinned) => Trial { command, timeout, masker, cancel }.compare(pinned),
+        Origin::Git(pinned) => {
+            Trial { command, timeout, masker, cancel }.compare(pinned, &loaded.change)
+        }
         Origin::Patch(_) => Err(Error::new("a patch has no checkout", "apply it, and review that")),
     };
     cancel.check()?;
@@ -89,11 +92,12 @@ pub(super) fn run(
             let location = citation::of(&head.output, loaded);
             verification.findings.extend(location.map(|at| finding(&name, at, &head)));
         }
-        Ok(Outcome::AlreadyBroken) => {
-            let note = format!("{name} fails at the base too, so its failure is no finding.");
-            verification.notes.push(Note::new(note));
-            let doubt = format!("{name} already failed, which may hide what the change breaks.");
-            verification.unverified.push(Unverified::new(doubt));
+        Ok(Outcome::AlreadyBroken(head)) => {
+            verification.unverified.push(Unverified::failure(format!(
+                "{name} fails with the change, and at the base too, so it cannot show what the \
+                 change breaks. Fix it, or leave out what already failed{}",
+                head.ending(5)
+            )));
         }
         Err(error) => {
             let text = format!("{name} verified nothing: {}.", error.with_help());
@@ -104,7 +108,7 @@ pub(super) fn run(
 }
 
 impl Trial<'_> {
-    fn compare(&self, pinned: &Pinned) -> Result<Outcome> {
+    fn compare(&self, pinned: &Pinned, change: &Change) -> Result<Outcome> {
         let head = self.run_in(pinned.clone_head(self.cancel)?.path(), "head")?;
         if head.status.success() {
             return Ok(Outcome::Passed);
@@ -113,10 +117,12 @@ impl Trial<'_> {
         match base.map(|clone| self.run_in(clone.path(), "base")).transpose()? {
             // Only here can a command that does not start be the change's doing.
             Some(base) if base.status.success() => {}
+            // The base cannot pass a test that it does not have.
+            Some(_) if self.names_a_new_file(change) => head.check_started("head")?,
             Some(base) => {
                 head.check_started("head")?;
                 base.check_started("base, and it fails at the head")?;
-                return Ok(Outcome::AlreadyBroken);
+                return Ok(Outcome::AlreadyBroken(head));
             }
             None if pinned.scope.kind == ScopeKind::Paths => {
                 let cause = "it fails, and files that are read whole have no base to compare with";
@@ -131,6 +137,16 @@ impl Trial<'_> {
                 "commit or ignore what is too large or unreadable",
             )),
         }
+    }
+
+    fn names_a_new_file(&self, change: &Change) -> bool {
+        let mut words =
+            self.command.split(|it: char| it.is_whitespace() || "'\";&|():=".contains(it));
+        words.any(|word| {
+            change
+                .file(word.trim_start_matches("./"))
+                .is_some_and(|it| it.version(Side::Base).is_none())
+        })
     }
 
     fn run_in(&self, clone: &Path, end: &str) -> Result<Ended> {
@@ -165,6 +181,14 @@ impl Ended {
         Err(Error::new(cause, "it runs at the root of a fresh clone, so have it install its needs"))
     }
 
+    /// Ends a sentence, with the last lines of the output if there are any.
+    fn ending(&self, lines: usize) -> String {
+        match self.tail(lines) {
+            tail if tail.is_empty() => ".".to_owned(),
+            tail => format!(". Its output ends:\n{tail}"),
+        }
+    }
+
     fn tail(&self, count: usize) -> String {
         let lines = self.output.lines().filter(|line| !line.trim().is_empty());
         let mut last: Vec<_> = lines.rev().take(count).map(|line| shortened(line, 200)).collect();
@@ -174,10 +198,7 @@ impl Ended {
 }
 
 fn finding(name: &str, location: Location, head: &Ended) -> Finding {
-    let ending = match head.tail(20) {
-        tail if tail.is_empty() => ".".to_owned(),
-        tail => format!(". Its output ends:\n{tail}"),
-    };
+    let ending = head.ending(20);
     Finding {
         impact: format!("The command fails only with the change ({}){ending}", head.status),
         fix: "Run the command, and fix what it reports.".into(),

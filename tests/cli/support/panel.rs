@@ -77,6 +77,16 @@ impl Panel {
         Self::new(move |asked| asked.answer(&findings, &ruling("confirmed")))
     }
 
+    /// Reviewers report `findings`. Refuters confirm those, and show by `quote` that earlier ones
+    /// are fixed.
+    pub fn seeing_a_fix(findings: Vec<Value>, quote: &str) -> Self {
+        let fixed = json!({"ruling": "refuted", "reason": "It is fixed.", "quote": quote});
+        Self::new(move |asked| {
+            let is_recheck = asked.prompt.contains("may have been fixed since");
+            asked.answer(&findings, &if is_recheck { fixed.clone() } else { ruling("confirmed") })
+        })
+    }
+
     pub fn url(&self) -> &str {
         &self.0.url
     }

@@ -2,9 +2,9 @@
 
 use std::ops::RangeInclusive;
 
-use crate::report::pr::words::{ROWS, VERDICTS};
+use crate::report::pr::words::{NO_SCORE, ROWS, VERDICTS};
 use crate::report::validate::{Faults, Line};
-use crate::verdict::{Tally, Verdict};
+use crate::verdict::{INCOMPLETE, Tally, Verdict, incomplete_line};
 
 /// A value, with the line that states it.
 type At<T> = Option<(u32, T)>;
@@ -14,6 +14,8 @@ type At<T> = Option<(u32, T)>;
 pub(super) struct Stated {
     pub verdict: At<Verdict>,
     pub score: At<usize>,
+    /// Then it need not state either.
+    pub is_incomplete: bool,
     /// In the order of [`ROWS`].
     pub counts: [At<usize>; 4],
 }
@@ -28,13 +30,40 @@ pub(super) struct Listed {
 }
 
 impl Stated {
+    /// Reads the line that opens an incomplete review. False if this is no such line.
+    pub fn read_incomplete(&mut self, (line, text): Line, faults: &mut Faults) -> bool {
+        if !text.starts_with(INCOMPLETE) {
+            return false;
+        }
+        self.is_incomplete = true;
+        let failing = [Verdict::NeedsFixes, Verdict::Blocked];
+        self.verdict =
+            failing.into_iter().find(|&it| incomplete_line(Some(it)) == text).map(|it| (line, it));
+        if self.verdict.is_none() && text != incomplete_line(None) {
+            let [none, some] = [None, Some(Verdict::Blocked)].map(incomplete_line);
+            faults.add(
+                line,
+                "literal",
+                format!("an incomplete review opens as `{none}` or `{some}`"),
+            );
+        }
+        true
+    }
+
     pub fn read_verdict(&mut self, word: Line, faults: &mut Faults) {
+        if word.1 == INCOMPLETE {
+            self.is_incomplete = true;
+            return;
+        }
         let names = VERDICTS.map(|(verdict, _)| verdict.to_string());
         let at = faults.one_of(word, "the verdict", &names.each_ref().map(String::as_str));
         self.verdict = at.map(|at| (word.0, VERDICTS[at].0));
     }
 
     pub fn read_score(&mut self, text: Line, faults: &mut Faults) {
+        if self.is_incomplete && text.1 == NO_SCORE {
+            return;
+        }
         self.score = faults.number(text, "the score").map(|score| (text.0, score));
     }
 

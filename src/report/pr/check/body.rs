@@ -3,8 +3,11 @@
 use super::arithmetic::{Listed, Stated};
 use super::block::{blocks, citations, citing_lines, class_names};
 use super::{bare, filled, has_word, in_markdown, item, items, same};
-use crate::report::pr::words::{HEADINGS, PLAN_OPENING, ROWS, SUMMARY, is_none, verdict_emoji};
+use crate::report::pr::words::{
+    HEADINGS, PLAN_OPENING, ROWS, SUMMARY, VERIFIED_IN_PART, is_none, verdict_emoji,
+};
 use crate::report::validate::{Document, Faults, Line, Validator};
+use crate::verdict::INCOMPLETE;
 
 pub const BODY: Validator = Validator {
     contract: "pr",
@@ -25,7 +28,16 @@ pub(super) fn is_body(lines: &[Line]) -> bool {
 
 pub(super) fn check(document: &Document, lines: &[Line], faults: &mut Faults) -> Stated {
     let is_heading = |text: &str| ["# ", "## ", "### "].iter().any(|marks| text.starts_with(marks));
-    let is_verdict = |text: &str| is_heading(text) && text.contains("Verdict");
+    let is_incomplete =
+        |text: &str| text.strip_prefix("## ").is_some_and(|it| it.starts_with(INCOMPLETE));
+    let is_verdict =
+        |text: &str| is_incomplete(text) || (is_heading(text) && text.contains("Verdict"));
+    let mut lines = lines.to_vec();
+    if lines.first().is_some_and(|(_, text)| is_incomplete(text)) {
+        for line in lines.iter_mut().filter(|line| line.1 == VERIFIED_IN_PART) {
+            line.1 = HEADINGS[3];
+        }
+    }
     let sections: Vec<&[Line]> = lines.chunk_by(|_, (_, text)| !is_heading(text)).collect();
     let (first, last) = (lines.first().map_or(1, |it| it.0), lines.last().map_or(1, |it| it.0));
 
@@ -97,6 +109,9 @@ fn content<'a>(section: &'a [Line<'a>], faults: &mut Faults) -> Option<&'a [Line
 }
 
 fn verdict((line, text): Line, stated: &mut Stated, faults: &mut Faults) {
+    if stated.read_incomplete((line, text.trim_start_matches("## ")), faults) {
+        return;
+    }
     let parts = || {
         let (emoji, rest) = text.strip_prefix("## ")?.split_once(" Verdict: `")?;
         let (word, score) = rest.strip_suffix('%')?.split_once("` · Confidence ")?;

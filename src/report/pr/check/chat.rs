@@ -94,6 +94,7 @@ fn headline(lines: &[Line], faults: &mut Faults) -> Stated {
     let mut stated = Stated::default();
     let (line, first) = lines.first().copied().unwrap_or((1, ""));
     match first.strip_suffix('%').and_then(|text| text.split_once(" · ")) {
+        _ if stated.read_incomplete((line, first), faults) => {}
         None => faults.add(line, "literal", "the first line is `VERDICT · N%`"),
         Some((word, score)) => {
             stated.read_verdict((line, word), faults);

@@ -8,6 +8,7 @@ use super::has_word;
 use crate::change::Lines;
 use crate::report::pr::envelope::SCHEMA;
 use crate::report::validate::{Cited, Document, Faults, JsonLines, Line, Validator, Violation};
+use crate::verdict::{INCOMPLETE, Tally};
 
 pub const ENVELOPE: Validator = Validator {
     contract: "pr envelope",
@@ -74,8 +75,20 @@ impl<'a> Reader<'a> {
         self.has(pointer).then(|| self.read(pointer, kind, as_kind))?.map(|(_, value)| value)
     }
 
+    fn is_incomplete(&self) -> bool {
+        self.json["status"] == INCOMPLETE
+    }
+
+    /// Whether this is the null verdict or score of an incomplete review.
+    fn is_left_open(&self, pointer: &str) -> bool {
+        self.is_incomplete() && !self.has(pointer)
+    }
+
     fn verdict(&mut self, pointer: &str) -> Stated {
         let mut stated = Stated::default();
+        if self.is_left_open(pointer) {
+            return stated;
+        }
         self.text(pointer).into_iter().for_each(|word| stated.read_verdict(word, &mut self.faults));
         stated
     }
@@ -110,14 +123,18 @@ impl<'a> Reader<'a> {
 
     fn tally(&mut self) -> Stated {
         let mut stated = self.verdict("/tally/verdict");
-        stated.score = self.count("/tally/scorePct");
+        if !self.is_left_open("/tally/scorePct") {
+            stated.score = self.count("/tally/scorePct");
+        }
         if self.is_object("/tally/tally") {
             let keys = ["mustFix", "shouldFix", "nit", "unverified"];
             stated.counts = keys.map(|key| self.count(&format!("/tally/tally/{key}")));
         }
         stated.check(&mut self.faults);
+        let headline =
+            if self.is_incomplete() { Tally::incomplete_headline } else { Tally::headline };
         let (header, due) =
-            (self.text("/tally/chatHeader"), stated.tally().map(|it| it.headline().join("\n")));
+            (self.text("/tally/chatHeader"), stated.tally().map(|it| headline(it).join("\n")));
         if let Some((_, due)) =
             header.zip(due).filter(|((_, header), due)| header.trim_end() != due)
         {

@@ -1,0 +1,53 @@
+//! All that shapes a seat's reading of a file, beyond the file itself. An earlier round's reading
+//! is reused only while this is unchanged.
+
+use std::collections::HashMap;
+
+use crate::config::Config;
+use crate::context::Background;
+use crate::mask::Masker;
+use crate::model::ModelSpec;
+use crate::review::load::{Loaded, Origin};
+use crate::review::setting::Setting;
+use crate::seats::{Briefing, Role, Seat};
+use crate::util::{digest, map_on_cores};
+
+/// A digest of that context for each changed path.
+pub type Contexts = HashMap<String, String>;
+
+/// Commit messages and others' comments are left out, as every round brings new ones.
+pub fn contexts(loaded: &Loaded, setting: &Setting, background: &Background) -> Contexts {
+    let Config { contract, models, refute, nits, .. } = &loaded.config;
+    let masker = &Masker::default();
+    // The code outside the change is the base's, unless the scope leaves some edits out.
+    let other_code = match &loaded.origin {
+        Origin::Git(pinned) if !pinned.is_narrowed() => {
+            loaded.scope.base.clone().unwrap_or_default()
+        }
+        _ => loaded.tree(),
+    };
+    // A record names its model, but calls every seat command the same.
+    let seat_command = match models.as_ref().map(|models| &models.review) {
+        Some(ModelSpec::Command(line)) => line.clone(),
+        _ => String::new(),
+    };
+    let common = digest([
+        other_code,
+        Seat::new("", Role::Review, "", String::new()).instructions,
+        seat_command,
+        format!("{contract} refute={refute} nits={nits}"),
+        setting.shared(masker),
+        background.universal(masker),
+    ]);
+    let briefing = Briefing { rules: &loaded.rules, contract: *contract, masker };
+    let contexts = map_on_cores(&loaded.change.files, |file| {
+        let paths = [file.path.as_str()];
+        let all = digest([
+            &common,
+            &briefing.for_reviewer(&paths),
+            &background.for_paths(&paths, masker),
+        ]);
+        (file.path.clone(), all[..16].to_owned())
+    });
+    contexts.into_iter().collect()
+}

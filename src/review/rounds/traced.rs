@@ -1,0 +1,98 @@
+//! An earlier finding in the present code, and whether a new finding repeats it.
+
+use crate::finding::Finding;
+use crate::report::AcceptedFinding;
+use crate::vet::merge_duplicates;
+
+/// An earlier finding, held against the present code.
+pub(super) struct Traced {
+    pub then: AcceptedFinding,
+    /// Where its code is now. If that is gone: the line most like it, or else the whole path.
+    pub now: AcceptedFinding,
+    /// Whether its code is still there, as the last round quoted it.
+    pub is_there: bool,
+    /// Whether its code was edited after a seat last saw it, in this round or an earlier one.
+    pub is_edited: bool,
+    /// Whether the function or type round it still has its name.
+    pub has_definition: bool,
+    pub is_file_gone: bool,
+}
+
+impl Traced {
+    /// For a finding whose code is as it was, though perhaps in another place.
+    pub fn unedited(then: AcceptedFinding, finding: Finding) -> Self {
+        let now = AcceptedFinding { finding, ..then.clone() };
+        Self {
+            then,
+            now,
+            is_there: true,
+            is_edited: false,
+            has_definition: true,
+            is_file_gone: false,
+        }
+    }
+
+    /// Whether `fresh` is the same defect in the same code.
+    pub fn is_restated_by(&self, fresh: &Finding) -> bool {
+        let now = &self.now.finding;
+        if !self.is_there || now.location.path != fresh.location.path {
+            return false;
+        }
+        if now.source.is_seat() || fresh.source.is_seat() {
+            return are_one(now.clone(), fresh);
+        }
+        (&now.source, &now.location) == (&fresh.source, &fresh.location)
+    }
+
+    /// Whether `fresh` is the same defect in code that has been edited.
+    pub fn is_outlived_by(&self, fresh: &Finding) -> bool {
+        let then = &self.then.finding;
+        if !self.is_edited || self.now.path() != fresh.location.path {
+            return false;
+        }
+        let is_in_same_definition = then.definition == fresh.definition;
+        if !then.source.is_seat() {
+            return is_in_same_definition
+                && (&then.source, &then.title) == (&fresh.source, &fresh.title);
+        }
+        let was_renamed = then.definition.is_some() && !self.has_definition;
+        (is_in_same_definition || was_renamed)
+            && are_one(Finding { location: fresh.location.clone(), ..then.clone() }, fresh)
+    }
+
+    /// A seat may find two defects in one piece of code, which then share a fingerprint.
+    fn has_fingerprint_of(&self, fresh: &AcceptedFinding) -> bool {
+        self.then.fingerprint == fresh.fingerprint
+            && (!fresh.finding.source.is_seat() || self.then.title() == fresh.title())
+    }
+}
+
+fn are_one(one: Finding, other: &Finding) -> bool {
+    merge_duplicates(vec![one, other.clone()]).kept.len() == 1
+}
+
+/// For each of `traced`, the index of its repeat in `fresh`, one to one and the surest matches
+/// first. `taken` marks the fresh findings that are spoken for.
+pub(super) fn pair(
+    traced: &[Traced],
+    fresh: &[AcceptedFinding],
+    taken: &mut [bool],
+    looser: &[fn(&Traced, &Finding) -> bool],
+) -> Vec<Option<usize>> {
+    let mut pairs = vec![None; traced.len()];
+    let mut by = |is_repeat: &dyn Fn(&Traced, &AcceptedFinding) -> bool| {
+        for (traced, pair) in traced.iter().zip(&mut pairs).filter(|(_, pair)| pair.is_none()) {
+            *pair = (0..fresh.len()).find(|&at| {
+                !taken[at] && fresh[at].path() == traced.now.path() && is_repeat(traced, &fresh[at])
+            });
+            if let Some(at) = *pair {
+                taken[at] = true;
+            }
+        }
+    };
+    by(&Traced::has_fingerprint_of);
+    for is_repeat in looser {
+        by(&|traced, fresh| is_repeat(traced, &fresh.finding));
+    }
+    pairs
+}
