@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use proofmark::{Reviewer, Status, Verdict};
+use proofmark::{Reviewer, Verdict};
 
 fn main() -> Result<ExitCode, Box<dyn std::error::Error>> {
     let folder = std::env::args_os().nth(1).unwrap_or(".".into());
@@ -13,7 +13,7 @@ fn main() -> Result<ExitCode, Box<dyn std::error::Error>> {
         let (path, title) = (finding.path().escape_debug(), finding.title().escape_debug());
         writeln!(io::stdout(), "{} {path}: {title}", finding.severity().name())?;
     }
-    // An incomplete review has a verdict too, and is still no pass.
-    let passed = review.status() != Status::Incomplete && review.verdict() == Some(Verdict::ShipIt);
+    // An incomplete review never has this verdict.
+    let passed = review.verdict() == Some(Verdict::ShipIt);
     Ok(if passed { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }

@@ -4,10 +4,10 @@
 //! the code, and computes the verdict.
 //!
 //! ```no_run
-//! use proofmark::{Format, Reviewer, Status, Verdict};
+//! use proofmark::{Format, Reviewer, Verdict};
 //!
 //! let review = Reviewer::new(".").scope("main..feature").run()?;
-//! let passed = review.status() != Status::Incomplete && review.verdict() == Some(Verdict::ShipIt);
+//! let passed = review.verdict() == Some(Verdict::ShipIt);
 //! if !passed {
 //!     print!("{}", review.render(Format::Text));
 //! }

@@ -178,7 +178,7 @@ fn refuse_embedded(git: &Git, git_dir: &Path) -> Result<()> {
 }
 
 pub(super) fn scratch_folder() -> Result<TempDir> {
-    tempfile::tempdir().map_err(scratch_error)
+    crate::process::platform::private_folder().map_err(scratch_error)
 }
 
 pub(super) fn scratch_error(error: std::io::Error) -> Error {

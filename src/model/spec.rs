@@ -84,7 +84,7 @@ impl ModelSpec {
     pub fn identity(&self) -> String {
         match self {
             Self::Api { base_url, .. } => format!("{self} {base_url}"),
-            Self::Agent { .. } => self.to_string(),
+            Self::Agent { agent, .. } => format!("{self} {}", agent.setup()),
             Self::Command(line) => format!("{self} {line}"),
         }
     }

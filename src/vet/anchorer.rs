@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use super::anchor::{self, Anchor};
 use super::replacement::fitted;
 use super::{Candidate, Claim};
-use crate::change::{Change, FileChange, Side};
+use crate::change::{Change, FileChange, Lines, Side};
 use crate::finding::{Finding, Location, Related, Severity, Source};
 use crate::syntax::{Definition, DefinitionKind, Outline};
 
@@ -128,10 +128,12 @@ impl<'a> Anchorer<'a> {
 
         let definition = self.enclosing(&file, side, lines.first);
         // Without the seat's word, only code well away from the edits of a changed file looks old.
-        // An edit can break any line of its function, and a decorator stands just above that.
         let function = definition.filter(|it| it.kind == DefinitionKind::Function);
-        let reach = function.map_or(lines.widened(NEARBY_LINES), |it| it.lines.widened(1));
-        let looks_old = is_changed_file && !file.touches(reach);
+        let looks_old = is_changed_file
+            && match function {
+                Some(function) => !edits_function(&file, function.lines),
+                None => !file.touches(lines.widened(NEARBY_LINES)),
+            };
         let is_untouched = side == Side::Head && !file.touches(lines);
         candidate.finding.definition = definition.map(|it| it.name.clone());
         candidate.finding.predates_change =
@@ -195,6 +197,18 @@ impl<'a> Anchorer<'a> {
         let outline = outline.or_insert_with(|| Outline::of(&file.path, file.text(side)?));
         outline.as_ref()?.enclosing(line)
     }
+}
+
+/// Whether the change edits a function, or the decorators and annotations that stand right above it.
+fn edits_function(file: &FileChange, function: Lines) -> bool {
+    let is_blank =
+        |line: u32| file.text(Side::Head).is_none_or(|text| text.line(line).trim().is_empty());
+    let mut top = function.first;
+    while top > 1 && function.first - top < NEARBY_LINES && !is_blank(top - 1) {
+        top -= 1;
+    }
+    let removes_above = file.edits().iter().any(|edit| edit.added == (top..top));
+    removes_above || file.touches(Lines::new(top, function.last))
 }
 
 fn finding(claim: &Claim, location: Location) -> Finding {

@@ -313,3 +313,23 @@ fn an_agents_output_that_is_not_utf8_is_a_failure() {
     fs::write(bench.0.outside("log/output"), bytes).unwrap();
     assert!(bench.review("codex").exits(3).says("unverified", "not UTF-8"));
 }
+
+#[test]
+fn a_stored_reply_is_not_used_once_the_agent_is_set_to_another_model() {
+    let bench = Bench::of("codex");
+    let requests = |model: &str| {
+        bench.put("home/.codex/config.toml", format!("model = '{model}'"));
+        let flags = ["--quick", "--no-refute", "--model", "agent/codex"];
+        let mut command = bench.0.review_command(&flags);
+        let path = bench
+            .command("codex")
+            .get_envs()
+            .find(|it| it.0 == "PATH")
+            .unwrap()
+            .1
+            .unwrap()
+            .to_owned();
+        Run::of(command.env("PATH", path)).exits(1).json()["usage"]["requests"].take()
+    };
+    assert_eq!(["small", "small", "large"].map(requests), [1, 0, 1]);
+}

@@ -61,8 +61,10 @@ fn assert_reports(name: &str, sandbox: &Sandbox, args: &[&str]) {
 #[test]
 fn reports_with_findings() {
     let sandbox = sample::project();
-    let seat = sandbox.seat(&[&sample::reply()]);
-    assert_reports("findings", &sandbox, &["feature", "--quick", "--seat-command", &seat]);
+    // The record holds a digest of the command, so that must not name the scratch folder.
+    fs::write(sandbox.outside("reply.json"), sample::reply()).unwrap();
+    let seat = "cat > /dev/null; cat ../reply.json";
+    assert_reports("findings", &sandbox, &["feature", "--quick", "--seat-command", seat]);
 }
 
 #[test]

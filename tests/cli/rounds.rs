@@ -211,6 +211,7 @@ fn a_review_in_between_that_read_nothing_hides_no_finding() {
     round(&sandbox, &division()).exits(1);
     sandbox.review_by("false", &[]).exits(3);
     sandbox.review(&[]).exits(0);
+    Panel::finding(Vec::new()).review(sandbox.write("b.py", "b = 1\n"), &["uncommitted"]).exits(0);
     assert_eq!(dispositions(&round(&sandbox, &[]).exits(1)), ["outstanding"]);
 
     Panel::finding(Vec::new()).review(&sandbox, &["--no-cache"]).exits(0);
@@ -223,4 +224,46 @@ fn another_model_reads_it_all_again() {
     let sandbox = Sandbox::with_average();
     sandbox.review_with(&reply(&["stats.py"], &[]), &[]).exits(0);
     round(&sandbox, &division()).exits(1);
+}
+
+#[test]
+fn an_edit_to_its_line_resolves_a_finding_only_if_a_seat_that_is_asked_says_so() {
+    let sandbox = Sandbox::with_average();
+    round(&sandbox, &division()).exits(1);
+    sandbox.write("stats.py", AVERAGE.replace("sum(", "math.fsum("));
+    for flags in [&["--no-save"][..], &["--no-save", "--no-refute"]] {
+        let panel = Panel::finding(Vec::new());
+        let run = panel.review(&sandbox, &[&["--since", "last"], flags].concat()).exits(1);
+        assert_eq!(
+            (dispositions(&run), run.places()),
+            (vec![json!("outstanding")], vec!["stats.py:2".into()])
+        );
+        let asked = panel.asked().pop().unwrap().prompt;
+        assert!(
+            asked.contains("Empty input divides by zero") && asked.contains(DIVISION),
+            "{asked}"
+        );
+    }
+}
+
+#[test]
+fn a_seat_is_asked_even_about_a_file_that_is_gone() {
+    let sandbox = Sandbox::with_average();
+    round(&sandbox, &division()).exits(1);
+    sandbox.git(&["rm", "-q", "stats.py"]);
+    sandbox.write("means.py", "def mean(xs):\n    return sum(xs) / len(xs)\n");
+    for (word, exit) in [("confirmed", 1), ("refuted", 0)] {
+        let panel = Panel::new(move |it| it.answer(&[], &ruling(word)));
+        panel.review(&sandbox, &["--since", "last", "--no-save"]).exits(exit);
+        assert!(panel.asked().pop().unwrap().prompt.contains("sum(xs) / len(xs)"));
+    }
+}
+
+#[test]
+fn a_blocker_that_is_found_again_as_a_nit_still_blocks() {
+    let sandbox = Sandbox::with_average();
+    round(&sandbox, &division()).exits(1);
+    sandbox.write("stats.py", format!("import os\n\n{AVERAGE}"));
+    let run = round(&sandbox, &[finding("stats.py", DIVISION, "low")]).exits(1);
+    assert_eq!(run.column("findings", "severity"), ["high"]);
 }

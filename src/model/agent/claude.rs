@@ -34,6 +34,11 @@ impl Cli for Claude {
         Ok(())
     }
 
+    fn setup(&self) -> String {
+        let settings = Settings::of_user().map(|it| it.to_json()).unwrap_or_default();
+        settings + &crate::http::variable("ANTHROPIC_MODEL").unwrap_or_default()
+    }
+
     fn keys(&self) -> Vec<String> {
         Settings::of_user().map(|settings| settings.keys()).unwrap_or_default()
     }

@@ -19,6 +19,9 @@ pub(super) trait Cli: Debug + Sync {
         Ok(())
     }
 
+    /// A text that changes when the user's choice of model or server does. It is only ever digested.
+    fn setup(&self) -> String;
+
     /// The credentials in the user's configuration that [`Self::confine`] passes on.
     fn keys(&self) -> Vec<String> {
         Vec::new()

@@ -106,6 +106,10 @@ impl Cli for Codex {
         Ok(())
     }
 
+    fn setup(&self) -> String {
+        Config::read().map(|config| config.settings.join("\n")).unwrap_or_default()
+    }
+
     fn keys(&self) -> Vec<String> {
         Config::read().map(|config| config.keys).unwrap_or_default()
     }

@@ -11,6 +11,8 @@ use tempfile::NamedTempFile;
 
 use super::cli::{Cli, Ending, OPENING};
 use super::launch::Launch;
+use super::user_files;
+use crate::http::variable;
 use crate::model::Failure;
 use crate::model::json::Lenient;
 use crate::model::tokens::Tokens;
@@ -107,6 +109,12 @@ impl Cli for Gemini {
         command.args(["-p", "Do the task above."]).args(FLAGS.split(' ')).envs(VARIABLES);
         command.arg("--admin-policy").arg(launch.write("policy.toml", &policy())?);
         Ok(())
+    }
+
+    fn setup(&self) -> String {
+        let home = user_files::folder("GEMINI_CLI_HOME", "");
+        let settings = user_files::texts(home.map(|home| home.join(".gemini/settings.json")));
+        settings + &variable("GEMINI_MODEL").unwrap_or_default()
     }
 
     fn check_confined(&self, stderr: &str) -> Result<(), Failure> {

@@ -96,6 +96,11 @@ impl Model for AgentSeat {
 }
 
 impl Agent {
+    /// The user's settings that choose its model and server, or a text that changes when they do.
+    pub(super) fn setup(&self) -> String {
+        self.cli.setup()
+    }
+
     /// The part of standard error that tells most.
     fn complaint(&self, stderr: &str) -> String {
         if let Ending::Error(said) = self.cli.ending(&objects(stderr)) {

@@ -8,7 +8,7 @@ use serde_json::{Map, Value, json};
 
 use super::cli::{Cli, Ending, last};
 use super::launch::Launch;
-use super::objects;
+use super::{objects, user_files};
 use crate::http::variable;
 use crate::model::Failure;
 use crate::model::json::Lenient;
@@ -134,6 +134,15 @@ impl Cli for Opencode {
             command.arg(format!("--model={model}"));
         }
         Ok(())
+    }
+
+    fn setup(&self) -> String {
+        let folder = user_files::folder("XDG_CONFIG_HOME", ".config").unwrap_or_default();
+        let own =
+            ["opencode.json", "opencode.jsonc"].map(|name| folder.join("opencode").join(name));
+        let named = variable("OPENCODE_CONFIG").map(Into::into);
+        user_files::texts(own.into_iter().chain(named))
+            + &variable(INLINE_CONFIG).unwrap_or_default()
     }
 
     fn tokens(&self, events: &[Value]) -> Tokens {

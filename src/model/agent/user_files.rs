@@ -23,6 +23,11 @@ pub(super) fn read(path: &Path) -> Result<Option<String>, Failure> {
     }
 }
 
+/// Those of the files that can be read, run together.
+pub(super) fn texts(paths: impl IntoIterator<Item = PathBuf>) -> String {
+    paths.into_iter().filter_map(|path| read(&path).ok()?).collect()
+}
+
 /// `cause` must not quote the file, which may hold keys.
 pub(super) fn unreadable(path: &Path, cause: impl Display) -> Failure {
     Failure::Setup(format!(

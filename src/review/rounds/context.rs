@@ -26,15 +26,15 @@ pub fn contexts(loaded: &Loaded, setting: &Setting, background: &Background) -> 
         }
         _ => loaded.tree(),
     };
-    // A record names its model, but calls every seat command the same.
-    let seat_command = match models.as_ref().map(|models| &models.review) {
-        Some(ModelSpec::Command(line)) => line.clone(),
-        _ => String::new(),
+    // A record names its model, which says little of an agent and nothing of a seat command.
+    let program = match models.as_ref().map(|models| &models.review) {
+        None | Some(ModelSpec::Api { .. }) => String::new(),
+        Some(program) => program.identity(),
     };
     let common = digest([
         other_code,
         Seat::new("", Role::Review, "", String::new()).instructions,
-        seat_command,
+        program,
         format!("{contract} refute={refute} nits={nits}"),
         setting.shared(masker),
         background.universal(masker),

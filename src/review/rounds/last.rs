@@ -10,8 +10,6 @@ use crate::review::load::Loaded;
 use crate::review::setting::Setting;
 use crate::store::{SavedReview, Store, review_in};
 
-const MOST_PASSED_OVER: usize = 50;
-
 /// What a review is about.
 #[derive(PartialEq)]
 enum Subject<'a> {
@@ -92,13 +90,14 @@ pub fn latest(
     Ok(made_here.map(|saved| Latest { review: saved.review, passed_over: None }))
 }
 
-/// A review in between that failed, or had no model, says nothing of what seats found before it.
+/// A review in between that failed, had no model or read another scope, as a hook's does, says
+/// nothing of what seats found before it.
 fn last_round(store: &Store, loaded: &Loaded, setting: &Setting) -> Result<Option<Review>> {
     let checkout = loaded.checkout()?;
     let request =
         setting.opened.as_ref().map(|it| (it.address.project.as_str(), it.address.number));
     let subject = Subject::of(&loaded.scope, request, checkout.as_deref());
-    let (mut latest, mut passed_over) = (None, 0);
+    let mut latest = None;
     for saved in store.reviews()? {
         let saved = saved?;
         if !is_about(&saved, &subject, loaded) {
@@ -108,10 +107,11 @@ fn last_round(store: &Store, loaded: &Loaded, setting: &Setting) -> Result<Optio
         if review.findings.iter().any(|it| it.finding.source.is_seat()) {
             return Ok(Some(review));
         }
-        let supersedes = review.status == Status::Complete || review.round.is_some();
+        let read_the_same =
+            review.status == Status::Complete && review.scope.label == loaded.scope.label;
+        let supersedes = read_the_same || review.round.is_some();
         latest.get_or_insert(review);
-        passed_over += 1;
-        if supersedes || passed_over > MOST_PASSED_OVER {
+        if supersedes {
             break;
         }
     }

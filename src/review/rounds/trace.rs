@@ -126,7 +126,12 @@ impl Tracer<'_> {
                 let others = if can_move { new_paths } else { &[] };
                 let mut paths = std::iter::once(then.path()).chain(others.iter().copied());
                 paths.find_map(|path| {
-                    index.side(path, then.finding.location.side)?.place(then, quote)
+                    let file = index.side(path, then.finding.location.side)?;
+                    // In another file and another function, the same lines are other code.
+                    let is_stranger = path != then.path()
+                        && then.finding.definition.is_some()
+                        && file.definitions_of(then).is_empty();
+                    if is_stranger { None } else { file.place(then, quote) }
                 })
             }
         };
