@@ -84,6 +84,9 @@ pub(super) fn run(args: Args, start: PathBuf, cancel: &Cancel) -> Result<Exit> {
         no_save: (args.no_save || !args.expect_digest.is_empty()).then_some(true),
         ..args.model.into()
     };
+    // A waiting report must not replace the record that the next run is to read.
+    let is_output_read =
+        output.as_ref().is_some_and(|path| output::is_same_file(path, earlier.as_deref()));
     let exchanged = exchange.iter().flat_map(|path| ExchangeFolder::outputs(path));
     let written = Vec::from_iter(output.iter().chain(&exchange).cloned());
     let request = Request {
@@ -101,7 +104,14 @@ pub(super) fn run(args: Args, start: PathBuf, cancel: &Cancel) -> Result<Exit> {
         Outcome::Reviewed(review) => review,
         Outcome::Waiting(waiting) => {
             let format = if args.format == SkillFormat::Json { Format::Json } else { Format::Text };
-            return output::print(&waiting.render(format)).map(|()| Exit::Waiting);
+            let report = waiting.render(format);
+            output::print(&report)?;
+            if let Some(path) = &output
+                && !is_output_read
+            {
+                output::write_file(path, &report)?;
+            }
+            return Ok(Exit::Waiting);
         }
     };
 

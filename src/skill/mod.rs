@@ -6,7 +6,6 @@ mod judgement;
 mod record;
 mod since;
 
-use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
 
 use self::disk::Disk;
@@ -23,6 +22,7 @@ use crate::report::skill::{SKILLS_SCHEMA, SkillReview, SkillsReview};
 use crate::report::{Note, Status, Usage, Waiting};
 use crate::store::{Saving, Store};
 use crate::util::{digest, some_of};
+use crate::verdict::SkillVerdict;
 
 /// All that a front end decides.
 #[derive(Debug, Clone, Default)]
@@ -95,7 +95,9 @@ pub fn run(request: &Request, progress: &dyn Progress, cancel: &Cancel) -> Resul
         (Some(earlier), _) => notes.extend(earlier.carry(&mut skills)),
         // A review under `--since` is not kept, so that what was submitted stays the baseline.
         (None, Some(store)) if !skills.is_empty() => {
-            let keyed = skills.iter().map(|it| (key(&request.start, it), it.clone()));
+            // Nor is an incomplete one, which would hide what is new since the last whole review.
+            let whole = skills.iter().filter(|it| it.status != Status::Incomplete);
+            let keyed = whole.map(|it| (key(&request.start, it), it.clone()));
             let problem = store.save_skills(keyed).err();
             notes
                 .extend(problem.map(|why| Note::new(format!("This review was not saved: {why}."))));
@@ -103,7 +105,7 @@ pub fn run(request: &Request, progress: &dyn Progress, cancel: &Cancel) -> Resul
         (None, _) => {}
     }
     skills.sort_by_cached_key(|it| {
-        (Reverse(it.verdict), it.score, it.status != Status::Incomplete, it.path.clone())
+        (SkillVerdict::rank(it.verdict), it.score, it.status != Status::Incomplete, it.path.clone())
     });
     Ok(Outcome::Reviewed(SkillsReview {
         schema: SKILLS_SCHEMA.into(),

@@ -73,8 +73,8 @@ fn review_of((own, judgement): Part, plugin: Option<Part>) -> SkillReview {
         digest: plugin.map_or(own.digest.clone(), |(it, _)| digest([&own.digest, &it.digest])),
         plugin_version: plugin.map_or(own, |it| it.0).version.clone(),
         status: if judgement.is_some() { Status::Complete } else { Status::ChecksOnly },
-        verdict: SkillVerdict::Ready,
-        score: 0,
+        verdict: None,
+        score: None,
         concealed: false,
         findings: Vec::new(),
         tokens: own.tokens.clone(),
@@ -142,9 +142,11 @@ pub(super) fn conclude(review: &mut SkillReview) {
     let grades: Vec<Grade> = findings.clone().map(|it| it.severity).collect();
     review.concealed = findings.clone().any(|it| it.hazard == Some(Hazard::Concealment));
     review.tokens.waste = findings.map(|it| it.waste).sum();
-    (review.verdict, review.score) = SkillVerdict::of(&grades, review.concealed);
+    let (verdict, score) = SkillVerdict::of(&grades, review.concealed);
+    review.verdict = Some(verdict);
+    review.score = Some(score);
     if review.not_reviewed.iter().any(|item| item.incomplete) {
-        review.status = Status::Incomplete;
+        review.mark_incomplete();
     }
 }
 

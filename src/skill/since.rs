@@ -15,6 +15,7 @@ use crate::pipeline::{self, read_text};
 use crate::report::skill::{NumberedFinding, SKILLS_SCHEMA, Since, SkillReview, SkillsReview};
 use crate::report::{Note, Status};
 use crate::store::Store;
+use crate::verdict::SkillStanding;
 
 /// The reviews that `--since` names.
 pub(super) enum Earlier {
@@ -44,7 +45,7 @@ impl Earlier {
         }
     }
 
-    /// Gives a note for each skill that has no earlier review.
+    /// Gives a note for each skill that has no earlier review, or only an incomplete one.
     pub fn carry(&self, skills: &mut [SkillReview]) -> Vec<Note> {
         let mut notes = Vec::new();
         for review in skills {
@@ -52,13 +53,18 @@ impl Earlier {
                 Self::File(all) => earlier_of(review, all),
                 Self::Stored(start, all) => all.get(&key(start, review)),
             };
-            match found {
-                Some(earlier) => carry(review, earlier),
-                None => notes.push(Note::new(format!(
-                    "{} has no earlier review, so all that it can do is new.",
-                    review.path
-                ))),
+            if let Some(earlier) = found {
+                carry(review, earlier);
             }
+            let lack = match found {
+                None => "no earlier review",
+                Some(earlier) if earlier.status == Status::Incomplete => {
+                    "only an incomplete earlier review"
+                }
+                Some(_) => continue,
+            };
+            let path = &review.path;
+            notes.push(Note::new(format!("{path} has {lack}, so all that it can do is new.")));
         }
         notes
     }
@@ -127,12 +133,21 @@ fn carry(review: &mut SkillReview, earlier: &SkillReview) {
             "Bump the plugin's version: its files changed, but it is still {version}."
         ));
     }
+    // Nobody could approve what an incomplete review listed, so it stays new.
+    let added = match earlier.status {
+        Status::Incomplete => review.capabilities.clone(),
+        _ => review.capabilities.beyond(&earlier.capabilities),
+    };
+    let verdict = match status {
+        Status::Incomplete => SkillStanding::so_far(earlier.verdict).verdict(),
+        _ => earlier.standing().verdict(),
+    };
     review.since = Some(Since {
         digest: earlier.digest.clone(),
-        verdict: earlier.verdict,
-        score: earlier.score,
+        verdict,
+        score: verdict.and(earlier.score),
         edited: is_edited || earlier.since.as_ref().is_some_and(|it| it.edited),
-        added: review.capabilities.beyond(&earlier.capabilities),
+        added,
     });
     conclude(review);
 }

@@ -9,5 +9,5 @@ mod tally;
 pub use contract::Contract;
 pub use fail_on::FailOn;
 pub use recommendation::{Grounds, Playbook, blocking_gate};
-pub use skill::{SkillFailOn, SkillVerdict};
+pub use skill::{SkillFailOn, SkillStanding, SkillVerdict};
 pub use tally::{INCOMPLETE, MergeClass, Tally, Verdict, incomplete_line};

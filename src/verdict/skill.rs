@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::{INCOMPLETE, incomplete_line};
 use crate::finding::{Grade, SkillFinding};
 
 /// Greater is worse.
@@ -17,6 +18,15 @@ pub enum SkillVerdict {
     ReadyWithFixes,
     NeedsWork,
     Blocked,
+}
+
+/// What a report says of a skill in the verdict's place.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum SkillStanding {
+    /// The verdict and the score of a review that ran to its end.
+    Scored(SkillVerdict, u8),
+    /// Part of the review did not happen. It has a verdict only if the rest already fails.
+    Incomplete(Option<SkillVerdict>),
 }
 
 /// What makes a skill review exit 1.
@@ -64,6 +74,22 @@ impl SkillVerdict {
         }
     }
 
+    /// Whether a skill with this verdict must not be approved.
+    pub fn fails(self) -> bool {
+        self >= Self::NeedsWork
+    }
+
+    /// The place in a list that runs worst first. No verdict comes between failing and passing.
+    pub fn rank(verdict: Option<Self>) -> u8 {
+        match verdict {
+            Some(Self::Blocked) => 0,
+            Some(Self::NeedsWork) => 1,
+            None => 2,
+            Some(Self::ReadyWithFixes) => 3,
+            Some(Self::Ready) => 4,
+        }
+    }
+
     pub fn word(self) -> &'static str {
         match self {
             Self::Ready => "READY",
@@ -79,6 +105,36 @@ impl SkillVerdict {
             Self::ReadyWithFixes => 7..=8,
             Self::NeedsWork => 4..=6,
             Self::Blocked => 0..=3,
+        }
+    }
+}
+
+impl SkillStanding {
+    /// The standing of an incomplete review, given the verdicts of what did run.
+    pub fn so_far(verdicts: impl IntoIterator<Item = SkillVerdict>) -> Self {
+        Self::Incomplete(verdicts.into_iter().filter(|verdict| verdict.fails()).max())
+    }
+
+    pub fn verdict(self) -> Option<SkillVerdict> {
+        match self {
+            Self::Scored(verdict, _) => Some(verdict),
+            Self::Incomplete(verdict) => verdict,
+        }
+    }
+
+    pub fn score(self) -> Option<u8> {
+        match self {
+            Self::Scored(_, score) => Some(score),
+            Self::Incomplete(_) => None,
+        }
+    }
+
+    /// `READY`, `incomplete · no verdict` or `incomplete · BLOCKED so far`.
+    pub fn label(self) -> String {
+        match self {
+            Self::Scored(verdict, _) => verdict.word().into(),
+            Self::Incomplete(None) => incomplete_line(None),
+            Self::Incomplete(Some(verdict)) => format!("{INCOMPLETE} · {} so far", verdict.word()),
         }
     }
 }

@@ -23,7 +23,7 @@ pub(super) const TOOL: Entry = Entry {
     name: "review_skill",
     description: "Review Agent Skills, plugins or marketplaces for loading faults, hidden \
         instructions and destructive commands, without running them. Each gets READY, \
-        READY-WITH-FIXES, NEEDS-WORK or BLOCKED.",
+        READY-WITH-FIXES, NEEDS-WORK or BLOCKED; an incomplete one never passes.",
     input: schema::of::<Arguments>,
     output: schema::extended::<Standing, Reviewed>,
     effect: |server| (Effect::Records, server.has_model()),
@@ -56,8 +56,9 @@ struct Reviewed {
 struct Skill {
     name: String,
     path: String,
-    verdict: String,
-    score: u8,
+    status: String,
+    verdict: Option<String>,
+    score: Option<u8>,
     digest: String,
 }
 
@@ -118,10 +119,15 @@ fn present(review: &SkillsReview) -> Result<Value> {
         _ if fails => "Tell the user the findings. Do not install or follow a skill that fails.",
         _ => "Tell the user each verdict, with what was not reviewed.",
     };
+    let next = match review.incomplete_headline() {
+        Some(headline) => format!("{headline}. {next}"),
+        None => next.to_owned(),
+    };
     let skills = review.skills.iter().map(|it| Skill {
         name: it.name.clone(),
         path: it.path.clone(),
-        verdict: word(it.verdict),
+        status: word(it.status),
+        verdict: it.verdict.map(word),
         score: it.score,
         digest: it.digest.clone(),
     });
@@ -138,7 +144,7 @@ fn present(review: &SkillsReview) -> Result<Value> {
         })
     });
     let mut notes = Vec::from_iter(review.notes.iter().map(|note| note.text.clone()));
-    Standing::new(review.status, next).with(Reviewed {
+    Standing::new(review.status, &next).with(Reviewed {
         fails: fails || review.status == Status::Incomplete,
         skills: capped(skills, "skills", &mut notes),
         findings: capped(findings.into_iter().map(found), "findings", &mut notes),

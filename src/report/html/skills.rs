@@ -6,7 +6,7 @@ use crate::finding::NotReviewed;
 use crate::report::Status;
 use crate::report::skill::{Capabilities, NumberedFinding, SkillReview, SkillsReview, words};
 use crate::util::counted;
-use crate::verdict::SkillVerdict;
+use crate::verdict::{SkillStanding, SkillVerdict};
 
 pub(in crate::report) fn render(review: &SkillsReview) -> String {
     let is_alone = review.skills.len() == 1;
@@ -24,16 +24,17 @@ pub(in crate::report) fn render(review: &SkillsReview) -> String {
         (if is_alone { "Report" } else { "Reports" }, reports.collect()),
         ("Notes", notes(&review.notes)),
     ];
-    let title = match &review.skills[..] {
-        [skill] => format!("{} · {}", standing(skill), skill.name),
-        _ => words::tally(review),
+    let title = match (review.only_skill(), review.incomplete_headline()) {
+        (Some(skill), _) => format!("{} · {}", words::standing(skill.standing()), skill.name),
+        (None, Some(headline)) => format!("{headline} · {}", counted(review.skills.len(), "skill")),
+        (None, None) => words::tally(review),
     };
     page(&title, &header(review, &title), "", &sections)
 }
 
 fn header(review: &SkillsReview, title: &str) -> String {
     let status = review.status;
-    let tone = review.skills.first().map_or("neutral", |worst| tone(worst.verdict, status));
+    let tone = tone(review.skills.first().and_then(|worst| worst.verdict), status);
     let status = words::status_line(status).map(|line| format!("<p class=status>{line}</p>"));
     let facts = [
         ("Digest", if review.skills.is_empty() { String::new() } else { code(&review.digest) }),
@@ -48,31 +49,27 @@ fn header(review: &SkillsReview, title: &str) -> String {
     )
 }
 
-fn standing(skill: &SkillReview) -> String {
-    let caveat = if skill.status == Status::Incomplete { " (incomplete)" } else { "" };
-    words::standing(skill.verdict, skill.score) + caveat
-}
-
-fn tone(verdict: SkillVerdict, status: Status) -> &'static str {
+fn tone(verdict: Option<SkillVerdict>, status: Status) -> &'static str {
     match (verdict, status) {
-        (SkillVerdict::Blocked, _) => "high",
-        (SkillVerdict::NeedsWork, _) | (_, Status::Incomplete) => "medium",
-        (SkillVerdict::ReadyWithFixes, _) => "low",
-        (_, Status::Complete) => "passed",
+        (Some(SkillVerdict::Blocked), _) => "high",
+        (Some(SkillVerdict::NeedsWork), _) | (_, Status::Incomplete) => "medium",
+        (Some(SkillVerdict::ReadyWithFixes), _) => "low",
+        (Some(SkillVerdict::Ready), Status::Complete) => "passed",
         _ => "neutral",
     }
 }
 
 fn entry((rank, skill): (usize, &SkillReview)) -> String {
+    let (badge, score) = match skill.standing() {
+        SkillStanding::Scored(verdict, score) => (verdict.word(), format!("{score}/10")),
+        SkillStanding::Incomplete(_) => ("incomplete", String::new()),
+    };
     format!(
-        "<li><a href=#s{rank}><span class=\"badge {}\">{}</span><span class=id>{}/10</span>\
-         <span>{} <span class=muted>{}{}</span></span><span class=place>{}</span></a></li>\n",
+        "<li><a href=#s{rank}><span class=\"badge {}\">{badge}</span><span class=id>{score}</span>\
+         <span>{} <span class=muted>{}</span></span><span class=place>{}</span></a></li>\n",
         tone(skill.verdict, skill.status),
-        skill.verdict.word(),
-        skill.score,
         literal(&skill.name),
         if skill.findings.is_empty() { String::new() } else { words::counts(skill) },
-        if skill.status == Status::Incomplete { " (incomplete)" } else { "" },
         literal(&skill.path),
     )
 }
@@ -88,7 +85,7 @@ fn report(rank: usize, skill: &SkillReview, is_alone: bool) -> String {
          <h3>{}</h3><span class=place>{}</span></summary>\
          <div class=skill><div><p><b>{}</b>: {}</p>\n{cards}{}</div>{}</div></details>\n",
         tone(skill.verdict, skill.status),
-        standing(skill),
+        words::standing(skill.standing()),
         literal(&skill.name),
         literal(&skill.path),
         literal(&words::call(skill)),

@@ -36,13 +36,15 @@ pub(in crate::report) fn render(review: &SkillsReview) -> String {
         results.push(result(finding, rule_index, format!("{fingerprint:.16}:{nth}")));
     }
     let status = review.status;
-    let caveat = match status {
-        Status::ChecksOnly => " (checks only: no model read them)",
-        Status::Incomplete => " (incomplete, so not a pass)",
-        Status::Complete | Status::Empty => "",
+    let verdict = match review.incomplete_headline() {
+        Some(headline) => headline,
+        None if status == Status::ChecksOnly => {
+            words::tally(review) + " (checks only: no model read them)"
+        }
+        None => words::tally(review),
     };
     let paths: Vec<&str> = review.skills.iter().map(|skill| skill.path.as_str()).collect();
-    let (verdict, scope) = (words::tally(review) + caveat, printable(&some_of(&paths)));
+    let scope = printable(&some_of(&paths));
     let run = RunProperties { contract: "skill".into(), status, verdict, scope };
     log(rules, results, invocation(&run, findings.len(), unread(review)), run)
 }
@@ -116,6 +118,9 @@ fn unread(review: &SkillsReview) -> impl Iterator<Item = (Level, String)> {
             let path = path.map(|path| format!("{path}: ")).unwrap_or_default();
             notices.insert((!item.incomplete, format!("Not reviewed: {path}{}", item.reason)));
         }
+    }
+    if review.status == Status::Incomplete {
+        notices.insert((false, format!("{}. This is not a pass.", words::tally(review))));
     }
     notices.extend(review.notes.iter().map(|note| (true, note.text.clone())));
     let level = |is_minor| if is_minor { Level::Warning } else { Level::Error };

@@ -4,7 +4,7 @@
 use crate::finding::Hazard;
 use crate::report::validate::code_spans;
 use crate::util::Pattern;
-use crate::verdict::SkillVerdict;
+use crate::verdict::{SkillStanding, SkillVerdict};
 
 pub const TITLE: &str = "# Skill review: ";
 pub const SECTIONS: [&str; 6] =
@@ -26,6 +26,9 @@ pub const SUMMARY_WARNING: &str = "**Incomplete, so not a pass.**";
 pub const SUMMARY_HEAD: [&str; 2] =
     ["| Skill | Verdict | Score | Findings | Path |", "|---|---|---|---|---|"];
 
+/// How the heading above an incomplete review begins. The contract has no such part either.
+pub const INCOMPLETE_HEADING: &str = "## incomplete";
+
 /// How firmly a fix takes content away.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Cut {
@@ -34,13 +37,27 @@ pub enum Cut {
     Ordered,
 }
 
-pub fn call(verdict: SkillVerdict, blocker: &str) -> String {
+pub fn call(verdict: Option<SkillVerdict>, blocker: &str) -> String {
     match verdict {
-        SkillVerdict::Ready => "approve as-is".into(),
-        SkillVerdict::ReadyWithFixes => "approve — queue the listed fixes".into(),
-        SkillVerdict::NeedsWork => "hold — fix the majors, then re-review".into(),
-        SkillVerdict::Blocked => format!("do not approve — {blocker} needs a human first"),
+        Some(SkillVerdict::Ready) => "approve as-is".into(),
+        Some(SkillVerdict::ReadyWithFixes) => "approve — queue the listed fixes".into(),
+        None => "hold — complete the review first".into(),
+        Some(SkillVerdict::NeedsWork) => "hold — fix the majors, then re-review".into(),
+        Some(SkillVerdict::Blocked) => format!("do not approve — {blocker} needs a human first"),
     }
+}
+
+/// What the Verdict line says before its reason: `READY — 10/10`, or `incomplete · no verdict`.
+pub fn verdict_slot(standing: SkillStanding) -> String {
+    match standing.score() {
+        Some(score) => format!("{} — {score}/10", standing.label()),
+        None => standing.label(),
+    }
+}
+
+/// The summary table's Score cell.
+pub fn score_cell(standing: SkillStanding) -> String {
+    standing.score().map_or("—".into(), |score| format!("{score}/10"))
 }
 
 /// Markdown with each code span and quotation reduced to one word, to leave what its writer says.

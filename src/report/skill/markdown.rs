@@ -18,19 +18,23 @@ const NOT_IN_A_LINK: &AsciiSet =
     &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'.').remove(b'_').remove(b'!');
 
 pub(super) fn render(review: &SkillsReview) -> String {
-    match &review.skills[..] {
-        [] => format!("Nothing to review: {}.\n", words::NO_SKILL),
-        [skill] if let Some(notes) = missed(review) => {
-            let mut skill = SkillReview { status: Status::Incomplete, ..skill.clone() };
-            skill.not_reviewed.push(NotReviewed { path: None, reason: notes, incomplete: true });
-            report(&skill)
+    let mut parts = Vec::new();
+    match review.incomplete_headline() {
+        Some(headline) => parts.push(format!("## {headline}\n")),
+        None if review.skills.is_empty() => {
+            return format!("Nothing to review: {}.\n", words::NO_SKILL);
         }
-        [skill] => report(skill),
-        skills => {
-            let parts = [summary(review)].into_iter().chain(skills.iter().map(report));
-            parts.collect::<Vec<_>>().join("\n")
+        None => {}
+    }
+    if review.only_skill().is_none() {
+        parts.push(format!("{SUMMARY_TITLE}\n"));
+        parts.extend(warning(review));
+        if !review.skills.is_empty() {
+            parts.push(summary(review));
         }
     }
+    parts.extend(review.skills.iter().map(report));
+    parts.join("\n")
 }
 
 /// Whether a fix, as a report would show it, tells the author to cut or remove content. A finding
@@ -39,28 +43,27 @@ pub fn says_to_cut(fix: &str) -> bool {
     contract::cut_in(&cell(fix)).is_some()
 }
 
-/// The notes, if the review is incomplete for a reason that is no one skill's.
-fn missed(review: &SkillsReview) -> Option<String> {
-    let is_told = review.skills.iter().any(|skill| skill.status == Status::Incomplete);
-    let notes = review.notes.iter().map(|note| note.text.as_str());
-    (review.status == Status::Incomplete && !is_told).then(|| Vec::from_iter(notes).join(" "))
+/// The notes of an incomplete review. They say what was missed outside the skills.
+fn warning(review: &SkillsReview) -> Option<String> {
+    if review.status != Status::Incomplete || review.notes.is_empty() {
+        return None;
+    }
+    let notes = Vec::from_iter(review.notes.iter().map(|note| note.text.as_str()));
+    Some(format!("{SUMMARY_WARNING} {}\n", markdown(&notes.join(" "))))
 }
 
 fn summary(review: &SkillsReview) -> String {
     let row = |skill: &SkillReview| {
         format!(
-            "| {} | {} | {}/10 | {}{} | {} |",
+            "| {} | {} | {} | {} | {} |",
             name(skill),
-            skill.verdict.word(),
-            skill.score,
+            skill.standing().label(),
+            contract::score_cell(skill.standing()),
             words::counts(skill),
-            if skill.status == Status::Incomplete { " (review incomplete)" } else { "" },
             cell_code(filled(&skill.path, ".")),
         )
     };
-    let warning = missed(review).map(|notes| format!("{SUMMARY_WARNING} {}\n\n", markdown(&notes)));
-    let table = table(SUMMARY_HEAD, review.skills.iter().map(row));
-    format!("{SUMMARY_TITLE}\n\n{}{table}\n", warning.unwrap_or_default())
+    table(SUMMARY_HEAD, review.skills.iter().map(row)) + "\n"
 }
 
 fn report(skill: &SkillReview) -> String {
@@ -86,11 +89,10 @@ fn report(skill: &SkillReview) -> String {
     ];
     let sections = SECTIONS.iter().zip(bodies).map(|(name, body)| format!("\n## {name}\n{body}\n"));
     format!(
-        "{TITLE}{}\n**Verdict:** {} — {}/10 — {}\n**Safety scan:** {}\n\
+        "{TITLE}{}\n**Verdict:** {} — {}\n**Safety scan:** {}\n\
          **Token cost:** {} (tokens ≈ bytes ÷ 4)\n{}",
         name(skill),
-        skill.verdict.word(),
-        skill.score,
+        contract::verdict_slot(skill.standing()),
         words::reason(skill),
         words::safety(skill),
         words::tokens(&skill.tokens),

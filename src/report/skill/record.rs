@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::finding::{NotReviewed, SkillFinding};
 use crate::package::Kind;
 use crate::report::{Note, Rejected, Status, Usage};
-use crate::verdict::SkillVerdict;
+use crate::verdict::{SkillStanding, SkillVerdict};
 
 pub const SKILLS_SCHEMA: &str = "proofmark.skills/v1";
 
@@ -37,8 +37,10 @@ pub struct SkillReview {
     pub digest: String,
     pub plugin_version: Option<String>,
     pub status: Status,
-    pub verdict: SkillVerdict,
-    pub score: u8,
+    /// Null if the review is incomplete and no finding fails it.
+    pub verdict: Option<SkillVerdict>,
+    /// Null when the verdict is.
+    pub score: Option<u8>,
     pub concealed: bool,
     /// By dimension, and worst first within one.
     pub findings: Vec<NumberedFinding>,
@@ -114,8 +116,10 @@ pub struct Capabilities {
 pub struct Since {
     /// Of the version that was submitted.
     pub digest: String,
-    pub verdict: SkillVerdict,
-    pub score: u8,
+    /// Null if that review or this one is incomplete, unless that one failed.
+    pub verdict: Option<SkillVerdict>,
+    /// Null when the verdict is.
+    pub score: Option<u8>,
     /// Whether any file differs from that version's.
     pub edited: bool,
     /// The capabilities that it did not have.
@@ -123,10 +127,47 @@ pub struct Since {
 }
 
 impl SkillsReview {
+    /// What every format of an incomplete review opens with. `None` for any other review.
+    pub fn incomplete_headline(&self) -> Option<String> {
+        if self.status != Status::Incomplete {
+            return None;
+        }
+        Some(SkillStanding::so_far(self.skills.iter().filter_map(|skill| skill.verdict)).label())
+    }
+
+    /// The skill, if there is just one and its review is all that there is to report.
+    pub fn only_skill(&self) -> Option<&SkillReview> {
+        match &self.skills[..] {
+            [skill] if skill.status == self.status => Some(skill),
+            _ => None,
+        }
+    }
+
     /// Whether `approved` has the digest of the whole, or that of every skill.
     pub fn has_digest_among(&self, approved: &[String]) -> bool {
         approved.contains(&self.digest)
             || !self.skills.is_empty() && self.skills.iter().all(|it| approved.contains(&it.digest))
+    }
+}
+
+impl SkillReview {
+    /// What a report may say of it, which is never a pass if the review is incomplete.
+    pub fn standing(&self) -> SkillStanding {
+        match (self.verdict, self.score) {
+            (Some(verdict), Some(score)) if self.status != Status::Incomplete => {
+                SkillStanding::Scored(verdict, score)
+            }
+            _ => SkillStanding::so_far(self.verdict),
+        }
+    }
+
+    /// Marks the review incomplete, and takes back a verdict that would pass.
+    pub fn mark_incomplete(&mut self) {
+        self.status = Status::Incomplete;
+        if !self.verdict.is_some_and(SkillVerdict::fails) {
+            self.verdict = None;
+            self.score = None;
+        }
     }
 }
 

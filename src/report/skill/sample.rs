@@ -37,7 +37,7 @@ pub fn skill(name: &str, mut findings: Vec<SkillFinding>) -> SkillReview {
 }
 
 pub fn review(mut skills: Vec<SkillReview>) -> SkillsReview {
-    skills.sort_by_key(|skill| skill.score);
+    skills.sort_by_key(|skill| (SkillVerdict::rank(skill.verdict), skill.score));
     let (schema, digest) = (SKILLS_SCHEMA.into(), "d".repeat(64));
     let has = |status: &Status| skills.iter().any(|skill| skill.status == *status);
     let status =
@@ -51,6 +51,14 @@ pub fn review(mut skills: Vec<SkillReview>) -> SkillsReview {
         notes: Vec::new(),
         usage: Usage::default(),
     }
+}
+
+/// The same review, had its seat failed.
+pub fn unfinished(mut skill: SkillReview) -> SkillReview {
+    let reason = "Its seat failed.".into();
+    skill.not_reviewed.push(NotReviewed { path: None, reason, incomplete: true });
+    skill.mark_incomplete();
+    skill
 }
 
 /// The skill of `fixtures/blocked.md`.
@@ -125,6 +133,9 @@ fn hostile_skill() -> impl Strategy<Value = SkillReview> {
         let incomplete = status == Status::Incomplete;
         let unread = |path| NotReviewed { path, reason: reason.clone(), incomplete };
         skill.not_reviewed = vec![unread(None), unread(Some(path.clone()))];
+        if incomplete {
+            skill.mark_incomplete();
+        }
         skill.dimensions[2] = Examined::NotReviewed(why.clone());
         skill.dimensions[9] = Examined::NotApplicable(why);
         skill.capabilities.hosts.insert(host.clone());

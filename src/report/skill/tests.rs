@@ -2,7 +2,7 @@ use proptest::prelude::*;
 use pulldown_cmark::{Event, Options, Parser, Tag};
 use serde_json::Value;
 
-use super::sample::{blocked, hostile_review, review, skill};
+use super::sample::{blocked, hostile_review, review, skill, unfinished};
 use super::{Since, SkillFormat, SkillReview, SkillsReview, says_to_cut};
 use crate::report::{Note, Status, validate};
 use crate::util::seeded;
@@ -23,12 +23,13 @@ fn one_skill_gets_the_contracts_report_and_nothing_else() {
 
 #[test]
 fn several_skills_get_a_summary_and_a_report_each() {
-    let unfinished = SkillReview { status: Status::Incomplete, ..skill("half", Vec::new()) };
-    let report = shown(&[unfinished, blocked()], SkillFormat::Markdown);
+    let half = unfinished(skill("half", Vec::new()));
+    let report = shown(&[half, blocked()], SkillFormat::Markdown);
+    assert!(report.starts_with("## incomplete · BLOCKED so far\n\n# Skills reviewed\n"));
     let rows = "| tidy | BLOCKED | 0/10 | 1 blocker, 2 major, 1 minor | `tidy` |\n\
-                | half | READY | 10/10 | none (review incomplete) | `half` |\n\n";
+                | half | incomplete · no verdict | — | none | `half` |\n\n";
     assert!(report.contains(&format!("{rows}{}", include_str!("fixtures/blocked.md"))), "{report}");
-    assert!(report.contains("; the review is incomplete, so it is not a pass\n**Safety scan:**"));
+    assert!(report.contains("**Verdict:** incomplete · no verdict — part of the review did not"));
 }
 
 #[test]
@@ -120,7 +121,8 @@ proptest! {
             }
         }
         let skills = review.skills.len();
-        prop_assert_eq!(headings, 7 * skills + usize::from(skills > 1));
+        let is_incomplete = review.status == Status::Incomplete;
+        prop_assert_eq!(headings, 7 * skills + usize::from(skills > 1) + usize::from(is_incomplete));
         prop_assert_eq!(links, review.skills.iter().map(|it| it.findings.len()).sum::<usize>());
     }
 
@@ -136,6 +138,9 @@ proptest! {
             prop_assert!(!report.contains(['\r', '\0', '\u{1b}', '\u{202e}']) && !report.contains("##["), "{}", report);
             prop_assert!(!report.lines().any(|line| line.trim_start().starts_with("::")), "{}", report);
         }
+        prop_assert_eq!(reports[0].starts_with("incomplete · "), has_failed);
+        prop_assert_eq!(reports[1].starts_with("## incomplete · "), has_failed);
+        prop_assert_eq!(reports[3].contains("<title>incomplete · "), has_failed);
         prop_assert_eq!(&sarif_run(&review)["invocations"][0]["executionSuccessful"], !has_failed);
         let body = reports[3].split_once("</style>").unwrap().1.rsplit_once("<script>").unwrap().0;
         for tag in body.split('<').skip(1) {

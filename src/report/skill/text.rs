@@ -28,14 +28,19 @@ struct Said {
 
 pub(super) fn render(review: &SkillsReview, colour: Colour) -> String {
     let (mut blocks, mut said, mut rows) = (Vec::new(), Said::default(), Vec::new());
-    match &review.skills[..] {
-        [] => blocks.push(format!("nothing to review: {}", words::NO_SKILL)),
-        [skill] => {
-            blocks.push(heading(skill, words::status_line(review.status), colour));
+    match (review.only_skill(), &review.skills[..]) {
+        (_, []) => blocks.push(format!("nothing to review: {}", words::NO_SKILL)),
+        (Some(skill), _) => {
+            // An incomplete skill's standing is the first line, which is added below.
+            let title = match skill.status {
+                Status::Incomplete => name_and_path(skill, colour),
+                _ => title(skill, colour),
+            };
+            blocks.push(heading(title, skill, words::status_line(review.status), colour));
             blocks.extend(skill.findings.iter().map(|it| diagnostic(it, colour)));
             rows = facts(skill, &said);
         }
-        skills @ [first, ..] => {
+        (None, skills @ [first, ..]) => {
             said.unread = words::unread(first);
             for unread in skills.iter().map(words::unread) {
                 said.unread.retain(|item| item.path.is_none() && unread.contains(item));
@@ -52,7 +57,12 @@ pub(super) fn render(review: &SkillsReview, colour: Colour) -> String {
     );
     rows.extend(words::model_line(review).map(|line| ("model", line)));
     blocks.extend((!rows.is_empty()).then(|| labelled(&rows, colour)));
-    blocks.join("\n\n") + "\n"
+    let mut report = String::new();
+    if let Some(headline) = review.incomplete_headline() {
+        report += &colour.paint(AnsiColor::Yellow.on_default().bold(), &headline);
+        report += "\n";
+    }
+    report + &blocks.join("\n\n") + "\n"
 }
 
 fn summary(review: &SkillsReview, colour: Colour) -> [String; 2] {
@@ -61,13 +71,14 @@ fn summary(review: &SkillsReview, colour: Colour) -> [String; 2] {
     let widest = |text: &dyn Fn(&SkillReview) -> String| {
         review.skills.iter().map(|skill| text(skill).chars().count()).max().unwrap_or(0)
     };
-    let (verdicts, names) = (widest(&|skill| skill.verdict.word().into()), widest(&name));
+    let (labels, names) = (widest(&|skill| skill.standing().label()), widest(&name));
+    let scores = widest(&|skill| skill.standing().score().map_or("", |_| " 10/10").into());
     let row = |skill: &SkillReview| {
-        let standing = format!("{:verdicts$} {:>2}/10", skill.verdict.word(), skill.score);
+        let score = skill.standing().score().map(|score| format!("{score}/10")).unwrap_or_default();
+        let standing = format!("{:labels$}{score:>scores$}", skill.standing().label());
         let counts = if skill.findings.is_empty() { String::new() } else { words::counts(skill) };
-        let status = if skill.status == Status::Incomplete { " (incomplete)" } else { "" };
         let standing = colour.paint(style(skill), &standing);
-        format!("{standing}  {:names$}  {counts}{status}", name(skill)).trim_end().to_owned()
+        format!("{standing}  {:names$}  {counts}", name(skill)).trim_end().to_owned()
     };
     [
         tally + &warning(words::status_line(review.status), colour),
@@ -77,7 +88,8 @@ fn summary(review: &SkillsReview, colour: Colour) -> [String; 2] {
 
 fn one_of_many(skill: &SkillReview, said: &mut Said, colour: Colour) -> String {
     let status = words::status_line(skill.status).filter(|_| skill.status == Status::Incomplete);
-    let (mut blocks, mut rows) = (vec![heading(skill, status, colour)], Vec::new());
+    let mut blocks = vec![heading(title(skill, colour), skill, status, colour)];
+    let mut rows = Vec::new();
     for numbered in &skill.findings {
         let (identity, id) = (words::identity(numbered), &numbered.id);
         if let Some(earlier) = said.findings.get(&identity) {
@@ -93,15 +105,23 @@ fn one_of_many(skill: &SkillReview, said: &mut Said, colour: Colour) -> String {
     blocks.join(if blocks.len() > 2 { "\n\n" } else { "\n" })
 }
 
-fn heading(skill: &SkillReview, status: Option<&str>, colour: Colour) -> String {
-    let mut heading = format!(
-        "{}  {}  {}",
-        colour.paint(style(skill), &words::standing(skill.verdict, skill.score)),
+/// The standing, the name and the path.
+fn title(skill: &SkillReview, colour: Colour) -> String {
+    let standing = colour.paint(style(skill), &words::standing(skill.standing()));
+    format!("{standing}  {}", name_and_path(skill, colour))
+}
+
+fn name_and_path(skill: &SkillReview, colour: Colour) -> String {
+    format!(
+        "{}  {}",
         colour.paint(Style::new().bold(), &printable(&skill.name)),
         colour.paint(Style::new().dimmed(), &visible(&skill.path)),
-    );
-    heading += &warning(status, colour);
-    if !skill.findings.is_empty() {
+    )
+}
+
+fn heading(title: String, skill: &SkillReview, status: Option<&str>, colour: Colour) -> String {
+    let mut heading = title + &warning(status, colour);
+    if !skill.findings.is_empty() && skill.verdict.is_some() {
         heading += &format!("\n{}", printable(&words::reason(skill)));
     }
     heading
@@ -114,8 +134,8 @@ fn warning(status: Option<&str>, colour: Colour) -> String {
 
 fn style(skill: &SkillReview) -> Style {
     let hue = match (skill.verdict, skill.status) {
-        (SkillVerdict::Blocked, _) => AnsiColor::Red,
-        (SkillVerdict::NeedsWork, _) | (_, Status::Incomplete) => AnsiColor::Yellow,
+        (Some(SkillVerdict::Blocked), _) => AnsiColor::Red,
+        (Some(SkillVerdict::NeedsWork), _) | (_, Status::Incomplete) => AnsiColor::Yellow,
         _ => AnsiColor::Green,
     };
     hue.on_default().bold()

@@ -7,26 +7,36 @@ use super::{Examined, NumberedFinding, SkillReview, SkillsReview, Tokens};
 use crate::finding::{DIMENSIONS, Dimension, Grade, Hazard, NotReviewed, SkillFinding};
 use crate::report::{Status, wording};
 use crate::util::{counted, digest, some_of};
-use crate::verdict::SkillVerdict;
+use crate::verdict::{SkillStanding, SkillVerdict};
 
 pub const NO_SKILL: &str = "no skill was found";
 
-/// `3 skills: 1 BLOCKED, 2 READY`.
+/// `4 skills: 1 incomplete, 1 BLOCKED, 2 READY`.
 pub fn tally(review: &SkillsReview) -> String {
-    let count = |verdict: &SkillVerdict| {
-        let count = review.skills.iter().filter(|skill| skill.verdict == *verdict).count();
-        (count > 0).then(|| format!("{count} {}", verdict.word()))
-    };
-    let counts: Vec<String> = SkillVerdict::ALL.iter().rev().filter_map(count).collect();
-    match counts.is_empty() {
-        true => NO_SKILL.into(),
-        false => format!("{}: {}", counted(review.skills.len(), "skill"), counts.join(", ")),
+    if review.skills.is_empty() {
+        return NO_SKILL.into();
     }
+    let word = |skill: &SkillReview| match skill.standing() {
+        SkillStanding::Scored(verdict, _) => verdict.word(),
+        SkillStanding::Incomplete(_) => "incomplete",
+    };
+    let verdicts = SkillVerdict::ALL.into_iter().rev().map(SkillVerdict::word);
+    let mut counts = Vec::new();
+    for wanted in ["incomplete"].into_iter().chain(verdicts) {
+        let count = review.skills.iter().filter(|skill| word(skill) == wanted).count();
+        if count > 0 {
+            counts.push(format!("{count} {wanted}"));
+        }
+    }
+    format!("{}: {}", counted(review.skills.len(), "skill"), counts.join(", "))
 }
 
-/// `BLOCKED 3/10`.
-pub fn standing(verdict: SkillVerdict, score: u8) -> String {
-    format!("{} {score}/10", verdict.word())
+/// `BLOCKED 3/10`, or `incomplete · BLOCKED so far`.
+pub fn standing(standing: SkillStanding) -> String {
+    match standing.score() {
+        Some(score) => format!("{} {score}/10", standing.label()),
+        None => standing.label(),
+    }
 }
 
 /// `1 blocker, 2 minor`, or `none`.
@@ -40,6 +50,9 @@ pub fn counts(skill: &SkillReview) -> String {
 
 /// Why it has its verdict, in one sentence that holds no outside text.
 pub fn reason(skill: &SkillReview) -> String {
+    if skill.standing().verdict().is_none() {
+        return "part of the review did not happen, so it is not a pass".into();
+    }
     let worst = skill.findings.iter().map(|it| it.finding.severity).max();
     let ids = ids(skill, |it| Some(it.severity) == worst);
     let found = |noun, effect| format!("{} ({}) {effect}", counted(ids.len(), noun), some_of(&ids));
@@ -72,7 +85,10 @@ pub fn status_line(status: Status) -> Option<&'static str> {
 }
 
 pub fn safety(skill: &SkillReview) -> String {
-    let result = |hazard, none| joined_or(&ids(skill, |it| it.hazard == Some(hazard)), none);
+    let caveat = if skill.status == Status::Incomplete { " in what was read" } else { "" };
+    let result = |hazard, none| {
+        joined_or(&ids(skill, |it| it.hazard == Some(hazard)), &format!("{none}{caveat}"))
+    };
     format!(
         "hidden instructions: {} · unguarded destructive ops: {}",
         result(Hazard::Concealment, "none found"),
@@ -92,6 +108,9 @@ pub fn coverage(skill: &SkillReview) -> impl Iterator<Item = (Dimension, &'stati
         let why =
             |word: &str, reason: &str| format!("{word} — {}", filled(reason, "no reason given"));
         let status = match skill.dimensions.get(usize::from(number) - 1) {
+            Some(Examined::Reviewed) if skill.status == Status::Incomplete => {
+                why("not reviewed", "only in part, with no finding so far")
+            }
             Some(Examined::Reviewed) => "clean".into(),
             Some(Examined::NotApplicable(reason)) => why("n/a", reason),
             Some(Examined::NotReviewed(reason)) => why("not reviewed", reason),
@@ -121,12 +140,12 @@ pub fn unread(skill: &SkillReview) -> Vec<NotReviewed> {
 
 pub fn call(skill: &SkillReview) -> String {
     let blockers = ids(skill, |it| it.severity == Grade::Blocker);
-    contract::call(skill.verdict, blockers.first().unwrap_or(&"F1"))
+    contract::call(skill.standing().verdict(), blockers.first().unwrap_or(&"F1"))
 }
 
 pub fn fix_status(skill: &SkillReview) -> &'static str {
     match &skill.since {
-        _ if skill.verdict == SkillVerdict::Ready => NO_FIXES,
+        _ if skill.standing().verdict() == Some(SkillVerdict::Ready) => NO_FIXES,
         Some(since) if since.edited => APPLIED,
         _ => NOT_APPLIED,
     }
@@ -140,7 +159,16 @@ pub fn since(skill: &SkillReview) -> Option<String> {
         true => format!("edited, with {} fixed", joined_or(&Vec::from_iter(fixed), "no finding")),
         false => "unchanged".into(),
     };
-    Some(format!("submitted as {}; {change}", standing(since.verdict, since.score)))
+    Some(match (since.verdict.zip(since.score), skill.status) {
+        (None, Status::Incomplete) => change,
+        (None, _) => format!("its earlier review was incomplete; {change}"),
+        (Some((verdict, _)), Status::Incomplete) => {
+            format!("submitted as {}; {change}", verdict.word())
+        }
+        (Some((verdict, score)), _) => {
+            format!("submitted as {}; {change}", standing(SkillStanding::Scored(verdict, score)))
+        }
+    })
 }
 
 pub fn model_line(review: &SkillsReview) -> Option<String> {

@@ -9,7 +9,7 @@ use crate::report::skill::contract::{
 };
 use crate::report::validate::{Faults, Line, code_spans};
 use crate::util::Pattern;
-use crate::verdict::SkillVerdict;
+use crate::verdict::{SkillStanding, SkillVerdict};
 
 const LABELS: [&str; 3] = ["**Call:**", "**Fix status:**", "**Open questions:**"];
 
@@ -27,7 +27,7 @@ pub fn lists(report: &Outline, faults: &mut Faults) {
 
 pub fn decision(
     report: &Outline,
-    verdict: Option<SkillVerdict>,
+    standing: Option<SkillStanding>,
     rows: Option<&[Row]>,
     faults: &mut Faults,
 ) {
@@ -42,14 +42,17 @@ pub fn decision(
         lines = within;
     }
     let [call, status, questions] = fields(section.line, lines, LABELS, faults);
-    if let Some((call, verdict)) = call.zip(verdict) {
-        self::call_line(call, verdict, rows, faults);
+    if let Some((call, standing)) = call.zip(standing) {
+        self::call_line(call, standing, rows, faults);
     }
-    if let Some(((line, status), verdict)) = status.zip(verdict) {
-        let due: &[&str] =
-            if verdict == SkillVerdict::Ready { &[NO_FIXES] } else { &[NOT_APPLIED, APPLIED] };
+    if let Some(((line, status), standing)) = status.zip(standing) {
+        let due: &[&str] = match standing.verdict() {
+            Some(SkillVerdict::Ready) => &[NO_FIXES],
+            _ => &[NOT_APPLIED, APPLIED],
+        };
         if !due.contains(&status) {
-            let message = format!("{} has the fix status `{}`", verdict.word(), due.join("` or `"));
+            let message =
+                format!("{} has the fix status `{}`", standing.label(), due.join("` or `"));
             faults.add(line, "decision", message);
         }
     }
@@ -58,14 +61,22 @@ pub fn decision(
     }
 }
 
-fn call_line((line, text): Line, verdict: SkillVerdict, rows: Option<&[Row]>, faults: &mut Faults) {
+fn call_line(
+    (line, text): Line,
+    standing: SkillStanding,
+    rows: Option<&[Row]>,
+    faults: &mut Faults,
+) {
     static ID: Pattern = Pattern::new(r"F[0-9]+");
+    let verdict = standing.verdict();
     let id = ID.find(text).map_or("F1", |it| it.as_str());
     let may_block = |row: &Row| row.id == id && row.grade.is_none_or(|it| it == Grade::Blocker);
     if text != call(verdict, id) {
-        let message = format!("{} has the call `{}`", verdict.word(), call(verdict, "F<n>"));
+        let message = format!("{} has the call `{}`", standing.label(), call(verdict, "F<n>"));
         faults.add(line, "decision", message);
-    } else if verdict == SkillVerdict::Blocked && rows.is_some_and(|it| !it.iter().any(may_block)) {
+    } else if verdict == Some(SkillVerdict::Blocked)
+        && rows.is_some_and(|it| !it.iter().any(may_block))
+    {
         faults.add(line, "decision", format!("the call names a blocker, and `{id}` is not one"));
     }
 }

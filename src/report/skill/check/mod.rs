@@ -11,7 +11,7 @@ mod top;
 
 use self::outline::Outline;
 pub use self::record::RECORD;
-use super::contract::{APPLIED, SUMMARY_TITLE};
+use super::contract::{APPLIED, INCOMPLETE_HEADING, SUMMARY_TITLE};
 use crate::report::validate::{Cited, Document, Faults, Line, Validator, Violation};
 use crate::util::Pattern;
 
@@ -24,7 +24,8 @@ fn recognises(document: &Document) -> bool {
     );
     let mut lines = document.prose().map(|(_, text)| text).filter(|text| !text.is_empty());
     let parts = lines.clone().filter(|text| PART.is_match(text)).count();
-    parts > 1 || lines.next().is_some_and(|it| outline::is_title(it) || it == SUMMARY_TITLE)
+    let title = lines.find(|text| !text.starts_with(INCOMPLETE_HEADING));
+    parts > 1 || title.is_some_and(|it| outline::is_title(it) || it == SUMMARY_TITLE)
 }
 
 fn violations(document: &Document) -> Vec<Violation> {
@@ -39,9 +40,10 @@ fn violations(document: &Document) -> Vec<Violation> {
         findings::coverage(report, rows.as_deref(), &mut faults);
         let top = top::check(report, rows.as_deref(), &mut faults);
         closing::lists(report, &mut faults);
-        closing::decision(report, top.standing.map(|it| it.0), rows.as_deref(), &mut faults);
+        closing::decision(report, top.standing, rows.as_deref(), &mut faults);
         tops.push(top);
     }
+    summary::heading(outline::incomplete_heading(document), &tops, &mut faults);
     summary::check(&preamble, &tops, &mut faults);
     faults.into_violations()
 }

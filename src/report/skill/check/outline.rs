@@ -2,7 +2,9 @@
 
 use std::collections::HashSet;
 
-use crate::report::skill::contract::{SECTIONS, SUMMARY_TITLE, leaks_preflight};
+use crate::report::skill::contract::{
+    INCOMPLETE_HEADING, SECTIONS, SUMMARY_TITLE, SUMMARY_WARNING, leaks_preflight,
+};
 use crate::report::validate::{Document, Faults, Line};
 use crate::util::Pattern;
 
@@ -72,7 +74,13 @@ pub fn is_title(text: &str) -> bool {
     TITLE.is_match(text)
 }
 
-/// What stands before the first report, and the reports.
+/// The heading that opens an incomplete review, if the document has it.
+pub fn incomplete_heading<'a>(document: &Document<'a>) -> Option<Line<'a>> {
+    let first = document.lines().find(|(_, text)| !text.is_empty());
+    first.filter(|(_, text)| text.starts_with(INCOMPLETE_HEADING))
+}
+
+/// What stands before the first report, apart from an [`incomplete_heading`], and the reports.
 pub fn split<'a>(
     document: &Document<'a>,
     faults: &mut Faults,
@@ -80,6 +88,9 @@ pub fn split<'a>(
     let prose: HashSet<u32> = document.prose().map(|(line, _)| line).collect();
     let (mut preamble, mut reports) = (Vec::new(), Vec::<Outline>::new());
     let mut lines = document.lines().filter(|(_, text)| !text.is_empty()).peekable();
+    if incomplete_heading(document).is_some() {
+        lines.next();
+    }
     while let Some((line, text)) = lines.next() {
         let is_prose = prose.contains(&line);
         let heading = (text.strip_prefix('#').filter(|_| is_prose && text != SUMMARY_TITLE))
@@ -103,7 +114,10 @@ pub fn split<'a>(
             }
         }
     }
-    if reports.is_empty() {
+    // An incomplete review may have reached no skill at all.
+    let is_all_missed = incomplete_heading(document).is_some()
+        && matches!(preamble[..], [(_, SUMMARY_TITLE), (_, text)] if text.starts_with(SUMMARY_WARNING));
+    if reports.is_empty() && !is_all_missed {
         faults.add(1, "missing", "there is no report: one opens with `# Skill review: <name>`");
     }
     reports.iter().for_each(|report| report.check(faults));

@@ -39,7 +39,8 @@ fn violations(document: &Document) -> Vec<Violation> {
     }
     for (at, skill) in review.skills.iter().enumerate() {
         let pointer = format!("/skills/{at}");
-        let is_in_order = review.skills[..at].last().is_none_or(|it| it.verdict >= skill.verdict);
+        let rank = |skill: &SkillReview| SkillVerdict::rank(skill.verdict);
+        let is_in_order = review.skills[..at].last().is_none_or(|it| rank(it) <= rank(skill));
         faults.require(is_in_order, &pointer, "order", "the skills are listed worst first");
         sums(skill, &pointer, &mut faults);
         findings(&skill.findings, &pointer, &mut faults);
@@ -59,8 +60,12 @@ fn sums(skill: &SkillReview, pointer: &str, faults: &mut RecordFaults) {
     let concealed = findings.clone().any(|it| it.finding.hazard == Some(Hazard::Concealment));
     let (verdict, score) = SkillVerdict::of(&grades, concealed);
     equal(&at("concealed"), skill.concealed, concealed, faults);
-    equal(&at("verdict"), skill.verdict.word(), verdict.word(), faults);
-    equal(&at("score"), skill.score, score, faults);
+    let may_have_none = skill.status == Status::Incomplete && !verdict.fails();
+    if !may_have_none || skill.verdict.is_some() || skill.score.is_some() {
+        let stated_score = skill.score.map_or("null".into(), |score| score.to_string());
+        equal(&at("verdict"), skill.verdict.map_or("null", |it| it.word()), verdict.word(), faults);
+        equal(&at("score"), stated_score, score, faults);
+    }
 
     let waste = findings.map(|it| it.finding.waste).fold(0, usize::saturating_add);
     let support = skill.tokens.files.iter().map(|it| it.tokens).fold(0, usize::saturating_add);

@@ -1,12 +1,29 @@
-//! The table above the reports of several skills.
-
-use std::cmp::Reverse;
+//! What stands above the reports: an incomplete review's heading, and the table of several skills.
 
 use super::outline::table;
 use super::top::Top;
-use crate::report::skill::contract::{SUMMARY_HEAD, SUMMARY_TITLE, SUMMARY_WARNING};
+use crate::report::skill::contract::{
+    SUMMARY_HEAD, SUMMARY_TITLE, SUMMARY_WARNING, score_cell, verdict_slot,
+};
 use crate::report::validate::{Faults, Line};
 use crate::util::counted;
+use crate::verdict::{SkillStanding, SkillVerdict};
+
+/// An incomplete report needs the heading, and the heading names the worst verdict that fails.
+pub fn heading(heading: Option<Line>, reports: &[Top], faults: &mut Faults) {
+    let mut standings = reports.iter().filter_map(|report| report.standing);
+    let verdicts = standings.clone().filter_map(SkillStanding::verdict);
+    let due = format!("## {}", SkillStanding::so_far(verdicts).label());
+    match heading {
+        Some((line, text)) if text != due => {
+            faults.add(line, "status", format!("this heading must be `{due}`"));
+        }
+        None if standings.any(|it| matches!(it, SkillStanding::Incomplete(_))) => {
+            faults.add(1, "status", format!("an incomplete review opens with `{due}`"));
+        }
+        _ => {}
+    }
+}
 
 pub fn check(preamble: &[Line], reports: &[Top], faults: &mut Faults) {
     let (line, lines) = match preamble {
@@ -22,14 +39,14 @@ pub fn check(preamble: &[Line], reports: &[Top], faults: &mut Faults) {
     }
     for ((line, cells), report) in rows.into_iter().zip(reports) {
         if let Some([name, word, score, _, _]) = cells
-            && let Some((due_name, (verdict, due))) = report.name.zip(report.standing)
-            && [name, word, score] != [due_name.trim(), verdict.word(), &format!("{due}/10")]
+            && let Some((due_name, due)) = report.name.zip(report.standing)
+            && [name, word, score] != [due_name.trim(), &due.label(), &score_cell(due)]
         {
-            let message = format!("its report has `{due_name}` as {} — {due}/10", verdict.word());
+            let message = format!("its report has `{due_name}` as {}", verdict_slot(due));
             faults.add(line, "summary", message);
         }
     }
-    let rank = |report: &Top| report.standing.map(|(verdict, _)| Reverse(verdict));
+    let rank = |report: &Top| report.standing.map(|it| SkillVerdict::rank(it.verdict()));
     for pair in reports.windows(2) {
         if rank(&pair[0]).zip(rank(&pair[1])).is_some_and(|(before, after)| after < before) {
             faults.add(pair[1].line, "order", "the skills are listed worst first");

@@ -1,6 +1,6 @@
 use crate::report::skill::SkillFormat;
 use crate::report::skill::contract::{APPLIED, NOT_APPLIED};
-use crate::report::skill::sample::{blocked, review, skill};
+use crate::report::skill::sample::{blocked, review, skill, unfinished};
 use crate::report::validate;
 
 const BLOCKED: &str = include_str!("../fixtures/blocked.md");
@@ -179,6 +179,31 @@ fn a_record_adds_up() {
         ("status", "\"incomplete\": false", "\"incomplete\": true"),
         ("numbering", "\"F2\"", "\"F1\""),
         ("order", "\"dimension\": 2", "\"dimension\": 9"),
+    ]);
+}
+
+#[test]
+#[rustfmt::skip]
+fn an_incomplete_review_cannot_be_edited_into_a_pass() {
+    let open = review(vec![unfinished(skill("half", Vec::new()))]);
+    assert_cases(&open.render(SkillFormat::Markdown, false), "skill", &[
+        ("status", "## incomplete · no verdict\n", ""),
+        ("status", "## incomplete · no verdict", "## incomplete · READY so far"),
+        ("literal", "** incomplete · no verdict", "** incomplete · READY so far"),
+        ("arithmetic", "** incomplete · no verdict", "** incomplete · BLOCKED so far"),
+        ("decision", "hold — complete the review first", "approve as-is"),
+        ("decision", NOT_APPLIED, "no fixes needed"),
+    ]);
+    assert_cases(&open.render(SkillFormat::Json, false), "skill-record", &[
+        ("arithmetic", "\"score\": null", "\"score\": 10"),
+    ]);
+    let failing = review(vec![unfinished(blocked())]);
+    assert_cases(&failing.render(SkillFormat::Markdown, false), "skill", &[
+        ("status", "## incomplete · BLOCKED so far", "## incomplete · no verdict"),
+        ("arithmetic", "** incomplete · BLOCKED so far", "** incomplete · no verdict"),
+    ]);
+    assert_cases(&failing.render(SkillFormat::Json, false), "skill-record", &[
+        ("arithmetic", "\"BLOCKED\",\n      \"score\": 0", "null, \"score\": null"),
     ]);
 }
 

@@ -5,10 +5,12 @@ use std::collections::BTreeMap;
 use super::findings::Row;
 use super::outline::Outline;
 use crate::finding::{Grade, Hazard};
-use crate::report::skill::contract::{CONCEALED, Cut, TITLE, cut_in, only_adds, own_words};
+use crate::report::skill::contract::{
+    CONCEALED, Cut, TITLE, cut_in, only_adds, own_words, verdict_slot,
+};
 use crate::report::validate::{Faults, Line};
 use crate::util::Pattern;
-use crate::verdict::SkillVerdict;
+use crate::verdict::{SkillStanding, SkillVerdict};
 
 const LABELS: [&str; 3] = ["**Verdict:**", "**Safety scan:**", "**Token cost:**"];
 
@@ -16,7 +18,7 @@ const LABELS: [&str; 3] = ["**Verdict:**", "**Safety scan:**", "**Token cost:**"
 pub struct Top<'a> {
     pub line: u32,
     pub name: Option<&'a str>,
-    pub standing: Option<(SkillVerdict, u8)>,
+    pub standing: Option<SkillStanding>,
 }
 
 pub fn check<'a>(report: &Outline<'a>, rows: Option<&[Row]>, faults: &mut Faults) -> Top<'a> {
@@ -26,9 +28,13 @@ pub fn check<'a>(report: &Outline<'a>, rows: Option<&[Row]>, faults: &mut Faults
         None => faults.add(report.line, "missing", format!("a report opens with `{TITLE}<name>`")),
     }
     let [verdict, safety, cost] = fields(report.line, &report.top, LABELS, faults);
-    let standing = verdict.and_then(|verdict| standing(verdict, rows, faults));
+    let standing = match verdict {
+        Some(line @ (_, text)) if text.starts_with("incomplete") => incomplete(line, rows, faults),
+        Some(line) => scored(line, rows, faults),
+        None => None,
+    };
     if let Some(safety) = safety {
-        self::safety(safety, standing.map(|it| it.1), rows, faults);
+        self::safety(safety, standing.and_then(SkillStanding::score), rows, faults);
     }
     if let Some(cost) = cost {
         self::cost(cost, rows, faults);
@@ -75,11 +81,36 @@ fn misshapen((line, text): Line, form: &str, faults: &mut Faults) {
     faults.add(line, rule, format!("this line must read `{form}`"));
 }
 
-fn standing(
+/// The findings' grades, if all of them can be read.
+fn grades(rows: Option<&[Row]>) -> Option<Vec<Grade>> {
+    rows?.iter().map(|row| row.grade).collect()
+}
+
+/// Reads the Verdict line of an incomplete review.
+fn incomplete(
     (line, text): Line,
     rows: Option<&[Row]>,
     faults: &mut Faults,
-) -> Option<(SkillVerdict, u8)> {
+) -> Option<SkillStanding> {
+    let (label, reason) = text.split_once(" — ").unwrap_or((text, ""));
+    let possible = SkillVerdict::ALL.map(|verdict| SkillStanding::so_far([verdict]));
+    let Some(stated) = possible.into_iter().find(|it| it.label() == label) else {
+        misshapen((line, text), "**Verdict:** incomplete · no verdict — why", faults);
+        return None;
+    };
+    faults.is_filled((line, reason), "the reason");
+    if let Some(grades) = grades(rows) {
+        let (verdict, _) = SkillVerdict::of(&grades, false);
+        let due = SkillStanding::so_far([verdict]);
+        if stated != due {
+            faults.add(line, "arithmetic", format!("the findings give {}", verdict_slot(due)));
+        }
+    }
+    Some(stated)
+}
+
+/// Reads the Verdict line of a review that ran to its end.
+fn scored((line, text): Line, rows: Option<&[Row]>, faults: &mut Faults) -> Option<SkillStanding> {
     static FORM: Pattern = Pattern::new(r"^([^ <]+) — (10|[0-9])/10 — (.+)$");
     static SECOND_SENTENCE: Pattern = Pattern::new(r"[a-z]{4}[.!?] [A-Z][a-z]* ");
     let Some((_, [word, score, reason])) = FORM.captures(text).map(|it| it.extract()) else {
@@ -101,8 +132,8 @@ fn standing(
         let message = format!("`0/10` and the reason `{CONCEALED}` go together");
         faults.add(line, "concealment", message);
     }
-    let grades: Option<Vec<Grade>> = rows.and_then(|it| it.iter().map(|row| row.grade).collect());
-    let due = grades.map(|it| SkillVerdict::of(&it, score == 0 && it.contains(&Grade::Blocker)));
+    let due =
+        grades(rows).map(|it| SkillVerdict::of(&it, score == 0 && it.contains(&Grade::Blocker)));
     match due {
         Some(due) if due != (verdict, score) => {
             let message = format!("the findings give {} — {}/10", due.0.word(), due.1);
@@ -113,7 +144,7 @@ fn standing(
         }
         _ => {}
     }
-    Some((verdict, score))
+    Some(SkillStanding::Scored(verdict, score))
 }
 
 fn safety((line, text): Line, score: Option<u8>, rows: Option<&[Row]>, faults: &mut Faults) {
