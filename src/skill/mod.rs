@@ -20,7 +20,7 @@ use crate::pipeline::{Answerer, Mode, Progress, Seating, Since, Sitting, Surroun
 use crate::process::Cancel;
 use crate::report::skill::{SKILLS_SCHEMA, SkillReview, SkillsReview};
 use crate::report::{Note, Status, Usage, Waiting};
-use crate::store::{Saving, Store};
+use crate::store::{Checkout, Saving, Store};
 use crate::util::{digest, some_of};
 use crate::verdict::SkillVerdict;
 
@@ -76,7 +76,8 @@ pub fn run(request: &Request, progress: &dyn Progress, cancel: &Cancel) -> Resul
 
     let around = Surroundings { masker: &masker, toolbox: None, tree: "", progress, cancel };
     let judge = |seating: &dyn Seating| judgement::judge(&all, seating, &config, &masker);
-    let sitting = answerer.map(|it| it.sit(around, config.spending, store.as_ref(), judge));
+    let replies = store.as_ref().map(|(store, _)| store);
+    let sitting = answerer.map(|it| it.sit(around, config.spending, replies, judge));
     let (judgements, usage) = match sitting.transpose()? {
         None => (all.iter().map(|_| None).collect(), Usage::default()),
         Some(Sitting::Done { result, usage, can_resume, .. }) => {
@@ -94,11 +95,11 @@ pub fn run(request: &Request, progress: &dyn Progress, cancel: &Cancel) -> Resul
     match (&earlier, &store) {
         (Some(earlier), _) => notes.extend(earlier.carry(&mut skills)),
         // A review under `--since` is not kept, so that what was submitted stays the baseline.
-        (None, Some(store)) if !skills.is_empty() => {
+        (None, Some((store, checkout))) if !skills.is_empty() => {
             // Nor is an incomplete one, which would hide what is new since the last whole review.
             let whole = skills.iter().filter(|it| it.status != Status::Incomplete);
             let keyed = whole.map(|it| (key(&request.start, it), it.clone()));
-            let problem = store.save_skills(keyed).err();
+            let problem = store.save_skills(checkout, keyed).err();
             notes
                 .extend(problem.map(|why| Note::new(format!("This review was not saved: {why}."))));
         }
@@ -118,12 +119,25 @@ pub fn run(request: &Request, progress: &dyn Progress, cancel: &Cancel) -> Resul
     }))
 }
 
-/// The store of the repository around the working folder. Skills need no repository, and no git.
-fn store(start: &Path, config: &Config, cancel: &Cancel) -> Result<Option<Store>> {
+/// The store of the repository around the working folder, and what is checked out there.
+/// Skills need no repository, and no git.
+fn store(start: &Path, config: &Config, cancel: &Cancel) -> Result<Option<(Store, Checkout)>> {
     let repo = Repo::discover(Some(start), cancel);
     cancel.check()?;
     let saving = if config.save { Saving::On } else { Saving::Off };
-    Ok(repo.ok().flatten().and_then(|repo| Some(Store::new(&repo.common_dir?, saving))))
+    let Ok(Some(repo)) = repo else { return Ok(None) };
+    let Some(git_dir) = &repo.common_dir else { return Ok(None) };
+    Ok(Some((Store::new(git_dir, saving), checkout(&repo)?)))
+}
+
+fn checkout(repo: &Repo) -> Result<Checkout> {
+    Ok(match repo.current_branch()? {
+        Some(name) if repo.is_default_branch(&name)? => Checkout::DefaultBranch(name),
+        Some(name) => Checkout::Branch(name),
+        None => {
+            Checkout::Detached(repo.commit("HEAD")?.map(|id| id.to_string()).unwrap_or_default())
+        }
+    })
 }
 
 fn examine(request: &Request, examiner: Examiner) -> Result<Survey> {

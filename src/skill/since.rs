@@ -14,7 +14,7 @@ use crate::package::Kind;
 use crate::pipeline::{self, read_text};
 use crate::report::skill::{NumberedFinding, SKILLS_SCHEMA, Since, SkillReview, SkillsReview};
 use crate::report::{Note, Status};
-use crate::store::Store;
+use crate::store::{Checkout, Store};
 use crate::verdict::SkillStanding;
 
 /// The reviews that `--since` names.
@@ -29,7 +29,7 @@ impl Earlier {
         since: &pipeline::Since,
         start: &Path,
         limits: SizeLimits,
-        store: Option<&Store>,
+        store: Option<&(Store, Checkout)>,
     ) -> Result<Self> {
         match (since.file(), store) {
             (Some(path), _) => {
@@ -37,7 +37,9 @@ impl Earlier {
                     read_text(start, path, limits, "give `--since` a JSON record, or `last`")?;
                 parse(text.as_str(), path).map(Self::File)
             }
-            (None, Some(store)) => Ok(Self::Stored(start.to_owned(), store.skills()?)),
+            (None, Some((store, checkout))) => {
+                Ok(Self::Stored(start.to_owned(), store.skills(checkout)?))
+            }
             (None, None) => Err(Error::new(
                 "`--since last` needs a git repository to keep reviews in",
                 "save a review with `--format json --output FILE`, and pass `--since FILE`",

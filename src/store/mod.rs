@@ -26,6 +26,7 @@ pub use reviews::{SavedReview, review_in};
 pub use seats::{Replies, SeatFolder, SeatLock};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+pub use skills::Checkout;
 pub use worktrees::{Claim, Removal, Worktree, remove_own_file};
 
 use self::files::{lock_file, read_versioned, write_atomically};

@@ -1,4 +1,4 @@
-//! The latest review of each skill.
+//! The latest review of each skill, on each branch.
 
 use std::collections::BTreeMap;
 
@@ -12,26 +12,82 @@ use crate::report::skill::SkillReview;
 const FILE: &str = "skills.json";
 const FORMAT: u32 = 1;
 
+/// How the name of a detached `HEAD` begins. No branch's name has a space.
+const DETACHED: &str = "HEAD at ";
+
+/// What is checked out, which decides whose reviews of skills are read and written.
+pub enum Checkout {
+    DefaultBranch(String),
+    Branch(String),
+    /// With its commit.
+    Detached(String),
+}
+
 #[derive(Default, Serialize, Deserialize)]
 struct Skills {
     format: u32,
-    /// By kind and absolute folder.
+    /// The default branch's reviews, by kind and absolute folder.
     skills: BTreeMap<String, SkillReview>,
+    /// All other reviews, by the same key and then by the name of the checkout.
+    #[serde(default)]
+    elsewhere: BTreeMap<String, BTreeMap<String, SkillReview>>,
+}
+
+impl Checkout {
+    fn name(&self) -> String {
+        match self {
+            Self::DefaultBranch(name) | Self::Branch(name) => name.clone(),
+            Self::Detached(commit) => format!("{DETACHED}{commit}"),
+        }
+    }
+}
+
+impl Skills {
+    fn insert(&mut self, checkout: &Checkout, key: String, review: SkillReview) {
+        if let Checkout::DefaultBranch(name) = checkout {
+            // A review from before the branch was the default would hide this one.
+            if let Some(reviews) = self.elsewhere.get_mut(&key) {
+                reviews.remove(name);
+            }
+            self.skills.insert(key, review);
+            return;
+        }
+        let reviews = self.elsewhere.entry(key).or_default();
+        if let Checkout::Detached(_) = checkout {
+            // Otherwise a CI runner would add a review with every commit.
+            reviews.retain(|name, _| !name.starts_with(DETACHED));
+        }
+        reviews.insert(checkout.name(), review);
+    }
 }
 
 impl Store {
-    pub fn skills(&self) -> Result<BTreeMap<String, SkillReview>> {
+    /// Each skill's latest review on this checkout or, failing that, on the default branch.
+    pub fn skills(&self, checkout: &Checkout) -> Result<BTreeMap<String, SkillReview>> {
         let stored: Option<Skills> = read_versioned(&self.folder.join(FILE), FORMAT)?;
-        Ok(stored.unwrap_or_default().skills)
+        let Skills { mut skills, elsewhere, .. } = stored.unwrap_or_default();
+        let name = checkout.name();
+        for (key, mut reviews) in elsewhere {
+            if let Some(review) = reviews.remove(&name) {
+                skills.insert(key, review);
+            }
+        }
+        Ok(skills)
     }
 
-    pub fn save_skills(&self, reviews: impl Iterator<Item = (String, SkillReview)>) -> Result<()> {
+    pub fn save_skills(
+        &self,
+        checkout: &Checkout,
+        reviews: impl Iterator<Item = (String, SkillReview)>,
+    ) -> Result<()> {
         if self.saving == Saving::Off {
             return Ok(());
         }
         self.edit(FILE, FORMAT, |all: &mut Skills| {
             all.format = FORMAT;
-            all.skills.extend(reviews);
+            for (key, review) in reviews {
+                all.insert(checkout, key, review);
+            }
             Ok(())
         })
     }

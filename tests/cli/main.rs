@@ -40,6 +40,7 @@ mod seats;
 mod secrets;
 mod setup;
 mod shipped_skill;
+mod skill_branches;
 mod skill_incomplete;
 mod skill_reports;
 mod skills;
