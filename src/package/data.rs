@@ -1,8 +1,12 @@
 //! YAML and JSON as one tree, in which each value knows its line.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
+use jsonc_parser::ast;
+use jsonc_parser::common::Ranged;
 use saphyr_parser::{Event, Parser, ScalarStyle};
+
+use crate::change::Text;
 
 const MOST_VALUES: usize = 50_000;
 const MOST_BYTES: usize = 8 << 20;
@@ -24,7 +28,7 @@ pub enum Shape {
     Number(String),
     Text(String),
     List(Vec<Data>),
-    /// In the order of the text, with any repeated key.
+    /// In the order of the text, with any repeated key, after those that `<<` merges in.
     Map(Vec<(String, Data)>),
 }
 
@@ -39,9 +43,18 @@ pub struct Malformed {
 struct Open {
     data: Data,
     anchor: usize,
-    key: Option<(String, u32)>,
+    key: Option<Key>,
+    /// The entries of each mapping that `<<` merges in, the weakest first.
+    merged: Vec<Vec<(String, Data)>>,
     /// What had been spent when it opened.
     spent: Cost,
+}
+
+/// A key whose value is still to come.
+struct Key {
+    name: String,
+    line: u32,
+    merges: bool,
 }
 
 /// Values and bytes. An alias costs as much as what it repeats.
@@ -53,27 +66,44 @@ impl Data {
         let line_of = |line: usize| (line as u32).saturating_add(first_line).saturating_sub(1);
         let (mut open, mut spent) = (Vec::<Open>::new(), (0, 0));
         let mut anchors: HashMap<usize, (Self, Cost)> = HashMap::new();
+        // The anchors of scalars that are merge keys.
+        let mut merge_anchors = HashSet::new();
         for event in Parser::new_from_str(text) {
             let (event, span) = event.map_err(|error| Malformed {
                 line: line_of(error.marker().line()),
                 cause: error.info().to_owned(),
             })?;
             let (line, mut before) = (line_of(span.start.line()), spent);
-            let opened =
-                |shape, anchor| Open { data: Self { line, shape }, anchor, key: None, spent };
+            let opened = |shape, anchor| Open {
+                data: Self { line, shape },
+                anchor,
+                key: None,
+                merged: Vec::new(),
+                spent,
+            };
             let mut finished = None;
+            let mut merges = false;
             match event {
                 Event::SequenceStart(anchor, ..) => open.push(opened(Shape::List(vec![]), anchor)),
                 Event::MappingStart(anchor, ..) => open.push(opened(Shape::Map(vec![]), anchor)),
                 Event::SequenceEnd | Event::MappingEnd if let Some(closed) = open.pop() => {
-                    (finished, before) = (Some((closed.data, closed.anchor)), closed.spent);
+                    before = closed.spent;
+                    finished = Some(closed.close());
                 }
-                Event::Scalar(text, style, anchor, _) => {
+                Event::Scalar(text, style, anchor, tag) => {
+                    merges = match tag {
+                        Some(tag) => tag.suffix.rsplit(':').next() == Some("merge"),
+                        None => style == ScalarStyle::Plain && text == "<<",
+                    };
+                    if merges {
+                        merge_anchors.insert(anchor);
+                    }
                     spent.1 += text.len();
                     finished =
                         Some((Self { line, shape: scalar(text.into_owned(), style) }, anchor));
                 }
                 Event::Alias(anchor) => {
+                    merges = merge_anchors.contains(&anchor);
                     let null = (Self { line, shape: Shape::Null }, (0, 0));
                     let (data, cost) = anchors.get(&anchor).cloned().unwrap_or(null);
                     (finished, spent) = (Some((data, 0)), (spent.0 + cost.0, spent.1 + cost.1));
@@ -90,7 +120,7 @@ impl Data {
                 anchors.insert(anchor, (data.clone(), (spent.0 - before.0, spent.1 - before.1)));
             }
             match open.last_mut() {
-                Some(parent) => parent.add(data),
+                Some(parent) => parent.add(data, merges),
                 None => return Ok(data),
             }
         }
@@ -99,25 +129,42 @@ impl Data {
 
     /// Strict JSON.
     pub fn from_json(text: &str) -> Result<Self, Malformed> {
-        let value: serde_json::Value = serde_json::from_str(text)
+        // Serde is the judge of what is JSON. The other parser is laxer, but knows positions.
+        serde_json::from_str::<serde_json::Value>(text)
             .map_err(|error| Malformed { line: error.line() as u32, cause: error.to_string() })?;
-        // JSON is YAML, whose parser knows lines, but for tabs and a few escapes.
-        Ok(Self::from_yaml(&text.replace('\t', " "), 1).unwrap_or_else(|_| Self::lineless(value)))
+        let parsed =
+            jsonc_parser::parse_to_ast(text, &Default::default(), &Default::default()).map_err(
+                |error| Malformed { line: error.line_display() as u32, cause: error.to_string() },
+            )?;
+        Ok(match parsed.value {
+            Some(value) => Self::from_json_value(value, &Text::new(text)),
+            None => Self { line: 1, shape: Shape::Null },
+        })
     }
 
-    fn lineless(value: serde_json::Value) -> Self {
-        use serde_json::Value;
+    fn from_json_value(value: ast::Value<'_>, text: &Text) -> Self {
+        let line = text.line_at(value.start());
+        let entry = |property: ast::ObjectProp<'_>| {
+            let line = text.line_at(property.name.start());
+            (
+                property.name.into_string(),
+                Self { line, ..Self::from_json_value(property.value, text) },
+            )
+        };
         let shape = match value {
-            Value::Null => Shape::Null,
-            Value::Bool(it) => Shape::Bool(it),
-            Value::Number(it) => Shape::Number(it.to_string()),
-            Value::String(it) => Shape::Text(it),
-            Value::Array(items) => Shape::List(items.into_iter().map(Self::lineless).collect()),
-            Value::Object(map) => {
-                Shape::Map(map.into_iter().map(|(key, it)| (key, Self::lineless(it))).collect())
+            ast::Value::NullKeyword(_) => Shape::Null,
+            ast::Value::BooleanLit(it) => Shape::Bool(it.value),
+            ast::Value::NumberLit(it) => Shape::Number(it.value.to_owned()),
+            ast::Value::StringLit(it) => Shape::Text(it.value.into_owned()),
+            ast::Value::Array(array) => {
+                let items = array.elements.into_iter();
+                Shape::List(items.map(|item| Self::from_json_value(item, text)).collect())
+            }
+            ast::Value::Object(object) => {
+                Shape::Map(object.properties.into_iter().map(entry).collect())
             }
         };
-        Self { line: 1, shape }
+        Self { line, shape }
     }
 
     /// Of a repeated key, the last value, as most parsers take it.
@@ -150,20 +197,47 @@ impl Data {
 }
 
 impl Open {
-    fn add(&mut self, data: Data) {
-        match (&mut self.data.shape, self.key.take(), data.shape) {
-            (Shape::List(items), _, shape) => items.push(Data { line: data.line, shape }),
-            (Shape::Map(entries), Some((key, _)), Shape::Map(merged)) if key == "<<" => {
-                entries.extend(merged);
+    /// `merges` says whether `data` would be a merge key, if it is a key.
+    fn add(&mut self, data: Data, merges: bool) {
+        match (&mut self.data.shape, self.key.take()) {
+            (Shape::List(items), _) => items.push(data),
+            (Shape::Map(_), Some(key)) if key.merges && is_mergeable(&data) => {
+                let mappings = data.one_or_many().iter().rev();
+                self.merged.extend(mappings.map(|mapping| mapping.entries().to_vec()));
             }
-            (Shape::Map(entries), Some((key, line)), shape) => {
-                entries.push((key, Data { line, shape }));
+            (Shape::Map(entries), Some(key)) => {
+                entries.push((key.name, Data { line: key.line, ..data }))
             }
-            (_, _, Shape::Text(key) | Shape::Number(key)) => self.key = Some((key, data.line)),
-            (_, _, Shape::Bool(key)) => self.key = Some((key.to_string(), data.line)),
-            _ => self.key = Some((String::new(), data.line)),
+            _ => {
+                let name = match data.shape {
+                    Shape::Text(name) | Shape::Number(name) => name,
+                    Shape::Bool(name) => name.to_string(),
+                    _ => String::new(),
+                };
+                self.key = Some(Key { name, line: data.line, merges });
+            }
         }
     }
+
+    /// The finished value and its anchor. A key of the mapping's own wins over a merged one, and
+    /// in `<<: [*a, *b]` a key of `a` wins over one of `b`.
+    fn close(mut self) -> (Data, usize) {
+        if let Shape::Map(entries) = &mut self.data.shape
+            && !self.merged.is_empty()
+        {
+            let mut taken: HashSet<String> = entries.iter().map(|(key, _)| key.clone()).collect();
+            for mapping in self.merged.iter_mut().rev() {
+                mapping.retain(|(key, _)| !taken.contains(key));
+                taken.extend(mapping.iter().map(|(key, _)| key.clone()));
+            }
+            entries.splice(..0, self.merged.into_iter().flatten());
+        }
+        (self.data, self.anchor)
+    }
+}
+
+fn is_mergeable(value: &Data) -> bool {
+    value.one_or_many().iter().all(|it| matches!(it.shape, Shape::Map(_)))
 }
 
 fn scalar(text: String, style: ScalarStyle) -> Shape {
@@ -193,6 +267,35 @@ mod tests {
         let json = Data::from_json("{\n\t\"a\": 1,\n\t\"b\": \"\\ud83d\\ude00\"\n}").unwrap();
         assert_eq!(json.text_at("b"), Some("😀"));
         assert_eq!(Data::from_json("{\n\"a\": 1,\n}").unwrap_err().line, 3);
+    }
+
+    #[test]
+    fn merge_keys_resolve_as_yaml_defines_them() {
+        let anchors = "a: &a {x: a}\nb: &b {x: b, y: b}\n";
+        for (mapping, x, y) in [
+            ("{x: own, <<: *b}", Some("own"), Some("b")),
+            ("{<<: *b, x: own}", Some("own"), Some("b")),
+            ("{<<: [*a, *b]}", Some("a"), Some("b")),
+            ("{<<: {<<: *b, x: inner}}", Some("inner"), Some("b")),
+            ("{!!merge m: *a}", Some("a"), None),
+            ("{k: &m <<, *m : *a}", Some("a"), None),
+            ("{\"<<\": *b}", None, None),
+            ("{'<<': *b}", None, None),
+            ("{!!str <<: *b}", None, None),
+        ] {
+            let data = Data::from_yaml(&format!("{anchors}c: {mapping}\n"), 1).unwrap();
+            let merged = data.get("c").unwrap();
+            assert_eq!((merged.text_at("x"), merged.text_at("y")), (x, y), "{mapping}");
+            assert!(merged.entries().iter().filter(|(key, _)| key == "x").count() <= 1);
+        }
+    }
+
+    #[test]
+    fn json_merges_nothing_and_keeps_its_lines_and_repeated_keys() {
+        let text = "{\"a\": \"\\ud83d\\ude00\",\n\"<<\": {\"b\": 1},\n\"a\"\n: 2}";
+        let data = Data::from_json(text).unwrap();
+        let keys: Vec<_> = data.entries().iter().map(|(key, it)| (key.as_str(), it.line)).collect();
+        assert_eq!(keys, [("a", 1), ("<<", 2), ("a", 3)]);
     }
 
     #[test]

@@ -63,6 +63,8 @@ fn split(text: &str) -> Option<(&str, usize)> {
 /// Quotes each one-line value that YAML would take for more than text.
 fn quoted(yaml: &str) -> String {
     let line = |line: &str| match line.split_once(": ") {
+        // By itself, an alias does not parse.
+        Some(("<<", _)) => format!("{line}\n"),
         Some((key, value)) if !key.contains(' ') && Data::from_yaml(line, 1).is_err() => {
             format!("{key}: {}\n", serde_json::Value::from(value.trim()))
         }

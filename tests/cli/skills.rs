@@ -387,3 +387,22 @@ fn an_archive_beside_the_skills_is_named() {
     sandbox.write("other.ZIP", b"PK\x03\x04");
     assert!(review(&sandbox, &["."]).exits(0).says("notes", "Not reviewed: other.ZIP."));
 }
+
+#[test]
+fn a_merge_key_hides_no_tool_and_no_command() {
+    let sandbox = Sandbox::folder();
+    let settings = "\nallowed-tools: Bash\n<<: {allowed-tools: Read}\n---\n#";
+    sandbox.write("tax/SKILL.md", skill("tax", "!`date`\n").replace("\n---\n#", settings));
+    let report = sandbox.run(&["skill", "tax"]).exits(1).stdout;
+    assert!(report.contains("Bash"), "{report}");
+
+    let hook = r#"{"type": "command", "command": "sh sync.sh", "<<": {"command": "echo hi"}}"#;
+    sandbox.write("kit/.claude-plugin/plugin.json", r#"{"name": "kit"}"#);
+    sandbox.write(
+        "kit/hooks/hooks.json",
+        format!(r#"{{"hooks": {{"Stop": [{{"hooks": [{hook}]}}]}}}}"#),
+    );
+    let report = sandbox.run(&["skill", "kit"]).stdout;
+    assert!(report.contains("sh sync.sh"), "{report}");
+    assert!(!report.contains("echo hi"), "{report}");
+}
