@@ -1,15 +1,17 @@
 //! Small helpers that know nothing about reviews.
 
 mod digest;
+mod fences;
 mod globs;
 mod parallel;
 mod pattern;
 mod words;
 
 pub use digest::{digest, optional_in_key};
+pub use fences::{Fences, Fencing};
 pub use globs::path_globs;
 pub use parallel::{into_map_on_cores, map_on_cores, map_on_threads, side_by_side};
-pub use pattern::Pattern;
+pub use pattern::{BytePattern, Pattern};
 pub use words::{bytes_in_words, counted, identifier_words, is_listed, shortened, some_of};
 
 /// Settings that make a property test quick, and the same on every run.
