@@ -1,10 +1,11 @@
-//! Reads one rules file. Prose is never an error; a malformed row always is.
+//! Reads one rules file. Prose is never an error; a row that cannot fire always is.
 
 use std::collections::HashMap;
 
-use super::markdown::{Shape, cells, shapes, words};
+use super::header::{Column, Header};
+use super::markdown::{Shape, cells, is_code_span, shapes, words};
 use super::row::{Fault, Fields, Kind};
-use super::{Condition, Priority, Rule, ScoreRow, ScoreTable};
+use super::{Condition, Priority, Rule, ScoreRow, ScoreTable, stray};
 use crate::change::{Text, file_name};
 use crate::error::{Error, Result};
 use crate::util::{is_listed, shortened};
@@ -28,16 +29,30 @@ impl RulesFile {
     pub fn parse(path: &str, text: &Text, is_check: &dyn Fn(&str) -> bool) -> Result<Self> {
         let lines: Vec<&str> = text.lines().flat_map(|(_, line)| line.split('\r')).collect();
         let file = Self { path: path.to_owned(), ..Self::default() };
-        let (shapes, sections) = (shapes(&lines), Vec::new());
-        let mut reader =
-            Reader { file, lines, shapes, at: 0, sections, table: None, last_score: 0, is_check };
+        let mut reader = Reader {
+            file,
+            shapes: shapes(&lines),
+            lines,
+            at: 0,
+            sections: Vec::new(),
+            table: None,
+            is_in_other_table: false,
+            last_score: 0,
+            is_check,
+        };
         let at_line =
             |line, (cause, help): Fault| Error::new(format!("{path}:{line}: {cause}"), help);
+        if let Err(why) = text.clone().legible() {
+            return Err(Error::new(format!("{path}: {why}"), "save it as UTF-8"));
+        }
         while reader.at < reader.lines.len() {
             reader.read().map_err(|fault| at_line(reader.at + 1, fault))?;
             reader.at += 1;
         }
-        let Reader { mut file, last_score, .. } = reader;
+        let Reader { mut file, lines, shapes, last_score, .. } = reader;
+        if let Some((index, fault)) = stray::find(&lines, &shapes, !file.rules.is_empty()) {
+            return Err(at_line(index + 1, fault));
+        }
         if let Some(counts) = file.score_table.as_ref().and_then(ScoreTable::gap) {
             let cause = format!("no row of the score table matches {counts}");
             return Err(at_line(last_score, (cause, "end the table with an `Otherwise` row")));
@@ -70,7 +85,9 @@ struct Reader<'a> {
     /// The headings above the line, outermost first.
     sections: Vec<Section>,
     /// The table that the line may belong to. Blank lines do not end it, since rows get pasted.
-    table: Option<Table>,
+    table: Option<Header>,
+    /// Whether the line may belong to a table that is only guidance.
+    is_in_other_table: bool,
     /// The line of the last score row.
     last_score: usize,
     is_check: &'a dyn Fn(&str) -> bool,
@@ -85,18 +102,16 @@ struct Section {
     defines_severities: bool,
 }
 
-/// A table's column names, as words.
-struct Table(Vec<String>);
-
 impl Reader<'_> {
     fn read(&mut self) -> std::result::Result<(), Fault> {
         let shape = self.shapes[self.at];
+        self.is_in_other_table &= matches!(shape, Shape::Piped | Shape::Ruler);
         if shape == Shape::Piped && self.piped()? {
             return Ok(());
         }
         match shape {
             Shape::Ruler if self.table.is_some() => return Ok(()),
-            Shape::Blank => {
+            Shape::Blank | Shape::Comment => {
                 self.keep("");
                 return Ok(());
             }
@@ -134,57 +149,86 @@ impl Reader<'_> {
     fn piped(&mut self) -> std::result::Result<bool, Fault> {
         let line = self.lines[self.at];
         let cells = cells(line);
-        let mut header = Table(cells.iter().map(|cell| words(cell)).collect());
-        let follows_blank = self.at == 0 || self.shapes[self.at - 1] == Shape::Blank;
+        let follows_blank =
+            self.at == 0 || matches!(self.shapes[self.at - 1], Shape::Blank | Shape::Comment);
         let is_underlined = self.shapes.get(self.at + 1) == Some(&Shape::Ruler);
-        let names_kind = header.0.iter().any(|cell| Kind::parse(cell).is_some());
-        if is_underlined {
-            header.find_kinds(self.lines.get(self.at + 2).unwrap_or(&""));
-        }
-        let is_first = follows_blank || self.table.is_none();
-        let is_rule_header = header.has("rule")
-            && (header.has("kind") || is_first && is_underlined && self.section().kind.is_some());
-        if !names_kind && (is_rule_header || header.is_scores()) {
+        let names_kind = cells.iter().any(|cell| Kind::parse(cell).is_some());
+        if let Some(header) = self.header(&cells, follows_blank, is_underlined) {
             self.table = Some(header);
             return Ok(true);
         }
         let starts_other = follows_blank && is_underlined && !names_kind;
         let is_prose = !line.trim_start().starts_with('|') && !names_kind && follows_blank;
         let Some(table) = self.table.take().filter(|_| !starts_other && !is_prose) else {
+            self.is_in_other_table |= is_underlined;
+            if names_kind && !self.is_in_other_table && is_filled_row(line, &cells) {
+                let help =
+                    "put it under a header such as `| Kind | Rule | Regex |`, with no text between";
+                return Err(("the row is in no table of rules".into(), help));
+            }
             return Ok(false);
         };
-        if cells.iter().skip(table.0.len()).any(|cell| !cell.is_empty()) {
+        if cells.iter().skip(table.width()).any(|cell| !cell.is_empty()) {
             return Err(("the row has more cells than its header".into(), "write `\\|` for a `|`"));
         }
-        if table.is_scores() {
-            self.score_row(table.cell(&cells, "counts"), table.cell(&cells, "score"))?;
-        } else {
+        if table.is_of_scores() {
+            self.score_row(table.cell(&cells, Column::Counts), table.cell(&cells, Column::Score))?;
+        } else if cells.iter().any(|cell| !cell.is_empty()) {
             self.rule_row(&table, &cells)?;
         }
         self.table = Some(table);
         Ok(true)
     }
 
-    fn rule_row(&mut self, table: &Table, cells: &[String]) -> std::result::Result<(), Fault> {
-        let (cell, section) = (|name| table.cell(cells, name), self.section());
-        let kind = if cell("kind").is_empty() { section.kind } else { Kind::parse(cell("kind")) };
-        let kind = kind.ok_or_else(|| {
-            let cause = format!("unknown kind `{}`", shortened(cell("kind"), 60));
-            (cause, "write `Flag` or `Leave-alone`")
-        })?;
+    /// The header of one of our tables, if that is what these cells of the line are.
+    fn header(&self, names: &[String], follows_blank: bool, is_underlined: bool) -> Option<Header> {
+        let mut below = self.lines[self.at + 1..].iter().take(4);
+        let first_row = below.find(|line| line.contains(char::is_alphanumeric)).map(|it| cells(it));
+        let first_row = first_row.unwrap_or_default();
+        let names_kind = names.iter().any(|cell| Kind::parse(cell).is_some());
+        let is_first = follows_blank || self.table.is_none();
+        let is_barred = self.lines[self.at].trim_start().starts_with('|');
+
+        // Only a line that is placed as a header is judged by more than the exact names.
+        let is_placed = (is_first && is_underlined)
+            || (self.table.is_none() && is_barred && !names_kind && !self.is_in_other_table);
+        let header = Header::new(names, if is_placed { &first_row } else { &[] });
+        let is_exact = header.is_of_scores() || (header.names("kind") && header.names("rule"));
+        let has_kind_above = is_underlined && self.section().kind.is_some() && header.names("rule");
+        let is_pasted_row = names_kind && self.table.is_some();
+        let is_ours = (is_exact && !names_kind)
+            || (is_placed && !is_pasted_row && (has_kind_above || header.is_of_rules(&first_row)));
+        if is_ours { Some(header) } else { None }
+    }
+
+    fn rule_row(&mut self, table: &Header, cells: &[String]) -> std::result::Result<(), Fault> {
+        table.check_unread(cells)?;
+        let cell = |column| table.cell(cells, column);
+        let section = self.section();
+        let kind = match (cell(Column::Kind), section.kind) {
+            ("", Some(kind)) => kind,
+            ("", None) if table.implies_flag() => Kind::Flag,
+            ("", None) => {
+                let help = "give it a `Kind` column that says `Flag` or `Leave-alone`; a table that is no rule needs another name for its `Regex` or `Pattern` column";
+                return Err(("the row has no kind".into(), help));
+            }
+            (word, _) => Kind::parse(word).ok_or_else(|| {
+                (format!("unknown kind `{}`", shortened(word, 60)), "write `Flag` or `Leave-alone`")
+            })?,
+        };
         let fields = Fields {
-            severity: match cell("severity") {
+            severity: match cell(Column::Severity) {
                 "" => section.priority.map_or("", Priority::name),
                 own => own,
             },
-            text: cell("rule"),
-            why: cell("why"),
-            subject: cell("subject"),
-            paths: cell("paths"),
-            pattern: cell("pattern"),
-            language: cell("language"),
-            regex: cell("regex"),
-            check: cell("check"),
+            text: cell(Column::Rule),
+            why: cell(Column::Why),
+            subject: cell(Column::Subject),
+            paths: unless_all(cell(Column::Paths)),
+            pattern: cell(Column::Pattern),
+            language: unless_all(cell(Column::Language)),
+            regex: cell(Column::Regex),
+            check: cell(Column::Check),
         };
         self.add(kind, &fields, self.at)
     }
@@ -263,38 +307,17 @@ impl Section {
     }
 }
 
-impl Table {
-    fn has(&self, name: &str) -> bool {
-        self.column(name).is_some()
-    }
+/// Empty for a word such as "all", which as a glob would match no file.
+fn unless_all(cell: &str) -> &str {
+    let is_all =
+        ["all", "any", "all files", "everywhere"].iter().any(|it| cell.eq_ignore_ascii_case(it));
+    if is_all { "" } else { cell }
+}
 
-    /// A column that starts with a kind is that of the kinds, under any name.
-    fn find_kinds(&mut self, first_row: &str) {
-        if self.has("rule") && !self.has("kind") {
-            let mut columns = self.0.iter_mut().zip(cells(first_row));
-            if let Some((name, _)) = columns.find(|(_, cell)| Kind::parse(cell).is_some()) {
-                *name = "kind".into();
-            }
-        }
-    }
-
-    fn is_scores(&self) -> bool {
-        self.has("counts") && self.has("score") && self.0.iter().any(|it| it == "counts")
-    }
-
-    /// Singular or plural.
-    fn column(&self, name: &str) -> Option<usize> {
-        self.0.iter().position(|it| it.trim_end_matches('s') == name.trim_end_matches('s'))
-    }
-
-    /// Empty also for a dash or the like.
-    fn cell<'c>(&self, cells: &'c [String], name: &str) -> &'c str {
-        // A slip in a header would silently turn a row's regex or its paths off.
-        let is_near = |it: &String| name.len() > 4 && strsim::osa_distance(it, name) == 1;
-        let column = self.column(name).or_else(|| self.0.iter().position(is_near));
-        let cell = column.and_then(|at| cells.get(at)).map_or("", String::as_str);
-        if is_listed("- -- – — n/a", cell) { "" } else { cell }
-    }
+/// Whether a line that names a kind is written as a row, and holds a severity or code too.
+fn is_filled_row(line: &str, cells: &[String]) -> bool {
+    let is_telling = |cell: &String| Priority::parse(cell).is_some() || is_code_span(cell);
+    line.trim_start().starts_with('|') && cells.len() > 2 && cells.iter().any(is_telling)
 }
 
 /// In prose, `P3` and beyond are the mildest there is.

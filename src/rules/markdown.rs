@@ -3,10 +3,14 @@
 //! A CommonMark parser would drop a row's surplus cells, and read the `*` and `\` of a regex as
 //! markup. Here a cell stays as it was typed.
 
+use crate::util::{Fences, Fencing};
+
 /// What a line is.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(super) enum Shape<'a> {
     Blank,
+    /// In an HTML comment.
+    Comment,
     Heading {
         level: usize,
         title: &'a str,
@@ -21,33 +25,30 @@ pub(super) enum Shape<'a> {
     Ruler,
     /// In a code fence, so that an example is not a rule.
     Fenced,
+    /// In a code fence that is never closed.
+    Unclosed,
     Text,
 }
 
 /// A line in bold alone heads what follows, below all real headings.
 const BOLD_LEVEL: usize = 7;
 
-/// The shape of each line. HTML comments are blank.
 pub(super) fn shapes<'a>(lines: &[&'a str]) -> Vec<Shape<'a>> {
+    let fences = Fences::of(&lines.join("\n"));
     let mut shapes = Vec::with_capacity(lines.len());
-    let (mut fence, mut in_comment) = (None::<&str>, false);
-    for (at, line) in lines.iter().enumerate() {
+    let mut is_in_comment = false;
+    for (number, line) in (1..).zip(lines) {
         let text = line.trim();
-        let marks =
-            ['`', '~'].map(|mark| &text[..text.len() - text.trim_start_matches(mark).len()]);
-        let marks = marks.into_iter().find(|it| it.len() >= 3 && !text[it.len()..].contains('`'));
-        shapes.push(if let Some(opener) = fence {
-            fence = fence.filter(|_| marks != Some(text) || !text.starts_with(opener));
-            Shape::Fenced
-        } else if in_comment || text.starts_with("<!--") {
-            in_comment = !text.contains("-->");
-            Shape::Blank
-        } else if marks.is_some() {
-            fence = marks;
-            Shape::Fenced
+        if !is_in_comment && fences.at(number) == Fencing::Unclosed {
+            shapes.push(Shape::Unclosed);
+        } else if !is_in_comment && fences.at(number) != Fencing::Outside {
+            shapes.push(Shape::Fenced);
+        } else if is_in_comment || text.starts_with("<!--") {
+            is_in_comment = !text.contains("-->");
+            shapes.push(Shape::Comment);
         } else {
-            shape(line, lines.get(at + 1).map_or("", |next| next.trim()))
-        });
+            shapes.push(shape(line, lines.get(number as usize).map_or("", |next| next.trim())));
+        }
     }
     shapes
 }
@@ -109,6 +110,13 @@ pub(super) fn literal(cell: &str) -> &str {
     let ticks = &cell[..cell.len() - cell.trim_start_matches('`').len()];
     let Some(inner) = cell[ticks.len()..].strip_suffix(ticks) else { return cell };
     inner.strip_prefix(' ').and_then(|it| it.strip_suffix(' ')).unwrap_or(inner)
+}
+
+/// Whether the cell is one code span, and nothing else.
+pub(super) fn is_code_span(cell: &str) -> bool {
+    let ticks = &cell[..cell.len() - cell.trim_start_matches('`').len()];
+    let inner = cell[ticks.len()..].strip_suffix(ticks);
+    !ticks.is_empty() && inner.is_some_and(|inner| !inner.contains(ticks))
 }
 
 /// Its words in lower case, without markup or punctuation.

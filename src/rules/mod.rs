@@ -1,10 +1,13 @@
 //! A repository's own rules: its `CODE_REVIEW_RULES.md` files, and which row governs which path.
 
 mod file;
+mod header;
 mod markdown;
 mod proposal;
+mod regex_cell;
 mod row;
 mod score;
+mod stray;
 #[cfg(test)]
 mod tests;
 

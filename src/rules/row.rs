@@ -3,8 +3,8 @@
 use globset::GlobSet;
 use regex::Regex;
 
-use super::Priority;
 use super::markdown::{items, literal, words};
+use super::{Priority, regex_cell};
 use crate::finding::{Severity, Source};
 use crate::syntax::{CodePattern, Language};
 use crate::util::{digest, path_globs, shortened};
@@ -165,15 +165,7 @@ fn detector(fields: &Fields) -> Result<Option<Detector>, Fault> {
     let languages = languages.collect::<Result<Vec<_>, _>>()?;
     match (literal(fields.regex), literal(fields.pattern)) {
         ("", "") => Ok(None),
-        (regex, "") => {
-            let help = "write it in a code span, with `\\|` for `|`; look-around is not supported";
-            let regex = Regex::new(regex).map_err(|error| {
-                let error = error.to_string();
-                let reason = error.lines().last().unwrap_or_default().trim_start_matches("error: ");
-                (format!("bad regex: {reason}"), help)
-            })?;
-            Ok(Some(Detector::Regex(regex, languages)))
-        }
+        (_, "") => Ok(Some(Detector::Regex(regex_cell::read(fields.regex)?, languages))),
         ("", _) if languages.is_empty() => {
             Err(("a `Pattern` has no `Language`".into(), "add that column, or use `Regex`"))
         }

@@ -113,6 +113,110 @@ fn a_slip_in_a_header_loses_no_column() {
     assert_eq!(rows(&table("| Kind | Rule | Severtiy | Example |")), ["P0 x"]);
 }
 
+/// The regex of each row that has one.
+fn regexes(text: &str) -> Vec<String> {
+    let rules = parse(FILE_NAME, text).unwrap_or_else(|error| panic!("{error}\n{text}")).rules;
+    let regex = |rule: &Rule| match &rule.effect {
+        Effect::Flag { detector: Some(Detector::Regex(regex, _)), .. } => Some(regex.to_string()),
+        _ => None,
+    };
+    rules.iter().filter_map(regex).collect()
+}
+
+#[test]
+fn a_table_under_other_headers_is_read_as_it_was_meant() {
+    for text in [
+        "| Severity | Rule | Regex |\n|-|-|-|\n| P0 | No exec | `exec` |",
+        "| Priority | Message | RegExp |\n|-|-|-|\n| high | No exec | exec |",
+        "| Type | Description | Regex |\n|-|-|-|\n| Flag | No exec | `exec` |",
+        "| Action | Name | Regex |\n| Flag | No exec | `exec` |",
+        "| Kind | Rule | Regular expression |\n|-|-|-|\n| Flag | No exec | `exec` |",
+        "| Kind | Rule | Regex pattern | Files |\n|-|-|-|-|\n| Flag | No exec | `exec` | all |",
+        "| Kind | Rule | Regex |\n|-|-|-|\n| | | |\n|\tFlag\t|\tNo exec\t|\t`exec`\t|",
+        "## Flag\n| What | Regex |\n|-|-|\n| No exec | `exec` |",
+    ] {
+        assert_eq!(regexes(text), ["exec"], "{text}");
+        let rules = Rules::new(vec![parse(FILE_NAME, text).unwrap()]);
+        assert_eq!(rules.governing("src/a.py")[0].text, "No exec");
+    }
+}
+
+#[test]
+fn a_table_that_cannot_fire_is_an_error_with_its_line() {
+    let header = "| Kind | Rule | Regex |\n|-|-|-|\n";
+    let table = format!("{header}| Flag | No exec | `exec` |\n");
+    let with_regex = |cell: &str| format!("{header}| Flag | x | {cell} |\n");
+    let with_column =
+        |name: &str| format!("| Kind | Rule | {name} |\n|-|-|-|\n| Flag | x | `\\bexec` |");
+    for (text, line, cause) in [
+        (with_regex("`/exec/`"), 3, "between slashes"),
+        (with_regex("/exec\\(/gi"), 3, "between slashes"),
+        (with_regex("\"exec\""), 3, "in quotes"),
+        (with_regex("`r'exec'`"), 3, "in quotes"),
+        (with_regex("<code>exec</code>"), 3, "markup"),
+        (with_regex("`exec`, `spawn`"), 3, "more than one"),
+        (with_regex("`exec` (calls)"), 3, "more than one"),
+        (with_regex(r"`except:\n\s+pass`"), 3, "line end"),
+        (with_column("Match"), 3, "`match` is not read"),
+        (with_column("Muster"), 3, "`muster` is not read"),
+        ("| Kind | Rule | Regex | Regex |\n| Flag | x | a | b |".into(), 2, "is not read"),
+        ("| Rule | Regex |\n|-|-|\n| x | `exec` |".into(), 3, "no kind"),
+        ("| A | B | Regex |\n|-|-|-|\n| Flag | x | `exec` |".into(), 3, "no rule"),
+        ("| A | Pattern |\n|-|-|\n| x | `exec($A)` |".into(), 3, "no kind"),
+        (
+            "| Severity | Rule | Pattern |\n|-|-|-|\n| P0 | x | `exec()` |".into(),
+            3,
+            "no `Language`",
+        ),
+        (format!("# Rules\n```markdown\n{table}```\n"), 3, "code fence"),
+        (format!("{table}\n~~~\n{table}"), 6, "code fence"),
+        (format!("For example:\n```\ncode\n\n{table}"), 5, "never closed"),
+        (
+            "| Type | Severity | Rule | Regex |\n|-|-|-|-|\n| Allow | P2 | x | a |".into(),
+            3,
+            "no kind",
+        ),
+        (format!("<!-- ours\n{table}"), 2, "never closed"),
+        (format!("{table}Also:\n| Flag | No spawn | `spawn` |\n"), 5, "in no table"),
+        (format!("{table}Flag\tNo spawn\tspawn\n"), 4, "tabs"),
+        ("Kind\tRule\tRegex\nFlag\tx\ta|b\n".into(), 1, "tabs"),
+        ("Severity,Rule,Regex\nP0,x,exec\n".into(), 1, "commas"),
+        ("Kind    Rule    Regex\n----\nFlag    x       exec\n".into(), 1, "spaces"),
+        ("<table>\n<tr><th>Rule</th><th>Regex</th></tr>".into(), 2, "HTML"),
+    ] {
+        let error = parse(FILE_NAME, &text).err().unwrap_or_default();
+        let place = format!("CODE_REVIEW_RULES.md:{line}: ");
+        assert!(error.starts_with(&place), "{text}\n{error}");
+        assert!(error.contains(cause), "{text}\n{error}");
+    }
+}
+
+#[test]
+fn what_only_resembles_such_a_table_is_no_error() {
+    let table = "| Kind | Rule | Regex |\n|-|-|-|\n| Flag | No exec | `exec` |\n";
+    for text in [
+        "| Pattern | Description |\n|-|-|\n| `*.spec.ts` | Unit tests |",
+        "| Pattern | Severity |\n|-|-|\n| God object | P2 |",
+        "| Kind | Meaning | Since |\n|-|-|-|\n| Flag | Report it | `v2` |",
+        "| Flag | Default | Effect |\n|-|-|-|\n| `--fast` | off | Skips tests |",
+        "| Language | Pattern |\n|-|-|\n| Go | `_test.go` |",
+        "| Rule | Pattern |\n|-|-|\n| Name tests so | `test_*.py` |",
+        "| Tool | Regex engine |\n|-|-|\n| grep | POSIX |",
+        "| Kind | Description | Since |\n|-|-|-|\n| Flag | Report it | v2 |",
+        "| Tool | Use |\n|-|-|\n| Regex | Seldom |",
+        "The columns are\nKind, Rule, Regex\nand so on, in any order.",
+        "Prefer a parser | a regex is brittle.",
+        &format!("For example:\n\n```\n{table}```\n"),
+        &format!("<!--\n{table}-->\n"),
+        include_str!("../../examples/init/rules.md"),
+    ] {
+        assert!(regexes(text).is_empty(), "{text}");
+    }
+    for regex in ["/usr/bin/", "[/]tmp/", "\"use strict\"", r"a[^\n]*b"] {
+        assert_eq!(regexes(&table.replace("`exec`", &format!("`{regex}`"))), [regex]);
+    }
+}
+
 #[test]
 fn a_space_parts_globs_but_not_a_name() {
     let text = "| Kind | Rule | Paths |\n|-|-|-|\n| Flag | x | src/ lib/** my docs/a.md *.sh |\n";
