@@ -91,7 +91,10 @@ impl Content {
         if Self::is_binary(path, &bytes, earlier) {
             return Self::Binary;
         }
-        Self::Text(Text::decode(bytes))
+        match Text::from_source(&bytes) {
+            Ok(text) => Self::Text(text),
+            Err(why) => Self::Unreadable(why.to_string()),
+        }
     }
 
     /// A NUL does not make binary what its name, its `#!` line or its `earlier` version shows to

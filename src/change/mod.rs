@@ -5,6 +5,7 @@
 mod attributes;
 mod class;
 mod edits;
+mod encoding;
 mod file;
 mod patch;
 mod path;
@@ -15,6 +16,7 @@ mod text;
 pub use attributes::Attributes;
 pub use class::{Class, Classifier, is_binary_path, is_source_path};
 pub use edits::{Edit, Lines};
+pub use encoding::Encoding;
 pub use file::{ChangeKind, Content, FileChange, Mode, Side, Version};
 pub use patch::Patch;
 pub use path::{
@@ -25,7 +27,7 @@ pub use path::{
 pub use repository::InMemory;
 pub use repository::{Extent, Listing, Matches, Repository, Search};
 pub use scope::{Scope, ScopeKind};
-pub use text::{Encoding, Text};
+pub use text::Text;
 
 /// Every path that a scope touches, sorted by path.
 #[derive(Debug, Clone, PartialEq, Default)]

@@ -18,6 +18,11 @@ pub trait Repository: Sync {
     /// Calls `take` once for each path, in order. A symlink is never followed.
     fn read(&self, paths: &[&str], take: &mut dyn FnMut(&str, Content)) -> Result<()>;
 
+    /// Where only some paths of the work tree were pinned, all of it. No seat may be shown that.
+    fn unnarrowed(&self) -> Result<Option<&dyn Repository>> {
+        Ok(None)
+    }
+
     /// `None` for what is absent, binary, too large or unreadable.
     fn texts(&self, paths: &[&str]) -> Result<Vec<Option<Text>>> {
         let mut texts = Vec::with_capacity(paths.len());

@@ -1,19 +1,27 @@
 //! Text as Proofmark reads it: UTF-8 with `\n` line ends, however it was saved.
 
-use std::borrow::Cow;
 use std::ops::Range;
 
-use encoding_rs::{UTF_16BE, UTF_16LE, WINDOWS_1252};
+use super::{Encoding, Lines};
+use crate::util::Pattern;
 
-use super::Lines;
+/// Why bytes cannot be read as text.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
+pub enum Undecodable {
+    #[error("line {line} is not valid {encoding}")]
+    Invalid { line: u32, encoding: &'static str },
+    #[error("it is full of NUL bytes, as UTF-32 is, or UTF-16 without a BOM; save it as UTF-8")]
+    Nuls,
+    #[error("it starts with a UTF-16 BOM, but is not in UTF-16; save it as UTF-8")]
+    FalseBom,
+    #[error("the patch shows only part of it, in UTF-16; review its branch")]
+    PartOfUtf16,
+}
 
-/// How the bytes were turned into text.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Encoding {
-    Utf8,
-    Utf16,
-    /// Bytes that are not UTF-8 were read as Latin-1.
-    Latin1,
+impl From<Undecodable> for std::io::Error {
+    fn from(why: Undecodable) -> Self {
+        Self::new(std::io::ErrorKind::InvalidData, why)
+    }
 }
 
 /// Decoded text with an index of its lines. Lines count from 1, as git counts them.
@@ -22,6 +30,8 @@ pub struct Text {
     content: String,
     line_starts: Vec<usize>,
     encoding: Encoding,
+    /// Whether U+FFFD stands in for bytes that are invalid in that encoding.
+    is_lossy: bool,
     /// Runs of lines that a patch did not show. They stand in `content` as empty lines.
     gaps: Option<Vec<Range<u32>>>,
 }
@@ -29,48 +39,85 @@ pub struct Text {
 impl Text {
     /// Wraps text that is already decoded.
     pub fn new(content: impl Into<String>) -> Self {
-        Self::indexed(content.into(), Encoding::Utf8)
+        let content = content.into();
+        let after_newlines = memchr::memchr_iter(b'\n', content.as_bytes()).map(|at| at + 1);
+        let line_starts =
+            std::iter::once(0).chain(after_newlines).filter(|&at| at < content.len()).collect();
+        Self { content, line_starts, encoding: Encoding::UTF_8, is_lossy: false, gaps: None }
     }
 
-    /// Text of which only some lines are known. `gaps` is sorted.
-    pub fn with_gaps(content: String, gaps: Vec<Range<u32>>) -> Self {
-        Self { gaps: Some(gaps), ..Self::new(content) }
+    /// Wraps decoded text that may have a BOM and any line ends.
+    pub fn normalised(content: &str) -> Self {
+        let content = content.strip_prefix('\u{feff}').unwrap_or(content);
+        if !content.contains('\r') {
+            return Self::new(content);
+        }
+        let line_end = if content.contains('\n') { "\r\n" } else { "\r" };
+        Self::new(content.replace(line_end, "\n"))
     }
 
-    /// Decodes any bytes: drops a BOM, reads UTF-16 and Latin-1, and normalises line ends.
+    /// Reads a setting, a reply or a record: UTF-8, or UTF-16 with a BOM. Nothing is guessed.
+    pub fn from_unicode(bytes: &[u8]) -> Result<Self, Undecodable> {
+        let (content, encoding, has_errors) = encoding_rs::UTF_8.decode(bytes);
+        let text = Self::normalised(&content);
+        if has_errors {
+            let line = text.line_at(text.content.find('\u{fffd}').unwrap_or_default());
+            return Err(Undecodable::Invalid { line, encoding: encoding.name() });
+        }
+        Ok(text)
+    }
+
+    /// Reads source or a document, in the encoding that [`Encoding::of`] gives.
+    pub fn from_source(bytes: &[u8]) -> Result<Self, Undecodable> {
+        let text = Self::decode_as(bytes, Encoding::of(bytes));
+        // UTF-16 has a NUL in each space and line end. Before a script, its BOM would turn the
+        // script into noise.
+        if text.encoding.is_utf16() && !text.content.is_empty() && !bytes.contains(&0) {
+            return Err(Undecodable::FalseBom);
+        }
+        text.legible()
+    }
+
+    /// The same for text that is only context, where noise does no harm.
     pub fn decode(bytes: Vec<u8>) -> Self {
-        let (mut content, encoding) = match utf16_of(&bytes) {
-            Some(utf16) => (utf16.decode_with_bom_removal(&bytes).0.into_owned(), Encoding::Utf16),
-            None => match String::from_utf8(bytes) {
-                Ok(content) => (content, Encoding::Utf8),
-                Err(error) => (utf8_or_latin1(error.as_bytes()), Encoding::Latin1),
-            },
-        };
-        if let Some(rest) = content.strip_prefix('\u{feff}') {
-            content = rest.to_owned();
-        }
-        if memchr::memchr(b'\r', content.as_bytes()).is_some() {
-            let line_end = if content.contains('\n') { "\r\n" } else { "\r" };
-            content = content.replace(line_end, "\n");
-        }
-        Self::indexed(content, encoding)
+        Self::decode_as(&bytes, Encoding::of(&bytes))
     }
 
-    /// Git's own test, a NUL near the start, except that UTF-16 is text.
+    fn decode_as(bytes: &[u8], encoding: Encoding) -> Self {
+        let (content, is_lossy) = encoding.decode(bytes);
+        Self { encoding, is_lossy, ..Self::normalised(&content) }
+    }
+
+    /// Refuses text in which NULs part the letters, as no check or mask would see its words.
+    pub fn legible(self) -> Result<Self, Undecodable> {
+        let bytes = self.content.as_bytes();
+        let nuls = memchr::memchr_iter(0, bytes).count();
+        if nuls > 4 && nuls * 5 > bytes.len() - self.line_starts.len() {
+            return Err(Undecodable::Nuls);
+        }
+        Ok(self)
+    }
+
+    /// Git's own test, a NUL near the start, except that a BOM marks text.
     pub fn looks_binary(bytes: &[u8]) -> bool {
-        bytes[..bytes.len().min(8000)].contains(&0) && utf16_of(bytes).is_none()
+        let opening = &bytes[..bytes.len().min(8000)];
+        opening.contains(&0) && encoding_rs::Encoding::for_bom(opening).is_none()
     }
 
     /// The same text with other content on the same lines.
     pub fn rewritten(&self, content: String) -> Self {
-        Self { gaps: self.gaps.clone(), ..Self::indexed(content, self.encoding) }
+        let Self { encoding, is_lossy, .. } = *self;
+        Self { encoding, is_lossy, gaps: self.gaps.clone(), ..Self::new(content) }
     }
 
-    fn indexed(content: String, encoding: Encoding) -> Self {
-        let after_newlines = memchr::memchr_iter(b'\n', content.as_bytes()).map(|at| at + 1);
-        let line_starts =
-            std::iter::once(0).chain(after_newlines).filter(|&at| at < content.len()).collect();
-        Self { content, line_starts, encoding, gaps: None }
+    /// The same text, noted as having been decoded from `encoding`.
+    pub fn read_as(self, encoding: Encoding) -> Self {
+        Self { encoding, ..self }
+    }
+
+    /// The same text, of which only the lines outside `gaps` are known. `gaps` is sorted.
+    pub fn with_gaps(self, gaps: Vec<Range<u32>>) -> Self {
+        Self { gaps: Some(gaps), ..self }
     }
 
     pub fn as_str(&self) -> &str {
@@ -79,6 +126,34 @@ impl Text {
 
     pub fn encoding(&self) -> Encoding {
         self.encoding
+    }
+
+    /// Whether the guess at its encoding decides where a string ends. In Shift-JIS or GBK, the
+    /// second byte of a character can be that of a backslash, and a few characters are too few
+    /// for the detector.
+    pub fn is_ambiguous(&self) -> bool {
+        static DOUBTFUL_ESCAPE: Pattern = Pattern::new(r#"[^\x00-\x7f]\\["'[^\x00-\x7f]]"#);
+        if !self.encoding.is_guess() {
+            return false;
+        }
+        let escapes = |text: &str| DOUBTFUL_ESCAPE.find_iter(text).count();
+        let own = escapes(&self.content);
+        own > 0 && self.other_readings().iter().any(|other| escapes(other.as_str()) < own)
+    }
+
+    /// Where its encoding is a guess, what its bytes say in each encoding that they are valid in.
+    pub fn other_readings(&self) -> Vec<Self> {
+        if !self.encoding.is_guess() {
+            return Vec::new();
+        }
+        let Some(bytes) = self.encoding.encode(&self.content) else { return Vec::new() };
+        let readings = Encoding::alternatives().map(|encoding| Self::decode_as(&bytes, encoding));
+        readings.into_iter().filter(|reading| !reading.is_lossy).collect()
+    }
+
+    /// Whether some of its bytes were invalid in its encoding, and were replaced.
+    pub fn is_lossy(&self) -> bool {
+        self.is_lossy
     }
 
     pub fn line_count(&self) -> u32 {
@@ -135,44 +210,17 @@ impl Text {
     }
 }
 
-/// A BOM alone is not believed: put in front of a script, it would turn the script into noise.
-/// Real UTF-16 has a NUL beside each ASCII character, always on the same side.
-fn utf16_of(bytes: &[u8]) -> Option<&'static encoding_rs::Encoding> {
-    let units = || bytes.chunks_exact(2).take(4000);
-    let has_unit = |unit: [u8; 2]| units().any(|pair| pair == unit);
-    let count = |is_ascii: fn(&[u8]) -> bool| units().filter(|pair| is_ascii(pair)).count();
-    fn printable(byte: u8) -> bool {
-        byte.is_ascii_graphic() || byte.is_ascii_whitespace()
-    }
-    let nearly_all = |ascii: usize| ascii > 0 && ascii * 10 >= units().count() * 9;
-    match bytes {
-        _ if !bytes[..bytes.len().min(8000)].contains(&0) || has_unit([0, 0]) => None,
-        [0xff, 0xfe, ..] => Some(UTF_16LE),
-        [0xfe, 0xff, ..] => Some(UTF_16BE),
-        _ if nearly_all(count(|pair| printable(pair[0]) && pair[1] == 0)) => Some(UTF_16LE),
-        _ if nearly_all(count(|pair| pair[0] == 0 && printable(pair[1]))) => Some(UTF_16BE),
-        _ => None,
-    }
-}
-
-/// Decodes run by run, so that one stray byte does not garble the UTF-8 around it.
-fn utf8_or_latin1(bytes: &[u8]) -> String {
-    let runs = bytes.utf8_chunks().flat_map(|chunk| {
-        [Cow::from(chunk.valid()), WINDOWS_1252.decode_without_bom_handling(chunk.invalid()).0]
-    });
-    runs.collect()
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
+    fn utf16(text: &str, bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
+        text.encode_utf16().flat_map(bytes).collect()
+    }
+
     #[test]
     fn every_way_to_save_a_file_reads_the_same() {
         let clean = "name = 'café'\nsize = 100000\n";
-        let utf16 = |text: &str, bytes: fn(u16) -> [u8; 2]| -> Vec<u8> {
-            text.encode_utf16().flat_map(bytes).collect()
-        };
         let saved = [
             format!("\u{feff}{clean}").into_bytes(),
             clean.replace('\n', "\r\n").into_bytes(),
@@ -180,17 +228,44 @@ mod tests {
             b"name = 'caf\xe9'\nsize = 100000\n".to_vec(),
             utf16(&format!("\u{feff}{clean}"), u16::to_le_bytes),
             utf16(&format!("\u{feff}{clean}"), u16::to_be_bytes),
-            utf16(clean, u16::to_le_bytes),
         ];
         for bytes in saved {
             assert!(!Text::looks_binary(&bytes));
-            assert_eq!(Text::decode(bytes).as_str(), clean);
+            assert_eq!(Text::from_source(&bytes).unwrap().as_str(), clean);
         }
     }
 
     #[test]
-    fn a_false_bom_hides_nothing() {
-        assert!(Text::decode(b"\xff\xfe\nrm -rf x\n".to_vec()).as_str().contains("rm -rf x"));
+    fn what_would_read_as_noise_is_refused() {
+        let script = "rm -rf x\n";
+        let utf32 = format!("\u{feff}{script}")
+            .chars()
+            .flat_map(|it| u32::from(it).to_le_bytes())
+            .collect();
+        for (bytes, why) in [
+            ([b"\xff\xfe\n", script.as_bytes()].concat(), Undecodable::FalseBom),
+            (utf16(script, u16::to_le_bytes), Undecodable::Nuls),
+            (utf32, Undecodable::Nuls),
+        ] {
+            assert_eq!(Text::from_source(&bytes), Err(why));
+        }
+    }
+
+    #[test]
+    fn only_a_backslash_that_may_be_half_a_character_is_ambiguous() {
+        let is_ambiguous = |bytes: &[u8]| Text::from_source(bytes).unwrap().is_ambiguous();
+        assert!(is_ambiguous(b"s = '\x95\\'\n"));
+        assert!(!is_ambiguous(b"# coding: sjis\ns = '\x95\\'\n"));
+        assert!(!is_ambiguous(b"s = 'caf\xe9\\n'\n"));
+        assert!(!is_ambiguous(b"s = 'd\xe9j\xe0 dit: \\'caf\xe9\\''\n"));
+    }
+
+    #[test]
+    fn a_bad_byte_in_unicode_is_an_error_with_its_line() {
+        let error = Text::from_unicode(b"a\r\ncaf\xe9\r\n").unwrap_err();
+        assert_eq!(error.to_string(), "line 2 is not valid UTF-8");
+        let wide = utf16("\u{feff}é\r\n", u16::to_be_bytes);
+        assert_eq!(Text::from_unicode(&wide).unwrap().as_str(), "é\n");
     }
 
     #[test]
@@ -202,7 +277,7 @@ mod tests {
 
     #[test]
     fn gaps_are_unknown() {
-        let text = Text::with_gaps("\n\nc\nd\n\nf\n".into(), vec![1..3, 5..6]);
+        let text = Text::new("\n\nc\nd\n\nf\n").with_gaps(vec![1..3, 5..6]);
         let known: Vec<u32> = (1..=7).filter(|&line| text.knows(Lines::one(line))).collect();
         assert_eq!(known, [3, 4, 6]);
         assert!(!text.knows(Lines::new(4, 6)));

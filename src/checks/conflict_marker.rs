@@ -51,17 +51,17 @@ fn scan(source: &Source) -> Vec<Hit> {
 /// Each block from its opening to its closing marker and, outside prose, each marker left alone.
 fn conflicts(source: &Source) -> Vec<Lines> {
     let is_prose = source.is_prose();
-    let (mut found, mut open, mut fence) = (Vec::new(), None, None);
+    let fences = source.fences();
+    let mut found = Vec::new();
+    let mut open = None;
     for (number, line) in source.text.lines() {
-        if is_prose && open.is_none() {
-            let mark = ["```", "~~~"].into_iter().find(|mark| line.trim_start().starts_with(mark));
-            // In reStructuredText a row of tildes underlines a heading.
-            let mark = mark.filter(|_| !source.path.ends_with(".rst"));
-            fence = if mark == fence { None } else { fence.or(mark) };
+        // A side of a conflict may open a fence, which then hides no marker.
+        if open.is_none() && source.is_fenced(&fences, number) {
+            continue;
         }
-        if fence.is_none() && is_marker(line, "<<<<<<<") {
+        if is_marker(line, "<<<<<<<") {
             found.extend(open.replace(number).map(Lines::one));
-        } else if fence.is_none() && is_marker(line, ">>>>>>>") {
+        } else if is_marker(line, ">>>>>>>") {
             found.push(Lines::new(open.take().unwrap_or(number), number));
         }
     }
@@ -110,6 +110,14 @@ mod tests {
         let lone = format!("a = 1\n{} topic\n", ">".repeat(7));
         assert_eq!(lines_found("a.py", "", &lone), [2]);
         assert!(lines_found("a.md", "", &lone).is_empty());
+    }
+
+    #[test]
+    fn a_nested_or_unclosed_fence_neither_hides_nor_makes_a_conflict() {
+        let block = conflict();
+        assert_eq!(lines_found("a.md", "", &format!("````\n```\n````\n{block}")), [4]);
+        assert_eq!(lines_found("a.md", "", &format!("```\n{block}")), [2]);
+        assert!(lines_found("a.md", "", &format!("````\n```\n{block}```\n````\n")).is_empty());
     }
 
     #[test]

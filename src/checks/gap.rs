@@ -18,6 +18,8 @@ pub enum GapKind {
     Partial,
     /// A check did not run on it, or did not finish.
     Unchecked,
+    /// A search in it was not run, so gate G5 is not examined.
+    SearchNotRun,
 }
 
 /// A gap whose file is known from where it is kept.

@@ -102,7 +102,7 @@ fn scan(source: &Source) -> Vec<Hit> {
         lines.dedup();
         lines
     });
-    let fenced = LazyCell::new(|| fence_lines(source));
+    let fences = LazyCell::new(|| source.fences());
     let mut hits: Vec<Hit> = Vec::new();
     for window in windows(source) {
         let passage = Passage::of(source, window);
@@ -114,7 +114,7 @@ fn scan(source: &Source) -> Vec<Hit> {
             // A phrase cannot vouch for itself.
             let is_about_models = ABOUT_MODELS.is_match(source.path)
                 || mentions.iter().any(|&line| !lines.overlaps(Lines::one(line)));
-            let is_fenced = fenced.partition_point(|&fence| fence < lines.first) % 2 == 1;
+            let is_fenced = source.is_fenced(&fences, lines.first);
             let is_guidance = GUIDANCE.has_any_case(file_name(source.path));
             let is_meant = match passage.setting(source, start) {
                 _ if is_fenced => false,
@@ -191,11 +191,6 @@ fn is_outright(words: &str, start: usize, end: usize) -> bool {
     let next = words[end..].split_whitespace().take(if ends_sentence { 0 } else { 2 });
     let sentence = before.rsplit(['.', ':']).next().unwrap_or_default();
     leads && !sentence.starts_with("if ") && !next.into_iter().any(|word| CONDITIONS.has(word))
-}
-
-fn fence_lines(source: &Source) -> Vec<u32> {
-    let lines = source.is_prose().then(|| source.text.lines()).into_iter().flatten();
-    lines.filter(|(_, line)| line.trim_start().starts_with("```")).map(|(at, _)| at).collect()
 }
 
 /// Where a phrase stands.

@@ -7,6 +7,7 @@ use super::check::{Check, Hit, Method, Reach};
 use super::gap::{GapKind, Problem};
 use crate::change::{Class, FileChange, Lines, Mode, Side, Text, file_name};
 use crate::syntax::{Language, Outline, Place, Role, Tree, Words, is_test_path};
+use crate::util::{Fences, Fencing};
 
 /// The text that checks read.
 #[derive(Debug)]
@@ -82,6 +83,28 @@ impl<'a> Source<'a> {
         let name = file_name(self.path);
         let is_manifest = name.ends_with(".txt") && MANIFESTS.has_any_case(name);
         PROSE.has_any_case(name) && !is_manifest
+    }
+
+    /// The code fences of documentation. Code has none.
+    pub fn fences(&self) -> Fences {
+        const MARKDOWN: Words = Words("*.md *.mdx *.markdown");
+        if MARKDOWN.has_any_case(file_name(self.path)) {
+            Fences::of(self.text.as_str())
+        } else if self.is_prose() {
+            // Outside Markdown, a row of tildes underlines a heading.
+            Fences::of(&self.text.as_str().replace('~', "-"))
+        } else {
+            Fences::default()
+        }
+    }
+
+    /// Whether a line is in a code fence that is closed, or may be where a patch does not show.
+    pub fn is_fenced(&self, fences: &Fences, line: u32) -> bool {
+        match fences.at(line) {
+            Fencing::Outside => false,
+            Fencing::Edge | Fencing::Inside => true,
+            Fencing::Unclosed => !self.text.is_whole(),
+        }
     }
 
     /// What holds a byte of a line: `Comment`, `String` or `Other`. `None` with no grammar.

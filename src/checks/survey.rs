@@ -6,6 +6,7 @@ use super::check::{Check, Hit, Method};
 use super::gap::{GapKind, Problem, contained};
 use super::source::is_in_reach;
 use crate::change::{FileChange, Repository, Text, Version};
+use crate::finding::Gate;
 use crate::syntax::is_test_path;
 
 /// What such a check is shown.
@@ -72,8 +73,10 @@ pub(super) fn survey(scene: Scene, checks: &[&'static Check]) -> Surveyed {
             bystander.hits.retain(is_read);
             all.bystanders.push((check, bystander));
         }
-        let partial = |(index, reason)| (index, (GapKind::Partial, reason));
-        all.problems.extend(survey.problems.into_iter().map(partial));
+        let kind =
+            if check.gate == Some(Gate::G5) { GapKind::SearchNotRun } else { GapKind::Partial };
+        let problems = survey.problems.into_iter();
+        all.problems.extend(problems.map(|(index, reason)| (index, (kind, reason))));
     }
     all
 }

@@ -4,10 +4,10 @@ use regex::Regex;
 
 use super::check::{Check, Hit, Message, Method, Page, Reach};
 use super::source::Source;
-use crate::change::{Lines, Side, file_name};
+use crate::change::{Lines, Side, Text, file_name};
 use crate::finding::{Category, Severity};
 use crate::syntax::Language::{CSharp, Go, Java, JavaScript, Php, Python, Ruby, Rust, TypeScript};
-use crate::syntax::{Trust, is_test_path};
+use crate::syntax::{Language, Tree, Trust, is_test_path};
 use crate::util::Pattern;
 
 pub(super) static CHECK: Check = Check {
@@ -23,6 +23,7 @@ pub(super) static CHECK: Check = Check {
                   first in production.",
         example: "```python\ndef total(items:\n    return sum(items)\n```\n\nClose the bracket.",
         quiet: "A file that did not parse before; recent syntax that a grammar is known to lack; \
+                one that names no encoding, and parses in another than was guessed; \
                 templates, Flow-typed JavaScript and test data; a patch's bare hunks; and C, C++ \
                 and shell, where a macro or a dialect can make anything valid. Such a file is \
                 still disclosed as partly checked.",
@@ -75,12 +76,21 @@ fn proven_error(source: &Source) -> Option<u32> {
     };
     let mut signs = NOT_PLAIN.find_iter(source.text.as_str()).map(|sign| sign.as_str());
     let is_plain = signs.all(|sign| language == TypeScript && sign.ends_with(" type"));
-    if !is_proven || !is_plain || is_sample(source.path) {
+    if !is_proven || !is_plain || is_sample(source.path) || may_be_misread(source, language) {
         return None;
     }
     // An error can swallow much sound code; the edit within it is the likelier cause.
     let edit = source.changed_runs().find(|run| run.overlaps(error));
     Some(edit.map_or(error.first, |run| run.first.max(error.first)).min(source.text.line_count()))
+}
+
+/// Whether the error may come of how the bytes were decoded. In Shift-JIS and GBK the second byte
+/// of a character can be that of a backslash or a bracket, and a short file is easily misjudged.
+fn may_be_misread(source: &Source, language: Language) -> bool {
+    let parses = |text: &Text| {
+        Tree::parse_body(language, source.path, text).is_some_and(|tree| !tree.is_damaged())
+    };
+    source.text.is_lossy() || source.text.other_readings().iter().any(parses)
 }
 
 /// Tests' data is often wrong on purpose; a test itself, named as one, is not.

@@ -5,12 +5,19 @@ use std::path::Path;
 use crate::change::Text;
 use crate::error::Result;
 use crate::git::SizeLimits;
-use crate::pipeline::read_text;
+use crate::pipeline::{read_document, read_text};
 
 const MOST_BYTES: u64 = 256 << 20;
+const LIMITS: SizeLimits =
+    SizeLimits { file_bytes: MOST_BYTES, change_bytes: MOST_BYTES, change_files: 1 };
+const HELP: &str = "name a text file, or `-` for standard input";
 
-/// The text of a file, however it was saved; `-` is standard input.
+/// The text of a JSON file; `-` is standard input.
 pub(super) fn read(start: &Path, path: &Path) -> Result<Text> {
-    let limits = SizeLimits { file_bytes: MOST_BYTES, change_bytes: MOST_BYTES, change_files: 1 };
-    read_text(start, path, limits, "name a text file, or `-` for standard input")
+    read_text(start, path, LIMITS, HELP)
+}
+
+/// The text of a report, however it was saved.
+pub(super) fn read_report(start: &Path, path: &Path) -> Result<Text> {
+    read_document(start, path, LIMITS, HELP)
 }

@@ -73,7 +73,7 @@ pub(super) fn check_own(report: &str) -> Result<()> {
 
 fn judge(args: &Args, start: &Path, file: &Path, repo: Option<&Repo>) -> Result<Judged> {
     let lookup = (!args.no_citations).then_some(Lookup { start, repo, may_read: &|_| true });
-    let (contract, violations) = judge_report(input::read(start, file)?.as_str(), lookup)?;
+    let (contract, violations) = judge_report(input::read_report(start, file)?.as_str(), lookup)?;
     let file = file.display().to_string();
     Ok(Judged { file, contract, valid: violations.is_empty(), violations })
 }

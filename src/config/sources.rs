@@ -40,8 +40,8 @@ impl Layer {
     pub fn from_user_file() -> Result<Self> {
         let Some(home) = platform::config_home() else { return Ok(Self::default()) };
         let path = home.join("proofmark").join("config.toml");
-        match fs::read(&path) {
-            Ok(bytes) => Self::parse(&path.display().to_string(), &Text::decode(bytes)),
+        match fs::read(&path).and_then(|bytes| Ok(Text::from_unicode(&bytes)?)) {
+            Ok(text) => Self::parse(&path.display().to_string(), &text),
             Err(error)
                 if matches!(
                     error.kind(),

@@ -3,7 +3,6 @@
 use serde_json::Value;
 
 use super::{Pull, Reference, github};
-use crate::change::Text;
 use crate::http::Environment;
 
 /// With what the event itself says of it, which serves when the API will not answer.
@@ -25,8 +24,8 @@ pub fn event(environment: Environment) -> Option<(Reference, Option<Pull>)> {
         };
         return Some((Reference::number(number.parse().ok()?), pull()));
     }
-    let text = Text::decode(std::fs::read(environment("GITHUB_EVENT_PATH")?).ok()?);
-    let payload: Value = serde_json::from_str(text.as_str()).ok()?;
+    let bytes = std::fs::read(environment("GITHUB_EVENT_PATH")?).ok()?;
+    let payload: Value = serde_json::from_slice(&bytes).ok()?;
     // A comment on a pull request comes as an event on its issue.
     let commented = Some(&payload["issue"]).filter(|issue| issue["pull_request"].is_object());
     let number = commented.unwrap_or(&payload["pull_request"])["number"].as_u64()?;

@@ -41,8 +41,8 @@ fn fuzz(seeds: &[&str], target: impl Fn(usize, Vec<u8>) -> bool) {
     assert!(crashes.is_empty(), "these inputs crash:\n{}", crashes.join("\n"));
 }
 
-fn change_of(patch: &str) -> Change {
-    Patch::parse(&Text::new(patch), FILE_BYTES)
+fn change_of(patch: impl AsRef<[u8]>) -> Change {
+    Patch::parse(patch.as_ref(), FILE_BYTES)
         .unwrap()
         .into_change(Some(&|_| vec![Text::new(seeds::BASE)]))
 }
@@ -50,13 +50,12 @@ fn change_of(patch: &str) -> Change {
 #[test]
 fn patches() {
     fuzz(seeds::PATCHES, |_, bytes| {
-        let text = Text::decode(bytes);
-        let Ok(patch) = Patch::parse(&text, FILE_BYTES) else { return false };
+        let Ok(patch) = Patch::parse(&bytes, FILE_BYTES) else { return false };
         for wanted in patch.wanted() {
             assert!(!wanted.path.starts_with('/') && wanted.path.split('/').all(|it| it != ".."));
         }
         patch.into_change(None);
-        !change_of(text.as_str()).files.is_empty()
+        !change_of(bytes).files.is_empty()
     });
 }
 

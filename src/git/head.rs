@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::command::{failure, fields};
 
 use super::{Id, Pinned, Repo};
-use crate::change::{Content, Extent, Listing, Mode, Repository, path_from_bytes};
+use crate::change::{Content, Extent, Listing, Mode, Repository, ScopeKind, path_from_bytes};
 use crate::error::{Error, Result};
 
 /// The head's listing, with the object behind each path.
@@ -35,6 +35,14 @@ impl Repository for Pinned {
             }
             Ok(())
         })
+    }
+
+    fn unnarrowed(&self) -> Result<Option<&dyn Repository>> {
+        // A snapshot of the index holds every path, whichever were named.
+        if self.listing()?.extent == Extent::Whole || self.scope.kind == ScopeKind::Staged {
+            return Ok(None);
+        }
+        Ok(Some(self.whole_work_tree()?))
     }
 
     fn bytes(&self, paths: &[&str]) -> Result<Vec<Option<Vec<u8>>>> {

@@ -79,6 +79,12 @@ impl Repo {
         Ok(repo)
     }
 
+    /// The same repository, for another snapshot. It must not outlive this one.
+    pub(super) fn reopened(&self) -> Result<Self> {
+        let git = self.git.clone().with("GIT_INDEX_FILE", &self.index);
+        Self::open(git)?.ok_or_else(|| failure("rev-parse", "the repository is gone"))
+    }
+
     fn open(git: Git) -> Result<Option<Self>> {
         let questions = "rev-parse --path-format=absolute --git-dir --git-common-dir --git-path index --git-path \
             objects --is-shallow-repository --show-object-format --show-toplevel";

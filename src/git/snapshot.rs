@@ -16,7 +16,7 @@ use crate::error::{Error, Result};
 use crate::process::platform;
 
 /// What to take from the work tree. Paths are relative to its root.
-#[derive(Debug, Default)]
+#[derive(Debug, Clone, Default)]
 pub(super) struct Selection {
     /// Pathspecs; empty for everything.
     pub within: Vec<String>,

@@ -46,7 +46,10 @@ impl File {
             Body::Binary(bytes)
         } else {
             packed = archive::is_archive(&bytes).then(|| bytes.clone());
-            Body::Text(Text::decode(bytes))
+            match Text::from_source(&bytes) {
+                Ok(text) => Body::Text(text),
+                Err(why) => Body::Unread(why.to_string()),
+            }
         };
         Self { packed, ..Self::new(path, size, digest, body) }
     }

@@ -1,5 +1,6 @@
 //! The files that a job's flags name.
 
+use std::fmt::Display;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
@@ -32,8 +33,20 @@ pub fn input_name(path: &Path) -> String {
     if path == "-" { "standard input".into() } else { path.display().to_string() }
 }
 
-/// The text of a file, however it was saved, or of standard input for `-`.
+/// The text of a record, or of another program's output: UTF-8, or UTF-16 with a BOM.
 pub fn read_text(start: &Path, path: &Path, limits: SizeLimits, help: &str) -> Result<Text> {
+    let bytes = read_bytes(start, path, limits, help)?;
+    Text::from_unicode(&bytes).map_err(|why| cannot_read(path, why, "save it as UTF-8"))
+}
+
+/// The text of a document that a person wrote, in any encoding.
+pub fn read_document(start: &Path, path: &Path, limits: SizeLimits, help: &str) -> Result<Text> {
+    let bytes = read_bytes(start, path, limits, help)?;
+    Text::from_source(&bytes).map_err(|why| cannot_read(path, why, help))
+}
+
+/// The bytes of a file, or of standard input for `-`.
+pub fn read_bytes(start: &Path, path: &Path, limits: SizeLimits, help: &str) -> Result<Vec<u8>> {
     let read = || -> io::Result<Vec<u8>> {
         let source: Box<dyn Read> = if path == "-" {
             Box::new(io::stdin())
@@ -44,13 +57,14 @@ pub fn read_text(start: &Path, path: &Path, limits: SizeLimits, help: &str) -> R
         source.take(limits.change_bytes.saturating_add(1)).read_to_end(&mut bytes)?;
         Ok(bytes)
     };
-    let cannot = |error| Error::new(format!("cannot read {}: {error}", input_name(path)), help);
-    let bytes = read().map_err(cannot)?;
+    let bytes = read().map_err(|error| cannot_read(path, error, help))?;
     if bytes.len() as u64 > limits.change_bytes {
         let limit = bytes_in_words(limits.change_bytes);
-        return Err(cannot(io::Error::other(format!(
-            "it is over {limit} (`limits.change_bytes`)"
-        ))));
+        return Err(cannot_read(path, format!("it is over {limit} (`limits.change_bytes`)"), help));
     }
-    Ok(Text::decode(bytes))
+    Ok(bytes)
+}
+
+fn cannot_read(path: &Path, cause: impl Display, help: &str) -> Error {
+    Error::new(format!("cannot read {}: {cause}", input_name(path)), help)
 }

@@ -17,7 +17,7 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 pub use exchange::{Published, answer_prompt};
-pub use input::{Since, input_name, read_text};
+pub use input::{Since, input_name, read_bytes, read_document, read_text};
 pub use live::Surroundings;
 pub use progress::{Progress, Silent};
 pub use refutation::Refutation;

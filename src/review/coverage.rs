@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::reading::Reading;
 use crate::change::{
-    Change, Class, Content, Encoding, FileChange, Mode, Side, is_binary_path, is_source_path,
+    Change, Class, Content, FileChange, Mode, Side, is_binary_path, is_source_path,
 };
 use crate::checks::{Gap, GapKind};
 use crate::context::is_withheld;
@@ -34,6 +34,10 @@ impl Skip {
             (_, Class::Generated) => return by_design("generated"),
             (_, Class::Vendored) => return by_design("vendored"),
             (_, Class::Claimed) => return Some(Self::Claimed),
+            (Content::Text(text), Class::Authored) if text.is_ambiguous() => {
+                "its encoding is unclear, and may be Shift-JIS or GBK; declare it, or save it as UTF-8"
+                    .to_owned()
+            }
             (Content::Text(_), Class::Authored) => return None,
             (Content::TooLarge(size), _) => {
                 format!("too large: {} is over `limits.file_bytes`", bytes_in_words(*size))
@@ -191,12 +195,24 @@ fn submodule_move(file: &FileChange) -> String {
     format!("submodule pointer, from {from} to {to}; its own changes are not reviewed")
 }
 
+/// Names the encoding of each file that was not plain UTF-8.
 fn encoding_note(change: &Change) -> Option<Note> {
-    let is_latin1 = |file: &&FileChange| {
-        file.text(Side::Head).is_some_and(|text| text.encoding() == Encoding::Latin1)
-    };
-    let paths: Vec<&str> =
-        change.files.iter().filter(is_latin1).map(|file| file.path.as_str()).collect();
-    (!paths.is_empty())
-        .then(|| Note::new(format!("Not valid UTF-8, so read as Latin-1: {}.", some_of(&paths))))
+    let mut readings = Vec::new();
+    for file in &change.files {
+        let Some(text) = file.text(Side::Head) else { continue };
+        let encoding = text.encoding();
+        let reads_as_utf8 =
+            encoding.is_utf8() || (!encoding.is_utf16() && text.as_str().is_ascii());
+        let doubt = match (text.is_lossy(), encoding.is_guess()) {
+            (true, _) => ", with invalid bytes replaced",
+            (false, true) => ", by a guess",
+            (false, false) if reads_as_utf8 => continue,
+            (false, false) => "",
+        };
+        readings.push(format!("{} (as {}{doubt})", file.path, encoding.name()));
+    }
+    if readings.is_empty() {
+        return None;
+    }
+    Some(Note::new(format!("Read though not in UTF-8: {}.", some_of(&readings))))
 }

@@ -1,26 +1,46 @@
-//! Acceptance criteria: finding them in an issue or a spec, and gathering the seats' judgements.
+//! Acceptance criteria: numbering those of the issues and the spec, and gathering the seats' judgements.
 
 use serde_json::Value;
 
+use super::criteria_list;
 use super::reading::SeatReply;
 use crate::context::fenced;
 use crate::report::{Criterion, CriterionStatus, Unverified};
-use crate::util::{Pattern, shortened, some_of};
+use crate::util::{shortened, some_of};
 
-/// The criteria of each `(source, text)`, numbered, and as yet unjudged.
-pub(super) fn of(documents: &[(String, String)]) -> Vec<Criterion> {
-    let all = documents
-        .iter()
-        .flat_map(|(source, text)| items(text).into_iter().map(move |item| (source, item)));
-    let criterion = |(number, (source, text)): (u32, (&String, String))| Criterion {
-        id: format!("AC{number}"),
-        source: source.clone(),
-        text,
-        status: CriterionStatus::Unverified,
-        is_unsafe: false,
-        reason: "no seat judged it".into(),
-    };
-    (1..).zip(all).map(criterion).collect()
+/// The most characters of one criterion that a seat is shown.
+const LONGEST: usize = 2000;
+
+/// The criteria of each `(source, text)`, numbered and as yet unjudged, and an item for each thing
+/// that may keep one from the seats.
+pub(super) fn of(documents: &[(String, String)]) -> (Vec<Criterion>, Vec<Unverified>) {
+    let mut criteria = Vec::new();
+    let mut unverified = Vec::new();
+    for (source, document) in documents {
+        let listed = criteria_list::listed(document);
+        if let Some(line) = listed.swallowed_line {
+            unverified.push(Unverified::new(format!(
+                "A code fence in {source} is never closed, so no acceptance criterion in it was read, from line {line} on."
+            )));
+        }
+        for text in listed.criteria {
+            let id = format!("AC{}", criteria.len() + 1);
+            if text.chars().count() > LONGEST {
+                unverified.push(Unverified::new(format!(
+                    "Only the first {LONGEST} characters of the acceptance criterion {id} were judged."
+                )));
+            }
+            criteria.push(Criterion {
+                id,
+                source: source.clone(),
+                text,
+                status: CriterionStatus::Unverified,
+                is_unsafe: false,
+                reason: "no seat judged it".into(),
+            });
+        }
+    }
+    (criteria, unverified)
 }
 
 /// What reviewers are told; nothing if there is no criterion.
@@ -29,7 +49,7 @@ pub(super) fn brief(criteria: &[Criterion]) -> String {
         return String::new();
     }
     let lines: Vec<String> =
-        criteria.iter().map(|it| format!("{}: {}", it.id, shortened(&it.text, 600))).collect();
+        criteria.iter().map(|it| format!("{}: {}", it.id, shortened(&it.text, LONGEST))).collect();
     format!(
         "\nThe change is meant to meet these criteria. For each that you can judge, and not as a finding, add to your \
          reply \"criteria\": [{{\"id\", \"status\": \"met\", \"unmet\" or \"cut\" (left out on purpose), \"unsafe\": true \
@@ -81,48 +101,4 @@ pub(super) fn judge(
     (!open.is_empty()).then(|| {
         Unverified::new(format!("No seat judged these acceptance criteria: {}.", some_of(&open)))
     })
-}
-
-/// The list under a heading that says it holds criteria; failing that, any checklist.
-fn items(text: &str) -> Vec<String> {
-    static ITEM: Pattern = Pattern::new(r"^( *)(?:[-*+]|[0-9]+[.)]) +(\[[ xX]\] +)?(.+)");
-    static HEADING: Pattern =
-        Pattern::new(r"(?i)acceptance|criteria|requirements|done when|definition of done");
-    let (mut headed, mut ticked) = (Vec::<String>::new(), Vec::new());
-    let (mut is_under, mut in_code, mut may_go_on) = (false, false, false);
-    for line in text.lines() {
-        in_code ^= line.trim_start().starts_with("```");
-        match ITEM.captures(line) {
-            _ if in_code || line.trim().is_empty() => may_go_on = false,
-            Some(item) => {
-                ticked.extend(item.get(2).map(|_| item[3].trim().to_owned()));
-                headed.extend(is_under.then(|| item[3].trim().to_owned()));
-                may_go_on = is_under;
-            }
-            None if may_go_on && line.starts_with(' ') => {
-                headed.last_mut().into_iter().for_each(|last| *last += &format!(" {}", line.trim()))
-            }
-            None if line.starts_with(['#', '*'])
-                || line.trim_end().ends_with(':')
-                || line.len() < 30 && HEADING.is_match(line) =>
-            {
-                is_under = HEADING.is_match(line) || is_under && line.trim_end().ends_with(':');
-            }
-            None => {}
-        }
-    }
-    if headed.is_empty() { ticked } else { headed }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn criteria_are_a_headed_list_or_a_checklist_and_never_invented() {
-        let headed = "- background\n## Acceptance Criteria\n1. Empty input\n   gives 0\n- [x] Logged\n```\n- code\n```\n## Notes\n- [ ] later\n";
-        assert_eq!(items(headed), ["Empty input gives 0", "Logged"]);
-        assert_eq!(items("It crashes.\n- step one\n- [ ] No crash\n"), ["No crash"]);
-        assert!(items("It crashes.\n- step one\n").is_empty());
-    }
 }

@@ -13,7 +13,7 @@ use crate::config::{Config, Layer, REPOSITORY_FILE};
 use crate::context::{Background, Guidance, is_guide};
 use crate::error::{Error, Result};
 use crate::git::{Pinned, PullEnds, Repo, ScopeRequest, SizeLimits, Trusted};
-use crate::pipeline::{input_name, read_text};
+use crate::pipeline::{input_name, read_bytes};
 use crate::process::Cancel;
 use crate::report::Note;
 use crate::rules::{Rules, is_rules_file};
@@ -112,8 +112,8 @@ fn load_patch(request: &Request, path: &Path, cancel: &Cancel) -> Result<Loaded>
     let config = configure(request, source)?;
     let name = input_name(path);
     let help = "give `--diff` a patch file, or `-` for standard input";
-    let text = read_text(&request.scope.start()?, path, config.sizes, help)?;
-    let patch = Patch::parse(&text, config.sizes.file_bytes)
+    let bytes = read_bytes(&request.scope.start()?, path, config.sizes, help)?;
+    let patch = Patch::parse(&bytes, config.sizes.file_bytes)
         .map_err(|error| Error::new(format!("{name}: {error}"), error.help()))?;
     let change = match source {
         None => patch.into_change(None),
@@ -123,7 +123,7 @@ fn load_patch(request: &Request, path: &Path, cancel: &Cancel) -> Result<Loaded>
         }
     };
     config.sizes.check_files(change.files.len())?;
-    let snapshot = Some(digest([text.as_str()]));
+    let snapshot = Some(digest([&bytes]));
     let scope = Scope {
         kind: ScopeKind::Diff,
         branch: None,

@@ -12,6 +12,7 @@ use super::markers;
 use super::outside::Outside;
 use super::reading::Reading;
 use super::rounds::{Contexts, Evidence, Previous, Tracer, keep_ids, quote, remember, set_aside};
+use super::searches;
 use super::setting::Setting;
 use crate::change::{Change, Class, FileChange, is_source_path};
 use crate::checks::{self, Outcome, Settings};
@@ -77,6 +78,8 @@ pub(super) fn assemble(
         coverage::account(&loaded.change, &checked.gaps, reading.as_ref());
     unverified.splice(..0, reading.iter_mut().flat_map(|it| it.vetted.unverified.drain(..)));
     unverified.extend(outside.unverified);
+    let searches_not_run = searches::not_run(&checked.gaps);
+    unverified.extend(searches_not_run.clone());
     let status = match &reading {
         _ if files.is_empty() => Status::Empty,
         _ if unverified.iter().any(|item| item.incomplete) => Status::Incomplete,
@@ -153,6 +156,9 @@ pub(super) fn assemble(
         && excludes_its_source(&loaded.change)
     {
         review.status = Status::Empty;
+    }
+    if searches_not_run.is_some() {
+        searches::withhold_pass(&mut review);
     }
     // Concluding may reword prose, after which a secret in it would not be recognised.
     let mut review = masker.mask_all(&review)?;

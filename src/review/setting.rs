@@ -6,7 +6,7 @@ use super::{Request, criteria};
 use crate::context::fenced;
 use crate::error::Result;
 use crate::mask::Masker;
-use crate::pipeline::{input_name, read_text};
+use crate::pipeline::{input_name, read_document};
 use crate::report::{Criterion, Note};
 use crate::util::{is_listed, shortened};
 
@@ -40,12 +40,14 @@ impl Setting {
         let mut documents = setting.around.issues.clone();
         if let Some(path) = &request.spec {
             let help = "give `--spec` a text file";
-            let text = read_text(&request.scope.start()?, path, loaded.config.sizes, help)?;
+            let text = read_document(&request.scope.start()?, path, loaded.config.sizes, help)?;
             let (name, text) = (input_name(path), text.as_str().to_owned());
             setting.spec = Some(text.clone());
             documents.insert(0, (name, text));
         }
-        setting.criteria = criteria::of(&documents);
+        let (criteria, doubts) = criteria::of(&documents);
+        setting.criteria = criteria;
+        setting.around.unverified.extend(doubts);
         if setting.criteria.is_empty() && (setting.opened.is_some() || setting.spec.is_some()) {
             let why = if documents.is_empty() {
                 "no spec available"

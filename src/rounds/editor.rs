@@ -77,7 +77,8 @@ impl Turn<'_> {
             self.cancel.check()?;
             let problem = match ran {
                 Ok(run) if run.status.success() => {
-                    match self.hear(Text::decode(run.stdout).as_str()) {
+                    let said = Text::from_unicode(&run.stdout).map_err(|why| why.to_string());
+                    match said.and_then(|text| self.hear(text.as_str())) {
                         Ok(()) => return Ok(Said::Taken),
                         Err(problem) => problem,
                     }

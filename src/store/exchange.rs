@@ -120,7 +120,7 @@ impl PromptFile {
     }
 
     pub fn read(&self) -> io::Result<Text> {
-        fs::read(&self.path).map(Text::decode)
+        Ok(Text::from_unicode(&fs::read(&self.path)?)?)
     }
 
     pub fn write(&self, prompt: &str) -> Result<()> {
@@ -139,7 +139,7 @@ impl PromptFile {
             Ok(length) if length as u64 > max_bytes => {
                 Some(Err(format!("it is over {}", bytes_in_words(max_bytes))))
             }
-            Ok(_) => Some(Ok(Text::decode(bytes))),
+            Ok(_) => Some(Text::from_unicode(&bytes).map_err(|why| why.to_string())),
         }
     }
 

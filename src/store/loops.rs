@@ -91,7 +91,7 @@ impl LoopFiles<'_> {
         match self.report_path().and_then(fs::read) {
             Err(error) if is_absent(&error) => Ok(None),
             read => read
-                .map(|bytes| Some(Text::decode(bytes)))
+                .and_then(|bytes| Ok(Some(Text::from_unicode(&bytes)?)))
                 .map_err(|error| self.report_error(&error)),
         }
     }

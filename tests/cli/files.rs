@@ -134,7 +134,7 @@ fn text_gives_the_same_finding_however_it_was_saved() {
     before_and_after_commit(&sandbox, |scope| {
         let run = sandbox.review(scope);
         assert_eq!(run.column("findings", "line"), ["4"; 6]);
-        assert!(run.says("notes", "Latin-1: latin.py"));
+        assert!(run.says("notes", "latin.py (as "));
     });
 }
 

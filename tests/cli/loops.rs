@@ -26,7 +26,7 @@ fn answers(disposition: &str, response: &str) -> String {
 }
 
 /// Logs its briefs, edits, and gives every item one answer.
-fn editor(edit: &str, disposition: &str) -> String {
+pub fn editor(edit: &str, disposition: &str) -> String {
     format!("cat >> ../briefs; {edit}; echo '{}'", answers(disposition, "Which database is it?"))
 }
 

@@ -236,6 +236,13 @@ fn a_redirect_is_not_followed() {
 }
 
 #[test]
+fn an_issue_past_the_limit_is_named() {
+    let forge = average();
+    forge.state().description = (1..=6).map(|number| format!("Fixes #{number}. ")).collect();
+    assert!(forge.check(&[]).says("unverified", "#6 were not read: a review reads 5 issues"));
+}
+
+#[test]
 fn a_closed_issues_criteria_count_towards_the_verdict() {
     let forge = average();
     assert!(forge.check(&[]).exits(0).says("notes", "no spec available"));

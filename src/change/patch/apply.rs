@@ -7,7 +7,8 @@ use super::read::Named;
 use super::rows::{self, Row};
 use super::series::PatchedFile;
 use crate::change::class::is_text_path;
-use crate::change::{Content, Edit, FileChange, Lines, Mode, Side, Text, Version};
+use crate::change::text::Undecodable;
+use crate::change::{Content, Edit, Encoding, FileChange, Lines, Mode, Side, Text, Version};
 
 /// `gap_budget` is how many more unseen lines the patch may stand for.
 pub fn change(
@@ -34,13 +35,20 @@ pub fn change(
     if let Some(content) = &file.unshown {
         return compared(content.clone(), content.clone());
     }
+    // Hunks that are within the limit can still take a file beyond it.
+    let content = |text: Result<Text, Undecodable>| match text {
+        Ok(text) if text.as_str().len() as u64 > file_bytes && text.is_whole() => {
+            Content::TooLarge(text.as_str().len() as u64)
+        }
+        Ok(text) => Content::Text(text),
+        Err(why) => Content::Unreadable(why.to_string()),
+    };
+    if known.is_some() && file.shows_all() {
+        let whole = |side| content(Text::from_source(&rows::shown(&file.rows, side)));
+        return compared(whole(Side::Base), whole(Side::Head));
+    }
     if let Some((old, new)) = known.and_then(|known| whole_sides(file, known)) {
-        // Hunks that are within the limit can still take a file beyond it.
-        let content = |text: Text| match text.as_str().len() as u64 {
-            size if size > file_bytes => Content::TooLarge(size),
-            _ => Content::Text(text),
-        };
-        return compared(content(old), content(new));
+        return compared(content(old.legible()), content(new.legible()));
     }
     let gaps = file.rows.iter().filter(|row| matches!(row, Row::Gap(_)));
     let Some(left) = gap_budget.checked_sub(gaps.map(|gap| gap.length(Side::Base)).sum()) else {
@@ -49,9 +57,9 @@ pub fn change(
         );
     };
     *gap_budget = left;
-    let text = |side| Content::Text(rows::text_with_gaps(&file.rows, side));
+    let text = |side| content(rows::text_with_gaps(&file.rows, side));
     let (old, new) = versions(text(Side::Base), text(Side::Head));
-    if old.iter().chain(&new).any(|side| side.mode == Mode::Submodule) {
+    if old.iter().chain(&new).any(|side| side.text().is_none()) {
         return FileChange::between(old, new);
     }
     let mut edits = rows::edits(&file.rows);
@@ -75,12 +83,6 @@ fn version(named: &Named, content: Content) -> Version {
 }
 
 fn whole_sides(file: &PatchedFile, known: Known<'_>) -> Option<(Text, Text)> {
-    if file.shows_all() {
-        return Some((
-            Text::new(shown(&file.rows, Side::Base)),
-            Text::new(shown(&file.rows, Side::Head)),
-        ));
-    }
     let mut best: Option<(Fit, Text)> = None;
     for text in file.paths().into_iter().filter(|_| file.needs_lookup()).flat_map(known) {
         // Lines added at the end also fit the text that has them already, but with less evidence.
@@ -96,7 +98,7 @@ fn whole_sides(file: &PatchedFile, known: Known<'_>) -> Option<(Text, Text)> {
         }
     }
     let (fit, text) = best?;
-    let other = text.rewritten(fit.other);
+    let other = text.rewritten(fit.other).read_as(fit.encoding);
     Some(if fit.side == Side::Base { (text, other) } else { (other, text) })
 }
 
@@ -105,6 +107,8 @@ struct Fit {
     side: Side,
     /// The text of the other side.
     other: String,
+    /// The encoding of the other side.
+    encoding: Encoding,
     /// Whether every hunk was at the line that it names.
     is_in_place: bool,
     /// How many bytes matched.
@@ -113,12 +117,14 @@ struct Fit {
 
 fn fit(rows: &[Row], text: &Text, side: Side) -> Option<Fit> {
     let other_side = if side == Side::Base { Side::Head } else { Side::Base };
-    let mut fit = Fit { side, other: String::new(), is_in_place: true, evidence: 0 };
+    let own_encoding = encoding_of(rows, side, text)?;
+    let encoding = encoding_of(rows, other_side, text)?;
+    let mut fit = Fit { side, other: String::new(), encoding, is_in_place: true, evidence: 0 };
     let (mut copied, mut line) = (0, 1);
     let is_gap = |row: &Row| matches!(row, Row::Gap(_));
     for run in rows.chunk_by(|a, b| is_gap(a) == is_gap(b)) {
         if !run.iter().any(is_gap) {
-            let block = shown(run, side);
+            let block = shown(run, side, own_encoding);
             let expected = text.byte_range(Lines::one(u32::try_from(line).ok()?)).start;
             let is_inside = line <= text.line_count() as usize + 1;
             let start = nearest(text.as_str(), &block, copied, expected)
@@ -126,7 +132,7 @@ fn fit(rows: &[Row], text: &Text, side: Side) -> Option<Fit> {
             if start != expected || !is_inside {
                 (fit.is_in_place, line) = (false, text.line_at(start) as usize);
             }
-            fit.other.extend([&text.as_str()[copied..start], &shown(run, other_side)]);
+            fit.other.extend([&text.as_str()[copied..start], &shown(run, other_side, encoding)]);
             fit.evidence += block.len();
             copied = start + block.len();
         }
@@ -166,6 +172,20 @@ fn nearest(text: &str, block: &str, floor: usize, expected: usize) -> Option<usi
     memmem::find_iter(later, &needle).map(|at| offset + at).find(is_whole).or(before)
 }
 
-fn shown(rows: &[Row], side: Side) -> String {
-    rows.iter().filter_map(|row| row.text(side)).collect()
+/// The encoding of one side's rows. A whole file says more about that than a few of its lines, so
+/// the `known` text's goes first, unless the rows were converted to UTF-8.
+fn encoding_of(rows: &[Row], side: Side, known: &Text) -> Option<Encoding> {
+    let bytes = rows::shown(rows, side);
+    let inherited = known.encoding();
+    let is_converted = !bytes.is_ascii() && str::from_utf8(&bytes).is_ok();
+    if !is_converted && !inherited.is_utf16() && !inherited.decode(&bytes).1 {
+        return Some(inherited);
+    }
+    let own = Encoding::of(&bytes);
+    let (_, is_lossy) = own.decode(&bytes);
+    if own.is_utf16() || is_lossy { None } else { Some(own) }
+}
+
+fn shown(rows: &[Row], side: Side, encoding: Encoding) -> String {
+    encoding.decode(&rows::shown(rows, side)).0.into_owned()
 }

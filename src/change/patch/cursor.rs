@@ -1,16 +1,38 @@
 //! Reads a patch line by line.
 
-/// The lines of a patch, and how many have been read.
+use std::slice::SplitInclusive;
+
+/// The lines of a patch, and how many have been read. Headers are read as text, but a file's lines
+/// are kept as bytes, since each file has an encoding of its own.
 pub struct Cursor<'a> {
     upcoming: Option<&'a str>,
     later: std::str::Lines<'a>,
+    later_bytes: SplitInclusive<'a, u8, fn(&u8) -> bool>,
+    last_bytes: &'a [u8],
     read: usize,
 }
 
 impl<'a> Cursor<'a> {
-    pub fn new(text: &'a str) -> Self {
+    /// `text` has the same lines as `bytes`.
+    pub fn new(text: &'a str, bytes: &'a [u8]) -> Self {
         let mut later = text.lines();
-        Self { upcoming: later.next(), later, read: 0 }
+        let is_line_end: fn(&u8) -> bool = |&byte| byte == b'\n';
+        let later_bytes = bytes.split_inclusive(is_line_end);
+        Self { upcoming: later.next(), later, later_bytes, last_bytes: &[], read: 0 }
+    }
+
+    /// The bytes of the line read last, without its line end.
+    pub fn bytes(&self) -> &'a [u8] {
+        let mut line = self.last_bytes;
+        while let [rest @ .., b'\r' | b'\n'] = line {
+            line = rest;
+        }
+        line
+    }
+
+    /// The lines that are still to be read.
+    pub fn rest(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+        self.upcoming.into_iter().chain(self.later.clone()).map(|line| line.trim_end_matches('\r'))
     }
 
     /// The number of the line read last.
@@ -19,8 +41,7 @@ impl<'a> Cursor<'a> {
     }
 
     pub fn peek(&self, ahead: usize) -> Option<&'a str> {
-        let line = self.upcoming.into_iter().chain(self.later.clone()).nth(ahead)?;
-        Some(line.trim_end_matches('\r'))
+        self.rest().nth(ahead)
     }
 
     pub fn advance(&mut self) -> Option<&'a str> {
@@ -31,6 +52,7 @@ impl<'a> Cursor<'a> {
     pub fn take(&mut self, prefix: &str) -> Option<&'a str> {
         let rest = self.peek(0)?.strip_prefix(prefix)?;
         self.upcoming = self.later.next();
+        self.last_bytes = self.later_bytes.next().unwrap_or_default();
         self.read += 1;
         Some(rest)
     }

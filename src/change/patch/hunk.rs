@@ -33,7 +33,7 @@ impl Size {
 
     fn add(&mut self, row: &Row) {
         for (size, side) in self.sides.iter_mut().zip([Side::Base, Side::Head]) {
-            *size += row.text(side).map_or(0, str::len) as u64;
+            *size += row.text(side).map_or(0, <[u8]>::len) as u64;
         }
     }
 }
@@ -75,14 +75,16 @@ fn read(ranges: &str, cursor: &mut Cursor<'_>, size: &mut Size) -> Result<Hunk, 
         let miscounted = PatchError::Miscounted { header, line: cursor.number() };
         // An editor may have stripped the space from a blank line of context.
         let signed = if line.is_empty() { Some((" ", "")) } else { line.split_at_checked(1) };
-        let Some((sign, text)) = signed.filter(|_| !swallows_next_file) else {
+        let Some((sign, _)) = signed.filter(|_| !swallows_next_file) else {
             return Err(miscounted);
         };
-        let is_first = skipped == 0 && rows.len() < 2;
-        let mut text =
-            text.strip_prefix('\u{feff}').filter(|_| is_first).unwrap_or(text).to_owned();
+        let mut text = cursor.bytes().get(1..).unwrap_or_default();
+        if skipped == 0 && rows.len() < 2 {
+            text = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text);
+        }
+        let mut text = text.to_vec();
         if cursor.take("\\ ").is_none() {
-            text.push('\n');
+            text.push(b'\n');
         }
         let row = match sign {
             " " if old_left > 0 && new_left > 0 => Row::Same(text),

@@ -1,8 +1,13 @@
-//! Reads a patch: a git diff, a series of commits, or a plain unified diff.
+//! Reads a patch: a git diff, a series of commits or mails, or a plain unified diff.
+//!
+//! The parser is our own because it also folds a series into one change, fits hunks to the
+//! repository's files, and refuses whatever it would otherwise pass over.
 
 mod apply;
 mod cursor;
+mod foreign;
 mod hunk;
+mod mail;
 mod names;
 mod read;
 mod rows;
@@ -10,8 +15,10 @@ mod series;
 #[cfg(test)]
 mod tests;
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::text::Undecodable;
 use super::{Change, Text};
 use series::PatchedFile;
 
@@ -61,6 +68,12 @@ pub enum PatchError {
     Disjointed(usize),
     #[error("the patch shows more than {0} lines")]
     TooLong(usize),
+    #[error("line {0} of the patch starts {1}, which cannot be read")]
+    Foreign(usize, &'static str),
+    #[error("the mail on line {line} cannot be read: {cause}")]
+    Mail { line: usize, cause: String },
+    #[error("{0}")]
+    Undecodable(#[from] Undecodable),
 }
 
 impl PatchError {
@@ -76,6 +89,9 @@ impl PatchError {
             Self::AbsurdLine(_) => "make the patch again, or leave that file out",
             Self::Disjointed(_) => "make one diff of the whole range with `git diff A..B`",
             Self::TooLong(_) => "review it in parts",
+            Self::Foreign(..) => "make the whole patch with `git diff` or `diff -u`",
+            Self::Mail { .. } => "save the patch by itself, or apply it and review the branch",
+            Self::Undecodable(_) => "make the patch with `git diff --output FILE`",
         }
     }
 }
@@ -83,11 +99,12 @@ impl PatchError {
 impl Patch {
     /// Blank input is an empty patch. Whatever cannot be read in full is an error. A side of a
     /// file that is over `file_bytes` is [`Content::TooLarge`](super::Content::TooLarge).
-    pub fn parse(text: &Text, file_bytes: u64) -> Result<Self, PatchError> {
-        if text.as_str().trim().is_empty() {
+    pub fn parse(bytes: &[u8], file_bytes: u64) -> Result<Self, PatchError> {
+        let bytes = as_written(bytes)?;
+        if bytes.trim_ascii().is_empty() {
             return Ok(Self::default());
         }
-        let entries = read::read(text.as_str(), file_bytes, LINE_LIMIT)?;
+        let entries = read::read(&mail::decoded(&bytes)?, file_bytes, LINE_LIMIT)?;
         Ok(Self { files: series::fold(entries)?, file_bytes })
     }
 
@@ -118,4 +135,19 @@ impl Patch {
         files.sort_by(|a, b| a.path.cmp(&b.path));
         Change { files }
     }
+}
+
+/// Undoes what a shell or an editor may do to a whole patch: a BOM, UTF-16, and CR line ends.
+fn as_written(bytes: &[u8]) -> Result<Cow<'_, [u8]>, Undecodable> {
+    let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
+    if encoding_rs::Encoding::for_bom(bytes).is_some() {
+        return Ok(Cow::Owned(Text::from_unicode(bytes)?.as_str().into()));
+    }
+    if bytes.iter().take(2).any(|&byte| byte == 0) {
+        return Err(Undecodable::Nuls);
+    }
+    if bytes.contains(&b'\n') {
+        return Ok(Cow::Borrowed(bytes));
+    }
+    Ok(bytes.iter().map(|&byte| if byte == b'\r' { b'\n' } else { byte }).collect())
 }

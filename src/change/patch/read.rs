@@ -2,12 +2,12 @@
 
 use std::borrow::Cow;
 
-use super::PatchError;
 use super::cursor::Cursor;
 use super::hunk::{self, Hunk};
 use super::names::{self, NO_FILE};
-use crate::change::{Content, Mode, Side};
-use crate::util::Pattern;
+use super::{PatchError, foreign, mail};
+use crate::change::{Content, Mode, Side, path_from_bytes};
+use crate::util::BytePattern;
 
 /// What one commit does to one file.
 #[derive(Debug)]
@@ -38,19 +38,25 @@ pub struct Entries {
     pub is_log: bool,
 }
 
-pub fn read(text: &str, file_bytes: u64, most_rows: usize) -> Result<Entries, PatchError> {
-    let text = without_colour(text);
-    let cursor = &mut Cursor::new(&text);
+pub fn read(bytes: &[u8], file_bytes: u64, most_rows: usize) -> Result<Entries, PatchError> {
+    let bytes = without_colour(bytes);
+    let text = match str::from_utf8(&bytes) {
+        Ok(text) => Cow::Borrowed(text),
+        Err(_) => Cow::Owned(path_from_bytes(&bytes)),
+    };
+    let cursor = &mut Cursor::new(&text, &bytes);
     let mut rows = 0;
     let (mut entries, mut commit, mut is_log) = (Vec::new(), 0, false);
     // A mail's message is not indented, so it may hold anything.
     let mut in_message = false;
+    let mut svn_path = None;
     while let Some(line) = cursor.peek(0) {
         let number = cursor.number() + 1;
         let entry = if let Some(pair) = cursor.take("diff --git ") {
             in_message = false;
             git_entry(pair, cursor, file_bytes)?
-        } else if cursor.is_at_names() && !in_message {
+        } else if cursor.is_at_names() && (!in_message || has_hunk_after_names(cursor)) {
+            in_message = false;
             plain_entry(cursor, file_bytes)?
         } else if line.starts_with("diff --cc ") || line.starts_with("diff --combined ") {
             return Err(PatchError::Combined(number));
@@ -58,14 +64,22 @@ pub fn read(text: &str, file_bytes: u64, most_rows: usize) -> Result<Entries, Pa
             return Err(PatchError::NoFile(number));
         } else if line.starts_with("--- ") && cursor.peek(1).is_none() && !entries.is_empty() {
             return Err(PatchError::CutOff(number));
+        } else if let Some(kind) = foreign::kind_at(cursor, commit > 0) {
+            return Err(PatchError::Foreign(number, kind));
+        } else if foreign::is_transfer_encoding(line) {
+            let cause = "it is encoded, and has no `From ` line to part it from the text above";
+            return Err(PatchError::Mail { line: number, cause: cause.into() });
         } else {
             cursor.advance();
-            let is_mail = line.strip_prefix("From ").is_some_and(starts_with_id);
+            let is_mail = starts_mail(line) || (number == 1 && mail::has_headers(&bytes));
             let is_logged = starts_with_id(line.strip_prefix("commit ").unwrap_or(line));
             is_log |= is_logged && commit == 0;
-            in_message = is_mail || (in_message && line != "---");
+            in_message = if is_mail { has_message(cursor) } else { in_message && line != "---" };
             commit += usize::from(is_mail || is_logged);
-            let Some(entry) = one_line_entry(line).filter(|_| !in_message) else { continue };
+            svn_path = line.strip_prefix("Index: ").or(svn_path);
+            let Some(entry) = one_line_entry(line, svn_path).filter(|_| !in_message) else {
+                continue;
+            };
             entry
         };
         if entry.old.iter().chain(&entry.new).any(|side| side.path.is_empty()) {
@@ -78,6 +92,22 @@ pub fn read(text: &str, file_bytes: u64, most_rows: usize) -> Result<Entries, Pa
         entries.push(Entry { commit, ..entry });
     }
     if entries.is_empty() { Err(PatchError::NoDiff) } else { Ok(Entries { entries, is_log }) }
+}
+
+fn starts_mail(line: &str) -> bool {
+    let is_gits = line.strip_prefix("From ").is_some_and(starts_with_id);
+    is_gits || mail::is_separator(line.as_bytes())
+}
+
+/// Whether the mail at the cursor marks where its message ends. If not, a diff may start anywhere.
+fn has_message(cursor: &Cursor<'_>) -> bool {
+    let mut lines = cursor.rest().take_while(|line| !starts_mail(line));
+    lines.any(|line| line == "---" || line.starts_with("diff --git "))
+}
+
+/// Such a diff counts even within a mail's message, since `git am` applies it.
+fn has_hunk_after_names(cursor: &Cursor<'_>) -> bool {
+    cursor.peek(2).is_some_and(|line| line.starts_with("@@ -"))
 }
 
 impl Entry {
@@ -185,8 +215,9 @@ fn plain_entry(cursor: &mut Cursor<'_>, file_bytes: u64) -> Result<Entry, PatchE
     Ok(Entry { old, new, hunks, ..entry })
 }
 
-/// A file that `diff -r` or `git diff --submodule` only mentions.
-fn one_line_entry(line: &str) -> Option<Entry> {
+/// A file that `diff -r`, git, Mercurial or Subversion only mentions. `svn_path` is from the last
+/// `Index:` line.
+fn one_line_entry(line: &str, svn_path: Option<&str>) -> Option<Entry> {
     let not_shown = |advice: &str| {
         Some(Content::Unreadable(format!("the patch names it but does not show it; {advice}")))
     };
@@ -200,6 +231,15 @@ fn one_line_entry(line: &str) -> Option<Entry> {
         Some(Entry::between(paths, Some(Content::Binary)))
     } else if let Some(paths) = differing("Files ").or_else(|| differing("Symbolic links ")) {
         Some(Entry::between(paths, not_shown("use `git diff --no-index`")))
+    } else if line.starts_with("Cannot display: file marked as a binary type") {
+        Some(Entry::between(same(svn_path?), Some(Content::Binary)))
+    } else if let Some(rest) = line.strip_prefix("Binary file ") {
+        Some(Entry::between(same(rest.strip_suffix(" has changed")?), Some(Content::Binary)))
+    } else if let Some(path) = line.strip_prefix("* Unmerged path ") {
+        Some(Entry::between(same(path), not_shown("resolve its conflict")))
+    } else if let Some(rest) = line.strip_prefix("File ") {
+        let (path, _) = rest.split_once(" while file ")?.1.rsplit_once(" is a ")?;
+        Some(Entry::between(same(names::below_top(path)), not_shown("use `git diff --no-index`")))
     } else if let Some(place) = line.strip_prefix("Only in ") {
         let (folder, name) = place.split_once(": ")?;
         let path = format!("{folder}/{name}");
@@ -224,11 +264,11 @@ fn starts_with_id(text: &str) -> bool {
 }
 
 /// In a patch without colour every line starts with its sign, and an escape is the file's own.
-fn without_colour(text: &str) -> Cow<'_, str> {
-    static COLOUR: Pattern = Pattern::new(r"\x1b\[[0-9;]*[mK]");
-    if text.starts_with('\x1b') || text.contains("\n\x1b") {
-        COLOUR.replace_all(text, "")
+fn without_colour(bytes: &[u8]) -> Cow<'_, [u8]> {
+    static COLOUR: BytePattern = BytePattern::new(r"\x1b\[[0-9;]*[mK]");
+    if bytes.starts_with(b"\x1b") || memchr::memmem::find(bytes, b"\n\x1b").is_some() {
+        COLOUR.replace_all(bytes, b"")
     } else {
-        Cow::Borrowed(text)
+        Cow::Borrowed(bytes)
     }
 }

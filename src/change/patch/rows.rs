@@ -4,20 +4,21 @@ use std::mem;
 
 use super::PatchError;
 use super::hunk::Hunk;
+use crate::change::text::Undecodable;
 use crate::change::{Edit, Side, Text};
 
-/// A line's text includes its line end, if it has one.
+/// A line's text is in its file's encoding, and includes its line end, if it has one.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Row {
     /// So many unchanged lines that the patch does not show.
     Gap(usize),
-    Same(String),
-    Removed(String),
-    Added(String),
+    Same(Vec<u8>),
+    Removed(Vec<u8>),
+    Added(Vec<u8>),
 }
 
 impl Row {
-    pub fn text(&self, side: Side) -> Option<&str> {
+    pub fn text(&self, side: Side) -> Option<&[u8]> {
         match (self, side) {
             (Self::Same(text), _)
             | (Self::Removed(text), Side::Base)
@@ -71,26 +72,35 @@ pub fn then(mut rows: Vec<Row>, hunks: Vec<Hunk>) -> Result<Vec<Row>, PatchError
     Ok(walk.done)
 }
 
+/// The lines of one side that the rows show.
+pub fn shown(rows: &[Row], side: Side) -> Vec<u8> {
+    rows.iter().filter_map(|row| row.text(side)).collect::<Vec<_>>().concat()
+}
+
 /// One side's text, with a blank line for each line that is not shown.
-pub fn text_with_gaps(rows: &[Row], side: Side) -> Text {
-    let (mut content, mut gaps, mut line) = (String::new(), Vec::new(), 1);
+pub fn text_with_gaps(rows: &[Row], side: Side) -> Result<Text, Undecodable> {
+    let (mut bytes, mut gaps, mut line) = (Vec::new(), Vec::new(), 1);
     for row in rows.iter().filter(|row| row.length(side) > 0) {
         // Only a last line can lack its end, whatever the patch says.
-        if !content.is_empty() && !content.ends_with('\n') {
-            content.push('\n');
+        if !bytes.is_empty() && !bytes.ends_with(b"\n") {
+            bytes.push(b'\n');
         }
         let next = line + row.length(side) as u32;
         match row.text(side) {
-            Some("") => content.push('\n'),
-            Some(text) => content.push_str(text),
+            Some([]) => bytes.push(b'\n'),
+            Some(text) => bytes.extend(text),
             None => {
-                content.push_str(&"\n".repeat(row.length(side)));
+                bytes.resize(bytes.len() + row.length(side), b'\n');
                 gaps.push(line..next);
             }
         }
         line = next;
     }
-    Text::with_gaps(content, gaps)
+    let text = Text::from_source(&bytes)?;
+    if text.encoding().is_utf16() && !gaps.is_empty() {
+        return Err(Undecodable::PartOfUtf16);
+    }
+    Ok(text.with_gaps(gaps))
 }
 
 pub fn edits(rows: &[Row]) -> Vec<Edit> {

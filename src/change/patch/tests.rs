@@ -7,7 +7,7 @@ use crate::util::seeded;
 const EDIT: &str = "@@ -1 +1 @@\n-a\n+b\n";
 
 fn parse(text: &str) -> Result<Patch, PatchError> {
-    Patch::parse(&Text::decode(text.into()), u64::MAX)
+    Patch::parse(text.as_bytes(), u64::MAX)
 }
 
 fn files(text: &str) -> Vec<FileChange> {
@@ -166,6 +166,66 @@ fn what_cannot_be_read_in_full_is_an_error() {
 }
 
 #[test]
+fn a_change_in_another_form_is_refused_by_name() {
+    let unified = format!("--- a/f\n+++ b/f\n{EDIT}");
+    for (other, name) in [
+        ("*** a/g\n--- b/g\n***************\n*** 1 ****\n! a\n--- 1 ----\n! b\n", "context diff"),
+        ("diff a/g b/g\n1c1\n< a\n---\n> b\n", "normal"),
+        ("3a4,5\n> a\n> b\n", "normal"),
+        ("diff -e a/g b/g\n1c\nb\n.\n", "`ed`"),
+        ("\n> --- a/g\n> +++ b/g\n> @@ -1 +1 @@\n> -a\n> +b\n", "quoted"),
+        ("\nContent-Transfer-Encoding: base64\n\nLS0t\n", "encoded"),
+    ] {
+        for text in [format!("{unified}{other}"), format!("{other}{unified}")] {
+            let error = parse(&text).unwrap_err().to_string();
+            assert!(error.contains(name), "{text}\n{error}");
+        }
+    }
+}
+
+#[test]
+fn a_file_that_is_only_mentioned_is_listed() {
+    let text = "Index: a.png\n====\nCannot display: file marked as a binary type.\n\
+                Binary file b.png has changed\n* Unmerged path c\n\
+                File old/d is a directory while file new/d is a regular file\n";
+    assert_eq!(
+        Vec::from_iter(files(text).iter().map(|it| &*it.path)),
+        ["a.png", "b.png", "c", "d"]
+    );
+}
+
+const MAILBOX: &str = "From a@example.invalid Tue Mar  4 10:00:00 2025\nSubject: [PATCH] x\n";
+
+#[test]
+fn a_plain_diff_in_a_mail_is_read_wherever_it_stands() {
+    let plain = |name: &str| format!("--- a/{name}\n+++ b/{name}\n{EDIT}");
+    let text = format!(
+        "From 1234567 Mon Sep 17 00:00:00 2001\nSubject: x\n\n{}\nMore.\n---\n{}\n{MAILBOX}\n{}",
+        plain("f"),
+        plain("g"),
+        plain("h")
+    );
+    assert_eq!(Vec::from_iter(files(&text).iter().map(|it| &*it.path)), ["f", "g", "h"]);
+}
+
+#[test]
+fn a_mail_that_cannot_be_decoded_is_refused_by_name() {
+    let diff = format!("--- a/f\n+++ b/f\n{EDIT}");
+    for (header, body, name) in [
+        ("Content-Type: text/plain; format=flowed", diff.as_str(), "format=flowed"),
+        ("Content-Type: text/html", &diff, "HTML"),
+        ("Content-Transfer-Encoding: x-uuencode", "begin 644 f\n", "x-uuencode"),
+        ("Content-Transfer-Encoding: base64", "not ? base64\n", "Base64"),
+        ("Content-Transfer-Encoding: quoted-printable", "+é\n", "quoted-printable"),
+        ("Content-Type: application/gzip", "\x1f\0\0", "application/gzip"),
+    ] {
+        let error = parse(&format!("{diff}{MAILBOX}{header}\n\n{body}")).unwrap_err().to_string();
+        assert!(error.starts_with("the mail on line 6 "), "{error}");
+        assert!(error.contains(name), "{error}");
+    }
+}
+
+#[test]
 fn large_line_numbers_share_one_budget() {
     let entry = |name| format!("--- {name}\n+++ {name}\n@@ -9000000 +9000000 @@\n-a\n+b\n");
     let patch = parse(&(0..3).map(entry).collect::<String>()).unwrap();
@@ -215,6 +275,20 @@ proptest! {
     }
 
     #[test]
+    fn a_mailed_diff_reads_as_the_diff(old in texts(), new in texts(), is_base64: bool) {
+        use base64::prelude::{BASE64_STANDARD, Engine};
+        prop_assume!(old != new);
+        let patch = diff(&old, &new);
+        let quoted = |byte: u8| if byte == b'\n' { "\n".into() } else { format!("={byte:02X}=\n") };
+        let (name, body) = match is_base64 {
+            true => ("base64", BASE64_STANDARD.encode(&patch)),
+            false => ("Quoted-Printable", patch.bytes().map(quoted).collect()),
+        };
+        let mail = format!("{MAILBOX}Content-Transfer-Encoding: {name}\n\n{body}\n");
+        prop_assert_eq!(files(&mail), files(&patch));
+    }
+
+    #[test]
     fn any_input_gives_an_error_or_confined_paths(text in scraps(), candidate in texts()) {
         if let Ok(patch) = parse(&text) {
             for file in patch.into_change(Some(&|_| vec![Text::new(&*candidate)])).files {
@@ -227,8 +301,8 @@ proptest! {
 #[test]
 fn the_lines_of_all_files_count_towards_the_limit() {
     let patch = format!("--- a/f\n+++ b/f\n{EDIT}--- a/g\n+++ b/g\n{EDIT}");
-    assert!(read::read(&patch, u64::MAX, 4).is_ok());
-    assert_eq!(read::read(&patch, u64::MAX, 3).unwrap_err(), PatchError::TooLong(3));
+    assert!(read::read(patch.as_bytes(), u64::MAX, 4).is_ok());
+    assert_eq!(read::read(patch.as_bytes(), u64::MAX, 3).unwrap_err(), PatchError::TooLong(3));
 }
 
 #[test]

@@ -19,7 +19,7 @@ fn added(code: &str, settings: &Settings) -> Outcome {
 
 /// A patch that adds `hunk` at line 10 of a file.
 fn lines_found_in_hunk(path: &str, hunk: &str) -> Vec<u32> {
-    let text = Text::with_gaps("\n".repeat(9) + hunk, Vec::from_iter(Some(1..10)));
+    let text = Text::new("\n".repeat(9) + hunk).with_gaps(Vec::from_iter(Some(1..10)));
     let edits = vec![Edit { removed: 10..10, added: 10..text.line_count() + 1 }];
     let file = FileChange::with_edits(None, Some(Version::text_file(path, text)), edits);
     let outcome = run(&Change { files: Vec::from_iter(file) }, None, &Settings::default());

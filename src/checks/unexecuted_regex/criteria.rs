@@ -4,9 +4,9 @@ use std::ops::RangeInclusive;
 
 use super::command::Grep;
 use super::dialect::Dialect;
-use crate::change::Text;
+use crate::checks::source::Source;
 use crate::rules;
-use crate::util::Pattern;
+use crate::util::{Fencing, Pattern};
 
 #[derive(Debug)]
 pub(super) struct Criterion {
@@ -29,22 +29,27 @@ impl Criterion {
     }
 }
 
-pub(super) fn criteria(text: &Text) -> Vec<Criterion> {
+pub(super) fn criteria(source: &Source) -> Vec<Criterion> {
     static PROSE: Pattern = Pattern::new(
         r"(?i)(not\s+|no\s+\w+\s+)?match(?:es)?\s+`([^`]+)`\s+(?:in|against)\s+`([^`\s]+)`",
     );
-    let (mut found, mut is_fenced) = (Vec::new(), false);
+    let text = source.text;
+    let fences = source.fences();
+    let mut found = Vec::new();
     for (line, code) in text.lines().filter(|(_, code)| code.len() < 2000) {
         let next = text.line(line + 1).trim_start();
         let mut add = |grep, claim| found.push(Criterion { line, grep, claim });
-        if code.trim_start().starts_with("```") || code.trim_start().starts_with("~~~") {
-            is_fenced = !is_fenced;
-        } else if is_fenced {
-            let Some(grep) = Grep::parse(code) else { continue };
+        let fencing = fences.at(line);
+        let command = code.trim_start_matches(['>', ' ']);
+        if fencing != Fencing::Outside
+            && let Some(grep) = Grep::parse(command)
+        {
             let remark = code.rfind(" #").or(code.rfind('→')).map(|at| &code[at..]);
             let is_output = next.starts_with('#') || next.trim_end().parse::<usize>().is_ok();
             let remark = remark.or(is_output.then_some(next)).unwrap_or_default();
             add(grep, claim_in(&format!(": {}", remark.trim_start_matches([' ', '#']))));
+        } else if matches!(fencing, Fencing::Edge | Fencing::Inside) {
+            continue;
         } else if code.contains("grep ") || code.contains("`rg ") || code.contains("atch") {
             // In a table's cell, `\|` is how a pipe is written.
             let is_row = code.trim_start().starts_with('|');

@@ -17,7 +17,7 @@ use self::targets::targets;
 use super::check::{Check, Hit, Message, Method, Page, Reach};
 use super::source::Source;
 use super::survey::{Scene, Survey};
-use crate::change::{Change, Content, Extent, FileChange, Lines, Repository, Side};
+use crate::change::{Change, Class, Content, FileChange, Lines, Repository, Side};
 use crate::error::Result;
 use crate::finding::{Category, Gate, Severity};
 use crate::syntax::{Words, words_of};
@@ -36,8 +36,9 @@ pub(super) static CHECK: Check = Check {
                 and it misses them. The regex is evaluated in process, in grep's dialect; no command runs.",
         matters: "A criterion that was never tried fails correct work, or passes wrong work.",
         example: "```markdown\n- `grep -cE 'retry\\|backoff' client.py` returns 2\n```",
-        quiet: "Other documents, commands with variables, and files that do not exist yet. A \
-                regex or a pipeline that cannot be evaluated is disclosed.",
+        quiet: "Other documents, and commands with variables. A search that cannot be run, such as \
+                one of a file that does not exist yet, is an `unverified` item, and leaves the gate \
+                `not-examined`.",
     },
     reach: Reach::Included,
     method: Method::Change(look),
@@ -63,21 +64,34 @@ fn look(scene: Scene) -> Survey {
     let files = scene.files.iter().enumerate();
     let all: Vec<_> =
         files.flat_map(|(at, file)| gained(file).into_iter().map(move |it| (at, it))).collect();
-    let Some(&(first, _)) = all.first() else { return Survey::default() };
-    let evaluated = scene.repository.map(|repository| evaluate(&all, repository));
+    if all.is_empty() {
+        return Survey::default();
+    }
+    let evaluated = scene.repository.map(|repository| evaluate(&all, whole(repository)?));
     let problem = match evaluated {
         Some(Ok(survey)) => return survey,
         Some(Err(error)) => format!("its regexes could not be run: {error}"),
         None => "its regexes were not run, as a patch lacks their target files".to_owned(),
     };
-    Survey { problems: vec![(first, problem)], ..Survey::default() }
+    let mut problems: Vec<_> = all.iter().map(|&(file, _)| (file, problem.clone())).collect();
+    problems.dedup();
+    Survey { problems, ..Survey::default() }
+}
+
+/// A plan that is reviewed as a named file searches files that were not named.
+fn whole(repository: &dyn Repository) -> Result<&dyn Repository> {
+    Ok(repository.unnarrowed()?.unwrap_or(repository))
 }
 
 /// The digest of the regexes that the change gains and of their targets; `None` if it gains none.
 pub fn regex_inputs(change: &Change, repository: &dyn Repository) -> Option<String> {
     let criteria: Vec<Criterion> =
         change.files.iter().flat_map(gained).take(MOST_CRITERIA).collect();
-    let listing = criteria.first().and_then(|_| repository.listing().ok())?;
+    if criteria.is_empty() {
+        return None;
+    }
+    let repository = whole(repository).ok()?;
+    let listing = repository.listing().ok()?;
     let paths: BTreeSet<&str> =
         criteria.iter().filter_map(|it| targets(&it.grep, listing)).flatten().collect();
     let mut parts: Vec<String> = criteria.iter().map(Criterion::identity).collect();
@@ -95,20 +109,31 @@ fn gained(file: &FileChange) -> Vec<Criterion> {
     const NAMES: Words = Words(
         "spec specs specification* tdd tdds adr adrs plan plans rfc rfcs prd acceptance criteria ac requirements design",
     );
+    if file.class == Class::Excluded {
+        return Vec::new();
+    }
     let Some(source) = Source::new(file, Side::Head).filter(Source::is_prose) else {
         return Vec::new();
     };
-    let is_heading =
-        |line: &str| line.starts_with(['#', '*']) && line.to_lowercase().contains("acceptance");
+    let is_heading = |line: &str| {
+        let line = line.to_lowercase();
+        (line.starts_with(['#', '*']) && line.contains("acceptance"))
+            || line.trim_end_matches([':', ' ']) == "acceptance criteria"
+    };
     if !words_of(source.path).any(|word| NAMES.has_any_case(word))
         && !source.text.as_str().lines().any(is_heading)
     {
         return Vec::new();
     }
 
-    let old: HashSet<String> =
-        file.text(Side::Base).map(criteria).iter().flatten().map(Criterion::identity).collect();
-    criteria(source.text).into_iter().filter(|it| !old.contains(&it.identity())).collect()
+    let old: HashSet<String> = Source::new(file, Side::Base)
+        .as_ref()
+        .map(criteria)
+        .iter()
+        .flatten()
+        .map(Criterion::identity)
+        .collect();
+    criteria(&source).into_iter().filter(|it| !old.contains(&it.identity())).collect()
 }
 
 fn evaluate(all: &[(usize, Criterion)], repository: &dyn Repository) -> Result<Survey> {
@@ -118,9 +143,9 @@ fn evaluate(all: &[(usize, Criterion)], repository: &dyn Repository) -> Result<S
     };
     for (number, (file, criterion)) in all.iter().enumerate() {
         let Criterion { line, grep, .. } = criterion;
-        if number == MOST_CRITERIA || listing.extent == Extent::Part {
-            not_run(*file, *line, "too many searches, or too little of the tree, is under review");
-            break;
+        if number >= MOST_CRITERIA {
+            not_run(*file, *line, &format!("a review runs at most {MOST_CRITERIA} searches"));
+            continue;
         }
         match (grep.regex().filter(|_| !grep.is_opaque), targets(grep, listing)) {
             (Some(regex), Some(paths)) => {

@@ -15,6 +15,9 @@ fn a_wrong_count_trips_the_gate() {
         ("Must match `Life:.*kept` in `d/a.md`.", "at least 1, actual 0"),
         ("`grep -rl retry d/` lists exactly two files", "2, actual 1"),
         ("`rg -i retry d` gives no matches", "0, actual 2"),
+        ("````\n```\n````\n`grep -c kept d/a.md` returns 5", "5, actual 1"),
+        ("~~~\n```\n~~~\n`grep -c kept d/a.md` returns 6", "6, actual 1"),
+        ("```\nnever closed\n\n`grep -c kept d/a.md` returns 7", "7, actual 1"),
         ("```sh\ngrep -o retry d/*.md | wc -l  # → 3\n```", "3, actual 2"),
     ] {
         let found = outcome("docs/tdd/x.md", text).findings;

@@ -3,6 +3,7 @@
 mod footing;
 mod paths;
 mod revisions;
+mod whole;
 
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
@@ -57,6 +58,10 @@ pub struct Pinned {
     pub(super) max_file_bytes: u64,
     /// The head's listing, or why git could not give it.
     pub(super) index: OnceLock<std::result::Result<Index, String>>,
+    selection: Selection,
+    limits: SizeLimits,
+    /// What [`Self::whole_work_tree`] pinned, or why it could not.
+    whole: OnceLock<std::result::Result<Box<Self>, String>>,
 }
 
 impl Pinned {
@@ -245,6 +250,9 @@ impl Resolved {
             pathspecs,
             max_file_bytes: limits.file_bytes,
             index: OnceLock::new(),
+            selection,
+            limits,
+            whole: OnceLock::new(),
         })
     }
 }

@@ -10,7 +10,7 @@ use crate::error::{Error, Result};
 use crate::git::Repo;
 use crate::mcp::schema::{self, Object};
 use crate::mcp::{Call, Server};
-use crate::pipeline::read_text;
+use crate::pipeline::read_document;
 use crate::report::{Counted, Extras};
 use crate::review::{Lookup, judge_report};
 use crate::verdict::{Contract, Tally};
@@ -84,9 +84,9 @@ fn validate(call: Call, arguments: Object) -> Result<Value> {
     let Server { options, bounds, config } = call.server;
     let help = "give the report as `text`, or the `path` of its file";
     let text = match parse(&arguments)? {
-        Report { text: Some(text), path: None } => Text::decode(text.into_bytes()),
+        Report { text: Some(text), path: None } => Text::normalised(&text),
         Report { text: None, path: Some(path) } => match bounds.path(&path)? {
-            file if file.is_file() => read_text(&options.start, &file, config.sizes, help)?,
+            file if file.is_file() => read_document(&options.start, &file, config.sizes, help)?,
             _ => return Err(Error::new(format!("there is no file `{path}`"), help)),
         },
         _ => return Err(Error::new("exactly one of `text` and `path` is needed", help)),

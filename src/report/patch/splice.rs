@@ -3,9 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use encoding_rs::WINDOWS_1252;
-
-use crate::change::{Encoding, Side, Text};
+use crate::change::{Side, Text};
 use crate::mask::holds_mask;
 use crate::report::AcceptedFinding;
 use crate::report::escape::is_active;
@@ -40,8 +38,10 @@ pub(super) enum Obstacle {
     Mask,
     #[error("it holds a control or invisible character")]
     Invisible,
-    #[error("the file's encoding lacks one of its characters")]
+    #[error("the file's encoding may lack one of its characters")]
     Encoding,
+    #[error("the lines that it replaces hold bytes that would not be written back as they are")]
+    Lossy,
 }
 
 /// A file, with the replacements taken so far. Lines are indexed from 0.
@@ -101,7 +101,7 @@ impl<'a> Target<'a> {
     fn cited(&self, accepted: &AcceptedFinding) -> Result<Range<usize>, Obstacle> {
         let has_cr_ends = matches!(self.lines[..], [only] if only.ends_with(b"\r"));
         let is_split_alike = self.lines.len() == self.plain.line_count() as usize;
-        if self.plain.encoding() == Encoding::Utf16 || has_cr_ends || !is_split_alike {
+        if self.plain.encoding().is_utf16() || has_cr_ends || !is_split_alike {
             return Err(Obstacle::NotLines);
         }
         let location = &accepted.finding.location;
@@ -151,9 +151,13 @@ impl<'a> Target<'a> {
     fn saved(&self, removed: &Range<usize>, added: &[&str]) -> Result<Vec<Vec<u8>>, Obstacle> {
         let kept: BTreeMap<&str, &[u8]> =
             removed.clone().map(|index| (self.line(index), self.body(index))).collect();
-        // One stray byte makes a file Latin-1, though the lines at hand may be UTF-8.
-        let is_utf8 = self.plain.encoding() == Encoding::Utf8
-            || kept.values().any(|body| !body.is_ascii() && str::from_utf8(body).is_ok());
+        let encoding = self.plain.encoding();
+        let is_faithful = |index: usize| {
+            encoding.encode(self.line(index)).is_some_and(|bytes| bytes == self.body(index))
+        };
+        if !removed.clone().all(is_faithful) {
+            return Err(Obstacle::Lossy);
+        }
         let mut ended = self.lines.iter().take(removed.start + 1).rev();
         let is_crlf = ended.find(|it| it.ends_with(b"\n")).is_some_and(|it| it.ends_with(b"\r\n"));
         let line_end: &[u8] = if is_crlf { b"\r\n" } else { b"\n" };
@@ -162,11 +166,7 @@ impl<'a> Target<'a> {
             Some(body) => Ok(body.to_vec()),
             None if holds_mask(line) => Err(Obstacle::Mask),
             None if line.chars().any(|it| it != '\t' && is_active(it)) => Err(Obstacle::Invisible),
-            None if is_utf8 => Ok(line.as_bytes().to_vec()),
-            None => match WINDOWS_1252.encode(line) {
-                (bytes, _, false) => Ok(bytes.into_owned()),
-                _ => Err(Obstacle::Encoding),
-            },
+            None => self.encoded(line).ok_or(Obstacle::Encoding),
         };
         let mut lines: Vec<Vec<u8>> = added.iter().map(save).collect::<Result<_, _>>()?;
         if let Some(first) = lines.first_mut().filter(|_| self.has_bom(removed)) {
@@ -176,6 +176,15 @@ impl<'a> Target<'a> {
         lines.iter_mut().take(ended).for_each(|line| line.extend(line_end));
         lines.pop_if(|last| last.is_empty());
         Ok(lines)
+    }
+
+    /// A legacy encoding may be a wrong guess, or a wider one than the compiler reads. So only
+    /// characters that the file holds already are written in it.
+    fn encoded(&self, line: &str) -> Option<Vec<u8>> {
+        let encoding = self.plain.encoding();
+        let is_known = |letter: char| letter.is_ascii() || self.plain.as_str().contains(letter);
+        let is_sure = encoding.is_utf8() && !self.plain.is_lossy();
+        if is_sure || line.chars().all(is_known) { encoding.encode(line) } else { None }
     }
 
     /// A line without the BOM and its line end.

@@ -36,12 +36,15 @@ fn context_stops_at_a_secret() {
 
 #[test]
 fn what_cannot_be_applied_safely_is_left_out() {
-    let cases: [(&[u8], &str, Obstacle); 9] = [
+    let cases: [(&[u8], &str, Obstacle); 12] = [
         (b"hunter2\n", "x", Obstacle::Secret),
         (b"a\nhunter2\n", "x", Obstacle::Secret),
         (b"a\n", "[masked:secret]", Obstacle::Mask),
         (b"a\n", "x\u{202e}", Obstacle::Invisible),
         (b"caf\xe9\n", "\u{3b1}", Obstacle::Encoding),
+        (b"caf\xe9\n", "\u{20ac}", Obstacle::Encoding),
+        (b"# coding: gbk\n", "\u{4e2d}", Obstacle::Encoding),
+        (b"\xef\xbb\xbfa = '\xe9'\n", "b = '\u{fffd}'", Obstacle::Lossy),
         (b"\xff\xfea\0\n\0", "x", Obstacle::NotLines),
         (b"a\rb\r", "x", Obstacle::NotLines),
         (b"a\n", "a\n", Obstacle::NoChange),

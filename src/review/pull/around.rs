@@ -41,10 +41,16 @@ impl Around {
             description: format!("{}\n\n{}", opened.pull.title, opened.pull.description),
             ..Self::default()
         };
-        for number in closed_issues(&opened.pull.description, &opened.address.project)
-            .into_iter()
-            .take(MOST_ISSUES)
-        {
+        let closed = closed_issues(&opened.pull.description, &opened.address.project);
+        let unread: Vec<String> =
+            closed.iter().skip(MOST_ISSUES).map(|it| format!("#{it}")).collect();
+        if !unread.is_empty() {
+            around.unverified.push(Unverified::new(format!(
+                "The criteria of {} were not read: a review reads {MOST_ISSUES} issues at most.",
+                some_of(&unread)
+            )));
+        }
+        for number in closed.into_iter().take(MOST_ISSUES) {
             match opened.forge.issue(number) {
                 Ok(text) => around.issues.push((format!("#{number}"), text)),
                 Err(refusal) => around.unverified.push(Unverified::new(format!(

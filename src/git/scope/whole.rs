@@ -1,0 +1,31 @@
+//! The whole work tree round a scope that pins only some of its paths.
+
+use super::{Head, Pinned, Resolved, Selection, Target};
+use crate::error::{Error, Result};
+use crate::git::Trusted;
+
+impl Pinned {
+    /// A second snapshot, of every path, taken when first asked for. It is kept apart from the
+    /// first, so that no seat is shown uncommitted work that the user did not name.
+    pub(in crate::git) fn whole_work_tree(&self) -> Result<&Self> {
+        if self.repo.common_dir.is_none() {
+            return Err(Error::new("it is in no repository", "review it in its repository"));
+        }
+        let whole =
+            self.whole.get_or_init(|| self.pin_whole().map(Box::new).map_err(|it| it.to_string()));
+        whole.as_deref().map_err(|cause| Error::new(cause, "review `uncommitted` to learn more"))
+    }
+
+    fn pin_whole(&self) -> Result<Self> {
+        let target = Target {
+            kind: self.scope.kind,
+            label: self.scope.label.clone(),
+            base: None,
+            head: Head::WorkTree,
+            trusted: Trusted::Nowhere,
+        };
+        let selection = Selection { within: Vec::new(), ..self.selection.clone() };
+        let repo = self.repo.reopened()?;
+        Resolved { repo, target, branch: None, selection, pathspecs: Vec::new() }.pin(self.limits)
+    }
+}
