@@ -40,7 +40,7 @@ pub(super) struct TierArgs {
 
 #[derive(Debug, clap::Args)]
 pub(super) struct SeatArgs {
-    /// Accept the seats' findings without a refuter
+    /// Accept the seats' new findings without a refuter
     #[arg(long, help_heading = "Depth")]
     no_refute: bool,
 

@@ -120,7 +120,7 @@ impl Tracer<'_> {
         let path = own.map_or(then.path(), |file| &file.path).to_owned();
         let whole_path = Location::new(&path, Side::Head, None);
         let found = match &then.quote {
-            None => own.map(|_| whole_path.clone()),
+            None => self.loaded.change.file(then.path()).map(|_| whole_path.clone()),
             Some(quote) => {
                 let can_move = quote.trim().len() >= SHORTEST_MOVED_QUOTE;
                 let others = if can_move { new_paths } else { &[] };
