@@ -1,9 +1,8 @@
 //! Tells the files that people write from generated, vendored, lock and excluded ones.
 
-use globset::GlobSet;
-
-use super::{Attributes, FileChange, Side, Version, extension_of, file_name, folder_names};
-use crate::util::{Pattern, is_listed};
+use super::generated::is_generated;
+use super::{Attributes, FileChange, Side, VendoredTrees, Version, extension_of, file_name};
+use crate::util::{PathGlobs, Pattern, is_listed};
 
 /// Why a file is, or is not, worth reading.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -14,66 +13,94 @@ pub enum Class {
     Lock,
     /// The configuration leaves it out.
     Excluded,
-    /// A new file whose only claim to be generated or vendored is its own name or header.
+    /// A new file that is generated or vendored by a header or a layout that the change brings.
     Claimed,
+    /// What git holds in place of a file that is stored with Git LFS.
+    LfsPointer,
 }
 
 /// Classifies files by rules that the change did not write.
 #[derive(Debug, Default)]
 pub struct Classifier {
     pub attributes: Attributes,
-    pub exclude: GlobSet,
+    pub exclude: PathGlobs,
+    /// Those that the base holds.
+    pub vendored: VendoredTrees,
+    /// Those that the change brings, which are only its own claim.
+    pub newly_vendored: VendoredTrees,
 }
 
 impl Classifier {
-    /// A file that existed is skipped only if both sides agree, so that neither a new header nor a
-    /// move into `vendor/` exempts it.
     pub fn classify(&self, file: &FileChange) -> Class {
-        let class_of = |side| file.version(side).map(|version| self.class_of(version));
-        match (class_of(Side::Base), class_of(Side::Head)) {
-            (Some(Class::Authored), _) | (None, None) => Class::Authored,
-            (None, Some(Class::Generated | Class::Vendored)) => Class::Claimed,
-            (_, Some(class)) | (Some(class), None) => class,
+        let class = match (file.version(Side::Base), file.version(Side::Head)) {
+            (None, None) => Class::Authored,
+            (None, Some(new)) => self.class_of_new(new),
+            // Both sides must agree, so that neither a new header nor a move exempts a file.
+            (Some(old), new) => match self.class_of(old) {
+                Class::Authored => Class::Authored,
+                class => new.map_or(class, |new| self.class_of(new)),
+            },
+        };
+        if class == Class::Authored && file.latest().is_some_and(is_lfs_pointer) {
+            return Class::LfsPointer;
         }
+        class
     }
 
     fn class_of(&self, version: &Version) -> Class {
+        match self.class_by_path(&version.path) {
+            Class::Authored if self.has_generated_content(version) => Class::Generated,
+            class => class,
+        }
+    }
+
+    fn class_of_new(&self, version: &Version) -> Class {
         let path = version.path.as_str();
-        let name = file_name(path).to_ascii_lowercase();
-        let marked = |attribute| self.attributes.get(path, attribute);
-        let generated = || has_generated_name(&name) || has_generated_header(version);
+        let is_in_new_tree =
+            self.newly_vendored.holds(path) && self.attributes.get(path, VENDORED) != Some(false);
+        match self.class_by_path(path) {
+            Class::Authored if is_in_new_tree || self.has_generated_content(version) => {
+                Class::Claimed
+            }
+            class => class,
+        }
+    }
+
+    /// What the configuration and the base say of a path, whatever the file holds.
+    fn class_by_path(&self, path: &str) -> Class {
         if self.exclude.is_match(path) {
             Class::Excluded
-        } else if is_listed(LOCK_FILES, &name) {
+        } else if is_listed(LOCK_FILES, file_name(path)) {
             Class::Lock
-        } else if marked("linguist-vendored").unwrap_or_else(|| is_in_vendor_folder(path)) {
+        } else if self.attributes.get(path, VENDORED).unwrap_or_else(|| self.vendored.holds(path)) {
             Class::Vendored
-        } else if marked("linguist-generated").unwrap_or_else(generated) {
+        } else if self.attributes.get(path, GENERATED) == Some(true) {
             Class::Generated
         } else {
             Class::Authored
         }
     }
+
+    fn has_generated_content(&self, version: &Version) -> bool {
+        is_generated(version) && self.attributes.get(&version.path, GENERATED) != Some(false)
+    }
 }
+
+const GENERATED: &str = "linguist-generated";
+const VENDORED: &str = "linguist-vendored";
 
 const LOCK_FILES: &str = "bun.lock bun.lockb cargo.lock composer.lock conan.lock deno.lock \
     flake.lock gemfile.lock go.sum go.work.sum gradle.lockfile mix.lock npm-shrinkwrap.json \
     package-lock.json package.resolved packages.lock.json pdm.lock pipfile.lock pixi.lock \
     pnpm-lock.yaml podfile.lock poetry.lock pubspec.lock uv.lock yarn.lock .terraform.lock.hcl";
 
-const VENDOR_FOLDERS: &str = "3rdparty bower_components node_modules site-packages third-party \
-    third_party thirdparty vendor vendored _vendor";
-
-const GENERATED_ENDINGS: &str = ".min.js .min.mjs .min.css .js.map .css.map .bundle.js .pb.go \
-    .pb.gw.go .pb.cc .pb.h _pb2.py _pb2.pyi _pb2_grpc.py _pb.js .designer.cs .g.cs .g.dart \
-    .freezed.dart";
-
-const SOURCE_EXTENSIONS: &str = "bash bat c cc cjs clj cmd cpp cs cts cxx dart erl ex exs fish fs \
-    go gradle groovy h hh hpp hs hxx java jl js jsx kt kts lua m mjs ml mm mts nix php pl pm ps1 \
-    psm1 py pyi r rake rb rs scala sh sql svelte swift tf ts tsx vb vue zig zsh";
+const SOURCE_EXTENSIONS: &str = "astro bash bat c cc cjs clj cljs cmd coffee cpp cr cs cts cu cxx \
+    dart elm erl ex exs f90 fish fs go gradle groovy h hh hpp hs hxx java jl js jsx kt kts lua m \
+    mjs ml mm mts nim nix pas php pl pm ps1 psm1 py pyi r rake rb rs scala sh sol sql svelte \
+    swift tf ts tsx vb vue zig zsh";
 
 const OTHER_TEXT_EXTENSIONS: &str =
-    "cfg conf css env htm html ini json md properties rst toml txt xml yaml yml";
+    "cfg conf css env htm html ini ipynb json md properties rst toml txt xml yaml yml";
 
 const BINARY_EXTENSIONS: &str = "7z a avi avif bin bmp bz2 class db dll dylib eot exe flac gif gz \
     icns ico jar jpeg jpg mmdb mov mp3 mp4 o ogg otf parquet pdf png psd pyc so sqlite tar tgz \
@@ -95,27 +122,20 @@ pub fn is_binary_path(path: &str) -> bool {
     is_listed(BINARY_EXTENSIONS, extension_of(path))
 }
 
-/// Letter case counts here: `Vendor/` is as often a namespace of the project's own.
-fn is_in_vendor_folder(path: &str) -> bool {
-    folder_names(path).any(|name| VENDOR_FOLDERS.split(' ').any(|listed| listed == name))
-}
-
-fn has_generated_name(name: &str) -> bool {
-    GENERATED_ENDINGS.split(' ').any(|ending| name.ends_with(ending))
-}
-
-/// Only a comment near the top counts: a generator's own source mentions these words in strings.
-fn has_generated_header(version: &Version) -> bool {
-    static HEADER: Pattern = Pattern::new(concat!(
-        r"(?i)^\s*(?://|#|/?\*|--|;|<!--).*(?:@generated|<auto-?generated",
-        r"|generated\b.*\bdo not (?:edit|modify)|do not (?:edit|modify)\b.*generated",
-        r"|this (?:file|code) (?:is|was|has been) (?:auto-?|automatically )generated",
-        r"|generated by the protocol buffer compiler)",
+/// The SHA-256 digest that a Git LFS pointer names. A text with anything more in it is no pointer.
+pub fn lfs_digest(text: &str) -> Option<&str> {
+    static POINTER: Pattern = Pattern::new(concat!(
+        r"^version https://(?:git-lfs|hawser)\.github\.com/spec/v1\n",
+        r"(?:ext-\d-\w+ sha256:[0-9a-f]{64}\n)*oid sha256:([0-9a-f]{64})\nsize \d+\n?$",
     ));
-    let mentions = |line: &&str| ["enerated", "ENERATED"].iter().any(|word| line.contains(word));
-    let mut top =
-        version.text().into_iter().flat_map(|text| text.as_str().lines().take(20)).filter(mentions);
-    top.any(|line| HEADER.is_match(line))
+    if !text.starts_with("version https://") {
+        return None;
+    }
+    Some(POINTER.captures(text)?.get(1)?.as_str())
+}
+
+fn is_lfs_pointer(version: &Version) -> bool {
+    version.text().is_some_and(|text| lfs_digest(text.as_str()).is_some())
 }
 
 #[cfg(test)]
@@ -131,9 +151,7 @@ mod tests {
         assert_eq!(class("a.go", header, "x\n"), Class::Authored);
         assert_eq!(class("a.go", header, header), Class::Generated);
         assert_eq!(class("a.go", "", header), Class::Claimed);
-        assert_eq!(class("a.go", "", "s := \"// @generated\"\n"), Class::Authored);
-        assert_eq!(class("vendor/a.go", "x\n", "y\n"), Class::Vendored);
-        assert_eq!(class("src/vendor", "x\n", "y\n"), Class::Authored);
+        assert_eq!(class("vendor/a.go", "x\n", "y\n"), Class::Authored);
         assert_eq!(class("web/Cargo.lock", "", "y\n"), Class::Lock);
     }
 }

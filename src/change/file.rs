@@ -83,11 +83,16 @@ pub enum Content {
     TooLarge(u64),
     /// Why it could not be read.
     Unreadable(String),
+    /// Git stores it encrypted, or may. With what is known of that.
+    Encrypted(String),
 }
 
 impl Content {
     /// Reads a file's bytes.
     pub fn decode(path: &str, bytes: Vec<u8>, earlier: Option<&Version>) -> Self {
+        if Self::is_ciphertext(&bytes) {
+            return Self::Encrypted("encrypted by git-crypt".into());
+        }
         if Self::is_binary(path, &bytes, earlier) {
             return Self::Binary;
         }
@@ -95,6 +100,11 @@ impl Content {
             Ok(text) => Self::Text(text),
             Err(why) => Self::Unreadable(why.to_string()),
         }
+    }
+
+    /// Whether git-crypt wrote these bytes.
+    pub fn is_ciphertext(bytes: &[u8]) -> bool {
+        bytes.starts_with(b"\0GITCRYPT\0")
     }
 
     /// A NUL does not make binary what its name, its `#!` line or its `earlier` version shows to
@@ -139,6 +149,9 @@ pub struct FileChange {
     /// The path at the head or, for a deletion, at the base. Always relative, with `/`.
     pub path: String,
     pub class: Class,
+    /// Whether its text is yet to pass through a git filter that may encrypt it, so that no model
+    /// may see it.
+    pub is_filtered: bool,
     old: Option<Version>,
     new: Option<Version>,
     edits: Vec<Edit>,
@@ -158,7 +171,7 @@ impl FileChange {
         edits: Vec<Edit>,
     ) -> Option<Self> {
         let path = new.as_ref().or(old.as_ref())?.path.clone();
-        Some(Self { path, class: Class::Authored, old, new, edits })
+        Some(Self { path, class: Class::Authored, is_filtered: false, old, new, edits })
     }
 
     /// The same change with each side's text rewritten. `rewrite` must keep every line in place.

@@ -7,14 +7,16 @@ mod class;
 mod edits;
 mod encoding;
 mod file;
+mod generated;
 mod patch;
 mod path;
 mod repository;
 mod scope;
 mod text;
+mod vendored;
 
 pub use attributes::Attributes;
-pub use class::{Class, Classifier, is_binary_path, is_source_path};
+pub use class::{Class, Classifier, is_binary_path, is_source_path, is_text_path, lfs_digest};
 pub use edits::{Edit, Lines};
 pub use encoding::Encoding;
 pub use file::{ChangeKind, Content, FileChange, Mode, Side, Version};
@@ -28,6 +30,7 @@ pub use repository::InMemory;
 pub use repository::{Extent, Listing, Matches, Repository, Search};
 pub use scope::{Scope, ScopeKind};
 pub use text::Text;
+pub use vendored::VendoredTrees;
 
 /// Every path that a scope touches, sorted by path.
 #[derive(Debug, Clone, PartialEq, Default)]

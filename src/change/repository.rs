@@ -47,7 +47,7 @@ pub trait Repository: Sync {
         self.read(&files.collect::<Vec<_>>(), &mut |path, content| match content {
             Content::Text(text) if !matches.is_cut => matches.add(path, &text, &needles, search),
             Content::TooLarge(_) | Content::Unreadable(_) => matches.unread.push(path.to_owned()),
-            Content::Text(_) | Content::Binary | Content::Commit(_) => {}
+            Content::Text(_) | Content::Binary | Content::Commit(_) | Content::Encrypted(_) => {}
         })?;
         Ok(matches)
     }

@@ -4,6 +4,9 @@ use std::cell::Cell;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::Once;
 
+/// The reason of the gap that a file leaves when its parser gives up.
+pub const TOO_COMPLEX: &str = "it is too complex to parse, so no syntax check read it";
+
 /// A file that the checks could not read in full.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Gap {

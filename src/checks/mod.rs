@@ -39,7 +39,7 @@ mod unparsed_input;
 mod unused_marker;
 
 pub use check::Check;
-pub use gap::{Gap, GapKind};
+pub use gap::{Gap, GapKind, TOO_COMPLEX};
 pub use import::{Checkout, Imported, import};
 pub use leads::leads;
 pub use markers::mentions_marker;

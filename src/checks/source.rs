@@ -4,9 +4,9 @@ use std::cell::OnceCell;
 use std::ops::Range;
 
 use super::check::{Check, Hit, Method, Reach};
-use super::gap::{GapKind, Problem};
+use super::gap::{GapKind, Problem, TOO_COMPLEX};
 use crate::change::{Class, FileChange, Lines, Mode, Side, Text, file_name};
-use crate::syntax::{Language, Outline, Place, Role, Tree, Words, is_test_path};
+use crate::syntax::{Language, Outline, Place, Role, Scripts, Tree, Words, is_test_path};
 use crate::util::{Fences, Fencing};
 
 /// The text that checks read.
@@ -17,6 +17,8 @@ pub(super) struct Source<'a> {
     pub file: &'a FileChange,
     pub side: Side,
     pub language: Option<Language>,
+    /// Where the code is, in a component.
+    scripts: Option<Scripts>,
     tree: OnceCell<Option<Tree<'a>>>,
     outline: OnceCell<Outline>,
     is_test_file: OnceCell<bool>,
@@ -34,13 +36,14 @@ impl<'a> Source<'a> {
     pub fn new(file: &'a FileChange, side: Side) -> Option<Self> {
         let version = file.version(side).filter(|version| version.mode != Mode::Symlink)?;
         let (path, text) = (version.path.as_str(), version.text()?);
-        let language = Language::detect(path, text);
+        let language = Language::of_code(path, text);
         Some(Self {
             path,
             text,
             file,
             side,
             language,
+            scripts: Scripts::of(path, text),
             tree: OnceCell::new(),
             outline: OnceCell::new(),
             is_test_file: OnceCell::new(),
@@ -107,8 +110,13 @@ impl<'a> Source<'a> {
         }
     }
 
-    /// What holds a byte of a line: `Comment`, `String` or `Other`. `None` with no grammar.
+    /// What holds a byte of a line: `Comment`, `String` or `Other`. `None` with no grammar, as
+    /// in a component's markup.
     pub fn role_at(&self, line: u32, column: usize) -> Option<Role> {
+        let offset = self.text.byte_range(Lines::one(line)).start + column;
+        if self.scripts.as_ref().is_some_and(|scripts| !scripts.hold(offset)) {
+            return None;
+        }
         Some(self.tree()?.role_at(line, column))
     }
 
@@ -220,8 +228,7 @@ impl<'a> Source<'a> {
     /// Why the syntax checks may have missed something.
     pub fn parse_problem(&self) -> Option<Problem> {
         let Some(tree) = self.tree() else {
-            let reason = "it is too complex to parse, so no syntax check read it";
-            return Some((GapKind::Unchecked, reason.to_owned()));
+            return Some((GapKind::Unchecked, TOO_COMPLEX.to_owned()));
         };
         // A hunk is seldom whole code, and its file is already reported as partly read.
         let line = tree.first_error(|lines| self.text.is_whole() && self.changes(lines))?;

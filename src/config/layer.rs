@@ -67,9 +67,9 @@ pub struct Layer {
     pub contract: Option<Contract>,
     /// Ask reviewers for the small points too, which never block. Default: `true`.
     pub nits: Option<bool>,
-    /// Globs that count as a sensitive surface.
+    /// Globs that count as a sensitive surface, written as for `exclude`.
     pub sensitive: Vec<String>,
-    /// Globs to skip, as in `.gitignore` but without `!`; those of both files apply.
+    /// Globs to skip, as in `.gitignore`, so braces are literal; those of both files apply.
     pub exclude: Vec<String>,
     /// A table of check ids, each `off`, `low`, `medium`, `high` or `critical`.
     #[cfg_attr(test, schemars(with = "String"))]

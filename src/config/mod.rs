@@ -10,17 +10,16 @@ mod standards;
 
 use std::collections::BTreeMap;
 
-use globset::GlobSet;
-
 pub use layer::{CheckLevel, Layer};
 pub use models::{Models, Spending};
-pub use sources::REPOSITORY_FILE;
+pub use sources::{ATTRIBUTES_FILE, REPOSITORY_FILE};
 pub use standards::Standards;
 
 use crate::error::{Error, Result};
 use crate::git::SizeLimits;
 use crate::model::Access;
 use crate::triage::{Cap, Tier};
+use crate::util::PathGlobs;
 use crate::verdict::{Contract, FailOn};
 
 /// Every setting, with its final value.
@@ -30,14 +29,14 @@ pub struct Config {
     pub spending: Spending,
     pub tier: Option<Tier>,
     pub tier_cap: Option<Cap>,
-    pub sensitive: GlobSet,
+    pub sensitive: PathGlobs,
     pub nits: bool,
     pub refute: bool,
     pub save: bool,
     pub contract: Contract,
     pub fail_on: FailOn,
     pub strict_overrides: bool,
-    pub exclude: GlobSet,
+    pub exclude: PathGlobs,
     pub checks: BTreeMap<String, CheckLevel>,
     pub sizes: SizeLimits,
 }
@@ -58,14 +57,14 @@ impl Config {
             models,
             tier: first(layers, |layer| layer.tier),
             tier_cap: own_cap.or(agent_cap),
-            sensitive: globs("sensitive", layers.iter().flat_map(|layer| &layer.sensitive))?,
+            sensitive: globs("sensitive", layers.iter().map(|layer| &layer.sensitive))?,
             nits: first(layers, |layer| layer.nits).unwrap_or(true),
             refute: !first(layers, |layer| layer.no_refute).unwrap_or(false),
             save: !first(layers, |layer| layer.no_save).unwrap_or(false),
             contract: first(layers, |layer| layer.contract).unwrap_or_default(),
             fail_on: first(layers, |layer| layer.fail_on).unwrap_or_default(),
             strict_overrides: first(layers, |layer| layer.strict_overrides).unwrap_or(false),
-            exclude: globs("exclude", layers.iter().flat_map(|layer| &layer.exclude))?,
+            exclude: globs("exclude", layers.iter().map(|layer| &layer.exclude))?,
             checks: layers.iter().rev().flat_map(|layer| layer.checks.clone()).collect(),
             sizes: SizeLimits {
                 file_bytes: first(layers, |layer| layer.limits.file_bytes).unwrap_or(2 * MIB),
@@ -80,12 +79,17 @@ fn first<T>(layers: &[&Layer], setting: impl Fn(&Layer) -> Option<T>) -> Option<
     layers.iter().find_map(|layer| setting(layer))
 }
 
-fn globs<'a>(key: &str, patterns: impl Iterator<Item = &'a String>) -> Result<GlobSet> {
-    let invalid = |error: globset::Error| {
+/// Each source's list is read like a `.gitignore` of its own.
+fn globs<'a>(key: &str, lists: impl Iterator<Item = &'a Vec<String>>) -> Result<PathGlobs> {
+    let invalid = |error: ignore::Error| {
         Error::new(
             format!("`{key}` has a bad pattern: {error}"),
             "write globs such as `docs/**` or `*.snap`",
         )
     };
-    crate::util::path_globs(patterns).map_err(invalid)
+    let mut globs = PathGlobs::default();
+    for patterns in lists {
+        globs.extend(PathGlobs::new(patterns).map_err(invalid)?);
+    }
+    Ok(globs)
 }

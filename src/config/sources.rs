@@ -11,6 +11,8 @@ use crate::process::platform;
 
 /// The repository's configuration, at its root.
 pub const REPOSITORY_FILE: &str = "proofmark.toml";
+/// Git's file that marks paths as generated or vendored, in any folder.
+pub const ATTRIBUTES_FILE: &str = ".gitattributes";
 
 impl Layer {
     /// The `PROOFMARK_*` variables. An empty one counts as unset, as CI systems leave them.

@@ -5,7 +5,7 @@ use crate::mask::{self, Masker};
 
 /// Whether no model may see the file, by its old name or its new one.
 pub fn is_withheld(file: &FileChange) -> bool {
-    withheld_name(file).is_some()
+    file.is_filtered || withheld_name(file).is_some()
 }
 
 /// The file with its secrets masked, and every line where it was.

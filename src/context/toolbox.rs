@@ -125,7 +125,7 @@ impl<'a> Toolbox<'a> {
                 }
             }
             Content::TooLarge(_) | Content::Unreadable(_) => unread.push(path.to_owned()),
-            Content::Text(_) | Content::Binary | Content::Commit(_) => {}
+            Content::Text(_) | Content::Binary | Content::Commit(_) | Content::Encrypted(_) => {}
         })?;
         Ok(unread)
     }

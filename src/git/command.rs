@@ -11,7 +11,6 @@ use crate::process::{self, Cancel, Exit};
 const SETTINGS: &[&str] = &[
     "core.fsmonitor=false",
     "core.hooksPath=/dev/null",
-    "core.attributesFile=/dev/null",
     "core.safecrlf=false",
     "core.splitIndex=false",
     "core.ignoreStat=false",
@@ -42,6 +41,7 @@ pub(super) struct Git {
     folder: PathBuf,
     /// `None` removes a variable. Later entries win.
     variables: Vec<(OsString, Option<OsString>)>,
+    reads_user_attributes: bool,
     cancel: Cancel,
 }
 
@@ -55,7 +55,17 @@ pub(super) struct Call<'a> {
 
 impl Git {
     pub fn new(folder: &Path, cancel: &Cancel) -> Self {
-        Self { folder: folder.to_owned(), variables: Vec::new(), cancel: cancel.clone() }
+        Self {
+            folder: folder.to_owned(),
+            variables: Vec::new(),
+            reads_user_attributes: false,
+            cancel: cancel.clone(),
+        }
+    }
+
+    /// Lets the user's own attributes file count, for a call that only asks about attributes.
+    pub fn with_user_attributes(self) -> Self {
+        Self { reads_user_attributes: true, ..self }
     }
 
     /// Forgets the repository that the environment names.
@@ -94,6 +104,9 @@ impl Git {
     pub fn call<'a>(&'a self, words: &'a str) -> Call<'a> {
         let mut command = Command::new("git");
         command.current_dir(&self.folder).args(["--no-pager", "--no-replace-objects"]);
+        if !self.reads_user_attributes {
+            command.args(["-c", "core.attributesFile=/dev/null"]);
+        }
         command.args(SETTINGS.iter().flat_map(|setting| ["-c", setting])).args(words.split(' '));
         command.env("GIT_TERMINAL_PROMPT", "0").env("GIT_OPTIONAL_LOCKS", "0").env("LC_ALL", "C");
         for name in CLEARED {

@@ -79,6 +79,9 @@ impl Pinned {
         files.dedup_by(|later, earlier| {
             later.path == earlier.path && held_back.contains_key(later.path.as_str())
         });
+        for file in &mut files {
+            file.is_filtered = self.filtered.withheld.contains(&file.path);
+        }
         Ok(Change { files })
     }
 

@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use tempfile::TempDir;
 
@@ -55,6 +56,8 @@ pub struct Repo {
     pub(super) empty_tree: Id,
     /// Folders that `git` points into, removed with the `Repo`.
     pub(super) scratch: Vec<TempDir>,
+    /// The keys of the configuration that define filters, once they have been asked for.
+    pub(super) filter_keys: OnceLock<Vec<String>>,
 }
 
 impl Repo {
@@ -126,6 +129,7 @@ impl Repo {
             is_shallow,
             empty_tree,
             scratch: Vec::new(),
+            filter_keys: OnceLock::new(),
         }))
     }
 

@@ -9,6 +9,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::command::{Git, failure, fields};
+use super::filters::{Drivers, FilteredFiles};
 use super::repo::{scratch_error, scratch_folder};
 use super::{Id, Repo, SizeLimits, bulk, work_tree};
 use crate::change::{Content, Mode, Version, path_from_bytes};
@@ -31,6 +32,14 @@ pub(super) struct Snapshot {
     pub tree: Id,
     /// Changed paths that are not in the tree, each with the reason as its content.
     pub held_back: Vec<Version>,
+    pub filtered: FilteredFiles,
+}
+
+impl Snapshot {
+    /// A tree that git already holds whole.
+    pub fn of_tree(tree: Id) -> Self {
+        Self { tree, held_back: Vec::new(), filtered: FilteredFiles::default() }
+    }
 }
 
 /// Why `ls-files` named a path.
@@ -60,12 +69,13 @@ impl Repo {
             let help = "resolve and `git add` them, or review `uncommitted`";
             return Err(Error::new("the index has unmerged paths", help));
         }
-        Ok(Snapshot { tree: write_tree(&git)?, held_back: Vec::new() })
+        Ok(Snapshot::of_tree(write_tree(&git)?))
     }
 
     pub(super) fn snapshot_work_tree(
         &mut self,
         selection: &Selection,
+        base: Option<&Id>,
         limits: SizeLimits,
     ) -> Result<Snapshot> {
         let (git, scratch) = self.use_scratch()?;
@@ -83,10 +93,27 @@ impl Repo {
             };
         }
 
+        paths.retain(|path, _| {
+            !selection.left_out.iter().any(|own| platform::path_of(path).starts_with(own))
+        });
+
+        let root = self.work_tree()?;
+        let is_nested = |path: &PathBuf| {
+            let mut folders = path.ancestors().skip(1).filter(|folder| *folder != "");
+            folders.any(|folder| root.join(folder).join(".git").exists())
+        };
+        let drivers =
+            if selection.named.iter().any(is_nested) { Drivers::Any } else { Drivers::Configured };
+        let names: Vec<String> = paths.keys().map(|path| path_from_bytes(path)).collect();
+        let filtered = self.filtered_files(&names, base, drivers)?;
+
         let mut updates = Updates::default();
-        for (path, listed) in paths {
-            if !selection.left_out.iter().any(|own| platform::path_of(path).starts_with(own)) {
-                updates.plan(self.work_tree()?, path, listed, limits.file_bytes);
+        for ((path, listed), name) in paths.into_iter().zip(names) {
+            if let Some(driver) = filtered.sealed.get(&name) {
+                let reason = format!("git's filter `{driver}` may encrypt it");
+                updates.hold_back(path, Mode::File, Content::Encrypted(reason));
+            } else if !filtered.unchanged.contains(&name) {
+                updates.plan(root, path, listed, limits.file_bytes);
             }
         }
         let Updates { remove, add, files, bytes, small_files, held_back } = updates;
@@ -102,7 +129,7 @@ impl Repo {
                 git.call(words).input(&paths).bytes()?;
             }
         }
-        Ok(Snapshot { tree: write_tree(&git)?, held_back })
+        Ok(Snapshot { tree: write_tree(&git)?, held_back, filtered })
     }
 
     /// Points this `Repo` at a scratch object folder that borrows from the real one, and returns a
@@ -123,7 +150,7 @@ impl Repo {
         let folder = scratch.path().to_owned();
         self.scratch.push(scratch);
         self.git = self.git.clone().with("GIT_OBJECT_DIRECTORY", objects);
-        Ok((without_filters(self.git.clone().with("GIT_INDEX_FILE", index))?, folder))
+        Ok((self.unfiltered_git()?.with("GIT_INDEX_FILE", index), folder))
     }
 }
 
@@ -167,12 +194,17 @@ impl Updates {
             Err(error) => (Mode::File, Content::Unreadable(error.to_string())),
         };
         if listed == Listed::Changed {
-            if mode != Mode::Submodule {
-                push(&mut self.remove);
-            }
-            let path = path_from_bytes(name.strip_suffix(b"/").unwrap_or(name));
-            self.held_back.push(Version { path, mode, content });
+            self.hold_back(name, mode, content);
         }
+    }
+
+    /// Keeps a changed path out of the tree, and says why in its place.
+    fn hold_back(&mut self, name: &[u8], mode: Mode, content: Content) {
+        if mode != Mode::Submodule {
+            self.remove.extend(name.iter().chain(&[0]));
+        }
+        let path = path_from_bytes(name.strip_suffix(b"/").unwrap_or(name));
+        self.held_back.push(Version { path, mode, content });
     }
 }
 
@@ -185,13 +217,6 @@ fn copy_index(from: &Path, to: &Path) -> io::Result<()> {
     let mut copy = File::create(to)?;
     io::copy(&mut original, &mut copy)?;
     copy.set_modified(original.metadata()?.modified()?)
-}
-
-/// A change can attach any configured filter to a file, and git would run it on any read or write.
-pub(super) fn without_filters(git: Git) -> Result<Git> {
-    let query = r"config -z --name-only --get-regexp ^filter\..*\.(clean|smudge|process|required)$";
-    let keys = git.call(query).answer()?.unwrap_or_default();
-    Ok(git.with_settings(keys.split_terminator('\0').map(|key| (key, ""))))
 }
 
 fn write_tree(git: &Git) -> Result<Id> {

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::objects::Blob;
 use super::{Id, Repo, work_tree};
-use crate::change::{Mode, Text, path_from_bytes};
+use crate::change::{Content, Mode, Text, path_from_bytes};
 use crate::error::{Error, Result};
 use crate::util::bytes_in_words;
 
@@ -19,11 +19,23 @@ pub enum Trusted {
     Commit(Id),
     /// The scope is the user's own uncommitted work.
     WorkTree,
-    /// From `base`, except for a file that the user has edited since `head`.
+    /// From `base`, except for a file that is the same at `head`, and that the user has edited since.
     CommitOrOwnEdit {
         base: Id,
         head: Id,
     },
+}
+
+/// What became of the user's uncommitted edit to a file that configures reviews.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum OwnEdit {
+    /// There is none, or only commits count.
+    Absent,
+    Used,
+    /// It lies on top of the branch's own version, which would count along with it.
+    SetAside,
+    /// The work tree's text may be what a git filter encrypts, so the commit's is read.
+    Encrypted,
 }
 
 /// What stands at a path.
@@ -34,6 +46,7 @@ enum Found {
     /// With its target's name, which is all that git holds of it.
     Link(Text),
     TooLarge,
+    Encrypted,
 }
 
 impl Trusted {
@@ -91,48 +104,93 @@ impl Trusted {
 
     /// The text of each path that is a plain file, and not too large.
     pub fn read(&self, repo: &Repo, paths: &[String]) -> Result<Vec<Option<Text>>> {
-        let text = |found| if let Found::File(text) = found { Some(text) } else { None };
+        let text = |(found, _)| if let Found::File(text) = found { Some(text) } else { None };
         Ok(self.look_up(repo, paths)?.into_iter().map(text).collect())
     }
 
     /// The same for files that set the bar, so that to pass over one would be a false green.
     pub fn read_binding(&self, repo: &Repo, paths: &[String]) -> Result<Vec<Option<Text>>> {
-        let text = |(path, found)| {
+        let text = |(path, (found, _))| {
             let (fault, help) = match found {
                 Found::Nothing => return Ok(None),
                 Found::File(text) => return Ok(Some(text)),
                 Found::Link(_) => ("a symlink".into(), "put the file itself there"),
                 Found::TooLarge => (format!("over {}", bytes_in_words(MAX_BYTES)), "shorten it"),
+                Found::Encrypted => ("encrypted".into(), "commit it without the filter"),
             };
             Err(Error::new(format!("{path} is {fault}, so it cannot be applied"), help))
         };
         paths.iter().zip(self.look_up(repo, paths)?).map(text).collect()
     }
 
-    fn look_up(&self, repo: &Repo, paths: &[String]) -> Result<Vec<Found>> {
-        let on_disk = |path: &String| {
-            Found::on_disk(repo.work_tree()?, Path::new(path)).map_err(|error| {
-                Error::new(format!("cannot read {path}: {error}"), "check its permissions")
-            })
-        };
+    /// For each path, whether it is the user's uncommitted version that is read.
+    pub fn own_edits(&self, repo: &Repo, paths: &[String]) -> Result<Vec<OwnEdit>> {
+        if let Self::Nowhere | Self::Commit(_) = self {
+            return Ok(vec![OwnEdit::Absent; paths.len()]);
+        }
+        Ok(self.look_up(repo, paths)?.into_iter().map(|(_, own_edit)| own_edit).collect())
+    }
+
+    fn look_up(&self, repo: &Repo, paths: &[String]) -> Result<Vec<(Found, OwnEdit)>> {
         match self {
-            Self::Nowhere => Ok(vec![Found::Nothing; paths.len()]),
+            Self::Nowhere => Ok(vec![(Found::Nothing, OwnEdit::Absent); paths.len()]),
             Self::Commit(commit) => {
+                let commit = commit.as_str();
                 let found = paths.iter().zip(blobs(repo, &[commit], paths)?);
-                found.map(|(path, found)| found.or_link(repo, commit, path)).collect()
+                found
+                    .map(|(path, found)| Ok((found.or_link(repo, commit, path)?, OwnEdit::Absent)))
+                    .collect()
             }
-            Self::WorkTree => paths.iter().map(on_disk).collect(),
+            Self::WorkTree => with_own_edits(repo, "HEAD", "HEAD", paths),
             Self::CommitOrOwnEdit { base, head } => {
-                let mut at_base = blobs(repo, &[base, head], paths)?;
-                let at_head = at_base.split_off(paths.len());
-                let choose = |((path, at_base), at_head): ((&String, Found), Found)| {
-                    let own = on_disk(path)?;
-                    if own.is_as(&at_head) { at_base.or_link(repo, base, path) } else { Ok(own) }
-                };
-                paths.iter().zip(at_base).zip(at_head).map(choose).collect()
+                with_own_edits(repo, base.as_str(), head.as_str(), paths)
             }
         }
     }
+}
+
+/// Each path as it is at `base`, or else as the user has edited it since `head`. Both are ids, or
+/// both `HEAD`.
+fn with_own_edits(
+    repo: &Repo,
+    base: &str,
+    head: &str,
+    paths: &[String],
+) -> Result<Vec<(Found, OwnEdit)>> {
+    let mut at_base = blobs(repo, &[base, head], paths)?;
+    let at_head = at_base.split_off(paths.len());
+    let mut on_disk = Vec::new();
+    let mut edited = Vec::new();
+    for (path, at_head) in paths.iter().zip(&at_head) {
+        let own = Found::on_disk(repo.work_tree()?, Path::new(path)).map_err(|error| {
+            Error::new(format!("cannot read {path}: {error}"), "check its permissions")
+        })?;
+        if !own.is_as(at_head) {
+            edited.push(path.clone());
+        }
+        on_disk.push(own);
+    }
+    let encrypted = match Id::parse(base) {
+        Some(base) => repo.encrypted_since(&base, &edited)?,
+        None => repo.encrypted_among(&edited)?,
+    };
+
+    let mut chosen = Vec::new();
+    for (((path, at_base), at_head), own) in paths.iter().zip(at_base).zip(at_head).zip(on_disk) {
+        let own_edit = if own.is_as(&at_head) {
+            OwnEdit::Absent
+        } else if encrypted.contains(path) {
+            OwnEdit::Encrypted
+        } else if at_head.is_as(&at_base) {
+            OwnEdit::Used
+        } else {
+            OwnEdit::SetAside
+        };
+        let found =
+            if own_edit == OwnEdit::Used { own } else { at_base.or_link(repo, base, path)? };
+        chosen.push((found, own_edit));
+    }
+    Ok(chosen)
 }
 
 impl Found {
@@ -145,9 +203,9 @@ impl Found {
     }
 
     /// A blob does not say whether it is a link's. Git is asked only about one that could be.
-    fn or_link(self, repo: &Repo, commit: &Id, path: &str) -> Result<Self> {
+    fn or_link(self, repo: &Repo, commit: &str, path: &str) -> Result<Self> {
         let is_link = || {
-            let call = repo.git.call("ls-tree -z --full-tree").arg(commit.as_str());
+            let call = repo.git.call("ls-tree -z --full-tree").arg(commit);
             call.arg(format!(":(literal){path}")).bytes().map(|row| row.starts_with(b"120000"))
         };
         Ok(match self {
@@ -160,18 +218,21 @@ impl Found {
     fn is_as(&self, blob: &Self) -> bool {
         match (self, blob) {
             (Self::File(own) | Self::Link(own), Self::File(text)) => own.as_str() == text.as_str(),
-            (Self::Nothing, Self::Nothing) | (Self::TooLarge, Self::TooLarge) => true,
+            (Self::Nothing, Self::Nothing)
+            | (Self::TooLarge, Self::TooLarge)
+            | (Self::Encrypted, Self::Encrypted) => true,
             _ => false,
         }
     }
 }
 
 /// Each path at the first commit, then each at the next. A link comes as a file.
-fn blobs(repo: &Repo, commits: &[&Id], paths: &[String]) -> Result<Vec<Found>> {
+fn blobs(repo: &Repo, commits: &[&str], paths: &[String]) -> Result<Vec<Found>> {
     let names = commits.iter().flat_map(|id| paths.iter().map(move |path| format!("{id}:{path}")));
     let mut found = Vec::new();
     repo.each_blob(&Vec::from_iter(names), MAX_BYTES, |blob| {
         found.push(match blob {
+            Blob::Bytes(bytes) if Content::is_ciphertext(&bytes) => Found::Encrypted,
             Blob::Bytes(bytes) => Found::File(Text::decode(bytes)),
             Blob::TooLarge(_) => Found::TooLarge,
             Blob::Missing => Found::Nothing,

@@ -52,5 +52,6 @@ fn content_in_key(content: &Content) -> String {
         Content::Unreadable(why) => format!("Unreadable({why:?})"),
         Content::Text(text) => text.as_str().to_owned(),
         Content::Binary => "Binary".to_owned(),
+        Content::Encrypted(_) => "Encrypted".to_owned(),
     }
 }

@@ -4,17 +4,20 @@ use std::collections::HashMap;
 
 use super::reading::Reading;
 use crate::change::{
-    Change, Class, Content, FileChange, Mode, Side, is_binary_path, is_source_path,
+    Change, Class, Content, FileChange, Mode, Side, is_binary_path, is_source_path, is_text_path,
 };
 use crate::checks::{Gap, GapKind};
 use crate::context::is_withheld;
 use crate::report::{Coverage, FileRecord, Note, Unverified};
+use crate::syntax::Language;
 use crate::util::{bytes_in_words, counted, some_of};
 
 /// Why a file's text is not reviewed.
 pub(super) enum Skip {
     ByDesign(String),
     Claimed,
+    /// Git does not hold its text: it is encrypted, or stored with Git LFS.
+    NotInGit(String),
     /// Too large or unreadable.
     Unavailable(String),
 }
@@ -34,6 +37,10 @@ impl Skip {
             (_, Class::Generated) => return by_design("generated"),
             (_, Class::Vendored) => return by_design("vendored"),
             (_, Class::Claimed) => return Some(Self::Claimed),
+            (Content::Encrypted(why), _) => return Some(Self::NotInGit(why.clone())),
+            (_, Class::LfsPointer) => {
+                return Some(Self::NotInGit("stored with Git LFS; git has only a pointer".into()));
+            }
             (Content::Text(text), Class::Authored) if text.is_ambiguous() => {
                 "its encoding is unclear, and may be Shift-JIS or GBK; declare it, or save it as UTF-8"
                     .to_owned()
@@ -52,7 +59,7 @@ impl Skip {
 
     pub fn reason(&self) -> &str {
         match self {
-            Self::ByDesign(reason) | Self::Unavailable(reason) => reason,
+            Self::ByDesign(reason) | Self::NotInGit(reason) | Self::Unavailable(reason) => reason,
             Self::Claimed => "new, and claims to be generated or vendored",
         }
     }
@@ -70,6 +77,7 @@ pub(super) struct Accounts {
 #[derive(Clone, Copy, PartialEq)]
 enum Shortfall {
     Claimed,
+    NotInGit,
     Unavailable,
     UnavailableToModel,
     WithheldSource,
@@ -124,6 +132,7 @@ pub(super) fn account(change: &Change, gaps: &[Gap], reading: Option<&Reading>) 
             open,
             "New, and skipped on their own claim to be generated or vendored",
         ),
+        (Shortfall::NotInGit, open, "Encrypted or stored with Git LFS, so not reviewed"),
         (Shortfall::WithheldSource, open, "Source withheld from the model, as it may hold secrets"),
         (Shortfall::AllSkipped, open, "Every file is skipped, so none was reviewed"),
         (Shortfall::HunksOnly, open, "Known only from the patch's hunks"),
@@ -157,6 +166,8 @@ fn cover(
         let shortfall = match skip {
             Skip::ByDesign(_) => None,
             Skip::Claimed => Some(Shortfall::Claimed),
+            Skip::NotInGit(_) if hides_text(file) => Some(Shortfall::NotInGit),
+            Skip::NotInGit(_) => None,
             Skip::Unavailable(_) if is_source && reading.is_some() => {
                 Some(Shortfall::UnavailableToModel)
             }
@@ -167,7 +178,11 @@ fn cover(
     let was_read = reading.is_some_and(|reading| reading.read.contains(&file.path));
     match reading {
         Some(_) if is_withheld(file) => {
-            let reason = "withheld from the model, as it may hold secrets; the checks ran";
+            let reason = if file.is_filtered {
+                "withheld from the model, as a git filter may encrypt it; the checks ran"
+            } else {
+                "withheld from the model, as it may hold secrets; the checks ran"
+            };
             (Coverage::Skipped(reason.into()), is_source.then_some(Shortfall::WithheldSource))
         }
         Some(reading) if !was_read && !file.edits().is_empty() => {
@@ -182,8 +197,33 @@ fn cover(
             Some(Shortfall::HunksOnly),
         ),
         _ if was_read => (Coverage::Read, None),
-        _ => (gap.map_or(Coverage::Checked, |gap| Coverage::Partial(gap.into())), None),
+        _ if let Some(gap) = gap => (Coverage::Partial(gap.into()), None),
+        _ if adds_unparsed_code(file) => {
+            let reason = "no code check can parse it, so only the text checks ran";
+            (Coverage::Partial(reason.into()), None)
+        }
+        _ => (Coverage::Checked, None),
     }
+}
+
+/// Whether the change adds source that the code checks have no grammar for.
+pub(super) fn adds_unparsed_code(file: &FileChange) -> bool {
+    let Some(head) = file.version(Side::Head).filter(|it| it.mode != Mode::Symlink) else {
+        return false;
+    };
+    let Some(text) = head.text() else { return false };
+    let is_source = is_source_path(&file.path) || text.as_str().starts_with("#!/");
+    is_source
+        && file.changed_runs(Side::Head).next().is_some()
+        && Language::of_code(&file.path, text).is_none()
+}
+
+/// Whether a file whose text git does not hold is one that a reviewer would have read. An encrypted
+/// file is expected to be unreadable, unless it is source.
+fn hides_text(file: &FileChange) -> bool {
+    let is_readable_kind =
+        if file.class == Class::LfsPointer { is_text_path } else { is_source_path };
+    file.version(Side::Head).is_some() && is_readable_kind(&file.path)
 }
 
 fn submodule_move(file: &FileChange) -> String {

@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use crate::change::{Change, Side, is_source_path};
-use crate::checks;
+use super::coverage::{Skip, adds_unparsed_code};
+use crate::change::{Change, FileChange, Side, is_source_path};
+use crate::checks::{self, TOO_COMPLEX};
 use crate::config::Config;
 use crate::finding::Gate;
 use crate::report::{AcceptedFinding, Coverage, FileRecord, GateStatus, Status};
-use crate::syntax::Language;
 
 /// G4 takes judgement, so it passes only when a seat read all that it should. G1 to G3 do not
 /// pass over source that no seat read and no check can parse.
@@ -19,12 +19,10 @@ pub(super) fn statuses(
     config: &Config,
 ) -> BTreeMap<Gate, GateStatus> {
     let is_on = |id: &str| config.checks.get(id).is_none_or(|level| level.0.is_some());
-    let is_opaque = |file: &FileRecord| {
-        let head = || change.file(&file.path)?.text(Side::Head);
-        matches!(file.coverage, Coverage::Checked | Coverage::Partial(_))
-            && file.added > 0
-            && is_source_path(&file.path)
-            && head().is_some_and(|text| Language::detect(&file.path, text).is_none())
+    let is_opaque = |record: &FileRecord| {
+        record.coverage != Coverage::Read
+            && (record.coverage.reason() == Some(TOO_COMPLEX)
+                || change.file(&record.path).is_some_and(escapes_the_code_checks))
     };
     let is_examined = |gate| match gate {
         _ if files.iter().all(|file| matches!(file.coverage, Coverage::Skipped(_))) => false,
@@ -38,4 +36,15 @@ pub(super) fn statuses(
         _ => GateStatus::NotExamined,
     };
     Gate::ALL.into_iter().map(|gate| (gate, status_of(gate))).collect()
+}
+
+/// Whether it is source that the code checks should have read, and could not.
+fn escapes_the_code_checks(file: &FileChange) -> bool {
+    match Skip::of(file) {
+        None => adds_unparsed_code(file),
+        Some(Skip::ByDesign(_) | Skip::Claimed) => false,
+        Some(Skip::NotInGit(_) | Skip::Unavailable(_)) => {
+            is_source_path(&file.path) && file.version(Side::Head).is_some()
+        }
+    }
 }

@@ -5,22 +5,21 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::Request;
+use super::disclosures::{self, Audience};
 use crate::change::{
-    Attributes, Change, Classifier, Patch, Repository, Scope, ScopeKind, Text, file_name,
+    Attributes, Change, Classifier, Patch, Repository, Scope, ScopeKind, Side, Text, VendoredTrees,
     folders_holding,
 };
-use crate::config::{Config, Layer, REPOSITORY_FILE};
-use crate::context::{Background, Guidance, is_guide};
+use crate::config::{ATTRIBUTES_FILE, Config, Layer, REPOSITORY_FILE};
+use crate::context::{Background, Guidance};
 use crate::error::{Error, Result};
 use crate::git::{Pinned, PullEnds, Repo, ScopeRequest, SizeLimits, Trusted};
 use crate::pipeline::{input_name, read_bytes};
 use crate::process::Cancel;
 use crate::report::Note;
-use crate::rules::{Rules, is_rules_file};
+use crate::rules::Rules;
 use crate::store::{Saving, Store};
 use crate::util::{digest, map_on_cores, side_by_side};
-
-const ATTRIBUTES_FILE: &str = ".gitattributes";
 
 pub(super) struct Loaded {
     pub change: Change,
@@ -98,12 +97,19 @@ pub(super) fn load(request: &Request, pull: Option<PullEnds>, cancel: &Cancel) -
     resolved.leave_out(&reports);
     let config = configure(request, Some((&resolved.repo, resolved.trusted())))?;
     let pinned = Arc::new(resolved.pin(config.sizes)?);
-    let mut change = pinned.read_change(config.sizes)?;
+    let audience = if request.post { Audience::Public } else { Audience::User };
+    let (change, left_out) = side_by_side(
+        || pinned.read_change(config.sizes),
+        || disclosures::of_work_left_out(&pinned, audience, cancel),
+    );
+    let mut change = change?;
     if pinned.scope.head.is_none() {
         // Staged or committed, a loop's report is still no part of the work.
         change.files.retain(|file| !reports.contains(&file.path) || file.old_path().is_some());
     }
-    finish(change, pinned.scope.clone(), config, Origin::Git(pinned))
+    let mut loaded = finish(change, pinned.scope.clone(), config, Origin::Git(pinned))?;
+    loaded.notes.extend(left_out);
+    Ok(loaded)
 }
 
 fn load_patch(request: &Request, path: &Path, cancel: &Cancel) -> Result<Loaded> {
@@ -119,7 +125,10 @@ fn load_patch(request: &Request, path: &Path, cancel: &Cancel) -> Result<Loaded>
         None => patch.into_change(None),
         Some((repo, _)) => {
             let known = whole_texts(&patch, repo, config.sizes)?;
-            patch.into_change(Some(&|path: &str| known.get(path).cloned().unwrap_or_default()))
+            let mut change =
+                patch.into_change(Some(&|path: &str| known.get(path).cloned().unwrap_or_default()));
+            mark_filtered(&mut change, repo)?;
+            change
         }
     };
     config.sizes.check_files(change.files.len())?;
@@ -133,6 +142,17 @@ fn load_patch(request: &Request, path: &Path, cancel: &Cancel) -> Result<Loaded>
         snapshot,
     };
     finish(change, scope, config, origin)
+}
+
+/// `git diff` shows an encrypted file in plain text, where a `diff` driver is set up to.
+fn mark_filtered(change: &mut Change, repo: &Repo) -> Result<()> {
+    let paths: Vec<String> = paths_of(change).map(str::to_owned).collect();
+    let encrypted = repo.encrypted_among(&paths)?;
+    for file in &mut change.files {
+        let was_encrypted = file.old_path().is_some_and(|path| encrypted.contains(path));
+        file.is_filtered = was_encrypted || encrypted.contains(&file.path);
+    }
+    Ok(())
 }
 
 /// The repository's versions of each patched file, against which the hunks may make it whole.
@@ -163,17 +183,28 @@ fn configure(request: &Request, source: Source) -> Result<Config> {
 
 fn finish(mut change: Change, scope: Scope, config: Config, origin: Origin) -> Result<Loaded> {
     let source = origin.source();
+    let rules_and_notes = || -> Result<(Rules, Vec<Note>)> {
+        let load_rules = |(repo, trusted)| super::rules::load(&change, repo, trusted);
+        let rules = source.map(load_rules).transpose()?.unwrap_or_default();
+        // Files that are read whole only look new.
+        let is_edit = scope.kind != ScopeKind::Paths;
+        let edited: Vec<&str> = if is_edit { paths_of(&change).collect() } else { Vec::new() };
+        let notes = disclosures::of_settings(&edited, &rules, source)?;
+        Ok((rules, notes))
+    };
     // Each mostly waits for git.
-    let load_rules = |(repo, trusted)| super::rules::load(&change, repo, trusted);
-    let (attributes, rules) =
-        side_by_side(|| attributes(&change, source), || source.map(load_rules).transpose());
-    let rules = rules?.unwrap_or_default();
-    let classifier = Classifier { attributes: attributes?, exclude: config.exclude.clone() };
+    let (classifier, rules_and_notes) =
+        side_by_side(|| classifier(&change, &config, &origin), rules_and_notes);
+    let (rules, mut notes) = rules_and_notes?;
+    let classifier = classifier?;
     let classes = map_on_cores(&change.files, |file| classifier.classify(file));
-    change.files.iter_mut().zip(classes).for_each(|(file, class)| file.class = class);
+    for (file, class) in change.files.iter_mut().zip(classes) {
+        file.class = class;
+    }
+    if !change.files.is_empty() {
+        notes.extend(disclosures::of_checks_turned_off(&config));
+    }
 
-    let notes =
-        if scope.kind == ScopeKind::Paths { Vec::new() } else { disclosures(&change, source) };
     let root = source.and_then(|(repo, _)| Some(repo.work_tree().ok()?.to_owned()));
     let git_dir = source.and_then(|(repo, _)| repo.common_dir.clone());
     let repository: Option<Arc<dyn Repository>> = match &origin {
@@ -183,39 +214,38 @@ fn finish(mut change: Change, scope: Scope, config: Config, origin: Origin) -> R
     Ok(Loaded { change, repository, root, git_dir, scope, config, rules, notes, origin })
 }
 
-/// A note for each edit to a file that configures reviews.
-fn disclosures(change: &Change, source: Source) -> Vec<Note> {
-    let effect = match source {
-        Some((_, Trusted::WorkTree)) => "this review used the edited version",
-        Some((_, Trusted::CommitOrOwnEdit { .. })) => {
-            "this review used the base's version, or your uncommitted one"
-        }
-        _ => "the edit had no effect on this review",
-    };
-    let configures = |&path: &&str| {
-        path == REPOSITORY_FILE
-            || file_name(path) == ATTRIBUTES_FILE
-            || is_guide(path)
-            || is_rules_file(path)
-    };
-    let note =
-        |path| Note::new(format!("The change edits {path}, which configures reviews; {effect}."));
-    paths_of(change).filter(configures).map(note).collect()
-}
-
 /// Each file's path, and the one that it had before a rename.
 fn paths_of(change: &Change) -> impl Iterator<Item = &str> {
     change.files.iter().flat_map(|file| file.old_path().into_iter().chain([file.path.as_str()]))
 }
 
-fn attributes(change: &Change, source: Source) -> Result<Attributes> {
+/// What the configuration and the base say is not worth reading.
+fn classifier(change: &Change, config: &Config, origin: &Origin) -> Result<Classifier> {
+    let mut classifier = Classifier { exclude: config.exclude.clone(), ..Classifier::default() };
+    let present = change.files.iter().filter(|file| file.version(Side::Head).is_some());
+    classifier.newly_vendored = VendoredTrees::among(present.map(|file| file.path.as_str()));
+
+    let (repo, base) = match origin {
+        Origin::Git(pinned) => (&pinned.repo, pinned.base_authority()),
+        Origin::Patch(Some(around)) => (&around.0, around.1.clone()),
+        Origin::Patch(None) => return Ok(classifier),
+    };
+    classifier.attributes = attributes(change, repo, &base)?;
+    if paths_of(change).any(VendoredTrees::may_hold) {
+        classifier.vendored = VendoredTrees::among(base.paths(repo)?.iter().map(String::as_str));
+    }
+    Ok(classifier)
+}
+
+fn attributes(change: &Change, repo: &Repo, base: &Trusted) -> Result<Attributes> {
     let folders = folders_holding(paths_of(change));
     let files: Vec<String> =
         folders.iter().map(|folder| format!("{folder}{ATTRIBUTES_FILE}")).collect();
-    let texts = source.map_or(Ok(Vec::new()), |(repo, trusted)| trusted.read(repo, &files))?;
     let mut attributes = Attributes::default();
-    for (folder, text) in folders.into_iter().zip(texts) {
-        attributes.add_file(folder, text.as_ref().map_or("", Text::as_str));
+    for (folder, text) in folders.into_iter().zip(base.read(repo, &files)?) {
+        if let Some(text) = text {
+            attributes.add_file(folder, text.as_str());
+        }
     }
     Ok(attributes)
 }

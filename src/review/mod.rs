@@ -11,6 +11,7 @@ mod coverage;
 mod criteria;
 mod criteria_list;
 mod desk;
+mod disclosures;
 mod ending;
 mod gates;
 mod load;

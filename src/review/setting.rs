@@ -1,12 +1,16 @@
 //! What a change is reviewed against, beyond its code: its pull request, and its criteria.
 
+use std::path::Path;
+
 use super::load::Loaded;
 use super::pull::{Around, Opened};
 use super::{Request, criteria};
 use crate::context::fenced;
-use crate::error::Result;
+use crate::error::{Error, Result};
+use crate::git::encrypted_in;
 use crate::mask::Masker;
 use crate::pipeline::{input_name, read_document};
+use crate::process::Cancel;
 use crate::report::{Criterion, Note};
 use crate::util::{is_listed, shortened};
 
@@ -41,6 +45,7 @@ impl Setting {
         if let Some(path) = &request.spec {
             let help = "give `--spec` a text file";
             let text = read_document(&request.scope.start()?, path, loaded.config.sizes, help)?;
+            refuse_encrypted(&request.scope.start()?.join(path))?;
             let (name, text) = (input_name(path), text.as_str().to_owned());
             setting.spec = Some(text.clone());
             documents.insert(0, (name, text));
@@ -83,4 +88,16 @@ impl Setting {
             .map(|(is_due, text)| if is_due && self.is_in_loop { text } else { "" });
         criteria::brief(&self.criteria) + &self.around.brief(masker) + &in_loop.concat()
     }
+}
+
+/// A specification is sent to the model whole.
+fn refuse_encrypted(spec: &Path) -> Result<()> {
+    let Ok(spec) = spec.canonicalize() else { return Ok(()) };
+    let (Some(folder), Some(name)) = (spec.parent(), spec.file_name()) else { return Ok(()) };
+    let name = name.to_string_lossy().into_owned();
+    if encrypted_in(folder, &[name], &Cancel::default())?.is_empty() {
+        return Ok(());
+    }
+    let cause = format!("a git filter may encrypt {}, so no model may see it", spec.display());
+    Err(Error::new(cause, "to send it all the same, pipe it to `--spec -`"))
 }

@@ -1,13 +1,12 @@
 //! One rule, and how it is read from the cells of a row.
 
-use globset::GlobSet;
 use regex::Regex;
 
 use super::markdown::{items, literal, words};
 use super::{Priority, regex_cell};
 use crate::finding::{Severity, Source};
 use crate::syntax::{CodePattern, Language};
-use crate::util::{digest, path_globs, shortened};
+use crate::util::{PathGlobs, digest, path_globs, shortened};
 
 #[derive(Debug, Clone)]
 pub struct Rule {
@@ -21,7 +20,7 @@ pub struct Rule {
     /// Its subject, if it names one, and its text, as they are compared.
     subjects: Vec<String>,
     /// Relative to its file's folder; `None` for every path there.
-    paths: Option<GlobSet>,
+    paths: Option<PathGlobs>,
 }
 
 #[derive(Debug, Clone)]

@@ -1,14 +1,15 @@
 //! A folder that the user named, read without following a link.
 
+use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use crate::change::{Extent, Listing, Mode, path_from_bytes, path_to_bytes};
 use crate::error::{Error, Result};
-use crate::git::SizeLimits;
+use crate::git::{SizeLimits, encrypted_in};
 use crate::package::{Saved, Shelf, Unread, folder_marked_by};
-use crate::process::platform;
+use crate::process::{Cancel, platform};
 use crate::util::{bytes_in_words, digest};
 
 pub(super) struct Disk {
@@ -22,6 +23,8 @@ pub(super) struct Disk {
     pub histories: Vec<String>,
     name: String,
     listing: Listing,
+    /// The files that a git filter may encrypt, which are not read.
+    encrypted: BTreeSet<String>,
     limits: SizeLimits,
 }
 
@@ -56,10 +59,26 @@ impl Disk {
             closed: Vec::new(),
             histories: Vec::new(),
             listing: Listing::EMPTY,
+            encrypted: BTreeSet::new(),
             limits,
         };
         disk.walk(&Vec::from_iter(outputs.iter().filter_map(|it| it.canonicalize().ok())));
+        disk.encrypted = disk.find_encrypted()?;
         Ok(disk)
+    }
+
+    /// Asks the repository around the root, and each one inside it.
+    fn find_encrypted(&self) -> Result<BTreeSet<String>> {
+        let entries = self.histories.iter().map(String::as_str).chain(self.listing.paths());
+        let inner = entries.filter_map(|path| path.strip_suffix(".git"));
+        let mut encrypted = BTreeSet::new();
+        for folder in inner.filter(|folder| folder.ends_with('/')).chain([""]) {
+            let paths = self.listing.files_starting_with(folder);
+            let paths: Vec<String> = paths.map(|path| path[folder.len()..].to_owned()).collect();
+            let found = encrypted_in(&self.root.join(path_of(folder)), &paths, &Cancel::default())?;
+            encrypted.extend(found.iter().map(|path| format!("{folder}{path}")));
+        }
+        Ok(encrypted)
     }
 
     /// Whether a link leads to a folder that is, or holds, a skill. Only names are looked at.
@@ -105,6 +124,8 @@ impl Disk {
             return Ok(Ok(Saved { bytes, is_executable: false }));
         } else if !found.is_file() {
             return Err(io::Error::other("it is a closed folder, a pipe or a device"));
+        } else if self.encrypted.contains(path) {
+            return Err(io::Error::other("a git filter may encrypt it"));
         }
         let (file, size) = (File::open(&place)?, found.len());
         if size <= self.limits.file_bytes.min(*room) {

@@ -6,6 +6,7 @@
 mod boundary;
 mod call;
 pub mod commands;
+mod component;
 mod flow;
 mod highlight;
 mod hunk;
@@ -25,6 +26,7 @@ mod words;
 
 pub use boundary::Boundary;
 pub use call::Call;
+pub use component::Scripts;
 pub use flow::{Flow, Indexing};
 pub use highlight::{Highlights, Token};
 pub use imports::{ImportForm, Imports, Spelling};

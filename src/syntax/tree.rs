@@ -1,7 +1,7 @@
 //! A parsed file.
 
 use super::parse::{Grammar, Part};
-use super::{Language, Node, Place, Role, hunk, skim};
+use super::{Language, Node, Place, Role, Scripts, hunk, skim};
 use crate::change::{Lines, Text, extension_of};
 
 /// The syntax of a file or, when only a patch's hunks are known, of each hunk.
@@ -16,7 +16,10 @@ impl<'a> Tree<'a> {
     /// `None` when the text takes far more work to parse than code of its size does.
     pub fn parse(language: Language, path: &str, text: &'a Text) -> Option<Self> {
         let grammar = Grammar::new(language, extension_of(path));
-        let parts = if text.is_whole() {
+        let parts = if let Some(scripts) = Scripts::of(path, text) {
+            let grammar = Grammar::new(language, scripts.extension);
+            vec![grammar.parse(scripts.code(text).into(), Lines::new(1, text.line_count()), 0)?]
+        } else if text.is_whole() {
             vec![grammar.parse(text.as_str().into(), Lines::new(1, text.line_count()), 0)?]
         } else {
             let parse = |lines| hunk::parse(&grammar, text.slice(lines), lines);

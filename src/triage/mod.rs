@@ -19,11 +19,10 @@ mod tests;
 mod tier;
 mod vocabulary;
 
-use globset::GlobSet;
 use serde::{Deserialize, Serialize};
 
 use crate::change::Change;
-use crate::util::{counted, some_of};
+use crate::util::{PathGlobs, counted, some_of};
 pub use domain::Domain;
 pub use lens::Lens;
 pub use paths::pair_key;
@@ -38,7 +37,7 @@ pub struct Asked<'a> {
     pub tier: Option<Tier>,
     pub cap: Option<Cap>,
     /// Paths that are sensitive whatever they hold.
-    pub sensitive: &'a GlobSet,
+    pub sensitive: &'a PathGlobs,
 }
 
 /// What kind of change this is, and the review that it gets.

@@ -2,14 +2,13 @@
 
 use std::fmt;
 
-use globset::GlobSet;
 use serde::{Deserialize, Serialize};
 
 use super::paths::{Role, instructs_a_model};
 use super::subject::Subject;
 use super::vocabulary::Topic;
 use crate::change::{Change, FileChange, Mode, extension_of, file_name};
-use crate::util::is_listed;
+use crate::util::{PathGlobs, is_listed};
 
 /// One sign that a file is sensitive.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -61,7 +60,7 @@ impl SurfaceKind {
 }
 
 /// The surfaces of a change, by path.
-pub fn surfaces(change: &Change, subjects: &[Subject], configured: &GlobSet) -> Vec<Surface> {
+pub fn surfaces(change: &Change, subjects: &[Subject], configured: &PathGlobs) -> Vec<Surface> {
     let mut surfaces = vec![];
     for file in &change.files {
         if both_paths(file).any(|path| configured.is_match(path)) {

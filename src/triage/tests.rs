@@ -1,6 +1,5 @@
 use std::collections::BTreeSet;
 
-use globset::Glob;
 use proptest::prelude::*;
 
 use super::*;
@@ -20,7 +19,7 @@ fn renamed(from: &str, to: &str) -> FileChange {
 }
 
 fn asking(tier: Option<Tier>, cap: Option<Tier>, files: &[FileChange]) -> Triage {
-    let sensitive = GlobSet::builder().add(Glob::new("vault/**").unwrap()).build().unwrap();
+    let sensitive = PathGlobs::new(&["vault/**".into()]).unwrap();
     let cap = cap.map(|tier| Cap { tier, why: "`--max-tier`" });
     triage(&Change { files: files.to_vec() }, &Asked { tier, cap, sensitive: &sensitive })
 }

@@ -9,7 +9,7 @@ mod words;
 
 pub use digest::{digest, optional_in_key};
 pub use fences::{Fences, Fencing};
-pub use globs::path_globs;
+pub use globs::{FileGlob, PathGlobs, path_globs};
 pub use parallel::{into_map_on_cores, map_on_cores, map_on_threads, side_by_side};
 pub use pattern::{BytePattern, Pattern};
 pub use words::{bytes_in_words, counted, identifier_words, is_listed, shortened, some_of};

@@ -152,13 +152,14 @@ fn files_skipped_by_design_leave_the_review_complete() {
         (".gitattributes", "marked.py linguist-generated\n"),
         ("gen.py", header),
         ("marked.py", "a = 1\n"),
-        ("vendor/lib.py", "b = 1\n"),
+        ("vendor/lib/LICENSE", "Theirs.\n"),
+        ("vendor/lib/a.py", "b = 1\n"),
     ]);
     sandbox.write("logo.png", b"\x89PNG\0\0").write("Cargo.lock", "version = 4\n");
     sandbox.commit(&[
         ("gen.py", &format!("{header}{SWALLOWED}")),
         ("marked.py", SWALLOWED),
-        ("vendor/lib.py", SWALLOWED),
+        ("vendor/lib/a.py", SWALLOWED),
     ]);
     let run = sandbox.review_with("never asked", &["feature"]).exits(0);
     assert_eq!(

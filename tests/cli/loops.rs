@@ -180,8 +180,9 @@ fn an_exemption_is_the_users_to_accept() {
 #[test]
 fn source_that_slips_out_of_the_review_is_an_exemption() {
     let sandbox = with_defect();
-    let hidden = checks(&sandbox, &editor("mkdir vendor; mv store.py vendor", "ACCEPT"), &[]);
-    assert!(ends(&sandbox, hidden, "NEEDS_USER", 2).contains("vendor/store.py"));
+    let vendor = "mkdir -p vendor/x; touch vendor/x/LICENSE; mv store.py vendor/x";
+    let hidden = checks(&sandbox, &editor(vendor, "ACCEPT"), &[]);
+    assert!(ends(&sandbox, hidden, "NEEDS_USER", 2).contains("vendor/x/store.py"));
 }
 
 #[test]

@@ -17,7 +17,9 @@ use self::trees::{Ignores, Moves, Trees};
 use super::check::{Check, Hit, Message, Method, Page, Reach};
 use super::source::Source;
 use super::survey::{Scene, Survey};
-use crate::change::{Class, Classifier, Extent, FileChange, Lines, Repository, Side};
+use crate::change::{
+    Class, Classifier, Extent, FileChange, Lines, Repository, Side, VendoredTrees,
+};
 use crate::error::Result;
 use crate::finding::{Category, Severity};
 use crate::syntax::{Words, is_test_path};
@@ -118,7 +120,9 @@ fn settle(
         let (found, problem) = bystanders::mentioning(&moves.removed, files, repository)?;
         survey.problems.extend(problem.map(|problem| (asker, problem)));
         survey.bystanders = found;
-        survey.bystanders.retain(|it| Classifier::default().classify(&it.file) == Class::Authored);
+        let vendored = VendoredTrees::among(head.paths());
+        let classifier = Classifier { vendored, ..Classifier::default() };
+        survey.bystanders.retain(|it| classifier.classify(&it.file) == Class::Authored);
     }
     let others = survey.bystanders.iter().map(|bystander| &bystander.file);
     let all: Vec<&FileChange> = files.iter().chain(others).collect();

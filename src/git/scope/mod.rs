@@ -10,6 +10,7 @@ use std::sync::OnceLock;
 
 pub use self::footing::{Anchorage, Footing};
 use self::revisions::{Revisions, Target};
+use super::filters::FilteredFiles;
 use super::head::Index;
 use super::snapshot::{Selection, Snapshot};
 use super::{Id, PullEnds, Repo, SizeLimits, Trusted};
@@ -54,11 +55,12 @@ pub struct Pinned {
     /// The head commit, or the snapshot.
     pub(super) tree: Id,
     pub(super) held_back: Vec<Version>,
+    pub(super) filtered: FilteredFiles,
     pub(super) pathspecs: Vec<String>,
     pub(super) max_file_bytes: u64,
     /// The head's listing, or why git could not give it.
     pub(super) index: OnceLock<std::result::Result<Index, String>>,
-    selection: Selection,
+    pub(super) selection: Selection,
     limits: SizeLimits,
     /// What [`Self::whole_work_tree`] pinned, or why it could not.
     whole: OnceLock<std::result::Result<Box<Self>, String>>,
@@ -70,6 +72,23 @@ impl Pinned {
         let found = self.repo.git.call("rev-parse --verify --quiet HEAD^{tree}").outcome();
         let is_same = found.is_ok_and(|(id, _)| id.trim_ascii() == self.tree.as_str().as_bytes());
         is_same && self.held_back.is_empty()
+    }
+
+    /// Where to learn what is generated or vendored. Uncommitted work has no say in that, even
+    /// where its settings count, unless there is no base because files are read whole.
+    pub fn base_authority(&self) -> Trusted {
+        match &self.trusted {
+            Trusted::CommitOrOwnEdit { base, .. } => Trusted::Commit(base.clone()),
+            Trusted::WorkTree if self.scope.kind != ScopeKind::Paths => {
+                self.base.clone().map_or(Trusted::Nowhere, Trusted::Commit)
+            }
+            other => other.clone(),
+        }
+    }
+
+    /// The filtered files that were left out because their size is as it was.
+    pub fn presumed_unchanged(&self) -> &[String] {
+        &self.filtered.presumed_unchanged
     }
 }
 
@@ -229,10 +248,10 @@ impl Resolved {
             selection,
             pathspecs,
         } = self;
-        let Snapshot { tree, held_back } = match &head {
-            Head::Commit(commit) => Snapshot { tree: commit.clone(), held_back: Vec::new() },
+        let Snapshot { tree, held_back, filtered } = match &head {
+            Head::Commit(commit) => Snapshot::of_tree(commit.clone()),
             Head::Index => repo.snapshot_index()?,
-            Head::WorkTree => repo.snapshot_work_tree(&selection, limits)?,
+            Head::WorkTree => repo.snapshot_work_tree(&selection, base.as_ref(), limits)?,
         };
         let (head, snapshot) = match head {
             Head::Commit(commit) => (Some(commit.to_string()), None),
@@ -247,6 +266,7 @@ impl Resolved {
             base,
             tree,
             held_back,
+            filtered,
             pathspecs,
             max_file_bytes: limits.file_bytes,
             index: OnceLock::new(),

@@ -13,7 +13,7 @@ pub use work::Deletions;
 
 use super::Repo;
 use super::command::Git;
-use super::snapshot::without_filters;
+use super::filters::without_filters;
 use crate::error::{Error, Result};
 use crate::process::{Cancel, platform};
 
