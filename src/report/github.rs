@@ -56,6 +56,9 @@ pub(super) fn render(review: &Review) -> String {
     }
     let failures = review.unverified.iter().filter(|item| item.incomplete);
     lines.extend(failures.take(3).map(|item| standing::brief(&item.text)));
+    if review.status == Status::Empty {
+        lines.extend(review.notes.iter().take(3).map(|note| standing::brief(&note.text)));
+    }
     let markers = review.overrides.iter().filter(|marker| marker.honoured);
     let markers: Vec<String> = markers.map(|it| format!("{}:{}", it.path, it.line)).collect();
     if !markers.is_empty() {

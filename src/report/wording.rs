@@ -29,10 +29,12 @@ pub(super) fn why_empty(review: &Review) -> &'static str {
     }
 }
 
-/// What every contract's Markdown may say of a review with nothing in it.
+/// What every contract's Markdown may say of a review with nothing in it. The notes may say why.
 pub(super) fn nothing_to_review(review: &Review) -> String {
     let why = why_empty(review).trim_end_matches("this scope");
-    format!("Nothing to review: {why}{}.\n", markdown(&review.scope.to_string()))
+    let notes: String =
+        review.notes.iter().map(|note| format!(" {}", markdown(&note.text))).collect();
+    format!("Nothing to review: {why}{}.{notes}\n", markdown(&review.scope.to_string()))
 }
 
 /// A marker that silences something, in one line.

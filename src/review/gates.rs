@@ -4,17 +4,17 @@ use std::collections::BTreeMap;
 
 use super::coverage::{Skip, adds_unparsed_code};
 use crate::change::{Change, FileChange, Side, is_source_path};
-use crate::checks::{self, TOO_COMPLEX};
+use crate::checks::{self, Gap, GapKind, TOO_COMPLEX};
 use crate::config::Config;
 use crate::finding::Gate;
-use crate::report::{AcceptedFinding, Coverage, FileRecord, GateStatus, Status};
+use crate::report::{Coverage, FileRecord, GateStatus, Review, Status, Unverified};
+use crate::util::some_of;
 
 /// G4 takes judgement, so it passes only when a seat read all that it should. G1 to G3 do not
-/// pass over source that no seat read and no check can parse.
+/// pass over source that no seat read and no check can parse, nor G5 over a search that it did not run.
 pub(super) fn statuses(
-    findings: &[AcceptedFinding],
-    files: &[FileRecord],
-    status: Status,
+    Review { findings, files, status, .. }: &Review,
+    gaps: &[Gap],
     change: &Change,
     config: &Config,
 ) -> BTreeMap<Gate, GateStatus> {
@@ -26,7 +26,8 @@ pub(super) fn statuses(
     };
     let is_examined = |gate| match gate {
         _ if files.iter().all(|file| matches!(file.coverage, Coverage::Skipped(_))) => false,
-        Gate::G4 => status == Status::Complete,
+        Gate::G4 => *status == Status::Complete,
+        Gate::G5 if gaps.iter().any(|gap| gap.kind == GapKind::SearchNotRun) => false,
         Gate::G1 | Gate::G2 | Gate::G3 if files.iter().any(is_opaque) => false,
         _ => checks::catalogue().iter().any(|check| check.gate == Some(gate) && is_on(check.id)),
     };
@@ -36,6 +37,17 @@ pub(super) fn statuses(
         _ => GateStatus::NotExamined,
     };
     Gate::ALL.into_iter().map(|gate| (gate, status_of(gate))).collect()
+}
+
+/// One item for all the searches in a plan that G5 could not run; `None` if every one ran.
+pub(super) fn searches_not_run(gaps: &[Gap]) -> Option<Unverified> {
+    let searches = gaps.iter().filter(|gap| gap.kind == GapKind::SearchNotRun);
+    let reasons: Vec<String> =
+        searches.map(|gap| format!("in {}, {}", gap.path, gap.reason)).collect();
+    if reasons.is_empty() {
+        return None;
+    }
+    Some(Unverified::new(format!("Gate G5 was not fully examined: {}.", some_of(&reasons))))
 }
 
 /// Whether it is source that the code checks should have read, and could not.

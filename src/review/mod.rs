@@ -24,7 +24,6 @@ mod record;
 mod rounds;
 mod rules;
 mod run;
-mod searches;
 mod setting;
 mod validation;
 mod verify;

@@ -12,10 +12,9 @@ use super::markers;
 use super::outside::Outside;
 use super::reading::Reading;
 use super::rounds::{Contexts, Evidence, Previous, Tracer, keep_ids, quote, remember, set_aside};
-use super::searches;
 use super::setting::Setting;
 use crate::change::{Change, Class, FileChange, is_source_path};
-use crate::checks::{self, Outcome, Settings};
+use crate::checks::{self, Gap, Outcome, Settings};
 use crate::error::Result;
 use crate::finding::{Finding, Fingerprints};
 use crate::mask::Masker;
@@ -78,8 +77,7 @@ pub(super) fn assemble(
         coverage::account(&loaded.change, &checked.gaps, reading.as_ref());
     unverified.splice(..0, reading.iter_mut().flat_map(|it| it.vetted.unverified.drain(..)));
     unverified.extend(outside.unverified);
-    let searches_not_run = searches::not_run(&checked.gaps);
-    unverified.extend(searches_not_run.clone());
+    unverified.extend(gates::searches_not_run(&checked.gaps));
     let status = match &reading {
         _ if files.is_empty() => Status::Empty,
         _ if unverified.iter().any(|item| item.incomplete) => Status::Incomplete,
@@ -150,15 +148,12 @@ pub(super) fn assemble(
         round: None,
         memory: Memory::default(),
     };
-    settle(&mut review, past, &tracer, &reading.vetted.cleared)?;
+    settle(&mut review, past, &tracer, &reading.vetted.cleared, &checked.gaps)?;
     if review.status != Status::Incomplete
         && !review.has_failing_finding()
         && excludes_its_source(&loaded.change)
     {
         review.status = Status::Empty;
-    }
-    if searches_not_run.is_some() {
-        searches::withhold_pass(&mut review);
     }
     // Concluding may reword prose, after which a secret in it would not be recognised.
     let mut review = masker.mask_all(&review)?;
@@ -178,7 +173,13 @@ fn excludes_its_source(change: &Change) -> bool {
 }
 
 /// Brings in what the past carries, takes out what it excuses, and ranks what is left.
-fn settle(review: &mut Review, past: Past, tracer: &Tracer, cleared: &[Cleared]) -> Result<()> {
+fn settle(
+    review: &mut Review,
+    past: Past,
+    tracer: &Tracer,
+    cleared: &[Cleared],
+    gaps: &[Gap],
+) -> Result<()> {
     let Loaded { change, config, repository, .. } = tracer.loaded;
     let evidence = Evidence { request: past.request, tracer, settings: past.settings, cleared };
     let previous = past.previous.filter(|_| review.status != Status::Empty);
@@ -189,7 +190,7 @@ fn settle(review: &mut Review, past: Past, tracer: &Tracer, cleared: &[Cleared])
         Reverse((it.finding.severity, it.finding.worth.unwrap_or(UNJUDGED_WORTH)))
     });
     (1..).zip(&mut review.findings).for_each(|(number, it)| it.id = format!("F{number}"));
-    review.gates = gates::statuses(&review.findings, &review.files, review.status, change, config);
+    review.gates = gates::statuses(review, gaps, change, config);
     remember(review, change, past.contexts);
     review.memory.regexes =
         repository.as_deref().and_then(|head| checks::regex_inputs(change, head));

@@ -88,7 +88,10 @@ fn a_dirty_submodule_is_named_and_its_filters_are_not_run() {
     for scope in ["uncommitted", "staged", "feature"] {
         assert_eq!(sandbox.review(&[scope]).column("notes", "text"), [note]);
     }
-    assert!(sandbox.run(&["review", "uncommitted"]).exits(4).stdout.contains(note));
+    for format in ["text", "markdown", "github", "sarif", "html"] {
+        let report = sandbox.run(&["review", "uncommitted", "--format", format]).exits(4).stdout;
+        assert!(report.contains(note), "{report}");
+    }
     assert!(!mark.exists());
 }
 

@@ -41,6 +41,7 @@ fn scope(review: &Review) -> Vec<String> {
         facts.push(("Commit", "none, as what was read sits on no commit".into()));
     }
     if review.status == Status::Empty {
+        facts.extend(review.notes.iter().map(|it| ("Note", prose(&it.text))));
         return vec!["The scope is empty: it has no changed file.".into(), list(facts)];
     }
     facts.push(("Coverage", wording::coverage_line(review)));

@@ -137,9 +137,13 @@ fn shortfalls(review: &Review) -> impl Iterator<Item = (Level, String)> {
         let level = if item.incomplete { Level::Error } else { Level::Warning };
         (level, format!("Unverified: {}", item.text))
     });
-    unverified.chain(wording::shortfalls(review).into_iter().map(|((coverage, reason), paths)| {
-        (Level::Note, format!("Coverage is {coverage} for {}: {reason}", some_of(&paths)))
-    }))
+    let notes = review.notes.iter().filter(|_| review.status == Status::Empty);
+    let notes = notes.map(|note| (Level::Note, note.text.clone()));
+    unverified.chain(notes).chain(wording::shortfalls(review).into_iter().map(
+        |((coverage, reason), paths)| {
+            (Level::Note, format!("Coverage is {coverage} for {}: {reason}", some_of(&paths)))
+        },
+    ))
 }
 
 /// A run that read nothing has not succeeded either: its lack of results would close alerts.
