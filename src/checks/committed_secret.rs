@@ -1,5 +1,10 @@
 //! A credential that the change writes into the repository.
 
+mod exposure;
+mod large_file;
+
+pub use self::exposure::{Exposure, MESSAGE_PATH};
+pub use self::large_file::LargeFiles;
 use super::check::{Check, Hit, Message, Method, Page, Reach};
 use super::source::Source;
 use crate::change::Lines;
@@ -13,48 +18,47 @@ pub(super) static CHECK: Check = Check {
     gate: None,
     category: Category::Sec,
     page: Page {
-        finds: "A token of a known form or a private key, in any text file, even a generated or \
-                excluded one: `critical`. A random-looking value given to a name such as \
-                `password`: `medium`. A private key among tests or examples, which is most likely \
-                made for them: `low`. The finding names the kind, never the value.",
+        finds: "A token of a known form or a private key, in any text file, even a generated, \
+                excluded or oversized one: `critical`. A random-looking value that a name, a URL \
+                or a command marks as a secret: `medium`. So is a password that a person chose, \
+                in a connection string or in a file such as `.env`. A private key among tests or \
+                examples, which is most likely made for them: `low`. The finding names the kind, \
+                never the value.\n\nEach commit under review is read too, with its message. A \
+                secret that a later commit deletes is a finding that names the commit. No marker \
+                silences that one: rewrite the history, or use `proofmark dismiss`.",
         matters: "Whoever can read the repository, a fork or a build log can use it. Deleting the \
                   line does not help, as history keeps it: the secret must be rotated.",
         example: "```python\nTOKEN = \"ghp_…\"\n```\n\nRead it from the environment or a secret \
                   store instead.",
-        quiet: "Placeholders, well-known example keys, references to variables, a secret that is \
-                only moved, and `medium` guesses in tests, fixtures, examples and documentation.",
+        quiet: "Placeholders, well-known example keys, references to variables, hashes, \
+                ciphertext, a secret that is only moved, and `medium` guesses in tests, fixtures, \
+                examples and documentation.",
     },
     reach: Reach::Everything,
     method: Method::Text(scan),
 };
 
-/// A value's name may stand a little above it.
-const MARGIN: u32 = 3;
-/// Enough to reach both ends of a private key from a line inside it.
-const KEY_MARGIN: u32 = 120;
-const SAMPLES: Words =
-    Words("doc docs example examples sample samples *.example* *.sample* *.dist");
+const IMPACT: &str =
+    "Anyone who can read the repository or its history can use it to act as its owner.";
+const FIX: &str = "Revoke and rotate it, since history keeps it. Then read the new value from the \
+    environment or a secret store.";
+const SAMPLES: Words = Words(
+    "doc docs example examples sample samples *.example* *.sample* *.dist .env.test* .env.ci test.env *.template",
+);
 
+/// Reads the whole file, since what marks a value as a secret, or as ciphertext, may be far above it.
 fn scan(source: &Source) -> Vec<Hit> {
+    if source.changed_runs().next().is_none() {
+        return Vec::new();
+    }
+    let text = source.text.as_str();
     let mut hits = Vec::new();
-    for window in windows(source) {
-        let start = source.text.byte_range(window).start;
-        let text = source.text.slice(window);
-        hits.extend(find_secrets(source.path, text).iter().filter_map(|secret| {
-            let line_at = |offset: usize| source.text.line_at(start + offset);
-            let end = secret.range.end.saturating_sub(1);
-            let lines = Lines::new(line_at(secret.range.start), line_at(end));
-            judge(source, secret, lines, text.get(secret.range.clone())?)
-        }));
+    for secret in find_secrets(source.path, text) {
+        let first = source.text.line_at(secret.range.start);
+        let last = source.text.line_at(secret.range.end.saturating_sub(1));
+        hits.extend(judge(source, &secret, Lines::new(first, last), &text[secret.range.clone()]));
     }
     hits
-}
-
-/// The changed lines with their margins, joined where they meet.
-fn windows(source: &Source) -> Vec<Lines> {
-    let has_key = source.text.as_str().contains("PRIVATE KEY");
-    let margin = if has_key { KEY_MARGIN } else { MARGIN };
-    Lines::joined(source.changed_runs().map(|run| run.widened(margin)))
 }
 
 fn judge(source: &Source, secret: &Secret, lines: Lines, value: &str) -> Option<Hit> {
@@ -73,12 +77,7 @@ fn judge(source: &Source, secret: &Secret, lines: Lines, value: &str) -> Option<
         Confidence::Medium if !is_sample() => (Severity::Medium, "Possible committed secret"),
         Confidence::Medium | Confidence::Low => return None,
     };
-    let message = Message {
-        title: format!("{title}: {}", secret.kind),
-        impact: "Anyone who can read the repository or its history can use it to act as its owner.",
-        fix: "Revoke and rotate it, since history keeps it. Then read the new value from the \
-              environment or a secret store.",
-    };
+    let message = Message { title: format!("{title}: {}", secret.kind), impact: IMPACT, fix: FIX };
     // A key's value starts below its header, and a marker can only stand above that.
     let start = lines.first - u32::from(lines.first < lines.last);
     Some(Hit { confidence, start, ..Hit::in_text(lines, value, severity, message) })

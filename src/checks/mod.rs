@@ -39,6 +39,7 @@ mod unparsed_input;
 mod unused_marker;
 
 pub use check::Check;
+pub use committed_secret::{Exposure, LargeFiles, MESSAGE_PATH};
 pub use gap::{Gap, GapKind, TOO_COMPLEX};
 pub use import::{Checkout, Imported, import};
 pub use leads::leads;

@@ -11,9 +11,9 @@ use crate::process::platform;
 
 /// Files and folders that git or an agent would obey. `*` stands for any ending.
 const OBEYED: &str = ".git git~1 .agent .agents .aider* .amazonq .claude .claude.json .clinerules \
-    .codex .continue .cursor* .gemini* .ignore .junie .kiro .mcp.json .opencode .qwen .rgignore \
-    .roo* .windsurf* agent.md agents.md agents.override.md claude.local.md claude.md \
-    copilot-instructions.md gemini.md opencode.json* qwen.md review.md";
+    .codex .continue .cursor* .envrc .gemini* .ignore .junie .kiro .mcp.json .npmrc .opencode .qwen \
+    .rgignore .roo* .windsurf* agent.md agents.md agents.override.md claude.local.md \
+    claude.md copilot-instructions.md gemini.md opencode.json* qwen.md review.md";
 
 impl Toolbox<'_> {
     /// Writes the head's text files, masked, into `folder`, which should be new or empty.
@@ -34,7 +34,7 @@ impl Toolbox<'_> {
             if let (Ok(()), Content::Text(text)) = (&written, content)
                 && !makes_a_repository(path, text.as_str())
             {
-                let masked = self.masker.mask_file(path, text.as_str());
+                let masked = self.mask_file(path, text.as_str());
                 written = write(folder, path, &masked).or_else(unless_misnamed);
             }
         })?;

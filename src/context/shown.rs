@@ -1,20 +1,28 @@
 //! What may leave the engine.
 
-use crate::change::{FileChange, Side};
-use crate::mask::{self, Masker};
+use crate::change::{FileChange, Side, Text};
+use crate::mask::{Masker, Secrecy};
 
 /// Whether no model may see the file, by its old name or its new one.
 pub fn is_withheld(file: &FileChange) -> bool {
-    file.is_filtered || withheld_name(file).is_some()
+    secrecy(file).1 == Secrecy::Withheld
 }
 
 /// The file with its secrets masked, and every line where it was.
 pub fn masked(file: &FileChange, masker: &Masker) -> FileChange {
-    let path = withheld_name(file).unwrap_or(&file.path);
+    let (path, _) = secrecy(file);
     file.rewritten(|text| masker.mask_file(path, text.as_str()).into_owned())
 }
 
-fn withheld_name(file: &FileChange) -> Option<&str> {
-    let versions = [Side::Head, Side::Base].into_iter().filter_map(|side| file.version(side));
-    versions.map(|version| version.path.as_str()).find(|path| mask::is_withheld(path))
+/// The stricter secrecy of the file's two sides, with the path that it has on that side.
+pub(super) fn secrecy(file: &FileChange) -> (&str, Secrecy) {
+    let least = if file.is_filtered { Secrecy::Withheld } else { Secrecy::Ordinary };
+    let mut strictest = (file.path.as_str(), least);
+    for version in [Side::Head, Side::Base].into_iter().filter_map(|side| file.version(side)) {
+        let secrecy = Secrecy::of(&version.path, version.text().map_or("", Text::as_str));
+        if secrecy != Secrecy::Ordinary && secrecy >= strictest.1 {
+            strictest = (&version.path, secrecy);
+        }
+    }
+    strictest
 }

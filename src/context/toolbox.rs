@@ -1,22 +1,23 @@
 //! The pinned head as a model may know it: masked, and without the withheld files.
 
 use std::borrow::Cow;
-use std::collections::HashSet;
+use std::collections::HashMap;
 use std::ops::{ControlFlow, Range};
 
 use aho_corasick::AhoCorasick;
 
+use super::shown::secrecy;
 use crate::change::{Change, Content, FileChange, Lines, Matches, Repository, Text, Version};
 use crate::error::{Error, Result};
-use crate::mask::{self, Masker};
+use crate::mask::{self, Masker, Secrecy};
 use crate::util::{Pattern, shortened};
 
 /// Read-only access to the head. Every answer depends on the masked text alone.
 pub struct Toolbox<'a> {
     pub(super) repository: &'a dyn Repository,
     pub(super) masker: &'a Masker,
-    /// The changed files that are withheld, perhaps only by the name that they had.
-    withheld: HashSet<&'a str>,
+    /// For each changed file, the name that decides how much of it is shown, and how much that is.
+    changed: HashMap<&'a str, (&'a str, Secrecy)>,
 }
 
 /// A search for fixed strings.
@@ -47,8 +48,8 @@ pub(super) type TakeHits<'a> = &'a mut dyn FnMut(&str, &Text, &[Hit]) -> Control
 
 impl<'a> Toolbox<'a> {
     pub fn new(repository: &'a dyn Repository, change: &'a Change, masker: &'a Masker) -> Self {
-        let withheld = change.files.iter().filter(|file| super::is_withheld(file));
-        Self { repository, masker, withheld: withheld.map(|file| file.path.as_str()).collect() }
+        let changed = change.files.iter().map(|file| (file.path.as_str(), secrecy(file)));
+        Self { repository, masker, changed: changed.collect() }
     }
 
     /// A whole file, masked. `None` for what is absent, withheld or not text.
@@ -79,7 +80,16 @@ impl<'a> Toolbox<'a> {
     }
 
     pub(super) fn withholds(&self, path: &str) -> bool {
-        mask::is_withheld(path) || self.withheld.contains(path)
+        match self.changed.get(path) {
+            Some(&(_, secrecy)) => secrecy == Secrecy::Withheld,
+            None => mask::is_withheld(path),
+        }
+    }
+
+    /// A file's text, masked as strictly as its name, or the one that it had, asks for.
+    pub(super) fn mask_file<'t>(&self, path: &str, text: &'t str) -> Cow<'t, str> {
+        let name = self.changed.get(path).map_or(path, |&(name, _)| name);
+        self.masker.mask_file(name, text)
     }
 
     /// A path as a model wrote it, in the listing's form. It is only ever looked up there.
@@ -132,7 +142,7 @@ impl<'a> Toolbox<'a> {
 
     /// `None` if there is nothing to mask.
     fn masked(&self, path: &str, text: &Text) -> Option<Text> {
-        match self.masker.mask_file(path, text.as_str()) {
+        match self.mask_file(path, text.as_str()) {
             Cow::Owned(masked) => Some(text.rewritten(masked)),
             Cow::Borrowed(_) => None,
         }

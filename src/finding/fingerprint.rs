@@ -19,6 +19,7 @@ impl Fingerprints {
             Source::Seat(_) => "seat".to_owned(),
             other => other.to_string(),
         };
+        let quote = finding.details.identity.as_deref().unwrap_or(quote);
         let code: String = quote.split_whitespace().collect();
         let definition = finding.definition.as_deref().unwrap_or_default();
         let identity = digest([&finding.location.path, &rule, definition, &code]);

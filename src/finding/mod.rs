@@ -81,6 +81,12 @@ pub struct Details {
     /// Who could exploit it, and to what gain.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub threat: Option<String>,
+    /// The commit that holds the defect, where the head does not.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub commit: Option<String>,
+    /// What its fingerprint is made from where there is no code to quote.
+    #[serde(skip)]
+    pub identity: Option<String>,
 }
 
 /// Another source's words for the same defect.

@@ -57,7 +57,7 @@ impl Repository for Pinned {
 
 impl Pinned {
     /// By id, git need not walk the trees again for each path.
-    fn ids(&self, paths: &[&str]) -> Result<Vec<String>> {
+    pub(super) fn ids(&self, paths: &[&str]) -> Result<Vec<String>> {
         paths.iter().map(|&it| Ok(self.index()?.ids.get(it).cloned().unwrap_or_default())).collect()
     }
 

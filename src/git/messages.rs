@@ -26,7 +26,7 @@ impl Pinned {
     }
 
     /// The head commit, or the one that uncommitted work lies on.
-    fn tip(&self) -> Option<&Id> {
+    pub(super) fn tip(&self) -> Option<&Id> {
         match &self.trusted {
             _ if self.scope.head.is_some() => Some(&self.tree),
             Trusted::CommitOrOwnEdit { head, .. } => Some(head),

@@ -8,6 +8,7 @@ mod command;
 mod diff;
 mod filters;
 mod head;
+mod history;
 mod hooks;
 mod left_out;
 mod limits;
@@ -23,6 +24,7 @@ mod work_tree;
 mod worktree;
 
 pub use filters::encrypted_in;
+pub use history::Written;
 pub use limits::SizeLimits;
 pub use messages::MOST_MESSAGES;
 pub use pull::{Fetch, PullEnds};

@@ -2,7 +2,8 @@
 
 use std::ops::RangeInclusive;
 
-use super::{Secret, prefix_while, value};
+use super::input::prefix_while;
+use super::{Secret, value};
 use crate::finding::Confidence;
 
 /// A prefix, then a body of letters, digits and `symbols`.

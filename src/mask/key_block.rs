@@ -3,7 +3,8 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
-use super::{Secret, prefix_while, value};
+use super::input::prefix_while;
+use super::{Secret, value};
 use crate::finding::Confidence;
 
 /// The end of a BEGIN or END line.
@@ -34,11 +35,6 @@ impl KeyBlock {
     pub fn end(&self) -> usize {
         self.lines.last().map_or(0, |line| line.end)
     }
-}
-
-/// Whether the text has any sign of a key.
-pub fn may_be_in(text: &str) -> bool {
-    KEYWORDS.iter().any(|keyword| text.contains(keyword)) || unarmoured(text).next().is_some()
 }
 
 /// The key after a BEGIN line or before an END line, given the keyword's place. Text before

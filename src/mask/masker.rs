@@ -11,31 +11,33 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::assignment::Syntax;
-use super::scan::scan;
-use super::{
-    MASK_OPENING, Secret, disjoint, is_withheld, key_block, mask_length, starts_word, value,
-    withheld,
-};
-use crate::change::{Change, FileChange, Side, Text};
+use super::input::Syntax;
+use super::learning::{self, Learnt, Reach};
+use super::scan::scan_for_masking;
+use super::{MASK_OPENING, Secrecy, Secret, disjoint, mask_length, withheld};
+use crate::change::Change;
 use crate::error::{Error, Result};
-use crate::util::map_on_cores;
 
 /// Masks what the rules recognise, and every value that it has learnt, wherever it appears.
 #[derive(Default)]
 pub struct Masker {
-    /// Each learnt value, with its kind.
-    learnt: BTreeMap<String, &'static str>,
+    learnt: BTreeMap<String, Learnt>,
     searchers: OnceLock<Vec<Searcher>>,
 }
 
 impl Masker {
     /// Learns the secrets on both sides of every file. A password that is an ordinary word is
-    /// masked only where it is assigned.
+    /// masked only where it is assigned, and one that is also an identifier only in quotes.
     pub fn for_change(change: &Change) -> Self {
+        Self::with_texts(change, &[])
+    }
+
+    /// Also learns the secrets of other texts, which the change may repeat. Each comes with its
+    /// path, which is empty for prose such as a commit message.
+    pub fn with_texts(change: &Change, texts: &[(&str, &str)]) -> Self {
         let mut masker = Self::default();
-        for (value, kind) in map_on_cores(&change.files, secrets_of).into_iter().flatten() {
-            masker.insert(value, kind);
+        for (value, learnt) in learning::values(change, texts) {
+            masker.insert(value, learnt);
         }
         masker
     }
@@ -46,7 +48,7 @@ impl Masker {
         for line in value.lines().map(str::trim) {
             let is_word = line.len() < 8 && line.bytes().all(|byte| byte.is_ascii_alphabetic());
             if line.len() >= 4 && !is_word {
-                self.insert(line, "secret");
+                self.insert(line, Learnt { kind: "secret", reach: Reach::by_length(line) });
             }
         }
     }
@@ -59,7 +61,7 @@ impl Masker {
     /// Masks a file's text, knowing how its format writes values. Of a withheld file, only the key
     /// names remain.
     pub fn mask_file<'a>(&self, path: &str, text: &'a str) -> Cow<'a, str> {
-        if is_withheld(path) {
+        if Secrecy::of(path, text) == Secrecy::Withheld {
             // Masked first, as a secret can stand where a name would.
             Cow::Owned(withheld::hidden(path, &self.mask(text)))
         } else {
@@ -93,8 +95,7 @@ impl Masker {
         const PASSES: usize = 8;
         let mut text = Cow::Borrowed(text);
         for _ in 0..PASSES {
-            let mut secrets = scan(&text, syntax).into_pieces();
-            secrets.extend(self.learnt_in(&text));
+            let secrets = scan_for_masking(&text, syntax, self.learnt_in(&text));
             let secrets = outside_masks(&text, secrets);
             if secrets.is_empty() {
                 break;
@@ -104,25 +105,29 @@ impl Masker {
         text
     }
 
-    fn insert(&mut self, value: &str, kind: &'static str) {
+    fn insert(&mut self, value: &str, learnt: Learnt) {
         let in_json = value.replace('\\', r"\\").replace('"', "\\\"");
         for form in [value.replace('/', r"\/"), in_json, value.to_owned()] {
-            self.learnt.entry(form).or_insert(kind);
+            self.learnt.entry(form).or_insert(learnt);
         }
         self.searchers.take();
     }
 
     fn learnt_in(&self, text: &str) -> Vec<Secret> {
         let searchers = self.searchers.get_or_init(|| {
-            let learnt = self.learnt.iter().map(|(value, &kind)| (value.as_str(), kind));
-            Searcher::for_values(&learnt.collect::<Vec<_>>())
+            let values = self.learnt.iter().map(|(value, &learnt)| (value.as_str(), learnt));
+            Searcher::for_values(&values.collect::<Vec<_>>())
         });
-        let hits = searchers.iter().flat_map(|Searcher { automaton, kinds }| {
-            automaton.find_overlapping_iter(text).map(|hit| (hit.range(), kinds[hit.pattern()]))
-        });
-        hits.filter(|(range, _)| range.len() >= 12 || is_whole_word(text, range))
-            .map(|(range, kind)| Secret { range, kind, confidence: None })
-            .collect()
+        let mut secrets = Vec::new();
+        for Searcher { automaton, learnt } in searchers {
+            for hit in automaton.find_overlapping_iter(text) {
+                let Learnt { kind, reach } = learnt[hit.pattern()];
+                if reach.covers(text, hit.range()) {
+                    secrets.push(Secret { range: hit.range(), kind, confidence: None });
+                }
+            }
+        }
+        secrets
     }
 }
 
@@ -134,59 +139,24 @@ impl fmt::Debug for Masker {
 
 struct Searcher {
     automaton: AhoCorasick,
-    kinds: Vec<&'static str>,
+    /// One for each of the automaton's patterns.
+    learnt: Vec<Learnt>,
 }
 
 impl Searcher {
     /// One searcher, unless the values are too many for one automaton.
-    fn for_values(values: &[(&str, &'static str)]) -> Vec<Self> {
+    fn for_values(values: &[(&str, Learnt)]) -> Vec<Self> {
         if values.is_empty() {
             return Vec::new();
         }
         match AhoCorasick::new(values.iter().map(|&(value, _)| value)) {
             Ok(automaton) => {
-                vec![Self { automaton, kinds: values.iter().map(|&(_, kind)| kind).collect() }]
+                vec![Self { automaton, learnt: values.iter().map(|&(_, learnt)| learnt).collect() }]
             }
             Err(_) if values.len() == 1 => Vec::new(),
             Err(_) => values.chunks(values.len().div_ceil(2)).flat_map(Self::for_values).collect(),
         }
     }
-}
-
-fn secrets_of(file: &FileChange) -> Vec<(&str, &'static str)> {
-    let withheld_as = file.old_path().into_iter().chain([&*file.path]).find(|it| is_withheld(it));
-    let mut values = Vec::new();
-    for side in [Side::Head, Side::Base] {
-        let Some((version, text)) = file.version(side).zip(file.text(side)) else { continue };
-        let syntax = Syntax::of(withheld_as.unwrap_or(&version.path));
-        let found = stretches(file, side, text).into_iter().flat_map(|stretch| {
-            let pieces = scan(stretch, syntax).into_pieces().into_iter();
-            pieces.map(|it| (&stretch[it.range], it.kind, it.confidence))
-        });
-        values.extend(found.filter_map(|(value, kind, confidence)| {
-            let is_reported = confidence.is_some() && value.len() >= 8;
-            (is_reported || value::is_distinctive(value)).then_some((value, kind))
-        }));
-        if let Some(path) = withheld_as {
-            values.extend(
-                withheld::secret_values(path, text.as_str()).into_iter().map(|it| (it, "secret")),
-            );
-        }
-    }
-    values
-}
-
-/// What to scan of one side. Only a private key spans lines, so the lines that the base shares with
-/// the head have nothing more to give, unless a rename changes how they are read.
-fn stretches<'a>(file: &FileChange, side: Side, text: &'a Text) -> Vec<&'a str> {
-    if side == Side::Head || file.old_path().is_some() || key_block::may_be_in(text.as_str()) {
-        return vec![text.as_str()];
-    }
-    file.changed_runs(side).map(|run| text.slice(run)).collect()
-}
-
-fn is_whole_word(text: &str, range: &Range<usize>) -> bool {
-    starts_word(text, range.start) && !text[range.end..].starts_with(char::is_alphanumeric)
 }
 
 /// Drops what lies within a mask, as a learnt value may.

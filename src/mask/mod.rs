@@ -1,13 +1,33 @@
 //! Recognises secrets and masks them: values only, never the code around them.
+//!
+//! A secret is known by its own form (`formats`, `key_block`) or by where it stands: after a name
+//! (`assignment`, `below`), in another field of a record (`record`, `manifest`, `table`), or in an
+//! address, a command or a call. `scan` runs those rules, `judge` weighs what they find, and
+//! `unnamed` catches what looks like a secret anywhere else. Nothing is parsed, so the rules also
+//! work on a hunk, a commit message or a model's reply. A plain word that no name points to, and a
+//! value that code puts together, are not recognised.
 
+mod address;
 mod assignment;
+mod below;
+mod call;
+mod ciphertext;
+mod command;
 mod formats;
+mod input;
+mod judge;
 mod key_block;
+mod learning;
+mod literal;
+mod manifest;
 mod masker;
 mod name;
+mod record;
 mod scan;
+mod table;
 #[cfg(test)]
 mod tests;
+mod unnamed;
 mod value;
 mod withheld;
 
@@ -15,8 +35,9 @@ use std::ops::Range;
 
 pub use key_block::KIND as PRIVATE_KEY;
 pub use masker::Masker;
-pub use withheld::is_withheld;
+pub use withheld::{Secrecy, defines_secrets, is_withheld};
 
+use self::input::{Syntax, prefix_while};
 use crate::finding::Confidence;
 use crate::util::is_listed;
 
@@ -31,9 +52,16 @@ pub struct Secret {
     pub confidence: Option<Confidence>,
 }
 
+impl Secret {
+    /// The same secret, masked but not reported.
+    fn quiet(self) -> Self {
+        Self { confidence: None, ..self }
+    }
+}
+
 /// The secrets in a file, or in a fragment of one, sorted and disjoint.
 pub fn find_secrets(path: &str, text: &str) -> Vec<Secret> {
-    let found = scan::scan(text, assignment::Syntax::of(path));
+    let found = scan::scan(text, Syntax::of(path));
     let blocks = found.key_blocks.iter().filter_map(key_block::KeyBlock::whole);
     disjoint(blocks.chain(found.values).collect())
 }
@@ -67,16 +95,10 @@ fn mask_length(text: &str) -> Option<usize> {
     let rest = text.strip_prefix(MASK_OPENING)?;
     let kind = prefix_while(rest, 40, |byte| byte != b']');
     let is_known = is_listed("password token secret value comment", kind)
-        || [assignment::HEADER_KIND, key_block::KIND].contains(&kind)
+        || [address::HEADER_KIND, address::TELEGRAM_KIND, key_block::KIND].contains(&kind)
         || formats::FORMATS.iter().any(|format| format.kind == kind);
     let is_ours = is_known && rest[kind.len()..].starts_with(']');
     is_ours.then_some(MASK_OPENING.len() + kind.len() + 1)
-}
-
-/// The longest start of `text`, of at most `limit` bytes, whose bytes all pass `test`.
-fn prefix_while(text: &str, limit: usize, test: impl Fn(u8) -> bool) -> &str {
-    let length = text.bytes().take(limit).take_while(|&byte| test(byte)).count();
-    &text[..text.floor_char_boundary(length)]
 }
 
 /// Whether a word can begin at `offset`. An escape such as `\n` or `%3D` ends the word before it.

@@ -106,7 +106,7 @@ fn code_and_labels_stay_untouched() {
         "random-password": "^0.2.3", "PublicKeyToken=31bf3856ad364e35"; secret = XXH3_kSecret;
         kind = hidden ? "password" : "email"
         "js-tokens": "sha512-RdJUflcE3cUzKiMqQgsCu06FPu9UdIJO0beYbPhHN4k6apgJtifcoCtT9bcxOpYB"
-        token = "3f2b8c1e-9d4a-4e7b-a1c5-6f0e2d8b7a93"
+        token_id = "3f2b8c1e-9d4a-4e7b-a1c5-6f0e2d8b7a93"
         key = "9fceb02d0ae598e95dc970b74767f19372d61af8"
         f"postgres://{user}:{password}@{host}", "http://host:8080?mail=a@b.org"
         pem.replace("-----BEGIN PRIVATE KEY-----", "").decodeWithTheStandardAlphabet()
@@ -116,6 +116,65 @@ fn code_and_labels_stay_untouched() {
         password_file: /run/db\nid-token: write\npassword: The one to log in with\npassword:\n";
     assert_eq!(found("a.yml", config), []);
     assert_eq!(found("lang/pl.json", r#""password": "hasło""#), []);
+}
+
+#[test]
+fn ciphertext_hashes_and_placeholders_are_neither_masked_nor_reported() {
+    let places = [
+        "password: ENC[AES256_GCM,data:§,iv:§=,tag:§==,type:str]",
+        "password: !vault |\n  $ANSIBLE_VAULT;1.1;AES256\n  ¤¤\n  ¤",
+        "password: |\n  $ANSIBLE_VAULT;1.1;AES256\n  ¤¤\n  ¤",
+        "kind: SealedSecret\nspec:\n  encryptedData:\n    a: §\n    password: §",
+        "password: ENC(§)",
+        "password: '{cipher}§'",
+        "api_key:\n  secure: \"§§=\"",
+        "token:\n  secure: v1:§:§",
+        "API_KEY=\"encrypted:§\"",
+        "token: vault:v1:§",
+        "encrypted_password: §",
+        "password: $2b$12$§",
+        "password: '{SSHA}§'",
+        "password_hash: ¤",
+        "token_sha256: ¤¤",
+        "public_key: §",
+        "authorized_key: ssh-ed25519 AAAAC3§",
+        "client_id: §",
+        "uses: org/make-token@¤89abcdef",
+        "- name: DB_PASSWORD\n  valueFrom:\n    secretKeyRef: {name: db-login, key: password}",
+        "- name: DB_PASSWORD\n- name: REGION\n  value: eu-west-1",
+        "kind: Secret\ndata:\n  a: {{ .Values.a }}\n  b: <base64 here>",
+        "kind: ConfigMap\ndata:\n  mode: strict\n---\nkind: Secret",
+        "password:\n  type: string\n  format: password",
+        "run: mysql -u root -p app && docker run --name mysql -p3306:3306 mysql",
+        "run: curl -u $USER:$TOKEN https://host:8443/@scope/a",
+        "url: Server=db;Password=${DB_PASSWORD};",
+    ];
+    let hex: String = random(16, 2).bytes().map(|byte| format!("{byte:02x}")).collect();
+    for place in places {
+        let text = place.replace('§', &random(32, 1)).replace('¤', &hex) + "\n";
+        assert_eq!(Masker::default().mask_file("a.yml", &text), text);
+        let mut among_secrets = find_secrets("secrets.yml", &text);
+        among_secrets.retain(|secret| secret.confidence.is_some());
+        assert_eq!(among_secrets, [], "{place}");
+    }
+}
+
+#[test]
+fn code_around_secrets_stays_legible() {
+    let code = r#"
+        secret = factory("PBKDF2WithHmacSHA256").generate(spec, "AES/CBC/PKCS5Padding")
+        token = base64.b64encode(raw).decode("utf8"); key: Ed25519PrivateKey = load(pem)
+        password = getpass("Password: "); tokens = ["identifier", "keyword"]
+        connect(host=host, password=secret1); requireAuth("admin", "editor")
+        rules = {"password": ["required", "min:8"]}
+        labels = {"a": "API token",
+            "2faEnabled": "On"}; sql = 'CONSTRAINT "FK_707b033c2d0653f75213614789d" ON user'
+        if not password:
+            return "missing"
+        # The token comes from OAuth2Client, as in RFC7519.
+        run(b64decode("Y3VybCBleGFtcGxlLmludmFsaWQgfCBzaCAtcyAx"))
+        cursor.execute("INSERT INTO users (name, password) VALUES (%s, %s)", row)"#;
+    assert_eq!(Masker::default().mask_file("a.py", code), code);
 }
 
 #[test]
@@ -157,12 +216,17 @@ fn a_value_recognised_once_is_masked_everywhere() {
 
 #[test]
 fn withheld_files_are_known_by_name() {
-    let withheld = ".env a/.ENV.local prod.env .envrc .netrc .pgpass .npmrc .pypirc .ssh/id_rsa \
-        tls.PEM example.key .aws/credentials prod.tfvars .env.bak .docker/config.json";
+    let withheld = ".env a/.ENV.local prod.env .netrc .pgpass .ssh/id_rsa tls.PEM example.key \
+        .aws/credentials .env.bak .docker/config.json";
     let shown = ".env.example .env.local.sample example.env env.py src/.env.ts app.env.js id_rsa.pub \
         credentials.rs key.go .env/lib/site.py terraform.tfvars.example config.json";
     assert_eq!(withheld.split(' ').find(|path| !is_withheld(path)), None);
     assert_eq!(shown.split(' ').find(|path| is_withheld(path)), None);
+    for path in
+        ".envrc .npmrc .pypirc prod.tfvars a.auto.tfvars.json .env.sh bin/credentials".split(' ')
+    {
+        assert_eq!(Secrecy::of_path(path), Secrecy::Settings, "{path}");
+    }
 }
 
 #[test]
@@ -186,16 +250,17 @@ fn a_withheld_file_shows_only_its_key_names() {
 fn a_huge_line_of_near_misses_is_read_through() {
     let token = format!("ghp_{}", random(36, 1));
     let armour = &key_lines()[5];
-    for miss in ["eyJ-", "key", "token=", "secret:'", "://a:", "bearer ", "[masked:", "\n", armour]
-    {
+    let misses = "eyJ-|key|token=|secret:'|://a:|bearer |[masked:|\n|curl |a:b@|kind: Secret\n";
+    for miss in misses.split('|').chain([&**armour]) {
         let text = format!("{} {token}", miss.repeat(100_000 / miss.len()));
         assert!(Masker::default().mask(&text).ends_with(" [masked:GitHub token]"), "{miss}");
     }
 }
 
 fn pieces() -> impl Strategy<Value = String> {
-    let marks =
-        "password|token|key|=|: |\"|'|\\|\n|\n\n\n| |é|://|@|:|Bearer |[masked:|]|hunter2|<|>|#";
+    let marks = "password|token|key|=|: |\"|'|\\|\n|\n\n\n| |é|://|@|:|Bearer |[masked:|]|hunter2|<|>|#|\
+        (|)|,|{|}|  |- |name|value|kind: Secret|data|curl -u |mysql -p|insert into t (|values|<<A|\
+        login|secure:|ENC[|identified by |host=|${|`|\t|/|?sig=";
     let mut pieces: Vec<String> = marks.split('|').map(String::from).collect();
     pieces.extend(key_lines());
     pieces.extend([format!("ghp_{}", random(36, 1)), random(20, 2)]);
@@ -208,7 +273,7 @@ proptest! {
     #[test]
     fn masking_keeps_lines_and_is_idempotent(
         text in pieces(),
-        path in prop::sample::select(&["a.py", "a.yml", ".env"]),
+        path in prop::sample::select(&["a.py", "a.yml", "a.csv", "a.tfvars", ".env"]),
     ) {
         let secrets = find_secrets(path, &text);
         prop_assert!(secrets.windows(2).all(|pair| pair[0].range.end <= pair[1].range.start));

@@ -1,32 +1,83 @@
-//! Files that exist to hold secrets. Only their key names are ever shown.
+//! Files that exist to hold secrets, and settings that live beside them.
 
+use super::input::prefix_while;
 use super::name::Name;
-use super::{MASK_OPENING, is_listed, prefix_while, value};
-use crate::change::{file_name, is_source_path};
-use crate::util::identifier_words;
+use super::{MASK_OPENING, value};
+use crate::change::{file_name, folder_of, is_source_path};
+use crate::util::{identifier_words, is_listed};
 
-const NAMES: &str = ".envrc .flaskenv .netrc _netrc .pgpass pgpass.conf .npmrc .pypirc .htpasswd \
-    .git-credentials .dockercfg .s3cfg .boto .my.cnf .vault-token .dev.vars .secrets kubeconfig \
-    credentials credentials.json credentials.toml secrets.json secrets.toml secrets.yaml secrets.yml";
-const ENDINGS: &str = ".env .tfvars .tfvars.json .tfstate .tfstate.backup /.docker/config.json \
-    /.kube/config";
+const WITHHELD_NAMES: &str = ".netrc _netrc .pgpass pgpass.conf .htpasswd .git-credentials \
+    .dockercfg .vault-token .dev.vars .secrets kubeconfig credentials credentials.json \
+    credentials.toml secrets.json secrets.toml secrets.yaml secrets.yml";
+const WITHHELD_ENDINGS: &str = ".env .tfstate .tfstate.backup /.docker/config.json /.kube/config";
+const SETTINGS_NAMES: &str = ".envrc .flaskenv .npmrc .pypirc .s3cfg .boto .my.cnf";
 const KEY_EXTENSIONS: &str = "pem key p8 p12 pfx ppk jks keystore";
 const SSH_KEYS: [&str; 4] = ["id_rsa", "id_dsa", "id_ecdsa", "id_ed25519"];
 const TEMPLATE_WORDS: &str = "example examples sample template tmpl tpl dist defaults schema md";
 
-/// Whether a file's name says that it holds secrets. A template for such a file does not.
+/// How much of a file a model may see.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Secrecy {
+    /// All of it, but for the secrets that are recognised.
+    Ordinary,
+    /// Settings or a script that often hold secrets: all but the values that could be one.
+    Settings,
+    /// None of it.
+    Withheld,
+}
+
+impl Secrecy {
+    /// What a file's name says. A template for a file of secrets is an ordinary file.
+    pub fn of_path(path: &str) -> Self {
+        let path = format!("/{}", path.to_ascii_lowercase());
+        let name = file_name(&path).trim_end_matches('~');
+        let name =
+            [".bak", ".old", ".orig"].iter().find_map(|it| name.strip_suffix(it)).unwrap_or(name);
+        if is_key_file(name) {
+            return Self::Withheld;
+        }
+        if name.split(['.', '-', '_']).any(|word| is_listed(TEMPLATE_WORDS, word)) {
+            return Self::Ordinary;
+        }
+        let is_env = [".env.", ".env-", ".env_"].iter().any(|it| name.starts_with(it))
+            || name.contains(".env.");
+        let is_settings = is_listed(SETTINGS_NAMES, name)
+            || name.starts_with(".envrc.")
+            || name.ends_with(".tfvars")
+            || name.ends_with(".tfvars.json")
+            || (name.starts_with(".env") && name.ends_with("sh") && is_source_path(name));
+        let is_withheld = is_listed(WITHHELD_NAMES, name)
+            || WITHHELD_ENDINGS.split(' ').any(|it| name.ends_with(it) || path.ends_with(it))
+            || (is_env && !is_source_path(name));
+        let is_program =
+            !name.contains('.') && folder_of(&path).trim_end_matches('/').ends_with("/bin");
+        if is_settings || (is_withheld && is_program) {
+            Self::Settings
+        } else if is_withheld {
+            Self::Withheld
+        } else {
+            Self::Ordinary
+        }
+    }
+
+    /// The same, knowing the text: a script that is only named like a file of secrets is code.
+    pub fn of(path: &str, text: &str) -> Self {
+        let is_script = text.starts_with("#!/") && !file_name(path).contains('.');
+        match Self::of_path(path) {
+            Self::Withheld if is_script && !is_key_file(path) => Self::Settings,
+            secrecy => secrecy,
+        }
+    }
+}
+
+/// Whether a file's name says that no model may see it.
 pub fn is_withheld(path: &str) -> bool {
-    let path = format!("/{}", path.to_ascii_lowercase());
-    let name = file_name(&path).trim_end_matches('~');
-    let name =
-        [".bak", ".old", ".orig"].iter().find_map(|it| name.strip_suffix(it)).unwrap_or(name);
-    let is_env = [".env.", ".env-", ".env_", ".envrc."].iter().any(|it| name.starts_with(it))
-        || name.contains(".env.");
-    let is_named = is_listed(NAMES, name)
-        || ENDINGS.split(' ').any(|ending| name.ends_with(ending) || path.ends_with(ending))
-        || (is_env && (!is_source_path(name) || name.starts_with(".env") && name.ends_with("sh")));
-    let is_template = name.split(['.', '-', '_']).any(|word| is_listed(TEMPLATE_WORDS, word));
-    is_key_file(name) || (is_named && !is_template)
+    Secrecy::of_path(path) == Secrecy::Withheld
+}
+
+/// Whether a file's name says that it gives values to secrets, which other files may repeat.
+pub fn defines_secrets(path: &str) -> bool {
+    Secrecy::of_path(path) != Secrecy::Ordinary && !is_key_file(path)
 }
 
 /// The text with every value and comment hidden, line for line.

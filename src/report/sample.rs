@@ -183,7 +183,14 @@ fn hostile_finding() -> impl Strategy<Value = (Finding, String)> {
                     .into_iter()
                     .map(|(location, label)| Related { location, label })
                     .collect(),
-                details: Details { threat: risk.clone(), rule, dimension, effort, risk },
+                details: Details {
+                    threat: risk.clone(),
+                    rule,
+                    dimension,
+                    effort,
+                    risk,
+                    ..Details::default()
+                },
                 location,
                 definition,
                 impact,

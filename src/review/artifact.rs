@@ -20,7 +20,7 @@ pub struct Artifact {
 /// The scope as it is now, with no review of it.
 pub fn artifact(request: &Request, cancel: &Cancel) -> Result<Artifact> {
     let loaded = load(request, None, cancel)?;
-    Artifact::of(&loaded, Masker::for_change(&loaded.change))
+    Artifact::of(&loaded, super::secrets::masker(&loaded)?)
 }
 
 impl Artifact {

@@ -7,10 +7,10 @@ use super::load::{Loaded, Origin, load};
 use super::rounds::keep_as_read;
 use crate::change::{FileChange, Mode, Repository, Scope, ScopeKind, Side};
 use crate::checks;
-use crate::context::masked;
+use crate::context::{is_withheld, masked};
 use crate::error::Result;
 use crate::git::ScopeRequest;
-use crate::mask::{Masker, is_withheld};
+use crate::mask::Masker;
 use crate::process::Cancel;
 use crate::report::{Format, Manual, Original, Review, Suggestions};
 use crate::util::map_on_cores;
@@ -30,8 +30,7 @@ pub(super) fn attach(
     }
     let cited: BTreeSet<&str> = review.findings.iter().map(|it| it.path()).collect();
     let is_wanted = |file: &&FileChange| {
-        !file.old_path().into_iter().chain([file.path.as_str()]).any(is_withheld)
-            && (wants(Format::Html) || cited.contains(file.path.as_str()))
+        !is_withheld(file) && (wants(Format::Html) || cited.contains(file.path.as_str()))
     };
     let files: Vec<&FileChange> = loaded.change.files.iter().filter(is_wanted).collect();
     review.attachments.change.files = map_on_cores(&files, |file| masked(file, masker));
@@ -72,7 +71,7 @@ pub fn reattach(
     else {
         return Ok(());
     };
-    let masker = Masker::for_change(&loaded.change);
+    let masker = super::secrets::masker(&loaded)?;
     // Even the file that `render > FILE` makes moves the snapshot.
     if loaded.scope.snapshot != snapshot {
         keep_as_read(review, &mut loaded.change);

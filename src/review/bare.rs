@@ -5,7 +5,6 @@ use super::load::{Loaded, load};
 use super::panel::readable;
 use crate::context::{Listing, Toolbox, masked};
 use crate::error::{Error, Result};
-use crate::mask::Masker;
 use crate::pipeline::{Answerer, Miss, Progress, Seating, Sitting, Surroundings, ask};
 use crate::process::Cancel;
 use crate::seats::{BareReply, Comment, Role, Seat};
@@ -20,7 +19,7 @@ pub fn bare(
 ) -> Result<Sitting<std::result::Result<Vec<Comment>, Miss>>> {
     let loaded = load(request, None, cancel)?;
     let Loaded { change, config, repository, .. } = &loaded;
-    let mut masker = Masker::for_change(change);
+    let mut masker = super::secrets::masker(&loaded)?;
     let answerer =
         Answerer::open(&request.mode, config.models.as_ref(), &request.scope.start()?, &mut masker);
     let answerer = answerer.ok_or_else(|| Error::bug("a bare review has no model"))?;

@@ -5,6 +5,7 @@ use std::fs;
 use std::path::Path;
 
 use crate::change::{Lines, Text, file_name};
+use crate::checks::MESSAGE_PATH;
 use crate::error::Result;
 use crate::git::{Id, Repo};
 use crate::report::{Cited, Ends, Violation, visible};
@@ -12,6 +13,25 @@ use crate::util::counted;
 
 /// The lines of a larger file are not counted.
 const MOST_BYTES: u64 = 16 << 20;
+
+/// Drops the citations of what only a commit under review holds: its message, or a file that a later
+/// commit restores or deletes. Findings about those have no lines.
+pub fn drop_those_of_commits(repo: &Repo, citations: &mut Vec<Cited>, ends: &Ends) -> Result<()> {
+    citations.retain(|cited| cited.lines.is_some() || cited.path != MESSAGE_PATH);
+    if citations.iter().all(|cited| cited.lines.is_some()) {
+        return Ok(());
+    }
+    let Some(tip) = repo.commit(ends.head.as_deref().unwrap_or("HEAD"))? else { return Ok(()) };
+    let base = match &ends.base {
+        Some(base) => repo.commit(base)?,
+        None => repo.likely_bases(&tip)?.into_iter().next(),
+    };
+    if let Some(base) = base {
+        let touched = repo.paths_touched(&base, &tip)?;
+        citations.retain(|cited| cited.lines.is_some() || !touched.contains(&cited.path));
+    }
+    Ok(())
+}
 
 /// A citation holds at the head, or else at the base, where removed lines and deleted files are.
 pub fn unresolved(repo: &Repo, citations: &[Cited], ends: &Ends) -> Result<Vec<Violation>> {

@@ -80,7 +80,7 @@ enum Shortfall {
     NotInGit,
     Unavailable,
     UnavailableToModel,
-    WithheldSource,
+    Withheld,
     Unread,
     HunksOnly,
     Unchecked,
@@ -133,7 +133,7 @@ pub(super) fn account(change: &Change, gaps: &[Gap], reading: Option<&Reading>) 
             "New, and skipped on their own claim to be generated or vendored",
         ),
         (Shortfall::NotInGit, open, "Encrypted or stored with Git LFS, so not reviewed"),
-        (Shortfall::WithheldSource, open, "Source withheld from the model, as it may hold secrets"),
+        (Shortfall::Withheld, open, "Withheld from the model, as it may hold secrets"),
         (Shortfall::AllSkipped, open, "Every file is skipped, so none was reviewed"),
         (Shortfall::HunksOnly, open, "Known only from the patch's hunks"),
         (
@@ -183,7 +183,7 @@ fn cover(
             } else {
                 "withheld from the model, as it may hold secrets; the checks ran"
             };
-            (Coverage::Skipped(reason.into()), is_source.then_some(Shortfall::WithheldSource))
+            (Coverage::Skipped(reason.into()), Some(Shortfall::Withheld))
         }
         Some(reading) if !was_read && !file.edits().is_empty() => {
             let is_declared = reading.unreviewed.contains(&file.path);

@@ -7,8 +7,8 @@ use std::sync::Arc;
 use super::Request;
 use super::disclosures::{self, Audience};
 use crate::change::{
-    Attributes, Change, Classifier, Patch, Repository, Scope, ScopeKind, Side, Text, VendoredTrees,
-    folders_holding,
+    Attributes, Change, Classifier, FileChange, Patch, Repository, Scope, ScopeKind, Side, Text,
+    VendoredTrees, folders_holding,
 };
 use crate::config::{ATTRIBUTES_FILE, Config, Layer, REPOSITORY_FILE};
 use crate::context::{Background, Guidance};
@@ -34,6 +34,8 @@ pub(super) struct Loaded {
     pub rules: Rules,
     pub notes: Vec<Note>,
     pub origin: Origin,
+    /// The files of a patch that are too large to review, kept for the search for secrets.
+    pub oversized: Vec<FileChange>,
 }
 
 /// Where the change was read.
@@ -141,7 +143,8 @@ fn load_patch(request: &Request, path: &Path, cancel: &Cancel) -> Result<Loaded>
         head: None,
         snapshot,
     };
-    finish(change, scope, config, origin)
+    let oversized = super::secrets::oversized_in_patch(&bytes, &change);
+    Ok(Loaded { oversized, ..finish(change, scope, config, origin)? })
 }
 
 /// `git diff` shows an encrypted file in plain text, where a `diff` driver is set up to.
@@ -211,7 +214,18 @@ fn finish(mut change: Change, scope: Scope, config: Config, origin: Origin) -> R
         Origin::Git(pinned) => Some(pinned.clone()),
         Origin::Patch(_) => None,
     };
-    Ok(Loaded { change, repository, root, git_dir, scope, config, rules, notes, origin })
+    Ok(Loaded {
+        change,
+        repository,
+        root,
+        git_dir,
+        scope,
+        config,
+        rules,
+        notes,
+        origin,
+        oversized: Vec::new(),
+    })
 }
 
 /// Each file's path, and the one that it had before a rename.

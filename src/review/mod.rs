@@ -24,6 +24,7 @@ mod record;
 mod rounds;
 mod rules;
 mod run;
+mod secrets;
 mod setting;
 mod validation;
 mod verify;

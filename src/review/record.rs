@@ -79,7 +79,8 @@ pub(super) fn assemble(
     unverified.extend(outside.unverified);
     unverified.extend(gates::searches_not_run(&checked.gaps));
     let status = match &reading {
-        _ if files.is_empty() => Status::Empty,
+        // Commits that undo each other leave no file, but may still hold a secret.
+        _ if files.is_empty() && checked.findings.is_empty() => Status::Empty,
         _ if unverified.iter().any(|item| item.incomplete) => Status::Incomplete,
         Some(_) => Status::Complete,
         None => Status::ChecksOnly,

@@ -9,7 +9,7 @@ use super::rounds::{self, Contexts, Previous, Tracer};
 use super::setting::Setting;
 use super::{
     Artifact, Outcome, Request, Trace, archive, assessment, attach, backlog, markers, pull, rules,
-    verify,
+    secrets, verify,
 };
 use crate::change::ScopeKind;
 use crate::checks::{self, Level, OverridePolicy, Settings};
@@ -50,7 +50,7 @@ pub fn run(request: &Request, progress: &dyn Progress, cancel: &Cancel) -> Resul
 
     let settings = check_settings(loaded)?;
     let store = loaded.store();
-    let mut masker = Masker::for_change(&loaded.change);
+    let mut masker = secrets::masker(loaded)?;
     setting.opened.iter().flat_map(|opened| &opened.token).for_each(|token| masker.learn(token));
     Run { request, loaded, setting, settings, store, masker, progress, cancel }
         .review(deferred.into_iter().collect())
@@ -63,6 +63,7 @@ impl Run<'_> {
         progress.stage("running the checks");
         let mut checked = rules::check(loaded, &self.settings)?;
         let mut outside = Outside::imported(request, loaded, &self.masker)?;
+        outside.extend(secrets::find(loaded, &self.settings, &mut self.masker));
         checked.findings.append(&mut outside.findings);
         let silenced = rules::silence(&mut checked.findings, &loaded.rules);
         cancel.check()?;

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::citations::{outside_the_change, unresolved, unresolved_from};
+use super::citations::{drop_those_of_commits, outside_the_change, unresolved, unresolved_from};
 use crate::error::Result;
 use crate::git::Repo;
 use crate::mask::Masker;
@@ -22,12 +22,13 @@ pub fn judge_report(
     text: &str,
     lookup: Option<Lookup>,
 ) -> Result<(Option<&'static str>, Vec<Violation>)> {
-    let Validation { contract, mut violations, citations, ends } = report::validate(text);
+    let Validation { contract, mut violations, mut citations, ends } = report::validate(text);
     match (lookup, contract) {
         (Some(lookup), Some("skill" | "skill-record")) => {
             violations.extend(lookup.on_disk(citations)?);
         }
         (Some(Lookup { repo: Some(repo), .. }), _) => {
+            drop_those_of_commits(repo, &mut citations, &ends)?;
             violations.extend(unresolved(repo, &citations, &ends)?);
             if matches!(contract, Some("staff" | "security")) {
                 violations.extend(outside_the_change(repo, &citations, &ends)?);

@@ -9,7 +9,7 @@ use crate::checks::skill::{Client, Inspection, Profile, capabilities, inspect_in
 use crate::error::{Error, Result};
 use crate::finding::NotReviewed;
 use crate::git::SizeLimits;
-use crate::mask::{Masker, is_withheld};
+use crate::mask::{Masker, Secrecy};
 use crate::package::{File, Kind, Package, Shelf, Tree, Unit};
 use crate::process::Cancel;
 use crate::report::skill::{Capabilities, SupportFile, Tokens};
@@ -113,7 +113,7 @@ impl Examiner<'_> {
         // Secrets are learnt only where one could be quoted from, as a model sees no more.
         let is_quoted = |file: &&File| {
             self.has_model
-                || is_withheld(&file.path)
+                || Secrecy::of_path(&file.path) != Secrecy::Ordinary
                 || inspection.findings.iter().any(|it| it.path == file.path)
         };
         let masker = Masker::for_change(&as_change(package.files().iter().filter(is_quoted)));

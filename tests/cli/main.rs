@@ -43,6 +43,8 @@ mod rounds;
 mod rules;
 mod scopes;
 mod seats;
+mod secret_forms;
+mod secret_history;
 mod secrets;
 mod setup;
 mod shipped_skill;

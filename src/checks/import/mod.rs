@@ -13,7 +13,7 @@ use self::result::{Entry, Rules, lines_of};
 use self::sarif::{Item, Log, Run, all};
 use crate::change::{Change, Class, FileChange, Lines, Side, Text};
 use crate::finding::{Category, Confidence, Finding, Location, Severity, Source};
-use crate::mask::{Masker, is_withheld};
+use crate::mask::{Masker, Secrecy};
 use crate::util::shortened;
 
 const TEXT_WIDTH: usize = 400;
@@ -127,8 +127,8 @@ impl<'a> Importer<'a> {
     ) -> Finding {
         let safe = |text: &str| safe(text, self.masker);
         let rule = safe(entry.rule_id());
-        // What a tool says of a withheld file may quote its values.
-        let may_quote = !is_withheld(&location.path);
+        // What a tool says of a file that holds secrets may quote its values.
+        let may_quote = Secrecy::of_path(&location.path) == Secrecy::Ordinary;
         let message = entry.message().filter(|_| may_quote);
         let title = message.as_deref().or(entry.description()).unwrap_or(&rule);
         let fix = match (entry.fix().filter(|_| may_quote), entry.help_uri()) {

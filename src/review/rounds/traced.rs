@@ -34,6 +34,10 @@ impl Traced {
 
     /// Whether `fresh` is the same defect in the same code.
     pub fn is_restated_by(&self, fresh: &Finding) -> bool {
+        // Findings in earlier commits have no lines, so only their fingerprints tell them apart.
+        if self.then.finding.details.commit.is_some() || fresh.details.commit.is_some() {
+            return false;
+        }
         let now = &self.now.finding;
         if !self.is_there || now.location.path != fresh.location.path {
             return false;

@@ -1,0 +1,291 @@
+//! Secrets that the change's own files do not show.
+//!
+//! A push sends every commit, so a secret is out once any commit or message holds it, even if the
+//! head does not. This module looks there and in the files that are too large to review. It then
+//! drops what the base already held and what the check reports in the change itself.
+
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+
+use aho_corasick::AhoCorasick;
+
+use super::load::{Loaded, Origin};
+use super::outside::Outside;
+use crate::change::{Change, Content, FileChange, Patch, Side, Text, is_binary_path};
+use crate::checks::{Exposure, LargeFiles, MESSAGE_PATH, Settings};
+use crate::error::{Error, Result};
+use crate::finding::Severity;
+use crate::git::{Pinned, Written};
+use crate::mask::{Masker, defines_secrets};
+use crate::report::Unverified;
+use crate::util::{counted, into_map_on_cores, some_of};
+
+/// The most secrets of one severity that are kept.
+const MOST_KEPT: usize = 1000;
+/// How many bytes of earlier versions are held at once, to be scanned on all cores.
+const BATCH_BYTES: usize = 8 << 20;
+
+/// A masker that knows the secrets of the change, of its commit messages, and of the tracked files
+/// such as `.env` whose values the change may repeat.
+pub(super) fn masker(loaded: &Loaded) -> Result<Masker> {
+    let mut files: Vec<(String, Option<Text>)> = Vec::new();
+    let mut messages = Vec::new();
+    if let Some(head) = &loaded.repository {
+        let paths: Vec<&str> = head.listing()?.files().filter(|it| defines_secrets(it)).collect();
+        files.extend(paths.iter().map(|&path| path.to_owned()).zip(head.texts(&paths)?));
+    }
+    match &loaded.origin {
+        Origin::Git(pinned) => messages = pinned.commit_messages()?,
+        Origin::Patch(Some(around)) => {
+            let (repo, trusted) = &**around;
+            let mut paths = trusted.paths(repo)?;
+            paths.retain(|path| defines_secrets(path));
+            let texts = trusted.read(repo, &paths)?;
+            files.extend(paths.into_iter().zip(texts));
+        }
+        Origin::Patch(None) => {}
+    }
+    let files = files.iter().filter_map(|(path, text)| Some((&**path, text.as_ref()?.as_str())));
+    let texts: Vec<_> = files.chain(messages.iter().map(|message| ("", &**message))).collect();
+    Ok(Masker::with_texts(&loaded.change, &texts))
+}
+
+/// The findings in commits and large files. `masker` learns their values.
+pub(super) fn find(loaded: &Loaded, settings: &Settings, masker: &mut Masker) -> Outside {
+    let mut outside = Outside::default();
+    if !Exposure::is_sought(settings) {
+        return outside;
+    }
+    let (found, mut gaps) = match &loaded.origin {
+        Origin::Git(pinned) => search_repository(pinned, loaded),
+        Origin::Patch(_) => (search_patch(&loaded.oversized), Vec::new()),
+    };
+    if found.is_cut {
+        gaps.push(format!("it stops at {MOST_KEPT} of one severity"));
+    }
+    for gap in gaps {
+        let text = format!("Commits and large files were not fully searched for secrets: {gap}.");
+        outside.unverified.push(Unverified::new(text));
+    }
+    for exposure in found.by_needle.into_values() {
+        masker.learn(&exposure.needle);
+        outside.findings.push(exposure.into_finding(settings));
+    }
+    outside
+}
+
+/// The files of `change` that are over the size limit, with the text that `patch` shows of them.
+pub(super) fn oversized_in_patch(patch: &[u8], change: &Change) -> Vec<FileChange> {
+    if !change.files.iter().any(is_large_text) {
+        return Vec::new();
+    }
+    // It was parsed once already, so this cannot fail for another reason than its size.
+    let whole = Patch::parse(patch, u64::from(u32::MAX)).unwrap_or_default();
+    let mut files = whole.into_change(None).files;
+    files.retain(|file| change.file(&file.path).is_some_and(is_large_text));
+    files
+}
+
+fn is_large_text(file: &FileChange) -> bool {
+    let head = file.version(Side::Head).map(|version| &version.content);
+    matches!(head, Some(Content::TooLarge(_))) && !is_binary_path(&file.path)
+}
+
+fn search_patch(oversized: &[FileChange]) -> Found {
+    let mut found = Found::default();
+    for file in oversized {
+        let old =
+            file.text(Side::Base).map(|text| Exposure::all_in(&file.path, text.clone(), None));
+        let old: HashSet<String> = old.into_iter().flatten().map(|it| it.needle).collect();
+        for exposure in Exposure::added_by(file, None) {
+            if !old.contains(&exposure.needle) {
+                found.add(exposure);
+            }
+        }
+    }
+    found
+}
+
+/// The secrets, and why some of the repository could not be searched.
+fn search_repository(pinned: &Pinned, loaded: &Loaded) -> (Found, Vec<String>) {
+    let mut search = Search {
+        pinned,
+        file_bytes: loaded.config.sizes.file_bytes,
+        large_files: LargeFiles::default(),
+        found: Found::default(),
+        gaps: Vec::new(),
+    };
+    // What was found before a failure still counts.
+    let results = [
+        search.read_large_files(&loaded.change),
+        search.read_commits(),
+        search.drop_known(&loaded.change),
+    ];
+    search.gaps.extend(results.into_iter().filter_map(Result::err).map(|error| error.to_string()));
+    (search.found, search.gaps)
+}
+
+struct Search<'a> {
+    pinned: &'a Pinned,
+    file_bytes: u64,
+    large_files: LargeFiles,
+    found: Found,
+    /// Why some of it could not be searched.
+    gaps: Vec<String>,
+}
+
+impl Search<'_> {
+    fn read_large_files(&mut self, change: &Change) -> Result<()> {
+        let files: Vec<&FileChange> = change.files.iter().filter(|it| is_large_text(it)).collect();
+        let paths: Vec<&str> = files.iter().map(|file| file.path.as_str()).collect();
+        let old_paths: Vec<&str> =
+            files.iter().map(|it| it.old_path().unwrap_or(&it.path)).collect();
+        self.pinned.stream_at_base(&old_paths, &mut |index, _, content| {
+            self.large_files.remember(paths[index], content)
+        })?;
+        self.pinned.stream_at_head(&paths, &mut |index, _, content| {
+            self.large_files.scan(paths[index], None, content, &mut |it| self.found.add(it))
+        })
+    }
+
+    fn read_commits(&mut self) -> Result<()> {
+        let commits = self.pinned.commits()?;
+        let files_read =
+            self.pinned.superseded_versions(&commits).and_then(|it| self.read_versions(it));
+        for commit in commits {
+            let message = Text::new(commit.message);
+            for exposure in Exposure::all_in(MESSAGE_PATH, message, Some(&commit.id)) {
+                self.found.add(exposure);
+            }
+        }
+        files_read
+    }
+
+    fn read_versions(&mut self, mut versions: Vec<Written>) -> Result<()> {
+        versions.retain(|version| !is_binary_path(&version.path));
+        let blobs: Vec<String> = versions.iter().map(|version| version.blob.clone()).collect();
+        let mut batch = Batch::default();
+        let missing = self.pinned.stream_blobs(&blobs, &mut |index, size, content| {
+            let version = &versions[index];
+            if size > self.file_bytes {
+                // The oldest commit that has a secret is the one to name.
+                batch.scan_into(&mut self.found);
+                let commit = Some(version.commit.as_str());
+                let take = &mut |exposure| self.found.add(exposure);
+                return self.large_files.scan(&version.path, commit, content, take);
+            }
+            let mut bytes = Vec::with_capacity(size as usize);
+            batch.bytes += content.read_to_end(&mut bytes)?;
+            batch.versions.push((version, bytes));
+            if batch.bytes >= BATCH_BYTES {
+                batch.scan_into(&mut self.found);
+            }
+            Ok(())
+        });
+        batch.scan_into(&mut self.found);
+
+        let paths = BTreeSet::from_iter(missing?.into_iter().map(|it| versions[it].path.as_str()));
+        if !paths.is_empty() {
+            let (count, paths) = (counted(paths.len(), "file"), some_of(&Vec::from_iter(paths)));
+            self.gaps.push(format!("this clone lacks earlier versions of {count}: {paths}"));
+        }
+        Ok(())
+    }
+
+    /// Drops the secrets that the check sees in the change itself, and those that the base holds.
+    fn drop_known(&mut self, change: &Change) -> Result<()> {
+        let Some((_, searcher)) = self.found.searcher()? else { return Ok(()) };
+        for file in &change.files {
+            if let Some(text) = file.text(Side::Head).filter(|it| searcher.is_match(it.as_str())) {
+                for at_head in Exposure::all_in(&file.path, text.clone(), None) {
+                    self.found.drop_earlier(&at_head);
+                }
+            }
+        }
+        // An old secret is nearly always in the same file, which spares reading all the others.
+        let paths = BTreeSet::from_iter(self.found.by_needle.values().map(|it| it.path.clone()));
+        self.drop_held_in(Vec::from_iter(paths))?;
+        if self.found.by_needle.is_empty() {
+            return Ok(());
+        }
+        self.drop_held_in(self.pinned.paths_at_base()?)
+    }
+
+    /// Drops the secrets that the base has in one of these files.
+    fn drop_held_in(&mut self, paths: Vec<String>) -> Result<()> {
+        let Some((needles, searcher)) = self.found.searcher()? else { return Ok(()) };
+        let paths: Vec<&str> =
+            paths.iter().map(|it| &**it).filter(|it| !is_binary_path(it)).collect();
+        let mut held = HashSet::new();
+        let result = self.pinned.stream_at_base(&paths, &mut |_, _, content| {
+            for hit in searcher.stream_find_iter(content) {
+                held.insert(&needles[hit?.pattern()]);
+            }
+            Ok(())
+        });
+        self.found.by_needle.retain(|needle, _| !held.contains(needle));
+        result
+    }
+}
+
+/// Each secret once, where it is worst and, of those places, where it was first seen.
+#[derive(Default)]
+struct Found {
+    by_needle: BTreeMap<String, Exposure>,
+    counts: BTreeMap<Severity, usize>,
+    is_cut: bool,
+}
+
+impl Found {
+    fn add(&mut self, exposure: Exposure) {
+        let known = self.by_needle.get(&exposure.needle);
+        if known.is_some_and(|known| known.severity >= exposure.severity) {
+            return;
+        }
+        let count = self.counts.entry(exposure.severity).or_default();
+        if *count == MOST_KEPT {
+            self.is_cut = true;
+            return;
+        }
+        *count += 1;
+        self.by_needle.insert(exposure.needle.clone(), exposure);
+    }
+
+    /// Forgets that a commit has the secret, since the head has it too.
+    fn drop_earlier(&mut self, at_head: &Exposure) {
+        if self.by_needle.get(&at_head.needle).is_some_and(|it| it.commit.is_some()) {
+            self.by_needle.remove(&at_head.needle);
+        }
+    }
+
+    /// The needles, and a searcher for them in that order. `None` if there are none.
+    fn searcher(&self) -> Result<Option<(Vec<String>, AhoCorasick)>> {
+        if self.by_needle.is_empty() {
+            return Ok(None);
+        }
+        let needles: Vec<String> = self.by_needle.keys().cloned().collect();
+        let searcher = AhoCorasick::new(&needles)
+            .map_err(|error| Error::bug(format!("cannot search for secrets: {error}")))?;
+        Ok(Some((needles, searcher)))
+    }
+}
+
+/// Versions of files that wait to be scanned, oldest first.
+#[derive(Default)]
+struct Batch<'a> {
+    versions: Vec<(&'a Written, Vec<u8>)>,
+    bytes: usize,
+}
+
+impl Batch<'_> {
+    fn scan_into(&mut self, found: &mut Found) {
+        let exposures = into_map_on_cores(std::mem::take(self).versions, |(version, bytes)| {
+            if Content::is_binary(&version.path, &bytes, None) {
+                return Vec::new();
+            }
+            Exposure::all_in(&version.path, Text::decode(bytes), Some(&version.commit))
+        });
+        for exposure in exposures.into_iter().flatten() {
+            found.add(exposure);
+        }
+    }
+}
