@@ -39,7 +39,10 @@ fn in_login(input: Input, url: &str) -> Vec<Secret> {
     // Without a dot, the host is a container beside this one, unless the file is one of secrets.
     let is_remote = host.contains('.') || input.syntax == Syntax::Secrets;
     secrets.extend(judge_login(input, password, if is_remote { host } else { "localhost" }));
-    if value::is_scrambled(user) || value::is_uuid(user) {
+    if value::is_scrambled(user)
+        || value::is_uuid(user)
+        || (password.is_empty() && value::is_strong_password(user))
+    {
         // Beside a password it is an id, and Sentry's key is meant to be shipped to browsers.
         let is_public = !secrets.is_empty() || host.contains("sentry");
         let token = judge(input, user, Name::Token, Tie::Likely);
@@ -72,7 +75,9 @@ fn in_parameter(input: Input, parameter: &str) -> Option<Secret> {
     let (name, rest) = parameter.split_once('=')?;
     let value = prefix_while(rest, URL_LIMIT, |byte| !b"),;#".contains(&byte));
     let name = name.trim_start_matches("amp;").to_ascii_lowercase();
-    if !value::is_random(value) {
+    if name == "key" {
+        judge(input, value, Name::Key, Tie::Likely)
+    } else if !value::is_random(value) {
         None
     } else if name == "sig" {
         judge(input, value, Name::Token, Tie::Likely)
@@ -95,12 +100,12 @@ pub fn before_at(input: Input, at: &str) -> Option<Secret> {
     if host.is_empty() || host.contains('@') {
         return None;
     }
-    if host.starts_with("tcp(") || host.starts_with("unix(") || host.starts_with("cloudsql(") {
+    if ["tcp(", "unix(", "cloudsql("].iter().any(|network| host.starts_with(network)) {
         // In `dsn:=app:password` and `DSN=app:password`, the user starts after the `=`.
         let login = login.split_once(":=").map_or(login, |(_, login)| login);
         return judge_login(input, login.split_once(':')?.1, host);
     }
-    if host.starts_with('/')
+    if host.starts_with(['/', '('])
         && let Some((_, password)) = login.rsplit_once(':')
     {
         return judge(input, password, Name::Password, Tie::Likely);

@@ -110,6 +110,13 @@ fn link<'a>(input: Input<'a>, name: &str) -> Option<(Link, &'a str)> {
             let next_line = skip(rest, 200, b" \t\n");
             Some((Link::Spaced, next_line.strip_prefix("- ").unwrap_or(next_line)))
         }
+        // `<Password Type="text">`
+        "" if is_spaced && is_in_opening_tag(before) => {
+            let attributes = prefix_while(rest, 200, |byte| !b"<>".contains(&byte));
+            Some((Link::Element, rest[attributes.len()..].strip_prefix('>')?))
+        }
+        // `read TOKEN <<EOF`, and C++'s `password{"…"}`
+        "" if rest.starts_with("<<E") || after.starts_with('{') => Some((Link::Assigned, rest)),
         "" if is_spaced => match after_type(rest) {
             Some(value) => Some((Link::Assigned, value)),
             None => Some((Link::Spaced, rest)),

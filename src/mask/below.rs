@@ -35,7 +35,7 @@ fn closer_of(opener: &str) -> Option<&str> {
         return words.find(|word| word.starts_with(char::is_uppercase));
     }
     let quote = opener.trim_start_matches(['r', 'b', '@', '(']).trim_end_matches('\\');
-    ["\"\"\"", "'''", "`", "\"", "'"].into_iter().find(|&it| it == quote)
+    ["\"\"\"", "'''", "''", "`", "\"", "'"].into_iter().find(|&it| it == quote)
 }
 
 /// The lines up to `closer`, for as long as each is one word.

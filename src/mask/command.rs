@@ -127,7 +127,7 @@ fn option_value<'a>(command: &'a str, options: &str) -> Option<&'a str> {
 /// Whether `option` and `rest` spell another option, or a path.
 fn is_rest_of_option(option: &str, rest: &str) -> bool {
     option.starts_with('/')
-        || ["assword", "ath", "ort", "rofile", "key"].iter().any(|it| rest.starts_with(it))
+        || ["assword", "ath", "ort", "rofile", "ey"].iter().any(|it| rest.starts_with(it))
 }
 
 /// The last word that `echo` writes into a pipe, less the `user:` that `chpasswd` takes.

@@ -63,6 +63,7 @@ fn is_translation(path: &str) -> bool {
     let is_language = |part: &str| part.len() == 2 && !is_listed("db mq ci qa", part);
     let is_catalogue = path.ends_with(".json") || parts().any(is_language);
     is_listed("messages strings", file_name(stem))
+        || is_listed("po resx", extension_of(path))
         || (parts().any(|part| is_listed(FOLDERS, part)) && is_catalogue)
 }
 

@@ -169,6 +169,7 @@ fn code_around_secrets_stays_legible() {
         rules = {"password": ["required", "min:8"]}
         labels = {"a": "API token",
             "2faEnabled": "On"}; sql = 'CONSTRAINT "FK_707b033c2d0653f75213614789d" ON user'
+        user = {"task": "CopyFiles@2", "IsIPv4MappedToIPv6": 1, "run": "openssl req -keyout a"}
         if not password:
             return "missing"
         # The token comes from OAuth2Client, as in RFC7519.

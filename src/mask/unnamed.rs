@@ -12,8 +12,8 @@ const LONGEST: usize = 128;
 /// Encoded data is wrapped into lines of at least this length.
 const WRAPPED_LINE: usize = 60;
 /// Words that suggest a login.
-const CUES: &str = "pass pwd secret token key cred auth login logon user admin root account \
-    connect ftp community jwt hmac sign crypt";
+const CUES: &str = "pass assword pwd secret token key cred auth login logon user admin root \
+    account access connect ftp wifi cookie community jwt hmac sign crypt";
 
 /// Every word of the text that is a random token or a strong password.
 pub fn anywhere(input: Input) -> Vec<Secret> {
@@ -33,9 +33,9 @@ pub fn anywhere(input: Input) -> Vec<Secret> {
         if end - start >= 8 {
             let word = &input.text[start..end];
             let is_wrapped = end_of_wrapped_line.is_some_and(|previous_end| {
-                start - previous_end < 40 && input.text[previous_end..start].trim().is_empty()
+                start - previous_end < 40 && is_margin(&input.text[previous_end..start])
             });
-            if word.len() >= WRAPPED_LINE && input.line_before(word).trim().is_empty() {
+            if word.len() >= WRAPPED_LINE && is_margin(input.line_before(word)) {
                 end_of_wrapped_line = Some(end);
             } else if !is_wrapped && word.len() <= LONGEST {
                 secrets.extend(judge_word(input, word.trim_end_matches('.')));
@@ -46,6 +46,11 @@ pub fn anywhere(input: Input) -> Vec<Secret> {
     secrets
 }
 
+/// Whether there is only white space and the marks of a comment.
+fn is_margin(text: &str) -> bool {
+    text.bytes().all(|byte| byte.is_ascii_whitespace() || b"#*/".contains(&byte))
+}
+
 fn is_in_word(byte: u8) -> bool {
     matches!(byte, b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9')
         || matches!(byte, b'_' | b'-' | b'+' | b'/' | b'.' | b'!' | b'@' | b'#' | b'$' | b'%')
@@ -53,31 +58,46 @@ fn is_in_word(byte: u8) -> bool {
 
 fn judge_word(input: Input, word: &str) -> Option<Secret> {
     let has_digit = word.bytes().any(|byte| byte.is_ascii_digit());
-    if !has_digit && (word.len() < 24 || word.contains(['_', '.'])) {
+    if !has_digit && (word.len() < 20 || word.contains(['_', '.'])) {
         return None;
     }
     let name = if value::is_scrambled(word) { Name::Secret } else { Name::Password };
     let secret = judge(input, word, name, Tie::Near)?;
-    // Encoded text may be something to review, and a publishable key is meant to be seen.
-    let is_harmless = value::decoded_text(word).is_some() || word.starts_with("pk_") || is_id(word);
     let is_masked = input.syntax == Syntax::Secrets
-        || (!is_harmless && (needs_no_cue(word) || has_cue(input, word)));
+        || (!is_something_else(input, word) && (needs_no_cue(word) || has_cue(input, word)));
     if is_masked { Some(secret) } else { None }
 }
 
-/// Hexadecimal that is too short for a key, perhaps after a prefix: `FK_707b033c2d0653f75`.
-fn is_id(word: &str) -> bool {
+/// Whether a word that could be a secret is more likely an id, a name or something to review.
+fn is_something_else(input: Input, word: &str) -> bool {
+    if value::is_uuid(word) {
+        return !has_any(input.line_before(word), "token key secret pass");
+    }
+    // `FK_707b033c2d0653f75` is too short for a key, and `CopyFiles@2` has a version.
     let digits = word.rsplit('_').next().unwrap_or(word);
-    digits.len() < 32 && value::is_hex(digits)
+    let is_id = digits.len() < 32 && value::is_hex(digits);
+    let has_version = word.rsplit_once('@').is_some_and(|(_, version)| version.len() <= 2);
+    let is_name = word.len() < 24 && value::is_scrambled(word) && value::has_long_word(word);
+    is_id
+        || has_version
+        || is_name
+        || word.starts_with("pk_")
+        || value::decoded_text(word).is_some()
 }
 
-/// Hexadecimal is usually a hash, and a word with a year is usually a product.
+/// Hexadecimal is usually a hash, a word with a year a product, and `Bug#682` a ticket.
 fn needs_no_cue(word: &str) -> bool {
     let has_both_cases = word.contains(char::is_uppercase) && word.contains(char::is_lowercase);
-    let is_token = word.len() >= 20 && !value::is_hex(word.trim_start_matches("0x"));
-    has_both_cases
-        && !value::is_example(word)
-        && (value::cannot_be_code(word) || (is_token && value::is_scrambled(word)))
+    if !has_both_cases || value::is_example(word) {
+        return false;
+    }
+    if !value::is_scrambled(word) {
+        let is_ticket = word.rsplit_once('#').is_some_and(|(_, rest)| rest.parse::<u32>().is_ok());
+        return value::cannot_be_code(word) && !is_ticket && !word.contains('.');
+    }
+    let is_long =
+        word.len() >= 20 || (value::class_count(word) == 3 && !word.contains(['_', '-', '/']));
+    is_long && !value::is_hex(word.trim_start_matches("0x"))
 }
 
 /// Whether its line, or the end of the one above, speaks of a login.

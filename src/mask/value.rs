@@ -138,6 +138,11 @@ pub fn is_wordy(value: &str) -> bool {
     percent_in_words(value) >= 55
 }
 
+/// Whether it has a word of six or more letters that can be pronounced.
+pub fn has_long_word(value: &str) -> bool {
+    identifier_words(value).any(|word| word.len() >= 6 && is_pronounceable(word))
+}
+
 /// Whether it is all but entirely words, which a random value hardly ever is.
 pub fn is_plain_words(value: &str) -> bool {
     percent_in_words(value) >= 80 && identifier_words(value).nth(1).is_some()
