@@ -82,6 +82,8 @@ pub(super) struct Hit {
     pub identity: String,
     /// What stays the same when it is moved.
     pub code: String,
+    /// Becomes the finding's `secret_digest`.
+    pub secret_digest: Option<String>,
 }
 
 impl Check {
@@ -146,6 +148,7 @@ impl Hit {
             start: lines.first,
             identity,
             code,
+            secret_digest: None,
         }
     }
 

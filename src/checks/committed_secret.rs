@@ -11,6 +11,7 @@ use crate::change::Lines;
 use crate::finding::{Category, Confidence, Severity};
 use crate::mask::{PRIVATE_KEY, Secret, find_secrets};
 use crate::syntax::Words;
+use crate::util::digest;
 
 pub(super) static CHECK: Check = Check {
     id: "committed-secret",
@@ -80,7 +81,13 @@ fn judge(source: &Source, secret: &Secret, lines: Lines, value: &str) -> Option<
     let message = Message { title: format!("{title}: {}", secret.kind), impact: IMPACT, fix: FIX };
     // A key's value starts below its header, and a marker can only stand above that.
     let start = lines.first - u32::from(lines.first < lines.last);
-    Some(Hit { confidence, start, ..Hit::in_text(lines, value, severity, message) })
+    let secret_digest = Some(short_digest(value));
+    Some(Hit { confidence, start, secret_digest, ..Hit::in_text(lines, value, severity, message) })
+}
+
+/// Four digits tell a few secrets apart, and are too few to confirm a guess at one.
+fn short_digest(value: &str) -> String {
+    digest(value.split_whitespace())[..4].to_owned()
 }
 
 #[cfg(test)]

@@ -229,6 +229,7 @@ fn finding(path: &str, sighting: Sighting, settings: &Settings) -> Finding {
         definition,
         impact: hit.message.impact.to_owned(),
         fix: hit.message.fix.to_owned(),
+        secret_digest: hit.secret_digest,
         ..Finding::new(
             finding::Source::Check(check.id.to_owned()),
             severity,

@@ -13,13 +13,14 @@ pub struct Fingerprints {
 
 impl Fingerprints {
     /// From the path, the rule, the definition, the quoted code and its occurrence; never a line.
-    pub fn next(&mut self, finding: &Finding, quote: &str) -> String {
+    pub fn next(&mut self, finding: &Finding, quote: Option<&str>) -> String {
         // Which seat reports a defect varies from run to run.
         let rule = match &finding.source {
             Source::Seat(_) => "seat".to_owned(),
             other => other.to_string(),
         };
-        let quote = finding.details.identity.as_deref().unwrap_or(quote);
+        // A secret in an earlier commit or in a large file has no code to quote.
+        let quote = quote.or(finding.secret_digest.as_deref()).unwrap_or_default();
         let code: String = quote.split_whitespace().collect();
         let definition = finding.definition.as_deref().unwrap_or_default();
         let identity = digest([&finding.location.path, &rule, definition, &code]);

@@ -41,6 +41,12 @@ pub struct Finding {
     pub details: Details,
     /// The other findings that were merged into this one.
     pub duplicates: Vec<Restatement>,
+    /// The commit that holds the defect, where the head does not.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub commit: Option<String>,
+    /// Of a secret: four hexadecimal digits that tell it from another, since both quotes are masked.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub secret_digest: Option<String>,
 }
 
 impl Finding {
@@ -63,6 +69,8 @@ impl Finding {
             worth: None,
             details: Details::default(),
             duplicates: Vec::new(),
+            commit: None,
+            secret_digest: None,
         }
     }
 }
@@ -81,12 +89,6 @@ pub struct Details {
     /// Who could exploit it, and to what gain.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub threat: Option<String>,
-    /// The commit that holds the defect, where the head does not.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub commit: Option<String>,
-    /// What its fingerprint is made from where there is no code to quote.
-    #[serde(skip)]
-    pub identity: Option<String>,
 }
 
 /// Another source's words for the same defect.

@@ -13,6 +13,8 @@ pub fn values(input: Input, written: &str, rest: &str, name: Name) -> Option<Vec
     let line = first_line(rest);
     let opener = line.split(" #").next().unwrap_or(line).trim();
     let lines = input.lines_below(line).take(MOST_LINES).filter(|line| !line.trim().is_empty());
+    let is_public = |line: &str| line.contains("PUBLIC KEY--") || line.contains("CERTIFICATE--");
+    let lines = lines.take_while(|line| !is_public(line));
     let is_block_scalar = opener.starts_with(['|', '>'])
         && opener[1..].bytes().all(|byte| b"+-123456789".contains(&byte));
     let is_nested =

@@ -150,7 +150,8 @@ pub fn around<'a>(input: Input<'a>, keyword: &str) -> &'a str {
 pub fn is_label(value: &str) -> bool {
     let is_about_secrets =
         |word: &str| [PASSWORDS, SECRETS, TOKENS, "key"].iter().any(|list| is_listed(list, word));
-    let is_words = value.bytes().all(|byte| byte.is_ascii_alphabetic() || b"_-.: ".contains(&byte));
+    let is_words =
+        value.bytes().all(|byte| byte.is_ascii_alphabetic() || b"_-.:/ ".contains(&byte));
     let in_variable = |byte: u8| byte.is_ascii_uppercase() || byte.is_ascii_digit() || byte == b'_';
     let is_variable = value.contains('_') && value.bytes().all(in_variable);
     (is_words || is_variable) && identifier_words(value).any(is_about_secrets)

@@ -104,7 +104,7 @@ fn code_and_labels_stay_untouched() {
         API_KEY = "X-Api-Key"; TOKEN_HEADER = "Authorization"; token = "identifier"
         url = "password=" + password + "&user=" + user
         "random-password": "^0.2.3", "PublicKeyToken=31bf3856ad364e35"; secret = XXH3_kSecret;
-        kind = hidden ? "password" : "email"
+        kind = hidden ? "password" : "email"; RESET_PASSWORD = "auth/RESET_PASSWORD_REQUESTED"
         "js-tokens": "sha512-RdJUflcE3cUzKiMqQgsCu06FPu9UdIJO0beYbPhHN4k6apgJtifcoCtT9bcxOpYB"
         token_id = "3f2b8c1e-9d4a-4e7b-a1c5-6f0e2d8b7a93"
         key = "9fceb02d0ae598e95dc970b74767f19372d61af8"
@@ -115,6 +115,8 @@ fn code_and_labels_stay_untouched() {
     let config = "password: ${DB}\ntoken: !secret api\nsecrets: inherit\nsecret: *shared\n\
         password_file: /run/db\nid-token: write\npassword: The one to log in with\npassword:\n";
     assert_eq!(found("a.yml", config), []);
+    let public = format!("token_key: |\n  -----BEGIN PUBLIC KEY-----\n  {}=\n", random(59, 1));
+    assert_eq!(Masker::default().mask_file("a.yml", &public), public);
     assert_eq!(found("lang/pl.json", r#""password": "hasło""#), []);
 }
 

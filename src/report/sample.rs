@@ -183,14 +183,7 @@ fn hostile_finding() -> impl Strategy<Value = (Finding, String)> {
                     .into_iter()
                     .map(|(location, label)| Related { location, label })
                     .collect(),
-                details: Details {
-                    threat: risk.clone(),
-                    rule,
-                    dimension,
-                    effort,
-                    risk,
-                    ..Details::default()
-                },
+                details: Details { threat: risk.clone(), rule, dimension, effort, risk },
                 location,
                 definition,
                 impact,

@@ -212,7 +212,7 @@ fn accept(mut findings: Vec<Finding>, tracer: &Tracer) -> Result<Vec<AcceptedFin
         let file = files.get(same_file[0].location.path.as_str());
         for finding in same_file.iter().cloned() {
             let quote = file.and_then(|file| quote(file, &finding.location));
-            let fingerprint = fingerprints.next(&finding, quote.as_deref().unwrap_or_default());
+            let fingerprint = fingerprints.next(&finding, quote.as_deref());
             accepted.push(AcceptedFinding { id: String::new(), fingerprint, finding, quote });
         }
     }

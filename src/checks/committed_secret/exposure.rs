@@ -1,12 +1,11 @@
 //! A secret in text that the change's own files do not show: an earlier commit, a commit's message
 //! or a file that is too large to review.
 
-use super::{CHECK, FIX, IMPACT, scan};
+use super::{CHECK, FIX, IMPACT, scan, short_digest};
 use crate::change::{FileChange, Lines, Side, Text, Version};
 use crate::checks::source::Source;
 use crate::checks::{Level, Settings};
-use crate::finding::{self, Confidence, Details, Finding, Location, Severity};
-use crate::util::digest;
+use crate::finding::{self, Confidence, Finding, Location, Severity};
 
 /// What stands for a path in a finding about a commit's message.
 pub const MESSAGE_PATH: &str = "COMMIT_MSG";
@@ -81,14 +80,13 @@ impl Exposure {
                    `git rebase -i`, so that no commit holds it."
                 .to_owned();
         }
-        // Four digits tell a few secrets apart, and are too few to test a guess at one against.
-        let identity = Some(digest([&needle])[..4].to_owned());
         Finding {
             category: CHECK.category,
             confidence,
             impact,
             fix,
-            details: Details { commit, identity, ..Details::default() },
+            commit,
+            secret_digest: Some(short_digest(&needle)),
             ..Finding::new(finding::Source::Check(CHECK.id.to_owned()), severity, location, title)
         }
     }

@@ -35,7 +35,7 @@ impl Traced {
     /// Whether `fresh` is the same defect in the same code.
     pub fn is_restated_by(&self, fresh: &Finding) -> bool {
         // Findings in earlier commits have no lines, so only their fingerprints tell them apart.
-        if self.then.finding.details.commit.is_some() || fresh.details.commit.is_some() {
+        if self.then.finding.commit.is_some() || fresh.commit.is_some() {
             return false;
         }
         let now = &self.now.finding;
@@ -64,6 +64,12 @@ impl Traced {
             && are_one(Finding { location: fresh.location.clone(), ..then.clone() }, fresh)
     }
 
+    /// Whether `fresh` is in the same file and, if both are about a secret, about the same one.
+    fn could_be(&self, fresh: &Finding) -> bool {
+        let digests = self.then.finding.secret_digest.as_ref().zip(fresh.secret_digest.as_ref());
+        self.now.path() == fresh.location.path && digests.is_none_or(|(then, now)| then == now)
+    }
+
     /// A seat may find two defects in one piece of code, which then share a fingerprint.
     fn has_fingerprint_of(&self, fresh: &AcceptedFinding) -> bool {
         self.then.fingerprint == fresh.fingerprint
@@ -87,7 +93,7 @@ pub(super) fn pair(
     let mut by = |is_repeat: &dyn Fn(&Traced, &AcceptedFinding) -> bool| {
         for (traced, pair) in traced.iter().zip(&mut pairs).filter(|(_, pair)| pair.is_none()) {
             *pair = (0..fresh.len()).find(|&at| {
-                !taken[at] && fresh[at].path() == traced.now.path() && is_repeat(traced, &fresh[at])
+                !taken[at] && traced.could_be(&fresh[at].finding) && is_repeat(traced, &fresh[at])
             });
             if let Some(at) = *pair {
                 taken[at] = true;
