@@ -152,13 +152,13 @@ fn a_dismissal_outlives_a_rebase_and_covers_no_other_token() {
 #[test]
 fn a_dismissal_covers_no_other_token_on_the_same_line() {
     let sandbox = Sandbox::on_feature(&[]);
-    sandbox.write("a.py", &line(&token()));
+    sandbox.write("a.py", line(&token()));
     sandbox.review(&[]).exits(1);
     sandbox.run(&["dismiss", "F1", "--reason", "revoked"]).exits(0);
-    sandbox.write("a.py", &format!("a = 1\n{}", line(&token())));
+    sandbox.write("a.py", format!("a = 1\n{}", line(&token())));
     sandbox.review(&[]).exits(0);
 
-    sandbox.write("a.py", &line(&other_token()));
+    sandbox.write("a.py", line(&other_token()));
     for round in [&["--since", "last"][..], &[]] {
         assert_eq!(sandbox.review(round).exits(1).column("findings", "severity"), ["critical"]);
     }
