@@ -6,9 +6,10 @@ use std::sync::Arc;
 
 use super::Request;
 use super::disclosures::{self, Audience};
+use super::secrets::{Unshown, unshown_in_patch};
 use crate::change::{
-    Attributes, Change, Classifier, FileChange, Patch, Repository, Scope, ScopeKind, Side, Text,
-    VendoredTrees, folders_holding,
+    Attributes, Change, Classifier, Patch, Repository, Scope, ScopeKind, Side, Text, VendoredTrees,
+    folders_holding,
 };
 use crate::config::{ATTRIBUTES_FILE, Config, Layer, REPOSITORY_FILE};
 use crate::context::{Background, Guidance};
@@ -34,8 +35,8 @@ pub(super) struct Loaded {
     pub rules: Rules,
     pub notes: Vec<Note>,
     pub origin: Origin,
-    /// The files of a patch that are too large to review, kept for the search for secrets.
-    pub oversized: Vec<FileChange>,
+    /// What a patch holds beyond the change, kept for the search for secrets.
+    pub unshown: Vec<Unshown>,
 }
 
 /// Where the change was read.
@@ -123,6 +124,7 @@ fn load_patch(request: &Request, path: &Path, cancel: &Cancel) -> Result<Loaded>
     let bytes = read_bytes(&request.scope.start()?, path, config.sizes, help)?;
     let patch = Patch::parse(&bytes, config.sizes.file_bytes)
         .map_err(|error| Error::new(format!("{name}: {error}"), error.help()))?;
+    let is_series = patch.is_series();
     let change = match source {
         None => patch.into_change(None),
         Some((repo, _)) => {
@@ -143,8 +145,8 @@ fn load_patch(request: &Request, path: &Path, cancel: &Cancel) -> Result<Loaded>
         head: None,
         snapshot,
     };
-    let oversized = super::secrets::oversized_in_patch(&bytes, &change);
-    Ok(Loaded { oversized, ..finish(change, scope, config, origin)? })
+    let unshown = unshown_in_patch(&bytes, &change, is_series);
+    Ok(Loaded { unshown, ..finish(change, scope, config, origin)? })
 }
 
 /// `git diff` shows an encrypted file in plain text, where a `diff` driver is set up to.
@@ -224,7 +226,7 @@ fn finish(mut change: Change, scope: Scope, config: Config, origin: Origin) -> R
         rules,
         notes,
         origin,
-        oversized: Vec::new(),
+        unshown: Vec::new(),
     })
 }
 

@@ -57,7 +57,7 @@ pub(super) fn find(loaded: &Loaded, settings: &Settings, masker: &mut Masker) ->
     }
     let (found, mut gaps) = match &loaded.origin {
         Origin::Git(pinned) => search_repository(pinned, loaded),
-        Origin::Patch(_) => (search_patch(&loaded.oversized), Vec::new()),
+        Origin::Patch(_) => (search_patch(loaded), Vec::new()),
     };
     if found.is_cut {
         gaps.push(format!("it stops at {MOST_KEPT} of one severity"));
@@ -73,16 +73,28 @@ pub(super) fn find(loaded: &Loaded, settings: &Settings, masker: &mut Masker) ->
     outside
 }
 
-/// The files of `change` that are over the size limit, with the text that `patch` shows of them.
-pub(super) fn oversized_in_patch(patch: &[u8], change: &Change) -> Vec<FileChange> {
-    if !change.files.iter().any(is_large_text) {
-        return Vec::new();
+/// A change to a file that a patch holds, but the reviewed change does not show.
+pub(super) struct Unshown {
+    /// The commit of a series that makes it. `None` for a file that is too large to review.
+    commit: Option<String>,
+    file: FileChange,
+}
+
+/// The files of `change` that are over the size limit, then each step of a series.
+pub(super) fn unshown_in_patch(patch: &[u8], change: &Change, is_series: bool) -> Vec<Unshown> {
+    // It was parsed once already, so it can fail again only for its size.
+    let any_size = u64::from(u32::MAX);
+    let mut unshown = Vec::new();
+    if change.files.iter().any(is_large_text) {
+        let mut files = Patch::parse(patch, any_size).unwrap_or_default().into_change(None).files;
+        files.retain(|file| change.file(&file.path).is_some_and(is_large_text));
+        unshown.extend(files.into_iter().map(|file| Unshown { commit: None, file }));
     }
-    // It was parsed once already, so this cannot fail for another reason than its size.
-    let whole = Patch::parse(patch, u64::from(u32::MAX)).unwrap_or_default();
-    let mut files = whole.into_change(None).files;
-    files.retain(|file| change.file(&file.path).is_some_and(is_large_text));
-    files
+    if is_series {
+        let steps = Patch::steps(patch, any_size).unwrap_or_default().into_iter();
+        unshown.extend(steps.map(|(commit, file)| Unshown { commit: Some(commit), file }));
+    }
+    unshown
 }
 
 fn is_large_text(file: &FileChange) -> bool {
@@ -90,18 +102,19 @@ fn is_large_text(file: &FileChange) -> bool {
     matches!(head, Some(Content::TooLarge(_))) && !is_binary_path(&file.path)
 }
 
-fn search_patch(oversized: &[FileChange]) -> Found {
+fn search_patch(loaded: &Loaded) -> Found {
     let mut found = Found::default();
-    for file in oversized {
-        let old =
-            file.text(Side::Base).map(|text| Exposure::all_in(&file.path, text.clone(), None));
-        let old: HashSet<String> = old.into_iter().flatten().map(|it| it.needle).collect();
-        for exposure in Exposure::added_by(file, None) {
+    for Unshown { commit, file } in &loaded.unshown {
+        let old = file.text(Side::Base).map_or("", Text::as_str);
+        for exposure in Exposure::added_by(file, commit.as_deref()) {
             if !old.contains(&exposure.needle) {
                 found.add(exposure);
             }
         }
     }
+    let at_base = || loaded.change.files.iter().filter_map(|file| file.text(Side::Base));
+    found.by_needle.retain(|needle, _| !at_base().any(|text| text.as_str().contains(needle)));
+    found.drop_those_at_head(&loaded.change);
     found
 }
 
@@ -193,14 +206,7 @@ impl Search<'_> {
 
     /// Drops the secrets that the check sees in the change itself, and those that the base holds.
     fn drop_known(&mut self, change: &Change) -> Result<()> {
-        let Some((_, searcher)) = self.found.searcher()? else { return Ok(()) };
-        for file in &change.files {
-            if let Some(text) = file.text(Side::Head).filter(|it| searcher.is_match(it.as_str())) {
-                for at_head in Exposure::all_in(&file.path, text.clone(), None) {
-                    self.found.drop_earlier(&at_head);
-                }
-            }
-        }
+        self.found.drop_those_at_head(change);
         // An old secret is nearly always in the same file, which spares reading all the others.
         let paths = BTreeSet::from_iter(self.found.by_needle.values().map(|it| it.path.clone()));
         self.drop_held_in(Vec::from_iter(paths))?;
@@ -250,10 +256,20 @@ impl Found {
         self.by_needle.insert(exposure.needle.clone(), exposure);
     }
 
-    /// Forgets that a commit has the secret, since the head has it too.
-    fn drop_earlier(&mut self, at_head: &Exposure) {
-        if self.by_needle.get(&at_head.needle).is_some_and(|it| it.commit.is_some()) {
-            self.by_needle.remove(&at_head.needle);
+    /// Forgets that a commit has a secret if the check reports it in the change itself.
+    fn drop_those_at_head(&mut self, change: &Change) {
+        // Without a searcher nothing is dropped, and a secret is at worst reported twice.
+        let Ok(Some((_, searcher))) = self.searcher() else { return };
+        for file in &change.files {
+            let Some(text) = file.text(Side::Head).filter(|it| searcher.is_match(it.as_str()))
+            else {
+                continue;
+            };
+            for Exposure { needle, .. } in Exposure::all_in(&file.path, text.clone(), None) {
+                if self.by_needle.get(&needle).is_some_and(|it| it.commit.is_some()) {
+                    self.by_needle.remove(&needle);
+                }
+            }
         }
     }
 

@@ -164,7 +164,7 @@ fn a_private_request_is_reviewed_fixed_and_reviewed_again() {
         )
         .unwrap();
     let round = |findings: &[Value]| {
-        let (runner, panel) = (gitea.runner(), Panel::finding(findings.to_vec()));
+        let (runner, panel) = (gitea.runner(), Panel::seeing_a_fix(findings.to_vec(), "lock()"));
         let mut command = panel.command(&runner, &["1", "--forge", "gitea", "--post"]);
         Run::of(command.env("GITEA_TOKEN", &gitea.token))
     };

@@ -41,6 +41,25 @@ fn a_token_that_a_later_commit_deletes_blocks_in_every_scope_that_has_both() {
 }
 
 #[test]
+fn a_token_that_a_later_patch_of_a_series_deletes_blocks() {
+    let sandbox = Sandbox::on_feature(&[("a.py", "a = 1\n")]);
+    let commit = add_and_remove(&sandbox, &token());
+    sandbox.commit(&[("b.py", &line(&other_token()))]);
+    sandbox.commit(&[("c.py", "c = 1\n")]);
+    let series = sandbox.outside("series.patch");
+    let series = series.to_str().unwrap();
+    for command in [&["format-patch", "--stdout", "main"][..], &["log", "-p", "main.."]] {
+        fs::write(series, sandbox.git(command) + "\n").unwrap();
+        let run = sandbox.review(&["--diff", series]).exits(1);
+        let in_commit = format!("Committed secret: GitHub token, in commit {commit:.12}");
+        let titles = [&*in_commit, "Committed secret: GitHub token"];
+        assert_eq!(run.column("findings", "title"), titles);
+        assert!(!run.stdout.contains(&token()));
+        sandbox.run(&["review", "--diff", series, "--format", "markdown"]).exits(1);
+    }
+}
+
+#[test]
 fn a_token_that_only_uncommitted_work_deletes_blocks() {
     let sandbox = Sandbox::on_feature(&[]);
     let commit = sandbox.commit(&[("a.py", &line(&token()))]);

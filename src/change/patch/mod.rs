@@ -19,7 +19,7 @@ use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::text::Undecodable;
-use super::{Change, Text};
+use super::{Change, FileChange, Text};
 use series::PatchedFile;
 
 /// The most lines that a patch may show, that it may stand for unseen, and that a file may have.
@@ -31,6 +31,7 @@ const LINE_LIMIT: usize = 10_000_000;
 pub struct Patch {
     files: Vec<PatchedFile>,
     file_bytes: u64,
+    is_series: bool,
 }
 
 /// A file to look up in a repository, so that it can be reviewed whole.
@@ -100,12 +101,24 @@ impl Patch {
     /// Blank input is an empty patch. Whatever cannot be read in full is an error. A side of a
     /// file that is over `file_bytes` is [`Content::TooLarge`](super::Content::TooLarge).
     pub fn parse(bytes: &[u8], file_bytes: u64) -> Result<Self, PatchError> {
-        let bytes = as_written(bytes)?;
-        if bytes.trim_ascii().is_empty() {
-            return Ok(Self::default());
-        }
-        let entries = read::read(&mail::decoded(&bytes)?, file_bytes, LINE_LIMIT)?;
-        Ok(Self { files: series::fold(entries)?, file_bytes })
+        let Some(entries) = entries_of(bytes, file_bytes)? else { return Ok(Self::default()) };
+        let is_series = entries.commits.len() > 1;
+        Ok(Self { files: series::fold(entries)?, file_bytes, is_series })
+    }
+
+    /// Whether it was folded from several commits.
+    pub fn is_series(&self) -> bool {
+        self.is_series
+    }
+
+    /// What each commit of a series does to each file, with that commit's id or number.
+    pub fn steps(bytes: &[u8], file_bytes: u64) -> Result<Vec<(String, FileChange)>, PatchError> {
+        let steps = entries_of(bytes, file_bytes)?.map(series::steps).unwrap_or_default();
+        let mut gap_budget = LINE_LIMIT;
+        let changes = steps.into_iter().filter_map(|(commit, file)| {
+            Some((commit, apply::change(&file, None, file_bytes, &mut gap_budget)?))
+        });
+        Ok(changes.collect())
     }
 
     /// What to look up for [`Self::into_change`], each path once.
@@ -135,6 +148,15 @@ impl Patch {
         files.sort_by(|a, b| a.path.cmp(&b.path));
         Change { files }
     }
+}
+
+/// `None` for blank input.
+fn entries_of(bytes: &[u8], file_bytes: u64) -> Result<Option<read::Entries>, PatchError> {
+    let bytes = as_written(bytes)?;
+    if bytes.trim_ascii().is_empty() {
+        return Ok(None);
+    }
+    read::read(&mail::decoded(&bytes)?, file_bytes, LINE_LIMIT).map(Some)
 }
 
 /// Undoes what a shell or an editor may do to a whole patch: a BOM, UTF-16, and CR line ends.

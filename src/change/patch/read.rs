@@ -12,7 +12,7 @@ use crate::util::BytePattern;
 /// What one commit does to one file.
 #[derive(Debug)]
 pub struct Entry {
-    /// Which commit of a series it belongs to.
+    /// Which commit of a series it belongs to, from 1. It is 0 outside any commit.
     pub commit: usize,
     pub old: Option<Named>,
     pub new: Option<Named>,
@@ -36,6 +36,8 @@ pub struct Entries {
     pub entries: Vec<Entry>,
     /// Whether it is the output of `git log`, which usually lists the newest commit first.
     pub is_log: bool,
+    /// For each commit of a series, from the first: its id or, if it has none, its number.
+    pub commits: Vec<String>,
 }
 
 pub fn read(bytes: &[u8], file_bytes: u64, most_rows: usize) -> Result<Entries, PatchError> {
@@ -46,7 +48,7 @@ pub fn read(bytes: &[u8], file_bytes: u64, most_rows: usize) -> Result<Entries, 
     };
     let cursor = &mut Cursor::new(&text, &bytes);
     let mut rows = 0;
-    let (mut entries, mut commit, mut is_log) = (Vec::new(), 0, false);
+    let (mut entries, mut commits, mut is_log) = (Vec::new(), Vec::new(), false);
     // A mail's message is not indented, so it may hold anything.
     let mut in_message = false;
     let mut svn_path = None;
@@ -64,7 +66,7 @@ pub fn read(bytes: &[u8], file_bytes: u64, most_rows: usize) -> Result<Entries, 
             return Err(PatchError::NoFile(number));
         } else if line.starts_with("--- ") && cursor.peek(1).is_none() && !entries.is_empty() {
             return Err(PatchError::CutOff(number));
-        } else if let Some(kind) = foreign::kind_at(cursor, commit > 0) {
+        } else if let Some(kind) = foreign::kind_at(cursor, !commits.is_empty()) {
             return Err(PatchError::Foreign(number, kind));
         } else if foreign::is_transfer_encoding(line) {
             let cause = "it is encoded, and has no `From ` line to part it from the text above";
@@ -73,9 +75,12 @@ pub fn read(bytes: &[u8], file_bytes: u64, most_rows: usize) -> Result<Entries, 
             cursor.advance();
             let is_mail = starts_mail(line) || (number == 1 && mail::has_headers(&bytes));
             let is_logged = starts_with_id(line.strip_prefix("commit ").unwrap_or(line));
-            is_log |= is_logged && commit == 0;
+            is_log |= is_logged && commits.is_empty();
             in_message = if is_mail { has_message(cursor) } else { in_message && line != "---" };
-            commit += usize::from(is_mail || is_logged);
+            if is_mail || is_logged {
+                let id = line.split(' ').take(2).find(|word| starts_with_id(word));
+                commits.push(id.map_or_else(|| (commits.len() + 1).to_string(), str::to_owned));
+            }
             svn_path = line.strip_prefix("Index: ").or(svn_path);
             let Some(entry) = one_line_entry(line, svn_path).filter(|_| !in_message) else {
                 continue;
@@ -89,9 +94,13 @@ pub fn read(bytes: &[u8], file_bytes: u64, most_rows: usize) -> Result<Entries, 
         if rows > most_rows {
             return Err(PatchError::TooLong(most_rows));
         }
-        entries.push(Entry { commit, ..entry });
+        entries.push(Entry { commit: commits.len(), ..entry });
     }
-    if entries.is_empty() { Err(PatchError::NoDiff) } else { Ok(Entries { entries, is_log }) }
+    if entries.is_empty() {
+        Err(PatchError::NoDiff)
+    } else {
+        Ok(Entries { entries, is_log, commits })
+    }
 }
 
 fn starts_mail(line: &str) -> bool {

@@ -50,7 +50,7 @@ impl PatchedFile {
     }
 }
 
-pub fn fold(Entries { mut entries, is_log }: Entries) -> Result<Vec<PatchedFile>, PatchError> {
+pub fn fold(Entries { mut entries, is_log, .. }: Entries) -> Result<Vec<PatchedFile>, PatchError> {
     if is_log && !runs_forwards(&entries) {
         entries.sort_by_key(|entry| std::cmp::Reverse(entry.commit));
     }
@@ -105,6 +105,19 @@ pub fn fold(Entries { mut entries, is_log }: Entries) -> Result<Vec<PatchedFile>
         at_path.insert(to, (index, moved_by));
     }
     Ok(files)
+}
+
+/// What each commit does to each file, by itself, with the commit's id or number.
+pub fn steps(Entries { entries, commits, .. }: Entries) -> Vec<(String, PatchedFile)> {
+    let mut steps = Vec::new();
+    for entry in entries {
+        let Some(commit) = entry.commit.checked_sub(1).and_then(|it| commits.get(it)) else {
+            continue;
+        };
+        let alone = Entries { entries: vec![entry], is_log: false, commits: Vec::new() };
+        steps.extend(fold(alone).into_iter().flatten().map(|file| (commit.clone(), file)));
+    }
+    steps
 }
 
 /// Whether the blob ids say that a log was made with `--reverse`.
