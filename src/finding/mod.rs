@@ -73,6 +73,11 @@ impl Finding {
             secret_digest: None,
         }
     }
+
+    /// The seat's claim on which its severity rests, if a check found something milder.
+    pub fn raised_by(&self) -> Option<&Restatement> {
+        self.duplicates.iter().rfind(|it| it.raised)
+    }
 }
 
 /// What only some contracts ask of a finding.
@@ -96,6 +101,9 @@ pub struct Details {
 pub struct Restatement {
     pub source: Source,
     pub title: String,
+    /// Whether it is a seat's, and gave a check's finding a worse severity.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub raised: bool,
 }
 
 /// Some lines of a file, or the whole path.

@@ -7,7 +7,7 @@ use serde_json::Value;
 use crate::context::{Toolbox, tool_list};
 use crate::mask::Masker;
 use crate::model::{Answer, Call, Conversation, Failure, Model, ToolCall, ToolResult, Turn};
-use crate::seats::Seat;
+use crate::seats::{ReviewReply, Role, Seat, claims_a_blocker};
 use crate::store::Lookup;
 use crate::util::digest;
 
@@ -36,6 +36,8 @@ impl Dialogue<'_> {
             tools: self.toolbox.map_or(Vec::new(), |_| tool_list()),
         };
         let mut was_repaired = false;
+        // A repair is for the form of a reply. It is no way to withdraw a blocker.
+        let mut owes_a_blocker = false;
         for turn in 0..TOOL_TURNS + GRACE_TURNS {
             let answer = self.model.ask(&conversation, &self.call)?;
             if !answer.calls.is_empty() {
@@ -51,6 +53,11 @@ impl Dialogue<'_> {
                 continue;
             }
             let problem = match seat.role.validate(&answer.text) {
+                Ok(reply) if owes_a_blocker && !lists_a_blocker(&reply) => {
+                    let cause = "its reply was invalid, and the repaired one left out a high or \
+                                 critical finding; ask again, or try a stronger model";
+                    return Err(Failure::Other(cause.into()));
+                }
                 Ok(reply) => return Ok(self.masker.mask_json(reply)),
                 Err(problem) => self.masked(&problem),
             };
@@ -60,6 +67,7 @@ impl Dialogue<'_> {
                 );
                 return Err(Failure::Other(cause));
             }
+            owes_a_blocker = seat.role == Role::Review && claims_a_blocker(&answer.text);
             let repair = format!(
                 "That reply cannot be used: {problem}. Send the whole JSON object again, and nothing else."
             );
@@ -97,4 +105,8 @@ impl Dialogue<'_> {
     fn masked(&self, text: &str) -> String {
         self.masker.mask(text).into_owned()
     }
+}
+
+fn lists_a_blocker(reply: &Value) -> bool {
+    super::typed::<ReviewReply>(reply).is_ok_and(|reply| reply.lists_a_blocker())
 }

@@ -242,7 +242,13 @@ impl<'a> Refutation<'a> {
         let evidence = || {
             let read_head = |path: &str| self.read_head(path);
             let anchorer = Anchorer::new(self.shown).with_head(&read_head);
-            anchorer.locate(path.as_deref().unwrap_or(&location.path), quote.as_deref()?)
+            let (path, quote) = (path.as_deref().unwrap_or(&location.path), quote.as_deref()?);
+            // A guard that the change deletes protects nothing.
+            if ruling == RulingKind::Refuted && location.side == Side::Head {
+                anchorer.locate_at_head(path, quote)
+            } else {
+                anchorer.locate(path, quote)
+            }
         };
         match ruling {
             RulingKind::Confirmed => {

@@ -82,7 +82,15 @@ impl<'a> Vetting<'a> {
     }
 
     pub fn refute(&mut self, candidates: Vec<Candidate>) {
-        let (fates, failures) = self.bench.of(candidates);
+        let (fates, failures) = self.bench.of(candidates.clone());
+        let mut left_behind = Vec::new();
+        for fate in &fates {
+            if let Fate::Rejected(fallen, _) | Fate::Predates(fallen, _) = fate
+                && let Some(candidate) = candidates.iter().find(|it| it.finding == *fallen)
+            {
+                left_behind.extend(candidate.merged.iter().cloned().map(Candidate::new));
+            }
+        }
         if let Some(cause) = failures.first() {
             let text =
                 format!("The refuter failed: {cause}. The findings that it did not judge stand.");
@@ -111,6 +119,9 @@ impl<'a> Vetting<'a> {
                         .push(Unverified::new(format!("{title} ({location}): {reason}")));
                 }
             }
+        }
+        if !left_behind.is_empty() && !self.bench.seating.is_waiting() {
+            self.refute(left_behind);
         }
     }
 

@@ -95,7 +95,7 @@ pub fn run(request: &Request, progress: &dyn Progress, cancel: &Cancel) -> Resul
     let store = Store::new(repo.own_dir(), Saving::On);
     let files = store.loop_files(task, repo.work_tree()?);
     let lock = lock(&files, request, cancel)?;
-    let session = opening::session(request, &files, cancel)?;
+    let session = opening::session(request, &repo, &files, cancel)?;
     let run = Run::new(request, &files, &lock, session, repo.work_tree()?, progress, cancel);
 
     thread::scope(|scope| {

@@ -5,13 +5,19 @@ use super::session::{Session, Terms};
 use super::{Order, Request};
 use crate::config::{Config, Layer};
 use crate::error::{Error, Result};
+use crate::git::Repo;
 use crate::pipeline::Mode;
 use crate::process::Cancel;
 use crate::report::handoff::LoopReport;
 use crate::store::LoopFiles;
 use crate::util::digest;
 
-pub(super) fn session(request: &Request, files: &LoopFiles, cancel: &Cancel) -> Result<Session> {
+pub(super) fn session(
+    request: &Request,
+    repo: &Repo,
+    files: &LoopFiles,
+    cancel: &Cancel,
+) -> Result<Session> {
     let (review, task) = (&request.review, &request.task);
     let scope = &review.scope;
     let terms = Terms {
@@ -37,7 +43,11 @@ pub(super) fn session(request: &Request, files: &LoopFiles, cancel: &Cancel) -> 
         return Err(Error::new("no model is named for the Reviewer", help));
     }
     if let Some(session) = stored {
-        return if only_looks { Ok(session) } else { resumed(session, terms, task) };
+        if only_looks {
+            return Ok(session);
+        }
+        let branch = branch_of_work(repo, session.branch.as_deref(), task)?;
+        return resumed(Session { branch, ..session }, terms, task);
     }
 
     // A report with no ledger came with the clone. Its date and its count go on.
@@ -54,12 +64,34 @@ pub(super) fn session(request: &Request, files: &LoopFiles, cancel: &Cancel) -> 
         identity: jiff::Timestamp::now().to_string(),
         created,
         inherited_cycles: cycles.unwrap_or(0),
+        branch: branch_of_work(repo, None, task)?,
         terms,
         anchorage: scope.resolve(cancel)?.anchorage()?,
         standards: (review.above.iter().map(Layer::standards).collect(), review.below.standards()),
         ledger: Ledger::default(),
         last: None,
     })
+}
+
+/// The branch that the loop belongs to from now on. Work may move off the default branch, and a
+/// branch may be renamed, but a loop does not follow its user to another branch.
+fn branch_of_work(repo: &Repo, so_far: Option<&str>, task: &str) -> Result<Option<String>> {
+    let current = repo.current_branch()?;
+    if let Some(own) = so_far
+        && repo.commit(&format!("refs/heads/{own}"))?.is_some()
+    {
+        if current.is_some_and(|current| current != own) {
+            return Err(Error::new(
+                format!("the loop `{task}` belongs to the branch `{own}`"),
+                "switch back to it, or choose another `--task`",
+            ));
+        }
+        return Ok(Some(own.to_owned()));
+    }
+    match current {
+        Some(current) if !repo.is_default_branch(&current)? => Ok(Some(current)),
+        _ => Ok(None),
+    }
 }
 
 fn resumed(mut session: Session, now: Terms, task: &str) -> Result<Session> {
@@ -71,8 +103,8 @@ fn resumed(mut session: Session, now: Terms, task: &str) -> Result<Session> {
     } else if then.verify.is_some() && now.verify != then.verify {
         "with a `--verify` command that this run lacks"
     } else {
-        // What the checks alone approved, a model has yet to read.
-        if then.checks_only && !now.checks_only {
+        // An approval does not cover a model that has not read, or a command that has not run.
+        if (then.checks_only && !now.checks_only) || now.verify != then.verify {
             session.ledger.withdraw_approval();
         }
         session.terms = Terms { scope: session.terms.scope, ..now };

@@ -168,6 +168,8 @@ impl<'a> Run<'a> {
         self.read = Some(artifact);
         if session.ledger.record(pass, self.request.max_passes) {
             session.last = Some(review);
+        } else {
+            session.keep_findings_of(review);
         }
         self.save()?;
         // The work may have been edited while the seats read it.

@@ -19,12 +19,15 @@ pub(super) struct Session {
     pub created: Option<String>,
     /// The passes of a report that was there before this ledger.
     pub inherited_cycles: u32,
+    /// The branch of the work, unless that is the default one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub branch: Option<String>,
     pub terms: Terms,
     pub anchorage: Anchorage,
     /// Of the settings above the repository's, strongest first, and of those below.
     pub standards: (Vec<Standards>, Standards),
     pub ledger: Ledger,
-    /// The review of the last pass that was taken.
+    /// The review of the last pass that was taken, and what seats have found since.
     pub last: Option<Review>,
 }
 
@@ -41,6 +44,22 @@ pub(super) struct Terms {
 impl Session {
     pub fn cycles(&self) -> u32 {
         self.inherited_cycles.saturating_add(self.ledger.cycles)
+    }
+
+    /// Keeps the seats' findings of a pass that was not taken. It closes nothing, but what it found
+    /// is still there to be answered.
+    pub fn keep_findings_of(&mut self, review: Review) {
+        let Some(last) = &mut self.last else {
+            self.last = Some(review);
+            return;
+        };
+        for found in review.findings {
+            let is_known = last.findings.iter().any(|it| it.id == found.id);
+            if found.finding.source.is_seat() && !is_known {
+                last.findings.push(found);
+            }
+        }
+        last.memory.last_id = last.memory.last_id.max(review.memory.last_id);
     }
 
     pub fn brief(&self, task: &str) -> Brief {

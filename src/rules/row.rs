@@ -102,6 +102,10 @@ impl Rule {
         let paths = path_globs(&globs).map_err(|error| {
             (format!("bad glob: {error}"), "write globs such as `docs/**` or `*.snap`")
         })?;
+        if !globs.is_empty() && globs.iter().all(|glob| glob.starts_with('!')) {
+            let cause = "`Paths` only leaves files out, so the row governs none".into();
+            return Err((cause, "say first what it governs, as in `**, !tests/`"));
+        }
         let subjects = [fields.subject, fields.text].map(comparable);
         let id = match words(fields.subject).replace(' ', "-") {
             slug if (1..=40).contains(&slug.len()) => slug,

@@ -91,6 +91,7 @@ fn a_malformed_row_is_an_error_with_its_line() {
         (header, "| Flag | x | | | `f()` | cobol |", "unknown language `cobol`"),
         (header, "| Flag | x | | a | `f()` | go |", "both"),
         (header, "| Flag | x | | | | | `a[` |", "bad glob"),
+        (header, "| Flag | x | | | | | !tests/ |", "only leaves files out"),
         (header, "| Leave-alone | x | | | | | | swalowed |", "unknown check `swalowed`"),
         (header, "| Leave-alone | x | | a |", "Leave-alone row has"),
         (header, "| Flag | x | | | | | | swallowed-error |", "Flag row has"),

@@ -21,7 +21,7 @@ pub use extract::object as object_in;
 pub use measure::{BareReply, Comment, JudgeReply, judge_seat};
 pub use playbook::{Opinion, playbook_task, questions_in};
 pub use refute::{RefuteReply, Ruling, RulingKind};
-pub use review::{Focus, ReviewReply, requote_task, review_task};
+pub use review::{Focus, ReviewReply, claims_a_blocker, requote_task, review_task};
 pub use rules::Briefing;
 pub use skill::{SkillReply, skill_finding};
 
@@ -108,7 +108,11 @@ impl Role {
         let object = extract::object(message, keys)?;
         match self {
             Self::Collect => drop(parse::<CollectReply>(object)?),
-            Self::Review => drop(parse::<ReviewReply>(object)?),
+            Self::Review => {
+                if !parse::<ReviewReply>(object)?.lists_a_blocker() && claims_a_blocker(message) {
+                    return Err("it has a high or critical finding outside `findings`".into());
+                }
+            }
             Self::Skill => {
                 let reply = skill::on_one_scale(parse(object)?);
                 SkillReply::deserialize(&reply).map_err(|error| error.to_string())?;

@@ -17,10 +17,10 @@ pub(super) fn tags(message: &str) -> Vec<Tag> {
     static TAG: Pattern = Pattern::new(
         r"(?ix-u)
         (?<opening>
-            < (?:\w+:)? (?:think|thinking|thoughts?|reasoning|scratchpad) > | \[THINK\] | (?u:◁think▷)
+            < (?:\w+:)? (?:think|thinking|thoughts?|reasoning|scratchpad|analysis) > | \[THINK\] | (?u:◁think▷)
             | <\| (?:begin_of_thought|START_THINKING) \|> | <\|channel\|>analysis | <\|channel>thought
         )
-        | </ (?:\w+:)? (?:think|thinking|thoughts?|reasoning|scratchpad) > | \[/THINK\] | (?u:◁/think▷)
+        | </ (?:\w+:)? (?:think|thinking|thoughts?|reasoning|scratchpad|analysis) > | \[/THINK\] | (?u:◁/think▷)
         | <\| (?:end_of_thought|END_THINKING) \|> | <\|channel\|>final | <channel\|>",
     );
     let mut tags = Vec::new();
@@ -35,4 +35,21 @@ pub(super) fn tags(message: &str) -> Vec<Tag> {
         }
     }
     tags
+}
+
+/// The message without its reasoning. A closing tag with no opening one ends reasoning that began
+/// with the message.
+pub(super) fn removed_from(message: &str) -> String {
+    let mut said = String::new();
+    // Where the text outside reasoning starts, or `None` while reasoning is open.
+    let mut start = Some(0);
+    for tag in tags(message) {
+        match start {
+            Some(start) if tag.opens => said.push_str(&message[start..tag.range.start]),
+            Some(_) => said.clear(),
+            None => {}
+        }
+        start = if tag.opens { None } else { Some(tag.range.end) };
+    }
+    said + start.map_or("", |start| &message[start..])
 }

@@ -3,10 +3,11 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::fields;
+use super::{fields, reasoning};
 use crate::context::fenced;
 use crate::finding::{Category, Confidence, Details, Gate, Severity};
 use crate::triage::Triage;
+use crate::util::Pattern;
 use crate::vet::{Absence, Citation, Claim};
 
 pub(super) const INSTRUCTIONS: &str = include_str!("review.md");
@@ -64,7 +65,17 @@ pub enum Focus {
     SecurityAcrossFiles,
 }
 
+/// Whether a message, valid or not, rates something `high` or `critical` outside its reasoning.
+pub fn claims_a_blocker(message: &str) -> bool {
+    static RATING: Pattern = Pattern::new(r#"(?i-u)"severity"\s*:\s*"(?:high|critical)""#);
+    RATING.is_match(&reasoning::removed_from(message))
+}
+
 impl ReviewReply {
+    pub fn lists_a_blocker(&self) -> bool {
+        self.findings.iter().any(|it| it.severity >= Severity::High)
+    }
+
     pub fn into_claims(self, seat: &str) -> Vec<Claim> {
         let claim = |proposal: Proposal| Claim {
             seat: seat.to_owned(),

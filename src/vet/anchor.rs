@@ -24,6 +24,12 @@ pub(super) fn find(file: &FileChange, quote: &str, hint: Option<u32>) -> Option<
     readings(quote).iter().find_map(|pieces| best_match(file, &sides, pieces, hint))
 }
 
+/// The same among the lines of the head alone.
+pub(super) fn find_at_head(file: &FileChange, quote: &str) -> Option<Anchor> {
+    let sides = [Squeezed::of(file.text(Side::Head)?, Side::Head)];
+    readings(quote).iter().find_map(|pieces| best_match(file, &sides, pieces, None))
+}
+
 /// Where a quote that [`find`] does not find was most likely taken from: it leaves lines out, lacks
 /// the escapes of the JSON that holds the code, or has a few wrong characters.
 pub(super) fn find_near(file: &FileChange, quote: &str, hint: Option<u32>) -> Option<Anchor> {

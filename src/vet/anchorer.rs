@@ -182,6 +182,13 @@ impl<'a> Anchorer<'a> {
         self.files_as_cited(path).find_map(|file| locate(&file, quote))
     }
 
+    /// The same, but never on lines that the change removes.
+    pub fn locate_at_head(&self, path: &str, quote: &str) -> Option<Location> {
+        self.files_as_cited(path).find_map(|file| {
+            Some(Location::at(&file.path, anchor::find_at_head(&file, quote)?.lines))
+        })
+    }
+
     fn is_edited(&self, location: &Location) -> bool {
         let file = self.change.file(&location.path);
         file.zip(location.lines()).is_some_and(|(file, lines)| file.changes(location.side, lines))

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::merge_duplicates;
+use super::merge::{Duplicate, are_listed_apart, merge_duplicates};
 use crate::change::{Change, Side};
 use crate::finding::Finding;
 use crate::util::Pattern;
@@ -14,11 +14,14 @@ pub struct Candidate {
     pub hints: Vec<String>,
     /// It is an earlier finding whose file is gone, so a refuter has nothing there to quote.
     pub is_file_gone: bool,
+    /// Blockers that were merged into it, though their seat listed them apart. If it falls, each
+    /// gets a ruling of its own.
+    pub merged: Vec<Finding>,
 }
 
 impl Candidate {
     pub fn new(finding: Finding) -> Self {
-        Self { finding, hints: Vec::new(), is_file_gone: false }
+        Self { finding, hints: Vec::new(), is_file_gone: false, merged: Vec::new() }
     }
 }
 
@@ -32,7 +35,15 @@ pub fn merge_candidates(
     let identity = |finding: &Finding| (finding.location.clone(), finding.title.clone());
     let hints: BTreeMap<_, _> =
         candidates.iter().map(|it| (identity(&it.finding), it.hints.clone())).collect();
-    let merged = merge_duplicates(candidates.into_iter().map(|it| it.finding).collect()).folded();
+    let merged = merge_duplicates(candidates.into_iter().map(|it| it.finding).collect());
+    let mut listed_apart: BTreeMap<_, Vec<Finding>> = BTreeMap::new();
+    for Duplicate { finding, of, .. } in &merged.duplicates {
+        let kept = &merged.kept[*of];
+        if are_listed_apart(kept, finding) {
+            listed_apart.entry(identity(kept)).or_default().push(finding.clone());
+        }
+    }
+    let merged = merged.folded();
     let restates_a_check = |finding: &Finding| {
         let nearby = known.iter().filter(|check| check.location.path == finding.location.path);
         let mut at_least_as_bad = nearby.filter(|check| {
@@ -49,7 +60,8 @@ pub fn merge_candidates(
         // To defeat the candidate is to defeat all that was merged into it.
         let others = finding.duplicates.iter().filter(|other| other.title != finding.title);
         hints.extend(others.map(|other| format!("it also stands for: {}", other.title)));
-        Candidate { hints, ..Candidate::new(finding) }
+        let merged = listed_apart.get(&identity(&finding)).cloned().unwrap_or_default();
+        Candidate { hints, merged, ..Candidate::new(finding) }
     };
     (open.into_iter().map(with_hints).collect(), settled)
 }

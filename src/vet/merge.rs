@@ -23,6 +23,8 @@ pub struct Duplicate {
     pub finding: Finding,
     /// An index into [`Merged::kept`].
     pub of: usize,
+    /// Whether it is a seat's, and gave a check's finding a worse severity.
+    pub raised: bool,
 }
 
 /// Two findings are one when their lines overlap and they say the same thing. Checks' findings
@@ -37,10 +39,10 @@ pub fn merge_duplicates(findings: Vec<Finding>) -> Merged {
             merged.kept.push(finding);
         } else {
             let of = kept_indexes.partition_point(|&kept| kept < original);
-            merged.duplicates.push(Duplicate { finding, of });
+            merged.duplicates.push(Duplicate { finding, of, raised: false });
         }
     }
-    for Duplicate { finding, of } in &merged.duplicates {
+    for Duplicate { finding, of, raised } in &mut merged.duplicates {
         let kept = &mut merged.kept[*of];
         let only_one_blocks =
             (kept.severity >= Severity::High) != (finding.severity >= Severity::High);
@@ -53,6 +55,7 @@ pub fn merge_duplicates(findings: Vec<Finding>) -> Merged {
             }
             _ => {
                 if finding.severity > kept.severity {
+                    *raised = finding.source.is_seat() && !kept.source.is_seat();
                     kept.severity = finding.severity;
                     kept.details.rule.clone_from(&finding.details.rule);
                 }
@@ -65,14 +68,29 @@ pub fn merge_duplicates(findings: Vec<Finding>) -> Merged {
 }
 
 impl Merged {
-    /// The kept findings, each with its duplicates listed in it.
+    /// The kept findings, each with its duplicates listed in it. What a duplicate adds that could
+    /// decide the verdict is told in the impact, where every report and every refuter sees it.
     pub fn folded(mut self) -> Vec<Finding> {
-        for Duplicate { finding, of } in self.duplicates {
-            let restatement = Restatement { source: finding.source, title: finding.title };
-            self.kept[of].duplicates.extend([restatement].into_iter().chain(finding.duplicates));
+        for Duplicate { finding, of, raised } in self.duplicates {
+            let kept = &mut self.kept[of];
+            if raised || are_listed_apart(kept, &finding) {
+                let title = finding.title.trim_end_matches('.');
+                kept.impact += &format!(" A reviewer adds: {title}. {}", finding.impact);
+            }
+            let Finding { source, title, duplicates, .. } = finding;
+            kept.duplicates.push(Restatement { source, title, raised });
+            kept.duplicates.extend(duplicates);
         }
         self.kept
     }
+}
+
+/// Whether one seat gave these as two blockers. They may be two defects, however alike they read.
+pub fn are_listed_apart(one: &Finding, other: &Finding) -> bool {
+    one.source.is_seat()
+        && one.source == other.source
+        && one.severity.min(other.severity) >= Severity::High
+        && !one.title.eq_ignore_ascii_case(&other.title)
 }
 
 /// For each finding, the index of the one that stands for it, which may be its own.
@@ -261,7 +279,7 @@ mod tests {
             [other, Finding { severity, gate, predates_change: false, ..original }]
         );
         assert!(
-            matches!(&merged.duplicates[..], [Duplicate { finding, of: 1 }] if *finding == restated)
+            matches!(&merged.duplicates[..], [Duplicate { finding, of: 1, raised: true }] if *finding == restated)
         );
     }
 }

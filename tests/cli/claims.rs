@@ -257,3 +257,54 @@ fn no_reply_with_a_blocker_exits_0_without_two_verified_quotes() {
     outcome.unwrap();
     assert!(passes.get() > 5, "only {} cases show that evidence does count", passes.get());
 }
+
+#[test]
+fn a_guard_that_the_change_deletes_refutes_nothing() {
+    let guarded =
+        "def mean(all):\n    if not all:\n        return 0\n    return sum(all) / len(all)\n";
+    let sandbox = Sandbox::on_feature(&[("shop.py", guarded)]);
+    sandbox.commit(&[("shop.py", &guarded.replace("    if not all:\n        return 0\n", ""))]);
+    let claim = finding("shop.py", "return sum(all) / len(all)", "critical");
+    for (quote, exit) in [("if not all:", 1), ("def mean(all):", 0)] {
+        let refuted = json!({"ruling": "refuted", "reason": "It is guarded.", "quote": quote});
+        review(&sandbox, claim.clone(), &[refuted]).0.exits(exit);
+    }
+}
+
+#[test]
+fn a_blocker_beside_the_list_or_dropped_in_a_repair_is_no_pass() {
+    let sandbox = shop();
+    let (clear, claim) = (reply(&["shop.py"], &[]), finding("shop.py", EDIT, "critical"));
+    let mut unfinished = claim.clone();
+    unfinished.as_object_mut().unwrap().remove("fix");
+    let firsts = [
+        (reply(&["shop.py"], &[unfinished]), 3),
+        (format!("{clear} Also: {claim}"), 3),
+        (json!({"reviewed": ["shop.py"], "findings": [], "issues": [claim]}).to_string(), 3),
+        (format!("<think>{claim}</think> I lost my place."), 0),
+    ];
+    for (first, exit) in firsts {
+        let mut messages = vec![clear.clone(), first];
+        let panel = Panel::new(move |_| Response::chat(&messages.pop().unwrap(), "stop"));
+        let run = panel.review(&sandbox, &["--quick", "--no-save"]).exits(exit);
+        assert_eq!(run.says("unverified", "left out a high or critical finding"), exit == 3);
+    }
+}
+
+#[test]
+fn two_blockers_that_one_seat_lists_apart_fall_one_by_one() {
+    let sandbox = shop();
+    let titles = ["SQL injection through `name`", "`name` is put into the SQL, allowing injection"];
+    let claims =
+        titles.map(|title| with(finding("shop.py", EDIT, "high"), json!({"title": title})));
+    let refuted = json!({"ruling": "refuted", "reason": "No.", "quote": EDIT});
+    let message = reply(&["shop.py"], &claims);
+
+    let run = model(message.clone(), vec![ruling("confirmed")]).review(&sandbox, &["--no-save"]);
+    assert_eq!(run.column("findings", "title"), [titles[0]]);
+    assert!(run.column("findings", "impact")[0].contains(titles[1]));
+
+    let panel = model(message, vec![refuted.clone(), refuted, ruling("confirmed")]);
+    let run = panel.review(&sandbox, &["--quick", "--no-save"]).exits(1);
+    assert_eq!(run.column("findings", "title"), [titles[1]]);
+}

@@ -6,7 +6,8 @@ use std::process::{Child, Stdio};
 use serde_json::{Value, json};
 
 use crate::support::{
-    AVERAGE, Asked, DIVISION, Panel, Run, SWALLOWED, Sandbox, finding, ruling, token, wait_on,
+    AVERAGE, Asked, DIVISION, Panel, Response, Run, SWALLOWED, Sandbox, finding, ruling, token,
+    wait_on,
 };
 
 const REPORT: &str = "reports/adversarial-review/job.md";
@@ -475,4 +476,45 @@ fn a_command_that_keeps_failing_is_never_approved() {
             cycles,
         );
     }
+}
+
+#[test]
+fn an_approval_does_not_cover_a_command_that_has_not_run() {
+    let sandbox = Sandbox::with_average();
+    ends(&sandbox, checks(&sandbox, "true", &[]), "APPROVED", 1);
+    let editor = editor("true", "ACCEPT");
+    checks(&sandbox, &editor, &["--verify", "! grep -qs len stats.py"]).exits(1);
+    assert!(briefs(&sandbox).contains("The change makes `! grep -qs len stats.py` fail"));
+}
+
+#[test]
+fn a_blocker_from_an_incomplete_pass_stays_open() {
+    let editor = editor("true", "ACCEPT");
+    for has_earlier_pass in [false, true] {
+        let sandbox = Sandbox::with_average();
+        let silent = Panel::finding(Vec::new());
+        if has_earlier_pass {
+            with_model(&sandbox, &silent, &editor, &[]).exits(0);
+            sandbox.write("stats.py", format!("# One.\n{AVERAGE}"));
+        }
+        let failing = Panel::new(|asked| match asked.role {
+            "refute" => Response::error(400, "bad", "No."),
+            _ => asked.answer(&[finding("stats.py", DIVISION, "critical")], &ruling("confirmed")),
+        });
+        assert_eq!(with_model(&sandbox, &failing, &editor, &[]).json()["decision"], "BLOCKED");
+        sandbox.write("stats.py", format!("# Two.\n{AVERAGE}"));
+        let run = with_model(&sandbox, &silent, &editor, &[]).exits(1);
+        assert_eq!(run.column("open", "place"), ["stats.py:3"]);
+    }
+}
+
+#[test]
+fn a_loop_stays_on_its_branch_through_a_rename() {
+    let sandbox = with_defect();
+    let editor = editor("true", "ACCEPT");
+    checks(&sandbox, &editor, &[]).exits(1);
+    sandbox.git(&["branch", "-m", "renamed"]);
+    checks(&sandbox, &editor, &[]).exits(1);
+    sandbox.git(&["checkout", "-qb", "other"]);
+    checks(&sandbox, &editor, &[]).assert_refused(&["belongs to the branch `renamed`"]);
 }

@@ -267,3 +267,59 @@ fn a_blocker_that_is_found_again_as_a_nit_still_blocks() {
     let run = round(&sandbox, &[finding("stats.py", DIVISION, "low")]).exits(1);
     assert_eq!(run.column("findings", "severity"), ["high"]);
 }
+
+#[test]
+fn code_that_is_back_is_a_regression_though_no_seat_repeats_it() {
+    let sandbox = Sandbox::with_average();
+    round(&sandbox, &division()).exits(1);
+    sandbox.write("stats.py", AVERAGE.replace("len(items)", "max(1, count(items))"));
+    Panel::seeing_a_fix(Vec::new(), "max(1,").review(&sandbox, &["--since", "last"]).exits(0);
+    round(&sandbox, &[]).exits(0);
+
+    sandbox.write("stats.py", format!("# Means.\n{AVERAGE}"));
+    let again = ["--since", "last", "--no-save"];
+    Panel::seeing_a_fix(Vec::new(), "# Means.").review(&sandbox, &again).exits(0);
+    let back = round(&sandbox, &[]).exits(1);
+    assert_eq!(dispositions(&back), ["regressed"]);
+    assert_eq!(back.column("findings", "id"), ["F1"]);
+}
+
+#[test]
+fn what_a_seat_adds_to_a_checks_finding_is_shown_kept_and_only_a_refuters_to_resolve() {
+    let sandbox = Sandbox::on_feature(&[]);
+    sandbox.write("store.py", SWALLOWED);
+    let mut claim = finding("store.py", "except Exception:\n        pass", "critical");
+    claim["title"] = "A failed save is swallowed, and the order counts as paid".into();
+    let first = round(&sandbox, &[claim]).exits(1);
+    assert_eq!(first.column("findings", "source"), ["check:swallowed-error"]);
+    assert!(first.column("findings", "impact")[0].contains("the order counts as paid"));
+    assert_eq!(round(&sandbox, &[]).column("findings", "severity"), ["critical"]);
+
+    sandbox.write("store.py", SWALLOWED.replace("pass", "log.exception('save')"));
+    assert_eq!(round(&sandbox, &[]).exits(1).column("findings", "severity"), ["critical"]);
+    sandbox.write("store.py", SWALLOWED.replace("pass", "raise"));
+    Panel::seeing_a_fix(Vec::new(), "raise").review(&sandbox, &["--since", "last"]).exits(0);
+}
+
+#[test]
+fn only_the_command_that_failed_resolves_its_finding() {
+    let sandbox = Sandbox::with_average();
+    let verify = |command| sandbox.review(&["--since", "last", "--verify", command]);
+    verify("! grep -qs len stats.py").exits(1);
+    assert!(verify("true").exits(1).says("round", "that command has not run since"));
+    sandbox.write("stats.py", "a = 1\n");
+    verify("! grep -qs len stats.py").exits(0);
+}
+
+#[test]
+fn the_dismissal_of_a_nit_covers_no_blocker() {
+    let sandbox = Sandbox::with_average();
+    let review = |severity| {
+        Panel::finding(vec![finding("stats.py", DIVISION, severity)])
+            .review(&sandbox, &["--no-cache"])
+    };
+    review("low").exits(0);
+    sandbox.run(&["dismiss", "F1", "--reason", "too small"]).exits(0);
+    assert!(review("low").places().is_empty());
+    review("critical").exits(1);
+}

@@ -65,6 +65,9 @@ pub struct Memory {
     /// The fingerprints of the findings whose code was edited after a seat last saw it.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub unconfirmed: Vec<String>,
+    /// The fingerprints of the resolved findings whose code is gone.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub gone: Vec<String>,
     /// The highest number that any round has put in a finding's id.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub last_id: Option<u64>,

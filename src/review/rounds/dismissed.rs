@@ -3,7 +3,7 @@
 use super::trace::Tracer;
 use super::traced::{Traced, pair};
 use crate::error::Result;
-use crate::finding::Source;
+use crate::finding::{Severity, Source};
 use crate::report::{Dismissal, Note, Review};
 
 /// A dismissal holds only while its code is as it was. None holds for a failing `--verify`, since the
@@ -23,7 +23,13 @@ pub fn set_aside(
     let mut taken = vec![false; review.findings.len()];
     let pairs = pair(&traced, &review.findings, &mut taken, &[Traced::is_restated_by]);
     for (dismissal, at) in dismissals.into_iter().zip(pairs) {
-        let Some(mut finding) = at.map(|at| review.findings[at].clone()) else { continue };
+        let Some(at) = at else { continue };
+        let mut finding = review.findings[at].clone();
+        // To wave a small point through is not to accept a blocker.
+        if finding.severity() >= Severity::High && dismissal.finding.severity() < Severity::High {
+            taken[at] = false;
+            continue;
+        }
         let Dismissal { dismissal: id, reason, .. } = &dismissal;
         let text = format!(
             "{} ({}) is dismissed as {id}: {reason}",

@@ -6,7 +6,7 @@ use super::{Previous, memory};
 use crate::change::Change;
 use crate::checks::{self, Settings};
 use crate::error::Result;
-use crate::finding::{Finding, Gate, Severity, Source};
+use crate::finding::{Finding, Gate, Restatement, Severity, Source};
 use crate::pipeline::Cleared;
 use crate::report::{
     AcceptedFinding, Disposition, Earlier, GateStatus, Note, Review, Round, Status,
@@ -22,6 +22,13 @@ pub struct Evidence<'a> {
     pub cleared: &'a [Cleared],
 }
 
+impl Evidence<'_> {
+    /// Whether refuters have shown that this finding is fixed.
+    fn clears(&self, finding: &Finding) -> bool {
+        self.cleared.iter().any(|it| it.finding == *finding)
+    }
+}
+
 impl Previous {
     /// Adds to the review's findings those that are outstanding, takes out late nits, and gives the
     /// round. Its `now` and `new` hold fingerprints until [`Self::conclude`] has the final ids.
@@ -35,7 +42,7 @@ impl Previous {
         for (traced, repeat) in self.findings.iter().zip(repeats) {
             if let Some(at) = repeat {
                 let fresh = &mut review.findings[at];
-                keep_blocking(&traced.then.finding, &mut fresh.finding);
+                keep_severity(&traced.then.finding, &mut fresh.finding);
                 let why = format!("found again at {}", fresh.finding.location);
                 earlier.push(entry(traced, Disposition::Outstanding, why, Some(fresh)));
                 continue;
@@ -46,6 +53,9 @@ impl Previous {
                     let has_moved = traced.is_there && traced.now.path() != traced.then.path();
                     if has_moved && !traced.then.finding.source.is_seat() {
                         entry.moved_to = Some(traced.now.path().to_owned());
+                    }
+                    if !traced.is_there {
+                        review.memory.gone.push(traced.then.fingerprint.clone());
                     }
                     earlier.push(entry);
                 }
@@ -66,7 +76,19 @@ impl Previous {
                     let why = format!("it was resolved, and is back at {}", fresh.finding.location);
                     earlier.push(entry(traced, Disposition::Regressed, why, Some(fresh)));
                 }
-                None => review.memory.closed.push(traced.then.clone()),
+                None if self.is_back(traced) && !evidence.clears(&traced.now.finding) => {
+                    let fingerprint = unique(&traced.then.fingerprint, review);
+                    let finding = AcceptedFinding { fingerprint, ..traced.now.clone() };
+                    let why = format!("its code is back at {}", finding.finding.location);
+                    earlier.push(entry(traced, Disposition::Regressed, why, Some(&finding)));
+                    carried.push(finding);
+                }
+                None => {
+                    review.memory.closed.push(traced.then.clone());
+                    if !traced.is_there {
+                        review.memory.gone.push(traced.then.fingerprint.clone());
+                    }
+                }
             }
         }
 
@@ -173,7 +195,10 @@ impl Previous {
                 }
                 false
             }
-            Source::Verify => evidence.request.verify.is_some(),
+            Source::Verify => {
+                let verify = evidence.request.verify.as_ref();
+                verify.is_some_and(|it| now.title.contains(&it.name(evidence.tracer.masker)))
+            }
             Source::Import(_) => {
                 !evidence.request.imports.is_empty() && (!traced.is_there || is_in_the_diff)
             }
@@ -185,6 +210,7 @@ impl Previous {
             _ if is_gone => {
                 Standing::Resolved(format!("{source} no longer reports it in {}", location.path))
             }
+            Source::Verify => Standing::Outstanding("that command has not run since".into()),
             _ if !traced.is_edited => {
                 Standing::Outstanding(format!("the cited code is still at {location}"))
             }
@@ -212,12 +238,29 @@ fn entry(
     Earlier { disposition, evidence, now, moved_to: None, finding: traced.then.clone() }
 }
 
-/// A seat's blocker that is found again in milder words is still a blocker, unless a rule rates it.
-fn keep_blocking(then: &Finding, fresh: &mut Finding) {
-    let is_softened = then.severity >= Severity::High && fresh.severity < Severity::High;
-    if then.source.is_seat() && is_softened && fresh.details.rule.is_none() {
-        fresh.severity = then.severity;
+/// What a seat rated is not softened by being found again: not by a check, which cannot judge the
+/// seat's claim, nor by milder words for a blocker, unless a rule rates it.
+fn keep_severity(then: &Finding, fresh: &mut Finding) {
+    if fresh.severity >= then.severity {
+        return;
     }
+    if fresh.source.is_seat() {
+        let unblocks = then.severity >= Severity::High && fresh.severity < Severity::High;
+        if then.source.is_seat() && unblocks && fresh.details.rule.is_none() {
+            fresh.severity = then.severity;
+        }
+        return;
+    }
+    let claim = match then.raised_by() {
+        Some(claim) => claim.clone(),
+        None if then.source.is_seat() => {
+            Restatement { source: then.source.clone(), title: then.title.clone(), raised: true }
+        }
+        None => return,
+    };
+    fresh.severity = then.severity;
+    fresh.impact.clone_from(&then.impact);
+    fresh.duplicates.push(claim);
 }
 
 /// For code outside this round's diff, which the checks would otherwise pass over as old.

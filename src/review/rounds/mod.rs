@@ -63,8 +63,10 @@ impl Previous {
         let deferred = review.round.iter().flat_map(|round| &round.deferred);
         let dismissed = review.dismissed.iter().map(|it| &it.finding);
         let closed = review.ever_resolved().filter(|it| !review.has_dismissed(it));
+        let mut findings = tracer.trace(review.findings.iter().chain(dismissed), Some(&review))?;
+        findings.iter_mut().for_each(Traced::hand_to_seat);
         Ok(Self {
-            findings: tracer.trace(review.findings.iter().chain(dismissed), Some(&review))?,
+            findings,
             deferred: tracer.trace(deferred, Some(&review))?,
             closed: tracer.trace(closed, Some(&review))?,
             settled,
@@ -135,7 +137,19 @@ impl Previous {
                 doubtful.push(candidate(traced));
             }
         }
+        for traced in self.closed.iter().filter(|it| self.is_back(it)) {
+            if !counted.iter().any(|it| traced.is_restated_by(it)) {
+                doubtful.push(candidate(traced));
+            }
+        }
         doubtful
+    }
+
+    /// Whether the code of a seat's resolved finding was gone, and is there again.
+    fn is_back(&self, closed: &Traced) -> bool {
+        closed.then.finding.source.is_seat()
+            && closed.is_there
+            && self.review.memory.gone.contains(&closed.then.fingerprint)
     }
 }
 

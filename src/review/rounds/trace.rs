@@ -147,7 +147,7 @@ impl Tracer<'_> {
         if let Some(head) = index.side(then.path(), Side::Head) {
             has_definition = !head.definitions_of(then).is_empty();
             // Only a seat's finding is carried to edited code, so only it is worth the search.
-            if then.finding.source.is_seat()
+            if (then.finding.source.is_seat() || then.finding.raised_by().is_some())
                 && let Some(location) = head.likest_line(then)
             {
                 now.quote = quote(head.file, &location);

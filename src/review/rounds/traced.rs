@@ -32,6 +32,20 @@ impl Traced {
         }
     }
 
+    /// A check's finding that a seat raised becomes that seat's once its code is edited. The check
+    /// may fall silent while the seat's claim still holds.
+    pub fn hand_to_seat(&mut self) {
+        let Some(claim) = self.then.finding.raised_by().cloned() else { return };
+        if !self.is_edited {
+            return;
+        }
+        for finding in [&mut self.then.finding, &mut self.now.finding] {
+            finding.source = claim.source.clone();
+            finding.title.clone_from(&claim.title);
+            finding.duplicates.clear();
+        }
+    }
+
     /// Whether `fresh` is the same defect in the same code.
     pub fn is_restated_by(&self, fresh: &Finding) -> bool {
         // Findings in earlier commits have no lines, so only their fingerprints tell them apart.

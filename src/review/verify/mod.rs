@@ -41,6 +41,11 @@ impl Verify {
     pub fn command(&self) -> &str {
         &self.command
     }
+
+    /// How reports call it.
+    pub(super) fn name(&self, masker: &Masker) -> String {
+        format!("`{}`", shortened(&masker.mask(&self.command), 80))
+    }
 }
 
 enum Outcome {
@@ -67,11 +72,12 @@ struct Ended {
 
 /// Fails only when interrupted: anything else leaves the review incomplete.
 pub(super) fn run(
-    &Verify { ref command, timeout }: &Verify,
+    verify: &Verify,
     loaded: &Loaded,
     masker: &Masker,
     cancel: &Cancel,
 ) -> Result<Outside> {
+    let (command, timeout) = (verify.command(), verify.timeout);
     let mut verification = Outside::default();
     if loaded.change.files.is_empty() {
         return Ok(verification);
@@ -83,7 +89,7 @@ pub(super) fn run(
         Origin::Patch(_) => Err(Error::new("a patch has no checkout", "apply it, and review that")),
     };
     cancel.check()?;
-    let name = format!("`{}`", shortened(&masker.mask(command), 80));
+    let name = verify.name(masker);
     match outcome {
         Ok(Outcome::Passed) => {
             verification.notes.push(Note::new(format!("{name} passes with the change.")));
