@@ -94,10 +94,13 @@ const LOCK_FILES: &str = "bun.lock bun.lockb cargo.lock composer.lock conan.lock
     package-lock.json package.resolved packages.lock.json pdm.lock pipfile.lock pixi.lock \
     pnpm-lock.yaml podfile.lock poetry.lock pubspec.lock uv.lock yarn.lock .terraform.lock.hcl";
 
-const SOURCE_EXTENSIONS: &str = "astro bash bat c cc cjs clj cljs cmd coffee cpp cr cs cts cu cxx \
-    dart elm erl ex exs f90 fish fs go gradle groovy h hh hpp hs hxx java jl js jsx kt kts lua m \
-    mjs ml mm mts nim nix pas php pl pm ps1 psm1 py pyi r rake rb rs scala sh sol sql svelte \
-    swift tf ts tsx vb vue zig zsh";
+const SOURCE_EXTENSIONS: &str = "astro bash bat c c++ cc cjs clj cljs cmd coffee cpp cr cs csx cts \
+    cu cxx dart elm erl ex exs f90 fish fs gemspec go gradle groovy h hh hpp hs hxx java jl js jsx \
+    kt kts lua m mjs ml mm mts nim nix pas php phtml pl pm ps1 psm1 py pyi pyw r rake rb rs ru \
+    scala sh sol sql svelte swift tf ts tsx vb vue zig zsh";
+
+const SOURCE_NAMES: &str = ".bash_profile .bashrc .profile brewfile dockerfile gemfile guardfile \
+    jenkinsfile makefile pkgbuild podfile rakefile sconscript sconstruct vagrantfile";
 
 const OTHER_TEXT_EXTENSIONS: &str =
     "cfg conf css env htm html ini ipynb json md properties rst toml txt xml yaml yml";
@@ -108,8 +111,7 @@ const BINARY_EXTENSIONS: &str = "7z a avi avif bin bmp bz2 class db dll dylib eo
 
 /// Whether the name is that of a program's source, in any common language.
 pub fn is_source_path(path: &str) -> bool {
-    is_listed(SOURCE_EXTENSIONS, extension_of(path))
-        || is_listed("dockerfile gemfile makefile rakefile", file_name(path))
+    is_listed(SOURCE_EXTENSIONS, extension_of(path)) || is_listed(SOURCE_NAMES, file_name(path))
 }
 
 /// Whether the name alone says that a file is text.
@@ -141,6 +143,16 @@ fn is_lfs_pointer(version: &Version) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn every_name_that_the_checks_parse_is_source() {
+        for spec in crate::syntax::Language::ALL.iter().map(|language| language.spec()) {
+            let paths = spec.extensions.0.split_whitespace().map(|it| format!("a.{it}"));
+            for path in paths.chain(spec.file_names.0.split_whitespace().map(String::from)) {
+                assert!(is_source_path(&path), "{path}");
+            }
+        }
+    }
 
     #[test]
     fn a_file_cannot_exempt_itself() {

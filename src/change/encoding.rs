@@ -3,9 +3,12 @@
 use std::borrow::Cow;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{BIG5, EUC_JP, EUC_KR, GBK, SHIFT_JIS, UTF_8, WINDOWS_1251, WINDOWS_1252};
+use encoding_rs::{
+    BIG5, EUC_JP, EUC_KR, GBK, REPLACEMENT, SHIFT_JIS, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1251,
+    WINDOWS_1252,
+};
 
-use crate::util::BytePattern;
+use crate::util::{BytePattern, Pattern, is_listed};
 
 /// An encoding, and how sure it is that a file is in it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -18,7 +21,7 @@ impl Encoding {
     pub const UTF_8: Self = Self { scheme: &encoding_rs::UTF_8_INIT, is_guess: false };
 
     /// The encoding that a file names, by a BOM or a declaration. A file that names none is UTF-8
-    /// if it is valid as that, and otherwise gets the detector's guess.
+    /// if it is valid as that but for stray bytes, and otherwise gets the detector's guess.
     pub fn of(bytes: &[u8]) -> Self {
         // Editors and agents obey these even in a file that is not UTF-8 throughout, so neither
         // a declaration nor a stray byte may hide them from the checks.
@@ -28,8 +31,8 @@ impl Encoding {
         if let Some((scheme, _)) = encoding_rs::Encoding::for_bom(bytes) {
             return Self { scheme, is_guess: false };
         }
-        let declared = declared(bytes);
-        let is_plain_utf8 = declared.is_none() && str::from_utf8(bytes).is_ok();
+        let declared = declared_name(bytes).and_then(|name| scheme_named(&name));
+        let is_plain_utf8 = declared.is_none() && is_mostly_utf8(bytes);
         if is_plain_utf8 || INVISIBLE.is_match(bytes) {
             return Self::UTF_8;
         }
@@ -39,6 +42,22 @@ impl Encoding {
         let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
         detector.feed(bytes, true);
         Self { scheme: detector.guess(None, Utf8Detection::Deny), is_guess: true }
+    }
+
+    /// The encoding that a file declares, if no decoder here can give the text that it means.
+    pub fn unsupported_in(bytes: &[u8]) -> Option<String> {
+        const LIKE_UTF_8: &str = "ascii-8bit binary cp65001 u8 utf";
+        const EBCDIC: &str = "037 273 424 500 875 1026 1140";
+        static CODE_PAGE: Pattern = Pattern::new(
+            "^(?:big5|cp|euc|gb|ibm|iso-?8859|johab|koi8|latin|mac|shift|tis|windows|[0-9]+$)",
+        );
+        let name = declared_name(bytes)?;
+        let number = name.trim_start_matches(|letter: char| !letter.is_ascii_digit());
+        let extends_ascii = CODE_PAGE.is_match(&name) && !is_listed(EBCDIC, number);
+        let is_readable = scheme_named(&name).is_some()
+            || is_listed(LIKE_UTF_8, &name)
+            || (extends_ascii && bytes.is_ascii());
+        if is_readable { None } else { Some(name) }
     }
 
     /// One encoding for each way in which legacy encodings split bytes into characters.
@@ -60,7 +79,7 @@ impl Encoding {
     }
 
     pub fn is_utf16(self) -> bool {
-        !self.scheme.is_ascii_compatible()
+        self.scheme == UTF_16LE || self.scheme == UTF_16BE
     }
 
     /// The text without its BOM, and whether U+FFFD stands in for any invalid bytes.
@@ -76,29 +95,51 @@ impl Encoding {
     }
 }
 
+/// Text in a legacy encoding is valid as UTF-8 only here and there, by chance.
+fn is_mostly_utf8(bytes: &[u8]) -> bool {
+    if str::from_utf8(bytes).is_ok() {
+        return true;
+    }
+    let invalid: usize = bytes.utf8_chunks().map(|chunk| chunk.invalid().len()).sum();
+    let valid = bytes.iter().filter(|byte| !byte.is_ascii()).count() - invalid;
+    valid > 4 * (invalid - 1)
+}
+
 /// What a `coding:` comment in the first two lines names, as in Python and Ruby, or an XML
-/// declaration. Having been read as ASCII, it cannot name an encoding such as UTF-16.
-fn declared(bytes: &[u8]) -> Option<&'static encoding_rs::Encoding> {
+/// declaration. It is in lower case, with `-` for `_`.
+fn declared_name(bytes: &[u8]) -> Option<String> {
     static DECLARATION: BytePattern = BytePattern::new(
-        r#"(?-u)\A(?:(?:[ \t]*(?:#.*)?\r?\n)??[ \t]*#.*?coding[:=][ \t]*|<\?xml[^>]*encoding=["'])([-\w.]+)"#,
+        r#"(?-u)\A(?:(?:[ \t\f]*(?:#.*)?\r?\n)??[ \t\f]*#.*?coding[:=][ \t]*|<\?xml[^>]*encoding=["'])([-\w.]+)"#,
     );
     // Most files have no such word, and need not pay for compiling the pattern.
-    let opening = &bytes[..bytes.len().min(1024)];
+    let opening = &bytes[..memchr::memchr_iter(b'\n', bytes).nth(2).unwrap_or(bytes.len())];
     memchr::memmem::find(opening, b"coding")?;
     let name = DECLARATION.captures(opening)?[1].to_ascii_lowercase();
     let name = String::from_utf8_lossy(&name).replace('_', "-");
-    // Python's names, where the web's differ.
-    let label = match name.as_str() {
+    // Emacs adds the kind of line end.
+    let bare = ["-unix", "-dos", "-mac"].iter().find_map(|ending| name.strip_suffix(ending));
+    Some(bare.unwrap_or(&name).trim_end_matches(['-', '.']).to_owned())
+}
+
+/// Having been read as ASCII, a declaration cannot name UTF-16.
+fn scheme_named(name: &str) -> Option<&'static encoding_rs::Encoding> {
+    // Python's and Ruby's names, where the web's differ.
+    let label = match name {
         "cp932" | "shiftjis" => "shift_jis",
         "cp936" | "ms936" => "gbk",
         "cp949" | "euckr" => "euc-kr",
         "cp950" => "big5",
-        "eucjp" => "euc-jp",
-        "latin-1" => "latin1",
-        other => other,
+        "cp874" => "windows-874",
+        "eucjp" | "ujis" => "euc-jp",
+        "iso2022-jp" | "iso2022jp" => "iso-2022-jp",
+        "latin" | "latin-1" | "iso-latin-1" => "latin1",
+        "latin9" | "latin-9" => "iso-8859-15",
+        "mac-roman" | "macroman" => "macintosh",
+        _ if name.starts_with("utf-8-") => "utf-8",
+        _ => name,
     };
     let scheme = encoding_rs::Encoding::for_label(label.as_bytes())?;
-    if scheme.is_ascii_compatible() { Some(scheme) } else { None }
+    if [UTF_16LE, UTF_16BE, REPLACEMENT].contains(&scheme) { None } else { Some(scheme) }
 }
 
 #[cfg(test)]

@@ -97,6 +97,9 @@ impl Content {
             return Self::Binary;
         }
         match Text::from_source(&bytes) {
+            Ok(text) if let Err(why) = text.check_declaration(path) => {
+                Self::Unreadable(why.to_string())
+            }
             Ok(text) => Self::Text(text),
             Err(why) => Self::Unreadable(why.to_string()),
         }
@@ -107,18 +110,28 @@ impl Content {
         bytes.starts_with(b"\0GITCRYPT\0")
     }
 
-    /// A NUL does not make binary what its name, its `#!` line or its `earlier` version shows to
-    /// be text.
+    /// A NUL does not make binary what its name, its `#!` line, its `earlier` version or the rest
+    /// of its bytes show to be text.
     pub fn is_binary(path: &str, bytes: &[u8], earlier: Option<&Version>) -> bool {
         // An MPEG stream is also `.ts`; each of its 188-byte packets starts with `G`.
         let is_video =
             || bytes.len() >= 188 * 4 && bytes.iter().step_by(188).all(|&byte| byte == b'G');
         let must_be_text = || {
-            let was_text = earlier.and_then(Version::text).is_some() && !is_binary_path(path);
-            was_text || bytes.starts_with(b"#!") || is_text_path(path) && !is_video()
+            let was_text = earlier.and_then(Version::text).is_some();
+            bytes.starts_with(b"#!")
+                || (is_text_path(path) && !is_video())
+                || (!is_binary_path(path) && (was_text || has_few_controls(bytes)))
         };
         Text::looks_binary(bytes) && !must_be_text()
     }
+}
+
+/// Whether a few bytes at most are of the kinds that text does not have. In compressed data, one
+/// byte in ten is.
+fn has_few_controls(bytes: &[u8]) -> bool {
+    let is_control = |byte: &&u8| **byte < b' ' && !b"\t\n\r\x0c\x1b".contains(byte);
+    let few = (bytes.len() / 100).max(4).min(bytes.len() / 5);
+    bytes.iter().filter(is_control).nth(few).is_none()
 }
 
 /// One side of a changed path.

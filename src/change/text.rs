@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use super::{Encoding, Lines};
-use crate::util::Pattern;
+use super::{Encoding, Lines, extension_of};
+use crate::util::{Pattern, is_listed};
 
 /// Why bytes cannot be read as text.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 pub enum Undecodable {
     #[error("line {line} is not valid {encoding}")]
     Invalid { line: u32, encoding: &'static str },
@@ -16,6 +16,8 @@ pub enum Undecodable {
     FalseBom,
     #[error("the patch shows only part of it, in UTF-16; review its branch")]
     PartOfUtf16,
+    #[error("it declares the encoding `{0:.40}`, which Proofmark cannot decode; save it as UTF-8")]
+    Unsupported(String),
 }
 
 impl From<Undecodable> for std::io::Error {
@@ -98,6 +100,30 @@ impl Text {
         Ok(self)
     }
 
+    /// Refuses Python or Ruby that its interpreter would decode to some other text.
+    pub fn check_declaration(&self, path: &str) -> Result<(), Undecodable> {
+        let first_line = self.line(1);
+        let is_script = first_line.starts_with("#!")
+            && ["python", "ruby"].iter().any(|name| first_line.contains(name));
+        let is_obeyed = is_script || is_listed("py pyi pyw rb rake gemspec ru", extension_of(path));
+        if is_obeyed
+            && !self.encoding.is_utf16()
+            && let Some(name) = Encoding::unsupported_in(self.content.as_bytes())
+        {
+            return Err(Undecodable::Unsupported(name));
+        }
+        Ok(())
+    }
+
+    /// The same lines with no NULs, so that the ASCII in UTF-16 can be searched.
+    pub fn without_nuls(self) -> Self {
+        if self.content.contains('\0') {
+            Self::normalised(&self.content.replace('\0', ""))
+        } else {
+            self
+        }
+    }
+
     /// Git's own test, a NUL near the start, except that a BOM marks text.
     pub fn looks_binary(bytes: &[u8]) -> bool {
         let opening = &bytes[..bytes.len().min(8000)];
@@ -112,7 +138,7 @@ impl Text {
 
     /// The same text, noted as having been decoded from `encoding`.
     pub fn read_as(self, encoding: Encoding) -> Self {
-        Self { encoding, ..self }
+        Self { encoding, is_lossy: self.content.contains('\u{fffd}'), ..self }
     }
 
     /// The same text, of which only the lines outside `gaps` are known. `gaps` is sorted.

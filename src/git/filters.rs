@@ -16,15 +16,17 @@ use sha2::{Digest, Sha256};
 use super::command::Git;
 use super::repo::scratch_folder;
 use super::{Id, Repo, work_tree};
-use crate::change::{lfs_digest, path_from_bytes, path_to_bytes};
+use crate::change::{Content, lfs_digest, path_from_bytes, path_to_bytes};
 use crate::error::Result;
 use crate::process::{Cancel, platform};
 use crate::util::{Pattern, is_listed};
 
 const LFS: &str = "lfs";
+const GIT_CRYPT: &str = "git-crypt";
 /// The filters that only move content elsewhere, or strip what a notebook printed.
 const NOT_ENCRYPTING: &str = "lfs annex nbstripout";
 const MOST_POINTER_BYTES: u64 = 1024;
+const MOST_CIPHERTEXT_BYTES: u64 = 64 << 20;
 
 /// The filtered files among those that git, with its filters off, takes to be changed.
 #[derive(Debug, Default)]
@@ -88,10 +90,11 @@ impl Repo {
         base: Option<&Id>,
         drivers: Drivers,
     ) -> Result<FilteredFiles> {
-        let at_base = match base {
+        let mut at_base = match base {
             Some(base) => self.encrypting_in(AttributesOf::Commit(base), paths, drivers)?,
             None => Filters::new(),
         };
+        at_base.extend(self.ciphertext_in_index(paths)?);
         let mut filters = self.filters_of(paths, AttributesOf::WorkTree, drivers)?;
         filters.extend(self.encrypting_filters(paths, drivers)?);
         filters.extend(at_base.clone());
@@ -101,7 +104,7 @@ impl Repo {
             return Ok(sorted);
         }
         let root = self.work_tree()?;
-        let recorded = self.recorded(&filters)?;
+        let recorded = self.recorded(|path| filters.contains_key(path))?;
         let mut lfs_candidates = Vec::new();
         for (path, driver) in filters {
             // Only a regular file is filtered. What cannot be looked at is left to the caller.
@@ -161,7 +164,57 @@ impl Repo {
             return Ok(Filters::new());
         }
         let mut filters = self.filters_of(paths, source, drivers)?;
+        if let AttributesOf::Commit(commit) = source {
+            let moves = self.moved_since(commit, paths)?;
+            let old_paths: Vec<String> = moves.values().cloned().collect();
+            let old_filters = self.filters_of(&old_paths, source, drivers)?;
+            for (path, old_path) in moves {
+                if let Some(driver) = old_filters.get(&old_path) {
+                    filters.entry(path).or_insert_with(|| driver.clone());
+                }
+            }
+        }
         filters.retain(|_, driver| is_encrypting(driver));
+        Ok(filters)
+    }
+
+    /// The old path of each of `paths` whose blob the index has only moved. After `git mv`, git
+    /// still holds the ciphertext, wherever the file now is.
+    fn moved_since(&self, commit: &Id, paths: &[String]) -> Result<BTreeMap<String, String>> {
+        let mut moves = BTreeMap::new();
+        if self.root.is_none() {
+            return Ok(moves);
+        }
+        let git = self.git.clone().with("GIT_INDEX_FILE", &self.index);
+        let words = "diff-index --cached -z --name-status -M100% --diff-filter=R";
+        let output = git.call(words).arg(commit.as_str()).arg("--").bytes()?;
+        let wanted = BTreeSet::from_iter(paths);
+        // Each move is a status, the old path and the new one.
+        let fields: Vec<String> = output.split(|&byte| byte == 0).map(path_from_bytes).collect();
+        for fields in fields.chunks_exact(3).filter(|fields| wanted.contains(&fields[2])) {
+            moves.insert(fields[2].clone(), fields[1].clone());
+        }
+        Ok(moves)
+    }
+
+    /// Those of `paths` that the index holds as git-crypt's ciphertext, whatever their attributes.
+    fn ciphertext_in_index(&self, paths: &[String]) -> Result<Filters> {
+        let mut filters = Filters::new();
+        if !self.configured_drivers()?.iter().any(|driver| driver.starts_with(GIT_CRYPT)) {
+            return Ok(filters);
+        }
+        let wanted: BTreeSet<&str> = paths.iter().map(String::as_str).collect();
+        let recorded = self.recorded(|path| wanted.contains(path))?;
+        let blobs: Vec<String> = recorded.values().map(|entry| entry.blob.clone()).collect();
+        let mut paths = recorded.into_keys();
+        self.each_blob(&blobs, MOST_CIPHERTEXT_BYTES, |blob| {
+            if let (Some(path), Some(bytes)) = (paths.next(), blob.into_bytes())
+                && Content::is_ciphertext(&bytes)
+            {
+                filters.insert(path, GIT_CRYPT.to_owned());
+            }
+            Ok(())
+        })?;
         Ok(filters)
     }
 
@@ -250,10 +303,10 @@ impl Repo {
 
     /// The index's entries for these paths. Only `--debug` shows their sizes and times; should its
     /// form change, every file counts as edited.
-    fn recorded(&self, wanted: &Filters) -> Result<BTreeMap<String, Recorded>> {
+    fn recorded(&self, is_wanted: impl Fn(&str) -> bool) -> Result<BTreeMap<String, Recorded>> {
         let git = self.git.clone().with("GIT_INDEX_FILE", &self.index);
         let output = git.call("ls-files -z --stage --debug").bytes()?;
-        Ok(parse_recorded(&output, |path| wanted.contains_key(path)))
+        Ok(parse_recorded(&output, is_wanted))
     }
 
     /// Those of these paths, each with its blob, whose content is what that LFS pointer names.

@@ -1,6 +1,6 @@
 //! Credentials in URLs, database addresses, connection strings and HTTP headers.
 
-use super::input::{Input, Syntax, first_bytes, has_any, last_bytes, prefix_while, suffix_while};
+use super::input::{Input, first_bytes, has_any, last_bytes, prefix_while, suffix_while};
 use super::judge::{Tie, judge, judge_login};
 use super::literal::VALUE_LIMIT;
 use super::name::Name;
@@ -37,7 +37,7 @@ fn in_login(input: Input, url: &str) -> Vec<Secret> {
     let (user, password) = login.split_once(':').unwrap_or((login, &login[login.len()..]));
     let mut secrets = Vec::new();
     // Without a dot, the host is a container beside this one, unless the file is one of secrets.
-    let is_remote = host.contains('.') || input.syntax == Syntax::Secrets;
+    let is_remote = host.contains('.') || input.syntax.holds_secrets();
     secrets.extend(judge_login(input, password, if is_remote { host } else { "localhost" }));
     if value::is_scrambled(user)
         || value::is_uuid(user)

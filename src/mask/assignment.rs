@@ -173,7 +173,9 @@ fn spaced<'a>(input: Input<'a>, name: &str, rest: &'a str) -> Option<(&'a str, T
     let is_setting = match input.syntax {
         Syntax::Code => false,
         Syntax::Text => before.is_empty() && ends_line,
-        Syntax::Config | Syntax::Secrets | Syntax::Translations => !before.starts_with('#'),
+        Syntax::Config | Syntax::Secrets | Syntax::SecretsScript | Syntax::Translations => {
+            !before.starts_with('#')
+        }
     };
     if ends_line && (is_directive || before == "ENV") {
         Some((word, Tie::Sure))

@@ -31,7 +31,7 @@ pub fn values(input: Input, written: &str, rest: &str, name: Name) -> Option<Vec
 }
 
 /// What ends the multi-line string or the here-document that `opener` starts.
-fn closer_of(opener: &str) -> Option<&str> {
+pub fn closer_of(opener: &str) -> Option<&str> {
     if let Some((_, tag)) = opener.split_once("<<") {
         let mut words = tag.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
         return words.find(|word| word.starts_with(char::is_uppercase));

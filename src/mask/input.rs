@@ -23,6 +23,8 @@ pub enum Syntax {
     Config,
     /// Like `Config`, in a file that is known to hold secrets.
     Secrets,
+    /// Like `Secrets`, in a shell script, where a command may follow a value.
+    SecretsScript,
     /// Like `Config`, but the value of `password` is usually the word for it.
     Translations,
 }
@@ -38,7 +40,8 @@ impl Syntax {
             _ => name.split('.').any(|part| is_listed(CONFIG, part)),
         };
         if Secrecy::of_path(path) != Secrecy::Ordinary {
-            Self::Secrets
+            let is_script = is_source || name.starts_with(".envrc") || path.contains("bin/");
+            if is_script { Self::SecretsScript } else { Self::Secrets }
         } else if is_translation(path) {
             Self::Translations
         } else if is_config {
@@ -51,7 +54,11 @@ impl Syntax {
     }
 
     pub fn has_bare_values(self) -> bool {
-        matches!(self, Self::Config | Self::Secrets | Self::Translations)
+        matches!(self, Self::Config | Self::Translations) || self.holds_secrets()
+    }
+
+    pub fn holds_secrets(self) -> bool {
+        matches!(self, Self::Secrets | Self::SecretsScript)
     }
 }
 

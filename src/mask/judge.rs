@@ -4,7 +4,7 @@
 //! the value looks like. Masking is generous, since a leak costs more than a hidden literal.
 //! Reporting is strict, since a finding fails the review.
 
-use super::input::{Input, Syntax};
+use super::input::{Input, Syntax, first_bytes, has_any, last_bytes};
 use super::name::{self, Name};
 use super::{Secret, value};
 use crate::finding::Confidence;
@@ -40,7 +40,7 @@ pub fn judge(input: Input, value: &str, name: Name, tie: Tie) -> Option<Secret> 
     if !is_masked || is_no_secret(value) {
         return None;
     }
-    let is_among_secrets = input.syntax == Syntax::Secrets;
+    let is_among_secrets = input.syntax.holds_secrets();
     let is_real = match name {
         _ if tie == Tie::Near || value::is_example(value) => false,
         Name::Vague => false,
@@ -52,6 +52,36 @@ pub fn judge(input: Input, value: &str, name: Name, tie: Tie) -> Option<Secret> 
     };
     let confidence = if is_real { Some(Confidence::Medium) } else { None };
     Some(Secret { range: input.range_of(value), kind: name.kind(), confidence })
+}
+
+/// Judges all that a file of secrets gives to a secret's name. There even plain words are masked,
+/// and a password made of them is reported.
+pub fn judge_setting(input: Input, value: &str, name: Name) -> Option<Secret> {
+    let is_password = name == Name::Password;
+    let is_count = !is_password && value.bytes().all(|byte| byte.is_ascii_digit());
+    let is_phrase = is_password && value.contains(' ') && name::is_label(value);
+    if value.len() < 4 || is_count || (is_no_secret(value) && !is_phrase) {
+        return None;
+    }
+    let is_real =
+        is_password && value::is_password_of_words(value) && !is_named_nearby(input, value);
+    let confidence = if is_real { Some(Confidence::Medium) } else { None };
+    Some(Secret { range: input.range_of(value), kind: name.kind(), confidence })
+}
+
+/// Whether a setting close by gives much the same word to a user, a database or the project.
+fn is_named_nearby(input: Input, password: &str) -> bool {
+    const REACH: usize = 4096;
+    let above = last_bytes(input.before(input.line_before(password)), REACH).lines();
+    let below = first_bytes(input.after(password), REACH).lines().skip(1);
+    let password = password.to_ascii_lowercase();
+    above.chain(below).filter_map(|line| line.split_once(['=', ':'])).any(|(key, other)| {
+        let other = other.trim_matches([' ', '"', '\'', ',']).to_ascii_lowercase();
+        has_any(key, "user login name db database project app host")
+            && Name::of(key).is_none()
+            && other.len() >= 4
+            && (password.contains(&other) || other.starts_with(&password))
+    })
 }
 
 /// Judges the password of a URL or a connection string. There even one that a person chose is
@@ -109,7 +139,7 @@ fn hides_weak(input: Input, value: &str, name: Name, tie: Tie) -> bool {
         return name == Name::Password && tie == Tie::Sure && value::is_passphrase(value);
     }
     let is_sure = tie == Tie::Sure && input.syntax != Syntax::Translations;
-    let is_among_secrets = is_sure && input.syntax == Syntax::Secrets;
+    let is_among_secrets = is_sure && input.syntax.holds_secrets();
     match name {
         Name::Password | Name::Secret if is_sure => {
             !value::is_capitalised_word(value) || is_among_secrets

@@ -1,5 +1,6 @@
 //! Picks the values that are masked wherever they appear, and not only where a rule finds them.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use aho_corasick::AhoCorasick;
@@ -42,6 +43,27 @@ impl Reach {
             }
             Self::Quoted => before.ends_with(['"', '\'']) && after.starts_with(['"', '\'', '\\']),
         }
+    }
+}
+
+/// The values to learn from texts that are too many to keep, such as a file's earlier versions.
+#[derive(Default)]
+pub struct SecretValues(BTreeMap<String, Learnt>);
+
+impl SecretValues {
+    pub fn of(path: &str, text: &str) -> Self {
+        Self(in_text(path, text).into_iter().map(|(value, it)| (value.to_owned(), it)).collect())
+    }
+
+    pub fn extend(&mut self, other: Self) {
+        self.0.extend(other.0);
+    }
+
+    /// Each value, and how to mask it in a review of `change`.
+    pub(super) fn for_change(&self, change: &Change) -> Vec<(&str, Learnt)> {
+        let mut values: Vec<_> = self.0.iter().map(|(value, &it)| (value.as_str(), it)).collect();
+        spare_identifiers(change, &mut values);
+        values
     }
 }
 

@@ -12,7 +12,7 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use super::input::Syntax;
-use super::learning::{self, Learnt, Reach};
+use super::learning::{self, Learnt, Reach, SecretValues};
 use super::scan::scan_for_masking;
 use super::{MASK_OPENING, Secrecy, Secret, disjoint, mask_length, withheld};
 use crate::change::Change;
@@ -40,6 +40,13 @@ impl Masker {
             masker.insert(value, learnt);
         }
         masker
+    }
+
+    /// Adds values that `change` may repeat.
+    pub fn learn_all(&mut self, values: &SecretValues, change: &Change) {
+        for (value, learnt) in values.for_change(change) {
+            self.insert(value, learnt);
+        }
     }
 
     /// Adds a value, such as the user's API key. A short word, like the `none` or `ollama` that a

@@ -1,8 +1,8 @@
 //! Recognises secrets and masks them: values only, never the code around them.
 //!
 //! A secret is known by its own form (`formats`, `key_block`) or by where it stands: after a name
-//! (`assignment`, `below`), in another field of a record (`record`, `manifest`, `table`), or in an
-//! address, a command or a call. `scan` runs those rules, `judge` weighs what they find, and
+//! (`assignment`, `below`, `setting`), in another field of a record (`record`, `manifest`, `table`), or
+//! in an address, a command or a call. `scan` runs those rules, `judge` weighs what they find, and
 //! `unnamed` catches what looks like a secret anywhere else. Nothing is parsed, so the rules also
 //! work on a hunk, a commit message or a model's reply. A plain word that no name points to, and a
 //! value that code puts together, are not recognised.
@@ -24,6 +24,7 @@ mod masker;
 mod name;
 mod record;
 mod scan;
+mod setting;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -34,6 +35,7 @@ mod withheld;
 use std::ops::Range;
 
 pub use key_block::KIND as PRIVATE_KEY;
+pub use learning::SecretValues;
 pub use masker::Masker;
 pub use withheld::{Secrecy, defines_secrets, is_withheld};
 

@@ -8,12 +8,12 @@ use aho_corasick::{AhoCorasick, AhoCorasickKind};
 
 use super::command::PROGRAMS;
 use super::formats::FORMATS;
-use super::input::{Input, Syntax};
+use super::input::{Input, Syntax, suffix_while};
 use super::key_block::{self, KeyBlock};
 use super::name::{self, Name};
 use super::{
     MASK_OPENING, Secret, address, assignment, call, ciphertext, disjoint, manifest, mask_length,
-    record, starts_word, table, unnamed,
+    record, setting, starts_word, table, unnamed,
 };
 
 /// What a text holds, in no order and perhaps overlapping.
@@ -90,6 +90,7 @@ struct Progress {
     programs: Vec<usize>,
     mask: usize,
     name: usize,
+    setting: usize,
     table: usize,
     manifest: usize,
 }
@@ -173,6 +174,19 @@ impl<'a> Scanner<'a> {
             return;
         }
         let Some(name) = Name::of(written) else { return };
+        // In `arn:aws:…:secret:NAME`, what follows is the secret's name.
+        let in_arn = |byte: u8| byte.is_ascii_alphanumeric() || b":-${}".contains(&byte);
+        let before = input.before(written);
+        if before.ends_with(':') && suffix_while(before, 120, in_arn).contains("arn:") {
+            return;
+        }
+        if input.syntax.holds_secrets()
+            && place.start >= self.read.setting
+            && let Some((secrets, end)) = setting::whole_value(input, written)
+        {
+            self.placed.extend(secrets);
+            self.read.setting = end;
+        }
         if input.syntax == Syntax::Text
             && place.start >= self.read.table
             && let Some((secrets, end)) = table::under_header(input, written)

@@ -245,8 +245,52 @@ fn a_withheld_file_shows_only_its_key_names() {
     assert_eq!(masked, expected.replace('§', "[masked:value]"));
     assert_eq!(masker.mask_file(".env", &masked), masked);
     let echo = format!("localhost, pa55 word, {salt}");
-    assert_eq!(masker.mask(&echo), "localhost, [masked:secret], [masked:secret]");
+    assert_eq!(masker.mask(&echo), "localhost, [masked:password], [masked:secret]");
     assert_eq!(masker_for(".pgpass", "", "h:1:d:u:s3same!\n").mask("s3same!"), "[masked:secret]");
+}
+
+#[test]
+fn the_whole_value_of_a_secret_setting_is_masked() {
+    let cases = [
+        (
+            "p.tfvars",
+            "passwords = {\n  bob = \"§\" # it's his\n  \"al\" = \"§\"\n}\nzone = \"west\"\n",
+        ),
+        ("p.tfvars", "db_passwords = [\"§\", \"§\"]\npassword_policy = \"strict\"\n"),
+        ("p.tfvars", "passwords = toset([\n  \"§\",\n])\nadmin_password = \"§\"\n"),
+        ("p.tfvars", "password = <<EOT\n§\nEOT\nmax_tokens = 4096\n"),
+        ("p.tfvars.json", "{\"passwords\": {\"bob\": \"§\"}, \"zone\": \"west\"}"),
+        (".pypirc", "[pypi]\npassword = §\nusername = bob\n"),
+        (".my.cnf", "password=§ # mine\n"),
+        (".envrc", "export DB_PASSWORD='§'\n"),
+    ];
+    for (path, text) in cases {
+        for value in ["otter88rose", "green horse battery", "sunshine"] {
+            let masked = Masker::default().mask_file(path, &text.replace('§', value)).into_owned();
+            assert_eq!(
+                masked.replace("d:secret]", "d:password]"),
+                text.replace('§', "[masked:password]")
+            );
+        }
+    }
+    let command = Masker::default().mask_file(".envrc", "PGPASSWORD=sunshine psql app\n");
+    assert_eq!(command, "PGPASSWORD=[masked:password] psql app\n");
+}
+
+#[test]
+fn a_password_of_plain_words_is_reported_in_a_file_of_secrets() {
+    let is_reported = |name: &str, value: &str| {
+        let text = format!("DB_USER=bookshelf\n{name}={value}\nDB_URL=pg://a:{value}@localhost\n");
+        found(".env", &text).iter().any(|(_, confidence)| confidence.is_some())
+    };
+    for value in ["moonlightcat", "correct horse battery", "'correct horse battery'"] {
+        assert!(is_reported("DB_PASSWORD", value), "{value}");
+    }
+    for value in "postgres|secret|changeme|password|bookshelf|${OTHER}|ask the team".split('|') {
+        assert!(!is_reported("DB_PASSWORD", value), "{value}");
+    }
+    let arn = "DB_SECRET=arn:aws:secretsmanager:eu-west-1:210987654321:secret:db-AbC123\n";
+    assert_eq!(found(".env", arn), []);
 }
 
 #[test]

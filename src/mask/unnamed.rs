@@ -2,7 +2,7 @@
 //!
 //! This is the net under the other rules. What it catches is masked and never reported.
 
-use super::input::{Input, Syntax, first_bytes, first_line, has_any, last_bytes};
+use super::input::{Input, first_bytes, first_line, has_any, last_bytes};
 use super::judge::{Tie, judge};
 use super::name::Name;
 use super::{Secret, value};
@@ -63,7 +63,7 @@ fn judge_word(input: Input, word: &str) -> Option<Secret> {
     }
     let name = if value::is_scrambled(word) { Name::Secret } else { Name::Password };
     let secret = judge(input, word, name, Tie::Near)?;
-    let is_masked = input.syntax == Syntax::Secrets
+    let is_masked = input.syntax.holds_secrets()
         || (!is_something_else(input, word) && (needs_no_cue(word) || has_cue(input, word)));
     if is_masked { Some(secret) } else { None }
 }

@@ -10,6 +10,11 @@ use crate::util::{identifier_words, is_listed};
 /// The symbols that people put in passwords.
 const SYMBOLS: [char; 9] = ['!', '#', '$', '%', '&', '*', '@', '^', '?'];
 
+/// Parts of a password that is a default, or only stands in for one.
+const STAND_INS: &str = "pass p@ss p4ss secret admin root postgres mysql local demo token key";
+/// Words of a message about a password.
+const PROSE: &str = "a an the is are be to of for in not no or and must required invalid";
+
 /// Whether it looks drawn at random, and is long enough to tell.
 pub fn is_random(value: &str) -> bool {
     let class_count = class_count(value);
@@ -84,13 +89,25 @@ pub fn is_strong_password(value: &str) -> bool {
 
 /// Whether it is a password that someone may really use, and no default or stand-in.
 pub fn is_real_password(value: &str) -> bool {
-    const STAND_INS: &str = "pass p@ss p4ss secret admin root postgres mysql local demo token key";
     value.len() >= 8 && is_password_like(value) && !is_example(value) && !has_any(value, STAND_INS)
+}
+
+/// The same for one that has only letters: `moonlightcat`, `correct horse battery`.
+pub fn is_password_of_words(value: &str) -> bool {
+    const DEFAULTS: &str = "change default develop production staging test guest letmein qwerty \
+        enabled disabled generate random unsafe insecure unused whatever anything something \
+        database docker vagrant homestead laravel symfony django drupal wordpress magento maria \
+        mongo redis rabbit elastic clickhouse cassandra influx oracle minio grafana airflow superset";
+    value.len() >= 8
+        && value.chars().all(|letter| letter.is_alphabetic() || [' ', '-'].contains(&letter))
+        && !value.split([' ', '-']).any(|word| is_listed(PROSE, word))
+        && !is_example(value)
+        && !has_any(value, STAND_INS)
+        && !has_any(value, DEFAULTS)
 }
 
 /// A few words, none of which a message about a password would use.
 pub fn is_passphrase(value: &str) -> bool {
-    const PROSE: &str = "a an the is are be to of for in not no or and must required invalid";
     value.split(' ').count() >= 4
         && value.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b' ')
         && !value.split(' ').any(|word| is_listed(PROSE, word))

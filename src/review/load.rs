@@ -122,12 +122,13 @@ fn load_patch(request: &Request, path: &Path, cancel: &Cancel) -> Result<Loaded>
     let name = input_name(path);
     let help = "give `--diff` a patch file, or `-` for standard input";
     let bytes = read_bytes(&request.scope.start()?, path, config.sizes, help)?;
-    let patch = Patch::parse(&bytes, config.sizes.file_bytes)
+    let mut patch = Patch::parse(&bytes, config.sizes.file_bytes)
         .map_err(|error| Error::new(format!("{name}: {error}"), error.help()))?;
     let is_series = patch.is_series();
     let change = match source {
         None => patch.into_change(None),
         Some((repo, _)) => {
+            patch.confirm_binaries(|ids| repo.texts(ids, config.sizes.file_bytes))?;
             let known = whole_texts(&patch, repo, config.sizes)?;
             let mut change =
                 patch.into_change(Some(&|path: &str| known.get(path).cloned().unwrap_or_default()));

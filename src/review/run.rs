@@ -50,7 +50,7 @@ pub fn run(request: &Request, progress: &dyn Progress, cancel: &Cancel) -> Resul
 
     let settings = check_settings(loaded)?;
     let store = loaded.store();
-    let mut masker = secrets::masker(loaded)?;
+    let mut masker = secrets::masker_before_search(loaded)?;
     setting.opened.iter().flat_map(|opened| &opened.token).for_each(|token| masker.learn(token));
     Run { request, loaded, setting, settings, store, masker, progress, cancel }
         .review(deferred.into_iter().collect())

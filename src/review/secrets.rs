@@ -1,21 +1,24 @@
 //! Secrets that the change's own files do not show.
 //!
 //! A push sends every commit, so a secret is out once any commit or message holds it, even if the
-//! head does not. This module looks there and in the files that are too large to review. It then
-//! drops what the base already held and what the check reports in the change itself.
+//! head does not. This module looks there and in the files that are too large or cannot be decoded.
+//! It then drops what the base already held and what the check reports in the change itself.
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::io::{self, Read};
 
 use aho_corasick::AhoCorasick;
 
 use super::load::{Loaded, Origin};
 use super::outside::Outside;
-use crate::change::{Change, Content, FileChange, Patch, Side, Text, is_binary_path};
+use crate::change::{
+    Change, Content, FileChange, Mode, Patch, Side, Text, Version, is_binary_path,
+};
 use crate::checks::{Exposure, LargeFiles, MESSAGE_PATH, Settings};
 use crate::error::{Error, Result};
 use crate::finding::Severity;
 use crate::git::{Pinned, Written};
-use crate::mask::{Masker, defines_secrets};
+use crate::mask::{Masker, SecretValues, defines_secrets};
 use crate::report::Unverified;
 use crate::util::{counted, into_map_on_cores, some_of};
 
@@ -24,9 +27,16 @@ const MOST_KEPT: usize = 1000;
 /// How many bytes of earlier versions are held at once, to be scanned on all cores.
 const BATCH_BYTES: usize = 8 << 20;
 
-/// A masker that knows the secrets of the change, of its commit messages, and of the tracked files
-/// such as `.env` whose values the change may repeat.
+/// A masker that knows every secret of the change and of its commits.
 pub(super) fn masker(loaded: &Loaded) -> Result<Masker> {
+    let mut masker = masker_before_search(loaded)?;
+    search(loaded, &mut masker);
+    Ok(masker)
+}
+
+/// A masker that [`find`] has yet to complete. It knows the secrets of the change, of its commit
+/// messages, and of the tracked files such as `.env` whose values the change may repeat.
+pub(super) fn masker_before_search(loaded: &Loaded) -> Result<Masker> {
     let mut files: Vec<(String, Option<Text>)> = Vec::new();
     let mut messages = Vec::new();
     if let Some(head) = &loaded.repository {
@@ -52,13 +62,10 @@ pub(super) fn masker(loaded: &Loaded) -> Result<Masker> {
 /// The findings in commits and large files. `masker` learns their values.
 pub(super) fn find(loaded: &Loaded, settings: &Settings, masker: &mut Masker) -> Outside {
     let mut outside = Outside::default();
+    let (found, mut gaps) = search(loaded, masker);
     if !Exposure::is_sought(settings) {
         return outside;
     }
-    let (found, mut gaps) = match &loaded.origin {
-        Origin::Git(pinned) => search_repository(pinned, loaded),
-        Origin::Patch(_) => (search_patch(loaded), Vec::new()),
-    };
     if found.is_cut {
         gaps.push(format!("it stops at {MOST_KEPT} of one severity"));
     }
@@ -67,34 +74,60 @@ pub(super) fn find(loaded: &Loaded, settings: &Settings, masker: &mut Masker) ->
         outside.unverified.push(Unverified::new(text));
     }
     for exposure in found.by_needle.into_values() {
-        masker.learn(&exposure.needle);
         outside.findings.push(exposure.into_finding(settings));
     }
     outside
 }
 
+/// The secrets, and why some places could not be searched. `masker` also learns the values that
+/// are not worth a finding.
+fn search(loaded: &Loaded, masker: &mut Masker) -> (Found, Vec<String>) {
+    let (found, gaps) = match &loaded.origin {
+        Origin::Git(pinned) => search_repository(pinned, loaded),
+        Origin::Patch(_) => (search_patch(loaded), Vec::new()),
+    };
+    masker.learn_all(&found.to_mask, &loaded.change);
+    for needle in found.by_needle.keys() {
+        masker.learn(needle);
+    }
+    (found, gaps)
+}
+
 /// A change to a file that a patch holds, but the reviewed change does not show.
 pub(super) struct Unshown {
-    /// The commit of a series that makes it. `None` for a file that is too large to review.
+    /// The commit of a series that makes it. `None` for a file that cannot be reviewed.
     commit: Option<String>,
     file: FileChange,
 }
 
-/// The files of `change` that are over the size limit, then each step of a series.
+/// The files of `change` that are too large or unreadable, each step of a series, and each message.
 pub(super) fn unshown_in_patch(patch: &[u8], change: &Change, is_series: bool) -> Vec<Unshown> {
     // It was parsed once already, so it can fail again only for its size.
     let any_size = u64::from(u32::MAX);
     let mut unshown = Vec::new();
-    if change.files.iter().any(is_large_text) {
-        let mut files = Patch::parse(patch, any_size).unwrap_or_default().into_change(None).files;
-        files.retain(|file| change.file(&file.path).is_some_and(is_large_text));
+    let is_unread = |file: &FileChange| is_large_text(file) || is_unreadable_text(file);
+    if change.files.iter().any(is_unread) {
+        let whole = Patch::parse(patch, any_size).unwrap_or_default();
+        let files = whole.into_searchable(|path| change.file(path).is_some_and(is_unread));
         unshown.extend(files.into_iter().map(|file| Unshown { commit: None, file }));
     }
     if is_series {
         let steps = Patch::steps(patch, any_size).unwrap_or_default().into_iter();
         unshown.extend(steps.map(|(commit, file)| Unshown { commit: Some(commit), file }));
     }
+    for (commit, message) in Patch::messages(patch) {
+        let file =
+            FileChange::between(None, Some(Version::text_file(MESSAGE_PATH, Text::new(message))));
+        unshown.extend(file.map(|file| Unshown { commit: Some(commit), file }));
+    }
     unshown
+}
+
+fn is_unreadable_text(file: &FileChange) -> bool {
+    let Some(head) = file.version(Side::Head) else { return false };
+    matches!(head.content, Content::Unreadable(_))
+        && head.mode != Mode::Submodule
+        && !is_binary_path(&file.path)
 }
 
 fn is_large_text(file: &FileChange) -> bool {
@@ -106,6 +139,10 @@ fn search_patch(loaded: &Loaded) -> Found {
     let mut found = Found::default();
     for Unshown { commit, file } in &loaded.unshown {
         let old = file.text(Side::Base).map_or("", Text::as_str);
+        if commit.is_some() {
+            let new = file.text(Side::Head).map_or("", Text::as_str);
+            found.to_mask.extend(SecretValues::of(&file.path, new));
+        }
         for exposure in Exposure::added_by(file, commit.as_deref()) {
             if !old.contains(&exposure.needle) {
                 found.add(exposure);
@@ -127,9 +164,11 @@ fn search_repository(pinned: &Pinned, loaded: &Loaded) -> (Found, Vec<String>) {
         found: Found::default(),
         gaps: Vec::new(),
     };
+    // A file that cannot even be opened is named as unreadable already.
+    search.read_as_streams(&loaded.change, is_unreadable_text).ok();
     // What was found before a failure still counts.
     let results = [
-        search.read_large_files(&loaded.change),
+        search.read_as_streams(&loaded.change, is_large_text),
         search.read_commits(),
         search.drop_known(&loaded.change),
     ];
@@ -147,8 +186,12 @@ struct Search<'a> {
 }
 
 impl Search<'_> {
-    fn read_large_files(&mut self, change: &Change) -> Result<()> {
-        let files: Vec<&FileChange> = change.files.iter().filter(|it| is_large_text(it)).collect();
+    fn read_as_streams(
+        &mut self,
+        change: &Change,
+        is_wanted: fn(&FileChange) -> bool,
+    ) -> Result<()> {
+        let files: Vec<&FileChange> = change.files.iter().filter(|it| is_wanted(it)).collect();
         let paths: Vec<&str> = files.iter().map(|file| file.path.as_str()).collect();
         let old_paths: Vec<&str> =
             files.iter().map(|it| it.old_path().unwrap_or(&it.path)).collect();
@@ -223,7 +266,7 @@ impl Search<'_> {
             paths.iter().map(|it| &**it).filter(|it| !is_binary_path(it)).collect();
         let mut held = HashSet::new();
         let result = self.pinned.stream_at_base(&paths, &mut |_, _, content| {
-            for hit in searcher.stream_find_iter(content) {
+            for hit in searcher.stream_find_iter(WithoutNuls(content)) {
                 held.insert(&needles[hit?.pattern()]);
             }
             Ok(())
@@ -233,12 +276,33 @@ impl Search<'_> {
     }
 }
 
+/// Reads the ASCII in UTF-16 as ASCII.
+struct WithoutNuls<R>(R);
+
+impl<R: Read> Read for WithoutNuls<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        loop {
+            let length = self.0.read(buffer)?;
+            if !buffer[..length].contains(&0) {
+                return Ok(length);
+            }
+            let kept: Vec<u8> = buffer[..length].iter().copied().filter(|&it| it != 0).collect();
+            if !kept.is_empty() {
+                buffer[..kept.len()].copy_from_slice(&kept);
+                return Ok(kept.len());
+            }
+        }
+    }
+}
+
 /// Each secret once, where it is worst and, of those places, where it was first seen.
 #[derive(Default)]
 struct Found {
     by_needle: BTreeMap<String, Exposure>,
     counts: BTreeMap<Severity, usize>,
     is_cut: bool,
+    /// What earlier versions of files mark as secret, reported or not.
+    to_mask: SecretValues,
 }
 
 impl Found {
@@ -294,14 +358,19 @@ struct Batch<'a> {
 
 impl Batch<'_> {
     fn scan_into(&mut self, found: &mut Found) {
-        let exposures = into_map_on_cores(std::mem::take(self).versions, |(version, bytes)| {
+        let results = into_map_on_cores(std::mem::take(self).versions, |(version, bytes)| {
             if Content::is_binary(&version.path, &bytes, None) {
-                return Vec::new();
+                return None;
             }
-            Exposure::all_in(&version.path, Text::decode(bytes), Some(&version.commit))
+            let text = Text::decode(bytes).without_nuls();
+            let values = SecretValues::of(&version.path, text.as_str());
+            Some((values, Exposure::all_in(&version.path, text, Some(&version.commit))))
         });
-        for exposure in exposures.into_iter().flatten() {
-            found.add(exposure);
+        for (values, exposures) in results.into_iter().flatten() {
+            found.to_mask.extend(values);
+            for exposure in exposures {
+                found.add(exposure);
+            }
         }
     }
 }

@@ -2,10 +2,10 @@
 
 use std::fs;
 
-use encoding_rs::{Encoding, GBK, SHIFT_JIS};
+use encoding_rs::{Encoding, GBK, ISO_2022_JP, SHIFT_JIS};
 
 use crate::formats::review_as;
-use crate::support::{Run, SWALLOWED, Sandbox, finding, reply};
+use crate::support::{Run, SWALLOWED, Sandbox, finding, reply, token};
 
 fn saved(encoding: &'static Encoding, text: &str) -> Vec<u8> {
     let (bytes, _, has_errors) = encoding.encode(text);
@@ -164,4 +164,60 @@ fn a_reply_in_an_exchange_folder_may_be_utf16_but_not_corrupt() {
         Vec::from_iter(format!("\u{feff}{answer}").encode_utf16().flat_map(u16::to_le_bytes)),
     );
     assert_eq!(review().exits(0).json()["summary"], "Café adds an average.");
+}
+
+#[test]
+fn a_declared_encoding_is_honoured_or_refused_by_name() {
+    let sandbox = Sandbox::on_feature(&[]);
+    sandbox.write("jis.py", saved(ISO_2022_JP, "# coding: iso-2022-jp\ns = \"あいうえお\"\n"));
+    sandbox.write("dos.py", b"# coding: cp850\ns = '\x82'\n");
+    sandbox.write("seven.py", "# coding: utf-7\n# +AAo-print(1)\n");
+    sandbox.write("notes.yml", "# encoding: base64\na: 1\n");
+    for name in ["ascii", "binary", "utf-8-unix", "utf8", "utf-8-sig", "cp437"] {
+        sandbox.write(format!("{name}.rb"), format!("# coding: {name}\na = 1\n"));
+    }
+    sandbox.commit(&[]);
+    sandbox.git(&["diff", "main", "--output", "../p"]);
+    for scope in [&[][..], &["--diff", "../p"]] {
+        let run = sandbox.review(scope);
+        assert!(run.places().is_empty());
+        assert!(run.says("unverified", "(2 files): dos.py, seven.py."), "{}", run.stdout);
+        assert!(run.file("seven.py")["reason"].as_str().unwrap().contains("`utf-7`"));
+        assert!(run.says("notes", "jis.py (as ISO-2022-JP)"));
+    }
+}
+
+#[test]
+fn a_stray_byte_leaves_the_rest_of_a_file_in_utf8() {
+    let old = "# 設定を読み込みます\ns = \"あ\"\n";
+    let sandbox = Sandbox::on_feature(&[("m.py", old)]);
+    sandbox.write("m.py", [old.as_bytes(), b"# caf\xe9\n"].concat());
+    sandbox.git(&["diff", "--output", "../p"]);
+    for scope in [&[][..], &["--diff", "../p"]] {
+        let run = sandbox.review(scope).exits(0);
+        let file = run.file("m.py");
+        assert_eq!([&file["added"], &file["removed"]], [1, 0]);
+        assert!(run.places().is_empty() && run.says("notes", "as UTF-8, with invalid bytes"));
+    }
+}
+
+#[test]
+fn only_what_is_really_binary_is_skipped_as_binary() {
+    let sandbox = Sandbox::on_feature(&[]);
+    let script = format!("run {}\n", token());
+    sandbox.write("app.log", format!("# \0\n{script}"));
+    sandbox.write("blob", Vec::from_iter(0..=u8::MAX));
+    sandbox.write("x.pyw", format!("# \0\n{SWALLOWED}"));
+    let deploy = script.replace('Z', "Y");
+    sandbox.commit(&[(".gitattributes", "deploy -diff\n"), ("deploy", &deploy)]);
+    sandbox.git(&["diff", "main", "--binary", "--output", "../full"]);
+    for scope in [&[][..], &["--diff", "../full"]] {
+        let run = sandbox.review(scope).exits(1);
+        assert_eq!(run.places()[..2], ["app.log:2", "deploy:1"]);
+        assert_ne!(run.file("x.pyw")["coverage"], "skipped");
+        assert_eq!(run.file("blob")["reason"], "binary");
+    }
+    sandbox.git(&["diff", "main", "--output", "../bare"]);
+    let run = sandbox.review(&["--diff", "../bare"]);
+    assert!(run.says("unverified", "(3 files): app.log, deploy, x.pyw."), "{}", run.stdout);
 }

@@ -201,3 +201,25 @@ fn an_lfs_file_is_part_of_the_change_only_if_its_content_differs() {
     sandbox.write("a.ipynb", format!("{{\"key\": \"{}\"}}\n", token()));
     assert_eq!(sandbox.review(&[]).exits(1).paths(), ["a.ipynb"]);
 }
+
+#[test]
+fn a_moved_file_is_encrypted_until_git_holds_it_in_clear() {
+    let sandbox = with_encrypted_files();
+    sandbox.git(&["mv", NOTES, "notes.txt"]);
+    touch(&sandbox, "notes.txt");
+    review_without_a_leak(&sandbox, &[]);
+    sandbox.git(&["commit", "-qm", "Move the notes"]);
+    sandbox.write("notes.txt", format!("{PLAIN} and toast\n"));
+    review_without_a_leak(&sandbox, &[]);
+
+    sandbox.git(&["add", "notes.txt"]);
+    assert_eq!(sandbox.review(&[]).file("notes.txt")["coverage"], "checked");
+}
+
+#[test]
+fn a_file_that_git_holds_as_git_crypts_ciphertext_needs_no_attribute() {
+    let sandbox = Sandbox::on_feature(&[("a.py", "a = 1\n"), ("notes.txt", "\0GITCRYPT\0noise")]);
+    sandbox.git(&["config", "filter.git-crypt.clean", "false"]);
+    sandbox.write("a.py", "a = 2\n").write("notes.txt", PLAIN);
+    review_without_a_leak(&sandbox, &["uncommitted"]);
+}

@@ -252,3 +252,49 @@ fn an_oversized_file_is_searched_for_the_secrets_that_it_gains() {
     sandbox.commit(&[("data.txt", &old), ("a.py", "a = 1\n")]);
     assert_eq!(sandbox.review(&[]).exits(1).column("findings", "commit"), [commit]);
 }
+
+#[test]
+fn a_token_in_the_message_of_a_patch_blocks() {
+    for message in [format!("Grüße, und nimm ab heute {}", token()), format!("Ü\n\n{}", token())]
+    {
+        let sandbox = Sandbox::on_feature(&[]);
+        sandbox.write("a.py", "a = 1\n").git(&["add", "a.py"]);
+        sandbox.git(&["commit", "-qm", &message]);
+        let commit = sandbox.git(&["rev-parse", "HEAD"]);
+        for command in ["format-patch --stdout -1", "format-patch --stdout --attach -1", "show"] {
+            let words: Vec<&str> = command.split(' ').collect();
+            sandbox.write("../p", sandbox.git(&words) + "\n");
+            let run = sandbox.review(&["--diff", "../p"]).exits(1);
+            assert_eq!(run.column("findings", "path"), ["COMMIT_MSG"], "{command}");
+            assert_eq!(run.column("findings", "commit"), [&*commit]);
+        }
+    }
+}
+
+#[test]
+fn a_password_that_only_an_earlier_commit_names_is_masked_though_not_reported() {
+    let password = ["admin", "4otter"].concat();
+    let sandbox = Sandbox::on_feature(&[]);
+    sandbox.commit(&[(".env", &format!("DB_PASSWORD={password}\n"))]);
+    sandbox.git(&["rm", "-q", ".env"]);
+    sandbox.commit(&[("a.py", &format!("start(\"{password}\")\n"))]);
+    sandbox.write("../p", sandbox.git(&["format-patch", "--stdout", "main"]) + "\n");
+    for scope in [&[][..], &["--diff", "../p"]] {
+        assert!(sandbox.review_with(&reply(&["a.py"], &[]), scope).places().is_empty());
+        let prompts = sandbox.prompts();
+        assert!(prompts.contains("start(\"[masked:") && !prompts.contains(&password), "{prompts}");
+    }
+}
+
+#[test]
+fn a_new_token_in_an_unreadable_file_blocks() {
+    let wide = |text: &str| Vec::from_iter(text.encode_utf16().flat_map(u16::to_le_bytes));
+    let sandbox = Sandbox::on_feature(&[]);
+    sandbox.write("k.ps1", wide(&line(&token()))).commit(&[]);
+    sandbox.write("../p", sandbox.git(&["format-patch", "--stdout", "main"]) + "\n");
+    for scope in [&[][..], &["--diff", "../p"]] {
+        assert_eq!(sandbox.review(scope).exits(1).places(), ["k.ps1:1"]);
+    }
+    sandbox.write("k.ps1", wide(&(line(&token()) + "exit\n")));
+    assert!(sandbox.review(&["uncommitted"]).places().is_empty());
+}

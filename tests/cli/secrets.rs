@@ -94,7 +94,8 @@ fn settings_beside_secrets_are_read_with_their_secret_values_masked() {
     for (path, text) in visible {
         sandbox.write(path, format!("{text}password=\"swordfish\"\n"));
     }
-    let run = sandbox.review_with(&reply(&visible.map(|(path, _)| path), &[]), &[]).exits(0);
+    let run = sandbox.review_with(&reply(&visible.map(|(path, _)| path), &[]), &[]).exits(1);
+    assert_eq!(run.column("findings", "title"), ["Possible committed secret: password"; 6]);
     assert_eq!(run.column("files", "coverage"), ["read"; 6]);
     let prompts = sandbox.prompts();
     for line in visible.iter().flat_map(|(_, text)| text.lines()) {

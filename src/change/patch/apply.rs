@@ -3,6 +3,7 @@
 use memchr::memmem;
 
 use super::Known;
+use super::binary;
 use super::read::Named;
 use super::rows::{self, Row};
 use super::series::PatchedFile;
@@ -30,7 +31,7 @@ pub fn change(
     };
     // One NUL makes git call a file binary, which must not exempt source from review.
     if file.unshown == Some(Content::Binary) && file.paths().into_iter().any(is_text_path) {
-        return unreadable("the patch calls it binary and does not show it; use `git diff --text`");
+        return unreadable(binary::UNPROVEN);
     }
     if let Some(content) = &file.unshown {
         return compared(content.clone(), content.clone());
@@ -68,6 +69,30 @@ pub fn change(
         edits = edits.into_iter().map(|edit| Edit { removed: 1..1, ..edit }).collect();
     }
     FileChange::with_edits(old, new, edits)
+}
+
+/// The same change, but unreadable if its head declares an encoding that cannot be honoured.
+pub fn checked(file: FileChange) -> Option<FileChange> {
+    let Some(Err(why)) = file.text(Side::Head).map(|text| text.check_declaration(&file.path))
+    else {
+        return Some(file);
+    };
+    let unreadable = |side| {
+        let Version { path, mode, .. } = file.version(side)?;
+        let content = Content::Unreadable(why.to_string());
+        Some(Version { path: path.clone(), mode: *mode, content })
+    };
+    FileChange::between(unreadable(Side::Base), unreadable(Side::Head))
+}
+
+/// The change as a search for secrets needs it: of any size, and in ASCII whatever its encoding.
+pub fn searchable(mut file: PatchedFile, gap_budget: &mut usize) -> Option<FileChange> {
+    for row in &mut file.rows {
+        if let Row::Same(line) | Row::Removed(line) | Row::Added(line) = row {
+            *line = String::from_utf8_lossy(line).replace('\0', "").into_bytes();
+        }
+    }
+    change(&file, None, u64::MAX, gap_budget)
 }
 
 fn version(named: &Named, content: Content) -> Version {
@@ -178,12 +203,13 @@ fn encoding_of(rows: &[Row], side: Side, known: &Text) -> Option<Encoding> {
     let bytes = rows::shown(rows, side);
     let inherited = known.encoding();
     let is_converted = !bytes.is_ascii() && str::from_utf8(&bytes).is_ok();
-    if !is_converted && !inherited.is_utf16() && !inherited.decode(&bytes).1 {
+    let fits = known.is_lossy() || !inherited.decode(&bytes).1;
+    if !is_converted && !inherited.is_utf16() && fits {
         return Some(inherited);
     }
     let own = Encoding::of(&bytes);
     let (_, is_lossy) = own.decode(&bytes);
-    if own.is_utf16() || is_lossy { None } else { Some(own) }
+    if own.is_utf16() || (is_lossy && !own.is_utf8()) { None } else { Some(own) }
 }
 
 fn shown(rows: &[Row], side: Side, encoding: Encoding) -> String {

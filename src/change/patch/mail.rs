@@ -31,6 +31,28 @@ pub fn decoded(input: &[u8]) -> Result<Cow<'_, [u8]>, PatchError> {
     Ok(Cow::Owned(output))
 }
 
+/// Each mail's `From ` line, and its subject with the text above its patch.
+pub fn messages(input: &[u8]) -> Vec<(String, String)> {
+    let mut messages = Vec::new();
+    for Mail { separator, content, .. } in split(input) {
+        if !has_headers(content) {
+            continue;
+        }
+        let Ok(mail) = mailparse::parse_mail(content) else { continue };
+        let mut message = mail.headers.get_first_value("Subject").unwrap_or_default() + "\n\n";
+        let first_part = mail.parts().find(|part| part.subparts.is_empty());
+        let body = first_part.and_then(|part| body_of(part).ok()).unwrap_or_default();
+        for line in String::from_utf8_lossy(&body).lines() {
+            if line == "---" || line.starts_with("diff --git ") || line.starts_with("@@ -") {
+                break;
+            }
+            message.extend([line, "\n"]);
+        }
+        messages.push((String::from_utf8_lossy(separator).into_owned(), message));
+    }
+    messages
+}
+
 /// Whether the line is the `From SENDER DATE` that starts a mail in a mailbox.
 pub fn is_separator(line: &[u8]) -> bool {
     static FROM: BytePattern =

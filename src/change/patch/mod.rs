@@ -4,10 +4,12 @@
 //! repository's files, and refuses whatever it would otherwise pass over.
 
 mod apply;
+mod binary;
 mod cursor;
 mod foreign;
 mod hunk;
 mod mail;
+mod messages;
 mod names;
 mod read;
 mod rows;
@@ -19,7 +21,7 @@ use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::text::Undecodable;
-use super::{Change, FileChange, Text};
+use super::{Change, Content, FileChange, Text};
 use series::PatchedFile;
 
 /// The most lines that a patch may show, that it may stand for unseen, and that a file may have.
@@ -115,10 +117,47 @@ impl Patch {
     pub fn steps(bytes: &[u8], file_bytes: u64) -> Result<Vec<(String, FileChange)>, PatchError> {
         let steps = entries_of(bytes, file_bytes)?.map(series::steps).unwrap_or_default();
         let mut gap_budget = LINE_LIMIT;
-        let changes = steps.into_iter().filter_map(|(commit, file)| {
-            Some((commit, apply::change(&file, None, file_bytes, &mut gap_budget)?))
-        });
+        let changes = steps
+            .into_iter()
+            .filter_map(|(commit, file)| Some((commit, apply::searchable(file, &mut gap_budget)?)));
         Ok(changes.collect())
+    }
+
+    /// The message of each commit, with that commit's id or number.
+    pub fn messages(bytes: &[u8]) -> Vec<(String, String)> {
+        as_written(bytes).map(|bytes| messages::all_in(&bytes)).unwrap_or_default()
+    }
+
+    /// The files whose paths pass `is_wanted`, in a form that is only good for finding secrets.
+    pub fn into_searchable(self, is_wanted: impl Fn(&str) -> bool) -> Vec<FileChange> {
+        let mut gap_budget = LINE_LIMIT;
+        let mut files = self.files;
+        files.retain(|file| file.new.as_ref().is_some_and(|new| is_wanted(&new.path)));
+        files.into_iter().filter_map(|file| apply::searchable(file, &mut gap_budget)).collect()
+    }
+
+    /// Believes that a file is binary, as the patch says, where its blob shows it. `blobs` reads
+    /// ids from the repository.
+    pub fn confirm_binaries<E>(
+        &mut self,
+        blobs: impl FnOnce(&[String]) -> Result<Vec<Option<Text>>, E>,
+    ) -> Result<(), E> {
+        let (mut ids, mut doubted) = (Vec::new(), Vec::new());
+        for file in &mut self.files {
+            if matches!(&file.unshown, Some(Content::Unreadable(why)) if why == binary::UNPROVEN)
+                && let Some(new) = &file.new
+                && let Some(id) = &new.blob_id
+            {
+                ids.push(id.clone());
+                doubted.push((&new.path, &mut file.unshown));
+            }
+        }
+        for ((path, unshown), blob) in doubted.into_iter().zip(blobs(&ids)?) {
+            if blob.is_some_and(|blob| Content::is_binary(path, blob.as_str().as_bytes(), None)) {
+                *unshown = Some(Content::Binary);
+            }
+        }
+        Ok(())
     }
 
     /// What to look up for [`Self::into_change`], each path once.
@@ -144,7 +183,7 @@ impl Patch {
             .files
             .into_iter()
             .filter_map(|file| apply::change(&file, known, self.file_bytes, &mut gap_budget));
-        let mut files: Vec<_> = files.collect();
+        let mut files: Vec<_> = files.filter_map(apply::checked).collect();
         files.sort_by(|a, b| a.path.cmp(&b.path));
         Change { files }
     }

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use super::cursor::Cursor;
 use super::hunk::{self, Hunk};
 use super::names::{self, NO_FILE};
-use super::{PatchError, foreign, mail};
+use super::{PatchError, binary, foreign, mail};
 use crate::change::{Content, Mode, Side, path_from_bytes};
 use crate::util::BytePattern;
 
@@ -160,14 +160,22 @@ fn git_entry(pair: &str, cursor: &mut Cursor<'_>, file_bytes: u64) -> Result<Ent
             break;
         }
     }
-    let binary = cursor.take("Binary files ").or_else(|| cursor.take("GIT binary patch"));
+    let is_binary =
+        cursor.take("Binary files ").or_else(|| cursor.take("GIT binary patch")).is_some();
     let (mut hunks, mut unshown) = (Vec::new(), None);
     if cursor.is_at_names() {
         let plain = plain_entry(cursor, file_bytes)?;
         absent = absent.or(plain.old.is_none().then_some(Side::Base));
         absent = absent.or(plain.new.is_none().then_some(Side::Head));
         (hunks, unshown) = (plain.hunks, plain.unshown);
-    } else if binary.is_none() {
+    } else if is_binary && absent == Some(Side::Head) {
+        unshown = Some(Content::Binary);
+    } else if is_binary {
+        match binary::read(&new.path, cursor, file_bytes) {
+            Ok(hunk) => hunks.push(hunk),
+            Err(content) => unshown = Some(content),
+        }
+    } else {
         let promises_text = new.blob_id.is_some() && old.blob_id != new.blob_id && !new.is_empty();
         let says_nothing = absent.is_none() && old.path == new.path && old.mode == new.mode;
         if promises_text || says_nothing {
@@ -179,7 +187,7 @@ fn git_entry(pair: &str, cursor: &mut Cursor<'_>, file_bytes: u64) -> Result<Ent
         old: (absent != Some(Side::Base)).then_some(old),
         new: (absent != Some(Side::Head)).then_some(new),
         is_copy,
-        unshown: binary.map(|_| Content::Binary).or(unshown),
+        unshown,
         hunks,
     })
 }
@@ -236,14 +244,18 @@ fn one_line_entry(line: &str, svn_path: Option<&str>) -> Option<Entry> {
         Some(names::without_prefixes(&old, &new))
     };
     let same = |path: &str| (names::confined(path), names::confined(path));
+    let called_binary = |paths: (String, String)| {
+        let content = binary::by_name(&paths.1);
+        Some(Entry::between(paths, Some(content)))
+    };
     if let Some(paths) = differing("Binary files ") {
-        Some(Entry::between(paths, Some(Content::Binary)))
+        called_binary(paths)
     } else if let Some(paths) = differing("Files ").or_else(|| differing("Symbolic links ")) {
         Some(Entry::between(paths, not_shown("use `git diff --no-index`")))
     } else if line.starts_with("Cannot display: file marked as a binary type") {
-        Some(Entry::between(same(svn_path?), Some(Content::Binary)))
+        called_binary(same(svn_path?))
     } else if let Some(rest) = line.strip_prefix("Binary file ") {
-        Some(Entry::between(same(rest.strip_suffix(" has changed")?), Some(Content::Binary)))
+        called_binary(same(rest.strip_suffix(" has changed")?))
     } else if let Some(path) = line.strip_prefix("* Unmerged path ") {
         Some(Entry::between(same(path), not_shown("resolve its conflict")))
     } else if let Some(rest) = line.strip_prefix("File ") {
@@ -268,12 +280,12 @@ fn is_id(text: &str) -> bool {
         && text.bytes().any(|byte| byte != b'0')
 }
 
-fn starts_with_id(text: &str) -> bool {
+pub fn starts_with_id(text: &str) -> bool {
     text.split(' ').next().is_some_and(|word| word.len() >= 7 && is_id(word))
 }
 
 /// In a patch without colour every line starts with its sign, and an escape is the file's own.
-fn without_colour(bytes: &[u8]) -> Cow<'_, [u8]> {
+pub fn without_colour(bytes: &[u8]) -> Cow<'_, [u8]> {
     static COLOUR: BytePattern = BytePattern::new(r"\x1b\[[0-9;]*[mK]");
     if bytes.starts_with(b"\x1b") || memchr::memmem::find(bytes, b"\n\x1b").is_some() {
         COLOUR.replace_all(bytes, b"")
