@@ -6,11 +6,14 @@
   pass_filenames: false
   always_run: true
 
-# A push of a whole history comes with no range, so its files are read whole.
+# A push of a whole history comes with no range, so it is compared with nothing: an id of zeros.
 - id: proofmark-push
   name: Review the pushed commits
   language: rust
-  entry: sh -c 'proofmark review --allow-empty "${PRE_COMMIT_FROM_REF:+$PRE_COMMIT_FROM_REF..}${PRE_COMMIT_TO_REF:-.}"'
+  entry: >-
+    sh -c 'proofmark review --allow-empty "${PRE_COMMIT_TO_REF:-${PRE_COMMIT_LOCAL_BRANCH:-HEAD}}"
+    "^${PRE_COMMIT_FROM_REF:-0000000000000000000000000000000000000000}"
+    $(git for-each-ref --format="^%(objectname)" "refs/remotes/$PRE_COMMIT_REMOTE_NAME/")'
   stages: [pre-push]
   pass_filenames: false
   always_run: true

@@ -31,6 +31,7 @@ Scopes (the first match wins):
   unpushed     the commits that the remote lacks
   NUMBER, URL  a pull request: its head against its merge base; any more go to the backlog
   A..B, A...B  B against its merge base with A
+  B ^A...      a push of B to a remote that has each A
   BRANCH       the branch against its merge base with the default branch
   REVISION     that one commit against its first parent
   PATH...      those files and folders, read whole

@@ -89,6 +89,16 @@ impl Branches {
         self.all.iter().find(|branch| branch.plain_name() == plain_name)
     }
 
+    /// Every remote's branch of this plain name.
+    pub fn on_remotes(&self, plain_name: &str) -> Vec<&Branch> {
+        self.all.iter().filter(|it| it.is_remote() && it.plain_name() == plain_name).collect()
+    }
+
+    /// Whether a branch of this plain name, here or on a remote, ends at `commit`.
+    pub fn ends_at(&self, plain_name: &str, commit: &Id) -> bool {
+        self.all.iter().any(|it| it.plain_name() == plain_name && it.tip == *commit)
+    }
+
     pub fn current(&self) -> Option<&Branch> {
         self.all.iter().find(|branch| branch.is_checked_out)
     }

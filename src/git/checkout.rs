@@ -31,7 +31,7 @@ impl Pinned {
 
     /// `None` where nothing came before.
     pub fn clone_base(&self, cancel: &Cancel) -> Result<Option<TempDir>> {
-        self.base.as_ref().map(|base| self.clone_of(base, cancel)).transpose()
+        self.before.as_ref().map(|base| self.clone_of(base, cancel)).transpose()
     }
 
     /// The changed paths that a clone of the head lacks, being too large or unreadable.

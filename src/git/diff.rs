@@ -87,7 +87,7 @@ impl Pinned {
 
     /// What the head is compared with.
     pub(super) fn start(&self) -> &Id {
-        self.base.as_ref().unwrap_or(&self.repo.empty_tree)
+        self.before.as_ref().unwrap_or(&self.repo.empty_tree)
     }
 
     /// Unpacking is what git spends its time on, so two processes share it.

@@ -1,5 +1,7 @@
 //! What a push sends besides the final state: each commit's message and its versions of files.
 //!
+//! Here "the base" is what has been sent already: `Pinned::sent`.
+//!
 //! The number of git processes does not depend on the number of commits.
 
 use std::collections::HashSet;
@@ -33,11 +35,11 @@ pub type TakeContent<'a> = &'a mut dyn FnMut(usize, u64, &mut dyn BufRead) -> io
 impl Pinned {
     /// Every commit above the base, oldest first, merges included.
     pub fn commits(&self) -> Result<Vec<Commit>> {
-        let Some(tip) = self.tip().filter(|&tip| Some(tip) != self.base.as_ref()) else {
+        let Some(tip) = self.tip().filter(|&tip| Some(tip) != self.sent.as_ref()) else {
             return Ok(Vec::new());
         };
         let words = "rev-list --topo-order --reverse --encoding=UTF-8 --format=%x00%H%x00%B%x00";
-        let below = self.base.iter().map(|base| format!("^{base}"));
+        let below = self.sent.iter().map(|base| format!("^{base}"));
         let output = self.repo.git.call(words).arg(tip.as_str()).args(below).arg("--").bytes()?;
         let output = String::from_utf8_lossy(&output);
         let parts: Vec<&str> = output.split('\0').collect();
@@ -45,9 +47,18 @@ impl Pinned {
         Ok(parts.chunks_exact(3).map(commit).collect())
     }
 
-    /// The versions of regular files that `commits` write and that the head no longer has.
+    /// The annotated tag that is being pushed, under its own id.
+    pub fn tag(&self) -> Result<Option<Commit>> {
+        let Some(id) = &self.tag else { return Ok(None) };
+        let text = self.repo.git.call("cat-file tag").arg(id.as_str()).line()?;
+        let (_, message) = text.split_once("\n\n").unwrap_or_default();
+        Ok(Some(Commit { id: id.to_string(), message: message.to_owned() }))
+    }
+
+    /// The versions of regular files that `commits` write and that the change may not show.
     pub fn superseded_versions(&self, commits: &[Commit]) -> Result<Vec<Written>> {
-        let is_only_the_head = commits.len() == 1 && self.scope.head.is_some();
+        let shows_the_head = self.sent == self.before;
+        let is_only_the_head = shows_the_head && commits.len() == 1 && self.scope.head.is_some();
         if commits.is_empty() || is_only_the_head {
             return Ok(Vec::new());
         }
@@ -64,9 +75,8 @@ impl Pinned {
         let mut seen = HashSet::new();
         let mut superseded = Vec::new();
         for (version, head_blob) in written.into_iter().zip(at_head) {
-            if version.blob != head_blob
-                && seen.insert((version.path.clone(), version.blob.clone()))
-            {
+            let is_shown = shows_the_head && version.blob == head_blob;
+            if !is_shown && seen.insert((version.path.clone(), version.blob.clone())) {
                 superseded.push(version);
             }
         }
@@ -95,14 +105,14 @@ impl Pinned {
 
     /// Streams those of these files that the base has.
     pub fn stream_at_base(&self, paths: &[&str], take: TakeContent) -> Result<()> {
-        let Some(base) = &self.base else { return Ok(()) };
+        let Some(base) = &self.sent else { return Ok(()) };
         let names: Vec<String> = paths.iter().map(|path| format!("{base}:{path}")).collect();
         self.stream_blobs(&names, take).map(drop)
     }
 
     /// The path of every file of the base.
     pub fn paths_at_base(&self) -> Result<Vec<String>> {
-        let Some(base) = &self.base else { return Ok(Vec::new()) };
+        let Some(base) = &self.sent else { return Ok(Vec::new()) };
         Ok(self.repo.rows(base)?.into_iter().map(|(path, ..)| path).collect())
     }
 

@@ -17,7 +17,7 @@ impl Pinned {
         let words = "rev-list --topo-order --reverse --no-merges --encoding=UTF-8 \
             --format=%x00%B%x00";
         let call = self.repo.git.call(words).arg(format!("--max-count={}", MOST_MESSAGES + 1));
-        let below = self.base.iter().map(|base| format!("^{base}"));
+        let below = self.before.iter().map(|base| format!("^{base}"));
         let output = call.arg(tip.as_str()).args(below).arg("--").bytes()?;
         let messages = output.split(|&byte| byte == 0).skip(1).step_by(2);
         let messages =

@@ -136,8 +136,16 @@ impl Repo {
     /// git that also uses a copy of the index and runs no filter, with the folder that holds both.
     fn use_scratch(&mut self) -> Result<(Git, PathBuf)> {
         self.work_tree()?;
+        let folder = self.use_scratch_objects()?;
+        let index = folder.join("index");
+        copy_index(&self.index, &index).map_err(scratch_error)?;
+        Ok((self.unfiltered_git()?.with("GIT_INDEX_FILE", index), folder))
+    }
+
+    /// Has new objects written under a scratch folder, which it returns. The old ones stay in reach.
+    pub(super) fn use_scratch_objects(&mut self) -> Result<PathBuf> {
         let scratch = scratch_folder()?;
-        let (index, objects) = (scratch.path().join("index"), scratch.path().join("objects"));
+        let objects = scratch.path().join("objects");
         fs::create_dir_all(objects.join("info"))
             .and_then(|()| {
                 fs::write(
@@ -145,12 +153,12 @@ impl Repo {
                     self.objects.as_os_str().as_encoded_bytes(),
                 )
             })
-            .and_then(|()| copy_index(&self.index, &index))
             .map_err(scratch_error)?;
         let folder = scratch.path().to_owned();
         self.scratch.push(scratch);
-        self.git = self.git.clone().with("GIT_OBJECT_DIRECTORY", objects);
-        Ok((self.unfiltered_git()?.with("GIT_INDEX_FILE", index), folder))
+        self.git = self.git.clone().with("GIT_OBJECT_DIRECTORY", &objects);
+        self.objects = objects;
+        Ok(folder)
     }
 }
 

@@ -207,7 +207,7 @@ impl Search<'_> {
         let commits = self.pinned.commits()?;
         let files_read =
             self.pinned.superseded_versions(&commits).and_then(|it| self.read_versions(it));
-        for commit in commits {
+        for commit in commits.into_iter().chain(self.pinned.tag()?) {
             let message = Text::new(commit.message);
             for exposure in Exposure::all_in(MESSAGE_PATH, message, Some(&commit.id)) {
                 self.found.add(exposure);
@@ -329,8 +329,11 @@ impl Found {
             else {
                 continue;
             };
+            let old = file.text(Side::Base).map_or("", Text::as_str);
             for Exposure { needle, .. } in Exposure::all_in(&file.path, text.clone(), None) {
-                if self.by_needle.get(&needle).is_some_and(|it| it.commit.is_some()) {
+                let is_in_a_commit =
+                    self.by_needle.get(&needle).is_some_and(|it| it.commit.is_some());
+                if is_in_a_commit && !old.contains(&needle) {
                     self.by_needle.remove(&needle);
                 }
             }

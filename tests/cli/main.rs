@@ -23,6 +23,7 @@ mod formats;
 mod gitea;
 mod gitlab;
 mod globs;
+mod hooks;
 mod import;
 mod incomplete;
 mod layers;

@@ -22,7 +22,7 @@ fn path_with(sandbox: &Sandbox, programs: &[&str]) -> PathBuf {
     folder
 }
 
-fn run(sandbox: &Sandbox, line: &str) -> Run {
+pub fn run(sandbox: &Sandbox, line: &str) -> Run {
     let path = path_with(sandbox, &["git", "sed", "head", "tail"]);
     let (program, args) = line.split_once(' ').unwrap();
     Run::of(sandbox.command(program).env("PATH", path).args(args.split(' ')))

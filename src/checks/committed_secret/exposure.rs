@@ -71,8 +71,8 @@ impl Exposure {
             } else {
                 title += &format!(", in commit {commit:.12}");
                 format!(
-                    "Commit {commit:.12} has it on line {line}. It was taken out later, but a push \
-                     sends every commit."
+                    "Commit {commit:.12} has it on line {line}. A push sends every commit, even if \
+                     a later one takes it out."
                 )
             };
             impact = format!("{place} {impact}");

@@ -51,7 +51,7 @@ impl Resolved {
     /// Fixes this scope's base and settings as they are now.
     pub fn anchorage(mut self) -> Result<Anchorage> {
         self.distrust_work_tree()?;
-        let Target { kind, label, base, head, trusted } = self.target;
+        let Target { kind, label, base, head, trusted, .. } = self.target;
         if let Head::Commit(head) = &head
             && self.repo.commit("HEAD")?.as_ref() != Some(head)
         {
@@ -92,6 +92,7 @@ impl Anchorage {
                 .map(commit)
                 .transpose()?
                 .map_or(Trusted::Nowhere, Trusted::Commit),
+            increment: None,
         };
         let named = self.kept.iter().map(|path| platform::path_of(&path_to_bytes(path))).collect();
         let selection = Selection { within: self.pathspecs.clone(), named, ..selection };

@@ -1,6 +1,8 @@
 //! Turns the user's words into pinned commits.
 
+mod ancestry;
 mod footing;
+mod merged;
 mod paths;
 mod revisions;
 mod whole;
@@ -9,7 +11,7 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 pub use self::footing::{Anchorage, Footing};
-use self::revisions::{Revisions, Target};
+use self::revisions::{Increment, Revisions, Target};
 use super::filters::FilteredFiles;
 use super::head::Index;
 use super::snapshot::{Selection, Snapshot};
@@ -52,6 +54,15 @@ pub struct Pinned {
     pub scope: Scope,
     pub trusted: Trusted,
     pub(super) base: Option<Id>,
+    /// What the head is compared with: the base, and with it whatever was merged in from others.
+    pub(super) before: Option<Id>,
+    /// Where the search of commits for secrets stops. It is `before`, except on a push to a remote
+    /// that lacks some of that.
+    pub(super) sent: Option<Id>,
+    /// The annotated tag that is being pushed.
+    pub(super) tag: Option<Id>,
+    /// Whether the base is an earlier state of the head's branch, and not where settings come from.
+    pub(super) is_on_own_branch: bool,
     /// The head commit, or the snapshot.
     pub(super) tree: Id,
     pub(super) held_back: Vec<Version>,
@@ -155,7 +166,7 @@ impl ScopeRequest {
             _ if let Some(pull) = &self.pull => Some(revisions.pull(pull)?),
             [] => Some(revisions.working()?),
             [word] => revisions.target(word)?,
-            _ => None,
+            [pushed, known @ ..] => revisions.push(pushed, known)?,
         };
         match (target, missing) {
             (Some(mut target), _) => {
@@ -213,6 +224,7 @@ impl ScopeRequest {
             base: None,
             head: Head::WorkTree,
             trusted: Trusted::WorkTree,
+            increment: None,
         };
         Ok(Resolved { repo, target, branch: None, selection, pathspecs })
     }
@@ -244,10 +256,18 @@ impl Resolved {
         let Self {
             mut repo,
             branch,
-            target: Target { kind, label, base, head, trusted },
+            target: Target { kind, label, base, head, trusted, increment },
             selection,
             pathspecs,
         } = self;
+        let is_on_own_branch = increment.is_some();
+        let Increment { merged, sent, tag } = increment.unwrap_or_default();
+        let bases: Vec<Id> = base.iter().cloned().chain(merged).collect();
+        let before = repo.merge_all(&bases, limits.file_bytes)?;
+        let sent = match sent {
+            Some(sent) if sent != bases => repo.merge_all(&sent, limits.file_bytes)?,
+            _ => before.clone(),
+        };
         let Snapshot { tree, held_back, filtered } = match &head {
             Head::Commit(commit) => Snapshot::of_tree(commit.clone()),
             Head::Index => repo.snapshot_index()?,
@@ -264,6 +284,10 @@ impl Resolved {
             scope,
             trusted,
             base,
+            before,
+            sent,
+            tag,
+            is_on_own_branch,
             tree,
             held_back,
             filtered,

@@ -16,6 +16,19 @@ pub(super) struct Target {
     pub base: Option<Id>,
     pub head: Head,
     pub trusted: Trusted,
+    /// Set where the scope is only the latest work on a branch.
+    pub increment: Option<Increment>,
+}
+
+/// What else is known of a scope that starts on its own branch, as a commit or a push does.
+#[derive(Debug, Default)]
+pub(super) struct Increment {
+    /// Commits that were merged in above the base. Their work is no part of the change.
+    pub merged: Vec<Id>,
+    /// For a push, the latest commits of its history that the remote has.
+    pub sent: Option<Vec<Id>>,
+    /// For a push of an annotated tag, that tag.
+    pub tag: Option<Id>,
 }
 
 impl Target {
@@ -66,7 +79,7 @@ impl<'a> Revisions<'a> {
     pub fn target(&self, word: &str) -> Result<Option<Target>> {
         match word {
             "uncommitted" => return self.own_work(ScopeKind::Uncommitted).map(Some),
-            "staged" => return self.own_work(ScopeKind::Staged).map(Some),
+            "staged" => return self.staged().map(Some),
             "unpushed" => return self.unpushed().map(Some),
             _ => {}
         }
@@ -77,7 +90,10 @@ impl<'a> Revisions<'a> {
             if self.base.is_some() {
                 return Err(Error::new(format!("`{word}` already has a base"), "drop `--base`"));
             }
-            return self.between(ScopeKind::Range, &from, to).map(Some);
+            if self.is_another_branch(&from, &to) {
+                return self.between(ScopeKind::Range, &from, to).map(Some);
+            }
+            return self.latest_work(ScopeKind::Range, &from, to).map(Some);
         }
         let Some(head) = self.find(word)? else { return Ok(None) };
         let is_branch = self.branches.named(&head.name).is_some();
@@ -88,6 +104,45 @@ impl<'a> Revisions<'a> {
             None => self.one_commit(head),
         }
         .map(Some)
+    }
+
+    /// `B ^A…`: a push of B to a remote that has each A. `None` if the words are something else.
+    pub fn push(&self, pushed: &str, known: &[String]) -> Result<Option<Target>> {
+        let names: Option<Vec<&str>> = known.iter().map(|word| word.strip_prefix('^')).collect();
+        let Some(names) = names else { return Ok(None) };
+        if self.base.is_some() {
+            return Err(Error::new("a scope with `^` already has a base", "drop `--base`"));
+        }
+        let head = self.required(pushed)?;
+        let mut known = Vec::new();
+        for name in names.into_iter().filter(|name| !is_null_id(name)) {
+            // There may be thousands, and git checks each id when it lists the commits.
+            known.push(match Id::parse(name) {
+                Some(id) => id,
+                None => self.required(name)?.id,
+            });
+        }
+        let sent = self.repo.shared_commits(&head.id, &known)?;
+
+        // The default branch's code is not the pusher's, even if this remote lacks it.
+        let mut bases = self.repo.shared_commits(&head.id, &self.with_remote_defaults(&sent))?;
+        let base = if bases.is_empty() { None } else { Some(bases.remove(0)) };
+        let trusted = match (self.known_default(), &base) {
+            (Some(default), Some(base)) if self.repo.reaches(&default.tip, &head.id)? => {
+                Trusted::Commit(base.clone())
+            }
+            (Some(default), _) => Trusted::Commit(default.tip.clone()),
+            (None, _) => base.clone().map_or(Trusted::Nowhere, Trusted::Commit),
+        };
+        let tag = self.repo.annotated_tag(pushed)?;
+        Ok(Some(Target {
+            kind: ScopeKind::Unpushed,
+            label: format!("the push of {}", head.name),
+            base,
+            head: Head::Commit(head.id),
+            trusted,
+            increment: Some(Increment { merged: bases, sent: Some(sent), tag }),
+        }))
     }
 
     pub fn pull(&self, pull: &PullEnds) -> Result<Target> {
@@ -135,6 +190,73 @@ impl<'a> Revisions<'a> {
         )
     }
 
+    /// The index, without what a merge that it concludes brings in.
+    fn staged(&self) -> Result<Target> {
+        let mut target = self.own_work(ScopeKind::Staged)?;
+        let (None, Some(head)) = (&self.base, target.base.clone()) else { return Ok(target) };
+        let current = self.branches.current().map(Branch::plain_name);
+        if let Some(default) = self.known_default()
+            && current != Some(default.plain_name())
+        {
+            target.trusted = Trusted::CommitOrOwnEdit { base: default.tip.clone(), head };
+        }
+        let merged = self.repo.merge_heads()?;
+        if !merged.is_empty() {
+            target.label += ", without what is being merged";
+        }
+        target.increment = Some(Increment { merged, ..Increment::default() });
+        Ok(target)
+    }
+
+    /// The work on a branch since an earlier state of it. That state was written by the same hand,
+    /// so the default branch has the say, and what came from the default branch is left out.
+    fn latest_work(&self, kind: ScopeKind, since: &Named, head: Named) -> Result<Target> {
+        let tip = head.id.clone();
+        let mut target = self.between(kind, since, head)?;
+        let (Some(default), Some(base)) = (self.known_default(), target.base.clone()) else {
+            return Ok(target);
+        };
+        if default.tip == since.id || self.repo.reaches(&default.tip, &tip)? {
+            return Ok(target);
+        }
+        target.trusted = Trusted::Commit(default.tip.clone());
+
+        let known = self.with_remote_defaults(std::slice::from_ref(&base));
+        let mut bases = self.repo.shared_commits(&tip, &known)?;
+        // A range that starts further down the default branch asks for those commits too.
+        let is_asked_for = self.repo.reaches(&default.tip, &since.id)?
+            && self.repo.own_line_start(&tip, &known)?.is_some_and(|start| start != base);
+        let mut increment = Increment::default();
+        if !is_asked_for && !bases.is_empty() && bases != [base] {
+            target.label += &format!(", without what came from {}", default.name());
+            target.base = Some(bases.remove(0));
+            increment.merged = bases;
+        }
+        target.increment = Some(increment);
+        Ok(target)
+    }
+
+    /// Whether `from` was named as a branch, and not as the head's own branch on a remote.
+    fn is_another_branch(&self, from: &Named, head: &Named) -> bool {
+        let branch = self.branches.named(&from.name);
+        branch.is_some_and(|branch| !self.branches.ends_at(branch.plain_name(), &head.id))
+    }
+
+    /// The default branch, unless it is in doubt.
+    fn known_default(&self) -> Option<&Branch> {
+        self.branches.default(self.repo).ok().flatten()
+    }
+
+    /// `commits`, and the tip of the default branch on each remote.
+    fn with_remote_defaults(&self, commits: &[Id]) -> Vec<Id> {
+        let mut commits = commits.to_vec();
+        if let Some(default) = self.known_default() {
+            let branches = self.branches.on_remotes(default.plain_name());
+            commits.extend(branches.into_iter().map(|branch| branch.tip.clone()));
+        }
+        commits
+    }
+
     fn own_work(&self, kind: ScopeKind) -> Result<Target> {
         match (&self.base, self.head()?) {
             (Some(against), Some(head)) => self.own_work_above(kind, against, head),
@@ -144,6 +266,7 @@ impl<'a> Revisions<'a> {
                 base: head.map(|head| head.id),
                 head: own_work_head(kind),
                 trusted: Trusted::WorkTree,
+                increment: None,
             }),
         }
     }
@@ -157,7 +280,14 @@ impl<'a> Revisions<'a> {
             let trusted = Trusted::CommitOrOwnEdit { base: against.id.clone(), head: head.id };
             (format!("{} and {work} against {}", head.name, against.name), trusted)
         };
-        Ok(Target { kind, label, base: Some(base), head: own_work_head(kind), trusted })
+        Ok(Target {
+            kind,
+            label,
+            base: Some(base),
+            head: own_work_head(kind),
+            trusted,
+            increment: None,
+        })
     }
 
     fn unpushed(&self) -> Result<Target> {
@@ -170,7 +300,10 @@ impl<'a> Revisions<'a> {
                 .map(Named::from),
         };
         match (against, self.head()?) {
-            (Some(against), Some(head)) => self.between(ScopeKind::Unpushed, &against, head),
+            (Some(against), Some(head)) if self.base.is_some() => {
+                self.between(ScopeKind::Unpushed, &against, head)
+            }
+            (Some(against), Some(head)) => self.latest_work(ScopeKind::Unpushed, &against, head),
             (_, None) => {
                 Err(Error::new("this branch has no commit yet", "review `uncommitted` instead"))
             }
@@ -188,6 +321,7 @@ impl<'a> Revisions<'a> {
             base: Some(self.merge_base(against, &head)?),
             head: Head::Commit(head.id),
             trusted: Trusted::Commit(against.id.clone()),
+            increment: None,
         })
     }
 
@@ -199,6 +333,7 @@ impl<'a> Revisions<'a> {
             trusted: base.clone().map_or(Trusted::Nowhere, Trusted::Commit),
             base,
             head: Head::Commit(commit.id),
+            increment: None,
         })
     }
 
@@ -251,6 +386,11 @@ impl<'a> Revisions<'a> {
 fn range_ends(word: &str) -> Option<[&str; 2]> {
     let (from, to) = word.split_once("...").or(word.split_once("..")).filter(|_| word != "..")?;
     Some([from, to].map(|end| if end.is_empty() { "HEAD" } else { end }))
+}
+
+/// The id of zeros that git gives a hook for a ref that does not exist.
+fn is_null_id(name: &str) -> bool {
+    Id::parse(name).is_some() && name.bytes().all(|byte| byte == b'0')
 }
 
 fn own_work_label(kind: ScopeKind) -> &'static str {

@@ -23,6 +23,7 @@ impl Pinned {
             base: None,
             head: Head::WorkTree,
             trusted: Trusted::Nowhere,
+            increment: None,
         };
         let selection = Selection { within: Vec::new(), ..self.selection.clone() };
         let repo = self.repo.reopened()?;

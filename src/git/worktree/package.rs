@@ -31,7 +31,8 @@ impl Ends {
 
 impl Pinned {
     pub fn ends(&self) -> Ends {
-        let (from, head) = (self.start(), self.scope.head.clone());
+        let from = self.base.as_ref().unwrap_or(&self.repo.empty_tree);
+        let head = self.scope.head.clone();
         let diff_cmd = match (&head, self.base_tip()) {
             (Some(head), Some(base)) => format!("git diff {base}...{head}"),
             (Some(head), None) => format!("git diff {from} {head}"),
@@ -83,6 +84,7 @@ impl Pinned {
 
     fn base_tip(&self) -> Option<&Id> {
         match &self.trusted {
+            _ if self.is_on_own_branch => self.base.as_ref(),
             Trusted::Commit(base) | Trusted::CommitOrOwnEdit { base, .. } => Some(base),
             _ => self.base.as_ref(),
         }
