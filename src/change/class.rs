@@ -105,9 +105,11 @@ const SOURCE_NAMES: &str = ".bash_profile .bashrc .profile brewfile dockerfile g
 const OTHER_TEXT_EXTENSIONS: &str =
     "cfg conf css env htm html ini ipynb json md properties rst toml txt xml yaml yml";
 
-const BINARY_EXTENSIONS: &str = "7z a avi avif bin bmp bz2 class db dll dylib eot exe flac gif gz \
-    icns ico jar jpeg jpg mmdb mov mp3 mp4 o ogg otf parquet pdf png psd pyc so sqlite tar tgz \
-    tiff ttf wasm wav webm webp whl woff woff2 xz zip zst";
+const BINARY_EXTENSIONS: &str = "7z a aac aar apk avi avif bin blend bmp bz2 class cur db deb der \
+    dll dmg doc docx dylib eot epub exe fbx flac gif glb gz heic icns ico iso jar jks jpeg jpg \
+    keystore m4a mkv mmdb mo mov mp3 mp4 msi npy npz nupkg o odg odp ods odt ogg onnx otf p12 \
+    parquet pb pdb pdf pfx pkl png ppt pptx psd pyc rar rpm safetensors so sqlite sqlite3 tar tga \
+    tgz tif tiff ttc ttf war wasm wav webm webp whl woff woff2 xcf xls xlsx xz zip zst";
 
 /// Whether the name is that of a program's source, in any common language.
 pub fn is_source_path(path: &str) -> bool {
