@@ -55,6 +55,10 @@ impl SecretValues {
         Self(in_text(path, text).into_iter().map(|(value, it)| (value.to_owned(), it)).collect())
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     pub fn extend(&mut self, other: Self) {
         self.0.extend(other.0);
     }

@@ -115,8 +115,11 @@ fn code_and_labels_stay_untouched() {
     let config = "password: ${DB}\ntoken: !secret api\nsecrets: inherit\nsecret: *shared\n\
         password_file: /run/db\nid-token: write\npassword: The one to log in with\npassword:\n";
     assert_eq!(found("a.yml", config), []);
-    let public = format!("token_key: |\n  -----BEGIN PUBLIC KEY-----\n  {}=\n", random(59, 1));
-    assert_eq!(Masker::default().mask_file("a.yml", &public), public);
+    for seed in 0..8 {
+        let body = random(59, seed);
+        let public = format!("token_key: |\n  -----BEGIN PUBLIC KEY-----\n  {body}=\n");
+        assert_eq!(Masker::default().mask_file("a.yml", &public), public);
+    }
     assert_eq!(found("lang/pl.json", r#""password": "hasło""#), []);
 }
 

@@ -367,6 +367,10 @@ impl Batch<'_> {
             }
             let text = Text::decode(bytes).without_nuls();
             let values = SecretValues::of(&version.path, text.as_str());
+            // Whatever is worth a finding is among these, and most versions have none.
+            if values.is_empty() {
+                return None;
+            }
             Some((values, Exposure::all_in(&version.path, text, Some(&version.commit))))
         });
         for (values, exposures) in results.into_iter().flatten() {
