@@ -60,6 +60,16 @@ fn a_token_that_a_later_patch_of_a_series_deletes_blocks() {
 }
 
 #[test]
+fn a_private_key_that_a_later_commit_deletes_blocks() {
+    let sandbox = Sandbox::on_feature(&[]);
+    let armour = |edge| format!("-----{edge} PRIVATE {}-----\n", "KEY");
+    let body = token()[4..].repeat(2);
+    sandbox.commit(&[("deploy.pem", &format!("{}{body}\n{}", armour("BEGIN"), armour("END")))]);
+    sandbox.commit(&[("deploy.pem", "gone\n")]);
+    assert_eq!(sandbox.review(&[]).exits(1).column("findings", "severity"), ["critical"]);
+}
+
+#[test]
 fn a_token_that_only_uncommitted_work_deletes_blocks() {
     let sandbox = Sandbox::on_feature(&[]);
     let commit = sandbox.commit(&[("a.py", &line(&token()))]);
