@@ -11,7 +11,7 @@ use crate::error::{Error, Result};
 const SEARCH_BYTES: usize = 16 << 20;
 
 /// The pinned head. No call costs more than two processes, so ask for all that is needed at once.
-pub trait Repository: Sync {
+pub trait Repository: Send + Sync {
     /// Read when first asked for.
     fn listing(&self) -> Result<&Listing>;
 

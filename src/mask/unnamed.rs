@@ -82,7 +82,7 @@ fn is_something_else(input: Input, word: &str) -> bool {
         || has_version
         || is_name
         || word.starts_with("pk_")
-        || last_bytes(input.before(word), 80).trim_end().ends_with("BEGIN PUBLIC KEY-----")
+        || last_bytes(input.before(word), 50).contains("BEGIN PUBLIC KEY-----")
         || value::decoded_text(word).is_some()
 }
 

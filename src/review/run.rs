@@ -22,6 +22,7 @@ use crate::process::Cancel;
 use crate::report::{DryRun, Note, SeatEstimate, Waiting};
 use crate::store::Store;
 use crate::triage::{self, Asked, Triage};
+use crate::util::side_by_side;
 
 /// A change that is pinned, with what it is reviewed against.
 struct Run<'a> {
@@ -61,9 +62,13 @@ impl Run<'_> {
         let Self { request, loaded, progress, cancel, .. } = self;
         let config = &loaded.config;
         progress.stage("running the checks");
-        let mut checked = rules::check(loaded, &self.settings)?;
+        let settings = &self.settings;
+        let (checked, searched) =
+            side_by_side(|| rules::check(loaded, settings), || secrets::Searched::of(loaded));
+        let mut checked = checked?;
+        searched.teach(&mut self.masker, &loaded.change);
         let mut outside = Outside::imported(request, loaded, &self.masker)?;
-        outside.extend(secrets::find(loaded, &self.settings, &mut self.masker));
+        outside.extend(searched.into_outside(settings));
         checked.findings.append(&mut outside.findings);
         let silenced = rules::silence(&mut checked.findings, &loaded.rules);
         cancel.check()?;

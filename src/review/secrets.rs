@@ -30,11 +30,11 @@ const BATCH_BYTES: usize = 8 << 20;
 /// A masker that knows every secret of the change and of its commits.
 pub(super) fn masker(loaded: &Loaded) -> Result<Masker> {
     let mut masker = masker_before_search(loaded)?;
-    search(loaded, &mut masker);
+    Searched::of(loaded).teach(&mut masker, &loaded.change);
     Ok(masker)
 }
 
-/// A masker that [`find`] has yet to complete. It knows the secrets of the change, of its commit
+/// A masker that [`Searched::teach`] has yet to complete. It knows the secrets of the change, of its commit
 /// messages, and of the tracked files such as `.env` whose values the change may repeat.
 pub(super) fn masker_before_search(loaded: &Loaded) -> Result<Masker> {
     let mut files: Vec<(String, Option<Text>)> = Vec::new();
@@ -59,38 +59,50 @@ pub(super) fn masker_before_search(loaded: &Loaded) -> Result<Masker> {
     Ok(Masker::with_texts(&loaded.change, &texts))
 }
 
-/// The findings in commits and large files. `masker` learns their values.
-pub(super) fn find(loaded: &Loaded, settings: &Settings, masker: &mut Masker) -> Outside {
-    let mut outside = Outside::default();
-    let (found, mut gaps) = search(loaded, masker);
-    if !Exposure::is_sought(settings) {
-        return outside;
-    }
-    if found.is_cut {
-        gaps.push(format!("it stops at {MOST_KEPT} of one severity"));
-    }
-    for gap in gaps {
-        let text = format!("Commits and large files were not fully searched for secrets: {gap}.");
-        outside.unverified.push(Unverified::new(text));
-    }
-    for exposure in found.by_needle.into_values() {
-        outside.findings.push(exposure.into_finding(settings));
-    }
-    outside
+/// The secrets in commits and large files.
+pub(super) struct Searched {
+    found: Found,
+    /// Why some places could not be searched.
+    gaps: Vec<String>,
 }
 
-/// The secrets, and why some places could not be searched. `masker` also learns the values that
-/// are not worth a finding.
-fn search(loaded: &Loaded, masker: &mut Masker) -> (Found, Vec<String>) {
-    let (found, gaps) = match &loaded.origin {
-        Origin::Git(pinned) => search_repository(pinned, loaded),
-        Origin::Patch(_) => (search_patch(loaded), Vec::new()),
-    };
-    masker.learn_all(&found.to_mask, &loaded.change);
-    for needle in found.by_needle.keys() {
-        masker.learn(needle);
+impl Searched {
+    pub fn of(loaded: &Loaded) -> Self {
+        let (found, gaps) = match &loaded.origin {
+            Origin::Git(pinned) => search_repository(pinned, loaded),
+            Origin::Patch(_) => (search_patch(loaded), Vec::new()),
+        };
+        Self { found, gaps }
     }
-    (found, gaps)
+
+    /// Has `masker` learn every value, even those that are not worth a finding.
+    pub fn teach(&self, masker: &mut Masker, change: &Change) {
+        masker.learn_all(&self.found.to_mask, change);
+        for needle in self.found.by_needle.keys() {
+            masker.learn(needle);
+        }
+    }
+
+    /// The findings, and what was not searched.
+    pub fn into_outside(self, settings: &Settings) -> Outside {
+        let Self { found, mut gaps } = self;
+        let mut outside = Outside::default();
+        if !Exposure::is_sought(settings) {
+            return outside;
+        }
+        if found.is_cut {
+            gaps.push(format!("it stops at {MOST_KEPT} of one severity"));
+        }
+        for gap in gaps {
+            let text =
+                format!("Commits and large files were not fully searched for secrets: {gap}.");
+            outside.unverified.push(Unverified::new(text));
+        }
+        for exposure in found.by_needle.into_values() {
+            outside.findings.push(exposure.into_finding(settings));
+        }
+        outside
+    }
 }
 
 /// A change to a file that a patch holds, but the reviewed change does not show.
