@@ -1,4 +1,4 @@
-//! Writes `docs/checks.md` from the catalogue, and holds the committed page to it.
+//! Writes `docs/reference/checks.md` from the catalogue, and holds the committed page to it.
 
 use super::{Check, catalogue};
 use crate::syntax::Language;
@@ -49,7 +49,7 @@ fn demoted(manual: &str) -> String {
 
 #[test]
 fn the_committed_page_is_current() {
-    crate::util::assert_page_is_current("docs/checks.md", &page());
+    crate::util::assert_page_is_current("docs/reference/checks.md", &page());
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! Writes `docs/cli.md` from the commands' own definitions, and holds the committed page to it.
+//! Writes `docs/reference/cli.md` from the commands' own definitions, and holds the committed page to it.
 
 use clap::{Arg, Command, CommandFactory};
 
@@ -40,5 +40,5 @@ fn the_committed_page_is_current() {
         "# Command line\n\nGenerated from the program's own help.\n{}",
         section("", &Cli::command())
     );
-    crate::util::assert_page_is_current("docs/cli.md", &page);
+    crate::util::assert_page_is_current("docs/reference/cli.md", &page);
 }

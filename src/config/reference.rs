@@ -1,4 +1,4 @@
-//! Writes `docs/configuration.md` from the settings' own comments, and holds the committed page to it.
+//! Writes `docs/reference/configuration.md` from the settings' own comments, and holds the committed page to it.
 
 use serde_json::Value;
 
@@ -27,5 +27,5 @@ fn the_committed_page_is_current() {
     let (layer, limits) = (schemars::schema_for!(Layer), schemars::schema_for!(Limits));
     let table = rows("", layer.as_value()) + &rows("limits.", limits.as_value());
     let page = include_str!("reference.md").replace("{settings}\n", &table);
-    crate::util::assert_page_is_current("docs/configuration.md", &page);
+    crate::util::assert_page_is_current("docs/reference/configuration.md", &page);
 }

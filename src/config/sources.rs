@@ -82,7 +82,7 @@ impl Layer {
         toml::from_str(text.as_str()).map_err(|error| {
             let line = error.span().map_or(1, |span| text.line_at(span.start));
             let cause = format!("{name}, line {line}: {}", error.message());
-            Error::new(cause, "correct that line; docs/configuration.md lists the keys")
+            Error::new(cause, "correct that line; docs/reference/configuration.md lists the keys")
         })
     }
 }

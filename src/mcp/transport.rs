@@ -64,7 +64,7 @@ pub(super) fn serve(server: Server, stop: &Cancel) -> Result<()> {
             Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
             Err(error) => Err(Error::new(
                 format!("the session did not begin: {error}"),
-                "have an MCP client start this command; see docs/mcp.md",
+                "have an MCP client start this command; see docs/guides/mcp.md",
             )),
         };
         stop.cancel();

@@ -1,4 +1,4 @@
-//! Each limit of `docs/limits.md`, at a size that is quick. `bench/run.py limits` tries the real ones.
+//! Each limit of `docs/reference/limits.md`, at a size that is quick. `bench/run.py limits` tries the real ones.
 
 use crate::support::{ONE_SEAT, Response, Run, SWALLOWED, Sandbox, Server};
 

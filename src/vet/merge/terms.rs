@@ -176,7 +176,7 @@ mod tests {
             );
             (precision, recall)
         });
-        // Floors just under the figures in `docs/measurements.md`.
+        // Floors just under the figures in `docs/internals/measurements.md`.
         let [tuning, held_out] = figures;
         assert!(tuning.0 >= 0.95 && tuning.1 >= 0.89 && held_out.0 >= 0.90 && held_out.1 >= 0.84);
     }
