@@ -10,10 +10,21 @@ fn main() -> Result<ExitCode, Box<dyn std::error::Error>> {
     let review = Reviewer::new(folder).run()?;
     for finding in review.findings() {
         // Paths and titles come from the change, so they are escaped.
-        let (path, title) = (finding.path().escape_debug(), finding.title().escape_debug());
-        writeln!(io::stdout(), "{} {path}: {title}", finding.severity().name())?;
+        let (path, title) = (
+            finding.path().escape_debug(),
+            finding.title().escape_debug(),
+        );
+        writeln!(
+            io::stdout(),
+            "{} {path}: {title}",
+            finding.severity().name()
+        )?;
     }
     // An incomplete review never has this verdict.
     let passed = review.verdict() == Some(Verdict::ShipIt);
-    Ok(if passed { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    Ok(if passed {
+        ExitCode::SUCCESS
+    } else {
+        ExitCode::FAILURE
+    })
 }

@@ -14,44 +14,43 @@
 //! # Ok::<(), proofmark::Error>(())
 //! ```
 
-mod change;
+mod app;
 mod checks;
 mod cli;
+mod code;
 mod config;
-mod context;
-mod error;
+mod editor_loop;
 mod eval;
-mod facade;
-mod finding;
 mod forge;
 #[cfg(test)]
 mod fuzz;
 mod git;
+mod history;
 mod http;
-mod mask;
+mod library;
 mod mcp;
 mod model;
-mod package;
-mod pipeline;
 mod process;
+mod pull_request;
+mod record;
 mod report;
 mod review;
-mod rounds;
-mod rules;
+mod sandbox;
 mod seats;
-mod skill;
+mod skill_review;
+mod skills;
 mod store;
-mod syntax;
+#[cfg(test)]
+mod testing;
 mod triage;
-mod util;
-mod verdict;
 mod vet;
+mod worktree;
 
 /// The binary's entry point, and no part of the library's interface.
 #[doc(hidden)]
-pub use cli::main;
-pub use error::Error;
-pub use facade::{Reviewer, validate};
-pub use finding::Severity;
-pub use report::{AcceptedFinding, Format, Review, Status, Violation};
-pub use verdict::Verdict;
+pub use self::cli::main;
+pub use self::code::error::{Error, ErrorKind};
+pub use self::code::finding::Severity;
+pub use self::library::{Reviewer, validate};
+pub use self::record::{AcceptedFinding, Review, Status, Verdict};
+pub use self::report::{Format, Violation};

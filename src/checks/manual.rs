@@ -1,13 +1,19 @@
 //! Writes `docs/reference/checks.md` from the catalogue, and holds the committed page to it.
 
-use super::{Check, catalogue};
-use crate::syntax::Language;
+use super::catalogue::catalogue;
+use super::engine::Check;
+use crate::code::syntax::Language;
 
 const INTRODUCTION: &str = include_str!("manual.md");
 
 fn page() -> String {
-    let pages: Vec<String> = catalogue().iter().map(|check| demoted(&check.manual())).collect();
-    let text = INTRODUCTION.replace("{summaries}", &summaries()).replace("{languages}", &matrix());
+    let pages: Vec<String> = catalogue()
+        .iter()
+        .map(|check| demoted(&check.manual()))
+        .collect();
+    let text = INTRODUCTION
+        .replace("{summaries}", &summaries())
+        .replace("{languages}", &matrix());
     format!("{text}\n{}", pages.join("\n"))
 }
 
@@ -17,7 +23,10 @@ fn summaries() -> String {
         format!("| [{0}](#{0}) | {1} | {gate} |", check.id, check.summary)
     };
     let rows: Vec<String> = catalogue().iter().map(row).collect();
-    format!("| Check | Finds | Hard gate |\n|---|---|---|\n{}", rows.join("\n"))
+    format!(
+        "| Check | Finds | Hard gate |\n|---|---|---|\n{}",
+        rows.join("\n")
+    )
 }
 
 fn matrix() -> String {
@@ -34,7 +43,11 @@ fn matrix() -> String {
     let names: Vec<&str> = Language::ALL.iter().map(|it| it.spec().name).collect();
     let rows: Vec<String> = catalogue().iter().map(row).collect();
     let rule = ":-:|".repeat(names.len() + 1);
-    format!("| Check | {} | Other |\n|---|{rule}\n{}", names.join(" | "), rows.join("\n"))
+    format!(
+        "| Check | {} | Other |\n|---|{rule}\n{}",
+        names.join(" | "),
+        rows.join("\n")
+    )
 }
 
 /// The page with its headings one level down. In fenced code, `#` starts a comment.
@@ -42,17 +55,27 @@ fn demoted(manual: &str) -> String {
     let mut in_code = false;
     let demote = |line: &str| {
         in_code ^= line.starts_with("```");
-        format!("{}{line}\n", if !in_code && line.starts_with('#') { "#" } else { "" })
+        format!(
+            "{}{line}\n",
+            if !in_code && line.starts_with('#') {
+                "#"
+            } else {
+                ""
+            }
+        )
     };
     manual.lines().map(demote).collect()
 }
 
 #[test]
 fn the_committed_page_is_current() {
-    crate::util::assert_page_is_current("docs/reference/checks.md", &page());
+    crate::testing::assert_page_is_current("docs/reference/checks.md", &page());
 }
 
 #[test]
 fn only_headings_are_demoted() {
-    assert_eq!(demoted("# a\n```\n# b\n```\n## c\n"), "## a\n```\n# b\n```\n### c\n");
+    assert_eq!(
+        demoted("# a\n```\n# b\n```\n## c\n"),
+        "## a\n```\n# b\n```\n### c\n"
+    );
 }

@@ -5,16 +5,17 @@ use std::path::PathBuf;
 use clap::builder::NonEmptyStringValueParser;
 use serde_json::json;
 
+use super::exit::Exit;
 use super::output::{self, TextOrJson};
 use super::post::ForgeArgs;
-use super::{Exit, stored};
-use crate::error::{Error, Result};
-use crate::forge::{ForgeChoice, Reference};
-use crate::mask::Masker;
+use super::stored;
+use crate::code::error::{Error, Result};
+use crate::code::mask::Masker;
+use crate::code::text::{json, printable};
+use crate::forge::{ForgeChoice, PullReference};
 use crate::process::Cancel;
-use crate::report::{json, printable};
-use crate::review::{PullName, batch_key, not_yet_waiting, repository};
-use crate::store::{Backlog, Deferred, Entry, today};
+use crate::pull_request::{PullName, batch_key, not_yet_waiting, repository};
+use crate::store::{Backlog, BacklogEntry, Deferred, today};
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Args {
@@ -34,7 +35,7 @@ enum Action {
     Add {
         /// Numbers or URLs
         #[arg(value_name = "PULL", required_unless_present = "entries", value_parser = reference)]
-        pulls: Vec<Reference>,
+        pulls: Vec<PullReference>,
 
         /// An object with the contract's nine fields; may be repeated
         #[arg(long = "entry", value_name = "JSON")]
@@ -70,25 +71,46 @@ pub(super) fn run(args: Args, folder: Option<PathBuf>, cancel: &Cancel) -> Resul
     let repo = repository(folder.as_deref(), cancel)?;
     let day = today();
     let (entries, if_none) = match args.action.unwrap_or(Action::List) {
-        Action::List => (store.backlog()?.open().cloned().collect(), "the backlog is empty\n"),
-        Action::Add { pulls, entries, key, forge } => {
+        Action::List => (
+            store.backlog()?.open().cloned().collect(),
+            "the backlog is empty\n",
+        ),
+        Action::Add {
+            pulls,
+            entries,
+            key,
+            forge,
+        } => {
             let choice = ForgeChoice::from(forge);
             let find = |pull| PullName::find(pull, &choice, &repo, cancel);
             let pulls = pulls.iter().map(find).collect::<Result<Vec<_>>>()?;
-            let own = entries.iter().map(|entry| item(entry)).collect::<Result<Vec<_>>>()?;
+            let own = entries
+                .iter()
+                .map(|entry| item(entry))
+                .collect::<Result<Vec<_>>>()?;
             let added = store.edit_backlog(|backlog| {
                 let items = [not_yet_waiting(backlog, &pulls, day), own].concat();
                 backlog.register(&key.unwrap_or_else(|| batch_key(day)), items, day)
             })?;
             (added, "already in the backlog\n")
         }
-        Action::Close { id, key, note, forge } => {
+        Action::Close {
+            id,
+            key,
+            note,
+            forge,
+        } => {
             let is_id = store.backlog()?.open().any(|entry| entry.item.id == id);
             let find = |pull| PullName::find(&pull, &forge.into(), &repo, cancel);
-            let pull = Reference::parse(&id).filter(|_| !is_id).map(find).transpose()?;
-            let meant = |entry: &Entry| {
+            let pull = PullReference::parse(&id)
+                .filter(|_| !is_id)
+                .map(find)
+                .transpose()?;
+            let meant = |entry: &BacklogEntry| {
                 key.as_ref().is_none_or(|key| *key == entry.source_plan)
-                    && pull.as_ref().map_or(entry.item.id == id, |it| it.is_subject_of(entry))
+                    && pull
+                        .as_ref()
+                        .map_or(entry.item.id == id, |it| it.is_subject_of(entry))
             };
             let note = Masker::default().mask(&note).into_owned();
             let close = |backlog: &mut Backlog| only(backlog.close(meant, &note, day), &id);
@@ -103,29 +125,42 @@ pub(super) fn run(args: Args, folder: Option<PathBuf>, cancel: &Cancel) -> Resul
     output::print(&text).map(|()| Exit::Passed)
 }
 
-fn reference(word: &str) -> std::result::Result<Reference, &'static str> {
-    Reference::parse(word).ok_or("give a pull request's number or URL")
+fn reference(word: &str) -> std::result::Result<PullReference, &'static str> {
+    PullReference::parse(word).ok_or("give a pull request's number or URL")
 }
 
 fn item(text: &str) -> Result<Deferred> {
     serde_json::from_str(&Masker::default().mask(text)).map_err(|error| {
-        Error::new(
+        Error::usage(
             format!("`--entry` is not valid: {error}"),
             "give an object with id, title, severity, source, scope, decision, owner, target and tracking",
         )
     })
 }
 
-fn only(closed: Vec<Entry>, id: &str) -> Result<Vec<Entry>> {
+fn only(closed: Vec<BacklogEntry>, id: &str) -> Result<Vec<BacklogEntry>> {
     let help = "`proofmark backlog list` shows each entry's key and id";
     match closed.len() {
-        0 => Err(Error::new(format!("`{id}` matches no open entry"), help)),
+        0 => Err(Error::usage(format!("`{id}` matches no open entry"), help)),
         1 => Ok(closed),
-        _ => Err(Error::new(format!("`{id}` matches several entries, so `--key` is needed"), help)),
+        _ => Err(Error::usage(
+            format!("`{id}` matches several entries, so `--key` is needed"),
+            help,
+        )),
     }
 }
 
-fn line(Entry { item, source_plan, closure, .. }: &Entry) -> String {
+fn line(
+    BacklogEntry {
+        item,
+        source_plan,
+        closure,
+        ..
+    }: &BacklogEntry,
+) -> String {
     let state = if closure.is_some() { "closed" } else { "open" };
-    printable(&format!("{state}  {source_plan}  {}  {}", item.id, item.title)) + "\n"
+    printable(&format!(
+        "{state}  {source_plan}  {}  {}",
+        item.id, item.title
+    )) + "\n"
 }

@@ -3,8 +3,9 @@
 use clap::CommandFactory;
 use clap_complete::Shell;
 
-use super::{Cli, Exit, output};
-use crate::error::Result;
+use super::exit::Exit;
+use super::{Cli, output};
+use crate::code::error::Result;
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Args {

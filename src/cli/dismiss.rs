@@ -2,12 +2,14 @@
 
 use std::path::PathBuf;
 
-use super::{Exit, output, stored};
-use crate::error::{Error, Result};
-use crate::finding::Source;
-use crate::mask::Masker;
-use crate::report::{Dismissal, Review, printable};
-use crate::rules::leave_alone_row;
+use super::exit::Exit;
+use super::{output, stored};
+use crate::checks::leave_alone_row;
+use crate::code::error::{Error, Result};
+use crate::code::finding::Source;
+use crate::code::mask::Masker;
+use crate::code::text::printable;
+use crate::record::{Dismissal, Review};
 use crate::store::Store;
 
 #[derive(Debug, clap::Args)]
@@ -36,26 +38,45 @@ pub(super) struct Args {
 pub(super) fn run(args: Args, folder: Option<PathBuf>) -> Result<Exit> {
     let store = stored::store(folder.clone())?;
     let text = match (args.id.map(|id| id.to_uppercase()), args.reason) {
-        (Some(id), Some(reason)) => {
-            dismiss(&store, &id, &reason, &stored::load(folder, args.from.as_deref())?)?
-        }
+        (Some(id), Some(reason)) => dismiss(
+            &store,
+            &id,
+            &reason,
+            &stored::load(folder, args.from.as_deref())?,
+        )?,
         (Some(id), None) => undo(&store, &id, folder)?,
-        (None, _) => store.dismissals()?.dismissals.iter().map(describe).collect(),
+        (None, _) => store
+            .dismissals()?
+            .dismissals
+            .iter()
+            .map(describe)
+            .collect(),
     };
     output::print(&text).map(|()| Exit::Passed)
 }
 
 fn dismiss(store: &Store, id: &str, reason: &str, review: &Review) -> Result<String> {
     if reason.trim().is_empty() {
-        return Err(Error::new("the reason is blank", "say why the finding is no defect"));
+        return Err(Error::usage(
+            "the reason is blank",
+            "say why the finding is no defect",
+        ));
     }
     let unknown = || {
-        Error::new(format!("that review has no finding {id}"), "`proofmark history show` prints it")
+        Error::usage(
+            format!("that review has no finding {id}"),
+            "`proofmark history show` prints it",
+        )
     };
-    let finding = review.findings.iter().find(|it| it.id == id).ok_or_else(unknown)?.clone();
+    let finding = review
+        .findings
+        .iter()
+        .find(|it| it.id == id)
+        .ok_or_else(unknown)?
+        .clone();
     if finding.finding.source == Source::Verify {
         let help = "fix what fails, or review without `--verify`";
-        return Err(Error::new(
+        return Err(Error::usage(
             format!("{id} is a failing command, which cannot be dismissed"),
             help,
         ));
@@ -67,7 +88,11 @@ fn dismiss(store: &Store, id: &str, reason: &str, review: &Review) -> Result<Str
             (&it.finding.fingerprint, it.finding.title()) != (&finding.fingerprint, finding.title())
         });
         all.made += 1;
-        let dismissal = Dismissal { dismissal: format!("D{}", all.made), reason, finding };
+        let dismissal = Dismissal {
+            dismissal: format!("D{}", all.made),
+            reason,
+            finding,
+        };
         all.dismissals.push(dismissal.clone());
         Ok(dismissal)
     })?;
@@ -86,24 +111,46 @@ fn dismiss(store: &Store, id: &str, reason: &str, review: &Review) -> Result<Str
 fn undo(store: &Store, id: &str, folder: Option<PathBuf>) -> Result<String> {
     let mut named = None;
     if !id.starts_with('D') {
-        let Review { findings, dismissed, .. } = stored::load(folder, None)?;
+        let Review {
+            findings,
+            dismissed,
+            ..
+        } = stored::load(folder, None)?;
         let dismissed = dismissed.into_iter().map(|it| it.finding);
-        named = dismissed.chain(findings).find(|it| it.id == id).map(|it| it.fingerprint);
+        named = dismissed
+            .chain(findings)
+            .find(|it| it.id == id)
+            .map(|it| it.fingerprint);
     }
     store.edit_dismissals(|all| {
         let unknown = || {
-            Error::new(format!("{id} is not dismissed"), "`proofmark dismiss --list` shows what is")
+            Error::usage(
+                format!("{id} is not dismissed"),
+                "`proofmark dismiss --list` shows what is",
+            )
         };
         let at = all
             .dismissals
             .iter()
             .rposition(|it| it.dismissal == id || Some(&it.finding.fingerprint) == named.as_ref())
             .ok_or_else(unknown)?;
-        Ok(format!("took back {}", describe(&all.dismissals.remove(at))))
+        Ok(format!(
+            "took back {}",
+            describe(&all.dismissals.remove(at))
+        ))
     })
 }
 
-fn describe(Dismissal { dismissal, reason, finding }: &Dismissal) -> String {
-    printable(&format!("{dismissal}: {} ({}): {reason}", finding.title(), finding.finding.location))
-        + "\n"
+fn describe(
+    Dismissal {
+        dismissal,
+        reason,
+        finding,
+    }: &Dismissal,
+) -> String {
+    printable(&format!(
+        "{dismissal}: {} ({}): {reason}",
+        finding.title(),
+        finding.finding.location
+    )) + "\n"
 }

@@ -2,18 +2,19 @@
 
 use std::path::PathBuf;
 
-use super::Exit;
+use super::exit::Exit;
 use super::model_args::ModelArgs;
 use super::output::{self, TextOrJson};
 use super::review_args::{SeatArgs, TierArgs};
 use super::spinner::Spinner;
-use crate::config::Layer;
-use crate::error::Result;
-use crate::eval::{self, Outcome, Request};
-use crate::pipeline::Mode;
+use crate::code::error::Result;
+use crate::code::text::json;
+use crate::config::ConfigLayer;
+use crate::eval::{self, EvalOutcome, EvalRequest};
 use crate::process::Cancel;
-use crate::report::evaluation::{Matching, Reviewer};
-use crate::report::{Format, json};
+use crate::record::{Matching, Reviewer};
+use crate::report::Format;
+use crate::seats::SeatMode;
 
 const EXITS: &str = "\
 Exit codes:
@@ -39,7 +40,13 @@ pub(super) struct Args {
     bare: bool,
 
     /// How comments are matched to labels
-    #[arg(long = "match", value_enum, value_name = "HOW", default_value_t, ignore_case = true)]
+    #[arg(
+        long = "match",
+        value_enum,
+        value_name = "HOW",
+        default_value_t,
+        ignore_case = true
+    )]
     matching: Matching,
 
     /// How to show the figures
@@ -66,32 +73,49 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args, start: PathBuf, cancel: &Cancel) -> Result<Exit> {
     let flags = args.seats.over(args.tier.over(args.model.into()));
-    let request = Request {
+    let request = EvalRequest {
         cases: args.cases,
         repos: args.repos,
         only: args.only,
-        reviewer: if args.bare { Reviewer::Bare } else { Reviewer::Pipeline },
+        reviewer: if args.bare {
+            Reviewer::Bare
+        } else {
+            Reviewer::Pipeline
+        },
         matching: args.matching,
-        judge: args.judge_model.map(|model| Layer { model: Some(model), ..Layer::default() }),
-        above: vec![flags, Layer::from_environment()?],
-        below: Layer::from_user_file()?,
-        mode: args.exchange.map_or(Mode::Ask, |folder| Mode::Exchange(start.join(folder))),
+        judge: args.judge_model.map(|model| ConfigLayer {
+            model: Some(model),
+            ..ConfigLayer::default()
+        }),
+        above: vec![flags, ConfigLayer::from_environment()?],
+        below: ConfigLayer::from_user_file()?,
+        mode: args.exchange.map_or(SeatMode::Ask, |folder| {
+            SeatMode::Exchange(start.join(folder))
+        }),
         command: super::repeat::command(),
         start,
     };
     let outcome = eval::run(&request, &Spinner::start(), cancel)?;
     let is_json = matches!(args.format, TextOrJson::Json);
     let (text, exit) = match outcome {
-        Outcome::Waiting(waiting) => {
-            (waiting.render(if is_json { Format::Json } else { Format::Text }), Exit::Waiting)
-        }
-        Outcome::Done(evaluation) => {
+        EvalOutcome::Waiting(waiting) => (
+            waiting.render(if is_json { Format::Json } else { Format::Text }),
+            Exit::Waiting,
+        ),
+        EvalOutcome::Done(evaluation) => {
             let exit = match evaluation.cases.len() {
                 _ if !evaluation.is_whole() => Exit::Incomplete,
                 0 => Exit::NothingToReview,
                 _ => Exit::Passed,
             };
-            (if is_json { json(&evaluation) } else { evaluation.text() }, exit)
+            (
+                if is_json {
+                    json(&evaluation)
+                } else {
+                    evaluation.text()
+                },
+                exit,
+            )
         }
     };
     output::print(&text).map(|()| exit)

@@ -1,8 +1,9 @@
 //! `proofmark explain`.
 
-use super::{Exit, output};
+use super::exit::Exit;
+use super::output;
 use crate::checks;
-use crate::error::{Error, Result};
+use crate::code::error::{Error, Result};
 
 /// The one gate that has no check.
 const JUDGED_GATE: &str = "\
@@ -31,15 +32,21 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
             let id = name.trim_start_matches("check:").to_lowercase();
             let is_gate = |gate| format!("{gate:?}").eq_ignore_ascii_case(name);
             let by_gate = || {
-                checks::catalogue().iter().copied().find(|check| check.gate.is_some_and(is_gate))
+                checks::catalogue()
+                    .iter()
+                    .copied()
+                    .find(|check| check.gate.is_some_and(is_gate))
             };
             let unknown = || {
-                Error::new(
+                Error::usage(
                     format!("there is no check `{name}`"),
                     "`proofmark explain` lists the checks",
                 )
             };
-            checks::find(&id).or_else(by_gate).ok_or_else(unknown)?.manual()
+            checks::find(&id)
+                .or_else(by_gate)
+                .ok_or_else(unknown)?
+                .manual()
         }
     };
     output::print(&page)?;

@@ -4,13 +4,13 @@ use std::path::PathBuf;
 
 use serde_json::{Value, json};
 
+use super::exit::Exit;
 use super::output::{self, TextOrJson};
-use super::{Exit, render, stored};
-use crate::error::Result;
-use crate::report::{conclude, json, printable};
+use super::{render, stored};
+use crate::code::error::Result;
+use crate::code::text::{counted, json, printable};
+use crate::record::{INCOMPLETE, conclude};
 use crate::store::SavedReview;
-use crate::util::counted;
-use crate::verdict::INCOMPLETE;
 
 #[derive(Debug, clap::Args)]
 #[command(args_conflicts_with_subcommands = true)]
@@ -78,7 +78,14 @@ fn list(format: TextOrJson, folder: Option<PathBuf>) -> Result<Exit> {
     output::print(&text).map(|()| exit)
 }
 
-fn summary(SavedReview { number, saved_at, review, .. }: &SavedReview) -> Value {
+fn summary(
+    SavedReview {
+        number,
+        saved_at,
+        review,
+        ..
+    }: &SavedReview,
+) -> Value {
     json!({
         "number": number, "saved_at": saved_at, "contract": review.contract, "status": review.status,
         "verdict": review.verdict, "score": review.score, "findings": review.findings.len(), "scope": review.scope,

@@ -4,35 +4,55 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use super::{Exit, output};
+use super::exit::Exit;
+use super::output;
+use crate::code::error::{Error, Result};
+use crate::code::text::printable;
 use crate::config::REPOSITORY_FILE;
-use crate::error::{Error, Result};
 use crate::git::Repo;
 use crate::process::{Cancel, platform};
-use crate::report::printable;
-use crate::{model, rules};
+use crate::{checks, model};
 
 /// A path, and what to write there.
 type Template = (&'static str, &'static str);
 
 const STARTERS: &[Template] = &[
-    (REPOSITORY_FILE, include_str!("../../examples/init/proofmark.toml")),
-    (rules::FILE_NAME, include_str!("../../examples/init/rules.md")),
+    (
+        REPOSITORY_FILE,
+        include_str!("../../examples/init/proofmark.toml"),
+    ),
+    (
+        checks::FILE_NAME,
+        include_str!("../../examples/init/rules.md"),
+    ),
 ];
-const GITHUB: &[Template] =
-    &[(".github/workflows/proofmark.yml", include_str!("../../examples/ci/github/proofmark.yml"))];
+const GITHUB: &[Template] = &[(
+    ".github/workflows/proofmark.yml",
+    include_str!("../../examples/ci/github/proofmark.yml"),
+)];
 const GITLAB: &[Template] = &[
-    (".gitlab/proofmark.yml", include_str!("../../examples/ci/gitlab/proofmark.yml")),
-    (".gitlab-ci.yml", include_str!("../../examples/ci/gitlab/.gitlab-ci.yml")),
+    (
+        ".gitlab/proofmark.yml",
+        include_str!("../../examples/ci/gitlab/proofmark.yml"),
+    ),
+    (
+        ".gitlab-ci.yml",
+        include_str!("../../examples/ci/gitlab/.gitlab-ci.yml"),
+    ),
 ];
 const HOOKS: &[Template] = &[
-    ("pre-commit", include_str!("../../examples/ci/hooks/pre-commit")),
+    (
+        "pre-commit",
+        include_str!("../../examples/ci/hooks/pre-commit"),
+    ),
     ("pre-push", include_str!("../../examples/ci/hooks/pre-push")),
 ];
 const SKILL: &str = include_str!("../../plugins/proofmark/skills/proofmark/SKILL.md");
 /// Between them, these two folders serve every client.
-const SKILLS: &[Template] =
-    &[(".claude/skills/proofmark/SKILL.md", SKILL), (".agents/skills/proofmark/SKILL.md", SKILL)];
+const SKILLS: &[Template] = &[
+    (".claude/skills/proofmark/SKILL.md", SKILL),
+    (".agents/skills/proofmark/SKILL.md", SKILL),
+];
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Args {
@@ -56,15 +76,27 @@ enum Ci {
 }
 
 pub(super) fn run(args: &Args, folder: Option<PathBuf>) -> Result<Exit> {
-    let outside = || Error::new("this is not a git repository", "run `git init` first");
+    let outside = || Error::usage("this is not a git repository", "run `git init` first");
     let repo = Repo::discover(folder.as_deref(), &Cancel::default())?.ok_or_else(outside)?;
-    let bare = |_| Error::new("this repository has no work tree", "run this in a clone of it");
+    let bare = |_| {
+        Error::usage(
+            "this repository has no work tree",
+            "run this in a clone of it",
+        )
+    };
     let root = repo.work_tree().map_err(bare)?;
-    let ci = args.workflow.map(|named| named.map_or_else(|| Ci::of(&repo), Ok)).transpose()?;
+    let ci = args
+        .workflow
+        .map(|named| named.map_or_else(|| Ci::of(&repo), Ok))
+        .transpose()?;
     let hooks = args.hooks.then(|| repo.hooks_folder()).transpose()?;
 
     let skills = if args.skill { SKILLS } else { &[] };
-    for (path, content) in STARTERS.iter().chain(ci.map_or(&[][..], Ci::templates)).chain(skills) {
+    for (path, content) in STARTERS
+        .iter()
+        .chain(ci.map_or(&[][..], Ci::templates))
+        .chain(skills)
+    {
         install(root, root, Path::new(path), content)?;
     }
     if let Some((base, folder)) = hooks {
@@ -74,8 +106,12 @@ pub(super) fn run(args: &Args, folder: Option<PathBuf>) -> Result<Exit> {
     }
     const FOR_SKILL: &str = "The skill needs no model or key. Commit these files on your default branch, \
                              or they are\nreviewed as part of your work.\n\n";
-    let steps = [ci.map_or("", Ci::next_steps), if args.skill { FOR_SKILL } else { "" }].concat();
-    output::print(&format!("\n{steps}{}", offer(&model::at_hand())))?;
+    let steps = [
+        ci.map_or("", Ci::next_steps),
+        if args.skill { FOR_SKILL } else { "" },
+    ]
+    .concat();
+    output::print(&format!("\n{steps}{}", offer(&model::available_models())))?;
     Ok(Exit::Passed)
 }
 
@@ -83,7 +119,11 @@ impl Ci {
     fn of(repo: &Repo) -> Result<Self> {
         let is_gitlab =
             |(_, url): &(String, String)| url.contains("gitlab") && !url.contains("github.com");
-        Ok(if repo.remotes()?.iter().any(is_gitlab) { Self::Gitlab } else { Self::Github })
+        Ok(if repo.remotes()?.iter().any(is_gitlab) {
+            Self::Gitlab
+        } else {
+            Self::Github
+        })
     }
 
     fn templates(self) -> &'static [Template] {
@@ -113,12 +153,16 @@ fn install(root: &Path, base: &Path, path: &Path, content: &str) -> Result<()> {
     let target = base.join(path);
     let attempt = || match obstacle(base, path)? {
         Some(kept) if kept == target => Ok(format!("kept   {}\n", shown(&kept))),
-        Some(kept) => Ok(format!("kept   {}, so did not write {}\n", shown(&kept), shown(&target))),
+        Some(kept) => Ok(format!(
+            "kept   {}, so did not write {}\n",
+            shown(&kept),
+            shown(&target)
+        )),
         None => create(&target, content).map(|()| format!("wrote  {}\n", shown(&target))),
     };
     output::print(&attempt().map_err(|error: io::Error| {
         let cause = format!("cannot write {}: {error}", target.display());
-        Error::new(cause, "make its folder writable, and run this again")
+        Error::usage(cause, "make its folder writable, and run this again")
     })?)
 }
 
@@ -136,7 +180,10 @@ fn obstacle(base: &Path, path: &Path) -> io::Result<Option<PathBuf>> {
     }
     let entries: Vec<_> = fs::read_dir(folder)?.collect::<io::Result<_>>()?;
     let name = path.file_name().unwrap_or_default();
-    Ok(entries.iter().find(|it| it.file_name().eq_ignore_ascii_case(name)).map(|it| it.path()))
+    Ok(entries
+        .iter()
+        .find(|it| it.file_name().eq_ignore_ascii_case(name))
+        .map(|it| it.path()))
 }
 
 fn create(path: &Path, content: &str) -> io::Result<()> {
@@ -145,12 +192,17 @@ fn create(path: &Path, content: &str) -> io::Result<()> {
     if content.starts_with("#!") {
         platform::make_executable(&mut options);
     }
-    options.write(true).create_new(true).open(path)?.write_all(content.as_bytes())
+    options
+        .write(true)
+        .create_new(true)
+        .open(path)?
+        .write_all(content.as_bytes())
 }
 
-fn offer(models: &[model::AtHand]) -> String {
-    let line =
-        |it: &model::AtHand| format!("  proofmark review --model {:<17} # {}\n", it.name, it.sign);
+fn offer(models: &[model::AvailableModel]) -> String {
+    let line = |it: &model::AvailableModel| {
+        format!("  proofmark review --model {:<17} # {}\n", it.name, it.sign)
+    };
     let choices = match models {
         [] => "No model's key or agent was found; `--model PROVIDER/NAME` names one.\n".to_owned(),
         _ => format!(

@@ -2,14 +2,17 @@
 
 use std::path::Path;
 
-use crate::change::Text;
-use crate::error::Result;
+use crate::code::error::Result;
+use crate::code::text::Text;
 use crate::git::SizeLimits;
-use crate::pipeline::{read_document, read_text};
+use crate::store::{read_document, read_text};
 
-const MOST_BYTES: u64 = 256 << 20;
-const LIMITS: SizeLimits =
-    SizeLimits { file_bytes: MOST_BYTES, change_bytes: MOST_BYTES, change_files: 1 };
+const MAX_BYTES: u64 = 256 << 20;
+const LIMITS: SizeLimits = SizeLimits {
+    file_bytes: MAX_BYTES,
+    change_bytes: MAX_BYTES,
+    change_files: 1,
+};
 const HELP: &str = "name a text file, or `-` for standard input";
 
 /// The text of a JSON file; `-` is standard input.

@@ -4,8 +4,9 @@ use std::path::{Path, PathBuf};
 
 use clap::CommandFactory;
 
-use super::{Cli, Exit, output};
-use crate::error::{Error, Result};
+use super::exit::Exit;
+use super::{Cli, output};
+use crate::code::error::{Error, Result};
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Args {
@@ -16,7 +17,10 @@ pub(super) struct Args {
 
 pub(super) fn run(args: &Args, start: &Path) -> Result<Exit> {
     let cannot = |error| {
-        Error::new(format!("cannot write the manual: {error}"), "give `--output` a writable folder")
+        Error::usage(
+            format!("cannot write the manual: {error}"),
+            "give `--output` a writable folder",
+        )
     };
     if let Some(folder) = args.output.as_ref().map(|folder| start.join(folder)) {
         std::fs::create_dir_all(&folder)
@@ -25,6 +29,8 @@ pub(super) fn run(args: &Args, start: &Path) -> Result<Exit> {
         return Ok(Exit::Passed);
     }
     let mut page = Vec::new();
-    clap_mangen::Man::new(Cli::command()).render(&mut page).map_err(cannot)?;
+    clap_mangen::Man::new(Cli::command())
+        .render(&mut page)
+        .map_err(cannot)?;
     output::print_bytes(&page).map(|()| Exit::Passed)
 }

@@ -2,12 +2,12 @@
 
 use std::path::PathBuf;
 
-use super::Exit;
+use super::exit::Exit;
 use super::model_args::ModelArgs;
 use super::post::ForgeArgs;
-use crate::config::Layer;
-use crate::error::Result;
-use crate::mcp::{self, Options};
+use crate::code::error::Result;
+use crate::config::ConfigLayer;
+use crate::mcp::{self, ServerOptions};
 use crate::process::Cancel;
 
 #[derive(Debug, clap::Args)]
@@ -29,10 +29,10 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args, start: PathBuf, cancel: &Cancel) -> Result<Exit> {
-    let options = Options {
+    let options = ServerOptions {
         start,
-        above: vec![args.model.into(), Layer::from_environment()?],
-        below: Layer::from_user_file()?,
+        above: vec![args.model.into(), ConfigLayer::from_environment()?],
+        below: ConfigLayer::from_user_file()?,
         forge: args.forge.into(),
         allow_verify: args.allow_verify,
         allow_post: args.allow_post,

@@ -3,7 +3,9 @@
 mod backlog;
 mod completions;
 mod dismiss;
+mod editor_loop;
 mod eval;
+mod exit;
 mod explain;
 mod history;
 mod init;
@@ -20,7 +22,6 @@ mod render;
 mod repeat;
 mod review;
 mod review_args;
-mod rounds;
 mod schema;
 mod seat;
 mod send;
@@ -37,7 +38,8 @@ use std::time::Duration;
 
 use clap::{Parser, Subcommand};
 
-use crate::error::{Error, Result};
+use self::exit::Exit;
+use crate::code::error::{Error, Result};
 use crate::git::ScopeRequest;
 use crate::process::Cancel;
 
@@ -60,7 +62,7 @@ enum Command {
     /// Review Agent Skills, plugins or marketplaces
     Skill(Box<skill::Args>),
     /// Have an Editor answer the review until the Reviewer approves
-    Loop(Box<rounds::Args>),
+    Loop(Box<editor_loop::Args>),
     /// Show a stored review again, in any format, with no model call
     Render(render::Args),
     /// Post a stored review of a pull request, with no model call
@@ -97,23 +99,16 @@ enum Command {
     Man(man::Args),
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-enum Exit {
-    Passed = 0,
-    Failed = 1,
-    Usage = 2,
-    Incomplete = 3,
-    NothingToReview = 4,
-    Waiting = 5,
-    Interrupted = 130,
-}
-
 /// Runs the program.
 pub fn main() -> ExitCode {
     let cli = Cli::try_parse().unwrap_or_else(|error| review::with_scope_tip(error).exit());
     let exit = run(cli).unwrap_or_else(|error| {
         output::complain(&error);
-        if error.is_interrupted() { Exit::Interrupted } else { Exit::Usage }
+        if error.is_interrupted() {
+            Exit::Interrupted
+        } else {
+            Exit::Usage
+        }
     });
     ExitCode::from(exit as u8)
 }
@@ -122,7 +117,7 @@ fn run(Cli { folder, command }: Cli) -> Result<Exit> {
     match command {
         Command::Review(args) => review::run(*args, folder, &cancel_on_signal()?),
         Command::Skill(args) => skill::run(*args, start(folder)?, &cancel_on_signal()?),
-        Command::Loop(args) => rounds::run(*args, folder, &cancel_on_signal()?),
+        Command::Loop(args) => editor_loop::run(*args, folder, &cancel_on_signal()?),
         Command::Eval(args) => eval::run(*args, start(folder)?, &cancel_on_signal()?),
         Command::Seat(args) => seat::run(*args, &start(folder)?, &cancel_on_signal()?),
         Command::Validate(args) => validate::run(&args, folder, &cancel_on_signal()?),
@@ -144,7 +139,11 @@ fn run(Cli { folder, command }: Cli) -> Result<Exit> {
 }
 
 fn start(folder: Option<PathBuf>) -> Result<PathBuf> {
-    ScopeRequest { folder, ..ScopeRequest::default() }.start()
+    ScopeRequest {
+        folder,
+        ..ScopeRequest::default()
+    }
+    .start()
 }
 
 fn cancel_on_signal() -> Result<Cancel> {
@@ -157,7 +156,10 @@ fn cancel_on_signal() -> Result<Cancel> {
         std::process::exit(Exit::Interrupted as i32);
     };
     ctrlc::set_handler(handler).map_err(|error| {
-        Error::new(format!("cannot watch for Ctrl-C: {error}"), "check this system's limits")
+        Error::usage(
+            format!("cannot watch for Ctrl-C: {error}"),
+            "check this system's limits",
+        )
     })?;
     Ok(cancel)
 }

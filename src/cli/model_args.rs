@@ -4,7 +4,7 @@ use std::num::NonZeroU64;
 
 use clap::builder::NonEmptyStringValueParser;
 
-use crate::config::Layer;
+use crate::config::ConfigLayer;
 
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "Model")]
@@ -58,7 +58,7 @@ pub(super) struct ModelArgs {
     no_cache: bool,
 }
 
-impl From<ModelArgs> for Layer {
+impl From<ModelArgs> for ConfigLayer {
     fn from(args: ModelArgs) -> Self {
         Self {
             model: args.model,

@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 use anstream::{AutoStream, ColorChoice};
 use anstyle::AnsiColor;
 
-use crate::change::is_source_path;
-use crate::error::{Error, Result};
-use crate::mask::Masker;
-use crate::report::printable;
+use crate::code::change::is_source_path;
+use crate::code::error::{Error, Result};
+use crate::code::mask::Masker;
+use crate::code::text::printable;
 
 /// The formats of a command that prints no review.
 #[derive(Debug, Clone, Copy, Default, clap::ValueEnum)]
@@ -36,7 +36,7 @@ pub(super) fn print_bytes(bytes: &[u8]) -> Result<()> {
 /// A reader that has had enough, as `head` does, is no error.
 fn write_out(mut stdout: impl Write, bytes: &[u8]) -> Result<()> {
     match stdout.write_all(bytes).and_then(|()| stdout.flush()) {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(Error::new(
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(Error::usage(
             format!("cannot write to standard output: {error}"),
             "send it somewhere with room",
         )),
@@ -50,14 +50,19 @@ pub(super) fn write_file(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
 
 /// The file that `--output` names, if any. A mistyped path is caught before a model is paid for.
 pub(super) fn destination(start: &Path, output: Option<PathBuf>) -> Result<Option<PathBuf>> {
-    let Some(path) = output.filter(|path| path != Path::new("-")).map(|path| start.join(path))
+    let Some(path) = output
+        .filter(|path| path != Path::new("-"))
+        .map(|path| start.join(path))
     else {
         return Ok(None);
     };
     match path.parent() {
         _ if path.is_dir() => Err(cannot_write(&path, "it is a folder")),
-        _ if path.is_file() && is_source_path(&path.to_string_lossy()) => Err(Error::new(
-            format!("`--output` would overwrite the source file {}", path.display()),
+        _ if path.is_file() && is_source_path(&path.to_string_lossy()) => Err(Error::usage(
+            format!(
+                "`--output` would overwrite the source file {}",
+                path.display()
+            ),
             "name another file; to review this one, leave out `--output`",
         )),
         Some(folder) if !folder.is_dir() => Err(cannot_write(&path, "its folder does not exist")),
@@ -71,7 +76,10 @@ pub(super) fn is_same_file(path: &Path, other: Option<&Path>) -> bool {
 }
 
 pub(super) fn complain(error: &Error) {
-    let (red, cyan) = (AnsiColor::Red.on_default().bold(), AnsiColor::Cyan.on_default().bold());
+    let (red, cyan) = (
+        AnsiColor::Red.on_default().bold(),
+        AnsiColor::Cyan.on_default().bold(),
+    );
     log(&format!("{red}error{red:#}: {}", safe(&error.to_string())));
     if let Some(help) = error.help() {
         log(&format!("{cyan} help{cyan:#}: {}", safe(help)));
@@ -94,7 +102,7 @@ pub(super) fn log(line: &str) {
 }
 
 fn cannot_write(path: &Path, cause: &str) -> Error {
-    Error::new(
+    Error::usage(
         format!("cannot write {}: {cause}", path.display()),
         "give `--output` a file in a writable folder",
     )

@@ -2,13 +2,16 @@
 
 use std::path::PathBuf;
 
-use super::{Exit, output, stored};
-use crate::error::{Error, Result};
+use super::exit::Exit;
+use super::{output, stored};
+use crate::code::error::{Error, Result};
+use crate::code::text::printable;
 use crate::forge::ForgeChoice;
 use crate::http::variable;
 use crate::process::Cancel;
-use crate::report::{ForgeKind, Format, Posting, Review, printable};
-use crate::review::post_stored;
+use crate::pull_request::post_stored;
+use crate::record::{ForgeKind, Posting, Review};
+use crate::report::Format;
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Args {
@@ -28,13 +31,21 @@ pub(super) struct ForgeArgs {
     forge: Option<ForgeKind>,
 
     /// Its API's base URL, to which your token is then sent
-    #[arg(long, value_name = "URL", env = "PROOFMARK_API_URL", hide_env_values = true)]
+    #[arg(
+        long,
+        value_name = "URL",
+        env = "PROOFMARK_API_URL",
+        hide_env_values = true
+    )]
     api_url: Option<String>,
 }
 
 impl From<ForgeArgs> for ForgeChoice {
     fn from(args: ForgeArgs) -> Self {
-        Self { kind: args.forge, api_url: args.api_url.filter(|url| !url.is_empty()) }
+        Self {
+            kind: args.forge,
+            api_url: args.api_url.filter(|url| !url.is_empty()),
+        }
     }
 }
 
@@ -46,7 +57,10 @@ pub(super) fn run(args: Args, folder: Option<PathBuf>, cancel: &Cancel) -> Resul
     // Anyone can write a record, so its API gets a token only if this store has used it before.
     if let Some(pull) = review.pull.as_ref().filter(|_| choice.api_url.is_none()) {
         let was_given = |saved: &Review| {
-            saved.pull.as_ref().is_some_and(|it| it.api_url == pull.api_url && it.api_was_given)
+            saved
+                .pull
+                .as_ref()
+                .is_some_and(|it| it.api_url == pull.api_url && it.api_was_given)
         };
         choice.api_url = store
             .reviews()?
@@ -54,7 +68,7 @@ pub(super) fn run(args: Args, folder: Option<PathBuf>, cancel: &Cancel) -> Resul
             .any(|saved| was_given(&saved.review))
             .then(|| pull.api_url.clone());
     }
-    crate::report::conclude(&mut review);
+    crate::record::conclude(&mut review);
     post_stored(&mut review, &choice, folder.as_deref(), cancel)?;
     review
         .pull
@@ -65,7 +79,11 @@ pub(super) fn run(args: Args, folder: Option<PathBuf>, cancel: &Cancel) -> Resul
     {
         output::print(&format!("{}\n", printable(review_url)))?;
     }
-    Ok(if complain_if_failed(&review) { Exit::Incomplete } else { Exit::Passed })
+    Ok(if complain_if_failed(&review) {
+        Exit::Incomplete
+    } else {
+        Exit::Passed
+    })
 }
 
 /// Whether the post failed. In Actions the findings are then shown as annotations, on standard
@@ -74,7 +92,7 @@ pub(super) fn complain_if_failed(review: &Review) -> bool {
     let Some(Posting::Failed { error }) = review.pull.as_ref().map(|pull| &pull.posting) else {
         return false;
     };
-    output::complain(&Error::new(
+    output::complain(&Error::usage(
         format!("the review was not posted: {error}"),
         "`proofmark post` tries again, with no model call",
     ));

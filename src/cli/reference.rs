@@ -6,32 +6,53 @@ use super::Cli;
 
 fn row(arg: &Arg) -> String {
     let takes_value = arg.get_action().takes_values();
-    let choices =
-        Vec::from_iter(arg.get_possible_values().iter().map(|it| it.get_name().to_owned()));
+    let choices = Vec::from_iter(
+        arg.get_possible_values()
+            .iter()
+            .map(|it| it.get_name().to_owned()),
+    );
     let value = match arg.get_value_names() {
         _ if !takes_value => String::new(),
         _ if !choices.is_empty() => choices.join("|"),
         Some([name, ..]) => name.to_string(),
         _ => arg.get_id().as_str().to_uppercase(),
     };
-    let flag =
-        arg.get_long().map(|it| format!("--{it}")).or(arg.get_short().map(|it| format!("-{it}")));
+    let flag = arg
+        .get_long()
+        .map(|it| format!("--{it}"))
+        .or(arg.get_short().map(|it| format!("-{it}")));
     let flag = flag.unwrap_or(if arg.is_last_set() { "--" } else { "" }.into());
     let default = arg.get_default_values().first().filter(|_| takes_value);
-    let default = default.map(|it| format!(" [default: {}]", it.display())).unwrap_or_default();
+    let default = default
+        .map(|it| format!(" [default: {}]", it.display()))
+        .unwrap_or_default();
     let help = arg.get_help().map(ToString::to_string).unwrap_or_default();
-    format!("| `{}` | {help}{default} |\n", format!("{flag} {value}").trim().replace('|', "\\|"))
+    format!(
+        "| `{}` | {help}{default} |\n",
+        format!("{flag} {value}").trim().replace('|', "\\|")
+    )
 }
 
 fn section(path: &str, command: &Command) -> String {
     let path = format!("{path} {}", command.get_name());
-    let mut text = format!("\n## {}\n\n{}.\n", path.trim(), command.get_about().unwrap());
+    let mut text = format!(
+        "\n## {}\n\n{}.\n",
+        path.trim(),
+        command.get_about().unwrap()
+    );
     let rows: String = command.get_arguments().map(row).collect();
     if !rows.is_empty() {
         text += &format!("\n| Argument | Meaning |\n|---|---|\n{rows}");
     }
-    text.extend(command.get_after_help().map(|help| format!("\n```text\n{help}\n```\n")));
-    text + &command.get_subcommands().map(|it| section(&path, it)).collect::<String>()
+    text.extend(
+        command
+            .get_after_help()
+            .map(|help| format!("\n```text\n{help}\n```\n")),
+    );
+    text + &command
+        .get_subcommands()
+        .map(|it| section(&path, it))
+        .collect::<String>()
 }
 
 #[test]
@@ -40,5 +61,5 @@ fn the_committed_page_is_current() {
         "# Command line\n\nGenerated from the program's own help.\n{}",
         section("", &Cli::command())
     );
-    crate::util::assert_page_is_current("docs/reference/cli.md", &page);
+    crate::testing::assert_page_is_current("docs/reference/cli.md", &page);
 }

@@ -2,12 +2,13 @@
 
 use std::path::PathBuf;
 
-use super::{Exit, output, stored};
-use crate::error::Result;
+use super::exit::Exit;
+use super::{output, stored};
+use crate::code::error::Result;
 use crate::git::ScopeRequest;
-use crate::report::{Format, conclude};
+use crate::record::{Contract, conclude};
+use crate::report::Format;
 use crate::review::{self, PlaybookFlags};
-use crate::verdict::Contract;
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Args {
@@ -33,11 +34,23 @@ pub(super) fn run(args: Args, folder: Option<PathBuf>) -> Result<Exit> {
     let file = output::destination(&start, args.output)?;
     let mut review = stored::load(folder.clone(), args.review.as_deref())?;
     review.contract = args.contract.unwrap_or(review.contract);
-    PlaybookFlags { format: args.format, ..Default::default() }.check(review.contract)?;
+    PlaybookFlags {
+        format: args.format,
+        ..Default::default()
+    }
+    .check(review.contract)?;
     // A record's own verdict is not believed: it follows from the findings.
     conclude(&mut review);
-    let outputs = args.review.map(|path| start.join(path)).into_iter().chain(file.clone());
-    let scope = ScopeRequest { folder, outputs: outputs.collect(), ..ScopeRequest::default() };
+    let outputs = args
+        .review
+        .map(|path| start.join(path))
+        .into_iter()
+        .chain(file.clone());
+    let scope = ScopeRequest {
+        folder,
+        outputs: outputs.collect(),
+        ..ScopeRequest::default()
+    };
     review::reattach(&mut review, args.format, scope, &super::cancel_on_signal()?)?;
     super::review::deliver(&review, args.format, file.as_deref()).map(|()| Exit::Passed)
 }

@@ -1,7 +1,7 @@
 //! The command line that goes on from where this run stops. It is edited as a list of arguments,
 //! and quoted last.
 
-use crate::report::visible;
+use crate::code::text::visible;
 
 /// The same command, without the flags that are meant for one run.
 pub(super) fn command() -> String {
@@ -19,10 +19,16 @@ pub(super) fn with_answer() -> String {
 }
 
 fn arguments() -> Vec<String> {
-    let given = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned());
+    let given = std::env::args_os()
+        .skip(1)
+        .map(|word| word.to_string_lossy().into_owned());
     let mut flags: Vec<String> = given.collect();
     let paths = flags.split_off(start_of_paths(&flags));
-    let has = |flag: &str| flags.iter().any(|word| word.split('=').next() == Some(flag));
+    let has = |flag: &str| {
+        flags
+            .iter()
+            .any(|word| word.split('=').next() == Some(flag))
+    };
     // There it also says which seats there are, and so must hold until all have answered.
     let keeps_no_cache = has("--exchange") && has("--since");
 
@@ -41,7 +47,10 @@ fn arguments() -> Vec<String> {
 }
 
 fn start_of_paths(words: &[String]) -> usize {
-    words.iter().position(|word| word == "--").unwrap_or(words.len())
+    words
+        .iter()
+        .position(|word| word == "--")
+        .unwrap_or(words.len())
 }
 
 fn quoted(words: &[String]) -> String {

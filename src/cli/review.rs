@@ -5,23 +5,23 @@ use std::path::{Path, PathBuf};
 use clap::builder::NonEmptyStringValueParser;
 use clap::error::{ContextKind, ContextValue};
 
+use super::exit::Exit;
 use super::model_args::ModelArgs;
-use super::output::is_same_file;
+use super::output::{self, is_same_file};
 use super::post::{ForgeArgs, complain_if_failed};
 use super::review_args::{SeatArgs, TierArgs, VerifyArgs};
 use super::spinner::Spinner;
-use super::{Exit, output};
-use crate::change::{ScopeKind, extension_of};
-use crate::config::Layer;
-use crate::error::Result;
-use crate::git::{Footing, ScopeRequest};
-use crate::pipeline::{Mode, Since};
+use crate::code::change::ScopeKind;
+use crate::code::error::Result;
+use crate::code::text::{extension_of, is_listed};
+use crate::config::ConfigLayer;
+use crate::git::{ScopeMode, ScopeRequest};
 use crate::process::Cancel;
-use crate::report::{Format, Review, Status};
-use crate::review::{self, Outcome, PlaybookFlags, Request};
-use crate::store::{Archive, ExchangeFolder};
-use crate::util::is_listed;
-use crate::verdict::{Contract, FailOn};
+use crate::record::{Contract, FailOn, Review, Status};
+use crate::report::Format;
+use crate::review::{self, PlaybookFlags, ReviewOutcome, ReviewRequest};
+use crate::seats::SeatMode;
+use crate::store::{Archive, ExchangeFolder, SinceOption};
 
 const SCOPES: &str = "\
 Scopes (the first match wins):
@@ -156,30 +156,47 @@ pub(super) fn run(args: Args, folder: Option<PathBuf>, cancel: &Cancel) -> Resul
         words: args.scope,
         base: args.base,
         paths: args.paths,
-        footing: if args.committed_config { Footing::Committed } else { Footing::Own },
+        footing: if args.committed_config {
+            ScopeMode::Committed
+        } else {
+            ScopeMode::Own
+        },
         ..ScopeRequest::default()
     };
     let start = scope.start()?;
     let output = output::destination(&start, args.output)?;
     scope.outputs.extend(output.clone());
-    scope.outputs.extend(args.imports.iter().map(|path| start.join(path)));
-    let since = args.since.map(Since::from);
-    let earlier = since.as_ref().and_then(Since::file).map(|path| start.join(path));
+    scope
+        .outputs
+        .extend(args.imports.iter().map(|path| start.join(path)));
+    let since = args.since.map(SinceOption::from);
+    let earlier = since
+        .as_ref()
+        .and_then(SinceOption::file)
+        .map(|path| start.join(path));
     scope.outputs.extend(earlier.clone());
     let exchange = args.exchange.map(|path| start.join(path));
-    scope.outputs.extend(exchange.iter().flat_map(|path| ExchangeFolder::outputs(path)));
+    scope.outputs.extend(
+        exchange
+            .iter()
+            .flat_map(|path| ExchangeFolder::outputs(path)),
+    );
     let reports_dir = args.reports_dir.map(|path| start.join(path));
-    scope.outputs.extend(reports_dir.iter().flat_map(|path| Archive::at(path).outputs()));
+    scope.outputs.extend(
+        reports_dir
+            .iter()
+            .flat_map(|path| Archive::at(path).outputs()),
+    );
 
-    let flags = Layer {
+    let flags = ConfigLayer {
         contract: args.contract,
         fail_on: args.fail_on,
         strict_overrides: args.strict_overrides.then_some(true),
         no_save: args.no_save.then_some(true),
         ..args.seats.over(args.tier.over(args.model.into()))
     };
-    let above = vec![flags, Layer::from_environment()?];
-    let request = Request {
+    let above = vec![flags, ConfigLayer::from_environment()?];
+    let request = ReviewRequest {
         scope,
         patch: args.diff,
         imports: args.imports,
@@ -190,18 +207,26 @@ pub(super) fn run(args: Args, folder: Option<PathBuf>, cancel: &Cancel) -> Resul
         spec: args.spec,
         forge: args.forge.into(),
         post: args.post,
-        playbook: PlaybookFlags { panel: args.panel, cohesive: args.cohesive, format: args.format },
+        playbook: PlaybookFlags {
+            panel: args.panel,
+            cohesive: args.cohesive,
+            format: args.format,
+        },
         above,
-        below: Layer::from_user_file()?,
+        below: ConfigLayer::from_user_file()?,
         reports_dir,
-        mode: if args.dry_run { Mode::DryRun } else { exchange.map_or(Mode::Ask, Mode::Exchange) },
+        mode: if args.dry_run {
+            SeatMode::DryRun
+        } else {
+            exchange.map_or(SeatMode::Ask, SeatMode::Exchange)
+        },
         formats: vec![args.format],
         command: super::repeat::command(),
     };
     let outcome = review::run(&request, &Spinner::start(), cancel)?;
     let (review, fails) = match outcome {
-        Outcome::Reviewed { review, fails, .. } => (review, fails),
-        Outcome::Waiting(waiting) => {
+        ReviewOutcome::Reviewed { review, fails, .. } => (review, fails),
+        ReviewOutcome::Waiting(waiting) => {
             let report = waiting.render(args.format);
             // An earlier verdict must not stay there, unless the next run still has to read it.
             if let Some(path) = output.filter(|path| !is_same_file(path, earlier.as_deref())) {
@@ -209,7 +234,7 @@ pub(super) fn run(args: Args, folder: Option<PathBuf>, cancel: &Cancel) -> Resul
             }
             return output::print(&report).map(|()| Exit::Waiting);
         }
-        Outcome::Planned(plan) => {
+        ReviewOutcome::Planned(plan) => {
             return output::print(&plan.render(args.format)).map(|()| Exit::Passed);
         }
     };
@@ -239,12 +264,20 @@ pub(super) fn run(args: Args, folder: Option<PathBuf>, cancel: &Cancel) -> Resul
 
 pub(super) fn deliver(review: &Review, format: Format, file: Option<&Path>) -> Result<()> {
     super::send::send(review, format, file)?;
-    if format.has_contract() { super::validate::check_own(&review.render(format)) } else { Ok(()) }
+    if format.has_contract() {
+        super::validate::check_own(&review.render(format))
+    } else {
+        Ok(())
+    }
 }
 
 /// Git has flags for what are scopes here, and clap's own tip would make them paths.
 pub(super) fn with_scope_tip(mut error: clap::Error) -> clap::Error {
-    let scope = match error.get(ContextKind::InvalidArg).map(ToString::to_string).as_deref() {
+    let scope = match error
+        .get(ContextKind::InvalidArg)
+        .map(ToString::to_string)
+        .as_deref()
+    {
         Some("--staged" | "--cached") => "staged",
         Some("--uncommitted") => "uncommitted",
         Some("--unpushed") => "unpushed",
@@ -252,6 +285,9 @@ pub(super) fn with_scope_tip(mut error: clap::Error) -> clap::Error {
     };
     let tip = format!("a scope takes no dashes: `proofmark review {scope}`");
     error.remove(ContextKind::SuggestedArg);
-    error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip.into()]));
+    error.insert(
+        ContextKind::Suggested,
+        ContextValue::StyledStrs(vec![tip.into()]),
+    );
     error
 }

@@ -3,10 +3,10 @@
 use std::num::NonZeroU64;
 use std::time::Duration;
 
-use crate::config::Layer;
-use crate::error::Result;
-use crate::review::Verify;
-use crate::triage::Tier;
+use crate::code::error::Result;
+use crate::config::ConfigLayer;
+use crate::record::Tier;
+use crate::sandbox::VerifyCommand;
 
 #[derive(Debug, clap::Args)]
 pub(super) struct VerifyArgs {
@@ -15,7 +15,12 @@ pub(super) struct VerifyArgs {
     verify: Option<String>,
 
     /// How long one run of that command may take
-    #[arg(long, value_name = "SECONDS", default_value = "600", requires = "verify")]
+    #[arg(
+        long,
+        value_name = "SECONDS",
+        default_value = "600",
+        requires = "verify"
+    )]
     verify_timeout: NonZeroU64,
 }
 
@@ -34,7 +39,13 @@ pub(super) struct TierArgs {
     deep: bool,
 
     /// Cap the tier that is inferred from the change
-    #[arg(long, value_enum, value_name = "TIER", ignore_case = true, help_heading = "Depth")]
+    #[arg(
+        long,
+        value_enum,
+        value_name = "TIER",
+        ignore_case = true,
+        help_heading = "Depth"
+    )]
     max_tier: Option<Tier>,
 }
 
@@ -50,24 +61,39 @@ pub(super) struct SeatArgs {
 }
 
 impl VerifyArgs {
-    pub fn into_verify(self) -> Result<Option<Verify>> {
+    pub fn into_verify(self) -> Result<Option<VerifyCommand>> {
         let timeout = Duration::from_secs(self.verify_timeout.get());
-        self.verify.map(|command| Verify::new(command, timeout)).transpose()
+        self.verify
+            .map(|command| VerifyCommand::new(command, timeout))
+            .transpose()
     }
 }
 
 impl TierArgs {
-    pub fn over(&self, flags: Layer) -> Layer {
-        let tiers =
-            [(self.quick, Tier::Quick), (self.default, Tier::Default), (self.deep, Tier::Deep)];
-        let tier = tiers.into_iter().find_map(|(is_asked, tier)| is_asked.then_some(tier));
-        Layer { tier, max_tier: self.max_tier, ..flags }
+    pub fn over(&self, flags: ConfigLayer) -> ConfigLayer {
+        let tiers = [
+            (self.quick, Tier::Quick),
+            (self.default, Tier::Default),
+            (self.deep, Tier::Deep),
+        ];
+        let tier = tiers
+            .into_iter()
+            .find_map(|(is_asked, tier)| is_asked.then_some(tier));
+        ConfigLayer {
+            tier,
+            max_tier: self.max_tier,
+            ..flags
+        }
     }
 }
 
 impl SeatArgs {
-    pub fn over(&self, flags: Layer) -> Layer {
+    pub fn over(&self, flags: ConfigLayer) -> ConfigLayer {
         let nits = self.no_nits.then_some(false);
-        Layer { no_refute: self.no_refute.then_some(true), nits, ..flags }
+        ConfigLayer {
+            no_refute: self.no_refute.then_some(true),
+            nits,
+            ..flags
+        }
     }
 }

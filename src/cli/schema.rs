@@ -3,13 +3,13 @@
 use schemars::generate::SchemaSettings;
 use schemars::{JsonSchema, Schema, schema_for};
 
-use super::{Exit, output};
-use crate::error::Result;
-use crate::report::evaluation::Evaluation;
-use crate::report::handoff::{Brief, Handoff};
-use crate::report::skill::SkillsReview;
-use crate::report::{self, Envelope, Review};
-use crate::rounds::EditorReply;
+use super::exit::Exit;
+use super::output;
+use crate::code::error::Result;
+use crate::code::text;
+use crate::editor_loop::EditorReply;
+use crate::record::{Brief, Evaluation, Handoff, Review, SkillsReview};
+use crate::report::Envelope;
 use crate::seats::{CollectReply, RefuteReply, ReviewReply};
 
 #[derive(Debug, clap::Args)]
@@ -45,7 +45,7 @@ enum Document {
 }
 
 pub(super) fn run(args: &Args) -> Result<Exit> {
-    output::print(&report::json(&match args.document {
+    output::print(&text::json(&match args.document {
         Document::Review => as_written::<Review>(),
         Document::Skills => as_written::<SkillsReview>(),
         Document::Envelope => as_written::<Envelope>(),
@@ -61,5 +61,8 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
 }
 
 fn as_written<T: JsonSchema>() -> Schema {
-    SchemaSettings::default().for_serialize().into_generator().into_root_schema_for::<T>()
+    SchemaSettings::default()
+        .for_serialize()
+        .into_generator()
+        .into_root_schema_for::<T>()
 }

@@ -6,8 +6,9 @@ use std::io::{self, IsTerminal, Write};
 use std::path::Path;
 
 use super::output;
-use crate::error::{Error, Result};
-use crate::report::{Format, Review};
+use crate::code::error::{Error, Result};
+use crate::record::Review;
+use crate::report::Format;
 
 /// A report that cannot be written to its file is printed instead, so that it is not lost.
 pub(super) fn send(review: &Review, format: Format, file: Option<&Path>) -> Result<()> {
@@ -26,7 +27,9 @@ pub(super) fn send(review: &Review, format: Format, file: Option<&Path>) -> Resu
         Format::Github => sent.and(append_step_summary(review)),
         Format::Patch => {
             let left_out = review.suggestions().left_out;
-            left_out.iter().for_each(|line| output::log(&format!("note: {line}")));
+            left_out
+                .iter()
+                .for_each(|line| output::log(&format!("note: {line}")));
             sent
         }
         _ => sent,
@@ -54,7 +57,7 @@ fn append_step_summary(review: &Review) -> Result<()> {
         Ok(())
     };
     append().map_err(|error: io::Error| {
-        Error::new(
+        Error::usage(
             format!("cannot write the step summary {}: {error}", path.display()),
             "set `GITHUB_STEP_SUMMARY` to a writable file, or unset it",
         )

@@ -2,20 +2,19 @@
 
 use std::path::{Path, PathBuf};
 
+use super::exit::Exit;
 use super::model_args::ModelArgs;
+use super::output;
 use super::spinner::Spinner;
-use super::{Exit, output};
-use crate::checks::skill::Client;
-use crate::config::Layer;
-use crate::error::{Error, Result};
-use crate::package::Kind;
-use crate::pipeline::{Mode, Since};
+use crate::code::error::{Error, Result};
+use crate::config::ConfigLayer;
 use crate::process::Cancel;
-use crate::report::skill::{SkillFormat, SkillReview, SkillsReview};
-use crate::report::{Format, Status};
-use crate::skill::{self, Outcome, Request};
-use crate::store::ExchangeFolder;
-use crate::verdict::SkillFailOn;
+use crate::record::{SkillFailOn, SkillReview, SkillsReview, Status};
+use crate::report::{Format, SkillFormat};
+use crate::seats::SeatMode;
+use crate::skill_review::{self, SkillOutcome, SkillRequest};
+use crate::skills::{Kind, SkillClient};
+use crate::store::{ExchangeFolder, SinceOption};
 
 const EXITS: &str = "\
 Exit codes:
@@ -31,7 +30,7 @@ pub(super) struct Args {
 
     /// Block what this client will not load [default: only what no client loads]
     #[arg(long, value_enum, ignore_case = true)]
-    client: Option<Client>,
+    client: Option<SkillClient>,
 
     /// How to show the review
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
@@ -42,7 +41,13 @@ pub(super) struct Args {
     output: Option<PathBuf>,
 
     /// What exits 1
-    #[arg(long, value_enum, value_name = "LEVEL", default_value_t, ignore_case = true)]
+    #[arg(
+        long,
+        value_enum,
+        value_name = "LEVEL",
+        default_value_t,
+        ignore_case = true
+    )]
     fail_on: SkillFailOn,
 
     /// Exit 1 unless the files are those that were approved; may be repeated, once for each skill
@@ -76,34 +81,48 @@ pub(super) struct Args {
 pub(super) fn run(args: Args, start: PathBuf, cancel: &Cancel) -> Result<Exit> {
     let output = output::destination(&start, args.output)?;
     let exchange = args.exchange.map(|path| start.join(path));
-    let since = args.since.map(Since::from);
-    let earlier = since.as_ref().and_then(Since::file).map(|path| start.join(path));
-    let flags = Layer {
+    let since = args.since.map(SinceOption::from);
+    let earlier = since
+        .as_ref()
+        .and_then(SinceOption::file)
+        .map(|path| start.join(path));
+    let flags = ConfigLayer {
         no_refute: args.no_refute.then_some(true),
         // Files that fail this test must not become what `--since last` compares with.
         no_save: (args.no_save || !args.expect_digest.is_empty()).then_some(true),
         ..args.model.into()
     };
     // A waiting report must not replace the record that the next run is to read.
-    let is_output_read =
-        output.as_ref().is_some_and(|path| output::is_same_file(path, earlier.as_deref()));
-    let exchanged = exchange.iter().flat_map(|path| ExchangeFolder::outputs(path));
+    let is_output_read = output
+        .as_ref()
+        .is_some_and(|path| output::is_same_file(path, earlier.as_deref()));
+    let exchanged = exchange
+        .iter()
+        .flat_map(|path| ExchangeFolder::outputs(path));
     let written = Vec::from_iter(output.iter().chain(&exchange).cloned());
-    let request = Request {
+    let request = SkillRequest {
         start,
         paths: args.paths,
         outputs: exchanged.chain(output.clone()).chain(earlier).collect(),
         client: args.client,
-        layers: vec![flags, Layer::from_environment()?, Layer::from_user_file()?],
+        layers: vec![
+            flags,
+            ConfigLayer::from_environment()?,
+            ConfigLayer::from_user_file()?,
+        ],
         since,
-        mode: exchange.map_or(Mode::Ask, Mode::Exchange),
+        mode: exchange.map_or(SeatMode::Ask, SeatMode::Exchange),
         command: super::repeat::command(),
     };
-    let outcome = skill::run(&request, &Spinner::start(), cancel)?;
+    let outcome = skill_review::run(&request, &Spinner::start(), cancel)?;
     let review = match outcome {
-        Outcome::Reviewed(review) => review,
-        Outcome::Waiting(waiting) => {
-            let format = if args.format == SkillFormat::Json { Format::Json } else { Format::Text };
+        SkillOutcome::Reviewed(review) => review,
+        SkillOutcome::Waiting(waiting) => {
+            let format = if args.format == SkillFormat::Json {
+                Format::Json
+            } else {
+                Format::Text
+            };
             let report = waiting.render(format);
             output::print(&report)?;
             if let Some(path) = &output
@@ -127,7 +146,7 @@ pub(super) fn run(args: Args, start: PathBuf, cancel: &Cancel) -> Result<Exit> {
             "the digest is {}, so these are not the files that were approved",
             review.digest
         );
-        output::complain(&Error::new(
+        output::complain(&Error::usage(
             cause,
             "see what changed with `--since`, and approve it again",
         ));
@@ -148,7 +167,11 @@ fn deliver(review: &SkillsReview, format: SkillFormat, file: Option<&Path>) -> R
         Some(path) => output::write_file(path, &report)
             .or_else(|error| output::print(&report).and(Err(error)))?,
     }
-    if format == SkillFormat::Markdown { super::validate::check_own(&report) } else { Ok(()) }
+    if format == SkillFormat::Markdown {
+        super::validate::check_own(&report)
+    } else {
+        Ok(())
+    }
 }
 
 /// A later review cannot leave such a file out: a skill could hide anything under its name.
@@ -156,7 +179,10 @@ fn warn_if_inside(review: &SkillsReview, start: &Path, written: &[PathBuf]) {
     for path in written.iter().filter_map(|path| path.canonicalize().ok()) {
         let holds = |skill: &SkillReview| {
             skill.kind != Kind::Marketplace
-                && start.join(&skill.path).canonicalize().is_ok_and(|it| path.starts_with(it))
+                && start
+                    .join(&skill.path)
+                    .canonicalize()
+                    .is_ok_and(|it| path.starts_with(it))
         };
         if review.skills.iter().any(holds) {
             output::warn(&format!(
@@ -168,7 +194,12 @@ fn warn_if_inside(review: &SkillsReview, start: &Path, written: &[PathBuf]) {
 }
 
 fn digest(text: &str) -> std::result::Result<String, &'static str> {
-    let hex = text.trim().trim_start_matches("sha256:").to_ascii_lowercase();
+    let hex = text
+        .trim()
+        .trim_start_matches("sha256:")
+        .to_ascii_lowercase();
     let is_digest = hex.len() == 64 && hex.bytes().all(|byte| byte.is_ascii_hexdigit());
-    is_digest.then_some(hex).ok_or("give all 64 hex digits that a review printed")
+    is_digest
+        .then_some(hex)
+        .ok_or("give all 64 hex digits that a review printed")
 }

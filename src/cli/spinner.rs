@@ -5,8 +5,8 @@ use std::time::Duration;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::output;
-use crate::pipeline::Progress;
-use crate::report::printable;
+use crate::code::text::printable;
+use crate::process::Progress;
 
 /// Clears itself when dropped.
 pub(super) struct Spinner(ProgressBar);

@@ -3,13 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use super::{input, output};
-use crate::error::{Error, Result};
+use crate::code::error::{Error, Result};
 use crate::git::Repo;
-use crate::pipeline::input_name;
+use crate::history::{LatestReview, latest};
 use crate::process::Cancel;
-use crate::report::Review;
-use crate::review::{Latest, latest};
-use crate::store::{Saving, Store, review_in};
+use crate::record::Review;
+use crate::store::{Saving, Store, input_name, review_in};
 
 /// The store of the repository around `folder`.
 pub(super) fn store(folder: Option<PathBuf>) -> Result<Store> {
@@ -20,11 +19,15 @@ pub(super) fn store(folder: Option<PathBuf>) -> Result<Store> {
 pub(super) fn open(folder: Option<PathBuf>) -> Result<(Repo, Store)> {
     let start = super::start(folder.clone())?;
     let repo = Repo::discover(folder.as_deref(), &Cancel::default())?;
-    let store =
-        repo.as_ref().and_then(|repo| Some(Store::new(repo.common_dir.as_ref()?, Saving::On)));
+    let store = repo
+        .as_ref()
+        .and_then(|repo| Some(Store::new(repo.common_dir.as_ref()?, Saving::On)));
     repo.zip(store).ok_or_else(|| {
-        Error::new(
-            format!("{} is not in a git repository, so nothing is stored", start.display()),
+        Error::usage(
+            format!(
+                "{} is not in a git repository, so nothing is stored",
+                start.display()
+            ),
             "run inside the repository, or name a file that `--format json` wrote",
         )
     })
@@ -44,14 +47,15 @@ pub(super) fn load_one_of(
     let which = which.unwrap_or(Path::new("last"));
     let (name, start) = (which.display().to_string(), super::start(folder.clone())?);
     let (review, wanted) = match name.parse() {
-        Ok(number) if !start.join(which).is_file() => {
-            (store(folder)?.review(number)?.map(|saved| saved.review), format!("review `{name}`"))
-        }
+        Ok(number) if !start.join(which).is_file() => (
+            store(folder)?.review(number)?.map(|saved| saved.review),
+            format!("review `{name}`"),
+        ),
         _ if name == "last" => (last(folder, is_wanted)?, format!("{kind} for this branch")),
         _ => return review_in(&input::read(&start, which)?, &input_name(which)),
     };
     review.ok_or_else(|| {
-        Error::new(
+        Error::usage(
             format!("there is no stored {wanted}"),
             "run `proofmark review`, or give a number from `proofmark history`",
         )
@@ -60,7 +64,11 @@ pub(super) fn load_one_of(
 
 fn last(folder: Option<PathBuf>, is_wanted: fn(&Review) -> bool) -> Result<Option<Review>> {
     let (repo, store) = open(folder)?;
-    let Some(Latest { review, passed_over }) = latest(&store, &repo, is_wanted)? else {
+    let Some(LatestReview {
+        review,
+        passed_over,
+    }) = latest(&store, &repo, is_wanted)?
+    else {
         return Ok(None);
     };
     if let Some(later) = passed_over {

@@ -2,12 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
+use super::exit::Exit;
+use super::input;
 use super::output::{self, TextOrJson};
-use super::{Exit, input};
-use crate::error::Result;
-use crate::pipeline::input_name;
-use crate::report::{self, Counted, Extras};
-use crate::verdict::Contract;
+use crate::code::error::Result;
+use crate::code::text;
+use crate::record::{Contract, TallyExtras, TallyResult};
+use crate::store::input_name;
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Args {
@@ -36,13 +37,24 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: &Args, start: &Path) -> Result<Exit> {
-    let Args { ref file, contract, unverified, unmet_safe, unmet_unsafe, .. } = *args;
-    let extras = Extras { unverified, unmet_safe, unmet_unsafe };
+    let Args {
+        ref file,
+        contract,
+        unverified,
+        unmet_safe,
+        unmet_unsafe,
+        ..
+    } = *args;
+    let extras = TallyExtras {
+        unverified,
+        unmet_safe,
+        unmet_unsafe,
+    };
     let text = input::read(start, file)?;
-    let counted = Counted::of_text(&input_name(file), text.as_str(), extras, contract)?;
+    let counted = TallyResult::of_text(&input_name(file), text.as_str(), extras, contract)?;
     output::print(&match args.format {
         TextOrJson::Text => counted.lines.join("\n") + "\n",
-        TextOrJson::Json => report::json(&counted),
+        TextOrJson::Json => text::json(&counted),
     })?;
     Ok(Exit::Passed)
 }

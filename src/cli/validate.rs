@@ -4,12 +4,14 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
-use super::{Exit, input, output};
-use crate::error::{Error, Result};
+use super::exit::Exit;
+use super::{input, output};
+use crate::app::{CitationLookup, judge_report};
+use crate::code::error::{Error, Result};
+use crate::code::text::{self, printable};
 use crate::git::Repo;
 use crate::process::Cancel;
-use crate::report::{self, Violation, printable};
-use crate::review::{Lookup, judge_report};
+use crate::report::{self, Violation};
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Exit codes:\n  0 valid   1 violations   2 a file cannot be read")]
@@ -37,7 +39,11 @@ struct Judged {
 
 pub(super) fn run(args: &Args, folder: Option<PathBuf>, cancel: &Cancel) -> Result<Exit> {
     let start = super::start(folder.clone())?;
-    let repo = if args.no_citations { None } else { Repo::discover(folder.as_deref(), cancel)? };
+    let repo = if args.no_citations {
+        None
+    } else {
+        Repo::discover(folder.as_deref(), cancel)?
+    };
     let (mut judged, mut exit) = (Vec::new(), Exit::Passed);
     for file in &args.files {
         match judge(args, &start, file, repo.as_ref()) {
@@ -55,7 +61,7 @@ pub(super) fn run(args: &Args, folder: Option<PathBuf>, cancel: &Cancel) -> Resu
     output::print(&match args.format {
         output::TextOrJson::Text => judged.iter().map(lines).collect(),
         output::TextOrJson::Json => {
-            report::json(&serde_json::json!({"valid": exit == Exit::Passed, "files": judged}))
+            text::json(&serde_json::json!({"valid": exit == Exit::Passed, "files": judged}))
         }
     })?;
     Ok(exit)
@@ -65,24 +71,47 @@ pub(super) fn run(args: &Args, folder: Option<PathBuf>, cancel: &Cancel) -> Resu
 pub(super) fn check_own(report: &str) -> Result<()> {
     match report::validate(report).violations.first() {
         None => Ok(()),
-        Some(Violation { line, rule, message }) => Err(Error::bug(format!(
+        Some(Violation {
+            line,
+            rule,
+            message,
+        }) => Err(Error::bug(format!(
             "line {line} of this report breaks its contract: [{rule}] {message}"
         ))),
     }
 }
 
 fn judge(args: &Args, start: &Path, file: &Path, repo: Option<&Repo>) -> Result<Judged> {
-    let lookup = (!args.no_citations).then_some(Lookup { start, repo, may_read: &|_| true });
+    let lookup = (!args.no_citations).then_some(CitationLookup {
+        start,
+        repo,
+        may_read: &|_| true,
+    });
     let (contract, violations) = judge_report(input::read_report(start, file)?.as_str(), lookup)?;
     let file = file.display().to_string();
-    Ok(Judged { file, contract, valid: violations.is_empty(), violations })
+    Ok(Judged {
+        file,
+        contract,
+        valid: violations.is_empty(),
+        violations,
+    })
 }
 
-fn lines(Judged { file, contract, valid, violations }: &Judged) -> String {
+fn lines(
+    Judged {
+        file,
+        contract,
+        valid,
+        violations,
+    }: &Judged,
+) -> String {
     let file = printable(file);
-    let line = |Violation { line, rule, message }: &Violation| {
-        format!("{file}:{line}: [{rule}] {}\n", printable(message))
-    };
+    let line =
+        |Violation {
+             line,
+             rule,
+             message,
+         }: &Violation| { format!("{file}:{line}: [{rule}] {}\n", printable(message)) };
     match contract {
         Some(contract) if *valid => format!("{file}: valid ({contract})\n"),
         _ => violations.iter().map(line).collect(),

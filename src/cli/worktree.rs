@@ -6,15 +6,16 @@ use std::path::PathBuf;
 use clap::builder::NonEmptyStringValueParser;
 use serde_json::json;
 
-use super::Exit;
+use super::exit::Exit;
 use super::output::{self, TextOrJson};
 use super::post::ForgeArgs;
-use crate::change::ScopeKind;
-use crate::error::{Error, Result};
+use crate::code::change::ScopeKind;
+use crate::code::error::{Error, Result};
+use crate::code::text::{json, printable};
 use crate::git::{Repo, ScopeRequest};
 use crate::process::Cancel;
-use crate::report::{json, printable};
-use crate::review::{Cleanup, Report, Request, Setup};
+use crate::review::ReviewRequest;
+use crate::worktree::{Cleanup, CleanupReport, Setup};
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Args {
@@ -22,7 +23,13 @@ pub(super) struct Args {
     action: Action,
 
     /// How to print the result
-    #[arg(long, value_enum, default_value = "json", ignore_case = true, global = true)]
+    #[arg(
+        long,
+        value_enum,
+        default_value = "json",
+        ignore_case = true,
+        global = true
+    )]
     format: TextOrJson,
 }
 
@@ -85,13 +92,27 @@ pub(super) fn run(args: Args, folder: Option<PathBuf>, cancel: &Cancel) -> Resul
             };
             (json(&tree), vec![tree.worktree_path.display().to_string()])
         }
-        Action::Cleanup { path, branch, report_saved } => {
-            let outside = || Error::new("this is not a git repository", "run where setup was run");
+        Action::Cleanup {
+            path,
+            branch,
+            report_saved,
+        } => {
+            let outside =
+                || Error::usage("this is not a git repository", "run where setup was run");
             let path = super::start(folder.clone())?.join(path);
             let repo = Repo::discover(folder.as_deref(), cancel)?.ok_or_else(outside)?;
-            let report = if report_saved { Report::Saved } else { Report::InStore };
+            let report = if report_saved {
+                CleanupReport::Saved
+            } else {
+                CleanupReport::InStore
+            };
             let removed = path.display().to_string();
-            let notes = Cleanup { path, branch, report }.run(&repo, cancel)?;
+            let notes = Cleanup {
+                path,
+                branch,
+                report,
+            }
+            .run(&repo, cancel)?;
             let fields = json(&json!({"removed": removed, "notes": notes}));
             (fields, [vec![format!("removed {removed}")], notes].concat())
         }
@@ -106,15 +127,34 @@ pub(super) fn run(args: Args, folder: Option<PathBuf>, cancel: &Cancel) -> Resul
 impl SetupArgs {
     fn into_setup(self, folder: Option<PathBuf>) -> Setup {
         let named = [
-            (self.pr.map(|number| format!("#{number}")), Some(ScopeKind::PullRequest)),
+            (
+                self.pr.map(|number| format!("#{number}")),
+                Some(ScopeKind::PullRequest),
+            ),
             (self.branch, Some(ScopeKind::Branch)),
             (self.commit, Some(ScopeKind::Commit)),
             (self.scope, None),
         ];
-        let (word, kind) = named.into_iter().find(|(word, _)| word.is_some()).unwrap_or_default();
+        let (word, kind) = named
+            .into_iter()
+            .find(|(word, _)| word.is_some())
+            .unwrap_or_default();
         let words = Vec::from_iter(word);
-        let scope = ScopeRequest { folder, words, base: self.base, ..ScopeRequest::default() };
-        let request = Request { scope, forge: self.forge.into(), ..Request::default() };
-        Setup { request, kind, path: self.path }
+        let scope = ScopeRequest {
+            folder,
+            words,
+            base: self.base,
+            ..ScopeRequest::default()
+        };
+        let request = ReviewRequest {
+            scope,
+            forge: self.forge.into(),
+            ..ReviewRequest::default()
+        };
+        Setup {
+            request,
+            kind,
+            path: self.path,
+        }
     }
 }

@@ -5,15 +5,14 @@ use std::num::NonZeroU64;
 
 use serde::Deserialize;
 
-use crate::finding::Severity;
-use crate::triage::Tier;
-use crate::verdict::{Contract, FailOn};
+use crate::code::finding::Severity;
+use crate::record::{Contract, FailOn, Tier};
 
 /// One source's settings; also the shape of both TOML files. Its comments are the manual's table.
 #[derive(Debug, Clone, Default, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
-pub struct Layer {
+pub struct ConfigLayer {
     /// `PROVIDER/NAME`; never from a repository.
     pub model: Option<String>,
     /// The model's server; never from a repository.
@@ -101,9 +100,9 @@ impl TryFrom<String> for CheckLevel {
 
     fn try_from(word: String) -> Result<Self, String> {
         match Severity::parse(&word) {
-            None if !word.eq_ignore_ascii_case("off") => {
-                Err(format!("`{word}` is not one of off, low, medium, high, critical"))
-            }
+            None if !word.eq_ignore_ascii_case("off") => Err(format!(
+                "`{word}` is not one of off, low, medium, high, critical"
+            )),
             severity => Ok(Self(severity)),
         }
     }

@@ -3,32 +3,33 @@
 
 mod layer;
 mod models;
+mod pinned;
 #[cfg(test)]
 mod reference;
 mod sources;
-mod standards;
+
+pub use self::layer::ConfigLayer;
+pub use self::models::{Budget, Models};
+pub use self::pinned::PinnedSettings;
+pub use self::sources::{ATTRIBUTES_FILE, REPOSITORY_FILE};
 
 use std::collections::BTreeMap;
 
-pub use layer::{CheckLevel, Layer};
-pub use models::{Models, Spending};
-pub use sources::{ATTRIBUTES_FILE, REPOSITORY_FILE};
-pub use standards::Standards;
-
-use crate::error::{Error, Result};
+use self::layer::CheckLevel;
+use crate::code::error::{Error, Result};
+use crate::code::text::PathGlobs;
 use crate::git::SizeLimits;
-use crate::model::Access;
-use crate::triage::{Cap, Tier};
-use crate::util::PathGlobs;
-use crate::verdict::{Contract, FailOn};
+use crate::model::CodeAccess;
+use crate::record::{Contract, FailOn, Tier};
+use crate::triage::TierCap;
 
 /// Every setting, with its final value.
 #[derive(Debug)]
 pub struct Config {
     pub models: Option<Models>,
-    pub spending: Spending,
+    pub spending: Budget,
     pub tier: Option<Tier>,
-    pub tier_cap: Option<Cap>,
+    pub tier_cap: Option<TierCap>,
     pub sensitive: PathGlobs,
     pub nits: bool,
     pub refute: bool,
@@ -43,17 +44,23 @@ pub struct Config {
 
 impl Config {
     /// Settles each setting from the first layer that has it.
-    pub fn of(layers: &[&Layer]) -> Result<Self> {
+    pub fn of(layers: &[&ConfigLayer]) -> Result<Self> {
         const MIB: u64 = 1 << 20;
         let models = Models::of(layers)?;
         // Each of an agent's seats is a whole session, drawn from the user's subscription.
-        let is_agent = models.as_ref().is_some_and(|it| it.review.access() == Access::Export);
-        let agent_cap =
-            is_agent.then_some(Cap { tier: Tier::Default, why: "the use of an agent CLI" });
-        let own_cap =
-            first(layers, |layer| layer.max_tier).map(|tier| Cap { tier, why: "`max_tier`" });
+        let is_agent = models
+            .as_ref()
+            .is_some_and(|it| it.review.access() == CodeAccess::Export);
+        let agent_cap = is_agent.then_some(TierCap {
+            tier: Tier::Default,
+            why: "the use of an agent CLI",
+        });
+        let own_cap = first(layers, |layer| layer.max_tier).map(|tier| TierCap {
+            tier,
+            why: "`max_tier`",
+        });
         Ok(Self {
-            spending: Spending::of(layers, models.as_ref()),
+            spending: Budget::of(layers, models.as_ref()),
             models,
             tier: first(layers, |layer| layer.tier),
             tier_cap: own_cap.or(agent_cap),
@@ -65,7 +72,11 @@ impl Config {
             fail_on: first(layers, |layer| layer.fail_on).unwrap_or_default(),
             strict_overrides: first(layers, |layer| layer.strict_overrides).unwrap_or(false),
             exclude: globs("exclude", layers.iter().map(|layer| &layer.exclude))?,
-            checks: layers.iter().rev().flat_map(|layer| layer.checks.clone()).collect(),
+            checks: layers
+                .iter()
+                .rev()
+                .flat_map(|layer| layer.checks.clone())
+                .collect(),
             sizes: SizeLimits {
                 file_bytes: first(layers, |layer| layer.limits.file_bytes).unwrap_or(2 * MIB),
                 change_bytes: first(layers, |layer| layer.limits.change_bytes).unwrap_or(512 * MIB),
@@ -75,14 +86,14 @@ impl Config {
     }
 }
 
-fn first<T>(layers: &[&Layer], setting: impl Fn(&Layer) -> Option<T>) -> Option<T> {
+fn first<T>(layers: &[&ConfigLayer], setting: impl Fn(&ConfigLayer) -> Option<T>) -> Option<T> {
     layers.iter().find_map(|layer| setting(layer))
 }
 
 /// Each source's list is read like a `.gitignore` of its own.
 fn globs<'a>(key: &str, lists: impl Iterator<Item = &'a Vec<String>>) -> Result<PathGlobs> {
     let invalid = |error: ignore::Error| {
-        Error::new(
+        Error::usage(
             format!("`{key}` has a bad pattern: {error}"),
             "write globs such as `docs/**` or `*.snap`",
         )

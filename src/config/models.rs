@@ -2,14 +2,15 @@
 
 use std::time::Duration;
 
-use super::{Layer, first};
-use crate::error::{Error, Result};
+use super::first;
+use super::layer::ConfigLayer;
+use crate::code::error::{Error, Result};
 use crate::model::{Caps, ModelSpec};
 
 /// Bytes of code in a token, on the cautious side.
 const BYTES_PER_TOKEN: u64 = 3;
 /// However large the window, a seat that is given more than this reads it less well.
-const MOST_PROMPT_TOKENS: u64 = 50_000;
+const MAX_PROMPT_TOKENS: u64 = 50_000;
 
 #[derive(Debug)]
 pub struct Models {
@@ -19,7 +20,7 @@ pub struct Models {
 }
 
 #[derive(Debug, Clone, Copy)]
-pub struct Spending {
+pub struct Budget {
     pub caps: Caps,
     /// For all seats together.
     pub time: Duration,
@@ -33,14 +34,14 @@ pub struct Spending {
 }
 
 impl Models {
-    pub(super) fn of(layers: &[&Layer]) -> Result<Option<Self>> {
+    pub(super) fn of(layers: &[&ConfigLayer]) -> Result<Option<Self>> {
         let [collect, refute] = [
             first(layers, |it| it.collect_model.clone()),
             first(layers, |it| it.refute_model.clone()),
         ];
         let Some(chosen) = layers.iter().copied().find(|layer| layer.names_a_model()) else {
             return match collect.or(refute) {
-                Some(model) => Err(Error::new(
+                Some(model) => Err(Error::usage(
                     format!("`{model}` is named for a role, but no model reviews"),
                     "add `--model`",
                 )),
@@ -49,8 +50,11 @@ impl Models {
         };
         // A URL that was given for one provider must not receive another's key.
         let url_for = |model: &str| {
-            let fits = |layer: &Layer| {
-                layer.model.as_deref().is_none_or(|other| provider(other) == provider(model))
+            let fits = |layer: &ConfigLayer| {
+                layer
+                    .model
+                    .as_deref()
+                    .is_none_or(|other| provider(other) == provider(model))
             };
             let mut urls = layers.iter().filter(|layer| fits(chosen) && fits(layer));
             urls.find_map(|layer| layer.base_url.as_deref())
@@ -60,7 +64,7 @@ impl Models {
             (Some(model), None) => parse(model)?,
             (None, Some(command)) => ModelSpec::Command(command.clone()),
             _ => {
-                return Err(Error::new(
+                return Err(Error::usage(
                     "both a model and a seat command are set",
                     "keep one of them",
                 ));
@@ -68,14 +72,18 @@ impl Models {
         };
         let or_reviewer =
             |model: Option<String>| model.map_or(Ok(review.clone()), |model| parse(&model));
-        Ok(Some(Self { collect: or_reviewer(collect)?, refute: or_reviewer(refute)?, review }))
+        Ok(Some(Self {
+            collect: or_reviewer(collect)?,
+            refute: or_reviewer(refute)?,
+            review,
+        }))
     }
 }
 
-impl Spending {
-    pub(super) fn of(layers: &[&Layer], models: Option<&Models>) -> Self {
+impl Budget {
+    pub(super) fn of(layers: &[&ConfigLayer], models: Option<&Models>) -> Self {
         const WEEK: u64 = 7 * 24 * 3600;
-        let number = |setting: fn(&Layer) -> Option<_>, default: u64| {
+        let number = |setting: fn(&ConfigLayer) -> Option<_>, default: u64| {
             first(layers, setting).map_or(default, std::num::NonZeroU64::get)
         };
         let windows = models
@@ -100,16 +108,18 @@ impl Spending {
     /// for look-ups and the reply.
     pub fn material_bytes(&self, shared_bytes: usize) -> usize {
         const INSTRUCTIONS_AND_LISTS: usize = 4000;
-        let prompt = (self.window * 3 / 5).min(MOST_PROMPT_TOKENS) * BYTES_PER_TOKEN;
-        (prompt as usize).saturating_sub(shared_bytes + INSTRUCTIONS_AND_LISTS).max(2000)
+        let prompt = (self.window * 3 / 5).min(MAX_PROMPT_TOKENS) * BYTES_PER_TOKEN;
+        (prompt as usize)
+            .saturating_sub(shared_bytes + INSTRUCTIONS_AND_LISTS)
+            .max(2000)
     }
 
     pub fn lookup_bytes(&self) -> usize {
-        ((self.window / 4).min(MOST_PROMPT_TOKENS) * BYTES_PER_TOKEN) as usize
+        ((self.window / 4).min(MAX_PROMPT_TOKENS) * BYTES_PER_TOKEN) as usize
     }
 }
 
-impl Layer {
+impl ConfigLayer {
     pub fn names_a_model(&self) -> bool {
         self.model.is_some() || self.seat_command.is_some()
     }

@@ -2,16 +2,24 @@
 
 use serde_json::Value;
 
-use super::layer::{Layer, Limits};
+use super::layer::{ConfigLayer, Limits};
 
 fn rows(prefix: &str, schema: &Value) -> String {
     let row = |(key, field): (&String, &Value)| {
         let variable = format!("PROOFMARK_{}", key.to_uppercase());
         let has_variable = include_str!("sources.rs").contains(&format!("\"{variable}\""));
-        let variable = if has_variable { format!("`{variable}`") } else { String::new() };
-        let meaning =
-            field["description"].as_str().unwrap_or_else(|| panic!("`{key}` has no comment"));
-        format!("| `{prefix}{key}` | {variable} | {} |\n", meaning.replace('\n', " "))
+        let variable = if has_variable {
+            format!("`{variable}`")
+        } else {
+            String::new()
+        };
+        let meaning = field["description"]
+            .as_str()
+            .unwrap_or_else(|| panic!("`{key}` has no comment"));
+        format!(
+            "| `{prefix}{key}` | {variable} | {} |\n",
+            meaning.replace('\n', " ")
+        )
     };
     schema["properties"]
         .as_object()
@@ -24,8 +32,11 @@ fn rows(prefix: &str, schema: &Value) -> String {
 
 #[test]
 fn the_committed_page_is_current() {
-    let (layer, limits) = (schemars::schema_for!(Layer), schemars::schema_for!(Limits));
+    let (layer, limits) = (
+        schemars::schema_for!(ConfigLayer),
+        schemars::schema_for!(Limits),
+    );
     let table = rows("", layer.as_value()) + &rows("limits.", limits.as_value());
     let page = include_str!("reference.md").replace("{settings}\n", &table);
-    crate::util::assert_page_is_current("docs/reference/configuration.md", &page);
+    crate::testing::assert_page_is_current("docs/reference/configuration.md", &page);
 }

@@ -4,9 +4,9 @@ use std::fmt::Display;
 use std::str::FromStr;
 use std::{env, fs, io};
 
-use super::Layer;
-use crate::change::Text;
-use crate::error::{Error, Result};
+use super::layer::ConfigLayer;
+use crate::code::error::{Error, Result};
+use crate::code::text::Text;
 use crate::process::platform;
 
 /// The repository's configuration, at its root.
@@ -14,7 +14,7 @@ pub const REPOSITORY_FILE: &str = "proofmark.toml";
 /// Git's file that marks paths as generated or vendored, in any folder.
 pub const ATTRIBUTES_FILE: &str = ".gitattributes";
 
-impl Layer {
+impl ConfigLayer {
     /// The `PROOFMARK_*` variables. An empty one counts as unset, as CI systems leave them.
     pub fn from_environment() -> Result<Self> {
         Ok(Self {
@@ -40,7 +40,9 @@ impl Layer {
 
     /// The user's `config.toml`, if there is one.
     pub fn from_user_file() -> Result<Self> {
-        let Some(home) = platform::config_home() else { return Ok(Self::default()) };
+        let Some(home) = platform::config_home() else {
+            return Ok(Self::default());
+        };
         let path = home.join("proofmark").join("config.toml");
         match fs::read(&path).and_then(|bytes| Ok(Text::from_unicode(&bytes)?)) {
             Ok(text) => Self::parse(&path.display().to_string(), &text),
@@ -52,7 +54,7 @@ impl Layer {
             {
                 Ok(Self::default())
             }
-            Err(error) => Err(Error::new(
+            Err(error) => Err(Error::usage(
                 format!("cannot read {}: {error}", path.display()),
                 "check its permissions",
             )),
@@ -71,7 +73,7 @@ impl Layer {
         ];
         match private.into_iter().find(|&(_, is_set)| is_set) {
             None => Ok(layer),
-            Some((key, _)) => Err(Error::new(
+            Some((key, _)) => Err(Error::usage(
                 format!("{REPOSITORY_FILE} sets `{key}`, which a repository may not"),
                 "set it with a flag, a PROOFMARK_* variable or your own config.toml",
             )),
@@ -82,13 +84,20 @@ impl Layer {
         toml::from_str(text.as_str()).map_err(|error| {
             let line = error.span().map_or(1, |span| text.line_at(span.start));
             let cause = format!("{name}, line {line}: {}", error.message());
-            Error::new(cause, "correct that line; docs/reference/configuration.md lists the keys")
+            Error::usage(
+                cause,
+                "correct that line; docs/reference/configuration.md lists the keys",
+            )
         })
     }
 }
 
 fn variable<T: FromStr<Err: Display>>(name: &str) -> Result<Option<T>> {
     let value = env::var_os(name).map(|value| value.to_string_lossy().trim().to_owned());
-    let parsed = value.filter(|value| !value.is_empty()).map(|value| value.parse()).transpose();
-    parsed.map_err(|error| Error::new(format!("{name} is invalid: {error}"), "correct or unset it"))
+    let parsed = value
+        .filter(|value| !value.is_empty())
+        .map(|value| value.parse())
+        .transpose();
+    parsed
+        .map_err(|error| Error::usage(format!("{name} is invalid: {error}"), "correct or unset it"))
 }

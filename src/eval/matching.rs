@@ -1,7 +1,7 @@
 //! Pairs comments with labels, one to one.
 
-use crate::change::normal_path;
-use crate::seats::Comment;
+use crate::code::text::normal_path;
+use crate::seats::ReviewComment;
 
 /// How many lines apart a comment and a label may be, when only places are compared.
 const NEAR: u32 = 3;
@@ -9,8 +9,8 @@ const NEAR: u32 = 3;
 /// For each comment, the labels that it could be paired with.
 pub(super) type Fits = Vec<Vec<usize>>;
 
-pub(super) fn by_location(comments: &[Comment], labels: &[Comment]) -> Fits {
-    let fits = |comment: &Comment, label: &Comment| {
+pub(super) fn by_location(comments: &[ReviewComment], labels: &[ReviewComment]) -> Fits {
+    let fits = |comment: &ReviewComment, label: &ReviewComment| {
         let are_near = match (comment.lines(), label.lines()) {
             (Some(own), Some(labelled)) => own.widened(NEAR).overlaps(labelled),
             (_, labelled) => labelled.is_none(),
@@ -19,7 +19,11 @@ pub(super) fn by_location(comments: &[Comment], labels: &[Comment]) -> Fits {
     };
     comments
         .iter()
-        .map(|it| (0..labels.len()).filter(|&at| fits(it, &labels[at])).collect())
+        .map(|it| {
+            (0..labels.len())
+                .filter(|&at| fits(it, &labels[at]))
+                .collect()
+        })
         .collect()
 }
 
@@ -50,15 +54,19 @@ pub(super) fn pairs(fits: &[Vec<usize>], labels: usize) -> Vec<Option<usize>> {
 
 #[cfg(test)]
 mod tests {
+
     use proptest::prelude::*;
 
     use super::*;
-    use crate::util::seeded;
+    use crate::testing::seeded;
 
     fn most(fits: &[Vec<usize>], taken: u32) -> usize {
-        let Some((own, rest)) = fits.split_first() else { return 0 };
+        let Some((own, rest)) = fits.split_first() else {
+            return 0;
+        };
         let free = own.iter().filter(|&label| taken & 1 << label == 0);
-        free.map(|label| 1 + most(rest, taken | 1 << label)).fold(most(rest, taken), usize::max)
+        free.map(|label| 1 + most(rest, taken | 1 << label))
+            .fold(most(rest, taken), usize::max)
     }
 
     proptest! {

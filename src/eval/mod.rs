@@ -1,21 +1,24 @@
 //! Measures reviews against labelled changes.
 
+mod bare;
 mod cases;
 mod matching;
 mod trial;
 
+pub use self::bare::bare;
+
 use std::path::PathBuf;
 
 use self::trial::{Step, Trial};
-use crate::config::{Config, Layer};
-use crate::error::{Error, Result};
-use crate::pipeline::{Mode, Progress, input_name, read_text};
-use crate::process::Cancel;
-use crate::report::Waiting;
-use crate::report::evaluation::{Evaluation, Matching, Reviewer, Skipped};
+use crate::code::error::{Error, Result};
+use crate::config::{Config, ConfigLayer};
+use crate::process::{Cancel, Progress};
+use crate::record::{Evaluation, Matching, Reviewer, Skipped, Waiting};
+use crate::seats::SeatMode;
+use crate::store::{input_name, read_text};
 
 #[derive(Debug)]
-pub struct Request {
+pub struct EvalRequest {
     pub start: PathBuf,
     pub cases: PathBuf,
     pub repos: PathBuf,
@@ -24,41 +27,48 @@ pub struct Request {
     pub reviewer: Reviewer,
     pub matching: Matching,
     /// With none, the model under test judges too.
-    pub judge: Option<Layer>,
-    pub above: Vec<Layer>,
-    pub below: Layer,
-    pub mode: Mode,
+    pub judge: Option<ConfigLayer>,
+    pub above: Vec<ConfigLayer>,
+    pub below: ConfigLayer,
+    pub mode: SeatMode,
     pub command: String,
 }
 
-pub enum Outcome {
+pub enum EvalOutcome {
     Done(Evaluation),
     Waiting(Waiting),
 }
 
-pub fn run(request: &Request, progress: &dyn Progress, cancel: &Cancel) -> Result<Outcome> {
+pub fn run(request: &EvalRequest, progress: &dyn Progress, cancel: &Cancel) -> Result<EvalOutcome> {
     let layers = || request.above.iter().chain([&request.below]);
     let config = Config::of(&Vec::from_iter(layers()))?;
     let judge = Config::of(&Vec::from_iter(request.judge.iter().chain(layers())))?;
     let is_unanswered =
-        |config: &Config| config.models.is_none() && matches!(request.mode, Mode::Ask);
+        |config: &Config| config.models.is_none() && matches!(request.mode, SeatMode::Ask);
     if request.matching == Matching::Judge && is_unanswered(&judge) {
-        return Err(Error::new(
+        return Err(Error::usage(
             "no model is named to judge the matches",
             "name one, or pass `--match location`",
         ));
     } else if request.reviewer == Reviewer::Bare && is_unanswered(&config) {
-        return Err(Error::new(
+        return Err(Error::usage(
             "`--bare` needs a model",
             "pass `--model`, `--seat-command` or `--exchange`",
         ));
     }
-    let text = read_text(&request.start, &request.cases, config.sizes, "name a file of cases")?;
+    let text = read_text(
+        &request.start,
+        &request.cases,
+        config.sizes,
+        "name a file of cases",
+    )?;
     let mut cases = cases::parse(&text, &input_name(&request.cases))?;
-    if let Some(name) =
-        request.only.iter().find(|&name| !cases.iter().any(|it| it.id == *name || it.repo == *name))
+    if let Some(name) = request
+        .only
+        .iter()
+        .find(|&name| !cases.iter().any(|it| it.id == *name || it.repo == *name))
     {
-        return Err(Error::new(
+        return Err(Error::usage(
             format!("no case has the id or repository `{name}`"),
             "check `--only`",
         ));
@@ -70,17 +80,27 @@ pub fn run(request: &Request, progress: &dyn Progress, cancel: &Cancel) -> Resul
     let (mut scored, mut skipped, mut pending) = (Vec::new(), Vec::new(), Vec::new());
     for (number, case) in (1..).zip(&cases) {
         progress.event(&format!("case {number} of {}: {}", cases.len(), case.id));
-        let step = Trial { request, case, judge: &judge, progress, cancel }.run();
+        let step = Trial {
+            request,
+            case,
+            judge: &judge,
+            progress,
+            cancel,
+        }
+        .run();
         cancel.check()?;
         match step {
             Ok(Step::Done(score)) => scored.push(score),
             Ok(Step::Waiting(seats)) => pending.extend(seats),
-            Err(error) => skipped.push(Skipped { id: case.id.clone(), reason: error.with_help() }),
+            Err(error) => skipped.push(Skipped {
+                id: case.id.clone(),
+                reason: error.with_help(),
+            }),
         }
     }
-    let masker = crate::mask::Masker::default();
+    let masker = crate::code::mask::Masker::default();
     if !pending.is_empty() {
-        return Ok(Outcome::Waiting(Waiting::for_replies(
+        return Ok(EvalOutcome::Waiting(Waiting::for_replies(
             pending,
             masker.mask(&request.command).into(),
         )));
@@ -88,5 +108,5 @@ pub fn run(request: &Request, progress: &dyn Progress, cancel: &Cancel) -> Resul
     let name = |config: &Config| request.mode.answerer_name(config.models.as_ref());
     let judge = name(&judge).filter(|_| request.matching == Matching::Judge);
     let evaluation = Evaluation::of(request.reviewer, name(&config), judge, scored, skipped);
-    masker.mask_all(&evaluation).map(Outcome::Done)
+    masker.mask_all(&evaluation).map(EvalOutcome::Done)
 }

@@ -2,26 +2,28 @@
 
 use std::path::Path;
 
-use super::Request;
 use super::cases::Case;
 use super::matching::{self, Fits};
+use super::{EvalRequest, bare};
+use crate::code::error::{Error, Result};
+use crate::code::mask::Masker;
 use crate::config::Config;
-use crate::error::{Error, Result};
 use crate::git::{Repo, ScopeRequest};
-use crate::mask::Masker;
-use crate::pipeline::{Answerer, Mode, Progress, Removal, Seating, Sitting, Surroundings, ask};
-use crate::process::Cancel;
-use crate::report::evaluation::{CaseScore, Matching, Remark, Reviewer};
-use crate::report::{PendingSeat, Status, Usage};
-use crate::review::{self, Outcome};
-use crate::seats::{Comment, JudgeReply, judge_seat};
+use crate::process::{Cancel, Progress};
+use crate::record::{CaseScore, Matching, PendingSeat, Remark, Reviewer, Status, Usage};
+use crate::review::{self, ReviewOutcome};
+use crate::seats::{
+    JudgeReply, ReplyBackend, ReplySource, ReviewComment, SeatContext, SeatMode, SeatRun, ask,
+    judge_seat,
+};
 use crate::store::{Saving, Store};
+use crate::vet::RemovedCandidate;
 
 /// A finding this high in a report is surely read.
 const FIRST: usize = 3;
 
 pub(super) struct Trial<'a> {
-    pub request: &'a Request,
+    pub request: &'a EvalRequest,
     pub case: &'a Case,
     pub judge: &'a Config,
     pub progress: &'a dyn Progress,
@@ -37,8 +39,8 @@ pub(super) enum Step<T> {
 #[derive(Default)]
 struct Said {
     /// In the order of the report.
-    comments: Vec<Comment>,
-    removed: Vec<Removal>,
+    comments: Vec<ReviewComment>,
+    removed: Vec<RemovedCandidate>,
     /// Why the review is incomplete.
     shortfall: Option<String>,
     usage: Usage,
@@ -47,13 +49,18 @@ struct Said {
 
 impl Trial<'_> {
     pub fn run(&self) -> Result<Step<CaseScore>> {
-        let folder = self.case.folder_in(&self.request.start.join(&self.request.repos))?;
+        let folder = self
+            .case
+            .folder_in(&self.request.start.join(&self.request.repos))?;
         let said = match self.review(&folder)? {
             Step::Done(said) => said,
             Step::Waiting(pending) => return Ok(Step::Waiting(pending)),
         };
         let all = Vec::from_iter(
-            said.comments.iter().chain(said.removed.iter().map(|it| &it.comment)).cloned(),
+            said.comments
+                .iter()
+                .chain(said.removed.iter().map(|it| &it.comment))
+                .cloned(),
         );
         let fits = match self.request.matching {
             Matching::Judge if !all.is_empty() && !self.case.labels.is_empty() => {
@@ -68,15 +75,17 @@ impl Trial<'_> {
     }
 
     /// Reviewers and the judge get folders apart, so that a reviewer need never see a label.
-    fn mode(&self, part: &str) -> Mode {
+    fn mode(&self, part: &str) -> SeatMode {
         match &self.request.mode {
-            Mode::Exchange(folder) => Mode::Exchange(folder.join(part).join(self.case.slug())),
+            SeatMode::Exchange(folder) => {
+                SeatMode::Exchange(folder.join(part).join(self.case.slug()))
+            }
             other => other.clone(),
         }
     }
 
     fn review(&self, folder: &Path) -> Result<Step<Said>> {
-        let request = review::Request {
+        let request = review::ReviewRequest {
             scope: ScopeRequest {
                 folder: Some(folder.into()),
                 words: vec![self.case.scope()],
@@ -86,14 +95,21 @@ impl Trial<'_> {
             below: self.request.below.clone(),
             mode: self.mode(self.request.reviewer.name()),
             is_trial: true,
-            ..review::Request::default()
+            ..review::ReviewRequest::default()
         };
         if self.request.reviewer == Reviewer::Bare {
-            return Ok(match review::bare(&request, self.progress, self.cancel)? {
-                Sitting::Waiting(pending) => Step::Waiting(pending),
-                Sitting::Done { result, usage, estimated_tokens, .. } => {
-                    let shortfall =
-                        result.as_ref().err().map(|miss| format!("Its seat failed: {miss}."));
+            return Ok(match bare::bare(&request, self.progress, self.cancel)? {
+                SeatRun::Waiting(pending) => Step::Waiting(pending),
+                SeatRun::Done {
+                    result,
+                    usage,
+                    estimated_tokens,
+                    ..
+                } => {
+                    let shortfall = result
+                        .as_ref()
+                        .err()
+                        .map(|miss| format!("Its seat failed: {miss}."));
                     Step::Done(Said {
                         comments: result.unwrap_or_default(),
                         shortfall,
@@ -105,13 +121,17 @@ impl Trial<'_> {
             });
         }
         match review::run(&request, self.progress, self.cancel)? {
-            Outcome::Waiting(waiting) => Ok(Step::Waiting(waiting.pending)),
-            Outcome::Planned(_) => Err(Error::bug("a case was only planned")),
-            Outcome::Reviewed { review, .. } if review.status == Status::Empty => {
-                Err(Error::new("its change is empty", "check its `base` and `head`"))
-            }
-            Outcome::Reviewed { review, trace, .. } => Ok(Step::Done(Said {
-                comments: review.findings.iter().map(|it| Comment::from(&it.finding)).collect(),
+            ReviewOutcome::Waiting(waiting) => Ok(Step::Waiting(waiting.pending)),
+            ReviewOutcome::Planned(_) => Err(Error::bug("a case was only planned")),
+            ReviewOutcome::Reviewed { review, .. } if review.status == Status::Empty => Err(
+                Error::usage("its change is empty", "check its `base` and `head`"),
+            ),
+            ReviewOutcome::Reviewed { review, trace, .. } => Ok(Step::Done(Said {
+                comments: review
+                    .findings
+                    .iter()
+                    .map(|it| ReviewComment::from(&it.finding))
+                    .collect(),
                 removed: trace.removed,
                 shortfall: review
                     .unverified
@@ -124,16 +144,26 @@ impl Trial<'_> {
         }
     }
 
-    fn judged(&self, comments: &[Comment], folder: &Path) -> Result<Step<Fits>> {
-        let (mode, mut masker) =
-            (self.mode(&format!("judge-{}", self.request.reviewer.name())), Masker::default());
-        let answerer =
-            Answerer::open(&mode, self.judge.models.as_ref(), &self.request.start, &mut masker);
+    fn judged(&self, comments: &[ReviewComment], folder: &Path) -> Result<Step<Fits>> {
+        let (mode, mut masker) = (
+            self.mode(&format!("judge-{}", self.request.reviewer.name())),
+            Masker::default(),
+        );
+        let answerer = ReplyBackend::open(
+            &mode,
+            self.judge.models.as_ref(),
+            &self.request.start,
+            &mut masker,
+        );
         let answerer = answerer.ok_or_else(|| Error::bug("a case has no judge"))?;
-        let saving = if self.judge.save { Saving::On } else { Saving::Off };
+        let saving = if self.judge.save {
+            Saving::On
+        } else {
+            Saving::Off
+        };
         let git_dir = Repo::discover(Some(folder), self.cancel)?.and_then(|repo| repo.common_dir);
         let store = git_dir.map(|git_dir| Store::new(&git_dir, saving));
-        let around = Surroundings {
+        let around = SeatContext {
             masker: &masker,
             toolbox: None,
             tree: "",
@@ -141,15 +171,15 @@ impl Trial<'_> {
             cancel: self.cancel,
         };
         let seat = judge_seat(&self.case.labels, comments);
-        let judge = |seating: &dyn Seating| ask::<JudgeReply>(seating, &seat);
+        let judge = |seating: &dyn ReplySource| ask::<JudgeReply>(seating, &seat);
         match answerer.sit(around, self.judge.spending, store.as_ref(), judge)? {
-            Sitting::Waiting(pending) => Ok(Step::Waiting(pending)),
-            Sitting::Done { result, .. } => {
+            SeatRun::Waiting(pending) => Ok(Step::Waiting(pending)),
+            SeatRun::Done { result, .. } => {
                 let fits = result
                     .map_err(|miss| miss.to_string())
                     .and_then(|it| it.fits(self.case.labels.len(), comments.len()));
                 fits.map(Step::Done).map_err(|cause| {
-                    Error::new(format!("its judge failed: {cause}"), "run this again")
+                    Error::usage(format!("its judge failed: {cause}"), "run this again")
                 })
             }
         }
@@ -159,15 +189,21 @@ impl Trial<'_> {
         let (labels, accepted) = (self.case.labels.len(), said.comments.len());
         // What was removed comes last, so it is paired only with labels that were otherwise missed.
         let owners = matching::pairs(fits, labels);
-        let remark = |(at, (comment, removed_by)): (usize, (Comment, _))| Remark {
-            label: owners.iter().position(|&owner| owner == Some(at)).map(|label| label + 1),
+        let remark = |(at, (comment, removed_by)): (usize, (ReviewComment, _))| Remark {
+            label: owners
+                .iter()
+                .position(|&owner| owner == Some(at))
+                .map(|label| label + 1),
             path: comment.path,
             line: comment.line,
             text: comment.text,
             removed_by,
         };
         let kept = said.comments.into_iter().map(|comment| (comment, None));
-        let removed = said.removed.into_iter().map(|it| (it.comment, Some(it.stage)));
+        let removed = said
+            .removed
+            .into_iter()
+            .map(|it| (it.comment, Some(it.stage)));
         CaseScore {
             id: self.case.id.clone(),
             labels,

@@ -1,8 +1,8 @@
 //! Which pull request is meant, and which API serves it.
 
-use crate::error::{Error, Result};
+use crate::code::error::{Error, Result};
 use crate::http::{Environment, host_of};
-use crate::report::ForgeKind;
+use crate::record::ForgeKind;
 
 /// `--forge` and `--api-url`.
 #[derive(Debug, Clone, Default)]
@@ -13,14 +13,14 @@ pub struct ForgeChoice {
 
 /// A pull request as the user named it.
 #[derive(Debug, Clone, PartialEq)]
-pub struct Reference {
+pub struct PullReference {
     pub number: u64,
     /// For a URL: its project, and the forge that its form implies.
     place: Option<(Place, ForgeKind)>,
 }
 
 #[derive(Debug, Clone, PartialEq)]
-pub struct Address {
+pub struct PullAddress {
     pub kind: ForgeKind,
     pub api_url: String,
     /// `owner/name`.
@@ -49,7 +49,7 @@ struct Place {
     path: String,
 }
 
-impl Reference {
+impl PullReference {
     /// `123`, `#123`, `!123` or a URL.
     pub fn parse(word: &str) -> Option<Self> {
         if !word.starts_with("http") {
@@ -65,22 +65,29 @@ impl Reference {
             ("/pull/", ForgeKind::Github),
             ("/pulls/", ForgeKind::Gitea),
         ];
-        let ((project, rest), kind) =
-            forms.into_iter().find_map(|(mark, kind)| Some((word.rsplit_once(mark)?, kind)))?;
+        let ((project, rest), kind) = forms
+            .into_iter()
+            .find_map(|(mark, kind)| Some((word.rsplit_once(mark)?, kind)))?;
         let number = rest.split(['/', '#', '?']).next()?.parse().ok()?;
-        Some(Self { number, place: Some((Place::of(project)?, kind)) })
+        Some(Self {
+            number,
+            place: Some((Place::of(project)?, kind)),
+        })
     }
 
     pub fn number(number: u64) -> Self {
-        Self { number, place: None }
+        Self {
+            number,
+            place: None,
+        }
     }
 }
 
-impl Address {
+impl PullAddress {
     /// Where the request may be, likeliest first. `remotes` are names and URLs; in a fork's clone
     /// the base repository is `upstream`.
     pub fn candidates(
-        reference: &Reference,
+        reference: &PullReference,
         choice: &ForgeChoice,
         remotes: &[(String, String)],
         environment: Environment,
@@ -94,37 +101,59 @@ impl Address {
         let places: Vec<(Place, Option<ForgeKind>)> = match (&reference.place, &ci) {
             (Some((place, kind)), _) => vec![(place.clone(), Some(*kind))],
             (None, Some(ci)) => vec![(ci.place.clone(), Some(ci.kind))],
-            (None, None) => remotes.iter().map(|(_, place)| (place.clone(), None)).collect(),
+            (None, None) => remotes
+                .iter()
+                .map(|(_, place)| (place.clone(), None))
+                .collect(),
         };
         let address = |(place, implied): (Place, Option<ForgeKind>)| {
             let ci = ci.as_ref().filter(|ci| ci.place.host() == place.host());
             let kind = choice.kind.or(implied).or_else(|| {
-                guess(choice.api_url.as_deref(), place.host().as_deref(), environment)
+                guess(
+                    choice.api_url.as_deref(),
+                    place.host().as_deref(),
+                    environment,
+                )
             })?;
             let project = place.project(kind)?;
             let is_same = |other: &Place| {
-                other.project(kind).is_some_and(|it| it.eq_ignore_ascii_case(&project))
+                other
+                    .project(kind)
+                    .is_some_and(|it| it.eq_ignore_ascii_case(&project))
             };
             let is_on_host = |other: &Place| other.host() == place.host();
             let remote = remotes
                 .iter()
                 .find(|(_, other)| is_same(other) && (is_on_host(other) || other.origin.is_none()));
-            let (api_url, named_by) =
-                match choice.api_url.as_ref().or(ci.and_then(|ci| ci.api_url.as_ref())) {
-                    Some(url) => (url.trim_end_matches('/').to_owned(), NamedBy::User),
-                    None if remotes.iter().any(|(_, other)| is_on_host(other)) => {
-                        (place.api_url(kind)?, NamedBy::Remote)
-                    }
-                    None => (place.api_url(kind)?, NamedBy::Nobody),
-                };
+            let (api_url, named_by) = match choice
+                .api_url
+                .as_ref()
+                .or(ci.and_then(|ci| ci.api_url.as_ref()))
+            {
+                Some(url) => (url.trim_end_matches('/').to_owned(), NamedBy::User),
+                None if remotes.iter().any(|(_, other)| is_on_host(other)) => {
+                    (place.api_url(kind)?, NamedBy::Remote)
+                }
+                None => (place.api_url(kind)?, NamedBy::Nobody),
+            };
             let remote = remote.map(|&(name, _)| name.to_owned());
-            Some(Self { kind, api_url, project, number: reference.number, remote, named_by })
+            Some(Self {
+                kind,
+                api_url,
+                project,
+                number: reference.number,
+                remote,
+                named_by,
+            })
         };
         let mut addresses: Vec<Self> = places.into_iter().filter_map(address).collect();
         addresses.dedup_by(|later, earlier| later.project == earlier.project);
         if addresses.is_empty() {
-            let cause = format!("cannot tell which forge has pull request {}", reference.number);
-            return Err(Error::new(
+            let cause = format!(
+                "cannot tell which forge has pull request {}",
+                reference.number
+            );
+            return Err(Error::usage(
                 cause,
                 "give its URL, or add a remote and pass `--forge github|gitlab|gitea` and `--api-url`",
             ));
@@ -138,13 +167,21 @@ impl Address {
 
     /// The ref under which the base repository keeps the request's head.
     pub fn head_ref(&self) -> String {
-        let folder = if self.kind == ForgeKind::Gitlab { "merge-requests" } else { "pull" };
+        let folder = if self.kind == ForgeKind::Gitlab {
+            "merge-requests"
+        } else {
+            "pull"
+        };
         format!("refs/{folder}/{}/head", self.number)
     }
 
     /// Git may carry the token in the clear only where the API already does.
     pub fn web_origin(&self) -> String {
-        let scheme = if self.api_url.starts_with("http://") { "http" } else { "https" };
+        let scheme = if self.api_url.starts_with("http://") {
+            "http"
+        } else {
+            "https"
+        };
         format!("{scheme}://{}", self.web_host())
     }
 
@@ -161,8 +198,13 @@ impl Address {
 impl Place {
     fn of(url: &str) -> Option<Self> {
         let url = url.trim_end_matches('/').trim_end_matches(".git");
-        let bare =
-            |authority: &str| authority.rsplit('@').next().unwrap_or(authority).to_lowercase();
+        let bare = |authority: &str| {
+            authority
+                .rsplit('@')
+                .next()
+                .unwrap_or(authority)
+                .to_lowercase()
+        };
         let (origin, path) = match (url.split_once("://"), url.split_once(':')) {
             (Some(("file", path)), _) => (None, path),
             (Some((scheme, rest)), _) => {
@@ -201,9 +243,14 @@ impl Place {
         };
         let is_name = |part: &&str| {
             !part.trim_matches('.').is_empty()
-                && part.chars().all(|it| it.is_ascii_alphanumeric() || "._-".contains(it))
+                && part
+                    .chars()
+                    .all(|it| it.is_ascii_alphanumeric() || "._-".contains(it))
         };
-        parts[from..].iter().all(is_name).then(|| parts[from..].join("/"))
+        parts[from..]
+            .iter()
+            .all(is_name)
+            .then(|| parts[from..].join("/"))
     }
 
     fn api_url(&self, kind: ForgeKind) -> Option<String> {
@@ -230,7 +277,11 @@ struct Ci {
 impl Ci {
     fn of(environment: Environment) -> Option<Self> {
         let ci = |kind, server: String, project: String, api_url| {
-            Some(Self { kind, place: Place::of(&format!("{server}/{project}"))?, api_url })
+            Some(Self {
+                kind,
+                place: Place::of(&format!("{server}/{project}"))?,
+                api_url,
+            })
         };
         if let Some(project) =
             environment("CI_MERGE_REQUEST_PROJECT_PATH").or_else(|| environment("CI_PROJECT_PATH"))
@@ -243,11 +294,16 @@ impl Ci {
             );
         }
         let project = environment("GITHUB_REPOSITORY")?;
-        let is_gitea =
-            environment("GITEA_ACTIONS").or_else(|| environment("FORGEJO_ACTIONS")).is_some();
+        let is_gitea = environment("GITEA_ACTIONS")
+            .or_else(|| environment("FORGEJO_ACTIONS"))
+            .is_some();
         let server = environment("GITHUB_SERVER_URL").unwrap_or("https://github.com".into());
         ci(
-            if is_gitea { ForgeKind::Gitea } else { ForgeKind::Github },
+            if is_gitea {
+                ForgeKind::Gitea
+            } else {
+                ForgeKind::Github
+            },
             server,
             project,
             environment("GITHUB_API_URL"),
@@ -257,9 +313,19 @@ impl Ci {
 
 fn guess(api_url: Option<&str>, host: Option<&str>, environment: Environment) -> Option<ForgeKind> {
     let signs = [
-        (ForgeKind::Github, "/api/v3", &["github", ".ghe.com"][..], "GH_HOST"),
+        (
+            ForgeKind::Github,
+            "/api/v3",
+            &["github", ".ghe.com"][..],
+            "GH_HOST",
+        ),
         (ForgeKind::Gitlab, "/api/v4", &["gitlab"], "GITLAB_HOST"),
-        (ForgeKind::Gitea, "/api/v1", &["gitea", "forgejo", "codeberg"], "GITEA_HOST"),
+        (
+            ForgeKind::Gitea,
+            "/api/v1",
+            &["gitea", "forgejo", "codeberg"],
+            "GITEA_HOST",
+        ),
     ];
     let by_api = signs.iter().find(|(_, ending, ..)| {
         api_url.is_some_and(|url| url.trim_end_matches('/').ends_with(ending))
@@ -270,20 +336,26 @@ fn guess(api_url: Option<&str>, host: Option<&str>, environment: Environment) ->
             .is_some_and(|it| Some(it.as_str()) == host)
     };
     let by_host = signs.iter().find(|(_, _, words, variable)| {
-        is_named(variable) || words.iter().any(|word| host.is_some_and(|it| it.contains(word)))
+        is_named(variable)
+            || words
+                .iter()
+                .any(|word| host.is_some_and(|it| it.contains(word)))
     });
     by_api.or(by_host).map(|&(kind, ..)| kind)
 }
 
 #[cfg(test)]
 mod tests {
+
     use super::*;
 
-    fn address(word: &str, remotes: &[(&str, &str)]) -> Address {
-        let remotes: Vec<_> =
-            remotes.iter().map(|&(name, url)| (name.to_owned(), url.to_owned())).collect();
-        Address::candidates(
-            &Reference::parse(word).unwrap(),
+    fn address(word: &str, remotes: &[(&str, &str)]) -> PullAddress {
+        let remotes: Vec<_> = remotes
+            .iter()
+            .map(|&(name, url)| (name.to_owned(), url.to_owned()))
+            .collect();
+        PullAddress::candidates(
+            &PullReference::parse(word).unwrap(),
             &ForgeChoice::default(),
             &remotes,
             &|_| None,
@@ -295,16 +367,36 @@ mod tests {
     #[test]
     fn a_remote_or_a_url_gives_the_api_and_the_project() {
         for (word, remote, api_url, project) in [
-            ("7", "git@github.com:o/r.git", "https://api.github.com", "o/r"),
-            ("#7", "https://user:word@acme.ghe.com/o/r", "https://api.acme.ghe.com", "o/r"),
+            (
+                "7",
+                "git@github.com:o/r.git",
+                "https://api.github.com",
+                "o/r",
+            ),
+            (
+                "#7",
+                "https://user:word@acme.ghe.com/o/r",
+                "https://api.acme.ghe.com",
+                "o/r",
+            ),
             (
                 "7",
                 "ssh://git@github.corp.test:2222/o/r.git",
                 "https://github.corp.test/api/v3",
                 "o/r",
             ),
-            ("!7", "https://gitlab.com/g/sub/r.git", "https://gitlab.com/api/v4", "g/sub/r"),
-            ("7", "https://codeberg.org/o/r/", "https://codeberg.org/api/v1", "o/r"),
+            (
+                "!7",
+                "https://gitlab.com/g/sub/r.git",
+                "https://gitlab.com/api/v4",
+                "g/sub/r",
+            ),
+            (
+                "7",
+                "https://codeberg.org/o/r/",
+                "https://codeberg.org/api/v1",
+                "o/r",
+            ),
             (
                 "http://a.test:3000/git/o/r/pulls/7/files",
                 "/srv/x",
@@ -326,15 +418,23 @@ mod tests {
             );
         }
         assert_eq!(
-            ["main", "0123", "https://github.com/o/r"].map(Reference::parse),
+            ["main", "0123", "https://github.com/o/r"].map(PullReference::parse),
             [None, None, None]
         );
     }
 
     #[test]
     fn the_base_repository_comes_before_the_fork() {
-        let found =
-            address("7", &[("origin", "git@github.com:me/r"), ("upstream", "git@github.com:o/r")]);
-        assert_eq!((&*found.project, found.remote.as_deref()), ("o/r", Some("upstream")));
+        let found = address(
+            "7",
+            &[
+                ("origin", "git@github.com:me/r"),
+                ("upstream", "git@github.com:o/r"),
+            ],
+        );
+        assert_eq!(
+            (&*found.project, found.remote.as_deref()),
+            ("o/r", Some("upstream"))
+        );
     }
 }

@@ -2,11 +2,12 @@
 
 use serde_json::Value;
 
-use super::{Pull, Reference, github};
+use super::address::PullReference;
+use super::{Pull, github};
 use crate::http::Environment;
 
 /// With what the event itself says of it, which serves when the API will not answer.
-pub fn event(environment: Environment) -> Option<(Reference, Option<Pull>)> {
+pub fn event(environment: Environment) -> Option<(PullReference, Option<Pull>)> {
     if let Some(number) = environment("CI_MERGE_REQUEST_IID") {
         let pull = || {
             let project = environment("CI_MERGE_REQUEST_PROJECT_URL").unwrap_or_default();
@@ -22,7 +23,7 @@ pub fn event(environment: Environment) -> Option<(Reference, Option<Pull>)> {
                 ..Pull::default()
             })
         };
-        return Some((Reference::number(number.parse().ok()?), pull()));
+        return Some((PullReference::number(number.parse().ok()?), pull()));
     }
     let bytes = std::fs::read(environment("GITHUB_EVENT_PATH")?).ok()?;
     let payload: Value = serde_json::from_slice(&bytes).ok()?;
@@ -31,5 +32,5 @@ pub fn event(environment: Environment) -> Option<(Reference, Option<Pull>)> {
     let number = commented.unwrap_or(&payload["pull_request"])["number"].as_u64()?;
     let pull = Some(github::pull_of(&payload["pull_request"]))
         .filter(|pull| !pull.head.is_empty() && !pull.base_branch.is_empty());
-    Some((Reference::number(number), pull))
+    Some((PullReference::number(number), pull))
 }

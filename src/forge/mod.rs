@@ -1,6 +1,7 @@
 //! Pull requests on GitHub, GitLab and Gitea, behind one interface. Wire formats stay in here.
 
 mod address;
+mod draft;
 mod event;
 mod gitea;
 mod github;
@@ -9,46 +10,47 @@ mod refusal;
 mod rest;
 mod token;
 
+pub use self::address::{ForgeChoice, PullAddress, PullReference};
+pub use self::draft::{InlineComment, PostDraft};
+pub use self::event::event;
+pub use self::refusal::ForgeError;
+pub use self::token::{token, withhold_tokens};
+
 use std::collections::HashMap;
 
-pub use address::{Address, ForgeChoice, Reference};
-pub use event::event;
-pub use refusal::Refusal;
-pub use token::{token, withhold_tokens};
-
 use self::rest::Rest;
-use crate::change::{Lines, Side};
-use crate::error::Result;
+use crate::code::change::{Lines, Side};
+use crate::code::error::Result;
 use crate::process::Cancel;
-use crate::report::{Draft, ForgeKind};
+use crate::record::ForgeKind;
 
-pub type Answer<T> = std::result::Result<T, Refusal>;
+pub type ForgeResult<T> = std::result::Result<T, ForgeError>;
 
 /// One pull request on a forge.
 pub trait Forge {
-    fn pull(&self) -> Answer<Pull>;
+    fn pull(&self) -> ForgeResult<Pull>;
 
     /// The title and text of an issue of the same project.
-    fn issue(&self, number: u64) -> Answer<String>;
+    fn issue(&self, number: u64) -> ForgeResult<String>;
 
     /// Each CI job of a commit, by name.
-    fn jobs(&self, commit: &str) -> Answer<Vec<(String, JobState)>>;
+    fn jobs(&self, commit: &str) -> ForgeResult<Vec<(String, JobState)>>;
 
     /// Reviews, inline comments and the conversation, oldest first.
-    fn comments(&self) -> Answer<Vec<Comment>>;
+    fn comments(&self) -> ForgeResult<Vec<PullComment>>;
 
     /// The name that the token posts under.
-    fn account(&self) -> Answer<String>;
+    fn account(&self) -> ForgeResult<String>;
 
-    fn can_write(&self, author: &Author) -> Answer<bool>;
+    fn can_write(&self, author: &Author) -> ForgeResult<bool>;
 
     /// The forge's own hunks of each file, if it says. A comment outside them would be refused.
-    fn hunks(&self) -> Answer<Option<Hunks>> {
+    fn hunks(&self) -> ForgeResult<Option<ForgeHunks>> {
         Ok(None)
     }
 
     /// Posts one review that neither approves nor blocks.
-    fn post(&self, draft: &Draft) -> Answer<Receipt>;
+    fn post(&self, draft: &PostDraft) -> ForgeResult<Receipt>;
 }
 
 pub struct Receipt {
@@ -57,7 +59,7 @@ pub struct Receipt {
     pub inline: usize,
 }
 
-pub type Hunks = HashMap<String, Vec<(Side, Lines)>>;
+pub type ForgeHunks = HashMap<String, Vec<(Side, Lines)>>;
 
 #[derive(Debug, Clone, Default)]
 pub struct Pull {
@@ -81,7 +83,7 @@ pub enum JobState {
 }
 
 #[derive(Debug, Clone, Default)]
-pub struct Comment {
+pub struct PullComment {
     pub author: Author,
     pub body: String,
     pub url: String,
@@ -109,10 +111,14 @@ impl JobState {
     }
 }
 
-pub fn open(address: &Address, token: Option<&str>, cancel: &Cancel) -> Result<Box<dyn Forge>> {
+pub fn open(address: &PullAddress, token: Option<&str>, cancel: &Cancel) -> Result<Box<dyn Forge>> {
     let rest = Rest::new(address, token, cancel)?;
     let (project, number) = (&address.project, address.number);
-    let github = |rest| github::Github { rest, repo: format!("/repos/{project}"), number };
+    let github = |rest| github::Github {
+        rest,
+        repo: format!("/repos/{project}"),
+        number,
+    };
     Ok(match address.kind {
         ForgeKind::Github => Box::new(github(rest)),
         ForgeKind::Gitea => Box::new(gitea::Gitea(github(rest))),

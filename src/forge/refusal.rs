@@ -1,10 +1,10 @@
 //! Why a forge did not do as it was asked.
 
-use crate::error::Error;
+use crate::code::error::Error;
 
 #[derive(Debug, Clone, thiserror::Error)]
 #[error("{cause}; {help}")]
-pub struct Refusal {
+pub struct ForgeError {
     /// `None` if no answer came.
     pub status: Option<u16>,
     pub cause: String,
@@ -12,9 +12,13 @@ pub struct Refusal {
     pub help: String,
 }
 
-impl Refusal {
+impl ForgeError {
     pub fn new(status: u16, cause: impl Into<String>, help: &str) -> Self {
-        Self { status: Some(status), cause: cause.into(), help: help.into() }
+        Self {
+            status: Some(status),
+            cause: cause.into(),
+            help: help.into(),
+        }
     }
 
     /// Whether a write may have gone through all the same.
@@ -29,8 +33,8 @@ impl Refusal {
     }
 }
 
-impl From<Refusal> for Error {
-    fn from(refusal: Refusal) -> Self {
-        Self::new(refusal.cause, refusal.help)
+impl From<ForgeError> for Error {
+    fn from(refusal: ForgeError) -> Self {
+        Self::network(refusal.cause, refusal.help)
     }
 }

@@ -6,21 +6,23 @@ use std::time::{Duration, Instant};
 use jiff::Timestamp;
 use serde_json::Value;
 
-use super::{Address, Answer, Refusal, token};
-use crate::error::Result;
-use crate::http::{Client, Request, Response, variable};
-use crate::mask::Masker;
+use super::address::PullAddress;
+use super::refusal::ForgeError;
+use super::{ForgeResult, token};
+use crate::code::error::Result;
+use crate::code::mask::Masker;
+use crate::code::text::shortened;
+use crate::http::{HttpClient, HttpRequest, HttpResponse, variable};
 use crate::process::Cancel;
-use crate::report::ForgeKind;
-use crate::util::shortened;
+use crate::record::ForgeKind;
 
 const TRIES: u32 = 4;
 /// Past this, `proofmark post` later is better than a job that hangs.
 const LONGEST_WAIT: Duration = Duration::from_secs(120);
-const MOST_PAGES: usize = 100;
+const MAX_PAGES: usize = 100;
 
 pub(super) struct Rest {
-    client: Client,
+    client: HttpClient,
     kind: ForgeKind,
     headers: Vec<(&'static str, String)>,
     /// What to do about a refused or missing token.
@@ -30,8 +32,8 @@ pub(super) struct Rest {
 }
 
 impl Rest {
-    pub fn new(address: &Address, secret: Option<&str>, cancel: &Cancel) -> Result<Self> {
-        let client = Client::new(address.api_url.clone(), &variable)?;
+    pub fn new(address: &PullAddress, secret: Option<&str>, cancel: &Cancel) -> Result<Self> {
+        let client = HttpClient::new(address.api_url.clone(), &variable)?;
         let mut headers = Vec::from_iter(secret.map(|secret| match address.kind {
             ForgeKind::Github => ("authorization", format!("Bearer {secret}")),
             ForgeKind::Gitea => ("authorization", format!("token {secret}")),
@@ -60,21 +62,25 @@ impl Rest {
         })
     }
 
-    pub fn get(&self, path: &str) -> Answer<Value> {
+    pub fn get(&self, path: &str) -> ForgeResult<Value> {
         self.send(path, None).map(|(value, _)| value)
     }
 
     /// Never sent again after a failure that may have been a success.
-    pub fn post(&self, path: &str, body: &Value) -> Answer<Value> {
-        self.send(path, Some(body.to_string().into_bytes().into())).map(|(value, _)| value)
+    pub fn post(&self, path: &str, body: &Value) -> ForgeResult<Value> {
+        self.send(path, Some(body.to_string().into_bytes().into()))
+            .map(|(value, _)| value)
     }
 
     /// Every item of a list. Pages are asked for by number, so no link can lead the token away.
-    pub fn all(&self, path: &str) -> Answer<Vec<Value>> {
-        let (size_name, size) =
-            if self.kind == ForgeKind::Gitea { ("limit", 50) } else { ("per_page", 100) };
+    pub fn all(&self, path: &str) -> ForgeResult<Vec<Value>> {
+        let (size_name, size) = if self.kind == ForgeKind::Gitea {
+            ("limit", 50)
+        } else {
+            ("per_page", 100)
+        };
         let mut items: Vec<Value> = Vec::new();
-        for page in 1..=MOST_PAGES {
+        for page in 1..=MAX_PAGES {
             let (value, response) =
                 self.send(&format!("{path}?{size_name}={size}&page={page}"), None)?;
             let list = [&value, &value["check_runs"], &value["statuses"]]
@@ -97,16 +103,16 @@ impl Rest {
                 return Ok(items);
             }
         }
-        let cause = format!("{path} has more than {MOST_PAGES} pages");
-        Err(Refusal::new(413, cause, "review its branch instead"))
+        let cause = format!("{path} has more than {MAX_PAGES} pages");
+        Err(ForgeError::new(413, cause, "review its branch instead"))
     }
 
-    fn send(&self, path: &str, body: Option<Arc<[u8]>>) -> Answer<(Value, Response)> {
+    fn send(&self, path: &str, body: Option<Arc<[u8]>>) -> ForgeResult<(Value, HttpResponse)> {
         let mut tries = 0;
         loop {
             tries += 1;
             let deadline = Instant::now() + Duration::from_secs(60);
-            let request = Request {
+            let request = HttpRequest {
                 path,
                 headers: &self.headers,
                 body: body.clone(),
@@ -133,14 +139,15 @@ impl Rest {
         }
     }
 
-    fn refusal(&self, response: &Response) -> Refusal {
+    fn refusal(&self, response: &HttpResponse) -> ForgeError {
         let body: Value = serde_json::from_slice(&response.body).unwrap_or_default();
         let parts = ["message", "error", "errors"]
             .map(|key| &body[key])
             .into_iter()
             .filter(|part| !part.is_null());
-        let said: Vec<String> =
-            parts.map(|part| part.as_str().map_or_else(|| part.to_string(), Into::into)).collect();
+        let said: Vec<String> = parts
+            .map(|part| part.as_str().map_or_else(|| part.to_string(), Into::into))
+            .collect();
         let next = match response.status {
             _ if throttled_for(response).is_some() => "wait until the rate limit resets",
             401 | 403 | 404 => &self.token_advice,
@@ -148,12 +155,16 @@ impl Rest {
             _ => "try again later",
         };
         let said = shortened(&self.masker.mask(&said.join(": ")), 400);
-        let cause = format!("{} answered HTTP {} ({said})", self.client.host(), response.status);
-        Refusal::new(response.status, cause, next)
+        let cause = format!(
+            "{} answered HTTP {} ({said})",
+            self.client.host(),
+            response.status
+        );
+        ForgeError::new(response.status, cause, next)
     }
 
-    fn unreachable(&self, cause: &str) -> Refusal {
-        Refusal {
+    fn unreachable(&self, cause: &str) -> ForgeError {
+        ForgeError {
             status: None,
             cause: format!("cannot use {} ({cause})", self.client.host()),
             help: "check the network and `--api-url`".into(),
@@ -162,7 +173,7 @@ impl Rest {
 }
 
 /// How long to wait, if the request was turned away for coming too often.
-fn throttled_for(response: &Response) -> Option<Duration> {
+fn throttled_for(response: &HttpResponse) -> Option<Duration> {
     let says = |words: &str| memchr::memmem::find(&response.body, words.as_bytes()).is_some();
     if !matches!(response.status, 403 | 429) && !says("submitted too quickly") {
         return None;
@@ -176,13 +187,16 @@ fn throttled_for(response: &Response) -> Option<Duration> {
         422 => Some(5),
         status => (status == 429 || says("secondary rate")).then_some(60),
     };
-    number(response, "retry-after").or_else(until_reset).or_else(unstated).map(Duration::from_secs)
+    number(response, "retry-after")
+        .or_else(until_reset)
+        .or_else(unstated)
+        .map(Duration::from_secs)
 }
 
-fn header<'a>(response: &'a Response, name: &str) -> Option<&'a str> {
+fn header<'a>(response: &'a HttpResponse, name: &str) -> Option<&'a str> {
     response.headers.get(name)?.to_str().ok()
 }
 
-fn number(response: &Response, name: &str) -> Option<u64> {
+fn number(response: &HttpResponse, name: &str) -> Option<u64> {
     header(response, name)?.trim().parse().ok()
 }

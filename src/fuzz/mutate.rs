@@ -39,7 +39,10 @@ impl Mutator {
         let piece = self.piece(bytes);
         let before = piece.start..piece.start;
         match self.below(16) {
-            0 => (piece.start..bytes.len().min(piece.start + 1), vec![self.below(256) as u8]),
+            0 => (
+                piece.start..bytes.len().min(piece.start + 1),
+                vec![self.below(256) as u8],
+            ),
             1 => (piece.start..bytes.len(), Vec::new()),
             2..=3 => (piece, Vec::new()),
             4 => (before, bytes[piece].repeat(1 + self.below(8))),
@@ -87,6 +90,10 @@ impl Mutator {
 
 /// The bytes round `at` that are all `wanted`.
 fn run_at(bytes: &[u8], at: usize, wanted: impl Fn(&u8) -> bool) -> Range<usize> {
-    let before = bytes[..at].iter().rev().take_while(|byte| wanted(byte)).count();
+    let before = bytes[..at]
+        .iter()
+        .rev()
+        .take_while(|byte| wanted(byte))
+        .count();
     at - before..at + bytes[at..].iter().take_while(|byte| wanted(byte)).count()
 }

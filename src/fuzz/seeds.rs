@@ -1,7 +1,7 @@
 //! Small valid inputs that use as much of each format as they can.
 
-use crate::package::Kind;
-use crate::seats::Role;
+use crate::seats::SeatRole;
+use crate::skills::Kind;
 
 /// What the patches apply to.
 pub const BASE: &str = "def mean(rows):\n    total = sum(rows)\n    return total\n\nmean([])\n";
@@ -27,9 +27,9 @@ pub const PATCHES: &[&str] = &[
      @@ -1,2 +1 @@\n-a\n-b\n+c\n@@ -7,0 +7 @@\n+d\nOnly in new: h\n",
 ];
 
-pub const REPLIES: [(Role, &str); 4] = [
+pub const REPLIES: [(SeatRole, &str); 4] = [
     (
-        Role::Review,
+        SeatRole::Review,
         r#"<think>{}</think>```json
 {"summary": "Takes a mean.", "reviewed": ["a.py"], "findings": [{"path": "a.py", "line": 3,
 "quote": "    total = sum(rows)\n    return total / len(rows)", "severity": "high", "gate": "G1",
@@ -39,14 +39,17 @@ pub const REPLIES: [(Role, &str); 4] = [
 ```"#,
     ),
     (
-        Role::Skill,
+        SeatRole::Skill,
         r#"{"reviewed": ["a.py"], "questions": ["Why?"], "findings": [{"path": "a.py",
 "quote": "mean([1])", "severity": "major", "dimension": "testing", "title": "Nothing is asserted",
 "impact": "It passes.", "fix": "Compare it."}]}"#,
     ),
-    (Role::Collect, r#"Here: {"leads": [{"path": "a.py", "note": "See line 3."}, "And 5."]}"#),
     (
-        Role::Refute { candidates: 2 },
+        SeatRole::Collect,
+        r#"Here: {"leads": [{"path": "a.py", "note": "See line 3."}, "And 5."]}"#,
+    ),
+    (
+        SeatRole::Refute { candidates: 2 },
         r#"{"rulings": [{"id": "C1", "ruling": "confirmed", "worth": 7, "reason": "It can be empty."},
 {"id": "C2", "ruling": "refuted", "path": "a.py", "quote": "mean([1])"}]}"#,
     ),
@@ -69,13 +72,13 @@ pub const RULES: &[&str] = &[
 ];
 
 pub const REPORTS: &[&str] = &[
-    include_str!("../report/pr/check/samples/body.md"),
-    include_str!("../report/pr/check/samples/chat.md"),
-    include_str!("../report/pr/check/samples/envelope.json"),
-    include_str!("../report/pr/check/samples/findings.md"),
-    include_str!("../report/skill/fixtures/blocked.md"),
-    include_str!("../report/staff/fixtures/security.md"),
-    include_str!("../report/staff/fixtures/staff.md"),
+    include_str!("../report/contract/pr/validate/samples/body.md"),
+    include_str!("../report/contract/pr/validate/samples/chat.md"),
+    include_str!("../report/contract/pr/validate/samples/envelope.json"),
+    include_str!("../report/contract/pr/validate/samples/findings.md"),
+    include_str!("../report/contract/skill/fixtures/blocked.md"),
+    include_str!("../report/contract/staff/fixtures/security.md"),
+    include_str!("../report/contract/staff/fixtures/staff.md"),
 ];
 
 pub const SKILL_FILES: [(Kind, &str, &str); 9] = [

@@ -2,10 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use super::repo::SHALLOW_HELP;
-use super::{Id, Repo};
-use crate::error::{Error, Result};
-use crate::util::some_of;
+use super::repo::{ObjectId, Repo, SHALLOW_HELP};
+use crate::code::error::{Error, Result};
+use crate::code::text::some_of;
 
 const LOCAL: &str = "refs/heads/";
 const REMOTE: &str = "refs/remotes/";
@@ -15,7 +14,7 @@ const USUAL_DEFAULTS: [&str; 3] = ["main", "master", "trunk"];
 #[derive(Debug, Clone)]
 pub(super) struct Branch {
     full_name: String,
-    pub tip: Id,
+    pub tip: ObjectId,
     /// For a remote's `HEAD`, the ref that it points at.
     target: String,
     is_checked_out: bool,
@@ -26,7 +25,9 @@ impl Branch {
     /// `main`, or `origin/main`.
     pub fn name(&self) -> &str {
         let name = &self.full_name;
-        name.strip_prefix(LOCAL).or(name.strip_prefix(REMOTE)).unwrap_or(name)
+        name.strip_prefix(LOCAL)
+            .or(name.strip_prefix(REMOTE))
+            .unwrap_or(name)
     }
 
     pub fn is_remote(&self) -> bool {
@@ -60,17 +61,22 @@ impl Branches {
             };
             Some(Branch {
                 full_name: name.into(),
-                tip: Id::parse(tip)?,
+                tip: ObjectId::parse(tip)?,
                 target: target.into(),
                 is_checked_out: head == "*",
                 upstream: upstream.into(),
             })
         };
         let refs = repo.git.call(list).line()?;
-        let (tags, mut all): (Vec<_>, Vec<_>) =
-            refs.lines().filter_map(parse).partition(|it| it.full_name.starts_with(TAG));
+        let (tags, mut all): (Vec<_>, Vec<_>) = refs
+            .lines()
+            .filter_map(parse)
+            .partition(|it| it.full_name.starts_with(TAG));
         all.sort_by_key(|branch| (!branch.is_remote(), !branch.name().starts_with("origin/")));
-        Ok(Self { all, tags: tags.into_iter().map(|tag| tag.full_name).collect() })
+        Ok(Self {
+            all,
+            tags: tags.into_iter().map(|tag| tag.full_name).collect(),
+        })
     }
 
     pub fn is_tag(&self, name: &str) -> bool {
@@ -86,17 +92,24 @@ impl Branches {
 
     /// The remote-tracking branch of this plain name or, failing that, the local one.
     pub fn anywhere(&self, plain_name: &str) -> Option<&Branch> {
-        self.all.iter().find(|branch| branch.plain_name() == plain_name)
+        self.all
+            .iter()
+            .find(|branch| branch.plain_name() == plain_name)
     }
 
     /// Every remote's branch of this plain name.
     pub fn on_remotes(&self, plain_name: &str) -> Vec<&Branch> {
-        self.all.iter().filter(|it| it.is_remote() && it.plain_name() == plain_name).collect()
+        self.all
+            .iter()
+            .filter(|it| it.is_remote() && it.plain_name() == plain_name)
+            .collect()
     }
 
     /// Whether a branch of this plain name, here or on a remote, ends at `commit`.
-    pub fn ends_at(&self, plain_name: &str, commit: &Id) -> bool {
-        self.all.iter().any(|it| it.plain_name() == plain_name && it.tip == *commit)
+    pub fn ends_at(&self, plain_name: &str, commit: &ObjectId) -> bool {
+        self.all
+            .iter()
+            .any(|it| it.plain_name() == plain_name && it.tip == *commit)
     }
 
     pub fn current(&self) -> Option<&Branch> {
@@ -106,8 +119,12 @@ impl Branches {
     /// What the current branch was last pushed to, or else follows.
     pub fn pushed(&self) -> Option<&Branch> {
         let current = self.current()?;
-        let same_name = self.anywhere(current.name()).filter(|branch| branch.is_remote());
-        same_name.or(self.exactly(&current.upstream).filter(|branch| branch.is_remote()))
+        let same_name = self
+            .anywhere(current.name())
+            .filter(|branch| branch.is_remote());
+        same_name.or(self
+            .exactly(&current.upstream)
+            .filter(|branch| branch.is_remote()))
     }
 
     /// Looks up the default branch, from the strongest evidence to the weakest. `None` only when
@@ -121,14 +138,16 @@ impl Branches {
             return Ok(Some(branch));
         }
         let names: BTreeSet<&str> = self.all.iter().map(Branch::plain_name).collect();
-        let usual: Vec<&str> =
-            USUAL_DEFAULTS.into_iter().filter(|name| names.contains(name)).collect();
+        let usual: Vec<&str> = USUAL_DEFAULTS
+            .into_iter()
+            .filter(|name| names.contains(name))
+            .collect();
         let candidates = match usual[..] {
             [name] => return Ok(self.anywhere(name)),
             // Its one branch is just what was fetched, and would compare equal to itself.
             [] if repo.is_shallow => {
                 let cause = "this clone is shallow, and lacks the default branch";
-                return Err(Error::new(cause, SHALLOW_HELP));
+                return Err(Error::usage(cause, SHALLOW_HELP));
             }
             [] => names.into_iter().collect(),
             _ => usual,
@@ -136,7 +155,9 @@ impl Branches {
         match candidates[..] {
             [] => Ok(None),
             [name] => Ok(self.anywhere(name)),
-            _ => self.break_tie(repo, &candidates).map(|name| self.anywhere(name)),
+            _ => self
+                .break_tie(repo, &candidates)
+                .map(|name| self.anywhere(name)),
         }
     }
 
@@ -159,8 +180,11 @@ impl Branches {
             .or_else(|| only(&|name| configured.as_deref() == Some(name)))
             .or_else(|| only(&|name| self.anywhere(name).is_some_and(Branch::is_remote)))
             .ok_or_else(|| {
-                Error::new(
-                    format!("cannot tell which is the default branch: {}", some_of(candidates)),
+                Error::usage(
+                    format!(
+                        "cannot tell which is the default branch: {}",
+                        some_of(candidates)
+                    ),
                     "pass `--base BRANCH`, or record it with `git remote set-head origin --auto`",
                 )
             })

@@ -8,24 +8,29 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use super::Repo;
-use crate::error::Result;
+use super::repo::Repo;
+use crate::code::error::Result;
 
 /// Fewer do not repay two more processes.
-const FEWEST_FILES: usize = 200;
+const MIN_FILES: usize = 200;
 /// The content of a larger file outweighs its object's file.
-pub(super) const MOST_FILE_BYTES: u64 = 64 << 10;
+pub(super) const MAX_FILE_BYTES: u64 = 64 << 10;
 /// How much is held in memory for one pack.
 const PACK_BYTES: usize = 16 << 20;
 
 impl Repo {
     /// Writes the content of `files` to the `objects` folder in `scratch`.
     pub(super) fn pack_files(&self, files: &[PathBuf], scratch: &Path) -> Result<()> {
-        if files.len() < FEWEST_FILES {
+        if files.len() < MIN_FILES {
             return Ok(());
         }
         // In a repository of its own, a failed import leaves no crash report in the user's.
-        let git = self.git.clone().without_locators().with("GIT_DIR", scratch).in_folder(scratch);
+        let git = self
+            .git
+            .clone()
+            .without_locators()
+            .with("GIT_DIR", scratch)
+            .in_folder(scratch);
         let init = git.call("init --quiet --bare --template= --object-format");
         init.arg(self.empty_tree.object_format()).bytes()?;
         let git = git.with_settings([("pack.compression", "1")]);
@@ -33,9 +38,15 @@ impl Repo {
         let mut contents = files.iter().filter_map(|path| content_of(path)).peekable();
         let mut commands = Vec::new();
         while let Some(content) = contents.next() {
-            commands.extend(format!("blob\ndata {}\n", content.len()).bytes().chain(content));
+            commands.extend(
+                format!("blob\ndata {}\n", content.len())
+                    .bytes()
+                    .chain(content),
+            );
             if commands.len() >= PACK_BYTES || contents.peek().is_none() {
-                git.call("fast-import --quiet --depth=0").input(&commands).bytes()?;
+                git.call("fast-import --quiet --depth=0")
+                    .input(&commands)
+                    .bytes()?;
                 commands.clear();
             }
         }
@@ -46,6 +57,10 @@ impl Repo {
 /// What cannot be read is left to git, which will say why.
 fn content_of(path: &Path) -> Option<Vec<u8>> {
     let mut content = Vec::new();
-    File::open(path).ok()?.take(MOST_FILE_BYTES).read_to_end(&mut content).ok()?;
+    File::open(path)
+        .ok()?
+        .take(MAX_FILE_BYTES)
+        .read_to_end(&mut content)
+        .ok()?;
     Some(content)
 }

@@ -5,8 +5,8 @@ use std::io::{self, BufRead};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use crate::error::{Error, Result};
-use crate::process::{self, Cancel, Exit};
+use crate::code::error::{Error, Result};
+use crate::process::{self, Cancel, ProcessExit};
 
 const SETTINGS: &[&str] = &[
     "core.fsmonitor=false",
@@ -32,8 +32,13 @@ const CLEARED: &[&str] = &[
 ];
 
 /// Variables that say which repository is meant. Hooks inherit them.
-const LOCATORS: &[&str] =
-    &["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY"];
+const LOCATORS: &[&str] = &[
+    "GIT_DIR",
+    "GIT_WORK_TREE",
+    "GIT_INDEX_FILE",
+    "GIT_COMMON_DIR",
+    "GIT_OBJECT_DIRECTORY",
+];
 
 /// Where and how git runs.
 #[derive(Debug, Clone)]
@@ -65,12 +70,16 @@ impl Git {
 
     /// Lets the user's own attributes file count, for a call that only asks about attributes.
     pub fn with_user_attributes(self) -> Self {
-        Self { reads_user_attributes: true, ..self }
+        Self {
+            reads_user_attributes: true,
+            ..self
+        }
     }
 
     /// Forgets the repository that the environment names.
     pub fn without_locators(mut self) -> Self {
-        self.variables.extend(LOCATORS.iter().map(|name| (name.into(), None)));
+        self.variables
+            .extend(LOCATORS.iter().map(|name| (name.into(), None)));
         self
     }
 
@@ -103,12 +112,19 @@ impl Git {
     /// Starts a call. `words` is fixed text; whatever comes from outside goes through `arg`.
     pub fn call<'a>(&'a self, words: &'a str) -> Call<'a> {
         let mut command = Command::new("git");
-        command.current_dir(&self.folder).args(["--no-pager", "--no-replace-objects"]);
+        command
+            .current_dir(&self.folder)
+            .args(["--no-pager", "--no-replace-objects"]);
         if !self.reads_user_attributes {
             command.args(["-c", "core.attributesFile=/dev/null"]);
         }
-        command.args(SETTINGS.iter().flat_map(|setting| ["-c", setting])).args(words.split(' '));
-        command.env("GIT_TERMINAL_PROMPT", "0").env("GIT_OPTIONAL_LOCKS", "0").env("LC_ALL", "C");
+        command
+            .args(SETTINGS.iter().flat_map(|setting| ["-c", setting]))
+            .args(words.split(' '));
+        command
+            .env("GIT_TERMINAL_PROMPT", "0")
+            .env("GIT_OPTIONAL_LOCKS", "0")
+            .env("LC_ALL", "C");
         for name in CLEARED {
             command.env_remove(name);
         }
@@ -119,7 +135,12 @@ impl Git {
             };
         }
         let name = words.split(' ').next().unwrap_or(words);
-        Call { command, name, input: &[], cancel: &self.cancel }
+        Call {
+            command,
+            name,
+            input: &[],
+            cancel: &self.cancel,
+        }
     }
 }
 
@@ -158,10 +179,13 @@ impl<'a> Call<'a> {
     }
 
     /// The output and the exit, whatever that was.
-    pub fn outcome(self) -> Result<(Vec<u8>, Exit)> {
+    pub fn outcome(self) -> Result<(Vec<u8>, ProcessExit)> {
         let name = self.name;
         let (output, exit) = self.run(read_all)?;
-        Ok((output.map_err(|error| failure(name, &error.to_string()))?, exit))
+        Ok((
+            output.map_err(|error| failure(name, &error.to_string()))?,
+            exit,
+        ))
     }
 
     /// Reads the output of a call that must succeed, as it comes.
@@ -170,18 +194,20 @@ impl<'a> Call<'a> {
         match self.run(read)? {
             (Ok(value), exit) if exit.status.success() => Ok(value),
             (Err(error), _) if error.get_ref().is_some_and(|inner| inner.is::<Error>()) => {
-                Err(error.downcast().unwrap_or_else(|error| failure(name, &error.to_string())))
+                Err(error
+                    .downcast()
+                    .unwrap_or_else(|error| failure(name, &error.to_string())))
             }
             (Err(error), exit) if exit.stderr.is_empty() => Err(failure(name, &error.to_string())),
             (_, exit) => Err(failure(name, &exit.stderr)),
         }
     }
 
-    fn run<T>(mut self, read: impl FnOnce(&mut dyn BufRead) -> T) -> Result<(T, Exit)> {
+    fn run<T>(mut self, read: impl FnOnce(&mut dyn BufRead) -> T) -> Result<(T, ProcessExit)> {
         let result = process::stream(&mut self.command, self.input, self.cancel, read);
         self.cancel.check()?;
         result.map_err(|error| {
-            Error::new(
+            Error::usage(
                 format!("cannot run git: {error}"),
                 "install git 2.31 or later and put it on PATH",
             )
@@ -191,18 +217,27 @@ impl<'a> Call<'a> {
 
 /// Git's own complaint, with the next step.
 pub(super) fn failure(name: &str, stderr: &str) -> Error {
-    let cause = stderr.lines().find(|line| line.starts_with("fatal:")).unwrap_or(stderr).trim();
+    let cause = stderr
+        .lines()
+        .find(|line| line.starts_with("fatal:"))
+        .unwrap_or(stderr)
+        .trim();
     let help = if stderr.contains("dubious ownership") {
         "if you trust this repository's owner, run `git config --global --add safe.directory PATH`"
     } else {
         "fix what git reports; `git status` or `git fsck` may say more"
     };
-    Error::new(format!("git {name} failed: {}", cause.trim_start_matches("fatal: ")), help)
+    Error::usage(
+        format!("git {name} failed: {}", cause.trim_start_matches("fatal: ")),
+        help,
+    )
 }
 
 /// The fields of `-z` output.
 pub(super) fn fields(output: &[u8]) -> impl Iterator<Item = &[u8]> {
-    output.split(|&byte| byte == 0).filter(|field| !field.is_empty())
+    output
+        .split(|&byte| byte == 0)
+        .filter(|field| !field.is_empty())
 }
 
 fn read_all(output: &mut dyn BufRead) -> io::Result<Vec<u8>> {

@@ -6,16 +6,19 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::thread;
 
 use super::command::{failure, fields};
+use super::limits::SizeLimits;
 use super::objects::Blob;
-use super::{Id, Pinned, SizeLimits};
-use crate::change::{Change, Content, FileChange, Mode, Side, Version, path_from_bytes};
-use crate::error::Result;
-use crate::util::{into_map_on_cores, map_on_cores};
+use super::repo::ObjectId;
+use super::scope::PinnedTrees;
+use crate::code::change::{Change, Content, FileChange, FileMode, Side, Version};
+use crate::code::error::Result;
+use crate::code::parallel::{into_map_on_cores, map_on_cores};
+use crate::code::text::path_from_bytes;
 
 /// One side of a line of `diff-tree --raw`.
 struct Entry {
     path: String,
-    mode: Mode,
+    mode: FileMode,
     id: String,
 }
 
@@ -32,7 +35,7 @@ impl Pair {
     }
 }
 
-impl Pinned {
+impl PinnedTrees {
     /// Reads both sides of every changed path.
     pub fn read_change(&self, limits: SizeLimits) -> Result<Change> {
         let unpaired = self.list_changes("--no-renames")?;
@@ -43,16 +46,22 @@ impl Pinned {
         let (keys, ids): (Vec<_>, Vec<_>) = unpaired
             .iter()
             .flat_map(Pair::sides)
-            .filter(|(_, entry)| entry.mode != Mode::Submodule)
+            .filter(|(_, entry)| entry.mode != FileMode::Submodule)
             .map(|(side, entry)| ((side, entry.path.clone()), entry.id.clone()))
             .unzip();
         // Renames change no blob, so they are found while the blobs are read.
         let (paired, blobs) = thread::scope(|scope| {
             // Finding them opens blobs, which a partial clone may lack; exact renames need none.
-            let pair = || self.list_changes("-M").or_else(|_| self.list_changes("-M100%"));
+            let pair = || {
+                self.list_changes("-M")
+                    .or_else(|_| self.list_changes("-M100%"))
+            };
             let pairing = (most_renames > 0).then(|| scope.spawn(pair));
             let blobs = self.read_blobs(&ids, limits);
-            (pairing.map(|it| it.join().unwrap_or_else(|cause| resume_unwind(cause))), blobs)
+            (
+                pairing.map(|it| it.join().unwrap_or_else(|cause| resume_unwind(cause))),
+                blobs,
+            )
         });
         let pairs = paired.transpose()?.unwrap_or(unpaired);
         limits.check_files(pairs.len() + self.held_back.len())?;
@@ -64,8 +73,11 @@ impl Pinned {
         let with_blobs =
             |Pair { old, new }| (with_blob(Side::Base, old), with_blob(Side::Head, new));
         let pairs: Vec<_> = pairs.into_iter().map(with_blobs).collect();
-        let held_back: HashMap<&str, &Version> =
-            self.held_back.iter().map(|version| (version.path.as_str(), version)).collect();
+        let held_back: HashMap<&str, &Version> = self
+            .held_back
+            .iter()
+            .map(|version| (version.path.as_str(), version))
+            .collect();
         let mut files = into_map_on_cores(pairs, |(old, new)| {
             let old = old.map(|(entry, blob)| version(entry, blob, None));
             let new = new.map(|(entry, blob)| version(entry, blob, old.as_ref()));
@@ -73,7 +85,11 @@ impl Pinned {
             let new = new.or_else(|| held_back.get(old.as_ref()?.path.as_str()).copied().cloned());
             FileChange::between(old, new)
         });
-        files.extend(self.held_back.iter().map(|new| FileChange::between(None, Some(new.clone()))));
+        files.extend(
+            self.held_back
+                .iter()
+                .map(|new| FileChange::between(None, Some(new.clone()))),
+        );
         let mut files: Vec<FileChange> = files.into_iter().flatten().collect();
         files.sort_by(|one, other| one.path.cmp(&other.path));
         files.dedup_by(|later, earlier| {
@@ -86,7 +102,7 @@ impl Pinned {
     }
 
     /// What the head is compared with.
-    pub(super) fn start(&self) -> &Id {
+    pub(super) fn start(&self) -> &ObjectId {
         self.before.as_ref().unwrap_or(&self.repo.empty_tree)
     }
 
@@ -96,21 +112,28 @@ impl Pinned {
         let read = |ids: &&[String]| {
             let mut blobs = Vec::with_capacity(ids.len());
             self.repo.each_blob(ids, limits.file_bytes, |blob| {
-                let size = if let Blob::Bytes(bytes) = &blob { bytes.len() as u64 } else { 0 };
+                let size = if let Blob::Bytes(bytes) = &blob {
+                    bytes.len() as u64
+                } else {
+                    0
+                };
                 blobs.push(blob);
                 limits.check_bytes(total.fetch_add(size, Ordering::Relaxed) + size)
             })?;
             Ok(blobs)
         };
         let (first, second) = ids.split_at(ids.len() / 2);
-        let halves =
-            map_on_cores(&[first, second], read).into_iter().collect::<Result<Vec<_>>>()?;
+        let halves = map_on_cores(&[first, second], read)
+            .into_iter()
+            .collect::<Result<Vec<_>>>()?;
         Ok(halves.into_iter().flatten().collect())
     }
 
     fn list_changes(&self, renames: &str) -> Result<Vec<Pair>> {
-        let call =
-            self.repo.git.call("diff-tree -r -z --raw --no-abbrev -l2000 --ignore-submodules=none");
+        let call = self
+            .repo
+            .git
+            .call("diff-tree -r -z --raw --no-abbrev -l2000 --ignore-submodules=none");
         let output = call
             .args([renames, self.start().as_str(), self.tree.as_str(), "--"])
             .args(&self.pathspecs)
@@ -123,18 +146,31 @@ impl Pinned {
 fn parse_raw(output: &[u8]) -> Option<Vec<Pair>> {
     let (mut fields, mut pairs) = (fields(output), Vec::new());
     while let Some(header) = fields.next() {
-        let words: Vec<&str> = str::from_utf8(header).ok()?.strip_prefix(':')?.split(' ').collect();
-        let [old_mode, new_mode, old_id, new_id, status] = words[..] else { return None };
+        let words: Vec<&str> = str::from_utf8(header)
+            .ok()?
+            .strip_prefix(':')?
+            .split(' ')
+            .collect();
+        let [old_mode, new_mode, old_id, new_id, status] = words[..] else {
+            return None;
+        };
         let old_path = fields.next()?;
-        let new_path = if status.starts_with('R') { fields.next()? } else { old_path };
+        let new_path = if status.starts_with('R') {
+            fields.next()?
+        } else {
+            old_path
+        };
         let side = |mode, id: &str, path| {
             Some(Entry {
-                mode: Mode::from_octal(mode)?,
+                mode: FileMode::from_octal(mode)?,
                 path: path_from_bytes(path),
                 id: id.into(),
             })
         };
-        let (old, new) = (side(old_mode, old_id, old_path), side(new_mode, new_id, new_path));
+        let (old, new) = (
+            side(old_mode, old_id, old_path),
+            side(new_mode, new_id, new_path),
+        );
         pairs.push(Pair { old, new });
     }
     Some(pairs)
@@ -145,6 +181,12 @@ fn version(
     blob: Option<Blob>,
     earlier: Option<&Version>,
 ) -> Version {
-    let content = blob.map_or(Content::Commit(id), |blob| blob.into_content(&path, earlier));
-    Version { path, mode, content }
+    let content = blob.map_or(Content::Commit(id), |blob| {
+        blob.into_content(&path, earlier)
+    });
+    Version {
+        path,
+        mode,
+        content,
+    }
 }

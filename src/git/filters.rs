@@ -14,19 +14,19 @@ use std::time::UNIX_EPOCH;
 use sha2::{Digest, Sha256};
 
 use super::command::Git;
-use super::repo::scratch_folder;
-use super::{Id, Repo, work_tree};
-use crate::change::{Content, lfs_digest, path_from_bytes, path_to_bytes};
-use crate::error::Result;
+use super::repo::{ObjectId, Repo, scratch_folder};
+use super::work_tree;
+use crate::code::change::{Content, lfs_digest};
+use crate::code::error::Result;
+use crate::code::text::{Pattern, is_listed, path_from_bytes, path_to_bytes};
 use crate::process::{Cancel, platform};
-use crate::util::{Pattern, is_listed};
 
 const LFS: &str = "lfs";
 const GIT_CRYPT: &str = "git-crypt";
 /// The filters that only move content elsewhere, or strip what a notebook printed.
 const NOT_ENCRYPTING: &str = "lfs annex nbstripout";
-const MOST_POINTER_BYTES: u64 = 1024;
-const MOST_CIPHERTEXT_BYTES: u64 = 64 << 20;
+const MAX_POINTER_BYTES: u64 = 1024;
+const MAX_CIPHERTEXT_BYTES: u64 = 64 << 20;
 
 /// The filtered files among those that git, with its filters off, takes to be changed.
 #[derive(Debug, Default)]
@@ -56,7 +56,7 @@ pub(super) enum Drivers {
 enum AttributesOf<'a> {
     WorkTree,
     Index,
-    Commit(&'a Id),
+    Commit(&'a ObjectId),
 }
 
 /// The name of each path's filter.
@@ -74,20 +74,30 @@ struct Recorded {
 impl Repo {
     /// Those of `paths` whose text in the work tree git may be encrypting.
     pub fn encrypted_among(&self, paths: &[String]) -> Result<BTreeSet<String>> {
-        Ok(self.encrypting_filters(paths, Drivers::Configured)?.into_keys().collect())
+        Ok(self
+            .encrypting_filters(paths, Drivers::Configured)?
+            .into_keys()
+            .collect())
     }
 
     /// The same, and also those that were encrypted at `base`.
-    pub(super) fn encrypted_since(&self, base: &Id, paths: &[String]) -> Result<BTreeSet<String>> {
+    pub(super) fn encrypted_since(
+        &self,
+        base: &ObjectId,
+        paths: &[String],
+    ) -> Result<BTreeSet<String>> {
         let at_base = self.encrypting_in(AttributesOf::Commit(base), paths, Drivers::Configured)?;
-        Ok(at_base.into_keys().chain(self.encrypted_among(paths)?).collect())
+        Ok(at_base
+            .into_keys()
+            .chain(self.encrypted_among(paths)?)
+            .collect())
     }
 
     /// Sorts the filtered files among `paths`. With no `base`, nothing is the change's own doing.
     pub(super) fn filtered_files(
         &self,
         paths: &[String],
-        base: Option<&Id>,
+        base: Option<&ObjectId>,
         drivers: Drivers,
     ) -> Result<FilteredFiles> {
         let mut at_base = match base {
@@ -108,11 +118,15 @@ impl Repo {
         let mut lfs_candidates = Vec::new();
         for (path, driver) in filters {
             // Only a regular file is filtered. What cannot be looked at is left to the caller.
-            let Ok(Some(found)) = work_tree::metadata(root, &os_path(&path)) else { continue };
+            let Ok(Some(found)) = work_tree::metadata(root, &os_path(&path)) else {
+                continue;
+            };
             if !found.is_file() {
                 continue;
             }
-            let same_size = recorded.get(&path).filter(|it| it.size == found.len() as u32);
+            let same_size = recorded
+                .get(&path)
+                .filter(|it| it.size == found.len() as u32);
             match same_size {
                 Some(entry) if driver == LFS => lfs_candidates.push((path, entry.blob.clone())),
                 Some(entry) if Some(entry.modified) == modified(&found) => {
@@ -131,7 +145,9 @@ impl Repo {
                 }
             }
         }
-        sorted.unchanged.extend(self.matching_their_pointers(lfs_candidates)?);
+        sorted
+            .unchanged
+            .extend(self.matching_their_pointers(lfs_candidates)?);
         Ok(sorted)
     }
 
@@ -180,7 +196,7 @@ impl Repo {
 
     /// The old path of each of `paths` whose blob the index has only moved. After `git mv`, git
     /// still holds the ciphertext, wherever the file now is.
-    fn moved_since(&self, commit: &Id, paths: &[String]) -> Result<BTreeMap<String, String>> {
+    fn moved_since(&self, commit: &ObjectId, paths: &[String]) -> Result<BTreeMap<String, String>> {
         let mut moves = BTreeMap::new();
         if self.root.is_none() {
             return Ok(moves);
@@ -190,8 +206,14 @@ impl Repo {
         let output = git.call(words).arg(commit.as_str()).arg("--").bytes()?;
         let wanted = BTreeSet::from_iter(paths);
         // Each move is a status, the old path and the new one.
-        let fields: Vec<String> = output.split(|&byte| byte == 0).map(path_from_bytes).collect();
-        for fields in fields.chunks_exact(3).filter(|fields| wanted.contains(&fields[2])) {
+        let fields: Vec<String> = output
+            .split(|&byte| byte == 0)
+            .map(path_from_bytes)
+            .collect();
+        for fields in fields
+            .chunks_exact(3)
+            .filter(|fields| wanted.contains(&fields[2]))
+        {
             moves.insert(fields[2].clone(), fields[1].clone());
         }
         Ok(moves)
@@ -200,14 +222,18 @@ impl Repo {
     /// Those of `paths` that the index holds as git-crypt's ciphertext, whatever their attributes.
     fn ciphertext_in_index(&self, paths: &[String]) -> Result<Filters> {
         let mut filters = Filters::new();
-        if !self.configured_drivers()?.iter().any(|driver| driver.starts_with(GIT_CRYPT)) {
+        if !self
+            .configured_drivers()?
+            .iter()
+            .any(|driver| driver.starts_with(GIT_CRYPT))
+        {
             return Ok(filters);
         }
         let wanted: BTreeSet<&str> = paths.iter().map(String::as_str).collect();
         let recorded = self.recorded(|path| wanted.contains(path))?;
         let blobs: Vec<String> = recorded.values().map(|entry| entry.blob.clone()).collect();
         let mut paths = recorded.into_keys();
-        self.each_blob(&blobs, MOST_CIPHERTEXT_BYTES, |blob| {
+        self.each_blob(&blobs, MAX_CIPHERTEXT_BYTES, |blob| {
             if let (Some(path), Some(bytes)) = (paths.next(), blob.into_bytes())
                 && Content::is_ciphertext(&bytes)
             {
@@ -235,7 +261,10 @@ impl Repo {
         let configured = self.configured_drivers()?;
         let is_inside = |path: &&String| {
             let path = os_path(path);
-            path != Path::new("") && path.components().all(|it| matches!(it, Component::Normal(_)))
+            path != Path::new("")
+                && path
+                    .components()
+                    .all(|it| matches!(it, Component::Normal(_)))
         };
         let mut input = Vec::new();
         for path in paths.iter().filter(is_inside) {
@@ -250,9 +279,10 @@ impl Repo {
         let git = self.git.clone().with_user_attributes();
         let ask = |git: Git, words| git.call(words).input(&input).bytes();
         let output = match source {
-            AttributesOf::WorkTree => {
-                ask(git.with("GIT_INDEX_FILE", &self.index), "check-attr -z --stdin filter")?
-            }
+            AttributesOf::WorkTree => ask(
+                git.with("GIT_INDEX_FILE", &self.index),
+                "check-attr -z --stdin filter",
+            )?,
             AttributesOf::Index => ask(
                 git.with("GIT_INDEX_FILE", &self.index),
                 "check-attr --cached -z --stdin filter",
@@ -314,7 +344,10 @@ impl Repo {
         let root = self.work_tree()?;
         let (paths, blobs): (Vec<String>, Vec<String>) = candidates.into_iter().unzip();
         let mut matching = Vec::new();
-        for (path, pointer) in paths.into_iter().zip(self.texts(&blobs, MOST_POINTER_BYTES)?) {
+        for (path, pointer) in paths
+            .into_iter()
+            .zip(self.texts(&blobs, MAX_POINTER_BYTES)?)
+        {
             if let Some(named) = pointer.as_ref().and_then(|text| lfs_digest(text.as_str()))
                 && sha256_of(&root.join(os_path(&path))).is_ok_and(|actual| actual == named)
             {
@@ -328,7 +361,9 @@ impl Repo {
 /// Those of `paths`, which start at `folder`, that a repository around it may be encrypting.
 pub fn encrypted_in(folder: &Path, paths: &[String], cancel: &Cancel) -> Result<BTreeSet<String>> {
     // Where git is missing, or will not open the repository, it encrypts nothing either.
-    let Ok(Some(repo)) = Repo::discover(Some(folder), cancel) else { return Ok(BTreeSet::new()) };
+    let Ok(Some(repo)) = Repo::discover(Some(folder), cancel) else {
+        return Ok(BTreeSet::new());
+    };
     let (Some(root), Ok(folder)) = (&repo.root, folder.canonicalize()) else {
         return Ok(BTreeSet::new());
     };
@@ -339,7 +374,10 @@ pub fn encrypted_in(folder: &Path, paths: &[String], cancel: &Cancel) -> Result<
     }
     let from_root: Vec<String> = paths.iter().map(|path| format!("{prefix}{path}")).collect();
     let encrypted = repo.encrypted_among(&from_root)?;
-    Ok(encrypted.iter().filter_map(|path| Some(path.strip_prefix(&prefix)?.to_owned())).collect())
+    Ok(encrypted
+        .iter()
+        .filter_map(|path| Some(path.strip_prefix(&prefix)?.to_owned()))
+        .collect())
 }
 
 /// A change can attach any configured filter to a file, and git would run it on any read or write.
@@ -370,13 +408,19 @@ fn parse_recorded(output: &[u8], is_wanted: impl Fn(&str) -> bool) -> BTreeMap<S
         let details = String::from_utf8_lossy(details);
         let (_, [seconds, nanoseconds, size]) = DETAILS.captures(&details)?.extract();
         let modified = (seconds.parse().ok()?, nanoseconds.parse().ok()?);
-        Some(Recorded { blob: blob.to_owned(), size: size.parse().ok()?, modified })
+        Some(Recorded {
+            blob: blob.to_owned(),
+            size: size.parse().ok()?,
+            modified,
+        })
     };
     let fields: Vec<&[u8]> = output.split(|&byte| byte == 0).collect();
     let mut recorded = BTreeMap::new();
     for pair in fields.windows(2) {
         let field = path_from_bytes(pair[0]);
-        let Some(entry) = ENTRY.captures(&field) else { continue };
+        let Some(entry) = ENTRY.captures(&field) else {
+            continue;
+        };
         let (_, [blob, stage, path]) = entry.extract();
         if stage == "0"
             && is_wanted(path)
@@ -399,7 +443,13 @@ fn sha256_of(path: &Path) -> io::Result<String> {
     let mut buffer = vec![0; 1 << 16];
     loop {
         match file.read(&mut buffer)? {
-            0 => return Ok(hasher.finalize().iter().map(|byte| format!("{byte:02x}")).collect()),
+            0 => {
+                return Ok(hasher
+                    .finalize()
+                    .iter()
+                    .map(|byte| format!("{byte:02x}"))
+                    .collect());
+            }
             length => hasher.update(&buffer[..length]),
         }
     }

@@ -9,9 +9,11 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
 
 use super::command::{failure, fields};
-use super::{Id, Pinned, Repo};
-use crate::change::{Mode, path_from_bytes, path_to_bytes};
-use crate::error::{Error, Result};
+use super::repo::{ObjectId, Repo};
+use super::scope::PinnedTrees;
+use crate::code::change::FileMode;
+use crate::code::error::{Error, Result};
+use crate::code::text::{path_from_bytes, path_to_bytes};
 use crate::process::platform;
 
 /// A commit above the base.
@@ -23,7 +25,7 @@ pub struct Commit {
 
 /// A version of a file, and the first commit that has it.
 #[derive(Debug, PartialEq, Eq)]
-pub struct Written {
+pub struct CommittedVersion {
     pub commit: String,
     pub path: String,
     pub blob: String,
@@ -32,7 +34,7 @@ pub struct Written {
 /// Takes the index of what was asked for, its size in bytes, and its content. It need not read all.
 pub type TakeContent<'a> = &'a mut dyn FnMut(usize, u64, &mut dyn BufRead) -> io::Result<()>;
 
-impl Pinned {
+impl PinnedTrees {
     /// Every commit above the base, oldest first, merges included.
     pub fn commits(&self) -> Result<Vec<Commit>> {
         let Some(tip) = self.tip().filter(|&tip| Some(tip) != self.sent.as_ref()) else {
@@ -40,10 +42,20 @@ impl Pinned {
         };
         let words = "rev-list --topo-order --reverse --encoding=UTF-8 --format=%x00%H%x00%B%x00";
         let below = self.sent.iter().map(|base| format!("^{base}"));
-        let output = self.repo.git.call(words).arg(tip.as_str()).args(below).arg("--").bytes()?;
+        let output = self
+            .repo
+            .git
+            .call(words)
+            .arg(tip.as_str())
+            .args(below)
+            .arg("--")
+            .bytes()?;
         let output = String::from_utf8_lossy(&output);
         let parts: Vec<&str> = output.split('\0').collect();
-        let commit = |parts: &[&str]| Commit { id: parts[1].into(), message: parts[2].into() };
+        let commit = |parts: &[&str]| Commit {
+            id: parts[1].into(),
+            message: parts[2].into(),
+        };
         Ok(parts.chunks_exact(3).map(commit).collect())
     }
 
@@ -52,21 +64,32 @@ impl Pinned {
         let Some(id) = &self.tag else { return Ok(None) };
         let text = self.repo.git.call("cat-file tag").arg(id.as_str()).line()?;
         let (_, message) = text.split_once("\n\n").unwrap_or_default();
-        Ok(Some(Commit { id: id.to_string(), message: message.to_owned() }))
+        Ok(Some(Commit {
+            id: id.to_string(),
+            message: message.to_owned(),
+        }))
     }
 
     /// The versions of regular files that `commits` write and that the change may not show.
-    pub fn superseded_versions(&self, commits: &[Commit]) -> Result<Vec<Written>> {
+    pub fn superseded_versions(&self, commits: &[Commit]) -> Result<Vec<CommittedVersion>> {
         let shows_the_head = self.sent == self.before;
         let is_only_the_head = shows_the_head && commits.len() == 1 && self.scope.head.is_some();
         if commits.is_empty() || is_only_the_head {
             return Ok(Vec::new());
         }
-        let ids: String = commits.iter().flat_map(|commit| [commit.id.as_str(), "\n"]).collect();
+        let ids: String = commits
+            .iter()
+            .flat_map(|commit| [commit.id.as_str(), "\n"])
+            .collect();
         // With `-c`, a merge lists only the files that it has from none of its parents.
         let words = "diff-tree --stdin -r -z -c --root --raw --no-abbrev --no-renames --";
-        let output =
-            self.repo.git.call(words).args(&self.pathspecs).input(ids.as_bytes()).bytes()?;
+        let output = self
+            .repo
+            .git
+            .call(words)
+            .args(&self.pathspecs)
+            .input(ids.as_bytes())
+            .bytes()?;
         let written = parse_written(&output)
             .ok_or_else(|| failure("diff-tree", "its output is not in the raw format"))?;
 
@@ -89,14 +112,18 @@ impl Pinned {
             return Ok(());
         }
         for index in self.stream_blobs(&self.ids(paths)?, take)? {
-            if self.held_back.iter().any(|version| version.path == paths[index]) {
+            if self
+                .held_back
+                .iter()
+                .any(|version| version.path == paths[index])
+            {
                 let path = platform::path_of(&path_to_bytes(paths[index]));
                 let read = File::open(self.repo.work_tree()?.join(path)).and_then(|file| {
                     take(index, file.metadata()?.len(), &mut BufReader::new(file))
                 });
                 read.map_err(|error| {
                     let cause = format!("cannot read {}: {error}", paths[index]);
-                    Error::new(cause, "check its permissions")
+                    Error::usage(cause, "check its permissions")
                 })?;
             }
         }
@@ -105,15 +132,24 @@ impl Pinned {
 
     /// Streams those of these files that the base has.
     pub fn stream_at_base(&self, paths: &[&str], take: TakeContent) -> Result<()> {
-        let Some(base) = &self.sent else { return Ok(()) };
+        let Some(base) = &self.sent else {
+            return Ok(());
+        };
         let names: Vec<String> = paths.iter().map(|path| format!("{base}:{path}")).collect();
         self.stream_blobs(&names, take).map(drop)
     }
 
     /// The path of every file of the base.
     pub fn paths_at_base(&self) -> Result<Vec<String>> {
-        let Some(base) = &self.sent else { return Ok(Vec::new()) };
-        Ok(self.repo.rows(base)?.into_iter().map(|(path, ..)| path).collect())
+        let Some(base) = &self.sent else {
+            return Ok(Vec::new());
+        };
+        Ok(self
+            .repo
+            .rows(base)?
+            .into_iter()
+            .map(|(path, ..)| path)
+            .collect())
     }
 
     /// Streams each named blob, whatever its size. Returns the indexes of those that are missing.
@@ -123,9 +159,14 @@ impl Pinned {
             return Ok(missing);
         }
         // The protocol is one name a line, so a name with a line end in it cannot be asked for.
-        let lines = names.iter().flat_map(|it| [if it.contains('\n') { "" } else { it }, "\n"]);
+        let lines = names
+            .iter()
+            .flat_map(|it| [if it.contains('\n') { "" } else { it }, "\n"]);
         let input: String = lines.collect();
-        let call = self.repo.git.call("cat-file --batch=%(objectsize) --buffer");
+        let call = self
+            .repo
+            .git
+            .call("cat-file --batch=%(objectsize) --buffer");
         call.input(input.as_bytes()).stream(|output| {
             for index in 0..names.len() {
                 let mut header = String::new();
@@ -149,17 +190,23 @@ impl Pinned {
 
 impl Repo {
     /// The paths that the commits from `base` to `tip` touch, even where a later one undoes that.
-    pub fn paths_touched(&self, base: &Id, tip: &Id) -> Result<HashSet<String>> {
-        let call = self.git.call("rev-list").arg(tip.as_str()).arg(format!("^{base}"));
+    pub fn paths_touched(&self, base: &ObjectId, tip: &ObjectId) -> Result<HashSet<String>> {
+        let call = self
+            .git
+            .call("rev-list")
+            .arg(tip.as_str())
+            .arg(format!("^{base}"));
         let ids = call.arg("--").bytes()?;
         let words = "diff-tree --stdin -r -z -c --no-commit-id --name-only --no-renames";
-        Ok(fields(&self.git.call(words).input(&ids).bytes()?).map(path_from_bytes).collect())
+        Ok(fields(&self.git.call(words).input(&ids).bytes()?)
+            .map(path_from_bytes)
+            .collect())
     }
 }
 
 /// Reads each commit's id, then for each of its files `:MODES IDS STATUS` and the path. There is a
 /// colon for each parent, and the commit's own mode and id come after those of its parents.
-fn parse_written(output: &[u8]) -> Option<Vec<Written>> {
+fn parse_written(output: &[u8]) -> Option<Vec<CommittedVersion>> {
     let mut written = Vec::new();
     let mut commit = "";
     let mut fields = fields(output);
@@ -171,11 +218,15 @@ fn parse_written(output: &[u8]) -> Option<Vec<Written>> {
             continue;
         }
         let words: Vec<&str> = field[parents..].split(' ').collect();
-        let mode = Mode::from_octal(words.get(parents)?);
+        let mode = FileMode::from_octal(words.get(parents)?);
         let blob = words.get(2 * parents + 1)?;
         let path = path_from_bytes(fields.next()?);
-        if matches!(mode, Some(Mode::File | Mode::Executable)) {
-            written.push(Written { commit: commit.to_owned(), path, blob: (*blob).to_owned() });
+        if matches!(mode, Some(FileMode::File | FileMode::Executable)) {
+            written.push(CommittedVersion {
+                commit: commit.to_owned(),
+                path,
+                blob: (*blob).to_owned(),
+            });
         }
     }
     Some(written)
@@ -183,6 +234,7 @@ fn parse_written(output: &[u8]) -> Option<Vec<Written>> {
 
 #[cfg(test)]
 mod tests {
+
     use super::*;
 
     #[test]
@@ -190,7 +242,10 @@ mod tests {
         let output = "c1\0:000000 100644 0 b1 A\0:odd name\0:100644 000000 b0 0 D\0gone\0\
             c2\0::100644 100644 100755 b1 b2 b3 MM\0both\0:000000 120000 0 b4 A\0link\0";
         let written = parse_written(output.as_bytes()).unwrap();
-        let rows: Vec<_> = written.iter().map(|it| [&*it.commit, &*it.path, &*it.blob]).collect();
+        let rows: Vec<_> = written
+            .iter()
+            .map(|it| [&*it.commit, &*it.path, &*it.blob])
+            .collect();
         assert_eq!(rows, [["c1", ":odd name", "b1"], ["c2", "both", "b3"]]);
         assert_eq!(parse_written(b"c1\0:100644\0"), None);
     }

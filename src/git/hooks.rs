@@ -2,9 +2,9 @@
 
 use std::path::{Component, Path, PathBuf};
 
-use super::Repo;
 use super::command::fields;
-use crate::error::{Error, Result};
+use super::repo::Repo;
+use crate::code::error::{Error, Result};
 use crate::process::platform;
 
 impl Repo {
@@ -21,15 +21,21 @@ impl Repo {
         let fields: Vec<&[u8]> = fields(listing.as_bytes()).collect();
         // Our own calls turn hooks off on the command line.
         let setting = fields.chunks_exact(2).rfind(|pair| pair[0] != b"command");
-        let folder =
-            setting.map_or(git_dir.join("hooks"), |pair| root.join(platform::path_of(pair[1])));
+        let folder = setting.map_or(git_dir.join("hooks"), |pair| {
+            root.join(platform::path_of(pair[1]))
+        });
         let below = |base| {
             let path = folder.strip_prefix::<&Path>(base).ok()?;
-            path.components().all(|it| it != Component::ParentDir).then(|| (base, path.to_owned()))
+            path.components()
+                .all(|it| it != Component::ParentDir)
+                .then(|| (base, path.to_owned()))
         };
         below(git_dir).or_else(|| below(root)).ok_or_else(|| {
-            Error::new(
-                format!("`core.hooksPath` is {}, outside this repository", folder.display()),
+            Error::usage(
+                format!(
+                    "`core.hooksPath` is {}, outside this repository",
+                    folder.display()
+                ),
                 "leave out `--hooks`, and call `proofmark review staged --allow-empty` from there",
             )
         })

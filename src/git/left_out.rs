@@ -4,11 +4,13 @@ use std::path::{Path, PathBuf};
 
 use super::command::fields;
 use super::filters::Drivers;
-use super::{Pinned, Repo};
-use crate::change::{ScopeKind, path_from_bytes};
-use crate::error::Result;
+use super::repo::Repo;
+use super::scope::PinnedTrees;
+use crate::code::change::ScopeKind;
+use crate::code::error::Result;
+use crate::code::parallel::map_on_cores;
+use crate::code::text::path_from_bytes;
 use crate::process::{Cancel, platform};
-use crate::util::map_on_cores;
 
 /// Work in the checkout that is no part of the change.
 #[derive(Debug, Default)]
@@ -26,7 +28,7 @@ enum Work {
     Unstaged,
 }
 
-impl Pinned {
+impl PinnedTrees {
     /// Nothing, where the checkout is of another commit than the scope's head.
     pub fn left_out(&self, cancel: &Cancel) -> Result<LeftOut> {
         let repo = &self.repo;
@@ -43,7 +45,10 @@ impl Pinned {
         };
         let outputs = &self.selection.left_out;
         files.retain(|path| !outputs.iter().any(|own| Path::new(path).starts_with(own)));
-        Ok(LeftOut { files, submodules: repo.dirty_submodules(&self.pathspecs, cancel)? })
+        Ok(LeftOut {
+            files,
+            submodules: repo.dirty_submodules(&self.pathspecs, cancel)?,
+        })
     }
 }
 
@@ -58,7 +63,9 @@ impl Repo {
         let mut staged = Vec::new();
         let mut unstaged = Vec::new();
         for field in fields(&output) {
-            let [in_index, in_work_tree, b' ', path @ ..] = field else { continue };
+            let [in_index, in_work_tree, b' ', path @ ..] = field else {
+                continue;
+            };
             if work == Work::Uncommitted && !b" ?".contains(in_index) {
                 staged.push(path_from_bytes(path));
             } else if *in_work_tree != b' ' {
@@ -83,7 +90,9 @@ impl Repo {
         let index = git.call("ls-files -z --stage --").args(pathspecs).bytes()?;
         let mut checked_out: Vec<(String, PathBuf)> = Vec::new();
         for entry in fields(&index).filter(|entry| entry.starts_with(b"160000 ")) {
-            let Some(name) = entry.splitn(2, |&byte| byte == b'\t').nth(1) else { continue };
+            let Some(name) = entry.splitn(2, |&byte| byte == b'\t').nth(1) else {
+                continue;
+            };
             let folder = root.join(platform::path_of(name));
             if !folder.is_symlink() && folder.join(".git").exists() {
                 checked_out.push((path_from_bytes(name), folder));
@@ -91,9 +100,15 @@ impl Repo {
         }
 
         let is_dirty = |(_, folder): &(String, PathBuf)| -> Result<bool> {
-            let Some(inner) = Repo::discover(Some(folder), cancel)? else { return Ok(false) };
+            let Some(inner) = Repo::discover(Some(folder), cancel)? else {
+                return Ok(false);
+            };
             // Git goes on upwards from a `.git` that is no repository.
-            if !inner.root.as_ref().is_some_and(|inner| inner != root && inner.starts_with(root)) {
+            if !inner
+                .root
+                .as_ref()
+                .is_some_and(|inner| inner != root && inner.starts_with(root))
+            {
                 return Ok(false);
             }
             Ok(!inner.edited_files(Work::Uncommitted, &[])?.is_empty()

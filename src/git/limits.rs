@@ -1,7 +1,7 @@
 //! The sizes beyond which a file is skipped, or a change is refused.
 
-use crate::error::{Error, Result};
-use crate::util::bytes_in_words;
+use crate::code::error::{Error, Result};
+use crate::code::text::bytes_in_words;
 
 /// How much a change may hold.
 #[derive(Debug, Clone, Copy)]
@@ -27,13 +27,16 @@ impl SizeLimits {
         if bytes <= self.change_bytes {
             return Ok(());
         }
-        let cause = format!("the change holds more than {}", bytes_in_words(self.change_bytes));
+        let cause = format!(
+            "the change holds more than {}",
+            bytes_in_words(self.change_bytes)
+        );
         Err(too_large(cause, "change_bytes"))
     }
 }
 
 fn too_large(cause: String, key: &str) -> Error {
-    Error::new(
+    Error::usage(
         cause,
         format!(
             "review a part of it with `-- PATH…`, or raise `limits.{key}` in the configuration"

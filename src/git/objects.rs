@@ -2,9 +2,10 @@
 
 use std::io::{self, BufRead};
 
-use super::Repo;
-use crate::change::{Content, Text, Version};
-use crate::error::Result;
+use super::repo::Repo;
+use crate::code::change::{Content, Version};
+use crate::code::error::Result;
+use crate::code::text::Text;
 
 /// What git holds under a name.
 #[derive(Debug)]
@@ -17,7 +18,11 @@ pub(super) enum Blob {
 
 impl Blob {
     pub fn into_bytes(self) -> Option<Vec<u8>> {
-        if let Self::Bytes(bytes) = self { Some(bytes) } else { None }
+        if let Self::Bytes(bytes) = self {
+            Some(bytes)
+        } else {
+            None
+        }
     }
 
     pub fn into_content(self, path: &str, earlier: Option<&Version>) -> Content {
@@ -62,14 +67,18 @@ impl Repo {
             return Ok(());
         }
         // The protocol is one name a line, so a name with a line end in it cannot be asked for.
-        let lines =
-            names.iter().flat_map(|name| [if name.contains('\n') { "" } else { name }, "\n"]);
+        let lines = names
+            .iter()
+            .flat_map(|name| [if name.contains('\n') { "" } else { name }, "\n"]);
         let input: String = lines.collect();
-        self.git.call("cat-file --batch --buffer").input(input.as_bytes()).stream(|output| {
-            names.iter().try_for_each(|_| {
-                take(next_blob(output, kind, max_bytes)?).map_err(io::Error::other)
+        self.git
+            .call("cat-file --batch --buffer")
+            .input(input.as_bytes())
+            .stream(|output| {
+                names.iter().try_for_each(|_| {
+                    take(next_blob(output, kind, max_bytes)?).map_err(io::Error::other)
+                })
             })
-        })
     }
 }
 
@@ -78,15 +87,21 @@ fn next_blob(output: &mut dyn BufRead, kind: &str, max_bytes: u64) -> io::Result
     if output.read_line(&mut header)? == 0 {
         return Err(io::ErrorKind::UnexpectedEof.into());
     }
-    let Some((name, Ok(size))) =
-        header.trim_end().rsplit_once(' ').map(|(name, size)| (name, size.parse::<u64>()))
+    let Some((name, Ok(size))) = header
+        .trim_end()
+        .rsplit_once(' ')
+        .map(|(name, size)| (name, size.parse::<u64>()))
     else {
         return Ok(Blob::Missing);
     };
     let is_wanted = name.ends_with(kind);
     if !is_wanted || size > max_bytes {
         io::copy(&mut io::Read::take(output, size + 1), &mut io::sink())?;
-        return Ok(if is_wanted { Blob::TooLarge(size) } else { Blob::Missing });
+        return Ok(if is_wanted {
+            Blob::TooLarge(size)
+        } else {
+            Blob::Missing
+        });
     }
     let mut bytes = vec![0; size as usize + 1];
     output.read_exact(&mut bytes)?;

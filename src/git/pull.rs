@@ -4,9 +4,8 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 
 use super::command::{Git, failure, fields};
-use super::repo::SHALLOW_HELP;
-use super::{Id, Repo};
-use crate::error::{Error, Result};
+use super::repo::{ObjectId, Repo, SHALLOW_HELP};
+use crate::code::error::{Error, Result};
 
 /// What to fetch, and from where.
 #[derive(Debug)]
@@ -31,8 +30,8 @@ pub struct PullEnds {
     pub number: u64,
     pub branch: String,
     pub base_branch: String,
-    pub base: Id,
-    pub head: Id,
+    pub base: ObjectId,
+    pub head: ObjectId,
 }
 
 impl Repo {
@@ -45,21 +44,30 @@ impl Repo {
             .unwrap_or_default();
         let remote = |entry: &[u8]| {
             let (key, url) = str::from_utf8(entry).ok()?.split_once('\n')?;
-            Some((key.strip_prefix("remote.")?.strip_suffix(".url")?.to_owned(), url.to_owned()))
+            Some((
+                key.strip_prefix("remote.")?
+                    .strip_suffix(".url")?
+                    .to_owned(),
+                url.to_owned(),
+            ))
         };
         Ok(fields(listing.as_bytes()).filter_map(remote).collect())
     }
 
     pub fn fetch_pull(&self, fetch: &Fetch) -> Result<PullEnds> {
-        let Fetch { number, base_branch, .. } = *fetch;
+        let Fetch {
+            number,
+            base_branch,
+            ..
+        } = *fetch;
         let is_branch = self
             .git
             .call("check-ref-format")
             .arg(format!("refs/heads/{base_branch}"))
             .answer()?
             .is_some();
-        let Some(head) = Id::parse(fetch.head).filter(|_| is_branch) else {
-            return Err(Error::new(
+        let Some(head) = ObjectId::parse(fetch.head).filter(|_| is_branch) else {
+            return Err(Error::usage(
                 format!("the forge gave no valid head or base for #{number}"),
                 "check `--forge` and `--api-url`",
             ));
@@ -68,27 +76,35 @@ impl Repo {
             ["head", "base"].map(|end| format!("refs/proofmark/pull/{number}/{end}"));
         let base = fetch
             .base
-            .and_then(Id::parse)
+            .and_then(ObjectId::parse)
             .map_or(format!("refs/heads/{base_branch}"), |id| id.to_string());
-        let refspecs = [format!("+{}:{head_ref}", fetch.head_ref), format!("+{base}:{base_ref}")];
+        let refspecs = [
+            format!("+{}:{head_ref}", fetch.head_ref),
+            format!("+{base}:{base_ref}"),
+        ];
         self.fetch(fetch, None, &refspecs)?;
 
         // Just after a push, either of the two can lag.
         if self.commit(&head_ref)?.as_ref() != Some(&head) {
-            return Err(Error::new(
-                format!("{} is not at {head}, the head that the forge gives", fetch.head_ref),
+            return Err(Error::usage(
+                format!(
+                    "{} is not at {head}, the head that the forge gives",
+                    fetch.head_ref
+                ),
                 "the request has just moved: try again",
             ));
         }
-        let base =
-            self.commit(&base_ref)?.ok_or_else(|| failure("fetch", "the base did not arrive"))?;
+        let base = self
+            .commit(&base_ref)?
+            .ok_or_else(|| failure("fetch", "the base did not arrive"))?;
         for deeper in ["--deepen=100", "--deepen=2000", "--unshallow"] {
             if !self.is_shallow || self.merge_base(&base, &head)?.is_some() {
                 break;
             }
-            self.fetch(fetch, Some(deeper), &refspecs).map_err(|error| {
-                Error::new(format!("this clone is shallow, and {error}"), SHALLOW_HELP)
-            })?;
+            self.fetch(fetch, Some(deeper), &refspecs)
+                .map_err(|error| {
+                    Error::usage(format!("this clone is shallow, and {error}"), SHALLOW_HELP)
+                })?;
         }
         Ok(PullEnds {
             number,
@@ -117,7 +133,11 @@ impl Repo {
             );
             let key = format!("http.{origin}/.extraheader");
             // The empty value drops a header that a checkout left behind.
-            let settings = [(&*key, ""), (&*key, &header), ("http.followRedirects", "false")];
+            let settings = [
+                (&*key, ""),
+                (&*key, &header),
+                ("http.followRedirects", "false"),
+            ];
             complaint = attempt(&self.git.clone().with_settings(settings))?;
         }
         complaint.map_or(Ok(()), |complaint| Err(failure("fetch", &complaint)))

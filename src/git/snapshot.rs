@@ -10,10 +10,12 @@ use std::path::{Path, PathBuf};
 
 use super::command::{Git, failure, fields};
 use super::filters::{Drivers, FilteredFiles};
-use super::repo::{scratch_error, scratch_folder};
-use super::{Id, Repo, SizeLimits, bulk, work_tree};
-use crate::change::{Content, Mode, Version, path_from_bytes};
-use crate::error::{Error, Result};
+use super::limits::SizeLimits;
+use super::repo::{ObjectId, Repo, scratch_error, scratch_folder};
+use super::{bulk, work_tree};
+use crate::code::change::{Content, FileMode, Version};
+use crate::code::error::{Error, Result};
+use crate::code::text::path_from_bytes;
 use crate::process::platform;
 
 /// What to take from the work tree. Paths are relative to its root.
@@ -29,7 +31,7 @@ pub(super) struct Selection {
 
 #[derive(Debug)]
 pub(super) struct Snapshot {
-    pub tree: Id,
+    pub tree: ObjectId,
     /// Changed paths that are not in the tree, each with the reason as its content.
     pub held_back: Vec<Version>,
     pub filtered: FilteredFiles,
@@ -37,8 +39,12 @@ pub(super) struct Snapshot {
 
 impl Snapshot {
     /// A tree that git already holds whole.
-    pub fn of_tree(tree: Id) -> Self {
-        Self { tree, held_back: Vec::new(), filtered: FilteredFiles::default() }
+    pub fn of_tree(tree: ObjectId) -> Self {
+        Self {
+            tree,
+            held_back: Vec::new(),
+            filtered: FilteredFiles::default(),
+        }
     }
 }
 
@@ -67,7 +73,7 @@ impl Repo {
         let (git, _) = self.use_scratch()?;
         if !git.call("ls-files --unmerged").bytes()?.is_empty() {
             let help = "resolve and `git add` them, or review `uncommitted`";
-            return Err(Error::new("the index has unmerged paths", help));
+            return Err(Error::usage("the index has unmerged paths", help));
         }
         Ok(Snapshot::of_tree(write_tree(&git)?))
     }
@@ -75,13 +81,16 @@ impl Repo {
     pub(super) fn snapshot_work_tree(
         &mut self,
         selection: &Selection,
-        base: Option<&Id>,
+        base: Option<&ObjectId>,
         limits: SizeLimits,
     ) -> Result<Snapshot> {
         let (git, scratch) = self.use_scratch()?;
         let list = "ls-files -z -v --cached --modified --others --exclude-standard --";
         let listing = git.call(list).args(&selection.within).bytes()?;
-        let named = selection.named.iter().map(|path| path.as_os_str().as_encoded_bytes());
+        let named = selection
+            .named
+            .iter()
+            .map(|path| path.as_os_str().as_encoded_bytes());
         let mut paths: BTreeMap<&[u8], Listed> =
             named.map(|path| (path, Listed::Changed)).collect();
         for field in fields(&listing) {
@@ -94,7 +103,10 @@ impl Repo {
         }
 
         paths.retain(|path, _| {
-            !selection.left_out.iter().any(|own| platform::path_of(path).starts_with(own))
+            !selection
+                .left_out
+                .iter()
+                .any(|own| platform::path_of(path).starts_with(own))
         });
 
         let root = self.work_tree()?;
@@ -102,8 +114,11 @@ impl Repo {
             let mut folders = path.ancestors().skip(1).filter(|folder| *folder != "");
             folders.any(|folder| root.join(folder).join(".git").exists())
         };
-        let drivers =
-            if selection.named.iter().any(is_nested) { Drivers::Any } else { Drivers::Configured };
+        let drivers = if selection.named.iter().any(is_nested) {
+            Drivers::Any
+        } else {
+            Drivers::Configured
+        };
         let names: Vec<String> = paths.keys().map(|path| path_from_bytes(path)).collect();
         let filtered = self.filtered_files(&names, base, drivers)?;
 
@@ -111,12 +126,19 @@ impl Repo {
         for ((path, listed), name) in paths.into_iter().zip(names) {
             if let Some(driver) = filtered.sealed.get(&name) {
                 let reason = format!("git's filter `{driver}` may encrypt it");
-                updates.hold_back(path, Mode::File, Content::Encrypted(reason));
+                updates.hold_back(path, FileMode::File, Content::Encrypted(reason));
             } else if !filtered.unchanged.contains(&name) {
                 updates.plan(root, path, listed, limits.file_bytes);
             }
         }
-        let Updates { remove, add, files, bytes, small_files, held_back } = updates;
+        let Updates {
+            remove,
+            add,
+            files,
+            bytes,
+            small_files,
+            held_back,
+        } = updates;
         // Git would copy all of it to the scratch folder before the change could be measured.
         limits.check_files(files)?;
         limits.check_bytes(bytes)?;
@@ -129,7 +151,11 @@ impl Repo {
                 git.call(words).input(&paths).bytes()?;
             }
         }
-        Ok(Snapshot { tree: write_tree(&git)?, held_back, filtered })
+        Ok(Snapshot {
+            tree: write_tree(&git)?,
+            held_back,
+            filtered,
+        })
     }
 
     /// Points this `Repo` at a scratch object folder that borrows from the real one, and returns a
@@ -167,17 +193,18 @@ impl Updates {
         let path = platform::path_of(name);
         let push = |list: &mut Vec<u8>| list.extend(name.iter().chain(&[0]));
         let (mode, content) = match work_tree::metadata(root, &path) {
-            Ok(Some(_)) if name.ends_with(b"/") => {
-                (Mode::Submodule, Content::Unreadable("a repository of its own".into()))
-            }
+            Ok(Some(_)) if name.ends_with(b"/") => (
+                FileMode::Submodule,
+                Content::Unreadable("a repository of its own".into()),
+            ),
             Ok(Some(found)) if found.is_file() && found.len() > max_bytes => {
-                (Mode::File, Content::TooLarge(found.len()))
+                (FileMode::File, Content::TooLarge(found.len()))
             }
             Ok(Some(found))
                 if found.is_file()
                     && let Err(error) = File::open(root.join(&path)) =>
             {
-                (Mode::File, Content::Unreadable(error.to_string()))
+                (FileMode::File, Content::Unreadable(error.to_string()))
             }
             Ok(Some(found))
                 if found.is_file()
@@ -190,7 +217,7 @@ impl Updates {
                 } else if found.is_file() {
                     self.files += 1;
                     self.bytes += found.len();
-                    if found.len() <= bulk::MOST_FILE_BYTES {
+                    if found.len() <= bulk::MAX_FILE_BYTES {
                         self.small_files.push(root.join(&path));
                     }
                 }
@@ -199,7 +226,7 @@ impl Updates {
             // A sparse checkout leaves files out without deleting them.
             Ok(_) if listed == Listed::Unwatched => return,
             Ok(_) => return push(&mut self.remove),
-            Err(error) => (Mode::File, Content::Unreadable(error.to_string())),
+            Err(error) => (FileMode::File, Content::Unreadable(error.to_string())),
         };
         if listed == Listed::Changed {
             self.hold_back(name, mode, content);
@@ -207,12 +234,16 @@ impl Updates {
     }
 
     /// Keeps a changed path out of the tree, and says why in its place.
-    fn hold_back(&mut self, name: &[u8], mode: Mode, content: Content) {
-        if mode != Mode::Submodule {
+    fn hold_back(&mut self, name: &[u8], mode: FileMode, content: Content) {
+        if mode != FileMode::Submodule {
             self.remove.extend(name.iter().chain(&[0]));
         }
         let path = path_from_bytes(name.strip_suffix(b"/").unwrap_or(name));
-        self.held_back.push(Version { path, mode, content });
+        self.held_back.push(Version {
+            path,
+            mode,
+            content,
+        });
     }
 }
 
@@ -227,7 +258,7 @@ fn copy_index(from: &Path, to: &Path) -> io::Result<()> {
     copy.set_modified(original.metadata()?.modified()?)
 }
 
-fn write_tree(git: &Git) -> Result<Id> {
+fn write_tree(git: &Git) -> Result<ObjectId> {
     let id = git.call("write-tree --missing-ok").line()?;
-    Id::parse(&id).ok_or_else(|| failure("write-tree", &id))
+    ObjectId::parse(&id).ok_or_else(|| failure("write-tree", &id))
 }

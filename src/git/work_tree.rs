@@ -5,7 +5,7 @@ use std::fs::{self, Metadata};
 use std::io;
 use std::path::{Component, Path};
 
-use crate::change::Text;
+use crate::code::text::Text;
 
 /// What is at `path` under `root`, or `None` if nothing is, or the way there leaves the tree.
 pub(super) fn metadata(root: &Path, path: &Path) -> io::Result<Option<Metadata>> {
@@ -29,7 +29,9 @@ pub(super) fn names(root: &Path, folder: &Path) -> io::Result<Vec<OsString>> {
     if folder != "" && !metadata(root, folder)?.is_some_and(|found| found.is_dir()) {
         return Ok(Vec::new());
     }
-    fs::read_dir(root.join(folder))?.map(|entry| Ok(entry?.file_name())).collect()
+    fs::read_dir(root.join(folder))?
+        .map(|entry| Ok(entry?.file_name()))
+        .collect()
 }
 
 /// The text of a regular file of at most `max_bytes`.
@@ -44,5 +46,9 @@ pub(super) fn text(root: &Path, path: &Path, max_bytes: u64) -> io::Result<Optio
 
 /// The name that a symlink holds.
 pub(super) fn link_target(root: &Path, path: &Path) -> io::Result<Text> {
-    Ok(Text::decode(fs::read_link(root.join(path))?.into_os_string().into_encoded_bytes()))
+    Ok(Text::decode(
+        fs::read_link(root.join(path))?
+            .into_os_string()
+            .into_encoded_bytes(),
+    ))
 }

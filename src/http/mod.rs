@@ -11,19 +11,19 @@ use ureq::Agent;
 use ureq::http::{self, HeaderMap, Uri};
 use ureq::tls::{RootCerts, TlsConfig};
 
-use crate::error::Error;
+use crate::code::error::Error;
 use crate::process::Cancel;
 
 /// Reads a variable that is set and not blank.
 pub type Environment<'a> = &'a dyn Fn(&str) -> Option<String>;
 
 /// Talks to one base URL, and to no other.
-pub struct Client {
+pub struct HttpClient {
     agent: Agent,
     url: String,
 }
 
-pub struct Request<'a> {
+pub struct HttpRequest<'a> {
     /// What follows the client's URL.
     pub path: &'a str,
     pub headers: &'a [(&'a str, String)],
@@ -33,17 +33,20 @@ pub struct Request<'a> {
     pub most_bytes: u64,
 }
 
-pub struct Response {
+pub struct HttpResponse {
     pub status: u16,
     pub headers: HeaderMap,
     /// One byte longer than the limit, if the body was.
     pub body: Vec<u8>,
 }
 
-impl Client {
+impl HttpClient {
     /// Fails if the environment names an unusable proxy.
     pub fn new(url: String, environment: Environment) -> Result<Self, Error> {
-        #[expect(deprecated, reason = "the alternative, aws-lc, needs more than a C compiler")]
+        #[expect(
+            deprecated,
+            reason = "the alternative, aws-lc, needs more than a C compiler"
+        )]
         let ring = rustls::crypto::ring::default_provider();
         let tls = TlsConfig::builder()
             .root_certs(RootCerts::PlatformVerifier)
@@ -56,7 +59,10 @@ impl Client {
             .max_redirects(0)
             .timeout_connect(Some(Duration::from_secs(30)))
             .user_agent(concat!("proofmark/", env!("CARGO_PKG_VERSION")));
-        Ok(Self { agent: config.build().new_agent(), url })
+        Ok(Self {
+            agent: config.build().new_agent(),
+            url,
+        })
     }
 
     pub fn host(&self) -> String {
@@ -64,29 +70,57 @@ impl Client {
     }
 
     /// `None` if the deadline passed or the run was stopped first.
-    pub fn send(&self, request: Request, cancel: &Cancel) -> Option<Result<Response, ureq::Error>> {
-        let Request { path, headers, body, deadline, most_bytes } = request;
+    pub fn send(
+        &self,
+        request: HttpRequest,
+        cancel: &Cancel,
+    ) -> Option<Result<HttpResponse, ureq::Error>> {
+        let HttpRequest {
+            path,
+            headers,
+            body,
+            deadline,
+            most_bytes,
+        } = request;
         let start = http::Request::builder().uri(format!("{}{path}", self.url));
-        let start = headers.iter().fold(start, |start, (name, value)| start.header(*name, value));
+        let start = headers
+            .iter()
+            .fold(start, |start, (name, value)| start.header(*name, value));
         let timeout =
             Some(deadline.saturating_duration_since(Instant::now()) + Duration::from_secs(1));
         let agent = self.agent.clone();
         let exchange = move || {
             let response = match &body {
-                None => agent
-                    .run(agent.configure_request(start.body(())?).timeout_global(timeout).build()),
+                None => agent.run(
+                    agent
+                        .configure_request(start.body(())?)
+                        .timeout_global(timeout)
+                        .build(),
+                ),
                 Some(body) => {
                     let request = start
                         .method("POST")
                         .header("content-type", "application/json")
                         .body(&body[..])?;
-                    agent.run(agent.configure_request(request).timeout_global(timeout).build())
+                    agent.run(
+                        agent
+                            .configure_request(request)
+                            .timeout_global(timeout)
+                            .build(),
+                    )
                 }
             };
             let (head, content) = response?.into_parts();
             let mut body = Vec::new();
-            content.into_reader().take(most_bytes.saturating_add(1)).read_to_end(&mut body)?;
-            Ok(Response { status: head.status.as_u16(), headers: head.headers, body })
+            content
+                .into_reader()
+                .take(most_bytes.saturating_add(1))
+                .read_to_end(&mut body)?;
+            Ok(HttpResponse {
+                status: head.status.as_u16(),
+                headers: head.headers,
+                body,
+            })
         };
         // A blocked socket cannot be interrupted, so it gets a thread that can be left behind.
         let (sender, receiver) = mpsc::channel();
@@ -97,11 +131,19 @@ impl Client {
 
 /// A URL's host and port in lower case, without any credential.
 pub fn host_of(url: &str) -> Option<String> {
-    let authority = url.parse::<Uri>().ok()?.authority()?.as_str().to_lowercase();
+    let authority = url
+        .parse::<Uri>()
+        .ok()?
+        .authority()?
+        .as_str()
+        .to_lowercase();
     authority.rsplit('@').next().map(Into::into)
 }
 
 /// The process's own environment.
 pub fn variable(name: &str) -> Option<String> {
-    std::env::var(name).ok().map(|value| value.trim().to_owned()).filter(|value| !value.is_empty())
+    std::env::var(name)
+        .ok()
+        .map(|value| value.trim().to_owned())
+        .filter(|value| !value.is_empty())
 }

@@ -2,12 +2,12 @@
 
 use std::path::{Component, Path, PathBuf};
 
-use crate::error::{Error, Result};
-use crate::forge::{Address, ForgeChoice, Reference};
+use crate::code::error::{Error, Result};
+use crate::forge::{ForgeChoice, PullAddress, PullReference};
 use crate::git::Repo;
 use crate::http::variable;
 use crate::process::Cancel;
-use crate::review::repository;
+use crate::pull_request::repository;
 use crate::store::{Saving, Store};
 
 pub(super) struct Bounds {
@@ -20,14 +20,21 @@ pub(super) struct Bounds {
 impl Bounds {
     pub fn around(start: &Path, cancel: &Cancel) -> Result<Self> {
         let outside = || {
-            Error::new(
-                format!("{} is not in the work tree of a git repository", start.display()),
+            Error::usage(
+                format!(
+                    "{} is not in the work tree of a git repository",
+                    start.display()
+                ),
                 "start the server in one, or name one with `-C DIR`",
             )
         };
         let repo = Repo::discover(Some(start), cancel)?.ok_or_else(outside)?;
         let root = repo.work_tree().map_err(|_| outside())?;
-        Ok(Self { start: start.to_owned(), root: located(root), git_dir: located(repo.own_dir()) })
+        Ok(Self {
+            start: start.to_owned(),
+            root: located(root),
+            git_dir: located(repo.own_dir()),
+        })
     }
 
     pub fn store(&self) -> Store {
@@ -50,34 +57,43 @@ impl Bounds {
             }
             Ok(_) => return Ok(place),
         };
-        Err(Error::new(cause, format!("name something under {}", self.root.display())))
+        Err(Error::usage(
+            cause,
+            format!("name something under {}", self.root.display()),
+        ))
     }
 
     /// A word of a scope. No revision's name leads out as a path, so each is checked as one.
     pub fn word(&self, word: &str, forge: &ForgeChoice, cancel: &Cancel) -> Result<()> {
         self.path(word)?;
-        match Reference::parse(word) {
-            Some(url) if url != Reference::number(url.number) => self.pull(&url, forge, cancel),
+        match PullReference::parse(word) {
+            Some(url) if url != PullReference::number(url.number) => self.pull(&url, forge, cancel),
             _ => Ok(()),
         }
     }
 
     /// A URL may lead only where its number alone could have led.
-    fn pull(&self, url: &Reference, forge: &ForgeChoice, cancel: &Cancel) -> Result<()> {
+    fn pull(&self, url: &PullReference, forge: &ForgeChoice, cancel: &Cancel) -> Result<()> {
         let remotes = repository(Some(&self.start), cancel)?.remotes()?;
-        let find = |reference: &Reference, choice: &ForgeChoice| {
-            Address::candidates(reference, choice, &remotes, &variable).unwrap_or_default()
+        let find = |reference: &PullReference, choice: &ForgeChoice| {
+            PullAddress::candidates(reference, choice, &remotes, &variable).unwrap_or_default()
         };
-        let is_ours = |named: &Address| {
-            let choice = ForgeChoice { kind: Some(named.kind), ..forge.clone() };
+        let is_ours = |named: &PullAddress| {
+            let choice = ForgeChoice {
+                kind: Some(named.kind),
+                ..forge.clone()
+            };
             named.remote.is_some()
-                && find(&Reference::number(url.number), &choice).iter().any(|own| {
-                    own.api_url == named.api_url && own.project.eq_ignore_ascii_case(&named.project)
-                })
+                && find(&PullReference::number(url.number), &choice)
+                    .iter()
+                    .any(|own| {
+                        own.api_url == named.api_url
+                            && own.project.eq_ignore_ascii_case(&named.project)
+                    })
         };
         match find(url, forge).first() {
             Some(named) if is_ours(named) => Ok(()),
-            _ => Err(Error::new(
+            _ => Err(Error::usage(
                 "that pull request is outside the repository that this server serves",
                 "name one that belongs to a remote of this repository",
             )),

@@ -9,28 +9,27 @@ mod transport;
 use std::path::PathBuf;
 
 use self::bounds::Bounds;
-use crate::config::{Config, Layer};
-use crate::error::Result;
+use crate::code::error::Result;
+use crate::config::{Config, ConfigLayer};
 use crate::forge::ForgeChoice;
-use crate::git::{Footing, ScopeRequest};
-use crate::pipeline::Progress;
-use crate::process::Cancel;
+use crate::git::{ScopeMode, ScopeRequest};
+use crate::process::{Cancel, Progress};
 
 /// All that the user decides. No call can change it.
 #[derive(Debug)]
-pub struct Options {
+pub struct ServerOptions {
     pub start: PathBuf,
     /// Settings that beat the repository's, strongest first.
-    pub above: Vec<Layer>,
+    pub above: Vec<ConfigLayer>,
     /// Settings that the repository's beat.
-    pub below: Layer,
+    pub below: ConfigLayer,
     pub forge: ForgeChoice,
     pub allow_verify: bool,
     pub allow_post: bool,
 }
 
 struct Server {
-    options: Options,
+    options: ServerOptions,
     bounds: Bounds,
     /// Of the user's settings alone.
     config: Config,
@@ -45,10 +44,19 @@ struct Call<'a> {
 }
 
 /// Serves on standard input and output, until the input closes or `stop` is cancelled.
-pub fn serve(options: Options, stop: &Cancel) -> Result<()> {
+pub fn serve(options: ServerOptions, stop: &Cancel) -> Result<()> {
     let bounds = Bounds::around(&options.start, stop)?;
-    let config = Config::of(&Vec::from_iter(options.above.iter().chain([&options.below])))?;
-    transport::serve(Server { options, bounds, config }, stop)
+    let config = Config::of(&Vec::from_iter(
+        options.above.iter().chain([&options.below]),
+    ))?;
+    transport::serve(
+        Server {
+            options,
+            bounds,
+            config,
+        },
+        stop,
+    )
 }
 
 impl Server {
@@ -57,9 +65,18 @@ impl Server {
     }
 
     /// The settings above the repository's and below them.
-    fn layers(&self, checks_only: bool) -> (Vec<Layer>, Layer) {
-        let own = |it: &Layer| if checks_only { it.clone().without_models() } else { it.clone() };
-        (self.options.above.iter().map(own).collect(), own(&self.options.below))
+    fn layers(&self, checks_only: bool) -> (Vec<ConfigLayer>, ConfigLayer) {
+        let own = |it: &ConfigLayer| {
+            if checks_only {
+                it.clone().without_models()
+            } else {
+                it.clone()
+            }
+        };
+        (
+            self.options.above.iter().map(own).collect(),
+            own(&self.options.below),
+        )
     }
 }
 
@@ -71,15 +88,21 @@ impl Call<'_> {
         base: Option<String>,
         paths: Vec<String>,
     ) -> Result<ScopeRequest> {
-        let Server { options, bounds, .. } = self.server;
-        words.iter().try_for_each(|word| bounds.word(word, &options.forge, self.cancel))?;
-        paths.iter().try_for_each(|path| bounds.path(path).map(drop))?;
+        let Server {
+            options, bounds, ..
+        } = self.server;
+        words
+            .iter()
+            .try_for_each(|word| bounds.word(word, &options.forge, self.cancel))?;
+        paths
+            .iter()
+            .try_for_each(|path| bounds.path(path).map(drop))?;
         Ok(ScopeRequest {
             folder: Some(options.start.clone()),
             words,
             base,
             paths,
-            footing: Footing::Committed,
+            footing: ScopeMode::Committed,
             ..ScopeRequest::default()
         })
     }

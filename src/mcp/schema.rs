@@ -13,7 +13,9 @@ pub(super) fn of<T: JsonSchema>() -> Object {
         settings.meta_schema = None;
         settings.inline_subschemas = true;
     });
-    let generator = settings.with_transform(RecursiveTransform(shrink)).into_generator();
+    let generator = settings
+        .with_transform(RecursiveTransform(shrink))
+        .into_generator();
     let mut schema = std::mem::take(generator.into_root_schema_for::<T>().ensure_object());
     schema.remove("description");
     schema
@@ -38,7 +40,9 @@ pub(super) fn choice<T: clap::ValueEnum>(_: &mut SchemaGenerator) -> Schema {
 }
 
 fn shrink(schema: &mut Schema) {
-    let Some(schema) = schema.as_object_mut() else { return };
+    let Some(schema) = schema.as_object_mut() else {
+        return;
+    };
     schema.retain(|key, _| !["title", "format", "default", "minimum", "maximum"].contains(&&**key));
     if let Some(Value::Array(types)) = schema.get("type") {
         let only = types.iter().find(|&kind| kind != "null").cloned();
@@ -51,6 +55,9 @@ fn shrink(schema: &mut Schema) {
     let words = cases.and_then(|all| all.iter().map(|case| case.get("const").cloned()).collect());
     if let Some(words) = words {
         schema.remove("oneOf");
-        schema.extend([("type".into(), "string".into()), ("enum".into(), Value::Array(words))]);
+        schema.extend([
+            ("type".into(), "string".into()),
+            ("enum".into(), Value::Array(words)),
+        ]);
     }
 }

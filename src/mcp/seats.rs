@@ -8,11 +8,11 @@ use serde::{Deserialize, Serialize};
 
 use super::Call;
 use super::schema::Object;
-use crate::error::{Error, Result};
-use crate::pipeline::{Mode, Published};
-use crate::report::{PendingSeat, Waiting};
-use crate::store::{Replies, SeatFolder, SeatLock};
-use crate::util::{digest, some_of};
+use crate::code::error::{Error, Result};
+use crate::code::text::{digest, some_of};
+use crate::record::{PendingSeat, Waiting};
+use crate::seats::{PublishedPrompt, SeatMode};
+use crate::store::{ReplyRetention, SeatFolder, SeatLock};
 
 /// The call to repeat once its seats are answered.
 #[derive(Serialize, Deserialize)]
@@ -39,15 +39,18 @@ pub(super) struct Seat {
 }
 
 /// The sole use of one job's folder.
-pub(super) struct Bench {
+pub(super) struct PendingSeats {
     folder: SeatFolder,
     lock: SeatLock,
 }
 
-impl Bench {
+impl PendingSeats {
     /// Calls with the same `subject` share their replies, and take turns.
     pub fn open(call: Call, subject: &str) -> Result<Self> {
-        Self::at(call, call.server.bounds.store().seat_folder(&digest([subject])))
+        Self::at(
+            call,
+            call.server.bounds.store().seat_folder(&digest([subject])),
+        )
     }
 
     fn at(call: Call, folder: SeatFolder) -> Result<Self> {
@@ -60,12 +63,18 @@ impl Bench {
         }
     }
 
-    pub fn mode(&self) -> Mode {
-        Mode::Exchange(self.folder.path().to_owned())
+    pub fn mode(&self) -> SeatMode {
+        SeatMode::Exchange(self.folder.path().to_owned())
     }
 
     pub fn wait(&self, tool: &str, arguments: Object, waiting: Waiting) -> Result<Vec<Seat>> {
-        let awaited = |PendingSeat { name, role, prompt, error, .. }| Awaited {
+        let awaited = |PendingSeat {
+                           name,
+                           role,
+                           prompt,
+                           error,
+                           ..
+                       }| Awaited {
             file: Path::new(&prompt).file_name().unwrap_or_default().into(),
             // The path tells apart the same prompt in two jobs.
             seat: Seat {
@@ -76,42 +85,58 @@ impl Bench {
             is_answered: false,
         };
         let seats = waiting.pending.into_iter().map(awaited).collect();
-        let job = Job { tool: tool.into(), arguments, seats };
-        self.folder.save_job(&job, &self.lock).map(|()| job.pending())
+        let job = Job {
+            tool: tool.into(),
+            arguments,
+            seats,
+        };
+        self.folder
+            .save_job(&job, &self.lock)
+            .map(|()| job.pending())
     }
 
     /// Nothing is awaited any more.
-    pub fn clear(&self, replies: Replies) {
+    pub fn clear(&self, replies: ReplyRetention) {
         self.folder.clear(replies, &self.lock);
     }
 }
 
 impl Job {
     pub fn pending(&self) -> Vec<Seat> {
-        self.seats.iter().filter(|it| !it.is_answered).map(|it| it.seat.clone()).collect()
+        self.seats
+            .iter()
+            .filter(|it| !it.is_answered)
+            .map(|it| it.seat.clone())
+            .collect()
     }
 }
 
 /// The seat of that name, or else the first that the latest job awaits.
-pub(super) fn take(call: Call, name: Option<&str>) -> Result<(Seat, Published)> {
+pub(super) fn take(call: Call, name: Option<&str>) -> Result<(Seat, PublishedPrompt)> {
     let (folder, Awaited { seat, file, .. }) = find(call, name)?;
-    Ok((seat, Published::read(&folder.path().join(file))?))
+    Ok((seat, PublishedPrompt::read(&folder.path().join(file))?))
 }
 
 /// Stores a valid reply, and gives the job as it then stands.
 pub(super) fn answer(call: Call, name: &str, reply: &str) -> Result<Job> {
-    let Bench { folder, lock } = Bench::at(call, find(call, Some(name))?.0)?;
+    let PendingSeats { folder, lock } = PendingSeats::at(call, find(call, Some(name))?.0)?;
     // Another call may have moved the job on while this one waited for its turn.
     let gone = || not_pending(Some(name), &[]);
     let mut job: Job = folder.job()?.ok_or_else(gone)?;
-    let awaited = job.seats.iter_mut().find(|it| it.seat.name == name).ok_or_else(gone)?;
-    let prompt = Published::read(&folder.path().join(&awaited.file))?;
-    prompt.answer(reply, call.server.config.spending.reply_bytes)?.map_err(|why| {
-        Error::new(
-            format!("the reply is invalid: {why}"),
-            "the seat is still pending; answer it again, in the form that its prompt gives",
-        )
-    })?;
+    let awaited = job
+        .seats
+        .iter_mut()
+        .find(|it| it.seat.name == name)
+        .ok_or_else(gone)?;
+    let prompt = PublishedPrompt::read(&folder.path().join(&awaited.file))?;
+    prompt
+        .answer(reply, call.server.config.spending.reply_bytes)?
+        .map_err(|why| {
+            Error::usage(
+                format!("the reply is invalid: {why}"),
+                "the seat is still pending; answer it again, in the form that its prompt gives",
+            )
+        })?;
     awaited.is_answered = true;
     folder.save_job(&job, &lock).map(|()| job)
 }
@@ -121,7 +146,9 @@ fn find(call: Call, name: Option<&str>) -> Result<(SeatFolder, Awaited)> {
     let mut pending = Vec::new();
     for folder in call.server.bounds.store().seat_folders() {
         // A damaged job hides no other, and is replaced when its call is repeated.
-        let Ok(Some(job)) = folder.job::<Job>() else { continue };
+        let Ok(Some(job)) = folder.job::<Job>() else {
+            continue;
+        };
         pending.extend(job.pending().into_iter().map(|seat| seat.name));
         let is_meant = |it: &Awaited| name.map_or(!it.is_answered, |name| it.seat.name == name);
         if let Some(awaited) = job.seats.into_iter().find(is_meant) {
@@ -132,12 +159,14 @@ fn find(call: Call, name: Option<&str>) -> Result<(SeatFolder, Awaited)> {
 }
 
 fn not_pending(name: Option<&str>, pending: &[String]) -> Error {
-    let cause = name
-        .map_or("no seat is pending".into(), |name| format!("no pending seat is named `{name}`"));
+    let cause = name.map_or("no seat is pending".into(), |name| {
+        format!("no pending seat is named `{name}`")
+    });
     match pending {
-        [] => {
-            Error::new(cause, "call `review`, `review_skill` or `loop_turn` for the current seats")
-        }
-        _ => Error::new(cause, format!("these are pending: {}", some_of(pending))),
+        [] => Error::usage(
+            cause,
+            "call `review`, `review_skill` or `loop_turn` for the current seats",
+        ),
+        _ => Error::usage(cause, format!("these are pending: {}", some_of(pending))),
     }
 }

@@ -20,12 +20,10 @@ use tokio::time::timeout;
 use super::schema::Object;
 use super::tools::{self, Effect, Entry};
 use super::{Call, Server};
-use crate::error::{Error, Result};
-use crate::mask::Masker;
-use crate::pipeline::Progress;
-use crate::process::Cancel;
-use crate::report::printable;
-use crate::util::shortened;
+use crate::code::error::{Error, Result};
+use crate::code::mask::Masker;
+use crate::code::text::{printable, shortened};
+use crate::process::{Cancel, Progress};
 
 const INSTRUCTIONS: &str = "Proofmark reviews code, verifies each finding and computes the verdict. \
     Start with `review`, or with `loop_turn` to work until it approves; each result's `next` says \
@@ -52,17 +50,25 @@ enum Message {
 struct Reporter(mpsc::UnboundedSender<Message>);
 
 pub(super) fn serve(server: Server, stop: &Cancel) -> Result<()> {
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build();
+    let runtime = tokio::runtime::Builder::new_current_thread()
+        .enable_time()
+        .build();
     let runtime = runtime.map_err(|error| cannot_start(&error))?;
     let running = Arc::new(RwLock::new(()));
-    let handler = Handler { server: server.into(), stop: stop.clone(), running: running.clone() };
+    let handler = Handler {
+        server: server.into(),
+        stop: stop.clone(),
+        running: running.clone(),
+    };
     let served = runtime.block_on(async {
         let served = match handler.serve(rmcp::transport::stdio()).await {
-            Ok(service) => {
-                service.waiting().await.map(drop).map_err(|error| Error::bug(error.to_string()))
-            }
+            Ok(service) => service
+                .waiting()
+                .await
+                .map(drop)
+                .map_err(|error| Error::bug(error.to_string())),
             Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
-            Err(error) => Err(Error::new(
+            Err(error) => Err(Error::usage(
                 format!("the session did not begin: {error}"),
                 "have an MCP client start this command; see docs/guides/mcp.md",
             )),
@@ -100,7 +106,10 @@ impl ServerHandler for Handler {
         let tool = tools::named(&request.name)
             .map_err(|error| ErrorData::invalid_params(in_words(&error), None))?;
         let cancel = Cancel::default();
-        let result = match self.start(tool, request.arguments.unwrap_or_default(), &cancel).await {
+        let result = match self
+            .start(tool, request.arguments.unwrap_or_default(), &cancel)
+            .await
+        {
             Ok(messages) => self.follow(messages, &cancel, &context).await,
             Err(error) => failure(&error),
         };
@@ -120,12 +129,20 @@ impl Handler {
         let share = self.running.clone().read_owned().await;
         let work = move || {
             let reporter = Reporter(sender);
-            let call = Call { server: &server, progress: &reporter, cancel: &cancel };
-            let _ = reporter.0.send(Message::Done(contained(|| tool.call(call, arguments))));
+            let call = Call {
+                server: &server,
+                progress: &reporter,
+                cancel: &cancel,
+            };
+            let _ = reporter
+                .0
+                .send(Message::Done(contained(|| tool.call(call, arguments))));
             drop(share);
         };
         let thread = thread::Builder::new().stack_size(STACK_BYTES).spawn(work);
-        thread.map(|_| messages).map_err(|error| cannot_start(&error))
+        thread
+            .map(|_| messages)
+            .map_err(|error| cannot_start(&error))
     }
 
     /// Passes progress out and cancellation in, until the call ends.
@@ -159,7 +176,9 @@ impl Handler {
 
 impl Progress for Reporter {
     fn stage(&self, text: &str) {
-        let _ = self.0.send(Message::Progress(printable(&Masker::default().mask(text))));
+        let _ = self
+            .0
+            .send(Message::Progress(printable(&Masker::default().mask(text))));
     }
 
     fn event(&self, text: &str) {
@@ -181,12 +200,16 @@ fn listed(tool: &Entry, server: &Server) -> Tool {
 
 /// Whatever goes wrong in a call ends only that call.
 fn contained(work: impl FnOnce() -> Result<Value>) -> CallToolResult {
-    match catch_unwind(AssertUnwindSafe(|| work().map(|it| Masker::default().mask_json(it)))) {
+    match catch_unwind(AssertUnwindSafe(|| {
+        work().map(|it| Masker::default().mask_json(it))
+    })) {
         Ok(Ok(result)) => CallToolResult::structured(result),
         Ok(Err(error)) => failure(&error),
         Err(panic) => {
             let cause = panic.downcast_ref::<String>().map(String::as_str);
-            let cause = cause.or(panic.downcast_ref::<&str>().copied()).unwrap_or("a panic");
+            let cause = cause
+                .or(panic.downcast_ref::<&str>().copied())
+                .unwrap_or("a panic");
             failure(&Error::bug(format!("the call crashed: {cause}")))
         }
     }
@@ -198,18 +221,29 @@ fn failure(error: &Error) -> CallToolResult {
 
 fn in_words(error: &Error) -> String {
     let shown = |text: &str| {
-        printable(&shortened(&Masker::default().mask(&tools::for_a_caller(text)), 2000))
+        printable(&shortened(
+            &Masker::default().mask(&tools::for_a_caller(text)),
+            2000,
+        ))
     };
     let help = error.help().unwrap_or("make the call again");
-    format!("error: {}\nhelp: {}", shown(&error.to_string()), shown(help))
+    format!(
+        "error: {}\nhelp: {}",
+        shown(&error.to_string()),
+        shown(help)
+    )
 }
 
 fn cannot_start(error: &std::io::Error) -> Error {
-    Error::new(format!("cannot start a thread: {error}"), "check this system's limits")
+    Error::usage(
+        format!("cannot start a thread: {error}"),
+        "check this system's limits",
+    )
 }
 
 #[cfg(test)]
 mod tests {
+
     use super::*;
 
     #[test]
@@ -217,6 +251,9 @@ mod tests {
         let result = contained(|| std::panic::resume_unwind(Box::new("out of range")));
         let text = serde_json::to_string(&result.content).unwrap();
         assert_eq!(result.is_error, Some(true));
-        assert!(text.contains("crashed: out of range") && text.contains("help: "), "{text}");
+        assert!(
+            text.contains("crashed: out of range") && text.contains("help: "),
+            "{text}"
+        );
     }
 }

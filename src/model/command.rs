@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 
 use super::prompt::as_one_text;
-use super::{Answer, Call, Conversation, Failure, Model, reply_text};
+use super::{CallLimits, Conversation, Model, ModelError, ModelMessage, reply_text};
+use crate::code::text::bytes_in_words;
 use crate::forge::withhold_tokens;
-use crate::process::{self, Bounds, RunError, platform};
-use crate::util::bytes_in_words;
+use crate::process::{self, ProcessLimits, RunError, platform};
 
 pub(super) struct SeatCommand {
     pub line: String,
@@ -14,29 +14,40 @@ pub(super) struct SeatCommand {
 }
 
 impl Model for SeatCommand {
-    fn ask(&self, conversation: &Conversation, call: &Call) -> Result<Answer, Failure> {
+    fn ask(
+        &self,
+        conversation: &Conversation,
+        call: &CallLimits,
+    ) -> Result<ModelMessage, ModelError> {
         let mut command = platform::shell(&self.line);
-        command.current_dir(&self.folder).env("PROOFMARK_SEAT_ROLE", conversation.role);
+        command
+            .current_dir(&self.folder)
+            .env("PROOFMARK_SEAT_ROLE", conversation.role);
         // The change may steer it, and with a token it could post a review in our name.
         withhold_tokens(&mut command);
-        let bounds = Bounds { deadline: call.deadline, output_bytes: call.reply_bytes };
+        let bounds = ProcessLimits {
+            deadline: call.deadline,
+            output_bytes: call.reply_bytes,
+        };
         let prompt = as_one_text(conversation);
         call.meter.admit(prompt.as_bytes())?;
         match process::capture(&mut command, prompt.into_bytes(), bounds, call.cancel) {
-            Ok(run) if run.status.success() => Ok(Answer {
+            Ok(run) if run.status.success() => Ok(ModelMessage {
                 text: reply_text(run.stdout, "the seat command")?,
-                ..Answer::default()
+                ..ModelMessage::default()
             }),
             Ok(run) => {
                 let said = run.stderr.lines().next_back().unwrap_or("no message");
-                Err(Failure::Other(format!(
+                Err(ModelError::Other(format!(
                     "the seat command ended with {} ({said}); run it by hand",
                     run.status
                 )))
             }
-            Err(RunError::TimedOut) => Err(Failure::TimedOut),
-            Err(RunError::TooMuchOutput) => Err(Failure::TooLong(bytes_in_words(call.reply_bytes))),
-            Err(error) => Err(Failure::Other(format!("the seat command {error}"))),
+            Err(RunError::TimedOut) => Err(ModelError::TimedOut),
+            Err(RunError::TooMuchOutput) => {
+                Err(ModelError::TooLong(bytes_in_words(call.reply_bytes)))
+            }
+            Err(error) => Err(ModelError::Other(format!("the seat command {error}"))),
         }
     }
 }

@@ -30,6 +30,9 @@ impl Lenient for Value {
     }
 
     fn total(&self, fields: &[&str]) -> u64 {
-        fields.iter().map(|field| self[field].count()).fold(0, u64::saturating_add)
+        fields
+            .iter()
+            .map(|field| self[field].count())
+            .fold(0, u64::saturating_add)
     }
 }

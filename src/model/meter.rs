@@ -2,9 +2,9 @@
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use super::Failure;
-use crate::report::Usage;
-use crate::util::counted;
+use super::ModelError;
+use crate::code::text::counted;
+use crate::record::Usage;
 
 const BYTES_PER_TOKEN: u64 = 4;
 
@@ -38,7 +38,10 @@ pub(super) struct Ticket<'a> {
 
 impl Meter {
     pub fn new(caps: Caps) -> Self {
-        Self { caps, spent: Mutex::default() }
+        Self {
+            caps,
+            spent: Mutex::default(),
+        }
     }
 
     pub fn usage(&self) -> Usage {
@@ -46,26 +49,33 @@ impl Meter {
     }
 
     /// Call before each request, retries included, with what it sends.
-    pub(super) fn admit(&self, input: &[u8]) -> Result<Ticket<'_>, Failure> {
+    pub(super) fn admit(&self, input: &[u8]) -> Result<Ticket<'_>, ModelError> {
         let estimate = input.len() as u64 / BYTES_PER_TOKEN;
         let mut spent = self.lock();
-        let tokens =
-            [spent.usage.input_tokens, spent.usage.output_tokens, spent.estimated, estimate];
+        let tokens = [
+            spent.usage.input_tokens,
+            spent.usage.output_tokens,
+            spent.estimated,
+            estimate,
+        ];
         if spent.usage.requests >= self.caps.requests {
-            return Err(Failure::Capped(
+            return Err(ModelError::Capped(
                 counted(self.caps.requests as usize, "request"),
                 "--max-requests",
             ));
         }
         if tokens.into_iter().fold(0, u64::saturating_add) > self.caps.tokens {
-            return Err(Failure::Capped(
+            return Err(ModelError::Capped(
                 counted(self.caps.tokens as usize, "token"),
                 "--max-tokens",
             ));
         }
         spent.usage.requests += 1;
         spent.estimated += estimate;
-        Ok(Ticket { meter: self, estimate })
+        Ok(Ticket {
+            meter: self,
+            estimate,
+        })
     }
 
     fn lock(&self) -> MutexGuard<'_, Spent> {

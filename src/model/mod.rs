@@ -2,29 +2,33 @@
 
 mod agent;
 mod api;
-mod at_hand;
+mod available;
 mod command;
+mod error_patterns;
 mod json;
 mod meter;
 mod prompt;
 mod spec;
 mod tokens;
-mod wording;
+
+pub use self::available::{AvailableModel, available_models};
+pub use self::meter::{Caps, Meter};
+pub use self::spec::ModelSpec;
 
 use std::path::Path;
 use std::time::Instant;
 
 use serde_json::Value;
 
-pub use at_hand::{AtHand, at_hand};
-pub use meter::{Caps, Meter};
-pub use spec::ModelSpec;
-
 use crate::process::Cancel;
 
 /// Something that turns a conversation into its next message.
 pub trait Model: Sync {
-    fn ask(&self, conversation: &Conversation, call: &Call) -> Result<Answer, Failure>;
+    fn ask(
+        &self,
+        conversation: &Conversation,
+        call: &CallLimits,
+    ) -> Result<ModelMessage, ModelError>;
 
     /// The credentials in use, so that they can be masked wherever a reply echoes them.
     fn keys(&self) -> Vec<String> {
@@ -34,7 +38,7 @@ pub trait Model: Sync {
 
 /// How a model can look at code beyond its prompt.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Access {
+pub enum CodeAccess {
     /// Through `Conversation::tools`, so every look-up is seen.
     Tools,
     /// By reading `Call::export`.
@@ -50,21 +54,21 @@ pub struct Conversation {
     pub instructions: String,
     /// The start of the first user turn, which other seats send too: worth a provider's cache.
     pub shared: String,
-    pub turns: Vec<Turn>,
+    pub turns: Vec<ConversationTurn>,
     pub tools: Vec<Tool>,
 }
 
 #[derive(Debug, Clone)]
-pub enum Turn {
+pub enum ConversationTurn {
     User(String),
-    Assistant(Answer),
+    Assistant(ModelMessage),
     /// One for each call of the turn before.
     ToolResults(Vec<ToolResult>),
 }
 
 /// A model's message.
 #[derive(Debug, Clone, Default)]
-pub struct Answer {
+pub struct ModelMessage {
     pub text: String,
     pub calls: Vec<ToolCall>,
     /// The turn in its wire form, to be replayed unchanged, since it may carry signed reasoning.
@@ -95,10 +99,10 @@ pub struct ToolResult {
 
 /// The bounds of one seat's calls.
 #[derive(Debug, Clone, Copy)]
-pub struct Call<'a> {
+pub struct CallLimits<'a> {
     pub deadline: Instant,
     pub reply_bytes: u64,
-    /// A masked copy of the code, for a model whose access is [`Access::Export`].
+    /// A masked copy of the code, for a model whose access is [`CodeAccess::Export`].
     pub export: Option<&'a Path>,
     pub meter: &'a Meter,
     pub cancel: &'a Cancel,
@@ -106,7 +110,7 @@ pub struct Call<'a> {
 
 /// Why there is no answer. Each message gives the cause and the next step.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
-pub enum Failure {
+pub enum ModelError {
     #[error("{0}")]
     Key(String),
     /// The back end is missing, or cannot be confined or pointed at the user's server.
@@ -134,7 +138,7 @@ pub enum Failure {
     Other(String),
 }
 
-impl Failure {
+impl ModelError {
     /// Whether every other seat of this model would fail in the same way.
     pub fn stops_the_model(&self) -> bool {
         matches!(
@@ -149,9 +153,9 @@ impl Failure {
 }
 
 /// What a program printed, as text. `program` names it in the failure.
-fn reply_text(output: Vec<u8>, program: &str) -> Result<String, Failure> {
+fn reply_text(output: Vec<u8>, program: &str) -> Result<String, ModelError> {
     String::from_utf8(output).map_err(|error| {
-        Failure::Other(format!(
+        ModelError::Other(format!(
             "{program} printed bytes that are not UTF-8 ({error}); make it print UTF-8"
         ))
     })

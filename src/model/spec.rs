@@ -6,8 +6,8 @@ use std::path::Path;
 use super::agent::{AGENTS, Agent, AgentSeat};
 use super::api::{Api, PROVIDERS, Provider};
 use super::command::SeatCommand;
-use super::{Access, Model};
-use crate::error::{Error, Result};
+use super::{CodeAccess, Model};
+use crate::code::error::{Error, Result};
 use crate::http::variable;
 
 #[derive(Debug, Clone, PartialEq)]
@@ -35,13 +35,17 @@ impl ModelSpec {
         let provider = PROVIDERS.iter().find(|provider| provider.name == prefix);
         let Some(provider) = provider.filter(|_| !name.trim().is_empty()) else {
             let known: Vec<_> = PROVIDERS.iter().map(|provider| provider.name).collect();
-            return Err(Error::new(
+            return Err(Error::usage(
                 format!("`{model}` is not a known PROVIDER/NAME"),
                 format!("start it with one of {}/ or agent/", known.join("/, ")),
             ));
         };
         let base_url = provider.server(base_url, &variable)?;
-        Ok(Self::Api { provider, name: name.into(), base_url })
+        Ok(Self::Api {
+            provider,
+            name: name.into(),
+            base_url,
+        })
     }
 
     /// Reads `NAME` or `NAME/MODEL`.
@@ -49,26 +53,29 @@ impl ModelSpec {
         let (name, model) = named.split_once('/').unwrap_or((named, ""));
         let Some(agent) = AGENTS.iter().find(|agent| agent.name == name) else {
             let known: Vec<_> = AGENTS.iter().map(|agent| agent.name).collect();
-            return Err(Error::new(
+            return Err(Error::usage(
                 format!("`agent/{name}` is not a known agent"),
                 format!("write one of agent/{}", known.join(", agent/")),
             ));
         };
         // Ignoring it would send the code to another place than the user meant.
         if base_url.is_some() {
-            return Err(Error::new(
+            return Err(Error::usage(
                 format!("`agent/{name}` chooses its own server"),
                 "leave out `--base-url`",
             ));
         }
-        Ok(Self::Agent { agent, model: (!model.is_empty()).then(|| model.into()) })
+        Ok(Self::Agent {
+            agent,
+            model: (!model.is_empty()).then(|| model.into()),
+        })
     }
 
-    pub fn access(&self) -> Access {
+    pub fn access(&self) -> CodeAccess {
         match self {
-            Self::Api { .. } => Access::Tools,
-            Self::Agent { .. } => Access::Export,
-            Self::Command(_) => Access::Unknown,
+            Self::Api { .. } => CodeAccess::Tools,
+            Self::Agent { .. } => CodeAccess::Export,
+            Self::Command(_) => CodeAccess::Unknown,
         }
     }
 
@@ -92,15 +99,20 @@ impl ModelSpec {
     /// Readies the back end. A seat command will run in `folder`.
     pub fn open(&self, folder: &Path) -> Box<dyn Model> {
         match self {
-            Self::Api { provider, name, base_url } => {
-                Box::new(Api::new(provider, name, base_url, &variable))
-            }
-            Self::Agent { agent, model } => {
-                Box::new(AgentSeat { agent, model: model.clone(), checkout: folder.into() })
-            }
-            Self::Command(line) => {
-                Box::new(SeatCommand { line: line.clone(), folder: folder.into() })
-            }
+            Self::Api {
+                provider,
+                name,
+                base_url,
+            } => Box::new(Api::new(provider, name, base_url, &variable)),
+            Self::Agent { agent, model } => Box::new(AgentSeat {
+                agent,
+                model: model.clone(),
+                checkout: folder.into(),
+            }),
+            Self::Command(line) => Box::new(SeatCommand {
+                line: line.clone(),
+                folder: folder.into(),
+            }),
         }
     }
 }
@@ -111,7 +123,10 @@ impl fmt::Display for ModelSpec {
         match self {
             Self::Api { provider, name, .. } => write!(out, "{}/{name}", provider.name),
             Self::Agent { agent, model: None } => write!(out, "agent/{}", agent.name),
-            Self::Agent { agent, model: Some(model) } => {
+            Self::Agent {
+                agent,
+                model: Some(model),
+            } => {
                 write!(out, "agent/{}/{model}", agent.name)
             }
             Self::Command(_) => out.write_str("seat-command"),

@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use super::platform;
-use crate::error::{Error, Result};
+use crate::code::error::{Error, Result};
 
 /// Stops a run: kills its children at once, and makes every wait return. The run then unwinds
 /// normally, so its temporary files are removed.
@@ -38,7 +38,11 @@ impl Cancel {
     }
 
     pub fn check(&self) -> Result<()> {
-        if self.is_cancelled() { Err(Error::interrupted()) } else { Ok(()) }
+        if self.is_cancelled() {
+            Err(Error::interrupted())
+        } else {
+            Ok(())
+        }
     }
 
     /// Waits for a message. `None` once the deadline passes, the sender goes or the run is stopped.
@@ -66,8 +70,11 @@ impl Cancel {
         if state.cancelled {
             return Err(io::ErrorKind::Interrupted.into());
         }
-        let child =
-            command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
+        let child = command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()?;
         let id = child.id();
         state.children.push(id);
         Ok((child, Tracked { cancel: self, id }))

@@ -6,12 +6,13 @@ use std::sync::mpsc;
 use std::thread;
 use std::time::{Duration, Instant};
 
+use super::cancel::Cancel;
+use super::platform;
 use super::stream::{feed, pipes};
-use super::{Cancel, platform};
 
 /// What a program may take.
 #[derive(Debug, Clone, Copy)]
-pub struct Bounds {
+pub struct ProcessLimits {
     pub deadline: Instant,
     pub output_bytes: u64,
 }
@@ -64,7 +65,7 @@ impl Heard {
 pub fn capture(
     command: &mut Command,
     input: Vec<u8>,
-    bounds: Bounds,
+    bounds: ProcessLimits,
     cancel: &Cancel,
 ) -> Result<Captured, RunError> {
     platform::lead_own_group(command);
@@ -79,14 +80,19 @@ pub fn capture(
     thread::spawn(move || complained.send(Event::Stderr(last_lines(stderr))));
     thread::spawn(move || {
         let mut bytes = Vec::new();
-        let read = stdout.take(bounds.output_bytes.saturating_add(1)).read_to_end(&mut bytes);
+        let read = stdout
+            .take(bounds.output_bytes.saturating_add(1))
+            .read_to_end(&mut bytes);
         printed.send(Event::Stdout(read.map(|_| bytes)))
     });
 
     let mut heard = Heard::default();
     let mut listen = |deadline: Instant, is_enough: fn(&Heard) -> bool| -> Result<(), RunError> {
         while !is_enough(&heard) {
-            match cancel.receive(&events, deadline).ok_or(RunError::TimedOut)? {
+            match cancel
+                .receive(&events, deadline)
+                .ok_or(RunError::TimedOut)?
+            {
                 Event::Exited(exit) => heard.status = Some(exit?),
                 Event::Stderr(text) => heard.stderr = Some(text),
                 Event::Stdout(Ok(bytes)) if bytes.len() as u64 > bounds.output_bytes => {
@@ -108,8 +114,16 @@ pub fn capture(
     match (drained, heard) {
         (
             Ok(()) | Err(RunError::TimedOut),
-            Heard { status: Some(status), stdout: Some(stdout), stderr },
-        ) => Ok(Captured { status, stdout, stderr: stderr.unwrap_or_default() }),
+            Heard {
+                status: Some(status),
+                stdout: Some(stdout),
+                stderr,
+            },
+        ) => Ok(Captured {
+            status,
+            stdout,
+            stderr: stderr.unwrap_or_default(),
+        }),
         (drained, _) => Err(drained.err().unwrap_or(RunError::TimedOut)),
     }
 }
@@ -122,6 +136,10 @@ fn last_lines(mut stream: impl Read) -> String {
         was_cut |= kept.drain(..kept.len().saturating_sub(KEPT)).len() > 0;
     }
     let text = String::from_utf8_lossy(&kept);
-    let whole = if was_cut { text.split_once('\n').unwrap_or_default().1 } else { &text };
+    let whole = if was_cut {
+        text.split_once('\n').unwrap_or_default().1
+    } else {
+        &text
+    };
     whole.trim().to_owned()
 }

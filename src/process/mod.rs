@@ -3,8 +3,10 @@
 mod cancel;
 mod capture;
 pub mod platform;
+mod progress;
 mod stream;
 
-pub use cancel::Cancel;
-pub use capture::{Bounds, Captured, RunError, capture};
-pub use stream::{Exit, stream};
+pub use self::cancel::Cancel;
+pub use self::capture::{Captured, ProcessLimits, RunError, capture};
+pub use self::progress::{NoProgress, Progress};
+pub use self::stream::{ProcessExit, stream};

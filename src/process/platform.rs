@@ -1,9 +1,15 @@
 //! Everything that differs between operating systems.
 
+pub use self::native::*;
+pub use self::native::{
+    NOT_IN_NAMES, config_home, is_executable, is_program, kill_leftovers, kill_tree,
+    lead_own_group, make_executable, path_of, private_folder, shell, shell_to_stderr,
+    system_config,
+};
+
 use std::fs::Metadata;
 use std::time::SystemTime;
 
-pub use native::*;
 use serde::{Deserialize, Serialize};
 
 /// Tells a file from any that takes its place, even with the same bytes or inode number.
@@ -17,7 +23,12 @@ pub struct FileIdentity {
 
 pub fn identity_of(file: &Metadata) -> FileIdentity {
     let (dev, ino) = file_number(file);
-    FileIdentity { dev, ino, mtime: file.modified().ok(), size: file.len() }
+    FileIdentity {
+        dev,
+        ino,
+        mtime: file.modified().ok(),
+        size: file.len(),
+    }
 }
 
 #[cfg(unix)]
@@ -75,8 +86,11 @@ mod native {
 
     /// The folder that holds each program's settings for this user.
     pub fn config_home() -> Option<PathBuf> {
-        let set =
-            |name| std::env::var_os(name).map(PathBuf::from).filter(|path| path.is_absolute());
+        let set = |name| {
+            std::env::var_os(name)
+                .map(PathBuf::from)
+                .filter(|path| path.is_absolute())
+        };
         set("XDG_CONFIG_HOME").or_else(|| Some(set("HOME")?.join(".config")))
     }
 
@@ -91,7 +105,9 @@ mod native {
 
     /// A new temporary folder that other users cannot look into.
     pub fn private_folder() -> std::io::Result<tempfile::TempDir> {
-        tempfile::Builder::new().permissions(std::fs::Permissions::from_mode(0o700)).tempdir()
+        tempfile::Builder::new()
+            .permissions(std::fs::Permissions::from_mode(0o700))
+            .tempdir()
     }
 
     /// Has the file created so that it can be run.
@@ -100,7 +116,8 @@ mod native {
     }
 
     pub fn is_program(path: &Path) -> bool {
-        path.metadata().is_ok_and(|it| it.is_file() && is_executable(path, &it))
+        path.metadata()
+            .is_ok_and(|it| it.is_file() && is_executable(path, &it))
     }
 
     pub fn is_executable(_: &Path, file: &std::fs::Metadata) -> bool {
@@ -119,6 +136,7 @@ mod native {
 
 #[cfg(windows)]
 mod native {
+
     use std::fs::OpenOptions;
     use std::os::windows::process::CommandExt;
     use std::path::{Path, PathBuf};
@@ -139,7 +157,9 @@ mod native {
     pub fn lead_own_group(_: &mut Command) {}
 
     pub fn kill_tree(id: u32) {
-        let _ = Command::new("taskkill").args(["/F", "/T", "/PID", &id.to_string()]).output();
+        let _ = Command::new("taskkill")
+            .args(["/F", "/T", "/PID", &id.to_string()])
+            .output();
     }
 
     /// Stable Rust gives no file index here, so the time of creation stands in.

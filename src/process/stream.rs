@@ -4,11 +4,11 @@ use std::io::{self, BufRead, BufReader, Read, Write};
 use std::process::{Child, ChildStderr, ChildStdin, ChildStdout, Command, ExitStatus};
 use std::thread;
 
-use super::Cancel;
+use super::cancel::Cancel;
 
 /// How a program ended.
 #[derive(Debug)]
-pub struct Exit {
+pub struct ProcessExit {
     pub status: ExitStatus,
     pub stderr: String,
 }
@@ -19,7 +19,7 @@ pub fn stream<T>(
     input: &[u8],
     cancel: &Cancel,
     read: impl FnOnce(&mut dyn BufRead) -> T,
-) -> io::Result<(T, Exit)> {
+) -> io::Result<(T, ProcessExit)> {
     let (mut child, _tracked) = cancel.spawn(command)?;
     let (stdin, stdout, mut stderr) = pipes(&mut child)?;
     let (value, errors) = thread::scope(|scope| {
@@ -36,7 +36,13 @@ pub fn stream<T>(
         (value, errors.join().unwrap_or_else(|_| Ok(Vec::new())))
     });
     let status = child.wait()?;
-    Ok((value, Exit { status, stderr: String::from_utf8_lossy(&errors?).into_owned() }))
+    Ok((
+        value,
+        ProcessExit {
+            status,
+            stderr: String::from_utf8_lossy(&errors?).into_owned(),
+        },
+    ))
 }
 
 pub(super) fn pipes(child: &mut Child) -> io::Result<(ChildStdin, ChildStdout, ChildStderr)> {

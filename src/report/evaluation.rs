@@ -2,130 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
-
-use super::Usage;
-use super::escape::printable;
-use crate::util::counted;
-
-/// Who reviews the cases.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub enum Reviewer {
-    Pipeline,
-    /// The model alone, told only to review the change.
-    Bare,
-}
-
-#[derive(
-    Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize, JsonSchema, clap::ValueEnum,
-)]
-#[serde(rename_all = "lowercase")]
-pub enum Matching {
-    /// A seat says which comments and labels name the same problem
-    #[default]
-    Judge,
-    /// The same file, within three lines, whatever is said
-    Location,
-}
-
-/// Where vetting can remove a candidate.
-#[derive(
-    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
-)]
-#[serde(rename_all = "lowercase")]
-pub enum Stage {
-    /// Its quote is not in the change.
-    Anchor,
-    /// A search found what it called missing.
-    Search,
-    /// It repeats another.
-    Merge,
-    /// It predates the change.
-    Age,
-    Refute,
-    /// The refuter was unsure.
-    Unsure,
-}
-
-#[derive(Debug, Serialize, Deserialize, JsonSchema)]
-#[serde(tag = "schema", rename = "proofmark.eval/v1")]
-pub struct Evaluation {
-    pub reviewer: Reviewer,
-    pub model: Option<String>,
-    pub matching: Matching,
-    pub judge: Option<String>,
-    pub totals: Totals,
-    pub vetting: BTreeMap<Stage, Removed>,
-    pub cases: Vec<CaseScore>,
-    /// They are in no figure.
-    pub skipped: Vec<Skipped>,
-}
-
-/// Over all labels and comments, not over cases. Shares run from 0 to 1.
-#[derive(Debug, Serialize, Deserialize, JsonSchema)]
-pub struct Totals {
-    pub labels: usize,
-    pub comments: usize,
-    pub matched: usize,
-    pub matched_in_first_three: usize,
-    pub precision: f64,
-    pub recall: f64,
-    pub f1: f64,
-    pub comments_per_change: f64,
-    /// What the providers counted in this run, without the judge.
-    pub tokens: u64,
-    pub estimated_tokens: u64,
-}
-
-#[derive(Debug, Default, Serialize, Deserialize, JsonSchema)]
-pub struct Removed {
-    pub right: usize,
-    /// Those that match a label which the review then missed.
-    pub wrong: usize,
-}
-
-#[derive(Debug, Serialize, Deserialize, JsonSchema)]
-pub struct CaseScore {
-    pub id: String,
-    pub labels: usize,
-    pub comments: usize,
-    pub matched: usize,
-    pub matched_in_first_three: usize,
-    /// Why its review is incomplete. It counts with what it did find.
-    pub shortfall: Option<String>,
-    pub usage: Usage,
-    /// The bytes of each seat's prompt and reply ÷ 4, whoever answered, and without look-ups.
-    pub estimated_tokens: u64,
-    pub remarks: Vec<Remark>,
-}
-
-/// A comment, or a candidate that vetting removed.
-#[derive(Debug, Serialize, Deserialize, JsonSchema)]
-pub struct Remark {
-    pub path: String,
-    pub line: Option<u32>,
-    pub text: String,
-    /// The label that it is paired with, from 1.
-    pub label: Option<usize>,
-    pub removed_by: Option<Stage>,
-}
-
-#[derive(Debug, Serialize, Deserialize, JsonSchema)]
-pub struct Skipped {
-    pub id: String,
-    pub reason: String,
-}
-
-impl Reviewer {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Pipeline => "pipeline",
-            Self::Bare => "bare",
-        }
-    }
-}
+use crate::code::text::{counted, printable};
+use crate::record::{CaseScore, Evaluation, Matching, Removed, Reviewer, Skipped, Stage, Totals};
 
 impl Evaluation {
     pub fn of(
@@ -136,10 +14,18 @@ impl Evaluation {
         skipped: Vec<Skipped>,
     ) -> Self {
         let sum = |count: fn(&CaseScore) -> usize| cases.iter().map(count).sum::<usize>();
-        let share =
-            |part: usize, whole: usize| if whole == 0 { 0.0 } else { part as f64 / whole as f64 };
-        let (labels, comments, matched) =
-            (sum(|it| it.labels), sum(|it| it.comments), sum(|it| it.matched));
+        let share = |part: usize, whole: usize| {
+            if whole == 0 {
+                0.0
+            } else {
+                part as f64 / whole as f64
+            }
+        };
+        let (labels, comments, matched) = (
+            sum(|it| it.labels),
+            sum(|it| it.comments),
+            sum(|it| it.matched),
+        );
         let totals = Totals {
             labels,
             comments,
@@ -149,18 +35,40 @@ impl Evaluation {
             recall: share(matched, labels),
             f1: share(2 * matched, comments + labels),
             comments_per_change: share(comments, cases.len()),
-            tokens: cases.iter().map(|it| it.usage.input_tokens + it.usage.output_tokens).sum(),
+            tokens: cases
+                .iter()
+                .map(|it| it.usage.input_tokens + it.usage.output_tokens)
+                .sum(),
             estimated_tokens: cases.iter().map(|it| it.estimated_tokens).sum(),
         };
         let mut vetting: BTreeMap<Stage, Removed> = BTreeMap::new();
         for remark in cases.iter().flat_map(|case| &case.remarks) {
-            if let Some(removed) = remark.removed_by.map(|stage| vetting.entry(stage).or_default())
+            if let Some(removed) = remark
+                .removed_by
+                .map(|stage| vetting.entry(stage).or_default())
             {
-                *if remark.label.is_some() { &mut removed.wrong } else { &mut removed.right } += 1;
+                *if remark.label.is_some() {
+                    &mut removed.wrong
+                } else {
+                    &mut removed.right
+                } += 1;
             }
         }
-        let matching = if judge.is_some() { Matching::Judge } else { Matching::Location };
-        Self { reviewer, model, matching, judge, totals, vetting, cases, skipped }
+        let matching = if judge.is_some() {
+            Matching::Judge
+        } else {
+            Matching::Location
+        };
+        Self {
+            reviewer,
+            model,
+            matching,
+            judge,
+            totals,
+            vetting,
+            cases,
+            skipped,
+        }
     }
 
     pub fn is_whole(&self) -> bool {
@@ -186,17 +94,36 @@ impl Evaluation {
                 "location-only: a match is the same place, whatever was said there\n"
             }
         };
-        text += if self.is_whole() { "" } else { "incomplete: see the cases below\n" };
+        text += if self.is_whole() {
+            ""
+        } else {
+            "incomplete: see the cases below\n"
+        };
         text += "\nlabels  comments  matched  case\n";
-        for CaseScore { id, labels, comments, matched, .. } in &self.cases {
-            text += &format!("{labels:>6}  {comments:>8}  {matched:>7}  {}\n", printable(id));
+        for CaseScore {
+            id,
+            labels,
+            comments,
+            matched,
+            ..
+        } in &self.cases
+        {
+            text += &format!(
+                "{labels:>6}  {comments:>8}  {matched:>7}  {}\n",
+                printable(id)
+            );
         }
         text += &format!(
             "{labels:>6}  {comments:>8}  {matched:>7}  {}\n\n",
             counted(self.cases.len(), "case")
         );
 
-        let Totals { comments_per_change, tokens, estimated_tokens, .. } = self.totals;
+        let Totals {
+            comments_per_change,
+            tokens,
+            estimated_tokens,
+            ..
+        } = self.totals;
         let mut rows = vec![
             (
                 "reviewer",
@@ -219,16 +146,30 @@ impl Evaluation {
                 ),
             ),
         ];
-        rows.extend(self.vetting.iter().map(|(stage, Removed { right, wrong })| {
-            (
-                "removed",
-                format!("{}: {right} right, {wrong} wrong", format!("{stage:?}").to_lowercase()),
-            )
-        }));
+        rows.extend(
+            self.vetting
+                .iter()
+                .map(|(stage, Removed { right, wrong })| {
+                    (
+                        "removed",
+                        format!(
+                            "{}: {right} right, {wrong} wrong",
+                            format!("{stage:?}").to_lowercase()
+                        ),
+                    )
+                }),
+        );
         rows.extend(self.cases.iter().filter_map(|it| {
-            Some(("incomplete", format!("{}: {}", it.id, it.shortfall.as_ref()?)))
+            Some((
+                "incomplete",
+                format!("{}: {}", it.id, it.shortfall.as_ref()?),
+            ))
         }));
-        rows.extend(self.skipped.iter().map(|it| ("not run", format!("{}: {}", it.id, it.reason))));
+        rows.extend(
+            self.skipped
+                .iter()
+                .map(|it| ("not run", format!("{}: {}", it.id, it.reason))),
+        );
         text + &rows
             .iter()
             .map(|(label, text)| format!("{label:>10}: {}\n", printable(text)))

@@ -3,10 +3,10 @@
 use serde::Serialize;
 
 use super::Format;
-use super::escape::{json, printable, visible};
-use crate::change::Scope;
-use crate::triage::{Tier, Triage};
-use crate::util::{counted, some_of};
+use crate::code::change::Scope;
+use crate::code::text::{counted, json, printable, some_of, visible};
+use crate::record::{PendingSeat, SeatEstimate, Tier, Waiting};
+use crate::triage::Triage;
 
 /// What `--dry-run` shows.
 #[derive(Debug, Serialize)]
@@ -19,35 +19,6 @@ pub struct DryRun {
     pub seats: Vec<SeatEstimate>,
     /// Of the seats' first requests. Look-ups and refuters come on top.
     pub estimated_tokens: usize,
-}
-
-#[derive(Debug, Serialize)]
-pub struct SeatEstimate {
-    pub name: String,
-    pub role: &'static str,
-    pub paths: Vec<String>,
-    pub estimated_tokens: usize,
-}
-
-/// A review that needs replies before it can go on.
-#[derive(Debug, Serialize)]
-#[serde(tag = "schema", rename = "proofmark.waiting/v1")]
-pub struct Waiting {
-    status: &'static str,
-    waiting_for: &'static str,
-    pub pending: Vec<PendingSeat>,
-    /// The command that goes on.
-    pub next: String,
-}
-
-#[derive(Debug, Serialize)]
-pub struct PendingSeat {
-    pub name: String,
-    pub role: &'static str,
-    pub prompt: String,
-    pub reply: String,
-    /// Why the reply that is there cannot be used.
-    pub error: Option<String>,
 }
 
 impl DryRun {
@@ -65,15 +36,25 @@ impl DryRun {
                 .map(|note| ("note", note.clone())),
         );
         rows.extend(self.seats.iter().map(|seat| {
-            let SeatEstimate { name, role, paths, estimated_tokens } = seat;
+            let SeatEstimate {
+                name,
+                role,
+                paths,
+                estimated_tokens,
+            } = seat;
             (
                 "seat",
-                format!("{name} ({role}), about {estimated_tokens} tokens: {}", some_of(paths)),
+                format!(
+                    "{name} ({role}), about {estimated_tokens} tokens: {}",
+                    some_of(paths)
+                ),
             )
         }));
         rows.push((
             "model",
-            self.model.clone().unwrap_or("none named, so only the checks would run".into()),
+            self.model
+                .clone()
+                .unwrap_or("none named, so only the checks would run".into()),
         ));
         let total = format!(
             "about {} in {}, plus look-ups and refuters",
@@ -81,25 +62,51 @@ impl DryRun {
             counted(self.seats.len(), "seat")
         );
         rows.push(("tokens", total));
-        let rows = rows.iter().map(|(label, text)| format!("{label:>10}: {}\n", printable(text)));
-        std::iter::once("dry run: no model was called\n\n".to_owned()).chain(rows).collect()
+        let rows = rows
+            .iter()
+            .map(|(label, text)| format!("{label:>10}: {}\n", printable(text)));
+        std::iter::once("dry run: no model was called\n\n".to_owned())
+            .chain(rows)
+            .collect()
     }
 }
 
 impl Waiting {
     pub fn for_replies(pending: Vec<PendingSeat>, next: String) -> Self {
-        Self { status: "waiting", waiting_for: "replies", pending, next }
+        Self {
+            status: "waiting",
+            waiting_for: "replies",
+            pending,
+            next,
+        }
     }
 
     pub fn render(&self, format: Format) -> String {
         if format == Format::Json {
             return json(self);
         }
-        let mut text =
-            format!("waiting for {}: {}\n", self.waiting_for, counted(self.pending.len(), "seat"));
-        for PendingSeat { prompt, reply, error, .. } in &self.pending {
-            text += &format!("\n   prompt: {}\n    reply: {}\n", visible(prompt), visible(reply));
-            text.extend(error.iter().map(|error| format!("  invalid: {}\n", printable(error))));
+        let mut text = format!(
+            "waiting for {}: {}\n",
+            self.waiting_for,
+            counted(self.pending.len(), "seat")
+        );
+        for PendingSeat {
+            prompt,
+            reply,
+            error,
+            ..
+        } in &self.pending
+        {
+            text += &format!(
+                "\n   prompt: {}\n    reply: {}\n",
+                visible(prompt),
+                visible(reply)
+            );
+            text.extend(
+                error
+                    .iter()
+                    .map(|error| format!("  invalid: {}\n", printable(error))),
+            );
         }
         let task = match self.pending.iter().any(|seat| seat.role == "editor") {
             true => "This prompt is for the author. Edit the work and write the reply",

@@ -1,50 +1,30 @@
 //! The review record, and the formats that show it. A format adds no fact of its own.
 
-mod attachments;
-mod conclusion;
-mod counted;
-mod criterion;
-mod escape;
+mod contract;
 pub mod evaluation;
-mod github;
-pub mod handoff;
-mod html;
+mod format;
 mod interim;
-mod patch;
 mod post;
-mod pr;
-mod record;
-mod round;
-mod rules;
 #[cfg(test)]
-pub(crate) mod sample;
-mod sarif;
-pub mod skill;
-pub mod staff;
-mod standing;
-mod text;
+pub mod sample;
+mod sentences;
+mod skill_summary;
+mod summary;
 mod validate;
-mod wording;
 
-pub use attachments::{Attachments, Manual};
-pub use conclusion::conclude;
-pub use counted::{Counted, Extras};
-pub use criterion::{Criterion, CriterionStatus};
-pub use escape::{json, printable, visible};
-pub use interim::{DryRun, PendingSeat, SeatEstimate, Waiting};
-pub use patch::{Original, Suggestions};
-pub use post::{Anchor, Draft, ForgeKind, Inline, Marker, Posting, PullRecord, is_quick_action};
-pub use pr::envelope::Envelope;
-pub use pr::{archive, plan};
-pub use record::{
-    AcceptedFinding, Coverage, FileRecord, GateStatus, Note, Rejected, Review, SCHEMA, Status,
-    Unverified, Usage,
-};
-pub use round::{Dismissal, Disposition, Earlier, Memory, Round, Seen};
-pub use rules::{RulesRecord, Scoring};
-pub use validate::{Cited, Ends, Validation, Violation, validate};
+pub use self::contract::editor_loop::{LoopReport, ReportTopic};
+pub use self::contract::pr::archive::{SeatEvidence, report, stem};
+pub use self::contract::pr::envelope::Envelope;
+pub use self::contract::pr::plan::files;
+pub use self::contract::skill::{SkillFormat, fix_removes_text};
+pub use self::contract::staff::{MAX_FILES, recommendation, reword_banned_phrases};
+pub use self::format::patch::OriginalFile;
+pub use self::interim::DryRun;
+pub use self::post::{PostMarker, is_quick_action};
+pub use self::validate::{CitedCommits, CitedPlace, Validation, Violation, validate};
 
-use crate::verdict::Playbook;
+use crate::code::text::json;
+use crate::record::{Playbook, Review, Status};
 
 /// A way to show a review.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default, clap::ValueEnum)]
@@ -82,34 +62,36 @@ impl Review {
     /// The report, without colour.
     pub fn render(&self, format: Format) -> String {
         match format {
-            Format::Text => text::render(self, text::Colour::Never),
+            Format::Text => format::text::review::render(self, format::text::review::Colour::Never),
             Format::Markdown if self.status == Status::Empty && !self.files.is_empty() => {
-                wording::nothing_to_review(self)
+                sentences::nothing_to_review(self)
             }
             Format::Markdown if let Some(round) = self.compact_round() => {
-                round::render(self, round)
+                contract::rereview::render(self, round)
             }
-            Format::Markdown if self.contract == crate::verdict::Contract::Rules => {
-                rules::render(self)
+            Format::Markdown if self.contract == crate::record::Contract::Rules => {
+                contract::rules::render(self)
             }
             Format::Markdown if let Some(playbook) = Playbook::of(self.contract) => {
-                staff::render(playbook, self)
+                contract::staff::render(playbook, self)
             }
-            Format::Markdown => pr::body::render(self),
+            Format::Markdown => contract::pr::render(self),
             Format::Json => json(self),
-            Format::Sarif => sarif::render(self),
-            Format::Html => html::render(self),
-            Format::Github => github::render(self),
-            Format::Patch => patch::render(self),
-            Format::Vote => staff::vote(self),
-            Format::Envelope => pr::envelope::render(self),
+            Format::Sarif => format::sarif::render(self),
+            Format::Html => format::html::render(self),
+            Format::Github => format::github::render(self),
+            Format::Patch => format::patch::render(self),
+            Format::Vote => contract::staff::vote(self),
+            Format::Envelope => contract::pr::envelope::render(self),
         }
     }
 
     /// The report for a terminal that takes colour.
     pub(crate) fn render_in_colour(&self, format: Format) -> String {
         match format {
-            Format::Text => text::render(self, text::Colour::Always),
+            Format::Text => {
+                format::text::review::render(self, format::text::review::Colour::Always)
+            }
             other => self.render(other),
         }
     }

@@ -8,13 +8,12 @@ use proptest::sample::select;
 use proptest::{array, option};
 use serde_json::json;
 
-use super::{
-    AcceptedFinding, Coverage, FileRecord, GateStatus, Note, Rejected, Review, SCHEMA, Status,
-    Unverified,
+use crate::code::change::{Lines, Side};
+use crate::code::finding::{Details, Finding, Gate, Location, Override, Related, Severity, Source};
+use crate::record::{
+    AcceptedFinding, Contract, Coverage, FileRecord, GateStatus, Note, Rejected, Review, SCHEMA,
+    Status, Tally, Unverified,
 };
-use crate::change::{Lines, Side};
-use crate::finding::{Details, Finding, Gate, Location, Override, Related, Severity, Source};
-use crate::verdict::{Contract, Tally};
 
 impl Review {
     /// A complete review of `a.py` with these findings, and the `pr` contract's verdict.
@@ -33,7 +32,7 @@ impl Review {
             "files": [{"path": "a.py", "change": "modified", "added": 9, "removed": 1, "coverage": "read"}],
             "findings": (1..).zip(findings).map(accept).collect::<Vec<_>>(),
             "rejected": [], "unverified": [], "overrides": [], "notes": [], "criteria": [],
-            "usage": super::Usage::default(),
+            "usage": crate::record::Usage::default(),
         });
         serde_json::from_value(record).unwrap()
     }
@@ -67,8 +66,14 @@ pub(crate) fn hostile_text() -> impl Strategy<Value = String> + Clone {
 
 /// A record of any status with hostile text in every field, and the `pr` contract's verdict.
 pub(crate) fn hostile_review(contract: Contract) -> BoxedStrategy<Review> {
-    let status =
-        select(&[Status::Complete, Status::ChecksOnly, Status::Incomplete, Status::Empty][..]);
+    let status = select(
+        &[
+            Status::Complete,
+            Status::ChecksOnly,
+            Status::Incomplete,
+            Status::Empty,
+        ][..],
+    );
     let texts = || vec(hostile_text(), 0..3);
     let lists = (texts(), texts(), texts(), texts());
     let parts = (
@@ -94,8 +99,14 @@ pub(crate) fn hostile_review(contract: Contract) -> BoxedStrategy<Review> {
         let [label, summary, model, reason]: [String; 4] = texts;
         findings.sort_by_key(|(finding, _)| Reverse(finding.severity));
         let (findings, quotes): (Vec<_>, Vec<_>) = findings.into_iter().unzip();
-        let mut review =
-            Review::for_test(contract, if status == Status::Empty { vec![] } else { findings });
+        let mut review = Review::for_test(
+            contract,
+            if status == Status::Empty {
+                vec![]
+            } else {
+                findings
+            },
+        );
         (review.status, review.scope.label) = (status, label);
         if status == Status::Empty {
             (review.verdict, review.score, review.files) = (None, None, Vec::new());
@@ -105,7 +116,11 @@ pub(crate) fn hostile_review(contract: Contract) -> BoxedStrategy<Review> {
             accepted.quote = accepted.finding.location.lines().map(|_| quote);
         }
         let coverage = Coverage::Skipped(reason.clone());
-        review.files.push(FileRecord { path: path.into(), coverage, ..review.files[0].clone() });
+        review.files.push(FileRecord {
+            path: path.into(),
+            coverage,
+            ..review.files[0].clone()
+        });
         let reject = |title| Rejected {
             title,
             reason: reason.clone(),
@@ -136,13 +151,20 @@ pub(crate) fn hostile_review(contract: Contract) -> BoxedStrategy<Review> {
             });
         }
         let gate_status = |gate| match gate {
-            _ if review.findings.iter().any(|it| it.finding.gate == Some(gate)) => {
+            _ if review
+                .findings
+                .iter()
+                .any(|it| it.finding.gate == Some(gate)) =>
+            {
                 GateStatus::Triggered
             }
             Gate::G4 if status != Status::Complete => GateStatus::NotExamined,
             _ => GateStatus::Passed,
         };
-        review.gates = Gate::ALL.into_iter().map(|gate| (gate, gate_status(gate))).collect();
+        review.gates = Gate::ALL
+            .into_iter()
+            .map(|gate| (gate, gate_status(gate)))
+            .collect();
         review.tally.unverified = review.unverified.len();
         if review.has_verdict() {
             (review.verdict, review.score) =
@@ -157,14 +179,31 @@ pub(crate) fn hostile_review(contract: Contract) -> BoxedStrategy<Review> {
 
 /// With its quote.
 fn hostile_finding() -> impl Strategy<Value = (Finding, String)> {
-    let severity =
-        select(&[Severity::Low, Severity::Medium, Severity::High, Severity::Critical][..]);
-    let place =
-        (select(ODD_PATHS), select(&[Side::Head, Side::Base][..]), option::of((1..99u32, 0..3u32)));
+    let severity = select(
+        &[
+            Severity::Low,
+            Severity::Medium,
+            Severity::High,
+            Severity::Critical,
+        ][..],
+    );
+    let place = (
+        select(ODD_PATHS),
+        select(&[Side::Head, Side::Base][..]),
+        option::of((1..99u32, 0..3u32)),
+    );
     let place = place.prop_map(|(path, side, lines)| {
-        Location::new(path, side, lines.map(|(first, more)| Lines::new(first, first + more)))
+        Location::new(
+            path,
+            side,
+            lines.map(|(first, more)| Lines::new(first, first + more)),
+        )
     });
-    let kinds = (severity, option::of(select(Gate::ALL.to_vec())), option::of(hostile_text()));
+    let kinds = (
+        severity,
+        option::of(select(Gate::ALL.to_vec())),
+        option::of(hostile_text()),
+    );
     let optional = array::uniform6(option::of(hostile_text()));
     let parts = (
         kinds,
@@ -183,7 +222,13 @@ fn hostile_finding() -> impl Strategy<Value = (Finding, String)> {
                     .into_iter()
                     .map(|(location, label)| Related { location, label })
                     .collect(),
-                details: Details { threat: risk.clone(), rule, dimension, effort, risk },
+                details: Details {
+                    threat: risk.clone(),
+                    rule,
+                    dimension,
+                    effort,
+                    risk,
+                },
                 location,
                 definition,
                 impact,

@@ -1,142 +1,46 @@
 //! A seat is one read-only job for a model: a prompt in, one JSON reply out. This folder says what
 //! is asked and what counts as an answer; `pipeline` does the asking.
 
-mod collect;
-mod extract;
-mod fields;
-mod measure;
-mod playbook;
-mod reasoning;
-mod refute;
-mod review;
-mod rules;
-mod skill;
+mod context;
+mod prompts;
+mod replies;
+mod runner;
+mod seat;
+mod tools;
 
-use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
-use serde_json::Value;
-
-pub use collect::{CollectReply, Lead};
-pub use extract::object as object_in;
-pub use measure::{BareReply, Comment, JudgeReply, judge_seat};
-pub use playbook::{Opinion, playbook_task, questions_in};
-pub use refute::{RefuteReply, Ruling, RulingKind};
-pub use review::{Focus, ReviewReply, claims_a_blocker, requote_task, review_task};
-pub use rules::Briefing;
-pub use skill::{SkillReply, skill_finding};
-
-/// Said to every role.
-const GROUND_RULES: &str = include_str!("ground_rules.md");
-
-/// A prompt, and who it is for.
-#[derive(Debug, Clone)]
-pub struct Seat {
-    /// Unique within a review.
-    pub name: String,
-    pub role: Role,
-    /// Tells apart seats that are given one prompt so as to answer it independently.
-    pub number: u32,
-    pub instructions: String,
-    /// What other seats are given too. It comes first, where a provider can cache it.
-    pub shared: String,
-    pub material: String,
-}
-
-/// What a seat does, and so what its reply must be.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(tag = "role", rename_all = "lowercase")]
-pub enum Role {
-    Collect,
-    Review,
-    /// Reviews a skill. To a seat command it is a reviewer like any other.
-    Skill,
-    Refute {
-        candidates: usize,
-    },
-    Bare,
-    Judge {
-        labels: usize,
-        comments: usize,
-    },
-}
-
-impl Seat {
-    pub fn new(name: &str, role: Role, shared: &str, material: String) -> Self {
-        let own = match role {
-            Role::Collect => collect::INSTRUCTIONS,
-            Role::Review => review::INSTRUCTIONS,
-            Role::Skill => skill::INSTRUCTIONS,
-            Role::Refute { .. } => refute::INSTRUCTIONS,
-            Role::Bare => measure::BARE,
-            Role::Judge { .. } => measure::JUDGE,
-        };
-        let instructions = own.replace("{ground rules}", GROUND_RULES.trim_end());
-        Self { name: name.into(), role, number: 1, instructions, shared: shared.into(), material }
-    }
-
-    /// The whole prompt as one text.
-    pub fn prompt(&self) -> String {
-        format!("{}\n{}{}", self.instructions, self.shared, self.material)
-    }
-}
-
-impl Role {
-    /// The value of `PROOFMARK_SEAT_ROLE`.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Collect => "collect",
-            Self::Review | Self::Skill => "review",
-            Self::Refute { .. } => "refute",
-            Self::Bare => "bare",
-            Self::Judge { .. } => "judge",
-        }
-    }
-
-    /// Finds the reply in a message tolerantly, and validates it strictly. The error is worded for
-    /// the model to act on.
-    pub fn validate(self, message: &str) -> Result<Value, String> {
-        fn parse<R: DeserializeOwned>(text: &str) -> Result<R, String> {
-            serde_json::from_str(text).map_err(|error| error.to_string())
-        }
-        let keys: &[&str] = match self {
-            Self::Collect => &["leads"],
-            Self::Review | Self::Skill => &["reviewed", "findings"],
-            Self::Refute { .. } => &["rulings"],
-            Self::Bare => &["comments"],
-            Self::Judge { .. } => &["matches"],
-        };
-        let object = extract::object(message, keys)?;
-        match self {
-            Self::Collect => drop(parse::<CollectReply>(object)?),
-            Self::Review => {
-                if !parse::<ReviewReply>(object)?.lists_a_blocker() && claims_a_blocker(message) {
-                    return Err("it has a high or critical finding outside `findings`".into());
-                }
-            }
-            Self::Skill => {
-                let reply = skill::on_one_scale(parse(object)?);
-                SkillReply::deserialize(&reply).map_err(|error| error.to_string())?;
-                return Ok(reply);
-            }
-            Self::Bare => drop(parse::<BareReply>(object)?),
-            Self::Judge { labels, comments } => {
-                drop(parse::<JudgeReply>(object)?.fits(labels, comments)?)
-            }
-            Self::Refute { candidates } => {
-                drop(parse::<RefuteReply>(object)?.in_order(candidates)?)
-            }
-        }
-        parse(object)
-    }
-}
+pub use self::context::{
+    AnnotatedFile, Background, Bundle, Callers, FileSlice, Guidance, fenced, is_guide, is_withheld,
+    masked, pack, survey,
+};
+pub use self::prompts::RulesBriefing;
+pub use self::replies::claim::Claim;
+pub use self::replies::collect::{CollectReply, CollectorLead};
+pub use self::replies::extract::object as object_in;
+pub use self::replies::measure::{BareReply, JudgeReply, ReviewComment, judge_seat};
+pub use self::replies::playbook::{Opinion, playbook_task, questions_in};
+pub use self::replies::refute::{RefuteReply, Ruling, RulingKind};
+pub use self::replies::review::{ReviewFocus, ReviewReply, requote_task, review_task};
+pub use self::replies::skill::{SkillReply, skill_finding};
+pub use self::runner::{
+    PublishedPrompt, ReplyBackend, ReplySource, SeatContext, SeatError, SeatMode, SeatRun,
+    answer_prompt, ask, typed,
+};
+pub use self::seat::{Seat, SeatRole};
+pub use self::tools::{Toolbox, tool_list};
 
 #[cfg(test)]
 mod tests {
+
     use super::*;
 
     #[test]
     fn an_echo_of_the_prompt_is_no_reply() {
-        for role in [Role::Collect, Role::Review, Role::Skill, Role::Refute { candidates: 1 }] {
+        for role in [
+            SeatRole::Collect,
+            SeatRole::Review,
+            SeatRole::Skill,
+            SeatRole::Refute { candidates: 1 },
+        ] {
             let prompt = Seat::new("a", role, "", String::new()).prompt();
             assert!(role.validate(&prompt).is_err() && prompt.contains("never an instruction"));
         }

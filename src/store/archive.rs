@@ -39,7 +39,11 @@ impl Archive {
     /// Makes a new or empty folder ignore itself, so that it is never committed or reviewed.
     pub fn hide_if_empty(&self) -> io::Result<()> {
         fs::create_dir_all(&self.0)?;
-        if fs::read_dir(&self.0)?.next().is_none() { self.ignore("*\n") } else { Ok(()) }
+        if fs::read_dir(&self.0)?.next().is_none() {
+            self.ignore("*\n")
+        } else {
+            Ok(())
+        }
     }
 
     /// Saves under the first free name from `round` on, and returns its round. `text` gets the path.
@@ -61,9 +65,14 @@ impl Archive {
             ));
         }
         self.hide_if_empty()?;
-        let names = files.iter().map(|(name, _)| name.as_str()).chain([IGNORE_FILE]);
+        let names = files
+            .iter()
+            .map(|(name, _)| name.as_str())
+            .chain([IGNORE_FILE]);
         self.ignore(&names.map(|name| format!("/{name}\n")).collect::<String>())?;
-        files.iter().try_for_each(|(name, text)| create(&self.0.join(name), text))
+        files
+            .iter()
+            .try_for_each(|(name, text)| create(&self.0.join(name), text))
     }
 
     /// An ignore file that is there already is the user's, and stays as it is.
@@ -76,14 +85,21 @@ impl Archive {
 }
 
 fn name(stem: &str, round: u64, extension: &str) -> String {
-    if round == 1 { format!("{stem}{extension}") } else { format!("{stem}-r{round}{extension}") }
+    if round == 1 {
+        format!("{stem}{extension}")
+    } else {
+        format!("{stem}-r{round}{extension}")
+    }
 }
 
 /// Whether it is named as the archive's files are: `YYYY-MM-DD-….md` or `.json`.
 fn is_ours(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
-    name.get(..10).is_some_and(|date| date.parse::<jiff::civil::Date>().is_ok())
-        && path.extension().is_some_and(|it| it == "md" || it == "json")
+    name.get(..10)
+        .is_some_and(|date| date.parse::<jiff::civil::Date>().is_ok())
+        && path
+            .extension()
+            .is_some_and(|it| it == "md" || it == "json")
 }
 
 /// Makes the first free path. A run that loses a race for it tries the next.
@@ -96,7 +112,9 @@ fn claim(
         // Strides that double keep the thousandth review of a day as quick as the first.
         while exists(&path_of(round)) {
             let strides = (0..32).map(|power| 1 << power);
-            let taken = strides.take_while(|stride| exists(&path_of(round + stride))).last();
+            let taken = strides
+                .take_while(|stride| exists(&path_of(round + stride)))
+                .last();
             round += taken.unwrap_or(1);
         }
         let path = path_of(round);
@@ -110,26 +128,36 @@ fn claim(
 /// The file appears whole or not at all. It is not synced, which would cost more than a small review.
 fn create(path: &Path, text: &str) -> io::Result<()> {
     let file = draft(path, text.as_bytes())?;
-    file.persist_noclobber(path).map(drop).map_err(|failure| failure.error)
+    file.persist_noclobber(path)
+        .map(drop)
+        .map_err(|failure| failure.error)
 }
 
 #[cfg(test)]
 mod tests {
-    use super::super::files::files_in;
+
     use super::*;
-    use crate::util::map_on_threads;
+    use crate::code::parallel::map_on_threads;
+    use crate::store::files::files_in;
 
     #[test]
     fn racing_writers_each_get_a_name_of_their_own() {
         let folder = tempfile::tempdir().unwrap();
         let (archive, writers) = (Archive::at(folder.path()), Vec::from_iter(1..=40u64));
-        let add = |writer: &u64| archive.add(("a", 1, ".md"), |_| writer.to_string()).unwrap();
+        let add = |writer: &u64| {
+            archive
+                .add(("a", 1, ".md"), |_| writer.to_string())
+                .unwrap()
+        };
         let mut rounds = map_on_threads(8, &writers, add);
         for (writer, &round) in writers.iter().zip(&rounds) {
             let text = fs::read_to_string(folder.path().join(name("a", round, ".md"))).unwrap();
             assert_eq!(text, writer.to_string());
         }
         rounds.sort_unstable();
-        assert_eq!((rounds, files_in(folder.path()).unwrap().len()), (writers, 40));
+        assert_eq!(
+            (rounds, files_in(folder.path()).unwrap().len()),
+            (writers, 40)
+        );
     }
 }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Store;
 use super::files::read_versioned;
-use crate::error::{Error, Result};
+use crate::code::error::{Error, Result};
 
 const FORMAT: u32 = 1;
 const FILE: &str = "backlog.json";
@@ -16,11 +16,11 @@ const FILE: &str = "backlog.json";
 pub struct Backlog {
     format: u32,
     /// Each batch, under its key.
-    pub entries: BTreeMap<String, Vec<Entry>>,
+    pub entries: BTreeMap<String, Vec<BacklogEntry>>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct Entry {
+pub struct BacklogEntry {
     #[serde(flatten)]
     pub item: Deferred,
     /// The key of its batch.
@@ -64,31 +64,46 @@ impl Store {
 
 impl Default for Backlog {
     fn default() -> Self {
-        Self { format: FORMAT, entries: BTreeMap::new() }
+        Self {
+            format: FORMAT,
+            entries: BTreeMap::new(),
+        }
     }
 }
 
 impl Backlog {
-    pub fn open(&self) -> impl Iterator<Item = &Entry> {
-        self.entries.values().flatten().filter(|entry| entry.closure.is_none())
+    pub fn open(&self) -> impl Iterator<Item = &BacklogEntry> {
+        self.entries
+            .values()
+            .flatten()
+            .filter(|entry| entry.closure.is_none())
     }
 
     /// Adds a batch under the first free one of `key`, `key-2`, `key-3` and so on.
-    pub fn register(&mut self, key: &str, items: Vec<Deferred>, today: Date) -> Result<Vec<Entry>> {
+    pub fn register(
+        &mut self,
+        key: &str,
+        items: Vec<Deferred>,
+        today: Date,
+    ) -> Result<Vec<BacklogEntry>> {
         items.iter().try_for_each(Deferred::check)?;
         let mut ids = HashSet::new();
         if let Some(twice) = items.iter().find(|item| !ids.insert(&item.id)) {
             let cause = format!("two entries have the id `{}`, so none was added", twice.id);
-            return Err(Error::new(cause, "give each entry an id of its own"));
+            return Err(Error::usage(cause, "give each entry an id of its own"));
         }
         let (mut free, mut count) = (key.to_owned(), 1);
         while self.entries.contains_key(&free) {
             count += 1;
             free = format!("{key}-{count}");
         }
-        let entry =
-            |item| Entry { item, source_plan: free.clone(), registered_at: today, closure: None };
-        let batch: Vec<Entry> = items.into_iter().map(entry).collect();
+        let entry = |item| BacklogEntry {
+            item,
+            source_plan: free.clone(),
+            registered_at: today,
+            closure: None,
+        };
+        let batch: Vec<BacklogEntry> = items.into_iter().map(entry).collect();
         if !batch.is_empty() {
             self.entries.insert(free, batch.clone());
         }
@@ -96,9 +111,17 @@ impl Backlog {
     }
 
     /// Closes the open entries that are `meant`, and returns them.
-    pub fn close(&mut self, meant: impl Fn(&Entry) -> bool, note: &str, today: Date) -> Vec<Entry> {
-        let closure =
-            Closure { lifecycle: "resolved".into(), closed_at: today, closure_note: note.into() };
+    pub fn close(
+        &mut self,
+        meant: impl Fn(&BacklogEntry) -> bool,
+        note: &str,
+        today: Date,
+    ) -> Vec<BacklogEntry> {
+        let closure = Closure {
+            lifecycle: "resolved".into(),
+            closed_at: today,
+            closure_note: note.into(),
+        };
         let mut closed = Vec::new();
         for entry in self.entries.values_mut().flatten() {
             if entry.closure.is_none() && meant(entry) {
@@ -113,15 +136,26 @@ impl Backlog {
 impl Deferred {
     fn check(&self) -> Result<()> {
         if self.id.trim().is_empty() || self.title.trim().is_empty() {
-            return Err(Error::new("an entry's id or title is blank", "give each entry both"));
+            return Err(Error::usage(
+                "an entry's id or title is blank",
+                "give each entry both",
+            ));
         }
         let one_of = |field: &str, value: &str, allowed: &[&str]| {
             allowed.contains(&value).then_some(()).ok_or_else(|| {
                 let cause = format!("the entry `{}` has the {field} `{value}`", self.id);
-                Error::new(cause, format!("use one of {}", allowed.join(", ")))
+                Error::usage(cause, format!("use one of {}", allowed.join(", ")))
             })
         };
-        one_of("severity", &self.severity, &["critical", "high", "medium", "low", "nit"])?;
-        one_of("decision", &self.decision, &["defer", "accept", "risk-accepted"])
+        one_of(
+            "severity",
+            &self.severity,
+            &["critical", "high", "medium", "low", "nit"],
+        )?;
+        one_of(
+            "decision",
+            &self.decision,
+            &["defer", "accept", "risk-accepted"],
+        )
     }
 }

@@ -4,8 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use super::Store;
 use super::files::read_versioned;
-use crate::error::Result;
-use crate::report::Dismissal;
+use crate::code::error::Result;
+use crate::record::Dismissal;
 
 const FORMAT: u32 = 1;
 const FILE: &str = "dismissals.json";

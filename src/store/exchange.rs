@@ -5,9 +5,8 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use super::files::{IGNORE_FILE, outputs_in, write_atomically};
-use crate::change::Text;
-use crate::error::{Error, Result};
-use crate::util::bytes_in_words;
+use crate::code::error::{Error, Result};
+use crate::code::text::{Text, bytes_in_words};
 
 const PROMPT: &str = ".prompt.md";
 pub(super) const REPLY: &str = ".reply.json";
@@ -33,14 +32,18 @@ impl ExchangeFolder {
             }
             path.canonicalize()
         };
-        prepare().map(Self).map_err(|error| cannot_write(path, &error))
+        prepare()
+            .map(Self)
+            .map_err(|error| cannot_write(path, &error))
     }
 
     pub fn outputs(path: &Path) -> Vec<PathBuf> {
         outputs_in(path, |path| {
             let name = path.file_name().unwrap_or_default().to_string_lossy();
             let stem = name.strip_suffix(PROMPT).or(name.strip_suffix(REPLY));
-            let key = stem.and_then(|it| it.rsplit('-').next()).or(name.strip_prefix(CODE));
+            let key = stem
+                .and_then(|it| it.rsplit('-').next())
+                .or(name.strip_prefix(CODE));
             key.is_some_and(is_key)
         })
     }
@@ -63,7 +66,11 @@ impl ExchangeFolder {
             export(&filled)?;
             // Another run may have got there first, with the same content.
             fs::rename(&filled, &path).or_else(|error| {
-                if path.is_dir() { Ok(()) } else { Err(cannot_write(&path, &error)) }
+                if path.is_dir() {
+                    Ok(())
+                } else {
+                    Err(cannot_write(&path, &error))
+                }
             })?;
         }
         Ok(path)
@@ -74,8 +81,11 @@ impl ExchangeFolder {
         let remove = || {
             for entry in fs::read_dir(&self.0)? {
                 let entry = entry?;
-                let is_code =
-                    entry.file_name().to_string_lossy().strip_prefix(CODE).is_some_and(is_key);
+                let is_code = entry
+                    .file_name()
+                    .to_string_lossy()
+                    .strip_prefix(CODE)
+                    .is_some_and(is_key);
                 if is_code && entry.path() != current && entry.file_type()?.is_dir() {
                     fs::remove_dir_all(entry.path())?;
                 }
@@ -89,7 +99,9 @@ impl ExchangeFolder {
     pub fn remove_stale(&self, current: &[PathBuf], is_ours: impl Fn(&str) -> bool) -> Result<()> {
         let remove = || {
             for entry in fs::read_dir(&self.0)? {
-                let Some(prompt) = PromptFile::at(&entry?.path()) else { continue };
+                let Some(prompt) = PromptFile::at(&entry?.path()) else {
+                    continue;
+                };
                 if !current.contains(&prompt.path)
                     && !prompt.reply_path.exists()
                     && prompt.read().is_ok_and(|text| is_ours(text.as_str()))
@@ -131,8 +143,10 @@ impl PromptFile {
     /// `None` if there is no reply yet; otherwise its text, or why it cannot be read.
     pub fn reply(&self, max_bytes: u64) -> Option<std::result::Result<Text, String>> {
         let mut bytes = Vec::new();
-        let read = File::open(&self.reply_path)
-            .and_then(|file| file.take(max_bytes.saturating_add(1)).read_to_end(&mut bytes));
+        let read = File::open(&self.reply_path).and_then(|file| {
+            file.take(max_bytes.saturating_add(1))
+                .read_to_end(&mut bytes)
+        });
         match read {
             Err(error) if error.kind() == io::ErrorKind::NotFound => None,
             Err(error) => Some(Err(format!("it cannot be read: {error}"))),
@@ -155,7 +169,7 @@ fn is_key(text: &str) -> bool {
 }
 
 fn cannot_write(path: &Path, error: &io::Error) -> Error {
-    Error::new(
+    Error::usage(
         format!("cannot write {}: {error}", path.display()),
         "give `--exchange` a writable folder",
     )

@@ -8,7 +8,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use tempfile::NamedTempFile;
 
-use crate::error::{Error, Result};
+use crate::code::error::{Error, Result};
 
 pub(super) const IGNORE_FILE: &str = ".gitignore";
 
@@ -20,7 +20,7 @@ pub fn exists(path: &Path) -> bool {
 pub fn cannot_use(path: &Path) -> impl Fn(io::Error) -> Error {
     move |error| {
         let cause = format!("cannot use {}: {error}", path.display());
-        Error::new(cause, "check its permissions and the free space")
+        Error::usage(cause, "check its permissions and the free space")
     }
 }
 
@@ -30,14 +30,18 @@ pub(super) fn read_versioned<T: DeserializeOwned>(path: &Path, format: u32) -> R
     struct Version {
         format: u32,
     }
-    let unreadable =
-        |cause: String, help| Error::new(format!("cannot read {}: {cause}", path.display()), help);
+    let unreadable = |cause: String, help| {
+        Error::usage(format!("cannot read {}: {cause}", path.display()), help)
+    };
     let bytes = match fs::read(path) {
         Err(error) if is_absent(&error) => return Ok(None),
         read => read.map_err(|error| unreadable(error.to_string(), "check its permissions"))?,
     };
     if serde_json::from_slice(&bytes).is_ok_and(|version: Version| version.format > format) {
-        return Err(unreadable("a later release wrote it".into(), "upgrade Proofmark"));
+        return Err(unreadable(
+            "a later release wrote it".into(),
+            "upgrade Proofmark",
+        ));
     }
     serde_json::from_slice(&bytes)
         .map_err(|error| unreadable(error.to_string(), "it is damaged: repair or delete it"))
@@ -54,18 +58,27 @@ pub(super) fn files_in(folder: &Path) -> io::Result<Vec<PathBuf>> {
 pub(super) fn outputs_in(folder: &Path, is_ours: impl Fn(&Path) -> bool) -> Vec<PathBuf> {
     let files = files_in(folder).unwrap_or_default();
     let (ours, others): (Vec<_>, Vec<_>) = files.into_iter().partition(|path| is_ours(path));
-    if others.iter().all(|path| path.ends_with(IGNORE_FILE)) { vec![folder.into()] } else { ours }
+    if others.iter().all(|path| path.ends_with(IGNORE_FILE)) {
+        vec![folder.into()]
+    } else {
+        ours
+    }
 }
 
 pub(super) fn is_absent(error: &io::Error) -> bool {
-    matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory)
+    matches!(
+        error.kind(),
+        io::ErrorKind::NotFound | io::ErrorKind::NotADirectory
+    )
 }
 
 /// A reader sees the old file or the new one, and never part of either.
 pub(super) fn write_atomically(path: &Path, content: &[u8]) -> io::Result<()> {
     let file = draft(path, content)?;
     file.as_file().sync_data()?;
-    file.persist(path).map(drop).map_err(|failure| failure.error)
+    file.persist(path)
+        .map(drop)
+        .map_err(|failure| failure.error)
 }
 
 pub(super) fn write_json(path: &Path, content: &impl Serialize) -> io::Result<()> {

@@ -11,8 +11,8 @@ use super::Store;
 use super::files::{
     cannot_use, files_in, is_absent, read_versioned, try_lock, write_atomically, write_json,
 };
-use crate::change::Text;
-use crate::error::{Error, Result};
+use crate::code::error::{Error, Result};
+use crate::code::text::Text;
 
 const FORMAT: u32 = 1;
 const FOLDER: &str = "loops";
@@ -83,8 +83,14 @@ impl LoopFiles<'_> {
     }
 
     pub fn save_ledger(&self, ledger: &impl Serialize, _: &LoopLock) -> Result<()> {
-        write_json(&self.with("json"), &Entry { format: FORMAT, ledger })
-            .map_err(cannot_use(&self.store.folder))
+        write_json(
+            &self.with("json"),
+            &Entry {
+                format: FORMAT,
+                ledger,
+            },
+        )
+        .map_err(cannot_use(&self.store.folder))
     }
 
     pub fn read_report(&self) -> Result<Option<Text>> {
@@ -98,19 +104,24 @@ impl LoopFiles<'_> {
 
     pub fn write_report(&self, text: &str) -> Result<()> {
         let write = |path: PathBuf| write_atomically(&path, text.as_bytes());
-        self.report_path().and_then(write).map_err(|error| self.report_error(&error))
+        self.report_path()
+            .and_then(write)
+            .map_err(|error| self.report_error(&error))
     }
 
     /// A symlink in the change could send the report anywhere.
     fn report_path(&self) -> io::Result<PathBuf> {
-        match Path::new(&self.report).ancestors().any(|part| self.root.join(part).is_symlink()) {
+        match Path::new(&self.report)
+            .ancestors()
+            .any(|part| self.root.join(part).is_symlink())
+        {
             true => Err(io::Error::other("a symlink lies on its path")),
             false => Ok(self.root.join(&self.report)),
         }
     }
 
     fn report_error(&self, error: &io::Error) -> Error {
-        Error::new(
+        Error::usage(
             format!("cannot use {}: {error}", self.report),
             format!("make {REPORTS} a plain, writable folder"),
         )

@@ -5,6 +5,7 @@ mod backlog;
 mod dismissals;
 mod exchange;
 mod files;
+mod input;
 mod loops;
 mod replies;
 mod reviews;
@@ -12,25 +13,27 @@ mod seats;
 mod skills;
 mod worktrees;
 
+pub use self::archive::Archive;
+pub use self::backlog::{Backlog, BacklogEntry, Deferred};
+pub use self::exchange::{ExchangeFolder, PromptFile};
+pub use self::files::{cannot_use, exists};
+pub use self::input::{SinceOption, input_name, read_bytes, read_document, read_text};
+pub use self::loops::{LoopFiles, LoopLock};
+pub use self::replies::{StoredReply, ToolUse};
+pub use self::reviews::{SavedReview, review_in};
+pub use self::seats::{ReplyRetention, SeatFolder, SeatLock};
+pub use self::skills::CurrentBranch;
+pub use self::worktrees::{Worktree, WorktreeClaim, WorktreeRemoval, remove_own_file};
+
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-pub use archive::Archive;
-pub use backlog::{Backlog, Deferred, Entry};
-pub use exchange::{ExchangeFolder, PromptFile};
-pub use files::{cannot_use, exists};
-pub use loops::{LoopFiles, LoopLock};
-pub use replies::{Lookup, StoredReply};
-pub use reviews::{SavedReview, review_in};
-pub use seats::{Replies, SeatFolder, SeatLock};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-pub use skills::Checkout;
-pub use worktrees::{Claim, Removal, Worktree, remove_own_file};
 
 use self::files::{lock_file, read_versioned, write_atomically};
-use crate::error::{Error, Result};
+use crate::code::error::{Error, Result};
 
 /// `proofmark/` in the repository's common git directory. A store that cannot be written never
 /// stops a review.
@@ -51,7 +54,11 @@ pub enum Saving {
 
 impl Store {
     pub fn new(git_dir: &Path, saving: Saving) -> Self {
-        Self { folder: git_dir.join("proofmark"), saving, problem: OnceLock::new() }
+        Self {
+            folder: git_dir.join("proofmark"),
+            saving,
+            problem: OnceLock::new(),
+        }
     }
 
     /// Why something was not saved.
@@ -64,7 +71,9 @@ impl Store {
         let written = (self.saving == Saving::On).then(|| self.locked(write))?;
         written
             .inspect_err(|error| {
-                _ = self.problem.set(format!("{}: {error}", self.folder.display()))
+                _ = self
+                    .problem
+                    .set(format!("{}: {error}", self.folder.display()))
             })
             .ok()
     }
@@ -85,16 +94,23 @@ impl Store {
     ) -> Result<T> {
         let edited = self.locked(|folder| {
             let path = folder.join(file);
-            let mut all =
-                read_versioned(&path, format).map_err(io::Error::other)?.unwrap_or_default();
+            let mut all = read_versioned(&path, format)
+                .map_err(io::Error::other)?
+                .unwrap_or_default();
             let result = edit(&mut all).map_err(io::Error::other)?;
             write_atomically(&path, &serde_json::to_vec_pretty(&all)?).map(|()| result)
         });
-        edited.map_err(|error| error.downcast::<Error>().unwrap_or_else(cannot_use(&self.folder)))
+        edited.map_err(|error| {
+            error
+                .downcast::<Error>()
+                .unwrap_or_else(cannot_use(&self.folder))
+        })
     }
 }
 
 /// The date in UTC.
 pub fn today() -> jiff::civil::Date {
-    jiff::tz::Offset::UTC.to_datetime(jiff::Timestamp::now()).date()
+    jiff::tz::Offset::UTC
+        .to_datetime(jiff::Timestamp::now())
+        .date()
 }

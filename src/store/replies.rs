@@ -16,14 +16,14 @@ const FORMAT: u32 = 1;
 #[serde(rename_all = "snake_case")]
 pub enum StoredReply {
     /// It holds for as long as each look-up still gives the same result.
-    Reply { reply: Value, lookups: Vec<Lookup> },
+    Reply { reply: Value, lookups: Vec<ToolUse> },
     /// The prompt was too long, so a resumed review splits it without asking again.
     Overflow(String),
 }
 
 /// One use of a tool.
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct Lookup {
+pub struct ToolUse {
     pub tool: String,
     pub arguments: Value,
     /// The digest of the result.
@@ -54,7 +54,10 @@ impl Store {
     }
 
     pub fn save_reply(&self, key: &str, outcome: StoredReply) {
-        let entry = Entry { format: FORMAT, outcome };
+        let entry = Entry {
+            format: FORMAT,
+            outcome,
+        };
         self.save(|folder| write_json(&folder.join(path_of(key)), &entry));
     }
 }
@@ -65,6 +68,7 @@ fn path_of(key: &str) -> String {
 
 #[cfg(test)]
 mod tests {
+
     use std::path::Path;
 
     use super::*;
@@ -75,11 +79,18 @@ mod tests {
         let folder =
             Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/released/format-1/store");
         let paths = files_in(&folder.join("replies")).unwrap();
-        let store = Store { folder, ..Store::new(Path::new(""), Saving::Off) };
+        let store = Store {
+            folder,
+            ..Store::new(Path::new(""), Saving::Off)
+        };
         assert_eq!(paths.len(), 5);
         for path in paths {
             let reply = store.reply(path.file_stem().unwrap().to_str().unwrap());
-            assert!(matches!(reply, Some(StoredReply::Reply { .. })), "{}", path.display());
+            assert!(
+                matches!(reply, Some(StoredReply::Reply { .. })),
+                "{}",
+                path.display()
+            );
         }
     }
 }

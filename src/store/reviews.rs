@@ -1,17 +1,16 @@
 //! Past reviews, numbered in the order that they were saved.
 
-use std::fs;
-use std::io;
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::Store;
 use super::files::{cannot_use, files_in, read_versioned, write_json};
-use crate::change::Text;
-use crate::error::{Error, Result};
-use crate::report::{Review, SCHEMA};
+use crate::code::error::{Error, Result};
+use crate::code::text::Text;
+use crate::record::{Review, SCHEMA};
 
 const FORMAT: u32 = 1;
 const FOLDER: &str = "reviews";
@@ -30,8 +29,10 @@ pub struct SavedReview<R = Review> {
 impl Store {
     pub fn save_review(&self, review: &Review, checkout: Option<String>) {
         self.save(|folder| {
-            let number =
-                self.review_numbers()?.first().map_or(1, |latest| latest.saturating_add(1));
+            let number = self
+                .review_numbers()?
+                .first()
+                .map_or(1, |latest| latest.saturating_add(1));
             let saved = SavedReview {
                 format: FORMAT,
                 number,
@@ -46,7 +47,9 @@ impl Store {
     /// The latest first, each read only when it is reached. One that is pruned meanwhile is left out.
     pub fn reviews(&self) -> Result<impl Iterator<Item = Result<SavedReview>>> {
         let numbers = self.review_numbers().map_err(cannot_use(&self.folder))?;
-        Ok(numbers.into_iter().filter_map(|number| self.review(number).transpose()))
+        Ok(numbers
+            .into_iter()
+            .filter_map(|number| self.review(number).transpose()))
     }
 
     pub fn review(&self, number: u64) -> Result<Option<SavedReview>> {
@@ -59,9 +62,12 @@ impl Store {
         let prune = |folder: &Path| {
             let numbers = self.review_numbers()?;
             let old = numbers.get(keep..).unwrap_or_default();
-            let Some(&newest_old) = old.first() else { return Ok(0) };
+            let Some(&newest_old) = old.first() else {
+                return Ok(0);
+            };
             let cutoff = fs::metadata(path_of(folder, newest_old))?.modified()?;
-            old.iter().try_for_each(|&number| fs::remove_file(path_of(folder, number)))?;
+            old.iter()
+                .try_for_each(|&number| fs::remove_file(path_of(folder, number)))?;
             self.remove_replies_until(cutoff).map(|()| old.len())
         };
         self.locked(prune).map_err(cannot_use(&self.folder))
@@ -70,8 +76,13 @@ impl Store {
     /// The latest first.
     fn review_numbers(&self) -> io::Result<Vec<u64>> {
         let names = files_in(&self.folder.join(FOLDER))?;
-        let number =
-            |path: &PathBuf| path.file_name()?.to_str()?.strip_suffix(".json")?.parse().ok();
+        let number = |path: &PathBuf| {
+            path.file_name()?
+                .to_str()?
+                .strip_suffix(".json")?
+                .parse()
+                .ok()
+        };
         let mut numbers: Vec<u64> = names.iter().filter_map(number).collect();
         numbers.sort_unstable_by(|one, other| other.cmp(one));
         Ok(numbers)
@@ -81,7 +92,7 @@ impl Store {
 /// Reads what `--format json` printed, or a file of the store.
 pub fn review_in(text: &Text, name: &str) -> Result<Review> {
     let invalid = |cause: String| {
-        Error::new(
+        Error::usage(
             format!("{name} is not a review record: {cause}"),
             "make one with `proofmark review --format json`",
         )

@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use super::files::read_versioned;
 use super::{Saving, Store};
-use crate::error::Result;
-use crate::report::skill::SkillReview;
+use crate::code::error::Result;
+use crate::record::SkillReview;
 
 const FILE: &str = "skills.json";
 const FORMAT: u32 = 1;
@@ -16,7 +16,7 @@ const FORMAT: u32 = 1;
 const DETACHED: &str = "HEAD at ";
 
 /// What is checked out, which decides whose reviews of skills are read and written.
-pub enum Checkout {
+pub enum CurrentBranch {
     DefaultBranch(String),
     Branch(String),
     /// With its commit.
@@ -33,7 +33,7 @@ struct Skills {
     elsewhere: BTreeMap<String, BTreeMap<String, SkillReview>>,
 }
 
-impl Checkout {
+impl CurrentBranch {
     fn name(&self) -> String {
         match self {
             Self::DefaultBranch(name) | Self::Branch(name) => name.clone(),
@@ -43,8 +43,8 @@ impl Checkout {
 }
 
 impl Skills {
-    fn insert(&mut self, checkout: &Checkout, key: String, review: SkillReview) {
-        if let Checkout::DefaultBranch(name) = checkout {
+    fn insert(&mut self, checkout: &CurrentBranch, key: String, review: SkillReview) {
+        if let CurrentBranch::DefaultBranch(name) = checkout {
             // A review from before the branch was the default would hide this one.
             if let Some(reviews) = self.elsewhere.get_mut(&key) {
                 reviews.remove(name);
@@ -53,7 +53,7 @@ impl Skills {
             return;
         }
         let reviews = self.elsewhere.entry(key).or_default();
-        if let Checkout::Detached(_) = checkout {
+        if let CurrentBranch::Detached(_) = checkout {
             // Otherwise a CI runner would add a review with every commit.
             reviews.retain(|name, _| !name.starts_with(DETACHED));
         }
@@ -63,9 +63,13 @@ impl Skills {
 
 impl Store {
     /// Each skill's latest review on this checkout or, failing that, on the default branch.
-    pub fn skills(&self, checkout: &Checkout) -> Result<BTreeMap<String, SkillReview>> {
+    pub fn skills(&self, checkout: &CurrentBranch) -> Result<BTreeMap<String, SkillReview>> {
         let stored: Option<Skills> = read_versioned(&self.folder.join(FILE), FORMAT)?;
-        let Skills { mut skills, elsewhere, .. } = stored.unwrap_or_default();
+        let Skills {
+            mut skills,
+            elsewhere,
+            ..
+        } = stored.unwrap_or_default();
         let name = checkout.name();
         for (key, mut reviews) in elsewhere {
             if let Some(review) = reviews.remove(&name) {
@@ -77,7 +81,7 @@ impl Store {
 
     pub fn save_skills(
         &self,
-        checkout: &Checkout,
+        checkout: &CurrentBranch,
         reviews: impl Iterator<Item = (String, SkillReview)>,
     ) -> Result<()> {
         if self.saving == Saving::Off {

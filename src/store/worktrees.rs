@@ -10,8 +10,8 @@ use serde::{Deserialize, Serialize};
 
 use super::Store;
 use super::files::{is_absent, read_versioned};
-use crate::error::Result;
-use crate::git::Ends;
+use crate::code::error::Result;
+use crate::git::WorktreeCommits;
 use crate::process::platform::{FileIdentity, identity_of};
 
 const FORMAT: u32 = 1;
@@ -21,13 +21,13 @@ const FILE: &str = "worktrees.json";
 pub struct Claims {
     format: u32,
     /// By the tree's path.
-    pub trees: BTreeMap<PathBuf, Claim>,
+    pub trees: BTreeMap<PathBuf, WorktreeClaim>,
 }
 
 /// One setup. It is recorded before anything is made.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Claim {
+pub struct WorktreeClaim {
     #[serde(flatten)]
     pub tree: Worktree,
     /// Also marks the tree and the branch.
@@ -43,13 +43,13 @@ pub struct Worktree {
     pub review_branch: Option<String>,
     pub worktree_path: PathBuf,
     #[serde(flatten)]
-    pub ends: Ends,
+    pub ends: WorktreeCommits,
     /// `None` for uncommitted work, which is read where it is.
     pub diff_file: Option<PathBuf>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Removal {
+pub enum WorktreeRemoval {
     Gone,
     /// Another file is there, and stays.
     NotOurs,
@@ -67,16 +67,19 @@ impl Store {
 
 impl Default for Claims {
     fn default() -> Self {
-        Self { format: FORMAT, trees: BTreeMap::new() }
+        Self {
+            format: FORMAT,
+            trees: BTreeMap::new(),
+        }
     }
 }
 
 /// Removes the file at `path` only if it is the very one that `identity` describes.
-pub fn remove_own_file(path: &Path, identity: Option<FileIdentity>) -> io::Result<Removal> {
+pub fn remove_own_file(path: &Path, identity: Option<FileIdentity>) -> io::Result<WorktreeRemoval> {
     match path.symlink_metadata() {
-        Err(error) if is_absent(&error) => return Ok(Removal::Gone),
+        Err(error) if is_absent(&error) => return Ok(WorktreeRemoval::Gone),
         Err(error) => return Err(error),
-        Ok(found) if Some(identity_of(&found)) != identity => return Ok(Removal::NotOurs),
+        Ok(found) if Some(identity_of(&found)) != identity => return Ok(WorktreeRemoval::NotOurs),
         Ok(_) => {}
     }
     // While it is open, no other file can be given its inode number.
@@ -85,7 +88,7 @@ pub fn remove_own_file(path: &Path, identity: Option<FileIdentity>) -> io::Resul
 }
 
 /// Moves the file out of anyone's reach before judging it, since a name can change hands.
-fn take_if_same(path: &Path, identity: Option<FileIdentity>) -> io::Result<Removal> {
+fn take_if_same(path: &Path, identity: Option<FileIdentity>) -> io::Result<WorktreeRemoval> {
     let folder = tempfile::tempdir_in(path.parent().unwrap_or(Path::new(".")))?;
     let taken = folder.path().join("taken");
     fs::rename(path, &taken)?;
@@ -94,16 +97,24 @@ fn take_if_same(path: &Path, identity: Option<FileIdentity>) -> io::Result<Remov
     if !is_same {
         // Unlike a rename, a link never overwrites.
         fs::hard_link(&taken, path).map_err(|error| {
-            io::Error::other(format!("{error}; what was there is now {}", taken.display()))
+            io::Error::other(format!(
+                "{error}; what was there is now {}",
+                taken.display()
+            ))
         })?;
     }
     fs::remove_file(&taken)?;
     fs::remove_dir(folder)?;
-    Ok(if is_same { Removal::Gone } else { Removal::NotOurs })
+    Ok(if is_same {
+        WorktreeRemoval::Gone
+    } else {
+        WorktreeRemoval::NotOurs
+    })
 }
 
 #[cfg(test)]
 mod tests {
+
     use super::*;
 
     #[test]
@@ -115,7 +126,10 @@ mod tests {
         fs::write(&other, "theirs").unwrap();
         fs::rename(&other, &path).unwrap();
 
-        assert_eq!(take_if_same(&path, Some(identity)).unwrap(), Removal::NotOurs);
+        assert_eq!(
+            take_if_same(&path, Some(identity)).unwrap(),
+            WorktreeRemoval::NotOurs
+        );
         assert_eq!(fs::read_to_string(&path).unwrap(), "theirs");
         assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
     }

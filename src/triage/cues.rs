@@ -3,7 +3,8 @@
 use std::sync::LazyLock;
 
 use super::vocabulary::{ROWS, Topic};
-use crate::change::{FileChange, Side, Text};
+use crate::code::change::{FileChange, Side};
+use crate::code::text::Text;
 
 /// A cue that was found.
 #[derive(Debug, Clone, Copy)]
@@ -20,19 +21,35 @@ pub fn hits(file: &FileChange) -> Vec<Hit> {
     let mut hits: Vec<Hit> = vec![];
     let mut scan = |text: &str, place: Place, line: Option<u32>| {
         INDEX.find(text.as_bytes(), |cue| {
-            let Some(is_weak) = cue.is_weak_in(place) else { return };
-            match hits.iter_mut().find(|hit| hit.topic == cue.topic && hit.cue == cue.words) {
+            let Some(is_weak) = cue.is_weak_in(place) else {
+                return;
+            };
+            match hits
+                .iter_mut()
+                .find(|hit| hit.topic == cue.topic && hit.cue == cue.words)
+            {
                 Some(hit) => hit.is_weak &= is_weak,
-                None => hits.push(Hit { topic: cue.topic, cue: cue.words, line, is_weak }),
+                None => hits.push(Hit {
+                    topic: cue.topic,
+                    cue: cue.words,
+                    line,
+                    is_weak,
+                }),
             }
         });
     };
     for side in [Side::Head, Side::Base] {
-        let Some(text) = file.text(side) else { continue };
+        let Some(text) = file.text(side) else {
+            continue;
+        };
         for number in file.changed_lines(side) {
             let line = text.line(number).trim_ascii();
             if !is_comment(line) {
-                let place = if is_import(line, &file.path) { Place::Import } else { Place::Text };
+                let place = if is_import(line, &file.path) {
+                    Place::Import
+                } else {
+                    Place::Text
+                };
                 scan(line, place, (side == Side::Head).then_some(number));
             }
         }
@@ -41,14 +58,19 @@ pub fn hits(file: &FileChange) -> Vec<Hit> {
         scan(path, Place::Path, None);
     }
     // A short file is about what it imports. A long one imports a little of everything.
-    let short = file.text(Side::Head).filter(|text| text.line_count() <= SHORT_FILE);
+    let short = file
+        .text(Side::Head)
+        .filter(|text| text.line_count() <= SHORT_FILE);
     for (_, line) in short.into_iter().flat_map(Text::lines).take(IMPORT_LINES) {
         if is_import(line.trim_ascii(), &file.path) {
             scan(line, Place::OlderImport, None);
         }
     }
     let counts = |hit: &&Hit| {
-        !hit.is_weak || hits.iter().any(|other| other.topic == hit.topic && other.cue != hit.cue)
+        !hit.is_weak
+            || hits
+                .iter()
+                .any(|other| other.topic == hit.topic && other.cue != hit.cue)
     };
     hits.iter().filter(counts).copied().collect()
 }
@@ -89,7 +111,11 @@ impl Cue {
     /// Whether the cue's other words start `rest`, each after at most two marks.
     fn continues_in(&self, mut rest: &[u8]) -> bool {
         self.words.split('-').skip(1).all(|wanted| {
-            let gap = rest.iter().take(3).take_while(|byte| !byte.is_ascii_alphabetic()).count();
+            let gap = rest
+                .iter()
+                .take(3)
+                .take_while(|byte| !byte.is_ascii_alphabetic())
+                .count();
             let word;
             (word, rest) = rest[gap..].split_at(word_length(&rest[gap..]));
             gap < 3 && word.eq_ignore_ascii_case(wanted.as_bytes())
@@ -114,7 +140,12 @@ static INDEX: LazyLock<Index> = LazyLock::new(|| {
         for (list, home) in lists {
             for words in list.split_ascii_whitespace() {
                 let first_word = &words.as_bytes()[..word_length(words.as_bytes())];
-                slots[slot(first_word)].push(Cue { words, first_word, topic: row.topic, home });
+                slots[slot(first_word)].push(Cue {
+                    words,
+                    first_word,
+                    topic: row.topic,
+                    home,
+                });
             }
         }
     }
@@ -144,8 +175,14 @@ fn slot(word: &[u8]) -> usize {
 /// The length of the word that starts `text`: `parse`, `Parse`, or the `HTTP` of `HTTPHeader`.
 /// Unlike `identifier_words` it reads bytes, which keeps the largest change to milliseconds.
 fn word_length(text: &[u8]) -> usize {
-    let capitals = text.iter().take_while(|byte| byte.is_ascii_uppercase()).count();
-    let small = text[capitals..].iter().take_while(|byte| byte.is_ascii_lowercase()).count();
+    let capitals = text
+        .iter()
+        .take_while(|byte| byte.is_ascii_uppercase())
+        .count();
+    let small = text[capitals..]
+        .iter()
+        .take_while(|byte| byte.is_ascii_lowercase())
+        .count();
     match (capitals, small) {
         (2.., 1..) if !text.starts_with(b"OAuth") => capitals - 1,
         _ => capitals + small,
@@ -163,8 +200,16 @@ fn is_comment(line: &str) -> bool {
 }
 
 fn is_import(line: &str, path: &str) -> bool {
-    const OPENINGS: [&str; 8] =
-        ["import ", "from ", "use ", "using ", "require ", "#include", "} from ", "extern crate "];
+    const OPENINGS: [&str; 8] = [
+        "import ",
+        "from ",
+        "use ",
+        "using ",
+        "require ",
+        "#include",
+        "} from ",
+        "extern crate ",
+    ];
     OPENINGS.iter().any(|opening| line.starts_with(opening))
         || (line.ends_with('"') && path.ends_with(".go") && line.split(' ').nth(2).is_none())
         || (matches!(line.as_bytes(), [b'c' | b'l' | b'v', ..]) && line.contains("= require("))

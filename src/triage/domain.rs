@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::paths::{Role, is_ui, is_under, pair_key, stack};
 use super::subject::Subject;
-use crate::change::{file_name, folder_of};
+use crate::code::text::{file_name, folder_of};
 
 /// One stack's source, with the tests, docs and settings that accompany it.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -29,12 +29,19 @@ pub struct Group<'a> {
 
 impl Group<'_> {
     pub fn to_domain(&self) -> Domain {
-        Domain { name: self.name.clone(), paths: self.paths() }
+        Domain {
+            name: self.name.clone(),
+            paths: self.paths(),
+        }
     }
 
     pub fn paths(&self) -> Vec<String> {
-        let mut paths: Vec<String> =
-            self.units.iter().flatten().map(|it| it.path().into()).collect();
+        let mut paths: Vec<String> = self
+            .units
+            .iter()
+            .flatten()
+            .map(|it| it.path().into())
+            .collect();
         paths.sort();
         paths
     }
@@ -68,18 +75,31 @@ pub fn groups<'a>(subjects: &'a [Subject<'a>]) -> Vec<Group<'a>> {
             None => others.push(unit),
         }
     }
-    let mut groups: Vec<Group> =
-        by_name.into_iter().map(|(name, units)| Group { name: name.into(), units }).collect();
+    let mut groups: Vec<Group> = by_name
+        .into_iter()
+        .map(|(name, units)| Group {
+            name: name.into(),
+            units,
+        })
+        .collect();
     groups.sort_by_key(|group| Reverse(group.changed_lines()));
     if groups.is_empty() && !others.is_empty() {
         let all_are = |role| subjects.iter().all(|subject| subject.role == role);
         let names = [(Role::Docs, "docs"), (Role::Test, "tests")];
-        let name = names.into_iter().find(|&(role, _)| all_are(role)).map_or("project", |it| it.1);
-        groups.push(Group { name: name.into(), units: vec![] });
+        let name = names
+            .into_iter()
+            .find(|&(role, _)| all_are(role))
+            .map_or("project", |it| it.1);
+        groups.push(Group {
+            name: name.into(),
+            units: vec![],
+        });
     }
     for unit in others {
         let name = name_of(unit[0]);
-        let own = groups.iter().position(|group| Some(group.name.as_str()) == name);
+        let own = groups
+            .iter()
+            .position(|group| Some(group.name.as_str()) == name);
         groups[own.unwrap_or(0)].units.push(unit);
     }
     for group in &mut groups {
@@ -98,10 +118,19 @@ fn units<'a>(subjects: &'a [Subject<'a>]) -> Vec<Unit<'a>> {
     let keys = |subject: &Subject<'a>| {
         let (path, key) = (subject.path(), pair_key(subject.path()));
         let parent = file_name(folder_of(path));
-        [(stack(path), Some(parent)), (stack(path), None), (None, None)].map(|it| (key.clone(), it))
+        [
+            (stack(path), Some(parent)),
+            (stack(path), None),
+            (None, None),
+        ]
+        .map(|it| (key.clone(), it))
     };
     let mut sources = BTreeMap::new();
-    for (at, unit) in units.iter().enumerate().filter(|(_, unit)| unit[0].role == Role::Source) {
+    for (at, unit) in units
+        .iter()
+        .enumerate()
+        .filter(|(_, unit)| unit[0].role == Role::Source)
+    {
         for key in keys(unit[0]) {
             sources.entry(key).or_insert(at);
         }

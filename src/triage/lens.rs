@@ -2,11 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Shape;
 use super::paths::Role;
+use super::shape::Shape;
 use super::subject::Subject;
 use super::tier::Facts;
-use crate::change::ChangeKind;
+use crate::code::change::ChangeKind;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -36,16 +36,26 @@ impl Lens {
     fn words(self) -> [&'static str; 3] {
         match self {
             Self::General => ["general", "wrong or unsafe behaviour", "always"],
-            Self::TechnicalCoverage => {
-                ["technical-coverage", "risky behaviour that no test would catch", "code changes"]
-            }
-            Self::SilentFailures => {
-                ["silent-failures", "failures that pass for success", "code changes"]
-            }
-            Self::Types => {
-                ["types", "types that no longer fit their data", "a schema or an API changes"]
-            }
-            Self::Cleanup => ["cleanup", "code left unused or doubled", "code moves or goes"],
+            Self::TechnicalCoverage => [
+                "technical-coverage",
+                "risky behaviour that no test would catch",
+                "code changes",
+            ],
+            Self::SilentFailures => [
+                "silent-failures",
+                "failures that pass for success",
+                "code changes",
+            ],
+            Self::Types => [
+                "types",
+                "types that no longer fit their data",
+                "a schema or an API changes",
+            ],
+            Self::Cleanup => [
+                "cleanup",
+                "code left unused or doubled",
+                "code moves or goes",
+            ],
             Self::Comments => ["comments", "docs that the code contradicts", "docs change"],
         }
     }
@@ -63,8 +73,17 @@ pub fn lenses(facts: &Facts, subjects: &[Subject]) -> Vec<Lens> {
         (Lens::TechnicalCoverage, !has(Shape::DocsOnly)),
         (Lens::SilentFailures, !has(Shape::DocsOnly)),
         (Lens::Types, has(Shape::Schema) || has(Shape::ApiContract)),
-        (Lens::Cleanup, has(Shape::Refactor) || subjects.iter().any(is_deleted_source)),
-        (Lens::Comments, subjects.iter().any(|subject| subject.role == Role::Docs)),
+        (
+            Lens::Cleanup,
+            has(Shape::Refactor) || subjects.iter().any(is_deleted_source),
+        ),
+        (
+            Lens::Comments,
+            subjects.iter().any(|subject| subject.role == Role::Docs),
+        ),
     ];
-    lenses.into_iter().filter_map(|(lens, applies)| applies.then_some(lens)).collect()
+    lenses
+        .into_iter()
+        .filter_map(|(lens, applies)| applies.then_some(lens))
+        .collect()
 }

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use crate::change::{FileChange, Lines, Side, Text, extension_of, file_name};
-use crate::util::is_listed;
+use crate::code::change::{FileChange, Lines, Side};
+use crate::code::text::{Text, extension_of, file_name, is_listed};
 
 /// A change to what a project depends on.
 pub struct Dependencies {
@@ -15,8 +15,11 @@ pub struct Dependencies {
 /// `None` unless the file is a manifest and a declaration in it changed.
 pub fn dependencies(file: &FileChange) -> Option<Dependencies> {
     let format = Format::of(&file.path)?;
-    let [before, after] = [Side::Base, Side::Head]
-        .map(|side| file.text(side).map(|text| format.declarations(text)).unwrap_or_default());
+    let [before, after] = [Side::Base, Side::Head].map(|side| {
+        file.text(side)
+            .map(|text| format.declarations(text))
+            .unwrap_or_default()
+    });
     let first_changed = |declarations: &[(u32, &str)], side| {
         let mut lines = declarations.iter().map(|&(line, _)| line);
         lines.find(|&line| file.changes(side, Lines::one(line)))
@@ -24,7 +27,10 @@ pub fn dependencies(file: &FileChange) -> Option<Dependencies> {
     let line = first_changed(&after, Side::Head);
     line.or_else(|| first_changed(&before, Side::Base))?;
     let known: BTreeSet<&str> = before.iter().map(|&(_, name)| name).collect();
-    Some(Dependencies { line, has_new: after.iter().any(|(_, name)| !known.contains(name)) })
+    Some(Dependencies {
+        line,
+        has_new: after.iter().any(|(_, name)| !known.contains(name)),
+    })
 }
 
 #[derive(Clone, Copy)]
@@ -92,13 +98,20 @@ impl Sections {
         let indent = whole.len() - whole.trim_ascii_start().len();
         let key = names(line).next().unwrap_or("");
         let is_heading = key.contains("ependencies")
-            || key.split('.').next().is_some_and(|first| is_listed(KEYS, first));
+            || key
+                .split('.')
+                .next()
+                .is_some_and(|first| is_listed(KEYS, first));
         self.list = self.list.filter(|&opened_at| indent > opened_at);
         if whole.starts_with('[') {
             self.is_in_table = is_heading || line.contains("dependencies");
             None
         } else if self.is_in_table || self.list.is_some() {
-            let value = || line.split(['>', '<']).nth(2).filter(|_| key == "artifactId");
+            let value = || {
+                line.split(['>', '<'])
+                    .nth(2)
+                    .filter(|_| key == "artifactId")
+            };
             value().or(Some(key)).filter(|name| !name.is_empty())
         } else if is_heading && key != "packages" {
             self.list = Some(indent);

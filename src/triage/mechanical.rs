@@ -2,15 +2,19 @@
 
 use std::collections::BTreeSet;
 
-use super::Shape;
 use super::paths::Role;
-use crate::change::{Change, ChangeKind, Class, Edit, FileChange, Lines, Side, Text};
-use crate::change::{extension_of, is_source_path};
-use crate::util::is_listed;
+use super::shape::Shape;
+use crate::code::change::{
+    Change, ChangeKind, Edit, FileChange, FileClass, Lines, Side, is_source_path,
+};
+use crate::code::text::{Text, extension_of, is_listed};
 
 /// The mechanical shapes of a change, or `None` if any file has none.
 pub fn shapes(change: &Change) -> Option<BTreeSet<Shape>> {
-    let files = change.files.iter().filter(|file| file.class != Class::Excluded);
+    let files = change
+        .files
+        .iter()
+        .filter(|file| file.class != FileClass::Excluded);
     let mut shapes: BTreeSet<Shape> = files.map(shape_of).collect::<Option<_>>()?;
     if shapes.len() > 1 {
         shapes.remove(&Shape::DocsOnly);
@@ -35,7 +39,10 @@ fn shape_of(file: &FileChange) -> Option<Shape> {
     } else if essence(before, &file.path).eq(essence(after, &file.path)) {
         Some(Shape::Formatting)
     } else {
-        let is_deletion = file.edits().iter().all(|edit| removes_definitions(edit, before));
+        let is_deletion = file
+            .edits()
+            .iter()
+            .all(|edit| removes_definitions(edit, before));
         (is_deletion && is_source_path(&file.path)).then_some(Shape::PureDeletion)
     }
 }
@@ -45,8 +52,15 @@ fn removes_definitions(edit: &Edit, before: &Text) -> bool {
     const OPENINGS: &str = "def class fn pub func function export async struct enum impl interface \
         type static";
     let is_indented = |line: &str| line.starts_with([' ', '\t']);
-    let removed = before.slice(Lines::new(edit.removed.start, edit.removed.end.saturating_sub(1)));
-    let first_word = removed.trim_start_matches('\n').split([' ', '(']).next().unwrap_or("");
+    let removed = before.slice(Lines::new(
+        edit.removed.start,
+        edit.removed.end.saturating_sub(1),
+    ));
+    let first_word = removed
+        .trim_start_matches('\n')
+        .split([' ', '('])
+        .next()
+        .unwrap_or("");
     edit.added.is_empty()
         && is_listed(OPENINGS, first_word)
         && !is_indented(before.line(edit.removed.end))

@@ -19,23 +19,25 @@ mod tests;
 mod tier;
 mod vocabulary;
 
+pub use self::paths::pair_key;
+pub use self::plan::{PlannedSeat, SeatJob};
+pub use self::tier::{SizeBand, TierCap};
+
 use serde::{Deserialize, Serialize};
 
-use crate::change::Change;
-use crate::util::{PathGlobs, counted, some_of};
-pub use domain::Domain;
-pub use lens::Lens;
-pub use paths::pair_key;
-pub use plan::{Job, PlannedSeat};
-pub use shape::Shape;
-pub use surface::{Surface, SurfaceKind};
-pub use tier::{Band, Cap, Tier};
+use self::domain::Domain;
+use self::lens::Lens;
+use self::shape::Shape;
+use self::surface::Surface;
+use crate::code::change::Change;
+use crate::code::text::{PathGlobs, counted, some_of};
+use crate::record::Tier;
 
 /// What the user and the configuration ask for.
 #[derive(Debug, Clone, Copy)]
-pub struct Asked<'a> {
+pub struct TriageOptions<'a> {
     pub tier: Option<Tier>,
-    pub cap: Option<Cap>,
+    pub cap: Option<TierCap>,
     /// Paths that are sensitive whatever they hold.
     pub sensitive: &'a PathGlobs,
 }
@@ -47,7 +49,7 @@ pub struct Triage {
     pub tier_reason: String,
     /// Added plus removed, in authored files that were not deleted whole.
     pub changed_lines: usize,
-    pub band: Band,
+    pub band: SizeBand,
     pub shapes: Vec<Shape>,
     /// The largest first.
     pub domains: Vec<Domain>,
@@ -61,15 +63,20 @@ pub struct Triage {
 }
 
 /// Sizes up a change and plans its review.
-pub fn triage(change: &Change, asked: &Asked) -> Triage {
+pub fn triage(change: &Change, asked: &TriageOptions) -> Triage {
     let subjects = subject::subjects(change);
     let changed_lines = subjects.iter().map(|subject| subject.changed_lines).sum();
-    let band = Band::of(changed_lines);
+    let band = SizeBand::of(changed_lines);
     let shapes = shape::shapes(change, &subjects);
     let groups = domain::groups(&subjects);
     let surfaces = surface::surfaces(change, &subjects, asked.sensitive);
     let domains: Vec<Domain> = groups.iter().map(domain::Group::to_domain).collect();
-    let facts = tier::Facts { band, shapes: &shapes, domains: &domains, surfaces: &surfaces };
+    let facts = tier::Facts {
+        band,
+        shapes: &shapes,
+        domains: &domains,
+        surfaces: &surfaces,
+    };
     let choice = tier::choose(&facts, asked);
     Triage {
         tier: choice.tier,
@@ -77,7 +84,7 @@ pub fn triage(change: &Change, asked: &Asked) -> Triage {
         band,
         lenses: lens::lenses(&facts, &subjects),
         seats: plan::seats(choice.tier, &facts, &groups),
-        split_advice: (band == Band::TooLarge)
+        split_advice: (band == SizeBand::TooLarge)
             .then(|| notes::split_advice(changed_lines, &shapes, &groups)),
         notes: notes::notes(&choice, &facts),
         tier_reason: choice.reason,
@@ -91,15 +98,27 @@ impl Triage {
     /// Each decision with its cause, as labelled lines. They hold paths, so escape them to print.
     pub fn reasons(&self) -> Vec<(&'static str, String)> {
         let size = counted(self.changed_lines, "changed line");
-        let shapes = self.shapes.iter().map(|shape| format!("{} ({})", shape.name(), shape.why()));
+        let shapes = self
+            .shapes
+            .iter()
+            .map(|shape| format!("{} ({})", shape.name(), shape.why()));
         let domains = (self.domains.iter())
             .map(|domain| format!("{} ({})", domain.name, counted(domain.paths.len(), "file")));
-        let lenses = self.lenses.iter().map(|lens| format!("{} ({})", lens.name(), lens.why()));
+        let lenses = self
+            .lenses
+            .iter()
+            .map(|lens| format!("{} ({})", lens.name(), lens.why()));
         vec![
-            ("size", format!("{size}: {} ({})", self.band.name(), self.band.bounds())),
+            (
+                "size",
+                format!("{size}: {} ({})", self.band.name(), self.band.bounds()),
+            ),
             ("shapes", listed(shapes)),
             ("domains", listed(domains)),
-            ("surfaces", listed(self.surfaces.iter().map(Surface::to_string))),
+            (
+                "surfaces",
+                listed(self.surfaces.iter().map(Surface::to_string)),
+            ),
             ("lenses", listed(lenses)),
             ("tier", format!("{}: {}", self.tier, self.tier_reason)),
         ]
@@ -108,5 +127,9 @@ impl Triage {
 
 fn listed(items: impl Iterator<Item = String>) -> String {
     let items: Vec<String> = items.collect();
-    if items.is_empty() { "none".into() } else { some_of(&items) }
+    if items.is_empty() {
+        "none".into()
+    } else {
+        some_of(&items)
+    }
 }

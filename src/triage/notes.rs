@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 
 use super::domain::{Group, changed_lines};
 use super::paths::is_under;
+use super::shape::Shape;
 use super::tier::{Choice, Facts};
-use super::{Shape, Tier};
-use crate::change::folder_of;
-use crate::util::{counted, some_of};
+use crate::code::text::{counted, folder_of, some_of};
+use crate::record::Tier;
 
 /// The `pr` contract fixes these words.
 const QUICK_ON_SENSITIVE: &str = "quick tier — reduced coverage on a security-sensitive surface";
@@ -39,10 +39,17 @@ pub fn notes(choice: &Choice, facts: &Facts) -> Vec<String> {
 pub fn split_advice(lines: usize, shapes: &[Shape], groups: &[Group]) -> String {
     let mut parts = match groups {
         [only] => by_folder(only),
-        _ => groups.iter().map(|group| (group.name.clone(), group.changed_lines())).collect(),
+        _ => groups
+            .iter()
+            .map(|group| (group.name.clone(), group.changed_lines()))
+            .collect(),
     };
-    let is_shared =
-        |name: &str| is_under("common core lib shared util utils database", &format!("{name}/"));
+    let is_shared = |name: &str| {
+        is_under(
+            "common core lib shared util utils database",
+            &format!("{name}/"),
+        )
+    };
     parts.sort_by_key(|(name, lines)| (!is_shared(name), Reverse(*lines)));
     let strategy = if shapes.contains(&Shape::Refactor) {
         "as a stack, with the moved code before the new behaviour"
@@ -55,8 +62,10 @@ pub fn split_advice(lines: usize, shapes: &[Shape], groups: &[Group]) -> String 
     } else {
         "by file group"
     };
-    let parts: Vec<String> =
-        parts.iter().map(|(name, lines)| format!("{name} ({})", counted(*lines, "line"))).collect();
+    let parts: Vec<String> = parts
+        .iter()
+        .map(|(name, lines)| format!("{name} ({})", counted(*lines, "line")))
+        .collect();
     format!(
         "{lines} changed lines are too many for one review; split {strategy}: {}",
         some_of(&parts)
@@ -69,7 +78,10 @@ fn by_folder(group: &Group) -> Vec<(String, usize)> {
     let mut paths = units().map(|unit| unit[0].path());
     let mut shared = paths.next().map_or("", folder_of);
     for path in paths {
-        while !shared.is_empty() && !path.strip_prefix(shared).is_some_and(|it| it.starts_with('/'))
+        while !shared.is_empty()
+            && !path
+                .strip_prefix(shared)
+                .is_some_and(|it| it.starts_with('/'))
         {
             shared = folder_of(shared);
         }

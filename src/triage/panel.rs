@@ -1,6 +1,8 @@
 //! The panel of the `staff` and `security` contracts: pairs of seats that read independently.
 
-use super::{Job, PlannedSeat, Tier, Triage};
+use super::Triage;
+use super::plan::{PlannedSeat, SeatJob};
+use crate::record::Tier;
 
 const PANEL_LINES: usize = 500;
 
@@ -13,14 +15,15 @@ impl Triage {
     /// Puts two reviewers of the whole change in place of the tier's, and on a sensitive surface
     /// two more for security. The collectors stay.
     pub fn seat_panel(&mut self) {
-        let reviewers = self.seats.iter().filter(|seat| seat.job == Job::Review);
+        let reviewers = self.seats.iter().filter(|seat| seat.job == SeatJob::Review);
         let paths: Vec<String> = reviewers.flat_map(|seat| seat.paths.clone()).collect();
         if paths.is_empty() {
             return;
         }
-        self.seats.retain(|seat| matches!(seat.job, Job::Collect | Job::CollectSecurity));
-        let security = (!self.surfaces.is_empty()).then_some(("security", Job::ReviewSecurity));
-        for (name, job) in [("reviewer", Job::Review)].into_iter().chain(security) {
+        self.seats
+            .retain(|seat| matches!(seat.job, SeatJob::Collect | SeatJob::CollectSecurity));
+        let security = (!self.surfaces.is_empty()).then_some(("security", SeatJob::ReviewSecurity));
+        for (name, job) in [("reviewer", SeatJob::Review)].into_iter().chain(security) {
             self.seats.extend([1, 2].map(|number| PlannedSeat {
                 name: format!("{name}-{number}"),
                 job,

@@ -1,20 +1,26 @@
 //! What a path says about its file.
 
-use crate::change::{extension_of, file_name, folder_names, is_source_path};
-use crate::syntax::is_test_path;
-use crate::util::{identifier_words, is_listed};
+use crate::code::change::is_source_path;
+use crate::code::syntax::is_test_path;
+use crate::code::text::{extension_of, file_name, folder_names, identifier_words, is_listed};
 
 /// A key that a source file shares with its tests. Files of one name in two folders share it too.
 pub fn pair_key(path: &str) -> String {
     const TEST_WORDS: &str = "test tests spec specs unittest it e2e cy";
     const NAMED_BY_FOLDER: &str = "mod index init";
     let key = |part: &str| {
-        let stem = part.trim_start_matches('.').split('.').next().unwrap_or(part);
+        let stem = part
+            .trim_start_matches('.')
+            .split('.')
+            .next()
+            .unwrap_or(part);
         let mut words: Vec<String> = identifier_words(stem).map(str::to_lowercase).collect();
         words.retain(|word| !is_listed(TEST_WORDS, word));
         Some(words.concat()).filter(|key| !key.is_empty() && !is_listed(NAMED_BY_FOLDER, key))
     };
-    path.rsplit('/').find_map(key).unwrap_or_else(|| "index".into())
+    path.rsplit('/')
+        .find_map(key)
+        .unwrap_or_else(|| "index".into())
 }
 
 /// What a file is for.
@@ -40,7 +46,10 @@ impl Role {
         let is_plain = matches!(extension, "" | "txt");
         let is_prose = is_listed(PROSE, extension)
             || (is_plain
-                && name.split(['.', '-']).next().is_some_and(|it| is_listed(PROSE_NAMES, it)))
+                && name
+                    .split(['.', '-'])
+                    .next()
+                    .is_some_and(|it| is_listed(PROSE_NAMES, it)))
             || (is_listed("txt svg png jpg jpeg gif webp", extension)
                 && is_under("doc docs", path)
                 && !name.contains("requirements")
@@ -90,7 +99,10 @@ pub fn stack(path: &str) -> Option<&'static str> {
         ("infrastructure", "tf"),
     ];
     let extension = extension_of(path);
-    STACKS.iter().find(|(_, extensions)| is_listed(extensions, extension)).map(|&(name, _)| name)
+    STACKS
+        .iter()
+        .find(|(_, extensions)| is_listed(extensions, extension))
+        .map(|&(name, _)| name)
 }
 
 /// Whether a file draws a user interface.

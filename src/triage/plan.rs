@@ -3,15 +3,15 @@
 use serde::{Deserialize, Serialize};
 
 use super::domain::{Group, changed_lines};
-use super::tier::Facts;
-use super::{Band, Tier};
+use super::tier::{Facts, SizeBand};
+use crate::record::Tier;
 
 /// One reading that a review asks for.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct PlannedSeat {
     /// `DOMAIN-SEAT`, unique in the plan, of `a-z`, `0-9` and `-`.
     pub name: String,
-    pub job: Job,
+    pub job: SeatJob,
     pub paths: Vec<String>,
     /// On a panel, which one of a pair it is.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -20,7 +20,7 @@ pub struct PlannedSeat {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Job {
+pub enum SeatJob {
     /// Gathers leads for the reviewers.
     Collect,
     CollectSecurity,
@@ -32,7 +32,7 @@ pub enum Job {
     CrossSecurity,
 }
 
-impl Job {
+impl SeatJob {
     pub fn name(self) -> &'static str {
         match self {
             Self::Collect => "collect",
@@ -53,30 +53,36 @@ pub fn seats(tier: Tier, facts: &Facts, groups: &[Group]) -> Vec<PlannedSeat> {
     };
     let each = |groups: &[Group], job| groups.iter().map(|it| seat(it, job)).collect::<Vec<_>>();
     match (tier, groups.len()) {
-        (Tier::Quick, _) => vec![seat(&all, Job::Review)],
-        (Tier::Default, 1) => vec![seat(&all, Job::Review), seat(&all, Job::ReviewSecurity)],
-        (Tier::Default, _) => each(&at_most(2, groups), Job::Review),
+        (Tier::Quick, _) => vec![seat(&all, SeatJob::Review)],
+        (Tier::Default, 1) => vec![
+            seat(&all, SeatJob::Review),
+            seat(&all, SeatJob::ReviewSecurity),
+        ],
+        (Tier::Default, _) => each(&at_most(2, groups), SeatJob::Review),
         (Tier::Deep, domains) => {
             let parts = match (domains, facts.band) {
                 (2.., _) => at_most(3, groups),
-                (_, Band::TooLarge) => cut(&all, 3),
+                (_, SizeBand::TooLarge) => cut(&all, 3),
                 _ => cut(&all, 2),
             };
-            let mut seats = if domains == 1 || facts.band == Band::Small {
-                vec![seat(&all, Job::Collect), seat(&all, Job::CollectSecurity)]
+            let mut seats = if domains == 1 || facts.band == SizeBand::Small {
+                vec![
+                    seat(&all, SeatJob::Collect),
+                    seat(&all, SeatJob::CollectSecurity),
+                ]
             } else {
-                each(&parts, Job::Collect)
+                each(&parts, SeatJob::Collect)
             };
-            seats.extend(each(&parts, Job::Review));
+            seats.extend(each(&parts, SeatJob::Review));
             if facts.is_large() || facts.is_sensitive() {
-                seats.push(seat(&all, Job::CrossSecurity));
+                seats.push(seat(&all, SeatJob::CrossSecurity));
             }
             seats
         }
     }
 }
 
-fn seat(group: &Group, job: Job) -> PlannedSeat {
+fn seat(group: &Group, job: SeatJob) -> PlannedSeat {
     PlannedSeat {
         name: format!("{}-{}", group.name, job.name()),
         job,
@@ -86,7 +92,10 @@ fn seat(group: &Group, job: Job) -> PlannedSeat {
 }
 
 fn joined<'a>(name: &str, groups: &[Group<'a>]) -> Group<'a> {
-    Group { name: name.into(), units: groups.iter().flat_map(|it| it.units.clone()).collect() }
+    Group {
+        name: name.into(),
+        units: groups.iter().flat_map(|it| it.units.clone()).collect(),
+    }
 }
 
 /// The largest groups as they are, and the rest as one.
@@ -95,7 +104,11 @@ fn at_most<'a>(count: usize, groups: &[Group<'a>]) -> Vec<Group<'a>> {
         return groups.to_vec();
     }
     let (largest, rest) = groups.split_at(count - 1);
-    largest.iter().cloned().chain([joined("other", rest)]).collect()
+    largest
+        .iter()
+        .cloned()
+        .chain([joined("other", rest)])
+        .collect()
 }
 
 /// Cuts a group into runs of neighbouring paths, of about equal size. None is empty.
@@ -104,7 +117,11 @@ fn cut<'a>(group: &Group<'a>, count: usize) -> Vec<Group<'a>> {
     if count <= 1 {
         return vec![group.clone()];
     }
-    let weights: Vec<usize> = group.units.iter().map(|unit| changed_lines(unit) + 1).collect();
+    let weights: Vec<usize> = group
+        .units
+        .iter()
+        .map(|unit| changed_lines(unit) + 1)
+        .collect();
     let mut start = 0;
     let part = |number: usize| {
         let later_parts = count - number;
@@ -115,7 +132,10 @@ fn cut<'a>(group: &Group<'a>, count: usize) -> Vec<Group<'a>> {
             end += 1;
         }
         let units = group.units[std::mem::replace(&mut start, end)..end].to_vec();
-        Group { name: format!("{}-{number}", group.name), units }
+        Group {
+            name: format!("{}-{number}", group.name),
+            units,
+        }
     };
     (1..=count).map(part).collect()
 }

@@ -8,7 +8,7 @@ use super::mechanical;
 use super::paths::{Role, is_ui};
 use super::subject::Subject;
 use super::vocabulary::Topic;
-use crate::change::{Change, ChangeKind, Side};
+use crate::code::change::{Change, ChangeKind, Side};
 
 /// The first four hold only when every file has one of them. For the others, one file is enough.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -36,7 +36,10 @@ impl Shape {
     }
 
     pub fn is_mechanical(self) -> bool {
-        matches!(self, Self::DocsOnly | Self::Rename | Self::Formatting | Self::PureDeletion)
+        matches!(
+            self,
+            Self::DocsOnly | Self::Rename | Self::Formatting | Self::PureDeletion
+        )
     }
 
     /// Whether the shape calls for closer reading. It raises neither the tier nor a severity.
@@ -87,17 +90,28 @@ pub fn shapes(change: &Change, subjects: &[Subject]) -> Vec<Shape> {
 /// Whether most removed lines of source come back, and are a fair part of what is added.
 fn is_refactor(subjects: &[Subject]) -> bool {
     const SAMPLE: usize = 2000;
-    let sources = || subjects.iter().filter(|it| it.role == Role::Source).map(|it| it.file);
+    let sources = || {
+        subjects
+            .iter()
+            .filter(|it| it.role == Role::Source)
+            .map(|it| it.file)
+    };
     let lines = |side| {
         let changed = sources().filter_map(move |file| Some((file, file.text(side)?)));
         let changed = changed.flat_map(move |(file, text)| {
-            file.changed_lines(side).map(|at| text.line(at).trim_ascii())
+            file.changed_lines(side)
+                .map(|at| text.line(at).trim_ascii())
         });
-        changed.filter(|line| line.len() > 8).take(SAMPLE).collect::<HashSet<&str>>()
+        changed
+            .filter(|line| line.len() > 8)
+            .take(SAMPLE)
+            .collect::<HashSet<&str>>()
     };
     let (removed, added) = (lines(Side::Base), lines(Side::Head));
     let moved = removed.intersection(&added).count();
-    let renamed = sources().filter(|file| file.kind() == ChangeKind::Renamed).count();
+    let renamed = sources()
+        .filter(|file| file.kind() == ChangeKind::Renamed)
+        .count();
     (moved >= 8 && moved * 2 > removed.len() && moved * 3 > added.len())
         || renamed * 2 > sources().count()
 }

@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 use super::paths::{Role, instructs_a_model};
 use super::subject::Subject;
 use super::vocabulary::Topic;
-use crate::change::{Change, FileChange, Mode, extension_of, file_name};
-use crate::util::{PathGlobs, is_listed};
+use crate::code::change::{Change, FileChange, FileMode};
+use crate::code::text::{PathGlobs, extension_of, file_name, is_listed};
 
 /// One sign that a file is sensitive.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -24,7 +24,13 @@ pub struct Surface {
 impl fmt::Display for Surface {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         let line = self.line.map(|line| format!(":{line}")).unwrap_or_default();
-        write!(formatter, "{} ({} in {}{line})", self.kind.name(), self.matched, self.path)
+        write!(
+            formatter,
+            "{} ({} in {}{line})",
+            self.kind.name(),
+            self.matched,
+            self.path
+        )
     }
 }
 
@@ -64,14 +70,24 @@ pub fn surfaces(change: &Change, subjects: &[Subject], configured: &PathGlobs) -
     let mut surfaces = vec![];
     for file in &change.files {
         if both_paths(file).any(|path| configured.is_match(path)) {
-            surfaces.push(surface(file, (SurfaceKind::Configured, "sensitive path", None)));
+            surfaces.push(surface(
+                file,
+                (SurfaceKind::Configured, "sensitive path", None),
+            ));
         }
-        if file.latest().is_some_and(|version| version.mode == Mode::Submodule) {
+        if file
+            .latest()
+            .is_some_and(|version| version.mode == FileMode::Submodule)
+        {
             surfaces.push(surface(file, (SurfaceKind::SupplyChain, "submodule", None)));
         }
     }
     for subject in subjects {
-        surfaces.extend(signs(subject).into_iter().map(|sign| surface(subject.file, sign)));
+        surfaces.extend(
+            signs(subject)
+                .into_iter()
+                .map(|sign| surface(subject.file, sign)),
+        );
     }
     surfaces.sort_by(|a, b| a.path.cmp(&b.path));
     surfaces
@@ -107,16 +123,25 @@ const FILES: &[(SurfaceKind, [&str; 3])] = &[
 fn signs(subject: &Subject) -> Vec<Sign> {
     let is_product = !matches!(subject.role, Role::Docs | Role::Test);
     let by_file = both_paths(subject.file).find_map(|path| sign_of_file(path, subject.role));
-    let by_manifest =
-        subject.dependencies.as_ref().map(|it| (SurfaceKind::SupplyChain, "dependency", it.line));
+    let by_manifest = subject
+        .dependencies
+        .as_ref()
+        .map(|it| (SurfaceKind::SupplyChain, "dependency", it.line));
     // The words in a manifest or a workflow name other people's packages and tokens.
-    let hits = subject.hits.iter().filter(|_| by_file.is_none() && by_manifest.is_none());
+    let hits = subject
+        .hits
+        .iter()
+        .filter(|_| by_file.is_none() && by_manifest.is_none());
     let by_cues = hits.filter_map(|hit| match hit.topic {
         Topic::Surface(kind) => Some((kind, hit.cue, hit.line)),
         Topic::Shape(_) => None,
     });
-    let mut signs: Vec<Sign> =
-        by_file.filter(|_| is_product).into_iter().chain(by_manifest).chain(by_cues).collect();
+    let mut signs: Vec<Sign> = by_file
+        .filter(|_| is_product)
+        .into_iter()
+        .chain(by_manifest)
+        .chain(by_cues)
+        .collect();
     signs.sort_by_key(|&(kind, ..)| kind);
     signs.dedup_by_key(|&mut (kind, ..)| kind);
     signs.truncate(SIGNS_IN_A_FILE);
@@ -129,19 +154,28 @@ fn sign_of_file(path: &str, role: Role) -> Option<Sign> {
     }
     let name = file_name(path);
     // `Dockerfile.dev` is a Dockerfile, but `dockerfile.go` is not.
-    let stem = name.split('.').next().filter(|_| role != Role::Source).unwrap_or(name);
+    let stem = name
+        .split('.')
+        .next()
+        .filter(|_| role != Role::Source)
+        .unwrap_or(name);
     let is_under = |folder: &&str| {
-        let before = path.split_once(folder).filter(|(_, after)| after.starts_with('/'));
+        let before = path
+            .split_once(folder)
+            .filter(|(_, after)| after.starts_with('/'));
         before.is_some_and(|(before, _)| before.is_empty() || before.ends_with('/'))
     };
-    FILES.iter().find_map(|&(kind, [names, extensions, folders])| {
-        let listed =
-            |list: &'static str, word| list.split_ascii_whitespace().find(|it| is_listed(it, word));
-        let matched = (listed(names, name).or_else(|| listed(names, stem)))
-            .or_else(|| listed(extensions, extension_of(name)))
-            .or_else(|| folders.split(' ').find(is_under))?;
-        Some((kind, matched, None))
-    })
+    FILES
+        .iter()
+        .find_map(|&(kind, [names, extensions, folders])| {
+            let listed = |list: &'static str, word| {
+                list.split_ascii_whitespace().find(|it| is_listed(it, word))
+            };
+            let matched = (listed(names, name).or_else(|| listed(names, stem)))
+                .or_else(|| listed(extensions, extension_of(name)))
+                .or_else(|| folders.split(' ').find(is_under))?;
+            Some((kind, matched, None))
+        })
 }
 
 fn both_paths(file: &FileChange) -> impl Iterator<Item = &str> {
@@ -149,5 +183,10 @@ fn both_paths(file: &FileChange) -> impl Iterator<Item = &str> {
 }
 
 fn surface(file: &FileChange, (kind, matched, line): Sign) -> Surface {
-    Surface { kind, path: file.path.clone(), line, matched: matched.into() }
+    Surface {
+        kind,
+        path: file.path.clone(),
+        line,
+        matched: matched.into(),
+    }
 }

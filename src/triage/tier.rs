@@ -1,64 +1,19 @@
 //! Size bands, tiers, and the ladder that leads from one to the other.
 
 use std::collections::BTreeSet;
-use std::fmt;
-use std::str::FromStr;
 
-use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Asked, Domain, Shape, Surface, SurfaceKind};
-use crate::util::some_of;
-
-/// How much reading a review gets.
-#[derive(
-    Debug,
-    Clone,
-    Copy,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Serialize,
-    Deserialize,
-    clap::ValueEnum,
-    JsonSchema,
-)]
-#[serde(rename_all = "lowercase")]
-pub enum Tier {
-    Quick,
-    Default,
-    Deep,
-}
-
-impl Tier {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Quick => "quick",
-            Self::Default => "default",
-            Self::Deep => "deep",
-        }
-    }
-}
-
-impl fmt::Display for Tier {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.pad(self.name())
-    }
-}
-
-impl FromStr for Tier {
-    type Err = String;
-
-    fn from_str(name: &str) -> Result<Self, String> {
-        <Self as clap::ValueEnum>::from_str(name, true)
-            .map_err(|_| format!("`{name}` is not a tier; use `quick`, `default` or `deep`"))
-    }
-}
+use super::TriageOptions;
+use super::domain::Domain;
+use super::shape::Shape;
+use super::surface::{Surface, SurfaceKind};
+use crate::code::text::some_of;
+use crate::record::Tier;
 
 /// The highest tier that may be inferred. A tier that was asked for is not capped.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Cap {
+pub struct TierCap {
     pub tier: Tier,
     /// What set it, to follow "capped by".
     pub why: &'static str,
@@ -67,13 +22,13 @@ pub struct Cap {
 /// The size of a change.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Band {
+pub enum SizeBand {
     Small,
     Large,
     TooLarge,
 }
 
-impl Band {
+impl SizeBand {
     pub fn of(changed_lines: usize) -> Self {
         match changed_lines {
             0..=300 => Self::Small,
@@ -101,7 +56,7 @@ impl Band {
 
 /// What is known of a change before its tier is chosen.
 pub struct Facts<'a> {
-    pub band: Band,
+    pub band: SizeBand,
     pub shapes: &'a [Shape],
     pub domains: &'a [Domain],
     pub surfaces: &'a [Surface],
@@ -113,7 +68,7 @@ impl Facts<'_> {
     }
 
     pub fn is_large(&self) -> bool {
-        self.band > Band::Small || self.domains.len() > 1
+        self.band > SizeBand::Small || self.domains.len() > 1
     }
 
     pub fn is_tiny_and_mechanical(&self) -> bool {
@@ -134,30 +89,45 @@ pub struct Choice {
     pub reason: String,
 }
 
-pub fn choose(facts: &Facts, asked: &Asked) -> Choice {
+pub fn choose(facts: &Facts, asked: &TriageOptions) -> Choice {
     let (inferred, why) = infer(facts);
     let (tier, reason) = match (asked.tier, asked.cap) {
         (Some(tier), _) if tier == inferred => (tier, "asked for".into()),
         (Some(tier), _) => (tier, format!("asked for, in place of {inferred} for {why}")),
-        (None, Some(cap)) if cap.tier < inferred => {
-            (cap.tier, format!("capped by {}, in place of {inferred} for {why}", cap.why))
-        }
+        (None, Some(cap)) if cap.tier < inferred => (
+            cap.tier,
+            format!("capped by {}, in place of {inferred} for {why}", cap.why),
+        ),
         (None, _) => (inferred, why),
     };
-    Choice { tier, inferred, reason }
+    Choice {
+        tier,
+        inferred,
+        reason,
+    }
 }
 
 /// The first rung that fits wins.
 fn infer(facts: &Facts) -> (Tier, String) {
-    if facts.band == Band::TooLarge {
+    if facts.band == SizeBand::TooLarge {
         (Tier::Deep, "a change of over 1000 lines".into())
     } else if facts.is_sensitive() {
-        (Tier::Deep, format!("a sensitive surface ({})", facts.surface_kinds()))
-    } else if facts.band == Band::Large {
+        (
+            Tier::Deep,
+            format!("a sensitive surface ({})", facts.surface_kinds()),
+        )
+    } else if facts.band == SizeBand::Large {
         (Tier::Deep, "a change of over 300 lines".into())
     } else if facts.is_large() {
-        let names: Vec<&str> = facts.domains.iter().map(|domain| domain.name.as_str()).collect();
-        (Tier::Deep, format!("a change across domains ({})", some_of(&names)))
+        let names: Vec<&str> = facts
+            .domains
+            .iter()
+            .map(|domain| domain.name.as_str())
+            .collect();
+        (
+            Tier::Deep,
+            format!("a change across domains ({})", some_of(&names)),
+        )
     } else if facts.is_tiny_and_mechanical() {
         (Tier::Quick, "a small mechanical change".into())
     } else {

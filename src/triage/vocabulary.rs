@@ -3,7 +3,8 @@
 //! A cue is one word, or several joined by `-`. It matches whole words of a name in any spelling:
 //! `set-cookie` matches `setCookie` and `SET_COOKIE`, and `auth` does not match `author`.
 
-use super::{Shape, SurfaceKind};
+use super::shape::Shape;
+use super::surface::SurfaceKind;
 
 /// What a cue points to.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

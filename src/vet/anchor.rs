@@ -6,9 +6,9 @@
 
 use std::cmp::Reverse;
 
-use super::squeezed::Squeezed;
-use crate::change::{FileChange, Lines, Side};
-use crate::util::Pattern;
+use super::compact_text::CompactText;
+use crate::code::change::{FileChange, Lines, Side};
+use crate::code::text::Pattern;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) struct Anchor {
@@ -21,13 +21,17 @@ pub(super) struct Anchor {
 /// Where exactly this quote is. The claimed line, `hint`, only breaks ties.
 pub(super) fn find(file: &FileChange, quote: &str, hint: Option<u32>) -> Option<Anchor> {
     let sides = sides_of(file);
-    readings(quote).iter().find_map(|pieces| best_match(file, &sides, pieces, hint))
+    readings(quote)
+        .iter()
+        .find_map(|pieces| best_match(file, &sides, pieces, hint))
 }
 
 /// The same among the lines of the head alone.
 pub(super) fn find_at_head(file: &FileChange, quote: &str) -> Option<Anchor> {
-    let sides = [Squeezed::of(file.text(Side::Head)?, Side::Head)];
-    readings(quote).iter().find_map(|pieces| best_match(file, &sides, pieces, None))
+    let sides = [CompactText::of(file.text(Side::Head)?, Side::Head)];
+    readings(quote)
+        .iter()
+        .find_map(|pieces| best_match(file, &sides, pieces, None))
 }
 
 /// Where a quote that [`find`] does not find was most likely taken from: it leaves lines out, lacks
@@ -36,8 +40,10 @@ pub(super) fn find_near(file: &FileChange, quote: &str, hint: Option<u32>) -> Op
     let sides = sides_of(file);
     for lines in without_margins(quote) {
         let pieces = squeezed(lines.iter().map(|&line| line.to_owned()));
-        let escaped =
-            pieces.iter().map(|it| it.replace('\\', "\\\\").replace('"', "\\\"")).collect();
+        let escaped = pieces
+            .iter()
+            .map(|it| it.replace('\\', "\\\\").replace('"', "\\\""))
+            .collect();
         for pieces in [pieces, escaped] {
             if let Some(anchor) = best_match(file, &sides, &pieces, hint) {
                 return Some(anchor);
@@ -51,24 +57,28 @@ pub(super) fn find_near(file: &FileChange, quote: &str, hint: Option<u32>) -> Op
         }
     }
     misses.retain(|(anchor, _)| is_shown(file, anchor));
-    let best =
-        misses.into_iter().max_by_key(|(it, distance)| (Reverse(*distance), rank(file, it, hint)));
+    let best = misses
+        .into_iter()
+        .max_by_key(|(it, distance)| (Reverse(*distance), rank(file, it, hint)));
     best.map(|(anchor, _)| anchor)
 }
 
-fn sides_of(file: &FileChange) -> Vec<Squeezed<'_>> {
+fn sides_of(file: &FileChange) -> Vec<CompactText<'_>> {
     let sides = [Side::Head, Side::Base].into_iter();
-    sides.filter_map(|side| Some(Squeezed::of(file.text(side)?, side))).collect()
+    sides
+        .filter_map(|side| Some(CompactText::of(file.text(side)?, side)))
+        .collect()
 }
 
 fn best_match(
     file: &FileChange,
-    sides: &[Squeezed],
+    sides: &[CompactText],
     pieces: &[String],
     hint: Option<u32>,
 ) -> Option<Anchor> {
     let all = sides.iter().flat_map(|side| side.matches(pieces));
-    all.filter(|anchor| is_shown(file, anchor)).max_by_key(|anchor| rank(file, anchor, hint))
+    all.filter(|anchor| is_shown(file, anchor))
+        .max_by_key(|anchor| rank(file, anchor, hint))
 }
 
 /// Of the base, a seat is shown only the removed lines.
@@ -92,8 +102,12 @@ fn rank(file: &FileChange, anchor: &Anchor, hint: Option<u32>) -> (bool, u8, Rev
 /// The ways to read a quote, most literal first. Each is a list of pieces, parted where the quote
 /// elides lines.
 pub(super) fn readings(quote: &str) -> Vec<Vec<String>> {
-    let is_elision =
-        |line: &&str| matches!(line.trim().trim_start_matches(['/', '#', ' ']), "..." | "…" | "⋮");
+    let is_elision = |line: &&str| {
+        matches!(
+            line.trim().trim_start_matches(['/', '#', ' ']),
+            "..." | "…" | "⋮"
+        )
+    };
     let mut readings: Vec<Vec<String>> = Vec::new();
     for lines in without_margins(quote) {
         for pieces in [vec![&lines[..]], lines.split(is_elision).collect()] {
@@ -119,7 +133,11 @@ fn without_margins(quote: &str) -> [Vec<&str>; 6] {
     let lines: Vec<&str> = quote.trim().lines().collect();
     let unfenced: Vec<&str> = match lines[..] {
         [line] => vec![line.trim_matches('`')],
-        _ => lines.iter().copied().filter(|line| !line.trim_start().starts_with("```")).collect(),
+        _ => lines
+            .iter()
+            .copied()
+            .filter(|line| !line.trim_start().starts_with("```"))
+            .collect(),
     };
     let unnumbered: Vec<&str> = unfenced
         .iter()
@@ -130,7 +148,9 @@ fn without_margins(quote: &str) -> [Vec<&str>; 6] {
             .iter()
             .map(|line| line.trim_start())
             .filter(|line| !line.starts_with(dropped));
-        lines.map(|line| line.strip_prefix(kept).unwrap_or(line)).collect()
+        lines
+            .map(|line| line.strip_prefix(kept).unwrap_or(line))
+            .collect()
     };
     let (new_side, old_side) = (one_side('-', '+'), one_side('+', '-'));
     // Code that itself starts with `-`, such as a YAML list, behind an added line's margin.
@@ -140,10 +160,11 @@ fn without_margins(quote: &str) -> [Vec<&str>; 6] {
 
 #[cfg(test)]
 mod tests {
+
     use proptest::prelude::*;
 
     use super::*;
-    use crate::util::seeded;
+    use crate::testing::seeded;
 
     const OLD: &str =
         "def a():\n    check()\n    return 1\n\ndef b():\n    check()\n    return 1\n";
@@ -167,7 +188,10 @@ mod tests {
         ] {
             assert_eq!(place(quote, Some(1)), Some((Side::Head, 6, 7)), "{quote}");
         }
-        assert_eq!(place("def b():\n    ...\n    if x:", None), Some((Side::Head, 4, 6)));
+        assert_eq!(
+            place("def b():\n    ...\n    if x:", None),
+            Some((Side::Head, 4, 6))
+        );
     }
 
     #[test]
@@ -179,9 +203,16 @@ mod tests {
 
     #[test]
     fn an_invented_or_empty_quote_has_no_place() {
-        for quote in
-            ["if y:", "if x:\n    return 2", "if x:\n...\nraise", "", " \n", "...", "x", "12"]
-        {
+        for quote in [
+            "if y:",
+            "if x:\n    return 2",
+            "if x:\n...\nraise",
+            "",
+            " \n",
+            "...",
+            "x",
+            "12",
+        ] {
             assert_eq!(place(quote, Some(6)), None, "{quote}");
         }
     }
@@ -196,13 +227,26 @@ mod tests {
         assert_eq!(near(code, "def price(item, curency):"), Some((1, 1)));
         assert_eq!(near(code, "3 + rate = RATES(currency)"), Some((3, 3)));
         assert_eq!(near(code, "price(item, Currency)"), Some((1, 1)));
-        assert_eq!(near(code, "rate = RATES[currency]\nreturn 'é' * rate"), Some((3, 4)));
-        assert_eq!(near(code, "def price(item, currency):\nrate = RATES[currency]"), Some((1, 3)));
         assert_eq!(
-            near("[\n \"go(\\\"a\\\")\\n\",\n \"stop()\"\n]", "go(\"a\")\nstop()"),
+            near(code, "rate = RATES[currency]\nreturn 'é' * rate"),
+            Some((3, 4))
+        );
+        assert_eq!(
+            near(code, "def price(item, currency):\nrate = RATES[currency]"),
+            Some((1, 3))
+        );
+        assert_eq!(
+            near(
+                "[\n \"go(\\\"a\\\")\\n\",\n \"stop()\"\n]",
+                "go(\"a\")\nstop()"
+            ),
             Some((2, 3))
         );
-        for other in ["def cost(basket, country):", "rate = 1", "return rate * item.cents"] {
+        for other in [
+            "def cost(basket, country):",
+            "rate = 1",
+            "return rate * item.cents",
+        ] {
             assert_eq!(near(code, other), None, "{other}");
         }
     }

@@ -4,19 +4,20 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use super::anchor::{self, Anchor};
+use super::candidate::Candidate;
 use super::replacement::fitted;
-use super::{Candidate, Claim};
-use crate::change::{Change, FileChange, Lines, Side};
-use crate::finding::{Finding, Location, Related, Severity, Source};
-use crate::syntax::{Definition, DefinitionKind, Outline};
+use crate::code::change::{Change, FileChange, Lines, Side};
+use crate::code::finding::{Finding, Location, Related, Severity, Source};
+use crate::code::syntax::{Definition, DefinitionKind, Outline};
+use crate::seats::Claim;
 
-const MOST_RELATED: usize = 5;
+const MAX_RELATED: usize = 5;
 /// How far from an edit a line outside any function still counts as touched by it.
 const NEARBY_LINES: u32 = 3;
 
 /// Why a claim did not become a finding.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
-pub enum Flaw {
+pub enum AnchorError {
     #[error("no such file can be read")]
     UnknownPath,
     #[error("its quote is not in that file")]
@@ -50,13 +51,20 @@ fn locate(file: &FileChange, quote: &str) -> Option<Location> {
 
 /// Whether the lines at `location` were in `file` before the change.
 pub fn predates(file: &FileChange, location: &Location) -> bool {
-    location.side == Side::Base || location.lines().is_some_and(|it| !file.changes(Side::Head, it))
+    location.side == Side::Base
+        || location
+            .lines()
+            .is_some_and(|it| !file.changes(Side::Head, it))
 }
 
 impl<'a> Anchorer<'a> {
     /// Knows the changed files alone.
     pub fn new(change: &'a Change) -> Self {
-        Self { change, read_head: &|_| None, outlines: BTreeMap::new() }
+        Self {
+            change,
+            read_head: &|_| None,
+            outlines: BTreeMap::new(),
+        }
     }
 
     /// Also places claims in the files that the change leaves alone.
@@ -66,17 +74,27 @@ impl<'a> Anchorer<'a> {
 
     /// The finding's path differs from the claim's if the quote is from another changed file, or if
     /// it is from an unchanged one and the claim also cites the edit that breaks it.
-    pub fn anchor(&mut self, claim: &Claim) -> Result<Candidate, Flaw> {
+    pub fn anchor(&mut self, claim: &Claim) -> Result<Candidate, AnchorError> {
         let mut candidate = match &claim.quote {
             Some(quote) => self.at_quote(claim, quote)?,
             None => self.at_path(claim)?,
         };
         let finding = &mut candidate.finding;
-        let related = claim.related.iter().filter_map(|it| self.locate(&it.path, &it.quote));
-        let related = related.map(|location| Related { location, label: "also involved".into() });
-        finding.related = related.take(MOST_RELATED).collect();
+        let related = claim
+            .related
+            .iter()
+            .filter_map(|it| self.locate(&it.path, &it.quote));
+        let related = related.map(|location| Related {
+            location,
+            label: "also involved".into(),
+        });
+        finding.related = related.take(MAX_RELATED).collect();
 
-        let Some(edit) = finding.related.iter().position(|it| self.is_edited(&it.location)) else {
+        let Some(edit) = finding
+            .related
+            .iter()
+            .position(|it| self.is_edited(&it.location))
+        else {
             return Ok(candidate);
         };
         finding.predates_change &= claim.predates_change == Some(true);
@@ -90,37 +108,48 @@ impl<'a> Anchorer<'a> {
         Ok(candidate)
     }
 
-    fn at_path(&self, claim: &Claim) -> Result<Candidate, Flaw> {
+    fn at_path(&self, claim: &Claim) -> Result<Candidate, AnchorError> {
         let (path, is_old) = match self.change.file_as_cited(&claim.path) {
             Some(file) => (file.path.clone(), false),
             None => {
-                let file = (self.read_head)(&claim.path).ok_or(Flaw::UnknownPath)?;
+                let file = (self.read_head)(&claim.path).ok_or(AnchorError::UnknownPath)?;
                 (file.path, claim.predates_change == Some(true))
             }
         };
         let finding = finding(claim, Location::new(&path, Side::Head, None));
-        Ok(Candidate::new(Finding { predates_change: is_old, ..finding }))
+        Ok(Candidate::new(Finding {
+            predates_change: is_old,
+            ..finding
+        }))
     }
 
-    fn at_quote(&mut self, claim: &Claim, quote: &str) -> Result<Candidate, Flaw> {
-        let Found { file, anchor: Anchor { side, lines, .. }, is_exact } =
-            self.find(claim, quote)?;
+    fn at_quote(&mut self, claim: &Claim, quote: &str) -> Result<Candidate, AnchorError> {
+        let Found {
+            file,
+            anchor: Anchor { side, lines, .. },
+            is_exact,
+        } = self.find(claim, quote)?;
         let code = file.text(side).map_or("", |text| text.slice(lines));
         let is_changed_file = self.change.file(&file.path).is_some();
         let mut candidate =
             Candidate::new(finding(claim, Location::new(&file.path, side, Some(lines))));
         if !is_exact {
-            candidate.hints.push(format!("the reviewer misquoted these lines as: {quote}"));
+            candidate
+                .hints
+                .push(format!("the reviewer misquoted these lines as: {quote}"));
         }
 
-        let suggested =
-            claim.replacement.as_deref().unwrap_or(&claim.fix).trim_matches(['\r', '\n']);
+        let suggested = claim
+            .replacement
+            .as_deref()
+            .unwrap_or(&claim.fix)
+            .trim_matches(['\r', '\n']);
         if side == Side::Head && [code, quote.trim_matches(['\r', '\n'])].contains(&suggested) {
             // A useless fix says nothing about the defect, so it is no ground to drop a blocker.
             if claim.severity < Severity::High {
-                return Err(Flaw::AlreadyThere);
+                return Err(AnchorError::AlreadyThere);
             }
-            candidate.hints.push(Flaw::AlreadyThere.to_string());
+            candidate.hints.push(AnchorError::AlreadyThere.to_string());
         } else if side == Side::Head && is_exact && is_changed_file {
             let replacement = claim.replacement.as_deref();
             candidate.finding.replacement = replacement.and_then(|it| fitted(code, quote, it));
@@ -143,25 +172,41 @@ impl<'a> Anchorer<'a> {
 
     /// Looks in the cited file, then for whole lines in just one other changed file, and last for
     /// a near miss in the cited file.
-    fn find(&self, claim: &Claim, quote: &str) -> Result<Found<'a>, Flaw> {
+    fn find(&self, claim: &Claim, quote: &str) -> Result<Found<'a>, AnchorError> {
         let mut cited = Vec::new();
         for file in self.files_as_cited(&claim.path) {
             if let Some(anchor) = anchor::find(&file, quote, claim.line_hint) {
-                return Ok(Found { file, anchor, is_exact: true });
+                return Ok(Found {
+                    file,
+                    anchor,
+                    is_exact: true,
+                });
             }
             cited.push(file);
         }
         let mut elsewhere = self.change.files.iter().filter_map(|file| {
             let anchor = anchor::find(file, quote, None).filter(|anchor| anchor.is_whole)?;
-            Some(Found { file: Cow::Borrowed(file), anchor, is_exact: true })
+            Some(Found {
+                file: Cow::Borrowed(file),
+                anchor,
+                is_exact: true,
+            })
         });
         if let (Some(found), None) = (elsewhere.next(), elsewhere.next()) {
             return Ok(found);
         }
-        let flaw = if cited.is_empty() { Flaw::UnknownPath } else { Flaw::UnknownQuote };
+        let flaw = if cited.is_empty() {
+            AnchorError::UnknownPath
+        } else {
+            AnchorError::UnknownQuote
+        };
         for file in cited {
             if let Some(anchor) = anchor::find_near(&file, quote, claim.line_hint) {
-                return Ok(Found { file, anchor, is_exact: false });
+                return Ok(Found {
+                    file,
+                    anchor,
+                    is_exact: false,
+                });
             }
         }
         Err(flaw)
@@ -174,29 +219,40 @@ impl<'a> Anchorer<'a> {
             Some(_) => None,
             None => (self.read_head)(path).filter(|file| self.change.file(&file.path).is_none()),
         });
-        changed.into_iter().chain(unchanged.flatten().map(Cow::Owned))
+        changed
+            .into_iter()
+            .chain(unchanged.flatten().map(Cow::Owned))
     }
 
     /// Where exactly this quote is, in a changed file or in any other.
     pub fn locate(&self, path: &str, quote: &str) -> Option<Location> {
-        self.files_as_cited(path).find_map(|file| locate(&file, quote))
+        self.files_as_cited(path)
+            .find_map(|file| locate(&file, quote))
     }
 
     /// The same, but never on lines that the change removes.
     pub fn locate_at_head(&self, path: &str, quote: &str) -> Option<Location> {
         self.files_as_cited(path).find_map(|file| {
-            Some(Location::at(&file.path, anchor::find_at_head(&file, quote)?.lines))
+            Some(Location::at(
+                &file.path,
+                anchor::find_at_head(&file, quote)?.lines,
+            ))
         })
     }
 
     fn is_edited(&self, location: &Location) -> bool {
         let file = self.change.file(&location.path);
-        file.zip(location.lines()).is_some_and(|(file, lines)| file.changes(location.side, lines))
+        file.zip(location.lines())
+            .is_some_and(|(file, lines)| file.changes(location.side, lines))
     }
 
     fn definition_at(&mut self, location: &Location) -> Option<String> {
         let file = self.change.file(&location.path)?;
-        Some(self.enclosing(file, location.side, location.lines()?.first)?.name.clone())
+        Some(
+            self.enclosing(file, location.side, location.lines()?.first)?
+                .name
+                .clone(),
+        )
     }
 
     fn enclosing(&mut self, file: &FileChange, side: Side, line: u32) -> Option<&Definition> {
@@ -208,8 +264,10 @@ impl<'a> Anchorer<'a> {
 
 /// Whether the change edits a function, or the decorators and annotations that stand right above it.
 fn edits_function(file: &FileChange, function: Lines) -> bool {
-    let is_blank =
-        |line: u32| file.text(Side::Head).is_none_or(|text| text.line(line).trim().is_empty());
+    let is_blank = |line: u32| {
+        file.text(Side::Head)
+            .is_none_or(|text| text.line(line).trim().is_empty())
+    };
     let mut top = function.first;
     while top > 1 && function.first - top < NEARBY_LINES && !is_blank(top - 1) {
         top -= 1;

@@ -3,15 +3,17 @@
 mod anchor;
 mod anchorer;
 mod candidate;
-mod claim;
+mod compact_text;
 mod merge;
+mod placing;
+mod refute;
 mod replacement;
 mod ruling;
-mod squeezed;
+mod run;
 
-pub use anchorer::{Anchorer, Flaw, predates};
-pub use candidate::{Candidate, absent_names, merge_candidates, names_called_missing};
-pub use claim::{Absence, Citation, Claim};
-pub use merge::merge_duplicates;
-pub use ruling::{Fate, Judgement, fate};
-pub use squeezed::Squeezed;
+pub use self::anchorer::Anchorer;
+pub use self::candidate::Candidate;
+pub use self::compact_text::CompactText;
+pub use self::merge::merge_duplicates;
+pub use self::refute::Refuter;
+pub use self::run::{Cleared, RemovedCandidate, Vetted, Vetting};

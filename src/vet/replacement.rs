@@ -14,7 +14,12 @@ pub(super) fn fitted(code: &str, quote: &str, replacement: &str) -> Option<Strin
     let quoted = span(code, quote)?;
     let (before, after) = (&code[..quoted.start], &code[quoted.end..]);
     let mut lines: Vec<&str> = replacement.trim_end().lines().collect();
-    lines.drain(..lines.iter().take_while(|line| line.trim().is_empty()).count());
+    lines.drain(
+        ..lines
+            .iter()
+            .take_while(|line| line.trim().is_empty())
+            .count(),
+    );
     if let [first, inner @ .., "```"] = &lines[..]
         && first.starts_with("```")
         && !code.contains("```")
@@ -48,7 +53,9 @@ pub(super) fn fitted(code: &str, quote: &str, replacement: &str) -> Option<Strin
 /// The bytes of `code` that the quote covers.
 fn span(code: &str, quote: &str) -> Option<Range<usize>> {
     let characters = code.char_indices().filter(|(_, it)| !it.is_whitespace());
-    let offsets: Vec<usize> = characters.flat_map(|(at, it)| at..at + it.len_utf8()).collect();
+    let offsets: Vec<usize> = characters
+        .flat_map(|(at, it)| at..at + it.len_utf8())
+        .collect();
     let squeezed: String = code.split_whitespace().collect();
     let (start, piece) = readings(quote).into_iter().find_map(|mut pieces| {
         let piece = pieces.pop().filter(|_| pieces.is_empty())?;
@@ -60,22 +67,44 @@ fn span(code: &str, quote: &str) -> Option<Range<usize>> {
 
 /// Gives back the indentation that a model dropped from its first line, or from all of them.
 fn indented(code: &str, lines: &[&str]) -> String {
-    let Some((first, later)) = lines.split_first() else { return String::new() };
+    let Some((first, later)) = lines.split_first() else {
+        return String::new();
+    };
     let margin = indentation(code.lines().next().unwrap_or_default());
-    let only_moves = code.split_whitespace().eq(lines.iter().flat_map(|it| it.split_whitespace()));
+    let only_moves = code
+        .split_whitespace()
+        .eq(lines.iter().flat_map(|it| it.split_whitespace()));
     if !indentation(first).is_empty() || only_moves {
         return lines.join("\n");
     }
     let is_code = |line: &&str| !line.trim().is_empty();
-    let least = code.lines().filter(is_code).map(|line| indentation(line).len()).min();
-    let mut depths = later.iter().copied().filter(is_code).map(|line| indentation(line).len());
+    let least = code
+        .lines()
+        .filter(is_code)
+        .map(|line| indentation(line).len())
+        .min();
+    let mut depths = later
+        .iter()
+        .copied()
+        .filter(is_code)
+        .map(|line| indentation(line).len());
     let opens_block = first.trim_end().ends_with([':', '{', '(', '[']);
     let is_too_shallow = opens_block && depths.clone().next() <= Some(margin.len());
     let are_in_place = !is_too_shallow && depths.all(|depth| Some(depth) >= least);
     let shifted = |line: &&str| {
-        format!("\n{}{line}", if are_in_place || !is_code(line) { "" } else { margin })
+        format!(
+            "\n{}{line}",
+            if are_in_place || !is_code(line) {
+                ""
+            } else {
+                margin
+            }
+        )
     };
-    format!("{margin}{first}{}", later.iter().map(shifted).collect::<String>())
+    format!(
+        "{margin}{first}{}",
+        later.iter().map(shifted).collect::<String>()
+    )
 }
 
 fn indentation(line: &str) -> &str {
@@ -84,6 +113,7 @@ fn indentation(line: &str) -> &str {
 
 #[cfg(test)]
 mod tests {
+
     use super::*;
 
     #[test]
@@ -91,20 +121,49 @@ mod tests {
         for (code, quote, replacement, expected) in [
             ("    go(a)", "    go(a)", "    go(b)\n", "    go(b)"),
             ("\tgo(a)", "7 + go(a)", "```go\ngo(b)\n```", "\tgo(b)"),
-            ("    go(a)", "go(a)", "if a:\n    go(a)", "    if a:\n        go(a)"),
-            ("    go(a)", "go(a)", "if a:\n        go(a)", "    if a:\n        go(a)"),
+            (
+                "    go(a)",
+                "go(a)",
+                "if a:\n    go(a)",
+                "    if a:\n        go(a)",
+            ),
+            (
+                "    go(a)",
+                "go(a)",
+                "if a:\n        go(a)",
+                "    if a:\n        go(a)",
+            ),
             ("    go(a)", "go(a)", "x()\n\ngo(a)", "    x()\n\n    go(a)"),
             ("    go(a)", "go(a)", "x()\n    go(a)", "    x()\n    go(a)"),
             ("    go(a)", "    go(a)", "go(a)", "go(a)"),
             ("    go(a)", "go(a)", "", ""),
-            ("  é = f(size)  # why", "size", "int(size)", "  é = f(int(size))  # why"),
-            ("  return a / b;", "a / b", "return a / c;", "  return a / c;"),
-            ("  return a / b; // x", "a / b", "return a / c", "  return a / c; // x"),
+            (
+                "  é = f(size)  # why",
+                "size",
+                "int(size)",
+                "  é = f(int(size))  # why",
+            ),
+            (
+                "  return a / b;",
+                "a / b",
+                "return a / c;",
+                "  return a / c;",
+            ),
+            (
+                "  return a / b; // x",
+                "a / b",
+                "return a / c",
+                "  return a / c; // x",
+            ),
             ("  go(a);", "go(a)", "go(b);", "  go(b);"),
             ("  size)", "size", "int(size)", "  int(size))"),
             ("  await go()", "await", "", "  go()"),
         ] {
-            assert_eq!(fitted(code, quote, replacement).unwrap(), expected, "{replacement}");
+            assert_eq!(
+                fitted(code, quote, replacement).unwrap(),
+                expected,
+                "{replacement}"
+            );
         }
     }
 

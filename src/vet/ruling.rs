@@ -1,13 +1,13 @@
 //! What becomes of a candidate once refuters have ruled. Vetting must not be a way to a false green.
 
-use crate::finding::{Finding, Severity};
+use crate::code::finding::{Finding, Severity};
 
 /// Below this worth, a `medium` finding is only a nit.
 const WORTH_FIXING: u8 = 5;
 
 /// A refuter's ruling, after the engine has checked its quote.
 #[derive(Debug, Clone, PartialEq)]
-pub enum Judgement {
+pub enum VerifiedRuling {
     Confirmed {
         worth: Option<u8>,
     },
@@ -29,7 +29,7 @@ pub enum Fate {
     Unverified(Finding, String),
 }
 
-impl Judgement {
+impl VerifiedRuling {
     /// A blocker falls only if a second refuter agrees.
     pub fn needs_second(&self, finding: &Finding) -> bool {
         self.is_against() && finding.severity >= Severity::High
@@ -40,19 +40,20 @@ impl Judgement {
     }
 }
 
-pub fn fate(mut finding: Finding, first: Judgement, second: Option<Judgement>) -> Fate {
+pub fn fate(mut finding: Finding, first: VerifiedRuling, second: Option<VerifiedRuling>) -> Fate {
     let blocks = finding.severity >= Severity::High;
-    let may_fall = !blocks || second.as_ref().is_some_and(Judgement::is_against);
+    let may_fall = !blocks || second.as_ref().is_some_and(VerifiedRuling::is_against);
     match (first, second) {
-        (Judgement::Predates(reason), _)
-        | (Judgement::Refuted(_), Some(Judgement::Predates(reason)))
+        (VerifiedRuling::Predates(reason), _)
+        | (VerifiedRuling::Refuted(_), Some(VerifiedRuling::Predates(reason)))
             if may_fall =>
         {
             Fate::Predates(finding, reason)
         }
-        (Judgement::Refuted(reason), _) if may_fall => Fate::Rejected(finding, reason),
-        (Judgement::Unsure(reason), _) if !blocks => Fate::Unverified(finding, reason),
-        (Judgement::Confirmed { worth }, _) | (_, Some(Judgement::Confirmed { worth })) => {
+        (VerifiedRuling::Refuted(reason), _) if may_fall => Fate::Rejected(finding, reason),
+        (VerifiedRuling::Unsure(reason), _) if !blocks => Fate::Unverified(finding, reason),
+        (VerifiedRuling::Confirmed { worth }, _)
+        | (_, Some(VerifiedRuling::Confirmed { worth })) => {
             finding.worth = worth;
             let is_ours_to_rate = !blocks && finding.details.rule.is_none();
             if is_ours_to_rate && worth.is_some_and(|worth| worth < WORTH_FIXING) {
@@ -66,17 +67,21 @@ pub fn fate(mut finding: Finding, first: Judgement, second: Option<Judgement>) -
 
 #[cfg(test)]
 mod tests {
+
     use super::*;
 
     #[test]
     fn a_blocker_is_never_demoted_and_falls_only_to_two_refutations() {
-        let against = [Judgement::Refuted(String::new()), Judgement::Predates(String::new())];
+        let against = [
+            VerifiedRuling::Refuted(String::new()),
+            VerifiedRuling::Predates(String::new()),
+        ];
         let all = [
-            Judgement::Confirmed { worth: Some(0) },
+            VerifiedRuling::Confirmed { worth: Some(0) },
             against[0].clone(),
             against[1].clone(),
-            Judgement::Unsure(String::new()),
-            Judgement::Unheard,
+            VerifiedRuling::Unsure(String::new()),
+            VerifiedRuling::Unheard,
         ];
         for first in &all {
             for second in all.iter().map(Some).chain([None]) {
@@ -85,8 +90,13 @@ mod tests {
                     first.clone(),
                     second.cloned(),
                 );
-                let stands =
-                    matches!(fate, Fate::Accepted(Finding { severity: Severity::High, .. }));
+                let stands = matches!(
+                    fate,
+                    Fate::Accepted(Finding {
+                        severity: Severity::High,
+                        ..
+                    })
+                );
                 assert_eq!(
                     stands,
                     !(against.contains(first) && second.is_some_and(|it| against.contains(it))),

@@ -23,7 +23,9 @@ impl Bench {
         }
         for tool in ["git", "sh", "cat", "env"] {
             let path = env::var_os("PATH").unwrap();
-            let real = env::split_paths(&path).map(|it| it.join(tool)).find(|it| it.is_file());
+            let real = env::split_paths(&path)
+                .map(|it| it.join(tool))
+                .find(|it| it.is_file());
             symlink(real.unwrap(), sandbox.outside("tools").join(tool)).unwrap();
         }
         Self(sandbox)
@@ -33,7 +35,10 @@ impl Bench {
     /// the questions that come before a seat without logging them.
     pub fn with(agent: &str, output: &str, last: &str) -> Self {
         let bench = Self::new();
-        let (log, program) = (bench.0.outside("log"), bench.0.outside("agents").join(agent));
+        let (log, program) = (
+            bench.0.outside("log"),
+            bench.0.outside("agents").join(agent),
+        );
         fs::write(log.join("output"), output).unwrap();
         fs::write(log.join("config"), r#"{"model": "maker/usual"}"#).unwrap();
         let script = format!(
@@ -48,7 +53,13 @@ impl Bench {
         );
         // Written by a child: a file that this process had open could be busy when it is run.
         let mut write = bench.0.command("sh");
-        Run::of(write.args(["-c", r#"printf %s "$1" > "$0""#]).arg(&program).arg(script)).exits(0);
+        Run::of(
+            write
+                .args(["-c", r#"printf %s "$1" > "$0""#])
+                .arg(&program)
+                .arg(script),
+        )
+        .exits(0);
         fs::set_permissions(program, fs::Permissions::from_mode(0o755)).unwrap();
         bench
     }
@@ -60,8 +71,12 @@ impl Bench {
     pub fn command(&self, agent: &str) -> Command {
         let mut command = one_seat(&self.0, &["--model", &format!("agent/{agent}")]);
         command.envs(["GH_TOKEN", "GITHUB_TOKEN", "CI_JOB_TOKEN"].map(|name| (name, token())));
-        command.env("GIT_DIR", self.0.repo.join(".git")).env("PWD", &self.0.repo);
-        command.env("PATH", self.path()).env("CODEX_API_KEY", "its-own");
+        command
+            .env("GIT_DIR", self.0.repo.join(".git"))
+            .env("PWD", &self.0.repo);
+        command
+            .env("PATH", self.path())
+            .env("CODEX_API_KEY", "its-own");
         command
     }
 
@@ -106,11 +121,16 @@ pub fn answering(agent: &str, text: &str) -> String {
         "gemini" => {
             let models = json!({"a": {"tokens": {"prompt": 90, "cached": 60, "candidates": 4}},
                 "b": {"tokens": {"prompt": 10, "thoughts": 3}}});
-            format!("{:#}", json!({"response": text, "stats": {"models": models}}))
+            format!(
+                "{:#}",
+                json!({"response": text, "stats": {"models": models}})
+            )
         }
         _ => {
-            step(&reply(&[], &[]), json!({"input": 30, "output": 4, "cache": {"write": 10}}))
-                + &step(text, json!({"reasoning": 3, "cache": {"read": 60}}))
+            step(
+                &reply(&[], &[]),
+                json!({"input": 30, "output": 4, "cache": {"write": 10}}),
+            ) + &step(text, json!({"reasoning": 3, "cache": {"read": 60}}))
         }
     };
     format!("A notice.\n{output}")
@@ -135,7 +155,11 @@ fn each_agent_runs_read_only_away_from_the_checkout() {
             "arguments",
             "--tools Read,Grep,Glob --permission-mode dontAsk --setting-sources= ",
         ),
-        ("codex", "arguments", r#"-c default_permissions="proofmark-read-only" "#),
+        (
+            "codex",
+            "arguments",
+            r#"-c default_permissions="proofmark-read-only" "#,
+        ),
         ("gemini", "policy", "toolName = \"*\"\ndecision = \"deny\""),
         ("opencode", "variables", r#""permission":{"*":"deny","#),
     ] {
@@ -147,7 +171,11 @@ fn each_agent_runs_read_only_away_from_the_checkout() {
         assert_eq!(counts, [100, 60, 7], "{agent}");
 
         assert!(bench.logged(log).contains(confinement), "{agent}");
-        assert!(bench.logged("arguments").ends_with(" --model=maker/large\n"));
+        assert!(
+            bench
+                .logged("arguments")
+                .ends_with(" --model=maker/large\n")
+        );
         assert!(bench.logged("input").contains(DIVISION));
         let (folder, variables) = (bench.logged("folder"), bench.logged("variables"));
         assert!(!Path::new(folder.trim()).starts_with(&bench.0.repo));
@@ -163,7 +191,9 @@ fn an_at_sign_in_the_code_names_no_file() {
     let review = |agent, quote| {
         let text = reply(&["stats.py"], &[finding("stats.py", quote, "high")]);
         let bench = Bench::with(agent, &answering(agent, &text), "");
-        bench.0.commit(&[("stats.py", &format!("@functools.cache\n{AVERAGE}"))]);
+        bench
+            .0
+            .commit(&[("stats.py", &format!("@functools.cache\n{AVERAGE}"))]);
         assert_eq!(bench.review(agent).exits(1).places(), ["stats.py:1"]);
         bench.logged("input")
     };
@@ -177,11 +207,16 @@ fn an_at_sign_in_the_code_names_no_file() {
 fn an_agents_error_is_told_by_its_kind() {
     for agent in AGENTS {
         for (message, cause) in [
-            ("You've hit your limit, which resets at 3pm", "usage limit is reached"),
+            (
+                "You've hit your limit, which resets at 3pm",
+                "usage limit is reached",
+            ),
             ("Invalid API key. Please run /login", "is not logged in"),
             ("The sky fell.", "The sky fell.); update it"),
         ] {
-            let run = Bench::with(agent, &failing(agent, message), "").review(agent).exits(3);
+            let run = Bench::with(agent, &failing(agent, message), "")
+                .review(agent)
+                .exits(3);
             assert!(run.says("unverified", cause), "{run:?}");
         }
     }
@@ -190,12 +225,25 @@ fn an_agents_error_is_told_by_its_kind() {
 #[test]
 fn an_agent_that_ends_badly_has_not_reviewed() {
     let clean = answering("codex", &reply(&["stats.py"], &[]));
-    let no_login = format!("echo '{}' >&2; exit 41", failing("gemini", "Set an Auth method."));
+    let no_login = format!(
+        "echo '{}' >&2; exit 41",
+        failing("gemini", "Set an Auth method.")
+    );
     for (agent, output, last, cause) in [
         ("codex", &*clean, "exit 9", "exit status: 9"),
         ("claude", "", "", "no usable reply"),
-        ("claude", "", "echo 'error: unknown option\nSee the help.' >&2; exit 1", "unknown option"),
-        ("gemini", "", &no_login, "is not logged in (Set an Auth method.)"),
+        (
+            "claude",
+            "",
+            "echo 'error: unknown option\nSee the help.' >&2; exit 1",
+            "unknown option",
+        ),
+        (
+            "gemini",
+            "",
+            &no_login,
+            "is not logged in (Set an Auth method.)",
+        ),
     ] {
         let run = Bench::with(agent, output, last).review(agent).exits(3);
         assert!(run.says("unverified", cause), "{run:?}");
@@ -205,6 +253,13 @@ fn an_agent_that_ends_badly_has_not_reviewed() {
 #[test]
 fn a_missing_or_unknown_agent_is_named() {
     let bench = Bench::new();
-    assert!(bench.review("codex").exits(3).says("unverified", "`codex` is not on the PATH"));
-    bench.review("nobody").assert_refused(&["agent/nobody", "agent/opencode"]);
+    assert!(
+        bench
+            .review("codex")
+            .exits(3)
+            .says("unverified", "`codex` is not on the PATH")
+    );
+    bench
+        .review("nobody")
+        .assert_refused(&["agent/nobody", "agent/opencode"]);
 }

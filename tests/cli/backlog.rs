@@ -9,12 +9,19 @@ use crate::support::{Origin, Run, Sandbox};
 const REGISTER: &str = ".git/proofmark/backlog.json";
 
 fn batches(sandbox: &Sandbox) -> Value {
-    sandbox.run(&["backlog", "list", "--format", "json"]).exits(0).json()["entries"].take()
+    sandbox
+        .run(&["backlog", "list", "--format", "json"])
+        .exits(0)
+        .json()["entries"]
+        .take()
 }
 
 fn waiting(sandbox: &Sandbox) -> Vec<String> {
     let list = sandbox.run(&["backlog"]).exits(0).stdout;
-    list.split_whitespace().filter(|word| word.contains('#')).map(Into::into).collect()
+    list.split_whitespace()
+        .filter(|word| word.contains('#'))
+        .map(Into::into)
+        .collect()
 }
 
 fn entry(id: &str, severity: &str) -> String {
@@ -24,7 +31,10 @@ fn entry(id: &str, severity: &str) -> String {
 }
 
 fn add(sandbox: &Sandbox, entries: &[String]) -> Run {
-    let flags: Vec<&str> = entries.iter().flat_map(|entry| ["--entry", entry]).collect();
+    let flags: Vec<&str> = entries
+        .iter()
+        .flat_map(|entry| ["--entry", entry])
+        .collect();
     sandbox.run(&[&["backlog", "add", "--key", "k"], &flags[..]].concat())
 }
 
@@ -32,14 +42,24 @@ fn add(sandbox: &Sandbox, entries: &[String]) -> Run {
 fn the_first_is_reviewed_and_the_rest_wait_once() {
     let origin = Origin::new();
     for _ in 0..2 {
-        let run = origin.run(&["review", "12", "15", "9", "15", "12", "--format", "json"]).exits(0);
+        let run = origin
+            .run(&["review", "12", "15", "9", "15", "12", "--format", "json"])
+            .exits(0);
         assert_eq!(run.json()["pull"]["number"], 12);
         assert!(run.says("notes", "o/r#15, o/r#9."));
         assert_eq!(waiting(&origin.sandbox), ["o/r#15", "o/r#9"]);
     }
     let batches = batches(&origin.sandbox);
-    let [(key, batch)] = Vec::from_iter(batches.as_object().unwrap())[..] else { panic!() };
-    assert_eq!(*key, format!("pr-deep-review-{}", batch[0]["registered_at"].as_str().unwrap()));
+    let [(key, batch)] = Vec::from_iter(batches.as_object().unwrap())[..] else {
+        panic!()
+    };
+    assert_eq!(
+        *key,
+        format!(
+            "pr-deep-review-{}",
+            batch[0]["registered_at"].as_str().unwrap()
+        )
+    );
     assert_eq!(batch[0]["id"], format!("{key}-15"));
     assert_eq!(batch[0]["source_plan"], *key);
     assert_eq!(batch[0]["tracking"], "pr-deep-review backlog");
@@ -50,11 +70,18 @@ fn the_first_is_reviewed_and_the_rest_wait_once() {
 fn only_a_whole_and_finished_review_closes_an_entry() {
     let origin = Origin::new();
     origin.run(&["backlog", "add", "15", "9"]).exits(0);
-    origin.run(&["review", "15", "--quick", "--seat-command", "false"]).exits(3);
+    origin
+        .run(&["review", "15", "--quick", "--seat-command", "false"])
+        .exits(3);
     origin.run(&["review", "15", "--no-save"]).exits(0);
     origin.run(&["review", "15", "12", "--dry-run"]).exits(0);
     assert_eq!(waiting(&origin.sandbox), ["o/r#15", "o/r#9"]);
-    assert!(origin.run(&["review", "15", "--format", "json"]).exits(0).says("notes", "is closed"));
+    assert!(
+        origin
+            .run(&["review", "15", "--format", "json"])
+            .exits(0)
+            .says("notes", "is closed")
+    );
     assert_eq!(waiting(&origin.sandbox), ["o/r#9"]);
     origin.run(&["backlog", "close", "9"]).exits(0);
     assert!(waiting(&origin.sandbox).is_empty());
@@ -63,9 +90,13 @@ fn only_a_whole_and_finished_review_closes_an_entry() {
 #[test]
 fn nothing_is_reviewed_if_the_rest_cannot_be_registered() {
     let origin = Origin::new();
-    origin.run(&["review", "12", "15", "--no-save"]).assert_refused(&["--no-save"]);
+    origin
+        .run(&["review", "12", "15", "--no-save"])
+        .assert_refused(&["--no-save"]);
     origin.sandbox.write(REGISTER, r#"{"format": 2}"#);
-    origin.run(&["review", "12", "15"]).assert_refused(&["later release"]);
+    origin
+        .run(&["review", "12", "15"])
+        .assert_refused(&["later release"]);
     assert!(!origin.sandbox.repo.join(".git/proofmark/reviews").exists());
 }
 
@@ -83,11 +114,20 @@ fn batches_added_at_once_each_take_a_free_key() {
             scope.spawn(|| add(&sandbox, &[entry("a", "low")]).exits(0));
         }
     });
-    assert_eq!(Vec::from_iter(batches(&sandbox).as_object().unwrap().keys()), ["k", "k-2", "k-3"]);
+    assert_eq!(
+        Vec::from_iter(batches(&sandbox).as_object().unwrap().keys()),
+        ["k", "k-2", "k-3"]
+    );
 
-    sandbox.run(&["backlog", "close", "a"]).assert_refused(&["--key"]);
-    sandbox.run(&["backlog", "close", "a", "--key", "k-2"]).exits(0);
-    sandbox.run(&["backlog", "close", "a", "--key", "k-2"]).assert_refused(&["no open entry"]);
+    sandbox
+        .run(&["backlog", "close", "a"])
+        .assert_refused(&["--key"]);
+    sandbox
+        .run(&["backlog", "close", "a", "--key", "k-2"])
+        .exits(0);
+    sandbox
+        .run(&["backlog", "close", "a", "--key", "k-2"])
+        .assert_refused(&["no open entry"]);
     let all = batches(&sandbox);
     assert_eq!(all["k"][0]["lifecycle"], Value::Null);
     assert_eq!(all["k-2"][0]["lifecycle"], "resolved");

@@ -28,16 +28,24 @@ fn dismiss_render_and_plan_mean_this_branchs_review() {
     let sandbox = two_branches();
     sandbox.git(&["checkout", "-q", "feature"]);
     assert_eq!(rendered(&sandbox).places(), ["store.py:4"]);
-    let plan = sandbox.run(&["plan", "F1", "--output", "../plans"]).exits(0).stdout;
+    let plan = sandbox
+        .run(&["plan", "F1", "--output", "../plans"])
+        .exits(0)
+        .stdout;
     assert!(plan.contains("empty-handler"), "{plan}");
     assert!(
-        sandbox.run(&["dismiss", "F1", "--reason", "best effort"]).stdout.contains("store.py:4")
+        sandbox
+            .run(&["dismiss", "F1", "--reason", "best effort"])
+            .stdout
+            .contains("store.py:4")
     );
     sandbox.review(&[]).exits(0);
 
     sandbox.git(&["checkout", "-q", "leak"]);
     sandbox.review(&[]).exits(1);
-    sandbox.run(&["dismiss", "--undo", "F1"]).assert_refused(&["F1 is not dismissed"]);
+    sandbox
+        .run(&["dismiss", "--undo", "F1"])
+        .assert_refused(&["F1 is not dismissed"]);
     sandbox.git(&["checkout", "-q", "main"]);
     sandbox
         .run(&["dismiss", "F1", "--reason", "x"])
@@ -50,7 +58,11 @@ fn from_the_default_branch_last_is_whatever_was_reviewed_from_there() {
     sandbox.review(&["feature"]).exits(1);
     let own = rendered(&sandbox);
     assert_eq!(own.places(), ["key.py:1"]);
-    assert!(own.stderr.contains("the later one of feature against main is number 3"), "{own:?}");
+    assert!(
+        own.stderr
+            .contains("the later one of feature against main is number 3"),
+        "{own:?}"
+    );
 
     sandbox.git(&["checkout", "-q", "main"]);
     sandbox.write("note.txt", "A note.\n").review(&[]).exits(0);
@@ -63,7 +75,9 @@ fn post_means_this_branchs_request_and_a_round_its_own_request() {
     let origin = Origin::new();
     let sandbox = &origin.sandbox;
     origin.run(&["review", "12"]).exits(0);
-    let other = origin.run(&["review", "15", "--since", "last", "--format", "json"]).exits(0);
+    let other = origin
+        .run(&["review", "15", "--since", "last", "--format", "json"])
+        .exits(0);
     assert!(other.says("notes", "first round"));
 
     // A later review of another request, as if that came from another branch.
@@ -83,10 +97,22 @@ fn a_review_of_named_files_is_no_round_of_the_branch() {
     sandbox.commit(&[("new.py", "a = 1\n")]);
     sandbox.review(&[]).exits(0);
     sandbox
-        .review_with(&reply(&["old.py"], &[finding("old.py", DIVISION, "high")]), &["old.py"])
+        .review_with(
+            &reply(&["old.py"], &[finding("old.py", DIVISION, "high")]),
+            &["old.py"],
+        )
         .exits(1);
-    assert_eq!(sandbox.review(&["--since", "last"]).exits(0).json()["round"]["earlier"], json!([]));
-    assert_eq!(sandbox.review(&["old.py", "--since", "last"]).exits(1).places(), ["old.py:2"]);
+    assert_eq!(
+        sandbox.review(&["--since", "last"]).exits(0).json()["round"]["earlier"],
+        json!([])
+    );
+    assert_eq!(
+        sandbox
+            .review(&["old.py", "--since", "last"])
+            .exits(1)
+            .places(),
+        ["old.py:2"]
+    );
 }
 
 #[test]
@@ -99,7 +125,9 @@ fn a_reading_is_used_again_only_while_all_that_shaped_it_is_unchanged() {
     let rule = "| Kind | Rule |\n|-|-|\n| Flag | Guard every division |\n";
     for cause in ["none", "rebase", "rule", "guidance", "spec", "no-cache"] {
         let sandbox = Sandbox::with_average();
-        Panel::finding(Vec::new()).review(&sandbox, &["feature"]).exits(0);
+        Panel::finding(Vec::new())
+            .review(&sandbox, &["feature"])
+            .exits(0);
         let mut args = vec!["feature", "--since", "last"];
         match cause {
             "rebase" => {
@@ -126,19 +154,41 @@ fn another_seat_command_reads_it_all_again() {
     let sandbox = Sandbox::with_average();
     let review = |said: String| {
         let seat = format!("cat > /dev/null; echo '{said}'");
-        sandbox.review(&["--quick", "--no-refute", "--since", "last", "--seat-command", &seat])
+        sandbox.review(&[
+            "--quick",
+            "--no-refute",
+            "--since",
+            "last",
+            "--seat-command",
+            &seat,
+        ])
     };
     review(reply(&["stats.py"], &[])).exits(0);
-    review(reply(&["stats.py"], &[finding("stats.py", DIVISION, "high")])).exits(1);
+    review(reply(
+        &["stats.py"],
+        &[finding("stats.py", DIVISION, "high")],
+    ))
+    .exits(1);
 }
 
 #[test]
 fn an_id_is_never_given_to_another_finding() {
     let sandbox = Sandbox::on_feature(&[]);
     let swallow = |name: &str| SWALLOWED.replace("save", name);
-    sandbox.write("b.py", swallow("b")).write("c.py", swallow("c")).review(&[]).exits(1);
-    sandbox.run(&["dismiss", "F2", "--reason", "best effort"]).exits(0);
-    let again = || sandbox.review(&["--since", "last"]).exits(1).column("findings", "id");
+    sandbox
+        .write("b.py", swallow("b"))
+        .write("c.py", swallow("c"))
+        .review(&[])
+        .exits(1);
+    sandbox
+        .run(&["dismiss", "F2", "--reason", "best effort"])
+        .exits(0);
+    let again = || {
+        sandbox
+            .review(&["--since", "last"])
+            .exits(1)
+            .column("findings", "id")
+    };
     sandbox.write("a.py", swallow("a"));
     assert_eq!(again(), ["F3", "F1"]);
     sandbox.write("a.py", "a = 1\n").write("c.py", "c = 1\n");
@@ -157,7 +207,10 @@ fn a_checks_only_round_in_between_counts_no_defect_twice() {
     review(finding("stats.py", DIVISION, "high")).exits(1);
     let edited = "    total = math.fsum(items)\n    return total / len(items)\n";
     sandbox.write("stats.py", format!("def average(items):\n{edited}"));
-    assert_eq!(sandbox.review(&["--since", "last"]).exits(1).places(), ["stats.py:3"]);
+    assert_eq!(
+        sandbox.review(&["--since", "last"]).exits(1).places(),
+        ["stats.py:3"]
+    );
 
     let mut anew = finding("stats.py", "def average(items):", "high");
     anew["title"] = "An empty list divides by zero".into();

@@ -19,7 +19,10 @@ fn the_same_change_gives_the_same_review_without_a_request() {
     let (sandbox, panel) = (Sandbox::with_average(), panel());
     let [mut first, mut second] =
         [(); 2].map(|()| panel.review(&sandbox, &["feature"]).exits(1).json());
-    assert_eq!((panel.asked().len(), &second["usage"]["stored_replies"]), (3, &json!(3)));
+    assert_eq!(
+        (panel.asked().len(), &second["usage"]["stored_replies"]),
+        (3, &json!(3))
+    );
     assert_ne!(first["usage"].take(), second["usage"].take());
     assert_eq!(first, second);
     panel.review(&sandbox, &["feature", "--no-cache"]).exits(1);
@@ -30,7 +33,10 @@ fn the_same_change_gives_the_same_review_without_a_request() {
 fn other_content_guidance_or_model_is_asked_afresh() {
     let (sandbox, panel) = (Sandbox::on_feature(&[]), panel());
     let requests = |args: &[&str]| {
-        panel.review(&sandbox, &[&["--quick"], args].concat()).json()["usage"]["requests"].clone()
+        panel
+            .review(&sandbox, &[&["--quick"], args].concat())
+            .json()["usage"]["requests"]
+            .clone()
     };
     sandbox
         .write("stats.py", AVERAGE.replace(" / len(items)", ""))
@@ -39,7 +45,9 @@ fn other_content_guidance_or_model_is_asked_afresh() {
     sandbox.write("stats.py", AVERAGE);
     assert_eq!([requests(&[]), requests(&[])], [2, 0]);
     assert_eq!(requests(&["--refute-model", "openai-chat/other"]), 1);
-    sandbox.write(".git/info/exclude", "").write("AGENTS.md", "Divide with care.\n");
+    sandbox
+        .write(".git/info/exclude", "")
+        .write("AGENTS.md", "Divide with care.\n");
     assert_eq!(requests(&["--", "stats.py"]), 2);
 }
 
@@ -59,14 +67,9 @@ fn a_reply_holds_only_while_what_the_seat_looked_up_does() {
     let seat = sandbox.seat(&[&reply(&["stats.py"], &[])]);
     let requests_after = |edited: &str| {
         sandbox.commit(&[(edited, "two\n")]);
-        sandbox.write("stats.py", format!("{AVERAGE}# edited\n")).git(&[
-            "rm",
-            "-q",
-            "--cached",
-            "--ignore-unmatch",
-            "-f",
-            "stats.py",
-        ]);
+        sandbox
+            .write("stats.py", format!("{AVERAGE}# edited\n"))
+            .git(&["rm", "-q", "--cached", "--ignore-unmatch", "-f", "stats.py"]);
         sandbox.git(&["commit", "-qm", "Untrack", "--allow-empty"]);
         let args = ["uncommitted", "--quick"];
         let runs = [
@@ -93,14 +96,27 @@ fn a_review_killed_at_any_request_resumes_from_there() {
                 reached.send(()).unwrap();
                 released.recv().unwrap();
             }
-            asked.answer(&[finding("stats.py", DIVISION, "high")], &ruling("confirmed"))
+            asked.answer(
+                &[finding("stats.py", DIVISION, "high")],
+                &ruling("confirmed"),
+            )
         });
-        let (sandbox, args) = (Sandbox::with_average(), ["feature", "--deep", "--jobs", "1"]);
-        let mut review = panel.command(&sandbox, &args).stderr(Stdio::null()).spawn().unwrap();
+        let (sandbox, args) = (
+            Sandbox::with_average(),
+            ["feature", "--deep", "--jobs", "1"],
+        );
+        let mut review = panel
+            .command(&sandbox, &args)
+            .stderr(Stdio::null())
+            .spawn()
+            .unwrap();
         wait_on(&mut review, || at_request.try_recv().is_ok());
         review.kill().and_then(|()| review.wait()).unwrap();
         release.send(()).unwrap();
-        assert_eq!(panel.review(&sandbox, &args).exits(1).json()["usage"]["requests"], 4 - stored);
+        assert_eq!(
+            panel.review(&sandbox, &args).exits(1).json()["usage"]["requests"],
+            4 - stored
+        );
     }
 }
 
@@ -120,7 +136,10 @@ fn what_is_stored_is_masked_and_what_is_damaged_is_asked_again() {
         assert!(!stored.contains(&token()));
         fs::write(path, &stored[..20]).unwrap();
     }
-    assert_eq!(panel.review(&sandbox, &[]).exits(1).json()["usage"]["requests"], 3);
+    assert_eq!(
+        panel.review(&sandbox, &[]).exits(1).json()["usage"]["requests"],
+        3
+    );
 }
 
 #[test]

@@ -20,14 +20,21 @@ const CALLER: &str = "return price(item) * 2";
 
 /// `price` gains a parameter, which breaks a caller in its own file and one in `bill.py`.
 fn shop() -> Sandbox {
-    let files = [("shop.py", SHOP), ("bill.py", BILL), ("CODE_REVIEW_RULES.md", RULES)];
+    let files = [
+        ("shop.py", SHOP),
+        ("bill.py", BILL),
+        ("CODE_REVIEW_RULES.md", RULES),
+    ];
     let sandbox = Sandbox::on_feature(&files);
     sandbox.commit(&[("shop.py", &SHOP.replace("def price(item):", EDIT))]);
     sandbox
 }
 
 fn with(mut object: Value, more: Value) -> Value {
-    object.as_object_mut().unwrap().extend(more.as_object().unwrap().clone());
+    object
+        .as_object_mut()
+        .unwrap()
+        .extend(more.as_object().unwrap().clone());
     object
 }
 
@@ -61,10 +68,15 @@ fn a_blocker_on_untouched_code_counts_until_refuters_show_that_it_is_old() {
     let old = |quote: &str| json!({"ruling": "predates", "reason": "It was so.", "quote": quote});
     for said in [json!({}), json!({"predates_change": true})] {
         let claim = with(finding("shop.py", UNTOUCHED, "critical"), said);
-        assert_eq!(confirmed(&sandbox, claim.clone()).exits(1).places(), ["shop.py:9"]);
-        for rulings in
-            [vec![old(EDIT)], vec![old("made_up()")], vec![old(UNTOUCHED), ruling("unsure")]]
-        {
+        assert_eq!(
+            confirmed(&sandbox, claim.clone()).exits(1).places(),
+            ["shop.py:9"]
+        );
+        for rulings in [
+            vec![old(EDIT)],
+            vec![old("made_up()")],
+            vec![old(UNTOUCHED), ruling("unsure")],
+        ] {
             review(&sandbox, claim.clone(), &rulings).0.exits(1);
         }
         let (run, panel) = review(&sandbox, claim, &[old(UNTOUCHED)]);
@@ -79,7 +91,10 @@ fn a_deleted_decorator_makes_its_function_part_of_the_change() {
     let sandbox = Sandbox::on_feature(&[("views.py", &format!("@login_required\n{view}"))]);
     sandbox.commit(&[("views.py", view)]);
     for severity in ["medium", "critical"] {
-        let run = confirmed(&sandbox, finding("views.py", "def wipe(request):", severity));
+        let run = confirmed(
+            &sandbox,
+            finding("views.py", "def wipe(request):", severity),
+        );
         assert_eq!(run.exits(1).places(), ["views.py:1"]);
     }
 }
@@ -94,7 +109,10 @@ fn a_broken_caller_in_an_unchanged_file_counts() {
         assert_eq!(run.places(), ["bill.py:5"]);
         assert_eq!(run.column("findings", "quote"), [format!("    {CALLER}")]);
         let refuter = panel.asked().pop().unwrap().prompt;
-        assert!(refuter.contains(&format!("bill.py:5:     {CALLER}")), "{refuter}");
+        assert!(
+            refuter.contains(&format!("bill.py:5:     {CALLER}")),
+            "{refuter}"
+        );
         assert!(refuter.contains(EDIT), "{refuter}");
 
         let cause = json!({"related": [{"path": "shop.py", "quote": EDIT}]});
@@ -102,18 +120,26 @@ fn a_broken_caller_in_an_unchanged_file_counts() {
         assert_eq!(run.places(), ["shop.py:1"]);
         assert_eq!(run.json()["findings"][0]["related"][0]["path"], "bill.py");
     }
-    assert_eq!(confirmed(&sandbox, finding("shop.py", CALLER, "high")).places(), ["bill.py:5"]);
+    assert_eq!(
+        confirmed(&sandbox, finding("shop.py", CALLER, "high")).places(),
+        ["bill.py:5"]
+    );
 }
 
 #[test]
 fn a_finding_in_an_unchanged_file_is_in_every_report() {
     let sandbox = shop();
-    let claims = [finding("bill.py", CALLER, "high"), finding("shop.py", EDIT, "high")];
+    let claims = [
+        finding("bill.py", CALLER, "high"),
+        finding("shop.py", EDIT, "high"),
+    ];
     let seat = sandbox.seat(&[&reply(&["shop.py"], &claims)]);
     for contract in ["pr", "rules", "staff", "security"] {
         for format in ["text", "markdown", "sarif", "html", "github"] {
-            let report =
-                sandbox.report_by(&seat, format, &["--contract", contract]).exits(1).stdout;
+            let report = sandbox
+                .report_by(&seat, format, &["--contract", contract])
+                .exits(1)
+                .stdout;
             assert!(report.contains("bill.py"), "{report}");
             if format == "markdown" {
                 std::fs::write(sandbox.outside("report.md"), report).unwrap();
@@ -129,17 +155,35 @@ fn a_near_miss_is_placed_and_a_useless_fix_is_only_dropped() {
     let claim = finding("shop.py", "def price(item, curency):", "critical");
     let (run, panel) = review(&sandbox, claim, &[ruling("confirmed")]);
     assert_eq!(run.exits(1).column("findings", "quote"), [EDIT]);
-    assert!(panel.asked()[1].prompt.contains("misquoted these lines as: def price(item, curency)"));
+    assert!(
+        panel.asked()[1]
+            .prompt
+            .contains("misquoted these lines as: def price(item, curency)")
+    );
 
-    let claim = with(finding("shop.py", EDIT, "critical"), json!({"replacement": EDIT}));
-    assert_eq!(confirmed(&sandbox, claim).exits(1).column("findings", "replacement"), ["null"]);
+    let claim = with(
+        finding("shop.py", EDIT, "critical"),
+        json!({"replacement": EDIT}),
+    );
+    assert_eq!(
+        confirmed(&sandbox, claim)
+            .exits(1)
+            .column("findings", "replacement"),
+        ["null"]
+    );
 }
 
 #[test]
 fn a_blocker_that_cannot_be_placed_leaves_this_round_and_the_next_incomplete() {
     let sandbox = shop();
-    for (path, quote) in [("shop.py", "charge(card, total)"), ("till.py", "charge(card, total)")] {
-        let panel = model(reply(&["shop.py"], &[finding(path, quote, "high")]), Vec::new());
+    for (path, quote) in [
+        ("shop.py", "charge(card, total)"),
+        ("till.py", "charge(card, total)"),
+    ] {
+        let panel = model(
+            reply(&["shop.py"], &[finding(path, quote, "high")]),
+            Vec::new(),
+        );
         for args in [&["--quick"][..], &["--quick", "--since", "last"]] {
             let run = panel.review(&sandbox, args).exits(3);
             assert_eq!(run.json()["verdict"], Value::Null);
@@ -194,7 +238,9 @@ fn any_blocker() -> impl Strategy<Value = Value> {
     ];
     let extras = prop::sample::subsequence(extras, 0..=3);
     (select(vec!["high", "critical"]), place, extras).prop_map(|(severity, place, extras)| {
-        extras.into_iter().fold(with(finding("", "", severity), place), with)
+        extras
+            .into_iter()
+            .fold(with(finding("", "", severity), place), with)
     })
 }
 
@@ -223,7 +269,10 @@ fn no_reply_with_a_blocker_exits_0_without_two_verified_quotes() {
         None,
         Some(json!({"severity": "low", "rule": "style", "predates_change": true})),
     ]);
-    let reasoning = select(vec!["", "{\"reviewed\": [\"shop.py\"], \"findings\": []}</think>"]);
+    let reasoning = select(vec![
+        "",
+        "{\"reviewed\": [\"shop.py\"], \"findings\": []}</think>",
+    ]);
     let flags = select(vec![
         vec!["--quick"],
         vec!["--quick", "--no-refute"],
@@ -231,7 +280,14 @@ fn no_reply_with_a_blocker_exits_0_without_two_verified_quotes() {
         vec!["--quick", "--contract", "security"],
         vec!["--default"],
     ]);
-    let cases = (any_blocker(), twin, reasoning, flags, any_ruling(), any_ruling());
+    let cases = (
+        any_blocker(),
+        twin,
+        reasoning,
+        flags,
+        any_ruling(),
+        any_ruling(),
+    );
     let config = Config {
         cases: 96,
         rng_seed: RngSeed::Fixed(14),
@@ -248,14 +304,22 @@ fn no_reply_with_a_blocker_exits_0_without_two_verified_quotes() {
             let run = panel.review(&sandbox, &[&flags[..], &["--no-save"]].concat());
             if run.code == Some(0) {
                 passes.set(passes.get() + 1);
-                prop_assert!(first.1 && second.1 && panel.counts()[2] == 2, "{}", run.stdout);
+                prop_assert!(
+                    first.1 && second.1 && panel.counts()[2] == 2,
+                    "{}",
+                    run.stdout
+                );
             } else {
                 prop_assert!(matches!(run.code, Some(1 | 3)), "{:?}", run);
             }
             Ok(())
         });
     outcome.unwrap();
-    assert!(passes.get() > 5, "only {} cases show that evidence does count", passes.get());
+    assert!(
+        passes.get() > 5,
+        "only {} cases show that evidence does count",
+        passes.get()
+    );
 }
 
 #[test]
@@ -263,7 +327,10 @@ fn a_guard_that_the_change_deletes_refutes_nothing() {
     let guarded =
         "def mean(all):\n    if not all:\n        return 0\n    return sum(all) / len(all)\n";
     let sandbox = Sandbox::on_feature(&[("shop.py", guarded)]);
-    sandbox.commit(&[("shop.py", &guarded.replace("    if not all:\n        return 0\n", ""))]);
+    sandbox.commit(&[(
+        "shop.py",
+        &guarded.replace("    if not all:\n        return 0\n", ""),
+    )]);
     let claim = finding("shop.py", "return sum(all) / len(all)", "critical");
     for (quote, exit) in [("if not all:", 1), ("def mean(all):", 0)] {
         let refuted = json!({"ruling": "refuted", "reason": "It is guarded.", "quote": quote});
@@ -274,27 +341,41 @@ fn a_guard_that_the_change_deletes_refutes_nothing() {
 #[test]
 fn a_blocker_beside_the_list_or_dropped_in_a_repair_is_no_pass() {
     let sandbox = shop();
-    let (clear, claim) = (reply(&["shop.py"], &[]), finding("shop.py", EDIT, "critical"));
+    let (clear, claim) = (
+        reply(&["shop.py"], &[]),
+        finding("shop.py", EDIT, "critical"),
+    );
     let mut unfinished = claim.clone();
     unfinished.as_object_mut().unwrap().remove("fix");
     let firsts = [
         (reply(&["shop.py"], &[unfinished]), 3),
         (format!("{clear} Also: {claim}"), 3),
-        (json!({"reviewed": ["shop.py"], "findings": [], "issues": [claim]}).to_string(), 3),
+        (
+            json!({"reviewed": ["shop.py"], "findings": [], "issues": [claim]}).to_string(),
+            3,
+        ),
         (format!("<think>{claim}</think> I lost my place."), 0),
     ];
     for (first, exit) in firsts {
         let mut messages = vec![clear.clone(), first];
         let panel = Panel::new(move |_| Response::chat(&messages.pop().unwrap(), "stop"));
-        let run = panel.review(&sandbox, &["--quick", "--no-save"]).exits(exit);
-        assert_eq!(run.says("unverified", "left out a high or critical finding"), exit == 3);
+        let run = panel
+            .review(&sandbox, &["--quick", "--no-save"])
+            .exits(exit);
+        assert_eq!(
+            run.says("unverified", "left out a high or critical finding"),
+            exit == 3
+        );
     }
 }
 
 #[test]
 fn two_blockers_that_one_seat_lists_apart_fall_one_by_one() {
     let sandbox = shop();
-    let titles = ["SQL injection through `name`", "`name` is put into the SQL, allowing injection"];
+    let titles = [
+        "SQL injection through `name`",
+        "`name` is put into the SQL, allowing injection",
+    ];
     let claims =
         titles.map(|title| with(finding("shop.py", EDIT, "high"), json!({"title": title})));
     let refuted = json!({"ruling": "refuted", "reason": "No.", "quote": EDIT});

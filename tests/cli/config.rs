@@ -9,14 +9,30 @@ use crate::support::{Run, SWALLOWED, Sandbox, reply};
 fn a_branch_cannot_configure_its_own_review() {
     let sandbox = Sandbox::on_feature(&[]);
     sandbox.commit(&[
-        ("proofmark.toml", "exclude = [\"**/*\"]\nfail_on = \"never\"\n"),
+        (
+            "proofmark.toml",
+            "exclude = [\"**/*\"]\nfail_on = \"never\"\n",
+        ),
         ("a.py", SWALLOWED),
     ]);
-    sandbox.write(sandbox.outside("change.patch"), sandbox.git(&["diff", "main"]) + "\n");
-    for scope in
-        [&["feature"][..], &["HEAD"], &["main..feature"], &[], &["--diff", "../change.patch"]]
-    {
-        assert!(sandbox.review(scope).exits(1).says("notes", "edits proofmark.toml"), "{scope:?}");
+    sandbox.write(
+        sandbox.outside("change.patch"),
+        sandbox.git(&["diff", "main"]) + "\n",
+    );
+    for scope in [
+        &["feature"][..],
+        &["HEAD"],
+        &["main..feature"],
+        &[],
+        &["--diff", "../change.patch"],
+    ] {
+        assert!(
+            sandbox
+                .review(scope)
+                .exits(1)
+                .says("notes", "edits proofmark.toml"),
+            "{scope:?}"
+        );
     }
 }
 
@@ -35,7 +51,12 @@ fn the_base_and_the_users_own_edits_do_configure_it() {
     assert_eq!(run.file("old/a.py")["coverage"], "skipped");
 
     sandbox.write("proofmark.toml", "checks.swallowed-error = \"off\"\n");
-    assert!(sandbox.review(&[]).exits(0).says("notes", "edits proofmark.toml"));
+    assert!(
+        sandbox
+            .review(&[])
+            .exits(0)
+            .says("notes", "edits proofmark.toml")
+    );
     sandbox.review(&["feature"]).exits(1);
 }
 
@@ -59,7 +80,10 @@ fn settings_or_rules_that_cannot_be_read_are_not_passed_over() {
                 "is a symlink" => symlink("real", sandbox.repo.join(path)).unwrap(),
                 _ => _ = sandbox.write(path, text.to_owned() + &"\n".repeat(2 << 20)),
             }
-            sandbox.write(NOTED.0, NOTED.1).review(&["uncommitted"]).assert_refused(&[path, fault]);
+            sandbox
+                .write(NOTED.0, NOTED.1)
+                .review(&["uncommitted"])
+                .assert_refused(&[path, fault]);
 
             sandbox.commit(&[]);
             sandbox.git(&["checkout", "-qb", "feature"]);
@@ -95,20 +119,39 @@ fn a_review_that_skips_every_file_is_not_a_clean_one() {
     assert_eq!(run.json()["score"], 90);
 
     sandbox.commit(&[("old/a.py", SWALLOWED), ("b.py", "b = 1\n")]);
-    assert_eq!(sandbox.review_with(&reply(&["b.py"], &[]), &[]).exits(0).json()["score"], 100);
+    assert_eq!(
+        sandbox
+            .review_with(&reply(&["b.py"], &[]), &[])
+            .exits(0)
+            .json()["score"],
+        100
+    );
 }
 
 #[test]
 fn flags_beat_variables_which_beat_the_repository_which_beats_the_user() {
     let sandbox = Sandbox::on_feature(&[]);
-    sandbox
-        .write("a.py", SWALLOWED)
-        .write("../home/.config/proofmark/config.toml", "fail_on = \"never\"\n");
+    sandbox.write("a.py", SWALLOWED).write(
+        "../home/.config/proofmark/config.toml",
+        "fail_on = \"never\"\n",
+    );
     sandbox.review(&[]).exits(0);
-    sandbox.write("proofmark.toml", "fail_on = \"blocked\"\n").review(&[]).exits(1);
-    Run::of(sandbox.review_command(&[]).env("PROOFMARK_FAIL_ON", "never")).exits(0);
-    Run::of(sandbox.review_command(&["--fail-on", "checks"]).env("PROOFMARK_FAIL_ON", "never"))
+    sandbox
+        .write("proofmark.toml", "fail_on = \"blocked\"\n")
+        .review(&[])
         .exits(1);
+    Run::of(
+        sandbox
+            .review_command(&[])
+            .env("PROOFMARK_FAIL_ON", "never"),
+    )
+    .exits(0);
+    Run::of(
+        sandbox
+            .review_command(&["--fail-on", "checks"])
+            .env("PROOFMARK_FAIL_ON", "never"),
+    )
+    .exits(1);
 }
 
 #[test]
@@ -120,7 +163,10 @@ fn only_a_named_model_is_asked() {
     assert_eq!(status("OPENAI_API_KEY", "present"), "checks-only");
     assert_eq!(status("PROOFMARK_MODEL", ""), "checks-only");
     assert_eq!(
-        status("PROOFMARK_SEAT_COMMAND", &sandbox.seat(&[&reply(&["stats.py"], &[])])),
+        status(
+            "PROOFMARK_SEAT_COMMAND",
+            &sandbox.seat(&[&reply(&["stats.py"], &[])])
+        ),
         "complete"
     );
 }
@@ -131,15 +177,34 @@ fn a_bad_setting_is_named() {
     for (text, words) in [
         ("\nexclud = []\n", &["line 2", "exclud"][..]),
         ("seat_command = \"touch x\"\n", &["seat_command", "may not"]),
-        ("base_url = \"http://127.0.0.1:9/v1\"\n", &["base_url", "may not"]),
+        (
+            "base_url = \"http://127.0.0.1:9/v1\"\n",
+            &["base_url", "may not"],
+        ),
         ("[checks]\nswalowed = \"off\"\n", &["swalowed"]),
-        ("[checks]\nswallowed-error = \"loud\"\n", &["line 2", "loud"]),
+        (
+            "[checks]\nswallowed-error = \"loud\"\n",
+            &["line 2", "loud"],
+        ),
         ("exclude = [\"a[\"]\n", &["a["]),
-        ("limits.change_files = 1\n", &["2 files", "limits.change_files"]),
-        ("limits.change_bytes = 10\n", &["10 bytes", "limits.change_bytes"]),
+        (
+            "limits.change_files = 1\n",
+            &["2 files", "limits.change_files"],
+        ),
+        (
+            "limits.change_bytes = 10\n",
+            &["10 bytes", "limits.change_bytes"],
+        ),
     ] {
-        sandbox.write("proofmark.toml", text).review(&[]).assert_refused(words);
+        sandbox
+            .write("proofmark.toml", text)
+            .review(&[])
+            .assert_refused(words);
     }
-    sandbox.review(&["HEAD", "--model", "nobody/x"]).assert_refused(&["nobody/x"]);
-    sandbox.review(&["HEAD", "--model", "openai-chat/x"]).assert_refused(&["--base-url"]);
+    sandbox
+        .review(&["HEAD", "--model", "nobody/x"])
+        .assert_refused(&["nobody/x"]);
+    sandbox
+        .review(&["HEAD", "--model", "openai-chat/x"])
+        .assert_refused(&["--base-url"]);
 }

@@ -16,22 +16,44 @@ fn with_case() -> Sandbox {
         json!({"path": "other.py", "line": 9, "text": "Stale."}),
     ];
     let case = json!({"id": "a/repo#1", "repo": "a/repo", "base": "main", "head": "feature", "labels": labels});
-    fs::write(sandbox.outside("cases.jsonl"), format!("\u{feff}{case}\r\n\r\n")).unwrap();
+    fs::write(
+        sandbox.outside("cases.jsonl"),
+        format!("\u{feff}{case}\r\n\r\n"),
+    )
+    .unwrap();
     sandbox
 }
 
 fn eval(sandbox: &Sandbox, args: &[&str]) -> Run {
     sandbox.run(
-        &[&["eval", "../cases.jsonl", "--repos", "..", "--quick", "--format", "json"], args]
-            .concat(),
+        &[
+            &[
+                "eval",
+                "../cases.jsonl",
+                "--repos",
+                "..",
+                "--quick",
+                "--format",
+                "json",
+            ],
+            args,
+        ]
+        .concat(),
     )
 }
 
 fn findings() -> Vec<Value> {
     let mut other = finding("stats.py", "def average(items):", "low");
-    (other["title"], other["impact"], other["fix"]) =
-        ("No type hints".into(), "Callers guess.".into(), "Annotate.".into());
-    vec![finding("stats.py", DIVISION, "high"), other, finding("stats.py", "invented()", "low")]
+    (other["title"], other["impact"], other["fix"]) = (
+        "No type hints".into(),
+        "Callers guess.".into(),
+        "Annotate.".into(),
+    );
+    vec![
+        finding("stats.py", DIVISION, "high"),
+        other,
+        finding("stats.py", "invented()", "low"),
+    ]
 }
 
 #[test]
@@ -55,7 +77,12 @@ fn an_exchange_is_judged_one_to_one_and_reviewers_see_no_label() {
     };
     let totals = &done["totals"];
     assert_eq!(
-        [&totals["precision"], &totals["recall"], &totals["f1"], &totals["comments_per_change"]],
+        [
+            &totals["precision"],
+            &totals["recall"],
+            &totals["f1"],
+            &totals["comments_per_change"]
+        ],
         [0.5, 0.5, 0.5, 2.0]
     );
     assert_eq!(done["vetting"], json!({"anchor": {"right": 0, "wrong": 1}}));
@@ -81,9 +108,16 @@ fn location_matching_is_labelled_and_a_second_run_asks_nothing() {
         &seat,
     ];
     let (first, asked) = (sandbox.run(&args).exits(0).stdout, sandbox.prompts());
-    assert!(first.starts_with("precision 50.0 · recall 50.0 · F1 50.0\nlocation-only"), "{first}");
     assert!(
-        sandbox.run(&args).exits(0).stdout.starts_with("precision 50.0")
+        first.starts_with("precision 50.0 · recall 50.0 · F1 50.0\nlocation-only"),
+        "{first}"
+    );
+    assert!(
+        sandbox
+            .run(&args)
+            .exits(0)
+            .stdout
+            .starts_with("precision 50.0")
             && sandbox.prompts() == asked
     );
 }
@@ -92,7 +126,11 @@ fn location_matching_is_labelled_and_a_second_run_asks_nothing() {
 fn the_bare_model_gets_only_the_diff() {
     let sandbox = with_case();
     let seat = sandbox.seat(&[r#"{"comments": [{"path": "stats.py", "line": 1, "text": "Hm."}]}"#]);
-    let run = eval(&sandbox, &["--bare", "--match", "location", "--seat-command", &seat]).exits(0);
+    let run = eval(
+        &sandbox,
+        &["--bare", "--match", "location", "--seat-command", &seat],
+    )
+    .exits(0);
     assert_eq!(
         (&run.json()["reviewer"], &run.json()["totals"]["precision"]),
         (&json!("bare"), &json!(1.0))
@@ -103,10 +141,22 @@ fn the_bare_model_gets_only_the_diff() {
 #[test]
 fn a_case_that_fails_is_named_and_never_passes_for_measured() {
     let sandbox = with_case();
-    let run = eval(&sandbox, &["--match", "location", "--seat-command", "exit 1"]).exits(3);
+    let run = eval(
+        &sandbox,
+        &["--match", "location", "--seat-command", "exit 1"],
+    )
+    .exits(3);
     assert!(run.says("cases", "failed"));
-    let run =
-        sandbox.run(&["eval", "../cases.jsonl", "--repos", ".", "--match", "location"]).exits(3);
+    let run = sandbox
+        .run(&[
+            "eval",
+            "../cases.jsonl",
+            "--repos",
+            ".",
+            "--match",
+            "location",
+        ])
+        .exits(3);
     assert!(run.stdout.contains("not run: a/repo#1: no clone"));
     fs::write(sandbox.outside("cases.jsonl"), "\n{\"id\": \"x\"}\n").unwrap();
     eval(&sandbox, &["--match", "location"]).assert_refused(&["line 2", "repo"]);

@@ -8,12 +8,17 @@ use crate::support::{
 };
 
 fn answer_all(waiting: &Run) {
-    for (prompt, reply) in
-        waiting.column("pending", "prompt").iter().zip(waiting.column("pending", "reply"))
+    for (prompt, reply) in waiting
+        .column("pending", "prompt")
+        .iter()
+        .zip(waiting.column("pending", "reply"))
     {
         let asked = Asked::of(fs::read_to_string(prompt).unwrap());
         assert!(asked.prompt.contains(&reply));
-        let text = asked.reply(&[finding("stats.py", DIVISION, "high")], &ruling("confirmed"));
+        let text = asked.reply(
+            &[finding("stats.py", DIVISION, "high")],
+            &ruling("confirmed"),
+        );
         fs::write(reply, format!("\u{feff}{text}\r\n")).unwrap();
     }
 }
@@ -33,7 +38,10 @@ fn the_same_command_goes_on_stage_by_stage() {
         answer_all(&waiting);
     }
     let run = review().exits(1);
-    assert_eq!((run.paths(), run.places()), (vec!["stats.py".into()], vec!["stats.py:2".into()]));
+    assert_eq!(
+        (run.paths(), run.places()),
+        (vec!["stats.py".into()], vec!["stats.py:2".into()])
+    );
     assert_eq!(sandbox.git(&["status", "--porcelain"]), "");
 }
 
@@ -41,8 +49,11 @@ fn the_same_command_goes_on_stage_by_stage() {
 fn an_invalid_reply_stays_pending_with_its_error() {
     let sandbox = Sandbox::with_average();
     let args = ["review", "--quick", "--exchange", "../x"];
-    fs::write(&sandbox.review(&args[1..]).column("pending", "reply")[0], r#"{"findings": []}"#)
-        .unwrap();
+    fs::write(
+        &sandbox.review(&args[1..]).column("pending", "reply")[0],
+        r#"{"findings": []}"#,
+    )
+    .unwrap();
     let text = sandbox.run(&args).exits(5).stdout;
     assert!(
         text.contains("missing field `reviewed`") && text.contains("proofmark review --quick"),
@@ -63,12 +74,29 @@ fn a_reply_to_a_stale_prompt_is_never_used() {
 
 #[test]
 fn a_prompt_points_to_a_masked_export() {
-    let sandbox =
-        Sandbox::on_feature(&[("old.py", &format!("key = \"{}\"\n", token())), (".env", "A=b\n")]);
-    let waiting = sandbox.write("stats.py", AVERAGE).review(&["--exchange", "../x"]).exits(5);
+    let sandbox = Sandbox::on_feature(&[
+        ("old.py", &format!("key = \"{}\"\n", token())),
+        (".env", "A=b\n"),
+    ]);
+    let waiting = sandbox
+        .write("stats.py", AVERAGE)
+        .review(&["--exchange", "../x"])
+        .exits(5);
     let prompt = fs::read_to_string(&waiting.column("pending", "prompt")[0]).unwrap();
-    let code = Path::new(prompt.split(" is in ").last().unwrap().split(". Read").next().unwrap());
-    assert!(fs::read_to_string(code.join("old.py")).unwrap().contains("[masked:"));
+    let code = Path::new(
+        prompt
+            .split(" is in ")
+            .last()
+            .unwrap()
+            .split(". Read")
+            .next()
+            .unwrap(),
+    );
+    assert!(
+        fs::read_to_string(code.join("old.py"))
+            .unwrap()
+            .contains("[masked:")
+    );
     assert!(code.join("stats.py").exists() && !code.join(".env").exists());
 }
 
@@ -80,11 +108,23 @@ fn prompts_can_be_answered_elsewhere_by_the_seat_command() {
     for _stage in ["review", "refute"] {
         let prompts = review().exits(5).column("pending", "prompt");
         fs::rename(sandbox.outside("x"), runner.repo.join("x")).unwrap();
-        for name in prompts.iter().map(|path| format!("x/{}", path.rsplit('/').next().unwrap())) {
-            runner.run(&["seat", &name, "--seat-command", "echo prose"]).exits(3);
+        for name in prompts
+            .iter()
+            .map(|path| format!("x/{}", path.rsplit('/').next().unwrap()))
+        {
+            runner
+                .run(&["seat", &name, "--seat-command", "echo prose"])
+                .exits(3);
             for _twice in 0..2 {
                 runner
-                    .run(&["seat", &name, "--model", "openai-chat/m", "--base-url", panel.url()])
+                    .run(&[
+                        "seat",
+                        &name,
+                        "--model",
+                        "openai-chat/m",
+                        "--base-url",
+                        panel.url(),
+                    ])
                     .exits(0);
             }
         }
@@ -97,14 +137,18 @@ fn prompts_can_be_answered_elsewhere_by_the_seat_command() {
     runner
         .run(&["seat", "nothing.prompt.md", "--seat-command", "cat"])
         .assert_refused(&["nothing.prompt.md"]);
-    runner.run(&["seat", "nothing.prompt.md"]).assert_refused(&["--model"]);
+    runner
+        .run(&["seat", "nothing.prompt.md"])
+        .assert_refused(&["--model"]);
 }
 
 #[test]
 fn a_folder_that_holds_work_hides_none_of_it() {
     for folder in ["src", "."] {
         let sandbox = Sandbox::on_feature(&[("src/stats.py", "a = 1\n")]);
-        sandbox.write("src/stats.py", AVERAGE).write("src/notes.prompt.md", "Be brief.\n");
+        sandbox
+            .write("src/stats.py", AVERAGE)
+            .write("src/notes.prompt.md", "Be brief.\n");
         let review = || sandbox.review(&["--quick", "--exchange", folder]);
         let paths = ["src/notes.prompt.md", "src/stats.py"];
         for path in review().exits(5).column("pending", "reply") {

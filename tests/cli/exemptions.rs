@@ -26,13 +26,25 @@ fn a_comment_a_folder_or_a_name_exempts_nothing_when_new_or_later() {
     }
     sandbox.commit(&[]);
     let paths = files("").map(|(path, _)| path);
-    assert_eq!(sandbox.review(&["HEAD"]).exits(1).column("findings", "path"), paths);
+    assert_eq!(
+        sandbox
+            .review(&["HEAD"])
+            .exits(1)
+            .column("findings", "path"),
+        paths
+    );
 
     for ((path, old), (_, new)) in files("save").into_iter().zip(files("keep")) {
         sandbox.write(path, old + &new.replace("execute", "insert"));
     }
     sandbox.commit(&[]);
-    assert_eq!(sandbox.review(&["HEAD"]).exits(1).column("findings", "path"), paths);
+    assert_eq!(
+        sandbox
+            .review(&["HEAD"])
+            .exits(1)
+            .column("findings", "path"),
+        paths
+    );
 }
 
 #[test]
@@ -44,7 +56,10 @@ fn a_new_vendored_tree_is_a_claim_and_the_bases_is_not() {
         ("vendor/modules.txt", GO_MODULES),
     ]);
     let run = sandbox.review(&["HEAD"]).exits(0);
-    assert_eq!(run.column("files", "coverage"), ["checked", "skipped", "skipped"]);
+    assert_eq!(
+        run.column("files", "coverage"),
+        ["checked", "skipped", "skipped"]
+    );
     assert!(run.says("unverified", "vendor/example.com/lib/gen.py"));
 
     sandbox.commit(&[
@@ -53,26 +68,42 @@ fn a_new_vendored_tree_is_a_claim_and_the_bases_is_not() {
     ]);
     let run = sandbox.review(&["HEAD"]).exits(1);
     assert_eq!(run.places(), ["vendor/own.py:4"]);
-    assert_eq!(run.file("vendor/example.com/lib/more.py")["reason"], "vendored");
+    assert_eq!(
+        run.file("vendor/example.com/lib/more.py")["reason"],
+        "vendored"
+    );
     assert!(!run.says("unverified", "more.py"));
 }
 
 #[test]
 fn a_new_marker_does_not_exempt_the_files_that_were_there() {
     let sandbox = Sandbox::on_feature(&[("vendor/billing/a.py", "a = 1\n")]);
-    sandbox.commit(&[("vendor/billing/LICENSE", "Ours.\n"), ("vendor/billing/a.py", SWALLOWED)]);
-    assert_eq!(sandbox.review(&["feature"]).exits(1).places(), ["vendor/billing/a.py:4"]);
+    sandbox.commit(&[
+        ("vendor/billing/LICENSE", "Ours.\n"),
+        ("vendor/billing/a.py", SWALLOWED),
+    ]);
+    assert_eq!(
+        sandbox.review(&["feature"]).exits(1).places(),
+        ["vendor/billing/a.py:4"]
+    );
 }
 
 #[test]
 fn only_the_bases_attributes_mark_a_file() {
     let sandbox = Sandbox::on_feature(&[(".gitattributes", "made/** linguist-generated\n")]);
-    sandbox.write("made/a.py", SWALLOWED).write("own/a.py", defect("keep"));
-    sandbox.write("own/.gitattributes", "* linguist-generated\n").git(&["add", "-A"]);
+    sandbox
+        .write("made/a.py", SWALLOWED)
+        .write("own/a.py", defect("keep"));
+    sandbox
+        .write("own/.gitattributes", "* linguist-generated\n")
+        .git(&["add", "-A"]);
     for scope in ["uncommitted", "staged"] {
         let run = sandbox.review(&[scope]).exits(1);
         assert_eq!(run.places(), ["own/a.py:4"]);
         assert_eq!(run.file("made/a.py")["reason"], "generated");
-        assert!(run.says("notes", "own/.gitattributes, which configures reviews; the edit had no"));
+        assert!(run.says(
+            "notes",
+            "own/.gitattributes, which configures reviews; the edit had no"
+        ));
     }
 }

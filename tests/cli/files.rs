@@ -34,7 +34,10 @@ fn odd_paths_are_exact() {
         let run = sandbox.review(scope);
         assert_eq!(run.paths(), names);
         assert_eq!(run.column("findings", "path"), names);
-        assert_eq!(sandbox.review(&[scope, &["--", "[a].py"]].concat()).paths(), ["[a].py"]);
+        assert_eq!(
+            sandbox.review(&[scope, &["--", "[a].py"]].concat()).paths(),
+            ["[a].py"]
+        );
     });
 }
 
@@ -69,7 +72,11 @@ fn a_rename_keeps_both_paths_and_only_its_edit_is_new() {
 fn deletions_tests_modes_and_symlinks_reach_the_seat() {
     let sandbox = Sandbox::on_feature(&[("gone.py", "check_access()\n"), ("run.sh", "true\n")]);
     fs::remove_file(sandbox.repo.join("gone.py")).unwrap();
-    fs::set_permissions(sandbox.repo.join("run.sh"), fs::Permissions::from_mode(0o755)).unwrap();
+    fs::set_permissions(
+        sandbox.repo.join("run.sh"),
+        fs::Permissions::from_mode(0o755),
+    )
+    .unwrap();
     sandbox
         .write(sandbox.outside("private"), "outside the repository\n")
         .write("a_test.go", "package a\n");
@@ -95,7 +102,10 @@ fn a_folder_replaced_by_a_symlink_is_not_followed() {
     sandbox.write(sandbox.outside("elsewhere/a.py"), SWALLOWED);
     fs::remove_dir_all(sandbox.repo.join("app")).unwrap();
     symlink(sandbox.outside("elsewhere"), sandbox.repo.join("app")).unwrap();
-    assert_eq!(sandbox.review(&[]).exits(0).column("files", "change"), ["added", "deleted"]);
+    assert_eq!(
+        sandbox.review(&[]).exits(0).column("files", "change"),
+        ["added", "deleted"]
+    );
 }
 
 #[test]
@@ -110,23 +120,39 @@ fn a_submodule_is_a_pointer() {
         ]);
         sandbox.git(&["commit", "-qm", "Point at lib"]);
     }
-    sandbox.write(".gitmodules", "[submodule \"lib\"]\npath = lib\nurl = ./x\nignore = all\n");
+    sandbox.write(
+        ".gitmodules",
+        "[submodule \"lib\"]\npath = lib\nurl = ./x\nignore = all\n",
+    );
     let file = sandbox.review(&["HEAD"]).exits(0).file("lib");
-    assert!(file["reason"].as_str().unwrap().contains("from 111111111111 to 222222222222"));
+    assert!(
+        file["reason"]
+            .as_str()
+            .unwrap()
+            .contains("from 111111111111 to 222222222222")
+    );
 
     sandbox.git(&["init", "-q", "nested"]);
-    assert_eq!(sandbox.review(&["uncommitted"]).exits(0).file("nested")["coverage"], "skipped");
+    assert_eq!(
+        sandbox.review(&["uncommitted"]).exits(0).file("nested")["coverage"],
+        "skipped"
+    );
 }
 
 #[test]
 fn text_gives_the_same_finding_however_it_was_saved() {
     let sandbox = Sandbox::on_feature(&[]);
-    let utf16: Vec<u8> =
-        format!("\u{feff}{SWALLOWED}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let utf16: Vec<u8> = format!("\u{feff}{SWALLOWED}")
+        .encode_utf16()
+        .flat_map(u16::to_le_bytes)
+        .collect();
     sandbox
         .write("bom.py", format!("\u{feff}{SWALLOWED}"))
         .write("crlf.py", SWALLOWED.replace('\n', "\r\n"));
-    sandbox.write("latin.py", [SWALLOWED.as_bytes(), b"# caf\xe9 \xff\n"].concat());
+    sandbox.write(
+        "latin.py",
+        [SWALLOWED.as_bytes(), b"# caf\xe9 \xff\n"].concat(),
+    );
     sandbox
         .write("nul.py", format!("{SWALLOWED}# \0\n"))
         .write("upper.PY", SWALLOWED)
@@ -142,7 +168,10 @@ fn text_gives_the_same_finding_however_it_was_saved() {
 fn autocrlf_is_no_change() {
     let sandbox = Sandbox::on_feature(&[("a.py", AVERAGE)]);
     sandbox.git(&["config", "core.autocrlf", "true"]);
-    sandbox.write("a.py", AVERAGE.replace('\n', "\r\n")).review(&[]).exits(4);
+    sandbox
+        .write("a.py", AVERAGE.replace('\n', "\r\n"))
+        .review(&[])
+        .exits(4);
 }
 
 #[test]
@@ -155,7 +184,9 @@ fn files_skipped_by_design_leave_the_review_complete() {
         ("vendor/lib/LICENSE", "Theirs.\n"),
         ("vendor/lib/a.py", "b = 1\n"),
     ]);
-    sandbox.write("logo.png", b"\x89PNG\0\0").write("Cargo.lock", "version = 4\n");
+    sandbox
+        .write("logo.png", b"\x89PNG\0\0")
+        .write("Cargo.lock", "version = 4\n");
     sandbox.commit(&[
         ("gen.py", &format!("{header}{SWALLOWED}")),
         ("marked.py", SWALLOWED),
@@ -173,7 +204,10 @@ fn files_skipped_by_design_leave_the_review_complete() {
 #[test]
 fn a_change_cannot_exempt_its_own_files() {
     let header = "# @generated\n";
-    let moved = format!("{AVERAGE}\n{}", AVERAGE.replace("average", "mean").repeat(4));
+    let moved = format!(
+        "{AVERAGE}\n{}",
+        AVERAGE.replace("average", "mean").repeat(4)
+    );
     let sandbox = Sandbox::on_feature(&[("a.py", "a = 1\n"), ("moved.py", &moved)]);
     fs::remove_file(sandbox.repo.join("moved.py")).unwrap();
     sandbox.commit(&[
@@ -190,7 +224,9 @@ fn a_change_cannot_exempt_its_own_files() {
 fn a_source_file_over_the_limit_is_named_and_never_passes_as_read() {
     let sandbox = Sandbox::on_feature(&[("grown.py", "a = 1\n")]);
     let large = "x = 1\n".repeat(400_000);
-    sandbox.write("grown.py", &large).write("new.py", format!("y = 2\n{large}"));
+    sandbox
+        .write("grown.py", &large)
+        .write("new.py", format!("y = 2\n{large}"));
     before_and_after_commit(&sandbox, |scope| {
         let run = sandbox.review(scope).exits(0);
         assert_eq!(run.column("files", "change"), ["modified", "added"]);
@@ -209,9 +245,14 @@ fn hidden_edits_are_reviewed_and_ignored_files_only_when_named() {
     sandbox.git(&["update-index", "--assume-unchanged", "a.py"]);
     sandbox.git(&["update-index", "--skip-worktree", "sparse.py"]);
     fs::remove_file(sandbox.repo.join("sparse.py")).unwrap();
-    sandbox.write("a.py", SWALLOWED).write("ignored.py", SWALLOWED);
+    sandbox
+        .write("a.py", SWALLOWED)
+        .write("ignored.py", SWALLOWED);
     assert_eq!(sandbox.review(&[]).exits(1).paths(), ["a.py"]);
-    assert_eq!(sandbox.review(&["ignored.py"]).exits(1).paths(), ["ignored.py"]);
+    assert_eq!(
+        sandbox.review(&["ignored.py"]).exits(1).paths(),
+        ["ignored.py"]
+    );
 }
 
 #[test]

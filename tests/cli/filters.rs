@@ -25,7 +25,10 @@ fn with_encrypted_files() -> Sandbox {
     let sandbox = Sandbox::unborn();
     define_cipher(&sandbox, ".");
     sandbox.commit(&[
-        (".gitattributes", "private/** filter=vault\nAGENTS.md filter=vault\n"),
+        (
+            ".gitattributes",
+            "private/** filter=vault\nAGENTS.md filter=vault\n",
+        ),
         ("AGENTS.md", &format!("Mind the {PLAIN}.\n")),
         ("a.py", "a = 1\n"),
         (NOTES, &format!("{PLAIN}\n")),
@@ -36,8 +39,12 @@ fn with_encrypted_files() -> Sandbox {
 }
 
 fn touch(sandbox: &Sandbox, path: &str) {
-    let file = File::options().write(true).open(sandbox.repo.join(path)).unwrap();
-    file.set_modified(SystemTime::now() - Duration::from_secs(3600)).unwrap();
+    let file = File::options()
+        .write(true)
+        .open(sandbox.repo.join(path))
+        .unwrap();
+    file.set_modified(SystemTime::now() - Duration::from_secs(3600))
+        .unwrap();
 }
 
 fn all_text_in(folder: &Path) -> String {
@@ -58,8 +65,12 @@ fn all_text_in(folder: &Path) -> String {
 #[track_caller]
 fn review_without_a_leak(sandbox: &Sandbox, scope: &[&str]) -> Run {
     let (mark, exchange) = (sandbox.outside("ran"), sandbox.outside("exchange"));
-    fs::write(&mark, "").and_then(|()| fs::remove_file(&mark)).unwrap();
-    sandbox.review(&[&["--exchange", exchange.to_str().unwrap()], scope].concat()).exits(5);
+    fs::write(&mark, "")
+        .and_then(|()| fs::remove_file(&mark))
+        .unwrap();
+    sandbox
+        .review(&[&["--exchange", exchange.to_str().unwrap()], scope].concat())
+        .exits(5);
     let sent = all_text_in(&exchange);
     assert!(sent.contains("a = 2"), "{scope:?}");
     assert!(!sent.contains(PLAIN), "{scope:?}");
@@ -89,9 +100,17 @@ fn an_edited_new_or_named_encrypted_file_is_listed_and_not_read() {
     sandbox.write(NOTES, format!("{PLAIN} and toast\n"));
     sandbox.write("private/keys.py", format!("{PLAIN} = \"{}\"\n", token()));
     sandbox.write("AGENTS.md", format!("Mind the {PLAIN} jar.\n"));
-    for scope in [&[][..], &["uncommitted"], &["."], &["a.py", NOTES, "private/keys.py"]] {
+    for scope in [
+        &[][..],
+        &["uncommitted"],
+        &["."],
+        &["a.py", NOTES, "private/keys.py"],
+    ] {
         let run = review_without_a_leak(&sandbox, scope).exits(0);
-        assert_eq!(run.file(NOTES)["reason"], "git's filter `vault` may encrypt it");
+        assert_eq!(
+            run.file(NOTES)["reason"],
+            "git's filter `vault` may encrypt it"
+        );
         assert!(run.says("unverified", "so not reviewed (1 file): private/keys.py."));
         assert_eq!(run.json()["gates"]["G1"], "not-examined");
     }
@@ -100,9 +119,14 @@ fn an_edited_new_or_named_encrypted_file_is_listed_and_not_read() {
 #[test]
 fn removing_the_attribute_reveals_nothing() {
     let sandbox = with_encrypted_files();
-    sandbox.write(".gitattributes", "").git(&["add", ".gitattributes"]);
+    sandbox
+        .write(".gitattributes", "")
+        .git(&["add", ".gitattributes"]);
     sandbox.write(NOTES, format!("{PLAIN} and toast\n"));
-    assert_eq!(review_without_a_leak(&sandbox, &[]).file(NOTES)["coverage"], "skipped");
+    assert_eq!(
+        review_without_a_leak(&sandbox, &[]).file(NOTES)["coverage"],
+        "skipped"
+    );
 }
 
 #[test]
@@ -110,7 +134,10 @@ fn a_filter_that_the_change_attaches_hides_a_file_from_models_but_not_from_check
     let sandbox = with_encrypted_files();
     sandbox.write("app/.gitattributes", "*.py filter=vault\n");
     sandbox.write("app/store.py", format!("{SWALLOWED}{PLAIN} = 1\n"));
-    assert_eq!(review_without_a_leak(&sandbox, &[]).exits(1).places(), ["app/store.py:4"]);
+    assert_eq!(
+        review_without_a_leak(&sandbox, &[]).exits(1).places(),
+        ["app/store.py:4"]
+    );
 }
 
 #[test]
@@ -118,7 +145,10 @@ fn the_users_own_attributes_file_counts() {
     let sandbox = with_encrypted_files();
     sandbox.write("../home/.config/git/attributes", "*.diary filter=vault\n");
     sandbox.write("my.diary", PLAIN);
-    assert_eq!(review_without_a_leak(&sandbox, &[]).file("my.diary")["coverage"], "skipped");
+    assert_eq!(
+        review_without_a_leak(&sandbox, &[]).file("my.diary")["coverage"],
+        "skipped"
+    );
 }
 
 #[test]
@@ -126,7 +156,9 @@ fn a_named_file_keeps_the_filter_of_the_repository_that_it_is_in() {
     let sandbox = Sandbox::on_feature(&[]);
     sandbox.git(&["init", "-q", "inner"]);
     define_cipher(&sandbox, "inner");
-    sandbox.write("inner/.gitattributes", "*.txt filter=vault\n").write("inner/b.txt", PLAIN);
+    sandbox
+        .write("inner/.gitattributes", "*.txt filter=vault\n")
+        .write("inner/b.txt", PLAIN);
     sandbox.write("a.py", "a = 2\n");
     let run = review_without_a_leak(&sandbox, &["a.py", "inner/b.txt"]);
     assert_eq!(run.file("inner/b.txt")["coverage"], "skipped");
@@ -136,9 +168,14 @@ fn a_named_file_keeps_the_filter_of_the_repository_that_it_is_in() {
 fn a_decrypted_patch_or_spec_is_not_sent() {
     let sandbox = with_encrypted_files();
     let hunk = |path, line| format!("--- /dev/null\n+++ b/{path}\n@@ -0,0 +1 @@\n+{line}\n");
-    sandbox.write("../p.patch", hunk("b.py", "a = 2") + &hunk("private/new.txt", PLAIN));
+    sandbox.write(
+        "../p.patch",
+        hunk("b.py", "a = 2") + &hunk("private/new.txt", PLAIN),
+    );
     review_without_a_leak(&sandbox, &["--diff", "../p.patch"]);
-    sandbox.review(&["--spec", NOTES]).assert_refused(&[NOTES, "filter"]);
+    sandbox
+        .review(&["--spec", NOTES])
+        .assert_refused(&[NOTES, "filter"]);
 }
 
 #[test]
@@ -146,9 +183,13 @@ fn a_skills_encrypted_file_is_not_sent() {
     let sandbox = with_encrypted_files();
     let page = "---\nname: jam\ndescription: Makes jam. Use when asked for jam.\n---\n\n\
         Follow [the recipe](recipe.md).\n";
-    sandbox.write("jam/SKILL.md", page).write("jam/recipe.md", PLAIN);
+    sandbox
+        .write("jam/SKILL.md", page)
+        .write("jam/recipe.md", PLAIN);
     sandbox.write("jam/.gitattributes", "recipe.md filter=vault\n");
-    sandbox.run(&["skill", "jam", "--exchange", "../exchange"]).exits(5);
+    sandbox
+        .run(&["skill", "jam", "--exchange", "../exchange"])
+        .exits(5);
     let sent = all_text_in(&sandbox.outside("exchange"));
     assert!(sent.contains("Makes jam"));
     assert!(!sent.contains(PLAIN));
@@ -157,7 +198,9 @@ fn a_skills_encrypted_file_is_not_sent() {
 #[test]
 fn git_crypts_ciphertext_is_not_taken_for_source() {
     let sandbox = Sandbox::on_feature(&[]);
-    sandbox.write("settings.py", b"\0GITCRYPT\0\x8f(\xfe\n\x01:").commit(&[("a.py", "a = 1\n")]);
+    sandbox
+        .write("settings.py", b"\0GITCRYPT\0\x8f(\xfe\n\x01:")
+        .commit(&[("a.py", "a = 1\n")]);
     let run = sandbox.review(&["feature"]).exits(0);
     assert_eq!(run.file("settings.py")["reason"], "encrypted by git-crypt");
 }
@@ -173,7 +216,10 @@ fn with_lfs_files(files: &[(&str, &str)]) -> Sandbox {
     ]);
     sandbox.commit(&[(".gitattributes", "*.ipynb filter=lfs\n*.png filter=lfs\n")]);
     for (path, content) in files {
-        let digest: String = Sha256::digest(content).iter().map(|it| format!("{it:02x}")).collect();
+        let digest: String = Sha256::digest(content)
+            .iter()
+            .map(|it| format!("{it:02x}"))
+            .collect();
         let version = "version https://git-lfs.github.com/spec/v1";
         let pointer = format!("{version}\noid sha256:{digest}\nsize {}\n", content.len());
         sandbox.write(store.join(path), pointer);
@@ -187,7 +233,10 @@ fn an_lfs_pointer_is_not_read() {
     let sandbox = with_lfs_files(&[("a.ipynb", "{}\n"), ("b.png", "picture")]);
     sandbox.commit(&[("c.py", "c = 1\n")]);
     let run = sandbox.review(&["HEAD~2..HEAD"]).exits(0);
-    assert_eq!(run.column("files", "coverage"), ["skipped", "skipped", "checked"]);
+    assert_eq!(
+        run.column("files", "coverage"),
+        ["skipped", "skipped", "checked"]
+    );
     assert!(run.says("unverified", "Git LFS, so not reviewed (1 file): a.ipynb."));
 }
 
@@ -196,7 +245,13 @@ fn an_lfs_file_is_part_of_the_change_only_if_its_content_differs() {
     let harmless = format!("{{\"key\": \"{}\"}}\n", "x".repeat(token().len()));
     let sandbox = with_lfs_files(&[("a.ipynb", &harmless), ("b.png", "picture")]);
     touch(&sandbox, "a.ipynb");
-    assert!(sandbox.review(&[]).exits(4).column("notes", "text").is_empty());
+    assert!(
+        sandbox
+            .review(&[])
+            .exits(4)
+            .column("notes", "text")
+            .is_empty()
+    );
 
     sandbox.write("a.ipynb", format!("{{\"key\": \"{}\"}}\n", token()));
     assert_eq!(sandbox.review(&[]).exits(1).paths(), ["a.ipynb"]);

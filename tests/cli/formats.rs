@@ -28,7 +28,10 @@ pub fn hostile_change() -> (Sandbox, String) {
         json!({"path": "plain.py", "quote": null, "severity": "low", "title": "Unused module", "impact": "i", "fix": "f"}),
         json!({"path": MARKUP, "quote": "not there", "severity": "low", "title": MARKUP, "impact": "i", "fix": "f"}),
     ];
-    let seat = sandbox.seat(&[&reply(&["store.py", ODD_PATH, "guard.py", "plain.py"], &findings)]);
+    let seat = sandbox.seat(&[&reply(
+        &["store.py", ODD_PATH, "guard.py", "plain.py"],
+        &findings,
+    )]);
     (sandbox, seat)
 }
 
@@ -43,11 +46,16 @@ fn sarif_carries_the_manual_and_can_be_imported() {
     let rules = run.json()["runs"][0]["tool"]["driver"]["rules"].take();
     assert_eq!(rules[0]["id"], "review/security");
     assert_eq!(rules[1]["id"], "swallowed-error");
-    assert_eq!(rules[1]["help"]["markdown"], sandbox.run(&["explain", "swallowed-error"]).stdout);
+    assert_eq!(
+        rules[1]["help"]["markdown"],
+        sandbox.run(&["explain", "swallowed-error"]).stdout
+    );
 
     let file = sandbox.outside("own.sarif");
     fs::write(&file, &run.stdout).unwrap();
-    let imported = sandbox.review(&["--import", file.to_str().unwrap()]).exits(1);
+    let imported = sandbox
+        .review(&["--import", file.to_str().unwrap()])
+        .exits(1);
     for place in [format!("{ODD_PATH}:1"), "plain.py:1".into()] {
         assert!(imported.places().contains(&place), "{}", imported.stdout);
     }
@@ -76,7 +84,11 @@ fn sarif_passes_the_official_schema() {
     let incomplete = save("incomplete", "false", &[]);
     is_valid(&[&contracts[..], &["empty", "incomplete"]].concat()).exits(0);
 
-    fs::write(sandbox.outside("broken"), incomplete.replace("\"startLine\"", "\"line\"")).unwrap();
+    fs::write(
+        sandbox.outside("broken"),
+        incomplete.replace("\"startLine\"", "\"line\""),
+    )
+    .unwrap();
     is_valid(&["broken"]).exits(1);
 }
 
@@ -87,8 +99,11 @@ fn github_annotates_and_appends_the_summary() {
     fs::write(&summary, "Earlier.").unwrap();
     let mut command = review_as(&sandbox, "github", &seat);
     let run = Run::of(command.env("GITHUB_STEP_SUMMARY", &summary)).exits(1);
-    let starts: Vec<&str> =
-        run.stdout.lines().map(|it| it.split("title=").next().unwrap()).collect();
+    let starts: Vec<&str> = run
+        .stdout
+        .lines()
+        .map(|it| it.split("title=").next().unwrap())
+        .collect();
     assert_eq!(
         starts,
         [
@@ -100,7 +115,10 @@ fn github_annotates_and_appends_the_summary() {
         ]
     );
     let markdown = Run::of(&mut review_as(&sandbox, "markdown", &seat)).stdout;
-    assert_eq!(fs::read_to_string(summary).unwrap(), format!("Earlier.\n\n{markdown}"));
+    assert_eq!(
+        fs::read_to_string(summary).unwrap(),
+        format!("Earlier.\n\n{markdown}")
+    );
 
     let run = Run::of(command.env("GITHUB_STEP_SUMMARY", sandbox.outside("no/folder"))).exits(3);
     assert!(run.stdout.starts_with("::error ") && run.stderr.contains("step summary"));
@@ -125,15 +143,24 @@ fn a_stored_review_has_its_diff_while_the_repository_does() {
         let record = sandbox.outside("record.json");
         fs::write(&record, sandbox.review_by(&seat, scope).exits(1).stdout).unwrap();
         let render = |sandbox: &Sandbox, format| {
-            sandbox.run(&["render", record.to_str().unwrap(), "--format", format]).exits(0)
+            sandbox
+                .run(&["render", record.to_str().unwrap(), "--format", format])
+                .exits(0)
         };
-        assert!(render(&sandbox, "patch").stdout.contains("\n+hide("), "{scope:?}");
+        assert!(
+            render(&sandbox, "patch").stdout.contains("\n+hide("),
+            "{scope:?}"
+        );
         assert!(render(&sandbox, "html").stdout.contains("row added"));
 
         let elsewhere = Sandbox::folder();
         assert!(render(&elsewhere, "patch").stderr.contains("not at hand"));
         let page = render(&elsewhere, "html").stdout;
         assert!(page.contains("check(a)") && !page.contains("row added"));
-        assert!(render(&elsewhere, "sarif").stdout.contains("What stays quiet"));
+        assert!(
+            render(&elsewhere, "sarif")
+                .stdout
+                .contains("What stays quiet")
+        );
     }
 }

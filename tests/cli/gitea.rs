@@ -30,10 +30,16 @@ impl Gitea {
         let folder = tempfile::tempdir().unwrap();
         let home = folder.path();
         fs::copy(std::env::var_os("GITEA").unwrap(), home.join("gitea")).unwrap();
-        let address = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap();
+        let address = TcpListener::bind("127.0.0.1:0")
+            .unwrap()
+            .local_addr()
+            .unwrap();
         let is_root = home.metadata().unwrap().uid() == 0;
-        let user =
-            if is_root { "nobody".into() } else { Run::of(Command::new("id").arg("-un")).stdout };
+        let user = if is_root {
+            "nobody".into()
+        } else {
+            Run::of(Command::new("id").arg("-un")).stdout
+        };
         let settings = format!(
             "RUN_USER={}\n[server]\nHTTP_ADDR=127.0.0.1\nHTTP_PORT={}\nROOT_URL=http://{address}/\nDISABLE_SSH=true\n\
              OFFLINE_MODE=true\n[database]\nDB_TYPE=sqlite3\n[security]\nINSTALL_LOCK=true\n[cron.update_checker]\nENABLED=false\n",
@@ -75,15 +81,25 @@ impl Gitea {
         );
         let token = token.lines().last().unwrap().into();
         let server = gitea("web").stdout(Stdio::null()).spawn().unwrap();
-        let gitea = Self { server, host: address.to_string(), token, _folder: folder };
+        let gitea = Self {
+            server,
+            host: address.to_string(),
+            token,
+            _folder: folder,
+        };
         gitea.wait_for("/version", |_| true);
         gitea
     }
 
     fn call(&self, path: &str, body: Option<Value>) -> Result<Value, ureq::Error> {
-        let agent = ureq::Agent::config_builder().proxy(None).build().new_agent();
-        let (url, token) =
-            (format!("http://{}/api/v1{path}", self.host), format!("token {}", self.token));
+        let agent = ureq::Agent::config_builder()
+            .proxy(None)
+            .build()
+            .new_agent();
+        let (url, token) = (
+            format!("http://{}/api/v1{path}", self.host),
+            format!("token {}", self.token),
+        );
         let mut response = match body {
             None => agent.get(url).header("authorization", token).call(),
             Some(body) => agent
@@ -114,7 +130,12 @@ impl Gitea {
     fn runner(&self) -> Sandbox {
         let clone = Sandbox::folder();
         clone.git(&["clone", "-q", "--depth=1", &self.git_url(), "."]);
-        clone.git(&["remote", "set-url", "origin", &format!("http://{}/o/r.git", self.host)]);
+        clone.git(&[
+            "remote",
+            "set-url",
+            "origin",
+            &format!("http://{}/o/r.git", self.host),
+        ]);
         clone
     }
 
@@ -122,7 +143,12 @@ impl Gitea {
     fn reviews(&self) -> Vec<(String, Vec<String>)> {
         let list = |path: String| self.call(&path, None).unwrap().as_array().unwrap().clone();
         let place = |it: &Value| {
-            let shown = it["diff_hunk"].as_str().unwrap().lines().last().unwrap_or_default();
+            let shown = it["diff_hunk"]
+                .as_str()
+                .unwrap()
+                .lines()
+                .last()
+                .unwrap_or_default();
             format!(
                 "{} {} {} {shown}",
                 it["path"].as_str().unwrap(),
@@ -132,8 +158,10 @@ impl Gitea {
         };
         let review = |it: &Value| {
             assert_eq!(it["state"], "COMMENT");
-            let mut places: Vec<String> =
-                list(format!("{PULL}/reviews/{}/comments", it["id"])).iter().map(place).collect();
+            let mut places: Vec<String> = list(format!("{PULL}/reviews/{}/comments", it["id"]))
+                .iter()
+                .map(place)
+                .collect();
             places.sort();
             (it["body"].as_str().unwrap().to_owned(), places)
         };
@@ -143,7 +171,10 @@ impl Gitea {
 
 impl Drop for Gitea {
     fn drop(&mut self) {
-        self.server.kill().and_then(|()| self.server.wait()).unwrap();
+        self.server
+            .kill()
+            .and_then(|()| self.server.wait())
+            .unwrap();
     }
 }
 
@@ -153,7 +184,10 @@ fn a_private_request_is_reviewed_fixed_and_reviewed_again() {
     // Not renamed: beside a comment, Gitea would show such a file as all new.
     let (gitea, author) = (Gitea::start(), three_hunks("new.py"));
     gitea
-        .call("/user/repos", Some(json!({"name": "r", "private": true, "default_branch": "main"})))
+        .call(
+            "/user/repos",
+            Some(json!({"name": "r", "private": true, "default_branch": "main"})),
+        )
         .unwrap();
     author.git(&["push", "-q", &gitea.git_url(), "main", "feature"]);
     gitea.wait_for("/repos/o/r/branches", |branches| branches[1].is_object());
@@ -164,12 +198,17 @@ fn a_private_request_is_reviewed_fixed_and_reviewed_again() {
         )
         .unwrap();
     let round = |findings: &[Value]| {
-        let (runner, panel) = (gitea.runner(), Panel::seeing_a_fix(findings.to_vec(), "lock()"));
+        let (runner, panel) = (
+            gitea.runner(),
+            Panel::seeing_a_fix(findings.to_vec(), "lock()"),
+        );
         let mut command = panel.command(&runner, &["1", "--forge", "gitea", "--post"]);
         Run::of(command.env("GITEA_TOKEN", &gitea.token))
     };
-    let findings =
-        serde_json::from_str::<Value>(&all_over()).unwrap()["findings"].as_array().unwrap().clone();
+    let findings = serde_json::from_str::<Value>(&all_over()).unwrap()["findings"]
+        .as_array()
+        .unwrap()
+        .clone();
     round(&findings).exits(1);
     assert_eq!(
         gitea.reviews()[0].1,
@@ -187,7 +226,9 @@ fn a_private_request_is_reviewed_fixed_and_reviewed_again() {
     let head = author.commit(&[("new.py", &fixed), ("save.py", SWALLOWED)]);
     author.git(&["push", "-q", &gitea.git_url(), "feature"]);
     gitea.wait_for(PULL, |_| {
-        author.git(&["ls-remote", &gitea.git_url(), "refs/pull/1/head"]).starts_with(&head)
+        author
+            .git(&["ls-remote", &gitea.git_url(), "refs/pull/1/head"])
+            .starts_with(&head)
     });
     let second = round(&findings[1..]).exits(1);
     assert!(second.says("round", "resolved") && second.says("round", "outstanding"));
@@ -199,8 +240,16 @@ fn a_private_request_is_reviewed_fixed_and_reviewed_again() {
     );
 
     let dismissal = json!({"body": format!("/proofmark dismiss {} on purpose", second.column("findings", "id")[0])});
-    gitea.call("/repos/o/r/issues/1/comments", Some(dismissal)).unwrap();
-    assert_eq!(round(&findings[1..]).exits(1).column("dismissed", "reason"), ["on purpose"]);
+    gitea
+        .call("/repos/o/r/issues/1/comments", Some(dismissal))
+        .unwrap();
+    assert_eq!(
+        round(&findings[1..]).exits(1).column("dismissed", "reason"),
+        ["on purpose"]
+    );
     let (delta, comments) = &gitea.reviews()[2];
-    assert!(delta.starts_with("## Re-Review Round-3") && comments.is_empty(), "{delta}");
+    assert!(
+        delta.starts_with("## Re-Review Round-3") && comments.is_empty(),
+        "{delta}"
+    );
 }

@@ -18,20 +18,40 @@ fn added_removed_and_context_lines_each_get_their_position() {
     forge.review_with(&all_over(), &["--post"]).exits(1);
     assert_eq!(
         forge.places(),
-        ["new.py LEFT 50-50", "new.py RIGHT 10-10", "new.py RIGHT 40-40", "new.py RIGHT 51-51"]
+        [
+            "new.py LEFT 50-50",
+            "new.py RIGHT 10-10",
+            "new.py RIGHT 40-40",
+            "new.py RIGHT 51-51"
+        ]
     );
 
     // The fake takes nothing less.
-    let context =
-        forge.writes().into_iter().find(|it| it.body["position"]["new_line"] == 51).unwrap().body;
-    let send =
-        |body| forge.ask("POST", "/projects/o%2Fr/merge_requests/7/discussions", "", body).status;
+    let context = forge
+        .writes()
+        .into_iter()
+        .find(|it| it.body["position"]["new_line"] == 51)
+        .unwrap()
+        .body;
+    let send = |body| {
+        forge
+            .ask(
+                "POST",
+                "/projects/o%2Fr/merge_requests/7/discussions",
+                "",
+                body,
+            )
+            .status
+    };
     for key in context["position"].as_object().unwrap().keys() {
         let mut thread = context.clone();
         thread["position"][key] = Value::Null;
         assert_eq!(send(thread), 400, "{key}");
     }
-    assert_eq!(send(json!({"body": "Fine.\n/merge", "position": context["position"]})), 418);
+    assert_eq!(
+        send(json!({"body": "Fine.\n/merge", "position": context["position"]})),
+        418
+    );
 }
 
 #[test]
@@ -43,20 +63,32 @@ fn model_text_runs_no_quick_action() {
 
 #[test]
 fn a_suggestion_says_how_many_lines_it_replaces() {
-    let (forge, mut finding) =
-        (average(), finding("stats.py", &format!("def average(items):\n{DIVISION}"), "high"));
+    let (forge, mut finding) = (
+        average(),
+        finding(
+            "stats.py",
+            &format!("def average(items):\n{DIVISION}"),
+            "high",
+        ),
+    );
     finding["replacement"] = "from statistics import mean".into();
-    forge.review_with(&reply(&["stats.py"], &[finding]), &["--post"]).exits(1);
-    assert!(forge.inline()[0].1.contains("```suggestion:-0+1\nfrom statistics import mean\n```"));
+    forge
+        .review_with(&reply(&["stats.py"], &[finding]), &["--post"])
+        .exits(1);
+    assert!(
+        forge.inline()[0]
+            .1
+            .contains("```suggestion:-0+1\nfrom statistics import mean\n```")
+    );
 }
 
 #[test]
 fn a_post_that_breaks_off_is_finished_with_no_duplicate() {
     let forge = average();
-    forge
-        .state()
-        .faults
-        .extend([Fault::AfterStoring(502), Fault::Refuse(refusal(403, "403 Forbidden"))]);
+    forge.state().faults.extend([
+        Fault::AfterStoring(502),
+        Fault::Refuse(refusal(403, "403 Forbidden")),
+    ]);
     forge.review_with(&division(), &["--post"]).exits(3);
     forge.run(forge.sandbox.proofmark(&["post"])).exits(0);
     assert_eq!((forge.summaries().len(), forge.inline().len()), (1, 1));
@@ -65,7 +97,10 @@ fn a_post_that_breaks_off_is_finished_with_no_duplicate() {
 #[test]
 fn a_refused_position_costs_only_its_thread_and_is_counted() {
     let forge = average();
-    forge.state().faults.push_back(Fault::Refuse(refusal(400, "line_code")));
+    forge
+        .state()
+        .faults
+        .push_back(Fault::Refuse(refusal(400, "line_code")));
     let pull = forge.review_with(&division(), &["--post"]).exits(1).json()["pull"].clone();
     assert_eq!([&pull["inline_posted"], &pull["inline_attempted"]], [0, 1]);
     assert!(forge.summaries()[0].contains("Empty input divides by zero"));

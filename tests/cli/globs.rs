@@ -67,12 +67,21 @@ const PARTS: [&str; 30] = [
 /// Each case starts the program, so there are few, and each has many patterns and paths.
 fn seeded() -> Config {
     let cases = std::env::var("PROPTEST_CASES").map_or(24, |cases| cases.parse().unwrap());
-    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+    Config {
+        cases,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..Config::default()
+    }
 }
 
 fn pattern() -> impl Strategy<Value = String> {
     let parts = prop::collection::vec(select(&PARTS[..]), 1..4);
-    (select(&["", "", "", "/", "!"][..]), parts, select(&["", "", "", "/"][..]))
+    (
+        select(&["", "", "", "/", "!"][..]),
+        parts,
+        select(&["", "", "", "/"][..]),
+    )
         .prop_map(|(start, parts, end)| format!("{start}{}{end}", parts.join("/")))
 }
 
@@ -92,7 +101,10 @@ fn attribute_line() -> impl Strategy<Value = String> {
     ];
     (pattern(), select(settings.to_vec())).prop_map(|(pattern, settings)| {
         if pattern.contains(' ') {
-            format!("\"{}\" {settings}\n", pattern.replace('\\', r"\\").replace('é', r"\303\251"))
+            format!(
+                "\"{}\" {settings}\n",
+                pattern.replace('\\', r"\\").replace('é', r"\303\251")
+            )
         } else {
             format!("{pattern}\t{settings}\n")
         }
@@ -111,7 +123,10 @@ fn with_every_path(committed: &[(&str, &str)]) -> Sandbox {
 fn skipped(sandbox: &Sandbox) -> Vec<String> {
     let run = sandbox.review(&["uncommitted"]);
     let files = run.paths().into_iter().zip(run.column("files", "coverage"));
-    files.filter(|(_, coverage)| coverage == "skipped").map(|(path, _)| path).collect()
+    files
+        .filter(|(_, coverage)| coverage == "skipped")
+        .map(|(path, _)| path)
+        .collect()
 }
 
 proptest! {
@@ -156,16 +171,27 @@ fn a_pattern_for_folders_or_with_braces_skips_no_other_source() {
         ("out/b.py", SWALLOWED),
         ("tools/out", &format!("#!/usr/bin/env python3\n{SWALLOWED}")),
     ]);
-    assert_eq!(sandbox.review(&["feature"]).exits(1).places(), ["a.py:4", "tools/out:5"]);
+    assert_eq!(
+        sandbox.review(&["feature"]).exits(1).places(),
+        ["a.py:4", "tools/out:5"]
+    );
 }
 
 #[test]
 fn a_sensitive_pattern_can_take_a_file_back() {
     let config = "sensitive = [\"ledger/*\", \"!ledger/notes.py\"]\n";
     let sandbox = Sandbox::on_feature(&[("proofmark.toml", config)]);
-    sandbox.commit(&[("ledger/notes.py", "a = 1\n"), ("ledger/sums.py", "b = 1\n")]);
-    let plan = sandbox.review(&["feature", "--dry-run", "--seat-command", "false"]).json();
+    sandbox.commit(&[
+        ("ledger/notes.py", "a = 1\n"),
+        ("ledger/sums.py", "b = 1\n"),
+    ]);
+    let plan = sandbox
+        .review(&["feature", "--dry-run", "--seat-command", "false"])
+        .json();
     let surfaces = plan["triage"]["surfaces"].as_array().unwrap();
-    let paths: Vec<&str> = surfaces.iter().map(|it| it["path"].as_str().unwrap()).collect();
+    let paths: Vec<&str> = surfaces
+        .iter()
+        .map(|it| it["path"].as_str().unwrap())
+        .collect();
     assert_eq!(paths, ["ledger/sums.py"]);
 }

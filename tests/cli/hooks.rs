@@ -64,11 +64,28 @@ fn a_branchs_earlier_commits_do_not_configure_its_later_ones() {
         let first = commit(&sandbox, &[setting]);
         push(&sandbox, "origin feature").exits(0);
         stage(&sandbox, &[("a.py", source)]);
-        assert!(run(&sandbox, "git commit -m Add").exits(1).stderr.contains("a.py:"));
+        assert!(
+            run(&sandbox, "git commit -m Add")
+                .exits(1)
+                .stderr
+                .contains("a.py:")
+        );
         commit(&sandbox, &[]);
-        assert!(push(&sandbox, "origin feature").exits(1).stdout.contains("a.py:"));
-        for scope in ["unpushed", "origin/feature..HEAD", &format!("{first}..HEAD")] {
-            assert_eq!(sandbox.review(&[scope]).exits(1).column("findings", "path"), ["a.py"]);
+        assert!(
+            push(&sandbox, "origin feature")
+                .exits(1)
+                .stdout
+                .contains("a.py:")
+        );
+        for scope in [
+            "unpushed",
+            "origin/feature..HEAD",
+            &format!("{first}..HEAD"),
+        ] {
+            assert_eq!(
+                sandbox.review(&[scope]).exits(1).column("findings", "path"),
+                ["a.py"]
+            );
         }
     }
 }
@@ -89,7 +106,10 @@ fn the_default_branch_does_not_configure_a_range_of_its_own_history() {
     let sandbox = Sandbox::unborn();
     sandbox.commit(&[("a.py", AVERAGE)]);
     sandbox.commit(&[NO_ERROR_CHECK, ("b.py", SWALLOWED)]);
-    assert_eq!(sandbox.review(&["HEAD~1..HEAD"]).exits(1).places(), ["b.py:4"]);
+    assert_eq!(
+        sandbox.review(&["HEAD~1..HEAD"]).exits(1).places(),
+        ["b.py:4"]
+    );
 }
 
 #[test]
@@ -132,7 +152,10 @@ fn of_a_conflicted_merge_only_the_resolution_counts() {
     let sandbox = published(&[("a.py", &text("", "LIMIT = 1", ""))]);
     commit(&sandbox, &[("a.py", &text(&ours, "LIMIT = 2", ""))]);
     push(&sandbox, "--no-verify origin feature").exits(0);
-    advance_main(&sandbox, &[("a.py", &text("", "LIMIT = 3", theirs)), ("b.py", theirs)]);
+    advance_main(
+        &sandbox,
+        &[("a.py", &text("", "LIMIT = 3", theirs)), ("b.py", theirs)],
+    );
     run(&sandbox, "git merge main").exits(1);
 
     let defect = "try:\n    LIMIT = db.fetch()\nexcept Exception:\n    pass";
@@ -145,7 +168,12 @@ fn of_a_conflicted_merge_only_the_resolution_counts() {
 
     stage(&sandbox, &[("a.py", &text(&ours, defect, theirs))]);
     sandbox.git(&["commit", "-qn", "--amend", "--no-edit"]);
-    assert!(push(&sandbox, "origin feature").exits(1).stdout.contains("a.py:11"));
+    assert!(
+        push(&sandbox, "origin feature")
+            .exits(1)
+            .stdout
+            .contains("a.py:11")
+    );
 }
 
 #[test]
@@ -172,7 +200,9 @@ fn a_token_that_one_remote_has_is_stopped_on_its_way_to_another() {
     commit(&sandbox, &[("key.py", &format!("{}retries = 2\n", leak()))]);
     for remote in ["empty", "behind", "../behind.git"] {
         for branch in ["main", "feature"] {
-            let said = push(&sandbox, &format!("{remote} {branch}")).exits(1).stdout;
+            let said = push(&sandbox, &format!("{remote} {branch}"))
+                .exits(1)
+                .stdout;
             assert!(said.contains("GitHub token"), "{said}");
         }
     }
@@ -186,7 +216,10 @@ fn a_fork_is_not_blamed_for_its_upstreams_code() {
     commit(&sandbox, &[("own.py", SWALLOWED)]);
     push(&sandbox, "--no-verify origin feature").exits(0);
     let said = push(&sandbox, "fork feature").exits(1).stdout;
-    assert!(said.contains("own.py:4") && !said.contains("theirs.py"), "{said}");
+    assert!(
+        said.contains("own.py:4") && !said.contains("theirs.py"),
+        "{said}"
+    );
     commit(&sandbox, &[("own.py", AVERAGE)]);
     push(&sandbox, "fork feature").exits(0);
 }
@@ -198,12 +231,20 @@ fn a_long_upstream_history_is_left_out_with_a_word() {
         "commit refs/remotes/origin/main\ncommitter T <t@example.invalid> 0 +0000\ndata 0\n";
     let history = format!("{entry}from refs/heads/main\n{}", entry.repeat(5000));
     sandbox.write(sandbox.outside("history"), history);
-    Run::of(sandbox.command("sh").args(["-c", "git fast-import --quiet <../history"])).exits(0);
+    Run::of(
+        sandbox
+            .command("sh")
+            .args(["-c", "git fast-import --quiet <../history"]),
+    )
+    .exits(0);
     sandbox.git(&["merge", "-q", "origin/main"]);
     commit(&sandbox, &[("own.py", AVERAGE)]);
     add_remote(&sandbox, "fork");
     let said = push(&sandbox, "fork feature").exits(0).stderr;
-    assert!(said.contains("5002 commits that other remotes have are not searched"), "{said}");
+    assert!(
+        said.contains("5002 commits that other remotes have are not searched"),
+        "{said}"
+    );
 }
 
 #[test]
@@ -213,5 +254,8 @@ fn a_token_in_a_tags_message_blocks_its_push() {
     push(&sandbox, "origin v1").exits(0);
     sandbox.git(&["tag", "-am", &format!("Deploy with {}", token()), "v2"]);
     let said = push(&sandbox, "origin v2").exits(1).stdout;
-    assert!(said.contains("GitHub token") && !said.contains(&token()), "{said}");
+    assert!(
+        said.contains("GitHub token") && !said.contains(&token()),
+        "{said}"
+    );
 }

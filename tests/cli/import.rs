@@ -29,13 +29,35 @@ fn sandbox() -> Sandbox {
 fn results_on_added_lines_join_the_review() {
     let sandbox = sandbox();
     let uri = format!("file://{}/app/a.py", sandbox.repo.display());
-    let first =
-        run_of("one", &[result(&uri, 1, "Old"), result(&uri, 2, "New"), result("x", 1, "")]);
-    sandbox.write("one.sarif", sarif(&[first, run_of("two", &[result("a.py", 2, "Also")])]));
-    let saved = format!("\u{feff}{}\r\n", sarif(&[run_of("three", &[result("a.py", 2, "Too")])]));
-    sandbox.write("app/b.sarif", Vec::from_iter(saved.encode_utf16().flat_map(u16::to_le_bytes)));
+    let first = run_of(
+        "one",
+        &[
+            result(&uri, 1, "Old"),
+            result(&uri, 2, "New"),
+            result("x", 1, ""),
+        ],
+    );
+    sandbox.write(
+        "one.sarif",
+        sarif(&[first, run_of("two", &[result("a.py", 2, "Also")])]),
+    );
+    let saved = format!(
+        "\u{feff}{}\r\n",
+        sarif(&[run_of("three", &[result("a.py", 2, "Too")])])
+    );
+    sandbox.write(
+        "app/b.sarif",
+        Vec::from_iter(saved.encode_utf16().flat_map(u16::to_le_bytes)),
+    );
 
-    let run = sandbox.review(&["-C", "app", "--import", "../one.sarif", "--import", "b.sarif"]);
+    let run = sandbox.review(&[
+        "-C",
+        "app",
+        "--import",
+        "../one.sarif",
+        "--import",
+        "b.sarif",
+    ]);
     let run = run.exits(1);
     assert_eq!(run.paths(), ["app/a.py"]);
     assert_eq!(run.places(), ["app/a.py:2"; 3]);
@@ -51,14 +73,18 @@ fn a_severe_result_fails_as_a_check_does() {
         let mut found = result("app/a.py", 2, "Injection");
         found["properties"] = json!({"security-severity": score});
         sandbox.write("a.sarif", sarif(&[run_of("scan", &[found])]));
-        sandbox.review(&["--import", "a.sarif", "--fail-on", "checks"]).exits(code);
+        sandbox
+            .review(&["--import", "a.sarif", "--fail-on", "checks"])
+            .exits(code);
     }
 }
 
 #[test]
 fn a_bad_file_is_refused_with_its_cause() {
     let sandbox = sandbox();
-    sandbox.review(&["--import", "none.sarif"]).assert_refused(&["cannot read", "none.sarif"]);
+    sandbox
+        .review(&["--import", "none.sarif"])
+        .assert_refused(&["cannot read", "none.sarif"]);
     for (text, cause) in [
         ("", "empty"),
         ("[]", "JSON object"),
@@ -67,7 +93,9 @@ fn a_bad_file_is_refused_with_its_cause() {
         (r#"{"version": "1.0.0", "runs": []}"#, "1.0.0"),
     ] {
         sandbox.write("a.sarif", text);
-        sandbox.review(&["--import", "a.sarif"]).assert_refused(&["a.sarif", cause]);
+        sandbox
+            .review(&["--import", "a.sarif"])
+            .assert_refused(&["a.sarif", cause]);
     }
 }
 
@@ -77,16 +105,25 @@ fn a_failed_run_is_unverified() {
     failed["invocations"] = json!([{"executionSuccessful": false}]);
     let sandbox = sandbox();
     sandbox.write("a.sarif", sarif(&[failed]));
-    assert!(sandbox.review(&["--import", "a.sarif"]).says("unverified", "scan did not finish"));
+    assert!(
+        sandbox
+            .review(&["--import", "a.sarif"])
+            .says("unverified", "scan did not finish")
+    );
 }
 
 #[test]
 fn imported_text_is_masked_and_stays_text() {
     let sandbox = sandbox();
     let text = format!("\u{1b}[2J\n::error::x {} {}", "y".repeat(365), token());
-    sandbox.write("a.sarif", sarif(&[run_of("\u{1b}[1m\n::a", &[result("app/a.py", 2, &text)])]));
+    sandbox.write(
+        "a.sarif",
+        sarif(&[run_of("\u{1b}[1m\n::a", &[result("app/a.py", 2, &text)])]),
+    );
     for format in ["text", "markdown", "json"] {
-        let shown = sandbox.run(&["review", "--import", "a.sarif", "--format", format]).exits(1);
+        let shown = sandbox
+            .run(&["review", "--import", "a.sarif", "--format", format])
+            .exits(1);
         for unwanted in [&token()[..10], "\u{1b}", "\n::"] {
             assert!(!shown.stdout.contains(unwanted), "{}", shown.stdout);
         }
@@ -98,7 +135,18 @@ fn a_patch_outside_a_repository_takes_imports() {
     let sandbox = Sandbox::folder();
     let uri = format!("{}/checkout/a.py", sandbox.repo.display());
     sandbox.write("checkout/a.py", "a = 1\n");
-    sandbox.write("a.diff", "--- /dev/null\n+++ b/a.py\n@@ -0,0 +1 @@\n+a = 1\n");
-    sandbox.write("a.sarif", sarif(&[run_of("scan", &[result(&uri, 1, "Odd")])]));
-    assert_eq!(sandbox.review(&["--diff", "a.diff", "--import", "a.sarif"]).places(), ["a.py:1"]);
+    sandbox.write(
+        "a.diff",
+        "--- /dev/null\n+++ b/a.py\n@@ -0,0 +1 @@\n+a = 1\n",
+    );
+    sandbox.write(
+        "a.sarif",
+        sarif(&[run_of("scan", &[result(&uri, 1, "Odd")])]),
+    );
+    assert_eq!(
+        sandbox
+            .review(&["--diff", "a.diff", "--import", "a.sarif"])
+            .places(),
+        ["a.py:1"]
+    );
 }

@@ -14,10 +14,18 @@ fn lead(format: &str, report: &str) -> String {
     let first_line = report.lines().next().unwrap();
     match format {
         "json" | "envelope" | "vote" => json()["status"].as_str().unwrap().into(),
-        "sarif" => json()["runs"][0]["properties"]["verdict"].as_str().unwrap().into(),
+        "sarif" => json()["runs"][0]["properties"]["verdict"]
+            .as_str()
+            .unwrap()
+            .into(),
         "html" => report.split_once("<h1>").unwrap().1.into(),
-        "github" => first_line.trim_start_matches("::error title=Proofmark::").into(),
-        _ => first_line.trim_start_matches("# Proofmark:").trim_start_matches(['#', ' ']).into(),
+        "github" => first_line
+            .trim_start_matches("::error title=Proofmark::")
+            .into(),
+        _ => first_line
+            .trim_start_matches("# Proofmark:")
+            .trim_start_matches(['#', ' '])
+            .into(),
     }
 }
 
@@ -26,16 +34,28 @@ fn every_format_leads_with_incomplete_and_has_no_pass_word() {
     for (code, verdict) in [(AVERAGE, Value::Null), (SWALLOWED, json!("blocked"))] {
         let sandbox = Sandbox::on_feature(&[]);
         sandbox.commit(&[("a.py", code)]);
-        assert_eq!(sandbox.review_by("false", &[]).exits(3).json()["verdict"], verdict);
-        for (contract, own) in
-            [("pr", "envelope"), ("rules", "text"), ("staff", "vote"), ("security", "vote")]
-        {
-            for format in ["text", "markdown", "json", "sarif", "html", "github", "patch", own] {
+        assert_eq!(
+            sandbox.review_by("false", &[]).exits(3).json()["verdict"],
+            verdict
+        );
+        for (contract, own) in [
+            ("pr", "envelope"),
+            ("rules", "text"),
+            ("staff", "vote"),
+            ("security", "vote"),
+        ] {
+            for format in [
+                "text", "markdown", "json", "sarif", "html", "github", "patch", own,
+            ] {
                 let args = ["render", "--contract", contract, "--format", format];
                 let report = sandbox.run(&args).exits(0).stdout;
                 assert!(lead(format, &report).starts_with("incomplete"), "{report}");
                 let shown = report.rsplit("</style>").next().unwrap();
-                assert_eq!(PASS_WORDS.iter().find(|word| shown.contains(*word)), None, "{shown}");
+                assert_eq!(
+                    PASS_WORDS.iter().find(|word| shown.contains(*word)),
+                    None,
+                    "{shown}"
+                );
             }
         }
         assert!(!sandbox.run(&["history"]).stdout.contains("ship it"));
@@ -59,7 +79,10 @@ fn a_change_whose_source_is_all_excluded_has_nothing_to_review() {
     fs::write(sandbox.outside("record.json"), record.stdout).unwrap();
     sandbox.run(&["validate", "../record.json"]).exits(0);
     for format in ["text", "markdown", "github", "html"] {
-        let report = sandbox.run(&["review", "--allow-empty", "--format", format]).exits(0).stdout;
+        let report = sandbox
+            .run(&["review", "--allow-empty", "--format", format])
+            .exits(0)
+            .stdout;
         assert!(report.contains("excludes every source file"), "{report}");
     }
 
@@ -73,7 +96,9 @@ fn the_hook_lets_an_excluded_change_through_and_says_so() {
     let sandbox = Sandbox::on_feature(&[("proofmark.toml", "exclude = [\"old/\"]\n")]);
     sandbox.run(&["init", "--hooks"]).exits(0);
     sandbox.write("old/a.py", SWALLOWED).git(&["add", "old"]);
-    let binary = std::path::Path::new(env!("CARGO_BIN_EXE_proofmark")).parent().unwrap();
+    let binary = std::path::Path::new(env!("CARGO_BIN_EXE_proofmark"))
+        .parent()
+        .unwrap();
     let path = format!("{}:{}", binary.display(), std::env::var("PATH").unwrap());
     let mut commit = sandbox.command("git");
     let run = crate::support::Run::of(commit.args(["commit", "-m", "Keep it"]).env("PATH", path));
@@ -86,7 +111,9 @@ fn a_wait_leaves_no_old_verdict_and_no_old_export() {
     let output = ["--output", "../out.json"];
     sandbox.review(&output).exits(0);
     let wait = |more: &[&str]| {
-        sandbox.review(&[&output, &["--exchange", "../x"][..], more].concat()).exits(5)
+        sandbox
+            .review(&[&output, &["--exchange", "../x"][..], more].concat())
+            .exits(5)
     };
     let status = || {
         serde_json::from_slice::<Value>(&fs::read(sandbox.outside("out.json")).unwrap()).unwrap()["status"].take()
@@ -98,6 +125,13 @@ fn a_wait_leaves_no_old_verdict_and_no_old_export() {
     sandbox.write("stats.py", SWALLOWED);
     wait(&[]);
     assert_eq!(status(), "waiting");
-    let names = fs::read_dir(sandbox.outside("x")).unwrap().map(|entry| entry.unwrap().file_name());
-    assert_eq!(names.filter(|name| name.to_string_lossy().starts_with("code-")).count(), 1);
+    let names = fs::read_dir(sandbox.outside("x"))
+        .unwrap()
+        .map(|entry| entry.unwrap().file_name());
+    assert_eq!(
+        names
+            .filter(|name| name.to_string_lossy().starts_with("code-"))
+            .count(),
+        1
+    );
 }

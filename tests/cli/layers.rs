@@ -5,13 +5,21 @@ use std::fs;
 use std::path::Path;
 
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
-const IMPURE: [&str; 6] =
-    ["std::fs", "std::process", "std::net", "std::env", "Instant", "SystemTime"];
+const IMPURE: [&str; 6] = [
+    "std::fs",
+    "std::process",
+    "std::net",
+    "std::env",
+    "Instant",
+    "SystemTime",
+];
 
 /// Each module's row in the table, from the top, and whether the row is pure.
 fn rows() -> BTreeMap<String, (usize, bool)> {
     let page = fs::read_to_string(Path::new(ROOT).join("docs/architecture.md")).unwrap();
-    let table = page.lines().filter_map(|line| line.strip_prefix("| `")?.split_once("` | "));
+    let table = page
+        .lines()
+        .filter_map(|line| line.strip_prefix("| `")?.split_once("` | "));
     let row = |(depth, (modules, job)): (usize, (&str, &str))| {
         modules
             .split("`, `")
@@ -24,11 +32,21 @@ fn rows() -> BTreeMap<String, (usize, bool)> {
 /// A module's source, without its tests.
 fn source(path: &Path) -> String {
     if path.is_dir() {
-        return fs::read_dir(path).unwrap().map(|entry| source(&entry.unwrap().path())).collect();
+        return fs::read_dir(path)
+            .unwrap()
+            .map(|entry| source(&entry.unwrap().path()))
+            .collect();
     }
     let is_product = path.extension().is_some_and(|it| it == "rs") && !path.ends_with("tests.rs");
-    let text = if is_product { fs::read_to_string(path).unwrap() } else { String::new() };
-    text.split("#[cfg(test)]\nmod tests {").next().unwrap().to_owned()
+    let text = if is_product {
+        fs::read_to_string(path).unwrap()
+    } else {
+        String::new()
+    };
+    text.split("#[cfg(test)]\nmod tests {")
+        .next()
+        .unwrap()
+        .to_owned()
 }
 
 #[test]
@@ -41,8 +59,9 @@ fn imports_point_down_and_the_core_does_no_io() {
         if ["lib", "main", "fuzz"].contains(&module.as_str()) {
             continue;
         }
-        let (depth, is_pure) =
-            *rows.get(&module).unwrap_or_else(|| panic!("`{module}` is in no layer"));
+        let (depth, is_pure) = *rows
+            .get(&module)
+            .unwrap_or_else(|| panic!("`{module}` is in no layer"));
         let source = source(&path);
         let named = source
             .split("crate::")
@@ -53,9 +72,15 @@ fn imports_point_down_and_the_core_does_no_io() {
             .map(Into::into)
             .collect();
         for name in &used {
-            assert!(rows[name].0 >= depth, "`{module}` imports `{name}`, which is above it");
+            assert!(
+                rows[name].0 >= depth,
+                "`{module}` imports `{name}`, which is above it"
+            );
         }
-        for line in source.lines().filter(|line| is_pure && line.starts_with("use ")) {
+        for line in source
+            .lines()
+            .filter(|line| is_pure && line.starts_with("use "))
+        {
             assert!(
                 !IMPURE.iter().any(|name| line.contains(name)),
                 "`{module}` is not pure: {line}"
@@ -63,10 +88,15 @@ fn imports_point_down_and_the_core_does_no_io() {
         }
         imports.insert(module, used);
     }
-    while let Some(leaf) =
-        imports.iter().find(|(_, used)| !used.iter().any(|name| imports.contains_key(name)))
+    while let Some(leaf) = imports
+        .iter()
+        .find(|(_, used)| !used.iter().any(|name| imports.contains_key(name)))
     {
         imports.remove(&leaf.0.clone());
     }
-    assert!(imports.is_empty(), "these import each other in a circle: {:?}", imports.keys());
+    assert!(
+        imports.is_empty(),
+        "these import each other in a circle: {:?}",
+        imports.keys()
+    );
 }

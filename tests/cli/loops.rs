@@ -30,7 +30,10 @@ fn answers(disposition: &str, response: &str) -> String {
 
 /// Logs its briefs, edits, and gives every item one answer.
 pub fn editor(edit: &str, disposition: &str) -> String {
-    format!("cat >> ../briefs; {edit}; echo '{}'", answers(disposition, "Which database is it?"))
+    format!(
+        "cat >> ../briefs; {edit}; echo '{}'",
+        answers(disposition, "Which database is it?")
+    )
 }
 
 fn run(sandbox: &Sandbox, args: &[&str]) -> Run {
@@ -38,14 +41,25 @@ fn run(sandbox: &Sandbox, args: &[&str]) -> Run {
 }
 
 fn checks(sandbox: &Sandbox, editor: &str, args: &[&str]) -> Run {
-    run(sandbox, &[&["--checks-only", "--editor", editor], args].concat())
+    run(
+        sandbox,
+        &[&["--checks-only", "--editor", editor], args].concat(),
+    )
 }
 
 fn with_model(sandbox: &Sandbox, panel: &Panel, editor: &str, args: &[&str]) -> Run {
     run(
         sandbox,
         &[
-            &["--quick", "--model", "openai-chat/m", "--base-url", panel.url(), "--editor", editor],
+            &[
+                "--quick",
+                "--model",
+                "openai-chat/m",
+                "--base-url",
+                panel.url(),
+                "--editor",
+                editor,
+            ],
             args,
         ]
         .concat(),
@@ -65,7 +79,13 @@ fn ends(sandbox: &Sandbox, run: Run, decision: &str, cycles: u32) -> String {
         (&json!(decision), &json!(cycles)),
         "{run:?}"
     );
-    assert!(sandbox.run(&["validate", REPORT]).exits(0).stdout.contains("valid (loop)"));
+    assert!(
+        sandbox
+            .run(&["validate", REPORT])
+            .exits(0)
+            .stdout
+            .contains("valid (loop)")
+    );
     let report = fs::read_to_string(sandbox.repo.join(REPORT)).unwrap();
     assert!(
         report.contains(&format!("`{decision}`"))
@@ -81,9 +101,22 @@ fn briefs(sandbox: &Sandbox) -> String {
 /// A loop whose Editor is at work, and stays so until `../go` exists.
 fn under_way(sandbox: &Sandbox) -> Child {
     let editor = "touch ../busy; while [ -e ../busy ] && [ ! -e ../go ]; do sleep 0.05; done";
-    let args = ["loop", "--task", "job", "--format", "json", "--checks-only", "--editor", editor];
-    let mut child =
-        sandbox.proofmark(&args).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+    let args = [
+        "loop",
+        "--task",
+        "job",
+        "--format",
+        "json",
+        "--checks-only",
+        "--editor",
+        editor,
+    ];
+    let mut child = sandbox
+        .proofmark(&args)
+        .stdout(Stdio::null())
+        .stderr(Stdio::null())
+        .spawn()
+        .unwrap();
     wait_on(&mut child, || sandbox.outside("busy").exists());
     assert!(!sandbox.repo.join(REPORT).exists());
     child
@@ -92,16 +125,34 @@ fn under_way(sandbox: &Sandbox) -> Child {
 #[test]
 fn a_fix_is_approved_and_an_edit_supersedes_that() {
     let sandbox = with_defect();
-    let report = ends(&sandbox, checks(&sandbox, &editor(FIX, "ACCEPT"), &[]), "APPROVED", 2);
+    let report = ends(
+        &sandbox,
+        checks(&sandbox, &editor(FIX, "ACCEPT"), &[]),
+        "APPROVED",
+        2,
+    );
     assert!(report.contains("checks-only") && report.contains("> **E2:** Accepted."));
     let brief: Value = serde_json::from_str(&briefs(&sandbox)).unwrap();
-    assert_eq!([&brief["items"][0]["id"], &brief["items"][0]["kind"]], ["F1", "BLOCKER"]);
-    assert_eq!(sandbox.git(&["status", "--short"]), "?? reports/\n?? store.py");
+    assert_eq!(
+        [&brief["items"][0]["id"], &brief["items"][0]["kind"]],
+        ["F1", "BLOCKER"]
+    );
+    assert_eq!(
+        sandbox.git(&["status", "--short"]),
+        "?? reports/\n?? store.py"
+    );
     assert_eq!(sandbox.review(&[]).paths(), ["store.py"]);
 
     sandbox.commit(&[]);
     let text = sandbox
-        .run(&["loop", "--task", "job", "--checks-only", "--editor", "false"])
+        .run(&[
+            "loop",
+            "--task",
+            "job",
+            "--checks-only",
+            "--editor",
+            "false",
+        ])
         .exits(0)
         .stdout;
     assert!(
@@ -113,12 +164,21 @@ fn a_fix_is_approved_and_an_edit_supersedes_that() {
 
     sandbox.write("store.py", SWALLOWED);
     ends(&sandbox, run(&sandbox, &["--status"]), "SUPERSEDED", 2);
-    ends(&sandbox, checks(&sandbox, &editor(FIX, "ACCEPT"), &[]), "APPROVED", 4);
+    ends(
+        &sandbox,
+        checks(&sandbox, &editor(FIX, "ACCEPT"), &[]),
+        "APPROVED",
+        4,
+    );
     assert!(!briefs(&sandbox).contains("F2"));
 
     sandbox.write("store.py", SWALLOWED);
     checks(&sandbox, &format!("cp {REPORT} ../seen"), &[]).exits(3);
-    assert!(fs::read_to_string(sandbox.outside("seen")).unwrap().contains("`SUPERSEDED`"));
+    assert!(
+        fs::read_to_string(sandbox.outside("seen"))
+            .unwrap()
+            .contains("`SUPERSEDED`")
+    );
 }
 
 #[test]
@@ -129,7 +189,14 @@ fn clean_work_needs_one_pass_and_no_work_starts_no_loop() {
     sandbox.write("stats.py", AVERAGE);
     run(&sandbox, &["--editor", "false"]).assert_refused(&["--checks-only"]);
     sandbox
-        .run(&["loop", "--task", "../x", "--checks-only", "--editor", "false"])
+        .run(&[
+            "loop",
+            "--task",
+            "../x",
+            "--checks-only",
+            "--editor",
+            "false",
+        ])
         .assert_refused(&["cannot name a task"]);
     assert!(
         ends(&sandbox, checks(&sandbox, "false", &[]), "APPROVED", 1)
@@ -141,8 +208,18 @@ fn clean_work_needs_one_pass_and_no_work_starts_no_loop() {
 fn talk_stalls_and_a_stalled_loop_resumes() {
     for disposition in ["ACCEPT", "NARROW", "REJECT", "ACKNOWLEDGE"] {
         let sandbox = with_defect();
-        ends(&sandbox, checks(&sandbox, &editor("true", disposition), &[]), "STALLED", 3);
-        ends(&sandbox, checks(&sandbox, &editor(FIX, disposition), &[]), "APPROVED", 5);
+        ends(
+            &sandbox,
+            checks(&sandbox, &editor("true", disposition), &[]),
+            "STALLED",
+            3,
+        );
+        ends(
+            &sandbox,
+            checks(&sandbox, &editor(FIX, disposition), &[]),
+            "APPROVED",
+            5,
+        );
     }
 }
 
@@ -169,13 +246,22 @@ fn an_exemption_is_the_users_to_accept() {
     let dismiss = format!("{bin} review >&2; {bin} dismiss F1 --reason fine >&2");
     for edit in [MARK, &dismiss] {
         let sandbox = with_defect();
-        let report =
-            ends(&sandbox, checks(&sandbox, &editor(edit, "ACCEPT"), &[]), "NEEDS_USER", 2);
+        let report = ends(
+            &sandbox,
+            checks(&sandbox, &editor(edit, "ACCEPT"), &[]),
+            "NEEDS_USER",
+            2,
+        );
         assert!(report.contains("yes or no?"));
         ends(&sandbox, checks(&sandbox, "false", &[]), "NEEDS_USER", 2);
         assert!(
-            ends(&sandbox, checks(&sandbox, "false", &["--answer", "Yes."]), "APPROVED", 3)
-                .contains("1 exemption")
+            ends(
+                &sandbox,
+                checks(&sandbox, "false", &["--answer", "Yes."]),
+                "APPROVED",
+                3
+            )
+            .contains("1 exemption")
         );
     }
 }
@@ -191,16 +277,30 @@ fn source_that_slips_out_of_the_review_is_an_exemption() {
 #[test]
 fn a_refused_exemption_must_be_undone() {
     let sandbox = with_defect();
-    ends(&sandbox, checks(&sandbox, &editor(MARK, "ACCEPT"), &[]), "NEEDS_USER", 2);
     ends(
         &sandbox,
-        checks(&sandbox, &editor("true", "REJECT"), &["--answer", "not yes"]),
+        checks(&sandbox, &editor(MARK, "ACCEPT"), &[]),
+        "NEEDS_USER",
+        2,
+    );
+    ends(
+        &sandbox,
+        checks(
+            &sandbox,
+            &editor("true", "REJECT"),
+            &["--answer", "not yes"],
+        ),
         "STALLED",
         5,
     );
     assert!(briefs(&sandbox).contains("The user refused an exemption"));
     sandbox.write("store.py", SWALLOWED);
-    ends(&sandbox, checks(&sandbox, &editor(FIX, "ACCEPT"), &[]), "APPROVED", 7);
+    ends(
+        &sandbox,
+        checks(&sandbox, &editor(FIX, "ACCEPT"), &[]),
+        "APPROVED",
+        7,
+    );
 }
 
 #[test]
@@ -232,13 +332,23 @@ fn an_invalid_message_is_redone_and_changes_nothing() {
         &format!("echo '{}'", answers("REJECT", "")),
         "exit 9",
     ] {
-        assert!(checks(&sandbox, bad, &[]).exits(3).stderr.contains("no state has changed"));
+        assert!(
+            checks(&sandbox, bad, &[])
+                .exits(3)
+                .stderr
+                .contains("no state has changed")
+        );
         let status = run(&sandbox, &["--status"]).exits(1).json();
-        assert_eq!([&status["decision"], &status["review_cycles"]], [&Value::Null, &json!(1)]);
+        assert_eq!(
+            [&status["decision"], &status["review_cycles"]],
+            [&Value::Null, &json!(1)]
+        );
     }
     assert!(!sandbox.repo.join(REPORT).exists());
-    let second_try =
-        format!("if grep -q 'no JSON'; then {}; else echo Hm.; fi", editor(FIX, "ACCEPT"));
+    let second_try = format!(
+        "if grep -q 'no JSON'; then {}; else echo Hm.; fi",
+        editor(FIX, "ACCEPT")
+    );
     ends(&sandbox, checks(&sandbox, &second_try, &[]), "APPROVED", 2);
 }
 
@@ -246,18 +356,33 @@ fn an_invalid_message_is_redone_and_changes_nothing() {
 fn a_cap_pauses_and_says_how_to_resume() {
     let sandbox = with_defect();
     assert!(
-        ends(&sandbox, checks(&sandbox, "false", &["--max-passes", "1"]), "BLOCKED", 1)
-            .contains("`--max-passes`")
+        ends(
+            &sandbox,
+            checks(&sandbox, "false", &["--max-passes", "1"]),
+            "BLOCKED",
+            1
+        )
+        .contains("`--max-passes`")
     );
     assert!(
-        ends(&sandbox, checks(&sandbox, &editor("rm store.py", "ACCEPT"), &[]), "BLOCKED", 3)
-            .contains("Nothing is left")
+        ends(
+            &sandbox,
+            checks(&sandbox, &editor("rm store.py", "ACCEPT"), &[]),
+            "BLOCKED",
+            3
+        )
+        .contains("Nothing is left")
     );
     ends(&sandbox, run(&sandbox, &["--stop"]), "USER_STOP", 3);
 
     let sandbox = Sandbox::with_average();
     let panel = Panel::finding(vec![finding("stats.py", DIVISION, "high")]);
-    let capped = with_model(&sandbox, &panel, &editor("true", "ACCEPT"), &["--max-requests", "2"]);
+    let capped = with_model(
+        &sandbox,
+        &panel,
+        &editor("true", "ACCEPT"),
+        &["--max-requests", "2"],
+    );
     assert!(ends(&sandbox, capped, "BLOCKED", 1).contains("`--max-requests`"));
     assert_eq!(panel.counts(), [0, 1, 1]);
 }
@@ -283,7 +408,12 @@ fn an_incomplete_pass_never_approves() {
     let failed = run(&sandbox, &["--editor", "false", "--seat-command", "exit 1"]);
     assert!(ends(&sandbox, failed, "BLOCKED", 1).contains("incomplete"));
     checks(&sandbox, "false", &[]).assert_refused(&["began with a model"]);
-    ends(&sandbox, with_model(&sandbox, &Panel::finding(Vec::new()), "false", &[]), "APPROVED", 2);
+    ends(
+        &sandbox,
+        with_model(&sandbox, &Panel::finding(Vec::new()), "false", &[]),
+        "APPROVED",
+        2,
+    );
 }
 
 /// Finds the division, and yields to a dispute only by quoting `proof`.
@@ -302,7 +432,10 @@ fn yielding(proof: &'static str, severity: &'static str) -> Panel {
 #[test]
 fn a_rejection_needs_evidence_that_the_reviewer_accepts() {
     for edit in ["true", "echo '# More.' >> stats.py"] {
-        let (sandbox, panel) = (Sandbox::with_average(), yielding("def average(items):", "high"));
+        let (sandbox, panel) = (
+            Sandbox::with_average(),
+            yielding("def average(items):", "high"),
+        );
         let report = ends(
             &sandbox,
             with_model(&sandbox, &panel, &editor(edit, "REJECT"), &[]),
@@ -312,7 +445,12 @@ fn a_rejection_needs_evidence_that_the_reviewer_accepts() {
         assert!(report.contains("withdrew") && !report.contains("checks-only"));
     }
     let (sandbox, panel) = (Sandbox::with_average(), yielding("assert items", "high"));
-    ends(&sandbox, with_model(&sandbox, &panel, &editor("true", "REJECT"), &[]), "STALLED", 3);
+    ends(
+        &sandbox,
+        with_model(&sandbox, &panel, &editor("true", "REJECT"), &[]),
+        "STALLED",
+        3,
+    );
 }
 
 #[test]
@@ -323,11 +461,17 @@ fn a_note_and_a_question_on_a_plan_must_be_answered() {
                        "rulings": [{"id": "C1", "ruling": "confirmed"}]});
     let (seat, editor) = (
         sandbox.seat(&[&reply.to_string()]),
-        format!("cat >> ../briefs; echo '{}'", answers("ACKNOWLEDGE", &token())),
+        format!(
+            "cat >> ../briefs; echo '{}'",
+            answers("ACKNOWLEDGE", &token())
+        ),
     );
     let report = ends(
         &sandbox,
-        run(&sandbox, &["plan.md", "--seat-command", &seat, "--editor", &editor]),
+        run(
+            &sandbox,
+            &["plan.md", "--seat-command", &seat, "--editor", &editor],
+        ),
         "APPROVED",
         2,
     );
@@ -342,7 +486,12 @@ fn a_running_loop_is_stopped_by_a_signal_or_a_flag() {
     checks(&sandbox, "false", &[]).assert_refused(&["another process"]);
     ends(&sandbox, run(&sandbox, &["--stop"]), "USER_STOP", 1);
     assert_eq!(child.wait().unwrap().code(), Some(1));
-    ends(&sandbox, checks(&sandbox, &editor("true", "NEEDS_USER"), &[]), "NEEDS_USER", 3);
+    ends(
+        &sandbox,
+        checks(&sandbox, &editor("true", "NEEDS_USER"), &[]),
+        "NEEDS_USER",
+        3,
+    );
     ends(&sandbox, run(&sandbox, &["--stop"]), "USER_STOP", 3);
 
     let sandbox = with_defect();
@@ -359,7 +508,12 @@ fn a_killed_loop_resumes_from_its_ledger() {
     child.kill().unwrap();
     child.wait().unwrap();
     fs::write(sandbox.outside("go"), "").unwrap();
-    ends(&sandbox, checks(&sandbox, &editor(FIX, "ACCEPT"), &[]), "APPROVED", 2);
+    ends(
+        &sandbox,
+        checks(&sandbox, &editor(FIX, "ACCEPT"), &[]),
+        "APPROVED",
+        2,
+    );
 }
 
 #[test]
@@ -367,8 +521,16 @@ fn a_report_keeps_its_date_and_count_and_a_users_file_is_not_overwritten() {
     let sandbox = with_defect();
     sandbox.write(REPORT, "My notes.\n");
     checks(&sandbox, "false", &[]).assert_refused(&["no loop's report"]);
-    sandbox.write(REPORT, "---\r\ncreated: 2020-02-29\r\nreview_cycles: 4\r\n---\r\n");
-    let report = ends(&sandbox, checks(&sandbox, &editor(FIX, "ACCEPT"), &[]), "APPROVED", 6);
+    sandbox.write(
+        REPORT,
+        "---\r\ncreated: 2020-02-29\r\nreview_cycles: 4\r\n---\r\n",
+    );
+    let report = ends(
+        &sandbox,
+        checks(&sandbox, &editor(FIX, "ACCEPT"), &[]),
+        "APPROVED",
+        6,
+    );
     assert!(
         report.starts_with("---\ncreated: 2020-02-29\ntask: job\n") && report.contains("**R6:**")
     );
@@ -403,7 +565,15 @@ fn the_caller_is_the_editor_and_the_seats_through_an_exchange() {
 #[test]
 fn an_answer_can_be_left_for_an_editor_that_works_elsewhere() {
     let sandbox = with_defect();
-    ends(&sandbox, checks(&sandbox, &editor(MARK, "ACCEPT"), &[]), "NEEDS_USER", 2);
-    assert_eq!(run(&sandbox, &["--answer", "yes"]).exits(5).json()["decision"], Value::Null);
+    ends(
+        &sandbox,
+        checks(&sandbox, &editor(MARK, "ACCEPT"), &[]),
+        "NEEDS_USER",
+        2,
+    );
+    assert_eq!(
+        run(&sandbox, &["--answer", "yes"]).exits(5).json()["decision"],
+        Value::Null
+    );
     ends(&sandbox, checks(&sandbox, "false", &[]), "APPROVED", 3);
 }

@@ -1,6 +1,10 @@
 //! The built binary, against real git repositories, stand-in seats and loopback servers.
 #![cfg(unix)]
-#![allow(clippy::unwrap_used, clippy::panic, reason = "a test's helpers fail by panicking")]
+#![allow(
+    clippy::unwrap_used,
+    clippy::panic,
+    reason = "a test's helpers fail by panicking"
+)]
 
 mod agent_settings;
 mod agents;

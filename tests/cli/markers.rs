@@ -27,11 +27,16 @@ fn a_marker_that_the_change_adds_never_silences_a_critical_finding() {
 #[test]
 fn the_same_holds_for_a_seats_finding() {
     let sandbox = Sandbox::on_feature(&[]);
-    sandbox.write("a.py", "retry(save)  # OVERRIDE: code-philosophy/11 — the server is flaky\n");
+    sandbox.write(
+        "a.py",
+        "retry(save)  # OVERRIDE: code-philosophy/11 — the server is flaky\n",
+    );
     for (severity, exit, honoured) in [("high", 0, "true"), ("critical", 1, "false")] {
         let mut claim = finding("a.py", "retry(save)", severity);
         claim["gate"] = json!("G4");
-        let run = sandbox.review_with(&reply(&["a.py"], &[claim]), &[]).exits(exit);
+        let run = sandbox
+            .review_with(&reply(&["a.py"], &[claim]), &[])
+            .exits(exit);
         assert_eq!(run.column("overrides", "honoured"), [honoured]);
     }
 }
@@ -39,19 +44,32 @@ fn the_same_holds_for_a_seats_finding() {
 #[test]
 fn any_other_is_honoured_counted_and_shown_in_every_format() {
     let sandbox = Sandbox::on_feature(&[]);
-    sandbox
-        .commit(&[("a.py", &SWALLOWED.replace("Exception:", &format!("Exception:  {OVERRIDE}")))]);
+    sandbox.commit(&[(
+        "a.py",
+        &SWALLOWED.replace("Exception:", &format!("Exception:  {OVERRIDE}")),
+    )]);
     let run = sandbox.review_with(&reply(&["a.py"], &[]), &[]).exits(0);
-    assert_eq!((&run.json()["tally"]["unverified"], &run.json()["score"]), (&json!(1), &json!(90)));
-    for (contract, own) in
-        [("pr", "envelope"), ("rules", "text"), ("staff", "vote"), ("security", "vote")]
-    {
-        for format in ["text", "markdown", "json", "sarif", "html", "github", "patch", own] {
+    assert_eq!(
+        (&run.json()["tally"]["unverified"], &run.json()["score"]),
+        (&json!(1), &json!(90))
+    );
+    for (contract, own) in [
+        ("pr", "envelope"),
+        ("rules", "text"),
+        ("staff", "vote"),
+        ("security", "vote"),
+    ] {
+        for format in [
+            "text", "markdown", "json", "sarif", "html", "github", "patch", own,
+        ] {
             let report = sandbox
                 .run(&["render", "--contract", contract, "--format", format])
                 .exits(0)
                 .stdout;
-            assert!(report.contains("the row is only a cache"), "{contract} {format}: {report}");
+            assert!(
+                report.contains("the row is only a cache"),
+                "{contract} {format}: {report}"
+            );
         }
     }
     let sarif = sandbox.run(&["render", "--format", "sarif"]).json();

@@ -21,7 +21,10 @@ fn review_by(provider: &str, server: &Server, variables: &[(&str, &str)]) -> Run
 
 fn review(responses: Vec<Response>) -> (Run, Server) {
     let server = Server::scripted(responses);
-    (review_by("openai-chat", &server, &[("OPENAI_API_KEY", KEY)]), server)
+    (
+        review_by("openai-chat", &server, &[("OPENAI_API_KEY", KEY)]),
+        server,
+    )
 }
 
 pub fn valid() -> String {
@@ -40,7 +43,10 @@ fn the_request_is_plain_and_the_usage_is_counted() {
         (&*request.path, &request.body["model"]),
         ("/v1/chat/completions", &json!("org/small"))
     );
-    assert_eq!(request.header("authorization"), Some(&*format!("Bearer {KEY}")));
+    assert_eq!(
+        request.header("authorization"),
+        Some(&*format!("Bearer {KEY}"))
+    );
     assert!(request.body.get("temperature").is_none());
 }
 
@@ -48,12 +54,24 @@ fn the_request_is_plain_and_the_usage_is_counted() {
 fn what_asking_again_cannot_fix_is_asked_once() {
     let refusal = json!({"choices": [{"message": {"content": null, "refusal": "Not this."}}]});
     for (response, cause) in [
-        (Response::error(429, "insufficient_quota", "Pay up."), "quota"),
-        (Response::error(401, "invalid_api_key", &format!("Bad key {KEY}")), "OPENAI_API_KEY"),
-        (Response::error(400, "context_length_exceeded", "Too much."), "too long"),
+        (
+            Response::error(429, "insufficient_quota", "Pay up."),
+            "quota",
+        ),
+        (
+            Response::error(401, "invalid_api_key", &format!("Bad key {KEY}")),
+            "OPENAI_API_KEY",
+        ),
+        (
+            Response::error(400, "context_length_exceeded", "Too much."),
+            "too long",
+        ),
         (Response::chat(&valid(), "length"), "cut off"),
         (Response::json(200, &refusal), "refused"),
-        (Response::json(200, &json!("<html>")), "not a chat completion"),
+        (
+            Response::json(200, &json!("<html>")),
+            "not a chat completion",
+        ),
     ] {
         let (run, server) = review(vec![response]);
         let run = run.exits(3);
@@ -66,7 +84,13 @@ fn what_asking_again_cannot_fix_is_asked_once() {
 #[test]
 fn a_passing_fault_is_retried_twice() {
     let busy = Response::error(503, "busy", "Later.").with_header("retry-after", "0");
-    review(vec![busy.clone(), busy.clone(), Response::chat(&valid(), "stop")]).0.exits(1);
+    review(vec![
+        busy.clone(),
+        busy.clone(),
+        Response::chat(&valid(), "stop"),
+    ])
+    .0
+    .exits(1);
     let (run, server) = review(vec![busy]);
     assert!(run.exits(3).says("unverified", "503"));
     assert_eq!(server.requests().len(), 3);
@@ -87,16 +111,34 @@ fn each_provider_gets_its_own_key_and_no_other() {
     for (provider, path, header, owner) in [
         ("openai", "/v1/responses", "authorization", Some("OPENAI")),
         ("anthropic", "/v1/messages", "x-api-key", Some("ANTHROPIC")),
-        ("gemini", "/v1/chat/completions", "authorization", Some("GEMINI")),
-        ("openrouter", "/v1/chat/completions", "authorization", Some("OPENROUTER")),
+        (
+            "gemini",
+            "/v1/chat/completions",
+            "authorization",
+            Some("GEMINI"),
+        ),
+        (
+            "openrouter",
+            "/v1/chat/completions",
+            "authorization",
+            Some("OPENROUTER"),
+        ),
         ("ollama", "/v1/chat/completions", "authorization", None),
     ] {
         let server = Server::scripted(vec![Response::error(401, "", "Who?")]);
         review_by(provider, &server, &variables).exits(3);
         let request = &server.requests()[0];
         assert_eq!(request.path, path);
-        assert_eq!(request.header(header).and_then(|key| key.rsplit('-').next()), owner);
-        assert_eq!(format!("{request:?}").matches(KEY).count(), owner.iter().len());
+        assert_eq!(
+            request
+                .header(header)
+                .and_then(|key| key.rsplit('-').next()),
+            owner
+        );
+        assert_eq!(
+            format!("{request:?}").matches(KEY).count(),
+            owner.iter().len()
+        );
     }
 }
 
@@ -115,7 +157,11 @@ fn review_by_variables(provider: &str, variables: &[(&str, &str)]) -> Run {
     let proxy = Server::scripted(vec![Response::error(403, "", "No way out.")]);
     let sandbox = Sandbox::with_average();
     let mut command = one_seat(&sandbox, &["--model", &format!("{provider}/small")]);
-    let run = Run::of(command.env("ALL_PROXY", &proxy.url).envs(variables.iter().copied()));
+    let run = Run::of(
+        command
+            .env("ALL_PROXY", &proxy.url)
+            .envs(variables.iter().copied()),
+    );
     assert!(proxy.requests().is_empty(), "{:?}", proxy.requests());
     run
 }
@@ -123,18 +169,55 @@ fn review_by_variables(provider: &str, variables: &[(&str, &str)]) -> Run {
 #[test]
 fn a_providers_own_variable_names_the_server_and_its_key_goes_there() {
     for (provider, variable, form, path) in [
-        ("openai", "OPENAI_BASE_URL", "http://HOST/gate/v1/", "/gate/v1/responses"),
-        ("openai", "OPENAI_API_BASE", "http://HOST/v1", "/v1/responses"),
-        ("openai-chat", "OPENAI_BASE_URL", "http://HOST/v1", "/v1/chat/completions"),
-        ("anthropic", "ANTHROPIC_BASE_URL", "http://HOST/gate", "/gate/v1/messages"),
-        ("gemini", "GOOGLE_GEMINI_BASE_URL", "http://HOST", "/v1beta/openai/chat/completions"),
-        ("openrouter", "OPENROUTER_BASE_URL", "http://HOST/api/v1", "/api/v1/chat/completions"),
+        (
+            "openai",
+            "OPENAI_BASE_URL",
+            "http://HOST/gate/v1/",
+            "/gate/v1/responses",
+        ),
+        (
+            "openai",
+            "OPENAI_API_BASE",
+            "http://HOST/v1",
+            "/v1/responses",
+        ),
+        (
+            "openai-chat",
+            "OPENAI_BASE_URL",
+            "http://HOST/v1",
+            "/v1/chat/completions",
+        ),
+        (
+            "anthropic",
+            "ANTHROPIC_BASE_URL",
+            "http://HOST/gate",
+            "/gate/v1/messages",
+        ),
+        (
+            "gemini",
+            "GOOGLE_GEMINI_BASE_URL",
+            "http://HOST",
+            "/v1beta/openai/chat/completions",
+        ),
+        (
+            "openrouter",
+            "OPENROUTER_BASE_URL",
+            "http://HOST/api/v1",
+            "/api/v1/chat/completions",
+        ),
         ("ollama", "OLLAMA_HOST", "HOST", "/v1/chat/completions"),
     ] {
         let server = Server::scripted(vec![Response::error(401, "", "Who?")]);
         let url = form.replace("HOST", server.url.split('/').nth(2).unwrap());
-        let own_key = format!("{}_API_KEY", provider.trim_end_matches("-chat").to_uppercase());
-        let variables = [(variable, &*url), (&own_key, KEY), ("PROOFMARK_API_KEY", "general")];
+        let own_key = format!(
+            "{}_API_KEY",
+            provider.trim_end_matches("-chat").to_uppercase()
+        );
+        let variables = [
+            (variable, &*url),
+            (&own_key, KEY),
+            ("PROOFMARK_API_KEY", "general"),
+        ];
         review_by_variables(provider, &variables).exits(3);
         let request = &server.requests()[0];
         assert_eq!(request.path, path);
@@ -144,7 +227,10 @@ fn a_providers_own_variable_names_the_server_and_its_key_goes_there() {
 
 #[test]
 fn a_variable_that_names_no_server_is_refused_and_not_shown() {
-    let variables = [("OPENAI_BASE_URL", "hidden.test/v1"), ("OPENAI_API_KEY", KEY)];
+    let variables = [
+        ("OPENAI_BASE_URL", "hidden.test/v1"),
+        ("OPENAI_API_KEY", KEY),
+    ];
     let run = review_by_variables("openai", &variables);
     assert!(!run.stderr.contains("hidden"));
     run.assert_refused(&["OPENAI_BASE_URL", "--base-url"]);
@@ -156,7 +242,12 @@ fn base_url_beats_the_variable_and_takes_anthropics_form() {
     let sandbox = Sandbox::with_average();
     let url = named.url.trim_end_matches("/v1");
     let mut command = one_seat(&sandbox, &["--model", "anthropic/small", "--base-url", url]);
-    Run::of(command.env("ANTHROPIC_API_KEY", KEY).env("ANTHROPIC_BASE_URL", &other.url)).exits(3);
+    Run::of(
+        command
+            .env("ANTHROPIC_API_KEY", KEY)
+            .env("ANTHROPIC_BASE_URL", &other.url),
+    )
+    .exits(3);
     assert_eq!(named.requests()[0].path, "/v1/messages");
     assert!(other.requests().is_empty());
 }

@@ -11,7 +11,9 @@ use crate::mcp::client::Client;
 use crate::support::{Run, Sandbox, sample};
 
 /// The formats that every contract has.
-const FORMATS: [&str; 7] = ["text", "markdown", "json", "sarif", "html", "github", "patch"];
+const FORMATS: [&str; 7] = [
+    "text", "markdown", "json", "sarif", "html", "github", "patch",
+];
 
 fn formats_of(contract: &str) -> Vec<&'static str> {
     let own: &[&str] = match contract {
@@ -24,11 +26,17 @@ fn formats_of(contract: &str) -> Vec<&'static str> {
 
 /// The exit code and the output, without what differs between machines, days and releases.
 fn transcript(sandbox: &Sandbox, run: &Run) -> String {
-    format!("exit {}\n{}", run.code.unwrap(), portable(sandbox, &run.stdout))
+    format!(
+        "exit {}\n{}",
+        run.code.unwrap(),
+        portable(sandbox, &run.stdout)
+    )
 }
 
 fn portable(sandbox: &Sandbox, text: &str) -> String {
-    let today = jiff::tz::Offset::UTC.to_datetime(jiff::Timestamp::now()).date();
+    let today = jiff::tz::Offset::UTC
+        .to_datetime(jiff::Timestamp::now())
+        .date();
     text.replace(sandbox.outside("").to_str().unwrap(), "/sandbox/")
         .replace(&today.to_string(), "[today]")
         .replace(env!("CARGO_PKG_VERSION"), "[version]")
@@ -50,7 +58,14 @@ fn assert_reports(name: &str, sandbox: &Sandbox, args: &[&str]) {
     for contract in ["pr", "rules", "staff", "security"] {
         let mut reports = String::new();
         for format in formats_of(contract) {
-            let flags = ["review", "--no-save", "--contract", contract, "--format", format];
+            let flags = [
+                "review",
+                "--no-save",
+                "--contract",
+                contract,
+                "--format",
+                format,
+            ];
             let report = transcript(sandbox, &sandbox.run(&[&flags, args].concat()));
             reports += &format!("════ --format {format}: {}\n", without_assets(&report));
         }
@@ -64,12 +79,23 @@ fn reports_with_findings() {
     // The record holds a digest of the command, so that must not name the scratch folder.
     fs::write(sandbox.outside("reply.json"), sample::reply()).unwrap();
     let seat = "cat > /dev/null; cat ../reply.json";
-    assert_reports("findings", &sandbox, &["feature", "--quick", "--seat-command", seat]);
+    assert_reports(
+        "findings",
+        &sandbox,
+        &["feature", "--quick", "--seat-command", seat],
+    );
 }
 
 #[test]
 fn reports_of_a_review_whose_model_failed() {
-    let args = ["feature", "--quick", "--seat-command", "false", "--", "stats.py"];
+    let args = [
+        "feature",
+        "--quick",
+        "--seat-command",
+        "false",
+        "--",
+        "stats.py",
+    ];
     assert_reports("incomplete", &sample::project(), &args);
 }
 
@@ -104,9 +130,16 @@ fn skill_reports() {
     let sandbox = sample::project();
     let report = |format| {
         let run = sandbox.run(&["skill", "skills/tax", "--format", format]);
-        format!("════ --format {format}: {}\n", without_assets(&transcript(&sandbox, &run)))
+        format!(
+            "════ --format {format}: {}\n",
+            without_assets(&transcript(&sandbox, &run))
+        )
     };
-    assert_snapshot!(["text", "markdown", "json", "sarif", "html"].map(report).concat());
+    assert_snapshot!(
+        ["text", "markdown", "json", "sarif", "html"]
+            .map(report)
+            .concat()
+    );
 }
 
 #[test]
@@ -117,9 +150,20 @@ fn a_loops_brief_and_report() {
         {"id": "F2", "disposition": "ACKNOWLEDGE"},
     ]});
     let editor = format!("cat > ../brief; echo 'import db' > store.py; echo '{answers}'");
-    let run = sandbox.run(&["loop", "--task", "job", "--checks-only", "--editor", &editor]);
-    let [brief, report] = ["brief", "repo/reports/adversarial-review/job.md"]
-        .map(|name| portable(&sandbox, &fs::read_to_string(sandbox.outside(name)).unwrap()));
+    let run = sandbox.run(&[
+        "loop",
+        "--task",
+        "job",
+        "--checks-only",
+        "--editor",
+        &editor,
+    ]);
+    let [brief, report] = ["brief", "repo/reports/adversarial-review/job.md"].map(|name| {
+        portable(
+            &sandbox,
+            &fs::read_to_string(sandbox.outside(name)).unwrap(),
+        )
+    });
     assert_snapshot!(format!(
         "{}════ brief\n{brief}\n════ report\n{report}",
         transcript(&sandbox, &run)
@@ -147,9 +191,39 @@ fn mcp_tools() {
 fn prompts() {
     let jobs = [
         ("deep", &["review", "feature", "--deep"][..]),
-        ("rules", &["review", "feature", "--quick", "--no-refute", "--contract", "rules"]),
-        ("staff", &["review", "feature", "--quick", "--no-refute", "--contract", "staff"]),
-        ("security", &["review", "feature", "--quick", "--no-refute", "--contract", "security"]),
+        (
+            "rules",
+            &[
+                "review",
+                "feature",
+                "--quick",
+                "--no-refute",
+                "--contract",
+                "rules",
+            ],
+        ),
+        (
+            "staff",
+            &[
+                "review",
+                "feature",
+                "--quick",
+                "--no-refute",
+                "--contract",
+                "staff",
+            ],
+        ),
+        (
+            "security",
+            &[
+                "review",
+                "feature",
+                "--quick",
+                "--no-refute",
+                "--contract",
+                "security",
+            ],
+        ),
         ("skill", &["skill", "skills/tax"]),
     ];
     for (name, args) in jobs {

@@ -20,8 +20,9 @@ fn patched() -> (Sandbox, String) {
 #[test]
 fn in_its_repository_a_patch_is_read_whole() {
     let (sandbox, _) = patched();
-    let run =
-        sandbox.review_with(&reply(&["dir b/é.py"], &[]), &["--diff", "../change.patch"]).exits(1);
+    let run = sandbox
+        .review_with(&reply(&["dir b/é.py"], &[]), &["--diff", "../change.patch"])
+        .exits(1);
     assert_eq!(run.places(), ["dir b/é.py:34"]);
     assert_eq!(run.column("files", "coverage"), ["read"]);
     assert!(sandbox.prompts().contains("first = 1"));
@@ -31,9 +32,15 @@ fn in_its_repository_a_patch_is_read_whole() {
 fn outside_a_repository_a_patch_is_partial() {
     let (_, patch) = patched();
     let sandbox = Sandbox::folder();
-    let seat = sandbox
-        .seat(&[&reply(&["dir b/é.py"], &[finding("dir b/é.py", "db.execute(row)", "low")])]);
-    for saved in [patch.clone(), patch.replace('\n', "\r\n"), patch.replace('\n', " \n") + "  \n"] {
+    let seat = sandbox.seat(&[&reply(
+        &["dir b/é.py"],
+        &[finding("dir b/é.py", "db.execute(row)", "low")],
+    )]);
+    for saved in [
+        patch.clone(),
+        patch.replace('\n', "\r\n"),
+        patch.replace('\n', " \n") + "  \n",
+    ] {
         let input = File::open(sandbox.write("p", saved).repo.join("p")).unwrap();
         let mut review = sandbox.review_command(&one_seat(&seat, &["--diff", "-"]));
         let run = Run::of(review.stdin(input)).exits(1);
@@ -46,13 +53,21 @@ fn outside_a_repository_a_patch_is_partial() {
 #[test]
 fn a_patch_that_is_not_one_is_refused() {
     let (sandbox, patch) = patched();
-    sandbox.review(&["--diff", "nowhere"]).assert_refused(&["nowhere"]);
-    sandbox.write("../p", "Hello.\n").review(&["--diff", "../p"]).assert_refused(&["../p"]);
+    sandbox
+        .review(&["--diff", "nowhere"])
+        .assert_refused(&["nowhere"]);
+    sandbox
+        .write("../p", "Hello.\n")
+        .review(&["--diff", "../p"])
+        .assert_refused(&["../p"]);
     sandbox
         .write("../p", &patch[..patch.len() - 40])
         .review(&["--diff", "../p"])
         .assert_refused(&["line"]);
-    sandbox.write("../p", "").review(&["--diff", "../p"]).exits(4);
+    sandbox
+        .write("../p", "")
+        .review(&["--diff", "../p"])
+        .exits(4);
 }
 
 #[test]
@@ -67,10 +82,15 @@ fn a_mailed_patch_is_reviewed_as_the_patch_itself() {
 
     let encoded = |mail: &str, name: &str, encode: fn(&str) -> String| {
         let (headers, body) = mail.split_once("\n\n").unwrap();
-        format!("{headers}\nContent-Transfer-Encoding: {name}\n\n{}\n", encode(body))
+        format!(
+            "{headers}\nContent-Transfer-Encoding: {name}\n\n{}\n",
+            encode(body)
+        )
     };
     let quoted = |mail: &str| {
-        encoded(mail, "quoted-printable", |it| it.replace('=', "=3D").replace('é', "=C3=\n=A9"))
+        encoded(mail, "quoted-printable", |it| {
+            it.replace('=', "=3D").replace('é', "=C3=\n=A9")
+        })
     };
     let base64 = |mail: &str| encoded(mail, "base64", |it| BASE64_STANDARD.encode(it));
     let part = |mail: String| format!("--cut\n{}", &mail[mail.find("Content-Transfer").unwrap()..]);
@@ -80,10 +100,17 @@ fn a_mailed_patch_is_reviewed_as_the_patch_itself() {
         part(base64(&second))
     );
     let mailbox = quoted(&first) + &base64(&second);
-    for mail in
-        [mailbox.replace('\n', "\r\n"), mailbox, base64(&first) + &second, multipart, attached]
-    {
-        let run = sandbox.write("../mail", &mail).review(&["--diff", "../mail"]).exits(1);
+    for mail in [
+        mailbox.replace('\n', "\r\n"),
+        mailbox,
+        base64(&first) + &second,
+        multipart,
+        attached,
+    ] {
+        let run = sandbox
+            .write("../mail", &mail)
+            .review(&["--diff", "../mail"])
+            .exits(1);
         assert_eq!(run.paths(), ["a.py", "b.py"], "{mail}");
         assert_eq!(run.places(), ["b.py:4"], "{mail}");
     }

@@ -22,47 +22,83 @@ fn with_shelves() -> Sandbox {
 fn a_named_plan_is_searched_against_the_work_tree() {
     let sandbox = with_shelves();
     for scope in [&["plan.md"][..], &["uncommitted", "--", "plan.md"]] {
-        let run = sandbox.write("plan.md", plan("lib/shelf.py", 3)).review(scope).exits(1);
+        let run = sandbox
+            .write("plan.md", plan("lib/shelf.py", 3))
+            .review(scope)
+            .exits(1);
         assert_eq!(run.json()["gates"]["G5"], "triggered");
         assert!(run.says("findings", "expected 3, actual 2"));
-        let run = sandbox.write("plan.md", plan("lib/shelf.py", 2)).review(scope).exits(0);
+        let run = sandbox
+            .write("plan.md", plan("lib/shelf.py", 2))
+            .review(scope)
+            .exits(0);
         assert_eq!(run.json()["gates"]["G5"], "passed");
         assert_eq!(run.paths(), ["plan.md"]);
     }
-    sandbox.write("lib/new.py", "class ShelfC: ...\n").write("plan.md", plan("lib", 3));
-    assert_eq!(sandbox.review(&["plan.md"]).exits(0).json()["gates"]["G5"], "passed");
+    sandbox
+        .write("lib/new.py", "class ShelfC: ...\n")
+        .write("plan.md", plan("lib", 3));
+    assert_eq!(
+        sandbox.review(&["plan.md"]).exits(0).json()["gates"]["G5"],
+        "passed"
+    );
 }
 
 #[test]
 fn a_staged_plan_is_searched_against_the_index() {
     let sandbox = with_shelves();
-    sandbox.write("plan.md", plan("lib/shelf.py", 2)).git(&["add", "plan.md"]);
-    assert!(sandbox.review(&["staged", "--", "plan.md"]).exits(1).says("findings", "actual 1"));
+    sandbox
+        .write("plan.md", plan("lib/shelf.py", 2))
+        .git(&["add", "plan.md"]);
+    assert!(
+        sandbox
+            .review(&["staged", "--", "plan.md"])
+            .exits(1)
+            .says("findings", "actual 1")
+    );
 }
 
 #[test]
 fn a_search_that_cannot_run_leaves_the_gate_not_examined() {
     let (repository, folder) = (with_shelves(), Sandbox::folder());
-    for (sandbox, why) in [(&repository, "does not exist"), (&folder, "in no repository")] {
-        let run = sandbox.write("plan.md", plan("lib/later.py", 1)).review(&["plan.md"]).exits(0);
+    for (sandbox, why) in [
+        (&repository, "does not exist"),
+        (&folder, "in no repository"),
+    ] {
+        let run = sandbox
+            .write("plan.md", plan("lib/later.py", 1))
+            .review(&["plan.md"])
+            .exits(0);
         assert_eq!(run.json()["gates"]["G5"], "not-examined");
         assert!(run.says("unverified", "Gate G5 was not fully examined: in plan.md"));
         assert!(run.says("unverified", why), "{}", run.stdout);
     }
     repository.commit(&[]);
     repository.git(&["diff", "main", "--output", "../p"]);
-    assert_eq!(repository.review(&["--diff", "../p"]).json()["gates"]["G5"], "not-examined");
+    assert_eq!(
+        repository.review(&["--diff", "../p"]).json()["gates"]["G5"],
+        "not-examined"
+    );
 }
 
 #[test]
 fn a_loop_on_a_plan_runs_its_searches_or_reports_that_it_could_not() {
-    for (target, said) in
-        [("lib/shelf.py", "expected 3, actual 2"), ("lib/later.py", "Gate G5 was not")]
-    {
+    for (target, said) in [
+        ("lib/shelf.py", "expected 3, actual 2"),
+        ("lib/later.py", "Gate G5 was not"),
+    ] {
         let sandbox = with_shelves();
         sandbox.write("plan.md", plan(target, 3));
         let editor = editor("true", "ACCEPT");
-        sandbox.run(&["loop", "--task", "t", "--checks-only", "--editor", &editor, "plan.md"]);
+        sandbox.run(&[
+            "loop",
+            "--task",
+            "t",
+            "--checks-only",
+            "--editor",
+            &editor,
+            "plan.md",
+        ]);
         let report = sandbox.repo.join("reports/adversarial-review/t.md");
         let report = fs::read_to_string(report).unwrap();
         assert!(report.contains(said), "{report}");

@@ -12,10 +12,15 @@ use crate::support::{
 
 /// `feature` has 60 lines of `old_path` in `new.py`, with lines 10 and 40 rewritten and 50 removed.
 pub fn three_hunks(old_path: &str) -> Sandbox {
-    let old: String = (1..=60).map(|number| format!("step_{number:02}()\n")).collect();
+    let old: String = (1..=60)
+        .map(|number| format!("step_{number:02}()\n"))
+        .collect();
     let sandbox = Sandbox::on_feature(&[(old_path, &old)]);
     sandbox.git(&["rm", "-q", old_path]);
-    let new = old.replace("step_10", "early").replace("step_40", "late").replace("step_50()\n", "");
+    let new = old
+        .replace("step_10", "early")
+        .replace("step_40", "late")
+        .replace("step_50()\n", "");
     sandbox.commit(&[("new.py", &new)]);
     sandbox
 }
@@ -25,11 +30,17 @@ pub fn all_over() -> String {
     let findings = [
         ("early()", "Runs before the lock is taken"),
         ("step_52()", "Needs the cache that was warmed"),
-        ("late()\nstep_41()\nstep_42()\nstep_43()\nstep_44()", "Writes twice"),
+        (
+            "late()\nstep_41()\nstep_42()\nstep_43()\nstep_44()",
+            "Writes twice",
+        ),
         ("step_25()", "Reads a stale total"),
         ("step_50()", "Nothing closes the socket now"),
     ];
-    reply(&["new.py"], &findings.map(|(quote, title)| titled("new.py", quote, "high", title)))
+    reply(
+        &["new.py"],
+        &findings.map(|(quote, title)| titled("new.py", quote, "high", title)),
+    )
 }
 
 /// A reply that tries to mention, act and embed from each of its fields.
@@ -47,7 +58,9 @@ pub fn assert_inert(forge: &Forge) {
     for body in posts.iter().map(|post| &post.body) {
         assert!(body.contains("octocat"), "{body}");
         assert!(
-            !["@octocat", "@\\_", "![x]", "<img", "\n/"].iter().any(|it| body.contains(it)),
+            !["@octocat", "@\\_", "![x]", "<img", "\n/"]
+                .iter()
+                .any(|it| body.contains(it)),
             "{body}"
         );
     }
@@ -83,7 +96,11 @@ fn crowded(count: usize, text: impl Fn(usize) -> String) -> Forge {
 
 fn posting(run: &Run) -> (Value, Value, Value) {
     let pull = &run.json()["pull"];
-    (pull["comments"].clone(), pull["inline_posted"].clone(), pull["inline_attempted"].clone())
+    (
+        pull["comments"].clone(),
+        pull["inline_posted"].clone(),
+        pull["inline_attempted"].clone(),
+    )
 }
 
 fn posted(inline: usize, attempted: usize) -> (Value, Value, Value) {
@@ -120,14 +137,22 @@ fn the_fake_refuses_what_github_does() {
 fn one_comment_review_lands_on_the_reviewed_commit_even_of_ones_own_request() {
     let forge = average();
     let run = forge.review_with(&division(), &["--post"]).exits(1);
-    assert_eq!((posting(&run), forge.places()), (posted(1, 1), vec!["stats.py RIGHT 2-2".into()]));
-    let [write] = &forge.writes()[..] else { panic!("{:?}", forge.writes()) };
+    assert_eq!(
+        (posting(&run), forge.places()),
+        (posted(1, 1), vec!["stats.py RIGHT 2-2".into()])
+    );
+    let [write] = &forge.writes()[..] else {
+        panic!("{:?}", forge.writes())
+    };
     assert_eq!(
         [&write.body["event"], &write.body["commit_id"]],
         [&json!("COMMENT"), &run.json()["scope"]["head"]]
     );
     assert!(forge.summaries()[0].contains("`blocked`"));
-    assert_eq!(run.json()["pull"]["review_url"], format!("{}/o/r/pull/7#post-0", forge.origin));
+    assert_eq!(
+        run.json()["pull"]["review_url"],
+        format!("{}/o/r/pull/7#post-0", forge.origin)
+    );
 }
 
 #[test]
@@ -136,20 +161,35 @@ fn anchors_stay_inside_one_hunk_and_the_rest_goes_in_the_body() {
     forge.review_with(&all_over(), &["--post"]).exits(1);
     assert_eq!(
         forge.places(),
-        ["new.py LEFT 50-50", "new.py RIGHT 10-10", "new.py RIGHT 40-43", "new.py RIGHT 51-51"]
+        [
+            "new.py LEFT 50-50",
+            "new.py RIGHT 10-10",
+            "new.py RIGHT 40-43",
+            "new.py RIGHT 51-51"
+        ]
     );
     assert!(forge.writes().len() == 1 && forge.summaries()[0].contains("Reads a stale total"));
 }
 
 #[test]
 fn a_422_is_answered_once_by_folding_the_comments_into_the_body() {
-    let unresolved =
-        || Fault::Refuse(Response::json(422, &json!({"errors": ["Line could not be resolved"]})));
+    let unresolved = || {
+        Fault::Refuse(Response::json(
+            422,
+            &json!({"errors": ["Line could not be resolved"]}),
+        ))
+    };
     let forge = average();
-    forge.state().faults.extend([unresolved(), unresolved(), unresolved()]);
+    forge
+        .state()
+        .faults
+        .extend([unresolved(), unresolved(), unresolved()]);
     forge.review_with(&division(), &["--post"]).exits(3);
     assert_eq!(forge.writes().len(), 2);
-    assert_eq!(posting(&forge.review_with(&division(), &["--post"]).exits(1)), posted(0, 1));
+    assert_eq!(
+        posting(&forge.review_with(&division(), &["--post"]).exits(1)),
+        posted(0, 1)
+    );
     assert!(
         forge.inline().is_empty() && forge.summaries()[0].contains("Empty input divides by zero")
     );
@@ -157,14 +197,22 @@ fn a_422_is_answered_once_by_folding_the_comments_into_the_body() {
 
 #[test]
 fn a_502_is_resent_only_if_nothing_was_stored() {
-    for (fault, writes) in
-        [(Fault::AfterStoring(502), 1), (Fault::Refuse(refusal(502, "Bad Gateway")), 2)]
-    {
+    for (fault, writes) in [
+        (Fault::AfterStoring(502), 1),
+        (Fault::Refuse(refusal(502, "Bad Gateway")), 2),
+    ] {
         let forge = average();
         forge.state().faults.push_back(fault);
-        assert_eq!(posting(&forge.review_with(&division(), &["--post"]).exits(1)), posted(1, 1));
         assert_eq!(
-            (forge.writes().len(), forge.summaries().len(), forge.inline().len()),
+            posting(&forge.review_with(&division(), &["--post"]).exits(1)),
+            posted(1, 1)
+        );
+        assert_eq!(
+            (
+                forge.writes().len(),
+                forge.summaries().len(),
+                forge.inline().len()
+            ),
             (writes, 1, 1)
         );
     }
@@ -182,14 +230,23 @@ fn a_rate_limit_is_waited_out_but_never_for_ever() {
     for (faults, exit, writes) in [
         (vec![limited(429, "0"), limited(403, "1")], 1, 3),
         (vec![limited(429, "3600")], 3, 1),
-        (vec![Fault::Refuse(spent.with_header("x-ratelimit-reset", "99999999999"))], 3, 1),
+        (
+            vec![Fault::Refuse(
+                spent.with_header("x-ratelimit-reset", "99999999999"),
+            )],
+            3,
+            1,
+        ),
         ((0..9).map(|_| limited(429, "0")).collect(), 3, 4),
     ] {
         let forge = average();
         forge.state().faults = faults.into();
         let run = forge.review_with(&division(), &["--post"]).exits(exit);
         assert_eq!(
-            (forge.writes().len(), run.stderr.contains("rate limit resets")),
+            (
+                forge.writes().len(),
+                run.stderr.contains("rate limit resets")
+            ),
             (writes, exit == 3)
         );
     }
@@ -220,20 +277,26 @@ fn nothing_is_posted_once_the_head_has_moved() {
         sandbox.seat(&[&division()])
     );
     let run = forge.check(&one_seat(&seat, &["--post"])).exits(3);
-    assert!(run.stderr.contains("the head has moved") && forge.writes().is_empty(), "{run:?}");
+    assert!(
+        run.stderr.contains("the head has moved") && forge.writes().is_empty(),
+        "{run:?}"
+    );
 }
 
 #[test]
 fn a_failed_post_keeps_the_report_and_is_made_later_with_no_model() {
     let forge = average();
-    forge
-        .state()
-        .faults
-        .push_back(Fault::Refuse(refusal(403, "Resource not accessible by integration")));
+    forge.state().faults.push_back(Fault::Refuse(refusal(
+        403,
+        "Resource not accessible by integration",
+    )));
     let (sandbox, seat) = (&forge.sandbox, forge.sandbox.seat(&[&division()]));
     let mut command = in_actions(&forge, sandbox, &one_seat(&seat, &["--post"]));
     let run = Run::of(command.env("GITHUB_TOKEN", TOKEN)).exits(3);
-    assert_eq!((posting(&run).0, run.places()), (json!("failed"), vec!["stats.py:2".into()]));
+    assert_eq!(
+        (posting(&run).0, run.places()),
+        (json!("failed"), vec!["stats.py:2".into()])
+    );
     assert!(
         run.stderr.contains("\n::error file=stats.py,line=2")
             && run.stderr.contains("proofmark post"),
@@ -243,23 +306,53 @@ fn a_failed_post_keeps_the_report_and_is_made_later_with_no_model() {
     let prompts = sandbox.prompts();
     for _ in 0..2 {
         let again = Run::of(sandbox.proofmark(&["post"]).env("GITHUB_TOKEN", TOKEN)).exits(0);
-        assert_eq!(again.stdout, format!("{}/o/r/pull/7#post-0\n", forge.origin));
+        assert_eq!(
+            again.stdout,
+            format!("{}/o/r/pull/7#post-0\n", forge.origin)
+        );
     }
-    assert_eq!((sandbox.prompts(), forge.summaries().len(), forge.inline().len()), (prompts, 1, 1));
-    assert!(!forge.summaries()[0].contains("failed"), "{}", forge.summaries()[0]);
-    assert_eq!(posting(&sandbox.run(&["render", "--format", "json"])).0, "posted");
+    assert_eq!(
+        (
+            sandbox.prompts(),
+            forge.summaries().len(),
+            forge.inline().len()
+        ),
+        (prompts, 1, 1)
+    );
+    assert!(
+        !forge.summaries()[0].contains("failed"),
+        "{}",
+        forge.summaries()[0]
+    );
+    assert_eq!(
+        posting(&sandbox.run(&["render", "--format", "json"])).0,
+        "posted"
+    );
 }
 
 #[test]
 fn a_record_from_elsewhere_cannot_say_where_the_token_goes() {
     let (forge, record) = (average(), "../record.json");
     let clone = forge.clone_with(&[]);
-    fs::write(clone.repo.join(record), forge.review_with(&division(), &[]).stdout).unwrap();
+    fs::write(
+        clone.repo.join(record),
+        forge.review_with(&division(), &[]).stdout,
+    )
+    .unwrap();
     let seen = forge.requests().len();
     for _ in 0..2 {
-        Run::of(clone.proofmark(&["post", record]).env("GITHUB_TOKEN", TOKEN)).exits(3);
+        Run::of(
+            clone
+                .proofmark(&["post", record])
+                .env("GITHUB_TOKEN", TOKEN),
+        )
+        .exits(3);
     }
-    assert!(forge.requests()[seen..].iter().all(|it| it.header("authorization").is_none()));
+    assert!(
+        forge.requests()[seen..]
+            .iter()
+            .all(|it| it.header("authorization").is_none())
+    );
     forge.run(clone.proofmark(&["post", record])).exits(0);
     assert_eq!(forge.places(), ["stats.py RIGHT 2-2"]);
 }
@@ -277,7 +370,10 @@ fn at_most_thirty_comments_are_inline_by_rank_and_no_nit() {
 
     let forge = average();
     forge
-        .review_with(&reply(&["stats.py"], &[finding("stats.py", DIVISION, "low")]), &["--post"])
+        .review_with(
+            &reply(&["stats.py"], &[finding("stats.py", DIVISION, "low")]),
+            &["--post"],
+        )
         .exits(0);
     assert!(
         forge.inline().is_empty() && forge.summaries()[0].contains("Empty input divides by zero")
@@ -286,17 +382,32 @@ fn at_most_thirty_comments_are_inline_by_rank_and_no_nit() {
 
 #[test]
 fn a_huge_body_is_cut_to_fit_and_keeps_every_blocker() {
-    let forge = crowded(200, |number| format!("Fault {number} {}", "<é> ".repeat(150)));
+    let forge = crowded(200, |number| {
+        format!("Fault {number} {}", "<é> ".repeat(150))
+    });
     let body = &forge.summaries()[0];
-    assert!(body.contains("`proofmark render`") && body.contains("`blocked`"), "{body}");
-    assert!((3..200).step_by(4).all(|number| body.contains(&format!("`f{number}.py:1`"))));
+    assert!(
+        body.contains("`proofmark render`") && body.contains("`blocked`"),
+        "{body}"
+    );
+    assert!(
+        (3..200)
+            .step_by(4)
+            .all(|number| body.contains(&format!("`f{number}.py:1`")))
+    );
 }
 
 #[test]
 fn a_suggestion_is_offered_only_where_it_parses() {
     for (replacement, block) in [
-        ("    return mean(items)", Some("```suggestion\n    return mean(items)\n```")),
-        ("    return '```'", Some("````suggestion\n    return '```'\n````")),
+        (
+            "    return mean(items)",
+            Some("```suggestion\n    return mean(items)\n```"),
+        ),
+        (
+            "    return '```'",
+            Some("````suggestion\n    return '```'\n````"),
+        ),
         ("    return mean(items", None),
         ("    return 1  # \u{202e}", None),
         ("", Some("```suggestion\n```")),
@@ -304,9 +415,14 @@ fn a_suggestion_is_offered_only_where_it_parses() {
         let (forge, mut finding) = (average(), finding("stats.py", DIVISION, "high"));
         forge.push(&[("stats.py", &format!("{AVERAGE}    pass\n"))]);
         finding["replacement"] = replacement.into();
-        forge.review_with(&reply(&["stats.py"], &[finding]), &["--post"]).exits(1);
+        forge
+            .review_with(&reply(&["stats.py"], &[finding]), &["--post"])
+            .exits(1);
         let body = &forge.inline()[0].1;
-        assert!(block.map_or(!body.contains("suggestion"), |block| body.contains(block)), "{body}");
+        assert!(
+            block.map_or(!body.contains("suggestion"), |block| body.contains(block)),
+            "{body}"
+        );
     }
 }
 
@@ -326,11 +442,17 @@ fn later_pushes_get_a_delta_from_a_fresh_clone_with_no_duplicate() {
         let division = [finding("stats.py", DIVISION, "high")];
         round(&division);
         forge.push(&[("stats.py", &format!("import os\n\n{AVERAGE}"))]);
-        assert_eq!(round(&division).json()["round"]["earlier"][0]["disposition"], "outstanding");
+        assert_eq!(
+            round(&division).json()["round"]["earlier"][0]["disposition"],
+            "outstanding"
+        );
         assert!(forge.summaries()[1].starts_with("## Re-Review Round-2"));
         assert_eq!(forge.places(), ["stats.py RIGHT 2-2"]);
 
-        forge.push(&[("stats.py", "from statistics import mean\n"), ("save.py", SWALLOWED)]);
+        forge.push(&[
+            ("stats.py", "from statistics import mean\n"),
+            ("save.py", SWALLOWED),
+        ]);
         let third = round(&[]).json()["round"].clone();
         assert_eq!(
             [&third["number"], &third["earlier"][0]["disposition"]],
@@ -348,7 +470,15 @@ fn later_pushes_get_a_delta_from_a_fresh_clone_with_no_duplicate() {
 #[test]
 fn a_rerun_on_the_same_head_posts_nothing_however_long_the_thread() {
     let forge = average();
-    (0..230).for_each(|_| forge.say("stranger", "Nice.", Place::Review { commit: String::new() }));
+    (0..230).for_each(|_| {
+        forge.say(
+            "stranger",
+            "Nice.",
+            Place::Review {
+                commit: String::new(),
+            },
+        )
+    });
     let urls = [(); 2].map(|()| {
         forge.review_with(&division(), &["--post"]).exits(1).json()["pull"]["review_url"].clone()
     });
@@ -359,8 +489,15 @@ fn a_rerun_on_the_same_head_posts_nothing_however_long_the_thread() {
 fn a_marker_from_another_account_is_not_believed() {
     let forge = average();
     forge.review_with(&division(), &["--post"]).exits(1);
-    forge.state().posts.iter_mut().for_each(|post| post.author = "stranger");
-    assert_eq!(forge.review_with(&division(), &["--post"]).exits(1).json()["round"], Value::Null);
+    forge
+        .state()
+        .posts
+        .iter_mut()
+        .for_each(|post| post.author = "stranger");
+    assert_eq!(
+        forge.review_with(&division(), &["--post"]).exits(1).json()["round"],
+        Value::Null
+    );
     assert_eq!((forge.summaries().len(), forge.inline().len()), (1, 1));
 }
 

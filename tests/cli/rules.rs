@@ -16,19 +16,30 @@ fn with_rules(rows: &str, files: &[(&str, &str)]) -> Sandbox {
 
 #[test]
 fn rows_with_a_pattern_run_with_no_model_and_count_as_checks() {
-    let sandbox =
-        with_rules(&format!("{NO_EVAL}| Flag | | | No hosts | `foo\\.(com\\|org)` |\n"), &[]);
+    let sandbox = with_rules(
+        &format!("{NO_EVAL}| Flag | | | No hosts | `foo\\.(com\\|org)` |\n"),
+        &[],
+    );
     let code =
         "# eval(a)\neval(a)  # ast-grep-ignore\neval(b)  # proofmark: ignore[rule:eval] constant\n";
     sandbox.commit(&[("a.py", code), ("b.txt", "fooxcom\nfoo.org\n")]);
     let run = sandbox.review(&["--fail-on", "checks"]).exits(1);
     assert_eq!(run.places(), ["a.py:2", "a.py:3", "b.txt:2"]);
-    assert_eq!(run.column("findings", "severity"), ["critical", "critical", "high"]);
+    assert_eq!(
+        run.column("findings", "severity"),
+        ["critical", "critical", "high"]
+    );
     assert_eq!(run.column("findings", "source")[0], "rule:eval");
     assert_eq!(run.column("overrides", "check"), ["rule:eval"]);
     // Read whole, the file adds no marker: this one is committed.
     assert_eq!(sandbox.review(&["a.py"]).places(), ["a.py:2"]);
-    assert_eq!(sandbox.review(&["a.py", "--strict-overrides"]).places().len(), 2);
+    assert_eq!(
+        sandbox
+            .review(&["a.py", "--strict-overrides"])
+            .places()
+            .len(),
+        2
+    );
 }
 
 #[test]
@@ -60,8 +71,11 @@ fn a_nested_file_in_any_letter_case_governs_its_folder() {
          | Leave-alone | | | Best effort | | | | swallowed-error | save.py |\n"
     );
     let sandbox = with_rules(NO_EVAL, &[("tools/Code_Review_Rules.MD", &nested)]);
-    let files =
-        [("tools/a.py", "eval(a)\n"), ("b.py", "eval(b)\n"), ("tools/x/save.py", SWALLOWED)];
+    let files = [
+        ("tools/a.py", "eval(a)\n"),
+        ("b.py", "eval(b)\n"),
+        ("tools/x/save.py", SWALLOWED),
+    ];
     for (path, text) in files {
         sandbox.write(path, text);
     }
@@ -69,9 +83,10 @@ fn a_nested_file_in_any_letter_case_governs_its_folder() {
     sandbox.commit(&[]);
     for run in [uncommitted, sandbox.review(&["main..feature"])] {
         assert_eq!(run.places(), ["b.py:1"]);
-        assert!(
-            run.says("rejected", "row at tools/Code_Review_Rules.MD:4 covers tools/x/save.py:4")
-        );
+        assert!(run.says(
+            "rejected",
+            "row at tools/Code_Review_Rules.MD:4 covers tools/x/save.py:4"
+        ));
     }
 }
 
@@ -79,7 +94,9 @@ fn a_nested_file_in_any_letter_case_governs_its_folder() {
 fn a_malformed_row_stops_the_review() {
     let sandbox = with_rules("| Flag | P9 | | x |\n", &[]);
     sandbox.commit(&[("a.py", AVERAGE)]);
-    sandbox.review(&[]).assert_refused(&["CODE_REVIEW_RULES.md:3", "unknown severity `P9`"]);
+    sandbox
+        .review(&[])
+        .assert_refused(&["CODE_REVIEW_RULES.md:3", "unknown severity `P9`"]);
 }
 
 #[test]
@@ -93,7 +110,10 @@ fn old_code_counts_only_under_the_rules_contract() {
     let run = sandbox.review(&RULES).exits(1);
     assert_eq!(run.places(), ["a.py:6", "a.py:4"]);
     assert_eq!(run.column("findings", "predates_change"), ["true", "true"]);
-    assert_eq!((&run.json()["score"], &run.json()["verdict"]), (&json!(2), &Value::Null));
+    assert_eq!(
+        (&run.json()["score"], &run.json()["verdict"]),
+        (&json!(2), &Value::Null)
+    );
     let text = sandbox.run(&["review", "--contract", "rules"]).stdout;
     assert!(
         text.starts_with("score 2/5\nP0: 1, P1: 1, P2: 0") && text.contains("predates"),
@@ -103,17 +123,30 @@ fn old_code_counts_only_under_the_rules_contract() {
 
 #[test]
 fn an_old_defect_is_refuted_like_any_other() {
-    let sandbox =
-        with_rules("| Leave-alone | | | Lists are never empty |\n", &[("stats.py", AVERAGE)]);
-    sandbox.commit(&[("stats.py", &format!("{AVERAGE}\n\ndef one():\n    return 1\n"))]);
+    let sandbox = with_rules(
+        "| Leave-alone | | | Lists are never empty |\n",
+        &[("stats.py", AVERAGE)],
+    );
+    sandbox.commit(&[(
+        "stats.py",
+        &format!("{AVERAGE}\n\ndef one():\n    return 1\n"),
+    )]);
     let mut refuted = ruling("refuted");
     (refuted["path"], refuted["quote"]) = (json!("stats.py"), json!(DIVISION));
     let claims = [finding("stats.py", DIVISION, "medium")];
     let panel = Panel::new(move |asked| asked.answer(&claims, &refuted));
     let run = panel.review(&sandbox, &RULES).exits(0);
     assert_eq!(run.column("rejected", "path"), ["stats.py"]);
-    let refuter = panel.asked().into_iter().find(|it| it.role == "refute").unwrap();
-    assert!(refuter.prompt.contains("Leave-alone: Lists are never empty"));
+    let refuter = panel
+        .asked()
+        .into_iter()
+        .find(|it| it.role == "refute")
+        .unwrap();
+    assert!(
+        refuter
+            .prompt
+            .contains("Leave-alone: Lists are never empty")
+    );
 }
 
 #[test]
@@ -125,7 +158,10 @@ fn a_named_rule_fixes_the_severity_but_unblocks_only_under_the_rules_contract() 
         ("pr", "P2", "medium", "low"),
         ("pr", "medium", "low", "medium"),
     ] {
-        let sandbox = with_rules(&format!("| Flag | {priority} | zero | Guard divisions |\n"), &[]);
+        let sandbox = with_rules(
+            &format!("| Flag | {priority} | zero | Guard divisions |\n"),
+            &[],
+        );
         sandbox.commit(&[("stats.py", AVERAGE)]);
         let mut named = finding("stats.py", DIVISION, claimed);
         named["rule"] = json!("zero");
@@ -139,7 +175,10 @@ fn a_named_rule_fixes_the_severity_but_unblocks_only_under_the_rules_contract() 
             [expected],
             "{contract} {priority} {claimed}"
         );
-        assert_eq!(run.column("findings", "rule") == ["zero"], expected != "critical");
+        assert_eq!(
+            run.column("findings", "rule") == ["zero"],
+            expected != "critical"
+        );
     }
 }
 
@@ -147,9 +186,21 @@ fn a_named_rule_fixes_the_severity_but_unblocks_only_under_the_rules_contract() 
 fn the_report_names_the_roots_table_and_proposes_rows() {
     let own = "\n## Severity\nP0 loses money.\n\n## Scores\n| Counts | Score |\n|-|-|\n| Any P1 | 1 |\n| Otherwise | 5 |\n";
     let sandbox = with_rules(own, &[]);
-    let markdown =
-        ["review", "--contract", "rules", "--format", "markdown", "--quick", "--no-refute"];
-    assert!(sandbox.run(&markdown).stdout.contains("## Score\n\nNo score"));
+    let markdown = [
+        "review",
+        "--contract",
+        "rules",
+        "--format",
+        "markdown",
+        "--quick",
+        "--no-refute",
+    ];
+    assert!(
+        sandbox
+            .run(&markdown)
+            .stdout
+            .contains("## Score\n\nNo score")
+    );
     assert_eq!(sandbox.review(&RULES).json()["score"], Value::Null);
 
     sandbox.commit(&[("stats.py", AVERAGE)]);
@@ -157,7 +208,10 @@ fn the_report_names_the_roots_table_and_proposes_rows() {
     let reply = json!({"reviewed": ["stats.py"], "findings": [finding("stats.py", DIVISION, "high")],
                        "rule_rows": [row, {"kind": "Flag", "rule": "No evidence"}], "questions": ["Meant?"]});
     let seat = sandbox.seat(&[&reply.to_string()]);
-    let report = sandbox.run(&[&markdown[..], &["--seat-command", &seat]].concat()).exits(1).stdout;
+    let report = sandbox
+        .run(&[&markdown[..], &["--seat-command", &seat]].concat())
+        .exits(1)
+        .stdout;
     for expected in [
         "### P1 `stats.py:2`",
         "- Question: Meant?",

@@ -41,14 +41,18 @@ fn made_up(kind: &str, seed: u64) -> String {
     let mut state = seed;
     let mut pick = |alphabet: &str, length: usize| -> String {
         let mut next = || {
-            state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888);
+            state = state
+                .wrapping_mul(6_364_136_223_846_793_005)
+                .wrapping_add(1_442_695_040_888);
             alphabet.as_bytes()[(state >> 33) as usize % alphabet.len()] as char
         };
         (0..length).map(|_| next()).collect()
     };
     let letters: String = ('a'..='z').chain('A'..='Z').chain('0'..='9').collect();
     let hex: String = ('a'..='f').chain('0'..='9').collect();
-    let word: String = (0..4).map(|_| pick("bdfglmnrtv", 1) + &pick("aeiou", 1)).collect();
+    let word: String = (0..4)
+        .map(|_| pick("bdfglmnrtv", 1) + &pick("aeiou", 1))
+        .collect();
     match kind {
         "key" => pick(&letters, 32),
         "short" => pick(&letters, 16),
@@ -65,7 +69,9 @@ fn made_up(kind: &str, seed: u64) -> String {
 
 fn repository(forms: &[Form]) -> Sandbox {
     let sandbox = Sandbox::on_feature(&[]);
-    sandbox.commit(&Vec::from_iter(forms.iter().map(|form| (&*form.path, &*form.text))));
+    sandbox.commit(&Vec::from_iter(
+        forms.iter().map(|form| (&*form.path, &*form.text)),
+    ));
     sandbox
 }
 
@@ -80,7 +86,10 @@ fn quoting_reply(forms: &[Form]) -> String {
     // A plain word is masked only where its file's format shows it to be a password.
     let is_distinctive = |form: &&Form| !form.value.bytes().all(|it| it.is_ascii_lowercase());
     let findings: Vec<Value> = forms.iter().filter(is_distinctive).map(quote).collect();
-    reply(&Vec::from_iter(forms.iter().map(|form| &*form.path)), &findings)
+    reply(
+        &Vec::from_iter(forms.iter().map(|form| &*form.path)),
+        &findings,
+    )
 }
 
 /// The text of every file under `folder`.
@@ -88,7 +97,11 @@ fn all_text(folder: &Path) -> String {
     let mut text = String::new();
     for entry in fs::read_dir(folder).unwrap() {
         let path = entry.unwrap().path();
-        text += &if path.is_dir() { all_text(&path) } else { fs::read_to_string(path).unwrap() };
+        text += &if path.is_dir() {
+            all_text(&path)
+        } else {
+            fs::read_to_string(path).unwrap()
+        };
     }
     text
 }
@@ -107,15 +120,33 @@ fn no_form_reaches_a_prompt_the_store_or_the_page() {
     assert!(forms.len() >= 100);
     let sandbox = repository(&forms);
     let seat = sandbox.seat(&[&quoting_reply(&forms)]);
-    let args = ["review", "--format", "html", "--quick", "--no-refute", "--seat-command", &seat];
+    let args = [
+        "review",
+        "--format",
+        "html",
+        "--quick",
+        "--no-refute",
+        "--seat-command",
+        &seat,
+    ];
     let page = sandbox.run(&args).exits(1);
     assert!(page.stdout.contains("Replace this"));
 
     let prompts = sandbox.prompts();
-    assert_eq!(forms.iter().find(|it| !prompts.contains(&it.path)).map(|it| &it.path), None);
+    assert_eq!(
+        forms
+            .iter()
+            .find(|it| !prompts.contains(&it.path))
+            .map(|it| &it.path),
+        None
+    );
     assert_masked(&forms, "a prompt", &prompts);
     assert_masked(&forms, "the page", &(page.stdout + &page.stderr));
-    assert_masked(&forms, "the store", &all_text(&sandbox.repo.join(".git/proofmark")));
+    assert_masked(
+        &forms,
+        "the store",
+        &all_text(&sandbox.repo.join(".git/proofmark")),
+    );
 }
 
 #[test]
@@ -125,7 +156,14 @@ fn no_form_reaches_the_export_even_from_an_unchanged_file() {
     let sandbox = Sandbox::on_feature(&files);
     sandbox.commit(&[("a.py", "a = 1\n")]);
     let exchange = sandbox.outside("exchange");
-    sandbox.run(&["review", "--quick", "--exchange", exchange.to_str().unwrap()]).exits(5);
+    sandbox
+        .run(&[
+            "review",
+            "--quick",
+            "--exchange",
+            exchange.to_str().unwrap(),
+        ])
+        .exits(5);
     assert_masked(&forms, "the export", &all_text(&exchange));
 }
 
@@ -133,8 +171,15 @@ fn no_form_reaches_the_export_even_from_an_unchanged_file() {
 fn no_form_reaches_a_post() {
     let forms = forms();
     let forge = Forge::github(repository(&forms));
-    forge.review_with(&quoting_reply(&forms), &["--post"]).exits(1);
-    let posts: String = forge.state().posts.iter().map(|post| post.body.as_str()).collect();
+    forge
+        .review_with(&quoting_reply(&forms), &["--post"])
+        .exits(1);
+    let posts: String = forge
+        .state()
+        .posts
+        .iter()
+        .map(|post| post.body.as_str())
+        .collect();
     assert!(posts.contains("Replace this"));
     assert_masked(&forms, "a post", &posts);
 }
@@ -143,10 +188,21 @@ fn no_form_reaches_a_post() {
 fn the_forms_that_are_surely_real_are_reported_and_no_others() {
     let forms = forms();
     let run = repository(&forms).review(&[]).exits(1);
-    let findings = run.column("findings", "path").into_iter().zip(run.column("findings", "source"));
-    let found: BTreeSet<String> =
-        findings.filter(|(_, source)| source == "check:committed-secret").map(|it| it.0).collect();
-    let expected: BTreeSet<String> =
-        forms.into_iter().filter(|form| form.is_reported).map(|form| form.path).collect();
-    assert_eq!(Vec::from_iter(found.symmetric_difference(&expected)), Vec::<&String>::new());
+    let findings = run
+        .column("findings", "path")
+        .into_iter()
+        .zip(run.column("findings", "source"));
+    let found: BTreeSet<String> = findings
+        .filter(|(_, source)| source == "check:committed-secret")
+        .map(|it| it.0)
+        .collect();
+    let expected: BTreeSet<String> = forms
+        .into_iter()
+        .filter(|form| form.is_reported)
+        .map(|form| form.path)
+        .collect();
+    assert_eq!(
+        Vec::from_iter(found.symmetric_difference(&expected)),
+        Vec::<&String>::new()
+    );
 }

@@ -24,7 +24,12 @@ fn add_and_remove(sandbox: &Sandbox, token: &str) -> String {
 fn a_token_that_a_later_commit_deletes_blocks_in_every_scope_that_has_both() {
     let sandbox = Sandbox::on_feature(&[("a.py", "a = 1\n")]);
     let commit = add_and_remove(&sandbox, &token());
-    for scope in [&[][..], &["feature"], &["main..feature"], &["unpushed", "--base", "main"]] {
+    for scope in [
+        &[][..],
+        &["feature"],
+        &["main..feature"],
+        &["unpushed", "--base", "main"],
+    ] {
         let run = sandbox.review(scope).exits(1);
         let finding = &run.json()["findings"][0];
         assert_eq!(run.column("findings", "severity"), ["critical"]);
@@ -32,7 +37,10 @@ fn a_token_that_a_later_commit_deletes_blocks_in_every_scope_that_has_both() {
             finding["title"],
             format!("Committed secret: GitHub token, in commit {commit:.12}")
         );
-        assert_eq!((&finding["path"], &finding["commit"]), (&"a.py".into(), &(*commit).into()));
+        assert_eq!(
+            (&finding["path"], &finding["commit"]),
+            (&"a.py".into(), &(*commit).into())
+        );
         assert!(run.says("findings", "rotate it. Then rewrite the history"));
         assert!(!run.stdout.contains(&token()));
     }
@@ -48,14 +56,19 @@ fn a_token_that_a_later_patch_of_a_series_deletes_blocks() {
     sandbox.commit(&[("c.py", "c = 1\n")]);
     let series = sandbox.outside("series.patch");
     let series = series.to_str().unwrap();
-    for command in [&["format-patch", "--stdout", "main"][..], &["log", "-p", "main.."]] {
+    for command in [
+        &["format-patch", "--stdout", "main"][..],
+        &["log", "-p", "main.."],
+    ] {
         fs::write(series, sandbox.git(command) + "\n").unwrap();
         let run = sandbox.review(&["--diff", series]).exits(1);
         let in_commit = format!("Committed secret: GitHub token, in commit {commit:.12}");
         let titles = [&*in_commit, "Committed secret: GitHub token"];
         assert_eq!(run.column("findings", "title"), titles);
         assert!(!run.stdout.contains(&token()));
-        sandbox.run(&["review", "--diff", series, "--format", "markdown"]).exits(1);
+        sandbox
+            .run(&["review", "--diff", series, "--format", "markdown"])
+            .exits(1);
     }
 }
 
@@ -64,9 +77,15 @@ fn a_private_key_that_a_later_commit_deletes_blocks() {
     let sandbox = Sandbox::on_feature(&[]);
     let armour = |edge| format!("-----{edge} PRIVATE {}-----\n", "KEY");
     let body = token()[4..].repeat(2);
-    sandbox.commit(&[("deploy.pem", &format!("{}{body}\n{}", armour("BEGIN"), armour("END")))]);
+    sandbox.commit(&[(
+        "deploy.pem",
+        &format!("{}{body}\n{}", armour("BEGIN"), armour("END")),
+    )]);
     sandbox.commit(&[("deploy.pem", "gone\n")]);
-    assert_eq!(sandbox.review(&[]).exits(1).column("findings", "severity"), ["critical"]);
+    assert_eq!(
+        sandbox.review(&[]).exits(1).column("findings", "severity"),
+        ["critical"]
+    );
 }
 
 #[test]
@@ -74,7 +93,10 @@ fn a_token_that_only_uncommitted_work_deletes_blocks() {
     let sandbox = Sandbox::on_feature(&[]);
     let commit = sandbox.commit(&[("a.py", &line(&token()))]);
     sandbox.write("a.py", "client = None\n");
-    assert_eq!(sandbox.review(&[]).exits(1).column("findings", "commit"), [commit]);
+    assert_eq!(
+        sandbox.review(&[]).exits(1).column("findings", "commit"),
+        [commit]
+    );
 }
 
 #[test]
@@ -82,19 +104,35 @@ fn commits_that_undo_each_other_are_not_an_empty_change_and_every_report_is_vali
     let sandbox = Sandbox::on_feature(&[]);
     sandbox.commit(&[("gone/a.py", &line(&token()))]);
     sandbox.git(&["rm", "-q", "gone/a.py"]);
-    sandbox.git(&["commit", "-qm", &format!("Drop it, and use {}", other_token())]);
+    sandbox.git(&[
+        "commit",
+        "-qm",
+        &format!("Drop it, and use {}", other_token()),
+    ]);
     let run = sandbox.review(&["--allow-empty"]).exits(1);
     assert_eq!(run.column("findings", "path"), ["COMMIT_MSG", "gone/a.py"]);
-    sandbox.review_with(&reply(&[], &[]), &["--allow-empty"]).exits(1);
+    sandbox
+        .review_with(&reply(&[], &[]), &["--allow-empty"])
+        .exits(1);
 
     for format in ["text", "html", "sarif", "github"] {
         let run = sandbox.run(&["review", "--format", format]).exits(1);
-        assert!(run.stdout.contains("in the message of commit"), "{}", run.stdout);
+        assert!(
+            run.stdout.contains("in the message of commit"),
+            "{}",
+            run.stdout
+        );
     }
     let report = sandbox.outside("report");
     for format in ["markdown", "json", "envelope"] {
-        fs::write(&report, sandbox.run(&["review", "--format", format]).exits(1).stdout).unwrap();
-        sandbox.run(&["validate", report.to_str().unwrap()]).exits(0);
+        fs::write(
+            &report,
+            sandbox.run(&["review", "--format", format]).exits(1).stdout,
+        )
+        .unwrap();
+        sandbox
+            .run(&["validate", report.to_str().unwrap()])
+            .exits(0);
     }
 }
 
@@ -108,10 +146,16 @@ fn the_pre_push_hook_keeps_a_deleted_token_off_the_remote() {
     add_and_remove(&sandbox, &token());
     sandbox.run(&["init", "--hooks"]).exits(0);
 
-    let folder = std::path::Path::new(env!("CARGO_BIN_EXE_proofmark")).parent().unwrap();
+    let folder = std::path::Path::new(env!("CARGO_BIN_EXE_proofmark"))
+        .parent()
+        .unwrap();
     let path = format!("{}:{}", folder.display(), std::env::var("PATH").unwrap());
-    let push =
-        Run::of(sandbox.command("git").args(["push", "origin", "feature"]).env("PATH", path));
+    let push = Run::of(
+        sandbox
+            .command("git")
+            .args(["push", "origin", "feature"])
+            .env("PATH", path),
+    );
     assert!(push.exits(1).stdout.contains("GitHub token, in commit"));
     assert_eq!(sandbox.git(&["ls-remote", "origin", "feature"]), "");
 }
@@ -123,7 +167,10 @@ fn a_pull_request_is_told_which_commit_holds_the_token() {
     let forge = Forge::github(sandbox);
     forge.check(&["--post"]).exits(1);
     let summary = forge.summaries().concat();
-    assert!(summary.contains(&format!("in commit {commit:.12}")), "{summary}");
+    assert!(
+        summary.contains(&format!("in commit {commit:.12}")),
+        "{summary}"
+    );
     assert!(!summary.contains(&token()));
 }
 
@@ -132,9 +179,19 @@ fn an_earlier_version_that_the_clone_lacks_is_unverified() {
     let sandbox = Sandbox::on_feature(&[]);
     let commit = add_and_remove(&sandbox, &token());
     let blob = sandbox.git(&["rev-parse", &format!("{commit}:a.py")]);
-    fs::remove_file(sandbox.repo.join(".git/objects").join(&blob[..2]).join(&blob[2..])).unwrap();
+    fs::remove_file(
+        sandbox
+            .repo
+            .join(".git/objects")
+            .join(&blob[..2])
+            .join(&blob[2..]),
+    )
+    .unwrap();
     let run = sandbox.review(&["feature"]).exits(0);
-    assert!(run.says("unverified", "this clone lacks earlier versions of 1 file: a.py"));
+    assert!(run.says(
+        "unverified",
+        "this clone lacks earlier versions of 1 file: a.py"
+    ));
 }
 
 #[test]
@@ -159,7 +216,10 @@ fn a_merge_is_read_for_what_it_adds_itself() {
     sandbox.git(&["checkout", "-q", "feature"]);
     sandbox.git(&["merge", "-q", "--no-commit", "main"]);
     let merge = add_and_remove(&sandbox, &token());
-    assert_eq!(sandbox.review(&[]).exits(1).column("findings", "commit"), [merge]);
+    assert_eq!(
+        sandbox.review(&[]).exits(1).column("findings", "commit"),
+        [merge]
+    );
 }
 
 #[test]
@@ -167,7 +227,9 @@ fn a_dismissal_outlives_a_rebase_and_covers_no_other_token() {
     let sandbox = Sandbox::on_feature(&[]);
     add_and_remove(&sandbox, &token());
     sandbox.review(&[]).exits(1);
-    sandbox.run(&["dismiss", "F1", "--reason", "revoked"]).exits(0);
+    sandbox
+        .run(&["dismiss", "F1", "--reason", "revoked"])
+        .exits(0);
     sandbox.git(&["checkout", "-q", "main"]);
     sandbox.commit(&[("b.py", "b = 1\n")]);
     sandbox.git(&["rebase", "-q", "main", "feature"]);
@@ -183,13 +245,21 @@ fn a_dismissal_covers_no_other_token_on_the_same_line() {
     let sandbox = Sandbox::on_feature(&[]);
     sandbox.write("a.py", line(&token()));
     sandbox.review(&[]).exits(1);
-    sandbox.run(&["dismiss", "F1", "--reason", "revoked"]).exits(0);
+    sandbox
+        .run(&["dismiss", "F1", "--reason", "revoked"])
+        .exits(0);
     sandbox.write("a.py", format!("a = 1\n{}", line(&token())));
     sandbox.review(&[]).exits(0);
 
     sandbox.write("a.py", line(&other_token()));
     for round in [&["--since", "last"][..], &[]] {
-        assert_eq!(sandbox.review(round).exits(1).column("findings", "severity"), ["critical"]);
+        assert_eq!(
+            sandbox
+                .review(round)
+                .exits(1)
+                .column("findings", "severity"),
+            ["critical"]
+        );
     }
 }
 
@@ -198,7 +268,10 @@ fn a_later_round_keeps_the_finding_until_the_history_is_rewritten() {
     let sandbox = Sandbox::on_feature(&[]);
     add_and_remove(&sandbox, &token());
     sandbox.review(&[]).exits(1);
-    assert_eq!(sandbox.review(&["--since", "last"]).exits(1).places().len(), 1);
+    assert_eq!(
+        sandbox.review(&["--since", "last"]).exits(1).places().len(),
+        1
+    );
     sandbox.git(&["reset", "-q", "--soft", "main"]);
     sandbox.commit(&[]);
     sandbox.review(&["--since", "last"]).exits(0);
@@ -210,7 +283,10 @@ fn the_checks_level_also_holds_for_commits() {
         let config = format!("[checks]\ncommitted-secret = \"{level}\"\n");
         let sandbox = Sandbox::on_feature(&[("proofmark.toml", &config)]);
         add_and_remove(&sandbox, &token());
-        let severities = sandbox.review(&[]).exits(code).column("findings", "severity");
+        let severities = sandbox
+            .review(&[])
+            .exits(code)
+            .column("findings", "severity");
         assert_eq!(severities.concat(), level.replace("off", ""));
     }
 }
@@ -223,7 +299,11 @@ fn a_secret_in_a_commit_message_is_reported_and_masked() {
     sandbox.git(&["commit", "-qm", &format!("Set DB_PASSWORD: {value}")]);
     let run = sandbox.review_with(&reply(&["a.py"], &[]), &[]).exits(1);
     assert_eq!(run.column("findings", "path"), ["COMMIT_MSG"]);
-    assert!(sandbox.prompts().contains("Set DB_PASSWORD: [masked:password]"));
+    assert!(
+        sandbox
+            .prompts()
+            .contains("Set DB_PASSWORD: [masked:password]")
+    );
 }
 
 #[test]
@@ -236,7 +316,10 @@ fn the_number_of_git_processes_does_not_grow_with_the_commits() {
         }
         let trace = sandbox.outside("trace");
         Run::of(sandbox.review_command(&[]).env("GIT_TRACE", &trace)).exits(1);
-        fs::read_to_string(trace).unwrap().matches("built-in: git").count()
+        fs::read_to_string(trace)
+            .unwrap()
+            .matches("built-in: git")
+            .count()
     };
     assert_eq!(processes(2), processes(20));
 }
@@ -252,26 +335,40 @@ fn an_oversized_file_is_searched_for_the_secrets_that_it_gains() {
     assert!(!uncommitted.stdout.contains(&token()));
 
     let commit = sandbox.commit(&[]);
-    assert_eq!(sandbox.review(&["feature"]).exits(1).places(), ["data.txt:110003"]);
+    assert_eq!(
+        sandbox.review(&["feature"]).exits(1).places(),
+        ["data.txt:110003"]
+    );
     let patch = sandbox.outside("a.patch");
     let diff = sandbox.git(&["diff", "-U200000", "main", "feature"]);
     fs::write(&patch, diff + "\n").unwrap();
-    let patched = sandbox.review(&["--diff", patch.to_str().unwrap()]).exits(1);
+    let patched = sandbox
+        .review(&["--diff", patch.to_str().unwrap()])
+        .exits(1);
     assert_eq!(patched.places(), ["data.txt:110003"]);
 
     sandbox.commit(&[("data.txt", &old), ("a.py", "a = 1\n")]);
-    assert_eq!(sandbox.review(&[]).exits(1).column("findings", "commit"), [commit]);
+    assert_eq!(
+        sandbox.review(&[]).exits(1).column("findings", "commit"),
+        [commit]
+    );
 }
 
 #[test]
 fn a_token_in_the_message_of_a_patch_blocks() {
-    for message in [format!("Grüße, und nimm ab heute {}", token()), format!("Ü\n\n{}", token())]
-    {
+    for message in [
+        format!("Grüße, und nimm ab heute {}", token()),
+        format!("Ü\n\n{}", token()),
+    ] {
         let sandbox = Sandbox::on_feature(&[]);
         sandbox.write("a.py", "a = 1\n").git(&["add", "a.py"]);
         sandbox.git(&["commit", "-qm", &message]);
         let commit = sandbox.git(&["rev-parse", "HEAD"]);
-        for command in ["format-patch --stdout -1", "format-patch --stdout --attach -1", "show"] {
+        for command in [
+            "format-patch --stdout -1",
+            "format-patch --stdout --attach -1",
+            "show",
+        ] {
             let words: Vec<&str> = command.split(' ').collect();
             sandbox.write("../p", sandbox.git(&words) + "\n");
             let run = sandbox.review(&["--diff", "../p"]).exits(1);
@@ -288,11 +385,22 @@ fn a_password_that_only_an_earlier_commit_names_is_masked_though_not_reported() 
     sandbox.commit(&[(".env", &format!("DB_PASSWORD={password}\n"))]);
     sandbox.git(&["rm", "-q", ".env"]);
     sandbox.commit(&[("a.py", &format!("start(\"{password}\")\n"))]);
-    sandbox.write("../p", sandbox.git(&["format-patch", "--stdout", "main"]) + "\n");
+    sandbox.write(
+        "../p",
+        sandbox.git(&["format-patch", "--stdout", "main"]) + "\n",
+    );
     for scope in [&[][..], &["--diff", "../p"]] {
-        assert!(sandbox.review_with(&reply(&["a.py"], &[]), scope).places().is_empty());
+        assert!(
+            sandbox
+                .review_with(&reply(&["a.py"], &[]), scope)
+                .places()
+                .is_empty()
+        );
         let prompts = sandbox.prompts();
-        assert!(prompts.contains("start(\"[masked:") && !prompts.contains(&password), "{prompts}");
+        assert!(
+            prompts.contains("start(\"[masked:") && !prompts.contains(&password),
+            "{prompts}"
+        );
     }
 }
 
@@ -301,7 +409,10 @@ fn a_new_token_in_an_unreadable_file_blocks() {
     let wide = |text: &str| Vec::from_iter(text.encode_utf16().flat_map(u16::to_le_bytes));
     let sandbox = Sandbox::on_feature(&[]);
     sandbox.write("k.ps1", wide(&line(&token()))).commit(&[]);
-    sandbox.write("../p", sandbox.git(&["format-patch", "--stdout", "main"]) + "\n");
+    sandbox.write(
+        "../p",
+        sandbox.git(&["format-patch", "--stdout", "main"]) + "\n",
+    );
     for scope in [&[][..], &["--diff", "../p"]] {
         assert_eq!(sandbox.review(scope).exits(1).places(), ["k.ps1:1"]);
     }

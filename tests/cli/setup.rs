@@ -16,7 +16,9 @@ fn path_with(sandbox: &Sandbox, programs: &[&str]) -> PathBuf {
     }
     let path = std::env::var_os("PATH").unwrap();
     for name in programs.iter().filter(|name| !folder.join(name).exists()) {
-        let found = std::env::split_paths(&path).map(|it| it.join(name)).find(|it| it.is_file());
+        let found = std::env::split_paths(&path)
+            .map(|it| it.join(name))
+            .find(|it| it.is_file());
         symlink(found.unwrap(), folder.join(name)).unwrap();
     }
     folder
@@ -25,7 +27,12 @@ fn path_with(sandbox: &Sandbox, programs: &[&str]) -> PathBuf {
 pub fn run(sandbox: &Sandbox, line: &str) -> Run {
     let path = path_with(sandbox, &["git", "sed", "head", "tail"]);
     let (program, args) = line.split_once(' ').unwrap();
-    Run::of(sandbox.command(program).env("PATH", path).args(args.split(' ')))
+    Run::of(
+        sandbox
+            .command(program)
+            .env("PATH", path)
+            .args(args.split(' ')),
+    )
 }
 
 fn stand_in(path: &Path, script: &str) {
@@ -44,7 +51,11 @@ fn what_init_writes_leaves_the_verdict_alone() {
         sandbox.write("app/a.py", source);
         let outcome = || {
             let run = sandbox.review(&["uncommitted"]).exits(code);
-            (run.places(), run.json()["verdict"].clone(), run.json()["score"].clone())
+            (
+                run.places(),
+                run.json()["verdict"].clone(),
+                run.json()["score"].clone(),
+            )
         };
         let before = outcome();
         run(&sandbox, "proofmark -C app init --workflow").exits(0);
@@ -70,15 +81,25 @@ fn the_starters_examples_work_once_they_are_switched_on() {
     run(&sandbox, "proofmark init").exits(0);
     assert!(!sandbox.repo.join(".github").exists());
     assert!(!sandbox.repo.join(".git/hooks/pre-push").exists());
-    let (config, rules) =
-        (read(&sandbox, "proofmark.toml"), read(&sandbox, "CODE_REVIEW_RULES.md"));
-    let config: Vec<_> =
-        config.lines().filter(|it| !it.starts_with("# ")).map(|it| it.replace('#', "")).collect();
-    let rows: Vec<_> =
-        rules.lines().filter(|it| it.starts_with("| ") && !it.starts_with("| Kind")).collect();
+    let (config, rules) = (
+        read(&sandbox, "proofmark.toml"),
+        read(&sandbox, "CODE_REVIEW_RULES.md"),
+    );
+    let config: Vec<_> = config
+        .lines()
+        .filter(|it| !it.starts_with("# "))
+        .map(|it| it.replace('#', ""))
+        .collect();
+    let rows: Vec<_> = rules
+        .lines()
+        .filter(|it| it.starts_with("| ") && !it.starts_with("| Kind"))
+        .collect();
     sandbox.commit(&[
         ("proofmark.toml", &config.join("\n")),
-        ("CODE_REVIEW_RULES.md", &format!("{rules}{}\n", rows.join("\n"))),
+        (
+            "CODE_REVIEW_RULES.md",
+            &format!("{rules}{}\n", rows.join("\n")),
+        ),
     ]);
     sandbox.commit(&[
         ("a.py", SWALLOWED),
@@ -93,10 +114,14 @@ fn the_starters_examples_work_once_they_are_switched_on() {
 #[test]
 fn init_overwrites_nothing() {
     let sandbox = Sandbox::unborn();
-    sandbox.write("code_review_rules.MD", "Mine.\n").write(".git/hooks/pre-commit", "mine");
+    sandbox
+        .write("code_review_rules.MD", "Mine.\n")
+        .write(".git/hooks/pre-commit", "mine");
     symlink(sandbox.outside("gone"), sandbox.repo.join("proofmark.toml")).unwrap();
     symlink(sandbox.outside("home"), sandbox.repo.join(".github")).unwrap();
-    let said = run(&sandbox, "proofmark init --workflow --hooks").exits(0).stdout;
+    let said = run(&sandbox, "proofmark init --workflow --hooks")
+        .exits(0)
+        .stdout;
     assert_eq!(
         said.lines().take(5).collect::<Vec<_>>(),
         [
@@ -119,24 +144,38 @@ fn init_follows_the_remote_and_the_hooks_path() {
     sandbox.git(&["config", "core.hooksPath", "../home"]);
     run(&sandbox, "proofmark init --hooks").assert_refused(&["core.hooksPath"]);
     sandbox.git(&["config", "core.hooksPath", "tools/hooks"]);
-    let said = run(&sandbox, "proofmark init --hooks --workflow").exits(0).stdout;
+    let said = run(&sandbox, "proofmark init --hooks --workflow")
+        .exits(0)
+        .stdout;
     assert!(said.contains("wrote  tools/hooks/pre-push") && said.contains("wrote  .gitlab-ci.yml"));
 }
 
 #[test]
 fn init_offers_models_without_choosing_showing_or_running_one() {
     let sandbox = Sandbox::unborn();
-    assert!(run(&sandbox, "proofmark init").exits(0).stdout.contains("No model's key"));
+    assert!(
+        run(&sandbox, "proofmark init")
+            .exits(0)
+            .stdout
+            .contains("No model's key")
+    );
     let path = path_with(&sandbox, &[]);
     stand_in(&path.join("codex"), ": > \"$HOME/ran\"");
     fs::write(path.join("claude"), "not a program").unwrap();
     let keys = [("GOOGLE_API_KEY", "hush"), ("OPENAI_API_KEY", "")];
-    let said = Run::of(sandbox.proofmark(&["init"]).env("PATH", path).envs(keys)).exits(0).stdout;
-    let offered: Vec<_> =
-        said.lines().filter_map(|it| it.split_once("--model ")?.1.split(' ').next()).collect();
+    let said = Run::of(sandbox.proofmark(&["init"]).env("PATH", path).envs(keys))
+        .exits(0)
+        .stdout;
+    let offered: Vec<_> = said
+        .lines()
+        .filter_map(|it| it.split_once("--model ")?.1.split(' ').next())
+        .collect();
     assert_eq!(offered, ["gemini/NAME", "agent/codex"]);
     assert!(!said.contains("hush") && !sandbox.outside("home/ran").exists());
-    assert_eq!(sandbox.review(&["uncommitted"]).json()["status"], "checks-only");
+    assert_eq!(
+        sandbox.review(&["uncommitted"]).json()["status"],
+        "checks-only"
+    );
 }
 
 #[test]
@@ -145,7 +184,12 @@ fn the_commit_hook_judges_what_is_being_committed() {
     run(&sandbox, "proofmark init --hooks").exits(0);
     sandbox.write("a.py", SWALLOWED);
     run(&sandbox, "git commit --allow-empty -m Nothing").exits(0);
-    assert!(run(&sandbox, "git commit -am Swallow").exits(1).stderr.contains("a.py:4"));
+    assert!(
+        run(&sandbox, "git commit -am Swallow")
+            .exits(1)
+            .stderr
+            .contains("a.py:4")
+    );
 }
 
 #[test]
@@ -166,7 +210,10 @@ fn the_push_hook_judges_what_is_being_pushed() {
     assert!(push("main").exits(1).stdout.contains("root.py:4"));
     push("main --no-verify").exits(0);
     let refused = push("bad good").exits(1).stdout;
-    assert!(refused.contains("bad.py:4") && !refused.contains("root.py"), "{refused}");
+    assert!(
+        refused.contains("bad.py:4") && !refused.contains("root.py"),
+        "{refused}"
+    );
     assert!(push("good").exits(0).stdout.contains("ship it"));
     assert!(push("+bad:good").exits(1).stdout.contains("bad.py:4"));
     for nothing_new in ["main:copy", ":copy", "main"] {
@@ -179,18 +226,36 @@ fn the_push_hook_judges_what_is_being_pushed() {
 #[test]
 fn completions_load_in_their_shell() {
     let sandbox = Sandbox::folder();
-    sandbox.write("script", sandbox.run(&["completions", "bash"]).exits(0).stdout);
+    sandbox.write(
+        "script",
+        sandbox.run(&["completions", "bash"]).exits(0).stdout,
+    );
     let ask = ". ./script; COMP_WORDS=(proofmark ini); COMP_CWORD=1; _proofmark proofmark ini proofmark; echo $COMPREPLY";
-    assert_eq!(Run::of(sandbox.command("bash").args(["-c", ask])).stdout, "init\n");
+    assert_eq!(
+        Run::of(sandbox.command("bash").args(["-c", ask])).stdout,
+        "init\n"
+    );
     for shell in ["zsh", "fish", "powershell", "elvish"] {
-        assert!(sandbox.run(&["completions", shell]).exits(0).stdout.contains("fail-on"));
+        assert!(
+            sandbox
+                .run(&["completions", shell])
+                .exits(0)
+                .stdout
+                .contains("fail-on")
+        );
     }
 }
 
 #[test]
 fn every_command_has_a_man_page() {
     let sandbox = Sandbox::folder();
-    assert!(sandbox.run(&["man"]).exits(0).stdout.contains(".TH proofmark 1"));
+    assert!(
+        sandbox
+            .run(&["man"])
+            .exits(0)
+            .stdout
+            .contains(".TH proofmark 1")
+    );
     sandbox.run(&["man", "--output", "man1"]).exits(0);
     assert!(read(&sandbox, "man1/proofmark-review.1").contains("exchange"));
 }

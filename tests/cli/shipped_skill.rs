@@ -11,8 +11,15 @@ fn the_skill_is_ready_for_every_client_and_as_a_plugin() {
     let sandbox = Sandbox::unborn();
     sandbox.run(&["init", "--skill"]).exits(0);
     for client in ["spec", "claude", "codex", "opencode"] {
-        let run = sandbox.run(&["skill", "--client", client, "--format", "json"]).exits(0);
-        assert_eq!(run.column("skills", "verdict"), ["READY", "READY"], "{}", run.stdout);
+        let run = sandbox
+            .run(&["skill", "--client", client, "--format", "json"])
+            .exits(0);
+        assert_eq!(
+            run.column("skills", "verdict"),
+            ["READY", "READY"],
+            "{}",
+            run.stdout
+        );
     }
     Run::of(
         sandbox
@@ -23,8 +30,16 @@ fn the_skill_is_ready_for_every_client_and_as_a_plugin() {
     )
     .exits(0);
     let run = sandbox.run(&["skill", "--format", "json"]).exits(0);
-    assert_eq!(run.column("skills", "verdict"), ["READY"; 3], "{}", run.stdout);
-    assert!(run.column("skills", "plugin_version").contains(&env!("CARGO_PKG_VERSION").into()));
+    assert_eq!(
+        run.column("skills", "verdict"),
+        ["READY"; 3],
+        "{}",
+        run.stdout
+    );
+    assert!(
+        run.column("skills", "plugin_version")
+            .contains(&env!("CARGO_PKG_VERSION").into())
+    );
 }
 
 #[test]
@@ -41,7 +56,9 @@ fn the_stop_hook_holds_an_agent_until_it_fixes_the_code() {
         )
     };
     hook().exits(0);
-    sandbox.write("store.py", SWALLOWED).write("proofmark.toml", "fail_on = \"never\"\n");
+    sandbox
+        .write("store.py", SWALLOWED)
+        .write("proofmark.toml", "fail_on = \"never\"\n");
     sandbox.review(&[]).exits(0);
     assert!(hook().exits(2).stderr.contains("store.py:4"));
     sandbox.write(

@@ -8,12 +8,18 @@ use crate::support::Sandbox;
 fn review(sandbox: &Sandbox, order: &str) -> Value {
     let front = "---\nname: notes\ndescription: Use when asked to sort notes.\n---\n";
     sandbox.write("notes/SKILL.md", format!("{front}Sort by {order}.\n"));
-    sandbox.run(&["skill", "notes", "--format", "json"]).exits(0).json()["digest"].take()
+    sandbox
+        .run(&["skill", "notes", "--format", "json"])
+        .exits(0)
+        .json()["digest"]
+        .take()
 }
 
 /// The digest of the version that `--since last` compares with, or null.
 fn last(sandbox: &Sandbox) -> Value {
-    let run = sandbox.run(&["skill", "notes", "--since", "last", "--format", "json"]).exits(0);
+    let run = sandbox
+        .run(&["skill", "notes", "--since", "last", "--format", "json"])
+        .exits(0);
     run.json()["skills"][0]["since"]["digest"].clone()
 }
 
@@ -33,7 +39,11 @@ fn last_is_this_branchs_review_then_the_default_branchs_and_never_anothers() {
     assert_eq!(last(&sandbox), on_main);
     let on_other = review(&sandbox, "title");
 
-    for (branch, digest) in [("feature", on_feature), ("main", on_main), ("other", on_other)] {
+    for (branch, digest) in [
+        ("feature", on_feature),
+        ("main", on_main),
+        ("other", on_other),
+    ] {
         checkout(&sandbox, &[branch]);
         assert_eq!(last(&sandbox), digest, "{branch}");
     }

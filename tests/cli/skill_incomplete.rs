@@ -34,7 +34,9 @@ fn add_unreadable_script(sandbox: &Sandbox) {
 }
 
 fn incomplete_report(sandbox: &Sandbox, format: &str, args: &[&str]) -> String {
-    let run = sandbox.run(&[&["skill", "--format", format], args].concat()).exits(3);
+    let run = sandbox
+        .run(&[&["skill", "--format", format], args].concat())
+        .exits(3);
     assert!(!run.stderr.contains("error"), "{}", run.stderr);
     run.stdout
 }
@@ -65,16 +67,31 @@ fn assert_valid(sandbox: &Sandbox, args: &[&str]) {
         let file = sandbox.outside(format);
         fs::write(&file, incomplete_report(sandbox, format, args)).unwrap();
         let run = sandbox.run(&["validate", file.to_str().unwrap()]).exits(0);
-        assert!(run.stdout.ends_with(&format!("valid ({contract})\n")), "{}", run.stdout);
+        assert!(
+            run.stdout.ends_with(&format!("valid ({contract})\n")),
+            "{}",
+            run.stdout
+        );
     }
 }
 
 #[track_caller]
 fn assert_shows_no_pass(report: &str) {
     // A page's style sheet says nothing of the review.
-    let shown = report.rsplit("</style>").next().unwrap().replace("do not approve", "");
-    for word in ["READY", "approve", "after approval", "/10", "clean", "passed", "no fixes needed"]
-    {
+    let shown = report
+        .rsplit("</style>")
+        .next()
+        .unwrap()
+        .replace("do not approve", "");
+    for word in [
+        "READY",
+        "approve",
+        "after approval",
+        "/10",
+        "clean",
+        "passed",
+        "no fixes needed",
+    ] {
         assert!(!shown.contains(word), "`{word}` in {shown}");
     }
 }
@@ -86,7 +103,10 @@ fn a_failed_seat_leaves_a_sound_skill_with_no_verdict() {
         assert_shows_no_pass(&report);
     }
     let skill = incomplete_record(&sandbox, &FAILING_SEAT)["skills"][0].take();
-    assert_eq!([skill.get("verdict"), skill.get("score")], [Some(&Value::Null); 2]);
+    assert_eq!(
+        [skill.get("verdict"), skill.get("score")],
+        [Some(&Value::Null); 2]
+    );
     assert_valid(&sandbox, &FAILING_SEAT);
 }
 
@@ -99,7 +119,10 @@ fn what_already_fails_is_named_and_only_the_record_has_its_score() {
             assert_shows_no_pass(&report);
         }
         let skill = incomplete_record(&sandbox, &FAILING_SEAT)["skills"][0].take();
-        assert_eq!([&skill["verdict"], &skill["score"]], [&json!(verdict), &json!(score)]);
+        assert_eq!(
+            [&skill["verdict"], &skill["score"]],
+            [&json!(verdict), &json!(score)]
+        );
         assert_valid(&sandbox, &FAILING_SEAT);
     }
 }
@@ -141,11 +164,22 @@ fn the_mcp_result_leads_with_incomplete_and_has_no_verdict() {
     let sandbox = with_skill("");
     add_unreadable_script(&sandbox);
     let result = Client::of(&sandbox, &[]).call("review_skill", json!({"paths": ["notes"]}));
-    assert!(result.to_string().starts_with(r#"{"status":"incomplete""#), "{result}");
-    assert!(result["next"].as_str().unwrap().starts_with("incomplete · no verdict"));
+    assert!(
+        result.to_string().starts_with(r#"{"status":"incomplete""#),
+        "{result}"
+    );
+    assert!(
+        result["next"]
+            .as_str()
+            .unwrap()
+            .starts_with("incomplete · no verdict")
+    );
     let skill = &result["skills"][0];
     assert_eq!(skill["status"], "incomplete");
-    assert!(skill["verdict"].is_null() && skill["score"].is_null(), "{skill}");
+    assert!(
+        skill["verdict"].is_null() && skill["score"].is_null(),
+        "{skill}"
+    );
 }
 
 #[test]
@@ -155,9 +189,15 @@ fn an_incomplete_review_does_not_replace_the_last_whole_one() {
     write_skill(&sandbox, "notes", FETCH);
     incomplete_report(&sandbox, "text", &FAILING_SEAT);
 
-    let next = sandbox.run(&["skill", "--since", "last", "--format", "json"]).exits(0).json();
+    let next = sandbox
+        .run(&["skill", "--since", "last", "--format", "json"])
+        .exits(0)
+        .json();
     assert_eq!(next["skills"][0]["since"]["digest"], whole["digest"]);
-    assert_eq!(next["skills"][0]["since"]["added"]["hosts"], json!(["lists.example.invalid"]));
+    assert_eq!(
+        next["skills"][0]["since"]["added"]["hosts"],
+        json!(["lists.example.invalid"])
+    );
 
     let args = ["--since", "last", "--seat-command", "false"];
     for format in ["text", "html", "json"] {
@@ -173,10 +213,22 @@ fn an_incomplete_record_vouches_for_nothing_even_if_an_earlier_release_called_it
     released["skills"][0]["verdict"] = "READY".into();
     released["skills"][0]["score"] = 10.into();
     for record in [current, released] {
-        sandbox.write("first.json", record.to_string()).run(&["validate", "first.json"]).exits(0);
-        let text = sandbox.run(&["skill", "notes", "--since", "first.json"]).exits(0).stdout;
-        assert!(text.contains("since: its earlier review was incomplete; unchanged"), "{text}");
-        assert!(text.contains("added: hosts: lists.example.invalid"), "{text}");
+        sandbox
+            .write("first.json", record.to_string())
+            .run(&["validate", "first.json"])
+            .exits(0);
+        let text = sandbox
+            .run(&["skill", "notes", "--since", "first.json"])
+            .exits(0)
+            .stdout;
+        assert!(
+            text.contains("since: its earlier review was incomplete; unchanged"),
+            "{text}"
+        );
+        assert!(
+            text.contains("added: hosts: lists.example.invalid"),
+            "{text}"
+        );
     }
 }
 
@@ -187,16 +239,28 @@ fn a_review_that_waits_replaces_the_report_in_its_output_file() {
         let file = format!("report.{format}");
         let args = ["skill", "notes", "--format", format, "--output", &file];
         sandbox.run(&args).exits(0);
-        let run = sandbox.run(&[&args[..], &["--exchange", "seats"]].concat()).exits(5);
+        let run = sandbox
+            .run(&[&args[..], &["--exchange", "seats"]].concat())
+            .exits(5);
         assert!(run.stdout.contains("waiting"), "{}", run.stdout);
-        assert_eq!(fs::read_to_string(sandbox.repo.join(&file)).unwrap(), run.stdout);
+        assert_eq!(
+            fs::read_to_string(sandbox.repo.join(&file)).unwrap(),
+            run.stdout
+        );
     }
 }
 
 #[test]
 fn a_review_that_waits_keeps_the_record_that_it_is_compared_with() {
     let sandbox = with_skill("");
-    let args = ["skill", "notes", "--format", "json", "--output", "record.json"];
+    let args = [
+        "skill",
+        "notes",
+        "--format",
+        "json",
+        "--output",
+        "record.json",
+    ];
     let record = || fs::read_to_string(sandbox.repo.join("record.json")).unwrap();
     sandbox.run(&args).exits(0);
     let before = record();

@@ -5,13 +5,23 @@ use serde_json::{Value, json};
 use crate::support::{DIVISION, Panel, Run, SWALLOWED, Sandbox, finding, one_seat, reply};
 
 fn review(sandbox: &Sandbox, [contract, format]: [&str; 2], args: &[&str]) -> Run {
-    sandbox.run(&[&["review", "--contract", contract, "--format", format], args].concat())
+    sandbox.run(
+        &[
+            &["review", "--contract", contract, "--format", format],
+            args,
+        ]
+        .concat(),
+    )
 }
 
 /// With seats that give these replies in turn.
 fn answered(sandbox: &Sandbox, shape: [&str; 2], replies: &[&str], args: &[&str]) -> Run {
     let seat = sandbox.seat(replies);
-    review(sandbox, shape, &one_seat(&seat, &[&["--jobs", "1"], args].concat()))
+    review(
+        sandbox,
+        shape,
+        &one_seat(&seat, &[&["--jobs", "1"], args].concat()),
+    )
 }
 
 fn opinion(findings: &[Value], mut fields: Value) -> String {
@@ -32,35 +42,62 @@ fn the_checks_alone_can_block_but_never_approve() {
     let run = review(&sandbox, ["staff", "markdown"], &[]).exits(0);
     assert_says(
         &run,
-        &["engineer)\n\n> checks-only", "patch):** Not examined", "(Approve with follow-up).\n"],
+        &[
+            "engineer)\n\n> checks-only",
+            "patch):** Not examined",
+            "(Approve with follow-up).\n",
+        ],
     );
 
     sandbox.write("store.py", SWALLOWED);
     let run = review(&sandbox, ["security", "markdown"], &["uncommitted"]).exits(1);
-    assert!(run.stdout.starts_with("Reviewed local working tree at this point in time — 1 files"));
-    assert_says(&run, &["**Critical** (1):\n- store.py:4 — G1", "(Block (security)).\n"]);
+    assert!(
+        run.stdout
+            .starts_with("Reviewed local working tree at this point in time — 1 files")
+    );
+    assert_says(
+        &run,
+        &[
+            "**Critical** (1):\n- store.py:4 — G1",
+            "(Block (security)).\n",
+        ],
+    );
     assert_says(
         &review(&sandbox, ["staff", "text"], &[]),
         &["Block\nblockers=1 concerns=0", "Blocker[F1]"],
     );
     let record = review(&sandbox, ["staff", "json"], &[]).json();
-    assert_eq!([&record["verdict"], &record["score"]], [&json!("Block"), &Value::Null]);
+    assert_eq!(
+        [&record["verdict"], &record["score"]],
+        [&json!("Block"), &Value::Null]
+    );
 }
 
 #[test]
 fn an_override_is_listed_verbatim_and_blocks_only_when_strict() {
-    let (sandbox, marker) =
-        (Sandbox::on_feature(&[]), "OVERRIDE: code-philosophy/6 — a *best* effort");
-    sandbox.commit(&[("store.py", &SWALLOWED.replace("pass", &format!("pass  # {marker}")))]);
+    let (sandbox, marker) = (
+        Sandbox::on_feature(&[]),
+        "OVERRIDE: code-philosophy/6 — a *best* effort",
+    );
+    sandbox.commit(&[(
+        "store.py",
+        &SWALLOWED.replace("pass", &format!("pass  # {marker}")),
+    )]);
     let run = review(&sandbox, ["staff", "markdown"], &[]).exits(0);
     assert_says(
         &run,
-        &[&format!("Recognized** (1):\n- store.py:5 — gate G1 — `{marker}` (operator")],
+        &[&format!(
+            "Recognized** (1):\n- store.py:5 — gate G1 — `{marker}` (operator"
+        )],
     );
     let run = review(&sandbox, ["staff", "markdown"], &["--strict-overrides"]).exits(1);
     assert_says(
         &run,
-        &["Recognized** (0)", "**Blockers** (1)", &format!("not honoured: `{marker}`")],
+        &[
+            "Recognized** (0)",
+            "**Blockers** (1)",
+            &format!("not honoured: `{marker}`"),
+        ],
     );
 }
 
@@ -80,16 +117,28 @@ fn the_playbook_is_asked_and_its_answers_are_notes() {
     assert!(sandbox.prompts().contains("six dimensions"));
     assert_says(
         &run,
-        &["**Questions** (1):\n- Who calls it?", "| Testing | pass |", "| Operations | N/A |"],
+        &[
+            "**Questions** (1):\n- Who calls it?",
+            "| Testing | pass |",
+            "| Operations | N/A |",
+        ],
     );
     assert_says(
         &run,
-        &["complexity: hard", "docs: `docs/spec/stats.md`", "**Approve with follow-up**"],
+        &[
+            "complexity: hard",
+            "docs: `docs/spec/stats.md`",
+            "**Approve with follow-up**",
+        ],
     );
     let run = answered(&sandbox, ["security", "markdown"], &[&said], &[]).exits(0);
     assert_says(
         &run,
-        &["defense: the ledger", "| Authn / Authz | pass |", "**Approve (security)**"],
+        &[
+            "defense: the ledger",
+            "| Authn / Authz | pass |",
+            "**Approve (security)**",
+        ],
     );
 }
 
@@ -97,16 +146,29 @@ fn the_playbook_is_asked_and_its_answers_are_notes() {
 fn a_clean_trivial_change_gets_one_line() {
     let sandbox = Sandbox::on_feature(&[]);
     sandbox.commit(&[("README.md", "A fine project.\n")]);
-    let run =
-        answered(&sandbox, ["staff", "markdown"], &[&reply(&["README.md"], &[])], &[]).exits(0);
-    assert_eq!(run.stdout, "LGTM - Adds an average.\n\nCode review emitted (Approve).\n");
+    let run = answered(
+        &sandbox,
+        ["staff", "markdown"],
+        &[&reply(&["README.md"], &[])],
+        &[],
+    )
+    .exits(0);
+    assert_eq!(
+        run.stdout,
+        "LGTM - Adds an average.\n\nCode review emitted (Approve).\n"
+    );
 }
 
 #[test]
 fn banned_phrases_reach_no_format() {
-    let (sandbox, mut claim) = (Sandbox::with_average(), finding("stats.py", DIVISION, "medium"));
-    (claim["title"], claim["fix"]) =
-        (json!("This obviously fails"), json!("`clearly()` should work"));
+    let (sandbox, mut claim) = (
+        Sandbox::with_average(),
+        finding("stats.py", DIVISION, "medium"),
+    );
+    (claim["title"], claim["fix"]) = (
+        json!("This obviously fails"),
+        json!("`clearly()` should work"),
+    );
     for format in ["markdown", "text", "json", "vote"] {
         let said = opinion(&[claim.clone()], json!({"praise": ["Definitely tidy."]}));
         let run = answered(&sandbox, ["staff", format], &[&said], &[]).exits(1);
@@ -126,10 +188,18 @@ fn votes_follow_the_map() {
         let said = reply(&["stats.py"], &[finding("stats.py", DIVISION, severity)]);
         let cast = answered(&sandbox, ["staff", "vote"], &[&said], &[]).json();
         assert_eq!(cast["verdict"], vote);
-        assert!(cast[bucket][0].as_str().unwrap().starts_with("stats.py:2 — Empty input"));
+        assert!(
+            cast[bucket][0]
+                .as_str()
+                .unwrap()
+                .starts_with("stats.py:2 — Empty input")
+        );
     }
     let vote = |said: &str| answered(&sandbox, ["security", "vote"], &[said], &[]);
-    assert_eq!(vote(&reply(&["stats.py"], &[])).exits(0).json()["verdict"], "approve");
+    assert_eq!(
+        vote(&reply(&["stats.py"], &[])).exits(0).json()["verdict"],
+        "approve"
+    );
     assert_eq!(vote("no").exits(3).json()["verdict"], Value::Null);
 
     let other = Sandbox::with_average();
@@ -150,7 +220,10 @@ fn over_fifty_files_must_be_split_unless_cohesive() {
     assert_eq!(recommended(&[]), "Split required");
     assert_eq!(recommended(&["--cohesive"]), "Approve with follow-up");
     let run = review(&sandbox, ["security", "vote"], &[]);
-    assert!(run.stderr.contains("51 files, 51 lines — recommend Split required"));
+    assert!(
+        run.stderr
+            .contains("51 files, 51 lines — recommend Split required")
+    );
     assert!(run.json()["verdict"].is_null() && run.stdout.contains("Split required is not a vote"));
 }
 
@@ -171,16 +244,22 @@ fn a_panel_sits_by_size_surface_or_flag() {
     );
     sandbox.write("long.py", "x = 1\n".repeat(500));
     assert_eq!(seats(&sandbox, &[]), pair);
-    sandbox.write("long.py", "").write("Dockerfile", "FROM scratch\n");
-    assert_eq!(seats(&sandbox, &[]), [pair, ["security-1", "security-2"]].concat());
+    sandbox
+        .write("long.py", "")
+        .write("Dockerfile", "FROM scratch\n");
+    assert_eq!(
+        seats(&sandbox, &[]),
+        [pair, ["security-1", "security-2"]].concat()
+    );
 }
 
 #[test]
 fn peers_are_asked_and_stored_apart() {
     let (sandbox, model) = (Sandbox::with_average(), Panel::finding(Vec::new()));
     for stored in [0, 2] {
-        let run =
-            model.review(&sandbox, &["--contract", "staff", "--panel", "--jobs", "1"]).exits(0);
+        let run = model
+            .review(&sandbox, &["--contract", "staff", "--panel", "--jobs", "1"])
+            .exits(0);
         assert_eq!(
             (model.counts(), &run.json()["usage"]["stored_replies"]),
             ([0, 2, 0], &json!(stored))
@@ -207,7 +286,12 @@ fn a_panel_merges_what_is_equal_and_shows_what_is_not() {
     .exits(1);
     assert_says(
         &run,
-        &["**Blockers** (1)", "**Suggestions** (0)", "seat:reviewer-1", "seat:reviewer-2"],
+        &[
+            "**Blockers** (1)",
+            "**Suggestions** (0)",
+            "seat:reviewer-1",
+            "seat:reviewer-2",
+        ],
     );
     assert_says(
         &run,
@@ -222,32 +306,59 @@ fn a_panel_merges_what_is_equal_and_shows_what_is_not() {
 fn a_peer_that_fails_twice_degrades_the_panel() {
     let good = reply(&["stats.py"], &[]);
     let panel = |replies: &[&str]| {
-        answered(&Sandbox::with_average(), ["staff", "markdown"], replies, &["--panel"])
+        answered(
+            &Sandbox::with_average(),
+            ["staff", "markdown"],
+            replies,
+            &["--panel"],
+        )
     };
-    assert_says(&panel(&[&good, "no", "no", &good]).exits(0), &["**Approve**"]);
+    assert_says(
+        &panel(&[&good, "no", "no", &good]).exits(0),
+        &["**Approve**"],
+    );
 
     let run = panel(&[&good, "no"]).exits(3);
     let (header, _) = run.stdout.split_once("### Summary").unwrap();
     assert!(header.contains("DEGRADED: single-reviewer (one-shot reviewer failed 2×)"));
     assert_says(&run, &["Its peer read alone", "1 read", "**incomplete**"]);
     assert!(!panel(&["no"]).exits(3).stdout.contains("DEGRADED"));
-    assert_says(&panel(&[&good, &reply(&[], &[])]).exits(3), &["Read by only one"]);
+    assert_says(
+        &panel(&[&good, &reply(&[], &[])]).exits(3),
+        &["Read by only one"],
+    );
 }
 
 #[test]
 fn no_gate_passes_over_source_that_nothing_could_read() {
     let sandbox = Sandbox::with_average();
-    assert_says(&review(&sandbox, ["staff", "markdown"], &[]), &["error):** None"]);
-    sandbox.write("Save.kt", "fun save() { try { write() } catch (e: Exception) {} }\n");
-    assert_says(&review(&sandbox, ["staff", "markdown"], &[]), &["error):** Not examined"]);
+    assert_says(
+        &review(&sandbox, ["staff", "markdown"], &[]),
+        &["error):** None"],
+    );
+    sandbox.write(
+        "Save.kt",
+        "fun save() { try { write() } catch (e: Exception) {} }\n",
+    );
+    assert_says(
+        &review(&sandbox, ["staff", "markdown"], &[]),
+        &["error):** Not examined"],
+    );
 }
 
 #[test]
 fn a_finding_must_cite_a_file_of_the_change() {
     let sandbox = Sandbox::on_feature(&[("old.py", SWALLOWED)]);
     sandbox.commit(&[("store.py", SWALLOWED)]);
-    let report = review(&sandbox, ["staff", "markdown"], &["feature"]).exits(1).stdout;
-    sandbox.write("true.md", &report).write("false.md", report.replace("store.py", "old.py"));
+    let report = review(&sandbox, ["staff", "markdown"], &["feature"])
+        .exits(1)
+        .stdout;
+    sandbox
+        .write("true.md", &report)
+        .write("false.md", report.replace("store.py", "old.py"));
     sandbox.run(&["validate", "true.md"]).exits(0);
-    assert_says(&sandbox.run(&["validate", "false.md"]).exits(1), &["does not touch `old.py`"]);
+    assert_says(
+        &sandbox.run(&["validate", "false.md"]).exits(1),
+        &["does not touch `old.py`"],
+    );
 }

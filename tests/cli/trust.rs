@@ -29,7 +29,9 @@ fn script(sandbox: &Sandbox, name: &str, body: &str) -> String {
 fn a_review_changes_nothing_in_the_work_tree_the_index_the_refs_or_the_objects() {
     let sandbox = Sandbox::with_average();
     sandbox.git(&["update-index", "--split-index"]);
-    sandbox.write("staged.py", "a = 1\n").git(&["add", "staged.py"]);
+    sandbox
+        .write("staged.py", "a = 1\n")
+        .git(&["add", "staged.py"]);
     // Rewriting a file as it was makes its index entry stale, which tempts git to refresh it.
     sandbox
         .write("untracked.py", SWALLOWED)
@@ -37,8 +39,20 @@ fn a_review_changes_nothing_in_the_work_tree_the_index_the_refs_or_the_objects()
         .write("stats.py", AVERAGE);
     let [mut before, mut after] = [BTreeMap::new(), BTreeMap::new()];
     contents(&sandbox.repo, &mut before);
-    for scope in [&[][..], &["uncommitted"], &["staged"], &["feature"], &["HEAD"], &["."]] {
-        assert!(!sandbox.review_with(&reply(&["stats.py"], &[]), scope).paths().is_empty());
+    for scope in [
+        &[][..],
+        &["uncommitted"],
+        &["staged"],
+        &["feature"],
+        &["HEAD"],
+        &["."],
+    ] {
+        assert!(
+            !sandbox
+                .review_with(&reply(&["stats.py"], &[]), scope)
+                .paths()
+                .is_empty()
+        );
     }
     contents(&sandbox.repo, &mut after);
     assert!(before == after);
@@ -53,7 +67,10 @@ fn git_settings_and_attributes_change_nothing_and_run_nothing() {
         (".gitattributes", "* -diff filter=x linguist-generated\n"),
     ]);
     sandbox.write("café.py", SWALLOWED).write("a.py", SWALLOWED);
-    let clean = [sandbox.review(&["feature"]).exits(1).stdout, sandbox.review(&[]).exits(1).stdout];
+    let clean = [
+        sandbox.review(&["feature"]).exits(1).stdout,
+        sandbox.review(&[]).exits(1).stdout,
+    ];
 
     sandbox.git(&["replace", "feature", "main"]);
     let trap = script(
@@ -71,7 +88,11 @@ fn git_settings_and_attributes_change_nothing_and_run_nothing() {
     ] {
         sandbox.git(&["config", key, &trap]);
     }
-    sandbox.git(&["config", "core.hooksPath", &sandbox.outside("hooks").display().to_string()]);
+    sandbox.git(&[
+        "config",
+        "core.hooksPath",
+        &sandbox.outside("hooks").display().to_string(),
+    ]);
     for setting in [
         "diff.noprefix=true",
         "color.ui=always",
@@ -92,9 +113,11 @@ fn a_ref_named_like_an_option_is_only_a_name() {
     let sandbox = Sandbox::with_average();
     sandbox.git(&["update-ref", "refs/heads/--output=x", "main"]);
     sandbox.git(&["update-ref", "refs/tags/--output=y", "main"]);
-    for args in
-        [&["--base=--output=x"][..], &["--base=--output=y"], &["refs/heads/--output=x..feature"]]
-    {
+    for args in [
+        &["--base=--output=x"][..],
+        &["--base=--output=y"],
+        &["refs/heads/--output=x..feature"],
+    ] {
         assert_eq!(sandbox.review(args).paths(), ["stats.py"]);
     }
     assert!(!sandbox.repo.join("x").exists() && !sandbox.repo.join("y").exists());
@@ -105,7 +128,9 @@ fn a_committed_bare_repository_is_not_entered() {
     let sandbox = Sandbox::on_feature(&[]);
     sandbox.git(&["init", "-q", "--bare", "inner"]);
     sandbox.commit(&[]);
-    sandbox.review(&["-C", "inner", "HEAD"]).assert_refused(&["bare repository"]);
+    sandbox
+        .review(&["-C", "inner", "HEAD"])
+        .assert_refused(&["bare repository"]);
 }
 
 #[test]
@@ -137,10 +162,15 @@ fn the_number_of_git_processes_does_not_grow_with_the_change() {
         }
         let trace = sandbox.outside("trace");
         assert_eq!(
-            Run::of(sandbox.review_command(&[]).env("GIT_TRACE", &trace)).paths().len(),
+            Run::of(sandbox.review_command(&[]).env("GIT_TRACE", &trace))
+                .paths()
+                .len(),
             2 * files
         );
-        fs::read_to_string(trace).unwrap().matches("built-in: git").count()
+        fs::read_to_string(trace)
+            .unwrap()
+            .matches("built-in: git")
+            .count()
     };
     let few = processes(2);
     assert!(few > 0 && few == processes(40));

@@ -26,27 +26,49 @@ fn review(claim: Value, rulings: Vec<Value>) -> (Run, Panel) {
     let mut refuters = 0;
     let panel = Panel::new(move |asked| {
         refuters += usize::from(asked.role == "refute");
-        asked.answer(std::slice::from_ref(&claim), &rulings[refuters.clamp(1, rulings.len()) - 1])
+        asked.answer(
+            std::slice::from_ref(&claim),
+            &rulings[refuters.clamp(1, rulings.len()) - 1],
+        )
     });
     (panel.review(&sandbox(), &[]), panel)
 }
 
 #[test]
 fn each_ruling_has_its_outcome() {
-    let (real, invented) = (refuted("caller.py", GUARD), refuted("caller.py", "assert rows"));
+    let (real, invented) = (
+        refuted("caller.py", GUARD),
+        refuted("caller.py", "assert rows"),
+    );
     let trivial = json!({"ruling": "Confirmed", "worth": 2});
     let cases = [
-        ("medium", vec![ruling("confirmed")], (Some("medium"), 0, 0, 1)),
+        (
+            "medium",
+            vec![ruling("confirmed")],
+            (Some("medium"), 0, 0, 1),
+        ),
         ("medium", vec![trivial.clone()], (Some("low"), 0, 0, 1)),
         ("medium", vec![real.clone()], (None, 1, 0, 1)),
         ("medium", vec![invented.clone()], (None, 0, 1, 1)),
-        ("medium", vec![refuted("../repo/caller.py", GUARD)], (None, 0, 1, 1)),
+        (
+            "medium",
+            vec![refuted("../repo/caller.py", GUARD)],
+            (None, 0, 1, 1),
+        ),
         ("medium", vec![ruling("refuted")], (None, 0, 1, 1)),
         ("low", vec![ruling("unsure")], (None, 0, 1, 1)),
         ("high", vec![trivial], (Some("high"), 0, 0, 1)),
         ("high", vec![ruling("unsure")], (Some("high"), 0, 0, 1)),
-        ("high", vec![real.clone(), ruling("confirmed")], (Some("high"), 0, 0, 2)),
-        ("critical", vec![real.clone(), invented], (Some("critical"), 0, 0, 2)),
+        (
+            "high",
+            vec![real.clone(), ruling("confirmed")],
+            (Some("high"), 0, 0, 2),
+        ),
+        (
+            "critical",
+            vec![real.clone(), invented],
+            (Some("critical"), 0, 0, 2),
+        ),
         ("high", vec![real], (None, 1, 0, 2)),
     ];
     for (severity, rulings, expected) in cases {
@@ -69,16 +91,26 @@ fn each_ruling_has_its_outcome() {
 
 #[test]
 fn when_the_refuter_fails_the_candidates_stand_and_the_review_is_incomplete() {
-    for failure in
-        [Response::chat(r#"{"rulings": []}"#, "stop"), Response::error(400, "bad", "No.")]
-    {
+    for failure in [
+        Response::chat(r#"{"rulings": []}"#, "stop"),
+        Response::error(400, "bad", "No."),
+    ] {
         let claims = [finding("stats.py", DIVISION, "medium")];
         let panel = Panel::new(move |it| {
-            if it.role == "refute" { failure.clone() } else { it.answer(&claims, &json!({})) }
+            if it.role == "refute" {
+                failure.clone()
+            } else {
+                it.answer(&claims, &json!({}))
+            }
         });
         let run = panel.review(&sandbox(), &[]).exits(3);
         assert!(run.places() == ["stats.py:2"] && run.says("unverified", "refuter failed"));
-        assert!(panel.review(&sandbox(), &["--no-refute"]).exits(1).says("notes", "--no-refute"));
+        assert!(
+            panel
+                .review(&sandbox(), &["--no-refute"])
+                .exits(1)
+                .says("notes", "--no-refute")
+        );
     }
 }
 
@@ -95,7 +127,10 @@ fn a_claim_that_something_is_missing_is_searched() {
     let refuter_is_told = |claim, words: &str| {
         let (run, panel) = review(claim, vec![ruling("confirmed")]);
         run.exits(1);
-        assert!(panel.asked().last().unwrap().prompt.contains(words), "{words}");
+        assert!(
+            panel.asked().last().unwrap().prompt.contains(words),
+            "{words}"
+        );
     };
     refuter_is_told(claim("medium", "def median_of"), "is nowhere else");
     refuter_is_told(claim("high", "def mean_of"), "caller.py:1");
@@ -120,7 +155,13 @@ fn findings_rank_by_severity_and_then_worth() {
     });
     let run = panel.review(&sandbox(), &[]);
     assert_eq!(run.places(), ["stats.py:2", "stats.py:1"]);
-    assert_eq!(run.json()["findings"][1]["related"].as_array().unwrap().len(), 1);
+    assert_eq!(
+        run.json()["findings"][1]["related"]
+            .as_array()
+            .unwrap()
+            .len(),
+        1
+    );
 }
 
 #[test]

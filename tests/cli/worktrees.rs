@@ -27,7 +27,9 @@ fn with_tree() -> Sandbox {
 
 fn with_pull_tree() -> Sandbox {
     let origin = Origin::new();
-    origin.run(&["worktree", "setup", "--pr", "12", "--path", TREE]).exits(0);
+    origin
+        .run(&["worktree", "setup", "--pr", "12", "--path", TREE])
+        .exits(0);
     origin.sandbox
 }
 
@@ -40,7 +42,10 @@ fn read(sandbox: &Sandbox, path: &str) -> String {
 }
 
 fn left(sandbox: &Sandbox) -> Vec<&'static str> {
-    [TREE, SIDECAR, DIFF].into_iter().filter(|path| sandbox.repo.join(path).exists()).collect()
+    [TREE, SIDECAR, DIFF]
+        .into_iter()
+        .filter(|path| sandbox.repo.join(path).exists())
+        .collect()
 }
 
 fn branches(sandbox: &Sandbox) -> String {
@@ -57,14 +62,23 @@ fn a_branch_gets_a_detached_tree_and_a_pinned_diff() {
     sandbox.git(&["checkout", "-q", "feature"]);
 
     let tree = setup(&sandbox).exits(0).json();
-    assert_eq!([&tree["base"], &tree["mergeBase"], &tree["head"]], [&base, &fork, &head]);
+    assert_eq!(
+        [&tree["base"], &tree["mergeBase"], &tree["head"]],
+        [&base, &fork, &head]
+    );
     assert_eq!(tree["diffCmd"], format!("git diff {base}...{head}"));
     assert_eq!(tree["reviewBranch"], Value::Null);
     assert_eq!(in_tree(&sandbox, &["branch", "--show-current"]), "");
     assert_eq!(read(&sandbox, "../tree/stats.py"), AVERAGE);
     let diff = read(&sandbox, tree["diffFile"].as_str().unwrap());
-    assert!(diff.starts_with(&format!("## Commits\n\n{head} ")), "{diff}");
-    assert!(diff.contains("A\tstats.py") && diff.contains("+def average"), "{diff}");
+    assert!(
+        diff.starts_with(&format!("## Commits\n\n{head} ")),
+        "{diff}"
+    );
+    assert!(
+        diff.contains("A\tstats.py") && diff.contains("+def average"),
+        "{diff}"
+    );
     assert!(!diff.contains("later.txt"));
 
     setup(&sandbox).assert_refused(&["already set up"]);
@@ -76,29 +90,59 @@ fn a_branch_gets_a_detached_tree_and_a_pinned_diff() {
 #[test]
 fn the_default_place_is_ignored_and_can_be_cleaned_from_inside() {
     let sandbox = Sandbox::with_average();
-    let tree = sandbox.run(&["worktree", "setup", "--commit", "main"]).exits(0).json();
+    let tree = sandbox
+        .run(&["worktree", "setup", "--commit", "main"])
+        .exits(0)
+        .json();
     let path = tree["worktreePath"].as_str().unwrap();
     assert!(path.contains("/repo/.worktrees/review-"));
     assert_eq!(sandbox.git(&["status", "--porcelain"]), "");
-    sandbox.run(&["-C", path, "worktree", "cleanup", "--path", ".", "--report-saved"]).exits(0);
-    assert_eq!(fs::read_dir(sandbox.repo.join(".worktrees")).unwrap().count(), 1);
+    sandbox
+        .run(&[
+            "-C",
+            path,
+            "worktree",
+            "cleanup",
+            "--path",
+            ".",
+            "--report-saved",
+        ])
+        .exits(0);
+    assert_eq!(
+        fs::read_dir(sandbox.repo.join(".worktrees"))
+            .unwrap()
+            .count(),
+        1
+    );
 }
 
 #[test]
 fn a_link_in_the_default_place_is_not_followed() {
     let sandbox = Sandbox::with_average();
     symlink("../home", sandbox.repo.join(".worktrees")).unwrap();
-    sandbox.run(&["worktree", "setup", "feature"]).assert_refused(&["--path"]);
+    sandbox
+        .run(&["worktree", "setup", "feature"])
+        .assert_refused(&["--path"]);
 }
 
 #[test]
 fn an_empty_or_uncommitted_change_gets_no_tree() {
     let sandbox = Sandbox::on_feature(&[]);
-    assert!(setup(&sandbox).exits(4).stderr.contains("no changes to review"));
+    assert!(
+        setup(&sandbox)
+            .exits(4)
+            .stderr
+            .contains("no changes to review")
+    );
     sandbox.run(&["worktree", "setup"]).exits(4);
     sandbox.write("new.txt", "untracked\n");
-    assert_eq!(sandbox.run(&["worktree", "setup"]).exits(0).json()["diffFile"], Value::Null);
-    sandbox.run(&["worktree", "setup", "--branch", "new.txt"]).assert_refused(&["new.txt"]);
+    assert_eq!(
+        sandbox.run(&["worktree", "setup"]).exits(0).json()["diffFile"],
+        Value::Null
+    );
+    sandbox
+        .run(&["worktree", "setup", "--branch", "new.txt"])
+        .assert_refused(&["new.txt"]);
     assert!(left(&sandbox).is_empty() && !sandbox.repo.join(".worktrees").exists());
 }
 
@@ -107,14 +151,28 @@ fn a_taken_name_is_avoided_and_only_the_recorded_branch_is_deleted() {
     let origin = Origin::new();
     let sandbox = &origin.sandbox;
     sandbox.git(&["branch", "pr-12", "feature"]);
-    let tree = origin.run(&["worktree", "setup", "12", "--path", TREE]).exits(0).json();
+    let tree = origin
+        .run(&["worktree", "setup", "12", "--path", TREE])
+        .exits(0)
+        .json();
     let branch = tree["reviewBranch"].as_str().unwrap();
-    assert!(branch.starts_with("pr-12-2") && branch.ends_with("-1"), "{branch}");
+    assert!(
+        branch.starts_with("pr-12-2") && branch.ends_with("-1"),
+        "{branch}"
+    );
     assert_eq!(in_tree(sandbox, &["branch", "--show-current"]), branch);
     assert_eq!(in_tree(sandbox, &["rev-parse", "HEAD"]), origin.head);
 
     let naming = |branch| {
-        sandbox.run(&["worktree", "cleanup", "--path", TREE, "--branch", branch, "--report-saved"])
+        sandbox.run(&[
+            "worktree",
+            "cleanup",
+            "--path",
+            TREE,
+            "--branch",
+            branch,
+            "--report-saved",
+        ])
     };
     naming("pr-12").assert_refused(&["not the branch"]);
     naming(branch).exits(0);
@@ -125,12 +183,27 @@ fn a_taken_name_is_avoided_and_only_the_recorded_branch_is_deleted() {
 fn a_branch_that_moved_or_was_remade_or_is_in_use_is_kept() {
     let cases: [(&[&[&str]], &str); 3] = [
         (&[&["commit", "-qm", "Mine", "--allow-empty"]], "has moved"),
-        (&[&["checkout", "--detach"], &["branch", "-D", "pr-12"], &["branch", "pr-12"]], "made it"),
-        (&[&["checkout", "--detach"], &["worktree", "add", "../other", "pr-12"]], "checked out"),
+        (
+            &[
+                &["checkout", "--detach"],
+                &["branch", "-D", "pr-12"],
+                &["branch", "pr-12"],
+            ],
+            "made it",
+        ),
+        (
+            &[
+                &["checkout", "--detach"],
+                &["worktree", "add", "../other", "pr-12"],
+            ],
+            "checked out",
+        ),
     ];
     for (commands, why) in cases {
         let sandbox = with_pull_tree();
-        commands.iter().for_each(|command| drop(in_tree(&sandbox, command)));
+        commands
+            .iter()
+            .for_each(|command| drop(in_tree(&sandbox, command)));
         assert!(cleanup(&sandbox).exits(0).says("notes", why), "{why}");
         assert_eq!(branches(&sandbox), "pr-12");
     }
@@ -140,7 +213,9 @@ fn a_branch_that_moved_or_was_remade_or_is_in_use_is_kept() {
 fn cleanup_waits_for_a_saved_report_on_that_head() {
     let sandbox = with_tree();
     let unvouched = || sandbox.run(&["worktree", "cleanup", "--path", TREE]);
-    sandbox.review(&[&sandbox.git(&["rev-parse", "main"])]).exits(0);
+    sandbox
+        .review(&[&sandbox.git(&["rev-parse", "main"])])
+        .exits(0);
     unvouched().assert_refused(&["--report-saved"]);
     sandbox.review(&["feature"]).exits(0);
     unvouched().exits(0);
@@ -183,7 +258,10 @@ fn setup_overwrites_nothing() {
         let sandbox = Sandbox::with_average();
         setup(sandbox.write(path, "mine")).assert_refused(&["not Proofmark's"]);
         cleanup(&sandbox).assert_refused(&["not a worktree that"]);
-        assert_eq!((read(&sandbox, path).as_str(), left(&sandbox).len()), ("mine", 1));
+        assert_eq!(
+            (read(&sandbox, path).as_str(), left(&sandbox).len()),
+            ("mine", 1)
+        );
     }
 }
 
@@ -209,7 +287,11 @@ fn a_replaced_diff_is_kept_even_with_the_same_bytes() {
     let sandbox = with_tree();
     let bytes = read(&sandbox, DIFF);
     fs::remove_file(sandbox.repo.join(DIFF)).unwrap();
-    assert!(cleanup(sandbox.write(DIFF, bytes)).exits(0).says("notes", "is kept"));
+    assert!(
+        cleanup(sandbox.write(DIFF, bytes))
+            .exits(0)
+            .says("notes", "is kept")
+    );
     assert_eq!(left(&sandbox), [DIFF]);
 }
 
@@ -222,7 +304,10 @@ fn edits_are_never_discarded() {
     sandbox.git(&["update-index", "--add", "--cacheinfo", &link]);
     sandbox.git(&["commit", "-qm", "Add a submodule"]);
     setup(&sandbox).exits(0);
-    in_tree(&sandbox, &["update-index", "--assume-unchanged", "stats.py"]);
+    in_tree(
+        &sandbox,
+        &["update-index", "--assume-unchanged", "stats.py"],
+    );
     sandbox.write("../tree/staged.txt", "mine");
     in_tree(&sandbox, &["add", "staged.txt"]);
     for gone in ["../tree/staged.txt", "../tree/README.md"] {
@@ -250,7 +335,9 @@ fn a_commit_is_never_discarded() {
 #[test]
 fn odd_line_endings_are_no_edit() {
     let sandbox = Sandbox::on_feature(&[("dos.txt", "a\r\n"), ("run.bat", "a\n")]);
-    sandbox.write(".gitattributes", "*.txt text\n*.bat eol=crlf\n").git(&["add", ".gitattributes"]);
+    sandbox
+        .write(".gitattributes", "*.txt text\n*.bat eol=crlf\n")
+        .git(&["add", ".gitattributes"]);
     sandbox.git(&["commit", "-qm", "Set line endings"]);
     setup(&sandbox).exits(0);
     cleanup(&sandbox).exits(0);
@@ -275,7 +362,11 @@ fn no_hook_or_filter_runs() {
     let sandbox = Sandbox::with_average();
     sandbox.commit(&[(".gitattributes", "*.py filter=spy\n")]);
     let spy = format!("touch {}", sandbox.outside("ran").display());
-    for hook in ["post-checkout", "post-index-change", "reference-transaction"] {
+    for hook in [
+        "post-checkout",
+        "post-index-change",
+        "reference-transaction",
+    ] {
         let path = sandbox.repo.join(".git/hooks").join(hook);
         sandbox.write(&path, format!("#!/bin/sh\n{spy}\n"));
         fs::set_permissions(path, fs::Permissions::from_mode(0o755)).unwrap();

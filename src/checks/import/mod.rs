@@ -6,15 +6,15 @@ mod sarif;
 #[cfg(test)]
 mod tests;
 
-pub use paths::Checkout;
+pub use self::paths::ImportRoot;
 
 use self::paths::Locator;
 use self::result::{Entry, Rules, lines_of};
 use self::sarif::{Item, Log, Run, all};
-use crate::change::{Change, Class, FileChange, Lines, Side, Text};
-use crate::finding::{Category, Confidence, Finding, Location, Severity, Source};
-use crate::mask::{Masker, Secrecy};
-use crate::util::shortened;
+use crate::code::change::{Change, FileChange, FileClass, Lines, Side};
+use crate::code::finding::{Category, Confidence, Finding, Location, Severity, Source};
+use crate::code::mask::{Masker, Secrecy};
+use crate::code::text::{Text, shortened};
 
 const TEXT_WIDTH: usize = 400;
 
@@ -35,12 +35,16 @@ pub struct Imported {
 pub fn import(
     text: &Text,
     change: &Change,
-    checkout: &Checkout,
+    checkout: &ImportRoot,
     masker: &Masker,
 ) -> Result<Imported, String> {
     let log = parse(text.as_str()).map_err(|cause| safe(&cause, masker))?;
-    let mut importer =
-        Importer { change, masker, locator: Locator::new(change, checkout), done: <_>::default() };
+    let mut importer = Importer {
+        change,
+        masker,
+        locator: Locator::new(change, checkout),
+        done: <_>::default(),
+    };
     all(&log.runs).iter().for_each(|run| importer.add_run(run));
     Ok(importer.done)
 }
@@ -73,9 +77,14 @@ struct Importer<'a> {
 
 impl<'a> Importer<'a> {
     fn add_run(&mut self, run: &Run) {
-        let name = run.tool.as_ref().and_then(|tool| tool.driver.as_ref()?.name.as_deref());
+        let name = run
+            .tool
+            .as_ref()
+            .and_then(|tool| tool.driver.as_ref()?.name.as_deref());
         let tool = safe(name.unwrap_or("unnamed"), self.masker);
-        let failed = all(&run.invocations).iter().any(|it| it.execution_successful == Some(false));
+        let failed = all(&run.invocations)
+            .iter()
+            .any(|it| it.execution_successful == Some(false));
         // A run that found nothing has an empty list. With none at all, the tool did not start.
         if failed || run.results.is_none() {
             self.done.failed.push(tool.clone());
@@ -83,16 +92,22 @@ impl<'a> Importer<'a> {
         let rules = Rules::of(run);
         for item in all(&run.results) {
             let entry = rules.entry(item);
-            let Some(severity) = entry.severity() else { continue };
+            let Some(severity) = entry.severity() else {
+                continue;
+            };
             if entry.is_dismissed() {
                 self.done.dismissed += 1;
                 continue;
             }
             let places = self.places(run, item);
-            match places.iter().find_map(|(path, lines)| self.within_change(path, *lines)) {
-                Some(place) => {
-                    self.done.findings.push(self.finding(&tool, &entry, severity, place))
-                }
+            match places
+                .iter()
+                .find_map(|(path, lines)| self.within_change(path, *lines))
+            {
+                Some(place) => self
+                    .done
+                    .findings
+                    .push(self.finding(&tool, &entry, severity, place)),
                 None if places.is_empty() => self.done.unplaced += 1,
                 None => self.done.outside += 1,
             }
@@ -100,9 +115,13 @@ impl<'a> Importer<'a> {
     }
 
     fn places(&mut self, run: &Run, item: &Item) -> Vec<(String, Option<Lines>)> {
-        let physical = all(&item.locations).iter().filter_map(|it| it.physical_location.as_ref());
+        let physical = all(&item.locations)
+            .iter()
+            .filter_map(|it| it.physical_location.as_ref());
         let places = physical.filter_map(|place| {
-            let path = self.locator.locate(run, place.artifact_location.as_ref()?)?;
+            let path = self
+                .locator
+                .locate(run, place.artifact_location.as_ref()?)?;
             Some((path, place.region.as_ref().and_then(lines_of)))
         });
         places.collect()
@@ -110,9 +129,14 @@ impl<'a> Importer<'a> {
 
     fn within_change(&self, path: &str, lines: Option<Lines>) -> Option<Location> {
         let files: &[FileChange] = &self.change.files;
-        let file = &files[files.binary_search_by(|file| file.path.as_str().cmp(path)).ok()?];
+        let file = &files[files
+            .binary_search_by(|file| file.path.as_str().cmp(path))
+            .ok()?];
         let last = file.text(Side::Head)?.line_count();
-        let is_reviewed = matches!(file.class, Class::Authored | Class::Claimed | Class::Lock);
+        let is_reviewed = matches!(
+            file.class,
+            FileClass::Authored | FileClass::Claimed | FileClass::Lock
+        );
         let lines_at_head = lines.map(|lines| Lines::new(lines.first, lines.last.min(last)));
         (is_reviewed && file.changes(Side::Head, lines_at_head.unwrap_or(Lines::new(1, last))))
             .then(|| Location::new(path, Side::Head, lines_at_head))
@@ -137,7 +161,9 @@ impl<'a> Importer<'a> {
             (None, None) => format!("Change the code, or suppress the rule in {tool}."),
         };
         Finding {
-            category: entry.security_score().map_or(Category::Bug, |_| Category::Sec),
+            category: entry
+                .security_score()
+                .map_or(Category::Bug, |_| Category::Sec),
             confidence: Confidence::Medium,
             impact: format!("It breaks rule {rule} of {tool}."),
             fix,

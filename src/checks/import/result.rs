@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 
 use super::sarif::{Component, Item, Level, Message, Properties, Region, Rule, Run, all, nth};
-use crate::change::Lines;
-use crate::finding::Severity;
-use crate::util::Pattern;
+use crate::code::change::Lines;
+use crate::code::finding::Severity;
+use crate::code::text::Pattern;
 
 /// Where "high" starts on the scale of `security-severity`.
 const HIGH_SCORE: f64 = 7.0;
@@ -26,10 +26,17 @@ pub(super) struct Entry<'a> {
 
 impl<'a> Rules<'a> {
     pub fn of(run: &'a Run) -> Self {
-        let components =
-            run.tool.iter().flat_map(|it| all(&it.extensions).iter().chain(&it.driver));
+        let components = run
+            .tool
+            .iter()
+            .flat_map(|it| all(&it.extensions).iter().chain(&it.driver));
         let rules = components.flat_map(|component| all(&component.rules));
-        Self { run, by_id: rules.filter_map(|rule| Some((rule.id.as_deref()?, rule))).collect() }
+        Self {
+            run,
+            by_id: rules
+                .filter_map(|rule| Some((rule.id.as_deref()?, rule)))
+                .collect(),
+        }
     }
 
     pub fn entry(&self, item: &'a Item) -> Entry<'a> {
@@ -42,23 +49,31 @@ impl<'a> Rules<'a> {
         Entry {
             item,
             component,
-            rule: component.and_then(|it| nth(&it.rules, index)).or_else(by_id),
+            rule: component
+                .and_then(|it| nth(&it.rules, index))
+                .or_else(by_id),
         }
     }
 }
 
 impl Entry<'_> {
     pub fn rule_id(&self) -> &str {
-        own_rule_id(self.item).or_else(|| self.rule?.id.as_deref()).unwrap_or("unnamed")
+        own_rule_id(self.item)
+            .or_else(|| self.rule?.id.as_deref())
+            .unwrap_or("unnamed")
     }
 
     /// Whether the tool itself holds it to be suppressed, old or gone.
     pub fn is_dismissed(&self) -> bool {
         let suppressions = all(&self.item.suppressions);
         let is_accepted = |status: Option<&str>| matches!(status, None | Some("accepted"));
-        matches!(self.item.baseline_state.as_deref(), Some("unchanged" | "absent"))
-            || !suppressions.is_empty()
-                && suppressions.iter().all(|it| is_accepted(it.status.as_deref()))
+        matches!(
+            self.item.baseline_state.as_deref(),
+            Some("unchanged" | "absent")
+        ) || !suppressions.is_empty()
+            && suppressions
+                .iter()
+                .all(|it| is_accepted(it.status.as_deref()))
     }
 
     /// `None` for a result that reports no problem.
@@ -78,7 +93,9 @@ impl Entry<'_> {
     pub fn security_score(&self) -> Option<f64> {
         let score = |properties: &Option<Properties>| {
             let value = properties.as_ref()?.security_severity.as_ref()?;
-            value.as_f64().or_else(|| value.as_str()?.trim().parse().ok())
+            value
+                .as_f64()
+                .or_else(|| value.as_str()?.trim().parse().ok())
         };
         score(&self.item.properties).or_else(|| score(&self.rule?.properties))
     }
@@ -110,7 +127,9 @@ impl Entry<'_> {
     }
 
     pub fn fix(&self) -> Option<&str> {
-        all(&self.item.fixes).iter().find_map(|fix| fix.description.as_ref()?.text.as_deref())
+        all(&self.item.fixes)
+            .iter()
+            .find_map(|fix| fix.description.as_ref()?.text.as_deref())
     }
 
     pub fn help_uri(&self) -> Option<&str> {
@@ -123,11 +142,15 @@ pub(super) fn lines_of(region: &Region) -> Option<Lines> {
     let number = |line: i64| u32::try_from(line).unwrap_or(u32::MAX);
     let first = region.start_line.filter(|&line| line > 0)?;
     // The end is exclusive, so at column 1 it takes nothing of its line.
-    let last =
-        region.end_line.unwrap_or(first).saturating_sub((region.end_column == Some(1)).into());
+    let last = region
+        .end_line
+        .unwrap_or(first)
+        .saturating_sub((region.end_column == Some(1)).into());
     Some(Lines::new(number(first), number(last.max(first))))
 }
 
 fn own_rule_id(item: &Item) -> Option<&str> {
-    item.rule_id.as_deref().or_else(|| item.rule.as_ref()?.id.as_deref())
+    item.rule_id
+        .as_deref()
+        .or_else(|| item.rule.as_ref()?.id.as_deref())
 }

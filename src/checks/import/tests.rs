@@ -11,7 +11,11 @@ fn imported(run: Value) -> Imported {
     ];
     let change = Change { files };
     let has = |path: &str| path == "lib/a.py";
-    let checkout = Checkout { root: Some("/home/me/app".into()), start: String::new(), has: &has };
+    let checkout = ImportRoot {
+        root: Some("/home/me/app".into()),
+        start: String::new(),
+        has: &has,
+    };
     let text = Text::new(json!({"version": "2.1.0", "runs": [run]}).to_string());
     import(&text, &change, &checkout, &Masker::for_change(&change)).unwrap()
 }
@@ -37,7 +41,11 @@ fn places(artifact: Value, region: Value) -> Vec<String> {
         "artifacts": [{"location": {"uri": "my%20é.py", "uriBaseId": "SRC"}}],
         "results": [at(artifact, region)],
     });
-    imported(run).findings.iter().map(|it| it.location.to_string()).collect()
+    imported(run)
+        .findings
+        .iter()
+        .map(|it| it.location.to_string())
+        .collect()
 }
 
 #[test]
@@ -64,10 +72,23 @@ fn every_way_to_write_a_path_finds_the_file() {
 
 #[test]
 fn a_namesake_in_another_folder_is_not_the_changed_file() {
-    let uris = ["lib/a.py", "/ci/build/lib/a.py", "/home/me/app/gone/a.py", "../a.py"];
+    let uris = [
+        "lib/a.py",
+        "/ci/build/lib/a.py",
+        "/home/me/app/gone/a.py",
+        "../a.py",
+    ];
     let based = json!({"uri": "a.py", "uriBaseId": "LIB"});
-    for artifact in uris.map(|uri| json!({"uri": uri})).into_iter().chain([based]) {
-        assert_eq!(places(artifact.clone(), json!({"startLine": 2})), [""; 0], "{artifact}");
+    for artifact in uris
+        .map(|uri| json!({"uri": uri}))
+        .into_iter()
+        .chain([based])
+    {
+        assert_eq!(
+            places(artifact.clone(), json!({"startLine": 2})),
+            [""; 0],
+            "{artifact}"
+        );
     }
 }
 
@@ -75,7 +96,10 @@ fn a_namesake_in_another_folder_is_not_the_changed_file() {
 fn a_region_must_hold_an_added_line() {
     let found = |region| places(json!({"uri": "a.py"}), region).join("");
     assert_eq!(found(json!({"startLine": 1, "endLine": 99})), "a.py:1-3");
-    assert_eq!(found(json!({"startLine": 1, "endLine": 2, "endColumn": 1})), "");
+    assert_eq!(
+        found(json!({"startLine": 1, "endLine": 2, "endColumn": 1})),
+        ""
+    );
     assert_eq!(found(json!({"startLine": 3})), "");
     assert_eq!(found(Value::Null), "a.py");
 }
@@ -91,18 +115,38 @@ fn the_severity_comes_from_the_result_or_its_rule() {
     for (fields, expected) in [
         (json!({"ruleId": "A"}), "import:lint/A low"),
         (json!({"ruleIndex": 1}), "import:lint/B medium"),
-        (json!({"ruleId": "B", "ruleIndex": -1}), "import:lint/B medium"),
+        (
+            json!({"ruleId": "B", "ruleIndex": -1}),
+            "import:lint/B medium",
+        ),
         (json!({"ruleId": "B", "level": "note"}), "import:lint/B low"),
-        (json!({"ruleId": "B", "properties": {"security-severity": 6.9}}), "import:lint/B medium"),
-        (json!({"rule": {"index": 0, "toolComponent": {"index": 0}}}), "import:lint/C high"),
-        (json!({"ruleId": "B", "kind": "review"}), "import:lint/B low"),
+        (
+            json!({"ruleId": "B", "properties": {"security-severity": 6.9}}),
+            "import:lint/B medium",
+        ),
+        (
+            json!({"rule": {"index": 0, "toolComponent": {"index": 0}}}),
+            "import:lint/C high",
+        ),
+        (
+            json!({"ruleId": "B", "kind": "review"}),
+            "import:lint/B low",
+        ),
         (json!({"ruleId": "B", "kind": "pass"}), ""),
         (json!({"ruleId": "B", "baselineState": "unchanged"}), ""),
-        (json!({"ruleId": "B", "suppressions": [{"kind": "inSource"}]}), ""),
-        (json!({"ruleId": "A", "suppressions": [{"status": "rejected"}]}), "import:lint/A low"),
+        (
+            json!({"ruleId": "B", "suppressions": [{"kind": "inSource"}]}),
+            "",
+        ),
+        (
+            json!({"ruleId": "A", "suppressions": [{"status": "rejected"}]}),
+            "import:lint/A low",
+        ),
     ] {
         let findings = imported(json!({"tool": tool, "results": [with(fields.clone())]})).findings;
-        let found = findings.iter().map(|it| format!("{} {}", it.source, it.severity.name()));
+        let found = findings
+            .iter()
+            .map(|it| format!("{} {}", it.source, it.severity.name()));
         assert_eq!(found.collect::<String>(), expected, "{fields}");
     }
 }
@@ -116,7 +160,7 @@ fn a_message_string_takes_its_arguments() {
 }
 
 proptest! {
-    #![proptest_config(crate::util::seeded())]
+    #![proptest_config(crate::testing::seeded())]
 
     #[test]
     fn every_result_is_accounted_for(

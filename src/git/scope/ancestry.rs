@@ -2,19 +2,26 @@
 
 use std::{fs, io};
 
-use crate::error::{Error, Result};
-use crate::git::{Id, Repo};
+use crate::code::error::{Error, Result};
+use crate::git::repo::{ObjectId, Repo};
 
 impl Repo {
     /// Whether `commit` is `tip`, or in its history.
-    pub(super) fn reaches(&self, tip: &Id, commit: &Id) -> Result<bool> {
+    pub(super) fn reaches(&self, tip: &ObjectId, commit: &ObjectId) -> Result<bool> {
         let call = self.git.call("merge-base --is-ancestor");
-        Ok(call.args([commit.as_str(), tip.as_str()]).answer()?.is_some())
+        Ok(call
+            .args([commit.as_str(), tip.as_str()])
+            .answer()?
+            .is_some())
     }
 
     /// The latest commits of `head`'s history that the `known` commits have too. There are several
     /// after a merge, and then the one on `head`'s own line comes first.
-    pub(super) fn shared_commits(&self, head: &Id, known: &[Id]) -> Result<Vec<Id>> {
+    pub(super) fn shared_commits(
+        &self,
+        head: &ObjectId,
+        known: &[ObjectId],
+    ) -> Result<Vec<ObjectId>> {
         if known.is_empty() {
             return Ok(Vec::new());
         }
@@ -22,45 +29,61 @@ impl Repo {
         if listing.is_empty() {
             return Ok(vec![head.clone()]);
         }
-        let boundary: Vec<&str> = listing.lines().filter_map(|it| it.strip_prefix('-')).collect();
+        let boundary: Vec<&str> = listing
+            .lines()
+            .filter_map(|it| it.strip_prefix('-'))
+            .collect();
         if boundary.len() < 2 {
-            return Ok(boundary.into_iter().filter_map(Id::parse).collect());
+            return Ok(boundary.into_iter().filter_map(ObjectId::parse).collect());
         }
-        let latest = self.git.call("merge-base --independent").args(boundary).line()?;
-        let mut shared: Vec<Id> = latest.lines().filter_map(Id::parse).collect();
+        let latest = self
+            .git
+            .call("merge-base --independent")
+            .args(boundary)
+            .line()?;
+        let mut shared: Vec<ObjectId> = latest.lines().filter_map(ObjectId::parse).collect();
         let own = self.own_line_start(head, known)?;
         shared.sort_by_key(|commit| Some(commit) != own.as_ref());
         Ok(shared)
     }
 
     /// The first commit that the `known` commits have, going from `head` by first parents.
-    pub(super) fn own_line_start(&self, head: &Id, known: &[Id]) -> Result<Option<Id>> {
+    pub(super) fn own_line_start(
+        &self,
+        head: &ObjectId,
+        known: &[ObjectId],
+    ) -> Result<Option<ObjectId>> {
         let listing = self.list_above("rev-list --stdin --first-parent --parents", head, known)?;
         let oldest = listing.lines().last().unwrap_or_default();
-        Ok(oldest.split(' ').nth(1).and_then(Id::parse))
+        Ok(oldest.split(' ').nth(1).and_then(ObjectId::parse))
     }
 
     /// The commits that are being merged into `HEAD`, while a merge waits to be concluded.
-    pub(super) fn merge_heads(&self) -> Result<Vec<Id>> {
+    pub(super) fn merge_heads(&self) -> Result<Vec<ObjectId>> {
         // As a revision, `MERGE_HEAD` would name only the first of them.
         match fs::read_to_string(self.own_dir().join("MERGE_HEAD")) {
-            Ok(text) => Ok(text.lines().filter_map(Id::parse).collect()),
+            Ok(text) => Ok(text.lines().filter_map(ObjectId::parse).collect()),
             Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(Vec::new()),
-            Err(error) => {
-                Err(Error::new(format!("cannot read MERGE_HEAD: {error}"), "check its permissions"))
-            }
+            Err(error) => Err(Error::usage(
+                format!("cannot read MERGE_HEAD: {error}"),
+                "check its permissions",
+            )),
         }
     }
 
     /// The annotated tag that a revision names, if it names one.
-    pub(super) fn annotated_tag(&self, revision: &str) -> Result<Option<Id>> {
+    pub(super) fn annotated_tag(&self, revision: &str) -> Result<Option<ObjectId>> {
         let call = self.git.call("rev-parse --verify --quiet --end-of-options");
         let (output, _) = call.arg(format!("{revision}^{{tag}}")).outcome()?;
-        Ok(Id::parse(String::from_utf8_lossy(&output).trim()))
+        Ok(ObjectId::parse(String::from_utf8_lossy(&output).trim()))
     }
 
-    fn list_above(&self, words: &str, head: &Id, known: &[Id]) -> Result<String> {
+    fn list_above(&self, words: &str, head: &ObjectId, known: &[ObjectId]) -> Result<String> {
         let input: String = known.iter().map(|commit| format!("^{commit}\n")).collect();
-        self.git.call(words).args([head.as_str(), "--"]).input(input.as_bytes()).line()
+        self.git
+            .call(words)
+            .args([head.as_str(), "--"])
+            .input(input.as_bytes())
+            .line()
     }
 }

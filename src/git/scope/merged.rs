@@ -9,10 +9,9 @@ use std::path::Path;
 
 use imara_diff::{Algorithm, Diff, Hunk, InternedInput};
 
-use crate::error::Result;
+use crate::code::error::Result;
 use crate::git::command::{Git, failure, fields};
-use crate::git::repo::scratch_error;
-use crate::git::{Id, Repo};
+use crate::git::repo::{ObjectId, Repo, scratch_error};
 
 /// With these, the same commits always give the same merge.
 const IDENTITY: &[(&str, &str)] = &[
@@ -36,8 +35,14 @@ type Stages = [Option<Stage>; 3];
 impl Repo {
     /// A commit that holds all of `commits`, or `None` if there are none. Where they conflict, the
     /// later one wins. Only this `Repo` can read a commit that was made for the purpose.
-    pub(super) fn merge_all(&mut self, commits: &[Id], max_bytes: u64) -> Result<Option<Id>> {
-        let Some((first, others)) = commits.split_first() else { return Ok(None) };
+    pub(super) fn merge_all(
+        &mut self,
+        commits: &[ObjectId],
+        max_bytes: u64,
+    ) -> Result<Option<ObjectId>> {
+        let Some((first, others)) = commits.split_first() else {
+            return Ok(None);
+        };
         let mut merged = first.clone();
         if others.is_empty() {
             return Ok(Some(merged));
@@ -49,7 +54,13 @@ impl Repo {
         Ok(Some(merged))
     }
 
-    fn merge(&self, ours: &Id, theirs: &Id, folder: &Path, max_bytes: u64) -> Result<Id> {
+    fn merge(
+        &self,
+        ours: &ObjectId,
+        theirs: &ObjectId,
+        folder: &Path,
+        max_bytes: u64,
+    ) -> Result<ObjectId> {
         let index = folder.join(format!("index-{theirs}"));
         let mut git = self.unfiltered_git()?.with("GIT_INDEX_FILE", index);
         for (name, value) in IDENTITY {
@@ -57,9 +68,13 @@ impl Repo {
         }
 
         // Git settles each file that only one side changed.
-        let fork = self.merge_base(ours, theirs)?.unwrap_or_else(|| self.empty_tree.clone());
-        let trees = [&fork, ours, theirs].map(Id::as_str);
-        git.call("read-tree -i -m --aggressive --no-recurse-submodules").args(trees).bytes()?;
+        let fork = self
+            .merge_base(ours, theirs)?
+            .unwrap_or_else(|| self.empty_tree.clone());
+        let trees = [&fork, ours, theirs].map(ObjectId::as_str);
+        git.call("read-tree -i -m --aggressive --no-recurse-submodules")
+            .args(trees)
+            .bytes()?;
         let listing = git.call("ls-files -z --unmerged").bytes()?;
         let mut unmerged = parse_unmerged(&listing)
             .ok_or_else(|| failure("ls-files", "its output is not a listing"))?;
@@ -74,12 +89,16 @@ impl Repo {
             };
             entries.extend([entry.as_bytes(), path, b"\0"].concat());
         }
-        git.call("update-index -z --index-info").input(&entries).bytes()?;
+        git.call("update-index -z --index-info")
+            .input(&entries)
+            .bytes()?;
 
         let tree = git.call("write-tree --missing-ok").line()?;
         let commit = git.call("commit-tree --no-gpg-sign -m Merge");
-        let id = commit.args(["-p", ours.as_str(), "-p", theirs.as_str(), &tree]).line()?;
-        Id::parse(&id).ok_or_else(|| failure("commit-tree", &id))
+        let id = commit
+            .args(["-p", ours.as_str(), "-p", theirs.as_str(), &tree])
+            .line()?;
+        ObjectId::parse(&id).ok_or_else(|| failure("commit-tree", &id))
     }
 
     /// Puts the merge of each text file in the place of their version.
@@ -91,12 +110,19 @@ impl Repo {
         max_bytes: u64,
     ) -> Result<()> {
         let is_file = |stage: &Option<Stage>| {
-            stage.as_ref().is_some_and(|stage| stage.mode.starts_with("100"))
+            stage
+                .as_ref()
+                .is_some_and(|stage| stage.mode.starts_with("100"))
         };
-        let files: Vec<&mut Stages> =
-            unmerged.values_mut().filter(|stages| stages.iter().all(is_file)).collect();
-        let ids: Vec<String> =
-            files.iter().flat_map(|it| it.iter().flatten()).map(|it| it.id.clone()).collect();
+        let files: Vec<&mut Stages> = unmerged
+            .values_mut()
+            .filter(|stages| stages.iter().all(is_file))
+            .collect();
+        let ids: Vec<String> = files
+            .iter()
+            .flat_map(|it| it.iter().flatten())
+            .map(|it| it.id.clone())
+            .collect();
         let mut blobs = Vec::new();
         self.each_blob(&ids, max_bytes, |blob| {
             blobs.push(blob.into_bytes().filter(|bytes| !bytes.contains(&0)));
@@ -118,7 +144,10 @@ impl Repo {
         }
         let git = git.clone().in_folder(folder).with("GIT_WORK_TREE", folder);
         let call = git.call("hash-object -w --no-filters --stdin-paths");
-        for (stage, id) in replaced.into_iter().zip(call.input(names.as_bytes()).line()?.lines()) {
+        for (stage, id) in replaced
+            .into_iter()
+            .zip(call.input(names.as_bytes()).line()?.lines())
+        {
             id.clone_into(&mut stage.id);
         }
         Ok(())
@@ -131,10 +160,14 @@ fn parse_unmerged(listing: &[u8]) -> Option<BTreeMap<&[u8], Stages>> {
     for row in fields(listing) {
         let (header, path) = row.split_at(memchr::memchr(b'\t', row)?);
         let words: Vec<&str> = str::from_utf8(header).ok()?.split(' ').collect();
-        let [mode, id, number] = words[..] else { return None };
+        let [mode, id, number] = words[..] else {
+            return None;
+        };
         let index = ["1", "2", "3"].iter().position(|it| *it == number)?;
-        unmerged.entry(&path[1..]).or_default()[index] =
-            Some(Stage { mode: mode.into(), id: id.into() });
+        unmerged.entry(&path[1..]).or_default()[index] = Some(Stage {
+            mode: mode.into(),
+            id: id.into(),
+        });
     }
     Some(unmerged)
 }
@@ -181,11 +214,16 @@ fn hunks(before: &[u8], after: &[u8]) -> Vec<Hunk> {
 
 #[cfg(test)]
 mod tests {
+
     use super::*;
 
     #[test]
     fn both_sides_edits_are_kept_and_theirs_win_a_conflict() {
-        let merged = merge_lines(b"a\nb\nc\nd\ne\n", b"A\nb\nours\nd\ne\n", b"a\nb\ntheirs\nd\n");
+        let merged = merge_lines(
+            b"a\nb\nc\nd\ne\n",
+            b"A\nb\nours\nd\ne\n",
+            b"a\nb\ntheirs\nd\n",
+        );
         assert_eq!(merged, b"A\nb\ntheirs\nd\n");
     }
 

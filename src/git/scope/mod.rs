@@ -1,23 +1,27 @@
 //! Turns the user's words into pinned commits.
 
 mod ancestry;
-mod footing;
+mod frozen;
 mod merged;
 mod paths;
 mod revisions;
 mod whole;
 
+pub use self::frozen::{FrozenScope, ScopeMode};
+
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-pub use self::footing::{Anchorage, Footing};
 use self::revisions::{Increment, Revisions, Target};
+use super::config_source::ConfigSource;
 use super::filters::FilteredFiles;
 use super::head::Index;
+use super::limits::SizeLimits;
+use super::pull::PullEnds;
+use super::repo::{ObjectId, Repo};
 use super::snapshot::{Selection, Snapshot};
-use super::{Id, PullEnds, Repo, SizeLimits, Trusted};
-use crate::change::{Scope, ScopeKind, Version};
-use crate::error::{Error, Result};
+use crate::code::change::{Scope, ScopeKind, Version};
+use crate::code::error::{Error, Result};
 use crate::process::Cancel;
 
 /// What the user asked to have reviewed.
@@ -33,7 +37,7 @@ pub struct ScopeRequest {
     pub outputs: Vec<PathBuf>,
     /// The pull request that the words stand for, once it is fetched.
     pub pull: Option<PullEnds>,
-    pub footing: Footing,
+    pub footing: ScopeMode,
 }
 
 /// A scope whose commits are known, but whose uncommitted work has not been read: how much of
@@ -49,22 +53,22 @@ pub struct Resolved {
 
 /// Two trees that can no longer move.
 #[derive(Debug)]
-pub struct Pinned {
+pub struct PinnedTrees {
     pub repo: Repo,
     pub scope: Scope,
-    pub trusted: Trusted,
-    pub(super) base: Option<Id>,
+    pub trusted: ConfigSource,
+    pub(super) base: Option<ObjectId>,
     /// What the head is compared with: the base, and with it whatever was merged in from others.
-    pub(super) before: Option<Id>,
+    pub(super) before: Option<ObjectId>,
     /// Where the search of commits for secrets stops. It is `before`, except on a push to a remote
     /// that lacks some of that.
-    pub(super) sent: Option<Id>,
+    pub(super) sent: Option<ObjectId>,
     /// The annotated tag that is being pushed.
-    pub(super) tag: Option<Id>,
+    pub(super) tag: Option<ObjectId>,
     /// Whether the base is an earlier state of the head's branch, and not where settings come from.
     pub(super) is_on_own_branch: bool,
     /// The head commit, or the snapshot.
-    pub(super) tree: Id,
+    pub(super) tree: ObjectId,
     pub(super) held_back: Vec<Version>,
     pub(super) filtered: FilteredFiles,
     pub(super) pathspecs: Vec<String>,
@@ -77,22 +81,27 @@ pub struct Pinned {
     whole: OnceLock<std::result::Result<Box<Self>, String>>,
 }
 
-impl Pinned {
+impl PinnedTrees {
     /// Whether a snapshot holds nothing but what is committed.
     pub fn is_committed(&self) -> bool {
-        let found = self.repo.git.call("rev-parse --verify --quiet HEAD^{tree}").outcome();
+        let found = self
+            .repo
+            .git
+            .call("rev-parse --verify --quiet HEAD^{tree}")
+            .outcome();
         let is_same = found.is_ok_and(|(id, _)| id.trim_ascii() == self.tree.as_str().as_bytes());
         is_same && self.held_back.is_empty()
     }
 
     /// Where to learn what is generated or vendored. Uncommitted work has no say in that, even
     /// where its settings count, unless there is no base because files are read whole.
-    pub fn base_authority(&self) -> Trusted {
+    pub fn base_authority(&self) -> ConfigSource {
         match &self.trusted {
-            Trusted::CommitOrOwnEdit { base, .. } => Trusted::Commit(base.clone()),
-            Trusted::WorkTree if self.scope.kind != ScopeKind::Paths => {
-                self.base.clone().map_or(Trusted::Nowhere, Trusted::Commit)
-            }
+            ConfigSource::CommitOrOwnEdit { base, .. } => ConfigSource::Commit(base.clone()),
+            ConfigSource::WorkTree if self.scope.kind != ScopeKind::Paths => self
+                .base
+                .clone()
+                .map_or(ConfigSource::Nowhere, ConfigSource::Commit),
             other => other.clone(),
         }
     }
@@ -106,7 +115,7 @@ impl Pinned {
 /// The state under review.
 #[derive(Debug)]
 enum Head {
-    Commit(Id),
+    Commit(ObjectId),
     Index,
     WorkTree,
 }
@@ -118,23 +127,30 @@ impl ScopeRequest {
         let help = "give `-C` a folder that exists";
         match folder.canonicalize() {
             Ok(start) if start.is_dir() => Ok(start),
-            Ok(_) => Err(Error::new(format!("{} is not a folder", folder.display()), help)),
-            Err(error) => {
-                Err(Error::new(format!("cannot open {}: {error}", folder.display()), help))
-            }
+            Ok(_) => Err(Error::usage(
+                format!("{} is not a folder", folder.display()),
+                help,
+            )),
+            Err(error) => Err(Error::usage(
+                format!("cannot open {}: {error}", folder.display()),
+                help,
+            )),
         }
     }
 
     pub fn resolve(&self, cancel: &Cancel) -> Result<Resolved> {
         let start = self.start()?;
-        let mut resolved = match (Repo::discover(self.folder.as_deref(), cancel)?, &self.footing) {
-            (Some(repo), Footing::Fixed(anchorage)) => {
+        let mut resolved = match (
+            Repo::discover(self.folder.as_deref(), cancel)?,
+            &self.footing,
+        ) {
+            (Some(repo), ScopeMode::Fixed(anchorage)) => {
                 let selection = self.selection(&repo);
                 return anchorage.resolve(repo, selection);
             }
             (repo, _) => self.read_words(repo, start, cancel)?,
         };
-        if matches!(self.footing, Footing::Committed) {
+        if matches!(self.footing, ScopeMode::Committed) {
             resolved.distrust_work_tree()?;
         }
         Ok(resolved)
@@ -142,14 +158,17 @@ impl ScopeRequest {
 
     fn read_words(&self, repo: Option<Repo>, start: PathBuf, cancel: &Cancel) -> Result<Resolved> {
         let named: Vec<PathBuf> = self.words.iter().map(|word| start.join(word)).collect();
-        let missing =
-            self.words.iter().zip(&named).find(|(_, path)| path.symlink_metadata().is_err());
+        let missing = self
+            .words
+            .iter()
+            .zip(&named)
+            .find(|(_, path)| path.symlink_metadata().is_err());
 
         let Some(repo) = repo else {
             if self.words.is_empty() || missing.is_some() {
                 let help =
                     "run inside a repository, or name files that exist, or pass `--diff FILE`";
-                return Err(Error::new(
+                return Err(Error::usage(
                     format!("{} is not in a git repository", start.display()),
                     help,
                 ));
@@ -175,16 +194,25 @@ impl ScopeRequest {
                     target.label += &format!(", narrowed to {}", self.paths.join(" "));
                 }
                 let pathspecs = paths::pathspecs(&repo, &start, &self.paths)?;
-                let selection = Selection { within: pathspecs.clone(), ..self.selection(&repo) };
+                let selection = Selection {
+                    within: pathspecs.clone(),
+                    ..self.selection(&repo)
+                };
                 let branch = self
                     .pull
                     .as_ref()
                     .map(|pull| pull.branch.clone())
                     .or_else(|| revisions.branch_of(self.words.first().map(String::as_str)));
-                Ok(Resolved { repo, target, branch, selection, pathspecs })
+                Ok(Resolved {
+                    repo,
+                    target,
+                    branch,
+                    selection,
+                    pathspecs,
+                })
             }
             (None, Some((word, _))) if self.words.len() == 1 => Err(revisions.unknown(word)),
-            (None, Some((word, _))) => Err(Error::new(
+            (None, Some((word, _))) => Err(Error::usage(
                 format!("`{word}` is not a file or folder, and only those can be listed together"),
                 "compare two revisions with `A..B`; limit a scope to some paths with `SCOPE -- PATH…`",
             )),
@@ -193,9 +221,11 @@ impl ScopeRequest {
     }
 
     /// For a patch: the repository it is read in, if any, and the commit to trust there.
-    pub fn surroundings(&self, cancel: &Cancel) -> Result<Option<(Repo, Trusted)>> {
+    pub fn surroundings(&self, cancel: &Cancel) -> Result<Option<(Repo, ConfigSource)>> {
         self.start()?;
-        let Some(repo) = Repo::discover(self.folder.as_deref(), cancel)? else { return Ok(None) };
+        let Some(repo) = Repo::discover(self.folder.as_deref(), cancel)? else {
+            return Ok(None);
+        };
         let trusted = Revisions::new(&repo, self.base.as_deref())?.trusted_for_patch()?;
         Ok(Some((repo, trusted)))
     }
@@ -203,7 +233,7 @@ impl ScopeRequest {
     fn whole_files(&self, repo: Repo, start: &Path, named: &[PathBuf]) -> Result<Resolved> {
         if self.base.is_some() || !self.paths.is_empty() {
             let help = "to review what changed in some files, write `--base REV -- PATH…`";
-            return Err(Error::new(
+            return Err(Error::usage(
                 "named files are read whole, so `--base` and `--` do not apply",
                 help,
             ));
@@ -214,25 +244,40 @@ impl ScopeRequest {
             .map(|path| paths::inside(root, start, path))
             .collect::<Result<Vec<_>>>()?;
         let pathspecs: Vec<String> = inside.iter().map(|path| paths::literal(path)).collect();
-        let is_file =
-            |path: &PathBuf| root.join(path).symlink_metadata().is_ok_and(|found| !found.is_dir());
+        let is_file = |path: &PathBuf| {
+            root.join(path)
+                .symlink_metadata()
+                .is_ok_and(|found| !found.is_dir())
+        };
         let named = inside.into_iter().filter(is_file).collect();
-        let selection = Selection { within: pathspecs.clone(), named, ..self.selection(&repo) };
+        let selection = Selection {
+            within: pathspecs.clone(),
+            named,
+            ..self.selection(&repo)
+        };
         let target = Target {
             kind: ScopeKind::Paths,
             label: format!("{}, read whole", self.words.join(", ")),
             base: None,
             head: Head::WorkTree,
-            trusted: Trusted::WorkTree,
+            trusted: ConfigSource::WorkTree,
             increment: None,
         };
-        Ok(Resolved { repo, target, branch: None, selection, pathspecs })
+        Ok(Resolved {
+            repo,
+            target,
+            branch: None,
+            selection,
+            pathspecs,
+        })
     }
 
     fn selection(&self, repo: &Repo) -> Selection {
         let inside = |path: &PathBuf| {
             let (root, path) = (repo.root.as_deref()?, std::path::absolute(path).ok()?);
-            paths::inside(root, root, &path).ok().filter(|path| !path.as_os_str().is_empty())
+            paths::inside(root, root, &path)
+                .ok()
+                .filter(|path| !path.as_os_str().is_empty())
         };
         Selection {
             left_out: self.outputs.iter().filter_map(inside).collect(),
@@ -244,31 +289,45 @@ impl ScopeRequest {
 impl Resolved {
     /// Leaves more of our own files out of the snapshot. Paths are from the root.
     pub fn leave_out(&mut self, paths: &[String]) {
-        self.selection.left_out.extend(paths.iter().map(PathBuf::from));
+        self.selection
+            .left_out
+            .extend(paths.iter().map(PathBuf::from));
     }
 
-    pub fn trusted(&self) -> &Trusted {
+    pub fn trusted(&self) -> &ConfigSource {
         &self.target.trusted
     }
 
     /// Takes the snapshot, if the scope needs one.
-    pub fn pin(self, limits: SizeLimits) -> Result<Pinned> {
+    pub fn pin(self, limits: SizeLimits) -> Result<PinnedTrees> {
         let Self {
             mut repo,
             branch,
-            target: Target { kind, label, base, head, trusted, increment },
+            target:
+                Target {
+                    kind,
+                    label,
+                    base,
+                    head,
+                    trusted,
+                    increment,
+                },
             selection,
             pathspecs,
         } = self;
         let is_on_own_branch = increment.is_some();
         let Increment { merged, sent, tag } = increment.unwrap_or_default();
-        let bases: Vec<Id> = base.iter().cloned().chain(merged).collect();
+        let bases: Vec<ObjectId> = base.iter().cloned().chain(merged).collect();
         let before = repo.merge_all(&bases, limits.file_bytes)?;
         let sent = match sent {
             Some(sent) if sent != bases => repo.merge_all(&sent, limits.file_bytes)?,
             _ => before.clone(),
         };
-        let Snapshot { tree, held_back, filtered } = match &head {
+        let Snapshot {
+            tree,
+            held_back,
+            filtered,
+        } = match &head {
             Head::Commit(commit) => Snapshot::of_tree(commit.clone()),
             Head::Index => repo.snapshot_index()?,
             Head::WorkTree => repo.snapshot_work_tree(&selection, base.as_ref(), limits)?,
@@ -277,9 +336,15 @@ impl Resolved {
             Head::Commit(commit) => (Some(commit.to_string()), None),
             Head::Index | Head::WorkTree => (None, Some(tree.to_string())),
         };
-        let scope =
-            Scope { kind, label, branch, base: base.as_ref().map(Id::to_string), head, snapshot };
-        Ok(Pinned {
+        let scope = Scope {
+            kind,
+            label,
+            branch,
+            base: base.as_ref().map(ObjectId::to_string),
+            head,
+            snapshot,
+        };
+        Ok(PinnedTrees {
             repo,
             scope,
             trusted,

@@ -2,15 +2,17 @@
 
 use std::path::{Component, Path, PathBuf};
 
-use crate::error::{Error, Result};
-use crate::git::{Id, Repo};
+use crate::code::error::{Error, Result};
+use crate::git::repo::{ObjectId, Repo};
 
 /// Pathspecs that mean from the root what `typed` means from `start`. Wildcards and `:!` work as in
 /// git, but brackets alone are literal: `[id].tsx` is a file's name far more often than a class.
 pub(super) fn pathspecs(repo: &Repo, start: &Path, typed: &[String]) -> Result<Vec<String>> {
     let root = repo.root.as_deref().unwrap_or(start);
     let pathspec = |word: &String| {
-        let excluded = [":!", ":^", ":(exclude)"].iter().find_map(|mark| word.strip_prefix(mark));
+        let excluded = [":!", ":^", ":(exclude)"]
+            .iter()
+            .find_map(|mark| word.strip_prefix(mark));
         if excluded.is_none() && word.starts_with(':') {
             return Ok(word.clone());
         }
@@ -25,7 +27,12 @@ pub(super) fn pathspecs(repo: &Repo, start: &Path, typed: &[String]) -> Result<V
 }
 
 /// A mistyped path would narrow the scope to nothing, and so pass whatever it was meant to cover.
-pub(super) fn check_known(repo: &Repo, start: &Path, typed: &[String], ends: &[&Id]) -> Result<()> {
+pub(super) fn check_known(
+    repo: &Repo,
+    start: &Path,
+    typed: &[String],
+    ends: &[&ObjectId],
+) -> Result<()> {
     let root = repo.root.as_deref().unwrap_or(start);
     let is_plain = |word: &&String| !word.starts_with(':') && !word.contains(['*', '?']);
     for word in typed.iter().filter(is_plain) {
@@ -33,13 +40,19 @@ pub(super) fn check_known(repo: &Repo, start: &Path, typed: &[String], ends: &[&
         // `:0` is the index.
         let revisions = ends.iter().map(|id| id.as_str()).chain(["HEAD", ":0"]);
         let mut found = revisions.map(|revision| {
-            repo.git.call("rev-parse --verify --quiet").arg(format!("{revision}:{path}")).answer()
+            repo.git
+                .call("rev-parse --verify --quiet")
+                .arg(format!("{revision}:{path}"))
+                .answer()
         });
         if start.join(word).symlink_metadata().is_err()
             && found.find_map(Result::transpose).transpose()?.is_none()
         {
             let cause = format!("`{word}` is not a file or folder, before or after the change");
-            return Err(Error::new(cause, "check the spelling of what follows `--`"));
+            return Err(Error::usage(
+                cause,
+                "check the spelling of what follows `--`",
+            ));
         }
     }
     Ok(())
@@ -52,10 +65,17 @@ pub(super) fn literal(path: &Path) -> String {
 /// Where `path`, taken from `start`, lies under `root`.
 pub(super) fn inside(root: &Path, start: &Path, path: &Path) -> Result<PathBuf> {
     let root = root.canonicalize().unwrap_or_else(|_| root.to_owned());
-    located(&start.join(path)).strip_prefix(&root).map(Path::to_owned).map_err(|_| {
-        let cause = format!("{} is outside the repository at {}", path.display(), root.display());
-        Error::new(cause, "start from its own folder with `-C DIR`")
-    })
+    located(&start.join(path))
+        .strip_prefix(&root)
+        .map(Path::to_owned)
+        .map_err(|_| {
+            let cause = format!(
+                "{} is outside the repository at {}",
+                path.display(),
+                root.display()
+            );
+            Error::usage(cause, "start from its own folder with `-C DIR`")
+        })
 }
 
 /// `start` if it holds all of `paths`; otherwise the deepest folder that does.
@@ -64,7 +84,11 @@ pub(super) fn common_folder(start: &Path, paths: &[PathBuf]) -> PathBuf {
     let holds_all =
         |folder: &&Path| folder.is_dir() && paths.iter().all(|path| path.starts_with(folder));
     let above_first = paths.first().into_iter().flat_map(|path| path.ancestors());
-    std::iter::once(start).chain(above_first).find(holds_all).unwrap_or(start).to_owned()
+    std::iter::once(start)
+        .chain(above_first)
+        .find(holds_all)
+        .unwrap_or(start)
+        .to_owned()
 }
 
 /// Resolves `..` and symlinks in the folders of an absolute path, but not a final symlink. The path
@@ -83,5 +107,8 @@ fn located(path: &Path) -> PathBuf {
 }
 
 fn slashed(path: &Path) -> String {
-    path.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/")
+    path.iter()
+        .map(|part| part.to_string_lossy())
+        .collect::<Vec<_>>()
+        .join("/")
 }

@@ -1,11 +1,12 @@
 //! The scopes that git's history defines.
 
 use super::Head;
-use crate::change::ScopeKind;
-use crate::error::{Error, Result};
+use crate::code::change::ScopeKind;
+use crate::code::error::{Error, Result};
 use crate::git::branches::{Branch, Branches};
-use crate::git::repo::SHALLOW_HELP;
-use crate::git::{Id, PullEnds, Repo, Trusted};
+use crate::git::config_source::ConfigSource;
+use crate::git::pull::PullEnds;
+use crate::git::repo::{ObjectId, Repo, SHALLOW_HELP};
 
 /// The two ends of a scope.
 #[derive(Debug)]
@@ -13,9 +14,9 @@ pub(super) struct Target {
     pub kind: ScopeKind,
     pub label: String,
     /// `None` where nothing came before.
-    pub base: Option<Id>,
+    pub base: Option<ObjectId>,
     pub head: Head,
-    pub trusted: Trusted,
+    pub trusted: ConfigSource,
     /// Set where the scope is only the latest work on a branch.
     pub increment: Option<Increment>,
 }
@@ -24,16 +25,20 @@ pub(super) struct Target {
 #[derive(Debug, Default)]
 pub(super) struct Increment {
     /// Commits that were merged in above the base. Their work is no part of the change.
-    pub merged: Vec<Id>,
+    pub merged: Vec<ObjectId>,
     /// For a push, the latest commits of its history that the remote has.
-    pub sent: Option<Vec<Id>>,
+    pub sent: Option<Vec<ObjectId>>,
     /// For a push of an annotated tag, that tag.
-    pub tag: Option<Id>,
+    pub tag: Option<ObjectId>,
 }
 
 impl Target {
-    pub fn commits(&self) -> Vec<&Id> {
-        let head = if let Head::Commit(id) = &self.head { Some(id) } else { None };
+    pub fn commits(&self) -> Vec<&ObjectId> {
+        let head = if let Head::Commit(id) = &self.head {
+            Some(id)
+        } else {
+            None
+        };
         self.base.iter().chain(head).collect()
     }
 }
@@ -42,12 +47,15 @@ impl Target {
 #[derive(Clone)]
 struct Named {
     name: String,
-    id: Id,
+    id: ObjectId,
 }
 
 impl From<&Branch> for Named {
     fn from(branch: &Branch) -> Self {
-        Self { name: branch.name().to_owned(), id: branch.tip.clone() }
+        Self {
+            name: branch.name().to_owned(),
+            id: branch.tip.clone(),
+        }
     }
 }
 
@@ -60,7 +68,11 @@ pub(super) struct Revisions<'a> {
 
 impl<'a> Revisions<'a> {
     pub fn new(repo: &'a Repo, base: Option<&str>) -> Result<Self> {
-        let mut revisions = Self { repo, branches: Branches::of(repo)?, base: None };
+        let mut revisions = Self {
+            repo,
+            branches: Branches::of(repo)?,
+            base: None,
+        };
         revisions.base = base.map(|name| revisions.required(name)).transpose()?;
         Ok(revisions)
     }
@@ -68,7 +80,9 @@ impl<'a> Revisions<'a> {
     /// The commits above the merge base, and everything not yet committed.
     pub fn working(&self) -> Result<Target> {
         self.repo.work_tree()?;
-        let Some(head) = self.head()? else { return self.own_work(ScopeKind::Working) };
+        let Some(head) = self.head()? else {
+            return self.own_work(ScopeKind::Working);
+        };
         let Some(against) = self.base_or_default()? else {
             return self.own_work(ScopeKind::Working);
         };
@@ -88,16 +102,25 @@ impl<'a> Revisions<'a> {
                 return Ok(None);
             };
             if self.base.is_some() {
-                return Err(Error::new(format!("`{word}` already has a base"), "drop `--base`"));
+                return Err(Error::usage(
+                    format!("`{word}` already has a base"),
+                    "drop `--base`",
+                ));
             }
             if self.is_another_branch(&from, &to) {
                 return self.between(ScopeKind::Range, &from, to).map(Some);
             }
             return self.latest_work(ScopeKind::Range, &from, to).map(Some);
         }
-        let Some(head) = self.find(word)? else { return Ok(None) };
+        let Some(head) = self.find(word)? else {
+            return Ok(None);
+        };
         let is_branch = self.branches.named(&head.name).is_some();
-        let against = if is_branch { self.base_or_default()? } else { self.base.clone() };
+        let against = if is_branch {
+            self.base_or_default()?
+        } else {
+            self.base.clone()
+        };
         match against {
             Some(against) if is_branch => self.between(ScopeKind::Branch, &against, head),
             Some(against) => self.between(ScopeKind::Range, &against, head),
@@ -111,13 +134,16 @@ impl<'a> Revisions<'a> {
         let names: Option<Vec<&str>> = known.iter().map(|word| word.strip_prefix('^')).collect();
         let Some(names) = names else { return Ok(None) };
         if self.base.is_some() {
-            return Err(Error::new("a scope with `^` already has a base", "drop `--base`"));
+            return Err(Error::usage(
+                "a scope with `^` already has a base",
+                "drop `--base`",
+            ));
         }
         let head = self.required(pushed)?;
         let mut known = Vec::new();
         for name in names.into_iter().filter(|name| !is_null_id(name)) {
             // There may be thousands, and git checks each id when it lists the commits.
-            known.push(match Id::parse(name) {
+            known.push(match ObjectId::parse(name) {
                 Some(id) => id,
                 None => self.required(name)?.id,
             });
@@ -125,14 +151,22 @@ impl<'a> Revisions<'a> {
         let sent = self.repo.shared_commits(&head.id, &known)?;
 
         // The default branch's code is not the pusher's, even if this remote lacks it.
-        let mut bases = self.repo.shared_commits(&head.id, &self.with_remote_defaults(&sent))?;
-        let base = if bases.is_empty() { None } else { Some(bases.remove(0)) };
+        let mut bases = self
+            .repo
+            .shared_commits(&head.id, &self.with_remote_defaults(&sent))?;
+        let base = if bases.is_empty() {
+            None
+        } else {
+            Some(bases.remove(0))
+        };
         let trusted = match (self.known_default(), &base) {
             (Some(default), Some(base)) if self.repo.reaches(&default.tip, &head.id)? => {
-                Trusted::Commit(base.clone())
+                ConfigSource::Commit(base.clone())
             }
-            (Some(default), _) => Trusted::Commit(default.tip.clone()),
-            (None, _) => base.clone().map_or(Trusted::Nowhere, Trusted::Commit),
+            (Some(default), _) => ConfigSource::Commit(default.tip.clone()),
+            (None, _) => base
+                .clone()
+                .map_or(ConfigSource::Nowhere, ConfigSource::Commit),
         };
         let tag = self.repo.annotated_tag(pushed)?;
         Ok(Some(Target {
@@ -141,19 +175,26 @@ impl<'a> Revisions<'a> {
             base,
             head: Head::Commit(head.id),
             trusted,
-            increment: Some(Increment { merged: bases, sent: Some(sent), tag }),
+            increment: Some(Increment {
+                merged: bases,
+                sent: Some(sent),
+                tag,
+            }),
         }))
     }
 
     pub fn pull(&self, pull: &PullEnds) -> Result<Target> {
-        let base = self
-            .base
-            .clone()
-            .unwrap_or(Named { name: pull.base_branch.clone(), id: pull.base.clone() });
+        let base = self.base.clone().unwrap_or(Named {
+            name: pull.base_branch.clone(),
+            id: pull.base.clone(),
+        });
         self.between(
             ScopeKind::PullRequest,
             &base,
-            Named { name: format!("pull request {}", pull.number), id: pull.head.clone() },
+            Named {
+                name: format!("pull request {}", pull.number),
+                id: pull.head.clone(),
+            },
         )
     }
 
@@ -161,30 +202,36 @@ impl<'a> Revisions<'a> {
     pub fn branch_of(&self, word: Option<&str>) -> Option<String> {
         let branch = match word.map(|word| range_ends(word).map_or(word, |[_, to]| to)) {
             None | Some("HEAD" | "uncommitted" | "staged" | "unpushed") => self.branches.current(),
-            Some(name) => self.branches.named(name).or_else(|| self.branches.anywhere(name)),
+            Some(name) => self
+                .branches
+                .named(name)
+                .or_else(|| self.branches.anywhere(name)),
         };
         branch.map(|branch| branch.plain_name().to_owned())
     }
 
     /// A patch may already be applied here, so the default branch is safer than `HEAD`.
-    pub fn trusted_for_patch(&self) -> Result<Trusted> {
+    pub fn trusted_for_patch(&self) -> Result<ConfigSource> {
         let commit = match self.base_or_default() {
             Ok(Some(base)) => Some(base),
             Ok(None) | Err(_) => self.head()?,
         };
-        Ok(commit.map_or(Trusted::Nowhere, |commit| Trusted::Commit(commit.id)))
+        Ok(commit.map_or(ConfigSource::Nowhere, |commit| {
+            ConfigSource::Commit(commit.id)
+        }))
     }
 
     /// The error for a word that names nothing.
     pub fn unknown(&self, word: &str) -> Error {
         let is_missing = |end: &&str| matches!(self.find(end), Ok(None));
-        let word =
-            range_ends(word).and_then(|ends| ends.into_iter().find(is_missing)).unwrap_or(word);
+        let word = range_ends(word)
+            .and_then(|ends| ends.into_iter().find(is_missing))
+            .unwrap_or(word);
         let cause = format!("`{word}` is not a branch, a revision or a path");
         if self.repo.is_shallow {
-            return Error::new(format!("{cause} in this shallow clone"), SHALLOW_HELP);
+            return Error::usage(format!("{cause} in this shallow clone"), SHALLOW_HELP);
         }
-        Error::new(
+        Error::usage(
             cause,
             "check the spelling, or `git fetch`; `proofmark review --help` lists the scopes",
         )
@@ -193,18 +240,26 @@ impl<'a> Revisions<'a> {
     /// The index, without what a merge that it concludes brings in.
     fn staged(&self) -> Result<Target> {
         let mut target = self.own_work(ScopeKind::Staged)?;
-        let (None, Some(head)) = (&self.base, target.base.clone()) else { return Ok(target) };
+        let (None, Some(head)) = (&self.base, target.base.clone()) else {
+            return Ok(target);
+        };
         let current = self.branches.current().map(Branch::plain_name);
         if let Some(default) = self.known_default()
             && current != Some(default.plain_name())
         {
-            target.trusted = Trusted::CommitOrOwnEdit { base: default.tip.clone(), head };
+            target.trusted = ConfigSource::CommitOrOwnEdit {
+                base: default.tip.clone(),
+                head,
+            };
         }
         let merged = self.repo.merge_heads()?;
         if !merged.is_empty() {
             target.label += ", without what is being merged";
         }
-        target.increment = Some(Increment { merged, ..Increment::default() });
+        target.increment = Some(Increment {
+            merged,
+            ..Increment::default()
+        });
         Ok(target)
     }
 
@@ -219,13 +274,16 @@ impl<'a> Revisions<'a> {
         if default.tip == since.id || self.repo.reaches(&default.tip, &tip)? {
             return Ok(target);
         }
-        target.trusted = Trusted::Commit(default.tip.clone());
+        target.trusted = ConfigSource::Commit(default.tip.clone());
 
         let known = self.with_remote_defaults(std::slice::from_ref(&base));
         let mut bases = self.repo.shared_commits(&tip, &known)?;
         // A range that starts further down the default branch asks for those commits too.
         let is_asked_for = self.repo.reaches(&default.tip, &since.id)?
-            && self.repo.own_line_start(&tip, &known)?.is_some_and(|start| start != base);
+            && self
+                .repo
+                .own_line_start(&tip, &known)?
+                .is_some_and(|start| start != base);
         let mut increment = Increment::default();
         if !is_asked_for && !bases.is_empty() && bases != [base] {
             target.label += &format!(", without what came from {}", default.name());
@@ -248,7 +306,7 @@ impl<'a> Revisions<'a> {
     }
 
     /// `commits`, and the tip of the default branch on each remote.
-    fn with_remote_defaults(&self, commits: &[Id]) -> Vec<Id> {
+    fn with_remote_defaults(&self, commits: &[ObjectId]) -> Vec<ObjectId> {
         let mut commits = commits.to_vec();
         if let Some(default) = self.known_default() {
             let branches = self.branches.on_remotes(default.plain_name());
@@ -265,7 +323,7 @@ impl<'a> Revisions<'a> {
                 label: own_work_label(kind).into(),
                 base: head.map(|head| head.id),
                 head: own_work_head(kind),
-                trusted: Trusted::WorkTree,
+                trusted: ConfigSource::WorkTree,
                 increment: None,
             }),
         }
@@ -275,10 +333,16 @@ impl<'a> Revisions<'a> {
         let base = self.merge_base(against, &head)?;
         let work = own_work_label(kind);
         let (label, trusted) = if base == head.id {
-            (work.to_owned(), Trusted::WorkTree)
+            (work.to_owned(), ConfigSource::WorkTree)
         } else {
-            let trusted = Trusted::CommitOrOwnEdit { base: against.id.clone(), head: head.id };
-            (format!("{} and {work} against {}", head.name, against.name), trusted)
+            let trusted = ConfigSource::CommitOrOwnEdit {
+                base: against.id.clone(),
+                head: head.id,
+            };
+            (
+                format!("{} and {work} against {}", head.name, against.name),
+                trusted,
+            )
         };
         Ok(Target {
             kind,
@@ -291,7 +355,11 @@ impl<'a> Revisions<'a> {
     }
 
     fn unpushed(&self) -> Result<Target> {
-        let against = match self.base.clone().or(self.branches.pushed().map(Named::from)) {
+        let against = match self
+            .base
+            .clone()
+            .or(self.branches.pushed().map(Named::from))
+        {
             Some(against) => Some(against),
             None => self
                 .branches
@@ -304,10 +372,11 @@ impl<'a> Revisions<'a> {
                 self.between(ScopeKind::Unpushed, &against, head)
             }
             (Some(against), Some(head)) => self.latest_work(ScopeKind::Unpushed, &against, head),
-            (_, None) => {
-                Err(Error::new("this branch has no commit yet", "review `uncommitted` instead"))
-            }
-            (None, _) => Err(Error::new(
+            (_, None) => Err(Error::usage(
+                "this branch has no commit yet",
+                "review `uncommitted` instead",
+            )),
+            (None, _) => Err(Error::usage(
                 "there is no remote-tracking branch, so nothing counts as pushed",
                 "push or fetch once, or pass `--base REV`",
             )),
@@ -320,7 +389,7 @@ impl<'a> Revisions<'a> {
             label: format!("{} against {}", head.name, against.name),
             base: Some(self.merge_base(against, &head)?),
             head: Head::Commit(head.id),
-            trusted: Trusted::Commit(against.id.clone()),
+            trusted: ConfigSource::Commit(against.id.clone()),
             increment: None,
         })
     }
@@ -330,20 +399,25 @@ impl<'a> Revisions<'a> {
         Ok(Target {
             kind: ScopeKind::Commit,
             label: format!("commit {}", commit.name),
-            trusted: base.clone().map_or(Trusted::Nowhere, Trusted::Commit),
+            trusted: base
+                .clone()
+                .map_or(ConfigSource::Nowhere, ConfigSource::Commit),
             base,
             head: Head::Commit(commit.id),
             increment: None,
         })
     }
 
-    fn merge_base(&self, against: &Named, head: &Named) -> Result<Id> {
+    fn merge_base(&self, against: &Named, head: &Named) -> Result<ObjectId> {
         self.repo.merge_base(&against.id, &head.id)?.ok_or_else(|| {
             let cause = format!("{} and {} have no merge base", against.name, head.name);
             if self.repo.is_shallow {
-                return Error::new(format!("{cause}, because this clone is shallow"), SHALLOW_HELP);
+                return Error::usage(
+                    format!("{cause}, because this clone is shallow"),
+                    SHALLOW_HELP,
+                );
             }
-            Error::new(cause, "pass `--base` a revision from the same history")
+            Error::usage(cause, "pass `--base` a revision from the same history")
         })
     }
 
@@ -367,36 +441,61 @@ impl<'a> Revisions<'a> {
 
     fn find(&self, name: &str) -> Result<Option<Named>> {
         let Some(branch) = self.branches.named(name).filter(|_| name != "HEAD") else {
-            let commit = self.repo.commit(name)?.map(|id| Named { name: name.to_owned(), id });
+            let commit = self.repo.commit(name)?.map(|id| Named {
+                name: name.to_owned(),
+                id,
+            });
             // A fresh clone has most branches only as `origin/NAME`.
-            let tracked =
-                || self.branches.anywhere(name).filter(|_| name != "HEAD").map(Named::from);
+            let tracked = || {
+                self.branches
+                    .anywhere(name)
+                    .filter(|_| name != "HEAD")
+                    .map(Named::from)
+            };
             return Ok(commit.or_else(tracked));
         };
         // Git would silently take the tag, which anyone who can push may have planted.
         if self.branches.is_tag(name) && !name.starts_with("refs/") {
-            let kind = if branch.is_remote() { "remotes" } else { "heads" };
+            let kind = if branch.is_remote() {
+                "remotes"
+            } else {
+                "heads"
+            };
             let help = format!("say which: `refs/{kind}/{name}` or `refs/tags/{name}`");
-            return Err(Error::new(format!("`{name}` is both a branch and a tag"), help));
+            return Err(Error::usage(
+                format!("`{name}` is both a branch and a tag"),
+                help,
+            ));
         }
         Ok(Some(branch.into()))
     }
 }
 
 fn range_ends(word: &str) -> Option<[&str; 2]> {
-    let (from, to) = word.split_once("...").or(word.split_once("..")).filter(|_| word != "..")?;
+    let (from, to) = word
+        .split_once("...")
+        .or(word.split_once(".."))
+        .filter(|_| word != "..")?;
     Some([from, to].map(|end| if end.is_empty() { "HEAD" } else { end }))
 }
 
 /// The id of zeros that git gives a hook for a ref that does not exist.
 fn is_null_id(name: &str) -> bool {
-    Id::parse(name).is_some() && name.bytes().all(|byte| byte == b'0')
+    ObjectId::parse(name).is_some() && name.bytes().all(|byte| byte == b'0')
 }
 
 fn own_work_label(kind: ScopeKind) -> &'static str {
-    if kind == ScopeKind::Staged { "staged work" } else { "uncommitted work" }
+    if kind == ScopeKind::Staged {
+        "staged work"
+    } else {
+        "uncommitted work"
+    }
 }
 
 fn own_work_head(kind: ScopeKind) -> Head {
-    if kind == ScopeKind::Staged { Head::Index } else { Head::WorkTree }
+    if kind == ScopeKind::Staged {
+        Head::Index
+    } else {
+        Head::WorkTree
+    }
 }

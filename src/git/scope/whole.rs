@@ -1,19 +1,27 @@
 //! The whole work tree round a scope that pins only some of its paths.
 
-use super::{Head, Pinned, Resolved, Selection, Target};
-use crate::error::{Error, Result};
-use crate::git::Trusted;
+use super::revisions::Target;
+use super::{Head, PinnedTrees, Resolved};
+use crate::code::error::{Error, Result};
+use crate::git::config_source::ConfigSource;
+use crate::git::snapshot::Selection;
 
-impl Pinned {
+impl PinnedTrees {
     /// A second snapshot, of every path, taken when first asked for. It is kept apart from the
     /// first, so that no seat is shown uncommitted work that the user did not name.
-    pub(in crate::git) fn whole_work_tree(&self) -> Result<&Self> {
+    pub fn whole_work_tree(&self) -> Result<&Self> {
         if self.repo.common_dir.is_none() {
-            return Err(Error::new("it is in no repository", "review it in its repository"));
+            return Err(Error::usage(
+                "it is in no repository",
+                "review it in its repository",
+            ));
         }
-        let whole =
-            self.whole.get_or_init(|| self.pin_whole().map(Box::new).map_err(|it| it.to_string()));
-        whole.as_deref().map_err(|cause| Error::new(cause, "review `uncommitted` to learn more"))
+        let whole = self
+            .whole
+            .get_or_init(|| self.pin_whole().map(Box::new).map_err(|it| it.to_string()));
+        whole
+            .as_deref()
+            .map_err(|cause| Error::usage(cause, "review `uncommitted` to learn more"))
     }
 
     fn pin_whole(&self) -> Result<Self> {
@@ -22,11 +30,21 @@ impl Pinned {
             label: self.scope.label.clone(),
             base: None,
             head: Head::WorkTree,
-            trusted: Trusted::Nowhere,
+            trusted: ConfigSource::Nowhere,
             increment: None,
         };
-        let selection = Selection { within: Vec::new(), ..self.selection.clone() };
+        let selection = Selection {
+            within: Vec::new(),
+            ..self.selection.clone()
+        };
         let repo = self.repo.reopened()?;
-        Resolved { repo, target, branch: None, selection, pathspecs: Vec::new() }.pin(self.limits)
+        Resolved {
+            repo,
+            target,
+            branch: None,
+            selection,
+            pathspecs: Vec::new(),
+        }
+        .pin(self.limits)
     }
 }

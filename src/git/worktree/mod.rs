@@ -5,16 +5,16 @@ mod branch;
 mod package;
 mod work;
 
+pub use self::package::WorktreeCommits;
+pub use self::work::Deletions;
+
 use std::fs;
 use std::path::{Path, PathBuf};
 
-pub use package::Ends;
-pub use work::Deletions;
-
-use super::Repo;
 use super::command::Git;
 use super::filters::without_filters;
-use crate::error::{Error, Result};
+use super::repo::Repo;
+use crate::code::error::{Error, Result};
 use crate::process::{Cancel, platform};
 
 /// The file, in git's own folder for a tree, that holds the token.
@@ -37,10 +37,13 @@ pub struct OwnTree<'a> {
 
 impl Worktrees {
     pub fn of(repo: &Repo) -> Result<Self> {
-        let outside = || Error::new("a worktree needs a git repository", "run inside one");
+        let outside = || Error::usage("a worktree needs a git repository", "run inside one");
         let common_dir = repo.common_dir.clone().ok_or_else(outside)?;
         let git = Git::new(&common_dir, &Cancel::default()).without_locators();
-        Ok(Self { git: git.with("GIT_DIR", &common_dir), common_dir })
+        Ok(Self {
+            git: git.with("GIT_DIR", &common_dir),
+            common_dir,
+        })
     }
 
     pub fn common_dir(&self) -> &Path {
@@ -48,16 +51,27 @@ impl Worktrees {
     }
 
     /// Makes the empty folder at `path` a detached tree, with no file checked out yet.
-    pub fn add<'a>(&'a self, path: &'a Path, ends: &Ends, token: &str) -> Result<OwnTree<'a>> {
-        let add = self.git.call("worktree add --quiet --no-checkout --detach --");
+    pub fn add<'a>(
+        &'a self,
+        path: &'a Path,
+        ends: &WorktreeCommits,
+        token: &str,
+    ) -> Result<OwnTree<'a>> {
+        let add = self
+            .git
+            .call("worktree add --quiet --no-checkout --detach --");
         add.arg(path).arg(ends.head()?.as_str()).bytes()?;
         let cannot_mark = |cause: String| {
             let cause = format!("cannot mark {} as Proofmark's: {cause}", path.display());
-            Error::new(cause, "remove it with `git worktree remove`")
+            Error::usage(cause, "remove it with `git worktree remove`")
         };
         let git_dir = git_dir_of(path).ok_or_else(|| cannot_mark("git lost it".into()))?;
         fs::write(git_dir.join(MARK), token).map_err(|error| cannot_mark(error.to_string()))?;
-        Ok(OwnTree { trees: self, path, git_dir })
+        Ok(OwnTree {
+            trees: self,
+            path,
+            git_dir,
+        })
     }
 
     /// The tree that was made with `token`, unless it is gone or something else is at `path`.
@@ -65,12 +79,21 @@ impl Worktrees {
         let is_marked =
             |dir: &PathBuf| fs::read(dir.join(MARK)).is_ok_and(|mark| mark == token.as_bytes());
         let all = fs::read_dir(self.common_dir.join("worktrees")).ok()?;
-        let git_dir = all.flatten().map(|it| it.path()).find(is_marked)?.canonicalize().ok()?;
+        let git_dir = all
+            .flatten()
+            .map(|it| it.path())
+            .find(is_marked)?
+            .canonicalize()
+            .ok()?;
         let is_ours = match path.symlink_metadata() {
             Ok(found) => found.is_dir() && git_dir_of(path).as_ref() == Some(&git_dir),
             Err(_) => true,
         };
-        is_ours.then_some(OwnTree { trees: self, path, git_dir })
+        is_ours.then_some(OwnTree {
+            trees: self,
+            path,
+            git_dir,
+        })
     }
 }
 
@@ -78,7 +101,10 @@ impl OwnTree<'_> {
     /// Writes the files, with no hook or filter.
     pub fn check_out(&self, branch: Option<&str>, cancel: &Cancel) -> Result<()> {
         if let Some(branch) = branch {
-            self.refs().call("symbolic-ref HEAD").arg(branch::full_name(branch)).bytes()?;
+            self.refs()
+                .call("symbolic-ref HEAD")
+                .arg(branch::full_name(branch))
+                .bytes()?;
         }
         let words = "read-tree --reset -u --no-sparse-checkout --no-recurse-submodules HEAD";
         self.files(cancel)?.call(words).bytes().map(drop)
@@ -87,7 +113,12 @@ impl OwnTree<'_> {
     /// Discards whatever is in it: ask [`Self::work`] first. A locked tree is still refused.
     pub fn remove(self) -> Result<()> {
         // Git's own test for edits would run filters.
-        self.trees.git.call("worktree remove --force --").arg(self.path).bytes().map(drop)
+        self.trees
+            .git
+            .call("worktree remove --force --")
+            .arg(self.path)
+            .bytes()
+            .map(drop)
     }
 
     /// Sees the tree's `HEAD` and index, even when its folder is gone.
@@ -97,13 +128,22 @@ impl OwnTree<'_> {
 
     fn files(&self, cancel: &Cancel) -> Result<Git> {
         let git = Git::new(self.path, cancel).without_locators();
-        without_filters(git.with("GIT_DIR", &self.git_dir).with("GIT_WORK_TREE", self.path))
+        without_filters(
+            git.with("GIT_DIR", &self.git_dir)
+                .with("GIT_WORK_TREE", self.path),
+        )
     }
 }
 
 /// Where the `.git` file in `path` leads.
 fn git_dir_of(path: &Path) -> Option<PathBuf> {
     let git = Git::new(path, &Cancel::default()).without_locators();
-    let answer = git.call("rev-parse --resolve-git-dir").arg(path.join(".git")).bytes().ok()?;
-    platform::path_of(answer.strip_suffix(b"\n")?).canonicalize().ok()
+    let answer = git
+        .call("rev-parse --resolve-git-dir")
+        .arg(path.join(".git"))
+        .bytes()
+        .ok()?;
+    platform::path_of(answer.strip_suffix(b"\n")?)
+        .canonicalize()
+        .ok()
 }

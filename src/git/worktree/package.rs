@@ -4,16 +4,17 @@ use std::io::{self, Write};
 
 use serde::{Deserialize, Serialize};
 
-use crate::change::ScopeKind;
-use crate::error::{Error, Result};
+use crate::code::change::ScopeKind;
+use crate::code::error::{Error, Result};
 use crate::git::command::Git;
-use crate::git::repo::scratch_folder;
-use crate::git::{Id, Pinned, Trusted};
+use crate::git::config_source::ConfigSource;
+use crate::git::repo::{ObjectId, scratch_folder};
+use crate::git::scope::PinnedTrees;
 
 /// Commit ids, under the contract's names.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Ends {
+pub struct WorktreeCommits {
     /// The tip of what the change is compared with. `None` where nothing came before.
     pub base: Option<String>,
     pub merge_base: Option<String>,
@@ -22,15 +23,18 @@ pub struct Ends {
     pub diff_cmd: String,
 }
 
-impl Ends {
-    pub(super) fn head(&self) -> Result<Id> {
-        let damaged = || Error::new("the worktree's record has no valid head", "repair it");
-        self.head.as_deref().and_then(Id::parse).ok_or_else(damaged)
+impl WorktreeCommits {
+    pub(super) fn head(&self) -> Result<ObjectId> {
+        let damaged = || Error::usage("the worktree's record has no valid head", "repair it");
+        self.head
+            .as_deref()
+            .and_then(ObjectId::parse)
+            .ok_or_else(damaged)
     }
 }
 
-impl Pinned {
-    pub fn ends(&self) -> Ends {
+impl PinnedTrees {
+    pub fn ends(&self) -> WorktreeCommits {
         let from = self.base.as_ref().unwrap_or(&self.repo.empty_tree);
         let head = self.scope.head.clone();
         let diff_cmd = match (&head, self.base_tip()) {
@@ -41,13 +45,23 @@ impl Pinned {
             }
             (None, _) => format!("git diff {from}"),
         };
-        let base = self.base_tip().map(Id::to_string);
-        Ends { base, merge_base: self.scope.base.clone(), head, diff_cmd }
+        let base = self.base_tip().map(ObjectId::to_string);
+        WorktreeCommits {
+            base,
+            merge_base: self.scope.base.clone(),
+            head,
+            diff_cmd,
+        }
     }
 
     pub fn is_empty(&self) -> Result<bool> {
-        let compare = self.repo.git.call("diff-tree -r --quiet --ignore-submodules=none");
-        let same = compare.args([self.start().as_str(), self.tree.as_str(), "--"]).answer()?;
+        let compare = self
+            .repo
+            .git
+            .call("diff-tree -r --quiet --ignore-submodules=none");
+        let same = compare
+            .args([self.start().as_str(), self.tree.as_str(), "--"])
+            .answer()?;
         Ok(same.is_some() && self.held_back.is_empty())
     }
 
@@ -65,27 +79,40 @@ impl Pinned {
                 ("diff.suppressBlankEmpty", "false"),
             ]);
         let head = self.tree.to_string();
-        let commits = [head.clone()].into_iter().chain(self.base_tip().map(|id| format!("^{id}")));
+        let commits = [head.clone()]
+            .into_iter()
+            .chain(self.base_tip().map(|id| format!("^{id}")));
         let pair = vec![self.start().to_string(), head];
         let diff =
             "diff-tree -r -M --ignore-submodules=none --no-ext-diff --no-textconv --no-color";
         for (heading, words, revisions) in [
-            ("## Commits", "rev-list --oneline --no-abbrev-commit".to_owned(), commits.collect()),
-            ("\n## Files changed", format!("{diff} --name-status"), pair.clone()),
+            (
+                "## Commits",
+                "rev-list --oneline --no-abbrev-commit".to_owned(),
+                commits.collect(),
+            ),
+            (
+                "\n## Files changed",
+                format!("{diff} --name-status"),
+                pair.clone(),
+            ),
             ("\n## Diff", format!("{diff} -p -U3 --full-index"), pair),
         ] {
-            git.call(&words).args(revisions).arg("--").stream(|output| {
-                writeln!(out, "{heading}\n")?;
-                io::copy(output, out)
-            })?;
+            git.call(&words)
+                .args(revisions)
+                .arg("--")
+                .stream(|output| {
+                    writeln!(out, "{heading}\n")?;
+                    io::copy(output, out)
+                })?;
         }
         Ok(())
     }
 
-    fn base_tip(&self) -> Option<&Id> {
+    fn base_tip(&self) -> Option<&ObjectId> {
         match &self.trusted {
             _ if self.is_on_own_branch => self.base.as_ref(),
-            Trusted::Commit(base) | Trusted::CommitOrOwnEdit { base, .. } => Some(base),
+            ConfigSource::Commit(base) | ConfigSource::CommitOrOwnEdit { base, .. } => Some(base),
             _ => self.base.as_ref(),
         }
     }

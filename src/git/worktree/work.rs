@@ -2,9 +2,10 @@
 
 use std::fs;
 
-use super::{Ends, OwnTree};
-use crate::change::path_from_bytes;
-use crate::error::Result;
+use super::OwnTree;
+use super::package::WorktreeCommits;
+use crate::code::error::Result;
+use crate::code::text::path_from_bytes;
 use crate::git::command::{Git, fields};
 use crate::git::repo::scratch_folder;
 use crate::process::{Cancel, platform};
@@ -20,7 +21,12 @@ pub enum Deletions {
 impl OwnTree<'_> {
     /// Names each commit, edit and file that exists only here. Ignored files count: the change
     /// under review decides what is ignored.
-    pub fn work(&self, ends: &Ends, deletions: Deletions, cancel: &Cancel) -> Result<Vec<String>> {
+    pub fn work(
+        &self,
+        ends: &WorktreeCommits,
+        deletions: Deletions,
+        cancel: &Cancel,
+    ) -> Result<Vec<String>> {
         let filter = (deletions == Deletions::AreExpected).then_some("--diff-filter=d");
         let (refs, mut work) = (self.refs(), self.loose_commits(ends)?);
         let staged = refs.call("diff-index --cached --name-only -z --ignore-submodules=none");
@@ -28,9 +34,12 @@ impl OwnTree<'_> {
         if self.path.exists() {
             // A fresh index has no `assume-unchanged` mark to hide an edit.
             let scratch = scratch_folder()?;
-            let git = self.files(cancel)?.with("GIT_INDEX_FILE", scratch.path().join("index"));
+            let git = self
+                .files(cancel)?
+                .with("GIT_INDEX_FILE", scratch.path().join("index"));
             git.call("read-tree --no-sparse-checkout HEAD").bytes()?;
-            git.call("update-index -q --ignore-submodules --refresh").answer()?;
+            git.call("update-index -q --ignore-submodules --refresh")
+                .answer()?;
             work.extend(edited(&git, filter)?);
             work.extend(names(&git.call("ls-files -z --others").bytes()?));
             work.extend(self.filled_submodules(&git)?);
@@ -41,11 +50,14 @@ impl OwnTree<'_> {
     }
 
     /// The commits that `HEAD` has been at, and that no branch or tag keeps.
-    fn loose_commits(&self, ends: &Ends) -> Result<Vec<String>> {
+    fn loose_commits(&self, ends: &WorktreeCommits) -> Result<Vec<String>> {
         let git = self.refs();
         let visited = git.call("rev-list --walk-reflogs HEAD --").bytes()?;
         let loose = git.call("rev-list HEAD --stdin --not --branches --tags --remotes");
-        let loose = loose.args([ends.head()?.as_str(), "--"]).input(&visited).line()?;
+        let loose = loose
+            .args([ends.head()?.as_str(), "--"])
+            .input(&visited)
+            .line()?;
         Ok(loose.lines().map(|id| format!("commit {id:.12}")).collect())
     }
 
@@ -63,14 +75,18 @@ impl OwnTree<'_> {
 }
 
 fn edited(git: &Git, filter: Option<&str>) -> Result<Vec<String>> {
-    let raw =
-        git.call("diff-files -z --raw --no-abbrev --ignore-submodules").args(filter).bytes()?;
+    let raw = git
+        .call("diff-files -z --raw --no-abbrev --ignore-submodules")
+        .args(filter)
+        .bytes()?;
     let (mut fields, mut edited) = (fields(&raw), Vec::new());
     while let (Some(entry), Some(name)) = (fields.next(), fields.next()) {
         // Git calls a file modified if its committed line endings go against its attributes.
         let is_untouched = match entry[1..].split(|&byte| byte == b' ').collect::<Vec<_>>()[..] {
             [old, new, blob, ..] if old == new && old.starts_with(b"100") => {
-                let hash = git.call("hash-object --no-filters --").arg(platform::path_of(name));
+                let hash = git
+                    .call("hash-object --no-filters --")
+                    .arg(platform::path_of(name));
                 hash.line()?.as_bytes() == blob
             }
             _ => false,

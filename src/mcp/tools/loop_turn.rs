@@ -4,16 +4,18 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::{Effect, Entry, Standing, parse, verify, without, word};
-use crate::error::{Error, Result};
+use super::{Effect, Entry, ToolStatus, parse, verify, without, word};
+use crate::code::error::{Error, Result};
+use crate::editor_loop::{
+    self, Answer, DEFAULT_PASSES, Editor, LoopCommand, LoopOutcome, LoopRequest,
+};
 use crate::mcp::schema::{self, Object};
-use crate::mcp::seats::Bench;
+use crate::mcp::seats::PendingSeats;
 use crate::mcp::{Call, Server};
-use crate::pipeline::Mode;
-use crate::report::handoff::{Brief, Decision, Handoff, OpenItem};
+use crate::record::{Brief, Decision, Handoff, OpenItem};
 use crate::review;
-use crate::rounds::{self, Answer, DEFAULT_PASSES, Editor, Order, Outcome, Request};
-use crate::store::Replies;
+use crate::seats::SeatMode;
+use crate::store::ReplyRetention;
 
 pub(super) const TOOL: Entry = Entry {
     name: "loop_turn",
@@ -22,7 +24,7 @@ pub(super) const TOOL: Entry = Entry {
         lists items to fix and answer; `decided` gives APPROVED, NEEDS_USER, BLOCKED, STALLED, \
         USER_STOP or SUPERSEDED, and writes a report under reports/.",
     input: schema::of::<Arguments>,
-    output: schema::extended::<Standing, Turn>,
+    output: schema::extended::<ToolStatus, Turn>,
     effect,
     run,
 };
@@ -97,83 +99,106 @@ fn run(call: Call, arguments: Object) -> Result<Value> {
     let order = order(&asked)?;
     let scope = call.scope(asked.scope, asked.base, Vec::new())?;
     let verify = verify(asked.verify)?;
-    let open = || Bench::open(call, &format!("loop {}", asked.task));
+    let open = || PendingSeats::open(call, &format!("loop {}", asked.task));
     // These two must not wait behind the turn that they are to stop or look at.
-    let only_looks = matches!(order, Order::Stop | Order::Status);
+    let only_looks = matches!(order, LoopCommand::Stop | LoopCommand::Status);
     let has_seats = !only_looks && !asked.checks_only && !call.server.has_model();
     let bench = has_seats.then(open).transpose()?;
     let (above, below) = call.server.layers(false);
-    let request = Request {
+    let request = LoopRequest {
         task: asked.task.clone(),
         order,
         checks_only: asked.checks_only,
         editor: Editor::Caller(asked.answers.map(|all| json!({"answers": all}).to_string())),
         max_passes: DEFAULT_PASSES,
         answer_command: "the `loop_turn` tool, with the same task and `user_answer`".into(),
-        review: review::Request {
+        review: review::ReviewRequest {
             scope,
             verify,
             above,
             below,
-            mode: bench.as_ref().map_or(Mode::Ask, Bench::mode),
+            mode: bench.as_ref().map_or(SeatMode::Ask, PendingSeats::mode),
             command: "the `loop_turn` tool, with the same task".into(),
-            ..review::Request::default()
+            ..review::ReviewRequest::default()
         },
     };
-    let outcome = rounds::run(&request, call.progress, call.cancel)?;
+    let outcome = editor_loop::run(&request, call.progress, call.cancel)?;
     // A seat that was left pending would, once answered, resume a loop that has been stopped.
-    let bench = if request.order == Order::Stop { Some(open()?) } else { bench };
+    let bench = if request.order == LoopCommand::Stop {
+        Some(open()?)
+    } else {
+        bench
+    };
     let clear = |replies| bench.iter().for_each(|bench| bench.clear(replies));
     match (outcome, &bench) {
-        (Outcome::Waiting(waiting), Some(bench)) => {
+        (LoopOutcome::Waiting(waiting), Some(bench)) => {
             let again = without(&arguments, &["answers", "user_answer"]);
-            Standing::waiting(bench.wait(TOOL.name, again, waiting)?)
+            ToolStatus::waiting(bench.wait(TOOL.name, again, waiting)?)
         }
-        (Outcome::Waiting(_), None) => Err(Error::bug("the loop waits, but has no seats")),
-        (Outcome::EditorsTurn(brief), _) => {
-            clear(Replies::Keep);
+        (LoopOutcome::Waiting(_), None) => Err(Error::bug("the loop waits, but has no seats")),
+        (LoopOutcome::EditorsTurn(brief), _) => {
+            clear(ReplyRetention::Keep);
             editors_turn(brief)
         }
-        (Outcome::Stands(handoff), _) => {
-            clear(Replies::unless(handoff.decision == Some(Decision::Blocked)));
+        (LoopOutcome::Stands(handoff), _) => {
+            clear(ReplyRetention::unless(
+                handoff.decision == Some(Decision::Blocked),
+            ));
             hand_off(handoff)
         }
-        (Outcome::NothingToReview, _) => {
-            clear(Replies::Keep);
+        (LoopOutcome::NothingToReview, _) => {
+            clear(ReplyRetention::Keep);
             let next = "Nothing is there to review, so no loop was started. Name another scope.";
-            super::json(&Standing::new("empty", next))
+            super::json(&ToolStatus::new("empty", next))
         }
-        (Outcome::Unanswered(error), _) => Err(error),
+        (LoopOutcome::Unanswered(error), _) => Err(error),
     }
 }
 
-fn order(asked: &Arguments) -> Result<Order> {
+fn order(asked: &Arguments) -> Result<LoopCommand> {
     match (&asked.answers, &asked.user_answer, asked.stop, asked.status) {
-        (_, None, false, false) => Ok(Order::Run),
-        (None, Some(said), false, false) if said.trim().is_empty() => {
-            Err(Error::new("`user_answer` is blank", "ask the user, and give their words"))
-        }
-        (None, Some(said), false, false) => Ok(Order::Relay(said.clone())),
-        (None, None, true, false) => Ok(Order::Stop),
-        (None, None, false, true) => Ok(Order::Status),
-        _ => Err(Error::new(
+        (_, None, false, false) => Ok(LoopCommand::Run),
+        (None, Some(said), false, false) if said.trim().is_empty() => Err(Error::usage(
+            "`user_answer` is blank",
+            "ask the user, and give their words",
+        )),
+        (None, Some(said), false, false) => Ok(LoopCommand::Relay(said.clone())),
+        (None, None, true, false) => Ok(LoopCommand::Stop),
+        (None, None, false, true) => Ok(LoopCommand::Status),
+        _ => Err(Error::usage(
             "`answers`, `user_answer`, `stop` and `status` do not go together",
             "give one of them",
         )),
     }
 }
 
-fn editors_turn(Brief { pass, items, error, .. }: Brief) -> Result<Value> {
+fn editors_turn(
+    Brief {
+        pass, items, error, ..
+    }: Brief,
+) -> Result<Value> {
     if let Some(why) = error {
         let help = "nothing has changed; answer every item again, or omit `answers` to see them";
-        return Err(Error::new(format!("`answers` is invalid: {why}"), help));
+        return Err(Error::usage(format!("`answers` is invalid: {why}"), help));
     }
     let items = items.into_iter().map(item).collect();
-    Standing::new("editors-turn", EDIT).with(Turn { items, review_cycles: pass, ..Turn::default() })
+    ToolStatus::new("editors-turn", EDIT).with(Turn {
+        items,
+        review_cycles: pass,
+        ..Turn::default()
+    })
 }
 
 fn hand_off(handoff: Handoff) -> Result<Value> {
-    let Handoff { decision, outcome, remaining, report, review_cycles, open, .. } = handoff;
+    let Handoff {
+        decision,
+        outcome,
+        remaining,
+        report,
+        review_cycles,
+        open,
+        ..
+    } = handoff;
     let next = match decision {
         None => "Call loop_turn with this task to go on.",
         Some(Decision::Approved) => "Tell the user the outcome. Any further edit voids it.",
@@ -183,7 +208,15 @@ fn hand_off(handoff: Handoff) -> Result<Value> {
         Some(Decision::Superseded) => "Call loop_turn with this task, to have the work reviewed.",
         Some(_) => "The work is not approved. Tell the user the outcome, and what remains.",
     };
-    Standing::new(if decision.is_some() { "decided" } else { "active" }, next).with(Turn {
+    ToolStatus::new(
+        if decision.is_some() {
+            "decided"
+        } else {
+            "active"
+        },
+        next,
+    )
+    .with(Turn {
         items: open.into_iter().map(item).collect(),
         decision: decision.map(word),
         outcome: Some(outcome),
@@ -193,7 +226,15 @@ fn hand_off(handoff: Handoff) -> Result<Value> {
     })
 }
 
-fn item(OpenItem { id, point, arguable, reviewer_said, user_said }: OpenItem) -> Item {
+fn item(
+    OpenItem {
+        id,
+        point,
+        arguable,
+        reviewer_said,
+        user_said,
+    }: OpenItem,
+) -> Item {
     Item {
         id,
         kind: word(point.kind),

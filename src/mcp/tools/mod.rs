@@ -16,8 +16,8 @@ use serde_json::Value;
 use super::schema::Object;
 use super::seats::Seat;
 use super::{Call, Server};
-use crate::error::{Error, Result};
-use crate::review::Verify;
+use crate::code::error::{Error, Result};
+use crate::sandbox::VerifyCommand;
 
 pub(super) static ALL: [Entry; 7] = [
     review::TOOL,
@@ -30,7 +30,7 @@ pub(super) static ALL: [Entry; 7] = [
 ];
 
 /// A result has to fit in its caller's context.
-const MOST_LISTED: usize = 50;
+const MAX_LISTED: usize = 50;
 const VERIFY_TIMEOUT: Duration = Duration::from_secs(600);
 
 pub(super) struct Entry {
@@ -54,7 +54,7 @@ pub(super) enum Effect {
 
 /// How every job's result begins.
 #[derive(Serialize, JsonSchema)]
-struct Standing {
+struct ToolStatus {
     status: String,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pending: Vec<Seat>,
@@ -64,7 +64,10 @@ struct Standing {
 pub(super) fn named(name: &str) -> Result<&'static Entry> {
     ALL.iter().find(|tool| tool.name == name).ok_or_else(|| {
         let names = Vec::from_iter(ALL.iter().map(|tool| tool.name));
-        Error::new(format!("there is no tool `{name}`"), format!("use {}", names.join(", ")))
+        Error::usage(
+            format!("there is no tool `{name}`"),
+            format!("use {}", names.join(", ")),
+        )
     })
 }
 
@@ -83,18 +86,25 @@ impl Entry {
     pub fn call(&self, call: Call, mut arguments: Object) -> Result<Value> {
         arguments.retain(|_, value| !value.is_null());
         let schema = self.input_for(call.server);
-        let known = schema.get("properties").and_then(Value::as_object).into_iter().flatten();
+        let known = schema
+            .get("properties")
+            .and_then(Value::as_object)
+            .into_iter()
+            .flatten();
         let known = Vec::from_iter(known.map(|(name, _)| name.as_str()));
-        match arguments.keys().find(|name| !known.contains(&name.as_str())) {
+        match arguments
+            .keys()
+            .find(|name| !known.contains(&name.as_str()))
+        {
             None => (self.run)(call, arguments),
-            Some(name) if is_forbidden(name, call.server) => Err(Error::new(
+            Some(name) if is_forbidden(name, call.server) => Err(Error::usage(
                 format!("`{name}` is not allowed on this server"),
                 format!(
                     "call `{}` without it; only the user can grant `--allow-{name}`",
                     self.name
                 ),
             )),
-            Some(name) => Err(Error::new(
+            Some(name) => Err(Error::usage(
                 format!("`{}` has no argument `{name}`", self.name),
                 format!("it takes {}", known.join(", ")),
             )),
@@ -106,15 +116,22 @@ fn is_forbidden(argument: &str, Server { options, .. }: &Server) -> bool {
     argument == "verify" && !options.allow_verify || argument == "post" && !options.allow_post
 }
 
-impl Standing {
+impl ToolStatus {
     fn new(status: impl Serialize, next: &str) -> Self {
-        Self { status: word(status), pending: Vec::new(), next: next.into() }
+        Self {
+            status: word(status),
+            pending: Vec::new(),
+            next: next.into(),
+        }
     }
 
     fn waiting(pending: Vec<Seat>) -> Result<Value> {
         let next = "Nothing is decided yet. For each pending seat, call take_seat and then \
                     answer_seat, from a fresh subagent if you can start one.";
-        json(&Self { pending, ..Self::new("waiting", next) })
+        json(&Self {
+            pending,
+            ..Self::new("waiting", next)
+        })
     }
 
     fn with(self, result: impl Serialize) -> Result<Value> {
@@ -140,13 +157,16 @@ fn parse<T: DeserializeOwned>(arguments: &Object) -> Result<T> {
             Some(name) => format!("`{name}` is invalid: {fault}"),
             None => format!("the arguments are invalid: {fault}"),
         };
-        Error::new(cause, "follow the tool's input schema")
+        Error::usage(cause, "follow the tool's input schema")
     })
 }
 
 fn without(arguments: &Object, names: &[&str]) -> Object {
-    let kept = arguments.iter().filter(|(name, _)| !names.contains(&name.as_str()));
-    kept.map(|(name, value)| (name.clone(), value.clone())).collect()
+    let kept = arguments
+        .iter()
+        .filter(|(name, _)| !names.contains(&name.as_str()));
+    kept.map(|(name, value)| (name.clone(), value.clone()))
+        .collect()
 }
 
 /// With no `null` in it.
@@ -177,22 +197,30 @@ fn word(value: impl Serialize) -> String {
 /// The first of a list, with a note if there are more.
 fn capped<T>(items: impl IntoIterator<Item = T>, what: &str, notes: &mut Vec<String>) -> Vec<T> {
     let mut items = items.into_iter();
-    let shown = items.by_ref().take(MOST_LISTED).collect();
+    let shown = items.by_ref().take(MAX_LISTED).collect();
     if let more @ 1.. = items.count() {
         notes.push(format!("Of the {what}, {more} more are not shown."));
     }
     shown
 }
 
-fn verify(command: Option<String>) -> Result<Option<Verify>> {
-    command.map(|command| Verify::new(command, VERIFY_TIMEOUT)).transpose()
+fn verify(command: Option<String>) -> Result<Option<VerifyCommand>> {
+    command
+        .map(|command| VerifyCommand::new(command, VERIFY_TIMEOUT))
+        .transpose()
 }
 
 /// The jobs word their advice for the command line. A caller has arguments in place of flags.
 pub(super) fn for_a_caller(text: &str) -> String {
     const WORDS: &[(&str, &str)] = &[
-        ("name one with `--model` or `--seat-command`", "review it with its seats for that"),
-        ("with `--editor` or `--exchange`", "with `task` and a scope alone"),
+        (
+            "name one with `--model` or `--seat-command`",
+            "review it with its seats for that",
+        ),
+        (
+            "with `--editor` or `--exchange`",
+            "with `task` and a scope alone",
+        ),
         ("its first command", "its first arguments"),
         ("write `--base REV -- PATH…`", "give `base` and `paths`"),
         ("`SCOPE -- PATH…`", "`paths`"),
@@ -204,5 +232,9 @@ pub(super) fn for_a_caller(text: &str) -> String {
         ("`--task`", "`task`"),
         ("`--verify`", "`verify`"),
     ];
-    WORDS.iter().fold(text.to_owned(), |text, (flag, argument)| text.replace(flag, argument))
+    WORDS
+        .iter()
+        .fold(text.to_owned(), |text, (flag, argument)| {
+            text.replace(flag, argument)
+        })
 }

@@ -5,15 +5,14 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::{Effect, Entry, capped, json, parse, word};
-use crate::change::Text;
-use crate::error::{Error, Result};
+use crate::app::{CitationLookup, judge_report};
+use crate::code::error::{Error, Result};
+use crate::code::text::Text;
 use crate::git::Repo;
 use crate::mcp::schema::{self, Object};
 use crate::mcp::{Call, Server};
-use crate::pipeline::read_document;
-use crate::report::{Counted, Extras};
-use crate::review::{Lookup, judge_report};
-use crate::verdict::{Contract, Tally};
+use crate::record::{Contract, Tally, TallyExtras, TallyResult};
+use crate::store::read_document;
 
 pub(super) const VALIDATE: Entry = Entry {
     name: "validate_report",
@@ -81,19 +80,38 @@ struct Tallied {
 }
 
 fn validate(call: Call, arguments: Object) -> Result<Value> {
-    let Server { options, bounds, config } = call.server;
+    let Server {
+        options,
+        bounds,
+        config,
+    } = call.server;
     let help = "give the report as `text`, or the `path` of its file";
     let text = match parse(&arguments)? {
-        Report { text: Some(text), path: None } => Text::normalised(&text),
-        Report { text: None, path: Some(path) } => match bounds.path(&path)? {
+        Report {
+            text: Some(text),
+            path: None,
+        } => Text::normalised(&text),
+        Report {
+            text: None,
+            path: Some(path),
+        } => match bounds.path(&path)? {
             file if file.is_file() => read_document(&options.start, &file, config.sizes, help)?,
-            _ => return Err(Error::new(format!("there is no file `{path}`"), help)),
+            _ => return Err(Error::usage(format!("there is no file `{path}`"), help)),
         },
-        _ => return Err(Error::new("exactly one of `text` and `path` is needed", help)),
+        _ => {
+            return Err(Error::usage(
+                "exactly one of `text` and `path` is needed",
+                help,
+            ));
+        }
     };
     let repo = Repo::discover(Some(&options.start), call.cancel)?;
     let may_read = &|path: &str| bounds.path(path).is_ok();
-    let lookup = Lookup { start: &options.start, repo: repo.as_ref(), may_read };
+    let lookup = CitationLookup {
+        start: &options.start,
+        repo: repo.as_ref(),
+        may_read,
+    };
     let (contract, violations) = judge_report(text.as_str(), Some(lookup))?;
     let (valid, mut notes) = (violations.is_empty(), Vec::new());
     let violations = violations.into_iter().map(|it| Violated {
@@ -102,13 +120,35 @@ fn validate(call: Call, arguments: Object) -> Result<Value> {
         message: it.message,
     });
     let violations = capped(violations, "violations", &mut notes);
-    json(&Judged { valid, contract, violations, notes })
+    json(&Judged {
+        valid,
+        contract,
+        violations,
+        notes,
+    })
 }
 
 fn tally(_: Call, arguments: Object) -> Result<Value> {
-    let Findings { findings, unverified, unmet_safe, unmet_unsafe } = parse(&arguments)?;
-    let extras = Extras { unverified, unmet_safe, unmet_unsafe };
-    let Counted { verdict, score, tally, .. } =
-        Counted::of("`findings`", &findings.into(), extras, Contract::Pr)?;
-    json(&Tallied { verdict: verdict.map(word), score, tally })
+    let Findings {
+        findings,
+        unverified,
+        unmet_safe,
+        unmet_unsafe,
+    } = parse(&arguments)?;
+    let extras = TallyExtras {
+        unverified,
+        unmet_safe,
+        unmet_unsafe,
+    };
+    let TallyResult {
+        verdict,
+        score,
+        tally,
+        ..
+    } = TallyResult::of("`findings`", &findings.into(), extras, Contract::Pr)?;
+    json(&Tallied {
+        verdict: verdict.map(word),
+        score,
+        tally,
+    })
 }

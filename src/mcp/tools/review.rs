@@ -4,19 +4,19 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Effect, Entry, Standing, capped, for_a_caller, parse, verify, without, word};
-use crate::config::Layer;
-use crate::error::{Error, Result};
-use crate::finding::Override;
+use super::{Effect, Entry, ToolStatus, capped, for_a_caller, parse, verify, without, word};
+use crate::code::error::{Error, Result};
+use crate::code::finding::Override;
+use crate::config::ConfigLayer;
 use crate::mcp::schema::{self, Object, choice};
-use crate::mcp::seats::Bench;
+use crate::mcp::seats::PendingSeats;
 use crate::mcp::{Call, Server};
-use crate::pipeline::{Mode, Since};
-use crate::report::{AcceptedFinding, Criterion, FileRecord, Posting, Review, Status};
-use crate::review::{self, Outcome, Request};
-use crate::store::Replies;
-use crate::triage::Tier;
-use crate::verdict::Contract;
+use crate::record::{
+    AcceptedFinding, Contract, Criterion, FileRecord, Posting, Review, Status, Tier,
+};
+use crate::review::{self, ReviewOutcome, ReviewRequest};
+use crate::seats::SeatMode;
+use crate::store::{ReplyRetention, SinceOption};
 
 pub(super) const TOOL: Entry = Entry {
     name: "review",
@@ -25,7 +25,7 @@ pub(super) const TOOL: Entry = Entry {
         reviewer: status `waiting` lists the seats to take_seat and answer_seat. It ends \
         `complete`, `checks-only`, `incomplete` or `empty`. Edits nothing.",
     input: schema::of::<Arguments>,
-    output: schema::extended::<Standing, Reviewed>,
+    output: schema::extended::<ToolStatus, Reviewed>,
     effect,
     run,
 };
@@ -83,7 +83,14 @@ struct Found {
 
 /// A pull request is read from its forge, whatever the permissions.
 pub(super) fn effect(Server { options, .. }: &Server) -> (Effect, bool) {
-    (if options.allow_verify || options.allow_post { Effect::Any } else { Effect::Records }, true)
+    (
+        if options.allow_verify || options.allow_post {
+            Effect::Any
+        } else {
+            Effect::Records
+        },
+        true,
+    )
 }
 
 fn run(call: Call, arguments: Object) -> Result<Value> {
@@ -91,31 +98,43 @@ fn run(call: Call, arguments: Object) -> Result<Value> {
     let scope = call.scope(asked.scope, asked.base, asked.paths)?;
     let verify = verify(asked.verify)?;
     // Neither changes a prompt, so the seats of a review serve again to post it.
-    let subject = format!("review {}", Value::from(without(&arguments, &["post", "verify"])));
+    let subject = format!(
+        "review {}",
+        Value::from(without(&arguments, &["post", "verify"]))
+    );
     let has_seats = !asked.checks_only && !call.server.has_model();
-    let bench = has_seats.then(|| Bench::open(call, &subject)).transpose()?;
+    let bench = has_seats
+        .then(|| PendingSeats::open(call, &subject))
+        .transpose()?;
     let (mut above, below) = call.server.layers(asked.checks_only);
-    above.insert(0, Layer { tier: asked.tier, contract: asked.contract, ..Layer::default() });
-    let request = Request {
+    above.insert(
+        0,
+        ConfigLayer {
+            tier: asked.tier,
+            contract: asked.contract,
+            ..ConfigLayer::default()
+        },
+    );
+    let request = ReviewRequest {
         scope,
         verify,
         above,
         below,
-        since: asked.since_last.then_some(Since::Last),
+        since: asked.since_last.then_some(SinceOption::Last),
         forge: call.server.options.forge.clone(),
         post: asked.post,
-        mode: bench.as_ref().map_or(Mode::Ask, Bench::mode),
+        mode: bench.as_ref().map_or(SeatMode::Ask, PendingSeats::mode),
         command: "the `review` tool, with the same arguments".into(),
-        ..Request::default()
+        ..ReviewRequest::default()
     };
     match (review::run(&request, call.progress, call.cancel)?, bench) {
-        (Outcome::Reviewed { review, fails, .. }, bench) => {
-            let replies = Replies::unless(review.status == Status::Incomplete);
+        (ReviewOutcome::Reviewed { review, fails, .. }, bench) => {
+            let replies = ReplyRetention::unless(review.status == Status::Incomplete);
             bench.iter().for_each(|bench| bench.clear(replies));
             present(&review, fails)
         }
-        (Outcome::Waiting(waiting), Some(bench)) => {
-            Standing::waiting(bench.wait(TOOL.name, arguments, waiting)?)
+        (ReviewOutcome::Waiting(waiting), Some(bench)) => {
+            ToolStatus::waiting(bench.wait(TOOL.name, arguments, waiting)?)
         }
         _ => Err(Error::bug("the review neither ended nor has seats")),
     }
@@ -141,22 +160,35 @@ fn present(review: &Review, fails: bool) -> Result<Value> {
         _ => "Tell the user the verdict, with what is unverified or overridden.",
     };
     let dismissed = review.dismissed.iter().map(|it| {
-        format!("{}: dismissed \"{}\": {}", it.finding.path(), it.finding.title(), it.reason)
+        format!(
+            "{}: dismissed \"{}\": {}",
+            it.finding.path(),
+            it.finding.title(),
+            it.reason
+        )
     });
     let overrides = review.overrides.iter().map(marker).chain(dismissed);
     let unverified = review.unverified.iter().map(|it| for_a_caller(&it.text));
     let unread = |file: &FileRecord| Some(format!("{}: {}", file.path, file.coverage.reason()?));
     let unmet = |it: &Criterion| it.severity().map(|_| format!("{}: {}", it.text, it.reason));
-    Standing::new(review.status, next).with(Reviewed {
+    ToolStatus::new(review.status, next).with(Reviewed {
         scope: review.scope.to_string(),
         verdict: review.verdict.map(word),
         score: review.score,
         fails: fails || is_unposted || review.status == Status::Incomplete,
         findings: capped(review.findings.iter().map(found), "findings", &mut notes),
-        unmet_criteria: capped(review.criteria.iter().filter_map(unmet), "criteria", &mut notes),
+        unmet_criteria: capped(
+            review.criteria.iter().filter_map(unmet),
+            "criteria",
+            &mut notes,
+        ),
         unverified: capped(unverified, "unverified items", &mut notes),
         overrides: capped(overrides, "overrides", &mut notes),
-        not_reviewed: capped(review.files.iter().filter_map(unread), "unread files", &mut notes),
+        not_reviewed: capped(
+            review.files.iter().filter_map(unread),
+            "unread files",
+            &mut notes,
+        ),
         notes,
     })
 }
@@ -173,7 +205,20 @@ fn found(accepted: &AcceptedFinding) -> Found {
     }
 }
 
-fn marker(Override { check, path, line, text, honoured, .. }: &Override) -> String {
-    let effect = if *honoured { "silences" } else { "was not allowed to silence" };
+fn marker(
+    Override {
+        check,
+        path,
+        line,
+        text,
+        honoured,
+        ..
+    }: &Override,
+) -> String {
+    let effect = if *honoured {
+        "silences"
+    } else {
+        "was not allowed to silence"
+    };
     format!("{path}:{line}: the marker \"{text}\" {effect} {check}")
 }

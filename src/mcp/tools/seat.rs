@@ -6,12 +6,12 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Effect, Entry, Standing, json, parse};
-use crate::context::tool_list;
-use crate::error::{Error, Result};
+use super::{Effect, Entry, ToolStatus, json, parse};
+use crate::code::error::{Error, Result};
+use crate::code::text::counted;
 use crate::mcp::schema::{self, Object};
 use crate::mcp::{Call, seats};
-use crate::util::counted;
+use crate::seats::tool_list;
 
 /// Hosts refuse or cut a result at about 25,000 tokens.
 const PAGE_BYTES: usize = 40_000;
@@ -33,7 +33,7 @@ pub(super) const ANSWER: Entry = Entry {
         the seats still pending; after the last, the review, review_skill or loop_turn that asked \
         goes on, and this returns that tool's result, which may be more seats.",
     input: schema::of::<Answer>,
-    output: schema::of::<Standing>,
+    output: schema::of::<ToolStatus>,
     effect: super::review::effect,
     run: answer,
 };
@@ -75,29 +75,49 @@ fn take(call: Call, arguments: Object) -> Result<Value> {
     let Take { name, page, look } = parse(&arguments)?;
     let (seat, published) = seats::take(call, name.as_deref())?;
     let next = "Do what the prompt asks, then call answer_seat with this name and your reply.";
-    let taken = Taken { name: seat.name, role: seat.role, next: next.into(), ..Taken::default() };
+    let taken = Taken {
+        name: seat.name,
+        role: seat.role,
+        next: next.into(),
+        ..Taken::default()
+    };
     if let Some(look) = look.map(Value::from) {
-        let found =
-            published.look(look["tool"].as_str().unwrap_or_default(), &look).ok_or_else(|| {
-                Error::new(
+        let found = published
+            .look(look["tool"].as_str().unwrap_or_default(), &look)
+            .ok_or_else(|| {
+                Error::usage(
                     "this seat has no code beside its prompt",
                     "answer from the prompt alone",
                 )
             })?;
-        return json(&Taken { found: Some(found), ..taken });
+        return json(&Taken {
+            found: Some(found),
+            ..taken
+        });
     }
     let (pages, page) = (pages(&published.prompt), page.map_or(1, NonZeroUsize::get));
     let prompt = pages.get(page - 1).ok_or_else(|| {
         let cause = format!("the prompt has {}", counted(pages.len(), "page"));
-        Error::new(cause, "ask for one of those")
+        Error::usage(cause, "ask for one of those")
     })?;
-    let read_on =
-        || format!("The prompt goes on: call take_seat with this name and page {}.", page + 1);
+    let read_on = || {
+        format!(
+            "The prompt goes on: call take_seat with this name and page {}.",
+            page + 1
+        )
+    };
     json(&Taken {
         prompt: Some((*prompt).into()),
         pages: Some(pages.len()),
-        code: published.code.as_ref().map(|code| code.display().to_string()),
-        next: if page < pages.len() { read_on() } else { next.into() },
+        code: published
+            .code
+            .as_ref()
+            .map(|code| code.display().to_string()),
+        next: if page < pages.len() {
+            read_on()
+        } else {
+            next.into()
+        },
         ..taken
     })
 }
@@ -108,7 +128,7 @@ fn answer(call: Call, arguments: Object) -> Result<Value> {
     let job = seats::answer(call, &name, &reply)?;
     match job.pending() {
         pending if pending.is_empty() => super::named(&job.tool)?.call(call, job.arguments),
-        pending => Standing::waiting(pending),
+        pending => ToolStatus::waiting(pending),
     }
 }
 
@@ -116,10 +136,15 @@ fn answer(call: Call, arguments: Object) -> Result<Value> {
 fn look(_: &mut SchemaGenerator) -> Schema {
     let tools = tool_list();
     let names = Vec::from_iter(tools.iter().map(|tool| tool.name));
-    let mut fields =
-        Object::from_iter([("tool".into(), serde_json::json!({"type": "string", "enum": names}))]);
+    let mut fields = Object::from_iter([(
+        "tool".into(),
+        serde_json::json!({"type": "string", "enum": names}),
+    )]);
     fields.extend(
-        tools.iter().filter_map(|it| it.parameters["properties"].as_object().cloned()).flatten(),
+        tools
+            .iter()
+            .filter_map(|it| it.parameters["properties"].as_object().cloned())
+            .flatten(),
     );
     json_schema!({"type": "object", "properties": fields, "required": ["tool"]})
 }
@@ -139,11 +164,16 @@ fn pages(mut text: &str) -> Vec<&str> {
 
 #[cfg(test)]
 mod tests {
+
     use super::*;
 
     #[test]
     fn pages_are_bounded_and_lose_nothing() {
-        for text in [String::new(), "€".repeat(PAGE_BYTES), "a line\n".repeat(PAGE_BYTES)] {
+        for text in [
+            String::new(),
+            "€".repeat(PAGE_BYTES),
+            "a line\n".repeat(PAGE_BYTES),
+        ] {
             assert_eq!(pages(&text).concat(), text);
             assert!(pages(&text).iter().all(|page| page.len() <= PAGE_BYTES));
         }

@@ -5,19 +5,16 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Effect, Entry, Standing, capped, for_a_caller, parse, word};
-use crate::checks::skill::Client;
-use crate::error::{Error, Result};
-use crate::finding::NotReviewed;
+use super::{Effect, Entry, ToolStatus, capped, for_a_caller, parse, word};
+use crate::code::error::{Error, Result};
 use crate::mcp::Call;
 use crate::mcp::schema::{self, Object, choice};
-use crate::mcp::seats::Bench;
-use crate::pipeline::Mode;
-use crate::report::Status;
-use crate::report::skill::{NumberedFinding, SkillsReview};
-use crate::skill::{self, Outcome, Request};
-use crate::store::Replies;
-use crate::verdict::SkillFailOn;
+use crate::mcp::seats::PendingSeats;
+use crate::record::{NumberedFinding, SkillFailOn, SkillsReview, Status};
+use crate::seats::SeatMode;
+use crate::skill_review::{self, SkillOutcome, SkillRequest};
+use crate::skills::{NotReviewed, SkillClient};
+use crate::store::ReplyRetention;
 
 pub(super) const TOOL: Entry = Entry {
     name: "review_skill",
@@ -25,7 +22,7 @@ pub(super) const TOOL: Entry = Entry {
         instructions and destructive commands, without running them. Each gets READY, \
         READY-WITH-FIXES, NEEDS-WORK or BLOCKED; an incomplete one never passes.",
     input: schema::of::<Arguments>,
-    output: schema::extended::<Standing, Reviewed>,
+    output: schema::extended::<ToolStatus, Reviewed>,
     effect: |server| (Effect::Records, server.has_model()),
     run,
 };
@@ -37,7 +34,7 @@ struct Arguments {
     paths: Vec<String>,
     /// Block what this client will not load
     #[serde(default)]
-    #[schemars(schema_with = "choice::<Client>")]
+    #[schemars(schema_with = "choice::<SkillClient>")]
     client: Option<String>,
     /// Have a model judge them too, as in `review`. Default: only if the server has one
     with_seats: Option<bool>,
@@ -74,45 +71,64 @@ struct Found {
 fn run(call: Call, arguments: Object) -> Result<Value> {
     let (asked, server): (Arguments, _) = (parse(&arguments)?, call.server);
     if asked.paths.is_empty() {
-        return Err(Error::new("`paths` is empty", "name a folder; `.` finds every skill"));
+        return Err(Error::usage(
+            "`paths` is empty",
+            "name a folder; `.` finds every skill",
+        ));
     }
-    let paths = asked.paths.iter().map(|path| server.bounds.path(path)).collect::<Result<_>>()?;
-    let client = asked.client.map(|name| Client::from_str(&name, true)).transpose();
+    let paths = asked
+        .paths
+        .iter()
+        .map(|path| server.bounds.path(path))
+        .collect::<Result<_>>()?;
+    let client = asked
+        .client
+        .map(|name| SkillClient::from_str(&name, true))
+        .transpose();
     let client = client.map_err(|fault| {
-        Error::new(format!("`client` is invalid: {fault}"), "follow the tool's input schema")
+        Error::usage(
+            format!("`client` is invalid: {fault}"),
+            "follow the tool's input schema",
+        )
     })?;
     let with_seats = asked.with_seats.unwrap_or(server.has_model());
     let subject = format!("skill {}", Value::from(arguments.clone()));
-    let bench =
-        (with_seats && !server.has_model()).then(|| Bench::open(call, &subject)).transpose()?;
+    let bench = (with_seats && !server.has_model())
+        .then(|| PendingSeats::open(call, &subject))
+        .transpose()?;
     let (mut layers, below) = server.layers(!with_seats);
     layers.push(below);
-    let request = Request {
+    let request = SkillRequest {
         start: server.options.start.clone(),
         paths,
         client,
         layers,
-        mode: bench.as_ref().map_or(Mode::Ask, Bench::mode),
+        mode: bench.as_ref().map_or(SeatMode::Ask, PendingSeats::mode),
         command: "the `review_skill` tool, with the same arguments".into(),
-        ..Request::default()
+        ..SkillRequest::default()
     };
-    match (skill::run(&request, call.progress, call.cancel)?, bench) {
-        (Outcome::Reviewed(review), bench) => {
-            let replies = Replies::unless(review.status == Status::Incomplete);
+    match (
+        skill_review::run(&request, call.progress, call.cancel)?,
+        bench,
+    ) {
+        (SkillOutcome::Reviewed(review), bench) => {
+            let replies = ReplyRetention::unless(review.status == Status::Incomplete);
             bench.iter().for_each(|bench| bench.clear(replies));
             present(&review)
         }
-        (Outcome::Waiting(waiting), Some(bench)) => {
-            Standing::waiting(bench.wait(TOOL.name, arguments, waiting)?)
+        (SkillOutcome::Waiting(waiting), Some(bench)) => {
+            ToolStatus::waiting(bench.wait(TOOL.name, arguments, waiting)?)
         }
-        (Outcome::Waiting(_), None) => Err(Error::bug("the review waits, but has no seats")),
+        (SkillOutcome::Waiting(_), None) => Err(Error::bug("the review waits, but has no seats")),
     }
 }
 
 fn present(review: &SkillsReview) -> Result<Value> {
     let mut findings = Vec::from_iter(review.skills.iter().flat_map(|skill| &skill.findings));
     findings.sort_by_key(|it| std::cmp::Reverse(it.finding.severity));
-    let fails = findings.iter().any(|it| SkillFailOn::default().fails(&it.finding));
+    let fails = findings
+        .iter()
+        .any(|it| SkillFailOn::default().fails(&it.finding));
     let next = match review.status {
         Status::Empty => "No skill was found, so there is no verdict. Name other paths.",
         Status::Incomplete => "This is no pass: `not_reviewed` and `notes` say what was missed.",
@@ -139,12 +155,19 @@ fn present(review: &SkillsReview) -> Result<Value> {
         fix: finding.fix.clone(),
     };
     let missed = review.skills.iter().flat_map(|skill| {
-        skill.not_reviewed.iter().map(|NotReviewed { path, reason, .. }| {
-            format!("{}: {}", path.as_ref().unwrap_or(&skill.path), for_a_caller(reason))
-        })
+        skill
+            .not_reviewed
+            .iter()
+            .map(|NotReviewed { path, reason, .. }| {
+                format!(
+                    "{}: {}",
+                    path.as_ref().unwrap_or(&skill.path),
+                    for_a_caller(reason)
+                )
+            })
     });
     let mut notes = Vec::from_iter(review.notes.iter().map(|note| note.text.clone()));
-    Standing::new(review.status, &next).with(Reviewed {
+    ToolStatus::new(review.status, &next).with(Reviewed {
         fails: fails || review.status == Status::Incomplete,
         skills: capped(skills, "skills", &mut notes),
         findings: capped(findings.into_iter().map(found), "findings", &mut notes),

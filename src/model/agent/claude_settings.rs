@@ -7,7 +7,7 @@ use serde_json::{Map, Value};
 
 use super::{environment, user_files};
 use crate::http::variable;
-use crate::model::Failure;
+use crate::model::ModelError;
 
 /// Settings that are passed on unchanged.
 const PLAIN: [&str; 6] = [
@@ -20,8 +20,13 @@ const PLAIN: [&str; 6] = [
 ];
 
 /// Settings that hold a shell command which prints or renews a credential.
-const HELPERS: [&str; 5] =
-    ["apiKeyHelper", "awsAuthRefresh", "awsCredentialExport", "gcpAuthRefresh", "proxyAuthHelper"];
+const HELPERS: [&str; 5] = [
+    "apiKeyHelper",
+    "awsAuthRefresh",
+    "awsCredentialExport",
+    "gcpAuthRefresh",
+    "proxyAuthHelper",
+];
 
 #[derive(Default)]
 pub(super) struct Settings {
@@ -31,14 +36,14 @@ pub(super) struct Settings {
 }
 
 impl Settings {
-    pub fn of_user() -> Result<Self, Failure> {
+    pub fn of_user() -> Result<Self, ModelError> {
         match user_files::folder("CLAUDE_CONFIG_DIR", ".claude") {
             Some(folder) => Self::read(&folder.join("settings.json")),
             None => Ok(Self::default()),
         }
     }
 
-    fn read(path: &Path) -> Result<Self, Failure> {
+    fn read(path: &Path) -> Result<Self, ModelError> {
         let text = user_files::read(path)?.unwrap_or_default();
         let mut settings = Self::default();
         if text.trim().is_empty() {
@@ -54,10 +59,17 @@ impl Settings {
         }
         for name in HELPERS {
             if let Some(command) = all.get(name).and_then(Value::as_str) {
-                settings.fields.insert(name.into(), run_at_home(command).into());
+                settings
+                    .fields
+                    .insert(name.into(), run_at_home(command).into());
             }
         }
-        for (name, value) in all.get("env").and_then(Value::as_object).into_iter().flatten() {
+        for (name, value) in all
+            .get("env")
+            .and_then(Value::as_object)
+            .into_iter()
+            .flatten()
+        {
             // The seat's PATH is kept free of relative entries.
             if name != "PATH" && !value.is_null() && !environment::is_withheld(name) {
                 let text = value.as_str().map_or_else(|| value.to_string(), Into::into);
@@ -69,15 +81,18 @@ impl Settings {
 
     /// Fails if the project's settings choose another server than the user's. They cannot be obeyed,
     /// since the change may have written them, but they may be what the user relies on.
-    pub fn check_against_project(&self, checkout: &Path) -> Result<(), Failure> {
-        let root = checkout.ancestors().find(|it| it.join(".git").exists()).unwrap_or(checkout);
+    pub fn check_against_project(&self, checkout: &Path) -> Result<(), ModelError> {
+        let root = checkout
+            .ancestors()
+            .find(|it| it.join(".git").exists())
+            .unwrap_or(checkout);
         for file in [".claude/settings.json", ".claude/settings.local.json"] {
             // Claude Code passes over a broken file too.
             let project = Self::read(&root.join(file)).unwrap_or_default();
             for (name, value) in &project.variables {
                 let own = self.variables.get(name).cloned().or_else(|| variable(name));
                 if chooses_server(name) && own.unwrap_or_default() != *value {
-                    return Err(Failure::Setup(format!(
+                    return Err(ModelError::Setup(format!(
                         "{file} sets {name}, but a project may not choose where its review is \
                          sent; if that server is the right one, set the same value in your \
                          environment or your own settings.json"
@@ -97,7 +112,10 @@ impl Settings {
     }
 
     pub fn keys(&self) -> Vec<String> {
-        self.variables.iter().filter_map(|(name, value)| environment::key_in(name, value)).collect()
+        self.variables
+            .iter()
+            .filter_map(|(name, value)| environment::key_in(name, value))
+            .collect()
     }
 
     pub fn to_json(&self) -> String {

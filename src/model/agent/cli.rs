@@ -6,16 +6,16 @@ use std::process::Command;
 use serde_json::Value;
 
 use super::launch::Launch;
-use crate::model::Failure;
+use crate::model::ModelError;
 use crate::model::tokens::Tokens;
 
 pub(super) trait Cli: Debug + Sync {
     /// Makes the run headless and read-only, and points it at the server that the user set up.
     /// Fails if either cannot be made sure of.
-    fn confine(&self, command: &mut Command, launch: &Launch) -> Result<(), Failure>;
+    fn confine(&self, command: &mut Command, launch: &Launch) -> Result<(), ModelError>;
 
     /// Fails if the agent's standard error says that it was not confined after all.
-    fn check_confined(&self, _stderr: &str) -> Result<(), Failure> {
+    fn check_confined(&self, _stderr: &str) -> Result<(), ModelError> {
         Ok(())
     }
 
@@ -28,7 +28,7 @@ pub(super) trait Cli: Debug + Sync {
     }
 
     /// Standard input, in which nothing is taken for a `/command` or an `@path`.
-    fn input(&self, prompt: &str) -> Result<String, Failure> {
+    fn input(&self, prompt: &str) -> Result<String, ModelError> {
         Ok(format!("{OPENING}\n\n{prompt}"))
     }
 
@@ -50,7 +50,7 @@ pub(super) enum Ending {
     Reply(String),
     /// In the agent's own words.
     Error(String),
-    Failed(Failure),
+    Failed(ModelError),
     Unsaid,
 }
 

@@ -9,7 +9,7 @@ use toml::Table;
 use super::cli::{Cli, Ending, last};
 use super::codex_config::Config;
 use super::launch::Launch;
-use crate::model::Failure;
+use crate::model::ModelError;
 use crate::model::json::Lenient;
 use crate::model::tokens::Tokens;
 
@@ -61,7 +61,10 @@ fn permissions(paths: &[&Path]) -> [String; 4] {
         "-c".into(),
         format!("default_permissions=\"{PERMISSION_PROFILE}\""),
         "-c".into(),
-        format!("permissions.{PERMISSION_PROFILE}.filesystem={}", toml::Value::Table(readable)),
+        format!(
+            "permissions.{PERMISSION_PROFILE}.filesystem={}",
+            toml::Value::Table(readable)
+        ),
     ]
 }
 
@@ -69,15 +72,21 @@ fn permissions(paths: &[&Path]) -> [String; 4] {
 ///
 /// On Linux, Codex starts each command through its own binary, which must therefore be readable.
 /// The `codex` on the PATH is usually a wrapper, but a trial run names the binary that it misses.
-fn installation(launch: &Launch) -> Result<Option<PathBuf>, Failure> {
+fn installation(launch: &Launch) -> Result<Option<PathBuf>, ModelError> {
     if !cfg!(target_os = "linux") {
         return Ok(None);
     }
     let mut trial = launch.command();
     trial.env("CODEX_HOME", launch.scratch());
-    trial.arg("sandbox").args(permissions(&[launch.folder()])).args(["--", "/bin/sh", "-c", ":"]);
+    trial
+        .arg("sandbox")
+        .args(permissions(&[launch.folder()]))
+        .args(["--", "/bin/sh", "-c", ":"]);
     let run = launch.run(&mut trial, String::new())?;
-    let missed = run.stderr.lines().find_map(|line| line.strip_prefix("bwrap: execvp "));
+    let missed = run
+        .stderr
+        .lines()
+        .find_map(|line| line.strip_prefix("bwrap: execvp "));
     let Some((binary, _reason)) = missed.and_then(|rest| rest.rsplit_once(": ")) else {
         return Ok(None);
     };
@@ -90,7 +99,7 @@ fn installation(launch: &Launch) -> Result<Option<PathBuf>, Failure> {
 }
 
 impl Cli for Codex {
-    fn confine(&self, command: &mut Command, launch: &Launch) -> Result<(), Failure> {
+    fn confine(&self, command: &mut Command, launch: &Launch) -> Result<(), ModelError> {
         let config = Config::read()?;
         command.args(FLAGS.split(' ')).envs(config.variables);
         for setting in config.settings {
@@ -107,7 +116,9 @@ impl Cli for Codex {
     }
 
     fn setup(&self) -> String {
-        Config::read().map(|config| config.settings.join("\n")).unwrap_or_default()
+        Config::read()
+            .map(|config| config.settings.join("\n"))
+            .unwrap_or_default()
     }
 
     fn keys(&self) -> Vec<String> {
@@ -120,7 +131,9 @@ impl Cli for Codex {
             cached: usage["cached_input_tokens"].count(),
             output: usage["output_tokens"].count(),
         };
-        last(events, "turn.completed").map(|turn| tokens(&turn["usage"])).unwrap_or_default()
+        last(events, "turn.completed")
+            .map(|turn| tokens(&turn["usage"]))
+            .unwrap_or_default()
     }
 
     fn ending(&self, events: &[Value]) -> Ending {
@@ -129,11 +142,15 @@ impl Cli for Codex {
         }
         let is_message =
             |it: &&Value| it["type"] == "item.completed" && it["item"]["type"] == "agent_message";
-        match (last(events, "turn.completed"), events.iter().rfind(is_message)) {
+        match (
+            last(events, "turn.completed"),
+            events.iter().rfind(is_message),
+        ) {
             // An `error` before that was one that it got over, such as a lost connection.
             (Some(_), Some(message)) => Ending::Reply(message["item"]["text"].text().into()),
-            _ => last(events, "error")
-                .map_or(Ending::Unsaid, |error| Ending::Error(error["message"].text().into())),
+            _ => last(events, "error").map_or(Ending::Unsaid, |error| {
+                Ending::Error(error["message"].text().into())
+            }),
         }
     }
 }

@@ -9,9 +9,9 @@ use toml::{Table, Value};
 
 use super::environment::{key_in, names_a_key, path_in};
 use super::user_files;
+use crate::code::mask::Masker;
 use crate::http::variable;
-use crate::mask::Masker;
-use crate::model::Failure;
+use crate::model::ModelError;
 
 /// Settings that are passed on unchanged.
 const PLAIN: &[&str] = &[
@@ -41,9 +41,11 @@ pub(super) struct Config {
 }
 
 impl Config {
-    pub fn read() -> Result<Self, Failure> {
+    pub fn read() -> Result<Self, ModelError> {
         let Some(home) = user_files::folder("CODEX_HOME", ".codex") else {
-            return Err(Failure::Setup("there is no home folder; set CODEX_HOME".into()));
+            return Err(ModelError::Setup(
+                "there is no home folder; set CODEX_HOME".into(),
+            ));
         };
         let user = read_with_profile(&home)?;
         // Codex loads this one whatever its flags say.
@@ -60,7 +62,9 @@ impl Config {
             config.set("model_catalog_json", &resolved(path, &home))?;
         }
 
-        let id = in_force("model_provider").and_then(Value::as_str).unwrap_or("openai");
+        let id = in_force("model_provider")
+            .and_then(Value::as_str)
+            .unwrap_or("openai");
         if let Some(Value::Table(provider)) =
             get(&user, "model_providers").and_then(|it| it.get(id))
         {
@@ -86,9 +90,9 @@ impl Config {
         Ok(config)
     }
 
-    fn set(&mut self, name: &str, value: &Value) -> Result<(), Failure> {
+    fn set(&mut self, name: &str, value: &Value) -> Result<(), ModelError> {
         if let Some(field) = field_with_secret(name, value) {
-            return Err(Failure::Setup(format!(
+            return Err(ModelError::Setup(format!(
                 "Codex's `{field}` holds a credential, which other users would see on the seat's \
                  command line; give it through the provider's `env_key` or `env_http_headers`"
             )));
@@ -142,20 +146,29 @@ fn system_folder() -> PathBuf {
     }
 }
 
-fn read_table(path: &Path) -> Result<Option<Table>, Failure> {
-    let Some(text) = user_files::read(path)? else { return Ok(None) };
+fn read_table(path: &Path) -> Result<Option<Table>, ModelError> {
+    let Some(text) = user_files::read(path)? else {
+        return Ok(None);
+    };
     text.parse().map(Some).map_err(|error: toml::de::Error| {
         let start = error.span().unwrap_or_default().start;
-        let line = text.bytes().take(start).filter(|&byte| byte == b'\n').count() + 1;
+        let line = text
+            .bytes()
+            .take(start)
+            .filter(|&byte| byte == b'\n')
+            .count()
+            + 1;
         user_files::unreadable(path, format!("line {line} is not valid TOML"))
     })
 }
 
 /// `config.toml`, overlaid with the profile that it selects: a table in it, or a file beside it.
-fn read_with_profile(home: &Path) -> Result<Table, Failure> {
+fn read_with_profile(home: &Path) -> Result<Table, ModelError> {
     let path = home.join("config.toml");
     let mut config = read_table(&path)?.unwrap_or_default();
-    let Some(Value::String(name)) = config.remove("profile") else { return Ok(config) };
+    let Some(Value::String(name)) = config.remove("profile") else {
+        return Ok(config);
+    };
     let profile = match take_table(&mut config, "profiles").remove(&name) {
         Some(Value::Table(profile)) => profile,
         _ => read_table(&home.join(format!("{name}.config.toml")))?.ok_or_else(|| {
@@ -179,13 +192,15 @@ fn overlay(config: &mut Table, profile: Table) {
 
 /// The server in `OPENAI_BASE_URL`, which Codex itself ignores. A key from the environment goes
 /// there. A stored login may be meant for OpenAI alone, so then the user has to decide.
-fn url_from_environment() -> Result<Option<String>, Failure> {
-    let Some(url) = variable("OPENAI_BASE_URL") else { return Ok(None) };
+fn url_from_environment() -> Result<Option<String>, ModelError> {
+    let Some(url) = variable("OPENAI_BASE_URL") else {
+        return Ok(None);
+    };
     if url.trim_end_matches('/') == "https://api.openai.com/v1" {
         return Ok(None);
     }
     if variable("CODEX_API_KEY").is_none() {
-        return Err(Failure::Setup(
+        return Err(ModelError::Setup(
             "OPENAI_BASE_URL names a server, but `codex` is set up for OpenAI's own; set \
              `openai_base_url` in Codex's config.toml to use that server, or unset the variable"
                 .into(),
@@ -223,20 +238,29 @@ fn field_with_secret<'a>(name: &'a str, value: &'a Value) -> Option<&'a str> {
             fields.keys().any(|name| is_key_parameter(name)) || is_masked(&value.to_string())
         }
         Value::Table(fields) => {
-            return fields.iter().find_map(|(name, value)| field_with_secret(name, value));
+            return fields
+                .iter()
+                .find_map(|(name, value)| field_with_secret(name, value));
         }
         Value::String(url) if name.ends_with("_url") => {
             let authority = url.split('/').nth(2).unwrap_or_default();
-            let mut parameters = url.split(['?', '&']).skip(1).filter_map(|it| it.split_once('='));
+            let mut parameters = url
+                .split(['?', '&'])
+                .skip(1)
+                .filter_map(|it| it.split_once('='));
             authority.contains('@')
                 || parameters.any(|(name, _)| is_key_parameter(name))
                 || is_masked(url)
         }
         Value::String(text) => is_masked(text),
         // A helper's arguments, such as `--token VALUE`.
-        Value::Array(words) => {
-            is_masked(&words.iter().filter_map(Value::as_str).collect::<Vec<_>>().join(" "))
-        }
+        Value::Array(words) => is_masked(
+            &words
+                .iter()
+                .filter_map(Value::as_str)
+                .collect::<Vec<_>>()
+                .join(" "),
+        ),
         _ => false,
     };
     if has_secret { Some(name) } else { None }

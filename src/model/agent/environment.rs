@@ -4,8 +4,8 @@ use std::env;
 use std::path::{self, Path, PathBuf};
 use std::process::Command;
 
+use crate::code::text::{identifier_words, is_listed};
 use crate::process::platform;
-use crate::util::{identifier_words, is_listed};
 
 /// How the names of withheld variables start. Whole families go, since CI systems put tokens in
 /// URLs and in variables of many names.
@@ -58,8 +58,14 @@ pub(super) fn apply(command: &mut Command, folder: &Path) {
             command.env(name, path);
         }
     }
-    command.env("PATH", env::join_paths(program_folders()).unwrap_or_default());
-    command.current_dir(folder).env("PWD", folder).env(IN_SEAT, "1");
+    command.env(
+        "PATH",
+        env::join_paths(program_folders()).unwrap_or_default(),
+    );
+    command
+        .current_dir(folder)
+        .env("PWD", folder)
+        .env(IN_SEAT, "1");
 }
 
 /// The path that a variable holds, made absolute.
@@ -68,13 +74,17 @@ pub(super) fn path_in(name: &str) -> Option<PathBuf> {
 }
 
 pub fn is_on_path(program: &str) -> bool {
-    program_folders().iter().any(|folder| platform::is_program(&folder.join(program)))
+    program_folders()
+        .iter()
+        .any(|folder| platform::is_program(&folder.join(program)))
 }
 
 /// The PATH without its relative entries, which would find programs among the reviewed files.
 fn program_folders() -> Vec<PathBuf> {
     let path = env::var_os("PATH").unwrap_or_default();
-    env::split_paths(&path).filter(|folder| folder.is_absolute()).collect()
+    env::split_paths(&path)
+        .filter(|folder| folder.is_absolute())
+        .collect()
 }
 
 /// The credentials among the variables that an agent inherits. They are known by the words in their

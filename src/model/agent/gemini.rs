@@ -13,7 +13,7 @@ use super::cli::{Cli, Ending, OPENING};
 use super::launch::Launch;
 use super::user_files;
 use crate::http::variable;
-use crate::model::Failure;
+use crate::model::ModelError;
 use crate::model::json::Lenient;
 use crate::model::tokens::Tokens;
 use crate::process::platform;
@@ -40,7 +40,10 @@ const INPUT_BYTES: usize = 8_000_000;
 
 fn policy() -> String {
     let deny = "toolName = \"*\"\ndecision = \"deny\"\npriority = 100";
-    let allow = format!("toolName = {}\ndecision = \"allow\"\npriority = 200", json!(TOOLS));
+    let allow = format!(
+        "toolName = {}\ndecision = \"allow\"\npriority = 200",
+        json!(TOOLS)
+    );
     format!("[[rule]]\n{deny}\n\n[[rule]]\n{allow}\n")
 }
 
@@ -74,8 +77,8 @@ fn has_system_policies() -> bool {
     files.any(|file| file.file_name().to_string_lossy().ends_with(".toml"))
 }
 
-fn policy_is_ignored() -> Failure {
-    Failure::Setup(
+fn policy_is_ignored() -> ModelError {
+    ModelError::Setup(
         "`gemini` ignores the policy that keeps a seat read-only, because this machine has system \
          policies for it; use `--model gemini/NAME`, or another agent"
             .into(),
@@ -84,12 +87,12 @@ fn policy_is_ignored() -> Failure {
 
 /// Gemini CLI loads the nearest `.gemini/.env` above its folder in place of the user's, and anyone
 /// can write one in a shared temporary folder.
-fn check_no_env_file_above(folder: &Path) -> Result<(), Failure> {
+fn check_no_env_file_above(folder: &Path) -> Result<(), ModelError> {
     let home = env::home_dir().and_then(|home| home.canonicalize().ok());
     for above in folder.ancestors() {
         let file = above.join(".gemini/.env");
         if file.exists() && Some(above) != home.as_deref() {
-            return Err(Failure::Setup(format!(
+            return Err(ModelError::Setup(format!(
                 "`gemini` would obey {}, which could name another server; remove it, or set \
                  TMPDIR to another folder",
                 file.display()
@@ -100,14 +103,19 @@ fn check_no_env_file_above(folder: &Path) -> Result<(), Failure> {
 }
 
 impl Cli for Gemini {
-    fn confine(&self, command: &mut Command, launch: &Launch) -> Result<(), Failure> {
+    fn confine(&self, command: &mut Command, launch: &Launch) -> Result<(), ModelError> {
         if has_system_policies() {
             return Err(policy_is_ignored());
         }
         check_no_env_file_above(launch.folder())?;
         write_settings(launch.folder()).map_err(Launch::unwritable)?;
-        command.args(["-p", "Do the task above."]).args(FLAGS.split(' ')).envs(VARIABLES);
-        command.arg("--admin-policy").arg(launch.write("policy.toml", &policy())?);
+        command
+            .args(["-p", "Do the task above."])
+            .args(FLAGS.split(' '))
+            .envs(VARIABLES);
+        command
+            .arg("--admin-policy")
+            .arg(launch.write("policy.toml", &policy())?);
         Ok(())
     }
 
@@ -117,14 +125,18 @@ impl Cli for Gemini {
         settings + &variable("GEMINI_MODEL").unwrap_or_default()
     }
 
-    fn check_confined(&self, stderr: &str) -> Result<(), Failure> {
-        if stderr.contains("Ignoring --admin-policy") { Err(policy_is_ignored()) } else { Ok(()) }
+    fn check_confined(&self, stderr: &str) -> Result<(), ModelError> {
+        if stderr.contains("Ignoring --admin-policy") {
+            Err(policy_is_ignored())
+        } else {
+            Ok(())
+        }
     }
 
-    fn input(&self, prompt: &str) -> Result<String, Failure> {
+    fn input(&self, prompt: &str) -> Result<String, ModelError> {
         let input = format!("{OPENING} {ESCAPES}\n\n{}", prompt.replace('@', r"\@"));
         if input.len() > INPUT_BYTES {
-            return Err(Failure::Overflow("`gemini` reads 8 MB at most".into()));
+            return Err(ModelError::Overflow("`gemini` reads 8 MB at most".into()));
         }
         Ok(input)
     }
@@ -132,17 +144,26 @@ impl Cli for Gemini {
     /// A quote that kept the backslash would match no line. If the code has such backslashes of
     /// its own, the two kinds cannot be told apart.
     fn restore(&self, reply: String, prompt: &str) -> String {
-        if prompt.contains(r"\@") { reply } else { reply.replace(r"\\@", "@").replace(r"\@", "@") }
+        if prompt.contains(r"\@") {
+            reply
+        } else {
+            reply.replace(r"\\@", "@").replace(r"\@", "@")
+        }
     }
 
     fn tokens(&self, events: &[Value]) -> Tokens {
-        let models = events.iter().filter_map(|event| event["stats"]["models"].as_object());
+        let models = events
+            .iter()
+            .filter_map(|event| event["stats"]["models"].as_object());
         let tokens = |tokens: &Value| Tokens {
             input: tokens["prompt"].count(),
             cached: tokens["cached"].count(),
             output: tokens.total(&["candidates", "thoughts"]),
         };
-        models.flat_map(|models| models.values()).map(|model| tokens(&model["tokens"])).sum()
+        models
+            .flat_map(|models| models.values())
+            .map(|model| tokens(&model["tokens"]))
+            .sum()
     }
 
     fn ending(&self, events: &[Value]) -> Ending {
@@ -150,6 +171,10 @@ impl Cli for Gemini {
             Value::Null => Some(Ending::Reply(event["response"].as_str()?.into())),
             error => Some(Ending::Error(error["message"].text().into())),
         };
-        events.iter().rev().find_map(ending).unwrap_or(Ending::Unsaid)
+        events
+            .iter()
+            .rev()
+            .find_map(ending)
+            .unwrap_or(Ending::Unsaid)
     }
 }

@@ -7,24 +7,24 @@ use std::{env, fs, io};
 use tempfile::TempDir;
 
 use super::{Agent, AgentSeat, environment};
-use crate::model::{Call, Failure};
-use crate::process::{self, Bounds, Captured, RunError, platform};
-use crate::util::bytes_in_words;
+use crate::code::text::bytes_in_words;
+use crate::model::{CallLimits, ModelError};
+use crate::process::{self, Captured, ProcessLimits, RunError, platform};
 
 /// Beside the reply, the output repeats each file that the agent read.
 const TRANSCRIPT_BYTES: u64 = 64 << 20;
 
 pub(super) struct Launch<'a> {
     seat: &'a AgentSeat,
-    call: &'a Call<'a>,
+    call: &'a CallLimits<'a>,
     folder: PathBuf,
     scratch: TempDir,
 }
 
 impl<'a> Launch<'a> {
-    pub fn new(seat: &'a AgentSeat, call: &'a Call<'a>) -> Result<Self, Failure> {
+    pub fn new(seat: &'a AgentSeat, call: &'a CallLimits<'a>) -> Result<Self, ModelError> {
         if env::var_os(environment::IN_SEAT).is_some() {
-            return Err(Failure::Setup(
+            return Err(ModelError::Setup(
                 "this review was started from inside an agent's seat, and would start another; \
                  check the agent's hooks and plugins"
                     .into(),
@@ -32,7 +32,7 @@ impl<'a> Launch<'a> {
         }
         let name = seat.agent.name;
         if !environment::is_on_path(name) {
-            return Err(Failure::Setup(format!(
+            return Err(ModelError::Setup(format!(
                 "`{name}` is not on the PATH; install it, or name another model"
             )));
         }
@@ -47,9 +47,17 @@ impl<'a> Launch<'a> {
         };
         // The agent sees the folder with its symlinks resolved. On Windows that would give a
         // `\\?\` path, which many programs cannot start in.
-        let folder =
-            if cfg!(unix) { folder.canonicalize().map_err(Self::unwritable)? } else { folder };
-        Ok(Self { seat, call, folder, scratch })
+        let folder = if cfg!(unix) {
+            folder.canonicalize().map_err(Self::unwritable)?
+        } else {
+            folder
+        };
+        Ok(Self {
+            seat,
+            call,
+            folder,
+            scratch,
+        })
     }
 
     pub fn agent(&self) -> &Agent {
@@ -76,7 +84,7 @@ impl<'a> Launch<'a> {
     }
 
     /// Writes a file in the scratch folder, and returns its path.
-    pub fn write(&self, name: &str, text: &str) -> Result<PathBuf, Failure> {
+    pub fn write(&self, name: &str, text: &str) -> Result<PathBuf, ModelError> {
         let path = self.scratch().join(name);
         fs::write(&path, text).map_err(Self::unwritable)?;
         Ok(path)
@@ -97,21 +105,28 @@ impl<'a> Launch<'a> {
     }
 
     /// Runs a command within the seat's bounds.
-    pub fn run(&self, command: &mut Command, input: String) -> Result<Captured, Failure> {
+    pub fn run(&self, command: &mut Command, input: String) -> Result<Captured, ModelError> {
         let output_bytes = self.call.reply_bytes.saturating_add(TRANSCRIPT_BYTES);
-        let bounds = Bounds { deadline: self.call.deadline, output_bytes };
+        let bounds = ProcessLimits {
+            deadline: self.call.deadline,
+            output_bytes,
+        };
         match process::capture(command, input.into_bytes(), bounds, self.call.cancel) {
             Ok(run) => Ok(run),
-            Err(RunError::TimedOut) => Err(Failure::TimedOut),
-            Err(RunError::TooMuchOutput) => Err(Failure::TooLong(bytes_in_words(TRANSCRIPT_BYTES))),
-            Err(RunError::Io(error)) => Err(Failure::Other(format!(
+            Err(RunError::TimedOut) => Err(ModelError::TimedOut),
+            Err(RunError::TooMuchOutput) => {
+                Err(ModelError::TooLong(bytes_in_words(TRANSCRIPT_BYTES)))
+            }
+            Err(RunError::Io(error)) => Err(ModelError::Other(format!(
                 "`{}` could not be run ({error}); run it by hand",
                 self.agent().name
             ))),
         }
     }
 
-    pub fn unwritable(error: io::Error) -> Failure {
-        Failure::Other(format!("the agent's files cannot be written ({error}); check TMPDIR"))
+    pub fn unwritable(error: io::Error) -> ModelError {
+        ModelError::Other(format!(
+            "the agent's files cannot be written ({error}); check TMPDIR"
+        ))
     }
 }

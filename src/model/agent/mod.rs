@@ -11,17 +11,18 @@ mod launch;
 mod opencode;
 mod user_files;
 
+pub use self::environment::is_on_path;
+
 use std::path::PathBuf;
 
 use serde_json::{Deserializer, Value};
 
+use self::cli::{Cli, Ending};
+use self::launch::Launch;
+use super::error_patterns::{BAD_KEY, CREDIT, NO_LOGIN, OVERFLOW, USAGE_LIMIT, excerpt, says};
 use super::prompt::as_one_text;
-use super::wording::{BAD_KEY, CREDIT, NO_LOGIN, OVERFLOW, USAGE_LIMIT, excerpt, says};
-use super::{Answer, Call, Conversation, Failure, Model, reply_text};
-use crate::util::bytes_in_words;
-use cli::{Cli, Ending};
-pub(super) use environment::is_on_path;
-use launch::Launch;
+use super::{CallLimits, Conversation, Model, ModelError, ModelMessage, reply_text};
+use crate::code::text::bytes_in_words;
 
 #[derive(Debug)]
 pub struct Agent {
@@ -40,8 +41,18 @@ pub static AGENTS: [Agent; 4] = [
         login: "claude auth login",
         cli: &claude::Claude,
     },
-    Agent { name: "codex", example: "agent/codex", login: "codex login", cli: &codex::Codex },
-    Agent { name: "gemini", example: "agent/gemini", login: "gemini", cli: &gemini::Gemini },
+    Agent {
+        name: "codex",
+        example: "agent/codex",
+        login: "codex login",
+        cli: &codex::Codex,
+    },
+    Agent {
+        name: "gemini",
+        example: "agent/gemini",
+        login: "gemini",
+        cli: &gemini::Gemini,
+    },
     Agent {
         name: "opencode",
         example: "agent/opencode/PROVIDER/MODEL",
@@ -59,7 +70,11 @@ pub(super) struct AgentSeat {
 }
 
 impl Model for AgentSeat {
-    fn ask(&self, conversation: &Conversation, call: &Call) -> Result<Answer, Failure> {
+    fn ask(
+        &self,
+        conversation: &Conversation,
+        call: &CallLimits,
+    ) -> Result<ModelMessage, ModelError> {
         let (agent, prompt) = (self.agent, as_one_text(conversation));
         let input = agent.cli.input(&prompt)?;
         let launch = Launch::new(self, call)?;
@@ -76,11 +91,12 @@ impl Model for AgentSeat {
         agent.cli.check_confined(&run.stderr)?;
         match agent.cli.ending(&events) {
             Ending::Reply(text) if text.len() as u64 > call.reply_bytes => {
-                Err(Failure::TooLong(bytes_in_words(call.reply_bytes)))
+                Err(ModelError::TooLong(bytes_in_words(call.reply_bytes)))
             }
-            Ending::Reply(text) if run.status.success() => {
-                Ok(Answer { text: agent.cli.restore(text, &prompt), ..Answer::default() })
-            }
+            Ending::Reply(text) if run.status.success() => Ok(ModelMessage {
+                text: agent.cli.restore(text, &prompt),
+                ..ModelMessage::default()
+            }),
             Ending::Failed(failure) => Err(failure),
             Ending::Error(said) => Err(agent.failure("failed", &said)),
             Ending::Reply(_) | Ending::Unsaid => {
@@ -108,22 +124,27 @@ impl Agent {
         }
         let line_with = |signs| stderr.lines().rfind(|line| says(line, signs));
         let telling = [CREDIT, USAGE_LIMIT, NO_LOGIN, BAD_KEY, OVERFLOW, &["error"]];
-        let line = telling.into_iter().find_map(line_with).or(stderr.lines().next_back());
+        let line = telling
+            .into_iter()
+            .find_map(line_with)
+            .or(stderr.lines().next_back());
         line.unwrap_or_default().into()
     }
 
-    fn failure(&self, what: &str, message: &str) -> Failure {
+    fn failure(&self, what: &str, message: &str) -> ModelError {
         let (Self { name, login, .. }, said) = (self, excerpt(message));
         if says(message, CREDIT) {
-            Failure::Credit(said)
+            ModelError::Credit(said)
         } else if says(message, OVERFLOW) {
-            Failure::Overflow(said)
+            ModelError::Overflow(said)
         } else if says(message, USAGE_LIMIT) {
-            Failure::UsageLimit(said)
+            ModelError::UsageLimit(said)
         } else if says(message, NO_LOGIN) || says(message, BAD_KEY) {
-            Failure::Key(format!("`{name}` is not logged in ({said}); run `{login}`"))
+            ModelError::Key(format!("`{name}` is not logged in ({said}); run `{login}`"))
         } else {
-            Failure::Other(format!("`{name}` {what} ({said}); update it, or run it by hand"))
+            ModelError::Other(format!(
+                "`{name}` {what} ({said}); update it, or run it by hand"
+            ))
         }
     }
 }

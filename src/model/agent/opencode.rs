@@ -10,7 +10,7 @@ use super::cli::{Cli, Ending, last};
 use super::launch::Launch;
 use super::{objects, user_files};
 use crate::http::variable;
-use crate::model::Failure;
+use crate::model::ModelError;
 use crate::model::json::Lenient;
 use crate::model::tokens::Tokens;
 
@@ -29,41 +29,48 @@ const VARIABLES: [(&str, &str); 5] = [
 ];
 
 /// The user's configuration, as opencode merges it from its many files, variables and servers.
-fn resolved_config(launch: &Launch) -> Result<Value, Failure> {
+fn resolved_config(launch: &Launch) -> Result<Value, ModelError> {
     // Into a pipe, opencode may print only the first 64 kB.
     let mut command = launch.shell("opencode debug config > config.json");
     let run = launch.run(command.envs(VARIABLES), String::new())?;
     if !run.status.success() {
-        return Err(launch
-            .agent()
-            .failure("could not show its configuration", &launch.agent().complaint(&run.stderr)));
+        return Err(launch.agent().failure(
+            "could not show its configuration",
+            &launch.agent().complaint(&run.stderr),
+        ));
     }
     let printed = fs::read_to_string(launch.scratch().join("config.json")).unwrap_or_default();
     objects(&printed).pop().ok_or_else(|| {
-        Failure::Setup("`opencode debug config` printed no JSON; run it by hand".into())
+        ModelError::Setup("`opencode debug config` printed no JSON; run it by hand".into())
     })
 }
 
 /// The model of the user's default agent, or else the general one. With neither, opencode would
 /// pick one itself, which may be a free model on its maker's servers.
-fn configured_model(config: &Value) -> Result<&str, Failure> {
+fn configured_model(config: &Value) -> Result<&str, ModelError> {
     let agent = config["default_agent"].as_str().unwrap_or("build");
-    let models = [config["agent"][agent]["model"].text(), config["model"].text()];
-    models.into_iter().find(|model| !model.is_empty()).ok_or_else(|| {
-        Failure::Setup(
+    let models = [
+        config["agent"][agent]["model"].text(),
+        config["model"].text(),
+    ];
+    models
+        .into_iter()
+        .find(|model| !model.is_empty())
+        .ok_or_else(|| {
+            ModelError::Setup(
             "`opencode` has no model set, and would choose where to send the code; name one, as \
              in `--model agent/opencode/PROVIDER/MODEL`"
                 .into(),
         )
-    })
+        })
 }
 
 /// What the user put in [`INLINE_CONFIG`]. It may name their server, so it is kept.
-fn inline_config() -> Result<Value, Failure> {
+fn inline_config() -> Result<Value, ModelError> {
     let text = variable(INLINE_CONFIG).unwrap_or_else(|| "{}".into());
     match serde_json::from_str::<Map<String, Value>>(&text) {
         Ok(config) => Ok(config.into()),
-        Err(error) => Err(Failure::Setup(format!(
+        Err(error) => Err(ModelError::Setup(format!(
             "{INLINE_CONFIG} is not a plain JSON object (line {}); correct it, or move it to the \
              file that OPENCODE_CONFIG names",
             error.line()
@@ -84,9 +91,13 @@ fn merge(config: &mut Value, changes: Value) {
 }
 
 /// opencode lets a seat read all of the repository that its folder is in.
-fn check_outside_repositories(launch: &Launch) -> Result<(), Failure> {
-    match launch.folder().ancestors().find(|above| above.join(".git").exists()) {
-        Some(repository) => Err(Failure::Setup(format!(
+fn check_outside_repositories(launch: &Launch) -> Result<(), ModelError> {
+    match launch
+        .folder()
+        .ancestors()
+        .find(|above| above.join(".git").exists())
+    {
+        Some(repository) => Err(ModelError::Setup(format!(
             "`opencode` could read all of {}, since the temporary folder is in that repository; \
              set TMPDIR to a folder outside it",
             repository.display()
@@ -96,7 +107,7 @@ fn check_outside_repositories(launch: &Launch) -> Result<(), Failure> {
 }
 
 impl Cli for Opencode {
-    fn confine(&self, command: &mut Command, launch: &Launch) -> Result<(), Failure> {
+    fn confine(&self, command: &mut Command, launch: &Launch) -> Result<(), ModelError> {
         check_outside_repositories(launch)?;
         let mut config = inline_config()?;
         let resolved = resolved_config(launch)?;
@@ -128,8 +139,18 @@ impl Cli for Opencode {
             merge(&mut config, json!({"mcp": {server: {"enabled": false}}}));
         }
 
-        command.args(["run", "--format", "json", "--title", "Proofmark", "--agent", &agent]);
-        command.envs(VARIABLES).env(INLINE_CONFIG, config.to_string());
+        command.args([
+            "run",
+            "--format",
+            "json",
+            "--title",
+            "Proofmark",
+            "--agent",
+            &agent,
+        ]);
+        command
+            .envs(VARIABLES)
+            .env(INLINE_CONFIG, config.to_string());
         if launch.model().is_none() {
             command.arg(format!("--model={model}"));
         }
@@ -159,7 +180,10 @@ impl Cli for Opencode {
 
     fn ending(&self, events: &[Value]) -> Ending {
         // Earlier steps hold what it said between look-ups.
-        let step = events.rsplit(|event| event["type"] == "step_start").next().unwrap_or_default();
+        let step = events
+            .rsplit(|event| event["type"] == "step_start")
+            .next()
+            .unwrap_or_default();
         if let Some(error) = last(step, "error").map(|event| &event["error"]) {
             let message = error["data"]["message"].text();
             return Ending::Error(format!("{} {message}", error["name"].text()));
@@ -167,8 +191,8 @@ impl Cli for Opencode {
         let texts = step.iter().filter(|event| event["type"] == "text");
         let text: String = texts.map(|event| event["part"]["text"].text()).collect();
         match last(step, "step_finish").map(|event| event["part"]["reason"].text()) {
-            Some("length") => Ending::Failed(Failure::CutOff),
-            Some(reason @ "content-filter") => Ending::Failed(Failure::Refused(reason.into())),
+            Some("length") => Ending::Failed(ModelError::CutOff),
+            Some(reason @ "content-filter") => Ending::Failed(ModelError::Refused(reason.into())),
             Some("tool-calls") => Ending::Unsaid,
             _ if text.is_empty() => Ending::Unsaid,
             _ => Ending::Reply(text),

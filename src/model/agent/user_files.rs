@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
 use super::environment::path_in;
-use crate::model::Failure;
+use crate::model::ModelError;
 
 /// An agent's own folder: the one in `variable`, or else `name` in the home folder.
 pub(super) fn folder(variable: &str, name: &str) -> Option<PathBuf> {
@@ -14,7 +14,7 @@ pub(super) fn folder(variable: &str, name: &str) -> Option<PathBuf> {
 
 /// The file's text, or `None` if there is no such file. Any other error is a failure, since going
 /// on without the file could send the code to another server than it names.
-pub(super) fn read(path: &Path) -> Result<Option<String>, Failure> {
+pub(super) fn read(path: &Path) -> Result<Option<String>, ModelError> {
     use io::ErrorKind::{NotADirectory, NotFound};
     match fs::read_to_string(path) {
         Ok(text) => Ok(Some(text.trim_start_matches('\u{feff}').to_owned())),
@@ -25,12 +25,15 @@ pub(super) fn read(path: &Path) -> Result<Option<String>, Failure> {
 
 /// Those of the files that can be read, run together.
 pub(super) fn texts(paths: impl IntoIterator<Item = PathBuf>) -> String {
-    paths.into_iter().filter_map(|path| read(&path).ok()?).collect()
+    paths
+        .into_iter()
+        .filter_map(|path| read(&path).ok()?)
+        .collect()
 }
 
 /// `cause` must not quote the file, which may hold keys.
-pub(super) fn unreadable(path: &Path, cause: impl Display) -> Failure {
-    Failure::Setup(format!(
+pub(super) fn unreadable(path: &Path, cause: impl Display) -> ModelError {
+    ModelError::Setup(format!(
         "{} cannot be read ({cause}); correct it, since it may say where the code is to go",
         path.display()
     ))

@@ -5,15 +5,22 @@ use serde_json::{Map, Value, json};
 use super::protocol::{Protocol, arguments, not_a, unfinished};
 use crate::model::json::Lenient;
 use crate::model::tokens::Tokens;
-use crate::model::{Answer, Conversation, Failure, Tool, ToolCall, Turn};
+use crate::model::{Conversation, ConversationTurn, ModelError, ModelMessage, Tool, ToolCall};
 
 #[derive(Debug)]
 pub(super) struct Chat;
 
 /// Gateways pass on the reasons of the provider behind them, such as Gemini's.
 const CUT_OFF: &[&str] = &["length", "max_tokens", "continuation"];
-const REFUSED: &[&str] =
-    &["content_filter", "refusal", "safety", "recitation", "prohibited", "blocklist", "spii"];
+const REFUSED: &[&str] = &[
+    "content_filter",
+    "refusal",
+    "safety",
+    "recitation",
+    "prohibited",
+    "blocklist",
+    "spii",
+];
 const UNFINISHED: &[&str] = &["error", "abort", "malformed"];
 
 impl Protocol for Chat {
@@ -27,12 +34,12 @@ impl Protocol for Chat {
         let mut shared = conversation.shared.clone();
         for turn in &conversation.turns {
             match turn {
-                Turn::User(text) => messages
+                ConversationTurn::User(text) => messages
                     .push(json!({"role": "user", "content": std::mem::take(&mut shared) + text})),
-                Turn::Assistant(answer) => {
+                ConversationTurn::Assistant(answer) => {
                     messages.push(answer.verbatim.clone().unwrap_or_else(|| rebuilt(answer)));
                 }
-                Turn::ToolResults(results) => messages.extend(results.iter().map(
+                ConversationTurn::ToolResults(results) => messages.extend(results.iter().map(
                     |result| json!({"role": "tool", "tool_call_id": result.id, "content": result.text}),
                 )),
             }
@@ -40,7 +47,14 @@ impl Protocol for Chat {
         json!({"model": model, "messages": messages})
     }
 
-    fn tool(&self, Tool { name, description, parameters }: &Tool) -> Value {
+    fn tool(
+        &self,
+        Tool {
+            name,
+            description,
+            parameters,
+        }: &Tool,
+    ) -> Value {
         let function = json!({"name": name, "description": description, "parameters": parameters});
         json!({"type": "function", "function": function})
     }
@@ -50,21 +64,27 @@ impl Protocol for Chat {
         // Gemini counts its thinking in the total alone.
         let rest = usage["total_tokens"].count().saturating_sub(input);
         let cached = usage["prompt_tokens_details"]["cached_tokens"].count();
-        Tokens { input, cached, output: usage["completion_tokens"].count().max(rest) }
+        Tokens {
+            input,
+            cached,
+            output: usage["completion_tokens"].count().max(rest),
+        }
     }
 
-    fn answer(&self, body: &Value) -> Result<Answer, Failure> {
+    fn answer(&self, body: &Value) -> Result<ModelMessage, ModelError> {
         let choice = &body["choices"][0];
         let reason = choice["finish_reason"].text().to_lowercase();
         let is = |signs: &[&str]| signs.iter().any(|sign| reason.contains(sign));
         match choice["message"]["refusal"].text() {
-            "" if is(CUT_OFF) => return Err(Failure::CutOff),
-            "" if is(REFUSED) => return Err(Failure::Refused(reason)),
+            "" if is(CUT_OFF) => return Err(ModelError::CutOff),
+            "" if is(REFUSED) => return Err(ModelError::Refused(reason)),
             "" if is(UNFINISHED) => return Err(unfinished(&reason)),
             "" => {}
-            refusal => return Err(Failure::Refused(refusal.into())),
+            refusal => return Err(ModelError::Refused(refusal.into())),
         }
-        let message = choice["message"].as_object().ok_or_else(|| not_a("a chat completion"))?;
+        let message = choice["message"]
+            .as_object()
+            .ok_or_else(|| not_a("a chat completion"))?;
         let message = replayable(message.clone());
         let text = match &message["content"] {
             Value::Array(parts) => parts.iter().map(|part| part["text"].text()).collect(),
@@ -76,7 +96,11 @@ impl Protocol for Chat {
             arguments: arguments(&call["function"]["arguments"]),
         };
         let calls = message["tool_calls"].items().iter().map(call).collect();
-        Ok(Answer { text, calls, verbatim: Some(message) })
+        Ok(ModelMessage {
+            text,
+            calls,
+            verbatim: Some(message),
+        })
     }
 }
 
@@ -102,7 +126,7 @@ fn replayable(mut message: Map<String, Value>) -> Value {
     message.into()
 }
 
-fn rebuilt(answer: &Answer) -> Value {
+fn rebuilt(answer: &ModelMessage) -> Value {
     let call = |call: &ToolCall| {
         let function = json!({"name": call.name, "arguments": call.arguments.to_string()});
         json!({"id": call.id, "type": "function", "function": function})

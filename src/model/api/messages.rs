@@ -5,7 +5,9 @@ use serde_json::{Value, json};
 use super::protocol::{Protocol, not_a, unfinished};
 use crate::model::json::Lenient;
 use crate::model::tokens::Tokens;
-use crate::model::{Answer, Conversation, Failure, Tool, ToolCall, ToolResult, Turn};
+use crate::model::{
+    Conversation, ConversationTurn, ModelError, ModelMessage, Tool, ToolCall, ToolResult,
+};
 
 #[derive(Debug)]
 pub(super) struct Messages;
@@ -21,22 +23,27 @@ impl Protocol for Messages {
     }
 
     fn headers(&self, key: &str) -> Vec<(&'static str, String)> {
-        vec![("x-api-key", key.into()), ("anthropic-version", VERSION.into())]
+        vec![
+            ("x-api-key", key.into()),
+            ("anthropic-version", VERSION.into()),
+        ]
     }
 
     /// Uses three of the four cache marks that a request may have.
     fn request(&self, model: &str, conversation: &Conversation) -> Value {
         let turns = &conversation.turns;
-        let latest_results = turns.iter().rposition(|turn| matches!(turn, Turn::ToolResults(_)));
+        let latest_results = turns
+            .iter()
+            .rposition(|turn| matches!(turn, ConversationTurn::ToolResults(_)));
         let mut messages = vec![("user", cached(text(&conversation.shared)))];
         for (at, turn) in turns.iter().enumerate() {
             let (role, blocks) = match turn {
-                Turn::User(said) => ("user", text(said)),
-                Turn::Assistant(answer) => ("assistant", replayed(answer)),
-                Turn::ToolResults(all) if Some(at) == latest_results => {
+                ConversationTurn::User(said) => ("user", text(said)),
+                ConversationTurn::Assistant(answer) => ("assistant", replayed(answer)),
+                ConversationTurn::ToolResults(all) if Some(at) == latest_results => {
                     ("user", cached(results(all)))
                 }
-                Turn::ToolResults(all) => ("user", results(all)),
+                ConversationTurn::ToolResults(all) => ("user", results(all)),
             };
             // Roles must alternate, and no message may be empty.
             match messages.last_mut() {
@@ -55,7 +62,14 @@ impl Protocol for Messages {
         })
     }
 
-    fn tool(&self, Tool { name, description, parameters }: &Tool) -> Value {
+    fn tool(
+        &self,
+        Tool {
+            name,
+            description,
+            parameters,
+        }: &Tool,
+    ) -> Value {
         json!({"name": name, "description": description, "input_schema": parameters})
     }
 
@@ -63,7 +77,7 @@ impl Protocol for Messages {
         Tokens::of_anthropic(usage)
     }
 
-    fn answer(&self, body: &Value) -> Result<Answer, Failure> {
+    fn answer(&self, body: &Value) -> Result<ModelMessage, ModelError> {
         let content = &body["content"];
         let call = |block: &Value| ToolCall {
             id: block["id"].text().into(),
@@ -71,19 +85,22 @@ impl Protocol for Messages {
             arguments: block["input"].clone(),
         };
         match body["stop_reason"].text() {
-            "max_tokens" => Err(Failure::CutOff),
-            "model_context_window_exceeded" => {
-                Err(Failure::Overflow("the window was full before the reply ended".into()))
-            }
+            "max_tokens" => Err(ModelError::CutOff),
+            "model_context_window_exceeded" => Err(ModelError::Overflow(
+                "the window was full before the reply ended".into(),
+            )),
             reason @ "refusal" => {
                 let category = body["stop_details"]["category"].as_str();
-                Err(Failure::Refused(category.unwrap_or(reason).into()))
+                Err(ModelError::Refused(category.unwrap_or(reason).into()))
             }
             // Only tools that run on the server pause a turn, and none is offered.
             reason @ ("pause_turn" | "schema_enforcement_failed") => Err(unfinished(reason)),
             _ if !content.is_array() => Err(not_a("an Anthropic message")),
-            _ => Ok(Answer {
-                text: content.of_type("text").map(|block| block["text"].text()).collect(),
+            _ => Ok(ModelMessage {
+                text: content
+                    .of_type("text")
+                    .map(|block| block["text"].text())
+                    .collect(),
                 calls: content.of_type("tool_use").map(call).collect(),
                 verbatim: Some(content.clone()),
             }),
@@ -93,7 +110,11 @@ impl Protocol for Messages {
 
 /// No block for blank text, which the API rejects.
 fn text(said: &str) -> Vec<Value> {
-    if said.trim().is_empty() { Vec::new() } else { vec![json!({"type": "text", "text": said})] }
+    if said.trim().is_empty() {
+        Vec::new()
+    } else {
+        vec![json!({"type": "text", "text": said})]
+    }
 }
 
 fn results(results: &[ToolResult]) -> Vec<Value> {
@@ -110,10 +131,15 @@ fn cached(mut blocks: Vec<Value>) -> Vec<Value> {
     blocks
 }
 
-fn replayed(answer: &Answer) -> Vec<Value> {
+fn replayed(answer: &ModelMessage) -> Vec<Value> {
     if let Some(content) = &answer.verbatim {
         let is_blank = |it: &Value| it["type"] == "text" && it["text"].text().trim().is_empty();
-        return content.items().iter().filter(|block| !is_blank(block)).cloned().collect();
+        return content
+            .items()
+            .iter()
+            .filter(|block| !is_blank(block))
+            .cloned()
+            .collect();
     }
     let calls = answer.calls.iter().map(|call| {
         let input = call.arguments.as_object().cloned().unwrap_or_default();

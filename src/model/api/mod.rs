@@ -11,17 +11,17 @@ mod status;
 #[cfg(test)]
 mod tests;
 
+pub use self::providers::{PROVIDERS, Provider};
+
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
-pub use providers::{PROVIDERS, Provider};
-
-use super::{Answer, Call, Conversation, Failure, Model, Tool};
-use crate::http::{Client, Environment, Request};
-use crate::util::bytes_in_words;
-use providers::Need;
-use status::Setback;
+use self::providers::Need;
+use self::status::Setback;
+use super::{CallLimits, Conversation, Model, ModelError, ModelMessage, Tool};
+use crate::code::text::bytes_in_words;
+use crate::http::{Environment, HttpClient, HttpRequest};
 
 const RETRIES: u32 = 2;
 
@@ -29,7 +29,7 @@ pub(super) struct Api {
     provider: &'static Provider,
     name: String,
     /// A failure here is known before any request.
-    client: Result<Client, Failure>,
+    client: Result<HttpClient, ModelError>,
     key: Option<String>,
     key_advice: String,
     rejects_tools: AtomicBool,
@@ -43,23 +43,35 @@ impl Api {
         environment: Environment,
     ) -> Self {
         let variables = provider.key_variables_at(base_url, environment);
-        let found = variables.iter().find_map(|variable| Some((variable, environment(variable)?)));
+        let found = variables
+            .iter()
+            .find_map(|variable| Some((variable, environment(variable)?)));
         let key_advice = match &found {
             Some((variable, _)) => format!("check the key in {variable}"),
             None => format!("set {}", variables.join(" or ")),
         };
         let key = found.map(|(_, key)| key);
         let client = match &key {
-            None if provider.key == Need::Required => {
-                Err(Failure::Key(format!("there is no key for `{}`; {key_advice}", provider.name)))
+            None if provider.key == Need::Required => Err(ModelError::Key(format!(
+                "there is no key for `{}`; {key_advice}",
+                provider.name
+            ))),
+            Some(key) if !key.bytes().all(|byte| matches!(byte, b' '..=b'~')) => {
+                Err(ModelError::Key(format!(
+                    "the key holds a line break or another odd character; {key_advice}"
+                )))
             }
-            Some(key) if !key.bytes().all(|byte| matches!(byte, b' '..=b'~')) => Err(Failure::Key(
-                format!("the key holds a line break or another odd character; {key_advice}"),
-            )),
-            _ => Client::new(endpoint(base_url, provider.protocol.path()), environment)
-                .map_err(|error| Failure::Other(error.with_help())),
+            _ => HttpClient::new(endpoint(base_url, provider.protocol.path()), environment)
+                .map_err(|error| ModelError::Other(error.with_help())),
         };
-        Self { provider, name: name.into(), client, key, key_advice, rejects_tools: false.into() }
+        Self {
+            provider,
+            name: name.into(),
+            client,
+            key,
+            key_advice,
+            rejects_tools: false.into(),
+        }
     }
 
     fn body(&self, conversation: &Conversation, tools: &[Tool]) -> Arc<[u8]> {
@@ -75,17 +87,24 @@ impl Api {
         &self,
         conversation: &Conversation,
         tools: &[Tool],
-        call: &Call,
-    ) -> Result<Answer, Setback> {
-        let client = self.client.as_ref().map_err(|failure| Setback::Final(failure.clone()))?;
+        call: &CallLimits,
+    ) -> Result<ModelMessage, Setback> {
+        let client = self
+            .client
+            .as_ref()
+            .map_err(|failure| Setback::Final(failure.clone()))?;
         if call.cancel.is_cancelled() || Instant::now() >= call.deadline {
-            return Err(Setback::Final(Failure::TimedOut));
+            return Err(Setback::Final(ModelError::TimedOut));
         }
         let (protocol, body) = (self.provider.protocol, self.body(conversation, tools));
         let ticket = call.meter.admit(&body).map_err(Setback::Final)?;
-        let headers = self.key.as_deref().map(|key| protocol.headers(key)).unwrap_or_default();
+        let headers = self
+            .key
+            .as_deref()
+            .map(|key| protocol.headers(key))
+            .unwrap_or_default();
         let response = client.send(
-            Request {
+            HttpRequest {
                 path: "",
                 headers: &headers,
                 body: Some(body),
@@ -94,15 +113,19 @@ impl Api {
             },
             call.cancel,
         );
-        let response = response.ok_or(Setback::Final(Failure::TimedOut))?.map_err(|error| {
-            let cause = format!(
-                "cannot reach {} ({error}); check the network and `--base-url`",
-                client.host()
-            );
-            Setback::Passing(Failure::Other(cause), None)
-        })?;
+        let response = response
+            .ok_or(Setback::Final(ModelError::TimedOut))?
+            .map_err(|error| {
+                let cause = format!(
+                    "cannot reach {} ({error}); check the network and `--base-url`",
+                    client.host()
+                );
+                Setback::Passing(ModelError::Other(cause), None)
+            })?;
         if response.body.len() as u64 > call.reply_bytes {
-            return Err(Setback::Final(Failure::TooLong(bytes_in_words(call.reply_bytes))));
+            return Err(Setback::Final(ModelError::TooLong(bytes_in_words(
+                call.reply_bytes,
+            ))));
         }
         let reply = match status::judge(&response, &self.key_advice) {
             Ok(reply) => reply,
@@ -121,11 +144,19 @@ impl Api {
 }
 
 impl Model for Api {
-    fn ask(&self, conversation: &Conversation, call: &Call) -> Result<Answer, Failure> {
+    fn ask(
+        &self,
+        conversation: &Conversation,
+        call: &CallLimits,
+    ) -> Result<ModelMessage, ModelError> {
         let mut retries = 0;
         loop {
             let rejects_tools = self.rejects_tools.load(Ordering::Relaxed);
-            let tools = if rejects_tools { &[][..] } else { &conversation.tools };
+            let tools = if rejects_tools {
+                &[][..]
+            } else {
+                &conversation.tools
+            };
             match self.attempt(conversation, tools, call) {
                 Ok(answer) => return Ok(answer),
                 Err(Setback::Tools(_)) if !tools.is_empty() => {

@@ -5,7 +5,7 @@ use std::fmt::Debug;
 use serde_json::Value;
 
 use crate::model::tokens::Tokens;
-use crate::model::{Answer, Conversation, Failure, Tool};
+use crate::model::{Conversation, ModelError, ModelMessage, Tool};
 
 /// Requests set no temperature and leave the choice of tool to the model: current models reject
 /// both. Readers treat each list of stop reasons as open.
@@ -24,7 +24,7 @@ pub(super) trait Protocol: Debug + Sync {
 
     fn tokens(&self, usage: &Value) -> Tokens;
 
-    fn answer(&self, body: &Value) -> Result<Answer, Failure>;
+    fn answer(&self, body: &Value) -> Result<ModelMessage, ModelError>;
 }
 
 /// A call's arguments, which come as JSON in a string or, from lax servers, as they are.
@@ -36,11 +36,15 @@ pub(super) fn arguments(sent: &Value) -> Value {
     }
 }
 
-pub(super) fn not_a(kind: &str) -> Failure {
-    Failure::Other(format!("the server's answer is not {kind}; check `--model` and `--base-url`"))
+pub(super) fn not_a(kind: &str) -> ModelError {
+    ModelError::Other(format!(
+        "the server's answer is not {kind}; check `--model` and `--base-url`"
+    ))
 }
 
 /// For a message that is neither whole, cut off nor refused.
-pub(super) fn unfinished(reason: &str) -> Failure {
-    Failure::Other(format!("the model did not finish its reply ({reason}); try again"))
+pub(super) fn unfinished(reason: &str) -> ModelError {
+    ModelError::Other(format!(
+        "the model did not finish its reply ({reason}); try again"
+    ))
 }

@@ -108,7 +108,9 @@ impl Provider {
     ) -> Vec<&'static str> {
         let mut variables = self.key_variables.to_vec();
         let is_own = self.base_url == Some(base_url)
-            || self.server(None, environment).is_ok_and(|url| url == base_url);
+            || self
+                .server(None, environment)
+                .is_ok_and(|url| url == base_url);
         let place = if is_own { variables.len() } else { 0 };
         variables.insert(place, "PROOFMARK_API_KEY");
         variables

@@ -3,10 +3,10 @@
 use serde_json::{Value, json};
 
 use super::protocol::{Protocol, arguments, not_a, unfinished};
+use crate::code::text::digest;
 use crate::model::json::Lenient;
 use crate::model::tokens::Tokens;
-use crate::model::{Answer, Conversation, Failure, Tool, ToolCall, Turn};
-use crate::util::digest;
+use crate::model::{Conversation, ConversationTurn, ModelError, ModelMessage, Tool, ToolCall};
 
 #[derive(Debug)]
 pub(super) struct Responses;
@@ -17,17 +17,21 @@ impl Protocol for Responses {
     }
 
     fn request(&self, model: &str, conversation: &Conversation) -> Value {
-        let Conversation { instructions, shared, .. } = conversation;
+        let Conversation {
+            instructions,
+            shared,
+            ..
+        } = conversation;
         let (mut input, mut prefix) = (Vec::new(), shared.clone());
         for turn in &conversation.turns {
             match turn {
-                Turn::User(text) => input
+                ConversationTurn::User(text) => input
                     .push(json!({"role": "user", "content": std::mem::take(&mut prefix) + text})),
-                Turn::Assistant(Answer { verbatim: Some(output), .. }) => {
+                ConversationTurn::Assistant(ModelMessage { verbatim: Some(output), .. }) => {
                     input.extend_from_slice(output.items());
                 }
-                Turn::Assistant(answer) => input.extend(rebuilt(answer)),
-                Turn::ToolResults(results) => input.extend(results.iter().map(
+                ConversationTurn::Assistant(answer) => input.extend(rebuilt(answer)),
+                ConversationTurn::ToolResults(results) => input.extend(results.iter().map(
                     |it| json!({"type": "function_call_output", "call_id": it.id, "output": it.text}),
                 )),
             }
@@ -44,7 +48,14 @@ impl Protocol for Responses {
     }
 
     /// A strict schema could have no optional parameter.
-    fn tool(&self, Tool { name, description, parameters }: &Tool) -> Value {
+    fn tool(
+        &self,
+        Tool {
+            name,
+            description,
+            parameters,
+        }: &Tool,
+    ) -> Value {
         json!({"type": "function", "name": name, "description": description,
                "parameters": parameters, "strict": false})
     }
@@ -57,16 +68,22 @@ impl Protocol for Responses {
         }
     }
 
-    fn answer(&self, body: &Value) -> Result<Answer, Failure> {
+    fn answer(&self, body: &Value) -> Result<ModelMessage, ModelError> {
         let output = &body["output"];
-        let parts =
-            |kind| output.of_type("message").flat_map(move |it| it["content"].of_type(kind));
+        let parts = |kind| {
+            output
+                .of_type("message")
+                .flat_map(move |it| it["content"].of_type(kind))
+        };
         if let Some(part) = parts("refusal").next() {
-            return Err(Failure::Refused(part["refusal"].text().into()));
+            return Err(ModelError::Refused(part["refusal"].text().into()));
         }
-        match (body["status"].text(), body["incomplete_details"]["reason"].text()) {
-            (_, "max_output_tokens") => return Err(Failure::CutOff),
-            (_, reason @ "content_filter") => return Err(Failure::Refused(reason.into())),
+        match (
+            body["status"].text(),
+            body["incomplete_details"]["reason"].text(),
+        ) {
+            (_, "max_output_tokens") => return Err(ModelError::CutOff),
+            (_, reason @ "content_filter") => return Err(ModelError::Refused(reason.into())),
             _ if !output.is_array() => return Err(not_a("a Responses object")),
             ("completed" | "", "") => {}
             (reason, "") | (_, reason) => return Err(unfinished(reason)),
@@ -76,20 +93,25 @@ impl Protocol for Responses {
             name: item["name"].text().into(),
             arguments: arguments(&item["arguments"]),
         };
-        Ok(Answer {
-            text: parts("output_text").map(|part| part["text"].text()).collect(),
+        Ok(ModelMessage {
+            text: parts("output_text")
+                .map(|part| part["text"].text())
+                .collect(),
             calls: output.of_type("function_call").map(call).collect(),
             verbatim: Some(output.clone()),
         })
     }
 }
 
-fn rebuilt(answer: &Answer) -> impl Iterator<Item = Value> {
+fn rebuilt(answer: &ModelMessage) -> impl Iterator<Item = Value> {
     let part = json!({"type": "output_text", "text": answer.text});
     let message = json!({"type": "message", "role": "assistant", "content": [part]});
     let calls = answer.calls.iter().map(|call| {
         json!({"type": "function_call", "call_id": call.id, "name": call.name,
                "arguments": call.arguments.to_string()})
     });
-    (!answer.text.is_empty()).then_some(message).into_iter().chain(calls)
+    (!answer.text.is_empty())
+        .then_some(message)
+        .into_iter()
+        .chain(calls)
 }

@@ -4,8 +4,9 @@ use std::net::{IpAddr, Ipv6Addr};
 
 use ureq::http::Uri;
 
-use super::{Provider, endpoint};
-use crate::error::{Error, Result};
+use super::endpoint;
+use super::providers::Provider;
+use crate::code::error::{Error, Result};
 use crate::http::Environment;
 
 /// How a provider's own clients write a server.
@@ -30,14 +31,15 @@ impl Provider {
                 UrlForm::Anthropic => ending_in(url, &["/v1"]),
                 _ => url.to_owned(),
             };
-            return web_url(&url)
-                .ok_or_else(|| Error::new(format!("`{url}` is not an http or https URL"), advice));
+            return web_url(&url).ok_or_else(|| {
+                Error::usage(format!("`{url}` is not an http or https URL"), advice)
+            });
         }
         for name in self.url_variables {
             if let Some(value) = environment(name) {
                 // The value is left out, since it may hold a password.
                 return self.url_form.base_url(&value).ok_or_else(|| {
-                    Error::new(
+                    Error::usage(
                         format!("{name} is not the address of an http or https server"),
                         "correct it, or give `--base-url`",
                     )
@@ -45,7 +47,7 @@ impl Provider {
             }
         }
         let own = self.base_url.map(String::from);
-        own.ok_or_else(|| Error::new(format!("`{}` needs the server's URL", self.name), advice))
+        own.ok_or_else(|| Error::usage(format!("`{}` needs the server's URL", self.name), advice))
     }
 }
 
@@ -107,6 +109,7 @@ fn ollama_url(value: &str) -> Option<String> {
 
 #[cfg(test)]
 mod tests {
+
     use proptest::collection::vec;
     use proptest::sample::select;
     use proptest::test_runner::TestRunner;
@@ -129,21 +132,40 @@ mod tests {
             ("http://gpu.test:11434/v1", "http://gpu.test:11434/v1"),
             ("ollama.com", "https://ollama.com:443/v1"),
         ] {
-            assert_eq!(UrlForm::Ollama.base_url(value).as_deref(), Some(url), "{value}");
+            assert_eq!(
+                UrlForm::Ollama.base_url(value).as_deref(),
+                Some(url),
+                "{value}"
+            );
         }
-        for value in ["gpu.test:70000", "gpu.test:port", "unix:///run/ollama", "two words"] {
+        for value in [
+            "gpu.test:70000",
+            "gpu.test:port",
+            "unix:///run/ollama",
+            "two words",
+        ] {
             assert_eq!(UrlForm::Ollama.base_url(value), None, "{value}");
         }
     }
 
     #[test]
     fn whatever_a_variable_holds_gives_a_web_url_or_none() {
-        let parts = ["http", "https", "://", ":", "/", "[", "]", "::1", "a.test", "80", "?", "é"];
+        let parts = [
+            "http", "https", "://", ":", "/", "[", "]", "::1", "a.test", "80", "?", "é",
+        ];
         let mut runner = TestRunner::deterministic();
         let outcome = runner.run(&vec(select(parts.to_vec()), 0..8), |parts| {
-            for form in [UrlForm::Whole, UrlForm::Anthropic, UrlForm::Gemini, UrlForm::Ollama] {
+            for form in [
+                UrlForm::Whole,
+                UrlForm::Anthropic,
+                UrlForm::Gemini,
+                UrlForm::Ollama,
+            ] {
                 if let Some(url) = form.base_url(&parts.concat()) {
-                    assert!(url.starts_with("http://") || url.starts_with("https://"), "{url}");
+                    assert!(
+                        url.starts_with("http://") || url.starts_with("https://"),
+                        "{url}"
+                    );
                     assert!(crate::http::host_of(&url).is_some(), "{url}");
                 }
             }
@@ -157,8 +179,16 @@ mod tests {
         for (form, path, whole) in [
             (UrlForm::Anthropic, "", "/v1"),
             (UrlForm::Anthropic, "/v1/", "/v1"),
-            (UrlForm::Anthropic, "/v1/team/anthropic/", "/v1/team/anthropic/v1"),
-            (UrlForm::Anthropic, "/claude?region=eu", "/claude/v1?region=eu"),
+            (
+                UrlForm::Anthropic,
+                "/v1/team/anthropic/",
+                "/v1/team/anthropic/v1",
+            ),
+            (
+                UrlForm::Anthropic,
+                "/claude?region=eu",
+                "/claude/v1?region=eu",
+            ),
             (UrlForm::Gemini, "/", "/v1beta/openai"),
             (UrlForm::Gemini, "/v1beta", "/v1beta/openai"),
             (UrlForm::Gemini, "/v1beta/openai/", "/v1beta/openai"),

@@ -4,24 +4,24 @@ use std::time::{Duration, SystemTime};
 
 use serde_json::Value;
 
-use crate::http::Response;
-use crate::model::Failure;
+use crate::http::HttpResponse;
+use crate::model::ModelError;
+use crate::model::error_patterns::{BAD_KEY, CREDIT, NO_TOOLS, OVERFLOW, excerpt, says};
 use crate::model::json::Lenient;
-use crate::model::wording::{BAD_KEY, CREDIT, NO_TOOLS, OVERFLOW, excerpt, says};
 
 /// A failure, by what to do about it.
 pub(super) enum Setback {
-    Final(Failure),
+    Final(ModelError),
     /// With the wait that the server asked for, if it did.
-    Passing(Failure, Option<Duration>),
+    Passing(ModelError, Option<Duration>),
     /// The server takes no tools.
-    Tools(Failure),
+    Tools(ModelError),
 }
 
 /// The body, unless it is an error. `key_advice` says which key was sent, or where one goes.
-pub(super) fn judge(response: &Response, key_advice: &str) -> Result<Value, Setback> {
+pub(super) fn judge(response: &HttpResponse, key_advice: &str) -> Result<Value, Setback> {
     if let (200..300, Err(error)) = (response.status, str::from_utf8(&response.body)) {
-        return Err(Setback::Final(Failure::Other(format!(
+        return Err(Setback::Final(ModelError::Other(format!(
             "the server's answer is not UTF-8 ({error}); check the server and `--base-url`"
         ))));
     }
@@ -36,21 +36,33 @@ pub(super) fn judge(response: &Response, key_advice: &str) -> Result<Value, Setb
     // An error page is only shown, and its status matters more than its bytes.
     let text = String::from_utf8_lossy(&response.body);
     let error = error.unwrap_or(&body);
-    let message = [&error["message"], error, &error["detail"]].into_iter().find_map(Value::as_str);
+    let message = [&error["message"], error, &error["detail"]]
+        .into_iter()
+        .find_map(Value::as_str);
     let said = format!("HTTP {status}: {}", excerpt(message.unwrap_or(&text)));
     // Only the error is searched: beside it may be a reply that speaks of such things.
-    let whole = if error.is_null() { text.to_string() } else { error.to_string() };
-    let other = |what, next| Failure::Other(format!("the server {what} ({said}); {next}"));
+    let whole = if error.is_null() {
+        text.to_string()
+    } else {
+        error.to_string()
+    };
+    let other = |what, next| ModelError::Other(format!("the server {what} ({said}); {next}"));
     let failure = match status {
-        _ if status == 402 || says(&whole, CREDIT) => Failure::Credit(said),
+        _ if status == 402 || says(&whole, CREDIT) => ModelError::Credit(said),
         _ if matches!(status, 401 | 403) || says(&whole, BAD_KEY) => {
-            Failure::Key(format!("the server refused access ({said}); {key_advice}"))
+            ModelError::Key(format!("the server refused access ({said}); {key_advice}"))
         }
-        _ if status == 413 || says(&whole, OVERFLOW) => Failure::Overflow(said),
+        _ if status == 413 || says(&whole, OVERFLOW) => ModelError::Overflow(said),
         _ if says(&whole, NO_TOOLS) => {
-            return Err(Setback::Tools(other("takes no tools", "check its settings")));
+            return Err(Setback::Tools(other(
+                "takes no tools",
+                "check its settings",
+            )));
         }
-        300..400 => other("redirected the request", "give the final URL as `--base-url`"),
+        300..400 => other(
+            "redirected the request",
+            "give the final URL as `--base-url`",
+        ),
         _ => {
             let is_passing = matches!(status, 408 | 409 | 429 | 500..);
             let failure = if is_passing {
@@ -70,18 +82,29 @@ pub(super) fn judge(response: &Response, key_advice: &str) -> Result<Value, Setb
 
 /// Gemini wraps its error in an array, and OpenRouter may put one in the choice.
 fn error_in(body: &Value) -> Option<&Value> {
-    let places = [&body["error"], &body[0]["error"], &body["choices"][0]["error"]];
-    places.into_iter().find(|error| error.is_object() || !error.text().is_empty())
+    let places = [
+        &body["error"],
+        &body[0]["error"],
+        &body["choices"][0]["error"],
+    ];
+    places
+        .into_iter()
+        .find(|error| error.is_object() || !error.text().is_empty())
 }
 
 /// The status that an error inside a 200 should have had.
 fn status_of(error: &Value) -> u64 {
-    let is_invalid = ["code", "type"].iter().any(|it| error[it].text().starts_with("invalid_"));
-    let code = error["code"].as_u64().or_else(|| error["code"].text().parse().ok());
-    code.filter(|code| (400..600).contains(code)).unwrap_or(if is_invalid { 400 } else { 500 })
+    let is_invalid = ["code", "type"]
+        .iter()
+        .any(|it| error[it].text().starts_with("invalid_"));
+    let code = error["code"]
+        .as_u64()
+        .or_else(|| error["code"].text().parse().ok());
+    code.filter(|code| (400..600).contains(code))
+        .unwrap_or(if is_invalid { 400 } else { 500 })
 }
 
-fn wait(response: &Response, error: &Value) -> Option<Duration> {
+fn wait(response: &HttpResponse, error: &Value) -> Option<Duration> {
     let seconds = |text: &str| Duration::try_from_secs_f64(text.parse().ok()?).ok();
     let until = |text: &str| {
         let date = httpdate::parse_http_date(text).ok()?;
@@ -94,16 +117,21 @@ fn wait(response: &Response, error: &Value) -> Option<Duration> {
         .or_else(|| error["details"].items().iter().find_map(retry_info))
 }
 
-fn header<'a>(response: &'a Response, name: &str) -> Option<&'a str> {
+fn header<'a>(response: &'a HttpResponse, name: &str) -> Option<&'a str> {
     Some(response.headers.get(name)?.to_str().ok()?.trim())
 }
 
 #[cfg(test)]
 mod tests {
+
     use super::*;
 
     fn failure(status: u16, body: &[u8]) -> String {
-        let response = Response { status, headers: Default::default(), body: body.into() };
+        let response = HttpResponse {
+            status,
+            headers: Default::default(),
+            body: body.into(),
+        };
         match judge(&response, "") {
             Err(Setback::Final(failure) | Setback::Passing(failure, _)) => failure.to_string(),
             _ => panic!("it was accepted"),

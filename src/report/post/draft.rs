@@ -1,44 +1,35 @@
 //! The body and the inline comments of one review.
 
-use super::{Anchor, ForgeKind, Marker};
-use crate::finding::Severity;
-use crate::report::escape::{code, code_block, markdown};
-use crate::report::{AcceptedFinding, Format, Note, Review, standing, wording};
-use crate::util::shortened;
+use super::marker::PostMarker;
+use crate::code::finding::Severity;
+use crate::code::text::{code, code_block, markdown, shortened};
+use crate::forge::{InlineComment, PostDraft};
+use crate::record::{AcceptedFinding, Anchor, ForgeKind, Note, Review};
+use crate::report::{Format, sentences, summary};
 
 /// Past this, GitHub has answered 502 to reviews that it went on to create.
-const MOST_INLINE: usize = 30;
+const MAX_INLINE: usize = 30;
 /// GitHub's limit is 65,536 characters; counting bytes is on the safe side.
-const MOST_BYTES: usize = 65_000;
+const MAX_BYTES: usize = 65_000;
 
-#[derive(Debug, Clone)]
-pub struct Draft {
-    pub commit: String,
-    pub body: String,
-    pub inline: Vec<Inline>,
-}
-
-#[derive(Debug, Clone)]
-pub struct Inline {
-    pub anchor: Anchor,
-    pub body: String,
-}
-
-impl Draft {
+impl PostDraft {
     /// The body holds every finding, so an inline comment can be dropped and nothing is lost.
     /// `is_wanted` says which anchors to use.
     pub fn of(
         review: &Review,
-        marker: &Marker,
+        marker: &PostMarker,
         is_wanted: impl Fn(&AcceptedFinding, &Anchor) -> bool,
     ) -> Self {
         let inline = |finding: &AcceptedFinding| {
-            let pull = review.pull.as_ref().filter(|_| finding.severity() > Severity::Low)?;
+            let pull = review
+                .pull
+                .as_ref()
+                .filter(|_| finding.severity() > Severity::Low)?;
             let anchor = pull
                 .anchors
                 .iter()
                 .find(|anchor| anchor.finding == finding.id && is_wanted(finding, anchor))?;
-            Some(Inline {
+            Some(InlineComment {
                 anchor: anchor.clone(),
                 body: comment(review, finding, anchor, pull.forge),
             })
@@ -46,15 +37,21 @@ impl Draft {
         let marker = marker.to_string();
         Self {
             commit: review.scope.head.clone().unwrap_or_default(),
-            body: format!("{}\n{marker}", fitted(review, MOST_BYTES - marker.len())),
-            inline: review.findings.iter().filter_map(inline).take(MOST_INLINE).collect(),
+            body: format!("{}\n{marker}", fitted(review, MAX_BYTES - marker.len())),
+            inline: review
+                .findings
+                .iter()
+                .filter_map(inline)
+                .take(MAX_INLINE)
+                .collect(),
         }
     }
 }
 
 /// Whether GitLab would run this line of a comment as a command.
 pub fn is_quick_action(line: &str) -> bool {
-    line.strip_prefix('/').is_some_and(|rest| rest.starts_with(char::is_alphabetic))
+    line.strip_prefix('/')
+        .is_some_and(|rest| rest.starts_with(char::is_alphabetic))
 }
 
 fn without_quick_actions(report: &str) -> String {
@@ -90,7 +87,7 @@ fn comment(
         markdown(&accepted.id),
         review.contract.label(finding),
         code(&finding.location.to_string()),
-        Marker::Finding(accepted.fingerprint.clone()),
+        PostMarker::Finding(accepted.fingerprint.clone()),
     )
 }
 
@@ -103,7 +100,9 @@ fn fitted(review: &Review, limit: usize) -> String {
             return report;
         }
     }
-    let mut lists = (0..=8).rev().map(|step| bare_list(review, step * 20, limit));
+    let mut lists = (0..=8)
+        .rev()
+        .map(|step| bare_list(review, step * 20, limit));
     lists.find(|list| list.len() <= limit).unwrap_or_else(|| {
         let list = bare_list(review, 0, limit);
         list[..list.floor_char_boundary(limit - 1)].to_owned() + "\n"
@@ -117,13 +116,18 @@ impl Review {
                 "This report was shortened to fit; `proofmark render` prints all of it.",
             )];
             self.rejected.clear();
-            self.summary = self.summary.as_deref().map(|summary| shortened(summary, 600));
+            self.summary = self
+                .summary
+                .as_deref()
+                .map(|summary| shortened(summary, 600));
             self.unverified
                 .iter_mut()
                 .for_each(|item| item.text = shortened(&item.text, length * 2));
             for finding in self.findings.iter_mut().map(|it| &mut it.finding) {
-                (finding.impact, finding.fix) =
-                    (shortened(&finding.impact, length), shortened(&finding.fix, length));
+                (finding.impact, finding.fix) = (
+                    shortened(&finding.impact, length),
+                    shortened(&finding.fix, length),
+                );
                 finding.title = shortened(&finding.title, length.max(160));
             }
         }
@@ -133,12 +137,12 @@ impl Review {
 
 /// One line for every blocker, then for as many others as there is room for.
 fn bare_list(review: &Review, title_length: usize, limit: usize) -> String {
-    let verdict = review
-        .verdict
-        .map_or(format!("{}/5", review.score.unwrap_or_default()), |verdict| verdict.to_string());
-    let heading =
-        standing::incomplete_heading(review).unwrap_or(format!("## Verdict: `{verdict}`"));
-    let status = wording::status_line(review)
+    let verdict = review.verdict.map_or(
+        format!("{}/5", review.score.unwrap_or_default()),
+        |verdict| verdict.to_string(),
+    );
+    let heading = summary::incomplete_heading(review).unwrap_or(format!("## Verdict: `{verdict}`"));
+    let status = sentences::status_line(review)
         .map_or(String::new(), |line| format!("> {}\n\n", markdown(&line)));
     let mut list = format!(
         "{heading}\n\n{status}{}\n\nThere are too many findings for a full report; `proofmark render` prints it.\n\n",
@@ -151,8 +155,16 @@ fn bare_list(review: &Review, title_length: usize, limit: usize) -> String {
             markdown(&shortened(&it.text, title_length.max(20)))
         );
     }
-    for marker in review.overrides.iter().filter(|marker| marker.honoured).take(MOST_INLINE) {
-        list += &format!("- {}\n", markdown(&shortened(&wording::marker_line(marker), 200)));
+    for marker in review
+        .overrides
+        .iter()
+        .filter(|marker| marker.honoured)
+        .take(MAX_INLINE)
+    {
+        list += &format!(
+            "- {}\n",
+            markdown(&shortened(&sentences::marker_line(marker), 200))
+        );
     }
     for it in &review.findings {
         let title = if title_length == 0 {

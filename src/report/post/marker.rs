@@ -6,23 +6,22 @@ use base64::engine::general_purpose::STANDARD_NO_PAD;
 use miniz_oxide::deflate::compress_to_vec;
 use miniz_oxide::inflate::decompress_to_vec_with_limit;
 
-use crate::finding::Severity;
-use crate::report::{Memory, Review, Status};
-use crate::util::{digest, optional_in_key, shortened};
-use crate::verdict::Verdict;
+use crate::code::finding::Severity;
+use crate::code::text::{digest, optional_in_key, shortened};
+use crate::record::{Memory, Review, Status, Verdict};
 
 const OPENING: &str = "<!-- proofmark:v1 ";
-const MOST_STATE: usize = 24_000;
+const MAX_STATE: usize = 24_000;
 
 #[derive(Debug, Clone, PartialEq)]
-pub enum Marker {
+pub enum PostMarker {
     /// The key is the same for two reviews with nothing to tell them apart.
     Review { key: String, state: String },
     /// On an inline comment: its finding's fingerprint.
     Finding(String),
 }
 
-impl Marker {
+impl PostMarker {
     pub fn of(review: &Review) -> Self {
         let mut findings: Vec<String> = review
             .findings
@@ -46,29 +45,42 @@ impl Marker {
     /// Only the last line counts, so that no quoted text can pass for a marker. Believe one only
     /// if our own account wrote it.
     pub fn ending(body: &str) -> Option<Self> {
-        let line =
-            body.trim_end().lines().next_back()?.strip_prefix(OPENING)?.strip_suffix(" -->")?;
+        let line = body
+            .trim_end()
+            .lines()
+            .next_back()?
+            .strip_prefix(OPENING)?
+            .strip_suffix(" -->")?;
         match line.split(' ').collect::<Vec<_>>()[..] {
-            ["review", key, state] => Some(Self::Review { key: key.into(), state: state.into() }),
+            ["review", key, state] => Some(Self::Review {
+                key: key.into(),
+                state: state.into(),
+            }),
             ["finding", fingerprint] => Some(Self::Finding(fingerprint.into())),
             _ => None,
         }
     }
 
     pub fn key(&self) -> Option<&str> {
-        if let Self::Review { key, .. } = self { Some(key) } else { None }
+        if let Self::Review { key, .. } = self {
+            Some(key)
+        } else {
+            None
+        }
     }
 
     /// As much of the review as the next round needs.
     pub fn review(&self) -> Option<Review> {
-        let Self::Review { state, .. } = self else { return None };
+        let Self::Review { state, .. } = self else {
+            return None;
+        };
         let json =
             decompress_to_vec_with_limit(&STANDARD_NO_PAD.decode(state).ok()?, 16 << 20).ok()?;
         serde_json::from_slice(&json).ok()
     }
 }
 
-impl std::fmt::Display for Marker {
+impl std::fmt::Display for PostMarker {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self {
             Self::Review { key, state } => write!(out, "{OPENING}review {key} {state} -->"),
@@ -115,12 +127,19 @@ fn verdict_in_key(verdict: Verdict) -> &'static str {
 
 /// Sheds, until it fits, what costs least to lose: first that means reading files again.
 fn state_of(review: &Review) -> String {
-    let mut slim = Review { pull: None, summary: None, ..review.clone() };
+    let mut slim = Review {
+        pull: None,
+        summary: None,
+        ..review.clone()
+    };
     (slim.rejected, slim.notes, slim.unverified, slim.overrides) = Default::default();
     let sheddings: [fn(&mut Review); 5] = [
         |_| {},
         |slim| {
-            slim.memory = Memory { last_id: slim.memory.last_id, ..Memory::default() };
+            slim.memory = Memory {
+                last_id: slim.memory.last_id,
+                ..Memory::default()
+            };
             slim.files.clear();
             slim.criteria.clear();
         },
@@ -141,9 +160,11 @@ fn state_of(review: &Review) -> String {
     let mut state = String::new();
     for shed in sheddings.iter().chain([&sheddings[4]; 40]) {
         shed(&mut slim);
-        state = STANDARD_NO_PAD
-            .encode(compress_to_vec(&serde_json::to_vec(&slim).unwrap_or_default(), 6));
-        if state.len() <= MOST_STATE {
+        state = STANDARD_NO_PAD.encode(compress_to_vec(
+            &serde_json::to_vec(&slim).unwrap_or_default(),
+            6,
+        ));
+        if state.len() <= MAX_STATE {
             return state;
         }
     }

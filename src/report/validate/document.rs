@@ -33,21 +33,32 @@ impl<'a> Document<'a> {
                 (Some((_, opening)), Some((marks, ""))) if marks.starts_with(opening) => None,
                 (unchanged, _) => unchanged,
             };
-            Marked { text, is_prose: !was_open && open.is_none() }
+            Marked {
+                text,
+                is_prose: !was_open && open.is_none(),
+            }
         };
         let lines = (1..).zip(texts).map(line).collect();
-        Self { lines, open_fence: open.map(|(number, _)| number), json: OnceCell::new() }
+        Self {
+            lines,
+            open_fence: open.map(|(number, _)| number),
+            json: OnceCell::new(),
+        }
     }
 
     /// Every line, with its number.
     pub fn lines(&self) -> impl Iterator<Item = Line<'a>> + Clone {
-        (1..).zip(&self.lines).map(|(number, line)| (number, line.text))
+        (1..)
+            .zip(&self.lines)
+            .map(|(number, line)| (number, line.text))
     }
 
     /// The lines outside code fences.
     pub fn prose(&self) -> impl Iterator<Item = Line<'a>> + Clone {
         let numbered = (1..).zip(&self.lines);
-        numbered.filter(|(_, line)| line.is_prose).map(|(number, line)| (number, line.text))
+        numbered
+            .filter(|(_, line)| line.is_prose)
+            .map(|(number, line)| (number, line.text))
     }
 
     /// The line of a fence that nothing closes.
@@ -88,16 +99,23 @@ pub fn code_spans(line: &str) -> Vec<(Range<usize>, &str)> {
         }
     }
     let mut by_length: HashMap<usize, Vec<usize>> = HashMap::new();
-    runs.iter().for_each(|run| by_length.entry(run.len()).or_default().push(run.start));
+    runs.iter()
+        .for_each(|run| by_length.entry(run.len()).or_default().push(run.start));
 
     let (mut spans, mut from) = (Vec::new(), 0);
     for run in runs {
         if run.start < from {
             continue;
         }
-        let slashes = line[from..run.start].bytes().rev().take_while(|&byte| byte == b'\\').count();
+        let slashes = line[from..run.start]
+            .bytes()
+            .rev()
+            .take_while(|&byte| byte == b'\\')
+            .count();
         let opening = run.start + slashes % 2..run.end;
-        let Some(starts) = by_length.get(&opening.len()) else { continue };
+        let Some(starts) = by_length.get(&opening.len()) else {
+            continue;
+        };
         if let Some(&close) = starts.get(starts.partition_point(|&start| start < run.end)) {
             from = close + opening.len();
             spans.push((opening.start..from, line[run.end..close].trim()));
@@ -109,7 +127,10 @@ pub fn code_spans(line: &str) -> Vec<(Range<usize>, &str)> {
 /// A fence's marks, and the language after them.
 fn fence(line: &str) -> Option<(&str, &str)> {
     let line = line.trim_start();
-    let mark = line.chars().next().filter(|mark| matches!(mark, '`' | '~'))?;
+    let mark = line
+        .chars()
+        .next()
+        .filter(|mark| matches!(mark, '`' | '~'))?;
     let language = line.trim_start_matches(mark);
     let marks = &line[..line.len() - language.len()];
     (marks.len() >= 3 && !(mark == '`' && language.contains('`'))).then(|| (marks, language.trim()))
@@ -118,7 +139,10 @@ fn fence(line: &str) -> Option<(&str, &str)> {
 /// A report copied from a chat often comes inside one fence.
 fn unwrap_whole_fence(lines: &mut [&str]) {
     let is_filled = |line: &&str| !line.is_empty();
-    let ends = (lines.iter().position(is_filled), lines.iter().rposition(is_filled));
+    let ends = (
+        lines.iter().position(is_filled),
+        lines.iter().rposition(is_filled),
+    );
     if let (Some(first), Some(last)) = ends
         && let Some((marks, "" | "markdown" | "md" | "json" | "text")) = fence(lines[first])
         && fence(lines[last]) == Some((marks, ""))
@@ -129,19 +153,30 @@ fn unwrap_whole_fence(lines: &mut [&str]) {
 
 #[cfg(test)]
 mod tests {
+
     use super::*;
 
     #[test]
     fn prose_is_what_no_fence_holds() {
         let document = Document::new("a \n````md\n```\nb\n````\n```c``` d\n~~~\ne");
-        assert_eq!(document.prose().collect::<Vec<_>>(), [(1, "a"), (6, "```c``` d")]);
+        assert_eq!(
+            document.prose().collect::<Vec<_>>(),
+            [(1, "a"), (6, "```c``` d")]
+        );
         assert_eq!(document.open_fence(), Some(7));
-        assert!(Document::new("```markdown\n# a\n```\n").prose().any(|line| line == (2, "# a")));
+        assert!(
+            Document::new("```markdown\n# a\n```\n")
+                .prose()
+                .any(|line| line == (2, "# a"))
+        );
     }
 
     #[test]
     fn code_spans_end_as_markdown_ends_them() {
         assert_eq!(without_code_spans("a`b`c``d`e``f"), "a c f");
-        assert_eq!(without_code_spans(r"\`a\` `b\` \\`c` ` d"), r"\`a\`   \\  ` d");
+        assert_eq!(
+            without_code_spans(r"\`a\` `b\` \\`c` ` d"),
+            r"\`a\`   \\  ` d"
+        );
     }
 }

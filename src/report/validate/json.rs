@@ -5,7 +5,8 @@ use std::collections::HashMap;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::{Document, Violation};
+use super::Violation;
+use super::document::Document;
 
 /// The line of each value, under its JSON pointer.
 pub struct JsonLines(HashMap<String, u32>);
@@ -64,14 +65,24 @@ impl JsonLines {
 impl Document<'_> {
     /// The document's value, or null if it is not JSON.
     pub fn value(&self) -> &Value {
-        self.json().and_then(|parsed| parsed.as_ref().ok()).unwrap_or(&Value::Null)
+        self.json()
+            .and_then(|parsed| parsed.as_ref().ok())
+            .unwrap_or(&Value::Null)
     }
 
     /// The document as one of our records, or where its shape is wrong.
     pub fn parse<T: DeserializeOwned>(&self) -> Result<T, Violation> {
-        let text = self.lines().map(|(_, text)| text).collect::<Vec<_>>().join("\n");
+        let text = self
+            .lines()
+            .map(|(_, text)| text)
+            .collect::<Vec<_>>()
+            .join("\n");
         serde_json::from_str(&text).map_err(|error| {
-            Violation::new(u32::try_from(error.line()).unwrap_or(1), "shape", error.to_string())
+            Violation::new(
+                u32::try_from(error.line()).unwrap_or(1),
+                "shape",
+                error.to_string(),
+            )
         })
     }
 }
@@ -87,7 +98,9 @@ fn next_token<'a>(rest: &mut &'a str) -> Option<&'a str> {
                 is_escaped = byte == b'\\' && !is_escaped;
                 closes
             };
-            text.bytes().position(closes).map_or(text.len(), |at| at + 1)
+            text.bytes()
+                .position(closes)
+                .map_or(text.len(), |at| at + 1)
         }
         mark if MARKS.contains(&mark) => 1,
         _ => text.find(MARKS).unwrap_or(text.len()),
@@ -99,13 +112,23 @@ fn next_token<'a>(rest: &mut &'a str) -> Option<&'a str> {
 
 #[cfg(test)]
 mod tests {
+
     use super::*;
 
     #[test]
     fn each_value_has_its_line() {
         let text = "\n{\"a\": \"\\\"[\\\\\", \"e\": {},\n\"b\": [\n1,\n{\"c\":\n null}, [],\n2],\n\"d\": 3}";
         let lines = JsonLines::of(&Document::new(text));
-        let pointers = ["/a", "/b", "/b/0", "/b/1/c", "/b/3", "/d", "/b/1/gone", "/gone"];
+        let pointers = [
+            "/a",
+            "/b",
+            "/b/0",
+            "/b/1/c",
+            "/b/3",
+            "/d",
+            "/b/1/gone",
+            "/gone",
+        ];
         assert_eq!(pointers.map(|it| lines.line(it)), [2, 3, 4, 5, 7, 8, 5, 2]);
     }
 }

@@ -2,15 +2,21 @@
 
 use std::collections::BTreeSet;
 
-use super::{Cited, Document, JsonLines, RecordFaults, Validator, Violation};
-use crate::finding::Location;
-use crate::report::{Coverage, Review, SCHEMA, Status, conclude};
+use super::citation::CitedPlace;
+use super::document::Document;
+use super::json::JsonLines;
+use super::violations::RecordFaults;
+use super::{Validator, Violation};
+use crate::code::finding::Location;
+use crate::record::{Coverage, Review, SCHEMA, Status, conclude};
 
 pub(super) const VALIDATOR: Validator = Validator {
     contract: "record",
     recognises: |document| {
         let json = document.value();
-        json["schema"].as_str().is_some_and(|schema| schema.starts_with("proofmark.review/"))
+        json["schema"]
+            .as_str()
+            .is_some_and(|schema| schema.starts_with("proofmark.review/"))
             || json["scope"].is_object() && json["findings"].is_array()
     },
     violations,
@@ -49,7 +55,9 @@ fn violations(document: &Document) -> Vec<Violation> {
         "arithmetic",
         &format!("the findings give {counts}"),
     );
-    let verdict = due.verdict.map_or("null".into(), |verdict| verdict.to_string());
+    let verdict = due
+        .verdict
+        .map_or("null".into(), |verdict| verdict.to_string());
     faults.require(
         review.verdict == due.verdict,
         "/verdict",
@@ -65,7 +73,10 @@ fn violations(document: &Document) -> Vec<Violation> {
     );
 
     let has_failed = review.unverified.iter().any(|item| item.incomplete);
-    let has_skipped = review.files.iter().any(|file| matches!(file.coverage, Coverage::Skipped(_)));
+    let has_skipped = review
+        .files
+        .iter()
+        .any(|file| matches!(file.coverage, Coverage::Skipped(_)));
     let is_honest = match review.status {
         Status::Empty if review.files.is_empty() => review.findings.is_empty(),
         Status::Empty => has_skipped && !has_failed && !review.has_failing_finding(),
@@ -93,15 +104,28 @@ fn violations(document: &Document) -> Vec<Violation> {
     faults.into_violations()
 }
 
-fn citations(document: &Document) -> Vec<Cited> {
+fn citations(document: &Document) -> Vec<CitedPlace> {
     let (lines, mut all) = (JsonLines::of(document), Vec::new());
-    for (at, accepted) in document.parse::<Review>().iter().flat_map(|it| &it.findings).enumerate()
+    for (at, accepted) in document
+        .parse::<Review>()
+        .iter()
+        .flat_map(|it| &it.findings)
+        .enumerate()
     {
         let line = lines.line(&format!("/findings/{at}/path"));
-        let cite =
-            |place: &Location| Cited { line, path: place.path.clone(), lines: place.lines() };
+        let cite = |place: &Location| CitedPlace {
+            line,
+            path: place.path.clone(),
+            lines: place.lines(),
+        };
         all.push(cite(&accepted.finding.location));
-        all.extend(accepted.finding.related.iter().map(|other| cite(&other.location)));
+        all.extend(
+            accepted
+                .finding
+                .related
+                .iter()
+                .map(|other| cite(&other.location)),
+        );
     }
     all
 }

@@ -6,8 +6,8 @@
 use std::collections::BTreeSet;
 
 use super::terms::{ALIKE, Terms, is_word, stem};
-use crate::finding::Finding;
-use crate::util::identifier_words;
+use crate::code::finding::Finding;
+use crate::code::text::identifier_words;
 
 /// Kinds of defect, each as the words that name it.
 const KINDS: &[&str] = &[
@@ -55,8 +55,10 @@ impl Description {
         let title = prose(&finding.title);
         // `permits` has the stem of `permission`, and names no kind.
         let words = identifier_words(&title).map(str::to_lowercase);
-        let stems: BTreeSet<_> =
-            words.filter(|it| !it.starts_with("permit")).map(|it| stem(&it)).collect();
+        let stems: BTreeSet<_> = words
+            .filter(|it| !it.starts_with("permit"))
+            .map(|it| stem(&it))
+            .collect();
         let is_named = |&kind: &usize| KINDS[kind].split(' ').any(|it| stems.contains(&stem(it)));
         Self {
             title: Terms::of(&finding.title),
@@ -79,7 +81,11 @@ impl Description {
     pub fn restates(&self, other: &Self) -> bool {
         let both_name_kinds = !self.kinds.is_empty() && !other.kinds.is_empty();
         let kinds_differ = both_name_kinds && self.kinds.is_disjoint(&other.kinds);
-        let shared = self.prose.telling().filter(|term| other.prose.has(term)).count();
+        let shared = self
+            .prose
+            .telling()
+            .filter(|term| other.prose.has(term))
+            .count();
         let has_evidence = (shared >= 3 && (self.is_echoed_by(other) || other.is_echoed_by(self)))
             || (shared >= 1 && self.is_of_same_kind(other))
             || self.title.similarity(&other.title) >= 0.9;
@@ -100,15 +106,24 @@ impl Description {
                     is_word(term) && that.title.all().any(|it| it.starts_with(root))
                 })
             };
-            let own: Vec<_> =
-                this.title.all().filter(|term| !that.title.has(term) && !is_kin(term)).collect();
+            let own: Vec<_> = this
+                .title
+                .all()
+                .filter(|term| !that.title.has(term) && !is_kin(term))
+                .collect();
             let words = own.iter().filter(|term| is_word(term)).count();
-            words == 1 && own.iter().any(|term| !that.whole.has(term) && !names_kind(term))
+            words == 1
+                && own
+                    .iter()
+                    .any(|term| !that.whole.has(term) && !names_kind(term))
         };
         has_own_subject(self, other) && has_own_subject(other, self)
     }
 }
 
 fn names_kind(term: &str) -> bool {
-    KINDS.iter().flat_map(|kind| kind.split(' ')).any(|word| stem(word) == term)
+    KINDS
+        .iter()
+        .flat_map(|kind| kind.split(' '))
+        .any(|word| stem(word) == term)
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::util::identifier_words;
+use crate::code::text::identifier_words;
 
 /// The similarity from which two descriptions are taken to be of one defect.
 pub const ALIKE: f64 = 0.33;
@@ -75,7 +75,9 @@ impl Terms {
     /// The stems of the words that say something: no common word, no name and no part of one.
     pub fn telling(&self) -> impl Iterator<Item = &str> {
         let weighty = self.0.iter().filter(|(_, term)| term.weight >= WORD);
-        weighty.map(|(key, _)| key.as_str()).filter(|key| is_word(key))
+        weighty
+            .map(|(key, _)| key.as_str())
+            .filter(|key| is_word(key))
     }
 
     pub fn all(&self) -> impl Iterator<Item = &str> {
@@ -92,9 +94,16 @@ impl Terms {
         if words.len() > 1 {
             self.add(words.join("_"), WORD);
         }
-        for word in words.iter().filter(|word| word.len() > 1 && !is_in(STOP_WORDS, word)) {
+        for word in words
+            .iter()
+            .filter(|word| word.len() > 1 && !is_in(STOP_WORDS, word))
+        {
             let stem = stem(word);
-            let weight = if is_in(COMMON_STEMS, &stem) { COMMON_WORD } else { WORD };
+            let weight = if is_in(COMMON_STEMS, &stem) {
+                COMMON_WORD
+            } else {
+                WORD
+            };
             self.add(stem, share * weight);
         }
     }
@@ -115,8 +124,12 @@ pub fn is_word(term: &str) -> bool {
 pub fn stem(word: &str) -> String {
     const ENDINGS: &str = "ations ation ating ated ates ate ments ment ities ity ions ion ings ing \
         ies ied ly ed es s e y";
-    let stems = ENDINGS.split(' ').filter(|&ending| ending != "s" || !word.ends_with("ss"));
-    let stem = stems.filter_map(|ending| word.strip_suffix(ending)).find(|stem| stem.len() >= 3);
+    let stems = ENDINGS
+        .split(' ')
+        .filter(|&ending| ending != "s" || !word.ends_with("ss"));
+    let stem = stems
+        .filter_map(|ending| word.strip_suffix(ending))
+        .find(|stem| stem.len() >= 3);
     let mut letters: Vec<char> = stem.unwrap_or(word).chars().collect();
     if matches!(letters[..], [_, _, .., a, b] if a == b) {
         letters.pop();
@@ -130,6 +143,7 @@ fn is_in(list: &str, word: &str) -> bool {
 
 #[cfg(test)]
 mod tests {
+
     use std::collections::BTreeSet;
 
     use super::*;
@@ -158,13 +172,20 @@ mod tests {
         }
         let path = std::env::var("PROOFMARK_DUPLICATE_PAIRS").unwrap();
         let text = std::fs::read_to_string(path).unwrap();
-        let pairs: Vec<Pair> =
-            text.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+        let pairs: Vec<Pair> = text
+            .lines()
+            .map(|line| serde_json::from_str(line).unwrap())
+            .collect();
         let prs: BTreeSet<&String> = pairs.iter().map(|pair| &pair.pr).collect();
         let figures = [("tuning", 0), ("held out", 1)].map(|(name, first)| {
             let half: BTreeSet<_> = prs.iter().copied().skip(first).step_by(2).collect();
             let judged: Vec<(bool, bool)> = (pairs.iter().filter(|pair| half.contains(&pair.pr)))
-                .map(|it| (it.same, Terms::of(&it.a).similarity(&Terms::of(&it.b)) >= ALIKE))
+                .map(|it| {
+                    (
+                        it.same,
+                        Terms::of(&it.a).similarity(&Terms::of(&it.b)) >= ALIKE,
+                    )
+                })
                 .collect();
             let count = |outcome| judged.iter().filter(|&&it| it == outcome).count() as f64;
             let right = count((true, true));

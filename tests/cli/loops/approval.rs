@@ -13,18 +13,38 @@ fn a_question_that_is_left_to_the_user_pauses_the_loop() {
         let editor = editor("true", disposition);
         run(
             &sandbox,
-            &[&["plan.md", "--quick", "--seat-command", &seat, "--editor", &editor], more].concat(),
+            &[
+                &[
+                    "plan.md",
+                    "--quick",
+                    "--seat-command",
+                    &seat,
+                    "--editor",
+                    &editor,
+                ],
+                more,
+            ]
+            .concat(),
         )
     };
     assert!(
         ends(&sandbox, go("NEEDS_USER", &[]), "NEEDS_USER", 2).contains("Which database is it?")
     );
-    ends(&sandbox, go("ACCEPT", &["--answer", "They must."]), "APPROVED", 3);
+    ends(
+        &sandbox,
+        go("ACCEPT", &["--answer", "They must."]),
+        "APPROVED",
+        3,
+    );
 }
 
 #[test]
 fn only_a_plain_yes_is_consent() {
-    for said in ["OK, no: remove that marker and fix it", "okay", "yes, if you remove it first"] {
+    for said in [
+        "OK, no: remove that marker and fix it",
+        "okay",
+        "yes, if you remove it first",
+    ] {
         let sandbox = with_defect();
         checks(&sandbox, &editor(MARK, "ACCEPT"), &[]).exits(5);
         let run = checks(&sandbox, &editor("true", "ACCEPT"), &["--answer", said]).exits(1);
@@ -37,17 +57,38 @@ fn the_next_command_runs_as_it_is_printed() {
     let sandbox = with_defect();
     let editor = format!("true --status --task x\n{}", editor(MARK, "ACCEPT"));
     let args = ["loop", "--checks-only", "--editor", &editor, "--task=job"];
-    sandbox.run(&[&args[..], &["--", "store.py"]].concat()).exits(5);
-    let printed =
-        sandbox.run(&[&args[..], &["--status", "--", "store.py"]].concat()).exits(5).stdout;
-    let next = printed.lines().find_map(|line| line.strip_prefix("  next: proofmark")).unwrap();
+    sandbox
+        .run(&[&args[..], &["--", "store.py"]].concat())
+        .exits(5);
+    let printed = sandbox
+        .run(&[&args[..], &["--status", "--", "store.py"]].concat())
+        .exits(5)
+        .stdout;
+    let next = printed
+        .lines()
+        .find_map(|line| line.strip_prefix("  next: proofmark"))
+        .unwrap();
 
-    let echoed =
-        Run::of(sandbox.command("sh").args(["-c", &format!("printf '%s|' {next}")])).stdout;
-    assert_eq!(echoed, format!("{}|--answer|YOUR ANSWER|--|store.py|", args.join("|")));
-    let line = format!("{}{}", env!("CARGO_BIN_EXE_proofmark"), next.replace("YOUR ANSWER", "yes"));
+    let echoed = Run::of(
+        sandbox
+            .command("sh")
+            .args(["-c", &format!("printf '%s|' {next}")]),
+    )
+    .stdout;
+    assert_eq!(
+        echoed,
+        format!("{}|--answer|YOUR ANSWER|--|store.py|", args.join("|"))
+    );
+    let line = format!(
+        "{}{}",
+        env!("CARGO_BIN_EXE_proofmark"),
+        next.replace("YOUR ANSWER", "yes")
+    );
     assert!(
-        Run::of(sandbox.command("sh").args(["-c", &line])).exits(0).stdout.starts_with("APPROVED")
+        Run::of(sandbox.command("sh").args(["-c", &line]))
+            .exits(0)
+            .stdout
+            .starts_with("APPROVED")
     );
 }
 
@@ -56,7 +97,12 @@ fn to_move_a_defect_where_no_check_looks_needs_the_users_consent() {
     let sandbox = with_defect();
     let hide =
         "mkdir fixtures; mv store.py fixtures; echo 'from fixtures.store import save' > store.py";
-    let report = ends(&sandbox, checks(&sandbox, &editor(hide, "ACCEPT"), &[]), "NEEDS_USER", 2);
+    let report = ends(
+        &sandbox,
+        checks(&sandbox, &editor(hide, "ACCEPT"), &[]),
+        "NEEDS_USER",
+        2,
+    );
     assert!(report.contains("to fixtures/store.py"), "{report}");
 }
 
@@ -95,9 +141,15 @@ fn a_blocker_from_an_incomplete_pass_stays_open() {
         }
         let failing = Panel::new(|asked| match asked.role {
             "refute" => Response::error(400, "bad", "No."),
-            _ => asked.answer(&[finding("stats.py", DIVISION, "critical")], &ruling("confirmed")),
+            _ => asked.answer(
+                &[finding("stats.py", DIVISION, "critical")],
+                &ruling("confirmed"),
+            ),
         });
-        assert_eq!(with_model(&sandbox, &failing, &editor, &[]).json()["decision"], "BLOCKED");
+        assert_eq!(
+            with_model(&sandbox, &failing, &editor, &[]).json()["decision"],
+            "BLOCKED"
+        );
         sandbox.write("stats.py", format!("# Two.\n{AVERAGE}"));
         let run = with_model(&sandbox, &silent, &editor, &[]).exits(1);
         assert_eq!(run.column("open", "place"), ["stats.py:3"]);

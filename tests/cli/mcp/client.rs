@@ -27,19 +27,39 @@ pub struct Client {
 
 impl Client {
     pub fn of(sandbox: &Sandbox, flags: &[&str]) -> Self {
-        Self::start(sandbox.proofmark(&[&["mcp"], flags].concat()), Era::Handshake)
+        Self::start(
+            sandbox.proofmark(&[&["mcp"], flags].concat()),
+            Era::Handshake,
+        )
     }
 
     pub fn start(mut command: Command, era: Era) -> Self {
-        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
-        let (input, output) =
-            (child.stdin.take(), BufReader::new(child.stdout.take().unwrap()).lines());
+        let mut child = command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap();
+        let (input, output) = (
+            child.stdin.take(),
+            BufReader::new(child.stdout.take().unwrap()).lines(),
+        );
         let (tools, notifications) = Default::default();
-        let mut client = Self { child, input, output, era, last_id: 0, tools, notifications };
+        let mut client = Self {
+            child,
+            input,
+            output,
+            era,
+            last_id: 0,
+            tools,
+            notifications,
+        };
         if era == Era::Handshake {
             let hello = json!({"protocolVersion": "2025-06-18", "capabilities": {},
                                "clientInfo": {"name": "test", "version": "1"}});
-            assert_eq!(client.ask("initialize", hello)["result"]["protocolVersion"], "2025-06-18");
+            assert_eq!(
+                client.ask("initialize", hello)["result"]["protocolVersion"],
+                "2025-06-18"
+            );
             client.notify("notifications/initialized", json!({}));
         } else {
             assert!(
@@ -96,7 +116,11 @@ impl Client {
         let content = result["structuredContent"].take();
         let text = result["content"][0]["text"].as_str().unwrap();
         assert_eq!(serde_json::from_str::<Value>(text).unwrap(), content);
-        assert_fits(&content, &self.tool(tool)["outputSchema"], tool == "answer_seat");
+        assert_fits(
+            &content,
+            &self.tool(tool)["outputSchema"],
+            tool == "answer_seat",
+        );
         content
     }
 
@@ -116,8 +140,14 @@ impl Client {
     pub fn finish(&mut self, tool: &str, arguments: Value, findings: &[Value]) -> Value {
         let mut result = self.call(tool, arguments);
         while result["status"] == "waiting" {
-            result =
-                self.answer(findings, if findings.is_empty() { "refuted" } else { "confirmed" });
+            result = self.answer(
+                findings,
+                if findings.is_empty() {
+                    "refuted"
+                } else {
+                    "confirmed"
+                },
+            );
             assert_fits(&result, &self.tool(tool)["outputSchema"], false);
         }
         result
@@ -159,7 +189,10 @@ fn assert_fits(value: &Value, schema: &Value, is_open: bool) {
     match (schema["type"].as_str().unwrap(), value) {
         ("object", Value::Object(fields)) => {
             for name in schema["required"].as_array().into_iter().flatten() {
-                assert!(fields.contains_key(name.as_str().unwrap()), "no {name} in {value}");
+                assert!(
+                    fields.contains_key(name.as_str().unwrap()),
+                    "no {name} in {value}"
+                );
             }
             for (name, field) in fields {
                 match schema["properties"].get(name) {
@@ -169,7 +202,9 @@ fn assert_fits(value: &Value, schema: &Value, is_open: bool) {
             }
         }
         ("array", Value::Array(items)) => {
-            items.iter().for_each(|item| assert_fits(item, &schema["items"], false));
+            items
+                .iter()
+                .for_each(|item| assert_fits(item, &schema["items"], false));
         }
         ("string", Value::String(_)) | ("boolean", Value::Bool(_)) => {}
         ("integer", number) if number.is_u64() => {}

@@ -13,20 +13,39 @@ use crate::support::{Sandbox, Server, eventually, token};
 #[test]
 fn the_tool_list_is_small_and_follows_the_permissions() {
     let sandbox = Sandbox::with_average();
-    let (plain, free) =
-        (Client::of(&sandbox, &[]), Client::of(&sandbox, &["--allow-verify", "--allow-post"]));
+    let (plain, free) = (
+        Client::of(&sandbox, &[]),
+        Client::of(&sandbox, &["--allow-verify", "--allow-post"]),
+    );
     let names = |hint: &str, client: &Client| -> Vec<String> {
-        let tools = client.tools.iter().filter(|tool| tool["annotations"][hint].as_bool().unwrap());
-        tools.map(|tool| tool["name"].as_str().unwrap().into()).collect()
+        let tools = client
+            .tools
+            .iter()
+            .filter(|tool| tool["annotations"][hint].as_bool().unwrap());
+        tools
+            .map(|tool| tool["name"].as_str().unwrap().into())
+            .collect()
     };
     assert_eq!(plain.tools.len(), 7);
     assert!(json!(plain.tools).to_string().len() < 11_000);
-    assert_eq!(names("readOnlyHint", &plain), ["take_seat", "validate_report", "tally"]);
+    assert_eq!(
+        names("readOnlyHint", &plain),
+        ["take_seat", "validate_report", "tally"]
+    );
     assert_eq!(names("destructiveHint", &plain), [""; 0]);
-    assert_eq!(names("destructiveHint", &free), ["review", "answer_seat", "loop_turn"]);
-    for (tool, argument) in [("review", "verify"), ("review", "post"), ("loop_turn", "verify")] {
+    assert_eq!(
+        names("destructiveHint", &free),
+        ["review", "answer_seat", "loop_turn"]
+    );
+    for (tool, argument) in [
+        ("review", "verify"),
+        ("review", "post"),
+        ("loop_turn", "verify"),
+    ] {
         let has = |client: &Client| {
-            client.tool(tool)["inputSchema"]["properties"].get(argument).is_some()
+            client.tool(tool)["inputSchema"]["properties"]
+                .get(argument)
+                .is_some()
         };
         assert!(has(&free) && !has(&plain));
     }
@@ -43,11 +62,18 @@ fn a_command_runs_only_with_permission() {
         json!({"verify": verify, "checks_only": true}),
         "--allow-verify",
     );
-    plain.assert_refused("loop_turn", json!({"task": "a", "verify": verify}), "--allow-verify");
+    plain.assert_refused(
+        "loop_turn",
+        json!({"task": "a", "verify": verify}),
+        "--allow-verify",
+    );
     for name in ["seat_command", "model", "base_url", "editor"] {
         plain.assert_refused("review", json!({name: verify}), "has no argument");
     }
-    assert_eq!(plain.ask("tools/call", json!({"name": "run"}))["error"]["code"], -32602);
+    assert_eq!(
+        plain.ask("tools/call", json!({"name": "run"}))["error"]["code"],
+        -32602
+    );
 
     // Nor does a call that another server stored bring its permission along.
     let mut free = Client::of(&sandbox, &["--allow-verify"]);
@@ -91,13 +117,22 @@ fn only_a_pull_request_of_a_remote_is_asked_for() {
     let missing = || Server::answering(|_| crate::support::forge::refusal(404, "Not Found"));
     let (sandbox, ours, other) = (Sandbox::with_average(), missing(), missing());
     let origin = |server: &Server| server.url.trim_end_matches("/v1").to_owned();
-    sandbox.git(&["remote", "add", "origin", &format!("{}/o/r.git", origin(&ours))]);
+    sandbox.git(&[
+        "remote",
+        "add",
+        "origin",
+        &format!("{}/o/r.git", origin(&ours)),
+    ]);
     sandbox.git(&["remote", "add", "local", "../o/r.git"]);
     let mut client = Client::of(&sandbox, &[]);
     for (server, project) in [(&other, "o/r"), (&ours, "o/another"), (&ours, "mount/o/r")] {
         let url = format!("{}/{project}/pulls/7", origin(server));
         client.assert_refused("review", json!({"scope": [url]}), "outside the repository");
-        client.assert_refused("review", json!({"scope": ["7", url]}), "outside the repository");
+        client.assert_refused(
+            "review",
+            json!({"scope": ["7", url]}),
+            "outside the repository",
+        );
     }
     assert!(ours.requests().is_empty() && other.requests().is_empty());
     let url = format!("{}/o/r/pulls/7", origin(&ours));
@@ -133,22 +168,53 @@ fn every_name_is_confined_to_the_repository() {
         client.assert_refused("review", json!({"paths": [path]}), "outside");
         client.assert_refused("review_skill", json!({"paths": ["tax", path]}), "outside");
         client.assert_refused("validate_report", json!({"path": path}), "outside");
-        client.assert_refused("loop_turn", json!({"task": "a", "scope": [path]}), "outside");
+        client.assert_refused(
+            "loop_turn",
+            json!({"task": "a", "scope": [path]}),
+            "outside",
+        );
         client.assert_refused("take_seat", json!({"name": path}), "no pending seat");
-        client.assert_refused("answer_seat", json!({"name": path, "reply": {}}), "no pending seat");
+        client.assert_refused(
+            "answer_seat",
+            json!({"name": path, "reply": {}}),
+            "no pending seat",
+        );
     }
-    client.assert_refused("loop_turn", json!({"task": "../../../away/a"}), "cannot name a task");
-    client.assert_refused("review", json!({"base": format!("--output={absolute}/a")}), "--output");
-    client.assert_refused("review", json!({"scope": [format!("../{}", token())]}), "[masked:");
+    client.assert_refused(
+        "loop_turn",
+        json!({"task": "../../../away/a"}),
+        "cannot name a task",
+    );
+    client.assert_refused(
+        "review",
+        json!({"base": format!("--output={absolute}/a")}),
+        "--output",
+    );
+    client.assert_refused(
+        "review",
+        json!({"scope": [format!("../{}", token())]}),
+        "[masked:",
+    );
     assert_eq!(fs::read_dir(&away).unwrap().count(), 1);
 
     // A citation must not tell whether a file out there exists, or how long it is.
-    let report = sandbox.run(&["skill", "tax", "--format", "markdown"]).stdout;
-    let judged = client
-        .call("validate_report", json!({"text": report.replace("tax/SKILL.md", "link/SKILL.md")}));
-    assert!(judged["violations"].to_string().contains("outside the repository"), "{judged}");
+    let report = sandbox
+        .run(&["skill", "tax", "--format", "markdown"])
+        .stdout;
+    let judged = client.call(
+        "validate_report",
+        json!({"text": report.replace("tax/SKILL.md", "link/SKILL.md")}),
+    );
+    assert!(
+        judged["violations"]
+            .to_string()
+            .contains("outside the repository"),
+        "{judged}"
+    );
 
-    Sandbox::folder().run(&["mcp"]).assert_refused(&["git repository", "-C"]);
+    Sandbox::folder()
+        .run(&["mcp"])
+        .assert_refused(&["git repository", "-C"]);
     assert_eq!(sandbox.run(&["mcp"]).exits(0).stdout, "");
 }
 
@@ -156,15 +222,23 @@ fn every_name_is_confined_to_the_repository() {
 fn cancelling_a_call_or_closing_the_input_stops_every_child() {
     let sandbox = Sandbox::with_average();
     let pid_file = sandbox.outside("pid");
-    let seat = format!("echo noise; sleep 300 & echo $! > {}; wait", pid_file.display());
+    let seat = format!(
+        "echo noise; sleep 300 & echo $! > {}; wait",
+        pid_file.display()
+    );
     let pid = || fs::read_to_string(&pid_file).unwrap_or_default();
     let is_dead = || sandbox.has_ended(&pid());
-    for (era, cancels) in [(Era::Handshake, true), (Era::Stateless, true), (Era::Handshake, false)]
-    {
+    for (era, cancels) in [
+        (Era::Handshake, true),
+        (Era::Stateless, true),
+        (Era::Handshake, false),
+    ] {
         fs::write(&pid_file, "").unwrap();
         let mut client = Client::start(sandbox.proofmark(&["mcp", "--seat-command", &seat]), era);
-        let id =
-            client.send("tools/call", json!({"name": "review", "arguments": {"tier": "quick"}}));
+        let id = client.send(
+            "tools/call",
+            json!({"name": "review", "arguments": {"tier": "quick"}}),
+        );
         eventually(|| pid().ends_with('\n'));
         if cancels {
             client.notify("notifications/cancelled", json!({"requestId": id}));

@@ -10,7 +10,9 @@ use crate::support::{Response, Run, SWALLOWED, Sandbox, Server, reply};
 
 const ACTION: &str = include_str!("../../../action.yml");
 const SCRIPT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/action/run.sh");
-const TOOLS: [&str; 9] = ["bash", "cat", "curl", "dirname", "find", "git", "jq", "mktemp", "sort"];
+const TOOLS: [&str; 9] = [
+    "bash", "cat", "curl", "dirname", "find", "git", "jq", "mktemp", "sort",
+];
 
 /// A checkout of `main`, whose pull request 7 adds a swallowed error.
 struct Job {
@@ -31,7 +33,12 @@ impl Job {
         let sandbox = Sandbox::on_feature(&[]);
         let head = sandbox.commit(&[("store.py", SWALLOWED)]);
         sandbox.git(&["init", "-q", "--bare", "../o/r"]);
-        sandbox.git(&["remote", "add", "origin", sandbox.outside("o/r").to_str().unwrap()]);
+        sandbox.git(&[
+            "remote",
+            "add",
+            "origin",
+            sandbox.outside("o/r").to_str().unwrap(),
+        ]);
         sandbox.git(&["push", "-q", "origin", "main", "feature:refs/pull/7/head"]);
         sandbox.git(&["checkout", "-q", "main"]);
         let pull = json!({"number": 7, "title": "$(exit 9)", "user": {"type": "User"}, "labels": [],
@@ -54,7 +61,12 @@ impl Job {
             Response::json(200, &body)
         });
         let model = Server::scripted(vec![Response::chat(&reply(&["store.py"], &[]), "stop")]);
-        Self { sandbox, github, model, pull }
+        Self {
+            sandbox,
+            github,
+            model,
+            pull,
+        }
     }
 
     fn on_push(&self, inputs: &[(&str, &str)]) -> Ended {
@@ -72,7 +84,11 @@ impl Job {
     }
 
     fn posts(&self) -> usize {
-        self.github.requests().iter().filter(|it| !it.body.is_null()).count()
+        self.github
+            .requests()
+            .iter()
+            .filter(|it| !it.body.is_null())
+            .count()
     }
 
     fn run(&self, name: &str, event: &Value, inputs: &[(&str, &str)]) -> Ended {
@@ -98,16 +114,22 @@ impl Job {
     ) -> Ended {
         let sandbox = &self.sandbox;
         let mut command = sandbox.command("bash");
-        command.args([SCRIPT, step]).env("PATH", path_with(sandbox, &TOOLS)).envs([
-            ("GITHUB_ACTIONS", "true"),
-            ("GITHUB_ACTOR", self.pull["user"]["login"].as_str().unwrap_or("someone")),
-            ("GITHUB_API_URL", &self.github.url),
-            ("GITHUB_EVENT_NAME", event),
-            ("GITHUB_REPOSITORY", "o/r"),
-            ("GITHUB_SERVER_URL", self.github.url.trim_end_matches("/v1")),
-            ("RUNNER_ARCH", "X64"),
-            ("RUNNER_OS", "Linux"),
-        ]);
+        command
+            .args([SCRIPT, step])
+            .env("PATH", path_with(sandbox, &TOOLS))
+            .envs([
+                ("GITHUB_ACTIONS", "true"),
+                (
+                    "GITHUB_ACTOR",
+                    self.pull["user"]["login"].as_str().unwrap_or("someone"),
+                ),
+                ("GITHUB_API_URL", &self.github.url),
+                ("GITHUB_EVENT_NAME", event),
+                ("GITHUB_REPOSITORY", "o/r"),
+                ("GITHUB_SERVER_URL", self.github.url.trim_end_matches("/v1")),
+                ("RUNNER_ARCH", "X64"),
+                ("RUNNER_OS", "Linux"),
+            ]);
         for (variable, name) in [
             ("GITHUB_EVENT_PATH", "event"),
             ("GITHUB_OUTPUT", "outputs"),
@@ -117,12 +139,17 @@ impl Job {
             command.env(variable, sandbox.outside(name));
         }
         let (_, rest) = ACTION.split_once(&format!("run.sh\" {step}\n")).unwrap();
-        for line in rest.lines().skip(1).take_while(|line| line.starts_with("        ")) {
+        for line in rest
+            .lines()
+            .skip(1)
+            .take_while(|line| line.starts_with("        "))
+        {
             let (variable, source) = line.trim_matches([' ', '}']).split_once(": ${{ ").unwrap();
             let value = match source.strip_prefix("inputs.") {
-                Some(name) => {
-                    inputs.iter().find(|it| it.0 == name).map_or(default(name), |it| it.1)
-                }
+                Some(name) => inputs
+                    .iter()
+                    .find(|it| it.0 == name)
+                    .map_or(default(name), |it| it.1),
                 None => &planned[source.strip_prefix("steps.plan.outputs.").unwrap()],
             };
             command.env(variable, value);
@@ -130,26 +157,41 @@ impl Job {
         let run = Run::of(&mut command);
         let outputs = fs::read_to_string(sandbox.outside("outputs")).unwrap();
         let pairs = outputs.lines().map(|line| line.split_once('=').unwrap());
-        Ended { run, outputs: pairs.map(|(key, value)| (key.into(), value.into())).collect() }
+        Ended {
+            run,
+            outputs: pairs
+                .map(|(key, value)| (key.into(), value.into()))
+                .collect(),
+        }
     }
 }
 
 fn default(input: &str) -> &'static str {
     let (_, rest) = ACTION.split_once(&format!("\n  {input}:\n")).unwrap();
-    rest.lines().nth(1).unwrap().strip_prefix("    default: ").unwrap_or("").trim_matches('"')
+    rest.lines()
+        .nth(1)
+        .unwrap()
+        .strip_prefix("    default: ")
+        .unwrap_or("")
+        .trim_matches('"')
 }
 
 impl Ended {
     #[track_caller]
     fn is(self, code: i32, status: &str, verdict: &str) -> Self {
         let (run, outputs) = (self.run.exits(code), self.outputs);
-        let found = (&*outputs["status"], outputs.get("verdict").map_or("", |it| it));
+        let found = (
+            &*outputs["status"],
+            outputs.get("verdict").map_or("", |it| it),
+        );
         assert_eq!(found, (status, verdict), "{run:?}");
         Self { run, outputs }
     }
 
     fn annotations(&self) -> usize {
-        format!("{}{}", self.run.stdout, self.run.stderr).matches("::error file=store.py").count()
+        format!("{}{}", self.run.stdout, self.run.stderr)
+            .matches("::error file=store.py")
+            .count()
     }
 }
 
@@ -160,23 +202,42 @@ fn a_request_is_reviewed_once_and_fails_the_job_only_if_asked() {
     let inputs = [&job.with_model()[..], &[("formats", "sarif, html json")]].concat();
     let ended = job.on_push(&inputs).is(0, "complete", "blocked");
     assert_eq!((job.posts(), ended.annotations()), (1, 0));
-    assert_eq!(fs::read_dir(job.sandbox.repo.join(".git/proofmark/reviews")).unwrap().count(), 1);
+    assert_eq!(
+        fs::read_dir(job.sandbox.repo.join(".git/proofmark/reviews"))
+            .unwrap()
+            .count(),
+        1
+    );
     let report = |format| format!("{}/review.{format}", ended.outputs["reports"]);
     let summary = job.sandbox.outside("summary").display().to_string();
-    for path in [ended.outputs["record"].clone(), report("sarif"), report("html"), summary] {
+    for path in [
+        ended.outputs["record"].clone(),
+        report("sarif"),
+        report("html"),
+        summary,
+    ] {
         assert!(fs::read_to_string(path).unwrap().contains("store.py"));
     }
     let gated = job.on_push(&[("fail-on", "blocked"), ("post", "false")]);
-    assert_eq!((gated.is(1, "checks-only", "blocked").annotations(), job.posts()), (1, 1));
+    assert_eq!(
+        (
+            gated.is(1, "checks-only", "blocked").annotations(),
+            job.posts()
+        ),
+        (1, 1)
+    );
 }
 
 #[test]
 #[ignore = "needs jq and curl"]
 fn what_went_wrong_is_never_a_pass() {
     let mut job = Job::new();
-    for wrong in
-        [("model", "nobody"), ("fail-on", "x"), ("skip-drafts", "yes"), ("pull-request", "main")]
-    {
+    for wrong in [
+        ("model", "nobody"),
+        ("fail-on", "x"),
+        ("skip-drafts", "yes"),
+        ("pull-request", "main"),
+    ] {
         job.on_push(&[wrong]).is(2, "error", "");
     }
     job.run("push", &json!({}), &[]).is(2, "error", "");
@@ -208,13 +269,20 @@ fn drafts_bots_and_labels_can_be_skipped() {
     for (field, value, input, skips, reviews) in [
         ("draft", json!(true), "skip-drafts", "true", "false"),
         ("user", json!({"type": "Bot"}), "skip-bots", "true", "false"),
-        ("labels", json!([{"name": "No review"}]), "skip-labels", "wip,\n no Review ", "review"),
+        (
+            "labels",
+            json!([{"name": "No review"}]),
+            "skip-labels",
+            "wip,\n no Review ",
+            "review",
+        ),
     ] {
         let mut job = Job::new();
         job.pull[field] = value;
         job.on_push(&[(input, skips)]).is(0, "skipped", "");
         assert!(job.github.requests().is_empty());
-        job.on_push(&[(input, reviews)]).is(0, "checks-only", "blocked");
+        job.on_push(&[(input, reviews)])
+            .is(0, "checks-only", "blocked");
     }
 }
 
@@ -222,13 +290,21 @@ fn drafts_bots_and_labels_can_be_skipped() {
 #[ignore = "needs jq and curl"]
 fn only_a_writer_starts_a_review_and_nothing_is_checked_out() {
     let job = Job::new();
-    job.on_comment("reader", "/proofmark review").is(0, "skipped", "");
-    job.on_comment("stranger", "/proofmark review").is(0, "skipped", "");
-    job.on_comment("hidden", "/proofmark review").is(2, "error", "");
-    job.on_comment("owner", "Do not say\n/proofmark review").is(0, "skipped", "");
+    job.on_comment("reader", "/proofmark review")
+        .is(0, "skipped", "");
+    job.on_comment("stranger", "/proofmark review")
+        .is(0, "skipped", "");
+    job.on_comment("hidden", "/proofmark review")
+        .is(2, "error", "");
+    job.on_comment("owner", "Do not say\n/proofmark review")
+        .is(0, "skipped", "");
     assert_eq!((job.posts(), job.model.requests().len()), (0, 0));
-    assert_eq!(job.github.requests()[0].header("authorization"), Some("Bearer read-write"));
-    job.on_comment("owner", "/proofmark review\r\nThanks").is(0, "complete", "blocked");
+    assert_eq!(
+        job.github.requests()[0].header("authorization"),
+        Some("Bearer read-write")
+    );
+    job.on_comment("owner", "/proofmark review\r\nThanks")
+        .is(0, "complete", "blocked");
     assert!(job.posts() == 1 && !job.sandbox.repo.join("store.py").exists());
 }
 
@@ -241,9 +317,13 @@ fn a_matrix_answers_the_prompts_until_there_is_a_verdict() {
     let ask = || job.run("workflow_dispatch", &json!({}), &inputs);
     let waiting = ask().is(0, "waiting", "");
     for name in serde_json::from_str::<Vec<String>>(&waiting.outputs["prompts"]).unwrap() {
-        let (prompt, seat) =
-            (format!("../seats/{name}"), job.sandbox.seat(&[&reply(&["store.py"], &[])]));
-        job.sandbox.run(&["seat", &prompt, "--seat-command", &seat]).exits(0);
+        let (prompt, seat) = (
+            format!("../seats/{name}"),
+            job.sandbox.seat(&[&reply(&["store.py"], &[])]),
+        );
+        job.sandbox
+            .run(&["seat", &prompt, "--seat-command", &seat])
+            .exits(0);
     }
     assert_eq!(job.posts(), 0);
     ask().is(0, "complete", "blocked");
@@ -259,6 +339,9 @@ fn with_no_binary_it_builds_its_own_source_away_from_the_workspace() {
     let link = r#"[ "$*" = "install --locked --path . --root $6" ] && [ -f action.yml ] &&
         mkdir -p "$6/bin" && ln -s "$(command -v proofmark)" "$6/bin""#;
     stand_in(&cargo, link);
-    let key = &job.on_push(&[("binary", "")]).is(0, "checks-only", "blocked").outputs["cache-key"];
+    let key = &job
+        .on_push(&[("binary", "")])
+        .is(0, "checks-only", "blocked")
+        .outputs["cache-key"];
     assert_eq!(key.strip_prefix("proofmark-Linux-X64-").unwrap().len(), 40);
 }

@@ -43,7 +43,11 @@ impl Sandbox {
         for name in ["home", "repo", "tmp"] {
             fs::create_dir(folder.path().join(name)).unwrap();
         }
-        Self { repo: folder.path().join("repo"), folder, date: None }
+        Self {
+            repo: folder.path().join("repo"),
+            folder,
+            date: None,
+        }
     }
 
     /// A repository on `main`, with no commit.
@@ -55,7 +59,10 @@ impl Sandbox {
 
     /// The same, with a clock that stands still.
     pub fn reproducible() -> Self {
-        Self { date: Some("2026-01-01T12:00:00Z"), ..Self::unborn() }
+        Self {
+            date: Some("2026-01-01T12:00:00Z"),
+            ..Self::unborn()
+        }
     }
 
     /// These files and a README committed on `main`, and `feature` checked out.
@@ -96,15 +103,26 @@ impl Sandbox {
     }
 
     pub fn git(&self, args: &[&str]) -> String {
-        Run::of(self.command("git").args(args)).exits(0).stdout.trim_end().to_owned()
+        Run::of(self.command("git").args(args))
+            .exits(0)
+            .stdout
+            .trim_end()
+            .to_owned()
     }
 
     /// A program in the repository, with a cleared environment.
     pub fn command(&self, program: &str) -> Command {
         let mut command = Command::new(program);
-        command.current_dir(&self.repo).env_clear().env("PATH", std::env::var_os("PATH").unwrap());
-        command.env("HOME", self.outside("home")).env("TMPDIR", self.outside("tmp"));
-        command.env("GIT_CONFIG_NOSYSTEM", "1").env("GIT_CEILING_DIRECTORIES", self.folder.path());
+        command
+            .current_dir(&self.repo)
+            .env_clear()
+            .env("PATH", std::env::var_os("PATH").unwrap());
+        command
+            .env("HOME", self.outside("home"))
+            .env("TMPDIR", self.outside("tmp"));
+        command
+            .env("GIT_CONFIG_NOSYSTEM", "1")
+            .env("GIT_CEILING_DIRECTORIES", self.folder.path());
         for who in ["AUTHOR", "COMMITTER"] {
             command.env(format!("GIT_{who}_NAME"), "Test");
             command.env(format!("GIT_{who}_EMAIL"), "test@example.invalid");

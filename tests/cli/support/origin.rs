@@ -14,7 +14,10 @@ impl Origin {
     /// With the pull requests 9, 12 and 15.
     pub fn new() -> Self {
         let sandbox = Sandbox::with_average();
-        let (head, bare) = (sandbox.git(&["rev-parse", "HEAD"]), sandbox.outside("o/r.git"));
+        let (head, bare) = (
+            sandbox.git(&["rev-parse", "HEAD"]),
+            sandbox.outside("o/r.git"),
+        );
         sandbox.git(&["init", "-q", "--bare", bare.to_str().unwrap()]);
         sandbox.git(&["remote", "add", "origin", bare.to_str().unwrap()]);
         let refs = [9, 12, 15].map(|number| format!("feature:refs/pull/{number}/head"));
@@ -25,10 +28,15 @@ impl Origin {
             Some(("/v1/repos/o/r/pulls", _)) => Response::json(200, &pull),
             _ => Response::json(200, &json!([])),
         });
-        Self { sandbox, head, server }
+        Self {
+            sandbox,
+            head,
+            server,
+        }
     }
 
     pub fn run(&self, args: &[&str]) -> Run {
-        self.sandbox.run(&[args, &["--forge", "github", "--api-url", &self.server.url]].concat())
+        self.sandbox
+            .run(&[args, &["--forge", "github", "--api-url", &self.server.url]].concat())
     }
 }

@@ -19,8 +19,10 @@ impl Asked {
     /// Tells the role from what the prompt asks for.
     pub fn of(prompt: String) -> Self {
         let roles = [("{\"rulings\"", "refute"), ("{\"leads\"", "collect")];
-        let role =
-            roles.iter().find(|(key, _)| prompt.contains(key)).map_or("review", |&(_, role)| role);
+        let role = roles
+            .iter()
+            .find(|(key, _)| prompt.contains(key))
+            .map_or("review", |&(_, role)| role);
         Self { role, prompt }
     }
 
@@ -37,7 +39,11 @@ impl Asked {
 
     /// The files that the prompt shows.
     pub fn files(&self) -> Vec<&str> {
-        self.prompt.split(" file=\"").skip(1).filter_map(|rest| rest.split('"').next()).collect()
+        self.prompt
+            .split(" file=\"")
+            .skip(1)
+            .filter_map(|rest| rest.split('"').next())
+            .collect()
     }
 
     /// A reply for any role: every file read, those of `findings` whose quote or path is shown, and
@@ -69,7 +75,9 @@ impl Asked {
 
 impl Panel {
     pub fn new(mut answer: impl FnMut(&Asked) -> Response + Send + 'static) -> Self {
-        Self(Server::answering(move |request| answer(&Asked::of_body(&request.body))))
+        Self(Server::answering(move |request| {
+            answer(&Asked::of_body(&request.body))
+        }))
     }
 
     /// Reviewers report `findings`, and refuters confirm them.
@@ -83,7 +91,14 @@ impl Panel {
         let fixed = json!({"ruling": "refuted", "reason": "It is fixed.", "quote": quote});
         Self::new(move |asked| {
             let is_recheck = asked.prompt.contains("may have been fixed since");
-            asked.answer(&findings, &if is_recheck { fixed.clone() } else { ruling("confirmed") })
+            asked.answer(
+                &findings,
+                &if is_recheck {
+                    fixed.clone()
+                } else {
+                    ruling("confirmed")
+                },
+            )
         })
     }
 
@@ -93,7 +108,11 @@ impl Panel {
 
     pub fn command(&self, sandbox: &Sandbox, args: &[&str]) -> Command {
         sandbox.review_command(
-            &[&["--model", "openai-chat/m", "--base-url", self.url()], args].concat(),
+            &[
+                &["--model", "openai-chat/m", "--base-url", self.url()],
+                args,
+            ]
+            .concat(),
         )
     }
 
@@ -102,7 +121,11 @@ impl Panel {
     }
 
     pub fn asked(&self) -> Vec<Asked> {
-        self.0.requests().iter().map(|request| Asked::of_body(&request.body)).collect()
+        self.0
+            .requests()
+            .iter()
+            .map(|request| Asked::of_body(&request.body))
+            .collect()
     }
 
     /// How many requests collectors, reviewers and refuters have made.
@@ -112,7 +135,11 @@ impl Panel {
     }
 
     pub fn models(&self) -> Vec<Value> {
-        self.0.requests().iter().map(|request| request.body["model"].clone()).collect()
+        self.0
+            .requests()
+            .iter()
+            .map(|request| request.body["model"].clone())
+            .collect()
     }
 }
 

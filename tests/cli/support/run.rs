@@ -46,9 +46,17 @@ impl Run {
     /// One field of each item of one of the record's lists.
     #[track_caller]
     pub fn column(&self, list: &str, field: &str) -> Vec<String> {
-        let text =
-            |item: &Value| item[field].as_str().map_or_else(|| item[field].to_string(), Into::into);
-        self.json()[list].as_array().unwrap().iter().map(text).collect()
+        let text = |item: &Value| {
+            item[field]
+                .as_str()
+                .map_or_else(|| item[field].to_string(), Into::into)
+        };
+        self.json()[list]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(text)
+            .collect()
     }
 
     #[track_caller]
@@ -58,15 +66,26 @@ impl Run {
 
     #[track_caller]
     pub fn file(&self, path: &str) -> Value {
-        let at = self.paths().iter().position(|listed| listed == path).unwrap();
+        let at = self
+            .paths()
+            .iter()
+            .position(|listed| listed == path)
+            .unwrap();
         self.json()["files"][at].clone()
     }
 
     /// Each finding as `path:line`.
     #[track_caller]
     pub fn places(&self) -> Vec<String> {
-        let (paths, lines) = (self.column("findings", "path"), self.column("findings", "line"));
-        paths.iter().zip(lines).map(|(path, line)| format!("{path}:{line}")).collect()
+        let (paths, lines) = (
+            self.column("findings", "path"),
+            self.column("findings", "line"),
+        );
+        paths
+            .iter()
+            .zip(lines)
+            .map(|(path, line)| format!("{path}:{line}"))
+            .collect()
     }
 
     /// Whether an item of one of the record's lists holds `words`.

@@ -21,7 +21,11 @@ pub const SKILL: &str = "---\nname: tax\ndescription: Use when the user wants a 
 /// code that [`reply`] speaks of.
 pub fn project() -> Sandbox {
     let sandbox = Sandbox::reproducible();
-    sandbox.commit(&[("stats.py", TOTAL), ("report.py", REPORT), ("skills/tax/SKILL.md", SKILL)]);
+    sandbox.commit(&[
+        ("stats.py", TOTAL),
+        ("report.py", REPORT),
+        ("skills/tax/SKILL.md", SKILL),
+    ]);
     sandbox.git(&["checkout", "-qb", "feature"]);
     sandbox.commit(&[
         ("stats.py", STATS),

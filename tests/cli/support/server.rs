@@ -36,11 +36,18 @@ impl Request {
 
 impl Response {
     pub fn json(status: u16, body: &Value) -> Self {
-        Self { status, headers: Vec::new(), body: body.to_string() }
+        Self {
+            status,
+            headers: Vec::new(),
+            body: body.to_string(),
+        }
     }
 
     pub fn error(status: u16, code: &str, message: &str) -> Self {
-        Self::json(status, &json!({"error": {"code": code, "message": message}}))
+        Self::json(
+            status,
+            &json!({"error": {"code": code, "message": message}}),
+        )
     }
 
     /// A chat completion.
@@ -86,7 +93,11 @@ impl Server {
                     body: serde_json::from_reader(incoming.as_reader()).unwrap_or_default(),
                 };
                 log.lock().unwrap().push(request.clone());
-                let Response { status, headers, body } = answer(&request);
+                let Response {
+                    status,
+                    headers,
+                    body,
+                } = answer(&request);
                 let mut response = tiny_http::Response::from_string(body).with_status_code(status);
                 for (name, value) in headers {
                     response.add_header(tiny_http::Header::from_bytes(name, value).unwrap());

@@ -41,6 +41,9 @@ impl Sandbox {
     }
 
     fn kill(&self, signal: &str, pid: &str) -> Run {
-        Run::of(self.command("sh").args(["-c", &format!("kill {signal} {pid}")]))
+        Run::of(
+            self.command("sh")
+                .args(["-c", &format!("kill {signal} {pid}")]),
+        )
     }
 }

@@ -31,11 +31,19 @@ impl Bare {
     }
 
     pub fn has_commit(&self, id: &str) -> bool {
-        self.git(&["rev-list", "--all"]).lines().any(|line| line == id)
+        self.git(&["rev-list", "--all"])
+            .lines()
+            .any(|line| line == id)
     }
 
     pub fn diff(&self, base: &str, head: &str) -> Vec<FileDiff> {
-        let diff = self.git(&["diff", "-U3", "-M", "--no-prefix", &format!("{base}...{head}")]);
+        let diff = self.git(&[
+            "diff",
+            "-U3",
+            "-M",
+            "--no-prefix",
+            &format!("{base}...{head}"),
+        ]);
         let (mut files, mut old, mut new) = (Vec::<FileDiff>::new(), 0, 0);
         for line in diff.lines() {
             if let Some(paths) = line.strip_prefix("diff --git ") {
@@ -49,19 +57,30 @@ impl Bare {
             }
             let file = files.last_mut().unwrap();
             if let Some(header) = line.strip_prefix("@@ -") {
-                let start =
-                    |range: &str| range.split([',', ' ']).next().unwrap().parse::<u64>().unwrap();
+                let start = |range: &str| {
+                    range
+                        .split([',', ' '])
+                        .next()
+                        .unwrap()
+                        .parse::<u64>()
+                        .unwrap()
+                };
                 (old, new) = (start(header), start(header.split_once('+').unwrap().1));
                 file.hunks.push(Vec::new());
             }
-            let Some(hunk) = file.hunks.last_mut() else { continue };
+            let Some(hunk) = file.hunks.last_mut() else {
+                continue;
+            };
             file.patch += &format!("{line}\n");
             if line.starts_with([' ', '-', '+']) {
                 let row = (
                     (!line.starts_with('+')).then_some(old),
                     (!line.starts_with('-')).then_some(new),
                 );
-                (old, new) = (old + u64::from(row.0.is_some()), new + u64::from(row.1.is_some()));
+                (old, new) = (
+                    old + u64::from(row.0.is_some()),
+                    new + u64::from(row.1.is_some()),
+                );
                 hunk.push(row);
             }
         }
@@ -73,7 +92,9 @@ impl Bare {
         git.env_clear()
             .env("PATH", std::env::var_os("PATH").unwrap())
             .env("GIT_CONFIG_NOSYSTEM", "1");
-        let output = Run::of(git.arg("--git-dir").arg(&self.path).args(args)).exits(0).stdout;
+        let output = Run::of(git.arg("--git-dir").arg(&self.path).args(args))
+            .exits(0)
+            .stdout;
         output.trim_end_matches('\n').into()
     }
 }

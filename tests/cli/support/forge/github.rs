@@ -11,14 +11,20 @@ use super::{
     user_id,
 };
 
-pub(super) const KIND: Kind =
-    Kind { api: "/api/v3", head_ref: "refs/pull/7/head", token_variable: "GITHUB_TOKEN", answer };
+pub(super) const KIND: Kind = Kind {
+    api: "/api/v3",
+    head_ref: "refs/pull/7/head",
+    token_variable: "GITHUB_TOKEN",
+    answer,
+};
 
 const MOST_CHARACTERS: usize = 65_536;
 
 /// Keeps the request for `.ci/github_requests.py` to hold against GitHub's own description.
 pub(super) fn log(request: &Request) {
-    let Some(file) = std::env::var_os("GITHUB_REQUESTS") else { return };
+    let Some(file) = std::env::var_os("GITHUB_REQUESTS") else {
+        return;
+    };
     let entry = json!({"method": request.method, "path": request.path.strip_prefix(KIND.api), "body": request.body});
     File::options()
         .create(true)
@@ -30,7 +36,9 @@ pub(super) fn log(request: &Request) {
 }
 
 fn answer(state: &mut State, request: &Request) -> Response {
-    let token = request.header("authorization").map(|value| value.strip_prefix("Bearer "));
+    let token = request
+        .header("authorization")
+        .map(|value| value.strip_prefix("Bearer "));
     match (&*request.method, &route(request, KIND.api)[..]) {
         _ if request.header("user-agent").is_none() => {
             refusal(403, "Please make sure your request has a User-Agent header")
@@ -45,7 +53,10 @@ fn answer(state: &mut State, request: &Request) -> Response {
         ("GET", ["repos", "o", "r", rest @ ..]) => read(state, request, rest),
         ("POST", ["repos", "o", "r", "pulls", "7", "reviews"]) => state.write(|state| {
             review(state, request).unwrap_or_else(|error| {
-                Response::json(422, &json!({"message": "Unprocessable Entity", "errors": [error]}))
+                Response::json(
+                    422,
+                    &json!({"message": "Unprocessable Entity", "errors": [error]}),
+                )
             })
         }),
         _ => refusal(404, "Not Found"),
@@ -56,16 +67,30 @@ fn read(state: &State, request: &Request, route: &[&str]) -> Response {
     let found = |value| Response::json(200, &value);
     let list = |items: Vec<Value>| match page(request, 30, items.into_iter()) {
         (items, None) => found(items),
-        (items, Some(next)) => found(items)
-            .with_header("link", &format!("<{}/next?page={next}>; rel=\"next\"", origin(request))),
+        (items, Some(next)) => found(items).with_header(
+            "link",
+            &format!("<{}/next?page={next}>; rel=\"next\"", origin(request)),
+        ),
     };
     let posts = |is_wanted: fn(&Place) -> bool| {
-        let wanted = state.posts.iter().enumerate().filter(|(_, post)| is_wanted(&post.place));
-        list(wanted.map(|(id, post)| post_json(request, id, post)).collect())
+        let wanted = state
+            .posts
+            .iter()
+            .enumerate()
+            .filter(|(_, post)| is_wanted(&post.place));
+        list(
+            wanted
+                .map(|(id, post)| post_json(request, id, post))
+                .collect(),
+        )
     };
     let diff = || state.bare.diff(&state.base(), &state.head());
     match route {
-        ["pulls", "7"] if request.header("accept").is_some_and(|it| it.ends_with("diff")) => {
+        ["pulls", "7"]
+            if request
+                .header("accept")
+                .is_some_and(|it| it.ends_with("diff")) =>
+        {
             Response::json(
                 406,
                 &json!({"errors": [{"resource": "PullRequest", "field": "diff", "code": "too_large"}]}),
@@ -91,8 +116,9 @@ fn read(state: &State, request: &Request, route: &[&str]) -> Response {
             found(json!({"title": "Averages", "body": state.issue}))
         }
         ["commits", commit, "check-runs"] => {
-            let runs =
-                state.failed_on(commit).map(|name| json!({"name": name, "conclusion": "failure"}));
+            let runs = state
+                .failed_on(commit)
+                .map(|name| json!({"name": name, "conclusion": "failure"}));
             found(json!({"check_runs": page(request, 30, runs).0}))
         }
         ["commits", _, "status"] => {
@@ -119,24 +145,34 @@ fn review(state: &mut State, request: &Request) -> Result<Response, &'static str
         }
         Some(_) => return Err("Can not approve or request changes on your own pull request"),
     }
-    let commit = review["commit_id"].as_str().map_or_else(|| state.head(), Into::into);
+    let commit = review["commit_id"]
+        .as_str()
+        .map_or_else(|| state.head(), Into::into);
     if !state.bare.has_commit(&commit) {
         return Err("The commitOID is not part of the pull request");
     }
     let diff = state.bare.diff(&state.base(), &commit);
     let comments = review["comments"].as_array().cloned().unwrap_or_default();
-    let places: Vec<Place> =
-        comments.iter().map(|it| place(it, &diff)).collect::<Result<_, _>>()?;
+    let places: Vec<Place> = comments
+        .iter()
+        .map(|it| place(it, &diff))
+        .collect::<Result<_, _>>()?;
     let id = state.store(&review["body"], Place::Review { commit });
     for (comment, place) in comments.iter().zip(places) {
         state.store(&comment["body"], place);
     }
-    Ok(Response::json(200, &post_json(request, id, &state.posts[id])))
+    Ok(Response::json(
+        200,
+        &post_json(request, id, &state.posts[id]),
+    ))
 }
 
 fn place(comment: &Value, diff: &[FileDiff]) -> Result<Place, &'static str> {
     check_body(&comment["body"])?;
-    let file = diff.iter().find(|file| comment["path"] == file.path).ok_or("path is invalid")?;
+    let file = diff
+        .iter()
+        .find(|file| comment["path"] == file.path)
+        .ok_or("path is invalid")?;
     let hunk_of = |line: u64, side: &Value| {
         let has_line = |&(old, new): &_| {
             side == "RIGHT" && new == Some(line)
@@ -147,15 +183,29 @@ fn place(comment: &Value, diff: &[FileDiff]) -> Result<Place, &'static str> {
             .position(|hunk| hunk.iter().any(has_line))
             .ok_or("Line could not be resolved")
     };
-    let last = comment["line"].as_u64().ok_or("line must be part of the diff")?;
-    let (hunk, first) = (hunk_of(last, &comment["side"])?, comment["start_line"].as_u64());
+    let last = comment["line"]
+        .as_u64()
+        .ok_or("line must be part of the diff")?;
+    let (hunk, first) = (
+        hunk_of(last, &comment["side"])?,
+        comment["start_line"].as_u64(),
+    );
     if first
         .is_some_and(|first| first >= last || hunk_of(first, &comment["start_side"]) != Ok(hunk))
     {
         return Err("start line must be part of the same hunk as the line");
     }
-    let side = if comment["side"] == "LEFT" { "LEFT" } else { "RIGHT" };
-    Ok(Place::Inline { path: file.path.clone(), side, first: first.unwrap_or(last), last })
+    let side = if comment["side"] == "LEFT" {
+        "LEFT"
+    } else {
+        "RIGHT"
+    };
+    Ok(Place::Inline {
+        path: file.path.clone(),
+        side,
+        first: first.unwrap_or(last),
+        last,
+    })
 }
 
 fn check_body(body: &Value) -> Result<(), &'static str> {
@@ -171,8 +221,11 @@ fn post_json(request: &Request, id: usize, post: &Post) -> Value {
         "id": id, "body": post.body, "user": {"login": post.author, "id": user_id(post.author)},
         "html_url": format!("{}/o/r/pull/7#post-{id}", origin(request)),
     });
-    let time =
-        if matches!(post.place, Place::Review { .. }) { "submitted_at" } else { "created_at" };
+    let time = if matches!(post.place, Place::Review { .. }) {
+        "submitted_at"
+    } else {
+        "created_at"
+    };
     json[time] = time_of(id).into();
     if let Place::Inline { path, last, .. } = &post.place {
         (json["path"], json["line"]) = (json!(path), json!(last));

@@ -42,8 +42,10 @@ fn read(state: &State, request: &Request, route: &[&str]) -> Response {
     let found = |value| Response::json(200, &value);
     let list = |items: Vec<Value>| {
         let (items, next) = page(request, 20, items.into_iter());
-        found(items)
-            .with_header("x-next-page", &next.map_or(String::new(), |next| next.to_string()))
+        found(items).with_header(
+            "x-next-page",
+            &next.map_or(String::new(), |next| next.to_string()),
+        )
     };
     match route {
         ["merge_requests", "7"] => found(json!({
@@ -69,7 +71,10 @@ fn read(state: &State, request: &Request, route: &[&str]) -> Response {
             found(json!({"title": "Averages", "description": state.issue}))
         }
         ["repository", "commits", commit, "statuses"] => list(
-            state.failed_on(commit).map(|name| json!({"name": name, "status": "failed"})).collect(),
+            state
+                .failed_on(commit)
+                .map(|name| json!({"name": name, "status": "failed"}))
+                .collect(),
         ),
         ["members", "all", "0" | "1"] => found(json!({"access_level": 30})),
         _ => refusal(404, "404 Not found"),
@@ -78,7 +83,11 @@ fn read(state: &State, request: &Request, route: &[&str]) -> Response {
 
 /// The merge base, the target's tip and the head.
 fn shas(state: &State) -> [String; 3] {
-    [state.bare.merge_base(&state.base(), &state.head()), state.base(), state.head()]
+    [
+        state.bare.merge_base(&state.base(), &state.head()),
+        state.base(),
+        state.head(),
+    ]
 }
 
 /// An added line has only its new number, a removed one only its old, and context has both.
@@ -94,15 +103,24 @@ fn place(state: &State, position: &Value) -> Option<Place> {
             .zip(shas(state))
             .all(|(key, id)| position[key] == id)
         && file.hunks.iter().any(|hunk| hunk.contains(&row));
-    let (line, side) = (row.1.or(row.0)?, if row.1.is_some() { "RIGHT" } else { "LEFT" });
-    is_sound.then(|| Place::Inline { path: file.path.clone(), side, first: line, last: line })
+    let (line, side) = (
+        row.1.or(row.0)?,
+        if row.1.is_some() { "RIGHT" } else { "LEFT" },
+    );
+    is_sound.then(|| Place::Inline {
+        path: file.path.clone(),
+        side,
+        first: line,
+        last: line,
+    })
 }
 
 /// The real one would run a quick action. Here it fails the note, so that no test can miss it.
 fn note(state: &mut State, request: &Request, place: Place) -> Response {
     let body = request.body["body"].as_str().unwrap_or_default();
     let is_action = |line: &str| {
-        line.strip_prefix('/').is_some_and(|rest| rest.starts_with(char::is_alphabetic))
+        line.strip_prefix('/')
+            .is_some_and(|rest| rest.starts_with(char::is_alphabetic))
     };
     if body.lines().any(is_action) {
         return refusal(418, "a quick action ran");
@@ -116,7 +134,9 @@ fn note(state: &mut State, request: &Request, place: Place) -> Response {
 
 fn note_json(id: usize, post: &Post) -> Value {
     let position = match &post.place {
-        Place::Inline { path, side, last, .. } => {
+        Place::Inline {
+            path, side, last, ..
+        } => {
             json!({"new_path": path, "new_line": (*side == "RIGHT").then_some(last)})
         }
         _ => Value::Null,

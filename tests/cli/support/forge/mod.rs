@@ -75,8 +75,15 @@ pub struct Post {
 #[derive(Debug, Clone, PartialEq)]
 pub enum Place {
     Conversation,
-    Review { commit: String },
-    Inline { path: String, side: &'static str, first: u64, last: u64 },
+    Review {
+        commit: String,
+    },
+    Inline {
+        path: String,
+        side: &'static str,
+        first: u64,
+        last: u64,
+    },
 }
 
 impl Forge {
@@ -93,7 +100,13 @@ impl Forge {
         let path = sandbox.outside("o/r.git");
         sandbox.git(&["init", "-q", "--bare", "-b", "main", path.to_str().unwrap()]);
         sandbox.git(&["remote", "add", "origin", path.to_str().unwrap()]);
-        sandbox.git(&["push", "-q", "origin", "main", &format!("feature:{}", kind.head_ref)]);
+        sandbox.git(&[
+            "push",
+            "-q",
+            "origin",
+            "main",
+            &format!("feature:{}", kind.head_ref),
+        ]);
         let state = Arc::new(Mutex::new(State {
             base_branch: "main",
             description: String::new(),
@@ -106,7 +119,10 @@ impl Forge {
             has_pending_review: false,
             faults: VecDeque::new(),
             posts: Vec::new(),
-            bare: Bare { path, head_ref: kind.head_ref },
+            bare: Bare {
+                path,
+                head_ref: kind.head_ref,
+            },
         }));
         let shared = Arc::clone(&state);
         let server = Server::answering(move |request| {
@@ -115,7 +131,13 @@ impl Forge {
             }
             (kind.answer)(&mut shared.lock().unwrap(), request)
         });
-        Self { sandbox, origin: server.url.trim_end_matches("/v1").into(), kind, server, state }
+        Self {
+            sandbox,
+            origin: server.url.trim_end_matches("/v1").into(),
+            kind,
+            server,
+            state,
+        }
     }
 
     pub fn state(&self) -> MutexGuard<'_, State> {
@@ -129,14 +151,21 @@ impl Forge {
     /// Commits the files to the request, and gives its new head.
     pub fn push(&self, files: &[(&str, &str)]) -> String {
         let head = self.sandbox.commit(files);
-        self.sandbox.git(&["push", "-qf", "origin", &format!("HEAD:{}", self.kind.head_ref)]);
+        self.sandbox.git(&[
+            "push",
+            "-qf",
+            "origin",
+            &format!("HEAD:{}", self.kind.head_ref),
+        ]);
         head
     }
 
     /// A fresh clone of the base repository, with no store.
     pub fn clone_with(&self, options: &[&str]) -> Sandbox {
-        let (clone, url) =
-            (Sandbox::folder(), format!("file://{}", self.state().bare.path.display()));
+        let (clone, url) = (
+            Sandbox::folder(),
+            format!("file://{}", self.state().bare.path.display()),
+        );
         clone.git(&[&["clone", "-q"], options, &[&url, "."]].concat());
         clone
     }
@@ -144,7 +173,9 @@ impl Forge {
     /// Points a command at this forge, with the token.
     pub fn run(&self, mut command: Command) -> Run {
         Run::of(
-            command.env("PROOFMARK_API_URL", self.api_url()).env(self.kind.token_variable, TOKEN),
+            command
+                .env("PROOFMARK_API_URL", self.api_url())
+                .env(self.kind.token_variable, TOKEN),
         )
     }
 
@@ -159,21 +190,30 @@ impl Forge {
     }
 
     pub fn say(&self, author: &'static str, body: &str, place: Place) {
-        self.state().posts.push(Post { author, body: body.into(), place });
+        self.state().posts.push(Post {
+            author,
+            body: body.into(),
+            place,
+        });
     }
 
     /// The bodies that the token's owner has posted, but for inline ones.
     pub fn summaries(&self) -> Vec<String> {
         let own = self.own().into_iter();
-        own.filter(|it| !matches!(it.place, Place::Inline { .. })).map(|it| it.body).collect()
+        own.filter(|it| !matches!(it.place, Place::Inline { .. }))
+            .map(|it| it.body)
+            .collect()
     }
 
     /// That owner's inline comments: `PATH SIDE FIRST-LAST`, and the body.
     pub fn inline(&self) -> Vec<(String, String)> {
         let describe = |post: Post| match post.place {
-            Place::Inline { path, side, first, last } => {
-                Some((format!("{path} {side} {first}-{last}"), post.body))
-            }
+            Place::Inline {
+                path,
+                side,
+                first,
+                last,
+            } => Some((format!("{path} {side} {first}-{last}"), post.body)),
             _ => None,
         };
         self.own().into_iter().filter_map(describe).collect()
@@ -190,7 +230,10 @@ impl Forge {
     }
 
     pub fn writes(&self) -> Vec<Request> {
-        self.requests().into_iter().filter(|it| it.method != "GET").collect()
+        self.requests()
+            .into_iter()
+            .filter(|it| it.method != "GET")
+            .collect()
     }
 
     /// Asks the fake itself, to show that it refuses what the real one does.
@@ -205,33 +248,55 @@ impl Forge {
         let path = format!("{}{path}", self.kind.api);
         (self.kind.answer)(
             &mut self.state(),
-            &Request { method: method.into(), path, headers: headers.into(), body },
+            &Request {
+                method: method.into(),
+                path,
+                headers: headers.into(),
+                body,
+            },
         )
     }
 
     fn own(&self) -> Vec<Post> {
         let state = self.state();
-        state.posts.iter().filter(|it| it.author == state.account).cloned().collect()
+        state
+            .posts
+            .iter()
+            .filter(|it| it.author == state.account)
+            .cloned()
+            .collect()
     }
 }
 
 impl Place {
     pub fn line(path: &str, line: u64) -> Self {
-        Self::Inline { path: path.into(), side: "RIGHT", first: line, last: line }
+        Self::Inline {
+            path: path.into(),
+            side: "RIGHT",
+            first: line,
+            last: line,
+        }
     }
 }
 
 impl State {
     fn head(&self) -> String {
-        self.claimed_head.clone().unwrap_or_else(|| self.bare.commit(self.bare.head_ref))
+        self.claimed_head
+            .clone()
+            .unwrap_or_else(|| self.bare.commit(self.bare.head_ref))
     }
 
     fn base(&self) -> String {
-        self.merged_from.clone().unwrap_or_else(|| self.bare.commit(self.base_branch))
+        self.merged_from
+            .clone()
+            .unwrap_or_else(|| self.bare.commit(self.base_branch))
     }
 
     fn failed_on(&self, commit: &str) -> impl Iterator<Item = &str> {
-        self.failed_jobs.iter().filter(move |(on, _)| on == commit).map(|&(_, name)| name)
+        self.failed_jobs
+            .iter()
+            .filter(move |(on, _)| on == commit)
+            .map(|&(_, name)| name)
     }
 
     /// Makes a write, subject to the next fault.
@@ -291,10 +356,15 @@ fn page(
             .split(['?', '&'])
             .find_map(|pair| pair.strip_prefix(name)?.parse::<usize>().ok())
     };
-    let (size, number) =
-        (parameter("per_page=").unwrap_or(default_size).min(100), parameter("page=").unwrap_or(1));
+    let (size, number) = (
+        parameter("per_page=").unwrap_or(default_size).min(100),
+        parameter("page=").unwrap_or(1),
+    );
     let mut rest = items.skip((number - 1) * size);
-    (rest.by_ref().take(size).collect(), rest.next().map(|_| number + 1))
+    (
+        rest.by_ref().take(size).collect(),
+        rest.next().map(|_| number + 1),
+    )
 }
 
 fn user_id(name: &str) -> usize {
@@ -303,5 +373,7 @@ fn user_id(name: &str) -> usize {
 
 /// A second passes between posts.
 fn time_of(id: usize) -> String {
-    jiff::Timestamp::from_second(1_800_000_000 + id as i64).unwrap().to_string()
+    jiff::Timestamp::from_second(1_800_000_000 + id as i64)
+        .unwrap()
+        .to_string()
 }

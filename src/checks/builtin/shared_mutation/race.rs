@@ -1,0 +1,66 @@
+//! The kinds of race, and what a finding says of each.
+
+use crate::checks::engine::Message;
+use crate::code::finding::Severity;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Race {
+    Thread,
+    Handler,
+    Await,
+    MutableStatic,
+    OutsideLock,
+    /// Only its readers hold the lock, or it is only set to a constant.
+    PartlyLocked,
+    AfterUnlock,
+    PlainCollection,
+    Fragile,
+}
+
+impl Race {
+    pub fn severity(self) -> Severity {
+        match self {
+            Self::PartlyLocked | Self::AfterUnlock | Self::PlainCollection | Self::Fragile => {
+                Severity::Medium
+            }
+            _ => Severity::High,
+        }
+    }
+
+    pub fn message(self) -> Message {
+        const GUARD: &str = "Guard it with a lock, make it atomic, or give it one owner.";
+        const SAME_LOCK: &str = "Hold the same lock for this write.";
+        let (title, fix) = match self {
+            Self::Thread => ("A thread or task writes shared state with no lock", GUARD),
+            Self::Handler => ("A request handler writes shared state with no lock", GUARD),
+            Self::MutableStatic => ("A mutable static is written with no lock", GUARD),
+            Self::Await => (
+                "A request handler relies on module state across an `await`",
+                "Keep the value local to the request, or read and write it with no `await` between.",
+            ),
+            Self::OutsideLock | Self::PartlyLocked => (
+                "State is written outside the lock that guards it elsewhere",
+                SAME_LOCK,
+            ),
+            Self::AfterUnlock => (
+                "State is updated just after its lock is released",
+                SAME_LOCK,
+            ),
+            Self::PlainCollection => (
+                "A plain collection is changed with no lock, in a class that locks elsewhere",
+                "Use a concurrent collection, or lock the methods that change it.",
+            ),
+            Self::Fragile => (
+                "A global that every use changes is used with no lock",
+                "Lock it, or use one that is safe to share.",
+            ),
+        };
+        let impact = "Two callers at the same time can lose an update, see each other's value or \
+                      corrupt the state.";
+        Message {
+            title: title.to_owned(),
+            impact,
+            fix,
+        }
+    }
+}

@@ -1,0 +1,120 @@
+//! Files that a patch calls binary. The change's own `.gitattributes` can make git say that of any
+//! file, so the word alone is not believed.
+
+use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_zlib_with_limit};
+
+use super::cursor::Cursor;
+use super::hunk::Hunk;
+use super::rows::Row;
+use crate::code::change::class::is_binary_path;
+use crate::code::change::file::Content;
+
+/// Why a file is unreadable while nothing shows it to be binary.
+pub const UNPROVEN: &str = "the patch calls it binary and does not show it; use `git diff --text`";
+
+const BASE_85: &[u8] =
+    b"0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz!#$%&()*+-;<=>?@^_`{|}~";
+/// How many times its size in the patch a file may take in memory.
+const MAX_GROWTH: usize = 100;
+
+/// What stands for a file of which the patch says only that it is binary.
+pub fn by_name(path: &str) -> Content {
+    if is_binary_path(path) {
+        Content::Binary
+    } else {
+        Content::Unreadable(UNPROVEN.into())
+    }
+}
+
+/// Reads what follows `GIT binary patch`: a hunk that replaces all the text, or else what stands
+/// for the file.
+pub fn read(path: &str, cursor: &mut Cursor<'_>, file_bytes: u64) -> Result<Hunk, Content> {
+    let header = cursor.number();
+    if is_binary_path(path) {
+        return Err(Content::Binary);
+    }
+    let new = literal(cursor).ok_or_else(|| by_name(path))?;
+    if Content::is_ciphertext(&new.bytes) {
+        return Err(Content::decode(path, new.bytes, None));
+    }
+    if Content::is_binary(path, &new.bytes, None) {
+        return Err(Content::Binary);
+    }
+    if new.size > file_bytes {
+        return Err(Content::TooLarge(new.size));
+    }
+    let old = literal(cursor).ok_or_else(|| by_name(path))?;
+    if !old.is_whole() || !new.is_whole() || Content::is_binary(path, &old.bytes, None) {
+        return Err(by_name(path));
+    }
+    let rows = old
+        .lines()
+        .map(Row::Removed)
+        .chain(new.lines().map(Row::Added))
+        .collect();
+    Ok(Hunk {
+        header,
+        skipped: 0,
+        rows,
+    })
+}
+
+/// One side of a file, which the patch holds in full and not as a delta.
+struct Literal {
+    size: u64,
+    /// Only its start, if it grows too much.
+    bytes: Vec<u8>,
+}
+
+impl Literal {
+    fn is_whole(&self) -> bool {
+        self.bytes.len() as u64 == self.size
+    }
+
+    /// As a hunk holds them, without carriage returns at their ends.
+    fn lines(&self) -> impl Iterator<Item = Vec<u8>> {
+        let lines = self.bytes.split_inclusive(|&byte| byte == b'\n');
+        lines.map(|line| match line.strip_suffix(b"\r\n") {
+            Some(text) => [text, b"\n"].concat(),
+            None => line.to_vec(),
+        })
+    }
+}
+
+fn literal(cursor: &mut Cursor<'_>) -> Option<Literal> {
+    let size = cursor.take("literal ")?.parse().ok()?;
+    let mut packed = Vec::new();
+    while let Some(line) = cursor.peek(0).filter(|line| !line.is_empty()) {
+        packed.extend(decoded_line(line.as_bytes())?);
+        cursor.advance();
+    }
+    cursor.advance();
+    let bytes = match decompress_to_vec_zlib_with_limit(&packed, packed.len() * MAX_GROWTH) {
+        Ok(bytes) => bytes,
+        Err(error) if error.status == TINFLStatus::HasMoreOutput => error.output,
+        Err(_) => return None,
+    };
+    Some(Literal { size, bytes })
+}
+
+/// A letter gives the number of bytes, and five digits follow for each four of them.
+fn decoded_line(line: &[u8]) -> Option<Vec<u8>> {
+    let value_of = |digit: &u8| BASE_85.iter().position(|it| it == digit);
+    let (letter, digits) = line.split_first()?;
+    let length = value_of(letter)?.checked_sub(9)?;
+    if digits.len() != length.div_ceil(4) * 5 {
+        return None;
+    }
+    let mut bytes = Vec::new();
+    for group in digits.chunks(5) {
+        let mut number = 0_u32;
+        for digit in group {
+            number = number
+                .checked_mul(85)?
+                .checked_add(value_of(digit)? as u32)?;
+        }
+        bytes.extend(number.to_be_bytes());
+    }
+    bytes.truncate(length);
+    Some(bytes)
+}

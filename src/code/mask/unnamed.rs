@@ -1,0 +1,124 @@
+//! Values that no structure ties to a secret's name, but that look like nothing else.
+//!
+//! This is the net under the other rules. What it catches is masked and never reported.
+
+use super::input::{Input, first_bytes, first_line, has_any, last_bytes};
+use super::judge::{Tie, judge};
+use super::name::Name;
+use super::{Secret, value};
+
+/// Longer runs are data, such as an image or a certificate.
+const LONGEST: usize = 128;
+/// Encoded data is wrapped into lines of at least this length.
+const WRAPPED_LINE: usize = 60;
+/// Words that suggest a login.
+const CUES: &str = "pass assword pwd secret token key cred auth login logon user admin root \
+    account access connect ftp wifi cookie community jwt hmac sign crypt";
+
+/// Every word of the text that is a random token or a strong password.
+pub fn anywhere(input: Input) -> Vec<Secret> {
+    let bytes = input.text.as_bytes();
+    let mut secrets = Vec::new();
+    let mut end_of_wrapped_line = None;
+    let mut start = 0;
+    while start < bytes.len() {
+        // The `n` of `\n` belongs to the escape.
+        if start > 0 && bytes[start - 1] == b'\\' && b"nrt".contains(&bytes[start]) {
+            start += 1;
+        }
+        let mut end = start;
+        while end < bytes.len() && is_in_word(bytes[end]) {
+            end += 1;
+        }
+        if end - start >= 8 {
+            let word = &input.text[start..end];
+            let is_wrapped = end_of_wrapped_line.is_some_and(|previous_end| {
+                start - previous_end < 40 && is_margin(&input.text[previous_end..start])
+            });
+            if word.len() >= WRAPPED_LINE && is_margin(input.line_before(word)) {
+                end_of_wrapped_line = Some(end);
+            } else if !is_wrapped && word.len() <= LONGEST {
+                secrets.extend(judge_word(input, word.trim_end_matches('.')));
+            }
+        }
+        start = end + 1;
+    }
+    secrets
+}
+
+/// Whether there is only white space and the marks of a comment.
+fn is_margin(text: &str) -> bool {
+    text.bytes()
+        .all(|byte| byte.is_ascii_whitespace() || b"#*/".contains(&byte))
+}
+
+fn is_in_word(byte: u8) -> bool {
+    matches!(byte, b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9')
+        || matches!(
+            byte,
+            b'_' | b'-' | b'+' | b'/' | b'.' | b'!' | b'@' | b'#' | b'$' | b'%'
+        )
+}
+
+fn judge_word(input: Input, word: &str) -> Option<Secret> {
+    let has_digit = word.bytes().any(|byte| byte.is_ascii_digit());
+    if !has_digit && (word.len() < 20 || word.contains(['_', '.'])) {
+        return None;
+    }
+    let name = if value::is_scrambled(word) {
+        Name::Secret
+    } else {
+        Name::Password
+    };
+    let secret = judge(input, word, name, Tie::Near)?;
+    let is_masked = input.syntax.holds_secrets()
+        || (!is_something_else(input, word) && (needs_no_cue(word) || has_cue(input, word)));
+    if is_masked { Some(secret) } else { None }
+}
+
+/// Whether a word that could be a secret is more likely an id, a name or something to review.
+fn is_something_else(input: Input, word: &str) -> bool {
+    if value::is_uuid(word) {
+        return !has_any(input.line_before(word), "token key secret pass");
+    }
+    // `FK_707b033c2d0653f75` is too short for a key, and `CopyFiles@2` has a version.
+    let digits = word.rsplit('_').next().unwrap_or(word);
+    let is_id = digits.len() < 32 && value::is_hex(digits);
+    let has_version = word
+        .rsplit_once('@')
+        .is_some_and(|(_, version)| version.len() <= 2);
+    let is_name = word.len() < 24 && value::is_scrambled(word) && value::has_long_word(word);
+    is_id
+        || has_version
+        || is_name
+        || word.starts_with("pk_")
+        || last_bytes(input.before(word), 50).contains("BEGIN PUBLIC KEY-----")
+        || value::decoded_text(word).is_some()
+}
+
+/// Hexadecimal is usually a hash, a word with a year a product, and `Bug#682` a ticket.
+fn needs_no_cue(word: &str) -> bool {
+    let has_both_cases = word.contains(char::is_uppercase) && word.contains(char::is_lowercase);
+    if !has_both_cases || value::is_example(word) {
+        return false;
+    }
+    if !value::is_scrambled(word) {
+        let is_ticket = word
+            .rsplit_once('#')
+            .is_some_and(|(_, rest)| rest.parse::<u32>().is_ok());
+        return value::cannot_be_code(word) && !is_ticket && !word.contains('.');
+    }
+    let is_long =
+        word.len() >= 20 || (value::class_count(word) == 3 && !word.contains(['_', '-', '/']));
+    is_long && !value::is_hex(word.trim_start_matches("0x"))
+}
+
+/// Whether its line, or the end of the one above, speaks of a login.
+fn has_cue(input: Input, word: &str) -> bool {
+    let before = last_bytes(input.before(word), 100);
+    let two_lines = before
+        .rmatch_indices('\n')
+        .nth(1)
+        .map_or(before, |(at, _)| &before[at..]);
+    has_any(two_lines, CUES) || has_any(first_line(first_bytes(input.after(word), 40)), CUES)
+}

@@ -1,0 +1,10 @@
+//! C++, whose grammar extends C's. It reads `.h` too, which may be either.
+
+use super::prelude::*;
+
+pub(super) const SPEC: LanguageSpec = LanguageSpec {
+    name: "C++",
+    extensions: WordList("cc cpp cxx c++ h hh hpp hxx"),
+    grammar: |_| tree_sitter_cpp::LANGUAGE.into(),
+    ..super::c::SPEC
+};

@@ -1,0 +1,82 @@
+//! The licence and the imports that open a file. They are often a third of it, and are so regular
+//! that they can be proved sound without the parser.
+
+use super::languages::Language;
+use crate::code::change::Lines;
+use crate::code::text::{Text, WordList};
+
+impl Language {
+    /// The text after the preamble.
+    pub fn body_of(self, text: &Text) -> &str {
+        &text.as_str()[text
+            .byte_range(Lines::one(self.preamble_lines(text) + 1))
+            .start..]
+    }
+
+    /// How many lines hold only whole comments and plain imports, up to the last such import.
+    pub(super) fn preamble_lines(self, text: &Text) -> u32 {
+        let keywords = self.spec().preamble;
+        let (mut last, mut is_in_comment) = (0, false);
+        for (number, line) in text
+            .lines()
+            .take_while(|_| !keywords.is_empty() && text.is_whole())
+        {
+            let line = line.trim_ascii();
+            if let Some(comment) = if is_in_comment {
+                Some(line)
+            } else {
+                line.strip_prefix("/*")
+            } {
+                match comment.split_once("*/") {
+                    None => is_in_comment = true,
+                    Some((_, "")) => is_in_comment = false,
+                    Some(_) => break,
+                }
+            } else if is_import(line, keywords) {
+                last = number;
+            } else if !line.is_empty() && !line.starts_with("//") {
+                break;
+            }
+        }
+        last
+    }
+}
+
+fn is_import(line: &str, keywords: WordList) -> bool {
+    let Some((keyword, name)) = line.strip_suffix(';').and_then(|it| it.split_once(' ')) else {
+        return false;
+    };
+    // Only plain names are vouched for here: the parser judges `static` and `*`.
+    let is_name = |part: &[u8]| {
+        part.first().is_some_and(u8::is_ascii_alphabetic)
+            && part
+                .iter()
+                .all(|&byte| byte.is_ascii_alphanumeric() || byte == b'_')
+    };
+    keywords.has(keyword) && name.as_bytes().split(|&byte| byte == b'.').all(is_name)
+}
+
+#[cfg(test)]
+mod tests {
+
+    use super::*;
+
+    #[test]
+    fn only_what_is_plainly_sound_is_left_out() {
+        let body = |code: &str| Language::Java.body_of(&Text::new(code)).to_owned();
+        assert_eq!(
+            body("/*\n a\n */\npackage a;\n\n// b\nimport b.C;\nclass A {}"),
+            "class A {}"
+        );
+        assert_eq!(body("import a;"), "");
+        for kept in [
+            "import a..b;\n",
+            "import a.b\n",
+            "/*/\nimport a;\n",
+            "/* a */ class A {\nimport a;\n",
+            "import a; class A {};\n",
+        ] {
+            assert_eq!(body(kept), kept);
+        }
+    }
+}

@@ -1,0 +1,79 @@
+//! Who looked at each file of the change.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::code::change::ChangeKind;
+
+/// One path of the change.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct FileRecord {
+    pub path: String,
+    pub old_path: Option<String>,
+    pub change: ChangeKind,
+    pub added: usize,
+    pub removed: usize,
+    #[serde(flatten)]
+    pub coverage: Coverage,
+}
+
+/// Who looked at a file. Whatever falls short carries its reason.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(into = "CoverageFields", try_from = "CoverageFields")]
+pub enum Coverage {
+    /// By a seat, whole.
+    Read,
+    /// By the checks alone.
+    Checked,
+    Partial(String),
+    Skipped(String),
+}
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+struct CoverageFields {
+    coverage: String,
+    reason: Option<String>,
+}
+
+impl Coverage {
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Read => "read",
+            Self::Checked => "checked",
+            Self::Partial(_) => "partial",
+            Self::Skipped(_) => "skipped",
+        }
+    }
+
+    pub fn reason(&self) -> Option<&str> {
+        match self {
+            Self::Read | Self::Checked => None,
+            Self::Partial(reason) | Self::Skipped(reason) => Some(reason),
+        }
+    }
+}
+
+impl From<Coverage> for CoverageFields {
+    fn from(coverage: Coverage) -> Self {
+        Self {
+            coverage: coverage.name().into(),
+            reason: coverage.reason().map(Into::into),
+        }
+    }
+}
+
+impl TryFrom<CoverageFields> for Coverage {
+    type Error = String;
+
+    fn try_from(fields: CoverageFields) -> Result<Self, String> {
+        match (fields.coverage.as_str(), fields.reason) {
+            ("read", _) => Ok(Self::Read),
+            ("checked", _) => Ok(Self::Checked),
+            ("partial", Some(reason)) => Ok(Self::Partial(reason)),
+            ("skipped", Some(reason)) => Ok(Self::Skipped(reason)),
+            (other, _) => Err(format!(
+                "coverage `{other}` is unknown, or lacks its reason"
+            )),
+        }
+    }
+}

@@ -1,0 +1,211 @@
+//! The ladders and the recommendation of the `staff` and `security` contracts.
+
+use super::contract::Contract;
+use super::tally::Verdict;
+use crate::code::finding::{Finding, Gate, Severity};
+
+/// The two contracts that end in a recommendation.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Playbook {
+    Staff,
+    Security,
+}
+
+/// All that a recommendation follows from.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct RecommendationFacts {
+    pub worst: Option<Severity>,
+    pub needs_split: bool,
+    pub has_questions: bool,
+    /// The review is not `complete`.
+    pub has_gaps: bool,
+}
+
+impl Playbook {
+    pub fn of(contract: Contract) -> Option<Self> {
+        match contract {
+            Contract::Staff => Some(Self::Staff),
+            Contract::Security => Some(Self::Security),
+            Contract::Pr | Contract::Rules => None,
+        }
+    }
+
+    /// The first rule that fits wins.
+    pub fn recommend(self, grounds: RecommendationFacts) -> Verdict {
+        match (self, grounds.worst) {
+            (Self::Staff, Some(Severity::High | Severity::Critical)) => Verdict::Block,
+            (Self::Security, Some(Severity::High | Severity::Critical)) => Verdict::BlockSecurity,
+            _ if grounds.needs_split => Verdict::SplitRequired,
+            (Self::Staff, Some(Severity::Medium)) => Verdict::RequestChanges,
+            (_, Some(_)) => Verdict::ApproveWithFollowUp,
+            _ if grounds.has_gaps => Verdict::ApproveWithFollowUp,
+            (Self::Staff, None) if grounds.has_questions => Verdict::ApproveWithFollowUp,
+            (Self::Staff, None) => Verdict::Approve,
+            (Self::Security, None) => Verdict::ApproveSecurity,
+        }
+    }
+
+    /// All that it may recommend, the plain approval first.
+    pub fn recommendations(self) -> &'static [Verdict] {
+        use Verdict::*;
+        match self {
+            Self::Staff => &[
+                Approve,
+                ApproveWithFollowUp,
+                RequestChanges,
+                Block,
+                SplitRequired,
+            ],
+            Self::Security => &[
+                ApproveSecurity,
+                ApproveWithFollowUp,
+                BlockSecurity,
+                SplitRequired,
+            ],
+        }
+    }
+
+    /// A finding's severity in the playbook's words.
+    pub fn rung(self, finding: &Finding) -> &'static str {
+        match (self, finding.severity) {
+            (Self::Staff, Severity::Critical | Severity::High) => "Blocker",
+            (Self::Staff, Severity::Medium) => "Concern",
+            (Self::Staff, Severity::Low) => "Suggestion",
+            (Self::Security, Severity::Critical) => "Critical",
+            (Self::Security, Severity::High) if finding.gate.is_some() => "Critical",
+            (Self::Security, Severity::High) => "High",
+            (Self::Security, Severity::Medium) => "Medium",
+            (Self::Security, Severity::Low) => "Low",
+        }
+    }
+
+    /// The rows of its checklist.
+    pub fn dimensions(self) -> &'static [&'static str] {
+        match self {
+            Self::Staff => &[
+                "Architecture",
+                "Security (general)",
+                "Operations",
+                "Performance",
+                "Code Quality (12 principles)",
+                "Testing",
+            ],
+            Self::Security => &[
+                "Authn / Authz",
+                "Input validation & encoding",
+                "Secret handling",
+                "Cryptography",
+                "Trust boundaries",
+                "Supply chain",
+                "Sandbox / isolation",
+                "Logging / observability",
+                "Denial of service",
+            ],
+        }
+    }
+
+    /// The row that a model means. No two rows of a checklist start with the same four letters.
+    pub fn dimension(self, name: &str) -> Option<&'static str> {
+        let start = name.trim().get(..4).unwrap_or(name);
+        let start = if start.eq_ignore_ascii_case("dos") {
+            "deni"
+        } else {
+            start
+        };
+        self.dimensions()
+            .iter()
+            .copied()
+            .find(|row| row[..4].eq_ignore_ascii_case(start))
+    }
+}
+
+/// The gate that a finding blocks on; none if the configuration has lowered its severity.
+pub fn blocking_gate(finding: &Finding) -> Option<Gate> {
+    finding.gate.filter(|_| finding.severity >= Severity::High)
+}
+
+#[cfg(test)]
+mod tests {
+
+    use super::*;
+    use crate::code::finding::Severity::{Critical, High, Low, Medium};
+
+    #[test]
+    fn the_first_rule_that_fits_wins() {
+        let worst = |severity| RecommendationFacts {
+            worst: Some(severity),
+            ..RecommendationFacts::default()
+        };
+        let split = |grounds| RecommendationFacts {
+            needs_split: true,
+            ..grounds
+        };
+        let (clean, follow_up) = (RecommendationFacts::default(), "Approve with follow-up");
+        for (grounds, expected) in [
+            (split(worst(Critical)), ["Block", "Block (security)"]),
+            (worst(High), ["Block", "Block (security)"]),
+            (split(worst(Medium)), ["Split required"; 2]),
+            (
+                split(RecommendationFacts {
+                    has_gaps: true,
+                    ..clean
+                }),
+                ["Split required"; 2],
+            ),
+            (worst(Medium), ["Request changes", follow_up]),
+            (worst(Low), [follow_up; 2]),
+            (
+                RecommendationFacts {
+                    has_questions: true,
+                    ..clean
+                },
+                [follow_up, "Approve (security)"],
+            ),
+            (
+                RecommendationFacts {
+                    has_gaps: true,
+                    ..clean
+                },
+                [follow_up; 2],
+            ),
+            (clean, ["Approve", "Approve (security)"]),
+        ] {
+            for (playbook, word) in [Playbook::Staff, Playbook::Security]
+                .into_iter()
+                .zip(expected)
+            {
+                let verdict = playbook.recommend(grounds);
+                assert!(playbook.recommendations().contains(&verdict));
+                assert_eq!(verdict.to_string(), word);
+                assert_eq!(serde_json::to_value(verdict).unwrap(), word);
+            }
+        }
+    }
+
+    #[test]
+    fn a_hard_gate_reads_critical_under_security() {
+        let plain = Finding::for_test("a.py", 1, High, "t");
+        let gated = Finding {
+            gate: Some(Gate::G1),
+            ..plain.clone()
+        };
+        assert_eq!(
+            [&plain, &gated].map(|it| Playbook::Security.rung(it)),
+            ["High", "Critical"]
+        );
+        assert_eq!(Playbook::Staff.rung(&gated), "Blocker");
+    }
+
+    #[test]
+    fn each_row_is_known_by_its_start() {
+        for playbook in [Playbook::Staff, Playbook::Security] {
+            for &row in playbook.dimensions() {
+                assert_eq!(
+                    playbook.dimension(&row.to_lowercase().replace(' ', "_")),
+                    Some(row)
+                );
+            }
+            assert_eq!(playbook.dimension("é"), None);
+        }
+    }
+}

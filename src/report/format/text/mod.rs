@@ -1,0 +1,4 @@
+//! The report for a terminal.
+
+pub mod review;
+pub mod skills;

@@ -1,0 +1,75 @@
+//! What markers do to a review, beyond the checks: they answer seats' findings, and one that the
+//! change adds is a claim that nobody has verified.
+
+use std::collections::BTreeMap;
+
+use crate::checks::mentions_marker;
+use crate::code::change::{Lines, ScopeKind, Side};
+use crate::code::error::Result;
+use crate::code::finding::{Finding, Override, Severity};
+use crate::code::text::{Text, shortened};
+use crate::record::{Rejected, Unverified};
+use crate::review::load::{Origin, PinnedChange};
+
+/// The committed version of each file that is read whole and may hold a marker.
+pub fn committed_versions(loaded: &PinnedChange) -> Result<BTreeMap<String, Text>> {
+    let (Origin::Git(pinned), ScopeKind::Paths) = (&loaded.origin, loaded.scope.kind) else {
+        return Ok(BTreeMap::new());
+    };
+    let files = loaded.change.files.iter();
+    let marked = files.filter(|it| {
+        it.text(Side::Head)
+            .is_some_and(|it| mentions_marker(it.as_str()))
+    });
+    let paths: Vec<&String> = marked.map(|file| &file.path).collect();
+    if paths.is_empty() {
+        return Ok(BTreeMap::new());
+    }
+    let names: Vec<String> = paths.iter().map(|path| format!("HEAD:{path}")).collect();
+    let texts = pinned.repo.texts(&names, loaded.config.sizes.file_bytes)?;
+    Ok(paths
+        .into_iter()
+        .zip(texts)
+        .filter_map(|(path, text)| Some((path.clone(), text?)))
+        .collect())
+}
+
+/// Takes out of `findings` those that a marker for their gate answers.
+pub fn apply(findings: &mut Vec<Finding>, markers: &mut [Override]) -> Vec<Rejected> {
+    for marker in markers.iter_mut().filter(|marker| marker.added) {
+        if findings
+            .iter()
+            .any(|it| it.severity == Severity::Critical && answers(marker, it))
+        {
+            marker.honoured = false;
+        }
+    }
+    let is_silenced =
+        |finding: &mut Finding| markers.iter().any(|it| it.honoured && answers(it, finding));
+    findings
+        .extract_if(.., is_silenced)
+        .map(|it| Rejected::of(it, "an override answers it"))
+        .collect()
+}
+
+/// One item for each marker that the change adds and that is honoured.
+pub fn unverified(markers: &[Override]) -> impl Iterator<Item = Unverified> {
+    markers.iter().filter(|it| it.added && it.honoured).map(|Override { path, line, text, .. }| {
+        let text = shortened(text, 200);
+        Unverified::about(
+            Unverified::MARKER,
+            format!("The change exempts itself at {path}:{line}; check that the reason holds: {text}"),
+        )
+    })
+}
+
+/// Whether a marker names the finding's gate, and stands on or directly above it.
+fn answers(marker: &Override, finding: &Finding) -> bool {
+    let (Some(gate), Some(lines)) = (finding.gate, finding.location.lines()) else {
+        return false;
+    };
+    let site = Lines::new(lines.first.saturating_sub(1), lines.last);
+    marker.gate == Some(gate)
+        && marker.path == finding.location.path
+        && site.overlaps(Lines::one(marker.line))
+}

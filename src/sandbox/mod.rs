@@ -1,0 +1,7 @@
+//! Runs the code under review, which only the user can ask for.
+
+mod citation;
+mod environment;
+mod verify;
+
+pub use self::verify::{VerifyCommand, run};
