@@ -30,6 +30,7 @@ mod spinner;
 mod stored;
 mod tally;
 mod validate;
+mod values;
 mod worktree;
 
 use std::path::PathBuf;

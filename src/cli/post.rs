@@ -68,6 +68,7 @@ pub(super) fn run(args: Args, folder: Option<PathBuf>, cancel: &Cancel) -> Resul
             .any(|saved| was_given(&saved.review))
             .then(|| pull.api_url.clone());
     }
+    crate::report::reword_banned_phrases(&mut review);
     crate::record::conclude(&mut review);
     post_stored(&mut review, &choice, folder.as_deref(), cancel)?;
     review

@@ -39,6 +39,7 @@ pub(super) fn run(args: Args, folder: Option<PathBuf>) -> Result<Exit> {
         ..Default::default()
     }
     .check(review.contract)?;
+    crate::report::reword_banned_phrases(&mut review);
     // A record's own verdict is not believed: it follows from the findings.
     conclude(&mut review);
     let outputs = args

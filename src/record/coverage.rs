@@ -2,6 +2,7 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use strum::IntoStaticStr;
 
 use crate::code::change::ChangeKind;
 
@@ -18,8 +19,9 @@ pub struct FileRecord {
 }
 
 /// Who looked at a file. Whatever falls short carries its reason.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema, IntoStaticStr)]
 #[serde(into = "CoverageFields", try_from = "CoverageFields")]
+#[strum(serialize_all = "lowercase")]
 pub enum Coverage {
     /// By a seat, whole.
     Read,
@@ -29,6 +31,7 @@ pub enum Coverage {
     Skipped(String),
 }
 
+// A coverage as the two keys that the record has for it.
 #[derive(Serialize, Deserialize, JsonSchema)]
 struct CoverageFields {
     coverage: String,
@@ -36,15 +39,12 @@ struct CoverageFields {
 }
 
 impl Coverage {
+    /// The kind of coverage, as records and reports spell it.
     pub fn name(&self) -> &'static str {
-        match self {
-            Self::Read => "read",
-            Self::Checked => "checked",
-            Self::Partial(_) => "partial",
-            Self::Skipped(_) => "skipped",
-        }
+        self.into()
     }
 
+    /// Why the file was read only in part, or skipped.
     pub fn reason(&self) -> Option<&str> {
         match self {
             Self::Read | Self::Checked => None,

@@ -2,9 +2,11 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use strum::IntoStaticStr;
 
 use crate::code::finding::Severity;
 
+// Something that an issue or a specification requires of the change.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Criterion {
     /// `AC1`, `AC2`, …
@@ -19,8 +21,10 @@ pub struct Criterion {
     pub reason: String,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+// Whether the change meets a criterion.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema, IntoStaticStr)]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 pub enum CriterionStatus {
     Met,
     Unmet,
@@ -31,23 +35,19 @@ pub enum CriterionStatus {
 }
 
 impl Criterion {
-    /// What it counts as, if it is unmet.
+    /// The severity with which an unmet criterion counts. Any other criterion has none.
     pub fn severity(&self) -> Option<Severity> {
-        (self.status == CriterionStatus::Unmet).then_some(if self.is_unsafe {
-            Severity::High
-        } else {
-            Severity::Medium
-        })
+        match self.status {
+            CriterionStatus::Unmet if self.is_unsafe => Some(Severity::High),
+            CriterionStatus::Unmet => Some(Severity::Medium),
+            CriterionStatus::Met | CriterionStatus::Cut | CriterionStatus::Unverified => None,
+        }
     }
 }
 
 impl CriterionStatus {
+    /// The status as records and reports spell it.
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Met => "met",
-            Self::Unmet => "unmet",
-            Self::Cut => "cut",
-            Self::Unverified => "unverified",
-        }
+        self.into()
     }
 }

@@ -2,9 +2,12 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use strum::IntoStaticStr;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+// Why a loop has ended or paused.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema, IntoStaticStr)]
 #[serde(rename_all = "SCREAMING_SNAKE_CASE")]
+#[strum(serialize_all = "SCREAMING_SNAKE_CASE")]
 pub enum Decision {
     Approved,
     NeedsUser,
@@ -14,6 +17,7 @@ pub enum Decision {
     Superseded,
 }
 
+// What a point of the Reviewer is: a defect, a question or a remark.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "UPPERCASE")]
 pub enum ItemKind {
@@ -36,6 +40,7 @@ pub struct Point {
     pub required_outcome: String,
 }
 
+// A point that is not yet closed, with the last that was said about it.
 #[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
 pub struct OpenItem {
     pub id: String,
@@ -61,6 +66,7 @@ pub struct Brief {
     pub error: Option<String>,
 }
 
+/// Who speaks in a turn of the loop.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Speaker {
@@ -97,6 +103,7 @@ pub struct Handoff {
 }
 
 impl Decision {
+    /// Every decision, in the order in which the contract lists them.
     pub const ALL: [Self; 6] = [
         Self::Approved,
         Self::NeedsUser,
@@ -106,20 +113,14 @@ impl Decision {
         Self::Superseded,
     ];
 
+    /// The decision as records and reports spell it.
     pub fn word(self) -> &'static str {
-        match self {
-            Self::Approved => "APPROVED",
-            Self::NeedsUser => "NEEDS_USER",
-            Self::Blocked => "BLOCKED",
-            Self::Stalled => "STALLED",
-            Self::UserStop => "USER_STOP",
-            Self::Superseded => "SUPERSEDED",
-        }
+        self.into()
     }
 }
 
 impl LoopTurn {
-    /// The same turn, in a review that had some passes before these.
+    /// The same turn, renumbered for a report that already has `passes` earlier passes.
     pub fn after(&self, passes: u32) -> Self {
         Self {
             pass: self.pass.saturating_add(passes),

@@ -4,22 +4,37 @@ use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use strum::{Display, EnumMessage, IntoStaticStr, VariantArray};
 
 use super::usage::Usage;
 
 /// Who reviews the cases.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema, IntoStaticStr)]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 pub enum Reviewer {
     Pipeline,
     /// The model alone, told only to review the change.
     Bare,
 }
 
+// How the comments of a review are paired with the labels of its case.
 #[derive(
-    Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize, JsonSchema, clap::ValueEnum,
+    Debug,
+    Clone,
+    Copy,
+    PartialEq,
+    Eq,
+    Default,
+    Serialize,
+    Deserialize,
+    JsonSchema,
+    EnumMessage,
+    IntoStaticStr,
+    VariantArray,
 )]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 pub enum Matching {
     /// A seat says which comments and labels name the same problem
     #[default]
@@ -30,9 +45,10 @@ pub enum Matching {
 
 /// Where vetting can remove a candidate.
 #[derive(
-    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema, Display,
 )]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 pub enum Stage {
     /// Its quote is not in the change.
     Anchor,
@@ -47,6 +63,7 @@ pub enum Stage {
     Unsure,
 }
 
+// How well a reviewer did on a set of labelled changes.
 #[derive(Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "schema", rename = "proofmark.eval/v1")]
 pub struct Evaluation {
@@ -77,6 +94,7 @@ pub struct Totals {
     pub estimated_tokens: u64,
 }
 
+// How many candidates a stage of vetting removed, rightly and wrongly.
 #[derive(Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct Removed {
     pub right: usize,
@@ -84,6 +102,7 @@ pub struct Removed {
     pub wrong: usize,
 }
 
+// How well a reviewer did on one labelled change.
 #[derive(Debug, Serialize, Deserialize, JsonSchema)]
 pub struct CaseScore {
     pub id: String,
@@ -110,6 +129,7 @@ pub struct Remark {
     pub removed_by: Option<Stage>,
 }
 
+// A case that could not be run.
 #[derive(Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Skipped {
     pub id: String,
@@ -117,10 +137,86 @@ pub struct Skipped {
 }
 
 impl Reviewer {
+    /// The reviewer as records and reports spell it.
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Pipeline => "pipeline",
-            Self::Bare => "bare",
+        self.into()
+    }
+}
+
+impl Evaluation {
+    /// Sums up the scored cases. `judge` is the model that paired comments with labels, if any did.
+    pub fn of(
+        reviewer: Reviewer,
+        model: Option<String>,
+        judge: Option<String>,
+        cases: Vec<CaseScore>,
+        skipped: Vec<Skipped>,
+    ) -> Self {
+        let matching = if judge.is_some() {
+            Matching::Judge
+        } else {
+            Matching::Location
+        };
+        Self {
+            reviewer,
+            model,
+            matching,
+            judge,
+            totals: Totals::new(&cases),
+            vetting: removals_by_stage(&cases),
+            cases,
+            skipped,
         }
     }
+
+    /// Whether every case was run, and each review was complete.
+    pub fn is_whole(&self) -> bool {
+        self.skipped.is_empty() && self.cases.iter().all(|case| case.shortfall.is_none())
+    }
+}
+
+impl Totals {
+    fn new(cases: &[CaseScore]) -> Self {
+        let labels = cases.iter().map(|case| case.labels).sum();
+        let comments = cases.iter().map(|case| case.comments).sum();
+        let matched = cases.iter().map(|case| case.matched).sum();
+        let tokens = |case: &CaseScore| case.usage.input_tokens + case.usage.output_tokens;
+        Self {
+            labels,
+            comments,
+            matched,
+            matched_in_first_three: cases.iter().map(|case| case.matched_in_first_three).sum(),
+            precision: ratio(matched, comments),
+            recall: ratio(matched, labels),
+            f1: ratio(2 * matched, comments + labels),
+            comments_per_change: ratio(comments, cases.len()),
+            tokens: cases.iter().map(tokens).sum(),
+            estimated_tokens: cases.iter().map(|case| case.estimated_tokens).sum(),
+        }
+    }
+}
+
+/// Divides, and takes a share of nothing to be 0.
+fn ratio(part: usize, whole: usize) -> f64 {
+    if whole == 0 {
+        0.0
+    } else {
+        part as f64 / whole as f64
+    }
+}
+
+fn removals_by_stage(cases: &[CaseScore]) -> BTreeMap<Stage, Removed> {
+    let mut removals: BTreeMap<Stage, Removed> = BTreeMap::new();
+    for remark in cases.iter().flat_map(|case| &case.remarks) {
+        let Some(stage) = remark.removed_by else {
+            continue;
+        };
+        let removed = removals.entry(stage).or_default();
+        if remark.label.is_some() {
+            removed.wrong += 1;
+        } else {
+            removed.right += 1;
+        }
+    }
+    removals
 }

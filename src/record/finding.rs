@@ -27,12 +27,12 @@ pub struct Rejected {
 }
 
 impl AcceptedFinding {
-    /// `F1`, `F2`, … within this review.
+    /// The finding's id within this review: `F1`, `F2`, …
     pub fn id(&self) -> &str {
         &self.id
     }
 
-    /// How much it matters.
+    /// How much the finding matters.
     pub fn severity(&self) -> Severity {
         self.finding.severity
     }
@@ -54,6 +54,7 @@ impl AcceptedFinding {
 }
 
 impl Rejected {
+    /// Records that a candidate was rejected, and why.
     pub fn of(finding: Finding, reason: impl Into<String>) -> Self {
         let Finding {
             title,

@@ -1,6 +1,14 @@
-//! The review record, and the verdict that is computed from it. Nothing here does I/O or renders a report.
+//! The review record, and the verdict that is computed from it.
+//!
+//! [`Review`] is the record of a code review and [`SkillsReview`] that of a skill review. Start at
+//! [`conclude`] for the verdict. Nothing here does I/O or renders a report.
+//!
+//! `proofmark schema` prints the name and the doc comments of each type that derives `JsonSchema`,
+//! so they are part of the interface. A remark that is only for maintainers is a plain comment.
+
 mod assessment;
 mod attachments;
+mod contract;
 mod coverage;
 mod criterion;
 mod editor_loop;
@@ -12,14 +20,14 @@ mod review;
 mod round;
 mod rules;
 mod skill;
-mod suggestions;
 mod tier;
 mod usage;
 mod verdict;
 mod waiting;
 
 pub use self::assessment::{Aspect, Assessment, Mark};
-pub use self::attachments::{Attachments, CheckDocs};
+pub use self::attachments::{Attachments, CheckDocs, Suggestions};
+pub use self::contract::Contract;
 pub use self::coverage::{Coverage, FileRecord};
 pub use self::criterion::{Criterion, CriterionStatus};
 pub use self::editor_loop::{
@@ -38,12 +46,11 @@ pub use self::skill::{
     Capabilities, Examined, NumberedFinding, SKILLS_SCHEMA, Since, SkillReview, SkillsReview,
     SupportFile, Tokens,
 };
-pub use self::suggestions::Suggestions;
 pub use self::tier::Tier;
 pub use self::usage::Usage;
 pub use self::verdict::{
-    Contract, FailOn, INCOMPLETE, MergeClass, Playbook, RecommendationFacts, RulesScore,
-    SkillConclusion, SkillFailOn, SkillVerdict, Tally, TallyExtras, TallyResult, Verdict,
-    blocking_gate, conclude, incomplete_line, verdict,
+    FailOn, INCOMPLETE, MAX_FILES, MergeClass, Playbook, RecommendationFacts, RulesScore,
+    SkillConclusion, SkillFailOn, SkillVerdict, SplitReason, Tally, TallyExtras, TallyResult,
+    Verdict, blocking_gate, conclude, incomplete_line,
 };
 pub use self::waiting::{PendingSeat, SeatEstimate, Waiting};

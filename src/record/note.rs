@@ -31,6 +31,7 @@ impl Unverified {
     /// The topic of an item for a marker that the change adds.
     pub const MARKER: &str = "marker";
 
+    /// An item that leaves the review complete.
     pub fn new(text: impl Into<String>) -> Self {
         Self {
             text: text.into(),
@@ -39,6 +40,7 @@ impl Unverified {
         }
     }
 
+    /// An item with a topic, by which other code can recognise it.
     pub fn about(topic: &str, text: impl Into<String>) -> Self {
         Self {
             topic: Some(topic.into()),
@@ -46,7 +48,7 @@ impl Unverified {
         }
     }
 
-    /// Something that was asked for and did not happen.
+    /// An item for something that was asked for and did not happen. It makes the review incomplete.
     pub fn failure(text: impl Into<String>) -> Self {
         Self {
             incomplete: true,
@@ -61,6 +63,7 @@ impl Note {
     /// The topic of a seat's question to the Editor of a loop.
     pub const QUESTION: &str = "question";
 
+    /// A note with no topic.
     pub fn new(text: impl Into<String>) -> Self {
         Self {
             text: text.into(),
@@ -68,7 +71,7 @@ impl Note {
         }
     }
 
-    /// For a defect that is too old to count.
+    /// The note for a defect that does not count because it predates the change.
     pub fn predates(finding: &Finding) -> Self {
         let Finding {
             location,
@@ -82,11 +85,12 @@ impl Note {
         ))
     }
 
-    /// For a run that a usage limit stopped.
+    /// The note that tells how to resume a run that a usage limit stopped.
     pub fn resume(command: &str) -> Self {
         Self::new(format!("To resume once the limit resets, run: {command}"))
     }
 
+    /// A note with a topic, which reports show as its label.
     pub fn about(topic: &str, text: impl Into<String>) -> Self {
         Self {
             text: text.into(),

@@ -2,17 +2,30 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use strum::{EnumMessage, IntoStaticStr, VariantArray};
 
 use crate::code::change::Side;
 
+// The kind of server that hosts a pull request.
 #[derive(
-    Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum, JsonSchema,
+    Debug,
+    Clone,
+    Copy,
+    PartialEq,
+    Eq,
+    Serialize,
+    Deserialize,
+    JsonSchema,
+    EnumMessage,
+    IntoStaticStr,
+    VariantArray,
 )]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 pub enum ForgeKind {
     Github,
     Gitlab,
-    #[value(alias = "forgejo")]
+    #[strum(to_string = "gitea", serialize = "forgejo")]
     Gitea,
 }
 
@@ -50,6 +63,7 @@ pub struct Anchor {
     pub suggestion: Option<String>,
 }
 
+// Whether the review was posted on the pull request.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "comments", rename_all = "lowercase")]
 pub enum Posting {

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use strum::{EnumString, IntoStaticStr};
 
 use super::finding::AcceptedFinding;
 
@@ -22,6 +23,7 @@ pub struct Round {
     pub g5_unchanged_since: Option<u32>,
 }
 
+// A finding of an earlier round, and what became of it.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Earlier {
     pub disposition: Disposition,
@@ -36,8 +38,12 @@ pub struct Earlier {
     pub finding: AcceptedFinding,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+// What became of a finding of an earlier round.
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema, EnumString, IntoStaticStr,
+)]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 pub enum Disposition {
     Resolved,
     Outstanding,
@@ -66,6 +72,7 @@ pub struct Memory {
     pub last_id: Option<u64>,
 }
 
+// The state of a file when a seat last read it.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Seen {
     pub digest: String,
@@ -87,28 +94,25 @@ pub struct Dismissal {
 }
 
 impl Disposition {
+    /// The disposition as records and reports spell it.
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Resolved => "resolved",
-            Self::Outstanding => "outstanding",
-            Self::Regressed => "regressed",
-        }
+        self.into()
     }
 }
 
 impl Memory {
+    /// Whether there is nothing to remember.
     pub fn is_empty(&self) -> bool {
         *self == Self::default()
     }
 }
 
 impl Round {
-    /// Whether the finding with this id is new, or back.
+    /// Whether the finding with this id is new in this round, or has come back.
     pub fn is_news(&self, id: &String) -> bool {
-        self.new.contains(id)
-            || self
-                .earlier
-                .iter()
-                .any(|it| it.disposition == Disposition::Regressed && it.now.as_ref() == Some(id))
+        let has_regressed = |earlier: &Earlier| {
+            earlier.disposition == Disposition::Regressed && earlier.now.as_ref() == Some(id)
+        };
+        self.new.contains(id) || self.earlier.iter().any(has_regressed)
     }
 }

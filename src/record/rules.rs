@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::verdict::Contract;
+use super::contract::Contract;
 use crate::checks::{Proposal, ScoreTable};
 
 /// Which rules a review applied, and what its seats would add to them.

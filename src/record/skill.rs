@@ -1,4 +1,4 @@
-//! What `skill --format json` prints, and all that any other format knows.
+//! The record of a skill review: what `skill --format json` prints, and all that any format knows.
 
 use std::collections::BTreeSet;
 
@@ -12,8 +12,10 @@ use super::usage::Usage;
 use super::verdict::{SkillConclusion, SkillVerdict};
 use crate::skills::{Kind, NotReviewed, SkillFinding};
 
+/// The name and version of the record's format.
 pub const SKILLS_SCHEMA: &str = "proofmark.skills/v1";
 
+// The review of all the skills that one command found.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct SkillsReview {
     pub schema: String,
@@ -61,6 +63,7 @@ pub struct SkillReview {
     pub since: Option<Since>,
 }
 
+// A finding as the review of a skill lists it.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct NumberedFinding {
     /// `F1`, `F2`, … within its skill.
@@ -85,6 +88,7 @@ pub struct Tokens {
     pub binary: Vec<String>,
 }
 
+// A text file of a skill, other than its `SKILL.md`, and what it costs to load.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct SupportFile {
     pub path: String,
@@ -129,12 +133,13 @@ pub struct Since {
 }
 
 impl SkillsReview {
-    /// What every format of an incomplete review opens with. `None` for any other review.
+    /// The line that opens an incomplete review in every format. Any other review has none.
     pub fn incomplete_headline(&self) -> Option<String> {
         if self.status != Status::Incomplete {
             return None;
         }
-        Some(SkillConclusion::so_far(self.skills.iter().filter_map(|skill| skill.verdict)).label())
+        let verdicts = self.skills.iter().filter_map(|skill| skill.verdict);
+        Some(SkillConclusion::so_far(verdicts).label())
     }
 
     /// The skill, if there is just one and its review is all that there is to report.
@@ -147,13 +152,14 @@ impl SkillsReview {
 
     /// Whether `approved` has the digest of the whole, or that of every skill.
     pub fn has_digest_among(&self, approved: &[String]) -> bool {
+        let is_approved = |skill: &SkillReview| approved.contains(&skill.digest);
         approved.contains(&self.digest)
-            || !self.skills.is_empty() && self.skills.iter().all(|it| approved.contains(&it.digest))
+            || (!self.skills.is_empty() && self.skills.iter().all(is_approved))
     }
 }
 
 impl SkillReview {
-    /// What a report may say of it, which is never a pass if the review is incomplete.
+    /// What a report may say of the skill, which is never a pass if the review is incomplete.
     pub fn standing(&self) -> SkillConclusion {
         match (self.verdict, self.score) {
             (Some(verdict), Some(score)) if self.status != Status::Incomplete => {
@@ -174,7 +180,7 @@ impl SkillReview {
 }
 
 impl From<SkillFinding> for NumberedFinding {
-    /// Its id is given once all are in order.
+    /// The id stays empty until all the findings are in order.
     fn from(finding: SkillFinding) -> Self {
         Self {
             id: String::new(),
@@ -185,22 +191,20 @@ impl From<SkillFinding> for NumberedFinding {
 }
 
 impl Capabilities {
-    /// Each list, with its name.
+    /// The name of the list of hooks. A hook is a whole command, so reports give each its own line.
+    pub const HOOKS: &str = "hooks";
+
+    /// Each list of capabilities, with its name.
     pub fn lists(&self) -> [(&'static str, &BTreeSet<String>); 4] {
-        let Self {
-            hosts,
-            hooks,
-            tools,
-            executables,
-        } = self;
         [
-            ("hosts", hosts),
-            ("hooks", hooks),
-            ("tools", tools),
-            ("executables", executables),
+            ("hosts", &self.hosts),
+            (Self::HOOKS, &self.hooks),
+            ("tools", &self.tools),
+            ("executables", &self.executables),
         ]
     }
 
+    /// Adds the capabilities of `other`.
     pub fn extend(&mut self, other: Self) {
         self.hosts.extend(other.hosts);
         self.hooks.extend(other.hooks);
@@ -208,6 +212,7 @@ impl Capabilities {
         self.executables.extend(other.executables);
     }
 
+    /// The capabilities that `earlier` does not have.
     pub fn beyond(&self, earlier: &Self) -> Self {
         Self {
             hosts: &self.hosts - &earlier.hosts,

@@ -1,10 +1,8 @@
 //! How much reading a review gets.
 
-use std::fmt;
-use std::str::FromStr;
-
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use strum::{Display, EnumMessage, EnumString, IntoStaticStr, VariantArray};
 
 /// How much reading a review gets.
 #[derive(
@@ -17,10 +15,16 @@ use serde::{Deserialize, Serialize};
     Ord,
     Serialize,
     Deserialize,
-    clap::ValueEnum,
     JsonSchema,
+    Display,
+    EnumMessage,
+    EnumString,
+    IntoStaticStr,
+    VariantArray,
 )]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase", ascii_case_insensitive)]
+#[strum(parse_err_ty = String, parse_err_fn = unknown_tier)]
 pub enum Tier {
     Quick,
     Default,
@@ -28,26 +32,12 @@ pub enum Tier {
 }
 
 impl Tier {
+    /// The tier as flags and records spell it.
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Quick => "quick",
-            Self::Default => "default",
-            Self::Deep => "deep",
-        }
+        self.into()
     }
 }
 
-impl fmt::Display for Tier {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.pad(self.name())
-    }
-}
-
-impl FromStr for Tier {
-    type Err = String;
-
-    fn from_str(name: &str) -> Result<Self, String> {
-        <Self as clap::ValueEnum>::from_str(name, true)
-            .map_err(|_| format!("`{name}` is not a tier; use `quick`, `default` or `deep`"))
-    }
+fn unknown_tier(name: &str) -> String {
+    format!("`{name}` is not a tier; use `quick`, `default` or `deep`")
 }

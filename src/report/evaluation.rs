@@ -1,80 +1,9 @@
 //! What `proofmark eval` found.
 
-use std::collections::BTreeMap;
-
 use crate::code::text::{counted, printable};
-use crate::record::{CaseScore, Evaluation, Matching, Removed, Reviewer, Skipped, Stage, Totals};
+use crate::record::{CaseScore, Evaluation, Matching, Removed, Totals};
 
 impl Evaluation {
-    pub fn of(
-        reviewer: Reviewer,
-        model: Option<String>,
-        judge: Option<String>,
-        cases: Vec<CaseScore>,
-        skipped: Vec<Skipped>,
-    ) -> Self {
-        let sum = |count: fn(&CaseScore) -> usize| cases.iter().map(count).sum::<usize>();
-        let share = |part: usize, whole: usize| {
-            if whole == 0 {
-                0.0
-            } else {
-                part as f64 / whole as f64
-            }
-        };
-        let (labels, comments, matched) = (
-            sum(|it| it.labels),
-            sum(|it| it.comments),
-            sum(|it| it.matched),
-        );
-        let totals = Totals {
-            labels,
-            comments,
-            matched,
-            matched_in_first_three: sum(|it| it.matched_in_first_three),
-            precision: share(matched, comments),
-            recall: share(matched, labels),
-            f1: share(2 * matched, comments + labels),
-            comments_per_change: share(comments, cases.len()),
-            tokens: cases
-                .iter()
-                .map(|it| it.usage.input_tokens + it.usage.output_tokens)
-                .sum(),
-            estimated_tokens: cases.iter().map(|it| it.estimated_tokens).sum(),
-        };
-        let mut vetting: BTreeMap<Stage, Removed> = BTreeMap::new();
-        for remark in cases.iter().flat_map(|case| &case.remarks) {
-            if let Some(removed) = remark
-                .removed_by
-                .map(|stage| vetting.entry(stage).or_default())
-            {
-                *if remark.label.is_some() {
-                    &mut removed.wrong
-                } else {
-                    &mut removed.right
-                } += 1;
-            }
-        }
-        let matching = if judge.is_some() {
-            Matching::Judge
-        } else {
-            Matching::Location
-        };
-        Self {
-            reviewer,
-            model,
-            matching,
-            judge,
-            totals,
-            vetting,
-            cases,
-            skipped,
-        }
-    }
-
-    pub fn is_whole(&self) -> bool {
-        self.skipped.is_empty() && self.cases.iter().all(|case| case.shortfall.is_none())
-    }
-
     pub fn text(&self) -> String {
         let Totals {
             labels,

@@ -72,15 +72,6 @@ impl DryRun {
 }
 
 impl Waiting {
-    pub fn for_replies(pending: Vec<PendingSeat>, next: String) -> Self {
-        Self {
-            status: "waiting",
-            waiting_for: "replies",
-            pending,
-            next,
-        }
-    }
-
     pub fn render(&self, format: Format) -> String {
         if format == Format::Json {
             return json(self);

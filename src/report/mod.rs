@@ -17,7 +17,7 @@ pub use self::contract::pr::archive::{SeatEvidence, report, stem};
 pub use self::contract::pr::envelope::Envelope;
 pub use self::contract::pr::plan::files;
 pub use self::contract::skill::{SkillFormat, fix_removes_text};
-pub use self::contract::staff::{MAX_FILES, recommendation, reword_banned_phrases};
+pub use self::contract::staff::reword_banned_phrases;
 pub use self::format::patch::OriginalFile;
 pub use self::interim::DryRun;
 pub use self::post::{PostMarker, is_quick_action};

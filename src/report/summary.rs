@@ -1,43 +1,34 @@
 //! A review and its findings in a few words, for the formats that all contracts share.
 
-use std::cmp::Reverse;
-
 use super::contract::staff;
 use super::sentences;
 use crate::code::change::Side;
 use crate::code::finding::Finding;
 use crate::code::text::{printable, shortened};
-use crate::record::{
-    self, AcceptedFinding, Contract, Playbook, Review, RulesScore, Status, incomplete_line,
-};
+use crate::record::{Contract, Playbook, Review, Status, incomplete_line};
 
 /// How many characters of one field are shown where space is short.
 const FIELD: usize = 1000;
-
-impl Review {
-    /// Whatever order the contract lists them in.
-    pub(super) fn worst_first(&self) -> Vec<&AcceptedFinding> {
-        let mut findings: Vec<_> = self.findings.iter().collect();
-        findings.sort_by_key(|accepted| Reverse(accepted.severity()));
-        findings
-    }
-}
 
 /// The contract's verdict and score, and the counts behind them.
 pub(super) fn headline(review: &Review) -> [String; 2] {
     let [verdict, counts] = match Playbook::of(review.contract) {
         Some(playbook) => staff::headline(playbook, review),
         None if review.contract == Contract::Pr => review.tally.headline(),
-        None => RulesScore::of(review)
-            .map(|it| it.headline())
+        None => review
+            .rules_score()
+            .map(|it| {
+                let table = it.table.as_deref().unwrap_or("the default table");
+                let source = format!("{} (\"{}\" in {table})", it.counts, it.row.counts);
+                [format!("score {}/5", it.row.score), printable(&source)]
+            })
             .unwrap_or_default(),
     };
     match review.status {
-        Status::Incomplete if review.contract == Contract::Rules => [
-            incomplete_line(None),
-            RulesScore::counts_of(review).to_string(),
-        ],
-        Status::Incomplete => [incomplete_line(record::verdict(review)), counts],
+        Status::Incomplete if review.contract == Contract::Rules => {
+            [incomplete_line(None), review.priority_counts().to_string()]
+        }
+        Status::Incomplete => [incomplete_line(review.computed_verdict()), counts],
         Status::Empty => [
             format!("nothing to review: {}", sentences::why_empty(review)),
             counts,

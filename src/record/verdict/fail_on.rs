@@ -1,13 +1,30 @@
-//! Which findings fail the run.
-
-use std::str::FromStr;
+//! Which findings fail the run, as the user chooses with `--fail-on`.
+//!
+//! The doc comments of the variants are their text in `--help`.
 
 use serde::Deserialize;
+use strum::{EnumMessage, EnumString, IntoStaticStr, VariantArray};
 
 use crate::code::finding::{Finding, Severity};
+use crate::skills::{Grade, SkillFinding};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Deserialize, clap::ValueEnum)]
+/// What makes a code review exit 1.
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    PartialEq,
+    Eq,
+    Default,
+    Deserialize,
+    EnumMessage,
+    EnumString,
+    IntoStaticStr,
+    VariantArray,
+)]
 #[serde(try_from = "String")]
+#[strum(serialize_all = "kebab-case", ascii_case_insensitive)]
+#[strum(parse_err_ty = String, parse_err_fn = unknown_level)]
 pub enum FailOn {
     /// A finding that is medium or worse
     #[default]
@@ -20,12 +37,22 @@ pub enum FailOn {
     Never,
 }
 
-impl FailOn {
-    /// Whether an unmet criterion of this severity does. It is a seat's judgement, and no check's.
-    pub fn fails_unmet(self, severity: Severity) -> bool {
-        self == Self::NeedsFixes || self == Self::Blocked && severity >= Severity::High
-    }
+/// What makes a skill review exit 1.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default, EnumMessage, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "kebab-case")]
+pub enum SkillFailOn {
+    /// NEEDS-WORK or BLOCKED
+    #[default]
+    #[strum(to_string = "needs-work", serialize = "needs-fixes")]
+    NeedsWork,
+    Blocked,
+    /// A major or a blocker of the safety scan
+    Safety,
+    Never,
+}
 
+impl FailOn {
+    /// Whether this finding fails the run.
     pub fn fails(self, finding: &Finding) -> bool {
         match self {
             Self::NeedsFixes => finding.severity >= Severity::Medium,
@@ -34,14 +61,27 @@ impl FailOn {
             Self::Never => false,
         }
     }
+
+    /// Whether an unmet criterion of this severity fails the run.
+    pub fn fails_unmet(self, severity: Severity) -> bool {
+        match self {
+            Self::NeedsFixes => true,
+            Self::Blocked => severity >= Severity::High,
+            // A seat judges the criteria, and no check does.
+            Self::Checks | Self::Never => false,
+        }
+    }
 }
 
-impl FromStr for FailOn {
-    type Err = String;
-
-    fn from_str(word: &str) -> Result<Self, String> {
-        clap::ValueEnum::from_str(word, true)
-            .map_err(|_| format!("`{word}` is not one of needs-fixes, blocked, checks, never"))
+impl SkillFailOn {
+    /// Whether this finding fails the run.
+    pub fn fails(self, finding: &SkillFinding) -> bool {
+        match self {
+            Self::NeedsWork => finding.severity >= Grade::Major,
+            Self::Blocked => finding.severity == Grade::Blocker,
+            Self::Safety => finding.severity >= Grade::Major && finding.hazard.is_some(),
+            Self::Never => false,
+        }
     }
 }
 
@@ -51,4 +91,8 @@ impl TryFrom<String> for FailOn {
     fn try_from(word: String) -> Result<Self, String> {
         word.parse()
     }
+}
+
+fn unknown_level(word: &str) -> String {
+    format!("`{word}` is not one of needs-fixes, blocked, checks, never")
 }

@@ -1,8 +1,11 @@
-//! The ladders and the recommendation of the `staff` and `security` contracts.
+//! The recommendation of the `staff` and `security` contracts, and the rows of their checklists.
 
-use super::contract::Contract;
-use super::tally::Verdict;
+use super::vocabulary::Verdict;
 use crate::code::finding::{Finding, Gate, Severity};
+use crate::record::contract::Contract;
+
+/// No two rows of a checklist start with the same letters, if this many are compared.
+const ROW_PREFIX_LENGTH: usize = 4;
 
 /// The two contracts that end in a recommendation.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -14,14 +17,18 @@ pub enum Playbook {
 /// All that a recommendation follows from.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct RecommendationFacts {
+    /// The worst severity among the findings and the unmet criteria.
     pub worst: Option<Severity>,
+    /// The change is too wide for one review.
     pub needs_split: bool,
+    /// A seat has questions for the author.
     pub has_questions: bool,
-    /// The review is not `complete`.
+    /// The review is not `complete`, or its panel lost a member.
     pub has_gaps: bool,
 }
 
 impl Playbook {
+    /// The playbook of a contract, if it has one.
     pub fn of(contract: Contract) -> Option<Self> {
         match contract {
             Contract::Staff => Some(Self::Staff),
@@ -30,22 +37,22 @@ impl Playbook {
         }
     }
 
-    /// The first rule that fits wins.
-    pub fn recommend(self, grounds: RecommendationFacts) -> Verdict {
-        match (self, grounds.worst) {
+    /// The recommendation for these facts. The first rule that fits wins.
+    pub fn recommend(self, facts: RecommendationFacts) -> Verdict {
+        match (self, facts.worst) {
             (Self::Staff, Some(Severity::High | Severity::Critical)) => Verdict::Block,
             (Self::Security, Some(Severity::High | Severity::Critical)) => Verdict::BlockSecurity,
-            _ if grounds.needs_split => Verdict::SplitRequired,
+            _ if facts.needs_split => Verdict::SplitRequired,
             (Self::Staff, Some(Severity::Medium)) => Verdict::RequestChanges,
             (_, Some(_)) => Verdict::ApproveWithFollowUp,
-            _ if grounds.has_gaps => Verdict::ApproveWithFollowUp,
-            (Self::Staff, None) if grounds.has_questions => Verdict::ApproveWithFollowUp,
+            _ if facts.has_gaps => Verdict::ApproveWithFollowUp,
+            (Self::Staff, None) if facts.has_questions => Verdict::ApproveWithFollowUp,
             (Self::Staff, None) => Verdict::Approve,
             (Self::Security, None) => Verdict::ApproveSecurity,
         }
     }
 
-    /// All that it may recommend, the plain approval first.
+    /// All that the playbook may recommend, the plain approval first.
     pub fn recommendations(self) -> &'static [Verdict] {
         use Verdict::*;
         match self {
@@ -79,7 +86,7 @@ impl Playbook {
         }
     }
 
-    /// The rows of its checklist.
+    /// The rows of the playbook's checklist.
     pub fn dimensions(self) -> &'static [&'static str] {
         match self {
             Self::Staff => &[
@@ -104,24 +111,27 @@ impl Playbook {
         }
     }
 
-    /// The row that a model means. No two rows of a checklist start with the same four letters.
+    /// The row of the checklist that a model means by `name`, however it spells the rest.
     pub fn dimension(self, name: &str) -> Option<&'static str> {
-        let start = name.trim().get(..4).unwrap_or(name);
-        let start = if start.eq_ignore_ascii_case("dos") {
-            "deni"
-        } else {
-            start
-        };
+        let mut prefix = name.trim().get(..ROW_PREFIX_LENGTH).unwrap_or(name);
+        // "DoS" is short for "Denial of service".
+        if prefix.eq_ignore_ascii_case("dos") {
+            prefix = "deni";
+        }
         self.dimensions()
             .iter()
             .copied()
-            .find(|row| row[..4].eq_ignore_ascii_case(start))
+            .find(|row| row[..ROW_PREFIX_LENGTH].eq_ignore_ascii_case(prefix))
     }
 }
 
-/// The gate that a finding blocks on; none if the configuration has lowered its severity.
+/// The gate that a finding blocks on. It has none if the configuration has lowered its severity.
 pub fn blocking_gate(finding: &Finding) -> Option<Gate> {
-    finding.gate.filter(|_| finding.severity >= Severity::High)
+    if finding.severity >= Severity::High {
+        finding.gate
+    } else {
+        None
+    }
 }
 
 #[cfg(test)]
@@ -136,12 +146,13 @@ mod tests {
             worst: Some(severity),
             ..RecommendationFacts::default()
         };
-        let split = |grounds| RecommendationFacts {
+        let split = |facts| RecommendationFacts {
             needs_split: true,
-            ..grounds
+            ..facts
         };
-        let (clean, follow_up) = (RecommendationFacts::default(), "Approve with follow-up");
-        for (grounds, expected) in [
+        let clean = RecommendationFacts::default();
+        let follow_up = "Approve with follow-up";
+        for (facts, expected) in [
             (split(worst(Critical)), ["Block", "Block (security)"]),
             (worst(High), ["Block", "Block (security)"]),
             (split(worst(Medium)), ["Split required"; 2]),
@@ -174,7 +185,7 @@ mod tests {
                 .into_iter()
                 .zip(expected)
             {
-                let verdict = playbook.recommend(grounds);
+                let verdict = playbook.recommend(facts);
                 assert!(playbook.recommendations().contains(&verdict));
                 assert_eq!(verdict.to_string(), word);
                 assert_eq!(serde_json::to_value(verdict).unwrap(), word);

@@ -4,15 +4,27 @@ use std::ops::RangeInclusive;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use strum::IntoStaticStr;
 
-use super::tally::{INCOMPLETE, incomplete_line};
-use crate::skills::{Grade, SkillFinding};
+use super::vocabulary::{INCOMPLETE, incomplete_line};
+use crate::skills::Grade;
 
 /// Greater is worse.
 #[derive(
-    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+    Debug,
+    Clone,
+    Copy,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Serialize,
+    Deserialize,
+    JsonSchema,
+    IntoStaticStr,
 )]
 #[serde(rename_all = "SCREAMING-KEBAB-CASE")]
+#[strum(serialize_all = "SCREAMING-KEBAB-CASE")]
 pub enum SkillVerdict {
     Ready,
     ReadyWithFixes,
@@ -29,31 +41,8 @@ pub enum SkillConclusion {
     Incomplete(Option<SkillVerdict>),
 }
 
-/// What makes a skill review exit 1.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Default, clap::ValueEnum)]
-pub enum SkillFailOn {
-    /// NEEDS-WORK or BLOCKED
-    #[default]
-    #[value(alias = "needs-fixes")]
-    NeedsWork,
-    Blocked,
-    /// A major or a blocker of the safety scan
-    Safety,
-    Never,
-}
-
-impl SkillFailOn {
-    pub fn fails(self, finding: &SkillFinding) -> bool {
-        match self {
-            Self::NeedsWork => finding.severity >= Grade::Major,
-            Self::Blocked => finding.severity == Grade::Blocker,
-            Self::Safety => finding.severity >= Grade::Major && finding.hazard.is_some(),
-            Self::Never => false,
-        }
-    }
-}
-
 impl SkillVerdict {
+    /// Every verdict, the best first.
     pub const ALL: [Self; 4] = [
         Self::Ready,
         Self::ReadyWithFixes,
@@ -61,24 +50,26 @@ impl SkillVerdict {
         Self::Blocked,
     ];
 
-    /// The worst grade picks the band, and its count the place in it.
+    /// The verdict and the score for findings of these grades. The worst grade picks the verdict,
+    /// and the number of findings with that grade picks the score within its band.
     pub fn of(grades: &[Grade], is_concealed: bool) -> (Self, u8) {
-        let worst = grades.iter().max();
-        match (
-            worst,
-            grades.iter().filter(|&grade| Some(grade) == worst).count(),
-        ) {
-            _ if is_concealed => (Self::Blocked, 0),
-            (None, _) => (Self::Ready, 10),
-            (Some(Grade::Polish), _) => (Self::Ready, 9),
-            (Some(Grade::Minor), ..=2) => (Self::ReadyWithFixes, 8),
-            (Some(Grade::Minor), _) => (Self::ReadyWithFixes, 7),
-            (Some(Grade::Major), 1) => (Self::NeedsWork, 6),
-            (Some(Grade::Major), ..=3) => (Self::NeedsWork, 5),
-            (Some(Grade::Major), _) => (Self::NeedsWork, 4),
-            (Some(Grade::Blocker), 1) => (Self::Blocked, 3),
-            (Some(Grade::Blocker), 2) => (Self::Blocked, 2),
-            (Some(Grade::Blocker), _) => (Self::Blocked, 1),
+        if is_concealed {
+            return (Self::Blocked, 0);
+        }
+        let Some(worst) = grades.iter().max() else {
+            return (Self::Ready, 10);
+        };
+        let count = grades.iter().filter(|&grade| grade == worst).count();
+        match (worst, count) {
+            (Grade::Polish, _) => (Self::Ready, 9),
+            (Grade::Minor, ..=2) => (Self::ReadyWithFixes, 8),
+            (Grade::Minor, _) => (Self::ReadyWithFixes, 7),
+            (Grade::Major, 1) => (Self::NeedsWork, 6),
+            (Grade::Major, ..=3) => (Self::NeedsWork, 5),
+            (Grade::Major, _) => (Self::NeedsWork, 4),
+            (Grade::Blocker, 1) => (Self::Blocked, 3),
+            (Grade::Blocker, 2) => (Self::Blocked, 2),
+            (Grade::Blocker, _) => (Self::Blocked, 1),
         }
     }
 
@@ -87,7 +78,8 @@ impl SkillVerdict {
         self >= Self::NeedsWork
     }
 
-    /// The place in a list that runs worst first. No verdict comes between failing and passing.
+    /// The sort key for a list that runs worst first. A skill with no verdict comes after those
+    /// that fail, and before those that pass.
     pub fn rank(verdict: Option<Self>) -> u8 {
         match verdict {
             Some(Self::Blocked) => 0,
@@ -98,15 +90,12 @@ impl SkillVerdict {
         }
     }
 
+    /// The verdict as records and reports spell it.
     pub fn word(self) -> &'static str {
-        match self {
-            Self::Ready => "READY",
-            Self::ReadyWithFixes => "READY-WITH-FIXES",
-            Self::NeedsWork => "NEEDS-WORK",
-            Self::Blocked => "BLOCKED",
-        }
+        self.into()
     }
 
+    /// The scores that go with this verdict.
     pub fn band(self) -> RangeInclusive<u8> {
         match self {
             Self::Ready => 9..=10,
@@ -118,11 +107,12 @@ impl SkillVerdict {
 }
 
 impl SkillConclusion {
-    /// The standing of an incomplete review, given the verdicts of what did run.
+    /// The conclusion of an incomplete review, given the verdicts of what did run.
     pub fn so_far(verdicts: impl IntoIterator<Item = SkillVerdict>) -> Self {
         Self::Incomplete(verdicts.into_iter().filter(|verdict| verdict.fails()).max())
     }
 
+    /// The verdict, which an incomplete review has only if it already fails.
     pub fn verdict(self) -> Option<SkillVerdict> {
         match self {
             Self::Scored(verdict, _) => Some(verdict),
@@ -130,6 +120,7 @@ impl SkillConclusion {
         }
     }
 
+    /// The score, which an incomplete review never has.
     pub fn score(self) -> Option<u8> {
         match self {
             Self::Scored(_, score) => Some(score),
@@ -137,7 +128,7 @@ impl SkillConclusion {
         }
     }
 
-    /// `READY`, `incomplete · no verdict` or `incomplete · BLOCKED so far`.
+    /// The conclusion in words: `READY`, `incomplete · no verdict` or `incomplete · BLOCKED so far`.
     pub fn label(self) -> String {
         match self {
             Self::Scored(verdict, _) => verdict.word().into(),

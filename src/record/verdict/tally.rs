@@ -1,64 +1,23 @@
 //! The arithmetic of the `pr` contract.
 
-use std::fmt;
-
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use strum::IntoStaticStr;
 
+use super::vocabulary::{Verdict, incomplete_line};
 use crate::code::finding::Severity;
 
-/// What a review concludes.
-#[derive(
-    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
-)]
-#[non_exhaustive]
-pub enum Verdict {
-    /// Nothing above `low` was found.
-    #[serde(rename = "ship it")]
-    ShipIt,
-    /// The worst finding is `medium`.
-    #[serde(rename = "needs fixes")]
-    NeedsFixes,
-    /// A finding is `high` or `critical`.
-    #[serde(rename = "blocked")]
-    Blocked,
-    /// `staff`: a complete review found and asked nothing.
-    #[serde(rename = "Approve")]
-    Approve,
-    /// `security`: a complete review found nothing.
-    #[serde(rename = "Approve (security)")]
-    ApproveSecurity,
-    /// `staff`, `security`: something minor is open, or the review is not complete.
-    #[serde(rename = "Approve with follow-up")]
-    ApproveWithFollowUp,
-    /// `staff`: the worst finding is `medium`.
-    #[serde(rename = "Request changes")]
-    RequestChanges,
-    /// `staff`, `security`: nothing blocks, but the change is too wide for one review.
-    #[serde(rename = "Split required")]
-    SplitRequired,
-    /// `staff`: a finding is `high` or `critical`.
-    #[serde(rename = "Block")]
-    Block,
-    /// `security`: a finding is `high` or `critical`.
-    #[serde(rename = "Block (security)")]
-    BlockSecurity,
-}
-
-/// Stands where an incomplete review's verdict would.
-pub const INCOMPLETE: &str = "incomplete";
-
-/// The first line of an incomplete review, with the failing verdict of what did run, if any.
-pub fn incomplete_line(failing: Option<Verdict>) -> String {
-    match failing {
-        Some(verdict) => format!("{INCOMPLETE} · {verdict} so far"),
-        None => format!("{INCOMPLETE} · no verdict"),
-    }
-}
+const FULL_SCORE: usize = 100;
+// What one of each takes off the score.
+const MUST_FIX_COST: usize = 40;
+const SHOULD_FIX_COST: usize = 15;
+const NIT_COST: usize = 3;
+const UNVERIFIED_COST: usize = 10;
 
 /// A severity in the contract's words.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema, IntoStaticStr)]
 #[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
 pub enum MergeClass {
     MustFix,
     ShouldFix,
@@ -75,7 +34,7 @@ pub struct Tally {
 }
 
 impl Tally {
-    /// An unmet criterion goes into `classes` as a finding does.
+    /// Counts the classes. An unmet criterion goes into `classes` as a finding does.
     pub fn of(classes: impl IntoIterator<Item = MergeClass>, unverified: usize) -> Self {
         let mut tally = Self {
             unverified,
@@ -91,56 +50,56 @@ impl Tally {
         tally
     }
 
-    /// The three classes, worst first, and then what is unverified.
+    /// The counts of the three classes, worst first, and then the count of what is unverified.
     pub fn counts(self) -> [usize; 4] {
         [self.must_fix, self.should_fix, self.nit, self.unverified]
     }
 
+    /// The verdict, which the worst class alone decides.
     pub fn verdict(self) -> Verdict {
-        match self {
-            Self { must_fix: 1.., .. } => Verdict::Blocked,
-            Self {
-                should_fix: 1.., ..
-            } => Verdict::NeedsFixes,
-            _ => Verdict::ShipIt,
+        if self.must_fix > 0 {
+            Verdict::Blocked
+        } else if self.should_fix > 0 {
+            Verdict::NeedsFixes
+        } else {
+            Verdict::ShipIt
         }
     }
 
-    /// From 0 to 100. It never decides the verdict.
+    /// The score, from 0 to 100. It never decides the verdict.
     pub fn score(self) -> u8 {
         let costs = [
-            (self.must_fix, 40),
-            (self.should_fix, 15),
-            (self.nit, 3),
-            (self.unverified, 10),
+            (self.must_fix, MUST_FIX_COST),
+            (self.should_fix, SHOULD_FIX_COST),
+            (self.nit, NIT_COST),
+            (self.unverified, UNVERIFIED_COST),
         ];
-        let deduct = |left: usize, (count, cost): (usize, usize)| {
-            left.saturating_sub(count.saturating_mul(cost))
-        };
-        costs.into_iter().fold(100, deduct) as u8
+        let mut score = FULL_SCORE;
+        for (count, cost) in costs {
+            score = score.saturating_sub(count.saturating_mul(cost));
+        }
+        score as u8
     }
 
-    /// The two lines that open the report of an incomplete review.
-    pub fn incomplete_headline(self) -> [String; 2] {
-        let [_, counts] = self.headline();
-        let failing = Some(self.verdict()).filter(|&verdict| verdict != Verdict::ShipIt);
-        [incomplete_line(failing), counts]
-    }
-
-    /// The two lines that open a report.
+    /// The two lines that state a tally: the verdict with the score, and the counts.
     pub fn headline(self) -> [String; 2] {
-        let Self {
-            must_fix,
-            should_fix,
-            nit,
-            unverified,
-        } = self;
-        [
-            format!("{} · {}%", self.verdict(), self.score()),
-            format!(
-                "must-fix={must_fix} should-fix={should_fix} nit={nit} unverified={unverified}"
-            ),
-        ]
+        let verdict = format!("{} · {}%", self.verdict(), self.score());
+        [verdict, self.counts_line()]
+    }
+
+    /// The two lines that state the tally of an incomplete review, which cannot pass.
+    pub fn incomplete_headline(self) -> [String; 2] {
+        let failing = match self.verdict() {
+            Verdict::ShipIt => None,
+            verdict => Some(verdict),
+        };
+        [incomplete_line(failing), self.counts_line()]
+    }
+
+    /// The counts in one line, such as `must-fix=1 should-fix=0 nit=2 unverified=0`.
+    pub fn counts_line(self) -> String {
+        let [must_fix, should_fix, nit, unverified] = self.counts();
+        format!("must-fix={must_fix} should-fix={should_fix} nit={nit} unverified={unverified}")
     }
 }
 
@@ -155,29 +114,9 @@ impl From<Severity> for MergeClass {
 }
 
 impl MergeClass {
+    /// The class as the contract spells it.
     pub fn name(self) -> &'static str {
-        match self {
-            Self::MustFix => "must-fix",
-            Self::ShouldFix => "should-fix",
-            Self::Nit => "nit",
-        }
-    }
-}
-
-impl fmt::Display for Verdict {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str(match self {
-            Self::ShipIt => "ship it",
-            Self::NeedsFixes => "needs fixes",
-            Self::Blocked => "blocked",
-            Self::Approve => "Approve",
-            Self::ApproveSecurity => "Approve (security)",
-            Self::ApproveWithFollowUp => "Approve with follow-up",
-            Self::RequestChanges => "Request changes",
-            Self::SplitRequired => "Split required",
-            Self::Block => "Block",
-            Self::BlockSecurity => "Block (security)",
-        })
+        self.into()
     }
 }
 
@@ -192,7 +131,8 @@ mod tests {
 
     #[test]
     fn the_nine_worked_rows_of_the_contract() {
-        let (unmet, unmet_and_unsafe) = (ShouldFix, MustFix);
+        let unmet = ShouldFix;
+        let unmet_and_unsafe = MustFix;
         let rows: [(&[MergeClass], usize, &str); 9] = [
             (&[unmet], 0, "needs fixes · 85%"),
             (&[unmet_and_unsafe], 0, "blocked · 60%"),

@@ -196,8 +196,9 @@ pub(super) fn assemble(
     {
         review.status = Status::Empty;
     }
-    // Concluding may reword prose, after which a secret in it would not be recognised.
+    // Masking comes first: in prose that has been reworded, a secret would not be recognised.
     let mut review = masker.mask_all(&review)?;
+    crate::report::reword_banned_phrases(&mut review);
     conclude(&mut review);
     Ok(review)
 }

@@ -7,24 +7,9 @@ pub use self::render::render;
 pub use self::validate::VALIDATOR;
 
 use crate::code::finding::Severity;
-use crate::record::{AcceptedFinding, Disposition, Review, Round, Status};
+use crate::record::{Disposition, Review, Round, Status};
 
 impl Review {
-    /// The findings that this review, or a round before it, resolved.
-    pub(crate) fn ever_resolved(&self) -> impl Iterator<Item = &AcceptedFinding> {
-        let earlier = self.round.iter().flat_map(|round| &round.earlier);
-        earlier
-            .filter(|it| it.disposition == Disposition::Resolved)
-            .map(|it| &it.finding)
-            .chain(&self.memory.closed)
-    }
-
-    pub(crate) fn has_dismissed(&self, finding: &AcceptedFinding) -> bool {
-        self.dismissed.iter().any(|it| {
-            (&it.finding.fingerprint, it.finding.title()) == (&finding.fingerprint, finding.title())
-        })
-    }
-
     /// The round, if its compact report serves: a blocker that is new, or back, gets the full one,
     /// and so does an incomplete review.
     pub(crate) fn compact_round(&self) -> Option<&Round> {

@@ -207,7 +207,7 @@ fn place(location: &Location) -> String {
 }
 
 fn score(review: &Review) -> Vec<String> {
-    let Some(RulesScore { row, counts, table }) = RulesScore::of(review) else {
+    let Some(RulesScore { row, counts, table }) = review.rules_score() else {
         return vec!["No score: nothing was reviewed.".into()];
     };
     if review.status == Status::Incomplete {

@@ -18,19 +18,6 @@ pub(super) fn render(playbook: Playbook, review: &Review, said: &Assessment) -> 
     table
 }
 
-impl Mark {
-    pub const ALL: [Self; 4] = [Self::Pass, Self::Concern, Self::Fail, Self::Unaffected];
-
-    pub fn word(self) -> &'static str {
-        match self {
-            Self::Unaffected => "N/A",
-            Self::Pass => "pass",
-            Self::Concern => "concern",
-            Self::Fail => "fail",
-        }
-    }
-}
-
 /// `None` if nothing examined the row.
 fn mark(playbook: Playbook, row: &str, review: &Review, said: &Assessment) -> Option<Mark> {
     let stated = said

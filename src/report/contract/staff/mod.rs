@@ -19,28 +19,8 @@ pub use self::vote::render as vote;
 
 use self::template::{DEGRADED, TREE_NOTE};
 use crate::code::change::ScopeKind;
-use crate::record::{Playbook, RecommendationFacts, Review, Status, Verdict};
+use crate::record::{Playbook, Review, SplitReason, Status};
 use crate::report::sentences;
-
-/// A change of more files than this must be split, unless it is cohesive.
-pub const MAX_FILES: usize = 50;
-
-/// `None` when there was nothing to review, or the review is incomplete and would not stop the change.
-pub fn recommendation(playbook: Playbook, review: &Review) -> Option<Verdict> {
-    let grounds = RecommendationFacts {
-        worst: review.severities().max(),
-        needs_split: split_reason(review).is_some(),
-        has_questions: review
-            .assessment
-            .as_ref()
-            .is_some_and(|it| !it.questions.is_empty()),
-        has_gaps: !caveats(review).is_empty(),
-    };
-    let verdict = playbook.recommend(grounds);
-    let is_false_pass =
-        review.status == Status::Incomplete && verdict == Verdict::ApproveWithFollowUp;
-    (review.has_verdict() && !is_false_pass).then_some(verdict)
-}
 
 /// The two lines that open the terminal report.
 pub fn headline(playbook: Playbook, review: &Review) -> [String; 2] {
@@ -60,7 +40,7 @@ pub fn headline(playbook: Playbook, review: &Review) -> [String; 2] {
         .map(|it| format!("{}={} ", it.to_lowercase(), count(it)))
         .collect();
     let is_degraded = review.assessment.as_ref().is_some_and(|it| it.degraded);
-    let verdict = recommendation(playbook, review).map(|it| it.to_string());
+    let verdict = review.computed_verdict().map(|it| it.to_string());
     let first: Vec<String> = verdict
         .into_iter()
         .chain(is_degraded.then(|| DEGRADED.into()))
@@ -122,17 +102,12 @@ pub fn caveats(review: &Review) -> Vec<String> {
 }
 
 fn split_reason(review: &Review) -> Option<String> {
-    match &review.assessment {
-        Some(said) if said.cohesive => None,
-        _ if review.files.len() > MAX_FILES => {
-            let lines: usize = review
-                .files
-                .iter()
-                .map(|file| file.added + file.removed)
-                .sum();
-            Some(format!("{} files, {lines} lines", review.files.len()))
-        }
-        Some(said) if said.too_large_across_domains => Some("too large, and across domains".into()),
-        _ => None,
-    }
+    Some(match review.split_reason()? {
+        SplitReason::TooManyFiles => format!(
+            "{} files, {} lines",
+            review.files.len(),
+            review.lines_added() + review.lines_removed()
+        ),
+        SplitReason::AcrossDomains => "too large, and across domains".into(),
+    })
 }

@@ -2,7 +2,7 @@
 
 use super::prose::outside_code;
 use crate::code::text::{Pattern, is_listed};
-use crate::record::Review;
+use crate::record::{Playbook, Review};
 
 static BANNED: Pattern = Pattern::new(
     r"(?i-u)clearly|obviously|definitely|guaranteed(?:\s+to\b)?|should\s+work|100%|i(?:(?u:['’])m|\sam)\s+sure",
@@ -15,6 +15,9 @@ const SENTENCE_OPENERS: &str = "a an it that the there these this we";
 
 /// Rewords all prose of the record, so that no format shows a banned phrase.
 pub fn reword_banned_phrases(review: &mut Review) {
+    if Playbook::of(review.contract).is_none() {
+        return;
+    }
     let mut texts: Vec<&mut String> = review.summary.iter_mut().collect();
     let mut findings: Vec<_> = review
         .findings

@@ -5,7 +5,7 @@ use super::template::{
     CLOSING, LGTM, LGTM_SECURITY, NOT_ASSESSED, OVERRIDES, PRAISE, SCOPE_LABELS, Section, Template,
     gate_label,
 };
-use super::{caveats, checklist, items, next_steps, recommendation, tree_note};
+use super::{caveats, checklist, items, next_steps, tree_note};
 use crate::code::finding::{Gate, Severity};
 use crate::code::text::{code, counted};
 use crate::record::{
@@ -17,7 +17,9 @@ pub fn render(playbook: Playbook, review: &Review) -> String {
     if review.status == Status::Empty {
         return sentences::nothing_to_review(review);
     }
-    let verdict = recommendation(playbook, review).map_or(INCOMPLETE.into(), |it| it.to_string());
+    let verdict = review
+        .computed_verdict()
+        .map_or(INCOMPLETE.into(), |it| it.to_string());
     let nothing = Assessment::default();
     let said = review.assessment.as_ref().unwrap_or(&nothing);
     let report = Report {

@@ -121,26 +121,6 @@ impl Aspect {
             Self::Confidence => "Confidence",
         }
     }
-
-    /// The words that its text must open with, the most comforting first. Empty for free text.
-    pub fn scale(self) -> &'static [&'static str] {
-        match self {
-            Self::Rollback => &["trivial", "moderate", "hard"],
-            Self::DataSensitivity => &["none", "low", "high", "regulated"],
-            Self::Confidence => &["high", "medium", "low"],
-            _ => &[],
-        }
-    }
-
-    /// Where on its scale a text is.
-    pub fn level(self, text: &str) -> Option<usize> {
-        let word = text
-            .split(|it: char| !it.is_alphabetic())
-            .find(|word| !word.is_empty())?;
-        self.scale()
-            .iter()
-            .position(|level| level.eq_ignore_ascii_case(word))
-    }
 }
 
 pub(super) fn gate_label(gate: Gate) -> String {

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::{caveats, recommendation, tree_note};
+use super::{caveats, tree_note};
 use crate::code::finding::{Finding, Severity};
 use crate::code::text::json;
 use crate::record::{Playbook, Review, Status, Verdict};
@@ -23,7 +23,7 @@ struct Vote {
 
 pub fn render(review: &Review) -> String {
     let playbook = Playbook::of(review.contract);
-    let recommendation = playbook.and_then(|playbook| recommendation(playbook, review));
+    let recommendation = playbook.and_then(|_| review.computed_verdict());
     let vote = match recommendation {
         Some(Verdict::Block | Verdict::BlockSecurity) => Ok("reject"),
         _ if review.status == Status::Incomplete => {

@@ -5,7 +5,7 @@ use anstyle::{AnsiColor, Style};
 
 use crate::code::change::Side;
 use crate::code::text::{counted, printable, some_of, visible};
-use crate::record::{AcceptedFinding, Contract, MergeClass, Review, RulesScore, Status, Verdict};
+use crate::record::{AcceptedFinding, Contract, MergeClass, Review, Status, Verdict};
 use crate::report::contract::staff;
 use crate::report::{sentences, summary};
 
@@ -67,7 +67,9 @@ fn in_brief(nits: &[&AcceptedFinding], colour: Colour) -> String {
 }
 
 fn heading(review: &Review, colour: Colour) -> String {
-    let scoring = RulesScore::of(review).filter(|_| review.contract == Contract::Rules);
+    let scoring = review
+        .rules_score()
+        .filter(|_| review.contract == Contract::Rules);
     let [verdict, counts] = summary::headline(review);
     let hue = match (review.verdict, review.status) {
         (_, Status::Empty) => return colour.paint(Style::new().bold(), &verdict),
