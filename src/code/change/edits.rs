@@ -9,50 +9,6 @@ use imara_diff::{Algorithm, Diff, InternedInput};
 use super::file::Side;
 use crate::code::text::Text;
 
-/// One or more whole lines, both ends included.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Lines {
-    pub first: u32,
-    pub last: u32,
-}
-
-impl Lines {
-    pub fn new(first: u32, last: u32) -> Self {
-        Self {
-            first,
-            last: last.max(first),
-        }
-    }
-
-    pub fn one(line: u32) -> Self {
-        Self::new(line, line)
-    }
-
-    pub fn overlaps(self, other: Self) -> bool {
-        self.first <= other.last && other.first <= self.last
-    }
-
-    /// These lines and `margin` more on each side.
-    pub fn widened(self, margin: u32) -> Self {
-        Self::new(
-            self.first.saturating_sub(margin).max(1),
-            self.last.saturating_add(margin),
-        )
-    }
-
-    /// Joins the spans that overlap. They must come in order.
-    pub fn joined(spans: impl IntoIterator<Item = Self>) -> Vec<Self> {
-        let mut joined: Vec<Self> = Vec::new();
-        for span in spans {
-            match joined.last_mut() {
-                Some(last) if last.overlaps(span) => last.last = last.last.max(span.last),
-                _ => joined.push(span),
-            }
-        }
-        joined
-    }
-}
-
 /// A run of old lines replaced by a run of new ones. An empty run starts at the line it precedes.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Edit {

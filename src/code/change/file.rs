@@ -6,7 +6,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::class::{FileClass, is_binary_path, is_text_path};
-use super::edits::{self, Edit, Lines};
+use super::edits::{self, Edit};
+use crate::code::text::Lines;
 use crate::code::text::Text;
 
 /// What happened to a path.
@@ -32,7 +33,18 @@ impl ChangeKind {
 
 /// The state before the change, or after it.
 #[derive(
-    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Default, Serialize, Deserialize, JsonSchema,
+    Debug,
+    Clone,
+    Copy,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Default,
+    Serialize,
+    Deserialize,
+    JsonSchema,
+    strum::Display,
 )]
 #[serde(rename_all = "kebab-case")]
 pub enum Side {

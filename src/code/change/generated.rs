@@ -3,8 +3,8 @@
 //! A generator says so in the comments that open the file, and speaks of that very file. A comment
 //! that only mentions generated code does not count, and neither does a name alone.
 
-use super::edits::Lines;
 use super::file::{Content, Version};
+use crate::code::text::Lines;
 use crate::code::text::{Pattern, Text, file_name};
 
 /// A licence often comes before the generator's line.

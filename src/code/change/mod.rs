@@ -16,7 +16,7 @@ pub use self::attributes::Attributes;
 pub use self::class::{
     Classifier, FileClass, is_binary_path, is_source_path, is_text_path, lfs_digest,
 };
-pub use self::edits::{Edit, Lines};
+pub use self::edits::Edit;
 pub use self::file::{ChangeKind, Content, FileChange, FileMode, Side, Version};
 pub use self::patch::Patch;
 #[cfg(test)]
@@ -24,6 +24,7 @@ pub use self::repository::InMemory;
 pub use self::repository::{Matches, PinnedExtent, Repository, TextSearch, TreeIndex};
 pub use self::scope::{Scope, ScopeKind};
 pub use self::vendored::VendoredTrees;
+pub use crate::code::text::Lines;
 
 /// Every path that a scope touches, sorted by path.
 #[derive(Debug, Clone, PartialEq, Default)]

@@ -1,13 +1,26 @@
-//! The closed vocabularies of a finding.
+//! The closed vocabularies of a finding: severity, gate, category and confidence.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use strum::{Display, IntoStaticStr, VariantArray};
 
 /// How much a finding matters. Greater is worse.
 #[derive(
-    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+    Debug,
+    Clone,
+    Copy,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Serialize,
+    Deserialize,
+    JsonSchema,
+    IntoStaticStr,
+    VariantArray,
 )]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
 pub enum Severity {
     /// Never blocks.
@@ -23,25 +36,32 @@ pub enum Severity {
 impl Severity {
     /// Reads a severity's name in any letter case.
     pub(crate) fn parse(word: &str) -> Option<Self> {
-        let all = [Self::Low, Self::Medium, Self::High, Self::Critical];
-        all.into_iter()
+        Self::VARIANTS
+            .iter()
+            .copied()
             .find(|severity| word.trim().eq_ignore_ascii_case(severity.name()))
     }
 
     /// The name used in JSON and in configuration.
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Low => "low",
-            Self::Medium => "medium",
-            Self::High => "high",
-            Self::Critical => "critical",
-        }
+        self.into()
     }
 }
 
 /// The five hard gates.
 #[derive(
-    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+    Debug,
+    Clone,
+    Copy,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Serialize,
+    Deserialize,
+    JsonSchema,
+    Display,
+    IntoStaticStr,
 )]
 pub enum Gate {
     /// A swallowed error.
@@ -57,6 +77,7 @@ pub enum Gate {
 }
 
 impl Gate {
+    /// Every gate, in order.
     pub const ALL: [Self; 5] = [Self::G1, Self::G2, Self::G3, Self::G4, Self::G5];
 
     /// The number after `OVERRIDE: code-philosophy/` in this gate's marker.
@@ -71,8 +92,9 @@ impl Gate {
 }
 
 /// What kind of problem a finding is.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Display)]
 #[serde(rename_all = "UPPERCASE")]
+#[strum(serialize_all = "UPPERCASE")]
 pub enum Category {
     Bug,
     Sec,
@@ -87,9 +109,10 @@ pub enum Category {
 
 /// How sure the proposer is. It never changes the severity.
 #[derive(
-    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema, Display,
 )]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 pub enum Confidence {
     Low,
     Medium,

@@ -2,7 +2,7 @@
 
 use super::input::{Input, last_bytes, prefix_while, suffix_while};
 use super::value;
-use crate::code::text::{identifier_words, is_listed};
+use crate::code::text::{is_listed, words_and_numbers};
 
 /// Every secret-like name has one of these in it.
 pub const KEYWORDS: &str = "pass pw secret token key cred auth psk pepper salt bearer _pat";
@@ -50,7 +50,7 @@ const HARMLESS_ENDINGS: &str = "id ids hash digest sha checksum fingerprint url 
 impl Name {
     /// `None` for a name that promises no secret.
     pub fn of(name: &str) -> Option<Self> {
-        let mut words: Vec<&str> = identifier_words(name)
+        let mut words: Vec<&str> = words_and_numbers(name)
             .filter(|word| !is_number(word))
             .collect();
         while words
@@ -172,7 +172,7 @@ pub fn is_label(value: &str) -> bool {
         .all(|byte| byte.is_ascii_alphabetic() || b"_-.:/ ".contains(&byte));
     let in_variable = |byte: u8| byte.is_ascii_uppercase() || byte.is_ascii_digit() || byte == b'_';
     let is_variable = value.contains('_') && value.bytes().all(in_variable);
-    (is_words || is_variable) && identifier_words(value).any(is_about_secrets)
+    (is_words || is_variable) && words_and_numbers(value).any(is_about_secrets)
 }
 
 /// Whether the words just before `value` call it an id, a hash, a public key or ciphertext.
@@ -182,7 +182,7 @@ pub fn is_harmless_before(input: Input, value: &str) -> bool {
         verification cipher recipient";
     let before = last_bytes(input.line_before(value), 60);
     let label = before.rsplit([',', ';']).next().unwrap_or(before);
-    let words: Vec<&str> = identifier_words(label)
+    let words: Vec<&str> = words_and_numbers(label)
         .filter(|word| !is_number(word))
         .collect();
     let is_harmless = |word: &&str| is_listed(LABELS, word) || is_listed(TRANSFORMED, word);

@@ -5,7 +5,7 @@
 use super::call::Call;
 use super::node::{Node, NodePath};
 use super::spec::{Role, Slot};
-use crate::code::text::{WordList, words_of};
+use crate::code::text::{WordList, ascii_words};
 
 /// What lies outside the program.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -110,7 +110,7 @@ impl Call<'_> {
 
     fn stays_inside(&self) -> bool {
         let is_local = |owner: &str| {
-            words_of(owner)
+            ascii_words(owner)
                 .last()
                 .is_some_and(|it| LOCALS.has_any_case(it))
         };
@@ -135,7 +135,7 @@ impl Call<'_> {
     }
 
     fn verb(&self) -> &str {
-        words_of(self.name()).next().unwrap_or_default()
+        ascii_words(self.name()).next().unwrap_or_default()
     }
 
     fn owners(&self) -> impl Iterator<Item = &str> {
@@ -144,7 +144,7 @@ impl Call<'_> {
 
     fn owner(&self) -> Option<Boundary> {
         self.owners()
-            .find_map(|owner| match words_of(owner).last()? {
+            .find_map(|owner| match ascii_words(owner).last()? {
                 word if REMOTES.has_any_case(word) => Some(Boundary::Network),
                 word => STORES.has_any_case(word).then_some(Boundary::Storage),
             })
@@ -182,7 +182,7 @@ impl Node<'_> {
             .take(64)
             .filter(|node| node.is(Role::Name));
         names.any(|name| {
-            words_of(name.text())
+            ascii_words(name.text())
                 .last()
                 .is_some_and(|word| SOURCES.has_any_case(word))
                 || ["FormValue", "Query", "getParameter", "$_GET", "$_POST"].contains(&name.text())

@@ -9,7 +9,8 @@ use super::spec::Role;
 use super::tree::SyntaxTree;
 use crate::code::text::{Text, is_listed};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, strum::Display, strum::IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
 pub enum Token {
     Comment,
     String,

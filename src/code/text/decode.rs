@@ -3,10 +3,10 @@
 use std::ops::Range;
 
 use super::encoding::Encoding;
+use super::lines::Lines;
 use super::paths::extension_of;
 use super::pattern::Pattern;
-use super::word_list::is_listed;
-use crate::code::change::Lines;
+use super::word_list::WordList;
 
 /// Why bytes cannot be read as text.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -83,9 +83,9 @@ impl Text {
         Ok(text)
     }
 
-    /// Reads source or a document, in the encoding that [`Encoding::of`] gives.
+    /// Reads source or a document, in the encoding that [`Encoding::detect`] gives.
     pub fn from_source(bytes: &[u8]) -> Result<Self, Undecodable> {
-        let text = Self::decode_as(bytes, Encoding::of(bytes));
+        let text = Self::decode_as(bytes, Encoding::detect(bytes));
         // UTF-16 has a NUL in each space and line end. Before a script, its BOM would turn the
         // script into noise.
         if text.encoding.is_utf16() && !text.content.is_empty() && !bytes.contains(&0) {
@@ -94,9 +94,10 @@ impl Text {
         text.legible()
     }
 
-    /// The same for text that is only context, where noise does no harm.
+    /// Reads text that is only context, where noise does no harm. It decodes as
+    /// [`Self::from_source`] does, but refuses nothing.
     pub fn decode(bytes: Vec<u8>) -> Self {
-        Self::decode_as(&bytes, Encoding::of(&bytes))
+        Self::decode_as(&bytes, Encoding::detect(&bytes))
     }
 
     fn decode_as(bytes: &[u8], encoding: Encoding) -> Self {
@@ -110,9 +111,12 @@ impl Text {
 
     /// Refuses text in which NULs part the letters, as no check or mask would see its words.
     pub fn legible(self) -> Result<Self, Undecodable> {
+        const MAX_STRAY_NULS: usize = 4;
         let bytes = self.content.as_bytes();
         let nuls = memchr::memchr_iter(0, bytes).count();
-        if nuls > 4 && nuls * 5 > bytes.len() - self.line_starts.len() {
+        let without_line_ends = bytes.len() - self.line_starts.len();
+        let is_over_a_fifth = nuls * 5 > without_line_ends;
+        if nuls > MAX_STRAY_NULS && is_over_a_fifth {
             return Err(Undecodable::Nuls);
         }
         Ok(self)
@@ -120,12 +124,11 @@ impl Text {
 
     /// Refuses Python or Ruby that its interpreter would decode to some other text.
     pub fn check_declaration(&self, path: &str) -> Result<(), Undecodable> {
+        const EXTENSIONS: WordList = WordList("py pyi pyw rb rake gemspec ru");
         let first_line = self.line(1);
         let is_script = first_line.starts_with("#!")
-            && ["python", "ruby"]
-                .iter()
-                .any(|name| first_line.contains(name));
-        let is_obeyed = is_script || is_listed("py pyi pyw rb rake gemspec ru", extension_of(path));
+            && (first_line.contains("python") || first_line.contains("ruby"));
+        let is_obeyed = is_script || EXTENSIONS.has_any_case(extension_of(path));
         if is_obeyed
             && !self.encoding.is_utf16()
             && let Some(name) = Encoding::unsupported_in(self.content.as_bytes())
@@ -144,20 +147,18 @@ impl Text {
         }
     }
 
-    /// Git's own test, a NUL near the start, except that a BOM marks text.
+    /// Whether the bytes are binary by git's own test, a NUL near the start. A BOM marks text.
     pub fn looks_binary(bytes: &[u8]) -> bool {
-        let opening = &bytes[..bytes.len().min(8000)];
+        const BYTES_THAT_GIT_TESTS: usize = 8000;
+        let opening = &bytes[..bytes.len().min(BYTES_THAT_GIT_TESTS)];
         opening.contains(&0) && encoding_rs::Encoding::for_bom(opening).is_none()
     }
 
     /// The same text with other content on the same lines.
     pub fn rewritten(&self, content: String) -> Self {
-        let Self {
-            encoding, is_lossy, ..
-        } = *self;
         Self {
-            encoding,
-            is_lossy,
+            encoding: self.encoding,
+            is_lossy: self.is_lossy,
             gaps: self.gaps.clone(),
             ..Self::new(content)
         }
@@ -180,10 +181,12 @@ impl Text {
         }
     }
 
+    /// The whole text.
     pub fn as_str(&self) -> &str {
         &self.content
     }
 
+    /// The encoding that the text was decoded from.
     pub fn encoding(&self) -> Encoding {
         self.encoding
     }
@@ -205,7 +208,8 @@ impl Text {
                 .any(|other| escapes(other.as_str()) < own)
     }
 
-    /// Where its encoding is a guess, what its bytes say in each encoding that they are valid in.
+    /// What the same bytes say in each legacy encoding that they are valid in. Empty unless the
+    /// encoding is a guess.
     pub fn other_readings(&self) -> Vec<Self> {
         if !self.encoding.is_guess() {
             return Vec::new();
@@ -225,6 +229,7 @@ impl Text {
         self.is_lossy
     }
 
+    /// The number of lines. A last line with no line end counts.
     pub fn line_count(&self) -> u32 {
         self.line_starts.len() as u32
     }
@@ -245,7 +250,7 @@ impl Text {
         (1..).zip(self.content.split_terminator('\n'))
     }
 
-    /// Whole lines, without the last line end.
+    /// The text of some whole lines, without the last line end.
     pub fn slice(&self, lines: Lines) -> &str {
         let text = &self.content[self.byte_range(lines)];
         text.strip_suffix('\n').unwrap_or(text)
@@ -253,13 +258,13 @@ impl Text {
 
     /// The bytes that `lines` cover, with the last line end.
     pub fn byte_range(&self, lines: Lines) -> Range<usize> {
-        let start_of = |index: u32| {
-            self.line_starts
-                .get(index as usize)
-                .copied()
-                .unwrap_or(self.content.len())
-        };
-        start_of(lines.first.saturating_sub(1))..start_of(lines.last)
+        self.offset_after(lines.first.saturating_sub(1))..self.offset_after(lines.last)
+    }
+
+    /// The byte offset at which the first `count` lines end.
+    fn offset_after(&self, count: u32) -> usize {
+        let next_start = self.line_starts.get(count as usize);
+        next_start.copied().unwrap_or(self.content.len())
     }
 
     /// The line that holds a byte offset.
@@ -276,11 +281,11 @@ impl Text {
 
     /// Whether all of `lines` are known. Past the last hunk of a patch, nothing is.
     pub fn knows(&self, lines: Lines) -> bool {
-        self.gaps.as_ref().is_none_or(|gaps| {
-            let next = gaps.partition_point(|gap| gap.end <= lines.first);
-            lines.last <= self.line_count()
-                && gaps.get(next).is_none_or(|gap| gap.start > lines.last)
-        })
+        let Some(gaps) = &self.gaps else {
+            return true;
+        };
+        let next_gap = gaps.get(gaps.partition_point(|gap| gap.end <= lines.first));
+        lines.last <= self.line_count() && next_gap.is_none_or(|gap| gap.start > lines.last)
     }
 }
 
@@ -315,7 +320,7 @@ mod tests {
         let script = "rm -rf x\n";
         let utf32 = format!("\u{feff}{script}")
             .chars()
-            .flat_map(|it| u32::from(it).to_le_bytes())
+            .flat_map(|letter| u32::from(letter).to_le_bytes())
             .collect();
         for (bytes, why) in [
             (

@@ -1,4 +1,4 @@
-//! Stable names for content.
+//! Digests of content, from which stored and posted keys are made.
 
 use sha2::{Digest, Sha256};
 
@@ -18,7 +18,7 @@ pub fn digest(parts: impl IntoIterator<Item = impl AsRef<[u8]>>) -> String {
         .collect()
 }
 
-/// An optional value as a stored or posted key spells it, which must never change.
+/// Spells an optional value for a stored or posted key. The spelling must never change.
 pub fn optional_in_key(value: Option<impl std::fmt::Display>) -> String {
     match value {
         Some(value) => format!("Some({value})"),

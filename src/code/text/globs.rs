@@ -3,8 +3,8 @@
 //! The `ignore` crate does the matching. Its dialect differs from git's in a few places, so each
 //! pattern is first respelt: braces are literal, `[:digit:]` is a class, and no class matches `/`.
 
+use ignore::Error;
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
-use ignore::{Error, Match};
 
 /// Lists of patterns, each like the lines of one `.gitignore`.
 #[derive(Debug, Clone, Default)]
@@ -19,6 +19,7 @@ enum Braces {
     Alternatives,
 }
 
+/// The POSIX character classes, each with its members other than `/`.
 const NAMED_CLASSES: [(&str, &str); 12] = [
     ("[:alnum:]", "a-zA-Z0-9"),
     ("[:alpha:]", "a-zA-Z"),
@@ -36,16 +37,16 @@ const NAMED_CLASSES: [(&str, &str); 12] = [
 
 /// Like [`PathGlobs::new`], except that `{a,b}` lists alternatives, as it does in a rules table.
 pub fn path_globs(patterns: &[String]) -> Result<PathGlobs, Error> {
-    PathGlobs::of(patterns, Braces::Alternatives)
+    PathGlobs::parse(patterns, Braces::Alternatives)
 }
 
 impl PathGlobs {
-    /// One list, whose patterns mean what they would in a `.gitignore` at the root.
+    /// Reads one list, whose patterns mean what they would in a `.gitignore` at the root.
     pub fn new(patterns: &[String]) -> Result<Self, Error> {
-        Self::of(patterns, Braces::Literal)
+        Self::parse(patterns, Braces::Literal)
     }
 
-    fn of(patterns: &[String], braces: Braces) -> Result<Self, Error> {
+    fn parse(patterns: &[String], braces: Braces) -> Result<Self, Error> {
         let mut lines = Vec::new();
         for pattern in patterns {
             // To git, `./docs` names nothing. Whoever writes it means `/docs`.
@@ -76,19 +77,21 @@ impl PathGlobs {
     }
 }
 
-/// The pattern of a `.gitattributes` line. Unlike those above, it never matches through a folder.
+/// The pattern of a `.gitattributes` line. Unlike [`PathGlobs`], it does not match a file by
+/// matching a folder above it.
 #[derive(Debug)]
 pub struct FileGlob(Gitignore);
 
 impl FileGlob {
-    /// `None` for a pattern that cannot be read.
+    /// Reads a pattern. `None` if it is malformed.
     pub fn new(pattern: &str) -> Option<Self> {
         let line = respelt(pattern, Braces::Literal).ok()?;
         Some(Self(matcher(&[line]).ok()?))
     }
 
+    /// Whether the pattern names this file.
     pub fn is_match(&self, path: &str) -> bool {
-        matches!(self.0.matched(path, false), Match::Ignore(_))
+        self.0.matched(path, false).is_ignore()
     }
 }
 
@@ -100,7 +103,7 @@ fn matcher(lines: &[String]) -> Result<Gitignore, Error> {
     builder.build()
 }
 
-/// A line of a `.gitignore`, written so that the `ignore` crate reads it as git does.
+/// Rewrites a line of a `.gitignore` so that the `ignore` crate reads it as git does.
 fn respelt(line: &str, braces: Braces) -> Result<String, Error> {
     let (negation, pattern) = match line.strip_prefix('!') {
         Some(pattern) => ("!", pattern),
@@ -171,10 +174,11 @@ fn class_at(text: &str) -> Option<(String, &str)> {
         members.push(letter);
         rest = &rest[letter.len_utf8()..];
     }
+    if !is_negated {
+        return Some((format!("[{members}]"), &rest[1..]));
+    }
     // A hyphen is literal only at either end, so it has to stay there.
     let class = match members.strip_suffix('-') {
-        _ if !is_negated => format!("[{members}]"),
-        Some("") => "[!/-]".to_owned(),
         Some(others) => format!("[!{others}/-]"),
         None => format!("[!{members}/]"),
     };
@@ -187,7 +191,8 @@ mod tests {
     use super::*;
 
     fn list(patterns: &[&str]) -> PathGlobs {
-        PathGlobs::new(&Vec::from_iter(patterns.iter().map(|it| it.to_string()))).unwrap()
+        let patterns: Vec<String> = patterns.iter().map(ToString::to_string).collect();
+        PathGlobs::new(&patterns).unwrap()
     }
 
     #[test]
@@ -204,7 +209,7 @@ mod tests {
     fn a_leading_dot_is_the_root() {
         let globs = list(&["./docs"]);
         assert_eq!(
-            ["docs/a.md", "app/docs/a.md"].map(|it| globs.is_match(it)),
+            ["docs/a.md", "app/docs/a.md"].map(|path| globs.is_match(path)),
             [true, false]
         );
     }

@@ -1,24 +1,27 @@
-//! Text and paths: decoding, words, patterns and globs.
+//! Text and paths: decoding, lines, words, patterns, globs and escaping.
 
 mod decode;
 mod digest;
 mod encoding;
 mod escape;
+mod escape_markdown;
 mod globs;
+mod lines;
 mod paths;
 mod pattern;
 mod phrases;
 mod tokens;
 mod unicode;
 mod word_list;
+mod words;
 
 pub use self::decode::{Text, Undecodable};
 pub use self::digest::{digest, optional_in_key};
 pub use self::encoding::Encoding;
-pub use self::escape::{
-    code, code_block, is_active, json, markdown, plain_markdown, printable, prose_and_code, visible,
-};
+pub use self::escape::{is_active, json, printable, visible};
+pub use self::escape_markdown::{code, code_block, markdown, plain_markdown, prose_and_code};
 pub use self::globs::{FileGlob, PathGlobs, path_globs};
+pub use self::lines::Lines;
 pub use self::paths::{
     extension_of, file_name, folder_names, folder_of, folders_holding, joined, normal_path,
     path_from_bytes, path_to_bytes,
@@ -29,4 +32,6 @@ pub use self::tokens::estimate_tokens;
 pub use self::unicode::{
     is_bidi_control, is_invisible, is_tag, is_variation_selector, is_zero_width,
 };
-pub use self::word_list::{FIXTURE_FOLDERS, WordList, identifier_words, is_listed, words_of};
+pub use self::word_list::{FIXTURE_FOLDERS, WordList, is_listed};
+pub use self::words::{ascii_words, words_and_numbers};
+pub use self::words::{ascii_words as words_of, words_and_numbers as identifier_words};

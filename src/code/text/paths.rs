@@ -24,22 +24,28 @@ pub fn folder_names(path: &str) -> impl Iterator<Item = &str> {
     path.rsplit('/').skip(1)
 }
 
-/// Without `.`, empty parts, or any `..` that follows a folder.
+/// Tidies a path: it drops each `.` and empty part, and each `..` with the folder before it.
 pub fn normal_path(path: &str) -> String {
     let mut parts = Vec::new();
     for part in path.split('/') {
         match part {
             "" | "." => {}
-            ".." if parts.last().is_some_and(|last| *last != "..") => drop(parts.pop()),
+            ".." if parts.last().is_some_and(|last| *last != "..") => {
+                parts.pop();
+            }
             _ => parts.push(part),
         }
     }
     parts.join("/")
 }
 
-/// A path from a folder, as a path from the root. `None` if it leaves the root.
+/// Turns a path from `folder` into a path from the root. `None` if it leaves the root.
 pub fn joined(folder: &str, path: &str) -> Option<String> {
-    Some(normal_path(&format!("{folder}/{path}"))).filter(|it| it.split('/').next() != Some(".."))
+    let path = normal_path(&format!("{folder}/{path}"));
+    if path == ".." || path.starts_with("../") {
+        return None;
+    }
+    Some(path)
 }
 
 /// Every folder above any of the paths, with its closing `/`, and the root.
@@ -48,7 +54,8 @@ pub fn folders_holding<'a>(paths: impl Iterator<Item = &'a str>) -> BTreeSet<&'a
     above.chain([""]).collect()
 }
 
-/// A path as text. Each byte that is not UTF-8 is written `\xNN`, so that distinct paths stay so.
+/// Reads a path as text. Each byte that is not UTF-8 is written `\xNN`, so that distinct paths
+/// stay distinct.
 pub fn path_from_bytes(bytes: &[u8]) -> String {
     let runs = bytes.utf8_chunks();
     runs.map(|run| format!("{}{}", run.valid(), run.invalid().escape_ascii()))
@@ -60,16 +67,19 @@ pub fn path_to_bytes(path: &str) -> Vec<u8> {
     let mut pieces = path.split(r"\x");
     let mut bytes = Vec::from(pieces.next().unwrap_or_default());
     for piece in pieces {
-        match piece
-            .get(..2)
-            .and_then(|digits| u8::from_str_radix(digits, 16).ok())
-        {
-            Some(byte) if !byte.is_ascii() => {
-                bytes.extend([byte].into_iter().chain(piece[2..].bytes()))
+        let digits = piece.get(..2).unwrap_or_default();
+        match u8::from_str_radix(digits, 16) {
+            Ok(byte) if !byte.is_ascii() => {
+                bytes.push(byte);
+                bytes.extend(piece[2..].bytes());
             }
-            _ => bytes.extend(br"\x".iter().copied().chain(piece.bytes())),
+            _ => {
+                bytes.extend(br"\x");
+                bytes.extend(piece.bytes());
+            }
         }
     }
+    // If the bytes would be written otherwise, the backslashes are part of the name itself.
     if path_from_bytes(&bytes) == path {
         bytes
     } else {

@@ -13,6 +13,7 @@ pub struct Pattern {
 }
 
 impl Pattern {
+    /// Wraps the source of an expression, which must be valid.
     pub const fn new(source: &'static str) -> Self {
         Self {
             source,
@@ -34,7 +35,7 @@ impl Deref for Pattern {
     }
 }
 
-/// The same for bytes, which need not be UTF-8.
+/// A [`Pattern`] that searches bytes, which need not be UTF-8.
 #[derive(Debug)]
 pub struct BytePattern {
     source: &'static str,
@@ -42,6 +43,7 @@ pub struct BytePattern {
 }
 
 impl BytePattern {
+    /// Wraps the source of an expression, which must be valid.
     pub const fn new(source: &'static str) -> Self {
         Self {
             source,

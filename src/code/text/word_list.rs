@@ -1,34 +1,52 @@
-//! Lists of names, and the words that a name is made of.
+//! Lists of words, written in the source as one string each.
 
 use super::paths::folder_names;
 
 /// The usual names of a folder that holds test data, and not code that is meant to work.
 pub const FIXTURE_FOLDERS: WordList = WordList("fixtures __fixtures__ testdata test_data");
 
-/// Patterns parted by spaces. A `*` at either end of one stands for any text.
+/// A list of entries separated by spaces. A `*` at either end of an entry stands for any text.
 #[derive(Debug, Clone, Copy)]
 pub struct WordList(pub &'static str);
 
 impl WordList {
+    /// The list with no entries.
     pub const NONE: Self = Self("");
 
+    /// The entries as they are written, wildcards included.
     pub fn iter(self) -> impl Iterator<Item = &'static str> {
         self.0.split_ascii_whitespace()
     }
 
+    /// Whether the list has no entries.
     pub fn is_empty(self) -> bool {
         self.0.is_empty()
     }
 
     /// Whether `name` is listed, exactly as it is spelt.
     pub fn has(self, name: &str) -> bool {
-        self.iter()
-            .any(|pattern| fits(pattern, name.as_bytes(), <[u8]>::eq))
+        self.iter().any(|entry| matches(entry, name, <[u8]>::eq))
     }
 
     /// Whether `name` is listed, in any letter case.
     pub fn has_any_case(self, name: &str) -> bool {
-        self.iter().any(|pattern| fits_any_case(pattern, name))
+        // This is on hot paths, so it splits the list only if it must. An entry can only match if
+        // it starts as the name does or has a wildcard, and one fast search finds both kinds.
+        let list = self.0.as_bytes();
+        let first = name.bytes().next().unwrap_or(b'*');
+        let lower = first.to_ascii_lowercase();
+        let upper = first.to_ascii_uppercase();
+        for at in memchr::memchr3_iter(lower, upper, b'*', list) {
+            if list[at] == b'*' {
+                let space_before = list[..at].iter().rposition(u8::is_ascii_whitespace);
+                let rest = Self(&self.0[space_before.unwrap_or(0)..]);
+                return rest.iter().any(|entry| matches_any_case(entry, name));
+            }
+            if is_entry_at(list, at, name.as_bytes()) {
+                return true;
+            }
+        }
+        false
     }
 
     /// Whether a folder on the way to a file is listed, in any letter case.
@@ -36,66 +54,72 @@ impl WordList {
         folder_names(path).any(|name| self.has_any_case(name))
     }
 
-    /// Whether `text` may hold a listed name: a quick test before a walk.
+    /// Whether `text` may hold a listed name. It is a quick test to make before walking a tree.
     pub fn may_be_in(self, text: &str) -> bool {
-        self.iter().any(|pattern| {
-            let (owner, name) = split_path(pattern);
-            let owner = owner.unwrap_or_default().trim_matches('*').as_bytes();
-            let mut stretches = text.as_bytes().windows(owner.len().max(1));
-            text.contains(name.trim_matches('*'))
-                && (owner.is_empty() || stretches.any(|it| it.eq_ignore_ascii_case(owner)))
-        })
+        self.iter().any(|entry| may_be_in(entry, text))
     }
 
-    /// Whether a callee's path is listed, in any letter case: `open` is that name on anything,
-    /// `fs.read*` needs `fs` somewhere before the name, and `.open` is `open` on nothing.
+    /// Whether a callee's path is listed, in any letter case. The entry `open` is that name on
+    /// anything, `fs.read*` needs `fs` somewhere before the name, and `.open` is `open` on nothing.
     pub fn has_path(self, path: &[&str]) -> bool {
         let Some((name, owners)) = path.split_last() else {
             return false;
         };
-        self.iter().any(|pattern| match split_path(pattern) {
-            (None, last) => fits_any_case(last, name),
-            (Some(""), last) => owners.is_empty() && fits_any_case(last, name),
-            (Some(owner), last) => {
-                fits_any_case(last, name) && owners.iter().any(|it| fits_any_case(owner, it))
+        self.iter().any(|entry| match split_owner(entry) {
+            (None, last) => matches_any_case(last, name),
+            (Some(""), last) => owners.is_empty() && matches_any_case(last, name),
+            (Some(wanted), last) => {
+                matches_any_case(last, name)
+                    && owners.iter().any(|owner| matches_any_case(wanted, owner))
             }
         })
     }
 }
 
-/// The words of `snake_case`, `camelCase` or any other text.
-pub fn words_of(text: &str) -> impl Iterator<Item = &str> {
-    let mut rest = text;
-    std::iter::from_fn(move || {
-        rest = rest.trim_start_matches(|letter: char| !letter.is_ascii_alphanumeric());
-        let bytes = rest.as_bytes();
-        let ends_word = |&at: &usize| {
-            let opens_word = !bytes[at - 1].is_ascii_uppercase()
-                || bytes.get(at + 1).is_some_and(u8::is_ascii_lowercase);
-            !bytes[at].is_ascii_alphanumeric() || (bytes[at].is_ascii_uppercase() && opens_word)
-        };
-        let (word, tail) = rest.split_at((1..bytes.len()).find(ends_word).unwrap_or(bytes.len()));
-        rest = tail;
-        (!word.is_empty()).then_some(word)
-    })
+/// Whether `name`, in any letter case, is the whole of an entry that starts at `start`.
+fn is_entry_at(list: &[u8], start: usize, name: &[u8]) -> bool {
+    let end = start + name.len();
+    (start == 0 || list[start - 1].is_ascii_whitespace())
+        && (end == list.len() || list.get(end).is_some_and(u8::is_ascii_whitespace))
+        && list[start..end].eq_ignore_ascii_case(name)
+        && !name.iter().any(u8::is_ascii_whitespace)
 }
 
-/// A pattern's owner, if it has one, and its name.
-fn split_path(pattern: &str) -> (Option<&str>, &str) {
-    let dot = pattern.bytes().position(|byte| byte == b'.');
-    dot.map_or((None, pattern), |dot| {
-        (Some(&pattern[..dot]), &pattern[dot + 1..])
-    })
+/// Whether `text` holds an entry's name as it is spelt, and its owner in any letter case.
+fn may_be_in(entry: &str, text: &str) -> bool {
+    let (owner, name) = split_owner(entry);
+    if !text.contains(name.trim_matches('*')) {
+        return false;
+    }
+    let owner = owner.unwrap_or_default().trim_matches('*').as_bytes();
+    if owner.is_empty() {
+        return true;
+    }
+    let mut windows = text.as_bytes().windows(owner.len());
+    windows.any(|window| window.eq_ignore_ascii_case(owner))
 }
 
-fn fits_any_case(pattern: &str, name: &str) -> bool {
-    fits(pattern, name.as_bytes(), <[u8]>::eq_ignore_ascii_case)
+/// Splits an entry such as `fs.read*` into its owner, if it has one, and its name.
+fn split_owner(entry: &str) -> (Option<&str>, &str) {
+    match entry.bytes().position(|byte| byte == b'.') {
+        Some(dot) => (Some(&entry[..dot]), &entry[dot + 1..]),
+        None => (None, entry),
+    }
 }
 
-fn fits(pattern: &str, name: &[u8], same: impl Fn(&[u8], &[u8]) -> bool) -> bool {
-    match pattern.as_bytes() {
+fn matches_any_case(entry: &str, name: &str) -> bool {
+    matches(entry, name, <[u8]>::eq_ignore_ascii_case)
+}
+
+/// Whether one entry matches `name`, where `same` compares two pieces of text.
+fn matches(entry: &str, name: &str, same: impl Fn(&[u8], &[u8]) -> bool) -> bool {
+    let name = name.as_bytes();
+    match entry.as_bytes() {
         [b'*'] => true,
-        [b'*', middle @ .., b'*'] => name.windows(middle.len().max(1)).any(|it| same(it, middle)),
+        [b'*', middle @ .., b'*'] => {
+            let mut windows = name.windows(middle.len().max(1));
+            windows.any(|window| same(window, middle))
+        }
         [b'*', end @ ..] => same(&name[name.len().saturating_sub(end.len())..], end),
         [start @ .., b'*'] => same(&name[..start.len().min(name.len())], start),
         whole => same(name, whole),
@@ -118,41 +142,13 @@ pub fn is_listed(list: &str, word: &str) -> bool {
         && !word.contains(&b' ')
 }
 
-/// The words and numbers in a name: `parseHTTPHeader_v2` has `parse`, `HTTP`, `Header`, `v`, `2`.
-pub fn identifier_words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|letter: char| !letter.is_alphanumeric())
-        .flat_map(|mut rest| {
-            std::iter::from_fn(move || {
-                let mut letters = rest.char_indices().peekable();
-                let (_, mut last) = letters.next()?;
-                let mut end = rest.len();
-                while let Some((at, letter)) = letters.next() {
-                    let leads_word = letters.peek().is_some_and(|(_, next)| next.is_lowercase());
-                    if letter.is_numeric() != last.is_numeric()
-                        || (letter.is_uppercase() && (!last.is_uppercase() || leads_word))
-                    {
-                        end = at;
-                        break;
-                    }
-                    last = letter;
-                }
-                let word;
-                (word, rest) = rest.split_at(end);
-                Some(word)
-            })
-        })
-}
-
 #[cfg(test)]
 mod tests {
 
-    use super::*;
+    use proptest::prelude::*;
 
-    #[test]
-    fn names_split_into_words() {
-        let words: Vec<_> = words_of("$myHTTPClient.save_all(é, s3)").collect();
-        assert_eq!(words, ["my", "HTTP", "Client", "save", "all", "s3"]);
-    }
+    use super::*;
+    use crate::testing::seeded;
 
     #[test]
     fn paths_match_by_owner_and_name() {
@@ -160,5 +156,21 @@ mod tests {
         assert!(list.has_path(&["fs", "promises", "readFile"]));
         assert!(list.has_path(&["open"]) && list.has_path(&["a", "statsync"]));
         assert!(!list.has_path(&["dialog", "open"]) && !list.has_path(&["readFile"]));
+    }
+
+    proptest! {
+        #![proptest_config(seeded())]
+
+        #[test]
+        fn the_fast_search_agrees_with_trying_each_entry(
+            list in "[aAb* \n]{0,12}",
+            names in prop::collection::vec("[aAb* ]{0,3}", 40),
+        ) {
+            let list = WordList(list.leak());
+            for name in &names {
+                let in_any_case = list.iter().any(|entry| matches_any_case(entry, name));
+                prop_assert_eq!(list.has_any_case(name), in_any_case);
+            }
+        }
     }
 }

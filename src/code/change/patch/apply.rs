@@ -7,8 +7,9 @@ use super::rows::{self, Row};
 use super::series::PatchedFile;
 use super::{Known, binary};
 use crate::code::change::class::is_text_path;
-use crate::code::change::edits::{Edit, Lines};
+use crate::code::change::edits::Edit;
 use crate::code::change::file::{Content, FileChange, FileMode, Side, Version};
+use crate::code::text::Lines;
 use crate::code::text::{Encoding, Text, Undecodable};
 
 /// `gap_budget` is how many more unseen lines the patch may stand for.
@@ -263,7 +264,7 @@ fn encoding_of(rows: &[Row], side: Side, known: &Text) -> Option<Encoding> {
     if !is_converted && !inherited.is_utf16() && fits {
         return Some(inherited);
     }
-    let own = Encoding::of(&bytes);
+    let own = Encoding::detect(&bytes);
     let (_, is_lossy) = own.decode(&bytes);
     if own.is_utf16() || (is_lossy && !own.is_utf8()) {
         None

@@ -2,8 +2,9 @@ use proptest::prelude::*;
 
 use super::*;
 use super::{apply, read};
-use crate::code::change::edits::{self, Lines};
+use crate::code::change::edits;
 use crate::code::change::file::{ChangeKind, Content, FileChange, FileMode, Side};
+use crate::code::text::Lines;
 use crate::testing::seeded;
 
 const EDIT: &str = "@@ -1 +1 @@\n-a\n+b\n";

@@ -16,12 +16,12 @@ mod typescript;
 pub use self::javascript::SCRIPT_ENDINGS;
 
 use super::spec::LanguageSpec;
-use crate::code::text::{Text, WordList, extension_of, file_name};
+use crate::code::text::{FIXTURE_FOLDERS, Text, WordList, extension_of, file_name};
 
 macro_rules! languages {
     ($($language:ident => $file:ident,)*) => {
         /// A language that has a grammar.
-        #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+        #[derive(Debug, Clone, Copy, PartialEq, Eq, strum::Display, strum::IntoStaticStr)]
         pub enum Language { $($language,)* }
 
         impl Language {
@@ -67,9 +67,8 @@ impl Language {
 /// Whether a path's folder or name says that it holds tests or their data.
 pub fn is_test_path(path: &str) -> bool {
     const FOLDERS: WordList = WordList(
-        "test tests __tests__ __mocks__ spec specs e2e cypress testdata test_data fixtures \
-         __fixtures__ bench benches benchmarks testutil testutils \
-         *.tests *.test *.unittests *-tests *_tests",
+        "test tests __tests__ __mocks__ spec specs e2e cypress bench benches benchmarks testutil \
+         testutils *.tests *.test *.unittests *-tests *_tests",
     );
     let name = file_name(path);
     let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
@@ -81,7 +80,9 @@ pub fn is_test_path(path: &str) -> bool {
         extensions.has_any_case(extension_of(path))
             && (tests.files.has(stem) || (tests.tooling.has(stem) && !path.contains("src/")))
     };
-    FOLDERS.has_folder_of(path) || Language::ALL.iter().any(is_named_as_test)
+    FOLDERS.has_folder_of(path)
+        || FIXTURE_FOLDERS.has_folder_of(path)
+        || Language::ALL.iter().any(is_named_as_test)
 }
 
 fn interpreter_of(first_line: &str) -> Option<&str> {
