@@ -4,51 +4,88 @@ use std::ops::Range;
 
 use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag};
 
-/// Where a line stands.
+/// The fewest backticks or tildes that make a fence.
+const MIN_MARKS: usize = 3;
+
+/// Where a line stands in relation to the code fences.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Fencing {
     Outside,
-    /// It opens or closes a fence.
+    /// The line opens or closes a fence.
     Edge,
     Inside,
-    /// In a fence that nothing closes, so its author may not have meant it as code.
+    /// The line is in a fence that nothing closes, so its author may not have meant it as code.
     Unclosed,
 }
 
 /// The code fences of one text.
 #[derive(Debug, Default)]
-pub struct Fences(Vec<Fencing>);
+pub struct Fences {
+    lines: Vec<Fencing>,
+    first_unclosed: Option<u32>,
+}
 
 impl Fences {
+    /// Finds the fences of a text, also within lists and quotations.
     pub fn of(markdown: &str) -> Self {
         let lines: Vec<&str> = markdown.split('\n').collect();
-        let mut fences = Self(vec![Fencing::Outside; lines.len()]);
+        let mut fences = Self::none(lines.len());
         // Right under an HTML tag, or indented too far, a fence is not rendered as one. Its author
         // still meant it, so such a block is scanned again by itself.
         for block in fences.scan(markdown, 0) {
-            let Some(first) = block.clone().find(|&at| opens_with_marks(lines[at])) else {
+            let Some(first) = block.clone().find(|&index| opens_with_marks(lines[index])) else {
                 continue;
             };
-            let flush: Vec<&str> = lines[first..block.end]
+            let unindented: Vec<&str> = lines[first..block.end]
                 .iter()
-                .map(|it| it.trim_start())
+                .map(|line| line.trim_start())
                 .collect();
-            fences.scan(&flush.join("\n"), first);
+            fences.scan(&unindented.join("\n"), first);
         }
         fences
     }
 
-    /// Lines count from 1.
+    /// Finds the fences as if no line were indented, and there were no lists, quotations or HTML.
+    /// So a fence runs to its closing marks, however carelessly the code in it is indented.
+    pub fn ignoring_nesting(lines: &[&str]) -> Self {
+        let mut fences = Self::none(lines.len());
+        if !lines.iter().any(|line| opens_with_marks(line)) {
+            return fences;
+        }
+        let mut only_marks = String::new();
+        for line in lines {
+            if opens_with_marks(line) {
+                only_marks.push_str(line.trim());
+            }
+            only_marks.push('\n');
+        }
+        fences.scan(&only_marks, 0);
+        fences
+    }
+
+    /// Tells where a line stands. Lines count from 1.
     pub fn at(&self, line: u32) -> Fencing {
         let index = (line as usize).checked_sub(1);
         index
-            .and_then(|index| self.0.get(index))
+            .and_then(|index| self.lines.get(index))
             .copied()
             .unwrap_or(Fencing::Outside)
     }
 
-    /// Marks the fences of a text that starts at index `first_line`. Gives the lines of its HTML
-    /// blocks, comments aside, and of its indented blocks.
+    /// The line that opens the first fence that nothing closes.
+    pub fn first_unclosed(&self) -> Option<u32> {
+        self.first_unclosed
+    }
+
+    fn none(line_count: usize) -> Self {
+        Self {
+            lines: vec![Fencing::Outside; line_count],
+            first_unclosed: None,
+        }
+    }
+
+    /// Marks the fences of a text whose first line has the index `first_line`. Returns the lines of
+    /// its indented blocks, and of its HTML blocks other than comments.
     fn scan(&mut self, text: &str, first_line: usize) -> Vec<Range<usize>> {
         let line_ends: Vec<usize> = memchr::memchr_iter(b'\n', text.as_bytes()).collect();
         let line_at = |offset: usize| first_line + line_ends.partition_point(|&end| end < offset);
@@ -60,7 +97,7 @@ impl Fences {
                 Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(_))) => {
                     let mut last_inside = lines.start;
                     while let Some((_, code)) =
-                        events.next_if(|(it, _)| matches!(it, Event::Text(_)))
+                        events.next_if(|(event, _)| matches!(event, Event::Text(_)))
                     {
                         last_inside = line_at(code.end.saturating_sub(1));
                     }
@@ -74,26 +111,57 @@ impl Fences {
         verbatim_blocks
     }
 
+    /// Marks the lines of one fence, whose code ends on the line with the index `last_inside`.
     fn mark(&mut self, lines: Range<usize>, last_inside: usize) {
         let is_closed = last_inside + 1 < lines.end;
-        for at in lines.clone() {
-            self.0[at] = match is_closed {
-                _ if at == lines.start || at > last_inside => Fencing::Edge,
-                true => Fencing::Inside,
-                false => Fencing::Unclosed,
+        for index in lines.clone() {
+            self.lines[index] = if index == lines.start || index > last_inside {
+                Fencing::Edge
+            } else if is_closed {
+                Fencing::Inside
+            } else {
+                Fencing::Unclosed
             };
+        }
+        let opening = lines.start as u32 + 1;
+        if !is_closed && self.first_unclosed.is_none_or(|first| opening < first) {
+            self.first_unclosed = Some(opening);
         }
     }
 }
 
+/// A line that could open or close a fence, split into its parts.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct FenceLine<'a> {
+    /// The backticks or tildes.
+    pub marks: &'a str,
+    /// The trimmed text after the marks, which usually names a language.
+    pub info: &'a str,
+}
+
+impl<'a> FenceLine<'a> {
+    /// Reads a line that opens with three or more backticks or tildes, however far it is indented.
+    pub fn parse(line: &'a str) -> Option<Self> {
+        let line = line.trim_start();
+        let mark = line.chars().next().filter(|&mark| "`~".contains(mark))?;
+        let info = line.trim_start_matches(mark);
+        let marks = &line[..line.len() - info.len()];
+        if marks.len() < MIN_MARKS {
+            return None;
+        }
+        Some(Self {
+            marks,
+            info: info.trim(),
+        })
+    }
+}
+
 fn opens_with_marks(line: &str) -> bool {
-    let line = line.trim_start();
-    line.starts_with("```") || line.starts_with("~~~")
+    FenceLine::parse(line).is_some()
 }
 
 #[cfg(test)]
 mod tests {
-
     use proptest::prelude::*;
 
     use super::*;
@@ -131,6 +199,17 @@ mod tests {
         ] {
             assert_eq!(drawn(text), expected, "{text}");
         }
+    }
+
+    #[test]
+    fn a_fence_may_ignore_what_it_is_nested_in() {
+        let lines = ["- a", "  ```", "b", "      ```", "> ```", "~~~ c", ""];
+        let fences = Fences::ignoring_nesting(&lines);
+        let outside: Vec<u32> = (1..=7)
+            .filter(|&line| fences.at(line) == Fencing::Outside)
+            .collect();
+        assert_eq!(outside, [1, 5]);
+        assert_eq!(fences.first_unclosed(), Some(6));
     }
 
     proptest! {
