@@ -1,35 +1,42 @@
 //! Finds the acceptance criteria in the text of an issue or a spec.
 //!
-//! They are the items under a title that says so; failing that, the items of any checklist. A title
-//! is a Markdown heading, or a label: a line that is all bold, or that ends in a colon.
+//! The criteria are the items under a title that says so. If there are none, they are the items of
+//! any checklist. A title is a Markdown heading, or a label: a line that is all bold, or that ends in
+//! a colon. An item is a list item, a table row, or a line such as `AC1: …`.
+//!
+//! Titles are known only by their English words, and criteria that are written as running prose are
+//! not found.
 
-use crate::code::markdown::{Fences, Fencing};
+use crate::code::markdown::{
+    Fences, Fencing, HashHeading, ListItem, row_cells, underline_level, unescape_bars,
+};
 use crate::code::text::Pattern;
 
-/// The level of a label, below that of every heading.
-const LABEL: usize = 7;
+/// The level of a label, which is below that of every heading.
+const LABEL_LEVEL: usize = 7;
 
-/// What a text lists.
+/// The acceptance criteria that a text lists.
 #[derive(Debug, Default, PartialEq)]
-pub(super) struct Listed {
+pub(super) struct ListedCriteria {
     pub criteria: Vec<String>,
-    /// The first list item in a code fence that is never closed. It may be a criterion.
+    /// The line of the first list item in a code fence that is never closed. It may be a criterion.
     pub swallowed_line: Option<u32>,
 }
 
-pub(super) fn listed(text: &str) -> Listed {
+/// Finds the acceptance criteria that a text lists.
+pub(super) fn listed(text: &str) -> ListedCriteria {
     // Text that was saved from a terminal may have its colours.
     static COLOUR: Pattern = Pattern::new(r"\x1b\[[0-9;]*m");
     let text = COLOUR.replace_all(text, "");
     let fences = Fences::of(&text);
     let lines: Vec<&str> = text.lines().collect();
-    let mut reader = Reader::default();
+
+    let mut reader = CriteriaReader::default();
     let mut swallowed_line = None;
     let mut is_in_comment = false;
     for (number, &line) in (1..).zip(&lines) {
-        let next = lines.get(number as usize).copied().unwrap_or_default();
         let fencing = fences.at(number);
-        if fencing == Fencing::Unclosed && item_in(line).is_some() {
+        if fencing == Fencing::Unclosed && ListItem::parse(line).is_some() {
             swallowed_line = swallowed_line.or(Some(number));
         }
         if fencing != Fencing::Outside {
@@ -38,111 +45,218 @@ pub(super) fn listed(text: &str) -> Listed {
             // An issue's template keeps its samples in comments.
             is_in_comment = !line.contains("-->");
         } else {
-            reader.read(line, next);
+            let next_line = lines.get(number as usize).copied().unwrap_or_default();
+            reader.read(line, next_line);
         }
     }
-    let has_titled = reader.items.iter().any(|item| item.is_titled);
-    let wanted = reader.items.into_iter().filter(|item| {
-        if has_titled {
-            item.is_titled
-        } else {
-            item.has_box
-        }
-    });
-    Listed {
-        criteria: wanted.map(|item| item.text).collect(),
+    ListedCriteria {
+        criteria: reader.into_criteria(),
         swallowed_line,
     }
 }
 
+/// Collects the items of a text line by line, and knows which section each line is in.
 #[derive(Default)]
-struct Reader {
-    items: Vec<Item>,
+struct CriteriaReader {
+    items: Vec<PossibleCriterion>,
     /// Whether the next line may continue the last item.
     is_item_open: bool,
-    section: Option<Section>,
+    section: Option<CriteriaSection>,
+    /// Whether the line is in the body of a table.
     is_in_table: bool,
 }
 
-struct Item {
+/// An item of the text, with the signs that it may be a criterion.
+struct PossibleCriterion {
     text: String,
-    /// Whether it stands under a title that says it is a criterion.
+    /// Whether it stands under a title that announces criteria.
     is_titled: bool,
-    has_box: bool,
+    has_checkbox: bool,
 }
 
-/// The part of the text under such a title.
-struct Section {
+/// The part of the text under a title that announces criteria.
+struct CriteriaSection {
     level: usize,
-    /// Whether the titles within it only group its criteria.
+    /// Whether the headings within it only group its criteria. If not, any heading ends it.
     has_groups: bool,
     /// The level of a title within it, such as "Out of scope", that lists something else.
-    aside: Option<usize>,
+    other_list_level: Option<usize>,
     has_items: bool,
+}
+
+/// A heading or a label.
+#[derive(Clone, Copy)]
+struct ListTitle<'a> {
+    level: usize,
+    text: &'a str,
 }
 
 /// What a title says of the list below it.
 #[derive(Clone, Copy, PartialEq)]
-enum Topic {
+enum ListTopic {
     Criteria,
+    /// The list holds something else, such as notes or what is out of scope.
     OtherList,
+    /// The title is only a label such as "Note:", after which the list goes on.
+    Remark,
     Unknown,
 }
 
-impl Reader {
-    fn read(&mut self, line: &str, next: &str) {
+impl CriteriaReader {
+    fn read(&mut self, line: &str, next_line: &str) {
         static NUMBERED: Pattern = Pattern::new(r"^[*_]*AC[- ]?[0-9]+[*_]*[:.)][*_]* +(\S.*)");
         let text = line.trim();
         let was_item_open = std::mem::take(&mut self.is_item_open);
-        self.is_in_table &= text.contains('|');
-        if text.chars().all(|it| "-*_=|: \t".contains(it)) {
-            self.is_in_table |= text.contains('|');
-        } else if let Some((has_box, item)) = item_in(line) {
-            self.add(item, has_box);
+        let has_bar = text.contains('|');
+        if text.chars().all(|mark| "-*_=|: \t".contains(mark)) {
+            // The line is blank, a horizontal rule, or the row that ends a table's header.
+            self.is_in_table = has_bar;
+            return;
+        }
+        self.is_in_table &= has_bar;
+
+        if let Some(item) = ListItem::parse(line) {
+            let after_box = after_checkbox(item.text);
+            self.add(after_box.unwrap_or(item.text), after_box.is_some());
         } else if let Some(numbered) = NUMBERED.captures(text) {
             self.add(&numbered[1], false);
         } else if self.is_in_table {
-            let cells = text.trim_matches('|').replace("\\|", "\0");
-            let cells: Vec<&str> = cells
-                .split('|')
-                .map(str::trim)
-                .filter(|it| !it.is_empty())
-                .collect();
-            self.add(&cells.join(" | ").replace('\0', "|"), false);
+            let mut cells = row_cells(text);
+            cells.retain(|cell| !cell.is_empty());
+            self.add(&unescape_bars(&cells.join(" | ")), false);
         } else if was_item_open && line.starts_with([' ', '\t']) {
             self.continue_item(text);
-        } else if let Some((level, title)) = title_in(text, next.trim()) {
-            self.enter(level, title);
+        } else if let Some(title) = ListTitle::parse(text, next_line) {
+            self.enter(title);
         } else if was_item_open && text.starts_with(char::is_lowercase) {
             self.continue_item(text);
         }
     }
 
-    fn add(&mut self, text: &str, has_box: bool) {
+    fn add(&mut self, text: &str, has_checkbox: bool) {
         if !text.contains(char::is_alphanumeric) {
             return;
         }
         let mut is_titled = false;
         if let Some(section) = &mut self.section {
             section.has_items = true;
-            is_titled = section.aside.is_none();
+            is_titled = section.other_list_level.is_none();
         }
-        self.items.push(Item {
+        self.items.push(PossibleCriterion {
             text: text.trim().to_owned(),
             is_titled,
-            has_box,
+            has_checkbox,
         });
         self.is_item_open = true;
     }
 
     fn continue_item(&mut self, text: &str) {
         if let Some(item) = self.items.last_mut() {
-            item.text = format!("{} {text}", item.text);
+            item.text.push(' ');
+            item.text.push_str(text);
             self.is_item_open = true;
         }
     }
 
-    fn enter(&mut self, level: usize, title: &str) {
+    /// Moves below a title, which may start a section of criteria, divide one or end one.
+    fn enter(&mut self, title: ListTitle) {
+        static DOCUMENT_TITLE: Pattern = Pattern::new(r"(?i)\w\s+requirements|requirements\s+\w");
+        let topic = title.topic();
+        if topic == ListTopic::Remark {
+            return;
+        }
+        if let Some(section) = &mut self.section
+            && section.holds(title)
+        {
+            section.enter(title, topic);
+            return;
+        }
+        self.section = None;
+        if topic == ListTopic::Criteria {
+            // "# Export requirements" heads a whole document, with its background and its plan.
+            let heads_document = title.level == 1 && DOCUMENT_TITLE.is_match(title.text);
+            self.section = Some(CriteriaSection {
+                level: title.level,
+                has_groups: !heads_document,
+                other_list_level: None,
+                has_items: false,
+            });
+        }
+    }
+
+    /// Returns the items under a title that announces criteria, or else those with a check box.
+    fn into_criteria(mut self) -> Vec<String> {
+        if self.items.iter().any(|item| item.is_titled) {
+            self.items.retain(|item| item.is_titled);
+        } else {
+            self.items.retain(|item| item.has_checkbox);
+        }
+        self.items.into_iter().map(|item| item.text).collect()
+    }
+}
+
+impl CriteriaSection {
+    /// Whether a title lies within the section. One that does not ends it.
+    fn holds(&self, title: ListTitle) -> bool {
+        if title.level < LABEL_LEVEL {
+            return title.level > self.level && self.has_groups;
+        }
+        // Under a label, a bold label after the first items starts the next section.
+        !(self.level == LABEL_LEVEL && self.has_items && title.is_bold())
+    }
+
+    /// Moves below a title that lies within the section.
+    fn enter(&mut self, title: ListTitle, topic: ListTopic) {
+        let is_lead_in = title.level == LABEL_LEVEL && !title.is_bold();
+        let continues_other_list = self
+            .other_list_level
+            .is_some_and(|level| level < title.level || is_lead_in);
+        match topic {
+            ListTopic::Criteria => self.other_list_level = None,
+            _ if continues_other_list => {}
+            ListTopic::OtherList => self.other_list_level = Some(title.level),
+            ListTopic::Remark | ListTopic::Unknown => self.other_list_level = None,
+        }
+        if self.level == LABEL_LEVEL && title.is_bold() {
+            // Bold labels group this label's items, so only a heading ends it.
+            self.level = LABEL_LEVEL - 1;
+        }
+    }
+}
+
+impl<'a> ListTitle<'a> {
+    /// Reads a trimmed line as a heading or a label. `next_line` may underline it.
+    fn parse(text: &'a str, next_line: &str) -> Option<Self> {
+        static ISSUE_NUMBER: Pattern = Pattern::new("^#[0-9]");
+        static BOLD: Pattern = Pattern::new(r"^(?:\*{1,3}[^*]+\*{1,3}|__[^_]+__):?$");
+        static BARE: Pattern = Pattern::new(
+            r"(?i)^(?:\w+ )?(?:acceptance|criteria|requirements|done when|definition of done)(?: \w+)?$",
+        );
+        if let Some(heading) = HashHeading::parse_unspaced(text)
+            && !ISSUE_NUMBER.is_match(text)
+        {
+            return Some(Self {
+                level: heading.level,
+                text: heading.title,
+            });
+        }
+        if let Some(level) = underline_level(next_line) {
+            return Some(Self { level, text });
+        }
+        if text.ends_with(':') || BOLD.is_match(text) || BARE.is_match(text) {
+            return Some(Self {
+                level: LABEL_LEVEL,
+                text,
+            });
+        }
+        None
+    }
+
+    fn is_bold(self) -> bool {
+        self.text.starts_with(['*', '_'])
+    }
+
+    fn topic(self) -> ListTopic {
         static CRITERIA: Pattern = Pattern::new(
             r"(?i)acceptance|criteria|requirements(?:$|[^.]|\.(?:$|\s))|done when|definition of done",
         );
@@ -154,96 +268,27 @@ impl Reader {
         ));
         static REMARK: Pattern =
             Pattern::new(r"(?i)^[\W_]*(?:note|nb|warning|important|tip|caution)\b");
-        static DOCUMENT_TITLE: Pattern = Pattern::new(r"(?i)\w\s+requirements|requirements\s+\w");
 
-        let topic = if OTHER_LIST.is_match(title) {
-            Topic::OtherList
-        } else if level == LABEL && REMARK.is_match(title) {
-            return;
-        } else if CRITERIA.is_match(title) {
-            Topic::Criteria
+        if OTHER_LIST.is_match(self.text) {
+            ListTopic::OtherList
+        } else if self.level == LABEL_LEVEL && REMARK.is_match(self.text) {
+            ListTopic::Remark
+        } else if CRITERIA.is_match(self.text) {
+            ListTopic::Criteria
         } else {
-            Topic::Unknown
-        };
-        let is_bold = title.starts_with(['*', '_']);
-        if let Some(section) = &mut self.section
-            && section.holds(level, is_bold)
-        {
-            section.enter(level, is_bold, topic);
-            return;
-        }
-        self.section = None;
-        if topic == Topic::Criteria {
-            // "# Export requirements" heads a whole document, with its background and its plan.
-            let has_groups = level > 1 || !DOCUMENT_TITLE.is_match(title);
-            self.section = Some(Section {
-                level,
-                has_groups,
-                aside: None,
-                has_items: false,
-            });
+            ListTopic::Unknown
         }
     }
 }
 
-impl Section {
-    /// Whether a title lies within the section. One that does not ends it.
-    fn holds(&self, level: usize, is_bold: bool) -> bool {
-        if level < LABEL {
-            return level > self.level && self.has_groups;
-        }
-        // Under a label, a bold label after the first items starts the next section.
-        !(self.level == LABEL && self.has_items && is_bold)
-    }
-
-    fn enter(&mut self, level: usize, is_bold: bool, topic: Topic) {
-        let is_lead_in = level == LABEL && !is_bold;
-        let stays_aside = self.aside.is_some_and(|aside| aside < level || is_lead_in);
-        match topic {
-            Topic::Criteria => self.aside = None,
-            _ if stays_aside => {}
-            Topic::OtherList => self.aside = Some(level),
-            Topic::Unknown => self.aside = None,
-        }
-        if self.level == LABEL && is_bold {
-            // Bold labels group this label's items, so only a heading ends it.
-            self.level = LABEL - 1;
-        }
-    }
-}
-
-/// Whether a list item has a check box, and its text.
-fn item_in(line: &str) -> Option<(bool, &str)> {
-    static ITEM: Pattern = Pattern::new(r"^\s*(?:[-*+•]|[0-9]+[.)])\s+(\[[ xX]\](?:\s+|$))?(.*)");
-    let item = ITEM.captures(line)?;
-    Some((item.get(1).is_some(), item.get(2)?.as_str()))
-}
-
-/// The level and the text of a heading or a label.
-fn title_in<'a>(text: &'a str, next: &str) -> Option<(usize, &'a str)> {
-    static BOLD: Pattern = Pattern::new(r"^(?:\*{1,3}[^*]+\*{1,3}|__[^_]+__):?$");
-    static BARE: Pattern = Pattern::new(
-        r"(?i)^(?:\w+ )?(?:acceptance|criteria|requirements|done when|definition of done)(?: \w+)?$",
-    );
-    let hashes = text.len() - text.trim_start_matches('#').len();
-    let is_underlined = |mark| next.len() >= 3 && next.chars().all(|it| it == mark);
-    // `#12` names an issue.
-    if (1..LABEL).contains(&hashes) && !text[1..].starts_with(|it: char| it.is_ascii_digit()) {
-        Some((hashes, text[hashes..].trim()))
-    } else if is_underlined('=') {
-        Some((1, text))
-    } else if is_underlined('-') {
-        Some((2, text))
-    } else if text.ends_with(':') || BOLD.is_match(text) || BARE.is_match(text) {
-        Some((LABEL, text))
-    } else {
-        None
-    }
+/// The rest of an item's text, if it opens with a check box.
+fn after_checkbox(text: &str) -> Option<&str> {
+    static CHECKBOX: Pattern = Pattern::new(r"^\[[ xX]\](?:\s+|$)");
+    Some(&text[CHECKBOX.find(text)?.end()..])
 }
 
 #[cfg(test)]
 mod tests {
-
     use proptest::prelude::*;
 
     use super::*;
@@ -305,7 +350,7 @@ mod tests {
 
     #[test]
     fn an_item_in_a_fence_that_is_never_closed_is_pointed_out() {
-        let expected = Listed {
+        let expected = ListedCriteria {
             criteria: vec!["a".into()],
             swallowed_line: Some(5),
         };

@@ -1,11 +1,15 @@
 //! The header of a table in a rules file: what each column holds, and what the table is for.
 
-use super::markdown::{is_code_span, words};
-use super::row::{Fault, Kind};
-use crate::code::text::{Pattern, is_listed, shortened};
+use strum::VariantArray;
 
-/// What a column holds.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+use super::markdown::plain_words;
+use super::mistake::{RulesMistake, quoted};
+use super::row::RuleKind;
+use crate::code::markdown::is_code_span;
+use crate::code::text::{Pattern, WordList};
+
+/// What a column holds. Where a name could stand for two columns, the earlier one gets it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, VariantArray)]
 pub(super) enum Column {
     Kind,
     Severity,
@@ -21,124 +25,127 @@ pub(super) enum Column {
     Score,
 }
 
-/// Each column's name, and the other names that it goes by.
-const NAMES: [(Column, &str, &[&str]); 12] = [
-    (Column::Kind, "kind", &[]),
-    (
-        Column::Severity,
-        "severity",
-        &["severities", "priority", "sev", "level"],
-    ),
-    (Column::Subject, "subject", &[]),
-    (
-        Column::Rule,
-        "rule",
-        &[
-            "description",
-            "message",
-            "what",
-            "text",
-            "title",
-            "summary",
-            "name",
-        ],
-    ),
-    (Column::Why, "why", &["reason", "rationale"]),
-    (Column::Regex, "regex", &[]),
-    (
-        Column::Pattern,
-        "pattern",
-        &[
-            "code pattern",
-            "ast pattern",
-            "ast grep",
-            "ast grep pattern",
-        ],
-    ),
-    (Column::Language, "language", &["lang"]),
-    (
-        Column::Paths,
-        "path",
-        &[
-            "file",
-            "glob",
-            "file pattern",
-            "path pattern",
-            "file glob",
-            "path glob",
-        ],
-    ),
-    (Column::Check, "check", &["check id"]),
-    (Column::Counts, "count", &[]),
-    (Column::Score, "score", &[]),
-];
+impl Column {
+    /// The column's own name, in the singular.
+    fn name(self) -> &'static str {
+        match self {
+            Self::Kind => "kind",
+            Self::Severity => "severity",
+            Self::Subject => "subject",
+            Self::Rule => "rule",
+            Self::Why => "why",
+            Self::Regex => "regex",
+            Self::Pattern => "pattern",
+            Self::Language => "language",
+            Self::Paths => "path",
+            Self::Check => "check",
+            Self::Counts => "count",
+            Self::Score => "score",
+        }
+    }
 
-/// A table's header. A column that it does not know, such as `Owner`, is for people.
-pub(super) struct Header {
-    /// As words in lower case.
+    /// The other names that the column goes by, the likeliest first.
+    #[rustfmt::skip]
+    fn synonyms(self) -> &'static [&'static str] {
+        match self {
+            Self::Severity => &["severities", "priority", "sev", "level"],
+            Self::Rule => &["description", "message", "what", "text", "title", "summary", "name"],
+            Self::Why => &["reason", "rationale"],
+            Self::Pattern => &["code pattern", "ast pattern", "ast grep", "ast grep pattern"],
+            Self::Language => &["lang"],
+            Self::Paths => &["file", "glob", "file pattern", "path pattern", "file glob", "path glob"],
+            Self::Check => &["check id"],
+            Self::Kind | Self::Subject | Self::Regex | Self::Counts | Self::Score => &[],
+        }
+    }
+
+    /// Whether `typed` is the column's name with one letter wrong, missing, extra or swapped.
+    fn is_misspelt_as(self, typed: &str) -> bool {
+        // A shorter name is one slip away from too many other words.
+        const MIN_LETTERS: usize = 5;
+        let name = match self {
+            Self::Paths => "paths",
+            other => other.name(),
+        };
+        name.len() >= MIN_LETTERS && strsim::osa_distance(typed, name) == 1
+    }
+}
+
+/// A table's header. A column that it does not know, such as `Owner`, is for people to read.
+pub(super) struct TableHeader {
+    /// The name of each column, as plain words in lower case.
     names: Vec<String>,
     columns: Vec<Option<Column>>,
 }
 
-impl Header {
-    /// `first_row` is that of the table's body, if it has one.
+impl TableHeader {
+    /// Works out what each column holds. `first_row` is that of the table's body, if it has one.
     pub fn new(cells: &[String], first_row: &[String]) -> Self {
         let names: Vec<String> = cells
             .iter()
-            .map(|cell| words(&cell.replace("(s)", "")))
+            .map(|cell| plain_words(&cell.replace("(s)", "")))
             .collect();
         let mut header = Self {
             columns: vec![None; names.len()],
             names,
         };
-        for (column, name, _) in NAMES {
-            header.claim(column, |_, own| own.trim_end_matches('s') == name);
+
+        // The exact names come first.
+        for &column in Column::VARIANTS {
+            header.assign(column, |_, name| singular(name) == column.name());
         }
-        // A column that starts with a kind is that of the kinds, under any name.
-        header.claim(Column::Kind, |at, _| {
-            first_row
-                .get(at)
-                .is_some_and(|it| Kind::parse(it).is_some())
+        // A column that starts with a kind holds the kinds, under any name.
+        header.assign(Column::Kind, |index, _| {
+            let first_cell = first_row.get(index);
+            first_cell.is_some_and(|cell| RuleKind::parse(cell).is_some())
         });
-        header.claim(Column::Regex, |_, own| names_regex(own));
-        for (column, name, others) in NAMES {
-            header.claim(column, |_, own| is_slip_for(own, name));
-            for other in others {
-                header.claim(column, |_, own| {
-                    own == *other || own.strip_suffix('s') == Some(other)
+        header.assign(Column::Regex, |_, name| names_regex(name));
+        // Slips and synonyms fill what is left.
+        for &column in Column::VARIANTS {
+            header.assign(column, |_, name| column.is_misspelt_as(name));
+            for &synonym in column.synonyms() {
+                header.assign(column, |_, name| {
+                    name == synonym || name.strip_suffix('s') == Some(synonym)
                 });
             }
         }
         header
     }
 
-    /// Gives `column` to the first unclaimed place that fits, unless it has one.
-    fn claim(&mut self, column: Column, fits: impl Fn(usize, &str) -> bool) {
+    /// Puts `column` in the first free place whose index and name fit, unless it has a place.
+    fn assign(&mut self, column: Column, fits: impl Fn(usize, &str) -> bool) {
         if self.has(column) {
             return;
         }
-        let mut places = 0..self.names.len();
-        if let Some(at) = places.find(|&at| self.columns[at].is_none() && fits(at, &self.names[at]))
-        {
-            self.columns[at] = Some(column);
+        for (index, name) in self.names.iter().enumerate() {
+            if self.columns[index].is_none() && fits(index, name) {
+                self.columns[index] = Some(column);
+                return;
+            }
         }
     }
 
+    /// The number of columns.
     pub fn width(&self) -> usize {
         self.names.len()
     }
 
+    /// Whether the table has this column, under any name.
     pub fn has(&self, column: Column) -> bool {
         self.columns.contains(&Some(column))
     }
 
-    /// Whether a column has exactly this name, singular or plural.
-    pub fn names(&self, name: &str) -> bool {
-        self.names
-            .iter()
-            .any(|own| own.trim_end_matches('s') == name)
+    /// Whether the table has one of these columns.
+    pub fn has_any(&self, columns: &[Column]) -> bool {
+        columns.iter().any(|&column| self.has(column))
     }
 
+    /// Whether a column has exactly this name, in the singular or the plural.
+    pub fn has_name(&self, name: &str) -> bool {
+        self.names.iter().any(|own| singular(own) == name)
+    }
+
+    /// Whether this is the header of a score table.
     pub fn is_of_scores(&self) -> bool {
         self.has(Column::Score) && self.names.iter().any(|name| name == "counts")
     }
@@ -146,34 +153,35 @@ impl Header {
     /// Whether its columns show the table to be one of rules, under any heading. `Pattern` alone
     /// does not, as a table of design patterns or of file names has one too.
     pub fn is_of_rules(&self, first_row: &[String]) -> bool {
-        static CALL: Pattern = Pattern::new(r"\w\(|\\");
-        static METAVARIABLE: Pattern = Pattern::new(r"\(.*\$[A-Z$]|\$[A-Z_]+\.");
-        let has_any = |columns: &[Column]| columns.iter().any(|&column| self.has(column));
-        let has_kinds = Kind::parse(self.cell(first_row, Column::Kind)).is_some();
-        if self.names("rule") && (self.names("kind") || has_kinds) {
-            return true;
-        }
-        let settings = [
+        const SETTINGS: [Column; 5] = [
             Column::Severity,
             Column::Regex,
             Column::Pattern,
             Column::Paths,
             Column::Check,
         ];
-        if has_kinds && has_any(&settings) {
+        // A name such as `Regex engine` is not among these, and so is not enough by itself.
+        const PLAIN_REGEX_NAMES: [&str; 5] = [
+            "regex",
+            "regexe",
+            "regexp",
+            "regular expression",
+            "regex pattern",
+        ];
+        static CALL: Pattern = Pattern::new(r"\w\(|\\");
+        static METAVARIABLE: Pattern = Pattern::new(r"\(.*\$[A-Z$]|\$[A-Z_]+\.");
+
+        let has_kinds = RuleKind::parse(self.cell(first_row, Column::Kind)).is_some();
+        if self.has_name("rule") && (self.has_name("kind") || has_kinds) {
             return true;
         }
-        let has_rule_columns = self.names("rule") || has_any(&[Column::Kind, Column::Severity]);
+        if has_kinds && self.has_any(&SETTINGS) {
+            return true;
+        }
+        let has_rule_columns =
+            self.has_name("rule") || self.has_any(&[Column::Kind, Column::Severity]);
         if self.has(Column::Regex) {
-            // A column such as `Regex engine` is not enough by itself.
-            let plain = [
-                "regex",
-                "regexe",
-                "regexp",
-                "regular expression",
-                "regex pattern",
-            ];
-            return has_rule_columns || plain.iter().any(|name| self.names(name));
+            return has_rule_columns || PLAIN_REGEX_NAMES.iter().any(|name| self.has_name(name));
         }
         let pattern = self.cell(first_row, Column::Pattern);
         let is_code = CALL.is_match(pattern) || (is_code_span(pattern) && !pattern.contains('*'));
@@ -182,43 +190,38 @@ impl Header {
         (is_code && is_described) || METAVARIABLE.is_match(pattern)
     }
 
-    /// Whether it has a severity, which only Flag rows do, and no column that may say otherwise.
+    /// Whether the rows can only be Flag rows: they have a severity, and no column could say otherwise.
     pub fn implies_flag(&self) -> bool {
-        let may_have_kinds = self.has(Column::Kind) || self.names("type") || self.names("action");
+        let may_have_kinds =
+            self.has(Column::Kind) || self.has_name("type") || self.has_name("action");
         self.has(Column::Severity) && !may_have_kinds
     }
 
-    /// Empty also for a dash or the like.
+    /// A row's cell in a column. It is empty if it is absent, or holds only a dash or the like.
     pub fn cell<'c>(&self, cells: &'c [String], column: Column) -> &'c str {
-        let at = self.columns.iter().position(|it| *it == Some(column));
-        filled(at.and_then(|at| cells.get(at)).map_or("", String::as_str))
+        let index = self.columns.iter().position(|own| *own == Some(column));
+        match index.and_then(|index| cells.get(index)) {
+            Some(cell) if !is_blank(cell) => cell,
+            _ => "",
+        }
     }
 
     /// Refuses a row that has something to search for in a column that is not searched with.
-    pub fn check_unread(&self, cells: &[String]) -> Result<(), Fault> {
-        const SEARCHES: &str = "match matches matcher expression expr re rx grep search detect detector \
-            detection query find trigger";
-        const SAMPLES: &str = "example examples sample bad good wrong right before after instead fix \
-            use prefer note notes";
-        static SEARCH_SYNTAX: Pattern = Pattern::new(r"\\[bdsw.(]|\.[*+]|\(\$[A-Z$]");
+    pub fn check_unread_columns(&self, cells: &[String]) -> Result<(), RulesMistake> {
         let has_search = [Column::Regex, Column::Pattern]
             .iter()
-            .any(|&it| !self.cell(cells, it).is_empty());
+            .any(|&column| !self.cell(cells, column).is_empty());
         for ((name, column), cell) in self.names.iter().zip(&self.columns).zip(cells) {
-            if column.is_some() || filled(cell).is_empty() {
+            if column.is_some() || is_blank(cell) {
                 continue;
             }
-            let says = |list: &str| name.split(' ').any(|word| is_listed(list, word));
-            let is_code = is_code_span(cell) || !cell.contains(' ');
-            let looks_like_search =
-                is_code && !says(SAMPLES) && (says(SEARCHES) || SEARCH_SYNTAX.is_match(cell));
-            if names_regex(name) || name == "pattern" || (looks_like_search && !has_search) {
-                let cause = format!(
-                    "the column `{}` is not read, so the row would never search for its cell",
-                    shortened(name, 60)
-                );
-                return Err((
-                    cause,
+            let is_second_search_column = names_regex(name) || name == "pattern";
+            if is_second_search_column || (!has_search && looks_like_search(name, cell)) {
+                let name = quoted(name);
+                return Err(RulesMistake::new(
+                    format!(
+                        "the column {name} is not read, so the row would never search for its cell"
+                    ),
                     "give the table one `Regex` column, or a `Pattern` and a `Language` column",
                 ));
             }
@@ -227,23 +230,34 @@ impl Header {
     }
 }
 
-fn filled(cell: &str) -> &str {
-    if is_listed("- -- – — n/a", cell) {
-        ""
-    } else {
-        cell
-    }
+fn singular(name: &str) -> &str {
+    name.trim_end_matches('s')
 }
 
-/// `Regexp`, `Regex (per line)`, `Regular expression` and the like.
+fn is_blank(cell: &str) -> bool {
+    const NOTHING: WordList = WordList("- -- – — n/a");
+    cell.is_empty() || NOTHING.has_any_case(cell)
+}
+
+/// Whether a column's name is `Regexp`, `Regex (per line)`, `Regular expression` or the like.
 fn names_regex(name: &str) -> bool {
-    let is_short = name.split(' ').count() <= 4;
+    const MAX_WORDS: usize = 4;
     let joined = name.replace(' ', "");
-    is_short && (joined.contains("regex") || joined.contains("regularexp"))
+    name.split(' ').count() <= MAX_WORDS
+        && (joined.contains("regex") || joined.contains("regularexp"))
 }
 
-/// One letter is wrong, missing, extra or swapped. A short name has too many neighbours for that.
-fn is_slip_for(own: &str, name: &str) -> bool {
-    let name = if name == "path" { "paths" } else { name };
-    name.len() > 4 && strsim::osa_distance(own, name) == 1
+/// Whether a cell in a column of this name seems meant to be searched for, and not as a sample.
+fn looks_like_search(column_name: &str, cell: &str) -> bool {
+    const SEARCHES: WordList = WordList(
+        "match matches matcher expression expr re rx grep search detect detector detection query \
+         find trigger",
+    );
+    const SAMPLES: WordList = WordList(
+        "example examples sample bad good wrong right before after instead fix use prefer note notes",
+    );
+    static SEARCH_SYNTAX: Pattern = Pattern::new(r"\\[bdsw.(]|\.[*+]|\(\$[A-Z$]");
+    let name_has = |list: WordList| column_name.split(' ').any(|word| list.has_any_case(word));
+    let is_code = is_code_span(cell) || !cell.contains(' ');
+    is_code && !name_has(SAMPLES) && (name_has(SEARCHES) || SEARCH_SYNTAX.is_match(cell))
 }

@@ -3,13 +3,20 @@
 //! A CommonMark parser would drop a row's surplus cells, and read the `*` and `\` of a regex as
 //! markup. Here a cell stays as it was typed.
 
-use crate::code::markdown::{Fences, Fencing};
+use crate::code::markdown::{
+    Fences, Fencing, HashHeading, ListItem, split_at_bars, underline_level, unescape_bars,
+};
 
-/// What a line is.
+/// A line that is all bold heads what follows, at a level below every real heading.
+const BOLD_LEVEL: usize = 7;
+/// How many lines below a header its first row is looked for.
+const FIRST_ROW_REACH: usize = 4;
+
+/// What a line of a rules file is.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(super) enum Shape<'a> {
+pub(super) enum LineForm<'a> {
     Blank,
-    /// In an HTML comment.
+    /// The line is in an HTML comment.
     Comment,
     Heading {
         level: usize,
@@ -19,164 +26,149 @@ pub(super) enum Shape<'a> {
         indent: usize,
         text: &'a str,
     },
-    /// It has a `|`, so it may belong to a table.
+    /// The line has a `|`, so it may belong to a table.
     Piped,
-    /// Under a table's header or a heading, or a thematic break.
+    /// The line underlines a table's header or a heading, or is a horizontal rule.
     Ruler,
-    /// In a code fence, so that an example is not a rule.
+    /// The line is in a code fence, where an example is not a rule.
     Fenced,
-    /// In a code fence that is never closed.
+    /// The line is in a code fence that is never closed.
     Unclosed,
     Text,
 }
 
-/// A line in bold alone heads what follows, below all real headings.
-const BOLD_LEVEL: usize = 7;
-
-pub(super) fn shapes<'a>(lines: &[&'a str]) -> Vec<Shape<'a>> {
+/// Tells what each line is.
+pub(super) fn line_forms<'a>(lines: &[&'a str]) -> Vec<LineForm<'a>> {
     let fences = Fences::of(&lines.join("\n"));
-    let mut shapes = Vec::with_capacity(lines.len());
+    let mut forms = Vec::with_capacity(lines.len());
     let mut is_in_comment = false;
     for (number, line) in (1..).zip(lines) {
-        let text = line.trim();
-        if !is_in_comment && fences.at(number) == Fencing::Unclosed {
-            shapes.push(Shape::Unclosed);
-        } else if !is_in_comment && fences.at(number) != Fencing::Outside {
-            shapes.push(Shape::Fenced);
-        } else if is_in_comment || text.starts_with("<!--") {
-            is_in_comment = !text.contains("-->");
-            shapes.push(Shape::Comment);
-        } else {
-            shapes.push(shape(
-                line,
-                lines.get(number as usize).map_or("", |next| next.trim()),
-            ));
+        let fencing = fences.at(number);
+        let opens_comment = fencing == Fencing::Outside && line.trim_start().starts_with("<!--");
+        if is_in_comment || opens_comment {
+            is_in_comment = !line.contains("-->");
+            forms.push(LineForm::Comment);
+            continue;
         }
+        let next_line = lines.get(number as usize).copied().unwrap_or_default();
+        forms.push(match fencing {
+            Fencing::Outside => prose_form(line, next_line),
+            Fencing::Edge | Fencing::Inside => LineForm::Fenced,
+            Fencing::Unclosed => LineForm::Unclosed,
+        });
     }
-    shapes
+    forms
 }
 
-fn shape<'a>(line: &'a str, next: &str) -> Shape<'a> {
+/// Tells what a line outside fences and comments is. `next_line` may underline it.
+fn prose_form<'a>(line: &'a str, next_line: &str) -> LineForm<'a> {
     let text = line.trim();
-    let level = text.len() - text.trim_start_matches('#').len();
-    let unnumbered = text.trim_start_matches(|it: char| it.is_ascii_digit());
-    let item = match unnumbered.len() < text.len() {
-        true => unnumbered.strip_prefix(['.', ')']),
-        false => text.strip_prefix(['-', '*', '+', '•']),
-    };
-    let is_underlined = |mark| next.len() >= 3 && next.chars().all(|it| it == mark);
-    let bold = text
-        .trim_end_matches(':')
-        .strip_prefix("**")
-        .and_then(|it| it.strip_suffix("**"));
     if text.is_empty() {
-        Shape::Blank
-    } else if text
-        .chars()
-        .all(|it| "|-:=".contains(it) || it.is_whitespace())
+        return LineForm::Blank;
+    }
+    let is_ruler_mark = |mark: char| "|-:=".contains(mark) || mark.is_whitespace();
+    if text.chars().all(is_ruler_mark) {
+        return LineForm::Ruler;
+    }
+    // `# | Rule` is the header of a table whose rows are numbered.
+    if let Some(HashHeading { level, title }) = HashHeading::parse_unspaced(text)
+        && !title.starts_with('|')
     {
-        Shape::Ruler
-    } else if (1..=6).contains(&level) && !text[level..].trim_start().starts_with('|') {
-        Shape::Heading {
-            level,
-            title: text[level..].trim(),
-        }
-    } else if let Some(item) = item.filter(|it| it.starts_with(char::is_whitespace)) {
-        Shape::Bullet {
-            indent: line.len() - line.trim_start().len(),
-            text: item.trim(),
-        }
-    } else if text.contains('|') {
-        Shape::Piped
-    } else if let Some(title) = bold.filter(|it| !it.contains("**")) {
-        Shape::Heading {
-            level: BOLD_LEVEL,
-            title,
-        }
-    } else if is_underlined('=') || is_underlined('-') {
-        Shape::Heading {
-            level: if is_underlined('=') { 1 } else { 2 },
-            title: text,
-        }
-    } else {
-        Shape::Text
+        return LineForm::Heading { level, title };
+    }
+    if let Some(ListItem { indent, text, .. }) = ListItem::parse(line.trim_end()) {
+        return LineForm::Bullet { indent, text };
+    }
+    if text.contains('|') {
+        return LineForm::Piped;
+    }
+    if let Some(title) = bold_title(text) {
+        let level = BOLD_LEVEL;
+        return LineForm::Heading { level, title };
+    }
+    match underline_level(next_line) {
+        Some(level) => LineForm::Heading { level, title: text },
+        None => LineForm::Text,
     }
 }
 
-/// A row's cells, trimmed, with `\|` read as `|`. A bare `|` in a code span is forgiven.
+/// The words of a line that is one stretch of bold, perhaps with a colon after it.
+fn bold_title(text: &str) -> Option<&str> {
+    let bold = text.trim_end_matches(':').strip_prefix("**")?;
+    bold.strip_suffix("**")
+        .filter(|title| !title.contains("**"))
+}
+
+/// The first row of the table whose header has the index `header`; empty if none is near.
+pub(super) fn first_row_below<'a>(lines: &[&'a str], header: usize) -> &'a str {
+    let mut below = lines[header + 1..].iter().take(FIRST_ROW_REACH);
+    let row = below.find(|line| line.contains(char::is_alphanumeric));
+    row.copied().unwrap_or_default()
+}
+
+/// Whether a line opens with a `|`, as prose that only mentions one does not.
+pub(super) fn opens_with_bar(line: &str) -> bool {
+    line.trim_start().starts_with('|')
+}
+
+/// Splits a row into its trimmed cells, with `\|` read as `|`. A bare `|` in a code span is forgiven.
 pub(super) fn cells(line: &str) -> Vec<String> {
     let line = line.trim();
     let line = line.strip_prefix('|').unwrap_or(line);
-    let last_tick = line.rfind('`').unwrap_or(0);
-    let (mut cells, mut cell, mut is_open) = (Vec::new(), String::new(), false);
-    for (at, letter) in line.char_indices() {
-        is_open ^= letter == '`';
-        // Only a span that the bar visibly cuts: a lone backtick must not swallow cells.
-        let cuts_span = is_open && at < last_tick && !cell.ends_with([' ', '`']);
-        if letter == '|' && cell.ends_with('\\') {
-            cell.pop();
-        } else if letter == '|' && !cuts_span {
-            cells.push(std::mem::take(&mut cell).trim().to_owned());
-            is_open = false;
-            continue;
+    let mut ticks_left = line.matches('`').count();
+    let mut cells = Vec::new();
+    let mut cell = String::new();
+    let mut is_span_open = false;
+    for piece in split_at_bars(line) {
+        let ticks = piece.matches('`').count();
+        ticks_left -= ticks;
+        is_span_open ^= ticks % 2 == 1;
+        cell.push_str(&unescape_bars(piece));
+        // The bar must visibly cut a span: a lone backtick must not swallow cells.
+        let bar_cuts_span = is_span_open && ticks_left > 0 && !cell.ends_with([' ', '`']);
+        if bar_cuts_span {
+            cell.push('|');
+        } else {
+            cells.push(cell.trim().to_owned());
+            cell.clear();
+            is_span_open = false;
         }
-        cell.push(letter);
     }
-    cells.extend((!cell.is_empty()).then(|| cell.trim().to_owned()));
+    cells.pop_if(|last| last.is_empty());
     cells
 }
 
-/// The text of a cell that is one code span, or else the cell.
-pub(super) fn literal(cell: &str) -> &str {
-    let ticks = &cell[..cell.len() - cell.trim_start_matches('`').len()];
-    let Some(inner) = cell[ticks.len()..].strip_suffix(ticks) else {
-        return cell;
-    };
-    inner
-        .strip_prefix(' ')
-        .and_then(|it| it.strip_suffix(' '))
-        .unwrap_or(inner)
-}
-
-/// Whether the cell is one code span, and nothing else.
-pub(super) fn is_code_span(cell: &str) -> bool {
-    let ticks = &cell[..cell.len() - cell.trim_start_matches('`').len()];
-    let inner = cell[ticks.len()..].strip_suffix(ticks);
-    !ticks.is_empty() && inner.is_some_and(|inner| !inner.contains(ticks))
-}
-
-/// Its words in lower case, without markup or punctuation.
-pub(super) fn words(text: &str) -> String {
+/// The words of a text in lower case, without markup or punctuation.
+pub(super) fn plain_words(text: &str) -> String {
     let words = text
-        .split(|it: char| !it.is_alphanumeric())
-        .filter(|it| !it.is_empty());
+        .split(|character: char| !character.is_alphanumeric())
+        .filter(|word| !word.is_empty());
     words.collect::<Vec<_>>().join(" ").to_lowercase()
 }
 
-/// The items of a list in a cell, parted by commas, `<br>` or the ends of code spans.
-pub(super) fn items(cell: &str) -> Vec<String> {
-    let mut items = vec![String::new()];
-    let (mut depth, mut is_escaped) = (0usize, false);
-    for letter in cell.replace("<br>", ",").chars() {
-        match letter {
-            _ if is_escaped => {}
+/// Splits a cell that holds a list, at commas, semicolons, `<br>` and backticks. What is escaped, or
+/// within the braces or brackets of a glob, splits nothing.
+pub(super) fn list_in_cell(cell: &str) -> Vec<String> {
+    let cell = cell.replace("<br>", ",");
+    let mut items = Vec::new();
+    let mut item_start = 0;
+    let mut depth = 0usize;
+    let mut characters = cell.char_indices();
+    while let Some((offset, character)) = characters.next() {
+        match character {
+            '\\' => {
+                characters.next();
+            }
             '{' | '[' => depth += 1,
             '}' | ']' => depth = depth.saturating_sub(1),
             ',' | ';' | '`' if depth == 0 => {
-                items.push(String::new());
-                continue;
+                items.push(cell[item_start..offset].trim().to_owned());
+                item_start = offset + 1;
             }
             _ => {}
         }
-        is_escaped = !is_escaped && letter == '\\';
-        items
-            .last_mut()
-            .into_iter()
-            .for_each(|item| item.push(letter));
     }
+    items.push(cell[item_start..].trim().to_owned());
+    items.retain(|item| !item.is_empty());
     items
-        .iter()
-        .map(|item| item.trim().to_owned())
-        .filter(|item| !item.is_empty())
-        .collect()
 }

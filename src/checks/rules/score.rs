@@ -9,11 +9,31 @@ use serde::{Deserialize, Serialize};
 
 use crate::code::finding::Severity;
 
-const NUMBERS: &str = "zero one two three four five six seven eight nine ten eleven twelve";
+/// The score of a change with nothing to fix.
+pub(super) const MAX_SCORE: u8 = 5;
+/// The rows of the table that holds where a repository has none of its own.
+const DEFAULT_ROWS: [(&str, u8); 5] = [
+    ("More than one P0", 1),
+    ("Any P0", 2),
+    ("Three or more P1", 3),
+    ("One or two P1", 4),
+    ("Otherwise", MAX_SCORE),
+];
+const NUMBER_WORDS: &str = "zero one two three four five six seven eight nine ten eleven twelve";
 
 /// A severity in the words of a rules file, worst first.
 #[derive(
-    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+    Debug,
+    Clone,
+    Copy,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Serialize,
+    Deserialize,
+    JsonSchema,
+    strum::IntoStaticStr,
 )]
 pub enum Priority {
     P0,
@@ -33,6 +53,7 @@ pub struct ScoreTable {
     pub rows: Vec<ScoreRow>,
 }
 
+// One row of a score table. A doc comment here would become part of the published schema.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct ScoreRow {
     /// A [`Condition`], as written.
@@ -40,25 +61,33 @@ pub struct ScoreRow {
     pub score: u8,
 }
 
-/// The range that each count must lie in.
+/// What a row of a score table asks for: the range that each of the three counts must lie in.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Condition([RangeInclusive<usize>; 3]);
 
 impl Priority {
+    /// Every priority, worst first.
     pub const ALL: [Self; 3] = [Self::P0, Self::P1, Self::P2];
 
+    /// Reads `P0`, `P1` or `P2`, in either letter case.
     pub fn parse(word: &str) -> Option<Self> {
         Self::ALL
             .into_iter()
-            .find(|it| word.eq_ignore_ascii_case(it.name()))
+            .find(|priority| word.eq_ignore_ascii_case(priority.name()))
     }
 
+    /// The priority as a rules file writes it.
     pub fn name(self) -> &'static str {
-        ["P0", "P1", "P2"][self as usize]
+        self.into()
     }
 
+    /// The severity that a Flag row of this priority gives to its findings.
     pub fn severity(self) -> Severity {
-        [Severity::Critical, Severity::High, Severity::Low][self as usize]
+        match self {
+            Self::P0 => Severity::Critical,
+            Self::P1 => Severity::High,
+            Self::P2 => Severity::Low,
+        }
     }
 }
 
@@ -75,9 +104,9 @@ impl From<Severity> for Priority {
 impl FromIterator<Priority> for PriorityCounts {
     fn from_iter<I: IntoIterator<Item = Priority>>(priorities: I) -> Self {
         let mut counts = [0; 3];
-        priorities
-            .into_iter()
-            .for_each(|priority| counts[priority as usize] += 1);
+        for priority in priorities {
+            counts[priority as usize] += 1;
+        }
         Self(counts)
     }
 }
@@ -91,49 +120,59 @@ impl fmt::Display for PriorityCounts {
 
 impl Default for ScoreTable {
     fn default() -> Self {
-        let phrases = [
-            "More than one P0",
-            "Any P0",
-            "Three or more P1",
-            "One or two P1",
-            "Otherwise",
-        ];
-        let rows = (1..).zip(phrases).map(|(score, it)| ScoreRow {
-            counts: it.into(),
+        let rows = DEFAULT_ROWS.map(|(counts, score)| ScoreRow {
+            counts: counts.into(),
             score,
         });
         Self {
             path: None,
-            rows: rows.collect(),
+            rows: rows.into(),
         }
     }
 }
 
 impl ScoreTable {
-    /// The first row that matches.
+    /// Finds the first row that matches.
     pub fn row_for(&self, counts: PriorityCounts) -> Option<&ScoreRow> {
-        self.rows
-            .iter()
-            .find(|row| Condition::parse(&row.counts).is_some_and(|it| it.holds(counts)))
+        self.rows.iter().find(|row| {
+            Condition::parse(&row.counts).is_some_and(|condition| condition.holds(counts))
+        })
     }
 
-    /// Counts that no row matches, if there are any.
+    /// Finds counts that no row matches, if there are any.
     pub(super) fn gap(&self) -> Option<PriorityCounts> {
-        let conditions: Vec<_> = self
+        let conditions: Vec<Condition> = self
             .rows
             .iter()
             .filter_map(|row| Condition::parse(&row.counts))
             .collect();
-        // A row's answer changes only at the ends of its bounds.
-        let [p0, p1, p2] = &Priority::ALL.map(|priority| -> BTreeSet<usize> {
-            let ranges = conditions.iter().map(|it| &it.0[priority as usize]);
-            let ends = ranges.flat_map(|range| [*range.start(), range.end().wrapping_add(1)]);
-            ends.chain([0]).collect()
-        });
-        let pairs = p0.iter().flat_map(|&a| p1.iter().map(move |&b| (a, b)));
-        let mut all = pairs.flat_map(|(a, b)| p2.iter().map(move |&c| PriorityCounts([a, b, c])));
-        all.find(|&counts| !conditions.iter().any(|it| it.holds(counts)))
+        let [p0_counts, p1_counts, p2_counts] =
+            Priority::ALL.map(|priority| boundary_counts(&conditions, priority));
+        for &p0 in &p0_counts {
+            for &p1 in &p1_counts {
+                for &p2 in &p2_counts {
+                    let counts = PriorityCounts([p0, p1, p2]);
+                    if !conditions.iter().any(|condition| condition.holds(counts)) {
+                        return Some(counts);
+                    }
+                }
+            }
+        }
+        None
     }
+}
+
+/// The counts of one priority at which some condition starts or stops holding. Between two of them
+/// nothing changes, so no other count needs to be tried.
+fn boundary_counts(conditions: &[Condition], priority: Priority) -> BTreeSet<usize> {
+    let mut counts = BTreeSet::from([0]);
+    for condition in conditions {
+        let range = &condition.0[priority as usize];
+        counts.insert(*range.start());
+        // A range without an upper bound wraps round to 0, which is tried anyway.
+        counts.insert(range.end().wrapping_add(1));
+    }
+    counts
 }
 
 impl Condition {
@@ -142,19 +181,20 @@ impl Condition {
         let phrase = phrase.to_lowercase();
         let words: Vec<&str> = phrase.trim_end_matches('.').split_whitespace().collect();
         let mut ranges = Priority::ALL.map(|_| 0..=usize::MAX);
-        if !matches!(
-            words[..],
-            ["otherwise" | "else"] | ["anything" | "everything", "else"]
-        ) {
-            for clause in words.split(|&word| word == "and") {
-                let (priority, bound) = bound(clause)?;
-                let range = &mut ranges[priority as usize];
-                *range = *range.start().max(bound.start())..=*range.end().min(bound.end());
-            }
+        if let ["otherwise" | "else"] | ["anything" | "everything", "else"] = words[..] {
+            return Some(Self(ranges));
+        }
+        for clause in words.split(|&word| word == "and") {
+            let (priority, allowed) = parse_clause(clause)?;
+            let range = &mut ranges[priority as usize];
+            let least = *range.start().max(allowed.start());
+            let most = *range.end().min(allowed.end());
+            *range = least..=most;
         }
         Some(Self(ranges))
     }
 
+    /// Whether each of the counts is in its range.
     pub fn holds(&self, counts: PriorityCounts) -> bool {
         self.0
             .iter()
@@ -163,20 +203,22 @@ impl Condition {
     }
 }
 
-/// A count in digits, or a small one in lower-case letters.
+/// Reads a count in digits, or one up to twelve as a word in lower case.
 pub fn number(word: &str) -> Option<usize> {
-    let in_digits = || usize::try_from(word.parse::<u32>().ok()?.min(u32::MAX - 1)).ok();
-    NUMBERS
-        .split(' ')
-        .position(|it| it == word)
-        .or_else(in_digits)
+    if let Some(count) = NUMBER_WORDS.split(' ').position(|name| name == word) {
+        return Some(count);
+    }
+    // There must be room to add one, as "more than" does.
+    let count = word.parse::<u32>().ok()?.min(u32::MAX - 1);
+    usize::try_from(count).ok()
 }
 
-fn bound(words: &[&str]) -> Option<(Priority, RangeInclusive<usize>)> {
-    let words = words
-        .strip_suffix(&["findings"])
-        .or(words.strip_suffix(&["finding"]))
-        .unwrap_or(words);
+/// Reads the words of a clause such as `at least two p1 findings`.
+fn parse_clause(words: &[&str]) -> Option<(Priority, RangeInclusive<usize>)> {
+    let words = match words {
+        [before @ .., "finding" | "findings"] => before,
+        _ => words,
+    };
     let (priority, amount) = words.split_last()?;
     let range = match *amount {
         ["any"] => 1..=usize::MAX,
@@ -192,12 +234,14 @@ fn bound(words: &[&str]) -> Option<(Priority, RangeInclusive<usize>)> {
         [count] | ["exactly", count] => number(count)?..=number(count)?,
         _ => return None,
     };
-    Some((Priority::parse(priority.trim_end_matches('s'))?, range)).filter(|it| !it.1.is_empty())
+    if range.is_empty() {
+        return None;
+    }
+    Some((Priority::parse(priority.trim_end_matches('s'))?, range))
 }
 
 #[cfg(test)]
 mod tests {
-
     use proptest::prelude::*;
 
     use super::*;

@@ -1,7 +1,7 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::code::finding::Source;
+use crate::code::finding::{Finding, Severity, Source};
 use crate::code::text::Text;
 use crate::testing::seeded;
 
