@@ -1,181 +1,95 @@
-//! Which pull request is meant, and which API serves it.
+//! Works out which API serves a pull request.
+//!
+//! The project comes from the pull request's URL, or else from the CI job, or else from each git
+//! remote in turn. The forge comes from `--forge`, or else from that URL or job, or else is guessed
+//! from the API's URL or the host's name. A server whose name gives nothing away needs `--forge`.
 
+use super::descriptor::ForgeDescriptor;
+use super::location::ProjectLocation;
+use super::reference::PullReference;
+use super::registry;
 use crate::code::error::{Error, Result};
 use crate::http::{Environment, host_of};
 use crate::record::ForgeKind;
 
-/// `--forge` and `--api-url`.
+/// What the user chose with `--forge` and `--api-url`.
 #[derive(Debug, Clone, Default)]
 pub struct ForgeChoice {
     pub kind: Option<ForgeKind>,
     pub api_url: Option<String>,
 }
 
-/// A pull request as the user named it.
-#[derive(Debug, Clone, PartialEq)]
-pub struct PullReference {
-    pub number: u64,
-    /// For a URL: its project, and the forge that its form implies.
-    place: Option<(Place, ForgeKind)>,
-}
-
+/// All that is needed to ask an API about a pull request.
 #[derive(Debug, Clone, PartialEq)]
 pub struct PullAddress {
     pub kind: ForgeKind,
     pub api_url: String,
-    /// `owner/name`.
+    /// The project's name, such as `owner/name`.
     pub project: String,
     pub number: u64,
     /// The git remote of that project, if there is one.
     pub remote: Option<String>,
-    pub(super) named_by: NamedBy,
+    pub(super) named_by: HostNamedBy,
 }
 
 /// Who named the API's host, which decides what tokens may go there.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum NamedBy {
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum HostNamedBy {
     /// Only a pull request's URL, which anyone can send.
-    Nobody,
+    UrlAlone,
+    /// One of the clone's git remotes.
     Remote,
     /// A flag, or the CI system's own variable.
     User,
 }
 
-/// A project's place, from a remote or a URL.
-#[derive(Debug, Clone, PartialEq)]
-struct Place {
-    /// `https://host`; `None` for a folder.
-    origin: Option<String>,
-    path: String,
-}
-
-impl PullReference {
-    /// `123`, `#123`, `!123` or a URL.
-    pub fn parse(word: &str) -> Option<Self> {
-        if !word.starts_with("http") {
-            let digits = word.strip_prefix(['#', '!']).unwrap_or(word);
-            return digits
-                .parse()
-                .ok()
-                .filter(|_| !digits.starts_with(['0', '+']))
-                .map(Self::number);
-        }
-        let forms = [
-            ("/-/merge_requests/", ForgeKind::Gitlab),
-            ("/pull/", ForgeKind::Github),
-            ("/pulls/", ForgeKind::Gitea),
-        ];
-        let ((project, rest), kind) = forms
-            .into_iter()
-            .find_map(|(mark, kind)| Some((word.rsplit_once(mark)?, kind)))?;
-        let number = rest.split(['/', '#', '?']).next()?.parse().ok()?;
-        Some(Self {
-            number,
-            place: Some((Place::of(project)?, kind)),
-        })
-    }
-
-    pub fn number(number: u64) -> Self {
-        Self {
-            number,
-            place: None,
-        }
-    }
-}
-
 impl PullAddress {
-    /// Where the request may be, likeliest first. `remotes` are names and URLs; in a fork's clone
-    /// the base repository is `upstream`.
+    /// The addresses that the pull request may have, likeliest first. `remotes` holds the name and
+    /// the URL of each git remote.
     pub fn candidates(
         reference: &PullReference,
         choice: &ForgeChoice,
         remotes: &[(String, String)],
         environment: Environment,
     ) -> Result<Vec<Self>> {
-        let mut remotes: Vec<(&str, Place)> = remotes
-            .iter()
-            .filter_map(|(name, url)| Some((name.as_str(), Place::of(url)?)))
-            .collect();
-        remotes.sort_by_key(|&(name, _)| (name != "upstream", name != "origin"));
-        let ci = Ci::of(environment);
-        let places: Vec<(Place, Option<ForgeKind>)> = match (&reference.place, &ci) {
-            (Some((place, kind)), _) => vec![(place.clone(), Some(*kind))],
-            (None, Some(ci)) => vec![(ci.place.clone(), Some(ci.kind))],
-            (None, None) => remotes
-                .iter()
-                .map(|(_, place)| (place.clone(), None))
-                .collect(),
+        let finder = AddressFinder {
+            number: reference.number,
+            choice,
+            remotes: parse_remotes(remotes),
+            ci_job: CiJob::detect(environment),
+            environment,
         };
-        let address = |(place, implied): (Place, Option<ForgeKind>)| {
-            let ci = ci.as_ref().filter(|ci| ci.place.host() == place.host());
-            let kind = choice.kind.or(implied).or_else(|| {
-                guess(
-                    choice.api_url.as_deref(),
-                    place.host().as_deref(),
-                    environment,
-                )
-            })?;
-            let project = place.project(kind)?;
-            let is_same = |other: &Place| {
-                other
-                    .project(kind)
-                    .is_some_and(|it| it.eq_ignore_ascii_case(&project))
-            };
-            let is_on_host = |other: &Place| other.host() == place.host();
-            let remote = remotes
-                .iter()
-                .find(|(_, other)| is_same(other) && (is_on_host(other) || other.origin.is_none()));
-            let (api_url, named_by) = match choice
-                .api_url
-                .as_ref()
-                .or(ci.and_then(|ci| ci.api_url.as_ref()))
-            {
-                Some(url) => (url.trim_end_matches('/').to_owned(), NamedBy::User),
-                None if remotes.iter().any(|(_, other)| is_on_host(other)) => {
-                    (place.api_url(kind)?, NamedBy::Remote)
-                }
-                None => (place.api_url(kind)?, NamedBy::Nobody),
-            };
-            let remote = remote.map(|&(name, _)| name.to_owned());
-            Some(Self {
-                kind,
-                api_url,
-                project,
-                number: reference.number,
-                remote,
-                named_by,
-            })
+        let mut addresses = match (&reference.project, &finder.ci_job) {
+            (Some((location, kind)), _) => Vec::from_iter(finder.address(location, Some(*kind))),
+            (None, Some(job)) => Vec::from_iter(finder.address(&job.location, Some(job.kind))),
+            (None, None) => finder.addresses_of_remotes(),
         };
-        let mut addresses: Vec<Self> = places.into_iter().filter_map(address).collect();
         addresses.dedup_by(|later, earlier| later.project == earlier.project);
         if addresses.is_empty() {
-            let cause = format!(
-                "cannot tell which forge has pull request {}",
-                reference.number
-            );
             return Err(Error::usage(
-                cause,
+                format!(
+                    "cannot tell which forge has pull request {}",
+                    reference.number
+                ),
                 "give its URL, or add a remote and pass `--forge github|gitlab|gitea` and `--api-url`",
             ));
         }
         Ok(addresses)
     }
 
+    /// Whether a flag or the CI system gave the API's URL.
     pub fn was_given(&self) -> bool {
-        self.named_by == NamedBy::User
+        self.named_by == HostNamedBy::User
     }
 
     /// The ref under which the base repository keeps the request's head.
     pub fn head_ref(&self) -> String {
-        let folder = if self.kind == ForgeKind::Gitlab {
-            "merge-requests"
-        } else {
-            "pull"
-        };
+        let folder = registry::descriptor(self.kind).head_ref_folder;
         format!("refs/{folder}/{}/head", self.number)
     }
 
-    /// Git may carry the token in the clear only where the API already does.
+    /// The scheme and host that git may send the token to. The scheme is `http` only where the API
+    /// already takes the token in the clear.
     pub fn web_origin(&self) -> String {
         let scheme = if self.api_url.starts_with("http://") {
             "http"
@@ -188,160 +102,157 @@ impl PullAddress {
     /// The host of the forge's pages and repositories.
     pub fn web_host(&self) -> String {
         let host = host_of(&self.api_url).unwrap_or_default();
-        host.strip_prefix("api.")
-            .filter(|_| self.kind == ForgeKind::Github)
-            .unwrap_or(&host)
-            .to_owned()
+        let prefix = registry::descriptor(self.kind).api_host_prefix;
+        host.strip_prefix(prefix).unwrap_or(&host).to_owned()
     }
 }
 
-impl Place {
-    fn of(url: &str) -> Option<Self> {
-        let url = url.trim_end_matches('/').trim_end_matches(".git");
-        let bare = |authority: &str| {
-            authority
-                .rsplit('@')
-                .next()
-                .unwrap_or(authority)
-                .to_lowercase()
-        };
-        let (origin, path) = match (url.split_once("://"), url.split_once(':')) {
-            (Some(("file", path)), _) => (None, path),
-            (Some((scheme, rest)), _) => {
-                let (authority, path) = rest.split_once('/')?;
-                let host = bare(authority);
-                // An SSH port says nothing about the web's.
-                let origin = if scheme.starts_with("http") {
-                    format!("{scheme}://{host}")
-                } else {
-                    format!("https://{}", host.split(':').next()?)
-                };
-                (Some(origin), path)
-            }
-            (None, Some((authority, path))) if authority.len() > 1 && !authority.contains('/') => {
-                (Some(format!("https://{}", bare(authority))), path)
-            }
-            _ => (None, url),
-        };
-        Some(Self {
-            origin: origin.map(|it| it.replace("://ssh.github.com", "://github.com")),
-            path: path.trim_matches('/').to_owned(),
-        })
-    }
-
-    fn host(&self) -> Option<String> {
-        host_of(self.origin.as_ref()?)
-    }
-
-    /// Only GitLab nests groups; elsewhere, what comes before is where the forge is mounted.
-    fn project(&self, kind: ForgeKind) -> Option<String> {
-        let parts: Vec<&str> = self.path.split('/').collect();
-        let from = if kind == ForgeKind::Gitlab && self.origin.is_some() {
-            0
-        } else {
-            parts.len().checked_sub(2)?
-        };
-        let is_name = |part: &&str| {
-            !part.trim_matches('.').is_empty()
-                && part
-                    .chars()
-                    .all(|it| it.is_ascii_alphanumeric() || "._-".contains(it))
-        };
-        parts[from..]
-            .iter()
-            .all(is_name)
-            .then(|| parts[from..].join("/"))
-    }
-
-    fn api_url(&self, kind: ForgeKind) -> Option<String> {
-        let (origin, host) = (self.origin.as_ref()?, self.host()?);
-        let mount = self.path.strip_suffix(&self.project(kind)?)?;
-        Some(match kind {
-            ForgeKind::Github if host == "github.com" || host.ends_with(".ghe.com") => {
-                format!("https://api.{host}")
-            }
-            ForgeKind::Github => format!("{origin}/api/v3"),
-            ForgeKind::Gitlab => format!("{origin}/api/v4"),
-            ForgeKind::Gitea => format!("{origin}/{mount}api/v1"),
-        })
-    }
+/// A git remote of the clone.
+struct GitRemote<'a> {
+    name: &'a str,
+    location: ProjectLocation,
 }
 
-/// The project that a CI job runs for.
-struct Ci {
+/// The remotes that can be read, likeliest first. In a fork's clone the base repository is
+/// `upstream`.
+fn parse_remotes(names_and_urls: &[(String, String)]) -> Vec<GitRemote<'_>> {
+    let mut remotes = Vec::new();
+    for (name, url) in names_and_urls {
+        if let Some(location) = ProjectLocation::parse(url) {
+            remotes.push(GitRemote { name, location });
+        }
+    }
+    remotes.sort_by_key(|remote| match remote.name {
+        "upstream" => 0,
+        "origin" => 1,
+        _ => 2,
+    });
+    remotes
+}
+
+/// The CI job that Proofmark runs in.
+struct CiJob {
     kind: ForgeKind,
-    place: Place,
+    location: ProjectLocation,
     api_url: Option<String>,
 }
 
-impl Ci {
-    fn of(environment: Environment) -> Option<Self> {
-        let ci = |kind, server: String, project: String, api_url| {
-            Some(Self {
-                kind,
-                place: Place::of(&format!("{server}/{project}"))?,
-                api_url,
-            })
-        };
-        if let Some(project) =
-            environment("CI_MERGE_REQUEST_PROJECT_PATH").or_else(|| environment("CI_PROJECT_PATH"))
-        {
-            return ci(
-                ForgeKind::Gitlab,
-                environment("CI_SERVER_URL")?,
-                project,
-                environment("CI_API_V4_URL"),
-            );
+impl CiJob {
+    fn detect(environment: Environment) -> Option<Self> {
+        for (kind, forge) in registry::in_ci_order() {
+            if let Some(project) = (forge.ci_project)(environment) {
+                return Some(Self {
+                    kind,
+                    location: ProjectLocation::parse(&project.url)?,
+                    api_url: project.api_url,
+                });
+            }
         }
-        let project = environment("GITHUB_REPOSITORY")?;
-        let is_gitea = environment("GITEA_ACTIONS")
-            .or_else(|| environment("FORGEJO_ACTIONS"))
-            .is_some();
-        let server = environment("GITHUB_SERVER_URL").unwrap_or("https://github.com".into());
-        ci(
-            if is_gitea {
-                ForgeKind::Gitea
-            } else {
-                ForgeKind::Github
-            },
-            server,
-            project,
-            environment("GITHUB_API_URL"),
-        )
+        None
     }
 }
 
-fn guess(api_url: Option<&str>, host: Option<&str>, environment: Environment) -> Option<ForgeKind> {
-    let signs = [
-        (
-            ForgeKind::Github,
-            "/api/v3",
-            &["github", ".ghe.com"][..],
-            "GH_HOST",
-        ),
-        (ForgeKind::Gitlab, "/api/v4", &["gitlab"], "GITLAB_HOST"),
-        (
-            ForgeKind::Gitea,
-            "/api/v1",
-            &["gitea", "forgejo", "codeberg"],
-            "GITEA_HOST",
-        ),
-    ];
-    let by_api = signs.iter().find(|(_, ending, ..)| {
-        api_url.is_some_and(|url| url.trim_end_matches('/').ends_with(ending))
-    });
-    let is_named = |variable| {
-        environment(variable)
-            .and_then(|it| host_of(&it))
-            .is_some_and(|it| Some(it.as_str()) == host)
-    };
-    let by_host = signs.iter().find(|(_, _, words, variable)| {
-        is_named(variable)
-            || words
-                .iter()
-                .any(|word| host.is_some_and(|it| it.contains(word)))
-    });
-    by_api.or(by_host).map(|&(kind, ..)| kind)
+/// Turns a project's location into the address of one of its pull requests.
+struct AddressFinder<'a> {
+    number: u64,
+    choice: &'a ForgeChoice,
+    remotes: Vec<GitRemote<'a>>,
+    ci_job: Option<CiJob>,
+    environment: Environment<'a>,
+}
+
+impl AddressFinder<'_> {
+    fn addresses_of_remotes(&self) -> Vec<PullAddress> {
+        self.remotes
+            .iter()
+            .filter_map(|remote| self.address(&remote.location, None))
+            .collect()
+    }
+
+    /// The address in one project. `implied` is the forge that a URL or a CI job points to.
+    fn address(
+        &self,
+        location: &ProjectLocation,
+        implied: Option<ForgeKind>,
+    ) -> Option<PullAddress> {
+        let host = location.host();
+        let host = host.as_deref();
+        let kind = self
+            .choice
+            .kind
+            .or(implied)
+            .or_else(|| self.guess_forge(host))?;
+        let forge = registry::descriptor(kind);
+        let project = location.project(forge)?;
+        let (api_url, named_by) = match self.given_api_url(host) {
+            Some(url) => (url.trim_end_matches('/').to_owned(), HostNamedBy::User),
+            None if self.has_remote_on(host) => (location.api_url(forge)?, HostNamedBy::Remote),
+            None => (location.api_url(forge)?, HostNamedBy::UrlAlone),
+        };
+        Some(PullAddress {
+            kind,
+            api_url,
+            remote: self.remote_of(&project, host, forge),
+            project,
+            number: self.number,
+            named_by,
+        })
+    }
+
+    /// The forge that the ending of `--api-url` points to, or else the one that the host does.
+    fn guess_forge(&self, host: Option<&str>) -> Option<ForgeKind> {
+        if let Some(api_url) = &self.choice.api_url {
+            for (kind, forge) in registry::all() {
+                if api_url.trim_end_matches('/').ends_with(forge.api_path) {
+                    return Some(kind);
+                }
+            }
+        }
+        let host = host?;
+        for (kind, forge) in registry::all() {
+            let has_telling_name = forge.host_words.iter().any(|word| host.contains(word));
+            if has_telling_name || forge.variable_names_host(host, self.environment) {
+                return Some(kind);
+            }
+        }
+        None
+    }
+
+    /// The API's URL from `--api-url`, or else from a CI job on the same host.
+    fn given_api_url(&self, host: Option<&str>) -> Option<&str> {
+        if let Some(url) = &self.choice.api_url {
+            return Some(url);
+        }
+        let job = self.ci_job.as_ref()?;
+        if job.location.host().as_deref() != host {
+            return None;
+        }
+        job.api_url.as_deref()
+    }
+
+    fn has_remote_on(&self, host: Option<&str>) -> bool {
+        self.remotes
+            .iter()
+            .any(|remote| remote.location.host().as_deref() == host)
+    }
+
+    /// The name of the remote that leads to the project, on its host or in a folder.
+    fn remote_of(
+        &self,
+        project: &str,
+        host: Option<&str>,
+        forge: &ForgeDescriptor,
+    ) -> Option<String> {
+        for GitRemote { name, location } in &self.remotes {
+            let is_same_project = location
+                .project(forge)
+                .is_some_and(|other| other.eq_ignore_ascii_case(project));
+            if is_same_project && (location.is_folder() || location.host().as_deref() == host) {
+                return Some((*name).to_owned());
+            }
+        }
+        None
+    }
 }
 
 #[cfg(test)]

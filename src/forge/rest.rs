@@ -1,60 +1,95 @@
-//! JSON over HTTP, with a forge's paging and rate limits.
+//! JSON over HTTP, with paging and retries. A [`RestDialect`] supplies what differs between forges.
+//!
+//! A request that hit a rate limit is sent again after the wait. A read is also sent again after a
+//! server or network error. A write is not, since it may have gone through.
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use jiff::Timestamp;
 use serde_json::Value;
 
-use super::address::PullAddress;
-use super::refusal::ForgeError;
-use super::{ForgeResult, token};
+use super::error::{ForgeError, ForgeResult};
 use crate::code::error::Result;
 use crate::code::mask::Masker;
 use crate::code::text::shortened;
 use crate::http::{HttpClient, HttpRequest, HttpResponse, variable};
 use crate::process::Cancel;
-use crate::record::ForgeKind;
 
-const TRIES: u32 = 4;
-/// Past this, `proofmark post` later is better than a job that hangs.
-const LONGEST_WAIT: Duration = Duration::from_secs(120);
+/// How often a request is sent in all, when a rate limit turns it away.
+const MAX_RATE_LIMITED_TRIES: u32 = 4;
+/// How often a read is sent in all, when the server or the network fails.
+const MAX_READ_TRIES: u32 = 3;
+/// The wait before a failed read is first repeated. Each further wait is twice as long.
+const FIRST_BACKOFF: Duration = Duration::from_millis(500);
+/// The longest wait. Past this, `proofmark post` later is better than a job that hangs.
+const MAX_WAIT: Duration = Duration::from_secs(120);
+const REQUEST_TIMEOUT: Duration = Duration::from_secs(60);
+const MAX_RESPONSE_BYTES: u64 = 64 << 20;
 const MAX_PAGES: usize = 100;
+/// How much of a server's error message is shown.
+const MAX_MESSAGE_LENGTH: usize = 400;
 
-pub(super) struct Rest {
-    client: HttpClient,
-    kind: ForgeKind,
+/// The conventions of one forge's REST API.
+pub(super) struct RestDialect {
+    /// The name of the header that carries the token.
+    pub token_header: &'static str,
+    /// What that header has in front of the token.
+    pub token_prefix: &'static str,
+    /// The other headers of every request.
+    pub headers: &'static [(&'static str, &'static str)],
+    pub paging: Paging,
+    /// Gives the time to wait, if the response says that requests come too often.
+    pub rate_limit_wait: fn(&HttpResponse) -> Option<Duration>,
+}
+
+/// How an API splits a list into pages.
+pub(super) struct Paging {
+    /// The query parameter that sets the size of a page.
+    pub size_parameter: &'static str,
+    /// The size to ask for. A server may be set up to give fewer items.
+    pub size: usize,
+    /// The keys that hold the items, in the pages that are objects and not arrays.
+    pub list_keys: &'static [&'static str],
+    /// Tells from a header other than the standard `Link` whether more pages follow.
+    pub has_more: fn(&HttpResponse, items_so_far: usize) -> bool,
+}
+
+/// A client for one forge's API.
+pub(super) struct RestClient {
+    http: HttpClient,
+    dialect: &'static RestDialect,
     headers: Vec<(&'static str, String)>,
     /// What to do about a refused or missing token.
     token_advice: String,
+    /// Masks the token, in case an error message repeats it.
     masker: Masker,
     cancel: Cancel,
 }
 
-impl Rest {
-    pub fn new(address: &PullAddress, secret: Option<&str>, cancel: &Cancel) -> Result<Self> {
-        let client = HttpClient::new(address.api_url.clone(), &variable)?;
-        let mut headers = Vec::from_iter(secret.map(|secret| match address.kind {
-            ForgeKind::Github => ("authorization", format!("Bearer {secret}")),
-            ForgeKind::Gitea => ("authorization", format!("token {secret}")),
-            ForgeKind::Gitlab => ("private-token", secret.to_owned()),
-        }));
-        if address.kind == ForgeKind::Github {
-            headers.extend([
-                ("accept", "application/vnd.github+json".into()),
-                ("x-github-api-version", "2022-11-28".into()),
-            ]);
-        }
-        let token_advice = match (secret, token::variables(address, &variable).first()) {
-            (Some(_), _) => "check that the token may read and write pull requests there".into(),
-            (None, Some(name)) => format!("no token was sent, so set {name}"),
-            (None, None) => "no token is sent to a host that only a URL names, so pass `--api-url` if you trust it".into(),
-        };
+impl RestClient {
+    /// Makes a client. Fails if the environment names an unusable proxy.
+    pub fn new(
+        api_url: &str,
+        dialect: &'static RestDialect,
+        token: Option<&str>,
+        token_advice: String,
+        cancel: &Cancel,
+    ) -> Result<Self> {
+        let mut headers = Vec::new();
         let mut masker = Masker::default();
-        secret.into_iter().for_each(|secret| masker.learn(secret));
+        if let Some(token) = token {
+            headers.push((
+                dialect.token_header,
+                format!("{}{token}", dialect.token_prefix),
+            ));
+            masker.learn(token);
+        }
+        for &(name, value) in dialect.headers {
+            headers.push((name, value.to_owned()));
+        }
         Ok(Self {
-            client,
-            kind: address.kind,
+            http: HttpClient::new(api_url.to_owned(), &variable)?,
+            dialect,
             headers,
             token_advice,
             masker,
@@ -62,44 +97,32 @@ impl Rest {
         })
     }
 
+    /// Reads one resource.
     pub fn get(&self, path: &str) -> ForgeResult<Value> {
-        self.send(path, None).map(|(value, _)| value)
+        self.json_of(&self.send(path, None)?)
     }
 
-    /// Never sent again after a failure that may have been a success.
+    /// Posts `body`. It is never sent again after a failure that may have been a success.
     pub fn post(&self, path: &str, body: &Value) -> ForgeResult<Value> {
-        self.send(path, Some(body.to_string().into_bytes().into()))
-            .map(|(value, _)| value)
+        let body = body.to_string().into_bytes().into();
+        self.json_of(&self.send(path, Some(body))?)
     }
 
-    /// Every item of a list. Pages are asked for by number, so no link can lead the token away.
-    pub fn all(&self, path: &str) -> ForgeResult<Vec<Value>> {
-        let (size_name, size) = if self.kind == ForgeKind::Gitea {
-            ("limit", 50)
-        } else {
-            ("per_page", 100)
-        };
+    /// Reads every item of a list. Pages are asked for by number, so no link can lead the token away.
+    pub fn get_all(&self, path: &str) -> ForgeResult<Vec<Value>> {
+        let paging = &self.dialect.paging;
         let mut items: Vec<Value> = Vec::new();
-        for page in 1..=MAX_PAGES {
-            let (value, response) =
-                self.send(&format!("{path}?{size_name}={size}&page={page}"), None)?;
-            let list = [&value, &value["check_runs"], &value["statuses"]]
-                .into_iter()
-                .find_map(Value::as_array)
-                .cloned()
-                .unwrap_or_default();
+        for number in 1..=MAX_PAGES {
+            let query = format!("{}={}&page={number}", paging.size_parameter, paging.size);
+            let response = self.send(&format!("{path}?{query}"), None)?;
+            let page = paging.items_of(&self.json_of(&response)?);
             // Some lists ignore paging, and come whole each time.
-            if list.is_empty() || list.first() == items.first() {
+            if page.is_empty() || page.first() == items.first() {
                 return Ok(items);
             }
-            let is_full = list.len() >= size;
-            items.extend(list);
-            let has_next = header(&response, "link")
-                .is_some_and(|link| link.contains("rel=\"next\""))
-                || header(&response, "x-next-page").is_some_and(|next| !next.is_empty())
-                || number(&response, "x-total-count")
-                    .is_some_and(|total| total as usize > items.len());
-            if !is_full && !has_next {
+            let is_full = page.len() >= paging.size;
+            items.extend(page);
+            if !is_full && !paging.announces_more(&response, items.len()) {
                 return Ok(items);
             }
         }
@@ -107,96 +130,96 @@ impl Rest {
         Err(ForgeError::new(413, cause, "review its branch instead"))
     }
 
-    fn send(&self, path: &str, body: Option<Arc<[u8]>>) -> ForgeResult<(Value, HttpResponse)> {
+    /// Sends a request until it succeeds, or until another try would not help.
+    fn send(&self, path: &str, body: Option<Arc<[u8]>>) -> ForgeResult<HttpResponse> {
+        let is_read = body.is_none();
         let mut tries = 0;
         loop {
             tries += 1;
-            let deadline = Instant::now() + Duration::from_secs(60);
             let request = HttpRequest {
                 path,
                 headers: &self.headers,
                 body: body.clone(),
-                deadline,
-                most_bytes: 64 << 20,
+                deadline: Instant::now() + REQUEST_TIMEOUT,
+                max_bytes: MAX_RESPONSE_BYTES,
             };
-            let (refusal, wait) = match self.client.send(request, &self.cancel) {
-                Some(Ok(response)) if (200..300).contains(&response.status) => {
-                    let not_json = |_| self.unreachable("its answer is not JSON");
-                    return Ok((
-                        serde_json::from_slice(&response.body).map_err(not_json)?,
-                        response,
-                    ));
+            let mut rate_limit_wait = None;
+            let error = match self.http.send(request, &self.cancel) {
+                Some(Ok(response)) if response.is_success() => return Ok(response),
+                Some(Ok(response)) => {
+                    rate_limit_wait = (self.dialect.rate_limit_wait)(&response);
+                    self.refusal(&response, rate_limit_wait.is_some())
                 }
-                Some(Ok(response)) => (self.refusal(&response), throttled_for(&response)),
-                Some(Err(error)) => (self.unreachable(&error.to_string()), None),
-                None => return Err(self.unreachable("no answer came in time")),
+                Some(Err(error)) => self.unusable(&error.to_string()),
+                None => return Err(self.unusable("no answer came in time")),
             };
-            let may_repeat = body.is_none() && refusal.is_doubtful() && tries < 3;
-            match wait.or(may_repeat.then(|| Duration::from_millis(250 << tries))) {
-                Some(wait) if tries < TRIES && wait <= LONGEST_WAIT => self.cancel.sleep(wait),
-                _ => return Err(refusal),
-            }
+
+            let wait = match rate_limit_wait {
+                Some(wait) if tries < MAX_RATE_LIMITED_TRIES && wait <= MAX_WAIT => wait,
+                None if is_read && error.is_doubtful() && tries < MAX_READ_TRIES => {
+                    FIRST_BACKOFF * 2_u32.pow(tries - 1)
+                }
+                _ => return Err(error),
+            };
+            self.http.wait_to_retry(path, tries, wait, &self.cancel);
         }
     }
 
-    fn refusal(&self, response: &HttpResponse) -> ForgeError {
-        let body: Value = serde_json::from_slice(&response.body).unwrap_or_default();
-        let parts = ["message", "error", "errors"]
-            .map(|key| &body[key])
-            .into_iter()
-            .filter(|part| !part.is_null());
-        let said: Vec<String> = parts
-            .map(|part| part.as_str().map_or_else(|| part.to_string(), Into::into))
-            .collect();
-        let next = match response.status {
-            _ if throttled_for(response).is_some() => "wait until the rate limit resets",
+    fn json_of(&self, response: &HttpResponse) -> ForgeResult<Value> {
+        serde_json::from_slice(&response.body).map_err(|_| self.unusable("its answer is not JSON"))
+    }
+
+    /// The error for a response whose status is not a success.
+    fn refusal(&self, response: &HttpResponse, is_rate_limited: bool) -> ForgeError {
+        let status = response.status;
+        let help = match status {
+            _ if is_rate_limited => "wait until the rate limit resets",
             401 | 403 | 404 => &self.token_advice,
             300..=399 => "it may have moved, so update the remote or pass `--api-url`",
             _ => "try again later",
         };
-        let said = shortened(&self.masker.mask(&said.join(": ")), 400);
-        let cause = format!(
-            "{} answered HTTP {} ({said})",
-            self.client.host(),
-            response.status
-        );
-        ForgeError::new(response.status, cause, next)
+        let message = error_message(response);
+        let message = shortened(&self.masker.mask(&message), MAX_MESSAGE_LENGTH);
+        let cause = format!("{} answered HTTP {status} ({message})", self.http.host());
+        ForgeError::new(status, cause, help)
     }
 
-    fn unreachable(&self, cause: &str) -> ForgeError {
+    /// The error for a request that got no answer, or none that can be read.
+    fn unusable(&self, cause: &str) -> ForgeError {
         ForgeError {
             status: None,
-            cause: format!("cannot use {} ({cause})", self.client.host()),
+            cause: format!("cannot use {} ({cause})", self.http.host()),
             help: "check the network and `--api-url`".into(),
         }
     }
 }
 
-/// How long to wait, if the request was turned away for coming too often.
-fn throttled_for(response: &HttpResponse) -> Option<Duration> {
-    let says = |words: &str| memchr::memmem::find(&response.body, words.as_bytes()).is_some();
-    if !matches!(response.status, 403 | 429) && !says("submitted too quickly") {
-        return None;
+impl Paging {
+    fn items_of(&self, page: &Value) -> Vec<Value> {
+        let wrapped = || self.list_keys.iter().find_map(|key| page[key].as_array());
+        page.as_array()
+            .or_else(wrapped)
+            .cloned()
+            .unwrap_or_default()
     }
-    let until_reset = || {
-        let reset = number(response, "x-ratelimit-reset")
-            .filter(|_| number(response, "x-ratelimit-remaining") == Some(0))?;
-        Some(reset.saturating_sub(Timestamp::now().as_second().unsigned_abs()) + 1)
-    };
-    let unstated = || match response.status {
-        422 => Some(5),
-        status => (status == 429 || says("secondary rate")).then_some(60),
-    };
-    number(response, "retry-after")
-        .or_else(until_reset)
-        .or_else(unstated)
-        .map(Duration::from_secs)
+
+    /// Whether the headers of a page say that another follows.
+    fn announces_more(&self, response: &HttpResponse, items_so_far: usize) -> bool {
+        let links = response.header("link").unwrap_or_default();
+        links.contains("rel=\"next\"") || (self.has_more)(response, items_so_far)
+    }
 }
 
-fn header<'a>(response: &'a HttpResponse, name: &str) -> Option<&'a str> {
-    response.headers.get(name)?.to_str().ok()
-}
-
-fn number(response: &HttpResponse, name: &str) -> Option<u64> {
-    header(response, name)?.trim().parse().ok()
+/// The server's own words on what went wrong.
+fn error_message(response: &HttpResponse) -> String {
+    let body: Value = serde_json::from_slice(&response.body).unwrap_or_default();
+    let mut parts = Vec::new();
+    for key in ["message", "error", "errors"] {
+        match &body[key] {
+            Value::Null => {}
+            Value::String(text) => parts.push(text.clone()),
+            structured => parts.push(structured.to_string()),
+        }
+    }
+    parts.join(": ")
 }

@@ -1,148 +1,139 @@
-//! Finds the token for a forge. Each is bound to its host.
+//! Finds the token for a forge. A token goes only to a host that it is meant for.
 
 use std::process::Command;
 use std::time::{Duration, Instant};
 
-use super::address::{NamedBy, PullAddress};
-use crate::http::{Environment, host_of};
-use crate::process::{self, Cancel, ProcessLimits};
-use crate::record::ForgeKind;
+use super::address::{HostNamedBy, PullAddress};
+use super::descriptor::TokenRecipient;
+use super::registry;
+use crate::http::{Environment, variable};
+use crate::process::{self, Cancel, EnvironmentPolicy, ProcessLimits, VariableNames};
 
-/// Every variable that a token is taken from.
-const VARIABLES: [&str; 8] = [
-    "GH_TOKEN",
-    "GITHUB_TOKEN",
-    "GH_ENTERPRISE_TOKEN",
-    "GITHUB_ENTERPRISE_TOKEN",
-    "GITLAB_TOKEN",
-    "GL_TOKEN",
-    "GITEA_TOKEN",
-    "FORGEJO_TOKEN",
-];
+const TOKEN_COMMAND_TIMEOUT: Duration = Duration::from_secs(10);
+const MAX_TOKEN_BYTES: u64 = 4096;
 
-/// Keeps the variables' tokens from a child.
-pub fn withhold_tokens(command: &mut Command) {
-    for variable in VARIABLES {
-        command.env_remove(variable);
+/// The policy that keeps every forge's token variables from a child process.
+pub fn token_policy() -> EnvironmentPolicy {
+    let mut policy = EnvironmentPolicy::default();
+    for (_, forge) in registry::all() {
+        // Windows finds a variable under any spelling of its name.
+        policy = policy.withhold(if cfg!(windows) {
+            VariableNames::AnyCase(forge.token_variables)
+        } else {
+            VariableNames::Exact(forge.token_variables)
+        });
+    }
+    policy
+}
+
+/// The token for an address: from a variable, or else from the forge's own tool.
+pub fn token(address: &PullAddress, environment: Environment, cancel: &Cancel) -> Option<String> {
+    if let Some(token) = variables(address, environment)
+        .into_iter()
+        .find_map(environment)
+    {
+        return Some(token);
+    }
+    let command_for = registry::descriptor(address.kind).token_command?;
+    printed_token(command_for(&address.web_host()), cancel)
+}
+
+/// What the user should do if the forge refuses access, given the token that is sent.
+pub(super) fn advice(address: &PullAddress, token: Option<&str>) -> String {
+    if token.is_some() {
+        return "check that the token may read and write pull requests there".into();
+    }
+    match variables(address, &variable).first() {
+        Some(name) => format!("no token was sent, so set {name}"),
+        None => "no token is sent to a host that only a URL names, so pass `--api-url` if you \
+                 trust it"
+            .into(),
     }
 }
 
-pub fn token(address: &PullAddress, environment: Environment, cancel: &Cancel) -> Option<String> {
-    let from_gh = || {
-        (address.kind == ForgeKind::Github)
-            .then(|| gh_token(&address.web_host(), cancel))
-            .flatten()
-    };
-    variables(address, environment)
-        .into_iter()
-        .find_map(environment)
-        .or_else(from_gh)
-}
-
-/// The variables whose token may go to this address.
-pub(super) fn variables(address: &PullAddress, environment: Environment) -> Vec<&'static str> {
+/// The variables whose token may go to this address, in order of preference.
+fn variables(address: &PullAddress, environment: Environment) -> Vec<&'static str> {
+    let forge = registry::descriptor(address.kind);
     let host = address.web_host();
-    let is_named = |variable| {
-        environment(variable)
-            .and_then(|it| host_of(&it))
-            .is_some_and(|named| named == host)
+    let recipient = TokenRecipient {
+        host: &host,
+        is_known: address.named_by != HostNamedBy::UrlAlone
+            || forge.variable_names_host(&host, environment),
+        api_was_given: address.was_given(),
     };
-    let is_known = |variable| address.named_by >= NamedBy::Remote || is_named(variable);
-    let is_given = address.was_given();
-    let only_if =
-        |is_bound: bool, names: &'static [&'static str]| if is_bound { names } else { &[] };
-    let lists = match address.kind {
-        ForgeKind::Github => {
-            let is_cloud =
-                host == "github.com" || host.ends_with(".ghe.com") && is_known("GH_HOST");
-            [
-                only_if(
-                    !is_cloud && is_known("GH_HOST"),
-                    &["GH_ENTERPRISE_TOKEN", "GITHUB_ENTERPRISE_TOKEN"],
-                ),
-                only_if(is_cloud || is_given, &["GH_TOKEN", "GITHUB_TOKEN"]),
-            ]
-        }
-        ForgeKind::Gitlab => {
-            let is_default = host == "gitlab.com" && environment("GITLAB_HOST").is_none();
-            [
-                only_if(
-                    is_default || is_known("GITLAB_HOST"),
-                    &["GITLAB_TOKEN", "GL_TOKEN"],
-                ),
-                &[],
-            ]
-        }
-        // Gitea's own CI hands out its token under GitHub's name.
-        ForgeKind::Gitea => {
-            let is_own_ci = environment("GITEA_ACTIONS")
-                .or_else(|| environment("FORGEJO_ACTIONS"))
-                .is_some();
-            [
-                only_if(is_known("GITEA_HOST"), &["GITEA_TOKEN", "FORGEJO_TOKEN"]),
-                only_if(is_given && is_own_ci, &["GITHUB_TOKEN"]),
-            ]
-        }
-    };
-    lists.concat()
+    (forge.token_variables_for)(&recipient, environment)
 }
 
-/// `gh` keeps a token for each host. Left to itself it would hand any host the variables' tokens.
-fn gh_token(host: &str, cancel: &Cancel) -> Option<String> {
-    let mut command = Command::new("gh");
-    command.args(["auth", "token", "--hostname", host]);
-    withhold_tokens(&mut command);
-    let bounds = ProcessLimits {
-        deadline: Instant::now() + Duration::from_secs(10),
-        output_bytes: 4096,
+/// Runs a forge's tool, and returns the token that it prints.
+fn printed_token(mut command: Command, cancel: &Cancel) -> Option<String> {
+    // The tool keeps a token for each host, but would hand any host the variables' tokens.
+    token_policy().apply(&mut command);
+    let limits = ProcessLimits {
+        deadline: Instant::now() + TOKEN_COMMAND_TIMEOUT,
+        output_bytes: MAX_TOKEN_BYTES,
     };
-    let run = process::capture(&mut command, Vec::new(), bounds, cancel)
-        .ok()
-        .filter(|run| run.status.success())?;
-    String::from_utf8(run.stdout)
-        .ok()
-        .map(|token| token.trim().to_owned())
-        .filter(|token| !token.is_empty())
+    let run = process::capture(&mut command, Vec::new(), limits, cancel).ok()?;
+    let token = str::from_utf8(&run.stdout).ok()?.trim();
+    if !run.status.success() || token.is_empty() {
+        return None;
+    }
+    Some(token.to_owned())
 }
 
 #[cfg(test)]
 mod tests {
-
     use super::*;
-    use crate::forge::address::{ForgeChoice, PullReference};
+    use crate::forge::address::ForgeChoice;
+    use crate::forge::reference::PullReference;
+
+    /// The variables that may be used for the pull request `word`, in a clone of `remote`.
+    fn allowed(word: &str, remote: &str, api_url: Option<&str>) -> String {
+        let choice = ForgeChoice {
+            kind: None,
+            api_url: api_url.map(Into::into),
+        };
+        let remotes = [("origin".to_owned(), remote.to_owned())];
+        let reference = PullReference::parse(word).unwrap();
+        let addresses = PullAddress::candidates(&reference, &choice, &remotes, &|_| None).unwrap();
+        variables(&addresses[0], &|_| None).join(" ")
+    }
 
     #[test]
     fn a_token_goes_only_where_it_belongs() {
-        let first = |word: &str, remote: &str, api_url: Option<&str>| {
-            let choice = ForgeChoice {
-                kind: None,
-                api_url: api_url.map(Into::into),
-            };
-            let remotes = [("origin".to_owned(), remote.to_owned())];
-            let address = PullAddress::candidates(
-                &PullReference::parse(word).unwrap(),
-                &choice,
-                &remotes,
-                &|_| None,
-            )
-            .unwrap()
-            .remove(0);
-            variables(&address, &|_| None).join(" ")
-        };
         let home = "git@github.com:o/r";
-        assert_eq!(first("7", home, None), "GH_TOKEN GITHUB_TOKEN");
+        assert_eq!(allowed("7", home, None), "GH_TOKEN GITHUB_TOKEN");
         assert_eq!(
-            first("7", "git@github.corp.test:o/r", None),
+            allowed("7", "git@github.corp.test:o/r", None),
             "GH_ENTERPRISE_TOKEN GITHUB_ENTERPRISE_TOKEN"
         );
-        assert!(first("7", home, Some("http://127.0.0.1:9")).ends_with("GITHUB_TOKEN"));
+        assert!(allowed("7", home, Some("http://127.0.0.1:9")).ends_with("GITHUB_TOKEN"));
         for path in ["pull/7", "pulls/7", "-/merge_requests/7"] {
             for host in [
                 "github.com.other.test",
                 "other.ghe.com",
                 "gitlab.other.test",
             ] {
-                assert_eq!(first(&format!("https://{host}/o/r/{path}"), home, None), "");
+                assert_eq!(
+                    allowed(&format!("https://{host}/o/r/{path}"), home, None),
+                    ""
+                );
+            }
+        }
+    }
+
+    #[test]
+    fn every_variable_that_a_token_is_read_from_is_withheld() {
+        let recipient = TokenRecipient {
+            host: "forge.test",
+            is_known: true,
+            api_was_given: true,
+        };
+        let policy = token_policy();
+        for (_, forge) in registry::all() {
+            let names = (forge.token_variables_for)(&recipient, &|_| Some("set".into()));
+            assert!(!names.is_empty());
+            for name in names {
+                assert!(policy.withholds(name), "{name}");
             }
         }
     }

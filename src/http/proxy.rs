@@ -1,105 +1,122 @@
-//! Which proxy a URL goes through. ureq's own choice ignores the URL's scheme.
+//! Chooses the proxy that a URL goes through. ureq's own choice ignores the URL's scheme.
 
 use std::net::IpAddr;
 
 use ureq::http::Uri;
 use ureq::{Proxy, ProxyProtocol};
 
-use super::Environment;
+use super::environment::Environment;
 use crate::code::error::{Error, Result};
 
-/// A proxy that cannot be used is a failure: going round it is not what the user asked for.
+/// Hosts that are always reached directly, written as in `NO_PROXY`.
+const LOOPBACK: [&str; 4] = ["localhost", "127.0.0.0/8", "::1", "0.0.0.0"];
+
+/// One of the variables that configure proxies.
+struct ProxyVariable {
+    /// The name in the spelling that is set.
+    name: String,
+    value: String,
+}
+
+impl ProxyVariable {
+    /// Reads the variable by its lower-case name, or else by its upper-case one.
+    fn read(name: &str, environment: Environment) -> Option<Self> {
+        for name in [name.to_owned(), name.to_uppercase()] {
+            if let Some(value) = environment(&name) {
+                return Some(Self { name, value });
+            }
+        }
+        None
+    }
+}
+
+/// The proxy for a URL, or `None` to connect directly. A proxy that cannot be used is a failure:
+/// going round it is not what the user asked for.
 pub(super) fn for_url(url: &str, environment: Environment) -> Result<Option<Proxy>> {
     let url: Uri = url.parse().unwrap_or_default();
-    let read = |name: &str| {
-        [name.to_owned(), name.to_uppercase()]
-            .into_iter()
-            .find_map(|name| Some((environment(&name)?, name)))
-    };
     let scheme = url.scheme_str().unwrap_or("http");
-    let host = url
-        .host()
-        .unwrap_or_default()
-        .trim_matches(['[', ']'])
-        .to_lowercase();
-    let port = url
-        .port_u16()
-        .unwrap_or(if scheme == "https" { 443 } else { 80 });
-    let exempt = read("no_proxy").unwrap_or_default().0.to_lowercase();
-    let mut exempt = exempt
-        .split([',', ' '])
-        .chain(LOOPBACK)
-        .filter(|entry| !entry.is_empty());
-    if exempt.any(|entry| covers(entry, &host, port)) {
+    let host = url.host().unwrap_or_default();
+    let host = host.trim_matches(['[', ']']).to_lowercase();
+    let default_port = if scheme == "https" { 443 } else { 80 };
+    if is_exempt(&host, url.port_u16().unwrap_or(default_port), environment) {
         return Ok(None);
     }
-    let Some((proxy, variable)) = read(&format!("{scheme}_proxy")).or_else(|| read("all_proxy"))
-    else {
+
+    let variable = ProxyVariable::read(&format!("{scheme}_proxy"), environment)
+        .or_else(|| ProxyVariable::read("all_proxy", environment));
+    let Some(variable) = variable else {
         return Ok(None);
     };
-    match Proxy::new(&proxy) {
+    match Proxy::new(&variable.value) {
         Ok(proxy) if matches!(proxy.protocol(), ProxyProtocol::Http | ProxyProtocol::Https) => {
             Ok(Some(proxy))
         }
         // The value is left out, since it may hold a password.
         _ => Err(Error::usage(
-            format!("{variable} is not the URL of an HTTP proxy"),
+            format!("{} is not the URL of an HTTP proxy", variable.name),
             format!("correct it, or add {host} to NO_PROXY"),
         )),
     }
 }
 
-const LOOPBACK: [&str; 4] = ["localhost", "127.0.0.0/8", "::1", "0.0.0.0"];
+/// Whether a host is this machine, or is listed in `NO_PROXY`.
+fn is_exempt(host: &str, port: u16, environment: Environment) -> bool {
+    let listed = match ProxyVariable::read("no_proxy", environment) {
+        Some(variable) => variable.value.to_lowercase(),
+        None => String::new(),
+    };
+    listed
+        .split([',', ' '])
+        .chain(LOOPBACK)
+        .any(|entry| !entry.is_empty() && covers(entry, host, port))
+}
 
 /// Whether an entry of `NO_PROXY` means this host: `*`, a domain with its subdomains, an address
 /// or a network.
 fn covers(entry: &str, host: &str, port: u16) -> bool {
-    let bare = entry
+    if entry == "*" {
+        return true;
+    }
+    let without_port = entry
         .strip_suffix(&format!(":{port}"))
         .unwrap_or(entry)
         .trim_matches(['[', ']']);
     if let Ok(address) = host.parse::<IpAddr>() {
-        return entry == "*"
-            || [entry, bare]
-                .iter()
-                .any(|it| holds(it, address) == Some(true));
+        // The end of an IPv6 address can look like a port, so both readings are tried.
+        return network_contains(entry, address) || network_contains(without_port, address);
     }
-    let domain = bare.trim_start_matches('*').trim_start_matches('.');
-    entry == "*" || host == domain || host.ends_with(&format!(".{domain}"))
+    let domain = without_port.trim_start_matches('*').trim_start_matches('.');
+    host == domain || host.ends_with(&format!(".{domain}"))
 }
 
-fn holds(network: &str, address: IpAddr) -> Option<bool> {
-    let (start, length) = network.split_once('/').unwrap_or((network, "128"));
-    let same_bits = match (start.parse().ok()?, address.to_canonical()) {
-        (IpAddr::V4(start), IpAddr::V4(address)) => {
-            (start.to_bits() ^ address.to_bits()).leading_zeros()
-        }
-        (IpAddr::V6(start), IpAddr::V6(address)) => {
-            (start.to_bits() ^ address.to_bits()).leading_zeros()
-        }
-        _ => return None,
+/// Whether an address is in `network`, which is `ADDRESS/PREFIX_LENGTH` or a single address.
+fn network_contains(network: &str, address: IpAddr) -> bool {
+    let (start, prefix_length) = network.split_once('/').unwrap_or((network, "128"));
+    let Ok(prefix_length) = prefix_length.parse::<u32>() else {
+        return false;
     };
-    Some(
-        same_bits
-            >= length
-                .parse::<u32>()
-                .ok()?
-                .min(if start.contains(':') { 128 } else { 32 }),
-    )
+    match (start.parse(), address.to_canonical()) {
+        (Ok(IpAddr::V4(start)), IpAddr::V4(address)) => {
+            let equal_bits = (start.to_bits() ^ address.to_bits()).leading_zeros();
+            equal_bits >= prefix_length.min(u32::BITS)
+        }
+        (Ok(IpAddr::V6(start)), IpAddr::V6(address)) => {
+            let equal_bits = (start.to_bits() ^ address.to_bits()).leading_zeros();
+            equal_bits >= prefix_length.min(u128::BITS)
+        }
+        _ => false,
+    }
 }
 
 #[cfg(test)]
 mod tests {
+    use std::collections::BTreeMap;
 
     use super::*;
 
     fn chosen(url: &str, variables: &[(&str, &str)]) -> std::result::Result<Option<u16>, String> {
-        let read = |name: &str| {
-            variables
-                .iter()
-                .find(|it| it.0 == name)
-                .map(|it| it.1.to_owned())
-        };
+        let variables: BTreeMap<&str, &str> = variables.iter().copied().collect();
+        let read = |name: &str| variables.get(name).map(ToString::to_string);
         Ok(for_url(url, &read)
             .map_err(|error| error.with_help())?
             .map(|proxy| proxy.port()))

@@ -1,28 +1,33 @@
 //! The models that this machine seems ready for. No key is kept or shown, and nothing is run.
 
 use super::agent::{AGENTS, is_on_path};
-use super::api::{PROVIDERS, Provider};
+use super::api::PROVIDERS;
 
+/// A model that could be named without further setup.
 pub struct AvailableModel {
-    /// As `--model` takes it.
+    /// The name as `--model` takes it, with placeholders for what the user must add.
     pub name: String,
+    /// Why the model seems ready, such as "claude is on the PATH".
     pub sign: String,
 }
 
+/// Each provider whose key is set, and each agent that is installed.
 pub fn available_models() -> Vec<AvailableModel> {
-    let api = |provider: &Provider| {
-        let variable = provider.base_url.and(provider.key_variable_set())?;
-        Some(AvailableModel {
-            name: format!("{}/NAME", provider.name),
-            sign: format!("{variable} is set"),
-        })
-    };
-    let mut models: Vec<AvailableModel> = PROVIDERS.iter().filter_map(api).collect();
-    for agent in AGENTS.iter().filter(|agent| is_on_path(agent.name)) {
-        let sign = format!("{} is on the PATH", agent.name);
+    let mut models = Vec::new();
+    for provider in &PROVIDERS {
+        if provider.base_url.is_some()
+            && let Some(variable) = provider.key_variable_set()
+        {
+            models.push(AvailableModel {
+                name: format!("{}/NAME", provider.name),
+                sign: format!("{variable} is set"),
+            });
+        }
+    }
+    for agent in AGENTS.iter().filter(|agent| is_on_path(agent.name())) {
         models.push(AvailableModel {
             name: agent.example.into(),
-            sign,
+            sign: format!("{} is on the PATH", agent.name()),
         });
     }
     models

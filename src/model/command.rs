@@ -2,15 +2,20 @@
 
 use std::path::PathBuf;
 
-use super::prompt::as_one_text;
-use super::{CallLimits, Conversation, Model, ModelError, ModelMessage, reply_text};
+use super::backend::{CallLimits, Model};
+use super::conversation::{Conversation, ModelMessage};
+use super::error::ModelError;
+use super::program_io::{as_one_text, reply_text};
 use crate::code::text::bytes_in_words;
-use crate::forge::withhold_tokens;
-use crate::process::{self, ProcessLimits, RunError, platform};
+use crate::process::{self, EnvironmentPolicy, ProcessLimits, RunError, platform};
 
+/// A shell command line that answers seats.
 pub(super) struct SeatCommand {
     pub line: String,
+    /// The folder that the command runs in.
     pub folder: PathBuf,
+    /// The variables that the command does not inherit.
+    pub policy: EnvironmentPolicy,
 }
 
 impl Model for SeatCommand {
@@ -23,23 +28,22 @@ impl Model for SeatCommand {
         command
             .current_dir(&self.folder)
             .env("PROOFMARK_SEAT_ROLE", conversation.role);
-        // The change may steer it, and with a token it could post a review in our name.
-        withhold_tokens(&mut command);
-        let bounds = ProcessLimits {
+        self.policy.apply(&mut command);
+        let limits = ProcessLimits {
             deadline: call.deadline,
             output_bytes: call.reply_bytes,
         };
         let prompt = as_one_text(conversation);
         call.meter.admit(prompt.as_bytes())?;
-        match process::capture(&mut command, prompt.into_bytes(), bounds, call.cancel) {
+        match process::capture(&mut command, prompt.into_bytes(), limits, call.cancel) {
             Ok(run) if run.status.success() => Ok(ModelMessage {
                 text: reply_text(run.stdout, "the seat command")?,
                 ..ModelMessage::default()
             }),
             Ok(run) => {
-                let said = run.stderr.lines().next_back().unwrap_or("no message");
+                let last_line = run.stderr.lines().next_back().unwrap_or("no message");
                 Err(ModelError::Other(format!(
-                    "the seat command ended with {} ({said}); run it by hand",
+                    "the seat command ended with {} ({last_line}); run it by hand",
                     run.status
                 )))
             }

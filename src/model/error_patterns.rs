@@ -1,5 +1,9 @@
-//! Errors that are known only by their words. Each sign is in lower case.
+//! Errors that are known only by their words.
+//!
+//! Servers and agents agree on no error codes, so a message is searched for these phrases, which
+//! are in lower case. A message in new words is not recognised, and is shown as a general failure.
 
+/// Phrases that say that the prompt does not fit in the model's window.
 pub(super) const OVERFLOW: &[&str] = &[
     // OpenAI, vLLM and OpenRouter
     "maximum context length",
@@ -25,7 +29,8 @@ pub(super) const OVERFLOW: &[&str] = &[
     "contextoverflow",
 ];
 
-/// "Quota" alone is no sign: Gemini says it of a limit that passes within the minute.
+/// Phrases that say that the account has no money left. "Quota" alone is not one: Gemini says it of
+/// a limit that passes within the minute.
 pub(super) const CREDIT: &[&str] = &[
     "insufficient_quota",
     "insufficient credits",
@@ -38,7 +43,7 @@ pub(super) const CREDIT: &[&str] = &[
     "spending cap",
 ];
 
-/// Gemini answers a bad key with a 400.
+/// Phrases that say that the key is wrong. The status does not always tell: Gemini sends a 400.
 pub(super) const BAD_KEY: &[&str] = &[
     "api_key_invalid",
     "invalid_api_key",
@@ -48,6 +53,7 @@ pub(super) const BAD_KEY: &[&str] = &[
     "authentication_error",
 ];
 
+/// Phrases that say that the server or the model cannot call tools.
 pub(super) const NO_TOOLS: &[&str] = &[
     // vLLM
     "enable-auto-tool-choice",
@@ -67,7 +73,8 @@ pub(super) const NO_TOOLS: &[&str] = &[
     "function calling is not enabled",
 ];
 
-/// An agent retries what passes quickly, so a limit that it reports is one that lasts.
+/// Phrases that say that an agent's usage limit is reached. An agent retries what passes quickly,
+/// so a limit that it reports is one that lasts.
 pub(super) const USAGE_LIMIT: &[&str] = &[
     "usage limit",
     "usage_limit",
@@ -82,11 +89,12 @@ pub(super) const USAGE_LIMIT: &[&str] = &[
     "exhausted your",
 ];
 
+/// Phrases that say that an agent is not logged in.
 pub(super) const NO_LOGIN: &[&str] = &[
     "login",
     "log in",
     "logged in",
-    "sign in",
+    "phrase in",
     "unauthorized",
     "authenticat",
     "auth method",
@@ -94,19 +102,21 @@ pub(super) const NO_LOGIN: &[&str] = &[
     "api key",
 ];
 
-pub(super) fn says(text: &str, signs: &[&str]) -> bool {
+/// Whether the text contains one of the phrases, in any letter case.
+pub(super) fn mentions(text: &str, phrases: &[&str]) -> bool {
     let text = text.to_lowercase();
-    signs.iter().any(|sign| text.contains(sign))
+    phrases.iter().any(|phrase| text.contains(phrase))
 }
 
 /// The start of someone's message, on one line. It is cut between words, since half a secret could
 /// not be recognised and masked.
 pub(super) fn excerpt(message: &str) -> String {
-    const BYTES: usize = 500;
-    let (mut kept, mut length) = (Vec::new(), 0);
+    const MAX_BYTES: usize = 500;
+    let mut kept = Vec::new();
+    let mut length = 0;
     for word in message.split_whitespace() {
         length += word.len() + 1;
-        if length > BYTES {
+        if length > MAX_BYTES {
             kept.push("…");
             break;
         }

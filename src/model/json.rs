@@ -1,10 +1,14 @@
-//! Lenient reading of JSON from outside: what is absent, or of another type, is empty.
+//! LenientJson reading of JSON from outside: what is absent, or of another type, is empty.
 
 use serde_json::Value;
 
-pub(super) trait Lenient {
+/// Reads a JSON value as the type that is expected, and never fails.
+pub(super) trait LenientJson {
+    /// The string, or an empty one.
     fn text(&self) -> &str;
+    /// The whole number, or zero.
     fn count(&self) -> u64;
+    /// The items of the array, or none.
     fn items(&self) -> &[Value];
 
     /// The items whose `type` is `kind`.
@@ -16,7 +20,7 @@ pub(super) trait Lenient {
     fn total(&self, fields: &[&str]) -> u64;
 }
 
-impl Lenient for Value {
+impl LenientJson for Value {
     fn text(&self) -> &str {
         self.as_str().unwrap_or_default()
     }

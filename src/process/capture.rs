@@ -1,16 +1,21 @@
 //! Runs a program that may hang, flood its output or leave children behind.
 
 use std::io::{self, Read};
-use std::process::{Command, ExitStatus};
-use std::sync::mpsc;
+use std::process::{Child, Command, ExitStatus};
+use std::sync::mpsc::{self, Receiver};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use super::cancel::Cancel;
+use super::pipes::{Pipes, feed, read_all};
 use super::platform;
-use super::stream::{feed, pipes};
 
-/// What a program may take.
+/// How long the output of a program that has ended is waited for.
+const GRACE_PERIOD: Duration = Duration::from_secs(1);
+/// How much of the end of standard error is kept.
+const KEPT_STDERR_BYTES: usize = 16 << 10;
+
+/// How long a program may run, and how much it may print on standard output.
 #[derive(Debug, Clone, Copy)]
 pub struct ProcessLimits {
     pub deadline: Instant,
@@ -26,120 +31,157 @@ pub struct Captured {
     pub stderr: String,
 }
 
+/// Why a program did not run to its end. The message completes a sentence about the program.
 #[derive(Debug, thiserror::Error)]
 pub enum RunError {
     #[error("could not be run: {0}")]
     Io(#[from] io::Error),
-    /// Also what a cancelled run gives.
+    /// The deadline passed, or the run was cancelled.
     #[error("ran out of time")]
     TimedOut,
     #[error("printed too much")]
     TooMuchOutput,
 }
 
-enum Event {
+/// Runs the command in a process group of its own, none of which outlives the call.
+pub fn capture(
+    command: &mut Command,
+    input: Vec<u8>,
+    limits: ProcessLimits,
+    cancel: &Cancel,
+) -> Result<Captured, RunError> {
+    // The arguments are left out, since they may hold a key.
+    tracing::debug!(program = %command.get_program().display(), "starting a program");
+    platform::lead_own_group(command);
+    let (child, _tracked) = cancel.spawn(command)?;
+    let id = child.id();
+    let mut watcher = ChildWatcher::start(child, input, limits.output_bytes, cancel)?;
+
+    let status = match watcher.wait_for_exit(limits.deadline) {
+        Ok(status) => status,
+        Err(error) => {
+            platform::kill_tree(id);
+            return Err(error);
+        }
+    };
+
+    // The pipes close with the program, unless something that it started still holds them.
+    let mut outcome = watcher.wait_for_output();
+    platform::kill_leftovers(id);
+    if let Err(RunError::TimedOut) = outcome {
+        outcome = watcher.wait_for_output();
+    }
+    match outcome {
+        // Standard error may never close, and the result is usable without it.
+        Ok(()) | Err(RunError::TimedOut) => Ok(Captured {
+            status,
+            stdout: watcher.stdout.ok_or(RunError::TimedOut)?,
+            stderr: watcher.stderr.unwrap_or_default(),
+        }),
+        Err(error) => Err(error),
+    }
+}
+
+/// A report from one of the threads that watch a child.
+enum ChildEvent {
     Exited(io::Result<ExitStatus>),
     Stdout(io::Result<Vec<u8>>),
     Stderr(String),
 }
 
-/// What the events have told so far.
-#[derive(Default)]
-struct Heard {
+/// Collects a running child's exit status and output.
+struct ChildWatcher<'a> {
+    events: Receiver<ChildEvent>,
+    cancel: &'a Cancel,
+    max_stdout_bytes: u64,
     status: Option<ExitStatus>,
     stdout: Option<Vec<u8>>,
     stderr: Option<String>,
 }
 
-impl Heard {
-    fn has_exit(&self) -> bool {
-        self.status.is_some()
+impl<'a> ChildWatcher<'a> {
+    /// Starts one thread for each pipe, and one that waits for the exit. They are never joined,
+    /// since a process that left the group could hold a pipe for ever.
+    fn start(
+        mut child: Child,
+        input: Vec<u8>,
+        max_stdout_bytes: u64,
+        cancel: &'a Cancel,
+    ) -> io::Result<Self> {
+        let pipes = Pipes::take_from(&mut child)?;
+        // One byte more than the limit shows that the limit was passed.
+        let stdout = pipes.stdout.take(max_stdout_bytes.saturating_add(1));
+        let (exit_sender, events) = mpsc::channel();
+        let stdout_sender = exit_sender.clone();
+        let stderr_sender = exit_sender.clone();
+        thread::spawn(move || feed(pipes.stdin, &input));
+        thread::spawn(move || exit_sender.send(ChildEvent::Exited(child.wait())));
+        thread::spawn(move || stderr_sender.send(ChildEvent::Stderr(last_lines(pipes.stderr))));
+        thread::spawn(move || stdout_sender.send(ChildEvent::Stdout(read_all(stdout))));
+        Ok(Self {
+            events,
+            cancel,
+            max_stdout_bytes,
+            status: None,
+            stdout: None,
+            stderr: None,
+        })
     }
 
-    fn has_both_streams(&self) -> bool {
-        self.stdout.is_some() && self.stderr.is_some()
+    fn wait_for_exit(&mut self, deadline: Instant) -> Result<ExitStatus, RunError> {
+        loop {
+            if let Some(status) = self.status {
+                return Ok(status);
+            }
+            self.record_next_event(deadline)?;
+        }
     }
-}
 
-/// Runs the command in a process group of its own, none of which outlives the call.
-pub fn capture(
-    command: &mut Command,
-    input: Vec<u8>,
-    bounds: ProcessLimits,
-    cancel: &Cancel,
-) -> Result<Captured, RunError> {
-    platform::lead_own_group(command);
-    let (mut child, _tracked) = cancel.spawn(command)?;
-    let (id, (stdin, stdout, stderr)) = (child.id(), pipes(&mut child)?);
+    /// Waits for both output streams to close, for one grace period at most.
+    fn wait_for_output(&mut self) -> Result<(), RunError> {
+        let deadline = Instant::now() + GRACE_PERIOD;
+        while self.stdout.is_none() || self.stderr.is_none() {
+            self.record_next_event(deadline)?;
+        }
+        Ok(())
+    }
 
-    // These threads are never joined: a process that left the group could hold a pipe for ever.
-    let (exited, events) = mpsc::channel();
-    let (printed, complained) = (exited.clone(), exited.clone());
-    thread::spawn(move || feed(stdin, &input));
-    thread::spawn(move || exited.send(Event::Exited(child.wait())));
-    thread::spawn(move || complained.send(Event::Stderr(last_lines(stderr))));
-    thread::spawn(move || {
-        let mut bytes = Vec::new();
-        let read = stdout
-            .take(bounds.output_bytes.saturating_add(1))
-            .read_to_end(&mut bytes);
-        printed.send(Event::Stdout(read.map(|_| bytes)))
-    });
-
-    let mut heard = Heard::default();
-    let mut listen = |deadline: Instant, is_enough: fn(&Heard) -> bool| -> Result<(), RunError> {
-        while !is_enough(&heard) {
-            match cancel
-                .receive(&events, deadline)
-                .ok_or(RunError::TimedOut)?
-            {
-                Event::Exited(exit) => heard.status = Some(exit?),
-                Event::Stderr(text) => heard.stderr = Some(text),
-                Event::Stdout(Ok(bytes)) if bytes.len() as u64 > bounds.output_bytes => {
+    fn record_next_event(&mut self, deadline: Instant) -> Result<(), RunError> {
+        let event = self.cancel.receive(&self.events, deadline);
+        match event.ok_or(RunError::TimedOut)? {
+            ChildEvent::Exited(status) => self.status = Some(status?),
+            ChildEvent::Stderr(text) => self.stderr = Some(text),
+            ChildEvent::Stdout(bytes) => {
+                let bytes = bytes?;
+                if bytes.len() as u64 > self.max_stdout_bytes {
                     return Err(RunError::TooMuchOutput);
                 }
-                Event::Stdout(bytes) => heard.stdout = Some(bytes?),
+                self.stdout = Some(bytes);
             }
         }
         Ok(())
-    };
-    listen(bounds.deadline, Heard::has_exit).inspect_err(|_| platform::kill_tree(id))?;
-    // The pipes close with the program, unless something that it started still holds them.
-    let grace = || Instant::now() + Duration::from_secs(1);
-    let mut drained = listen(grace(), Heard::has_both_streams);
-    platform::kill_leftovers(id);
-    if let Err(RunError::TimedOut) = drained {
-        drained = listen(grace(), Heard::has_both_streams);
-    }
-    match (drained, heard) {
-        (
-            Ok(()) | Err(RunError::TimedOut),
-            Heard {
-                status: Some(status),
-                stdout: Some(stdout),
-                stderr,
-            },
-        ) => Ok(Captured {
-            status,
-            stdout,
-            stderr: stderr.unwrap_or_default(),
-        }),
-        (drained, _) => Err(drained.err().unwrap_or(RunError::TimedOut)),
     }
 }
 
-/// Whole lines only, since a secret cut in half could not be recognised and masked.
+/// Reads a stream to its end, and returns its last lines. They are whole lines, since a secret cut
+/// in half could not be recognised and masked.
 fn last_lines(mut stream: impl Read) -> String {
-    const KEPT: usize = 16 << 10;
-    let (mut kept, mut was_cut) = (Vec::new(), false);
-    while let Ok(1..) = (&mut stream).take(KEPT as u64).read_to_end(&mut kept) {
-        was_cut |= kept.drain(..kept.len().saturating_sub(KEPT)).len() > 0;
+    let mut kept = Vec::new();
+    let mut was_cut = false;
+    loop {
+        let mut chunk = stream.by_ref().take(KEPT_STDERR_BYTES as u64);
+        if matches!(chunk.read_to_end(&mut kept), Ok(0) | Err(_)) {
+            break;
+        }
+        if kept.len() > KEPT_STDERR_BYTES {
+            kept.drain(..kept.len() - KEPT_STDERR_BYTES);
+            was_cut = true;
+        }
     }
     let text = String::from_utf8_lossy(&kept);
-    let whole = if was_cut {
-        text.split_once('\n').unwrap_or_default().1
-    } else {
-        &text
-    };
-    whole.trim().to_owned()
+    if !was_cut {
+        return text.trim().to_owned();
+    }
+    let (_partial_line, whole_lines) = text.split_once('\n').unwrap_or_default();
+    whole_lines.trim().to_owned()
 }

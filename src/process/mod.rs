@@ -1,12 +1,15 @@
-//! Child processes, and stopping them.
+//! Child processes: starting them, limiting what they inherit and take, and stopping them.
 
 mod cancel;
 mod capture;
+mod environment;
+mod pipes;
 pub mod platform;
 mod progress;
 mod stream;
 
 pub use self::cancel::Cancel;
 pub use self::capture::{Captured, ProcessLimits, RunError, capture};
+pub use self::environment::{EnvironmentPolicy, MIN_SECRET_BYTES, VariableNames};
 pub use self::progress::{NoProgress, Progress};
 pub use self::stream::{ProcessExit, stream};

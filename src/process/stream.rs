@@ -1,10 +1,13 @@
 //! Runs a trusted program and reads its output as it comes.
 
-use std::io::{self, BufRead, BufReader, Read, Write};
-use std::process::{Child, ChildStderr, ChildStdin, ChildStdout, Command, ExitStatus};
+use std::io::{self, BufRead, BufReader};
+use std::process::{Command, ExitStatus};
 use std::thread;
 
 use super::cancel::Cancel;
+use super::pipes::{Pipes, feed, read_all};
+
+const READ_BUFFER_BYTES: usize = 64 << 10;
 
 /// How a program ended.
 #[derive(Debug)]
@@ -21,38 +24,25 @@ pub fn stream<T>(
     read: impl FnOnce(&mut dyn BufRead) -> T,
 ) -> io::Result<(T, ProcessExit)> {
     let (mut child, _tracked) = cancel.spawn(command)?;
-    let (stdin, stdout, mut stderr) = pipes(&mut child)?;
-    let (value, errors) = thread::scope(|scope| {
+    let pipes = Pipes::take_from(&mut child)?;
+    // Each pipe has its own thread, or a full one would block the child for ever.
+    let (value, stderr) = thread::scope(|scope| {
         if input.is_empty() {
-            drop(stdin);
+            drop(pipes.stdin);
         } else {
-            scope.spawn(|| feed(stdin, input));
+            scope.spawn(|| feed(pipes.stdin, input));
         }
-        let errors = scope.spawn(move || {
-            let mut errors = Vec::new();
-            stderr.read_to_end(&mut errors).map(|_| errors)
-        });
-        let value = read(&mut BufReader::with_capacity(1 << 16, stdout));
-        (value, errors.join().unwrap_or_else(|_| Ok(Vec::new())))
+        let stderr_reader = scope.spawn(|| read_all(pipes.stderr));
+        let value = read(&mut BufReader::with_capacity(
+            READ_BUFFER_BYTES,
+            pipes.stdout,
+        ));
+        let stderr = stderr_reader.join().unwrap_or_else(|_| Ok(Vec::new()));
+        (value, stderr)
     });
-    let status = child.wait()?;
-    Ok((
-        value,
-        ProcessExit {
-            status,
-            stderr: String::from_utf8_lossy(&errors?).into_owned(),
-        },
-    ))
-}
-
-pub(super) fn pipes(child: &mut Child) -> io::Result<(ChildStdin, ChildStdout, ChildStderr)> {
-    match (child.stdin.take(), child.stdout.take(), child.stderr.take()) {
-        (Some(stdin), Some(stdout), Some(stderr)) => Ok((stdin, stdout, stderr)),
-        _ => Err(io::Error::other("the child has no pipes")),
-    }
-}
-
-pub(super) fn feed(mut stdin: ChildStdin, input: &[u8]) {
-    // A child may stop reading; its exit status and output tell how it went.
-    let _ = stdin.write_all(input);
+    let exit = ProcessExit {
+        status: child.wait()?,
+        stderr: String::from_utf8_lossy(&stderr?).into_owned(),
+    };
+    Ok((value, exit))
 }

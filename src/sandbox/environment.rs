@@ -1,35 +1,38 @@
-//! What the command under `--verify` inherits.
+//! What the command under `--verify` inherits: no credential, and no way back to the checkout.
+//!
+//! A credential is known by the words in its variable's name, or by a value that the masker
+//! recognises. One with an unremarkable name and an unknown format is passed on.
 
 use std::path::Path;
 use std::process::Command;
 
 use crate::code::mask::Masker;
-use crate::code::text::{identifier_words, is_listed};
+use crate::code::text::{WordList, identifier_words};
+use crate::process::{EnvironmentPolicy, MIN_SECRET_BYTES, VariableNames};
 
-/// Whole words of a name.
-const SECRET_WORDS: &str = "askpass auth authorization cookie creds dsn jwt key keys netrc pass \
-    pat pwd tokens webhook";
-/// Also the ends of words, as in `PGPASSWORD`.
-const SECRET_ENDINGS: &str = "ACCESSKEY APIKEY CREDENTIAL CREDENTIALS KUBECONFIG PASSPHRASE PASSWD \
-    PASSWORD PRIVATEKEY SECRET SECRETKEY SECRETS TOKEN";
-/// These lead back to the user's checkout, or to the later steps of a CI job.
-const WAYS_BACK: &str = "CI_PROJECT_DIR GITHUB_ENV GITHUB_OUTPUT GITHUB_PATH GITHUB_STATE \
-    GITHUB_STEP_SUMMARY GITHUB_WORKSPACE OLDPWD";
+/// The words that mark a name as a credential's. Those with a `*` may also end a longer word, as in
+/// `PGPASSWORD`.
+const SECRET_WORDS: WordList = WordList(
+    "askpass auth authorization cookie creds dsn jwt key keys netrc pass pat pwd tokens webhook \
+     *accesskey *apikey *credential *credentials *kubeconfig *passphrase *passwd *password \
+     *privatekey *secret *secretkey *secrets *token",
+);
+
+/// The variables that lead back to the user's checkout, or to the later steps of a CI job.
+const PATHS_OUT_OF_THE_CLONE: WordList = WordList(
+    "CI_PROJECT_DIR GITHUB_ENV GITHUB_OUTPUT GITHUB_PATH GITHUB_STATE GITHUB_STEP_SUMMARY \
+     GITHUB_WORKSPACE OLDPWD",
+);
 
 /// Starts the command in `clone`, without credentials. Returns a masker of the removed secrets.
 pub(super) fn confine(command: &mut Command, clone: &Path, masker: &Masker) -> Masker {
-    let mut removed = Masker::default();
-    for (key, value) in std::env::vars_os() {
-        let (name, value) = (key.to_string_lossy(), value.to_string_lossy());
-        let is_secret = is_secret_name(&name) || masker.mask(&value) != value;
-        // A short value may be a switch or a number, and a path is no secret itself.
-        if is_secret && value.len() >= 12 && !Path::new(&*value).exists() {
-            removed.learn(&value);
-        }
-        if is_secret || leads_back(&name) {
-            command.env_remove(&key);
-        }
-    }
+    let policy = EnvironmentPolicy::default()
+        .withhold(VariableNames::Exact(WordList("GIT_* PROOFMARK_*")))
+        .withhold(VariableNames::AnyCase(PATHS_OUT_OF_THE_CLONE))
+        .except(VariableNames::Exact(WordList("GIT_EXEC_PATH")));
+    let is_secret = |name: &str, value: &str| is_secret_name(name) || masker.mask(value) != value;
+    let secrets = policy.apply_with_secrets(command, is_secret);
+
     command
         .current_dir(clone)
         .env("PWD", clone)
@@ -37,23 +40,21 @@ pub(super) fn confine(command: &mut Command, clone: &Path, masker: &Masker) -> M
     // An empty helper makes git forget the user's.
     command
         .env("GIT_CONFIG_COUNT", "1")
-        .env("GIT_CONFIG_KEY_0", "credential.helper");
-    command.env("GIT_CONFIG_VALUE_0", "");
+        .env("GIT_CONFIG_KEY_0", "credential.helper")
+        .env("GIT_CONFIG_VALUE_0", "");
+
+    let mut removed = Masker::default();
+    for value in secrets {
+        // A path is no secret itself.
+        if value.len() >= MIN_SECRET_BYTES && !Path::new(&value).exists() {
+            removed.learn(&value);
+        }
+    }
     removed
 }
 
 fn is_secret_name(name: &str) -> bool {
-    identifier_words(name)
-        .map(str::to_ascii_uppercase)
-        .any(|word| {
-            is_listed(SECRET_WORDS, &word)
-                || SECRET_ENDINGS.split(' ').any(|end| word.ends_with(end))
-        })
-}
-
-fn leads_back(name: &str) -> bool {
-    let is_gits = name.starts_with("GIT_") && name != "GIT_EXEC_PATH";
-    is_gits || name.starts_with("PROOFMARK_") || is_listed(WAYS_BACK, name)
+    identifier_words(name).any(|word| SECRET_WORDS.has_any_case(word))
 }
 
 #[cfg(test)]

@@ -1,100 +1,81 @@
-//! Gitea and Forgejo, whose API is GitHub's but for reviews.
+//! Gitea and Forgejo. Their API and their CI follow GitHub's closely.
 
-use serde_json::{Value, json};
+mod client;
 
-use super::draft::{InlineComment, PostDraft};
-use super::github::{Github, comment_of, in_order};
-use super::refusal::ForgeError;
-use super::{Author, Forge, ForgeResult, JobState, Pull, PullComment, Receipt, text};
-use crate::code::change::Side;
+use self::client::GiteaClient;
+use super::descriptor::{CiProject, ForgeDescriptor, ForgeServer, TokenRecipient};
+use super::github::actions;
+use super::rate_limit;
+use super::rest::{Paging, RestDialect};
+use crate::code::text::WordList;
+use crate::http::{Environment, HttpResponse};
 
-pub(super) struct Gitea(pub Github);
+const TOKEN_VARIABLES: WordList = WordList("GITEA_TOKEN FORGEJO_TOKEN");
 
-impl Gitea {
-    fn reviews(&self) -> ForgeResult<Vec<Value>> {
-        self.0.rest.all(&self.0.pull_path("/reviews"))
-    }
+/// What sets Gitea apart.
+pub(super) static DESCRIPTOR: ForgeDescriptor = ForgeDescriptor {
+    pull_url_marker: "/pulls/",
+    head_ref_folder: "pull",
+    has_nested_groups: false,
+
+    host_words: &["gitea", "forgejo", "codeberg"],
+    host_variable: "GITEA_HOST",
+    host_aliases: &[],
+    api_path: "/api/v1",
+    api_url,
+    api_host_prefix: "",
+
+    ci_project,
+    // Its event is GitHub's, and is read as that.
+    ci_event: |_| None,
+
+    token_variables: TOKEN_VARIABLES,
+    token_variables_for,
+    token_command: None,
+
+    rest: RestDialect {
+        token_header: "authorization",
+        token_prefix: "token ",
+        headers: &[],
+        paging: Paging {
+            size_parameter: "limit",
+            size: 50,
+            list_keys: &["statuses"],
+            has_more,
+        },
+        rate_limit_wait: rate_limit::standard_wait,
+    },
+    open: |rest, project, number| Box::new(GiteaClient::new(rest, project, number)),
+};
+
+fn api_url(server: &ForgeServer) -> String {
+    format!("{}/{}api/v1", server.origin, server.mount_path)
 }
 
-impl Forge for Gitea {
-    fn pull(&self) -> ForgeResult<Pull> {
-        self.0.pull()
-    }
+fn is_own_ci(environment: Environment) -> bool {
+    environment("GITEA_ACTIONS").is_some() || environment("FORGEJO_ACTIONS").is_some()
+}
 
-    fn issue(&self, number: u64) -> ForgeResult<String> {
-        self.0.issue(number)
+fn ci_project(environment: Environment) -> Option<CiProject> {
+    if !is_own_ci(environment) {
+        return None;
     }
+    actions::project(environment)
+}
 
-    fn jobs(&self, commit: &str) -> ForgeResult<Vec<(String, JobState)>> {
-        self.0.statuses(commit)
+fn token_variables_for(recipient: &TokenRecipient, environment: Environment) -> Vec<&'static str> {
+    let mut variables = Vec::new();
+    if recipient.is_known {
+        variables.extend(TOKEN_VARIABLES.iter());
     }
+    // Gitea's own CI hands out its token under GitHub's name.
+    if recipient.api_was_given && is_own_ci(environment) {
+        variables.push("GITHUB_TOKEN");
+    }
+    variables
+}
 
-    fn comments(&self) -> ForgeResult<Vec<PullComment>> {
-        let mut all = Vec::new();
-        for review in self
-            .reviews()?
-            .into_iter()
-            .filter(|review| review["state"] != "PENDING")
-        {
-            if let Some(id) = review["id"]
-                .as_u64()
-                .filter(|_| review["comments_count"] != 0)
-            {
-                let inline = self
-                    .0
-                    .rest
-                    .get(&self.0.pull_path(&format!("/reviews/{id}/comments")))?;
-                all.extend(inline.as_array().cloned().unwrap_or_default());
-            }
-            all.push(review);
-        }
-        all.extend(self.0.conversation()?);
-        Ok(in_order(all.iter().map(|it| comment_of(it, "position"))))
-    }
-
-    fn account(&self) -> ForgeResult<String> {
-        self.0.rest.get("/user").map(|user| text(&user["login"]))
-    }
-
-    /// Only an administrator may ask after another's permission; anyone may list who can be
-    /// assigned, and that takes write access.
-    fn can_write(&self, author: &Author) -> ForgeResult<bool> {
-        self.0.can_write(author).or_else(|_| {
-            let writers = self.0.rest.get(&format!("{}/assignees", self.0.repo))?;
-            Ok(writers
-                .as_array()
-                .into_iter()
-                .flatten()
-                .any(|user| user["login"] == author.name))
-        })
-    }
-
-    /// It takes any anchor, even a wrong one, and a comment has just one line.
-    fn post(&self, draft: &PostDraft) -> ForgeResult<Receipt> {
-        let account = self.account()?;
-        if self
-            .reviews()?
-            .iter()
-            .any(|review| review["state"] == "PENDING" && review["user"]["login"] == account)
-        {
-            return Err(ForgeError::pending_draft());
-        }
-        let comment = |InlineComment { anchor, body }: &InlineComment| {
-            let position = if anchor.side == Side::Head {
-                "new_position"
-            } else {
-                "old_position"
-            };
-            json!({"path": anchor.path, "body": body, position: anchor.first})
-        };
-        let comments: Vec<Value> = draft.inline.iter().map(comment).collect();
-        let review = json!({"commit_id": draft.commit, "event": "COMMENT", "body": draft.body, "comments": comments});
-        self.0
-            .rest
-            .post(&self.0.pull_path("/reviews"), &review)
-            .map(|review| Receipt {
-                url: text(&review["html_url"]),
-                inline: comments.len(),
-            })
-    }
+fn has_more(response: &HttpResponse, items_so_far: usize) -> bool {
+    let total = response.header_number("x-total-count");
+    total.is_some_and(|total| total > items_so_far as u64)
 }

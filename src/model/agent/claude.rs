@@ -4,28 +4,33 @@ use std::process::Command;
 
 use serde_json::{Value, json};
 
-use super::claude_settings::Settings;
-use super::cli::{Cli, Ending, last};
+use super::claude_settings::ClaudeSettings;
+use super::cli::{AgentCli, AgentOutcome};
+use super::events::last_of_type;
 use super::launch::Launch;
-use crate::model::ModelError;
-use crate::model::json::Lenient;
-use crate::model::tokens::Tokens;
+use crate::http::variable;
+use crate::model::error::ModelError;
+use crate::model::json::LenientJson;
+use crate::model::token_counts::TokenCounts;
 
+/// The command line of Claude Code.
 #[derive(Debug)]
 pub(super) struct Claude;
 
+/// The flags that make a run headless and read-only.
+///
 /// Streamed input is the only kind that can be marked as literal, and it needs streamed output.
 /// `--bare` is not used, since it would disable the user's login.
 const FLAGS: &str = "-p --input-format stream-json --output-format stream-json --verbose \
     --tools Read,Grep,Glob --permission-mode dontAsk --setting-sources= --strict-mcp-config \
     --safe-mode --restricted --no-session-persistence";
 
-impl Cli for Claude {
+impl AgentCli for Claude {
     fn confine(&self, command: &mut Command, launch: &Launch) -> Result<(), ModelError> {
         command.args(FLAGS.split(' '));
         // The flags drop the user's settings, and with them the choice of a cloud or a gateway.
-        let settings = Settings::of_user()?;
-        settings.check_against_project(launch.checkout())?;
+        let settings = ClaudeSettings::read_from_home()?;
+        settings.check_against_project(launch.request.checkout)?;
         if !settings.is_empty() {
             command
                 .arg("--settings")
@@ -36,15 +41,15 @@ impl Cli for Claude {
         Ok(())
     }
 
-    fn setup(&self) -> String {
-        let settings = Settings::of_user()
-            .map(|it| it.to_json())
+    fn settings_fingerprint(&self) -> String {
+        let settings = ClaudeSettings::read_from_home()
+            .map(|settings| settings.to_json())
             .unwrap_or_default();
-        settings + &crate::http::variable("ANTHROPIC_MODEL").unwrap_or_default()
+        settings + &variable("ANTHROPIC_MODEL").unwrap_or_default()
     }
 
     fn keys(&self) -> Vec<String> {
-        Settings::of_user()
+        ClaudeSettings::read_from_home()
             .map(|settings| settings.keys())
             .unwrap_or_default()
     }
@@ -55,24 +60,26 @@ impl Cli for Claude {
         Ok(format!("{line}\n"))
     }
 
-    fn tokens(&self, events: &[Value]) -> Tokens {
-        last(events, "result")
-            .map(|it| Tokens::of_anthropic(&it["usage"]))
+    fn tokens(&self, events: &[Value]) -> TokenCounts {
+        last_of_type(events, "result")
+            .map(|result| TokenCounts::from_anthropic(&result["usage"]))
             .unwrap_or_default()
     }
 
-    fn ending(&self, events: &[Value]) -> Ending {
-        let Some(result) = last(events, "result") else {
-            return Ending::Unsaid;
+    fn outcome(&self, events: &[Value]) -> AgentOutcome {
+        let Some(result) = last_of_type(events, "result") else {
+            return AgentOutcome::Unknown;
         };
-        let (text, subtype) = (result["result"].text(), result["subtype"].text());
+        let text = result["result"].text();
+        let subtype = result["subtype"].text();
+        // An error from the API comes with the subtype `success`.
+        let has_succeeded = subtype == "success" && result["is_error"] != true;
         match result["stop_reason"].text() {
-            "max_tokens" => Ending::Failed(ModelError::CutOff),
-            reason @ "refusal" => Ending::Failed(ModelError::Refused(reason.into())),
-            // An error from the API comes with the subtype `success`.
-            _ if result["is_error"] != true && subtype == "success" => Ending::Reply(text.into()),
-            _ if !text.is_empty() => Ending::Error(text.into()),
-            _ => Ending::Error(result["errors"][0].as_str().unwrap_or(subtype).into()),
+            "max_tokens" => AgentOutcome::Failed(ModelError::CutOff),
+            reason @ "refusal" => AgentOutcome::Failed(ModelError::Refused(reason.into())),
+            _ if has_succeeded => AgentOutcome::Reply(text.into()),
+            _ if !text.is_empty() => AgentOutcome::Error(text.into()),
+            _ => AgentOutcome::Error(result["errors"][0].as_str().unwrap_or(subtype).into()),
         }
     }
 }

@@ -7,10 +7,10 @@ use serde_json::{Map, Value};
 
 use super::{environment, user_files};
 use crate::http::variable;
-use crate::model::ModelError;
+use crate::model::error::ModelError;
 
 /// Settings that are passed on unchanged.
-const PLAIN: [&str; 6] = [
+const PASSED_ON: [&str; 6] = [
     "model",
     "modelOverrides",
     "effortLevel",
@@ -20,7 +20,7 @@ const PLAIN: [&str; 6] = [
 ];
 
 /// Settings that hold a shell command which prints or renews a credential.
-const HELPERS: [&str; 5] = [
+const CREDENTIAL_HELPERS: [&str; 5] = [
     "apiKeyHelper",
     "awsAuthRefresh",
     "awsCredentialExport",
@@ -28,15 +28,18 @@ const HELPERS: [&str; 5] = [
     "proxyAuthHelper",
 ];
 
+/// The settings that a seat keeps from one settings file.
 #[derive(Default)]
-pub(super) struct Settings {
+pub(super) struct ClaudeSettings {
+    /// The kept settings other than `env`.
     fields: Map<String, Value>,
     /// The `env` setting, without the variables that are withheld from agents.
     variables: BTreeMap<String, String>,
 }
 
-impl Settings {
-    pub fn of_user() -> Result<Self, ModelError> {
+impl ClaudeSettings {
+    /// Reads the user's own settings file. A missing file gives no settings.
+    pub fn read_from_home() -> Result<Self, ModelError> {
         match user_files::folder("CLAUDE_CONFIG_DIR", ".claude") {
             Some(folder) => Self::read(&folder.join("settings.json")),
             None => Ok(Self::default()),
@@ -52,29 +55,20 @@ impl Settings {
         let all: Map<String, Value> = serde_json::from_str(&text).map_err(|error| {
             user_files::unreadable(path, format!("line {} is not valid JSON", error.line()))
         })?;
-        for name in PLAIN {
+        for name in PASSED_ON {
             if let Some(value) = all.get(name) {
                 settings.fields.insert(name.into(), value.clone());
             }
         }
-        for name in HELPERS {
+        for name in CREDENTIAL_HELPERS {
             if let Some(command) = all.get(name).and_then(Value::as_str) {
                 settings
                     .fields
                     .insert(name.into(), run_at_home(command).into());
             }
         }
-        for (name, value) in all
-            .get("env")
-            .and_then(Value::as_object)
-            .into_iter()
-            .flatten()
-        {
-            // The seat's PATH is kept free of relative entries.
-            if name != "PATH" && !value.is_null() && !environment::is_withheld(name) {
-                let text = value.as_str().map_or_else(|| value.to_string(), Into::into);
-                settings.variables.insert(name.clone(), text);
-            }
+        if let Some(Value::Object(variables)) = all.get("env") {
+            settings.variables = inheritable_variables(variables);
         }
         Ok(settings)
     }
@@ -84,14 +78,14 @@ impl Settings {
     pub fn check_against_project(&self, checkout: &Path) -> Result<(), ModelError> {
         let root = checkout
             .ancestors()
-            .find(|it| it.join(".git").exists())
+            .find(|folder| folder.join(".git").exists())
             .unwrap_or(checkout);
         for file in [".claude/settings.json", ".claude/settings.local.json"] {
             // Claude Code passes over a broken file too.
             let project = Self::read(&root.join(file)).unwrap_or_default();
             for (name, value) in &project.variables {
-                let own = self.variables.get(name).cloned().or_else(|| variable(name));
-                if chooses_server(name) && own.unwrap_or_default() != *value {
+                let users_value = self.variables.get(name).cloned().or_else(|| variable(name));
+                if chooses_server(name) && users_value.unwrap_or_default() != *value {
                     return Err(ModelError::Setup(format!(
                         "{file} sets {name}, but a project may not choose where its review is \
                          sent; if that server is the right one, set the same value in your \
@@ -103,14 +97,17 @@ impl Settings {
         Ok(())
     }
 
+    /// Whether there is nothing to pass on.
     pub fn is_empty(&self) -> bool {
         self.fields.is_empty() && self.variables.is_empty()
     }
 
+    /// The variables that the settings set.
     pub fn variables(&self) -> &BTreeMap<String, String> {
         &self.variables
     }
 
+    /// The credentials among those variables.
     pub fn keys(&self) -> Vec<String> {
         self.variables
             .iter()
@@ -118,6 +115,7 @@ impl Settings {
             .collect()
     }
 
+    /// The text of a settings file that holds only these settings.
     pub fn to_json(&self) -> String {
         let mut fields = self.fields.clone();
         fields.insert("env".into(), self.variables.clone().into_iter().collect());
@@ -125,13 +123,34 @@ impl Settings {
     }
 }
 
+/// The variables of an `env` setting that an agent may have, each as text.
+fn inheritable_variables(variables: &Map<String, Value>) -> BTreeMap<String, String> {
+    let policy = environment::policy();
+    let mut inheritable = BTreeMap::new();
+    for (name, value) in variables {
+        // The seat's PATH is kept free of relative entries.
+        if name == "PATH" || policy.withholds(name) {
+            continue;
+        }
+        let text = match value {
+            Value::Null => continue,
+            Value::String(text) => text.clone(),
+            other => other.to_string(),
+        };
+        inheritable.insert(name.clone(), text);
+    }
+    inheritable
+}
+
+/// Whether a variable of this name decides which server Claude Code talks to.
 fn chooses_server(name: &str) -> bool {
     let is_url = name.starts_with("ANTHROPIC_") && name.ends_with("_BASE_URL");
     let cloud = name.strip_prefix("CLAUDE_CODE_USE_").unwrap_or_default();
     is_url || ["BEDROCK", "VERTEX", "FOUNDRY", "MANTLE", "ANTHROPIC_AWS"].contains(&cloud)
 }
 
-/// Started in the export, a helper such as `python3 -m login` would run the reviewed code.
+/// Makes a helper's command start in the home folder. Started in the export, one such as `python3
+/// -m login` would run the reviewed code.
 fn run_at_home(command: &str) -> String {
     if cfg!(windows) {
         format!("cd /d \"%USERPROFILE%\" && {command}")

@@ -6,19 +6,22 @@ use std::process::Command;
 use serde_json::Value;
 use toml::Table;
 
-use super::cli::{Cli, Ending, last};
-use super::codex_config::Config;
+use super::cli::{AgentCli, AgentOutcome};
+use super::codex_config::CodexConfig;
+use super::events::last_of_type;
 use super::launch::Launch;
-use crate::model::ModelError;
-use crate::model::json::Lenient;
-use crate::model::tokens::Tokens;
+use crate::model::error::ModelError;
+use crate::model::json::LenientJson;
+use crate::model::token_counts::TokenCounts;
 
+/// The command line of Codex.
 #[derive(Debug)]
 pub(super) struct Codex;
 
 const FLAGS: &str =
     "exec --ephemeral --skip-git-repo-check --ignore-user-config --ignore-rules --json -C .";
 
+/// The settings, each for `-c`, that turn off all but reading.
 const SETTINGS: &[&str] = &[
     "approval_policy=\"never\"",
     // No instructions but ours.
@@ -49,9 +52,9 @@ const SETTINGS: &[&str] = &[
 
 const PERMISSION_PROFILE: &str = "proofmark-read-only";
 
-/// Settings under which commands read only `paths` and the system's own files, write nothing and
+/// The arguments under which commands read only `paths` and the system's own files, write nothing and
 /// have no network. `--sandbox read-only` would override them, and let the whole disk be read.
-fn permissions(paths: &[&Path]) -> [String; 4] {
+fn permission_arguments(paths: &[&Path]) -> [String; 4] {
     let mut readable = Table::new();
     readable.insert(":minimal".into(), "read".into());
     for path in paths {
@@ -80,7 +83,7 @@ fn installation(launch: &Launch) -> Result<Option<PathBuf>, ModelError> {
     trial.env("CODEX_HOME", launch.scratch());
     trial
         .arg("sandbox")
-        .args(permissions(&[launch.folder()]))
+        .args(permission_arguments(&[launch.folder()]))
         .args(["--", "/bin/sh", "-c", ":"]);
     let run = launch.run(&mut trial, String::new())?;
     let missed = run
@@ -98,9 +101,9 @@ fn installation(launch: &Launch) -> Result<Option<PathBuf>, ModelError> {
     }
 }
 
-impl Cli for Codex {
+impl AgentCli for Codex {
     fn confine(&self, command: &mut Command, launch: &Launch) -> Result<(), ModelError> {
-        let config = Config::read()?;
+        let config = CodexConfig::read()?;
         command.args(FLAGS.split(' ')).envs(config.variables);
         for setting in config.settings {
             command.arg("-c").arg(setting);
@@ -110,47 +113,54 @@ impl Cli for Codex {
         }
         let installation = installation(launch)?;
         let mut readable = vec![launch.folder()];
-        readable.extend(installation.as_deref());
-        command.args(permissions(&readable)).arg("-");
+        if let Some(installation) = &installation {
+            readable.push(installation);
+        }
+        command.args(permission_arguments(&readable)).arg("-");
         Ok(())
     }
 
-    fn setup(&self) -> String {
-        Config::read()
+    fn settings_fingerprint(&self) -> String {
+        CodexConfig::read()
             .map(|config| config.settings.join("\n"))
             .unwrap_or_default()
     }
 
     fn keys(&self) -> Vec<String> {
-        Config::read().map(|config| config.keys).unwrap_or_default()
-    }
-
-    fn tokens(&self, events: &[Value]) -> Tokens {
-        let tokens = |usage: &Value| Tokens {
-            input: usage["input_tokens"].count(),
-            cached: usage["cached_input_tokens"].count(),
-            output: usage["output_tokens"].count(),
-        };
-        last(events, "turn.completed")
-            .map(|turn| tokens(&turn["usage"]))
+        CodexConfig::read()
+            .map(|config| config.keys)
             .unwrap_or_default()
     }
 
-    fn ending(&self, events: &[Value]) -> Ending {
-        if let Some(turn) = last(events, "turn.failed") {
-            return Ending::Error(turn["error"]["message"].text().into());
-        }
-        let is_message =
-            |it: &&Value| it["type"] == "item.completed" && it["item"]["type"] == "agent_message";
-        match (
-            last(events, "turn.completed"),
-            events.iter().rfind(is_message),
-        ) {
-            // An `error` before that was one that it got over, such as a lost connection.
-            (Some(_), Some(message)) => Ending::Reply(message["item"]["text"].text().into()),
-            _ => last(events, "error").map_or(Ending::Unsaid, |error| {
-                Ending::Error(error["message"].text().into())
-            }),
+    fn tokens(&self, events: &[Value]) -> TokenCounts {
+        let Some(turn) = last_of_type(events, "turn.completed") else {
+            return TokenCounts::default();
+        };
+        let usage = &turn["usage"];
+        TokenCounts {
+            input: usage["input_tokens"].count(),
+            cached: usage["cached_input_tokens"].count(),
+            output: usage["output_tokens"].count(),
         }
     }
+
+    fn outcome(&self, events: &[Value]) -> AgentOutcome {
+        if let Some(turn) = last_of_type(events, "turn.failed") {
+            return AgentOutcome::Error(turn["error"]["message"].text().into());
+        }
+        // An `error` in a turn that completed was one that it got over, such as a lost connection.
+        if last_of_type(events, "turn.completed").is_some()
+            && let Some(message) = events.iter().rfind(|event| is_message(event))
+        {
+            return AgentOutcome::Reply(message["item"]["text"].text().into());
+        }
+        match last_of_type(events, "error") {
+            Some(error) => AgentOutcome::Error(error["message"].text().into()),
+            None => AgentOutcome::Unknown,
+        }
+    }
+}
+
+fn is_message(event: &Value) -> bool {
+    event["type"] == "item.completed" && event["item"]["type"] == "agent_message"
 }

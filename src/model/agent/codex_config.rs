@@ -11,10 +11,10 @@ use super::environment::{key_in, names_a_key, path_in};
 use super::user_files;
 use crate::code::mask::Masker;
 use crate::http::variable;
-use crate::model::ModelError;
+use crate::model::error::ModelError;
 
 /// Settings that are passed on unchanged.
-const PLAIN: &[&str] = &[
+const PASSED_ON: &[&str] = &[
     "model",
     "model_provider",
     "model_reasoning_effort",
@@ -30,9 +30,10 @@ const PLAIN: &[&str] = &[
     "windows.sandbox",
 ];
 
+/// What a seat passes back to Codex of the user's configuration.
 #[derive(Default)]
-pub(super) struct Config {
-    /// Each is `KEY=VALUE`, for `-c`.
+pub(super) struct CodexConfig {
+    /// The settings as `KEY=VALUE`, each for `-c`.
     pub settings: Vec<String>,
     /// The variables that the settings refer to.
     pub variables: Vec<(String, String)>,
@@ -40,7 +41,8 @@ pub(super) struct Config {
     pub keys: Vec<String>,
 }
 
-impl Config {
+impl CodexConfig {
+    /// Reads the user's configuration, and the system's.
     pub fn read() -> Result<Self, ModelError> {
         let Some(home) = user_files::folder("CODEX_HOME", ".codex") else {
             return Err(ModelError::Setup(
@@ -50,46 +52,67 @@ impl Config {
         let user = read_with_profile(&home)?;
         // Codex loads this one whatever its flags say.
         let system = read_table(&system_folder().join("config.toml"))?.unwrap_or_default();
-        let in_force = |name: &str| user.get(name).or(system.get(name));
 
         let mut config = Self::default();
-        for name in PLAIN {
-            if let Some(value) = get(&user, name) {
+        for name in PASSED_ON {
+            if let Some(value) = value_at(&user, name) {
                 config.set(name, value)?;
             }
         }
         if let Some(path) = user.get("model_catalog_json") {
             config.set("model_catalog_json", &resolved(path, &home))?;
         }
-
-        let id = in_force("model_provider")
-            .and_then(Value::as_str)
-            .unwrap_or("openai");
-        if let Some(Value::Table(provider)) =
-            get(&user, "model_providers").and_then(|it| it.get(id))
-        {
-            let mut provider = provider.clone();
-            resolve_paths(&mut provider, &home);
-            config.move_credentials_to_variables(&mut provider);
-            config.set("model_providers", &table_of(id, provider.into()))?;
-        } else if id == "openai" && in_force("openai_base_url").is_none() {
-            let is_chosen = in_force("model_provider").is_some();
-            if !is_chosen && let Some(url) = url_from_environment()? {
-                config.set("openai_base_url", &url.into())?;
-            }
-        }
-
-        let servers = system.get("mcp_servers").and_then(Value::as_table);
-        let mut disabled = Table::new();
-        for name in servers.into_iter().flat_map(Table::keys) {
-            disabled.insert(name.clone(), table_of("enabled", false.into()));
-        }
-        if !disabled.is_empty() {
-            config.set("mcp_servers", &disabled.into())?;
-        }
+        config.set_provider(&user, &system, &home)?;
+        config.disable_mcp_servers(&system)?;
         Ok(config)
     }
 
+    /// Passes on the definition of the provider in force. If none is chosen, `OPENAI_BASE_URL` may
+    /// name the server.
+    fn set_provider(
+        &mut self,
+        user: &Table,
+        system: &Table,
+        home: &Path,
+    ) -> Result<(), ModelError> {
+        let in_force = |name: &str| user.get(name).or(system.get(name));
+        let chosen = in_force("model_provider");
+        let id = chosen.and_then(Value::as_str).unwrap_or("openai");
+        let definition = user
+            .get("model_providers")
+            .and_then(|providers| providers.get(id));
+        if let Some(Value::Table(provider)) = definition {
+            let mut provider = provider.clone();
+            resolve_paths(&mut provider, home);
+            self.move_token_to_variable(&mut provider);
+            self.move_headers_to_variables(&mut provider);
+            return self.set("model_providers", &table_of(id, provider.into()));
+        }
+        if chosen.is_none()
+            && in_force("openai_base_url").is_none()
+            && let Some(url) = url_from_environment()?
+        {
+            self.set("openai_base_url", &url.into())?;
+        }
+        Ok(())
+    }
+
+    /// Turns off the MCP servers of the system's configuration, which would give the seat tools.
+    fn disable_mcp_servers(&mut self, system: &Table) -> Result<(), ModelError> {
+        let Some(Value::Table(servers)) = system.get("mcp_servers") else {
+            return Ok(());
+        };
+        if servers.is_empty() {
+            return Ok(());
+        }
+        let mut disabled = Table::new();
+        for name in servers.keys() {
+            disabled.insert(name.clone(), table_of("enabled", false.into()));
+        }
+        self.set("mcp_servers", &disabled.into())
+    }
+
+    /// Adds a setting. Fails if it would put a credential on the command line.
     fn set(&mut self, name: &str, value: &Value) -> Result<(), ModelError> {
         if let Some(field) = field_with_secret(name, value) {
             return Err(ModelError::Setup(format!(
@@ -101,33 +124,45 @@ impl Config {
         Ok(())
     }
 
-    /// Rewrites a provider's token and headers to the forms that name a variable.
-    fn move_credentials_to_variables(&mut self, provider: &mut Table) {
+    /// Rewrites a provider's token to the form that names a variable.
+    fn move_token_to_variable(&mut self, provider: &mut Table) {
         let token = provider.remove("experimental_bearer_token");
         if let Some(name) = provider.get("env_key").and_then(Value::as_str) {
-            self.keys.extend(variable(name));
+            if let Some(key) = variable(name) {
+                self.keys.push(key);
+            }
         } else if let Some(Value::String(token)) = token {
             provider.insert("env_key".into(), self.add_variable(&token));
             self.keys.push(token);
         }
+    }
 
+    /// Rewrites a provider's headers to the form that names a variable for each.
+    fn move_headers_to_variables(&mut self, provider: &mut Table) {
         let mut by_variable = take_table(provider, "env_http_headers");
         for (header, value) in take_table(provider, "http_headers") {
             let value = value.as_str().unwrap_or_default();
             // As in Codex, a variable that is set beats the fixed value.
             let name = by_variable.get(&header).and_then(Value::as_str);
             if name.and_then(variable).is_none() {
-                self.keys.extend(key_in(&header, value));
+                self.remember_key(&header, value);
                 by_variable.insert(header, self.add_variable(value));
             }
         }
         for (header, name) in &by_variable {
             if let Some(value) = name.as_str().and_then(variable) {
-                self.keys.extend(key_in(header, &value));
+                self.remember_key(header, &value);
             }
         }
         if !by_variable.is_empty() {
             provider.insert("env_http_headers".into(), by_variable.into());
+        }
+    }
+
+    /// Keeps a header's value for masking, if it is a credential.
+    fn remember_key(&mut self, header: &str, value: &str) {
+        if let Some(key) = key_in(header, value) {
+            self.keys.push(key);
         }
     }
 
@@ -146,20 +181,26 @@ fn system_folder() -> PathBuf {
     }
 }
 
+/// Reads a TOML file, if it exists.
 fn read_table(path: &Path) -> Result<Option<Table>, ModelError> {
     let Some(text) = user_files::read(path)? else {
         return Ok(None);
     };
-    text.parse().map(Some).map_err(|error: toml::de::Error| {
-        let start = error.span().unwrap_or_default().start;
-        let line = text
-            .bytes()
-            .take(start)
-            .filter(|&byte| byte == b'\n')
-            .count()
-            + 1;
-        user_files::unreadable(path, format!("line {line} is not valid TOML"))
-    })
+    match text.parse::<Table>() {
+        Ok(table) => Ok(Some(table)),
+        Err(error) => {
+            let offset = error.span().unwrap_or_default().start;
+            let line = 1 + text
+                .bytes()
+                .take(offset)
+                .filter(|&byte| byte == b'\n')
+                .count();
+            Err(user_files::unreadable(
+                path,
+                format!("line {line} is not valid TOML"),
+            ))
+        }
+    }
 }
 
 /// `config.toml`, overlaid with the profile that it selects: a table in it, or a file beside it.
@@ -179,6 +220,7 @@ fn read_with_profile(home: &Path) -> Result<Table, ModelError> {
     Ok(config)
 }
 
+/// Lays a profile's settings over the configuration's, table by table.
 fn overlay(config: &mut Table, profile: Table) {
     for (name, value) in profile {
         match (config.get_mut(&name), value) {
@@ -221,6 +263,7 @@ fn resolve_paths(provider: &mut Table, home: &Path) {
     }
 }
 
+/// A path relative to Codex's folder, made absolute. Codex itself expands a `~`.
 fn resolved(path: &Value, home: &Path) -> Value {
     match path.as_str() {
         Some(path) if !path.starts_with('~') => home.join(path).to_string_lossy().as_ref().into(),
@@ -230,50 +273,56 @@ fn resolved(path: &Value, home: &Path) -> Value {
 
 /// The name of a field, at or under this one, that holds a credential.
 fn field_with_secret<'a>(name: &'a str, value: &'a Value) -> Option<&'a str> {
-    // Azure Functions call their key `code`.
-    let is_key_parameter = |name: &str| names_a_key(name) || name == "code";
-    let is_masked = |text: &str| Masker::default().mask(text) != text;
     let has_secret = match value {
         Value::Table(fields) if name == "query_params" => {
-            fields.keys().any(|name| is_key_parameter(name)) || is_masked(&value.to_string())
+            fields.keys().any(|name| is_key_parameter(name)) || has_known_secret(&value.to_string())
         }
         Value::Table(fields) => {
             return fields
                 .iter()
                 .find_map(|(name, value)| field_with_secret(name, value));
         }
-        Value::String(url) if name.ends_with("_url") => {
-            let authority = url.split('/').nth(2).unwrap_or_default();
-            let mut parameters = url
-                .split(['?', '&'])
-                .skip(1)
-                .filter_map(|it| it.split_once('='));
-            authority.contains('@')
-                || parameters.any(|(name, _)| is_key_parameter(name))
-                || is_masked(url)
-        }
-        Value::String(text) => is_masked(text),
+        Value::String(url) if name.ends_with("_url") => url_has_secret(url),
+        Value::String(text) => has_known_secret(text),
         // A helper's arguments, such as `--token VALUE`.
-        Value::Array(words) => is_masked(
-            &words
-                .iter()
-                .filter_map(Value::as_str)
-                .collect::<Vec<_>>()
-                .join(" "),
-        ),
+        Value::Array(words) => {
+            let words: Vec<&str> = words.iter().filter_map(Value::as_str).collect();
+            has_known_secret(&words.join(" "))
+        }
         _ => false,
     };
     if has_secret { Some(name) } else { None }
 }
 
+fn url_has_secret(url: &str) -> bool {
+    let authority = url.split('/').nth(2).unwrap_or_default();
+    let has_key_parameter = url
+        .split(['?', '&'])
+        .skip(1)
+        .filter_map(|parameter| parameter.split_once('='))
+        .any(|(name, _)| is_key_parameter(name));
+    authority.contains('@') || has_key_parameter || has_known_secret(url)
+}
+
+fn is_key_parameter(name: &str) -> bool {
+    // Azure Functions call their key `code`.
+    names_a_key(name) || name == "code"
+}
+
+/// Whether the masker recognises a secret in the text.
+fn has_known_secret(text: &str) -> bool {
+    Masker::default().mask(text) != text
+}
+
 /// The value at a dotted path.
-fn get<'a>(table: &'a Table, path: &str) -> Option<&'a Value> {
+fn value_at<'a>(table: &'a Table, path: &str) -> Option<&'a Value> {
     match path.split_once('.') {
-        Some((first, rest)) => get(table.get(first)?.as_table()?, rest),
+        Some((first, rest)) => value_at(table.get(first)?.as_table()?, rest),
         None => table.get(path),
     }
 }
 
+/// Removes a table from another. One that is missing is empty.
 fn take_table(table: &mut Table, name: &str) -> Table {
     match table.remove(name) {
         Some(Value::Table(inner)) => inner,
@@ -281,6 +330,7 @@ fn take_table(table: &mut Table, name: &str) -> Table {
     }
 }
 
+/// A table with one entry.
 fn table_of(name: &str, value: Value) -> Value {
     Table::from_iter([(name.to_owned(), value)]).into()
 }

@@ -9,22 +9,25 @@ use std::{env, fs};
 use serde_json::{Value, json};
 use tempfile::NamedTempFile;
 
-use super::cli::{Cli, Ending, OPENING};
-use super::launch::Launch;
+use super::cli::{AgentCli, AgentOutcome};
+use super::launch::{Launch, unwritable};
 use super::user_files;
 use crate::http::variable;
-use crate::model::ModelError;
-use crate::model::json::Lenient;
-use crate::model::tokens::Tokens;
+use crate::model::error::ModelError;
+use crate::model::json::LenientJson;
+use crate::model::prompt_text::{AGENT_OPENING, GEMINI_CLOSING, GEMINI_ESCAPE_NOTICE};
+use crate::model::token_counts::TokenCounts;
 use crate::process::platform;
 
+/// The command line of Gemini CLI.
 #[derive(Debug)]
 pub(super) struct Gemini;
 
-/// No server has the name given here, so none of the user's starts.
+/// The flags of a headless run. No MCP server has the name given here, so none of the user's
+/// starts.
 const FLAGS: &str = "-o json -e none --skip-trust --approval-mode default \
     --allowed-mcp-server-names proofmark-none";
-const TOOLS: [&str; 4] = ["read_file", "glob", "grep_search", "list_directory"];
+const READ_ONLY_TOOLS: [&str; 4] = ["read_file", "glob", "grep_search", "list_directory"];
 const VARIABLES: [(&str, &str); 4] = [
     // Under `--skip-trust` alone, the folder's settings are not loaded.
     ("GEMINI_CLI_TRUST_WORKSPACE", "true"),
@@ -34,23 +37,24 @@ const VARIABLES: [(&str, &str); 4] = [
     ("GEMINI_CLI_IDE_WORKSPACE_PATH", ""),
     ("GEMINI_TELEMETRY_ENABLED", "false"),
 ];
-const ESCAPES: &str = "A backslash was put before each at sign in it. That is no part of the code.";
-/// It drops the rest.
-const INPUT_BYTES: usize = 8_000_000;
+/// The most input that Gemini CLI reads. It drops the rest.
+const MAX_INPUT_BYTES: usize = 8_000_000;
 
-fn policy() -> String {
+/// An administrator's policy that denies every tool but the read-only ones.
+fn admin_policy() -> String {
     let deny = "toolName = \"*\"\ndecision = \"deny\"\npriority = 100";
     let allow = format!(
         "toolName = {}\ndecision = \"allow\"\npriority = 200",
-        json!(TOOLS)
+        json!(READ_ONLY_TOOLS)
     );
     format!("[[rule]]\n{deny}\n\n[[rule]]\n{allow}\n")
 }
 
-/// Seats that run at once share the folder, so the file appears whole or not at all.
+/// Writes the settings of the folder that the agent runs in. Seats that run at once share the
+/// folder, so the file appears whole or not at all.
 fn write_settings(folder: &Path) -> io::Result<()> {
     let settings = json!({
-        "tools": {"core": TOOLS, "allowed": [], "discoveryCommand": ""},
+        "tools": {"core": READ_ONLY_TOOLS, "allowed": [], "discoveryCommand": ""},
         "mcp": {"serverCommand": ""},
         "hooksConfig": {"enabled": false},
         "skills": {"enabled": false},
@@ -70,7 +74,7 @@ fn write_settings(folder: &Path) -> io::Result<()> {
     Ok(())
 }
 
-/// Gemini CLI ignores `--admin-policy` if this finds any.
+/// Whether this machine has policies of its own, which make Gemini CLI ignore `--admin-policy`.
 fn has_system_policies() -> bool {
     let folder = platform::system_config("gemini-cli", "GeminiCli").join("policies");
     let mut files = fs::read_dir(folder).into_iter().flatten().flatten();
@@ -85,8 +89,8 @@ fn policy_is_ignored() -> ModelError {
     )
 }
 
-/// Gemini CLI loads the nearest `.gemini/.env` above its folder in place of the user's, and anyone
-/// can write one in a shared temporary folder.
+/// Fails if a `.gemini/.env` lies above the folder. Gemini CLI would load it in place of the
+/// user's, and anyone can write one in a shared temporary folder.
 fn check_no_env_file_above(folder: &Path) -> Result<(), ModelError> {
     let home = env::home_dir().and_then(|home| home.canonicalize().ok());
     for above in folder.ancestors() {
@@ -102,26 +106,27 @@ fn check_no_env_file_above(folder: &Path) -> Result<(), ModelError> {
     Ok(())
 }
 
-impl Cli for Gemini {
+impl AgentCli for Gemini {
     fn confine(&self, command: &mut Command, launch: &Launch) -> Result<(), ModelError> {
         if has_system_policies() {
             return Err(policy_is_ignored());
         }
         check_no_env_file_above(launch.folder())?;
-        write_settings(launch.folder()).map_err(Launch::unwritable)?;
+        write_settings(launch.folder()).map_err(unwritable)?;
         command
-            .args(["-p", "Do the task above."])
+            .args(["-p", GEMINI_CLOSING])
             .args(FLAGS.split(' '))
             .envs(VARIABLES);
         command
             .arg("--admin-policy")
-            .arg(launch.write("policy.toml", &policy())?);
+            .arg(launch.write("policy.toml", &admin_policy())?);
         Ok(())
     }
 
-    fn setup(&self) -> String {
+    fn settings_fingerprint(&self) -> String {
         let home = user_files::folder("GEMINI_CLI_HOME", "");
-        let settings = user_files::texts(home.map(|home| home.join(".gemini/settings.json")));
+        let settings =
+            user_files::joined_texts(home.map(|home| home.join(".gemini/settings.json")));
         settings + &variable("GEMINI_MODEL").unwrap_or_default()
     }
 
@@ -134,15 +139,16 @@ impl Cli for Gemini {
     }
 
     fn input(&self, prompt: &str) -> Result<String, ModelError> {
-        let input = format!("{OPENING} {ESCAPES}\n\n{}", prompt.replace('@', r"\@"));
-        if input.len() > INPUT_BYTES {
+        let escaped = prompt.replace('@', r"\@");
+        let input = format!("{AGENT_OPENING} {GEMINI_ESCAPE_NOTICE}\n\n{escaped}");
+        if input.len() > MAX_INPUT_BYTES {
             return Err(ModelError::Overflow("`gemini` reads 8 MB at most".into()));
         }
         Ok(input)
     }
 
-    /// A quote that kept the backslash would match no line. If the code has such backslashes of
-    /// its own, the two kinds cannot be told apart.
+    /// Takes the backslashes out again, since a quote that kept one would match no line. If the
+    /// code has such backslashes of its own, the two kinds cannot be told apart.
     fn restore(&self, reply: String, prompt: &str) -> String {
         if prompt.contains(r"\@") {
             reply
@@ -151,30 +157,32 @@ impl Cli for Gemini {
         }
     }
 
-    fn tokens(&self, events: &[Value]) -> Tokens {
-        let models = events
+    fn tokens(&self, events: &[Value]) -> TokenCounts {
+        events
             .iter()
-            .filter_map(|event| event["stats"]["models"].as_object());
-        let tokens = |tokens: &Value| Tokens {
-            input: tokens["prompt"].count(),
-            cached: tokens["cached"].count(),
-            output: tokens.total(&["candidates", "thoughts"]),
-        };
-        models
+            .filter_map(|event| event["stats"]["models"].as_object())
             .flat_map(|models| models.values())
-            .map(|model| tokens(&model["tokens"]))
+            .map(|model| parse_tokens(&model["tokens"]))
             .sum()
     }
 
-    fn ending(&self, events: &[Value]) -> Ending {
-        let ending = |event: &Value| match &event["error"] {
-            Value::Null => Some(Ending::Reply(event["response"].as_str()?.into())),
-            error => Some(Ending::Error(error["message"].text().into())),
-        };
-        events
-            .iter()
-            .rev()
-            .find_map(ending)
-            .unwrap_or(Ending::Unsaid)
+    fn outcome(&self, events: &[Value]) -> AgentOutcome {
+        for event in events.iter().rev() {
+            if !event["error"].is_null() {
+                return AgentOutcome::Error(event["error"]["message"].text().into());
+            }
+            if let Some(reply) = event["response"].as_str() {
+                return AgentOutcome::Reply(reply.into());
+            }
+        }
+        AgentOutcome::Unknown
+    }
+}
+
+fn parse_tokens(tokens: &Value) -> TokenCounts {
+    TokenCounts {
+        input: tokens["prompt"].count(),
+        cached: tokens["cached"].count(),
+        output: tokens.total(&["candidates", "thoughts"]),
     }
 }

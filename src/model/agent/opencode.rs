@@ -6,18 +6,20 @@ use std::process::{self, Command};
 
 use serde_json::{Map, Value, json};
 
-use super::cli::{Cli, Ending, last};
+use super::cli::{AgentCli, AgentOutcome};
+use super::events::{json_objects, last_of_type};
 use super::launch::Launch;
-use super::{objects, user_files};
+use super::user_files;
 use crate::http::variable;
-use crate::model::ModelError;
-use crate::model::json::Lenient;
-use crate::model::tokens::Tokens;
+use crate::model::error::ModelError;
+use crate::model::json::LenientJson;
+use crate::model::token_counts::TokenCounts;
 
+/// The command line of opencode.
 #[derive(Debug)]
 pub(super) struct Opencode;
 
-/// Configuration that is applied after the user's files.
+/// The variable whose configuration is applied after the user's files.
 const INLINE_CONFIG: &str = "OPENCODE_CONFIG_CONTENT";
 
 const VARIABLES: [(&str, &str); 5] = [
@@ -34,13 +36,14 @@ fn resolved_config(launch: &Launch) -> Result<Value, ModelError> {
     let mut command = launch.shell("opencode debug config > config.json");
     let run = launch.run(command.envs(VARIABLES), String::new())?;
     if !run.status.success() {
-        return Err(launch.agent().failure(
-            "could not show its configuration",
-            &launch.agent().complaint(&run.stderr),
-        ));
+        let message = Opencode.error_message(&run.stderr);
+        return Err(launch
+            .request
+            .program
+            .error("could not show its configuration", &message));
     }
     let printed = fs::read_to_string(launch.scratch().join("config.json")).unwrap_or_default();
-    objects(&printed).pop().ok_or_else(|| {
+    json_objects(&printed).pop().ok_or_else(|| {
         ModelError::Setup("`opencode debug config` printed no JSON; run it by hand".into())
     })
 }
@@ -49,20 +52,16 @@ fn resolved_config(launch: &Launch) -> Result<Value, ModelError> {
 /// pick one itself, which may be a free model on its maker's servers.
 fn configured_model(config: &Value) -> Result<&str, ModelError> {
     let agent = config["default_agent"].as_str().unwrap_or("build");
-    let models = [
-        config["agent"][agent]["model"].text(),
-        config["model"].text(),
-    ];
-    models
-        .into_iter()
-        .find(|model| !model.is_empty())
-        .ok_or_else(|| {
-            ModelError::Setup(
-            "`opencode` has no model set, and would choose where to send the code; name one, as \
-             in `--model agent/opencode/PROVIDER/MODEL`"
-                .into(),
-        )
-        })
+    for model in [&config["agent"][agent]["model"], &config["model"]] {
+        if !model.text().is_empty() {
+            return Ok(model.text());
+        }
+    }
+    Err(ModelError::Setup(
+        "`opencode` has no model set, and would choose where to send the code; name one, as in \
+         `--model agent/opencode/PROVIDER/MODEL`"
+            .into(),
+    ))
 }
 
 /// What the user put in [`INLINE_CONFIG`]. It may name their server, so it is kept.
@@ -90,7 +89,7 @@ fn merge(config: &mut Value, changes: Value) {
     }
 }
 
-/// opencode lets a seat read all of the repository that its folder is in.
+/// Fails if the folder is inside a repository, since opencode would let the seat read all of that.
 fn check_outside_repositories(launch: &Launch) -> Result<(), ModelError> {
     match launch
         .folder()
@@ -106,37 +105,43 @@ fn check_outside_repositories(launch: &Launch) -> Result<(), ModelError> {
     }
 }
 
-impl Cli for Opencode {
+/// The configuration under which only a read-only agent of this name runs, on this model alone.
+fn confinement(agent: &str, model: &str) -> Value {
+    let permission = json!({"*": "deny", "read": "allow", "grep": "allow", "glob": "allow"});
+    json!({
+        "agent": {
+            agent: {"mode": "primary", "permission": permission},
+            // These two would send the conversation to models of their own.
+            "compaction": {"model": model},
+            "title": {"disable": true},
+        },
+        "default_agent": agent,
+        "model": model,
+        "small_model": model,
+        "share": "disabled",
+        // Reading a file starts its language server, and many of those run the project's code.
+        "lsp": false,
+        "formatter": false,
+    })
+}
+
+impl AgentCli for Opencode {
     fn confine(&self, command: &mut Command, launch: &Launch) -> Result<(), ModelError> {
         check_outside_repositories(launch)?;
         let mut config = inline_config()?;
         let resolved = resolved_config(launch)?;
-        let model = match launch.model() {
+        let model = match launch.request.model {
             Some(model) => model,
             None => configured_model(&resolved)?,
         };
 
         // An agent of the same name in any configuration would be merged into ours.
         let agent = format!("proofmark-seat-{}", process::id());
-        let permission = json!({"*": "deny", "read": "allow", "grep": "allow", "glob": "allow"});
-        let confinement = json!({
-            "agent": {
-                &agent: {"mode": "primary", "permission": permission},
-                // These two would send the conversation to models of their own.
-                "compaction": {"model": model},
-                "title": {"disable": true},
-            },
-            "default_agent": agent,
-            "model": model,
-            "small_model": model,
-            "share": "disabled",
-            // Reading a file starts its language server, and many of those run the project's code.
-            "lsp": false,
-            "formatter": false,
-        });
-        merge(&mut config, confinement);
-        for server in resolved["mcp"].as_object().into_iter().flat_map(Map::keys) {
-            merge(&mut config, json!({"mcp": {server: {"enabled": false}}}));
+        merge(&mut config, confinement(&agent, model));
+        if let Some(servers) = resolved["mcp"].as_object() {
+            for server in servers.keys() {
+                merge(&mut config, json!({"mcp": {server: {"enabled": false}}}));
+            }
         }
 
         command.args([
@@ -151,51 +156,58 @@ impl Cli for Opencode {
         command
             .envs(VARIABLES)
             .env(INLINE_CONFIG, config.to_string());
-        if launch.model().is_none() {
+        if launch.request.model.is_none() {
             command.arg(format!("--model={model}"));
         }
         Ok(())
     }
 
-    fn setup(&self) -> String {
+    fn settings_fingerprint(&self) -> String {
         let folder = user_files::folder("XDG_CONFIG_HOME", ".config").unwrap_or_default();
         let own =
             ["opencode.json", "opencode.jsonc"].map(|name| folder.join("opencode").join(name));
         let named = variable("OPENCODE_CONFIG").map(Into::into);
-        user_files::texts(own.into_iter().chain(named))
+        user_files::joined_texts(own.into_iter().chain(named))
             + &variable(INLINE_CONFIG).unwrap_or_default()
     }
 
-    fn tokens(&self, events: &[Value]) -> Tokens {
-        let tokens = |tokens: &Value| Tokens {
-            input: tokens["cache"]
-                .total(&["read", "write"])
-                .saturating_add(tokens["input"].count()),
-            cached: tokens["cache"]["read"].count(),
-            output: tokens.total(&["output", "reasoning"]),
-        };
+    fn tokens(&self, events: &[Value]) -> TokenCounts {
         let steps = events.iter().filter(|event| event["type"] == "step_finish");
-        steps.map(|step| tokens(&step["part"]["tokens"])).sum()
+        steps
+            .map(|step| parse_tokens(&step["part"]["tokens"]))
+            .sum()
     }
 
-    fn ending(&self, events: &[Value]) -> Ending {
+    fn outcome(&self, events: &[Value]) -> AgentOutcome {
         // Earlier steps hold what it said between look-ups.
-        let step = events
+        let last_step = events
             .rsplit(|event| event["type"] == "step_start")
             .next()
             .unwrap_or_default();
-        if let Some(error) = last(step, "error").map(|event| &event["error"]) {
+        if let Some(error) = last_of_type(last_step, "error").map(|event| &event["error"]) {
             let message = error["data"]["message"].text();
-            return Ending::Error(format!("{} {message}", error["name"].text()));
+            return AgentOutcome::Error(format!("{} {message}", error["name"].text()));
         }
-        let texts = step.iter().filter(|event| event["type"] == "text");
+        let texts = last_step.iter().filter(|event| event["type"] == "text");
         let text: String = texts.map(|event| event["part"]["text"].text()).collect();
-        match last(step, "step_finish").map(|event| event["part"]["reason"].text()) {
-            Some("length") => Ending::Failed(ModelError::CutOff),
-            Some(reason @ "content-filter") => Ending::Failed(ModelError::Refused(reason.into())),
-            Some("tool-calls") => Ending::Unsaid,
-            _ if text.is_empty() => Ending::Unsaid,
-            _ => Ending::Reply(text),
+        match last_of_type(last_step, "step_finish").map(|event| event["part"]["reason"].text()) {
+            Some("length") => AgentOutcome::Failed(ModelError::CutOff),
+            Some(reason @ "content-filter") => {
+                AgentOutcome::Failed(ModelError::Refused(reason.into()))
+            }
+            Some("tool-calls") => AgentOutcome::Unknown,
+            _ if text.is_empty() => AgentOutcome::Unknown,
+            _ => AgentOutcome::Reply(text),
         }
+    }
+}
+
+/// Reads a step's counts, in which the input leaves out the cache and the output the reasoning.
+fn parse_tokens(tokens: &Value) -> TokenCounts {
+    let through_cache = tokens["cache"].total(&["read", "write"]);
+    TokenCounts {
+        input: through_cache.saturating_add(tokens["input"].count()),
+        cached: tokens["cache"]["read"].count(),
+        output: tokens.total(&["output", "reasoning"]),
     }
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
 use super::environment::path_in;
-use crate::model::ModelError;
+use crate::model::error::ModelError;
 
 /// An agent's own folder: the one in `variable`, or else `name` in the home folder.
 pub(super) fn folder(variable: &str, name: &str) -> Option<PathBuf> {
@@ -23,15 +23,15 @@ pub(super) fn read(path: &Path) -> Result<Option<String>, ModelError> {
     }
 }
 
-/// Those of the files that can be read, run together.
-pub(super) fn texts(paths: impl IntoIterator<Item = PathBuf>) -> String {
+/// The texts of the files that can be read, run together.
+pub(super) fn joined_texts(paths: impl IntoIterator<Item = PathBuf>) -> String {
     paths
         .into_iter()
         .filter_map(|path| read(&path).ok()?)
         .collect()
 }
 
-/// `cause` must not quote the file, which may hold keys.
+/// The error for a file that cannot be used. `cause` must not quote the file, which may hold keys.
 pub(super) fn unreadable(path: &Path, cause: impl Display) -> ModelError {
     ModelError::Setup(format!(
         "{} cannot be read ({cause}); correct it, since it may say where the code is to go",

@@ -2,15 +2,21 @@
 
 use serde_json::{Map, Value, json};
 
-use super::protocol::{Protocol, arguments, not_a, unfinished};
-use crate::model::json::Lenient;
-use crate::model::tokens::Tokens;
-use crate::model::{Conversation, ConversationTurn, ModelError, ModelMessage, Tool, ToolCall};
+use super::protocol::{Protocol, parse_arguments, unexpected_answer, unfinished};
+use crate::model::conversation::{
+    Conversation, ConversationTurn, ModelMessage, Tool, ToolCall, ToolResult,
+};
+use crate::model::error::ModelError;
+use crate::model::error_patterns::mentions;
+use crate::model::json::LenientJson;
+use crate::model::token_counts::TokenCounts;
 
+/// The Chat Completions protocol.
 #[derive(Debug)]
 pub(super) struct Chat;
 
-/// Gateways pass on the reasons of the provider behind them, such as Gemini's.
+// The finish reasons of a message that is not whole. Gateways pass on the reasons of the provider
+// behind them, such as Gemini's.
 const CUT_OFF: &[&str] = &["length", "max_tokens", "continuation"];
 const REFUSED: &[&str] = &[
     "content_filter",
@@ -28,79 +34,88 @@ impl Protocol for Chat {
         "/chat/completions"
     }
 
-    /// No output cap, since servers disagree on its name.
+    /// Sets no cap on the output, since servers disagree on its name.
     fn request(&self, model: &str, conversation: &Conversation) -> Value {
         let mut messages = vec![json!({"role": "system", "content": conversation.instructions})];
-        let mut shared = conversation.shared.clone();
+        // Only the first user turn starts with the shared text.
+        let mut prefix = conversation.shared.as_str();
         for turn in &conversation.turns {
             match turn {
-                ConversationTurn::User(text) => messages
-                    .push(json!({"role": "user", "content": std::mem::take(&mut shared) + text})),
-                ConversationTurn::Assistant(answer) => {
-                    messages.push(answer.verbatim.clone().unwrap_or_else(|| rebuilt(answer)));
+                ConversationTurn::User(text) => {
+                    messages.push(json!({"role": "user", "content": format!("{prefix}{text}")}));
+                    prefix = "";
                 }
-                ConversationTurn::ToolResults(results) => messages.extend(results.iter().map(
-                    |result| json!({"role": "tool", "tool_call_id": result.id, "content": result.text}),
-                )),
+                ConversationTurn::Assistant(answer) => messages.push(assistant_message(answer)),
+                ConversationTurn::ToolResults(results) => {
+                    messages.extend(results.iter().map(result_message));
+                }
             }
         }
         json!({"model": model, "messages": messages})
     }
 
-    fn tool(
-        &self,
-        Tool {
-            name,
-            description,
-            parameters,
-        }: &Tool,
-    ) -> Value {
-        let function = json!({"name": name, "description": description, "parameters": parameters});
+    fn tool(&self, tool: &Tool) -> Value {
+        let function = json!({"name": tool.name, "description": tool.description, "parameters": tool.parameters});
         json!({"type": "function", "function": function})
     }
 
-    fn tokens(&self, usage: &Value) -> Tokens {
+    fn tokens(&self, usage: &Value) -> TokenCounts {
         let input = usage["prompt_tokens"].count();
         // Gemini counts its thinking in the total alone.
-        let rest = usage["total_tokens"].count().saturating_sub(input);
+        let beyond_input = usage["total_tokens"].count().saturating_sub(input);
         let cached = usage["prompt_tokens_details"]["cached_tokens"].count();
-        Tokens {
+        TokenCounts {
             input,
             cached,
-            output: usage["completion_tokens"].count().max(rest),
+            output: usage["completion_tokens"].count().max(beyond_input),
         }
     }
 
     fn answer(&self, body: &Value) -> Result<ModelMessage, ModelError> {
         let choice = &body["choices"][0];
-        let reason = choice["finish_reason"].text().to_lowercase();
-        let is = |signs: &[&str]| signs.iter().any(|sign| reason.contains(sign));
-        match choice["message"]["refusal"].text() {
-            "" if is(CUT_OFF) => return Err(ModelError::CutOff),
-            "" if is(REFUSED) => return Err(ModelError::Refused(reason)),
-            "" if is(UNFINISHED) => return Err(unfinished(&reason)),
-            "" => {}
-            refusal => return Err(ModelError::Refused(refusal.into())),
-        }
-        let message = choice["message"]
-            .as_object()
-            .ok_or_else(|| not_a("a chat completion"))?;
+        check_finished(choice)?;
+        let Some(message) = choice["message"].as_object() else {
+            return Err(unexpected_answer("a chat completion"));
+        };
         let message = replayable(message.clone());
         let text = match &message["content"] {
             Value::Array(parts) => parts.iter().map(|part| part["text"].text()).collect(),
             content => content.text().to_owned(),
         };
-        let call = |call: &Value| ToolCall {
-            id: call["id"].text().into(),
-            name: call["function"]["name"].text().into(),
-            arguments: arguments(&call["function"]["arguments"]),
-        };
-        let calls = message["tool_calls"].items().iter().map(call).collect();
         Ok(ModelMessage {
             text,
-            calls,
+            calls: message["tool_calls"]
+                .items()
+                .iter()
+                .map(parse_call)
+                .collect(),
             verbatim: Some(message),
         })
+    }
+}
+
+/// Fails if the choice was refused, cut off or broken off.
+fn check_finished(choice: &Value) -> Result<(), ModelError> {
+    let refusal = choice["message"]["refusal"].text();
+    let reason = choice["finish_reason"].text().to_lowercase();
+    if !refusal.is_empty() {
+        Err(ModelError::Refused(refusal.into()))
+    } else if mentions(&reason, CUT_OFF) {
+        Err(ModelError::CutOff)
+    } else if mentions(&reason, REFUSED) {
+        Err(ModelError::Refused(reason))
+    } else if mentions(&reason, UNFINISHED) {
+        Err(unfinished(&reason))
+    } else {
+        Ok(())
+    }
+}
+
+fn parse_call(call: &Value) -> ToolCall {
+    ToolCall {
+        id: call["id"].text().into(),
+        name: call["function"]["name"].text().into(),
+        arguments: parse_arguments(&call["function"]["arguments"]),
     }
 }
 
@@ -126,14 +141,23 @@ fn replayable(mut message: Map<String, Value>) -> Value {
     message.into()
 }
 
-fn rebuilt(answer: &ModelMessage) -> Value {
-    let call = |call: &ToolCall| {
-        let function = json!({"name": call.name, "arguments": call.arguments.to_string()});
-        json!({"id": call.id, "type": "function", "function": function})
-    };
+/// An earlier answer as the server sent it, or else built from its text and its calls.
+fn assistant_message(answer: &ModelMessage) -> Value {
+    if let Some(message) = &answer.verbatim {
+        return message.clone();
+    }
     let mut message = json!({"role": "assistant", "content": answer.text});
     if !answer.calls.is_empty() {
-        message["tool_calls"] = answer.calls.iter().map(call).collect();
+        message["tool_calls"] = answer.calls.iter().map(call_json).collect();
     }
     message
+}
+
+fn call_json(call: &ToolCall) -> Value {
+    let function = json!({"name": call.name, "arguments": call.arguments.to_string()});
+    json!({"id": call.id, "type": "function", "function": function})
+}
+
+fn result_message(result: &ToolResult) -> Value {
+    json!({"role": "tool", "tool_call_id": result.id, "content": result.text})
 }

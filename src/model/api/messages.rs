@@ -2,19 +2,21 @@
 
 use serde_json::{Value, json};
 
-use super::protocol::{Protocol, not_a, unfinished};
-use crate::model::json::Lenient;
-use crate::model::tokens::Tokens;
-use crate::model::{
-    Conversation, ConversationTurn, ModelError, ModelMessage, Tool, ToolCall, ToolResult,
+use super::protocol::{Protocol, unexpected_answer, unfinished};
+use crate::model::conversation::{
+    Conversation, ConversationTurn, ModelMessage, Tool, ToolCall, ToolResult,
 };
+use crate::model::error::ModelError;
+use crate::model::json::LenientJson;
+use crate::model::token_counts::TokenCounts;
 
+/// The Messages protocol.
 #[derive(Debug)]
 pub(super) struct Messages;
 
-/// The version that compatible servers know too.
+/// The version of the API, which compatible servers know too.
 const VERSION: &str = "2023-06-01";
-/// Thinking included. Much more would need a streamed reply.
+/// The cap on the output, thinking included. Much more would need a streamed reply.
 const MAX_TOKENS: u64 = 20_000;
 
 impl Protocol for Messages {
@@ -35,19 +37,21 @@ impl Protocol for Messages {
         let latest_results = turns
             .iter()
             .rposition(|turn| matches!(turn, ConversationTurn::ToolResults(_)));
-        let mut messages = vec![("user", cached(text(&conversation.shared)))];
-        for (at, turn) in turns.iter().enumerate() {
-            let (role, blocks) = match turn {
-                ConversationTurn::User(said) => ("user", text(said)),
-                ConversationTurn::Assistant(answer) => ("assistant", replayed(answer)),
-                ConversationTurn::ToolResults(all) if Some(at) == latest_results => {
-                    ("user", cached(results(all)))
+        let mut messages = vec![("user", with_cache_mark(text_blocks(&conversation.shared)))];
+        for (index, turn) in turns.iter().enumerate() {
+            let (role, mut blocks) = match turn {
+                ConversationTurn::User(text) => ("user", text_blocks(text)),
+                ConversationTurn::Assistant(answer) => ("assistant", assistant_blocks(answer)),
+                ConversationTurn::ToolResults(results) => {
+                    ("user", results.iter().map(result_block).collect())
                 }
-                ConversationTurn::ToolResults(all) => ("user", results(all)),
             };
+            if Some(index) == latest_results {
+                blocks = with_cache_mark(blocks);
+            }
             // Roles must alternate, and no message may be empty.
             match messages.last_mut() {
-                Some((last, content)) if *last == role || blocks.is_empty() => {
+                Some((last_role, content)) if *last_role == role || blocks.is_empty() => {
                     content.extend(blocks);
                 }
                 _ => messages.push((role, blocks)),
@@ -57,93 +61,98 @@ impl Protocol for Messages {
         json!({
             "model": model,
             "max_tokens": MAX_TOKENS,
-            "system": cached(text(&conversation.instructions)),
+            "system": with_cache_mark(text_blocks(&conversation.instructions)),
             "messages": messages.into_iter().map(message).collect::<Value>(),
         })
     }
 
-    fn tool(
-        &self,
-        Tool {
-            name,
-            description,
-            parameters,
-        }: &Tool,
-    ) -> Value {
-        json!({"name": name, "description": description, "input_schema": parameters})
+    fn tool(&self, tool: &Tool) -> Value {
+        json!({"name": tool.name, "description": tool.description, "input_schema": tool.parameters})
     }
 
-    fn tokens(&self, usage: &Value) -> Tokens {
-        Tokens::of_anthropic(usage)
+    fn tokens(&self, usage: &Value) -> TokenCounts {
+        TokenCounts::from_anthropic(usage)
     }
 
     fn answer(&self, body: &Value) -> Result<ModelMessage, ModelError> {
+        check_finished(body)?;
         let content = &body["content"];
-        let call = |block: &Value| ToolCall {
-            id: block["id"].text().into(),
-            name: block["name"].text().into(),
-            arguments: block["input"].clone(),
-        };
-        match body["stop_reason"].text() {
-            "max_tokens" => Err(ModelError::CutOff),
-            "model_context_window_exceeded" => Err(ModelError::Overflow(
-                "the window was full before the reply ended".into(),
-            )),
-            reason @ "refusal" => {
-                let category = body["stop_details"]["category"].as_str();
-                Err(ModelError::Refused(category.unwrap_or(reason).into()))
-            }
-            // Only tools that run on the server pause a turn, and none is offered.
-            reason @ ("pause_turn" | "schema_enforcement_failed") => Err(unfinished(reason)),
-            _ if !content.is_array() => Err(not_a("an Anthropic message")),
-            _ => Ok(ModelMessage {
-                text: content
-                    .of_type("text")
-                    .map(|block| block["text"].text())
-                    .collect(),
-                calls: content.of_type("tool_use").map(call).collect(),
-                verbatim: Some(content.clone()),
-            }),
+        if !content.is_array() {
+            return Err(unexpected_answer("an Anthropic message"));
         }
+        Ok(ModelMessage {
+            text: content
+                .of_type("text")
+                .map(|block| block["text"].text())
+                .collect(),
+            calls: content.of_type("tool_use").map(parse_call).collect(),
+            verbatim: Some(content.clone()),
+        })
     }
 }
 
-/// No block for blank text, which the API rejects.
-fn text(said: &str) -> Vec<Value> {
-    if said.trim().is_empty() {
+/// Fails if the message was refused, cut off or broken off.
+fn check_finished(body: &Value) -> Result<(), ModelError> {
+    let reason = body["stop_reason"].text();
+    match reason {
+        "max_tokens" => Err(ModelError::CutOff),
+        "model_context_window_exceeded" => Err(ModelError::Overflow(
+            "the window was full before the reply ended".into(),
+        )),
+        "refusal" => {
+            let category = body["stop_details"]["category"].as_str();
+            Err(ModelError::Refused(category.unwrap_or(reason).into()))
+        }
+        // Only tools that run on the server pause a turn, and none is offered.
+        "pause_turn" | "schema_enforcement_failed" => Err(unfinished(reason)),
+        _ => Ok(()),
+    }
+}
+
+fn parse_call(block: &Value) -> ToolCall {
+    ToolCall {
+        id: block["id"].text().into(),
+        name: block["name"].text().into(),
+        arguments: block["input"].clone(),
+    }
+}
+
+/// One block of text, or none for blank text, which the API rejects.
+fn text_blocks(text: &str) -> Vec<Value> {
+    if text.trim().is_empty() {
         Vec::new()
     } else {
-        vec![json!({"type": "text", "text": said})]
+        vec![json!({"type": "text", "text": text})]
     }
 }
 
-fn results(results: &[ToolResult]) -> Vec<Value> {
-    let block =
-        |it: &ToolResult| json!({"type": "tool_result", "tool_use_id": it.id, "content": it.text});
-    results.iter().map(block).collect()
+fn result_block(result: &ToolResult) -> Value {
+    json!({"type": "tool_result", "tool_use_id": result.id, "content": result.text})
 }
 
 /// Asks for all up to the end of these blocks to be cached.
-fn cached(mut blocks: Vec<Value>) -> Vec<Value> {
+fn with_cache_mark(mut blocks: Vec<Value>) -> Vec<Value> {
     if let Some(last) = blocks.last_mut() {
         last["cache_control"] = json!({"type": "ephemeral"});
     }
     blocks
 }
 
-fn replayed(answer: &ModelMessage) -> Vec<Value> {
+/// An earlier answer as the server sent it, or else built from its text and its calls.
+fn assistant_blocks(answer: &ModelMessage) -> Vec<Value> {
     if let Some(content) = &answer.verbatim {
-        let is_blank = |it: &Value| it["type"] == "text" && it["text"].text().trim().is_empty();
-        return content
-            .items()
-            .iter()
-            .filter(|block| !is_blank(block))
-            .cloned()
-            .collect();
+        let mut blocks = content.items().to_vec();
+        blocks.retain(|block| !is_blank_text(block));
+        return blocks;
     }
-    let calls = answer.calls.iter().map(|call| {
+    let mut blocks = text_blocks(&answer.text);
+    for call in &answer.calls {
         let input = call.arguments.as_object().cloned().unwrap_or_default();
-        json!({"type": "tool_use", "id": call.id, "name": call.name, "input": input})
-    });
-    text(&answer.text).into_iter().chain(calls).collect()
+        blocks.push(json!({"type": "tool_use", "id": call.id, "name": call.name, "input": input}));
+    }
+    blocks
+}
+
+fn is_blank_text(block: &Value) -> bool {
+    block["type"] == "text" && block["text"].text().trim().is_empty()
 }

@@ -2,47 +2,55 @@
 
 use std::fmt::Debug;
 
-use serde_json::Value;
+use serde_json::{Map, Value};
 
-use crate::model::tokens::Tokens;
-use crate::model::{Conversation, ModelError, ModelMessage, Tool};
+use crate::model::conversation::{Conversation, ModelMessage, Tool};
+use crate::model::error::ModelError;
+use crate::model::token_counts::TokenCounts;
 
-/// Requests set no temperature and leave the choice of tool to the model: current models reject
-/// both. Readers treat each list of stop reasons as open.
+/// A wire format for asking a model.
+///
+/// Requests set no temperature and leave the choice of tool to the model, since current models
+/// reject both. Servers may send stop reasons that are not listed here.
 pub(super) trait Protocol: Debug + Sync {
-    /// What follows the base URL.
+    /// The part of the URL that follows the base URL.
     fn path(&self) -> &'static str;
 
+    /// The headers of a request that has a key.
     fn headers(&self, key: &str) -> Vec<(&'static str, String)> {
         vec![("authorization", format!("Bearer {key}"))]
     }
 
-    /// The body, but for its tools.
+    /// The body of a request, without its tools.
     fn request(&self, model: &str, conversation: &Conversation) -> Value;
 
+    /// One entry of the request's `tools`.
     fn tool(&self, tool: &Tool) -> Value;
 
-    fn tokens(&self, usage: &Value) -> Tokens;
+    /// Reads the reply's `usage` object.
+    fn tokens(&self, usage: &Value) -> TokenCounts;
 
+    /// Reads the model's message from a reply. Fails unless the message is whole.
     fn answer(&self, body: &Value) -> Result<ModelMessage, ModelError>;
 }
 
 /// A call's arguments, which come as JSON in a string or, from lax servers, as they are.
-pub(super) fn arguments(sent: &Value) -> Value {
+pub(super) fn parse_arguments(sent: &Value) -> Value {
     match sent.as_str().map(str::trim) {
-        Some("") => Value::Object(Default::default()),
+        Some("") => Value::Object(Map::new()),
         Some(json) => serde_json::from_str(json).unwrap_or_default(),
         None => sent.clone(),
     }
 }
 
-pub(super) fn not_a(kind: &str) -> ModelError {
+/// The error for a reply that is not in this protocol.
+pub(super) fn unexpected_answer(expected: &str) -> ModelError {
     ModelError::Other(format!(
-        "the server's answer is not {kind}; check `--model` and `--base-url`"
+        "the server's answer is not {expected}; check `--model` and `--base-url`"
     ))
 }
 
-/// For a message that is neither whole, cut off nor refused.
+/// The error for a message that is neither whole, cut off nor refused.
 pub(super) fn unfinished(reason: &str) -> ModelError {
     ModelError::Other(format!(
         "the model did not finish its reply ({reason}); try again"

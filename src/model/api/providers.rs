@@ -4,30 +4,33 @@ use super::chat::Chat;
 use super::messages::Messages;
 use super::protocol::Protocol;
 use super::responses::Responses;
-use super::server::UrlForm;
+use super::url::{UrlForm, web_url};
+use crate::code::error::{Error, Result};
 use crate::http::Environment;
 
+/// The variable that holds a key for any provider.
+const GENERAL_KEY_VARIABLE: &str = "PROOFMARK_API_KEY";
+
+/// A service that serves models, as named by the `PROVIDER` of `--model PROVIDER/NAME`.
 #[derive(Debug)]
 pub struct Provider {
     pub name: &'static str,
-    /// `None` if the user has to give one.
+    /// The provider's own server, or `None` if the user has to give one.
     pub base_url: Option<&'static str>,
-    /// A cautious figure, since there is no list of models.
+    /// The window of its models, in tokens. It is a cautious figure, as there is no list of models.
     pub window: u64,
     pub(super) protocol: &'static dyn Protocol,
     /// The variables in which the provider's own clients take another server, in order.
     pub(super) url_variables: &'static [&'static str],
+    /// How those variables write a server.
     pub(super) url_form: UrlForm,
+    /// The variables in which the provider's own clients take a key, in order.
     pub(super) key_variables: &'static [&'static str],
-    pub(super) key: Need,
+    /// Whether a request without a key is sure to fail.
+    pub(super) needs_key: bool,
 }
 
-#[derive(Debug, PartialEq)]
-pub(super) enum Need {
-    Required,
-    Optional,
-}
-
+/// Every provider that `--model` can name.
 pub static PROVIDERS: [Provider; 6] = [
     Provider {
         name: "openai",
@@ -37,7 +40,7 @@ pub static PROVIDERS: [Provider; 6] = [
         url_variables: &["OPENAI_BASE_URL", "OPENAI_API_BASE"],
         url_form: UrlForm::Whole,
         key_variables: &["OPENAI_API_KEY"],
-        key: Need::Required,
+        needs_key: true,
     },
     Provider {
         name: "anthropic",
@@ -47,7 +50,7 @@ pub static PROVIDERS: [Provider; 6] = [
         url_variables: &["ANTHROPIC_BASE_URL", "ANTHROPIC_API_BASE"],
         url_form: UrlForm::Anthropic,
         key_variables: &["ANTHROPIC_API_KEY"],
-        key: Need::Required,
+        needs_key: true,
     },
     Provider {
         name: "gemini",
@@ -57,7 +60,7 @@ pub static PROVIDERS: [Provider; 6] = [
         url_variables: &["GOOGLE_GEMINI_BASE_URL"],
         url_form: UrlForm::Gemini,
         key_variables: &["GEMINI_API_KEY", "GOOGLE_API_KEY"],
-        key: Need::Required,
+        needs_key: true,
     },
     Provider {
         name: "openrouter",
@@ -67,7 +70,7 @@ pub static PROVIDERS: [Provider; 6] = [
         url_variables: &["OPENROUTER_BASE_URL", "OPENROUTER_API_BASE"],
         url_form: UrlForm::Whole,
         key_variables: &["OPENROUTER_API_KEY"],
-        key: Need::Required,
+        needs_key: true,
     },
     Provider {
         name: "ollama",
@@ -78,7 +81,7 @@ pub static PROVIDERS: [Provider; 6] = [
         url_variables: &["OLLAMA_HOST"],
         url_form: UrlForm::Ollama,
         key_variables: &["OLLAMA_API_KEY"],
-        key: Need::Optional,
+        needs_key: false,
     },
     Provider {
         name: "openai-chat",
@@ -88,14 +91,36 @@ pub static PROVIDERS: [Provider; 6] = [
         url_variables: &["OPENAI_BASE_URL", "OPENAI_API_BASE"],
         url_form: UrlForm::Whole,
         key_variables: &["OPENAI_API_KEY"],
-        key: Need::Optional,
+        needs_key: false,
     },
 ];
 
 impl Provider {
+    /// The base URL: `given` by the user, or else in the provider's variable, or else its own.
+    pub fn server(&self, given: Option<&str>, environment: Environment) -> Result<String> {
+        let advice = "write `--base-url http://localhost:8080/v1`, or the like";
+        if let Some(url) = given {
+            let url = self.url_form.complete_given(url);
+            return web_url(&url).ok_or_else(|| {
+                Error::usage(format!("`{url}` is not an http or https URL"), advice)
+            });
+        }
+        for name in self.url_variables {
+            let Some(value) = environment(name) else {
+                continue;
+            };
+            // The value is left out, since it may hold a password.
+            let cause = format!("{name} is not the address of an http or https server");
+            let url = self.url_form.base_url(&value);
+            return url.ok_or_else(|| Error::usage(cause, "correct it, or give `--base-url`"));
+        }
+        let own = self.base_url.map(String::from);
+        own.ok_or_else(|| Error::usage(format!("`{}` needs the server's URL", self.name), advice))
+    }
+
     /// The name of the first of its own key variables that is set.
     pub fn key_variable_set(&self) -> Option<&'static str> {
-        let is_set = |name: &&str| std::env::var_os(name).is_some_and(|it| !it.is_empty());
+        let is_set = |name: &&str| std::env::var_os(name).is_some_and(|value| !value.is_empty());
         self.key_variables.iter().copied().find(is_set)
     }
 
@@ -111,8 +136,11 @@ impl Provider {
             || self
                 .server(None, environment)
                 .is_ok_and(|url| url == base_url);
-        let place = if is_own { variables.len() } else { 0 };
-        variables.insert(place, "PROOFMARK_API_KEY");
+        if is_own {
+            variables.push(GENERAL_KEY_VARIABLE);
+        } else {
+            variables.insert(0, GENERAL_KEY_VARIABLE);
+        }
         variables
     }
 }

@@ -1,86 +1,124 @@
 //! What a server's error means, and whether asking again can help.
+//!
+//! The status alone is not enough: gateways put errors inside a 200, and providers send a lack of
+//! credit as a 400 or a 429. So the error's words count too, as `error_patterns` lists them.
 
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
 use serde_json::Value;
 
-use crate::http::HttpResponse;
-use crate::model::ModelError;
-use crate::model::error_patterns::{BAD_KEY, CREDIT, NO_TOOLS, OVERFLOW, excerpt, says};
-use crate::model::json::Lenient;
+use crate::http::{HttpResponse, parse_seconds};
+use crate::model::error::ModelError;
+use crate::model::error_patterns::{BAD_KEY, CREDIT, NO_TOOLS, OVERFLOW, excerpt, mentions};
+use crate::model::json::LenientJson;
 
-/// A failure, by what to do about it.
-pub(super) enum Setback {
-    Final(ModelError),
-    /// With the wait that the server asked for, if it did.
-    Passing(ModelError, Option<Duration>),
-    /// The server takes no tools.
-    Tools(ModelError),
+/// The failure of one request, by what to do about it.
+pub(super) enum AttemptError {
+    /// Asking again would not help.
+    Permanent(ModelError),
+    /// Asking again may help.
+    Transient {
+        error: ModelError,
+        /// The wait that the server asked for, if it did.
+        stated_wait: Option<Duration>,
+    },
+    /// The server takes no tools, so asking without them may help.
+    ToolsRejected(ModelError),
 }
 
-/// The body, unless it is an error. `key_advice` says which key was sent, or where one goes.
-pub(super) fn judge(response: &HttpResponse, key_advice: &str) -> Result<Value, Setback> {
-    if let (200..300, Err(error)) = (response.status, str::from_utf8(&response.body)) {
-        return Err(Setback::Final(ModelError::Other(format!(
+impl From<ModelError> for AttemptError {
+    fn from(error: ModelError) -> Self {
+        Self::Permanent(error)
+    }
+}
+
+/// The response's JSON, unless it is an error. `key_advice` says which key was sent, or where one
+/// goes.
+pub(super) fn reply_or_error(
+    response: &HttpResponse,
+    key_advice: &str,
+) -> Result<Value, AttemptError> {
+    if response.is_success()
+        && let Err(error) = str::from_utf8(&response.body)
+    {
+        return Err(AttemptError::Permanent(ModelError::Other(format!(
             "the server's answer is not UTF-8 ({error}); check the server and `--base-url`"
         ))));
     }
     let body: Value = serde_json::from_slice(&response.body).unwrap_or_default();
     let error = error_in(&body);
-    let status = match (response.status, error) {
-        (200..300, None) => return Ok(body),
+    let status = match error {
+        None if response.is_success() => return Ok(body),
         // Gateways report a late failure inside a 200.
-        (200..300, Some(error)) => status_of(error),
-        (status, _) => status.into(),
+        Some(error) if response.is_success() => implied_status(error),
+        _ => response.status.into(),
     };
+    Err(classify(
+        response,
+        status,
+        error.unwrap_or(&body),
+        key_advice,
+    ))
+}
+
+/// Decides what kind of failure an error is. `error` is null if the body is not JSON.
+fn classify(response: &HttpResponse, status: u64, error: &Value, key_advice: &str) -> AttemptError {
     // An error page is only shown, and its status matters more than its bytes.
-    let text = String::from_utf8_lossy(&response.body);
-    let error = error.unwrap_or(&body);
+    let page = String::from_utf8_lossy(&response.body);
     let message = [&error["message"], error, &error["detail"]]
         .into_iter()
         .find_map(Value::as_str);
-    let said = format!("HTTP {status}: {}", excerpt(message.unwrap_or(&text)));
+    let summary = format!("HTTP {status}: {}", excerpt(message.unwrap_or(&page)));
     // Only the error is searched: beside it may be a reply that speaks of such things.
-    let whole = if error.is_null() {
-        text.to_string()
+    let searched = if error.is_null() {
+        page.to_string()
     } else {
         error.to_string()
     };
-    let other = |what, next| ModelError::Other(format!("the server {what} ({said}); {next}"));
-    let failure = match status {
-        _ if status == 402 || says(&whole, CREDIT) => ModelError::Credit(said),
-        _ if matches!(status, 401 | 403) || says(&whole, BAD_KEY) => {
-            ModelError::Key(format!("the server refused access ({said}); {key_advice}"))
-        }
-        _ if status == 413 || says(&whole, OVERFLOW) => ModelError::Overflow(said),
-        _ if says(&whole, NO_TOOLS) => {
-            return Err(Setback::Tools(other(
-                "takes no tools",
-                "check its settings",
-            )));
-        }
-        300..400 => other(
+
+    if status == 402 || mentions(&searched, CREDIT) {
+        return ModelError::Credit(summary).into();
+    }
+    if matches!(status, 401 | 403) || mentions(&searched, BAD_KEY) {
+        let message = format!("the server refused access ({summary}); {key_advice}");
+        return ModelError::Key(message).into();
+    }
+    if status == 413 || mentions(&searched, OVERFLOW) {
+        return ModelError::Overflow(summary).into();
+    }
+    let general = |what, help| ModelError::Other(format!("the server {what} ({summary}); {help}"));
+    if mentions(&searched, NO_TOOLS) {
+        return AttemptError::ToolsRejected(general("takes no tools", "check its settings"));
+    }
+    if (300..400).contains(&status) {
+        return general(
             "redirected the request",
             "give the final URL as `--base-url`",
-        ),
-        _ => {
-            let is_passing = matches!(status, 408 | 409 | 429 | 500..);
-            let failure = if is_passing {
-                other("failed", "try again later")
-            } else {
-                other("rejected the request", "check `--model` and `--base-url`")
-            };
-            let advice = header(response, "x-should-retry").and_then(|it| it.parse().ok());
-            if advice.unwrap_or(is_passing) {
-                return Err(Setback::Passing(failure, wait(response, error)));
-            }
-            failure
-        }
+        )
+        .into();
+    }
+
+    let is_transient = matches!(status, 408 | 409 | 429 | 500..);
+    let failure = if is_transient {
+        general("failed", "try again later")
+    } else {
+        general("rejected the request", "check `--model` and `--base-url`")
     };
-    Err(Setback::Final(failure))
+    let should_retry = match response.header("x-should-retry") {
+        Some("true") => true,
+        Some("false") => false,
+        _ => is_transient,
+    };
+    if !should_retry {
+        return failure.into();
+    }
+    AttemptError::Transient {
+        error: failure,
+        stated_wait: stated_wait(response, error),
+    }
 }
 
-/// Gemini wraps its error in an array, and OpenRouter may put one in the choice.
+/// The error in a body. Gemini wraps its error in an array, and OpenRouter may put one in the choice.
 fn error_in(body: &Value) -> Option<&Value> {
     let places = [
         &body["error"],
@@ -93,32 +131,27 @@ fn error_in(body: &Value) -> Option<&Value> {
 }
 
 /// The status that an error inside a 200 should have had.
-fn status_of(error: &Value) -> u64 {
-    let is_invalid = ["code", "type"]
-        .iter()
-        .any(|it| error[it].text().starts_with("invalid_"));
-    let code = error["code"]
-        .as_u64()
-        .or_else(|| error["code"].text().parse().ok());
-    code.filter(|code| (400..600).contains(code))
-        .unwrap_or(if is_invalid { 400 } else { 500 })
+fn implied_status(error: &Value) -> u64 {
+    let code = &error["code"];
+    if let Some(status @ 400..600) = code.as_u64().or_else(|| code.text().parse().ok()) {
+        return status;
+    }
+    if code.text().starts_with("invalid_") || error["type"].text().starts_with("invalid_") {
+        400
+    } else {
+        500
+    }
 }
 
-fn wait(response: &HttpResponse, error: &Value) -> Option<Duration> {
-    let seconds = |text: &str| Duration::try_from_secs_f64(text.parse().ok()?).ok();
-    let until = |text: &str| {
-        let date = httpdate::parse_http_date(text).ok()?;
-        Some(date.duration_since(SystemTime::now()).unwrap_or_default())
-    };
-    let retry_info = |detail: &Value| seconds(detail["retryDelay"].text().strip_suffix('s')?);
-    header(response, "retry-after-ms")
-        .and_then(|text| Some(seconds(text)? / 1000))
-        .or_else(|| header(response, "retry-after").and_then(|it| seconds(it).or(until(it))))
+/// The wait that the server asks for: in OpenAI's header, the standard one, or Gemini's `RetryInfo`.
+fn stated_wait(response: &HttpResponse, error: &Value) -> Option<Duration> {
+    if let Some(thousandfold) = response.header("retry-after-ms").and_then(parse_seconds) {
+        return Some(thousandfold / 1000);
+    }
+    let retry_info = |detail: &Value| parse_seconds(detail["retryDelay"].text().strip_suffix('s')?);
+    response
+        .retry_after()
         .or_else(|| error["details"].items().iter().find_map(retry_info))
-}
-
-fn header<'a>(response: &'a HttpResponse, name: &str) -> Option<&'a str> {
-    Some(response.headers.get(name)?.to_str().ok()?.trim())
 }
 
 #[cfg(test)]
@@ -132,8 +165,10 @@ mod tests {
             headers: Default::default(),
             body: body.into(),
         };
-        match judge(&response, "") {
-            Err(Setback::Final(failure) | Setback::Passing(failure, _)) => failure.to_string(),
+        match reply_or_error(&response, "") {
+            Err(AttemptError::Permanent(error) | AttemptError::Transient { error, .. }) => {
+                error.to_string()
+            }
             _ => panic!("it was accepted"),
         }
     }

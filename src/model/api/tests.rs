@@ -4,37 +4,42 @@
 #[allow(dead_code, reason = "the tests of the binary use the rest")]
 mod server;
 
+use std::time::{Duration, Instant};
+
 use proptest::prelude::*;
 use serde_json::{Value, json};
 use server::{Response, Server};
 
 use super::protocol::Protocol;
-use super::*;
-use super::{messages, responses};
+use super::url::with_path;
+use super::{ApiModel, PROVIDERS, Provider, messages, responses};
 use crate::model::meter::{Caps, Meter};
-use crate::model::{ConversationTurn, ToolResult};
+use crate::model::{
+    CallLimits, Conversation, ConversationTurn, Model, ModelError, ModelMessage, Tool, ToolResult,
+};
 use crate::process::Cancel;
 use crate::testing::seeded;
 
 const CHAT: &str = "openai-chat";
 const EACH_PROTOCOL: [&str; 3] = [CHAT, "openai", "anthropic"];
 
-struct Fake {
-    api: Api,
+struct FakeProvider {
+    api: ApiModel,
     server: Server,
     meter: Meter,
 }
 
-impl Fake {
+impl FakeProvider {
     fn new(provider: &str, responses: Vec<Response>) -> Self {
-        let (provider, server) = (named(provider), Server::scripted(responses));
+        let provider = named(provider);
+        let server = Server::scripted(responses);
         let key = |name: &str| (name == "PROOFMARK_API_KEY").then(|| "dummy".into());
         let meter = Meter::new(Caps {
             requests: 20,
             tokens: u64::MAX,
         });
         Self {
-            api: Api::new(provider, "small", &server.url, &key),
+            api: ApiModel::new(provider, "small", &server.url, &key),
             server,
             meter,
         }
@@ -42,15 +47,14 @@ impl Fake {
 
     fn ask(&self, conversation: &Conversation) -> Result<ModelMessage, ModelError> {
         let deadline = Instant::now() + Duration::from_secs(60);
-        let (meter, cancel) = (&self.meter, &Cancel::default());
         self.api.ask(
             conversation,
             &CallLimits {
                 deadline,
                 reply_bytes: 1 << 20,
                 export: None,
-                meter,
-                cancel,
+                meter: &self.meter,
+                cancel: &Cancel::default(),
             },
         )
     }
@@ -65,7 +69,10 @@ impl Fake {
 }
 
 fn named(provider: &str) -> &'static Provider {
-    PROVIDERS.iter().find(|it| it.name == provider).unwrap()
+    PROVIDERS
+        .iter()
+        .find(|known| known.name == provider)
+        .unwrap()
 }
 
 fn conversation(own: &str) -> Conversation {
@@ -100,7 +107,7 @@ fn done(provider: &str, input_tokens: u64) -> Response {
 /// input, 60 of them cached, and 7 of output.
 fn after_two_look_ups(provider: &str, body: &Value) -> Value {
     let asks = Response::json(200, body);
-    let fake = Fake::new(provider, vec![asks.clone(), asks, done(provider, 10)]);
+    let fake = FakeProvider::new(provider, vec![asks.clone(), asks, done(provider, 10)]);
     let mut conversation = conversation("Own.");
     for text in ["first", "second"] {
         let answer = fake.ask(&conversation).unwrap();
@@ -176,7 +183,7 @@ fn responses_stores_nothing_and_replays_reasoning() {
     assert_eq!(request["include"], json!(["reasoning.encrypted_content"]));
     assert_eq!(request["tools"][0]["name"], "read");
 
-    let key = |it| responses::Responses.request("small", &it)["prompt_cache_key"].take();
+    let key = |sent| responses::Responses.request("small", &sent)["prompt_cache_key"].take();
     assert_eq!(
         key(conversation("Another seat.")),
         request["prompt_cache_key"]
@@ -196,7 +203,8 @@ fn messages_marks_the_cache_and_replays_thinking() {
         "cache_read_input_tokens": 60, "output_tokens": 7});
     let body = json!({"content": content, "stop_reason": "tool_use", "usage": usage});
     let request = after_two_look_ups("anthropic", &body);
-    let (messages, mark) = (&request["messages"], json!({"type": "ephemeral"}));
+    let messages = &request["messages"];
+    let mark = json!({"type": "ephemeral"});
     assert_eq!(
         messages[1],
         json!({"role": "assistant", "content": content})
@@ -236,7 +244,7 @@ fn messages_sends_nothing_empty() {
 
 #[track_caller]
 fn assert_final(provider: &str, response: &Response, start: &str) {
-    let fake = Fake::new(provider, vec![response.clone()]);
+    let fake = FakeProvider::new(provider, vec![response.clone()]);
     let message = fake.ask(&conversation("Own.")).unwrap_err().to_string();
     assert!(
         message.starts_with(start) && message.contains("; "),
@@ -247,11 +255,9 @@ fn assert_final(provider: &str, response: &Response, start: &str) {
 
 #[test]
 fn errors_that_last_are_asked_once() {
-    let (key, credit, long) = (
-        "the server refused access",
-        "the account's",
-        "the prompt is too",
-    );
+    let key = "the server refused access";
+    let credit = "the account's";
+    let long = "the prompt is too";
     for (status, code, message, start) in [
         (401, "", "Who?", key),
         (403, "", "Not you.", key),
@@ -317,11 +323,9 @@ fn errors_that_last_are_asked_once() {
 
 #[test]
 fn a_reply_that_is_not_whole_is_a_failure() {
-    let (cut, refused, unfinished) = (
-        "the reply was cut",
-        "the model refused",
-        "the model did not",
-    );
+    let cut = "the reply was cut";
+    let refused = "the model refused";
+    let unfinished = "the model did not";
     let chat =
         |reason| json!({"choices": [{"message": {"content": "{}"}, "finish_reason": reason}]});
     let incomplete = |reason| json!({"status": "incomplete", "incomplete_details": {"reason": reason}, "output": []});
@@ -387,7 +391,7 @@ fn errors_that_pass_are_retried_twice() {
         let busy = busy.with_header("retry-after-ms", "0");
         for provider in EACH_PROTOCOL {
             let script = [vec![busy.clone(); 5], vec![done(provider, 9)]].concat();
-            let fake = Fake::new(provider, script);
+            let fake = FakeProvider::new(provider, script);
             assert!(matches!(
                 fake.ask(&conversation("Own.")),
                 Err(ModelError::Other(_))
@@ -420,7 +424,7 @@ fn the_servers_advice_on_retrying_is_taken() {
         busy("retry-after", "Thu, 01 Jan 1970 00:00:00 GMT"),
     ] {
         assert!(
-            Fake::new(CHAT, vec![soon, done(CHAT, 9)])
+            FakeProvider::new(CHAT, vec![soon, done(CHAT, 9)])
                 .ask(&conversation("Own."))
                 .is_ok()
         );
@@ -439,18 +443,18 @@ fn a_server_without_tools_is_not_offered_them_again() {
     ] {
         for provider in EACH_PROTOCOL {
             let rejection = Response::error(status, "", message);
-            let fake = Fake::new(provider, vec![rejection.clone(), done(provider, 9)]);
+            let fake = FakeProvider::new(provider, vec![rejection.clone(), done(provider, 9)]);
             for _ in 0..2 {
                 fake.ask(&conversation("Own.")).unwrap();
             }
             let offered: Vec<_> = fake
                 .bodies()
                 .iter()
-                .map(|it| it["tools"].is_array())
+                .map(|body| body["tools"].is_array())
                 .collect();
             assert_eq!(offered, [true, false, false]);
 
-            let stubborn = Fake::new(provider, vec![rejection]);
+            let stubborn = FakeProvider::new(provider, vec![rejection]);
             assert!(stubborn.ask(&conversation("Own.")).is_err());
             assert_eq!(stubborn.bodies().len(), 2);
         }
@@ -463,11 +467,11 @@ fn a_silent_cut_is_an_overflow_but_a_thrifty_tokeniser_is_not() {
     let airy = format!("{}x\n{}\n", " ".repeat(200), "=".repeat(80)).repeat(2000);
     for provider in EACH_PROTOCOL {
         let ask = |text, counted| {
-            Fake::new(provider, vec![done(provider, counted)]).ask(&conversation(text))
+            FakeProvider::new(provider, vec![done(provider, counted)]).ask(&conversation(text))
         };
         let cut = ask(&code, 4096).unwrap_err();
         assert!(
-            matches!(&cut, ModelError::Overflow(said) if said.contains("silently")),
+            matches!(&cut, ModelError::Overflow(message) if message.contains("silently")),
             "{cut}"
         );
         for (text, counted) in [
@@ -497,7 +501,7 @@ fn a_providers_own_key_comes_first_only_at_its_own_url() {
 #[test]
 fn a_query_stays_at_the_end_of_the_url() {
     assert_eq!(
-        endpoint("http://a.test/v1/?v=1", "/responses"),
+        with_path("http://a.test/v1/?v=1", "/responses"),
         "http://a.test/v1/responses?v=1"
     );
 }

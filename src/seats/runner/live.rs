@@ -13,6 +13,7 @@ use super::source::{ReplySource, SeatError};
 use crate::code::mask::Masker;
 use crate::code::text::{digest, shortened};
 use crate::config::{Budget, Models};
+use crate::forge;
 use crate::model::{CallLimits, CodeAccess, Meter, Model, ModelError, ModelSpec};
 use crate::process::{Cancel, Progress, platform};
 use crate::record::Usage;
@@ -61,7 +62,7 @@ impl<'a> Backends<'a> {
         let mut opened: Vec<Backend> = Vec::new();
         for spec in [&models.review, &models.collect, &models.refute] {
             if opened.iter().all(|backend| backend.spec != spec) {
-                let model = spec.open(folder);
+                let model = spec.open(folder, forge::token_policy());
                 for key in model.keys() {
                     masker.learn(&key);
                 }

@@ -2,17 +2,22 @@
 
 use crate::code::error::Error;
 
+/// The result of a request to a forge.
+pub type ForgeResult<T> = Result<T, ForgeError>;
+
+/// A request that a forge refused, or never answered.
 #[derive(Debug, Clone, thiserror::Error)]
 #[error("{cause}; {help}")]
 pub struct ForgeError {
-    /// `None` if no answer came.
+    /// The HTTP status, or `None` if no usable answer came.
     pub status: Option<u16>,
     pub cause: String,
-    /// The next step.
+    /// The next step for the user.
     pub help: String,
 }
 
 impl ForgeError {
+    /// An error that has, or stands for, an HTTP status.
     pub fn new(status: u16, cause: impl Into<String>, help: &str) -> Self {
         Self {
             status: Some(status),
@@ -26,7 +31,7 @@ impl ForgeError {
         self.status.is_none_or(|status| status >= 500)
     }
 
-    /// The user's own draft review, which a post would publish or be refused for.
+    /// The error for an account with a draft review, which a post would publish or be refused for.
     pub(super) fn pending_draft() -> Self {
         let help = "submit or discard it, then run `proofmark post`";
         Self::new(409, "this account has a pending review there", help)
@@ -34,7 +39,7 @@ impl ForgeError {
 }
 
 impl From<ForgeError> for Error {
-    fn from(refusal: ForgeError) -> Self {
-        Self::network(refusal.cause, refusal.help)
+    fn from(error: ForgeError) -> Self {
+        Self::network(error.cause, error.help)
     }
 }

@@ -1,59 +1,35 @@
-//! Which server a provider's requests go to.
+//! Turns the ways in which users write a model's server into a base URL.
 
 use std::net::{IpAddr, Ipv6Addr};
 
 use ureq::http::Uri;
 
-use super::endpoint;
-use super::providers::Provider;
-use crate::code::error::{Error, Result};
-use crate::http::Environment;
+const OLLAMA_PORT: u16 = 11434;
 
 /// How a provider's own clients write a server.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(super) enum UrlForm {
-    /// With the version in the path, as in `https://host/v1`.
+    /// The whole base URL, as in `https://host/v1`.
     Whole,
-    /// Without the `/v1`.
+    /// The URL without its `/v1`.
     Anthropic,
-    /// Without the `/v1beta/openai`.
+    /// The URL without its `/v1beta/openai`.
     Gemini,
     /// `[SCHEME://][HOST][:PORT][/PATH]`, without the `/v1`.
     Ollama,
 }
 
-impl Provider {
-    /// The base URL: `given` by the user, or else in the provider's variable, or else its own.
-    pub fn server(&self, given: Option<&str>, environment: Environment) -> Result<String> {
-        let advice = "write `--base-url http://localhost:8080/v1`, or the like";
-        if let Some(url) = given {
-            let url = match self.url_form {
-                UrlForm::Anthropic => ending_in(url, &["/v1"]),
-                _ => url.to_owned(),
-            };
-            return web_url(&url).ok_or_else(|| {
-                Error::usage(format!("`{url}` is not an http or https URL"), advice)
-            });
-        }
-        for name in self.url_variables {
-            if let Some(value) = environment(name) {
-                // The value is left out, since it may hold a password.
-                return self.url_form.base_url(&value).ok_or_else(|| {
-                    Error::usage(
-                        format!("{name} is not the address of an http or https server"),
-                        "correct it, or give `--base-url`",
-                    )
-                });
-            }
-        }
-        let own = self.base_url.map(String::from);
-        own.ok_or_else(|| Error::usage(format!("`{}` needs the server's URL", self.name), advice))
-    }
-}
-
 impl UrlForm {
+    /// Completes the URL of `--base-url`. It is taken as whole, but Anthropic's may lack the `/v1`.
+    pub fn complete_given(self, url: &str) -> String {
+        match self {
+            Self::Anthropic => ending_in(url, &["/v1"]),
+            Self::Whole | Self::Gemini | Self::Ollama => url.to_owned(),
+        }
+    }
+
     /// The base URL that a variable's value stands for.
-    fn base_url(self, value: &str) -> Option<String> {
+    pub fn base_url(self, value: &str) -> Option<String> {
         let url = match self {
             Self::Whole => value.to_owned(),
             Self::Anthropic => ending_in(value, &["/v1"]),
@@ -65,7 +41,7 @@ impl UrlForm {
 }
 
 /// The URL without its last slash, if it is an http or https one with a host.
-fn web_url(url: &str) -> Option<String> {
+pub(super) fn web_url(url: &str) -> Option<String> {
     let parsed: Uri = url.parse().ok()?;
     if !matches!(parsed.scheme_str(), Some("http" | "https")) || parsed.host()?.is_empty() {
         return None;
@@ -73,22 +49,35 @@ fn web_url(url: &str) -> Option<String> {
     Some(url.trim_end_matches('/').into())
 }
 
+/// The URL with `path` added to its path. A query, such as Azure's `?api-version=`, stays at the end.
+pub(super) fn with_path(url: &str, path: &str) -> String {
+    let (base, query) = url.split_at(url.find('?').unwrap_or(url.len()));
+    format!("{}{path}{query}", base.trim_end_matches('/'))
+}
+
 /// The URL with those of `segments` added that its path does not already end in.
 fn ending_in(url: &str, segments: &[&str]) -> String {
     let path = url.split('?').next().unwrap_or(url).trim_end_matches('/');
-    let present = (1..=segments.len()).rfind(|&count| path.ends_with(&segments[..count].concat()));
-    endpoint(url, &segments[present.unwrap_or(0)..].concat())
+    let present = (1..=segments.len())
+        .rfind(|&count| path.ends_with(&segments[..count].concat()))
+        .unwrap_or(0);
+    with_path(url, &segments[present..].concat())
 }
 
-/// Reads `OLLAMA_HOST` as Ollama does. The port is 11434, unless a scheme implies another.
+/// Reads `OLLAMA_HOST` as Ollama does.
 fn ollama_url(value: &str) -> Option<String> {
     let value = value.trim_matches(['"', '\'']).trim();
-    let (scheme, rest, default_port) = match value.split_once("://") {
-        Some(("http", rest)) => ("http", rest, 80),
-        Some(("https", rest)) => ("https", rest, 443),
-        Some(_) => return None,
-        None if value == "ollama.com" => ("https", value, 443),
-        None => ("http", value, 11434),
+    let written = value.split_once("://");
+    let (scheme, rest) = match written {
+        Some(parts) => parts,
+        None if value == "ollama.com" => ("https", value),
+        None => ("http", value),
+    };
+    let default_port = match scheme {
+        "http" if written.is_none() => OLLAMA_PORT,
+        "http" => 80,
+        "https" => 443,
+        _ => return None,
     };
     let (address, path) = rest.split_at(rest.find('/').unwrap_or(rest.len()));
     let is_bare_ipv6 = address.parse::<Ipv6Addr>().is_ok() || address.ends_with(']');
@@ -96,15 +85,19 @@ fn ollama_url(value: &str) -> Option<String> {
         Some((host, port)) if !is_bare_ipv6 => (host, port.parse().ok()?),
         _ => (address, default_port),
     };
-    // The server reads the same variable, and to it `0.0.0.0` means every address of this machine.
-    let host = match host.trim_matches(['[', ']']).parse() {
+    Some(format!("{scheme}://{}:{port}{path}", ollama_host(host)))
+}
+
+/// The host to connect to. Ollama's server reads the same variable, and to it `0.0.0.0` means every
+/// address of this machine.
+fn ollama_host(host: &str) -> String {
+    match host.trim_matches(['[', ']']).parse() {
         Ok(IpAddr::V4(address)) if address.is_unspecified() => "127.0.0.1".into(),
         Ok(IpAddr::V6(address)) if address.is_unspecified() => "[::1]".into(),
         Ok(IpAddr::V6(address)) => format!("[{address}]"),
         _ if host.is_empty() => "127.0.0.1".into(),
         _ => host.to_owned(),
-    };
-    Some(format!("{scheme}://{host}:{port}{path}"))
+    }
 }
 
 #[cfg(test)]
