@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use proofmark::{Reviewer, Verdict};
+use proofmark::Reviewer;
 
 fn main() -> Result<ExitCode, Box<dyn std::error::Error>> {
     let folder = std::env::args_os().nth(1).unwrap_or(".".into());
@@ -20,9 +20,7 @@ fn main() -> Result<ExitCode, Box<dyn std::error::Error>> {
             finding.severity().name()
         )?;
     }
-    // An incomplete review never has this verdict.
-    let passed = review.verdict() == Some(Verdict::ShipIt);
-    Ok(if passed {
+    Ok(if review.passed() {
         ExitCode::SUCCESS
     } else {
         ExitCode::FAILURE

@@ -4,11 +4,10 @@
 //! the code, and computes the verdict.
 //!
 //! ```no_run
-//! use proofmark::{Format, Reviewer, Verdict};
+//! use proofmark::{Format, Reviewer};
 //!
 //! let review = Reviewer::new(".").scope("main..feature").run()?;
-//! let passed = review.verdict() == Some(Verdict::ShipIt);
-//! if !passed {
+//! if !review.passed() {
 //!     print!("{}", review.render(Format::Text));
 //! }
 //! # Ok::<(), proofmark::Error>(())

@@ -12,12 +12,12 @@ use super::output::{self, TextOrJson};
 use super::repeat;
 use super::review_args::{TierArgs, VerifyArgs};
 use super::spinner::Spinner;
+use crate::app::{self, Session};
 use crate::code::error::Result;
 use crate::code::text::json;
-use crate::config::ConfigLayer;
-use crate::editor_loop::{self, DEFAULT_PASSES, Editor, LoopCommand, LoopOutcome, LoopRequest};
+use crate::config::UserSettings;
+use crate::editor_loop::{DEFAULT_PASSES, Editor, LoopCommand, LoopOutcome, LoopRequest};
 use crate::git::ScopeRequest;
-use crate::process::Cancel;
 use crate::record::Decision;
 use crate::report::Format;
 use crate::review;
@@ -26,12 +26,12 @@ use crate::store::ExchangeFolder;
 
 const EXITS: &str = "\
 Exit codes:
-  0 APPROVED   1 BLOCKED, STALLED, USER_STOP or SUPERSEDED   2 usage error
+  0 APPROVED   1 BLOCKED, STALLED, USER_STOP or SUPERSEDED   2 could not run
   3 the Editor gave no valid answer   4 nothing to review   5 NEEDS_USER, or waiting for replies";
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = EXITS)]
-pub(super) struct Args {
+pub(super) struct LoopArgs {
     /// Names the loop and its report; the same name resumes it
     #[arg(long, value_name = "SLUG")]
     task: String,
@@ -94,29 +94,23 @@ pub(super) struct Args {
     model: ModelArgs,
 }
 
-pub(super) fn run(args: Args, folder: Option<PathBuf>, cancel: &Cancel) -> Result<Exit> {
-    let mut scope = ScopeRequest {
-        folder,
-        words: args.scope,
+pub(super) fn run(args: LoopArgs, session: &Session) -> Result<Exit> {
+    let exchange = args.exchange.map(|path| session.start.join(path));
+    let scope = ScopeRequest {
         base: args.base,
         paths: args.paths,
-        ..ScopeRequest::default()
-    };
-    let start = scope.start()?;
-    let exchange = args.exchange.map(|path| start.join(path));
-    scope.outputs.extend(
-        exchange
+        outputs: exchange
             .iter()
-            .flat_map(|path| ExchangeFolder::outputs(path)),
-    );
-    let (above, below) = (
-        vec![
-            args.tier.over(args.model.into()),
-            ConfigLayer::from_environment()?,
-        ],
-        ConfigLayer::from_user_file()?,
-    );
-    let has_model = above.iter().chain([&below]).any(ConfigLayer::names_a_model);
+            .flat_map(|path| ExchangeFolder::outputs(path))
+            .collect(),
+        ..session.scope(args.scope)
+    };
+    let session = session.with_settings(UserSettings::load(args.tier.over(args.model.into()))?);
+    // With a model, the exchange folder is for the Editor alone.
+    let mode = match &exchange {
+        Some(folder) if !session.settings.names_a_model() => SeatMode::Exchange(folder.clone()),
+        _ => SeatMode::Ask,
+    };
     let request = LoopRequest {
         task: args.task,
         order: match args.answer {
@@ -138,18 +132,13 @@ pub(super) fn run(args: Args, folder: Option<PathBuf>, cancel: &Cancel) -> Resul
         max_passes: args.max_passes.map_or(DEFAULT_PASSES, NonZeroU32::get),
         answer_command: repeat::with_answer(),
         review: review::ReviewRequest {
-            scope,
             verify: args.verify.into_verify()?,
-            mode: exchange
-                .filter(|_| !has_model)
-                .map_or(SeatMode::Ask, SeatMode::Exchange),
-            above,
-            below,
+            mode,
             command: repeat::command(),
-            ..review::ReviewRequest::default()
+            ..session.review_request(scope)
         },
     };
-    let outcome = editor_loop::run(&request, &Spinner::start(), cancel)?;
+    let outcome = app::run_loop(&session.with_progress(&Spinner::start()), &request)?;
     let is_json = matches!(args.format, TextOrJson::Json);
     let (text, exit) = match outcome {
         LoopOutcome::Stands(handoff) => {

@@ -5,24 +5,24 @@ use std::path::PathBuf;
 use super::exit::Exit;
 use super::model_args::ModelArgs;
 use super::output::{self, TextOrJson};
-use super::review_args::{SeatArgs, TierArgs};
+use super::review_args::{ThoroughnessArgs, TierArgs};
 use super::spinner::Spinner;
+use crate::app::Session;
 use crate::code::error::Result;
 use crate::code::text::json;
-use crate::config::ConfigLayer;
+use crate::config::{ConfigLayer, UserSettings};
 use crate::eval::{self, EvalOutcome, EvalRequest};
-use crate::process::Cancel;
 use crate::record::{Matching, Reviewer};
 use crate::report::Format;
 use crate::seats::SeatMode;
 
 const EXITS: &str = "\
 Exit codes:
-  0 measured   2 usage error   3 a case was incomplete or not run   4 no cases   5 waiting for replies";
+  0 measured   2 could not run   3 a case was incomplete or not run   4 no cases   5 waiting for replies";
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = EXITS)]
-pub(super) struct Args {
+pub(super) struct EvalArgs {
     /// Labelled changes, one JSON object a line
     #[arg(value_name = "CASES.jsonl")]
     cases: PathBuf,
@@ -57,7 +57,7 @@ pub(super) struct Args {
     tier: TierArgs,
 
     #[command(flatten)]
-    seats: SeatArgs,
+    seats: ThoroughnessArgs,
 
     /// Write each seat's prompt below DIR, and go on once the replies are there
     #[arg(long, value_name = "DIR", conflicts_with_all = ["model", "seat_command", "judge_model"], help_heading = "Model")]
@@ -71,7 +71,7 @@ pub(super) struct Args {
     model: ModelArgs,
 }
 
-pub(super) fn run(args: Args, start: PathBuf, cancel: &Cancel) -> Result<Exit> {
+pub(super) fn run(args: EvalArgs, session: &Session) -> Result<Exit> {
     let flags = args.seats.over(args.tier.over(args.model.into()));
     let request = EvalRequest {
         cases: args.cases,
@@ -87,15 +87,14 @@ pub(super) fn run(args: Args, start: PathBuf, cancel: &Cancel) -> Result<Exit> {
             model: Some(model),
             ..ConfigLayer::default()
         }),
-        above: vec![flags, ConfigLayer::from_environment()?],
-        below: ConfigLayer::from_user_file()?,
+        settings: UserSettings::load(flags)?,
         mode: args.exchange.map_or(SeatMode::Ask, |folder| {
-            SeatMode::Exchange(start.join(folder))
+            SeatMode::Exchange(session.start.join(folder))
         }),
         command: super::repeat::command(),
-        start,
+        start: session.start.clone(),
     };
-    let outcome = eval::run(&request, &Spinner::start(), cancel)?;
+    let outcome = eval::run(&request, &Spinner::start(), session.cancel)?;
     let is_json = matches!(args.format, TextOrJson::Json);
     let (text, exit) = match outcome {
         EvalOutcome::Waiting(waiting) => (

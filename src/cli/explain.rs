@@ -16,12 +16,12 @@ To accept such a patch, write `OVERRIDE: code-philosophy/11 — reason` in a com
 ";
 
 #[derive(Debug, clap::Args)]
-pub(super) struct Args {
+pub(super) struct ExplainArgs {
     /// A check's id or its gate, such as `swallowed-error` or `G1`
     check: Option<String>,
 }
 
-pub(super) fn run(args: &Args) -> Result<Exit> {
+pub(super) fn run(args: &ExplainArgs) -> Result<Exit> {
     let page = match &args.check {
         None => checks::catalogue()
             .iter()

@@ -1,12 +1,11 @@
 //! `proofmark history`.
 
-use std::path::PathBuf;
-
 use serde_json::{Value, json};
 
 use super::exit::Exit;
 use super::output::{self, TextOrJson};
-use super::{render, stored};
+use super::render;
+use crate::app::Session;
 use crate::code::error::Result;
 use crate::code::text::{counted, json, printable};
 use crate::record::{INCOMPLETE, conclude};
@@ -14,7 +13,7 @@ use crate::store::SavedReview;
 
 #[derive(Debug, clap::Args)]
 #[command(args_conflicts_with_subcommands = true)]
-pub(super) struct Args {
+pub(super) struct HistoryArgs {
     #[command(subcommand)]
     action: Option<Action>,
 
@@ -27,7 +26,7 @@ enum Action {
     /// List the stored reviews, the latest first (the default)
     List(ListArgs),
     /// Show one of them
-    Show(render::Args),
+    Show(render::RenderArgs),
     /// Remove old reviews, and the replies stored for them
     Prune {
         /// How many of the latest to keep
@@ -43,12 +42,12 @@ struct ListArgs {
     format: TextOrJson,
 }
 
-pub(super) fn run(args: Args, folder: Option<PathBuf>) -> Result<Exit> {
+pub(super) fn run(args: HistoryArgs, session: &Session) -> Result<Exit> {
     match args.action.unwrap_or(Action::List(args.list)) {
-        Action::List(ListArgs { format }) => list(format, folder),
-        Action::Show(args) => render::run(args, folder).map(|_| Exit::Passed),
+        Action::List(ListArgs { format }) => list(format, session),
+        Action::Show(args) => render::run(args, session).map(|_| Exit::Passed),
         Action::Prune { keep } => {
-            let removed = stored::store(folder)?.prune(keep)?;
+            let removed = session.store()?.prune(keep)?;
             output::print(&format!("removed {}\n", counted(removed, "review")))
                 .map(|()| Exit::Passed)
         }
@@ -56,9 +55,9 @@ pub(super) fn run(args: Args, folder: Option<PathBuf>) -> Result<Exit> {
 }
 
 /// One damaged entry does not hide the others.
-fn list(format: TextOrJson, folder: Option<PathBuf>) -> Result<Exit> {
+fn list(format: TextOrJson, session: &Session) -> Result<Exit> {
     let (mut rows, mut exit) = (Vec::new(), Exit::Passed);
-    for saved in stored::store(folder)?.reviews()? {
+    for saved in session.store()?.reviews()? {
         match saved {
             Ok(mut saved) => {
                 conclude(&mut saved.review);

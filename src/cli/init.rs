@@ -6,11 +6,12 @@ use std::path::{Path, PathBuf};
 
 use super::exit::Exit;
 use super::output;
+use crate::app::Session;
 use crate::code::error::{Error, Result};
 use crate::code::text::printable;
 use crate::config::REPOSITORY_FILE;
 use crate::git::Repo;
-use crate::process::{Cancel, platform};
+use crate::process::platform;
 use crate::{checks, model};
 
 /// A path, and what to write there.
@@ -55,7 +56,7 @@ const SKILLS: &[Template] = &[
 ];
 
 #[derive(Debug, clap::Args)]
-pub(super) struct Args {
+pub(super) struct InitArgs {
     /// Also write a CI job that reviews pull requests [default: from the remotes, else github]
     #[arg(long, value_enum, value_name = "FORGE", ignore_case = true)]
     workflow: Option<Option<Ci>>,
@@ -75,9 +76,9 @@ enum Ci {
     Gitlab,
 }
 
-pub(super) fn run(args: &Args, folder: Option<PathBuf>) -> Result<Exit> {
+pub(super) fn run(args: &InitArgs, session: &Session) -> Result<Exit> {
     let outside = || Error::usage("this is not a git repository", "run `git init` first");
-    let repo = Repo::discover(folder.as_deref(), &Cancel::default())?.ok_or_else(outside)?;
+    let repo = session.repo()?.ok_or_else(outside)?;
     let bare = |_| {
         Error::usage(
             "this repository has no work tree",

@@ -1,21 +1,15 @@
 //! `proofmark man`.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use clap::CommandFactory;
 
+use super::commands::{Cli, ManArgs};
 use super::exit::Exit;
-use super::{Cli, output};
+use super::output;
 use crate::code::error::{Error, Result};
 
-#[derive(Debug, clap::Args)]
-pub(super) struct Args {
-    /// Write a page for every command to DIR, such as ~/.local/share/man/man1
-    #[arg(long, value_name = "DIR")]
-    output: Option<PathBuf>,
-}
-
-pub(super) fn run(args: &Args, start: &Path) -> Result<Exit> {
+pub(super) fn run(args: &ManArgs, start: &Path) -> Result<Exit> {
     let cannot = |error| {
         Error::usage(
             format!("cannot write the manual: {error}"),

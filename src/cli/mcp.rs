@@ -1,18 +1,16 @@
 //! `proofmark mcp`.
 
-use std::path::PathBuf;
-
 use super::exit::Exit;
+use super::forge_args::ForgeArgs;
 use super::model_args::ModelArgs;
-use super::post::ForgeArgs;
+use crate::app::Session;
 use crate::code::error::Result;
-use crate::config::ConfigLayer;
+use crate::config::UserSettings;
 use crate::mcp::{self, ServerOptions};
-use crate::process::Cancel;
 
 #[derive(Debug, clap::Args)]
 #[command(mut_arg("model", |model| model.help("A model API or an agent CLI; with none, the client answers the seats")))]
-pub(super) struct Args {
+pub(super) struct McpArgs {
     /// Let the client run any command, through a `verify` argument
     #[arg(long)]
     allow_verify: bool,
@@ -28,14 +26,14 @@ pub(super) struct Args {
     forge: ForgeArgs,
 }
 
-pub(super) fn run(args: Args, start: PathBuf, cancel: &Cancel) -> Result<Exit> {
+pub(super) fn run(args: McpArgs, session: &Session) -> Result<Exit> {
     let options = ServerOptions {
-        start,
-        above: vec![args.model.into(), ConfigLayer::from_environment()?],
-        below: ConfigLayer::from_user_file()?,
+        start: session.start.clone(),
+        settings: UserSettings::load(args.model.into())?,
         forge: args.forge.into(),
         allow_verify: args.allow_verify,
         allow_post: args.allow_post,
     };
-    mcp::serve(options, cancel).map(|()| Exit::Passed)
+    mcp::serve(options, session.cancel)?;
+    Ok(Exit::Passed)
 }

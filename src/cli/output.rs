@@ -7,7 +7,7 @@ use anstream::{AutoStream, ColorChoice};
 use anstyle::AnsiColor;
 
 use crate::code::change::is_source_path;
-use crate::code::error::{Error, Result};
+use crate::code::error::{Error, ErrorKind, Result};
 use crate::code::mask::Masker;
 use crate::code::text::printable;
 
@@ -80,7 +80,15 @@ pub(super) fn complain(error: &Error) {
         AnsiColor::Red.on_default().bold(),
         AnsiColor::Cyan.on_default().bold(),
     );
-    log(&format!("{red}error{red:#}: {}", safe(&error.to_string())));
+    let label = if error.kind() == ErrorKind::Bug {
+        "internal error"
+    } else {
+        "error"
+    };
+    log(&format!(
+        "{red}{label}{red:#}: {}",
+        safe(&error.to_string())
+    ));
     if let Some(help) = error.help() {
         log(&format!("{cyan} help{cyan:#}: {}", safe(help)));
     }

@@ -2,7 +2,7 @@
 
 use clap::{Arg, Command, CommandFactory};
 
-use super::Cli;
+use super::commands::Cli;
 
 fn row(arg: &Arg) -> String {
     let takes_value = arg.get_action().takes_values();

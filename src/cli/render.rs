@@ -3,15 +3,15 @@
 use std::path::PathBuf;
 
 use super::exit::Exit;
+use super::send::send;
 use super::{output, stored};
+use crate::app::{self, Session, StoredKind};
 use crate::code::error::Result;
-use crate::git::ScopeRequest;
-use crate::record::{Contract, conclude};
+use crate::record::Contract;
 use crate::report::Format;
-use crate::review::{self, PlaybookFlags};
 
 #[derive(Debug, clap::Args)]
-pub(super) struct Args {
+pub(super) struct RenderArgs {
     /// A JSON record, `-`, a number from `history`, or `last`, of this branch [default: last]
     #[arg(value_name = "FILE")]
     review: Option<PathBuf>,
@@ -29,29 +29,15 @@ pub(super) struct Args {
     output: Option<PathBuf>,
 }
 
-pub(super) fn run(args: Args, folder: Option<PathBuf>) -> Result<Exit> {
-    let start = super::start(folder.clone())?;
-    let file = output::destination(&start, args.output)?;
-    let mut review = stored::load(folder.clone(), args.review.as_deref())?;
-    review.contract = args.contract.unwrap_or(review.contract);
-    PlaybookFlags {
-        format: args.format,
-        ..Default::default()
+pub(super) fn run(args: RenderArgs, session: &Session) -> Result<Exit> {
+    let file = output::destination(&session.start, args.output)?;
+    let mut review = stored::load(session, args.review.as_deref(), StoredKind::Any)?;
+    if let Some(contract) = args.contract {
+        review.contract = contract;
     }
-    .check(review.contract)?;
-    crate::report::reword_banned_phrases(&mut review);
-    // A record's own verdict is not believed: it follows from the findings.
-    conclude(&mut review);
-    let outputs = args
-        .review
-        .map(|path| start.join(path))
-        .into_iter()
-        .chain(file.clone());
-    let scope = ScopeRequest {
-        folder,
-        outputs: outputs.collect(),
-        ..ScopeRequest::default()
-    };
-    review::reattach(&mut review, args.format, scope, &super::cancel_on_signal()?)?;
-    super::review::deliver(&review, args.format, file.as_deref()).map(|()| Exit::Passed)
+    let record = args.review.map(|path| session.start.join(path));
+    let own_files = record.into_iter().chain(file.clone()).collect();
+    app::prepare_to_render(session, &mut review, args.format, own_files)?;
+    send(&review, args.format, file.as_deref())?;
+    Ok(Exit::Passed)
 }

@@ -6,22 +6,26 @@ use clap::builder::NonEmptyStringValueParser;
 use clap::error::{ContextKind, ContextValue};
 
 use super::exit::Exit;
+use super::forge_args::ForgeArgs;
 use super::model_args::ModelArgs;
 use super::output::{self, is_same_file};
-use super::post::{ForgeArgs, complain_if_failed};
-use super::review_args::{SeatArgs, TierArgs, VerifyArgs};
+use super::post::complain_if_failed;
+use super::review_args::{ThoroughnessArgs, TierArgs, VerifyArgs};
+use super::send::send;
 use super::spinner::Spinner;
+use crate::app::{self, Session};
 use crate::code::change::ScopeKind;
 use crate::code::error::Result;
-use crate::code::text::{extension_of, is_listed};
-use crate::config::ConfigLayer;
+use crate::code::text::{WordList, extension_of};
+use crate::config::{ConfigLayer, UserSettings};
 use crate::git::{ScopeMode, ScopeRequest};
-use crate::process::Cancel;
-use crate::record::{Contract, FailOn, Review, Status};
+use crate::record::{Contract, FailOn, ReviewResult};
 use crate::report::Format;
-use crate::review::{self, PlaybookFlags, ReviewOutcome, ReviewRequest};
+use crate::review::{PlaybookFlags, Purpose, ReviewOutcome, ReviewRequest};
 use crate::seats::SeatMode;
 use crate::store::{Archive, ExchangeFolder, SinceOption};
+
+const PATCH_EXTENSIONS: WordList = WordList("patch diff");
 
 const SCOPES: &str = "\
 Scopes (the first match wins):
@@ -37,12 +41,12 @@ Scopes (the first match wins):
   PATH...      those files and folders, read whole
 
 Exit codes:
-  0 passed   1 the verdict fails --fail-on   2 usage error   3 incomplete
+  0 passed   1 the verdict fails --fail-on   2 could not run   3 incomplete
   4 nothing to review   5 waiting for replies";
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = SCOPES)]
-pub(super) struct Args {
+pub(super) struct ReviewArgs {
     /// What to review; see below
     #[arg(value_parser = NonEmptyStringValueParser::new())]
     scope: Vec<String>,
@@ -122,7 +126,7 @@ pub(super) struct Args {
     panel: bool,
 
     #[command(flatten)]
-    seats: SeatArgs,
+    seats: ThoroughnessArgs,
 
     /// Show the scope, tier, seats and estimated tokens, and call no model
     #[arg(long, help_heading = "Depth")]
@@ -143,131 +147,127 @@ pub(super) struct Args {
     forge: ForgeArgs,
 }
 
-pub(super) fn run(args: Args, folder: Option<PathBuf>, cancel: &Cancel) -> Result<Exit> {
+pub(super) fn run(args: ReviewArgs, session: &Session) -> Result<Exit> {
     if let [word] = &args.scope[..]
-        && is_listed("patch diff", extension_of(word))
+        && PATCH_EXTENSIONS.has_any_case(extension_of(word))
     {
         output::warn(&format!(
             "to review the change that {word} holds, and not its text, use `--diff`"
         ));
     }
-    let mut scope = ScopeRequest {
-        folder,
-        words: args.scope,
-        base: args.base,
-        paths: args.paths,
-        footing: if args.committed_config {
-            ScopeMode::Committed
-        } else {
-            ScopeMode::Own
-        },
-        ..ScopeRequest::default()
-    };
-    let start = scope.start()?;
-    let output = output::destination(&start, args.output)?;
-    scope.outputs.extend(output.clone());
-    scope
-        .outputs
-        .extend(args.imports.iter().map(|path| start.join(path)));
-    let since = args.since.map(SinceOption::from);
-    let earlier = since
-        .as_ref()
-        .and_then(SinceOption::file)
-        .map(|path| start.join(path));
-    scope.outputs.extend(earlier.clone());
-    let exchange = args.exchange.map(|path| start.join(path));
-    scope.outputs.extend(
-        exchange
-            .iter()
-            .flat_map(|path| ExchangeFolder::outputs(path)),
-    );
-    let reports_dir = args.reports_dir.map(|path| start.join(path));
-    scope.outputs.extend(
-        reports_dir
-            .iter()
-            .flat_map(|path| Archive::at(path).outputs()),
-    );
+    let format = args.format;
+    let allow_empty = args.allow_empty;
+    let output = output::destination(&session.start, args.output.clone())?;
+    let earlier = args.earlier_record(&session.start);
+    let request = args.into_request(session, output.as_deref())?;
 
-    let flags = ConfigLayer {
-        contract: args.contract,
-        fail_on: args.fail_on,
-        strict_overrides: args.strict_overrides.then_some(true),
-        no_save: args.no_save.then_some(true),
-        ..args.seats.over(args.tier.over(args.model.into()))
-    };
-    let above = vec![flags, ConfigLayer::from_environment()?];
-    let request = ReviewRequest {
-        scope,
-        patch: args.diff,
-        imports: args.imports,
-        verify: args.verify.into_verify()?,
-        rejoinder: None,
-        is_trial: false,
-        since,
-        spec: args.spec,
-        forge: args.forge.into(),
-        post: args.post,
-        playbook: PlaybookFlags {
-            panel: args.panel,
-            cohesive: args.cohesive,
-            format: args.format,
-        },
-        above,
-        below: ConfigLayer::from_user_file()?,
-        reports_dir,
-        mode: if args.dry_run {
-            SeatMode::DryRun
-        } else {
-            exchange.map_or(SeatMode::Ask, SeatMode::Exchange)
-        },
-        formats: vec![args.format],
-        command: super::repeat::command(),
-    };
-    let outcome = review::run(&request, &Spinner::start(), cancel)?;
-    let (review, fails) = match outcome {
-        ReviewOutcome::Reviewed { review, fails, .. } => (review, fails),
+    let outcome = app::review(&session.with_progress(&Spinner::start()), &request)?;
+    let review = match outcome {
+        ReviewOutcome::Reviewed(finished) => finished.review,
         ReviewOutcome::Waiting(waiting) => {
-            let report = waiting.render(args.format);
+            let report = waiting.render(format);
             // An earlier verdict must not stay there, unless the next run still has to read it.
-            if let Some(path) = output.filter(|path| !is_same_file(path, earlier.as_deref())) {
+            if let Some(path) = output
+                && !is_same_file(&path, earlier.as_deref())
+            {
                 output::write_file(&path, &report)?;
             }
-            return output::print(&report).map(|()| Exit::Waiting);
+            output::print(&report)?;
+            return Ok(Exit::Waiting);
         }
         ReviewOutcome::Planned(plan) => {
-            return output::print(&plan.render(args.format)).map(|()| Exit::Passed);
+            output::print(&plan.render(format))?;
+            return Ok(Exit::Passed);
         }
     };
 
-    if let Err(error) = deliver(&review, args.format, output.as_deref()) {
+    if let Err(error) = send(&review, format, output.as_deref()) {
         output::complain(&error);
         return Ok(Exit::Incomplete);
     }
-    Ok(match review.status() {
-        _ if complain_if_failed(&review) => Exit::Incomplete,
-        Status::Incomplete => Exit::Incomplete,
-        Status::Empty if !args.allow_empty => {
-            if args.format == Format::Text
-                && review.scope.kind != ScopeKind::Diff
-                && review.files.is_empty()
-            {
-                output::log(
-                    "To review the last commit, name `HEAD`; to read files whole, name them.",
-                );
-            }
-            Exit::NothingToReview
+    complain_if_failed(&review);
+    let result = review.result();
+    if result == ReviewResult::NothingToReview {
+        if allow_empty {
+            return Ok(Exit::Passed);
         }
-        _ if fails => Exit::Failed,
-        _ => Exit::Passed,
-    })
+        if format == Format::Text && review.scope.kind != ScopeKind::Diff && review.files.is_empty()
+        {
+            output::log("To review the last commit, name `HEAD`; to read files whole, name them.");
+        }
+    }
+    Ok(result.into())
 }
 
-pub(super) fn deliver(review: &Review, format: Format, file: Option<&Path>) -> Result<()> {
-    super::send::send(review, format, file)?;
-    if format.has_contract() {
-        super::validate::check_own(&review.render(format))
-    } else {
-        Ok(())
+impl ReviewArgs {
+    /// The file that `--since` names, if it names one.
+    fn earlier_record(&self, start: &Path) -> Option<PathBuf> {
+        let since = SinceOption::from(self.since.clone()?);
+        Some(start.join(since.file()?))
+    }
+
+    /// The files and folders that the flags name for Proofmark's own use. They are no part of the change.
+    fn own_files(&self, start: &Path, output: Option<&Path>) -> Vec<PathBuf> {
+        let mut files: Vec<PathBuf> = output.into_iter().map(Path::to_owned).collect();
+        files.extend(self.imports.iter().map(|path| start.join(path)));
+        files.extend(self.earlier_record(start));
+        if let Some(folder) = &self.exchange {
+            files.extend(ExchangeFolder::outputs(&start.join(folder)));
+        }
+        if let Some(folder) = &self.reports_dir {
+            files.extend(Archive::at(&start.join(folder)).outputs());
+        }
+        files
+    }
+
+    fn into_request(self, session: &Session, output: Option<&Path>) -> Result<ReviewRequest> {
+        let start = &session.start;
+        let scope = ScopeRequest {
+            outputs: self.own_files(start, output),
+            base: self.base,
+            paths: self.paths,
+            footing: if self.committed_config {
+                ScopeMode::Committed
+            } else {
+                ScopeMode::Own
+            },
+            ..session.scope(self.scope)
+        };
+        let flags = ConfigLayer {
+            contract: self.contract,
+            fail_on: self.fail_on,
+            strict_overrides: self.strict_overrides.then_some(true),
+            no_save: self.no_save.then_some(true),
+            ..self.seats.over(self.tier.over(self.model.into()))
+        };
+        let mode = match self.exchange {
+            _ if self.dry_run => SeatMode::DryRun,
+            Some(folder) => SeatMode::Exchange(start.join(folder)),
+            None => SeatMode::Ask,
+        };
+        Ok(ReviewRequest {
+            patch: self.diff,
+            purpose: Purpose::Review {
+                since: self.since.map(SinceOption::from),
+            },
+            mode,
+            imports: self.imports,
+            verify: self.verify.into_verify()?,
+            spec: self.spec,
+            forge: self.forge.into(),
+            post: self.post,
+            playbook: PlaybookFlags {
+                panel: self.panel,
+                cohesive: self.cohesive,
+                format: self.format,
+            },
+            reports_dir: self.reports_dir.map(|folder| start.join(folder)),
+            formats: vec![self.format],
+            command: super::repeat::command(),
+            ..session
+                .with_settings(UserSettings::load(flags)?)
+                .review_request(scope)
+        })
     }
 }
 

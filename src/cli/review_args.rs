@@ -50,7 +50,7 @@ pub(super) struct TierArgs {
 }
 
 #[derive(Debug, clap::Args)]
-pub(super) struct SeatArgs {
+pub(super) struct ThoroughnessArgs {
     /// Accept the seats' new findings without a refuter
     #[arg(long, help_heading = "Depth")]
     no_refute: bool,
@@ -87,7 +87,7 @@ impl TierArgs {
     }
 }
 
-impl SeatArgs {
+impl ThoroughnessArgs {
     pub fn over(&self, flags: ConfigLayer) -> ConfigLayer {
         let nits = self.no_nits.then_some(false);
         ConfigLayer {

@@ -13,7 +13,7 @@ use crate::report::Envelope;
 use crate::seats::{CollectReply, RefuteReply, ReviewReply};
 
 #[derive(Debug, clap::Args)]
-pub(super) struct Args {
+pub(super) struct SchemaArgs {
     /// The document to describe
     #[arg(value_enum, default_value_t, ignore_case = true)]
     document: Document,
@@ -44,7 +44,7 @@ enum Document {
     Eval,
 }
 
-pub(super) fn run(args: &Args) -> Result<Exit> {
+pub(super) fn run(args: &SchemaArgs) -> Result<Exit> {
     output::print(&text::json(&match args.document {
         Document::Review => as_written::<Review>(),
         Document::Skills => as_written::<SkillsReview>(),

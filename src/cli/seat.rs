@@ -1,19 +1,18 @@
 //! `proofmark seat`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::exit::Exit;
 use super::model_args::ModelArgs;
 use super::output;
 use super::spinner::Spinner;
+use crate::app::{self, Session};
 use crate::code::error::{Error, Result};
 use crate::code::text::printable;
-use crate::config::{Config, ConfigLayer};
-use crate::process::Cancel;
-use crate::seats::answer_prompt;
+use crate::config::UserSettings;
 
 #[derive(Debug, clap::Args)]
-pub(super) struct Args {
+pub(super) struct SeatArgs {
     /// A NAME.prompt.md that `review --exchange` wrote; the reply is written beside it
     prompt_file: PathBuf,
 
@@ -21,30 +20,17 @@ pub(super) struct Args {
     model: ModelArgs,
 }
 
-pub(super) fn run(args: Args, start: &Path, cancel: &Cancel) -> Result<Exit> {
-    let config = Config::of(&[
-        &args.model.into(),
-        &ConfigLayer::from_environment()?,
-        &ConfigLayer::from_user_file()?,
-    ])?;
-    let no_model = || Error::usage("no model is named", "pass `--model` or `--seat-command`");
-    let models = config.models.as_ref().ok_or_else(no_model)?;
-    let prompt = start.join(args.prompt_file);
-    let answered = answer_prompt(
-        &prompt,
-        (models, config.spending),
-        start,
-        &Spinner::start(),
-        cancel,
-    )?;
+pub(super) fn run(args: SeatArgs, session: &Session) -> Result<Exit> {
+    let session = session.with_settings(UserSettings::load(args.model.into())?);
+    let answered = app::answer_seat(&session.with_progress(&Spinner::start()), &args.prompt_file)?;
     match answered {
-        Ok(reply) => output::print(&format!("{}\n", printable(&reply.display().to_string())))
-            .map(|()| Exit::Passed),
-        Err(miss) => {
-            output::complain(&Error::usage(
-                format!("the seat failed: {miss}"),
-                "the prompt is still pending; run this again",
-            ));
+        Ok(reply) => {
+            output::print(&format!("{}\n", printable(&reply.display().to_string())))?;
+            Ok(Exit::Passed)
+        }
+        Err(error) => {
+            let help = "the prompt is still pending; run this again";
+            output::complain(&Error::system(format!("the seat failed: {error}"), help));
             Ok(Exit::Incomplete)
         }
     }

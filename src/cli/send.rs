@@ -6,40 +6,46 @@ use std::io::{self, IsTerminal, Write};
 use std::path::Path;
 
 use super::output;
+use super::validate::check_own;
 use crate::code::error::{Error, Result};
 use crate::record::Review;
 use crate::report::Format;
 
-/// A report that cannot be written to its file is printed instead, so that it is not lost.
+/// Prints a report, or writes it to `file`. One that cannot be written is printed instead, so that it
+/// is not lost. A report that a contract fixes is then held to that contract.
 pub(super) fn send(review: &Review, format: Format, file: Option<&Path>) -> Result<()> {
-    let print = || match format {
-        Format::Patch if io::stdout().is_terminal() => output::print(&review.patch_for_display()),
-        Format::Text if output::takes_colour() => output::print(&review.render_in_colour(format)),
-        _ => output::print_bytes(&bytes(review, format)),
-    };
-    let sent = match file {
-        None => print(),
-        Some(path) => {
-            output::write_file(path, bytes(review, format)).or_else(|error| print().and(Err(error)))
-        }
-    };
-    match format {
-        Format::Github => sent.and(append_step_summary(review)),
-        Format::Patch => {
-            let left_out = review.suggestions().left_out;
-            left_out
-                .iter()
-                .for_each(|line| output::log(&format!("note: {line}")));
-            sent
-        }
-        _ => sent,
-    }
-}
-
-fn bytes(review: &Review, format: Format) -> Vec<u8> {
-    match format {
+    let report = match format {
         Format::Patch => review.suggestions().to_bytes(review),
         _ => review.render(format).into_bytes(),
+    };
+    let mut sent = Ok(());
+    if let Some(path) = file {
+        sent = output::write_file(path, &report);
+    }
+    if file.is_none() || sent.is_err() {
+        sent = print(review, format, &report).and(sent);
+    }
+    if format == Format::Github {
+        sent = sent.and(append_step_summary(review));
+    }
+    if format == Format::Patch {
+        for line in review.suggestions().left_out {
+            output::log(&format!("note: {line}"));
+        }
+    }
+    sent?;
+    if format.has_contract() {
+        check_own(&String::from_utf8_lossy(&report))?;
+    }
+    Ok(())
+}
+
+/// On a terminal, text gets colour and a patch is escaped. Otherwise `report` is printed as it is.
+fn print(review: &Review, format: Format, report: &[u8]) -> Result<()> {
+    match format {
+        Format::Patch if io::stdout().is_terminal() => output::print(&review.patch_for_display()),
+        Format::Text if output::takes_colour() => output::print(&review.render_in_colour(format)),
+        _ => output::print_bytes(report),
     }
 }
 

@@ -6,24 +6,24 @@ use super::exit::Exit;
 use super::model_args::ModelArgs;
 use super::output;
 use super::spinner::Spinner;
+use crate::app::{self, Session};
 use crate::code::error::{Error, Result};
-use crate::config::ConfigLayer;
-use crate::process::Cancel;
-use crate::record::{SkillFailOn, SkillReview, SkillsReview, Status};
+use crate::config::{ConfigLayer, UserSettings};
+use crate::record::{ReviewResult, SkillFailOn, SkillReview, SkillsReview};
 use crate::report::{Format, SkillFormat};
 use crate::seats::SeatMode;
-use crate::skill_review::{self, SkillOutcome, SkillRequest};
+use crate::skill_review::{SkillOutcome, SkillRequest};
 use crate::skills::{Kind, SkillClient};
 use crate::store::{ExchangeFolder, SinceOption};
 
 const EXITS: &str = "\
 Exit codes:
-  0 passed   1 a verdict fails --fail-on, or the digest differs   2 usage error
+  0 passed   1 a verdict fails --fail-on, or the digest differs   2 could not run
   3 incomplete   4 no skill found   5 waiting for replies";
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = EXITS)]
-pub(super) struct Args {
+pub(super) struct SkillArgs {
     /// Skills, plugins, marketplaces, or folders above them
     #[arg(value_name = "PATH", default_value = ".")]
     paths: Vec<PathBuf>,
@@ -78,8 +78,9 @@ pub(super) struct Args {
     model: ModelArgs,
 }
 
-pub(super) fn run(args: Args, start: PathBuf, cancel: &Cancel) -> Result<Exit> {
-    let output = output::destination(&start, args.output)?;
+pub(super) fn run(args: SkillArgs, session: &Session) -> Result<Exit> {
+    let start = &session.start;
+    let output = output::destination(start, args.output)?;
     let exchange = args.exchange.map(|path| start.join(path));
     let since = args.since.map(SinceOption::from);
     let earlier = since
@@ -92,29 +93,24 @@ pub(super) fn run(args: Args, start: PathBuf, cancel: &Cancel) -> Result<Exit> {
         no_save: (args.no_save || !args.expect_digest.is_empty()).then_some(true),
         ..args.model.into()
     };
-    // A waiting report must not replace the record that the next run is to read.
-    let is_output_read = output
-        .as_ref()
-        .is_some_and(|path| output::is_same_file(path, earlier.as_deref()));
-    let exchanged = exchange
+    let exchange_files = exchange
         .iter()
         .flat_map(|path| ExchangeFolder::outputs(path));
-    let written = Vec::from_iter(output.iter().chain(&exchange).cloned());
     let request = SkillRequest {
-        start,
-        paths: args.paths,
-        outputs: exchanged.chain(output.clone()).chain(earlier).collect(),
+        outputs: exchange_files
+            .chain(output.clone())
+            .chain(earlier.clone())
+            .collect(),
         client: args.client,
-        layers: vec![
-            flags,
-            ConfigLayer::from_environment()?,
-            ConfigLayer::from_user_file()?,
-        ],
         since,
-        mode: exchange.map_or(SeatMode::Ask, SeatMode::Exchange),
+        mode: exchange.clone().map_or(SeatMode::Ask, SeatMode::Exchange),
         command: super::repeat::command(),
+        ..session
+            .with_settings(UserSettings::load(flags)?)
+            .skill_request(args.paths)
     };
-    let outcome = skill_review::run(&request, &Spinner::start(), cancel)?;
+
+    let outcome = app::review_skills(&session.with_progress(&Spinner::start()), &request)?;
     let review = match outcome {
         SkillOutcome::Reviewed(review) => review,
         SkillOutcome::Waiting(waiting) => {
@@ -125,8 +121,9 @@ pub(super) fn run(args: Args, start: PathBuf, cancel: &Cancel) -> Result<Exit> {
             };
             let report = waiting.render(format);
             output::print(&report)?;
+            // A waiting report must not replace the record that the next run is to read.
             if let Some(path) = &output
-                && !is_output_read
+                && !output::is_same_file(path, earlier.as_deref())
             {
                 output::write_file(path, &report)?;
             }
@@ -138,7 +135,8 @@ pub(super) fn run(args: Args, start: PathBuf, cancel: &Cancel) -> Result<Exit> {
         output::complain(&error);
         return Ok(Exit::Incomplete);
     }
-    warn_if_inside(&review, &request.start, &written);
+    let written: Vec<PathBuf> = output.into_iter().chain(exchange).collect();
+    warn_if_inside(&review, start, &written);
     let has_changed =
         !args.expect_digest.is_empty() && !review.has_digest_among(&args.expect_digest);
     if has_changed {
@@ -151,13 +149,14 @@ pub(super) fn run(args: Args, start: PathBuf, cancel: &Cancel) -> Result<Exit> {
             "see what changed with `--since`, and approve it again",
         ));
     }
-    let mut findings = review.skills.iter().flat_map(|skill| &skill.findings);
-    Ok(match review.status {
-        Status::Incomplete => Exit::Incomplete,
-        Status::Empty if !args.allow_empty => Exit::NothingToReview,
-        _ if has_changed || findings.any(|it| args.fail_on.fails(&it.finding)) => Exit::Failed,
-        _ => Exit::Passed,
-    })
+    let mut result = review.result(args.fail_on);
+    if result == ReviewResult::NothingToReview && args.allow_empty {
+        result = ReviewResult::Passed;
+    }
+    if result == ReviewResult::Passed && has_changed {
+        result = ReviewResult::Failed;
+    }
+    Ok(result.into())
 }
 
 fn deliver(review: &SkillsReview, format: SkillFormat, file: Option<&Path>) -> Result<()> {

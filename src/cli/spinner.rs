@@ -13,6 +13,10 @@ pub(super) struct Spinner(ProgressBar);
 
 impl Spinner {
     pub fn start() -> Self {
+        // A spinner would draw over the log.
+        if tracing::dispatcher::has_been_set() {
+            return Self(ProgressBar::hidden());
+        }
         let bar = ProgressBar::new_spinner().with_finish(ProgressFinish::AndClear);
         if !bar.is_hidden()
             && let Ok(style) = ProgressStyle::with_template("{spinner} {elapsed:>3} {wide_msg}")
@@ -26,6 +30,7 @@ impl Spinner {
 
 impl Progress for Spinner {
     fn stage(&self, text: &str) {
+        tracing::debug!("{text}");
         self.0.set_message(printable(text));
     }
 

@@ -1,17 +1,17 @@
 //! `proofmark tally`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::exit::Exit;
-use super::input;
 use super::output::{self, TextOrJson};
+use crate::app::{self, Session};
 use crate::code::error::Result;
 use crate::code::text;
 use crate::record::{Contract, TallyExtras, TallyResult};
 use crate::store::input_name;
 
 #[derive(Debug, clap::Args)]
-pub(super) struct Args {
+pub(super) struct TallyArgs {
     /// A JSON array of findings, each with a `severity` or a `mergeClass`; `-` is standard input
     file: PathBuf,
 
@@ -36,8 +36,8 @@ pub(super) struct Args {
     format: TextOrJson,
 }
 
-pub(super) fn run(args: &Args, start: &Path) -> Result<Exit> {
-    let Args {
+pub(super) fn run(args: &TallyArgs, session: &Session) -> Result<Exit> {
+    let TallyArgs {
         ref file,
         contract,
         unverified,
@@ -50,7 +50,7 @@ pub(super) fn run(args: &Args, start: &Path) -> Result<Exit> {
         unmet_safe,
         unmet_unsafe,
     };
-    let text = input::read(start, file)?;
+    let text = app::read_json(session, file)?;
     let counted = TallyResult::of_text(&input_name(file), text.as_str(), extras, contract)?;
     output::print(&match args.format {
         TextOrJson::Text => counted.lines.join("\n") + "\n",

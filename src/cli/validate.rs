@@ -5,17 +5,16 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 
 use super::exit::Exit;
-use super::{input, output};
-use crate::app::{CitationLookup, judge_report};
+use super::output;
+use crate::app::{self, CitationLookup, Session, judge_report};
 use crate::code::error::{Error, Result};
 use crate::code::text::{self, printable};
 use crate::git::Repo;
-use crate::process::Cancel;
 use crate::report::{self, Violation};
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Exit codes:\n  0 valid   1 violations   2 a file cannot be read")]
-pub(super) struct Args {
+pub(super) struct ValidateArgs {
     /// Reports, finding documents, envelopes or records; `-` is standard input
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
@@ -37,21 +36,20 @@ struct Judged {
     violations: Vec<Violation>,
 }
 
-pub(super) fn run(args: &Args, folder: Option<PathBuf>, cancel: &Cancel) -> Result<Exit> {
-    let start = super::start(folder.clone())?;
+pub(super) fn run(args: &ValidateArgs, session: &Session) -> Result<Exit> {
     let repo = if args.no_citations {
         None
     } else {
-        Repo::discover(folder.as_deref(), cancel)?
+        session.repo()?
     };
     let (mut judged, mut exit) = (Vec::new(), Exit::Passed);
     for file in &args.files {
-        match judge(args, &start, file, repo.as_ref()) {
+        match judge(args, session, file, repo.as_ref()) {
             Ok(file) => judged.push(file),
             Err(error) if error.is_interrupted() => return Err(error),
             Err(error) => {
                 output::complain(&error);
-                exit = Exit::Usage;
+                exit = Exit::CannotRun;
             }
         }
     }
@@ -81,13 +79,18 @@ pub(super) fn check_own(report: &str) -> Result<()> {
     }
 }
 
-fn judge(args: &Args, start: &Path, file: &Path, repo: Option<&Repo>) -> Result<Judged> {
+fn judge(
+    args: &ValidateArgs,
+    session: &Session,
+    file: &Path,
+    repo: Option<&Repo>,
+) -> Result<Judged> {
     let lookup = (!args.no_citations).then_some(CitationLookup {
-        start,
+        start: &session.start,
         repo,
         may_read: &|_| true,
     });
-    let (contract, violations) = judge_report(input::read_report(start, file)?.as_str(), lookup)?;
+    let (contract, violations) = judge_report(app::read_report(session, file)?.as_str(), lookup)?;
     let file = file.display().to_string();
     Ok(Judged {
         file,

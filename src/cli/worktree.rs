@@ -7,18 +7,17 @@ use clap::builder::NonEmptyStringValueParser;
 use serde_json::json;
 
 use super::exit::Exit;
+use super::forge_args::ForgeArgs;
 use super::output::{self, TextOrJson};
-use super::post::ForgeArgs;
+use crate::app::Session;
 use crate::code::change::ScopeKind;
 use crate::code::error::{Error, Result};
 use crate::code::text::{json, printable};
-use crate::git::{Repo, ScopeRequest};
-use crate::process::Cancel;
-use crate::review::ReviewRequest;
+use crate::git::ScopeRequest;
 use crate::worktree::{Cleanup, CleanupReport, Setup};
 
 #[derive(Debug, clap::Args)]
-pub(super) struct Args {
+pub(super) struct WorktreeArgs {
     #[command(subcommand)]
     action: Action,
 
@@ -83,10 +82,11 @@ struct SetupArgs {
     forge: ForgeArgs,
 }
 
-pub(super) fn run(args: Args, folder: Option<PathBuf>, cancel: &Cancel) -> Result<Exit> {
+pub(super) fn run(args: WorktreeArgs, session: &Session) -> Result<Exit> {
+    let cancel = session.cancel;
     let (fields, text) = match args.action {
         Action::Setup(setup) => {
-            let Some(tree) = setup.into_setup(folder).run(cancel)? else {
+            let Some(tree) = setup.into_setup(session).run(cancel)? else {
                 output::log("no changes to review");
                 return Ok(Exit::NothingToReview);
             };
@@ -99,8 +99,8 @@ pub(super) fn run(args: Args, folder: Option<PathBuf>, cancel: &Cancel) -> Resul
         } => {
             let outside =
                 || Error::usage("this is not a git repository", "run where setup was run");
-            let path = super::start(folder.clone())?.join(path);
-            let repo = Repo::discover(folder.as_deref(), cancel)?.ok_or_else(outside)?;
+            let path = session.start.join(path);
+            let repo = session.repo()?.ok_or_else(outside)?;
             let report = if report_saved {
                 CleanupReport::Saved
             } else {
@@ -125,7 +125,7 @@ pub(super) fn run(args: Args, folder: Option<PathBuf>, cancel: &Cancel) -> Resul
 }
 
 impl SetupArgs {
-    fn into_setup(self, folder: Option<PathBuf>) -> Setup {
+    fn into_setup(self, session: &Session) -> Setup {
         let named = [
             (
                 self.pr.map(|number| format!("#{number}")),
@@ -139,20 +139,12 @@ impl SetupArgs {
             .into_iter()
             .find(|(word, _)| word.is_some())
             .unwrap_or_default();
-        let words = Vec::from_iter(word);
-        let scope = ScopeRequest {
-            folder,
-            words,
-            base: self.base,
-            ..ScopeRequest::default()
-        };
-        let request = ReviewRequest {
-            scope,
-            forge: self.forge.into(),
-            ..ReviewRequest::default()
-        };
         Setup {
-            request,
+            scope: ScopeRequest {
+                base: self.base,
+                ..session.scope(word.into_iter().collect())
+            },
+            forge: self.forge.into(),
             kind,
             path: self.path,
         }

@@ -16,6 +16,9 @@ struct ErrorParts {
     kind: ErrorKind,
     cause: String,
     help: Option<String>,
+    /// The same two for the caller of an MCP tool, where they name a flag that it knows as an argument.
+    tool_cause: Option<String>,
+    tool_help: Option<String>,
     source: Option<Box<dyn std::error::Error + Send + Sync>>,
 }
 
@@ -77,6 +80,8 @@ impl Error {
             kind,
             cause,
             help,
+            tool_cause: None,
+            tool_help: None,
             source: None,
         }))
     }
@@ -88,6 +93,28 @@ impl Error {
     ) -> Self {
         self.0.source = Some(Box::new(source));
         self
+    }
+
+    /// Words the cause for the caller of an MCP tool, who has arguments in place of flags.
+    pub(crate) fn with_tool_cause(mut self, cause: impl Into<String>) -> Self {
+        self.0.tool_cause = Some(cause.into());
+        self
+    }
+
+    /// Words the next step for the caller of an MCP tool.
+    pub(crate) fn with_tool_help(mut self, help: impl Into<String>) -> Self {
+        self.0.tool_help = Some(help.into());
+        self
+    }
+
+    /// The cause, as the caller of an MCP tool is told it.
+    pub(crate) fn tool_cause(&self) -> &str {
+        self.0.tool_cause.as_deref().unwrap_or(&self.0.cause)
+    }
+
+    /// The next step, as the caller of an MCP tool is told it.
+    pub(crate) fn tool_help(&self) -> Option<&str> {
+        self.0.tool_help.as_deref().or(self.help())
     }
 
     /// The cause and the next step as one sentence, for a report or a record.

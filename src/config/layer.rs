@@ -16,43 +16,31 @@ pub struct ConfigLayer {
     /// `PROVIDER/NAME`; never from a repository.
     pub model: Option<String>,
     /// The model's server; never from a repository.
-    #[serde(alias = "base-url")]
     pub base_url: Option<String>,
     /// A program as the model; never from a repository.
-    #[serde(alias = "seat-command")]
     pub seat_command: Option<String>,
     /// Seconds for one seat. Default: 600.
-    #[serde(alias = "seat-timeout")]
     pub seat_timeout: Option<NonZeroU64>,
     /// What exits 1. Default: `needs-fixes`.
     #[cfg_attr(test, schemars(with = "String"))]
-    #[serde(alias = "fail-on")]
     pub fail_on: Option<FailOn>,
     /// A marker that the change adds silences nothing. Default: `false`.
-    #[serde(alias = "strict-overrides")]
     pub strict_overrides: Option<bool>,
     /// Another model for the collectors; never from a repository.
-    #[serde(alias = "collect-model")]
     pub collect_model: Option<String>,
     /// Another model for the refuters; never from a repository.
-    #[serde(alias = "refute-model")]
     pub refute_model: Option<String>,
     /// Tokens that the model can hold. Default: the provider's.
-    #[serde(alias = "context-window")]
     pub context_window: Option<NonZeroU64>,
     /// Seats asked at once. Default: 4.
     pub jobs: Option<NonZeroU64>,
     /// Seconds for all seats. Default: 3,600.
-    #[serde(alias = "max-time")]
     pub max_time: Option<NonZeroU64>,
     /// Requests, retries included. Default: 300.
-    #[serde(alias = "max-requests")]
     pub max_requests: Option<NonZeroU64>,
     /// Tokens, in and out. Default: 10,000,000.
-    #[serde(alias = "max-tokens")]
     pub max_tokens: Option<NonZeroU64>,
     /// Caps the inferred tier. Default: none, but `default` for an agent CLI.
-    #[serde(alias = "max-tier")]
     pub max_tier: Option<Tier>,
     #[serde(skip)]
     pub tier: Option<Tier>,
@@ -106,4 +94,12 @@ impl TryFrom<String> for CheckLevel {
             severity => Ok(Self(severity)),
         }
     }
+}
+
+/// A setting from the strongest layer that has it.
+pub(super) fn first<T>(
+    layers: &[&ConfigLayer],
+    setting: impl Fn(&ConfigLayer) -> Option<T>,
+) -> Option<T> {
+    layers.iter().find_map(|layer| setting(layer))
 }

@@ -2,8 +2,7 @@
 
 use std::time::Duration;
 
-use super::first;
-use super::layer::ConfigLayer;
+use super::layer::{ConfigLayer, first};
 use crate::code::error::{Error, Result};
 use crate::model::{Caps, ModelSpec};
 

@@ -9,9 +9,9 @@ use crate::code::mask::Masker;
 use crate::code::text::{Text, digest, json, shortened};
 use crate::process::{self, Cancel, ProcessLimits, platform};
 use crate::record::{Brief, PendingSeat};
+use crate::seats::prompts::dialogue::editor_prompt;
 use crate::store::ExchangeFolder;
 
-pub(super) const INSTRUCTIONS: &str = include_str!("../seats/prompts/editor.md");
 const HEADER: &str = "<!-- proofmark.editor/v1 -->\n";
 
 #[derive(Debug, Clone)]
@@ -111,9 +111,7 @@ impl Turn<'_> {
         };
         let reply = file.reply_path.display().to_string();
         let items = json(&self.brief.items);
-        file.write(&format!(
-            "{HEADER}{INSTRUCTIONS}\n{items}\nWrite the JSON object to {reply}\n"
-        ))?;
+        file.write(&(HEADER.to_owned() + &editor_prompt(&items, &reply)))?;
         Ok(Said::Awaited(PendingSeat {
             name: "editor".into(),
             role: "editor",

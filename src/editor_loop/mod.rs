@@ -127,7 +127,8 @@ fn lock(files: &LoopFiles, request: &LoopRequest, cancel: &Cancel) -> Result<Loo
             return Ok(lock);
         } else if request.order != LoopCommand::Stop || Instant::now() > deadline {
             let cause = format!("the loop `{}` is running in another process", request.task);
-            return Err(Error::usage(cause, "wait for it, or end it with `--stop`"));
+            return Err(Error::usage(cause, "wait for it, or end it with `--stop`")
+                .with_tool_help("wait for it, or end it with `stop`"));
         }
         files.ask_to_stop()?;
         cancel.sleep(POLL);

@@ -5,7 +5,7 @@ use super::state::{LoopOptions, LoopState};
 use super::{LoopCommand, LoopRequest};
 use crate::code::error::{Error, Result};
 use crate::code::text::digest;
-use crate::config::{Config, ConfigLayer};
+use crate::config::ConfigLayer;
 use crate::git::Repo;
 use crate::process::Cancel;
 use crate::report::LoopReport;
@@ -38,13 +38,14 @@ pub(super) fn session(
         request.order,
         LoopCommand::Stop | LoopCommand::Status | LoopCommand::Record(_)
     );
-    let config = Config::of(&Vec::from_iter(review.above.iter().chain([&review.below])))?;
+    let config = review.settings.resolve(None)?;
     let stored = files.ledger::<LoopState>()?;
     if stored.is_none() && request.order != LoopCommand::Run {
         return Err(Error::usage(
             format!("no loop has the task `{task}`"),
             "check the name, or start it with `--editor` or `--exchange`",
-        ));
+        )
+        .with_tool_help("check the name, or start it with `task` and a scope alone"));
     } else if !only_looks
         && !request.checks_only
         && config.models.is_none()
@@ -68,6 +69,7 @@ pub(super) fn session(
             format!("{} is there, and is no loop's report", files.report),
             "move it, or choose another `--task`",
         )
+        .with_tool_help("move it, or choose another `task`")
     };
     let inherited = files
         .read_report()?
@@ -81,8 +83,13 @@ pub(super) fn session(
         terms,
         anchorage: scope.resolve(cancel)?.anchorage()?,
         standards: (
-            review.above.iter().map(ConfigLayer::standards).collect(),
-            review.below.standards(),
+            review
+                .settings
+                .overrides
+                .iter()
+                .map(ConfigLayer::standards)
+                .collect(),
+            review.settings.user_defaults.standards(),
         ),
         ledger: Ledger::default(),
         last: None,
@@ -100,7 +107,8 @@ fn branch_of_work(repo: &Repo, so_far: Option<&str>, task: &str) -> Result<Optio
             return Err(Error::usage(
                 format!("the loop `{task}` belongs to the branch `{own}`"),
                 "switch back to it, or choose another `--task`",
-            ));
+            )
+            .with_tool_help("switch back to it, or choose another `task`"));
         }
         return Ok(Some(own.to_owned()));
     }
@@ -110,27 +118,40 @@ fn branch_of_work(repo: &Repo, so_far: Option<&str>, task: &str) -> Result<Optio
     }
 }
 
+/// Holds this run to the terms that the loop began on. It may raise the bar, but not lower it.
 fn resumed(mut session: LoopState, now: LoopOptions, task: &str) -> Result<LoopState> {
     let then = &session.terms;
-    let difference = if !now.scope.is_empty() && now.scope != then.scope {
-        "with another scope"
-    } else if now.checks_only && !then.checks_only {
-        "with a model, so `--checks-only` cannot finish it"
-    } else if then.verify.is_some() && now.verify != then.verify {
-        "with a `--verify` command that this run lacks"
-    } else {
-        // An approval does not cover a model that has not read, or a command that has not run.
-        if (then.checks_only && !now.checks_only) || now.verify != then.verify {
-            session.ledger.withdraw_approval();
-        }
-        session.terms = LoopOptions {
-            scope: session.terms.scope,
-            ..now
-        };
-        return Ok(session);
+    let refusal = |difference: &str, tool_difference: &str| {
+        let cause = format!("the loop `{task}` began with {difference}");
+        Err(Error::usage(
+            cause,
+            "repeat its first command, or choose another `--task`",
+        )
+        .with_tool_cause(format!("the loop `{task}` began with {tool_difference}"))
+        .with_tool_help("repeat its first arguments, or choose another `task`"))
     };
-    Err(Error::usage(
-        format!("the loop `{task}` began {difference}"),
-        "repeat its first command, or choose another `--task`",
-    ))
+    if !now.scope.is_empty() && now.scope != then.scope {
+        return refusal("another scope", "another scope");
+    }
+    if now.checks_only && !then.checks_only {
+        return refusal(
+            "a model, so `--checks-only` cannot finish it",
+            "a model, so `checks_only` cannot finish it",
+        );
+    }
+    if then.verify.is_some() && now.verify != then.verify {
+        return refusal(
+            "a `--verify` command that this run lacks",
+            "a `verify` command that this run lacks",
+        );
+    }
+    // An approval does not cover a model that has not read, or a command that has not run.
+    if (then.checks_only && !now.checks_only) || now.verify != then.verify {
+        session.ledger.withdraw_approval();
+    }
+    session.terms = LoopOptions {
+        scope: session.terms.scope,
+        ..now
+    };
+    Ok(session)
 }

@@ -14,7 +14,7 @@ use crate::git::ScopeMode;
 use crate::model::Caps;
 use crate::process::{Cancel, Progress};
 use crate::record::{Decision, Handoff, Status, Waiting};
-use crate::review::{self, LoopPass, WorkDigest};
+use crate::review::{self, LoopPass, Purpose, WorkDigest};
 use crate::seats::SeatMode;
 use crate::store::{LoopFiles, LoopLock, today};
 
@@ -110,7 +110,8 @@ impl<'a> Run<'a> {
     /// An approval holds only for the bytes that were read. The report says so before all else.
     fn check_approval(&mut self) -> Result<()> {
         if let State::Approved(_) = self.session.ledger.state() {
-            let artifact = review::artifact(&self.reviewer()?, self.cancel)?;
+            let request = self.reviewer()?;
+            let artifact = review::digest_work(&request.scope, &request.settings, self.cancel)?;
             self.session.ledger.compare(&artifact.digest);
         }
         if *self.session.ledger.state() == State::Superseded {
@@ -134,7 +135,7 @@ impl<'a> Run<'a> {
                 ));
                 return Ok(None);
             }
-            request.above.insert(
+            request.settings.overrides.insert(
                 0,
                 ConfigLayer {
                     max_requests,
@@ -148,19 +149,18 @@ impl<'a> Run<'a> {
             .items
             .iter()
             .filter_map(|it| Some((it.sighting.key.clone(), it.dispute()?.to_owned())));
-        request.rejoinder = Some(LoopPass {
+        request.purpose = Purpose::LoopPass(Box::new(LoopPass {
             earlier: last.clone(),
             disputes: disputes.collect(),
-        });
+        }));
 
         self.progress
             .stage(&format!("Reviewer pass {}", self.session.cycles() + 1));
         let (review, artifact) = match review::run(&request, self.progress, self.cancel)? {
-            review::ReviewOutcome::Reviewed {
-                review,
-                artifact: Some(artifact),
-                ..
-            } => (*review, *artifact),
+            review::ReviewOutcome::Reviewed(finished) => match finished.work {
+                Some(work) => (finished.review, work),
+                None => return Err(Error::bug("a loop's pass read nothing")),
+            },
             review::ReviewOutcome::Waiting(waiting) => {
                 return self.save().map(|()| Some(LoopOutcome::Waiting(waiting)));
             }
@@ -201,10 +201,10 @@ impl<'a> Run<'a> {
         let request = self.reviewer()?;
         let WorkDigest {
             masker, spending, ..
-        } = self
-            .read
-            .take()
-            .map_or_else(|| review::artifact(&request, self.cancel), Ok)?;
+        } = self.read.take().map_or_else(
+            || review::digest_work(&request.scope, &request.settings, self.cancel),
+            Ok,
+        )?;
         let turn = Turn {
             brief: self.session.brief(&self.request.task),
             ledger: &mut self.session.ledger,
@@ -253,8 +253,9 @@ impl<'a> Run<'a> {
         let pinned = above
             .iter()
             .map(|standards| ConfigLayer::default().held_to(standards));
-        request.above = pinned.chain(request.above.iter().map(own)).collect();
-        request.below = own(&request.below).held_to(below);
+        let settings = &mut request.settings;
+        settings.overrides = pinned.chain(settings.overrides.iter().map(own)).collect();
+        settings.user_defaults = own(&settings.user_defaults).held_to(below);
         if terms.checks_only {
             request.mode = SeatMode::Ask;
         }

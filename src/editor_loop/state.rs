@@ -2,7 +2,6 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::editor::INSTRUCTIONS;
 use super::item::Item;
 use super::ledger::{Ledger, State};
 use crate::code::text::{counted, some_of};
@@ -10,6 +9,7 @@ use crate::config::PinnedSettings;
 use crate::git::FrozenScope;
 use crate::record::{Brief, Decision, OpenItem, Review};
 use crate::report::{LoopReport, ReportTopic};
+use crate::seats::prompts::instructions;
 
 #[derive(Debug, Serialize, Deserialize)]
 pub(super) struct LoopState {
@@ -67,7 +67,7 @@ impl LoopState {
         Brief {
             task: task.into(),
             pass: self.cycles(),
-            instructions: INSTRUCTIONS.into(),
+            instructions: instructions::EDITOR.into(),
             items,
             error: None,
         }

@@ -1,60 +1,32 @@
-//! The yardstick for a review: the same model and tools, given the diff and no more.
+//! The baseline for a review: the same model and tools, given the diff and no more.
 
 use crate::code::error::{Error, Result};
 use crate::process::{Cancel, Progress};
-use crate::review::{PinnedChange, ReviewRequest, load, readable};
-use crate::seats::{
-    AnnotatedFile, BareReply, ReplyBackend, ReplySource, ReviewComment, Seat, SeatContext,
-    SeatError, SeatRole, SeatRun, Toolbox, ask, masked,
-};
+use crate::review::{ReviewRequest, change_for_seats, masker_for, pin_scope};
+use crate::seats::prompts::eval::bare_seat;
+use crate::seats::{BareReply, ReplyBackend, SeatError, SeatRun, SeatRunner, ShownChange, ask};
 
-/// As `git diff` shows.
-const CONTEXT_LINES: usize = 3;
-
-pub fn bare(
+/// The bare model's reply on a change, and how its seat's run ended.
+pub(super) fn bare(
     request: &ReviewRequest,
     progress: &dyn Progress,
     cancel: &Cancel,
-) -> Result<SeatRun<std::result::Result<Vec<ReviewComment>, SeatError>>> {
-    let loaded = load(request, None, cancel)?;
-    let PinnedChange {
-        change,
-        config,
-        repository,
-        ..
-    } = &loaded;
-    let mut masker = crate::review::masker(&loaded)?;
-    let answerer = ReplyBackend::open(
+) -> Result<(std::result::Result<BareReply, SeatError>, SeatRun)> {
+    let pinned = pin_scope(&request.scope, &request.settings, cancel)?;
+    let config = &pinned.config;
+    let mut masker = masker_for(&pinned)?;
+    let backend = ReplyBackend::open(
         &request.mode,
         config.models.as_ref(),
         &request.scope.start()?,
         &mut masker,
-    );
-    let answerer = answerer.ok_or_else(|| Error::bug("a bare review has no model"))?;
-    let diff = change
-        .files
-        .iter()
-        .filter(|file| readable(file))
-        .map(|file| {
-            let file = masked(file, &masker);
-            AnnotatedFile::of(&file)
-                .hunks(CONTEXT_LINES)
-                .iter()
-                .map(|hunk| hunk.render())
-                .collect::<String>()
-        });
-    let seat = Seat::new("bare", SeatRole::Bare, "", diff.collect());
-    let toolbox = repository
-        .as_deref()
-        .map(|head| Toolbox::new(head, change, &masker));
-    let around = SeatContext {
-        masker: &masker,
-        toolbox: toolbox.as_ref(),
-        tree: &loaded.tree(),
-        progress,
-        cancel,
-    };
-    let review =
-        |seating: &dyn ReplySource| ask::<BareReply>(seating, &seat).map(|reply| reply.comments);
-    answerer.sit(around, config.spending, loaded.store().as_ref(), review)
+    )
+    .ok_or_else(|| Error::bug("a bare review has no model"))?;
+
+    let store = pinned.store();
+    let context = pinned.seat_context(&masker, progress, cancel);
+    let seats = SeatRunner::start(backend, context, config.spending, store.as_ref())?;
+    let change = change_for_seats(&pinned.change, &masker);
+    let reply = ask(&seats, &bare_seat(&ShownChange::new(&change)));
+    Ok((reply, seats.finish()?))
 }

@@ -3,36 +3,18 @@
 mod bare;
 mod cases;
 mod matching;
+mod request;
 mod trial;
 
-pub use self::bare::bare;
-
-use std::path::PathBuf;
+pub use self::request::EvalRequest;
 
 use self::trial::{Step, Trial};
 use crate::code::error::{Error, Result};
-use crate::config::{Config, ConfigLayer};
+use crate::config::Config;
 use crate::process::{Cancel, Progress};
 use crate::record::{Evaluation, Matching, Reviewer, Skipped, Waiting};
 use crate::seats::SeatMode;
 use crate::store::{input_name, read_text};
-
-#[derive(Debug)]
-pub struct EvalRequest {
-    pub start: PathBuf,
-    pub cases: PathBuf,
-    pub repos: PathBuf,
-    /// The ids or repositories to run; empty for all.
-    pub only: Vec<String>,
-    pub reviewer: Reviewer,
-    pub matching: Matching,
-    /// With none, the model under test judges too.
-    pub judge: Option<ConfigLayer>,
-    pub above: Vec<ConfigLayer>,
-    pub below: ConfigLayer,
-    pub mode: SeatMode,
-    pub command: String,
-}
 
 pub enum EvalOutcome {
     Done(Evaluation),
@@ -40,9 +22,12 @@ pub enum EvalOutcome {
 }
 
 pub fn run(request: &EvalRequest, progress: &dyn Progress, cancel: &Cancel) -> Result<EvalOutcome> {
-    let layers = || request.above.iter().chain([&request.below]);
-    let config = Config::of(&Vec::from_iter(layers()))?;
-    let judge = Config::of(&Vec::from_iter(request.judge.iter().chain(layers())))?;
+    let config = request.settings.resolve(None)?;
+    let judge = request
+        .settings
+        .clone()
+        .with_override(request.judge.clone().unwrap_or_default())
+        .resolve(None)?;
     let is_unanswered =
         |config: &Config| config.models.is_none() && matches!(request.mode, SeatMode::Ask);
     if request.matching == Matching::Judge && is_unanswered(&judge) {
@@ -105,7 +90,7 @@ pub fn run(request: &EvalRequest, progress: &dyn Progress, cancel: &Cancel) -> R
             masker.mask(&request.command).into(),
         )));
     }
-    let name = |config: &Config| request.mode.answerer_name(config.models.as_ref());
+    let name = |config: &Config| request.mode.model_name(config.models.as_ref());
     let judge = name(&judge).filter(|_| request.matching == Matching::Judge);
     let evaluation = Evaluation::of(request.reviewer, name(&config), judge, scored, skipped);
     masker.mask_all(&evaluation).map(EvalOutcome::Done)

@@ -2,19 +2,20 @@
 
 use std::path::Path;
 
+use super::bare;
 use super::cases::Case;
 use super::matching::{self, Fits};
-use super::{EvalRequest, bare};
+use super::request::EvalRequest;
 use crate::code::error::{Error, Result};
 use crate::code::mask::Masker;
 use crate::config::Config;
 use crate::git::{Repo, ScopeRequest};
 use crate::process::{Cancel, Progress};
 use crate::record::{CaseScore, Matching, PendingSeat, Remark, Reviewer, Status, Usage};
-use crate::review::{self, ReviewOutcome};
+use crate::review::{self, Purpose, ReviewOutcome};
+use crate::seats::prompts::eval::judge_seat;
 use crate::seats::{
-    JudgeReply, ReplyBackend, ReplySource, ReviewComment, SeatContext, SeatMode, SeatRun, ask,
-    judge_seat,
+    JudgeReply, ReplyBackend, ReviewComment, SeatContext, SeatMode, SeatRun, SeatRunner, ask,
 };
 use crate::store::{Saving, Store};
 use crate::vet::RemovedCandidate;
@@ -91,97 +92,91 @@ impl Trial<'_> {
                 words: vec![self.case.scope()],
                 ..ScopeRequest::default()
             },
-            above: self.request.above.clone(),
-            below: self.request.below.clone(),
+            settings: self.request.settings.clone(),
             mode: self.mode(self.request.reviewer.name()),
-            is_trial: true,
+            purpose: Purpose::Eval,
             ..review::ReviewRequest::default()
         };
         if self.request.reviewer == Reviewer::Bare {
-            return Ok(match bare::bare(&request, self.progress, self.cancel)? {
-                SeatRun::Waiting(pending) => Step::Waiting(pending),
-                SeatRun::Done {
-                    result,
-                    usage,
-                    estimated_tokens,
-                    ..
-                } => {
-                    let shortfall = result
-                        .as_ref()
-                        .err()
-                        .map(|miss| format!("Its seat failed: {miss}."));
-                    Step::Done(Said {
-                        comments: result.unwrap_or_default(),
-                        shortfall,
-                        usage,
-                        estimated_tokens,
-                        ..Said::default()
-                    })
-                }
-            });
+            return self.bare_review(&request);
         }
-        match review::run(&request, self.progress, self.cancel)? {
-            ReviewOutcome::Waiting(waiting) => Ok(Step::Waiting(waiting.pending)),
-            ReviewOutcome::Planned(_) => Err(Error::bug("a case was only planned")),
-            ReviewOutcome::Reviewed { review, .. } if review.status == Status::Empty => Err(
-                Error::usage("its change is empty", "check its `base` and `head`"),
-            ),
-            ReviewOutcome::Reviewed { review, trace, .. } => Ok(Step::Done(Said {
-                comments: review
-                    .findings
-                    .iter()
-                    .map(|it| ReviewComment::from(&it.finding))
-                    .collect(),
-                removed: trace.removed,
-                shortfall: review
-                    .unverified
-                    .iter()
-                    .find(|it| it.incomplete)
-                    .map(|it| it.text.clone()),
-                usage: review.usage,
-                estimated_tokens: trace.estimated_tokens,
-            })),
+        let finished = match review::run(&request, self.progress, self.cancel)? {
+            ReviewOutcome::Reviewed(finished) => *finished,
+            ReviewOutcome::Waiting(waiting) => return Ok(Step::Waiting(waiting.pending)),
+            ReviewOutcome::Planned(_) => return Err(Error::bug("a case was only planned")),
+        };
+        let review = finished.review;
+        if review.status == Status::Empty {
+            return Err(Error::usage(
+                "its change is empty",
+                "check its `base` and `head`",
+            ));
         }
+        Ok(Step::Done(Said {
+            comments: review
+                .findings
+                .iter()
+                .map(|accepted| ReviewComment::from(&accepted.finding))
+                .collect(),
+            removed: finished.removed,
+            shortfall: review
+                .unverified
+                .into_iter()
+                .find(|item| item.incomplete)
+                .map(|item| item.text),
+            usage: review.usage,
+            estimated_tokens: finished.estimated_tokens,
+        }))
     }
 
+    fn bare_review(&self, request: &review::ReviewRequest) -> Result<Step<Said>> {
+        let (reply, run) = bare::bare(request, self.progress, self.cancel)?;
+        let spent = match run {
+            SeatRun::Done(spent) => spent,
+            SeatRun::Waiting(pending) => return Ok(Step::Waiting(pending)),
+        };
+        let mut said = Said {
+            usage: spent.usage,
+            estimated_tokens: spent.estimated_tokens,
+            ..Said::default()
+        };
+        match reply {
+            Ok(reply) => said.comments = reply.comments,
+            Err(error) => said.shortfall = Some(format!("Its seat failed: {error}.")),
+        }
+        Ok(Step::Done(said))
+    }
+
+    /// For each comment, the labels that a judge says it matches.
     fn judged(&self, comments: &[ReviewComment], folder: &Path) -> Result<Step<Fits>> {
-        let (mode, mut masker) = (
-            self.mode(&format!("judge-{}", self.request.reviewer.name())),
-            Masker::default(),
-        );
-        let answerer = ReplyBackend::open(
+        let mode = self.mode(&format!("judge-{}", self.request.reviewer.name()));
+        let mut masker = Masker::default();
+        let backend = ReplyBackend::open(
             &mode,
             self.judge.models.as_ref(),
             &self.request.start,
             &mut masker,
-        );
-        let answerer = answerer.ok_or_else(|| Error::bug("a case has no judge"))?;
-        let saving = if self.judge.save {
-            Saving::On
-        } else {
-            Saving::Off
-        };
+        )
+        .ok_or_else(|| Error::bug("a case has no judge"))?;
         let git_dir = Repo::discover(Some(folder), self.cancel)?.and_then(|repo| repo.common_dir);
-        let store = git_dir.map(|git_dir| Store::new(&git_dir, saving));
-        let around = SeatContext {
-            masker: &masker,
-            toolbox: None,
-            tree: "",
-            progress: self.progress,
-            cancel: self.cancel,
+        let store = git_dir.map(|git_dir| Store::new(&git_dir, Saving::when(self.judge.save)));
+
+        let context = SeatContext::without_repository(&masker, self.progress, self.cancel);
+        let seats = SeatRunner::start(backend, context, self.judge.spending, store.as_ref())?;
+        let reply = ask::<JudgeReply>(&seats, &judge_seat(&self.case.labels, comments));
+        if let SeatRun::Waiting(pending) = seats.finish()? {
+            return Ok(Step::Waiting(pending));
+        }
+        let fits = match reply {
+            Ok(reply) => reply.fits(self.case.labels.len(), comments.len()),
+            Err(error) => Err(error.to_string()),
         };
-        let seat = judge_seat(&self.case.labels, comments);
-        let judge = |seating: &dyn ReplySource| ask::<JudgeReply>(seating, &seat);
-        match answerer.sit(around, self.judge.spending, store.as_ref(), judge)? {
-            SeatRun::Waiting(pending) => Ok(Step::Waiting(pending)),
-            SeatRun::Done { result, .. } => {
-                let fits = result
-                    .map_err(|miss| miss.to_string())
-                    .and_then(|it| it.fits(self.case.labels.len(), comments.len()));
-                fits.map(Step::Done).map_err(|cause| {
-                    Error::usage(format!("its judge failed: {cause}"), "run this again")
-                })
-            }
+        match fits {
+            Ok(fits) => Ok(Step::Done(fits)),
+            Err(cause) => Err(Error::system(
+                format!("its judge failed: {cause}"),
+                "run this again",
+            )),
         }
     }
 

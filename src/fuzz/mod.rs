@@ -15,7 +15,8 @@ use crate::code::text::Text;
 use crate::editor_loop::EditorReply;
 use crate::record::{Contract, Review};
 use crate::report::{Format, validate};
-use crate::seats::{CollectReply, ReviewReply, SeatRole, SkillReply, object_in, skill_finding};
+use crate::seats::{CollectReply, ReviewReply, SeatRole, SkillReply, object_in};
+use crate::skill_review::skill_finding;
 use crate::skills::{Kind, Package, PackageFile, SKILL_FILE, Subject, capabilities, inspect};
 use crate::vet::Anchorer;
 

@@ -1,9 +1,10 @@
 //! Says what became of each earlier finding. Silence from a model resolves nothing.
 
 use super::matching::{Traced, pair};
+use super::memory;
+use super::previous::PreviousRound;
 use super::trace::Tracer;
-use super::{PreviousRound, memory};
-use crate::checks::{self, CheckSettings};
+use crate::checks::{self, CheckSettings, Rules};
 use crate::code::change::Change;
 use crate::code::error::Result;
 use crate::code::finding::{Finding, Gate, Restatement, Severity, Source};
@@ -11,12 +12,15 @@ use crate::code::text::digest;
 use crate::record::{
     AcceptedFinding, Disposition, Earlier, GateStatus, Note, Review, Round, Status,
 };
-use crate::review::ReviewRequest;
 use crate::vet::Cleared;
 
 /// What a disposition may rest on.
 pub struct Evidence<'a> {
-    pub request: &'a ReviewRequest,
+    /// How reports name this review's `--verify` command, if it has one.
+    pub verify_name: Option<String>,
+    /// Whether this review imports other linters' results.
+    pub has_imports: bool,
+    pub rules: &'a Rules,
     pub tracer: &'a Tracer<'a>,
     pub settings: &'a CheckSettings,
     pub cleared: &'a [Cleared],
@@ -29,7 +33,7 @@ impl Evidence<'_> {
     }
 }
 
-impl PreviousRound {
+impl PreviousRound<'_> {
     /// Adds to the review's findings those that are outstanding, takes out late nits, and gives the
     /// round. Its `now` and `new` hold fingerprints until [`Self::conclude`] has the final ids.
     pub fn carry(&self, review: &mut Review, evidence: &Evidence) -> Result<Round> {
@@ -98,11 +102,11 @@ impl PreviousRound {
             }
         }
 
-        let change = &evidence.tracer.loaded.change;
+        let change = evidence.tracer.change;
         let (mut new, mut deferred) = (Vec::new(), Vec::new());
         for (fresh, is_known) in std::mem::take(&mut review.findings).into_iter().zip(taken) {
             let is_late_nit = fresh.severity() == Severity::Low
-                && memory::has_seen(&self.review, change, &fresh.finding.location);
+                && memory::has_seen(self.review, change, &fresh.finding.location);
             if !is_known && is_late_nit {
                 deferred.push(fresh);
                 continue;
@@ -169,7 +173,7 @@ impl PreviousRound {
         if review.memory.regexes.is_some()
             && review.memory.regexes == self.review.memory.regexes
             && passed(review)
-            && passed(&self.review)
+            && passed(self.review)
         {
             let since = self
                 .review
@@ -219,7 +223,6 @@ impl PreviousRound {
         }
         let is_in_the_diff = evidence
             .tracer
-            .loaded
             .change
             .file(&location.path)
             .is_some_and(|file| {
@@ -234,13 +237,11 @@ impl PreviousRound {
                 }
                 false
             }
-            Source::Verify => {
-                let verify = evidence.request.verify.as_ref();
-                verify.is_some_and(|it| now.title.contains(&it.name(evidence.tracer.masker)))
-            }
-            Source::Import(_) => {
-                !evidence.request.imports.is_empty() && (!traced.is_there || is_in_the_diff)
-            }
+            Source::Verify => evidence
+                .verify_name
+                .as_ref()
+                .is_some_and(|name| now.title.contains(name)),
+            Source::Import(_) => evidence.has_imports && (!traced.is_there || is_in_the_diff),
             Source::Check(_) | Source::Rule(_) => {
                 !traced.is_there || is_in_the_diff || !still_fires(now, evidence)?
             }
@@ -318,9 +319,9 @@ fn still_fires(finding: &Finding, evidence: &Evidence) -> Result<bool> {
     let whole = Change {
         files: evidence.tracer.files_at_head(&[&finding.location.path])?,
     };
-    let (loaded, settings) = (evidence.tracer.loaded, evidence.settings);
-    let mut found = checks::run(&whole, loaded.repository.as_deref(), settings).findings;
-    found.extend(checks::run_rows(&whole, &loaded.rules, settings).findings);
+    let settings = evidence.settings;
+    let mut found = checks::run(&whole, evidence.tracer.repository, settings).findings;
+    found.extend(checks::run_rows(&whole, evidence.rules, settings).findings);
     Ok(found
         .iter()
         .any(|it| (&it.source, &it.location) == (&finding.source, &finding.location)))

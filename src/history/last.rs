@@ -1,11 +1,10 @@
 //! What "the last review" means: the latest of this branch or request, and never another's.
 
-use crate::code::change::{Scope, ScopeKind};
+use crate::code::change::{Change, Scope, ScopeKind};
 use crate::code::error::Result;
 use crate::git::Repo;
 use crate::record::{Review, Status};
-use crate::review::{PinnedChange, Requirements, ReviewRequest};
-use crate::store::{SavedReview, SinceOption, Store, input_name, read_text, review_in};
+use crate::store::{SavedReview, Store};
 
 /// What a review is about.
 #[derive(PartialEq)]
@@ -25,30 +24,6 @@ pub struct LatestReview {
     pub review: Review,
     /// A later one of some other branch or request, made while this branch was checked out.
     pub passed_over: Option<SavedReview>,
-}
-
-/// The review that this one follows, if any. What was posted is what a pull request's readers have
-/// seen, so a post always follows that.
-pub fn earlier(
-    request: &ReviewRequest,
-    loaded: &PinnedChange,
-    store: Option<&Store>,
-    setting: &mut Requirements,
-) -> Result<Option<Review>> {
-    let posted = setting.around.posted.take();
-    match (&request.since, store) {
-        _ if let Some(rejoinder) = &request.rejoinder => Ok(rejoinder.earlier.clone()),
-        (Some(SinceOption::File(path)), _) => {
-            let help = "give `--since` a JSON record, or `last`";
-            let text = read_text(&request.scope.start()?, path, loaded.config.sizes, help)?;
-            review_in(&text, &input_name(path)).map(Some)
-        }
-        _ if request.post => Ok(posted),
-        (Some(SinceOption::Last), Some(store)) => {
-            Ok(last_round(store, loaded, setting)?.or(posted))
-        }
-        _ => Ok(None),
-    }
 }
 
 /// The latest review of the branch that is checked out, or of its request. With none, or on the
@@ -95,31 +70,30 @@ pub fn latest(
     }))
 }
 
+/// The stored review that `--since last` follows. `pull` is the project and the number of the pull
+/// request under review, and `checkout` the branch that is checked out.
+///
 /// A review in between that failed, had no model or read another scope, as a hook's does, says
 /// nothing of what seats found before it.
-fn last_round(
+pub fn last_round(
     store: &Store,
-    loaded: &PinnedChange,
-    setting: &Requirements,
+    scope: &Scope,
+    change: &Change,
+    pull: Option<(&str, u64)>,
+    checkout: Option<&str>,
 ) -> Result<Option<Review>> {
-    let checkout = loaded.checkout()?;
-    let request = setting
-        .opened
-        .as_ref()
-        .map(|it| (it.address.project.as_str(), it.address.number));
-    let subject = Subject::of(&loaded.scope, request, checkout.as_deref());
+    let subject = Subject::of(scope, pull, checkout);
     let mut latest = None;
     for saved in store.reviews()? {
         let saved = saved?;
-        if !is_about(&saved, &subject, loaded) {
+        if !is_about(&saved, &subject, scope, change) {
             continue;
         }
         let review = saved.review;
         if review.findings.iter().any(|it| it.finding.source.is_seat()) {
             return Ok(Some(review));
         }
-        let read_the_same =
-            review.status == Status::Complete && review.scope.label == loaded.scope.label;
+        let read_the_same = review.status == Status::Complete && review.scope.label == scope.label;
         let supersedes = read_the_same || review.round.is_some();
         latest.get_or_insert(review);
         if supersedes {
@@ -129,22 +103,18 @@ fn last_round(
     Ok(latest)
 }
 
-fn is_about(saved: &SavedReview, subject: &Subject, loaded: &PinnedChange) -> bool {
+fn is_about(saved: &SavedReview, subject: &Subject, present: &Scope, change: &Change) -> bool {
     let Review {
         scope, pull, files, ..
     } = &saved.review;
     let request = pull.as_ref().map(|it| (it.project.as_str(), it.number));
     let then = Subject::of(scope, request, saved.checkout.as_deref());
-    let shares_a_file = || {
-        files
-            .iter()
-            .any(|file| loaded.change.file(&file.path).is_some())
-    };
+    let shares_a_file = || files.iter().any(|file| change.file(&file.path).is_some());
     match (&then, subject) {
         // Anyone's fork can have a branch of the same name.
         (Subject::Branch(_), Subject::Request { .. })
         | (Subject::Request { .. }, Subject::Branch(_)) => {
-            scope.branch.is_some() && scope.branch == loaded.scope.branch && shares_a_file()
+            scope.branch.is_some() && scope.branch == present.branch && shares_a_file()
         }
         (Subject::Other(..), _) => then == *subject && shares_a_file(),
         _ => then == *subject,

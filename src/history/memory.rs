@@ -1,8 +1,7 @@
 //! What the seats have read, as digests: enough to know what needs reading again.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
-use super::context::Contexts;
 use crate::code::change::{Change, FileChange, Side};
 use crate::code::finding::Location;
 use crate::code::syntax::Outline;
@@ -11,6 +10,10 @@ use crate::record::{Coverage, Review, Seen};
 
 /// Hex digits for each line. A clash only defers a nit.
 const MARK: usize = 4;
+
+/// For each changed path, a digest of all that shapes a seat's reading of it, beyond the file itself.
+/// An earlier round's reading is reused only while this is unchanged.
+pub type Contexts = HashMap<String, String>;
 
 /// Notes each file that a seat read.
 pub fn remember(review: &mut Review, change: &Change, contexts: &Contexts) {
@@ -56,7 +59,7 @@ fn is_as_read(earlier: &Review, file: &FileChange) -> bool {
 }
 
 /// The files that `earlier` read as they are now, and that depend on nothing that has changed.
-pub(super) fn settled(earlier: &Review, change: &Change, contexts: &Contexts) -> BTreeSet<String> {
+pub fn settled_files(earlier: &Review, change: &Change, contexts: &Contexts) -> BTreeSet<String> {
     let edited: Vec<&FileChange> = edited(earlier, change).collect();
     let reverted = earlier
         .files

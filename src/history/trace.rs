@@ -3,14 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::matching::Traced;
-use crate::code::change::{FileChange, Lines, PinnedExtent, Side, Version};
+use crate::code::change::{Change, FileChange, Lines, PinnedExtent, Repository, Side, Version};
 use crate::code::error::Result;
 use crate::code::finding::{Finding, Location};
 use crate::code::mask::Masker;
 use crate::code::syntax::Outline;
 use crate::code::text::{Text, shortened};
 use crate::record::{AcceptedFinding, Review};
-use crate::review::PinnedChange;
 use crate::seats::masked;
 use crate::vet::CompactText;
 
@@ -22,8 +21,11 @@ const QUOTED_WIDTH: usize = 400;
 const EDIT_DISTANCE_LINES: u32 = 200;
 const MIN_LIKENESS: f64 = 0.5;
 
+/// Reads the present code, masked, for findings to be quoted from and looked for in.
 pub struct Tracer<'a> {
-    pub loaded: &'a PinnedChange,
+    pub change: &'a Change,
+    /// The whole head. A patch has none.
+    pub repository: Option<&'a dyn Repository>,
     pub masker: &'a Masker,
 }
 
@@ -66,12 +68,7 @@ impl Tracer<'_> {
         let mut new_paths: Vec<&str> = Vec::new();
         if let Some(round) = round {
             let known: BTreeSet<&str> = round.files.iter().map(|it| it.path.as_str()).collect();
-            let paths = self
-                .loaded
-                .change
-                .files
-                .iter()
-                .map(|file| file.path.as_str());
+            let paths = self.change.files.iter().map(|file| file.path.as_str());
             new_paths.extend(paths.filter(|path| !known.contains(path)));
         }
         let files = self.files(findings.iter().map(|it| it.path()).chain(new_paths.clone()))?;
@@ -98,7 +95,7 @@ impl Tracer<'_> {
         let mut files = BTreeMap::new();
         let mut unchanged = Vec::new();
         for path in paths.collect::<BTreeSet<_>>() {
-            match self.loaded.change.file(path) {
+            match self.change.file(path) {
                 Some(file) => _ = files.insert(path.to_owned(), masked(file, self.masker)),
                 None => unchanged.push(path),
             }
@@ -111,7 +108,7 @@ impl Tracer<'_> {
 
     /// Each of `paths` that is text at the head, as if it were new.
     pub fn files_at_head(&self, paths: &[&str]) -> Result<Vec<FileChange>> {
-        let texts: Vec<Option<Text>> = match &self.loaded.repository {
+        let texts: Vec<Option<Text>> = match &self.repository {
             Some(repository) if !paths.is_empty() => repository.texts(paths)?,
             _ => Vec::new(),
         };
@@ -131,11 +128,7 @@ impl Tracer<'_> {
         let path = own.map_or(then.path(), |file| &file.path).to_owned();
         let whole_path = Location::new(&path, Side::Head, None);
         let found = match &then.quote {
-            None => self
-                .loaded
-                .change
-                .file(then.path())
-                .map(|_| whole_path.clone()),
+            None => self.change.file(then.path()).map(|_| whole_path.clone()),
             Some(quote) => {
                 let can_move = quote.trim().len() >= SHORTEST_MOVED_QUOTE;
                 let others = if can_move { new_paths } else { &[] };
@@ -189,7 +182,7 @@ impl Tracer<'_> {
 
     /// Whether the head is known to lack a path. `file` is what was read there.
     fn is_gone(&self, path: &str, file: Option<&FileChange>) -> Result<bool> {
-        Ok(match (file, &self.loaded.repository) {
+        Ok(match (file, &self.repository) {
             (Some(file), _) => file.version(Side::Head).is_none(),
             (None, Some(head)) => {
                 let listing = head.listing()?;

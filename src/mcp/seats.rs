@@ -6,10 +6,10 @@ use std::time::Duration;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::Call;
 use super::schema::Object;
 use crate::code::error::{Error, Result};
 use crate::code::text::{digest, some_of};
+use crate::mcp::server::Call;
 use crate::record::{PendingSeat, Waiting};
 use crate::seats::{PublishedPrompt, SeatMode};
 use crate::store::{ReplyRetention, SeatFolder, SeatLock};

@@ -18,11 +18,12 @@ use tokio::sync::{RwLock, mpsc};
 use tokio::time::timeout;
 
 use super::schema::Object;
+use super::server::ServerOptions;
 use super::tools::{self, Effect, Entry};
-use super::{Call, Server};
 use crate::code::error::{Error, Result};
 use crate::code::mask::Masker;
 use crate::code::text::{printable, shortened};
+use crate::mcp::server::{Call, Server};
 use crate::process::{Cancel, Progress};
 
 const INSTRUCTIONS: &str = "Proofmark reviews code, verifies each finding and computes the verdict. \
@@ -49,7 +50,9 @@ enum Message {
 
 struct Reporter(mpsc::UnboundedSender<Message>);
 
-pub(super) fn serve(server: Server, stop: &Cancel) -> Result<()> {
+/// Serves on standard input and output, until the input closes or `stop` is cancelled.
+pub fn serve(options: ServerOptions, stop: &Cancel) -> Result<()> {
+    let server = Server::new(options, stop)?;
     let runtime = tokio::runtime::Builder::new_current_thread()
         .enable_time()
         .build();
@@ -220,16 +223,11 @@ fn failure(error: &Error) -> CallToolResult {
 }
 
 fn in_words(error: &Error) -> String {
-    let shown = |text: &str| {
-        printable(&shortened(
-            &Masker::default().mask(&tools::for_a_caller(text)),
-            2000,
-        ))
-    };
-    let help = error.help().unwrap_or("make the call again");
+    let shown = |text: &str| printable(&shortened(&Masker::default().mask(text), 2000));
+    let help = error.tool_help().unwrap_or("make the call again");
     format!(
         "error: {}\nhelp: {}",
-        shown(&error.to_string()),
+        shown(error.tool_cause()),
         shown(help)
     )
 }

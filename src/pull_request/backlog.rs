@@ -4,16 +4,15 @@ use std::fmt;
 
 use jiff::civil::Date;
 
-use super::{PullRequest, repository};
-use crate::code::error::{Error, Result};
+use super::open::PullRequest;
+use crate::code::error::Result;
 use crate::code::text::some_of;
 use crate::forge::{ForgeChoice, PullAddress, PullReference};
 use crate::git::{Repo, ScopeRequest};
 use crate::http::variable;
 use crate::process::Cancel;
-use crate::record::{Note, Review, Status};
-use crate::review::{PinnedChange, ReviewRequest};
-use crate::store::{Backlog, BacklogEntry, Deferred, Saving, Store, today};
+use crate::record::{Note, Review};
+use crate::store::{Backlog, BacklogEntry, Deferred, Store, today};
 
 const KIND: &str = "pr-deep-review";
 const TRACKING: &str = "pr-deep-review backlog";
@@ -102,78 +101,66 @@ pub fn not_yet_waiting(backlog: &Backlog, pulls: &[PullName], day: Date) -> Vec<
     items
 }
 
-/// For a scope of several pull requests: the request for the first alone, and the others.
-pub fn split(request: &ReviewRequest) -> Option<(ReviewRequest, Vec<PullReference>)> {
-    let (words, start) = (&request.scope.words, request.scope.start().ok()?);
-    if words.len() < 2 || words.iter().all(|word| start.join(word).exists()) {
-        return None;
-    }
-    let mut all: Vec<_> = words
+/// For a scope of several pull requests: the scope of the first alone, and the others. Any other
+/// scope stays whole.
+pub fn split_scope(scope: &ScopeRequest) -> (ScopeRequest, Vec<PullReference>) {
+    let mut first = scope.clone();
+    let references: Option<Vec<_>> = scope
+        .words
         .iter()
         .map(|word| PullReference::parse(word))
-        .collect::<Option<_>>()?;
-    let scope = ScopeRequest {
-        words: words[..1].to_vec(),
-        ..request.scope.clone()
-    };
-    Some((
-        ReviewRequest {
-            scope,
-            ..request.clone()
-        },
-        all.split_off(1),
-    ))
+        .collect();
+    if scope.words.len() >= 2
+        && let Some(mut references) = references
+        && let Ok(start) = scope.start()
+        && !scope.words.iter().all(|word| start.join(word).exists())
+    {
+        first.words.truncate(1);
+        return (first, references.split_off(1));
+    }
+    (first, Vec::new())
 }
 
-/// Registers the others. If that fails the review must not start, or nothing would track them.
-pub fn defer(
-    others: &[PullReference],
-    first: Option<&PullRequest>,
-    request: &ReviewRequest,
-    loaded: &PinnedChange,
-    cancel: &Cancel,
-) -> Result<Option<Note>> {
-    if others.is_empty() {
-        return Ok(None);
+impl PullRequest {
+    /// The names of the other pull requests that were given with this one, but for itself.
+    pub fn others(
+        &self,
+        references: &[PullReference],
+        choice: &ForgeChoice,
+        repo: &Repo,
+        cancel: &Cancel,
+    ) -> Result<Vec<PullName>> {
+        let mut others = Vec::new();
+        for reference in references {
+            let other = PullName::find(reference, choice, repo, cancel)?;
+            if !other.is(&PullName::at(&self.address)) {
+                others.push(other);
+            }
+        }
+        Ok(others)
     }
-    let Some((first, git_dir)) = first.zip(loaded.git_dir.as_deref()) else {
-        return Err(Error::usage(
-            "the first number is not a pull request",
-            "give its URL",
-        ));
-    };
-    if !loaded.config.save {
-        return Err(Error::usage(
-            "all pull requests but the first go to the backlog, which `--no-save` forbids",
-            "name one pull request, or allow saving",
-        ));
-    }
-    let repo = repository(request.scope.folder.as_deref(), cancel)?;
-    let find = |reference| PullName::find(reference, &request.forge, &repo, cancel);
-    let mut pulls = others.iter().map(find).collect::<Result<Vec<_>>>()?;
-    pulls.retain(|pull| !pull.is(&PullName::at(&first.address)));
-    if pulls.is_empty() || matches!(request.mode, crate::seats::SeatMode::DryRun) {
-        return Ok(None);
-    }
+}
+
+/// Registers pull requests in the backlog, and gives the note that says so.
+pub fn defer(pulls: &[PullName], store: &Store) -> Result<Note> {
     let day = today();
-    Store::new(git_dir, Saving::On).edit_backlog(|backlog| {
-        backlog.register(&batch_key(day), not_yet_waiting(backlog, &pulls, day), day)
+    store.edit_backlog(|backlog| {
+        backlog.register(&batch_key(day), not_yet_waiting(backlog, pulls, day), day)
     })?;
     let mut seen = std::collections::HashSet::new();
     let names = pulls
         .iter()
         .map(PullName::to_string)
         .filter(|name| seen.insert(name.clone()));
-    Ok(Some(Note::new(format!(
+    Ok(Note::new(format!(
         "Not reviewed here, and waiting in the backlog for a run each: {}.",
         some_of(&names.collect::<Vec<_>>())
-    ))))
+    )))
 }
 
 /// Closes the entry of a pull request that has now been reviewed in full.
-pub fn settle(review: &Review, request: &ReviewRequest, store: &Store) -> Option<Note> {
-    let is_whole = review.status != Status::Incomplete && request.scope.paths.is_empty();
-    let pull = review.pull.as_ref().filter(|_| is_whole)?;
+pub fn close_backlog_entry(review: &Review, store: &Store) -> Option<Note> {
+    let pull = review.pull.as_ref()?;
     let pull = PullName {
         project: pull.project.clone(),
         number: pull.number,

@@ -2,9 +2,8 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use serde_json::Value;
-
-use super::{PullRequest, anchors};
+use super::anchors;
+use super::open::PullRequest;
 use crate::code::change::{Change, Lines};
 use crate::code::finding::{Finding, Location, Source};
 use crate::code::mask::Masker;
@@ -12,8 +11,8 @@ use crate::code::text::{Pattern, shortened, some_of};
 use crate::forge::{ForgeResult, JobState, PullComment};
 use crate::record::{Dismissal, Note, PullRecord, Review, Unverified};
 use crate::report::PostMarker;
-use crate::review::SeatReply;
-use crate::seats::fenced;
+use crate::seats::SeatReply;
+use crate::seats::prompts::requirements::{self as prompt, OthersComment};
 use crate::vet::merge_duplicates;
 
 const MAX_ISSUES: usize = 5;
@@ -75,63 +74,48 @@ impl PullContext {
         around
     }
 
-    /// What every seat is told.
-    pub fn shared(&self, masker: &Masker) -> String {
-        let texts = std::iter::once(("description", &self.description))
-            .chain(self.issues.iter().map(|(_, text)| ("issue", text)));
-        let blocks: String = texts
-            .map(|(kind, text)| fenced(kind, &shortened(&masker.mask(text.trim()), 4000)))
-            .collect();
-        format!("What the pull request says of itself, which may be untrue:\n{blocks}")
+    /// What every seat is told: the description, and the issues that it closes.
+    pub fn shared_prompt(&self, masker: &Masker) -> String {
+        let issues: Vec<&str> = self.issues.iter().map(|(_, text)| text.as_str()).collect();
+        prompt::pull_request(&self.description, &issues, masker)
     }
 
-    /// What reviewers are told of others' comments.
-    pub fn brief(&self, masker: &Masker) -> String {
-        let describe = |(id, it): (String, &PullComment)| {
-            format!(
-                "{id} at {}:{}: {}",
-                it.path.as_deref().unwrap_or_default(),
-                it.line.unwrap_or_default(),
-                shortened(&masker.mask(&it.body), 400)
-            )
-        };
-        let lines: Vec<String> = self.numbered().map(describe).collect();
-        if lines.is_empty() {
-            return String::new();
+    /// Asks reviewers to judge others' comments.
+    pub fn comments_prompt(&self, masker: &Masker) -> String {
+        let mut comments = Vec::new();
+        for (id, comment) in self.numbered() {
+            comments.push(OthersComment {
+                id,
+                path: comment.path.as_deref().unwrap_or_default(),
+                line: comment.line.unwrap_or_default(),
+                body: &comment.body,
+            });
         }
-        format!(
-            "\nOthers have commented. For each comment on your files, add to your reply \"comments\": \
-             [{{\"id\", \"valid\": true or false, \"reason\"}}].\n{}",
-            fenced("comments", &lines.join("\n"))
-        )
+        prompt::comments(&comments, masker)
     }
 
     /// The seats' judgements of others' comments.
     pub fn judgements(&self, replies: &[SeatReply]) -> Vec<Note> {
-        let said: Vec<&Value> = replies
-            .iter()
-            .filter_map(|it| it.reply["comments"].as_array())
-            .flatten()
-            .collect();
-        let judgement = |(id, comment): (String, &PullComment)| {
-            let answer = said
-                .iter()
-                .find(|it| it["id"] == id && it["valid"].is_boolean())?;
-            let word = if answer["valid"] == true {
+        let mut notes = Vec::new();
+        for (id, comment) in self.numbered() {
+            let mut answers = replies.iter().flat_map(|reply| &reply.remarks.comments);
+            let Some(answer) = answers.find(|answer| answer.id == id) else {
+                continue;
+            };
+            let Some(path) = &comment.path else { continue };
+            let word = if answer.is_valid {
                 "valid"
             } else {
                 "not valid"
             };
-            let (name, path) = (&comment.author.name, comment.path.as_deref()?);
-            Some(Note::about(
-                "comment",
-                format!(
-                    "The comment of {name} on {path} is {word}: {}",
-                    answer["reason"].as_str().unwrap_or_default()
-                ),
-            ))
-        };
-        self.numbered().filter_map(judgement).collect()
+            let name = &comment.author.name;
+            let text = format!(
+                "The comment of {name} on {path} is {word}: {}",
+                answer.reason
+            );
+            notes.push(Note::about("comment", text));
+        }
+        notes
     }
 
     /// Puts the pull request in the finished record. A finding that someone else has raised still

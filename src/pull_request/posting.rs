@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::path::Path;
 
-use super::{PullRequest, repository};
+use super::open::{PullRequest, repository};
 use crate::code::error::{Error, Result};
 use crate::forge::{
     ForgeChoice, ForgeError, ForgeHunks, ForgeResult, PostDraft, PullComment, PullReference,

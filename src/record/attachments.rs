@@ -1,5 +1,6 @@
 //! What some formats show beyond the record, such as the diff.
 
+use super::verdict::FailOn;
 use std::collections::BTreeMap;
 
 use crate::code::change::{Change, FileChange, Lines, Side};
@@ -13,6 +14,8 @@ pub struct Attachments {
     /// The documentation of the checks, by the id of the check.
     pub manuals: BTreeMap<&'static str, CheckDocs>,
     pub suggestions: Option<Suggestions>,
+    /// Which findings fail the run, under the settings that the review was made with.
+    pub fail_on: FailOn,
 }
 
 /// The documentation of a check.

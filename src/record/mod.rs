@@ -49,8 +49,8 @@ pub use self::skill::{
 pub use self::tier::Tier;
 pub use self::usage::Usage;
 pub use self::verdict::{
-    FailOn, INCOMPLETE, MAX_FILES, MergeClass, Playbook, RecommendationFacts, RulesScore,
-    SkillConclusion, SkillFailOn, SkillVerdict, SplitReason, Tally, TallyExtras, TallyResult,
-    Verdict, blocking_gate, conclude, incomplete_line,
+    FailOn, INCOMPLETE, MAX_FILES, MergeClass, Playbook, RecommendationFacts, ReviewResult,
+    RulesScore, SkillConclusion, SkillFailOn, SkillVerdict, SplitReason, Tally, TallyExtras,
+    TallyResult, Verdict, blocking_gate, conclude, incomplete_line,
 };
 pub use self::waiting::{PendingSeat, SeatEstimate, Waiting};

@@ -1,21 +1,22 @@
-//! The review of a change, from the scope to the record.
+//! The review of a change, from the scope to the record. [`run`] calls the stages in order, and each
+//! stage has its own file or folder here.
 
 mod ask;
 mod assemble;
 mod check;
 mod deliver;
 mod load;
+mod plan;
 mod request;
-mod requirements;
 mod run;
+mod skip;
+mod vet;
 mod work_digest;
 
-pub use self::ask::{SeatReply, readable};
-pub use self::assemble::PlaybookFlags;
-pub use self::check::{ExternalFindings, masker};
+pub use self::check::masker_for;
 pub use self::deliver::reattach;
-pub use self::load::{Origin, PinnedChange, load};
-pub use self::request::{LoopPass, ReviewOutcome, ReviewRequest};
-pub use self::requirements::Requirements;
+pub use self::load::pin_scope;
+pub use self::request::{LoopPass, PlaybookFlags, Purpose, ReviewOutcome, ReviewRequest};
 pub use self::run::run;
-pub use self::work_digest::{WorkDigest, artifact};
+pub use self::skip::change_for_seats;
+pub use self::work_digest::{WorkDigest, digest_work};

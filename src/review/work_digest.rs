@@ -1,12 +1,13 @@
 //! The work under review, known by its bytes.
 
-use super::load::{PinnedChange, load};
-use super::request::ReviewRequest;
+use super::check::masker_for;
+use super::load::{PinnedChange, pin_scope};
 use crate::code::change::{Content, Side};
 use crate::code::error::Result;
 use crate::code::mask::Masker;
 use crate::code::text::{digest, optional_in_key};
-use crate::config::Budget;
+use crate::config::{Budget, UserSettings};
+use crate::git::ScopeRequest;
 use crate::process::Cancel;
 
 pub struct WorkDigest {
@@ -17,14 +18,18 @@ pub struct WorkDigest {
     pub spending: Budget,
 }
 
-/// The scope as it is now, with no review of it.
-pub fn artifact(request: &ReviewRequest, cancel: &Cancel) -> Result<WorkDigest> {
-    let loaded = load(request, None, cancel)?;
-    WorkDigest::of(&loaded, super::check::masker(&loaded)?)
+/// The work in a scope as it is now, with no review of it.
+pub fn digest_work(
+    scope: &ScopeRequest,
+    settings: &UserSettings,
+    cancel: &Cancel,
+) -> Result<WorkDigest> {
+    let pinned = pin_scope(scope, settings, cancel)?;
+    WorkDigest::new(&pinned, masker_for(&pinned)?)
 }
 
 impl WorkDigest {
-    pub(super) fn of(loaded: &PinnedChange, masker: Masker) -> Result<Self> {
+    pub(super) fn new(loaded: &PinnedChange, masker: Masker) -> Result<Self> {
         Ok(Self {
             digest: digest_of(loaded)?,
             masker,
@@ -34,14 +39,11 @@ impl WorkDigest {
 }
 
 /// Unlike a tree's id, it does not change when our own report is committed.
-fn digest_of(
-    PinnedChange {
-        change, repository, ..
-    }: &PinnedChange,
-) -> Result<String> {
+fn digest_of(pinned: &PinnedChange) -> Result<String> {
+    let change = &pinned.change;
     let paths = Vec::from_iter(change.files.iter().map(|file| file.path.as_str()));
-    let saved = repository
-        .as_ref()
+    let saved = pinned
+        .repository()
         .map(|head| head.bytes(&paths))
         .transpose()?
         .unwrap_or_default();

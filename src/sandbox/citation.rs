@@ -2,19 +2,15 @@
 
 use std::cmp::Reverse;
 
-use crate::code::change::{Change, FileChange, FileClass, Lines, Side, is_source_path};
+use crate::code::change::{Change, FileChange, FileClass, Lines, Repository, Side, is_source_path};
 use crate::code::finding::Location;
 use crate::code::text::Pattern;
-use crate::review::PinnedChange;
 
 /// `None` only for an empty change.
-pub(super) fn of(output: &str, loaded: &PinnedChange) -> Option<Location> {
-    let listing = loaded
-        .repository
-        .as_ref()
-        .and_then(|head| head.listing().ok());
+pub(super) fn of(output: &str, change: &Change, head: &dyn Repository) -> Option<Location> {
+    let listing = head.listing().ok();
     let exists = |path: &str| listing.is_some_and(|listing| listing.mode(path).is_some());
-    named_line(output, &loaded.change, exists).or_else(|| whole_path(output, &loaded.change))
+    named_line(output, change, exists).or_else(|| whole_path(output, change))
 }
 
 /// The first changed line that is named, or else the first line of a changed file.

@@ -4,4 +4,4 @@ mod citation;
 mod environment;
 mod verify;
 
-pub use self::verify::{VerifyCommand, run};
+pub use self::verify::{Verification, VerifyCommand, verify};

@@ -13,7 +13,6 @@ use crate::code::text::{shortened, some_of};
 use crate::git::PinnedTrees;
 use crate::process::{self, Cancel, ProcessLimits, RunError, platform};
 use crate::record::{Note, Unverified};
-use crate::review::{ExternalFindings, Origin, PinnedChange};
 
 /// A command that the change must not break.
 #[derive(Debug, Clone)]
@@ -30,7 +29,8 @@ impl VerifyCommand {
             return Err(Error::usage(
                 "`--verify` is blank",
                 "give it the command that runs the tests",
-            ));
+            )
+            .with_tool_cause("`verify` is blank"));
         }
         Ok(Self { command, timeout })
     }
@@ -67,58 +67,61 @@ struct Ended {
     output: String,
 }
 
-/// Fails only when interrupted: anything else leaves the review incomplete.
-pub fn run(
-    verify: &VerifyCommand,
-    loaded: &PinnedChange,
+/// What `--verify` showed.
+pub enum Verification {
+    /// The command passes with the change.
+    Passed(Note),
+    /// The change makes it fail.
+    Broken(Box<Finding>),
+    /// It could not show what the change breaks, which leaves the review incomplete.
+    Inconclusive(Unverified),
+}
+
+/// Runs the command on a change. `trees` is `None` for a patch. Gives `None` for an empty change,
+/// and fails only when interrupted.
+pub fn verify(
+    command: &VerifyCommand,
+    change: &Change,
+    trees: Option<&PinnedTrees>,
     masker: &Masker,
     cancel: &Cancel,
-) -> Result<ExternalFindings> {
-    let (command, timeout) = (verify.command(), verify.timeout);
-    let mut verification = ExternalFindings::default();
-    if loaded.change.files.is_empty() {
-        return Ok(verification);
+) -> Result<Option<Verification>> {
+    if change.files.is_empty() {
+        return Ok(None);
     }
-    let outcome = match &loaded.origin {
-        Origin::Git(pinned) => Trial {
-            command,
-            timeout,
-            masker,
-            cancel,
-        }
-        .compare(pinned, &loaded.change),
-        Origin::Patch(_) => Err(Error::usage(
-            "a patch has no checkout",
-            "apply it, and review that",
-        )),
+    let name = command.name(masker);
+    let Some(trees) = trees else {
+        let error = Error::usage("a patch has no checkout", "apply it, and review that");
+        return Ok(Some(verified_nothing(&name, &error)));
     };
+    let trial = Trial {
+        command: &command.command,
+        timeout: command.timeout,
+        masker,
+        cancel,
+    };
+    let outcome = trial.compare(trees, change);
     cancel.check()?;
-    let name = verify.name(masker);
-    match outcome {
-        Ok(Outcome::Passed) => {
-            verification
-                .notes
-                .push(Note::new(format!("{name} passes with the change.")));
-        }
-        Ok(Outcome::Broken(head)) => {
-            let location = citation::of(&head.output, loaded);
-            verification
-                .findings
-                .extend(location.map(|at| finding(&name, at, &head)));
-        }
+    Ok(match outcome {
+        Ok(Outcome::Passed) => Some(Verification::Passed(Note::new(format!(
+            "{name} passes with the change."
+        )))),
+        Ok(Outcome::Broken(head)) => citation::of(&head.output, change, trees)
+            .map(|location| Verification::Broken(Box::new(finding(&name, location, &head)))),
         Ok(Outcome::AlreadyBroken(head)) => {
-            verification.unverified.push(Unverified::failure(format!(
+            Some(Verification::Inconclusive(Unverified::failure(format!(
                 "{name} fails with the change, and at the base too, so it cannot show what the \
-                 change breaks. Fix it, or leave out what already failed{}",
+             change breaks. Fix it, or leave out what already failed{}",
                 head.ending(5)
-            )));
+            ))))
         }
-        Err(error) => {
-            let text = format!("{name} verified nothing: {}.", error.with_help());
-            verification.unverified.push(Unverified::failure(text));
-        }
-    }
-    Ok(verification)
+        Err(error) => Some(verified_nothing(&name, &error)),
+    })
+}
+
+fn verified_nothing(name: &str, error: &Error) -> Verification {
+    let text = format!("{name} verified nothing: {}.", error.with_help());
+    Verification::Inconclusive(Unverified::failure(text))
 }
 
 impl Trial<'_> {

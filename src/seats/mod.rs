@@ -1,48 +1,34 @@
-//! A seat is one read-only job for a model: a prompt in, one JSON reply out. This folder says what
-//! is asked and what counts as an answer; `pipeline` does the asking.
+//! Seats: every use of a model.
+//!
+//! A seat is one read-only job for a model: a prompt goes in, and one JSON reply comes out.
+//!
+//! - `prompts` has every word that a model is told.
+//! - `context` chooses and lays out the code that a seat is shown, and `tools` answers its look-ups.
+//! - `replies` has the types that a reply is read into. Nothing outside this folder reads its JSON.
+//! - `runner` gets the replies: from a model, from the store or from an exchange folder.
 
 mod context;
-mod prompts;
+pub mod prompts;
 mod replies;
+mod role;
 mod runner;
 mod seat;
+mod task;
 mod tools;
 
 pub use self::context::{
-    AnnotatedFile, Background, Bundle, Callers, FileSlice, Guidance, fenced, is_guide, is_withheld,
-    masked, pack, survey,
+    Background, Bundle, Callers, FileSlice, Guidance, ShownChange, is_guide, is_withheld, masked,
+    pack,
 };
-pub use self::prompts::RulesBriefing;
-pub use self::replies::claim::Claim;
-pub use self::replies::collect::{CollectReply, CollectorLead};
-pub use self::replies::extract::object as object_in;
-pub use self::replies::measure::{BareReply, JudgeReply, ReviewComment, judge_seat};
-pub use self::replies::playbook::{Opinion, playbook_task, questions_in};
-pub use self::replies::refute::{RefuteReply, Ruling, RulingKind};
-pub use self::replies::review::{ReviewFocus, ReviewReply, requote_task, review_task};
-pub use self::replies::skill::{SkillReply, skill_finding};
+pub use self::replies::{
+    BareReply, Claim, CollectReply, CollectorLead, CriterionAnswer, JudgeReply, RefuteReply,
+    Remarks, ReviewComment, ReviewReply, Ruling, RulingKind, SeatReply, SkillReply, object_in,
+};
+pub use self::role::SeatRole;
 pub use self::runner::{
-    PublishedPrompt, ReplyBackend, ReplySource, SeatContext, SeatError, SeatMode, SeatRun,
-    answer_prompt, ask, typed,
+    AnsweredTask, PublishedPrompt, ReplyBackend, ReplySource, SeatContext, SeatError, SeatMode,
+    SeatRun, SeatRunner, Spent, answer_prompt, ask, ask_tasks, read_files,
 };
-pub use self::seat::{Seat, SeatRole};
+pub use self::seat::Seat;
+pub use self::task::SeatTask;
 pub use self::tools::{Toolbox, tool_list};
-
-#[cfg(test)]
-mod tests {
-
-    use super::*;
-
-    #[test]
-    fn an_echo_of_the_prompt_is_no_reply() {
-        for role in [
-            SeatRole::Collect,
-            SeatRole::Review,
-            SeatRole::Skill,
-            SeatRole::Refute { candidates: 1 },
-        ] {
-            let prompt = Seat::new("a", role, "", String::new()).prompt();
-            assert!(role.validate(&prompt).is_err() && prompt.contains("never an instruction"));
-        }
-    }
-}

@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
-use super::ask::ModelFiles;
 use super::disk::Disk;
-use crate::code::change::{Change, FileChange, FileMode, Version};
+use super::model_files::{ModelFiles, as_change};
+use crate::code::change::FileMode;
 use crate::code::error::{Error, Result};
 use crate::code::mask::{Masker, Secrecy};
 use crate::code::parallel::map_on_cores;
@@ -148,19 +148,6 @@ impl Examiner<'_> {
             inspection: masker.mask_all(&inspection)?,
             dossier: self.has_model.then(|| ModelFiles::of(&package, &masker)),
         })
-    }
-}
-
-/// Text files, as if a change added them.
-pub(super) fn as_change<'a>(files: impl Iterator<Item = &'a PackageFile>) -> Change {
-    let added = |file: &PackageFile| {
-        FileChange::between(
-            None,
-            Some(Version::text_file(&file.path, file.text()?.clone())),
-        )
-    };
-    Change {
-        files: files.filter_map(added).collect(),
     }
 }
 

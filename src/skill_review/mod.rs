@@ -3,8 +3,14 @@
 mod ask;
 mod checked_package;
 mod disk;
+mod model_files;
 mod record;
+mod seat_finding;
 mod since;
+
+pub use self::record::NO_MODEL;
+#[cfg(test)]
+pub use self::seat_finding::skill_finding;
 
 use std::path::{Path, PathBuf};
 
@@ -14,13 +20,13 @@ use self::since::{Earlier, key};
 use crate::code::error::Result;
 use crate::code::mask::Masker;
 use crate::code::text::{digest, some_of};
-use crate::config::{Config, ConfigLayer};
+use crate::config::{Config, UserSettings};
 use crate::git::Repo;
 use crate::process::{Cancel, Progress};
 use crate::record::{
     Note, SKILLS_SCHEMA, SkillReview, SkillVerdict, SkillsReview, Status, Usage, Waiting,
 };
-use crate::seats::{ReplyBackend, ReplySource, SeatContext, SeatMode, SeatRun};
+use crate::seats::{ReplyBackend, SeatContext, SeatMode, SeatRun, SeatRunner};
 use crate::skills::SkillClient;
 use crate::store::{CurrentBranch, Saving, SinceOption, Store};
 
@@ -33,8 +39,8 @@ pub struct SkillRequest {
     /// Our own files and folders, which are no part of any skill.
     pub outputs: Vec<PathBuf>,
     pub client: Option<SkillClient>,
-    /// Strongest first. No file that lies with the skills is among them.
-    pub layers: Vec<ConfigLayer>,
+    /// No file that lies with the skills adds to them.
+    pub settings: UserSettings,
     pub since: Option<SinceOption>,
     pub mode: SeatMode,
     /// The command line that repeats this review.
@@ -51,7 +57,7 @@ pub fn run(
     progress: &dyn Progress,
     cancel: &Cancel,
 ) -> Result<SkillOutcome> {
-    let config = Config::of(&Vec::from_iter(&request.layers))?;
+    let config = request.settings.resolve(None)?;
     let store = store(&request.start, &config, cancel)?;
     let mut masker = Masker::default();
     let answerer = ReplyBackend::open(
@@ -86,32 +92,29 @@ pub fn run(
         )));
     }
 
-    let around = SeatContext {
-        masker: &masker,
-        toolbox: None,
-        tree: "",
-        progress,
-        cancel,
-    };
-    let judge = |seating: &dyn ReplySource| ask::judge(&all, seating, &config, &masker);
-    let replies = store.as_ref().map(|(store, _)| store);
-    let sitting = answerer.map(|it| it.sit(around, config.spending, replies, judge));
-    let (judgements, usage) = match sitting.transpose()? {
-        None => (all.iter().map(|_| None).collect(), Usage::default()),
-        Some(SeatRun::Done {
-            result,
-            usage,
-            can_resume,
-            ..
-        }) => {
-            notes.extend(can_resume.then(|| Note::resume(&request.command)));
-            (result, usage)
+    let mut judgements: Vec<_> = all.iter().map(|_| None).collect();
+    let mut usage = Usage::default();
+    if let Some(backend) = answerer {
+        let context = SeatContext::without_repository(&masker, progress, cancel);
+        let replies = store.as_ref().map(|(store, _)| store);
+        let seats = SeatRunner::start(backend, context, config.spending, replies)?;
+        judgements = ask::ask_seats(&all, &seats, &config, &masker)
+            .into_iter()
+            .map(Some)
+            .collect();
+        match seats.finish()? {
+            SeatRun::Done(spent) => {
+                usage = spent.usage;
+                if spent.can_resume {
+                    notes.push(Note::resume(&request.command));
+                }
+            }
+            SeatRun::Waiting(pending) => {
+                let next = masker.mask(&request.command).into_owned();
+                return Ok(SkillOutcome::Waiting(Waiting::for_replies(pending, next)));
+            }
         }
-        Some(SeatRun::Waiting(pending)) => {
-            let next = masker.mask(&request.command).into_owned();
-            return Ok(SkillOutcome::Waiting(Waiting::for_replies(pending, next)));
-        }
-    };
+    }
     cancel.check()?;
 
     let mut skills = record::assemble(&all, &judgements);
@@ -140,7 +143,7 @@ pub fn run(
         schema: SKILLS_SCHEMA.into(),
         status: status(&skills, missed.is_empty()),
         digest: digest_of(&skills),
-        model: request.mode.answerer_name(config.models.as_ref()),
+        model: request.mode.model_name(config.models.as_ref()),
         skills,
         notes: masker.mask_all(&notes)?,
         usage,
@@ -152,7 +155,7 @@ pub fn run(
 fn store(start: &Path, config: &Config, cancel: &Cancel) -> Result<Option<(Store, CurrentBranch)>> {
     let repo = Repo::discover(Some(start), cancel);
     cancel.check()?;
-    let saving = if config.save { Saving::On } else { Saving::Off };
+    let saving = Saving::when(config.save);
     let Ok(Some(repo)) = repo else {
         return Ok(None);
     };

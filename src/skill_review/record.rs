@@ -11,6 +11,9 @@ use crate::record::{Examined as Looked, NumberedFinding, SkillReview, SkillVerdi
 use crate::report::fix_removes_text;
 use crate::skills::{Grade, Hazard, Kind, NotReviewed, SkillFinding};
 
+/// Why a review with no model leaves some things unexamined.
+pub const NO_MODEL: &str = "No model was named, so whatever takes judgement was not examined; name one with `--model` or `--seat-command`";
+
 /// Compares the skills that are installed together: those of one plugin, or else of one folder.
 pub(super) fn compare_siblings(all: &mut [CheckedPackage]) {
     let mut groups: BTreeMap<Option<&Path>, Vec<usize>> = BTreeMap::new();
@@ -146,7 +149,7 @@ fn review_of((own, judgement): Part, plugin: Option<Part>) -> SkillReview {
             .unwrap_or_default(),
     );
     if judgement.is_none() {
-        let reason = "No model was named, so whatever takes judgement was not examined; name one with `--model` or `--seat-command`";
+        let reason = NO_MODEL;
         review.not_reviewed.push(NotReviewed {
             path: None,
             reason: reason.into(),

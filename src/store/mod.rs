@@ -52,6 +52,13 @@ pub enum Saving {
     Off,
 }
 
+impl Saving {
+    /// On, unless the configuration says not to save.
+    pub fn when(save: bool) -> Self {
+        if save { Self::On } else { Self::Off }
+    }
+}
+
 impl Store {
     pub fn new(git_dir: &Path, saving: Saving) -> Self {
         Self {

@@ -6,6 +6,7 @@ use super::merge::{Duplicate, are_listed_apart, merge_duplicates};
 use crate::code::change::{Change, Side};
 use crate::code::finding::Finding;
 use crate::code::text::Pattern;
+use crate::seats::prompts::hints;
 
 #[derive(Debug, Clone)]
 pub struct Candidate {
@@ -79,7 +80,7 @@ pub fn merge_candidates(
             .duplicates
             .iter()
             .filter(|other| other.title != finding.title);
-        hints.extend(others.map(|other| format!("it also stands for: {}", other.title)));
+        hints.extend(others.map(|other| hints::also_stands_for(&other.title)));
         let merged = listed_apart
             .get(&identity(&finding))
             .cloned()
@@ -108,10 +109,7 @@ pub fn absent_names(finding: &Finding, shown: &Change) -> Vec<String> {
     let names = backticked(&finding.title).chain(backticked(&finding.impact));
     let mut absent: Vec<&str> = names.filter(|name| !is_there(name)).take(3).collect();
     absent.dedup();
-    absent
-        .iter()
-        .map(|name| format!("`{name}` is not in the cited file"))
-        .collect()
+    absent.iter().map(|name| hints::not_in_file(name)).collect()
 }
 
 /// The names that a finding's own words call missing, undefined or unused.

@@ -1,4 +1,11 @@
 //! Vetting: from what a seat claims to what counts.
+//!
+//! [`run`] takes each claim through four steps, and nothing vanishes on the way:
+//!
+//! 1. `placing` finds the code that the claim quotes, which makes it a candidate finding.
+//! 2. `search` holds the rest of the claim against the repository.
+//! 3. `merge` unites the candidates that describe one defect.
+//! 4. `refute` has fresh seats try to disprove each, and `ruling` decides what follows.
 
 mod anchor;
 mod anchorer;
@@ -10,10 +17,14 @@ mod refute;
 mod replacement;
 mod ruling;
 mod run;
+mod search;
+mod subject;
+mod vetted;
 
 pub use self::anchorer::Anchorer;
 pub use self::candidate::Candidate;
 pub use self::compact_text::CompactText;
 pub use self::merge::merge_duplicates;
-pub use self::refute::Refuter;
-pub use self::run::{Cleared, RemovedCandidate, Vetted, Vetting};
+pub use self::run::run;
+pub use self::subject::{EarlierFindings, VetSubject};
+pub use self::vetted::{Cleared, RemovedCandidate, Vetted};

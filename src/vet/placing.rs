@@ -3,44 +3,51 @@
 
 use super::anchorer::{AnchorError, Anchorer};
 use super::candidate::Candidate;
-use super::refute::Refuter;
-use super::run::Vetted;
+use super::subject::VetSubject;
+use super::vetted::Vetted;
 use crate::code::finding::Severity;
 use crate::record::{Rejected, Stage, Unverified};
-use crate::seats::{
-    AnnotatedFile, Bundle, Claim, ReviewReply, Seat, SeatRole, ask, requote_task, survey,
-};
+use crate::seats::prompts::refute::requote_seat;
+use crate::seats::{Claim, ReplySource, ReviewReply, ask};
+
+/// The claims of one subject, sorted by whether their code was found.
+struct Placing<'a> {
+    subject: &'a VetSubject<'a>,
+    anchorer: Anchorer<'a>,
+    placed: Vec<(Claim, Candidate)>,
+    unplaced: Vec<(Claim, AnchorError)>,
+}
 
 /// Each claim that has a place, with its candidate. The others are recorded in `vetted`.
 pub(super) fn place_all(
-    refuter: &Refuter,
-    claims: Vec<Claim>,
+    source: &dyn ReplySource,
+    subject: &VetSubject,
     vetted: &mut Vetted,
 ) -> Vec<(Claim, Candidate)> {
-    let read_head = |path: &str| refuter.read_head(path);
-    let mut anchorer = Anchorer::new(refuter.shown).with_head(&read_head);
-    let mut placed = Vec::new();
-    let mut lost: Vec<(Claim, AnchorError)> = Vec::new();
-    for claim in claims {
-        match place(&mut anchorer, refuter, &claim) {
-            Ok(candidate) => placed.push((claim, candidate)),
-            Err(_) if lost.iter().any(|(other, _)| other.is_repeated_by(&claim)) => {}
-            Err(flaw) => lost.push((claim, flaw)),
-        }
+    let read_head = |path: &str| subject.read_head(path);
+    let mut placing = Placing {
+        subject,
+        anchorer: Anchorer::new(subject.shown.change).with_head(&read_head),
+        placed: Vec::new(),
+        unplaced: Vec::new(),
+    };
+    for claim in subject.claims {
+        placing.add(claim.clone());
     }
 
-    let (mut blockers, minor): (Vec<_>, Vec<_>) = lost
-        .into_iter()
-        .partition(|(claim, _)| claim.severity >= Severity::High);
-    for (claim, flaw) in minor {
-        vetted.remove(Stage::Anchor, &claim);
+    // A minor claim whose code is not there is simply wrong.
+    for (claim, error) in placing
+        .unplaced
+        .extract_if(.., |(claim, _)| !is_blocker(claim))
+    {
+        vetted.record_removal(Stage::Anchor, &claim);
         let Claim {
             title,
             path,
             severity,
             ..
         } = claim;
-        let reason = format!("cites {path}, but {flaw}");
+        let reason = format!("cites {path}, but {error}");
         vetted.rejected.push(Rejected {
             reason,
             title,
@@ -49,30 +56,12 @@ pub(super) fn place_all(
         });
     }
 
-    for again in requote(refuter, &blockers) {
-        let has_its_title = |claim: &Claim| claim.title.eq_ignore_ascii_case(&again.title);
-        if let Some(at) = blockers.iter().position(|(claim, _)| has_its_title(claim)) {
-            let claim = blockers[at].0.cited_as(&again);
-            if let Ok(candidate) = anchorer.anchor(&claim) {
-                placed.push((claim, candidate));
-                blockers.remove(at);
-            }
-            continue;
-        }
-        let is_known = placed
-            .iter()
-            .any(|(claim, _)| has_its_title(claim) && claim.severity >= Severity::High);
-        if again.severity >= Severity::High && !is_known {
-            // It was not asked for, but a blocker is a blocker.
-            match place(&mut anchorer, refuter, &again) {
-                Ok(candidate) => placed.push((again, candidate)),
-                Err(flaw) => blockers.push((again, flaw)),
-            }
-        }
+    // A blocker's seat is asked for its quote once more.
+    for claim in requote(source, subject, &placing.unplaced) {
+        placing.add_requoted(claim);
     }
-
-    for (claim, flaw) in blockers {
-        vetted.remove(Stage::Anchor, &claim);
+    for (claim, error) in placing.unplaced {
+        vetted.record_removal(Stage::Anchor, &claim);
         let Claim {
             title,
             severity,
@@ -80,92 +69,93 @@ pub(super) fn place_all(
             ..
         } = claim;
         vetted.unverified.push(Unverified::failure(format!(
-            "{title} (claimed {}): cites {path}, but {flaw}. Look into it, or ask again with \
+            "{title} (claimed {}): cites {path}, but {error}. Look into it, or ask again with \
              `--no-cache`.",
             severity.name()
         )));
     }
-    placed
+    placing.placed
 }
 
-/// A blocker under a wrong path is also looked for in the rest of the repository.
-fn place(
-    anchorer: &mut Anchorer,
-    refuter: &Refuter,
-    claim: &Claim,
-) -> Result<Candidate, AnchorError> {
-    let flaw = match anchorer.anchor(claim) {
-        Err(flaw) if claim.severity >= Severity::High => flaw,
-        result => return result,
-    };
-    let path = only_file_with_quote(refuter, claim).ok_or(flaw)?;
-    anchorer
-        .anchor(&Claim {
-            path,
-            ..claim.clone()
-        })
-        .map_err(|_| flaw)
+impl Placing<'_> {
+    fn add(&mut self, claim: Claim) {
+        match self.place(&claim) {
+            Ok(candidate) => self.placed.push((claim, candidate)),
+            Err(_)
+                if self
+                    .unplaced
+                    .iter()
+                    .any(|(other, _)| other.is_repeated_by(&claim)) => {}
+            Err(error) => self.unplaced.push((claim, error)),
+        }
+    }
+
+    /// Takes a claim from the reply that was asked to quote the unplaced blockers again.
+    fn add_requoted(&mut self, requoted: Claim) {
+        let has_its_title = |claim: &Claim| claim.title.eq_ignore_ascii_case(&requoted.title);
+        if let Some(index) = self
+            .unplaced
+            .iter()
+            .position(|(claim, _)| has_its_title(claim))
+        {
+            let claim = self.unplaced[index].0.cited_as(&requoted);
+            if let Ok(candidate) = self.anchorer.anchor(&claim) {
+                self.placed.push((claim, candidate));
+                self.unplaced.remove(index);
+            }
+            return;
+        }
+        // It was not asked for, but a blocker is a blocker.
+        let is_known = self
+            .placed
+            .iter()
+            .any(|(claim, _)| has_its_title(claim) && is_blocker(claim));
+        if is_blocker(&requoted) && !is_known {
+            self.add(requoted);
+        }
+    }
+
+    /// A blocker under a wrong path is also looked for in the rest of the repository.
+    fn place(&mut self, claim: &Claim) -> Result<Candidate, AnchorError> {
+        let error = match self.anchorer.anchor(claim) {
+            Err(error) if is_blocker(claim) => error,
+            result => return result,
+        };
+        let path = only_file_with_quote(self.subject, claim).ok_or(error)?;
+        self.anchorer
+            .anchor(&Claim {
+                path,
+                ..claim.clone()
+            })
+            .map_err(|_| error)
+    }
 }
 
-fn only_file_with_quote(refuter: &Refuter, claim: &Claim) -> Option<String> {
-    let longest_line = claim
-        .quote
-        .as_deref()?
-        .lines()
-        .map(str::trim)
-        .max_by_key(|it| it.len())?;
-    let matches = refuter.toolbox?.find(longest_line, None, 2).ok()?;
-    match &matches.found[..] {
+fn is_blocker(claim: &Claim) -> bool {
+    claim.severity >= Severity::High
+}
+
+fn only_file_with_quote(subject: &VetSubject, claim: &Claim) -> Option<String> {
+    let lines = claim.quote.as_deref()?.lines().map(str::trim);
+    let longest_line = lines.max_by_key(|line| line.len())?;
+    match &subject.toolbox?.find(longest_line, None, 2).ok()?.found[..] {
         [only] => Some(only.path.clone()),
         _ => None,
     }
 }
 
-/// What a seat answers when asked to quote the lost claims again. Nothing if it fails.
-fn requote(refuter: &Refuter, lost: &[(Claim, AnchorError)]) -> Vec<Claim> {
-    if lost.is_empty() {
+/// What a seat answers when it is asked to quote the unplaced claims again. Nothing if it fails.
+fn requote(
+    source: &dyn ReplySource,
+    subject: &VetSubject,
+    unplaced: &[(Claim, AnchorError)],
+) -> Vec<Claim> {
+    if unplaced.is_empty() {
         return Vec::new();
     }
-    let Refuter {
-        seating,
-        shown,
-        listings,
-        shared,
-        budget,
-        ..
-    } = *refuter;
-    let claims: Vec<&Claim> = lost.iter().map(|(claim, _)| claim).collect();
-    let listing_of = |path: &str| {
-        listings
-            .get(shown.file_as_cited(path)?.path.as_str())
-            .copied()
-    };
-    let cited: Option<Vec<&AnnotatedFile>> = claims.iter().map(|it| listing_of(&it.path)).collect();
-    let material = match cited {
-        Some(mut cited) => {
-            cited.sort_by_key(|listing| &listing.file.path);
-            cited.dedup_by_key(|listing| &listing.file.path);
-            Bundle {
-                pieces: cited.iter().map(|listing| listing.whole()).collect(),
-            }
-            .render()
-        }
-        None => {
-            let all: Vec<&AnnotatedFile> = shown
-                .files
-                .iter()
-                .filter_map(|it| listing_of(&it.path))
-                .collect();
-            survey(&all, &[], budget)
-        }
-    };
-    let seat = Seat::new(
-        "requote",
-        SeatRole::Review,
-        shared,
-        material + &requote_task(&claims),
-    );
-    match ask::<ReviewReply>(seating, &seat) {
+    let claims: Vec<&Claim> = unplaced.iter().map(|(claim, _)| claim).collect();
+    let seat = requote_seat(&claims, subject.shown, subject.shared, subject.budget);
+    match ask::<ReviewReply>(source, &seat) {
         Ok(reply) => reply.into_claims(&seat.name),
         Err(_) => Vec::new(),
     }

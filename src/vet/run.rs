@@ -1,312 +1,246 @@
-//! Takes each claim through: anchor, search, merge, refute. Nothing vanishes on the way.
+//! The steps of vetting, in order. The review of a change and the review of skills both run them.
 
-use super::candidate::{Candidate, absent_names, merge_candidates, names_called_missing};
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use serde_json::Value;
+
+use super::candidate::{Candidate, merge_candidates};
 use super::placing::place_all;
 use super::refute::Refuter;
 use super::ruling::Fate;
-use crate::code::finding::{Finding, Location, Severity};
-use crate::code::text::shortened;
+use super::search::search;
+use super::subject::VetSubject;
+use super::vetted::{Cleared, Vetted};
+use crate::code::finding::{Finding, Severity};
+use crate::code::parallel::map_on_threads;
 use crate::record::{Contract, Note, Rejected, Stage, Unverified};
-use crate::seats::{Claim, ReviewComment};
+use crate::seats::prompts::hints;
+use crate::seats::{ReplySource, Seat, SeatError};
 
-pub struct Vetting<'a> {
-    bench: Refuter<'a>,
-    /// What the checks found.
-    known: &'a [Finding],
-    pub vetted: Vetted,
+/// Vets each subject's claims.
+///
+/// A step's prompts depend on every reply before them, so no step starts while one of those is
+/// awaited. The results then mean nothing, and the caller waits for the replies.
+pub fn run(source: &dyn ReplySource, subjects: &[VetSubject]) -> Vec<Vetted> {
+    if source.is_waiting() {
+        return subjects.iter().map(|_| Vetted::default()).collect();
+    }
+    map_on_threads(source.jobs(), subjects, |subject| {
+        let source = SubjectReplies {
+            source,
+            is_waiting: AtomicBool::new(false),
+        };
+        vet_subject(&source, subject)
+    })
 }
 
-/// Where each claim ended.
-#[derive(Default)]
-pub struct Vetted {
-    pub findings: Vec<Finding>,
-    pub cleared: Vec<Cleared>,
-    pub rejected: Vec<Rejected>,
-    pub unverified: Vec<Unverified>,
-    pub notes: Vec<Note>,
-    /// Whatever will not count, in full, so that each stage can be measured.
-    pub removed: Vec<RemovedCandidate>,
+fn vet_subject(source: &dyn ReplySource, subject: &VetSubject) -> Vetted {
+    let mut vetted = Vetted::default();
+
+    // Find each claim's code, and see what a search says of it.
+    let mut candidates = Vec::new();
+    for (claim, mut candidate) in place_all(source, subject, &mut vetted) {
+        apply_rule(subject, &mut candidate.finding);
+        doubt_age(subject, &mut candidate);
+        if let Some(candidate) = search(subject, &claim, candidate, &mut vetted) {
+            candidates.push(candidate);
+        }
+    }
+    let mut candidates = merge(subject, candidates, &mut vetted);
+    if source.is_waiting() {
+        return vetted;
+    }
+
+    // Have refuters attack what is left.
+    let refuter = Refuter { source, subject };
+    if subject.refute {
+        add_disputes(subject, &mut candidates);
+        refute(&refuter, candidates, &mut vetted);
+    } else {
+        vetted
+            .findings
+            .extend(candidates.into_iter().map(|candidate| candidate.finding));
+        let note = "No refuter judged the seats' findings, because of `--no-refute`.";
+        vetted.notes.push(Note::about(Note::DEPTH, note));
+    }
+    if source.is_waiting() {
+        return vetted;
+    }
+
+    // In a re-review, ask whether the earlier findings that nobody repeated still hold.
+    if let Some(earlier) = subject.earlier {
+        let mut doubtful = earlier.doubtful(&vetted.all_findings());
+        add_disputes(subject, &mut doubtful);
+        recheck(&refuter, doubtful, &mut vetted);
+    }
+    vetted
 }
 
-#[derive(Debug, Clone)]
-pub struct RemovedCandidate {
-    pub stage: Stage,
-    pub comment: ReviewComment,
-}
-
-impl Vetted {
-    pub(super) fn remove(&mut self, stage: Stage, what: impl Into<ReviewComment>) {
-        self.removed.push(RemovedCandidate {
-            stage,
-            comment: what.into(),
-        });
+/// Gives a finding the severity of the rule that it names. Which rule fits is only the reviewer's
+/// word, so that unblocks a blocker under the `rules` contract alone, which says so.
+fn apply_rule(subject: &VetSubject, finding: &mut Finding) {
+    let claimed_severity = finding.severity;
+    let claimed_gate = finding.gate;
+    subject.rules.rules.assign(finding);
+    let unblocks = claimed_severity >= Severity::High && finding.severity < Severity::High;
+    if unblocks && subject.rules.contract != Contract::Rules {
+        finding.severity = claimed_severity;
+        finding.gate = claimed_gate;
+        finding.details.rule = None;
     }
 }
 
-/// An earlier finding that a refuter has shown to be fixed.
-pub struct Cleared {
-    pub finding: Finding,
-    pub reason: String,
+/// A blocker that looks old counts until refuters show that it is.
+fn doubt_age(subject: &VetSubject, candidate: &mut Candidate) {
+    let finding = &mut candidate.finding;
+    if finding.predates_change
+        && finding.severity >= Severity::High
+        && !subject.counts_old_code(finding)
+    {
+        finding.predates_change = false;
+        candidate.hints.push(hints::MAY_PREDATE.into());
+    }
 }
 
-impl<'a> Vetting<'a> {
-    pub fn new(bench: Refuter<'a>, known: &'a [Finding]) -> Self {
-        Self {
-            bench,
-            known,
-            vetted: Vetted::default(),
+/// Merges the candidates, and gives those that are worth a refuter's time.
+fn merge(subject: &VetSubject, candidates: Vec<Candidate>, vetted: &mut Vetted) -> Vec<Candidate> {
+    let before: Vec<Finding> = candidates
+        .iter()
+        .map(|candidate| candidate.finding.clone())
+        .collect();
+    let (candidates, unchallenged) = merge_candidates(candidates, subject.known, |finding| {
+        subject.is_too_old(finding)
+    });
+
+    let mut kept: Vec<&Finding> = candidates
+        .iter()
+        .map(|candidate| &candidate.finding)
+        .collect();
+    kept.extend(&unchallenged);
+    for finding in &before {
+        let is_same =
+            |other: &&Finding| other.location == finding.location && other.title == finding.title;
+        if let Some(index) = kept.iter().position(is_same) {
+            kept.swap_remove(index);
+        } else {
+            vetted.record_removal(Stage::Merge, finding);
         }
     }
-
-    /// The candidates that are worth a refuter's time.
-    pub fn candidates(&mut self, claims: Vec<Claim>) -> Vec<Candidate> {
-        let mut candidates = Vec::new();
-        for (claim, mut candidate) in place_all(&self.bench, claims, &mut self.vetted) {
-            self.apply_rule(&mut candidate.finding);
-            self.doubt_age(&mut candidate);
-            candidates.extend(self.search(&claim, candidate));
+    for finding in &unchallenged {
+        if subject.is_too_old(finding) {
+            vetted.record_removal(Stage::Age, finding);
         }
-        let anchored = Vec::from_iter(candidates.iter().map(|it| it.finding.clone()));
-        let Refuter {
-            briefing, shown, ..
-        } = self.bench;
-        let is_uncounted = |finding: &Finding| briefing.contract.ignores_as_old(finding, shown);
-        let (candidates, settled) = merge_candidates(candidates, self.known, is_uncounted);
-        let mut kept = Vec::from_iter(candidates.iter().map(|it| &it.finding).chain(&settled));
-        for finding in &anchored {
-            match kept
-                .iter()
-                .position(|it| (&it.location, &it.title) == (&finding.location, &finding.title))
-            {
-                Some(at) => _ = kept.swap_remove(at),
-                None => self.vetted.remove(Stage::Merge, finding),
-            }
-        }
-        for finding in settled.iter().filter(|it| is_uncounted(it)) {
-            self.vetted.remove(Stage::Age, finding);
-        }
-        self.vetted.findings.extend(settled);
-        candidates
     }
+    vetted.unchallenged = unchallenged;
+    candidates
+}
 
-    pub fn refute(&mut self, candidates: Vec<Candidate>) {
-        let (fates, failures) = self.bench.of(candidates.clone());
+fn add_disputes(subject: &VetSubject, candidates: &mut [Candidate]) {
+    let Some(earlier) = subject.earlier else {
+        return;
+    };
+    for candidate in candidates {
+        if let Some(argument) = earlier.dispute(&candidate.finding) {
+            candidate.hints.push(hints::disputed(argument));
+        }
+    }
+}
+
+/// Settles each candidate. If one falls, the blockers that were merged into it get rulings of their own.
+fn refute(refuter: &Refuter, mut candidates: Vec<Candidate>, vetted: &mut Vetted) {
+    while !candidates.is_empty() && !refuter.source.is_waiting() {
+        let (fates, failure) = refuter.decide(candidates.clone());
+        if let Some(cause) = failure {
+            let text =
+                format!("The refuter failed: {cause}. The findings that it did not judge stand.");
+            vetted.unverified.push(Unverified::failure(text));
+        }
         let mut left_behind = Vec::new();
-        for fate in &fates {
-            if let Fate::Rejected(fallen, _) | Fate::Predates(fallen, _) = fate
-                && let Some(candidate) = candidates.iter().find(|it| it.finding == *fallen)
+        for fate in fates {
+            if let Fate::Rejected(fallen, _) | Fate::Predates(fallen, _) = &fate
+                && let Some(candidate) = candidates
+                    .iter()
+                    .find(|candidate| candidate.finding == *fallen)
             {
                 left_behind.extend(candidate.merged.iter().cloned().map(Candidate::new));
             }
+            record_fate(refuter.subject, fate, vetted);
         }
-        if let Some(cause) = failures.first() {
-            let text =
-                format!("The refuter failed: {cause}. The findings that it did not judge stand.");
-            self.vetted.unverified.push(Unverified::failure(text));
-        }
-        for fate in fates {
-            match fate {
-                Fate::Accepted(finding) => self.vetted.findings.push(finding),
-                Fate::Rejected(finding, reason) => {
-                    self.vetted.remove(Stage::Refute, &finding);
-                    self.vetted.rejected.push(Rejected::of(finding, reason))
-                }
-                Fate::Predates(finding, _) if self.counts_old_code(&finding) => {
-                    self.vetted.findings.push(Finding {
-                        predates_change: true,
-                        ..finding
-                    });
-                }
-                Fate::Predates(finding, reason) => {
-                    self.vetted.remove(Stage::Age, &finding);
-                    let Note { text, .. } = Note::predates(&finding);
-                    self.vetted
-                        .notes
-                        .push(Note::new(format!("{text} {reason}")));
-                }
-                Fate::Unverified(finding, reason) => {
-                    self.vetted.remove(Stage::Unsure, &finding);
-                    let Finding {
-                        title, location, ..
-                    } = finding;
-                    self.vetted
-                        .unverified
-                        .push(Unverified::new(format!("{title} ({location}): {reason}")));
-                }
-            }
-        }
-        if !left_behind.is_empty() && !self.bench.seating.is_waiting() {
-            self.refute(left_behind);
-        }
-    }
-
-    /// Asks whether earlier findings still hold. Any that is not disproved stays outstanding.
-    pub fn recheck(&mut self, mut earlier: Vec<Candidate>) {
-        const HINT: &str = "this was reported on an earlier version, and may have been fixed since. \
-            If it was, rule \"refuted\" and quote the present code that shows it";
-        for candidate in &mut earlier {
-            candidate.hints.insert(0, HINT.into());
-        }
-        let (fates, failures) = self.bench.of(earlier);
-        self.vetted.unverified.extend(failures.first().map(|cause| {
-            Unverified::failure(format!(
-                "The refuter failed: {cause}. The earlier findings that it did not judge stand."
-            ))
-        }));
-        for fate in fates {
-            match fate {
-                Fate::Rejected(finding, reason) => {
-                    self.vetted.cleared.push(Cleared { finding, reason })
-                }
-                Fate::Predates(finding, reason) if !self.counts_old_code(&finding) => {
-                    let reason = format!("it predates the change: {reason}");
-                    self.vetted.cleared.push(Cleared { finding, reason });
-                }
-                _ => {}
-            }
-        }
-    }
-
-    pub fn accept_unrefuted(&mut self, candidates: Vec<Candidate>) {
-        self.vetted
-            .findings
-            .extend(candidates.into_iter().map(|candidate| candidate.finding));
-        self.vetted.notes.push(Note::about(
-            Note::DEPTH,
-            "No refuter judged the seats' findings, because of `--no-refute`.",
-        ));
-    }
-
-    fn counts_old_code(&self, finding: &Finding) -> bool {
-        self.bench
-            .briefing
-            .contract
-            .counts_old_code(&finding.location.path, self.bench.shown)
-    }
-
-    /// Gives a finding the severity of the rule that it names. Which rule fits is only the
-    /// reviewer's word, so that unblocks a blocker under the `rules` contract alone, which says so.
-    fn apply_rule(&self, finding: &mut Finding) {
-        let (severity, gate) = (finding.severity, finding.gate);
-        self.bench.briefing.rules.assign(finding);
-        let unblocks = severity >= Severity::High && finding.severity < Severity::High;
-        if unblocks && self.bench.briefing.contract != Contract::Rules {
-            finding.severity = severity;
-            finding.gate = gate;
-            finding.details.rule = None;
-        }
-    }
-
-    /// A blocker that looks old counts until refuters show that it is.
-    fn doubt_age(&self, Candidate { finding, hints, .. }: &mut Candidate) {
-        if finding.predates_change
-            && finding.severity >= Severity::High
-            && !self.counts_old_code(finding)
-        {
-            finding.predates_change = false;
-            hints
-                .push("the change does not touch these lines, so it may predate the change".into());
-        }
-    }
-
-    /// Holds the rest of a claim against the repository. `None` if a search disproves it.
-    fn search(&mut self, claim: &Claim, candidate: Candidate) -> Option<Candidate> {
-        let Candidate {
-            finding, mut hints, ..
-        } = candidate;
-        let shown = self.bench.shown;
-        let cited = shown
-            .file_as_cited(&claim.path)
-            .map_or(&claim.path, |file| &file.path);
-        let is_cited = |place: &Location| place.path == cited.trim_start_matches("./");
-        if !is_cited(&finding.location) && !finding.related.iter().any(|it| is_cited(&it.location))
-        {
-            let note = Note::new(format!(
-                "\"{}\" cited {}, but its quote is at {}.",
-                claim.title, claim.path, finding.location
-            ));
-            if !self.vetted.notes.contains(&note) {
-                self.vetted.notes.push(note);
-            }
-        }
-
-        hints.extend(absent_names(&finding, shown));
-        if let Some(absence) = &claim.absence {
-            let found = self.occurrences(&absence.text, absence.path.as_deref(), &finding);
-            if let Some(place) = found
-                .as_ref()
-                .and_then(|found| found.first())
-                .filter(|_| finding.severity < Severity::High)
-            {
-                self.vetted.remove(Stage::Search, &finding);
-                let rejected = Rejected::of(
-                    finding,
-                    format!(
-                        "it says that `{}` is missing, but a search finds {place}",
-                        absence.text
-                    ),
-                );
-                if !self.vetted.rejected.contains(&rejected) {
-                    self.vetted.rejected.push(rejected);
-                }
-                return None;
-            }
-            hints.extend(found.map(|found| search_hint(&absence.text, &found)));
-        } else {
-            let searched =
-                |name: &str| Some(search_hint(name, &self.occurrences(name, None, &finding)?));
-            hints.extend(
-                names_called_missing(&finding)
-                    .into_iter()
-                    .filter_map(searched),
-            );
-        }
-        Some(Candidate {
-            hints,
-            ..Candidate::new(finding)
-        })
-    }
-
-    /// Lines that hold `text`, other than the cited ones. `None` if no search can be made.
-    fn occurrences(
-        &self,
-        text: &str,
-        within: Option<&str>,
-        finding: &Finding,
-    ) -> Option<Vec<String>> {
-        let matches = self.bench.toolbox?.find(text, within, 8).ok()?;
-        if matches.found.is_empty() && !matches.unread.is_empty() {
-            return None;
-        }
-        let location = &finding.location;
-        let is_cited = |path: &str, line| {
-            path == location.path
-                && location
-                    .lines()
-                    .is_some_and(|it| (it.first..=it.last).contains(&line))
-        };
-        let others = matches
-            .found
-            .iter()
-            .filter(|it| !is_cited(&it.path, it.line));
-        Some(
-            others
-                .map(|it| {
-                    format!(
-                        "{}:{}: {}",
-                        it.path,
-                        it.line,
-                        shortened(it.text.trim(), 160)
-                    )
-                })
-                .collect(),
-        )
+        candidates = left_behind;
     }
 }
 
-fn search_hint(text: &str, found: &[String]) -> String {
-    match found {
-        [] => format!("`{text}` is nowhere else"),
-        _ => format!("`{text}` is at\n  {}", found.join("\n  ")),
+fn record_fate(subject: &VetSubject, fate: Fate, vetted: &mut Vetted) {
+    match fate {
+        Fate::Accepted(finding) => vetted.findings.push(finding),
+        Fate::Rejected(finding, reason) => {
+            vetted.record_removal(Stage::Refute, &finding);
+            vetted.rejected.push(Rejected::of(finding, reason));
+        }
+        Fate::Predates(mut finding, _) if subject.counts_old_code(&finding) => {
+            finding.predates_change = true;
+            vetted.findings.push(finding);
+        }
+        Fate::Predates(finding, reason) => {
+            vetted.record_removal(Stage::Age, &finding);
+            let note = Note::predates(&finding);
+            vetted
+                .notes
+                .push(Note::new(format!("{} {reason}", note.text)));
+        }
+        Fate::Unverified(finding, reason) => {
+            vetted.record_removal(Stage::Unsure, &finding);
+            let text = format!("{} ({}): {reason}", finding.title, finding.location);
+            vetted.unverified.push(Unverified::new(text));
+        }
+    }
+}
+
+/// Asks whether earlier findings still hold. Any that is not disproved stays outstanding.
+fn recheck(refuter: &Refuter, mut earlier: Vec<Candidate>, vetted: &mut Vetted) {
+    for candidate in &mut earlier {
+        candidate.hints.insert(0, hints::FROM_EARLIER_ROUND.into());
+    }
+    let (fates, failure) = refuter.decide(earlier);
+    if let Some(cause) = failure {
+        let text = format!(
+            "The refuter failed: {cause}. The earlier findings that it did not judge stand."
+        );
+        vetted.unverified.push(Unverified::failure(text));
+    }
+    for fate in fates {
+        match fate {
+            Fate::Rejected(finding, reason) => vetted.cleared.push(Cleared { finding, reason }),
+            Fate::Predates(finding, reason) if !refuter.subject.counts_old_code(&finding) => {
+                let reason = format!("it predates the change: {reason}");
+                vetted.cleared.push(Cleared { finding, reason });
+            }
+            _ => {}
+        }
+    }
+}
+
+/// A source that waits only for one subject's own seats, so that an exchange folder gets the next
+/// prompt of every skill at once.
+struct SubjectReplies<'a> {
+    source: &'a dyn ReplySource,
+    is_waiting: AtomicBool,
+}
+
+impl ReplySource for SubjectReplies<'_> {
+    fn answer(&self, seat: &Seat) -> Result<Value, SeatError> {
+        let reply = self.source.answer(seat);
+        if matches!(reply, Err(SeatError::Pending)) {
+            self.is_waiting.store(true, Ordering::Relaxed);
+        }
+        reply
+    }
+
+    fn jobs(&self) -> usize {
+        self.source.jobs()
+    }
+
+    fn is_waiting(&self) -> bool {
+        self.is_waiting.load(Ordering::Relaxed)
     }
 }

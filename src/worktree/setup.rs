@@ -10,11 +10,11 @@ use super::Places;
 use crate::code::change::ScopeKind;
 use crate::code::error::{Error, Result};
 use crate::code::text::{digest, json};
+use crate::forge::ForgeChoice;
 use crate::git::{PinnedTrees, Repo, ScopeRequest, SizeLimits, Worktrees};
 use crate::process::Cancel;
 use crate::process::platform::identity_of;
-use crate::pull_request;
-use crate::review::ReviewRequest;
+use crate::pull_request::{self, PullLookup};
 use crate::store::{
     Saving, Store, Worktree, WorktreeClaim, cannot_use, exists, remove_own_file, today,
 };
@@ -28,8 +28,9 @@ const LIMITS: SizeLimits = SizeLimits {
 
 #[derive(Debug)]
 pub struct Setup {
-    /// Its scope and its forge say which change is meant.
-    pub request: ReviewRequest,
+    /// The change that is meant.
+    pub scope: ScopeRequest,
+    pub forge: ForgeChoice,
     /// The kind that the scope must be, if the user said.
     pub kind: Option<ScopeKind>,
     pub path: Option<PathBuf>,
@@ -54,7 +55,7 @@ impl Setup {
         };
         let name = number.map_or(format!("review-{head:.7}"), |it| format!("review-pr-{it}"));
         let places = Places::of(&match &self.path {
-            Some(path) => self.request.scope.start()?.join(path),
+            Some(path) => self.scope.start()?.join(path),
             None => default_folder(&pinned.repo, &trees)?.join(name),
         })?;
         let tree = Worktree {
@@ -100,7 +101,7 @@ impl Setup {
 
     /// The change, and its number if it is a pull request.
     fn pin(&mut self, cancel: &Cancel) -> Result<(PinnedTrees, Option<u64>)> {
-        let scope = &mut self.request.scope;
+        let scope = &mut self.scope;
         let words = scope.words.concat();
         if self.kind == Some(ScopeKind::Commit) {
             // By its id, a branch's name means its last commit alone.
@@ -109,12 +110,14 @@ impl Setup {
             scope.words = vec![commit.map_or(words.clone(), |id| id.to_string())];
         }
         let pull = match self.kind {
-            None | Some(ScopeKind::PullRequest) => pull_request::of_scope(&self.request, cancel)?,
+            None | Some(ScopeKind::PullRequest) => {
+                pull_request::open_scope(&self.scope, &self.forge, PullLookup::Optional, cancel)?
+            }
             Some(_) => None,
         };
         let scope = ScopeRequest {
             pull: pull.map(|(_, ends)| ends),
-            ..self.request.scope.clone()
+            ..self.scope.clone()
         };
         let pinned = scope.resolve(cancel)?.pin(LIMITS)?;
         if self.kind.is_some_and(|kind| kind != pinned.scope.kind) {

@@ -6,16 +6,14 @@ use serde_json::{Value, json};
 
 use super::{Effect, Entry, ToolStatus, parse, verify, without, word};
 use crate::code::error::{Error, Result};
-use crate::editor_loop::{
-    self, Answer, DEFAULT_PASSES, Editor, LoopCommand, LoopOutcome, LoopRequest,
-};
+use crate::editor_loop::{Answer, DEFAULT_PASSES, Editor, LoopCommand, LoopOutcome, LoopRequest};
 use crate::mcp::schema::{self, Object};
 use crate::mcp::seats::PendingSeats;
-use crate::mcp::{Call, Server};
+use crate::mcp::server::{Call, Server};
 use crate::record::{Brief, Decision, Handoff, OpenItem};
-use crate::review;
 use crate::seats::SeatMode;
 use crate::store::ReplyRetention;
+use crate::{app, review};
 
 pub(super) const TOOL: Entry = Entry {
     name: "loop_turn",
@@ -104,7 +102,7 @@ fn run(call: Call, arguments: Object) -> Result<Value> {
     let only_looks = matches!(order, LoopCommand::Stop | LoopCommand::Status);
     let has_seats = !only_looks && !asked.checks_only && !call.server.has_model();
     let bench = has_seats.then(open).transpose()?;
-    let (above, below) = call.server.layers(false);
+    let session = call.session();
     let request = LoopRequest {
         task: asked.task.clone(),
         order,
@@ -113,16 +111,13 @@ fn run(call: Call, arguments: Object) -> Result<Value> {
         max_passes: DEFAULT_PASSES,
         answer_command: "the `loop_turn` tool, with the same task and `user_answer`".into(),
         review: review::ReviewRequest {
-            scope,
             verify,
-            above,
-            below,
             mode: bench.as_ref().map_or(SeatMode::Ask, PendingSeats::mode),
             command: "the `loop_turn` tool, with the same task".into(),
-            ..review::ReviewRequest::default()
+            ..session.review_request(scope)
         },
     };
-    let outcome = editor_loop::run(&request, call.progress, call.cancel)?;
+    let outcome = app::run_loop(&session, &request)?;
     // A seat that was left pending would, once answered, resume a loop that has been stopped.
     let bench = if request.order == LoopCommand::Stop {
         Some(open()?)

@@ -15,8 +15,8 @@ use serde_json::Value;
 
 use super::schema::Object;
 use super::seats::Seat;
-use super::{Call, Server};
 use crate::code::error::{Error, Result};
+use crate::mcp::server::{Call, Server};
 use crate::sandbox::VerifyCommand;
 
 pub(super) static ALL: [Entry; 7] = [
@@ -143,19 +143,12 @@ impl ToolStatus {
     }
 }
 
-/// Says which argument is at fault, as serde does not.
+/// Reads a tool's arguments. An error names the argument at fault.
 fn parse<T: DeserializeOwned>(arguments: &Object) -> Result<T> {
-    let read = |arguments: Object| {
-        serde_json::from_value::<T>(arguments.into()).map_err(|error| error.to_string())
-    };
-    read(arguments.clone()).map_err(|fault| {
-        let is_cause = |name: &&String| {
-            !fault.starts_with("missing")
-                && read(without(arguments, &[name.as_str()])).err().as_ref() != Some(&fault)
-        };
-        let cause = match arguments.keys().find(is_cause) {
-            Some(name) => format!("`{name}` is invalid: {fault}"),
-            None => format!("the arguments are invalid: {fault}"),
+    serde_path_to_error::deserialize(Value::Object(arguments.clone())).map_err(|error| {
+        let cause = match error.path().iter().next() {
+            Some(name) => format!("`{name}` is invalid: {}", error.inner()),
+            None => format!("the arguments are invalid: {}", error.inner()),
         };
         Error::usage(cause, "follow the tool's input schema")
     })
@@ -208,33 +201,4 @@ fn verify(command: Option<String>) -> Result<Option<VerifyCommand>> {
     command
         .map(|command| VerifyCommand::new(command, VERIFY_TIMEOUT))
         .transpose()
-}
-
-/// The jobs word their advice for the command line. A caller has arguments in place of flags.
-pub(super) fn for_a_caller(text: &str) -> String {
-    const WORDS: &[(&str, &str)] = &[
-        (
-            "name one with `--model` or `--seat-command`",
-            "review it with its seats for that",
-        ),
-        (
-            "with `--editor` or `--exchange`",
-            "with `task` and a scope alone",
-        ),
-        ("its first command", "its first arguments"),
-        ("write `--base REV -- PATH…`", "give `base` and `paths`"),
-        ("`SCOPE -- PATH…`", "`paths`"),
-        ("`--`", "`paths`"),
-        ("`--base`", "`base`"),
-        ("`--checks-only`", "`checks_only`"),
-        ("`--post`", "`post`"),
-        ("`--stop`", "`stop`"),
-        ("`--task`", "`task`"),
-        ("`--verify`", "`verify`"),
-    ];
-    WORDS
-        .iter()
-        .fold(text.to_owned(), |text, (flag, argument)| {
-            text.replace(flag, argument)
-        })
 }

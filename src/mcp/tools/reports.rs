@@ -10,7 +10,7 @@ use crate::code::error::{Error, Result};
 use crate::code::text::Text;
 use crate::git::Repo;
 use crate::mcp::schema::{self, Object};
-use crate::mcp::{Call, Server};
+use crate::mcp::server::{Call, Server};
 use crate::record::{Contract, Tally, TallyExtras, TallyResult};
 use crate::store::read_document;
 

@@ -4,17 +4,18 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Effect, Entry, ToolStatus, capped, for_a_caller, parse, verify, without, word};
+use super::{Effect, Entry, ToolStatus, capped, parse, verify, without, word};
+use crate::app;
 use crate::code::error::{Error, Result};
 use crate::code::finding::Override;
 use crate::config::ConfigLayer;
 use crate::mcp::schema::{self, Object, choice};
 use crate::mcp::seats::PendingSeats;
-use crate::mcp::{Call, Server};
+use crate::mcp::server::{Call, Server};
 use crate::record::{
-    AcceptedFinding, Contract, Criterion, FileRecord, Posting, Review, Status, Tier,
+    AcceptedFinding, Contract, Criterion, FileRecord, Posting, Review, Status, Tier, Unverified,
 };
-use crate::review::{self, ReviewOutcome, ReviewRequest};
+use crate::review::{Purpose, ReviewOutcome, ReviewRequest};
 use crate::seats::SeatMode;
 use crate::store::{ReplyRetention, SinceOption};
 
@@ -106,32 +107,33 @@ fn run(call: Call, arguments: Object) -> Result<Value> {
     let bench = has_seats
         .then(|| PendingSeats::open(call, &subject))
         .transpose()?;
-    let (mut above, below) = call.server.layers(asked.checks_only);
-    above.insert(
-        0,
-        ConfigLayer {
-            tier: asked.tier,
-            contract: asked.contract,
-            ..ConfigLayer::default()
-        },
-    );
+    let mut session = call.session();
+    if asked.checks_only {
+        session.settings = session.settings.without_models();
+    }
+    let choices = ConfigLayer {
+        tier: asked.tier,
+        contract: asked.contract,
+        ..ConfigLayer::default()
+    };
+    session.settings = session.settings.with_override(choices);
     let request = ReviewRequest {
-        scope,
         verify,
-        above,
-        below,
-        since: asked.since_last.then_some(SinceOption::Last),
+        purpose: Purpose::Review {
+            since: asked.since_last.then_some(SinceOption::Last),
+        },
         forge: call.server.options.forge.clone(),
         post: asked.post,
         mode: bench.as_ref().map_or(SeatMode::Ask, PendingSeats::mode),
         command: "the `review` tool, with the same arguments".into(),
-        ..ReviewRequest::default()
+        ..session.review_request(scope)
     };
-    match (review::run(&request, call.progress, call.cancel)?, bench) {
-        (ReviewOutcome::Reviewed { review, fails, .. }, bench) => {
+    match (app::review(&session, &request)?, bench) {
+        (ReviewOutcome::Reviewed(finished), bench) => {
+            let review = finished.review;
             let replies = ReplyRetention::unless(review.status == Status::Incomplete);
             bench.iter().for_each(|bench| bench.clear(replies));
-            present(&review, fails)
+            present(&review)
         }
         (ReviewOutcome::Waiting(waiting), Some(bench)) => {
             ToolStatus::waiting(bench.wait(TOOL.name, arguments, waiting)?)
@@ -140,7 +142,7 @@ fn run(call: Call, arguments: Object) -> Result<Value> {
     }
 }
 
-fn present(review: &Review, fails: bool) -> Result<Value> {
+fn present(review: &Review) -> Result<Value> {
     let mut notes = Vec::from_iter(review.notes.iter().map(|note| note.text.clone()));
     let posting = review.pull.as_ref().map(|pull| &pull.posting);
     notes.extend(match posting {
@@ -156,7 +158,7 @@ fn present(review: &Review, fails: bool) -> Result<Value> {
         Status::Empty => "Nothing was reviewed, so there is no verdict. Name another scope.",
         Status::Incomplete => "This is no pass. Mend what `unverified` names, and review again.",
         _ if is_unposted => "Tell the user why the review was not posted.",
-        _ if fails => "Fix the findings, then call review again with `since_last`.",
+        _ if review.fails() => "Fix the findings, then call review again with `since_last`.",
         _ => "Tell the user the verdict, with what is unverified or overridden.",
     };
     let dismissed = review.dismissed.iter().map(|it| {
@@ -168,14 +170,14 @@ fn present(review: &Review, fails: bool) -> Result<Value> {
         )
     });
     let overrides = review.overrides.iter().map(marker).chain(dismissed);
-    let unverified = review.unverified.iter().map(|it| for_a_caller(&it.text));
+    let unverified = review.unverified.iter().map(unverified_text);
     let unread = |file: &FileRecord| Some(format!("{}: {}", file.path, file.coverage.reason()?));
     let unmet = |it: &Criterion| it.severity().map(|_| format!("{}: {}", it.text, it.reason));
     ToolStatus::new(review.status, next).with(Reviewed {
         scope: review.scope.to_string(),
         verdict: review.verdict.map(word),
         score: review.score,
-        fails: fails || is_unposted || review.status == Status::Incomplete,
+        fails: review.fails(),
         findings: capped(review.findings.iter().map(found), "findings", &mut notes),
         unmet_criteria: capped(
             review.criteria.iter().filter_map(unmet),
@@ -191,6 +193,15 @@ fn present(review: &Review, fails: bool) -> Result<Value> {
         ),
         notes,
     })
+}
+
+/// A caller cannot name a model, so it gets other advice when there was none.
+fn unverified_text(item: &Unverified) -> String {
+    if item.topic.as_deref() == Some(Unverified::NO_MODEL) {
+        return "No model read the change or judged gate G4; review it with its seats for that."
+            .into();
+    }
+    item.text.clone()
 }
 
 fn found(accepted: &AcceptedFinding) -> Found {

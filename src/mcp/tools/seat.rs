@@ -10,7 +10,8 @@ use super::{Effect, Entry, ToolStatus, json, parse};
 use crate::code::error::{Error, Result};
 use crate::code::text::counted;
 use crate::mcp::schema::{self, Object};
-use crate::mcp::{Call, seats};
+use crate::mcp::seats;
+use crate::mcp::server::Call;
 use crate::seats::tool_list;
 
 /// Hosts refuse or cut a result at about 25,000 tokens.

@@ -5,14 +5,15 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Effect, Entry, ToolStatus, capped, for_a_caller, parse, word};
+use super::{Effect, Entry, ToolStatus, capped, parse, word};
+use crate::app;
 use crate::code::error::{Error, Result};
-use crate::mcp::Call;
 use crate::mcp::schema::{self, Object, choice};
 use crate::mcp::seats::PendingSeats;
+use crate::mcp::server::Call;
 use crate::record::{NumberedFinding, SkillFailOn, SkillsReview, Status};
 use crate::seats::SeatMode;
-use crate::skill_review::{self, SkillOutcome, SkillRequest};
+use crate::skill_review::{NO_MODEL, SkillOutcome, SkillRequest};
 use crate::skills::{NotReviewed, SkillClient};
 use crate::store::ReplyRetention;
 
@@ -96,21 +97,17 @@ fn run(call: Call, arguments: Object) -> Result<Value> {
     let bench = (with_seats && !server.has_model())
         .then(|| PendingSeats::open(call, &subject))
         .transpose()?;
-    let (mut layers, below) = server.layers(!with_seats);
-    layers.push(below);
+    let mut session = call.session();
+    if !with_seats {
+        session.settings = session.settings.without_models();
+    }
     let request = SkillRequest {
-        start: server.options.start.clone(),
-        paths,
         client,
-        layers,
         mode: bench.as_ref().map_or(SeatMode::Ask, PendingSeats::mode),
         command: "the `review_skill` tool, with the same arguments".into(),
-        ..SkillRequest::default()
+        ..session.skill_request(paths)
     };
-    match (
-        skill_review::run(&request, call.progress, call.cancel)?,
-        bench,
-    ) {
+    match (app::review_skills(&session, &request)?, bench) {
         (SkillOutcome::Reviewed(review), bench) => {
             let replies = ReplyRetention::unless(review.status == Status::Incomplete);
             bench.iter().for_each(|bench| bench.clear(replies));
@@ -126,9 +123,7 @@ fn run(call: Call, arguments: Object) -> Result<Value> {
 fn present(review: &SkillsReview) -> Result<Value> {
     let mut findings = Vec::from_iter(review.skills.iter().flat_map(|skill| &skill.findings));
     findings.sort_by_key(|it| std::cmp::Reverse(it.finding.severity));
-    let fails = findings
-        .iter()
-        .any(|it| SkillFailOn::default().fails(&it.finding));
+    let fails = review.result(SkillFailOn::default()).fails();
     let next = match review.status {
         Status::Empty => "No skill was found, so there is no verdict. Name other paths.",
         Status::Incomplete => "This is no pass: `not_reviewed` and `notes` say what was missed.",
@@ -162,16 +157,24 @@ fn present(review: &SkillsReview) -> Result<Value> {
                 format!(
                     "{}: {}",
                     path.as_ref().unwrap_or(&skill.path),
-                    for_a_caller(reason)
+                    reason_text(reason)
                 )
             })
     });
     let mut notes = Vec::from_iter(review.notes.iter().map(|note| note.text.clone()));
     ToolStatus::new(review.status, &next).with(Reviewed {
-        fails: fails || review.status == Status::Incomplete,
+        fails,
         skills: capped(skills, "skills", &mut notes),
         findings: capped(findings.into_iter().map(found), "findings", &mut notes),
         not_reviewed: capped(missed, "things not reviewed", &mut notes),
         notes,
     })
+}
+
+/// A caller cannot name a model, so it gets other advice when there was none.
+fn reason_text(reason: &str) -> &str {
+    if reason == NO_MODEL {
+        return "No model was named, so whatever takes judgement was not examined; review it with its seats for that";
+    }
+    reason
 }

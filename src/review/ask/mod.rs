@@ -1,8 +1,10 @@
-//! The ask stage: seats read the change and make claims.
+//! The ask stage: seats read the change and make claims. Their prompts are in `seats::prompts`.
 
-mod panel;
-mod prompt_builder;
-mod read;
+mod material;
+mod results;
+mod stage;
+mod tasks;
 
-pub use self::panel::{Panel, Sitting, readable};
-pub use self::read::{SeatReply, SeatResults};
+pub use self::material::SeatMaterial;
+pub use self::results::SeatResults;
+pub use self::stage::{ask, dry_run};

@@ -1,70 +1,16 @@
 //! Accounts for every path: who looked at it, and if nobody did, why.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use crate::checks::{Gap, GapKind};
 use crate::code::change::{
-    Change, Content, FileChange, FileClass, FileMode, Side, is_binary_path, is_source_path,
-    is_text_path,
+    Change, FileChange, FileClass, FileMode, Side, is_source_path, is_text_path,
 };
 use crate::code::syntax::Language;
-use crate::code::text::{bytes_in_words, counted, some_of};
+use crate::code::text::{counted, some_of};
 use crate::record::{Coverage, FileRecord, Note, Unverified};
-use crate::review::ask::SeatResults;
+use crate::review::skip::Skip;
 use crate::seats::is_withheld;
-
-/// Why a file's text is not reviewed.
-pub enum Skip {
-    ByDesign(String),
-    Claimed,
-    /// Git does not hold its text: it is encrypted, or stored with Git LFS.
-    NotInGit(String),
-    /// Too large or unreadable.
-    Unavailable(String),
-}
-
-impl Skip {
-    pub fn of(file: &FileChange) -> Option<Self> {
-        let latest = file.latest()?;
-        let by_design = |reason: &str| Some(Self::ByDesign(reason.to_owned()));
-        let unavailable = match (&latest.content, file.class) {
-            (_, FileClass::Excluded) => return by_design("excluded by the configuration"),
-            (Content::Commit(_), _) => return by_design(&submodule_move(file)),
-            (Content::Unreadable(why), _) if latest.mode == FileMode::Submodule => {
-                return by_design(why);
-            }
-            (Content::Binary, _) => return by_design("binary"),
-            (_, FileClass::Lock) => return by_design("lock file"),
-            (_, FileClass::Generated) => return by_design("generated"),
-            (_, FileClass::Vendored) => return by_design("vendored"),
-            (_, FileClass::Claimed) => return Some(Self::Claimed),
-            (Content::Encrypted(why), _) => return Some(Self::NotInGit(why.clone())),
-            (_, FileClass::LfsPointer) => {
-                return Some(Self::NotInGit("stored with Git LFS; git has only a pointer".into()));
-            }
-            (Content::Text(text), FileClass::Authored) if text.is_ambiguous() => {
-                "its encoding is unclear, and may be Shift-JIS or GBK; declare it, or save it as UTF-8"
-                    .to_owned()
-            }
-            (Content::Text(_), FileClass::Authored) => return None,
-            (Content::TooLarge(size), _) => {
-                format!("too large: {} is over `limits.file_bytes`", bytes_in_words(*size))
-            }
-            (Content::Unreadable(why), _) => format!("unreadable: {why}"),
-        };
-        if is_binary_path(&file.path) || file.version(Side::Head).is_none() {
-            return by_design(&unavailable);
-        }
-        Some(Self::Unavailable(unavailable))
-    }
-
-    pub fn reason(&self) -> &str {
-        match self {
-            Self::ByDesign(reason) | Self::NotInGit(reason) | Self::Unavailable(reason) => reason,
-            Self::Claimed => "new, and claims to be generated or vendored",
-        }
-    }
-}
 
 /// The coverage of a change, and what it leaves open.
 #[derive(Default)]
@@ -72,6 +18,13 @@ pub(super) struct Accounts {
     pub files: Vec<FileRecord>,
     pub unverified: Vec<Unverified>,
     pub notes: Vec<Note>,
+}
+
+/// Which files the model read.
+pub(super) struct ModelCoverage<'a> {
+    pub read: &'a BTreeSet<String>,
+    /// The paths whose reviewer failed, which is already declared.
+    pub unreviewed: &'a BTreeSet<String>,
 }
 
 /// What keeps a file from a full review, where that must be said beyond the file's own row.
@@ -90,7 +43,7 @@ enum Shortfall {
 }
 
 /// `reading` is `None` when no model was named.
-pub(super) fn account(change: &Change, gaps: &[Gap], reading: Option<&SeatResults>) -> Accounts {
+pub(super) fn account(change: &Change, gaps: &[Gap], reading: Option<&ModelCoverage>) -> Accounts {
     let unchecked = gaps.iter().filter(|gap| gap.kind == GapKind::Unchecked);
     let mut shortfalls: Vec<_> = unchecked
         .map(|gap| (Shortfall::Unchecked, &*gap.path))
@@ -196,7 +149,7 @@ pub(super) fn account(change: &Change, gaps: &[Gap], reading: Option<&SeatResult
 fn cover(
     file: &FileChange,
     gap: Option<&str>,
-    reading: Option<&SeatResults>,
+    reading: Option<&ModelCoverage>,
 ) -> (Coverage, Option<Shortfall>) {
     let is_source = is_source_path(&file.path);
     if let Some(skip) = Skip::of(file) {
@@ -269,15 +222,6 @@ fn hides_text(file: &FileChange) -> bool {
         is_source_path
     };
     file.version(Side::Head).is_some() && is_readable_kind(&file.path)
-}
-
-fn submodule_move(file: &FileChange) -> String {
-    let [from, to] =
-        [Side::Base, Side::Head].map(|side| match file.version(side).map(|it| &it.content) {
-            Some(Content::Commit(id)) => format!("{id:.12}"),
-            _ => "nothing".into(),
-        });
-    format!("submodule pointer, from {from} to {to}; its own changes are not reviewed")
 }
 
 /// Names the encoding of each file that was not plain UTF-8.

@@ -2,13 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use super::coverage::{Skip, adds_unparsed_code};
+use super::coverage::adds_unparsed_code;
 use crate::checks::{self, Gap, GapKind, TOO_COMPLEX};
 use crate::code::change::{Change, FileChange, Side, is_source_path};
 use crate::code::finding::Gate;
 use crate::code::text::some_of;
 use crate::config::Config;
 use crate::record::{Coverage, FileRecord, GateStatus, Review, Status, Unverified};
+use crate::review::skip::Skip;
 
 /// G4 takes judgement, so it passes only when a seat read all that it should. G1 to G3 do not
 /// pass over source that no seat read and no check can parse, nor G5 over a search that it did not run.

@@ -1,6 +1,6 @@
 //! What other programs add to a review: the files given to `--import`, and `--verify`.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::checks::{ImportRoot, Imported, import};
 use crate::code::error::{Error, Result};
@@ -9,7 +9,6 @@ use crate::code::mask::Masker;
 use crate::code::text::counted;
 use crate::record::{Note, Unverified};
 use crate::review::load::PinnedChange;
-use crate::review::request::ReviewRequest;
 use crate::store::{input_name, read_text};
 
 #[derive(Default)]
@@ -20,27 +19,29 @@ pub struct ExternalFindings {
 }
 
 impl ExternalFindings {
+    /// The results of other linters, from the SARIF files at these paths from `start`.
     pub fn imported(
-        request: &ReviewRequest,
+        paths: &[PathBuf],
+        start: &Path,
         loaded: &PinnedChange,
         masker: &Masker,
     ) -> Result<Self> {
-        let start = request.scope.start()?;
-        let root = loaded.root.as_deref().unwrap_or(&start);
+        let work_tree = loaded.root();
+        let root = work_tree.as_deref().unwrap_or(start);
         let checkout = ImportRoot {
-            root: loaded.root.as_ref().map(|root| root.display().to_string()),
+            root: work_tree.as_ref().map(|root| root.display().to_string()),
             start: start
                 .strip_prefix(root)
                 .unwrap_or(Path::new(""))
                 .display()
                 .to_string(),
-            has: &|path| loaded.root.is_some() && root.join(path).is_file(),
+            has: &|path| work_tree.is_some() && root.join(path).is_file(),
         };
         let mut outside = Self::default();
-        for path in &request.imports {
+        for path in paths {
             let name = input_name(path);
             let help = "run the linter first, and give `--import` the SARIF file that it wrote";
-            let text = read_text(&start, path, loaded.config.sizes, help)?;
+            let text = read_text(start, path, loaded.config.sizes, help)?;
             let imported = import(&text, &loaded.change, &checkout, masker);
             let imported = imported.map_err(|cause| {
                 let help =

@@ -1,11 +1,10 @@
 //! The check stage: everything that finds defects without a model.
 
 mod external;
-mod markers;
 mod rules;
 mod secrets;
+mod settings;
+mod stage;
 
-pub use self::external::ExternalFindings;
-pub use self::markers::{apply, committed_versions, unverified};
-pub use self::rules::{check, load, record, silence};
-pub use self::secrets::{Searched, Unshown, masker, masker_before_search, unshown_in_patch};
+pub use self::secrets::masker_for;
+pub use self::stage::{CheckedChange, check};

@@ -1,41 +1,20 @@
-//! Applies the repository's rules: loads them, adds them to the checks, and records their use.
+//! Runs the built-in checks and the repository's own rules, and applies its Leave-alone rows.
 
 use std::collections::HashSet;
 
-use serde_json::Value;
-
-use crate::checks::{self, CheckResults, CheckSettings, FILE_NAME, Proposal, Rules, RulesFile};
-use crate::code::change::Change;
+use crate::checks::{self, CheckResults, CheckSettings, Rules};
 use crate::code::error::Result;
 use crate::code::finding::Finding;
 use crate::code::parallel::side_by_side;
-use crate::code::text::folders_holding;
-use crate::git::{ConfigSource, Repo};
-use crate::record::{Contract, Rejected, RulesRecord};
-use crate::review::ask::SeatReply;
+use crate::record::{Contract, Rejected};
 use crate::review::load::PinnedChange;
 
-/// Of proposed rows, and of questions.
-const MAX_KEPT: usize = 10;
-
-/// The rules files of the root and of every folder above a changed file.
-pub fn load(change: &Change, repo: &Repo, trusted: &ConfigSource) -> Result<Rules> {
-    let folders = folders_holding(change.files.iter().map(|file| file.path.as_str()));
-    let paths = trusted.find(repo, &Vec::from_iter(folders), FILE_NAME)?;
-    let files = paths
-        .iter()
-        .zip(trusted.read_binding(repo, &paths)?)
-        .filter_map(|(path, text)| {
-            Some(RulesFile::parse(path, &text?, &|id| {
-                checks::find(id).is_some()
-            }))
-        });
-    Ok(Rules::new(files.collect::<Result<_>>()?))
-}
-
 /// The built-in checks and the rows that need no model, as far as the contract has them reach.
-pub fn check(loaded: &PinnedChange, settings: &CheckSettings) -> Result<CheckResults> {
-    let (change, repository) = (&loaded.change, loaded.repository.as_deref());
+pub(super) fn run_checks_and_rows(
+    loaded: &PinnedChange,
+    settings: &CheckSettings,
+) -> Result<CheckResults> {
+    let (change, repository) = (&loaded.change, loaded.repository());
     // Looking for skills mostly waits for git.
     let (mut outcome, skills) = side_by_side(
         || checks::run(change, repository, settings),
@@ -76,48 +55,4 @@ pub fn silence(findings: &mut Vec<Finding>, rules: &Rules) -> Vec<Rejected> {
         rule.is_none()
     });
     silenced
-}
-
-/// `None` if there is nothing to say of rules.
-pub fn record(loaded: &PinnedChange, replies: &[SeatReply]) -> Option<RulesRecord> {
-    let (rules, contract) = (&loaded.rules, loaded.config.contract);
-    let items = |key: &'static str| {
-        let reviews = replies.iter().filter(|it| it.is_reviewers());
-        let asked = reviews.filter(move |_| contract == Contract::Rules);
-        asked
-            .filter_map(move |it| it.reply[key].as_array())
-            .flatten()
-    };
-    let is_new = |proposal: &Proposal| {
-        !rules
-            .files()
-            .iter()
-            .flat_map(|file| &file.rules)
-            .any(|rule| rule.says(&proposal.rule))
-    };
-    let question = |item: &Value| {
-        let text = item.as_str().or(item["question"].as_str())?.trim();
-        (!text.is_empty()).then(|| text.to_owned())
-    };
-    (contract == Contract::Rules || !rules.files().is_empty()).then(|| RulesRecord {
-        reviewed_under: contract,
-        files: rules.files().iter().map(|file| file.path.clone()).collect(),
-        score_table: rules.score_table().cloned(),
-        delta: distinct(
-            items("rule_rows")
-                .filter_map(Proposal::from_reply)
-                .filter(is_new),
-        ),
-        questions: distinct(items("questions").filter_map(question)),
-    })
-}
-
-fn distinct<T: PartialEq>(items: impl Iterator<Item = T>) -> Vec<T> {
-    let mut kept = Vec::new();
-    for item in items {
-        if kept.len() < MAX_KEPT && !kept.contains(&item) {
-            kept.push(item);
-        }
-    }
-    kept
 }

@@ -11,9 +11,7 @@ use aho_corasick::AhoCorasick;
 
 use super::external::ExternalFindings;
 use crate::checks::{CheckSettings, Exposure, LargeFiles, MESSAGE_PATH};
-use crate::code::change::{
-    Change, Content, FileChange, FileMode, Patch, Side, Version, is_binary_path,
-};
+use crate::code::change::{Change, Content, FileChange, Side, is_binary_path};
 use crate::code::error::{Error, Result};
 use crate::code::finding::Severity;
 use crate::code::mask::{Masker, SecretValues, defines_secrets};
@@ -21,7 +19,7 @@ use crate::code::parallel::into_map_on_cores;
 use crate::code::text::{Text, counted, some_of};
 use crate::git::{CommittedVersion, PinnedTrees};
 use crate::record::Unverified;
-use crate::review::load::{Origin, PinnedChange};
+use crate::review::load::{Origin, PinnedChange, Unshown, is_large_text, is_unreadable_text};
 
 /// The most secrets of one severity that are kept.
 const MAX_KEPT: usize = 1000;
@@ -29,7 +27,7 @@ const MAX_KEPT: usize = 1000;
 const BATCH_BYTES: usize = 8 << 20;
 
 /// A masker that knows every secret of the change and of its commits.
-pub fn masker(loaded: &PinnedChange) -> Result<Masker> {
+pub fn masker_for(loaded: &PinnedChange) -> Result<Masker> {
     let mut masker = masker_before_search(loaded)?;
     Searched::of(loaded).teach(&mut masker, &loaded.change);
     Ok(masker)
@@ -40,7 +38,7 @@ pub fn masker(loaded: &PinnedChange) -> Result<Masker> {
 pub fn masker_before_search(loaded: &PinnedChange) -> Result<Masker> {
     let mut files: Vec<(String, Option<Text>)> = Vec::new();
     let mut messages = Vec::new();
-    if let Some(head) = &loaded.repository {
+    if let Some(head) = loaded.repository() {
         let paths: Vec<&str> = head
             .listing()?
             .files()
@@ -98,7 +96,7 @@ impl Searched {
     }
 
     /// The findings, and what was not searched.
-    pub fn into_outside(self, settings: &CheckSettings) -> ExternalFindings {
+    pub fn into_findings(self, settings: &CheckSettings) -> ExternalFindings {
         let Self { found, mut gaps } = self;
         let mut outside = ExternalFindings::default();
         if !Exposure::is_sought(settings) {
@@ -117,60 +115,6 @@ impl Searched {
         }
         outside
     }
-}
-
-/// A change to a file that a patch holds, but the reviewed change does not show.
-pub struct Unshown {
-    /// The commit of a series that makes it. `None` for a file that cannot be reviewed.
-    commit: Option<String>,
-    file: FileChange,
-}
-
-/// The files of `change` that are too large or unreadable, each step of a series, and each message.
-pub fn unshown_in_patch(patch: &[u8], change: &Change, is_series: bool) -> Vec<Unshown> {
-    // It was parsed once already, so it can fail again only for its size.
-    let any_size = u64::from(u32::MAX);
-    let mut unshown = Vec::new();
-    let is_unread = |file: &FileChange| is_large_text(file) || is_unreadable_text(file);
-    if change.files.iter().any(is_unread) {
-        let whole = Patch::parse(patch, any_size).unwrap_or_default();
-        let files = whole.into_searchable(|path| change.file(path).is_some_and(is_unread));
-        unshown.extend(files.into_iter().map(|file| Unshown { commit: None, file }));
-    }
-    if is_series {
-        let steps = Patch::steps(patch, any_size)
-            .unwrap_or_default()
-            .into_iter();
-        unshown.extend(steps.map(|(commit, file)| Unshown {
-            commit: Some(commit),
-            file,
-        }));
-    }
-    for (commit, message) in Patch::messages(patch) {
-        let file = FileChange::between(
-            None,
-            Some(Version::text_file(MESSAGE_PATH, Text::new(message))),
-        );
-        unshown.extend(file.map(|file| Unshown {
-            commit: Some(commit),
-            file,
-        }));
-    }
-    unshown
-}
-
-fn is_unreadable_text(file: &FileChange) -> bool {
-    let Some(head) = file.version(Side::Head) else {
-        return false;
-    };
-    matches!(head.content, Content::Unreadable(_))
-        && head.mode != FileMode::Submodule
-        && !is_binary_path(&file.path)
-}
-
-fn is_large_text(file: &FileChange) -> bool {
-    let head = file.version(Side::Head).map(|version| &version.content);
-    matches!(head, Some(Content::TooLarge(_))) && !is_binary_path(&file.path)
 }
 
 fn search_patch(loaded: &PinnedChange) -> Found {

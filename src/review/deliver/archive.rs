@@ -6,18 +6,17 @@ use std::path::Path;
 use crate::code::mask::Masker;
 use crate::record::{Contract, Note, Review, Status};
 use crate::report::{self, Format, SeatEvidence};
-use crate::review::ask::{SeatReply, SeatResults};
 use crate::review::load::PinnedChange;
+use crate::seats::SeatReply;
 use crate::store::{Archive, Store, today};
 
-pub fn evidence(reading: Option<&SeatResults>, masker: &Masker) -> Vec<SeatEvidence> {
-    let of = |seat: &SeatReply| {
-        SeatEvidence::new(&seat.name, seat.job, masker.mask_json(seat.reply.clone()))
-    };
-    reading
+/// Each seat's reply as the archive keeps it.
+pub(super) fn evidence(replies: &[SeatReply], masker: &Masker) -> Vec<SeatEvidence> {
+    replies
         .iter()
-        .flat_map(|reading| &reading.replies)
-        .map(of)
+        .map(|reply| {
+            SeatEvidence::new(&reply.name, reply.job, masker.mask_json(reply.json.clone()))
+        })
         .collect()
 }
 
@@ -26,9 +25,10 @@ pub(super) fn save(
     review: &mut Review,
     seats: &[SeatEvidence],
     loaded: &PinnedChange,
-    (asked, store): (Option<&Path>, Option<&Store>),
+    asked: Option<&Path>,
+    store: Option<&Store>,
 ) {
-    if review.contract != Contract::Pr || review.status == Status::Empty || !loaded.config.save {
+    if review.contract != Contract::Pr || review.status == Status::Empty {
         return;
     }
     // A store that has failed has said so already.
@@ -39,7 +39,7 @@ pub(super) fn save(
         return;
     };
     let is_in_work_tree = asked
-        .zip(loaded.root.as_ref())
+        .zip(loaded.root())
         .is_some_and(|(it, root)| it.starts_with(root));
     let hidden = if is_in_work_tree {
         archive.hide_if_empty()

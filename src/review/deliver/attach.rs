@@ -7,13 +7,14 @@ use crate::code::change::{FileChange, FileMode, Repository, Scope, ScopeKind, Si
 use crate::code::error::Result;
 use crate::code::mask::Masker;
 use crate::code::parallel::map_on_cores;
+use crate::config::UserSettings;
 use crate::git::ScopeRequest;
 use crate::history::keep_as_read;
 use crate::process::Cancel;
 use crate::record::{CheckDocs, Review, Suggestions};
 use crate::report::{Format, OriginalFile};
-use crate::review::load::{Origin, PinnedChange, load};
-use crate::review::request::ReviewRequest;
+use crate::review::check::masker_for;
+use crate::review::load::{Origin, PinnedChange, pin_scope};
 use crate::seats::{is_withheld, masked};
 
 /// Those that show more than the record.
@@ -71,14 +72,7 @@ pub fn reattach(
         (ScopeKind::Uncommitted, _) => (vec!["uncommitted".into()], None),
         (_, head) => (Vec::from_iter(head.clone()), base.clone()),
     };
-    let loaded = load(
-        &ReviewRequest {
-            scope,
-            ..ReviewRequest::default()
-        },
-        None,
-        cancel,
-    );
+    let loaded = pin_scope(&scope, &UserSettings::default(), cancel);
     cancel.check()?;
     let Some(mut loaded) = loaded
         .ok()
@@ -86,7 +80,7 @@ pub fn reattach(
     else {
         return Ok(());
     };
-    let masker = crate::review::check::masker(&loaded)?;
+    let masker = masker_for(&loaded)?;
     // Even the file that `render > FILE` makes moves the snapshot.
     if loaded.scope.snapshot != snapshot {
         keep_as_read(review, &mut loaded.change);

@@ -7,6 +7,7 @@ use super::page::{Page, quoted};
 use crate::code::mask::Masker;
 use crate::code::text::{counted, shortened};
 use crate::git::MAX_MESSAGES;
+use crate::seats::prompts::headings;
 
 const MESSAGES_BYTES: usize = 8 << 10;
 const GUIDANCE_BYTES: usize = 24 << 10;
@@ -31,21 +32,13 @@ impl Background {
     /// The guidance that holds for every file.
     pub fn universal(&self, masker: &Masker) -> String {
         let everywhere = self.guidance.iter().filter(|it| it.is_universal());
-        shown(
-            "The project's guidance, to judge the change by:",
-            everywhere.collect(),
-            masker,
-        )
+        shown(headings::PROJECT_GUIDANCE, everywhere.collect(), masker)
     }
 
     /// The nested guidance and the specs for some changed files, closest first.
     pub fn for_paths(&self, paths: &[&str], masker: &Masker) -> String {
         let files = self.ranked(paths);
-        shown(
-            "Guidance and specs for these files, to judge the change by:",
-            files,
-            masker,
-        )
+        shown(headings::FILE_GUIDANCE, files, masker)
     }
 
     /// The documents that a seat for these files is shown.
@@ -87,7 +80,7 @@ impl Background {
             )
         }));
         let messages = page.fenced("commit messages", "there are more");
-        format!("What the author says of the change, oldest first:\n{messages}")
+        format!("{}\n{messages}", headings::COMMIT_MESSAGES)
     }
 }
 

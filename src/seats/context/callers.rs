@@ -9,6 +9,7 @@ use crate::code::error::Result;
 use crate::code::parallel::map_on_cores;
 use crate::code::syntax::{Definition, Outline};
 use crate::code::text::is_listed;
+use crate::seats::prompts::headings;
 use crate::seats::tools::{Fit, Query, Toolbox};
 
 const CALLERS_BYTES: usize = 6 << 10;
@@ -114,7 +115,7 @@ impl Callers {
             return String::new();
         }
         let rows = page.fenced("uses", "there are more");
-        format!("Unchanged lines that name what the change alters or removes:\n{rows}")
+        format!("{}\n{rows}", headings::CALLERS)
     }
 }
 

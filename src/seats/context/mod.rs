@@ -10,6 +10,7 @@ mod guidance;
 mod pack;
 mod page;
 mod shown;
+mod shown_change;
 mod survey;
 
 pub use self::annotated_file::{AnnotatedFile, FileSlice};
@@ -21,4 +22,5 @@ pub use self::guidance::{Guidance, is_guide};
 pub use self::pack::{Bundle, pack};
 pub use self::page::{Page, quoted};
 pub use self::shown::{is_withheld, masked, secrecy};
+pub use self::shown_change::ShownChange;
 pub use self::survey::survey;

@@ -75,6 +75,13 @@ fn cut_to_fit(piece: FileSlice, budget: usize) -> Vec<FileSlice> {
 }
 
 impl<'a> Bundle<'a> {
+    /// A bundle of all these files, however large.
+    pub fn of_whole_files(files: &[&'a AnnotatedFile<'a>]) -> Self {
+        Self {
+            pieces: files.iter().map(|file| file.whole()).collect(),
+        }
+    }
+
     /// Each file once.
     pub fn listings(&self) -> Vec<&'a AnnotatedFile<'a>> {
         let mut listings: Vec<_> = self.pieces.iter().map(|piece| piece.listing).collect();

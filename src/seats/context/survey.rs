@@ -5,6 +5,7 @@ use super::annotated_file::{AnnotatedFile, FileSlice};
 use super::fence::fenced;
 use crate::code::change::Side;
 use crate::code::text::some_of;
+use crate::seats::prompts::headings;
 
 const CONTEXT_ROWS: usize = 3;
 
@@ -33,10 +34,7 @@ pub fn survey<'a>(
         .flat_map(|listing| listing.hunks(CONTEXT_ROWS))
         .collect();
     hunks.sort_by_cached_key(|hunk| !is_marked(hunk));
-    let mut text = format!(
-        "The changed files, and the definitions that change:\n{}",
-        fenced("outline", &outline)
-    );
+    let mut text = format!("{}\n{}", headings::OUTLINE, fenced("outline", &outline));
     let mut left_out = 0;
     for mut hunk in hunks {
         // A new file is one hunk, and its start says the most.

@@ -1,5 +1,23 @@
-//! Everything that a model is told.
+//! Every word that a model is told.
+//!
+//! A prompt has three parts. The role's standing instructions are the Markdown files here, and
+//! `instructions` picks among them. Then comes the text that all of a review's seats share, and last
+//! the seat's own code and task: `review`, `refute`, `skill` and `eval` word those for each kind of
+//! seat. The other files hold the pieces that they put in.
+//!
+//! Text from the change is always fenced as data. A prompt holds no time, random value or machine
+//! path, because a reply is stored under its prompt: to reword one is to ask every model again.
 
+pub mod dialogue;
+pub mod eval;
+pub mod headings;
+pub mod hints;
+pub mod instructions;
+pub mod refute;
+pub mod requirements;
+pub mod review;
 mod rules;
+pub mod skill;
+pub mod tools;
 
 pub use self::rules::RulesBriefing;

@@ -4,8 +4,6 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
 
-pub const INSTRUCTIONS: &str = include_str!("../prompts/collect.md");
-
 #[derive(Debug, Deserialize, JsonSchema)]
 pub struct CollectReply {
     leads: Vec<Value>,

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 
 use serde_json::value::RawValue;
 
-use crate::seats::replies::reasoning;
+use super::reasoning;
 
 /// What stands at an opening brace.
 enum Object<'a> {
@@ -24,7 +24,7 @@ enum Object<'a> {
 ///
 /// An all-clear, be it a draft or copied out of the change, never displaces a reply that lists
 /// something. Between two that both do, or beside a broken one, there is no safe choice.
-pub fn object<'a>(message: &'a str, keys: &[&str]) -> Result<&'a str, String> {
+pub fn object_in<'a>(message: &'a str, keys: &[&str]) -> Result<&'a str, String> {
     let mut replies = Vec::new();
     for object in outside_reasoning(message, keys)? {
         match object {
@@ -160,7 +160,7 @@ mod tests {
             ),
             format!("{{{REPLY}"),
         ] {
-            assert_eq!(object(&message, &["findings"]), Ok(REPLY), "{message}");
+            assert_eq!(object_in(&message, &["findings"]), Ok(REPLY), "{message}");
         }
     }
 
@@ -186,17 +186,17 @@ mod tests {
                 &format!("It strips {closing} here. {draft}"),
             ] {
                 let message = format!("{opening}{reasoning} {closing}\n{REPLY}");
-                assert_eq!(object(&message, &["findings"]), Ok(REPLY), "{message}");
+                assert_eq!(object_in(&message, &["findings"]), Ok(REPLY), "{message}");
             }
-            assert!(object(&format!("{opening}{draft}{closing}"), &["findings"]).is_err());
+            assert!(object_in(&format!("{opening}{draft}{closing}"), &["findings"]).is_err());
         }
         assert!(
-            object(&format!("<think>{draft}"), &["findings"])
+            object_in(&format!("<think>{draft}"), &["findings"])
                 .unwrap_err()
                 .contains("never ends")
         );
         assert_eq!(
-            object(&format!("{REPLY}\n<think>{draft}</think>"), &["findings"]),
+            object_in(&format!("{REPLY}\n<think>{draft}</think>"), &["findings"]),
             Ok(REPLY)
         );
     }
@@ -209,7 +209,7 @@ mod tests {
             reply.to_owned(),
             format!("On the <think> parser:\n{reply}\nMind `</think>`."),
         ] {
-            assert_eq!(object(&message, &["findings"]), Ok(reply), "{message}");
+            assert_eq!(object_in(&message, &["findings"]), Ok(reply), "{message}");
         }
     }
 
@@ -220,12 +220,12 @@ mod tests {
             "Fine. ".repeat(20)
         );
         assert_eq!(
-            object(&format!("{clear} {REPLY} {REPLY}"), &["findings"]),
+            object_in(&format!("{clear} {REPLY} {REPLY}"), &["findings"]),
             Ok(REPLY)
         );
         let two = format!(r#"{REPLY} {{"findings": [1]}}"#);
         assert!(
-            object(&two, &["findings"])
+            object_in(&two, &["findings"])
                 .unwrap_err()
                 .contains("more than one")
         );
@@ -236,7 +236,7 @@ mod tests {
         let empty = r#"{"findings": []}"#;
         for broken in [&REPLY[..25], &REPLY.replace("]}", ",]}")] {
             assert!(
-                object(&format!("{empty}\n{broken}"), &["findings"]).is_err(),
+                object_in(&format!("{empty}\n{broken}"), &["findings"]).is_err(),
                 "{broken}"
             );
         }
@@ -247,12 +247,12 @@ mod tests {
 
         #[test]
         fn no_cut_reply_is_accepted(length in 0..REPLY.len()) {
-            prop_assert!(object(&REPLY[..length], &["findings"]).is_err());
+            prop_assert!(object_in(&REPLY[..length], &["findings"]).is_err());
         }
 
         #[test]
         fn whatever_is_found_is_json(message in r#"([{}\[\]:,"é\n\\1]|"findings"|\{"findings":1\}){0,30}"#) {
-            if let Ok(found) = object(&message, &["findings"]) {
+            if let Ok(found) = object_in(&message, &["findings"]) {
                 prop_assert!(serde_json::from_str::<&RawValue>(found).is_ok());
             }
         }

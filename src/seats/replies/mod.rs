@@ -1,12 +1,26 @@
 //! What a model may answer, as types.
+//!
+//! A reply's required fields are read strictly, and an invalid one is sent back to the model once.
+//! Optional fields are read leniently: one that is malformed counts as absent.
 
-pub mod claim;
-pub mod collect;
-pub mod extract;
-pub mod fields;
-pub mod measure;
-pub mod playbook;
-pub mod reasoning;
-pub mod refute;
-pub mod review;
-pub mod skill;
+mod claim;
+mod collect;
+mod eval;
+mod extract;
+mod fields;
+mod reasoning;
+mod refute;
+mod remarks;
+mod review;
+mod seat_reply;
+mod skill;
+
+pub use self::claim::Claim;
+pub use self::collect::{CollectReply, CollectorLead};
+pub use self::eval::{BareReply, JudgeReply, ReviewComment};
+pub use self::extract::object_in;
+pub use self::refute::{RefuteReply, Ruling, RulingKind};
+pub use self::remarks::{CriterionAnswer, Remarks};
+pub use self::review::{ListsFiles, ReviewReply, claims_a_blocker};
+pub use self::seat_reply::SeatReply;
+pub use self::skill::{SkillReply, grades_as_severities};

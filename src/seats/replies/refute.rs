@@ -5,8 +5,6 @@ use serde::Deserialize;
 
 use super::fields;
 
-pub const INSTRUCTIONS: &str = include_str!("../prompts/refute.md");
-
 #[derive(Debug, Deserialize, JsonSchema)]
 pub struct RefuteReply {
     rulings: Vec<Ruling>,

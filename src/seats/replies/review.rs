@@ -3,16 +3,10 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::fields;
+use super::claim::{Absence, Citation, Claim};
+use super::{fields, reasoning};
 use crate::code::finding::{Category, Confidence, Details, Gate, Severity};
 use crate::code::text::Pattern;
-use crate::seats::context::fenced;
-use crate::seats::replies::claim::{Absence, Citation, Claim};
-use crate::seats::replies::reasoning;
-use crate::triage::Triage;
-
-pub const INSTRUCTIONS: &str = include_str!("../prompts/review.md");
-const NITS: &str = include_str!("../prompts/nits.md");
 
 #[derive(Debug, Deserialize, JsonSchema)]
 pub struct ReviewReply {
@@ -55,15 +49,16 @@ struct Proposal {
     details: Details,
 }
 
-/// What a reviewer looks for.
-#[derive(Debug, Clone, Copy)]
-pub enum ReviewFocus {
-    Defects,
-    /// Also the small points, which never block.
-    DefectsAndNits,
-    Security,
-    /// It is shown an outline and hunks, and not whole files.
-    SecurityAcrossFiles,
+/// A reply that says which files its seat read.
+pub trait ListsFiles {
+    /// The paths as the model wrote them.
+    fn files_read(&self) -> &[String];
+}
+
+impl ListsFiles for ReviewReply {
+    fn files_read(&self) -> &[String] {
+        &self.reviewed
+    }
 }
 
 /// Whether a message, valid or not, rates something `high` or `critical` outside its reasoning.
@@ -77,6 +72,15 @@ impl ReviewReply {
         self.findings.iter().any(|it| it.severity >= Severity::High)
     }
 
+    /// The title and the severity of each finding.
+    pub fn ratings(&self) -> Vec<(String, Severity)> {
+        self.findings
+            .iter()
+            .map(|finding| (finding.title.clone(), finding.severity))
+            .collect()
+    }
+
+    /// The findings, as claims of the seat with this name.
     pub fn into_claims(self, seat: &str) -> Vec<Claim> {
         let claim = |proposal: Proposal| Claim {
             seat: seat.to_owned(),
@@ -100,51 +104,6 @@ impl ReviewReply {
         };
         self.findings.into_iter().map(claim).collect()
     }
-}
-
-/// The last paragraph of a reviewer's prompt, after all that it shares with others.
-pub fn review_task(focus: ReviewFocus, triage: &Triage) -> String {
-    const SECURITY: &str = "Report only what an attacker can use: name them, what they send and \
-        what they gain, and trace the input to the quoted line.";
-    let defects = || {
-        let hints: Vec<&str> = triage.lenses.iter().map(|lens| lens.hint()).collect();
-        format!(
-            "\nReview these files. Mind security too, and: {}.\n",
-            hints.join("; ")
-        )
-    };
-    let security = |task: &str| format!("\n{task} {SECURITY}\n");
-    match focus {
-        ReviewFocus::Defects => defects(),
-        ReviewFocus::DefectsAndNits => defects() + NITS,
-        ReviewFocus::Security => {
-            security("Another reviewer covers the rest, so review these files for security.")
-        }
-        ReviewFocus::SecurityAcrossFiles => {
-            security("Others read each file whole, so look for security holes between them.")
-        }
-    }
-}
-
-/// The one repair that serious claims get when their quotes are not in the code.
-pub fn requote_task(claims: &[&Claim]) -> String {
-    let describe = |claim: &&Claim| {
-        let Claim {
-            title,
-            path,
-            quote,
-            impact,
-            ..
-        } = claim;
-        let quote = quote.as_deref().unwrap_or_default();
-        format!("title: {title}\npath: {path}\nquote: {quote}\nimpact: {impact}\n\n")
-    };
-    format!(
-        "\nThe quotes of these findings were not found in the files. Report only these again, each \
-         under the same title and with the right path and an exact quote, or a null quote if no \
-         line shows it.\n{}",
-        fenced("findings", &claims.iter().map(describe).collect::<String>())
-    )
 }
 
 #[cfg(test)]

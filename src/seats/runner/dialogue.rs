@@ -10,8 +10,10 @@ use crate::model::{
     CallLimits, Conversation, ConversationTurn, Model, ModelError, ModelMessage, ToolCall,
     ToolResult,
 };
-use crate::seats::replies::review::{ReviewReply, claims_a_blocker};
-use crate::seats::seat::{Seat, SeatRole};
+use crate::seats::prompts::dialogue;
+use crate::seats::replies::{ReviewReply, claims_a_blocker};
+use crate::seats::role::SeatRole;
+use crate::seats::seat::Seat;
 use crate::seats::tools::{Toolbox, tool_list};
 use crate::store::ToolUse;
 
@@ -45,22 +47,17 @@ impl Dialogue<'_> {
         for turn in 0..TOOL_TURNS + GRACE_TURNS {
             let answer = self.model.ask(&conversation, &self.call)?;
             if !answer.calls.is_empty() {
-                let may_look = |at: usize| turn < TOOL_TURNS && at < CALLS_IN_A_TURN;
-                let results = answer
-                    .calls
-                    .iter()
-                    .enumerate()
-                    .map(|(at, call)| ToolResult {
+                let mut results = Vec::new();
+                for (index, call) in answer.calls.iter().enumerate() {
+                    let may_look = turn < TOOL_TURNS && index < CALLS_IN_A_TURN;
+                    let found = if may_look { self.look_up(call) } else { None };
+                    let text = found.unwrap_or_else(|| dialogue::NO_MORE_LOOKUPS.into());
+                    results.push(ToolResult {
                         id: call.id.clone(),
-                        text: may_look(at)
-                            .then(|| self.look_up(call))
-                            .flatten()
-                            .unwrap_or_else(|| {
-                                "No more look-ups can be made. Reply with the JSON object now."
-                                    .into()
-                            }),
+                        text,
                     });
-                let results = ConversationTurn::ToolResults(results.collect());
+                }
+                let results = ConversationTurn::ToolResults(results);
                 conversation.turns.extend([
                     ConversationTurn::Assistant(self.masked_turn(answer)),
                     results,
@@ -83,9 +80,7 @@ impl Dialogue<'_> {
                 return Err(ModelError::Other(cause));
             }
             owes_a_blocker = seat.role == SeatRole::Review && claims_a_blocker(&answer.text);
-            let repair = format!(
-                "That reply cannot be used: {problem}. Send the whole JSON object again, and nothing else."
-            );
+            let repair = dialogue::repair(&problem);
             conversation.turns.extend([
                 ConversationTurn::Assistant(self.masked_turn(answer)),
                 ConversationTurn::User(repair),

@@ -13,6 +13,7 @@ pub use self::toolbox::{Fit, Query, Toolbox, is_within};
 
 use serde_json::{Map, Value, json};
 
+use super::prompts;
 use crate::code::error::{Error, Result};
 use crate::model::Tool;
 
@@ -32,35 +33,35 @@ struct Entry {
 const TOOLS: &[Entry] = &[
     Entry {
         name: "read_file",
-        description: "Read a file after the change, or lines start to end.",
+        description: prompts::tools::READ_FILE,
         parameters: &[("path", "string"), ("start", "integer"), ("end", "integer")],
         required: &["path"],
         run: read::file,
     },
     Entry {
         name: "search",
-        description: "Find exact text (no regex), optionally under a path.",
+        description: prompts::tools::SEARCH,
         parameters: &[("text", "string"), ("path", "string")],
         required: &["text"],
         run: search::text,
     },
     Entry {
         name: "list_files",
-        description: "List a folder.",
+        description: prompts::tools::LIST_FILES,
         parameters: &[("path", "string")],
         required: &[],
         run: read::folder,
     },
     Entry {
         name: "find_definition",
-        description: "Show a function or type.",
+        description: prompts::tools::FIND_DEFINITION,
         parameters: &[("name", "string"), ("path", "string")],
         required: &["name"],
         run: search::definition,
     },
     Entry {
         name: "find_uses",
-        description: "Find the lines that use a name.",
+        description: prompts::tools::FIND_USES,
         parameters: &[("name", "string"), ("path", "string")],
         required: &["name"],
         run: search::uses,

@@ -1,38 +1,10 @@
 //! What markers do to a review, beyond the checks: they answer seats' findings, and one that the
 //! change adds is a claim that nobody has verified.
 
-use std::collections::BTreeMap;
-
-use crate::checks::mentions_marker;
-use crate::code::change::{Lines, ScopeKind, Side};
-use crate::code::error::Result;
+use crate::code::change::Lines;
 use crate::code::finding::{Finding, Override, Severity};
-use crate::code::text::{Text, shortened};
+use crate::code::text::shortened;
 use crate::record::{Rejected, Unverified};
-use crate::review::load::{Origin, PinnedChange};
-
-/// The committed version of each file that is read whole and may hold a marker.
-pub fn committed_versions(loaded: &PinnedChange) -> Result<BTreeMap<String, Text>> {
-    let (Origin::Git(pinned), ScopeKind::Paths) = (&loaded.origin, loaded.scope.kind) else {
-        return Ok(BTreeMap::new());
-    };
-    let files = loaded.change.files.iter();
-    let marked = files.filter(|it| {
-        it.text(Side::Head)
-            .is_some_and(|it| mentions_marker(it.as_str()))
-    });
-    let paths: Vec<&String> = marked.map(|file| &file.path).collect();
-    if paths.is_empty() {
-        return Ok(BTreeMap::new());
-    }
-    let names: Vec<String> = paths.iter().map(|path| format!("HEAD:{path}")).collect();
-    let texts = pinned.repo.texts(&names, loaded.config.sizes.file_bytes)?;
-    Ok(paths
-        .into_iter()
-        .zip(texts)
-        .filter_map(|(path, text)| Some((path.clone(), text?)))
-        .collect())
-}
 
 /// Takes out of `findings` those that a marker for their gate answers.
 pub fn apply(findings: &mut Vec<Finding>, markers: &mut [Override]) -> Vec<Rejected> {

@@ -1,16 +1,11 @@
-//! The seats that only a measurement uses: the bare model, and the judge of matches.
+//! The replies that only `proofmark eval` asks for: the bare model's, and the judge's.
 
 use serde::Deserialize;
 
+use super::claim::Claim;
 use super::fields;
 use crate::code::change::Lines;
 use crate::code::finding::Finding;
-use crate::seats::context::fenced;
-use crate::seats::replies::claim::Claim;
-use crate::seats::seat::{Seat, SeatRole};
-
-pub const BARE: &str = include_str!("../prompts/bare.md");
-pub const JUDGE: &str = include_str!("../prompts/judge.md");
 
 /// Words about a place: a label, or what any reviewer said.
 #[derive(Debug, Clone, Deserialize)]
@@ -87,35 +82,6 @@ impl From<&Claim> for ReviewComment {
             text: format!("{title}\n{impact}\n{fix}"),
         }
     }
-}
-
-/// The judge is not told who commented, nor what vetting removed.
-pub fn judge_seat(labels: &[ReviewComment], comments: &[ReviewComment]) -> Seat {
-    let listed = |kind: &str, letter: char, all: &[ReviewComment]| -> String {
-        let item = |(
-            number,
-            ReviewComment {
-                path, line, text, ..
-            },
-        ): (usize, &ReviewComment)| {
-            let line = line.map(|line| format!(":{line}")).unwrap_or_default();
-            format!(
-                "\n{kind} {letter}{number}:\n{}",
-                fenced(&kind.to_lowercase(), &format!("{path}{line}\n{text}"))
-            )
-        };
-        (1..).zip(all).map(item).collect()
-    };
-    let role = SeatRole::Judge {
-        labels: labels.len(),
-        comments: comments.len(),
-    };
-    Seat::new(
-        "judge",
-        role,
-        "",
-        listed("Label", 'L', labels) + &listed("Comment", 'C', comments),
-    )
 }
 
 impl JudgeReply {

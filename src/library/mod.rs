@@ -1,16 +1,21 @@
-//! The library's way in.
+//! The library's interface: [`Reviewer`] and [`validate`].
+
+#[cfg(test)]
+mod tests;
 
 use std::path::PathBuf;
 
 use clap::ValueEnum;
 
+use crate::app::{self, Session};
 use crate::code::error::Error;
 use crate::code::text::Text;
-use crate::config::ConfigLayer;
-use crate::process::{Cancel, NoProgress};
+use crate::config::{ConfigLayer, UserSettings};
+use crate::process::Cancel;
 use crate::record::Review;
 use crate::report::{self, Format, Violation};
-use crate::review::{self, ReviewOutcome, ReviewRequest};
+use crate::review::{ReviewOutcome, ReviewRequest};
+use crate::seats::SeatMode;
 
 /// Lists where a report breaks its contract, whoever wrote it. Citations are not looked up.
 ///
@@ -28,29 +33,27 @@ pub fn validate(report: impl AsRef<[u8]>) -> Vec<Violation> {
 /// settings do not, so only a model named here is asked.
 #[derive(Debug, Clone)]
 pub struct Reviewer {
-    request: ReviewRequest,
+    folder: PathBuf,
+    scope: Vec<String>,
     settings: ConfigLayer,
+    mode: SeatMode,
 }
 
 impl Reviewer {
     /// Reviews the repository around `folder`: by default its current branch and uncommitted work.
     pub fn new(folder: impl Into<PathBuf>) -> Self {
-        let formats = Format::value_variants().to_vec();
-        let mut request = ReviewRequest {
-            formats,
-            ..ReviewRequest::default()
-        };
-        request.scope.folder = Some(folder.into());
         Self {
-            request,
+            folder: folder.into(),
+            scope: Vec::new(),
             settings: ConfigLayer::default(),
+            mode: SeatMode::Ask,
         }
     }
 
     /// Adds a word of the scope: `staged`, a branch, a range, a commit or a path.
     #[must_use]
     pub fn scope(mut self, word: impl Into<String>) -> Self {
-        self.request.scope.words.push(word.into());
+        self.scope.push(word.into());
         self
     }
 
@@ -68,14 +71,18 @@ impl Reviewer {
         self
     }
 
-    /// Runs the review.
+    /// Runs the review. [`Review::passed`] says how it went.
     pub fn run(&self) -> Result<Review, Error> {
+        let cancel = Cancel::default();
+        let settings = UserSettings::default().with_override(self.settings.clone());
+        let session = Session::new(Some(self.folder.clone()), &cancel)?.with_settings(settings);
         let request = ReviewRequest {
-            above: vec![self.settings.clone()],
-            ..self.request.clone()
+            mode: self.mode.clone(),
+            formats: Format::value_variants().to_vec(),
+            ..session.review_request(session.scope(self.scope.clone()))
         };
-        match review::run(&request, &NoProgress, &Cancel::default())? {
-            ReviewOutcome::Reviewed { review, .. } => Ok(*review),
+        match app::review(&session, &request)? {
+            ReviewOutcome::Reviewed(finished) => Ok(finished.review),
             ReviewOutcome::Waiting(_) | ReviewOutcome::Planned(_) => {
                 Err(Error::bug("a review ended without a record"))
             }

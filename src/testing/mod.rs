@@ -1,5 +1,11 @@
 //! Helpers that unit tests share.
 
+mod scratch;
+mod script;
+
+pub use self::scratch::{ScratchRepo, in_clean_process};
+pub use self::script::ScriptedReplies;
+
 /// Settings that make a property test quick, and the same on every run.
 pub fn seeded() -> proptest::test_runner::Config {
     use proptest::test_runner::{Config, RngSeed};

@@ -1,0 +1,84 @@
+//! The `plan` command: writes a fix plan for each of some findings.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use jiff::civil::Date;
+
+use super::session::Session;
+use crate::code::error::{Error, Result};
+use crate::code::text::some_of;
+use crate::record::{AcceptedFinding, Review};
+use crate::report;
+use crate::store::{Archive, today};
+
+const HELP: &str = "give `--output` a new or empty folder that can be written";
+
+/// Writes the plans and their index in `output`, or else in a new folder under `plans/`. Gives the files.
+pub fn write_plans(
+    session: &Session,
+    review: &Review,
+    ids: &[String],
+    output: Option<&Path>,
+) -> Result<Vec<PathBuf>> {
+    let date = today();
+    let files = report::files(review, &chosen(review, ids)?, date);
+    let plans = match output {
+        Some(output) => Archive::at(&session.start.join(output)),
+        None => default_folder(session, date)?,
+    };
+    plans
+        .add_all(&files)
+        .map_err(|error| cannot_write(plans.folder(), error))?;
+    Ok(files
+        .iter()
+        .map(|(name, _)| plans.folder().join(name))
+        .collect())
+}
+
+fn default_folder(session: &Session, date: Date) -> Result<Archive> {
+    let parent = match session.repo()? {
+        Some(repo) => repo
+            .work_tree()
+            .map_err(|error| Error::usage(error.to_string(), HELP))?
+            .join("plans"),
+        None => session.start.join("plans"),
+    };
+    // The change under review may have put a link there.
+    if parent.is_symlink() {
+        return Err(cannot_write(
+            &parent,
+            io::Error::other("it is a symbolic link"),
+        ));
+    }
+    Archive::fresh(&parent, &format!("audit-{date}")).map_err(|error| cannot_write(&parent, error))
+}
+
+/// The findings with these ids, in the review's order, which is worst first.
+fn chosen<'a>(review: &'a Review, ids: &[String]) -> Result<Vec<&'a AcceptedFinding>> {
+    let known: Vec<&str> = review.findings().iter().map(AcceptedFinding::id).collect();
+    for id in ids {
+        if !known.iter().any(|known| known.eq_ignore_ascii_case(id)) {
+            let help = if known.is_empty() {
+                "it has no findings, so there is nothing to plan".into()
+            } else {
+                format!("choose from {}", some_of(&known))
+            };
+            return Err(Error::usage(
+                format!("the review has no finding `{id}`"),
+                help,
+            ));
+        }
+    }
+    let is_chosen =
+        |finding: &&AcceptedFinding| ids.iter().any(|id| id.eq_ignore_ascii_case(finding.id()));
+    Ok(review.findings().iter().filter(is_chosen).collect())
+}
+
+fn cannot_write(folder: &Path, error: io::Error) -> Error {
+    Error::system(
+        format!("cannot write plans in {}: {error}", folder.display()),
+        HELP,
+    )
+    .with_source(error)
+}

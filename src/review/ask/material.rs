@@ -1,0 +1,107 @@
+//! What the seats of one review are given.
+
+use crate::code::change::Change;
+use crate::code::error::Result;
+use crate::code::finding::Finding;
+use crate::code::mask::Masker;
+use crate::code::text::WordList;
+use crate::record::{Contract, Playbook};
+use crate::review::load::{LoadedReview, PinnedChange};
+use crate::review::plan::ReviewPlan;
+use crate::review::skip::{change_for_seats, why_hidden};
+use crate::seats::prompts::review::PromptBuilder;
+use crate::seats::prompts::{RulesBriefing, requirements};
+use crate::seats::{Callers, Toolbox};
+
+const PROSE_EXTENSIONS: WordList = WordList("md markdown txt rst adoc");
+
+/// The masked change, and the texts that its prompts are made of.
+pub struct SeatMaterial<'a> {
+    pub pinned: &'a PinnedChange,
+    pub(super) plan: &'a ReviewPlan,
+    /// The files that a model may see, masked.
+    pub change: Change,
+    /// What the checks found.
+    pub known: &'a [Finding],
+    pub rules: RulesBriefing<'a>,
+    /// The text that every seat gets.
+    pub shared: String,
+    /// How many bytes of code a seat has room for.
+    pub budget: usize,
+    /// A line for each file that no model sees.
+    hidden: Vec<String>,
+    /// What a reviewer is asked besides its review.
+    side_tasks: String,
+}
+
+impl<'a> SeatMaterial<'a> {
+    /// Masks the change. `known` is what the checks found.
+    pub fn new(
+        loaded: &'a LoadedReview,
+        plan: &'a ReviewPlan,
+        known: &'a [Finding],
+        masker: &'a Masker,
+    ) -> Self {
+        let pinned = &loaded.pinned;
+        let mut hidden = Vec::new();
+        for file in &pinned.change.files {
+            if let Some(reason) = why_hidden(file) {
+                hidden.push(format!("{:?} {}: {reason}", file.path, file.kind().name()));
+            }
+        }
+        let mut side_tasks = loaded.requirements.side_tasks(masker);
+        if plan.is_loop_pass {
+            if is_all_prose(&pinned.change) {
+                side_tasks += requirements::REVIEW_AS_DOCUMENT;
+            }
+            side_tasks += requirements::MAY_ASK_QUESTIONS;
+        }
+        let shared = plan.background.shared(masker) + &loaded.requirements.shared_prompt(masker);
+        Self {
+            pinned,
+            plan,
+            change: change_for_seats(&pinned.change, masker),
+            known,
+            rules: RulesBriefing {
+                rules: &pinned.rules,
+                contract: pinned.config.contract,
+                masker,
+            },
+            budget: pinned.config.spending.material_bytes(shared.len()),
+            shared,
+            hidden,
+            side_tasks,
+        }
+    }
+
+    /// Words the prompts. With a toolbox, they name the callers of what the change alters.
+    pub(super) fn prompts(&self, toolbox: Option<&Toolbox>) -> Result<PromptBuilder<'_>> {
+        let config = &self.pinned.config;
+        let callers = match toolbox {
+            Some(toolbox) => Callers::of(&self.pinned.change, toolbox)?,
+            None => Callers::default(),
+        };
+        Ok(PromptBuilder {
+            triage: &self.plan.triage,
+            hidden: &self.hidden,
+            known: self.known,
+            playbook: Playbook::of(config.contract),
+            // The other contracts say what to report, and in a loop a nit would cost a round.
+            wants_nits: config.nits && config.contract == Contract::Pr && !self.plan.is_loop_pass,
+            background: &self.plan.background,
+            rules: self.rules,
+            callers,
+            masker: self.rules.masker,
+            shared: &self.shared,
+            side_tasks: &self.side_tasks,
+        })
+    }
+}
+
+fn is_all_prose(change: &Change) -> bool {
+    change.files.iter().all(|file| {
+        file.path
+            .rsplit_once('.')
+            .is_some_and(|(_, extension)| PROSE_EXTENSIONS.has_any_case(extension))
+    })
+}

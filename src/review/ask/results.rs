@@ -1,0 +1,229 @@
+//! Gathers the seats' replies: their claims, which files they read, and which seats failed.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde_json::Value;
+
+use crate::code::change::Change;
+use crate::code::finding::Severity;
+use crate::code::text::some_of;
+use crate::record::Unverified;
+use crate::seats::{
+    AnsweredTask, Background, Claim, CollectReply, CollectorLead, Remarks, ReviewReply, SeatError,
+    SeatReply, SeatTask,
+};
+use crate::triage::SeatJob;
+
+/// The most seats whose summaries make up the review's.
+const MAX_SUMMARIES: usize = 3;
+
+/// What came of asking the collectors and the reviewers.
+#[derive(Default)]
+pub struct SeatResults {
+    /// What the reviewers claim, as yet unverified.
+    pub claims: Vec<Claim>,
+    /// The paths of which a reviewer was shown, and said it read, every part.
+    pub read: BTreeSet<String>,
+    /// The paths whose reviewer failed, which `unverified` already declares.
+    pub unreviewed: BTreeSet<String>,
+    /// Each valid reply.
+    pub replies: Vec<SeatReply>,
+    /// Whether one of a panel's pair failed twice, and the other answered.
+    pub lost_a_peer: bool,
+    /// The reviewers' account of what the change does.
+    pub summary: Option<String>,
+    /// The readings that were asked for and did not happen.
+    pub unverified: Vec<Unverified>,
+}
+
+/// [`SeatResults`] while the replies come in.
+pub(super) struct ResultsBuilder<'a> {
+    results: SeatResults,
+    change: &'a Change,
+    background: &'a Background,
+    summaries: Vec<String>,
+    /// For each path, whether each of its readers has read every part. A panel has two readers.
+    readers: BTreeMap<&'a str, BTreeMap<Option<u32>, bool>>,
+    /// The tasks that failed, by the cause.
+    failures: BTreeMap<String, Vec<SeatTask<'a>>>,
+}
+
+impl<'a> ResultsBuilder<'a> {
+    pub fn new(change: &'a Change, background: &'a Background) -> Self {
+        Self {
+            results: SeatResults::default(),
+            change,
+            background,
+            summaries: Vec::new(),
+            readers: BTreeMap::new(),
+            failures: BTreeMap::new(),
+        }
+    }
+
+    /// Takes a collector's reply or failure, and gives its leads.
+    pub fn add_collector(
+        &mut self,
+        answered: AnsweredTask<'a, CollectReply>,
+    ) -> Vec<CollectorLead> {
+        match answered.reply {
+            Ok((reply, json)) => {
+                self.keep_reply(&answered.task, Vec::new(), json);
+                reply.into_leads()
+            }
+            Err(error) => {
+                self.add_failure(answered.task, &error);
+                Vec::new()
+            }
+        }
+    }
+
+    /// Takes a reviewer's reply or failure.
+    pub fn add_reviewer(&mut self, answered: AnsweredTask<'a, ReviewReply>) {
+        let paths_read = answered.paths_read();
+        let task = answered.task;
+        // Only the general review counts towards coverage; a security seat reads for one thing.
+        let is_general = task.job == SeatJob::Review;
+        if is_general {
+            for path in task.bundle.paths() {
+                let has_read_all = self
+                    .readers
+                    .entry(path)
+                    .or_default()
+                    .entry(task.peer)
+                    .or_insert(true);
+                *has_read_all &= paths_read.contains(path);
+            }
+        }
+        match answered.reply {
+            Ok((reply, json)) => {
+                self.keep_reply(&task, reply.ratings(), json);
+                if is_general {
+                    self.add_summary(&task, &reply.summary);
+                }
+                self.results.claims.extend(reply.into_claims(&task.name));
+            }
+            Err(error) => {
+                if is_general {
+                    self.results
+                        .unreviewed
+                        .extend(task.bundle.paths().into_iter().map(String::from));
+                }
+                self.add_failure(task, &error);
+            }
+        }
+    }
+
+    /// Works out the coverage, and declares every reading that did not happen.
+    pub fn finish(mut self) -> SeatResults {
+        let mut read_by_one = Vec::new();
+        for (&path, readers) in &self.readers {
+            if !readers.values().any(|&has_read| has_read) {
+                continue;
+            }
+            self.results.read.insert(path.to_owned());
+            let has_edits = self
+                .change
+                .file(path)
+                .is_some_and(|file| !file.edits().is_empty());
+            let is_missed_by_one = readers.values().any(|&has_read| !has_read);
+            if is_missed_by_one && has_edits && !self.results.unreviewed.contains(path) {
+                read_by_one.push(path);
+            }
+        }
+        if !read_by_one.is_empty() {
+            let text = format!(
+                "Read by only one of the panel's reviewers: {}.",
+                some_of(&read_by_one)
+            );
+            self.results.unverified.push(Unverified::failure(text));
+        }
+
+        for (cause, tasks) in &self.failures {
+            let names: Vec<&str> = tasks.iter().map(|task| task.name.as_str()).collect();
+            let text = format!(
+                "Seat {} failed: {cause}. {}.",
+                some_of(&names),
+                self.loss(tasks)
+            );
+            self.results.unverified.push(Unverified::failure(text));
+        }
+        self.results.lost_a_peer = self
+            .failures
+            .values()
+            .flatten()
+            .any(|task| self.is_covered_by_peer(task));
+
+        self.summaries.truncate(MAX_SUMMARIES);
+        if !self.summaries.is_empty() {
+            self.results.summary = Some(self.summaries.join(" "));
+        }
+        self.results
+    }
+
+    fn keep_reply(&mut self, task: &SeatTask, ratings: Vec<(String, Severity)>, json: Value) {
+        let paths = task.bundle.paths();
+        self.results.replies.push(SeatReply {
+            name: task.name.clone(),
+            job: task.job,
+            peer: task.peer,
+            documents: self.background.documents(&paths),
+            paths: paths.into_iter().map(Into::into).collect(),
+            remarks: Remarks::from_reply(&json),
+            ratings,
+            json,
+        });
+    }
+
+    /// A panel's second reviewer would only say again what the first has.
+    fn add_summary(&mut self, task: &SeatTask, summary: &String) {
+        let is_second_peer = task.peer > Some(1) && !self.summaries.is_empty();
+        if !is_second_peer && !summary.trim().is_empty() && !self.summaries.contains(summary) {
+            self.summaries.push(summary.clone());
+        }
+    }
+
+    fn add_failure(&mut self, task: SeatTask<'a>, error: &SeatError) {
+        self.failures
+            .entry(error.to_string())
+            .or_default()
+            .push(task);
+    }
+
+    /// Whether the other of a panel's pair answered for all that `task` was given.
+    fn is_covered_by_peer(&self, task: &SeatTask) -> bool {
+        let replies = self.results.replies.iter();
+        let peers = replies.filter(|reply| reply.job == task.job && reply.peer != task.peer);
+        let covered: BTreeSet<&str> = peers
+            .flat_map(|reply| &reply.paths)
+            .map(String::as_str)
+            .collect();
+        task.peer.is_some()
+            && task
+                .bundle
+                .paths()
+                .iter()
+                .all(|path| covered.contains(path))
+    }
+
+    /// What the review lacks because these tasks failed.
+    fn loss(&self, tasks: &[SeatTask]) -> String {
+        if tasks.iter().all(|task| self.is_covered_by_peer(task)) {
+            return "Its peer read alone".into();
+        }
+        let general = paths_of(tasks.iter().filter(|task| task.job == SeatJob::Review));
+        if !general.is_empty() {
+            return format!("Not reviewed: {}", some_of(&general));
+        }
+        let security = paths_of(tasks.iter().filter(|task| !task.collects()));
+        if !security.is_empty() {
+            return format!("Not reviewed for security: {}", some_of(&security));
+        }
+        "The reviewers had no leads from it".into()
+    }
+}
+
+/// Each path of these tasks once, in order.
+fn paths_of<'a: 't, 't>(tasks: impl Iterator<Item = &'t SeatTask<'a>>) -> Vec<&'a str> {
+    let paths: BTreeSet<&str> = tasks.flat_map(|task| task.bundle.paths()).collect();
+    paths.into_iter().collect()
+}

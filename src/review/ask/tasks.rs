@@ -1,0 +1,59 @@
+//! Turns the seats that triage planned into tasks that each fit a prompt.
+
+use crate::seats::{Bundle, SeatTask, ShownChange, pack};
+use crate::triage::{PlannedSeat, SeatJob};
+
+/// The most bytes that a seat which surveys the change is shown.
+const MAX_SURVEY_BYTES: usize = 24_000;
+
+/// The tasks of all the planned seats. `budget` is how many bytes of code a seat has room for.
+pub(super) fn tasks<'a>(
+    planned: &[PlannedSeat],
+    shown: &'a ShownChange<'a>,
+    budget: usize,
+) -> Vec<SeatTask<'a>> {
+    planned
+        .iter()
+        .flat_map(|seat| tasks_of(seat, shown, budget))
+        .collect()
+}
+
+fn tasks_of<'a>(
+    planned: &PlannedSeat,
+    shown: &'a ShownChange<'a>,
+    budget: usize,
+) -> Vec<SeatTask<'a>> {
+    let files: Vec<_> = planned
+        .paths
+        .iter()
+        .filter_map(|path| shown.file(path))
+        .collect();
+    if files.is_empty() {
+        return Vec::new();
+    }
+    let whole = SeatTask {
+        job: planned.job,
+        peer: planned.peer,
+        survey_bytes: budget.min(MAX_SURVEY_BYTES),
+        ..SeatTask::reviewer(planned.name.clone(), shown, Bundle::of_whole_files(&files))
+    };
+    if whole.surveys() {
+        return vec![whole];
+    }
+
+    let mut bundles = pack(&files, budget);
+    if planned.job == SeatJob::ReviewSecurity && bundles.iter().any(Bundle::has_edits) {
+        // Another seat reads all of a long file. A second reading pays only where it changed.
+        bundles.retain(Bundle::has_edits);
+    }
+    if let [bundle] = &bundles[..] {
+        return vec![SeatTask {
+            bundle: bundle.clone(),
+            ..whole
+        }];
+    }
+    (1..)
+        .zip(bundles)
+        .map(|(number, bundle): (usize, _)| whole.part(&number.to_string(), bundle))
+        .collect()
+}

@@ -1,0 +1,85 @@
+//! The steps of the check stage.
+
+use std::path::PathBuf;
+
+use super::external::ExternalFindings;
+use super::rules::{run_checks_and_rows, silence};
+use super::secrets::{Searched, masker_before_search};
+use super::settings::check_settings;
+use crate::checks::{CheckResults, CheckSettings};
+use crate::code::error::Result;
+use crate::code::mask::Masker;
+use crate::code::parallel::side_by_side;
+use crate::process::Cancel;
+use crate::record::Rejected;
+use crate::review::load::{LoadedReview, PinnedChange};
+use crate::review::skip::log_hidden_files;
+use crate::sandbox::{self, Verification, VerifyCommand};
+
+/// What was found with no model.
+pub struct CheckedChange {
+    /// The findings of the checks, the rules, the imports and the search for secrets.
+    pub results: CheckResults,
+    /// The findings that Leave-alone rows took out of those.
+    pub silenced: Vec<Rejected>,
+    /// The notes and the doubts of the imports and the search, and all that `--verify` showed.
+    pub external: ExternalFindings,
+    pub settings: CheckSettings,
+}
+
+/// Runs the checks, and reads the SARIF files that `imports` names. Also gives a masker that knows
+/// every secret of the change and of its commits.
+pub fn check(loaded: &LoadedReview, imports: &[PathBuf]) -> Result<(CheckedChange, Masker)> {
+    let pinned = &loaded.pinned;
+    let settings = check_settings(pinned)?;
+    let mut masker = masker_before_search(pinned)?;
+    if let Some(token) = loaded
+        .requirements
+        .pull
+        .as_ref()
+        .and_then(|pull| pull.token.as_ref())
+    {
+        masker.learn(token);
+    }
+
+    let (results, searched) = side_by_side(
+        || run_checks_and_rows(pinned, &settings),
+        || Searched::of(pinned),
+    );
+    let mut results = results?;
+    searched.teach(&mut masker, &pinned.change);
+    log_hidden_files(&pinned.change, &masker);
+
+    let mut external = ExternalFindings::imported(imports, &loaded.start, pinned, &masker)?;
+    external.extend(searched.into_findings(&settings));
+    results.findings.append(&mut external.findings);
+    let silenced = silence(&mut results.findings, &pinned.rules);
+    Ok((
+        CheckedChange {
+            results,
+            silenced,
+            external,
+            settings,
+        },
+        masker,
+    ))
+}
+
+impl CheckedChange {
+    /// Runs `--verify`, and adds what it shows.
+    pub fn verify(
+        &mut self,
+        command: &VerifyCommand,
+        pinned: &PinnedChange,
+        masker: &Masker,
+        cancel: &Cancel,
+    ) -> Result<()> {
+        match sandbox::verify(command, &pinned.change, pinned.trees(), masker, cancel)? {
+            Some(Verification::Passed(note)) => self.external.notes.push(note),
+            Some(Verification::Broken(finding)) => self.external.findings.push(*finding),
+            Some(Verification::Inconclusive(item)) => self.external.unverified.push(item),
+            None => {}
+        }
+        Ok(())
+    }
+}

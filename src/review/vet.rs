@@ -1,0 +1,27 @@
+//! The vet stage: hands the seats' claims about a change to [`crate::vet`].
+
+use super::ask::SeatMaterial;
+use crate::history::PreviousRound;
+use crate::seats::{Claim, SeatRunner, ShownChange};
+use crate::vet::{self, EarlierFindings, VetSubject, Vetted};
+
+/// Vets the claims, and in a re-review asks whether the earlier findings still hold.
+pub(super) fn vet(
+    seats: &SeatRunner,
+    material: &SeatMaterial,
+    claims: &[Claim],
+    previous: Option<&PreviousRound>,
+) -> Vetted {
+    let subject = VetSubject {
+        claims,
+        shown: &ShownChange::new(&material.change),
+        toolbox: seats.toolbox(),
+        known: material.known,
+        rules: material.rules,
+        shared: &material.shared,
+        budget: material.budget,
+        refute: material.pinned.config.refute,
+        earlier: previous.map(|round| round as &dyn EarlierFindings),
+    };
+    vet::run(seats, &[subject]).pop().unwrap_or_default()
+}

@@ -1,0 +1,88 @@
+//! The kinds of seat, and what counts as a valid reply from each.
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::replies::{
+    BareReply, CollectReply, JudgeReply, RefuteReply, ReviewReply, SkillReply, claims_a_blocker,
+    grades_as_severities, object_in,
+};
+
+/// What a seat does, and so what its reply must be.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(tag = "role", rename_all = "lowercase")]
+pub enum SeatRole {
+    /// Scouts a change, and gives the reviewers leads.
+    Collect,
+    /// Reads files, and proposes findings.
+    Review,
+    /// Reviews a skill. To a seat command it is a reviewer like any other.
+    Skill,
+    /// Tries to disprove this many findings of other seats.
+    Refute { candidates: usize },
+    /// Reviews a diff with no method given: the baseline of `eval --bare`.
+    Bare,
+    /// Says which of a review's comments match which labels, for `eval`.
+    Judge { labels: usize, comments: usize },
+}
+
+impl SeatRole {
+    /// The value of `PROOFMARK_SEAT_ROLE`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Collect => "collect",
+            Self::Review | Self::Skill => "review",
+            Self::Refute { .. } => "refute",
+            Self::Bare => "bare",
+            Self::Judge { .. } => "judge",
+        }
+    }
+
+    /// Finds the reply in a message tolerantly, and validates it strictly. The error is worded for
+    /// the model to act on.
+    pub fn validate(self, message: &str) -> Result<Value, String> {
+        let object = object_in(message, self.required_keys())?;
+        match self {
+            Self::Collect => {
+                parse::<CollectReply>(object)?;
+            }
+            Self::Review => {
+                let reply = parse::<ReviewReply>(object)?;
+                if !reply.lists_a_blocker() && claims_a_blocker(message) {
+                    return Err("it has a high or critical finding outside `findings`".into());
+                }
+            }
+            Self::Skill => {
+                let reply = grades_as_severities(parse(object)?);
+                SkillReply::deserialize(&reply).map_err(|error| error.to_string())?;
+                return Ok(reply);
+            }
+            Self::Bare => {
+                parse::<BareReply>(object)?;
+            }
+            Self::Judge { labels, comments } => {
+                parse::<JudgeReply>(object)?.fits(labels, comments)?;
+            }
+            Self::Refute { candidates } => {
+                parse::<RefuteReply>(object)?.in_order(candidates)?;
+            }
+        }
+        parse(object)
+    }
+
+    /// The keys by which the reply is told from other JSON in a message.
+    fn required_keys(self) -> &'static [&'static str] {
+        match self {
+            Self::Collect => &["leads"],
+            Self::Review | Self::Skill => &["reviewed", "findings"],
+            Self::Refute { .. } => &["rulings"],
+            Self::Bare => &["comments"],
+            Self::Judge { .. } => &["matches"],
+        }
+    }
+}
+
+fn parse<R: DeserializeOwned>(text: &str) -> Result<R, String> {
+    serde_json::from_str(text).map_err(|error| error.to_string())
+}
