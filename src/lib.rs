@@ -14,8 +14,10 @@
 //! ```
 
 mod app;
+#[cfg_attr(not(test), warn(clippy::disallowed_methods))]
 mod checks;
 mod cli;
+#[cfg_attr(not(test), warn(clippy::disallowed_methods))]
 mod code;
 mod config;
 mod editor_loop;
@@ -31,16 +33,20 @@ mod mcp;
 mod model;
 mod process;
 mod pull_request;
+#[cfg_attr(not(test), warn(clippy::disallowed_methods))]
 mod record;
+#[cfg_attr(not(test), warn(clippy::disallowed_methods))]
 mod report;
 mod review;
 mod sandbox;
 mod seats;
 mod skill_review;
+#[cfg_attr(not(test), warn(clippy::disallowed_methods))]
 mod skills;
 mod store;
 #[cfg(test)]
 mod testing;
+#[cfg_attr(not(test), warn(clippy::disallowed_methods))]
 mod triage;
 mod vet;
 mod worktree;

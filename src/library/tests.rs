@@ -14,6 +14,8 @@ use crate::seats::{Seat, SeatError, SeatMode, SeatRole};
 use crate::skill_review::{SkillOutcome, SkillRequest};
 use crate::testing::{ScratchRepo, ScriptedReplies, in_clean_process};
 
+/// The name that triage gives the one reviewer of these files.
+const REVIEWER: &str = "python-review";
 const GUARD: &str = "if not values:";
 const DIVISION: &str = "return sum(values) / len(values)";
 
@@ -75,7 +77,7 @@ fn a_confirmed_finding_is_placed_by_its_quote_and_fails_the_review() {
             }
         });
         let review = review(&repository(""), &seats);
-        assert_eq!(seats.names(), ["review", "refute"]);
+        assert_eq!(seats.names(), [REVIEWER, "refute"]);
         let found: Vec<_> = review
             .findings()
             .iter()
@@ -154,7 +156,7 @@ fn a_failed_seat_is_never_a_pass() {
         );
         assert_eq!(
             review.unverified[0].text,
-            "Seat review failed: the server is down. Not reviewed: mean.py, total.py."
+            "Seat python-review failed: the server is down. Not reviewed: mean.py, total.py."
         );
         assert_eq!((review.passed(), review.fails()), (false, true));
     });
@@ -191,13 +193,13 @@ fn a_blocker_with_a_wrong_quote_is_asked_for_once_more() {
         for (requoted, names, status) in [
             (
                 DIVISION,
-                &["review", "requote", "refute"][..],
+                &[REVIEWER, "requote", "refute"][..],
                 Status::Complete,
             ),
-            ("still wrong", &["review", "requote"], Status::Incomplete),
+            ("still wrong", &[REVIEWER, "requote"], Status::Incomplete),
         ] {
             let seats = script(move |seat| match seat.name.as_str() {
-                "review" => finds(&[finding("mean.py", "high", "no such code")]),
+                REVIEWER => finds(&[finding("mean.py", "high", "no such code")]),
                 "requote" => finds(&[finding("mean.py", "high", requoted)]),
                 _ => rules("confirmed", ""),
             });
@@ -212,11 +214,14 @@ fn a_blocker_with_a_wrong_quote_is_asked_for_once_more() {
 fn a_prompt_that_overflows_is_split() {
     in_clean_process(|| {
         let seats = script(|seat| match seat.name.as_str() {
-            "review" => Err(SeatError::Overflow("too long".into())),
+            REVIEWER => Err(SeatError::Overflow("too long".into())),
             _ => finds(&[]),
         });
         assert!(review(&repository(""), &seats).passed());
-        assert_eq!(seats.names(), ["review", "review-a", "review-b"]);
+        assert_eq!(
+            seats.names(),
+            [REVIEWER, "python-review-a", "python-review-b"]
+        );
     });
 }
 
@@ -229,7 +234,7 @@ fn the_files_that_a_reply_omits_get_one_more_seat() {
             ("mean.py", Status::Incomplete),
         ] {
             let seats = script(move |seat| {
-                let path = if seat.name == "review" {
+                let path = if seat.name == REVIEWER {
                     "mean.py"
                 } else {
                     second_read
@@ -237,7 +242,7 @@ fn the_files_that_a_reply_omits_get_one_more_seat() {
                 Ok(json!({"reviewed": [path], "findings": []}))
             });
             assert_eq!(review(&repo, &seats).status(), status);
-            assert_eq!(seats.names(), ["review", "review-rest"]);
+            assert_eq!(seats.names(), [REVIEWER, "python-review-rest"]);
             assert!(!seats.asked()[1].material.contains(DIVISION));
         }
     });

@@ -32,6 +32,7 @@ mod import;
 mod incomplete;
 mod layers;
 mod limits;
+mod logging;
 mod loops;
 mod markers;
 mod mcp;

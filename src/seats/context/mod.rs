@@ -13,7 +13,7 @@ mod shown;
 mod shown_change;
 mod survey;
 
-pub use self::annotated_file::{AnnotatedFile, FileSlice};
+pub use self::annotated_file::FileSlice;
 pub use self::background::Background;
 pub use self::callers::Callers;
 pub use self::fence::fenced;
