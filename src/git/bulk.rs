@@ -11,9 +11,9 @@ use std::path::{Path, PathBuf};
 use super::repo::Repo;
 use crate::code::error::Result;
 
-/// Fewer do not repay two more processes.
+/// The fewest files that are packed. Fewer do not repay two more processes.
 const MIN_FILES: usize = 200;
-/// The content of a larger file outweighs its object's file.
+/// The size of the largest file that is packed. For a larger one, its content is most of the cost.
 pub(super) const MAX_FILE_BYTES: u64 = 64 << 10;
 /// How much is held in memory for one pack.
 const PACK_BYTES: usize = 16 << 20;
@@ -38,11 +38,8 @@ impl Repo {
         let mut contents = files.iter().filter_map(|path| content_of(path)).peekable();
         let mut commands = Vec::new();
         while let Some(content) = contents.next() {
-            commands.extend(
-                format!("blob\ndata {}\n", content.len())
-                    .bytes()
-                    .chain(content),
-            );
+            commands.extend(format!("blob\ndata {}\n", content.len()).bytes());
+            commands.extend(content);
             if commands.len() >= PACK_BYTES || contents.peek().is_none() {
                 git.call("fast-import --quiet --depth=0")
                     .input(&commands)
@@ -54,7 +51,7 @@ impl Repo {
     }
 }
 
-/// What cannot be read is left to git, which will say why.
+/// A file's content. One that cannot be read is left to git, which will say why.
 fn content_of(path: &Path) -> Option<Vec<u8>> {
     let mut content = Vec::new();
     File::open(path)

@@ -4,70 +4,66 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use super::branches::Branches;
-use super::repo::{ObjectId, Repo};
+use super::object_id::ObjectId;
+use super::repo::Repo;
 use super::work_tree;
 use crate::code::error::Result;
 use crate::code::text::Text;
 
+/// The size of the largest cited file that is read.
 const MAX_BYTES: u64 = 64 << 20;
 
 impl Repo {
     /// The paths of a commit or, for `None`, of the work tree.
     pub fn paths_at(&self, commit: Option<&ObjectId>) -> Result<BTreeSet<String>> {
-        match commit {
-            Some(commit) => Ok(self
-                .rows(commit)?
-                .into_iter()
-                .map(|(path, ..)| path)
-                .collect()),
-            None => {
-                let root = self.work_tree()?;
-
-                let is_there = |path: &String| root.join(path).symlink_metadata().is_ok();
-                Ok(self.own_paths()?.into_iter().filter(is_there).collect())
-            }
+        if let Some(commit) = commit {
+            return Ok(self.tree_paths(commit)?.into_iter().collect());
         }
+        let root = self.work_tree()?;
+        let exists = |path: &String| root.join(path).symlink_metadata().is_ok();
+        Ok(self.work_tree_paths()?.into_iter().filter(exists).collect())
     }
 
-    /// The text of each of these paths that can be read there.
+    /// The text of each of these paths that can be read in a commit or, for `None`, in the work tree.
     pub fn texts_at<'a>(
         &self,
         commit: Option<&ObjectId>,
         paths: &[&'a str],
     ) -> Result<BTreeMap<&'a str, Text>> {
-        let texts = match commit {
-            Some(commit) => {
-                let names: Vec<String> = paths.iter().map(|it| format!("{commit}:{it}")).collect();
-                self.texts(&names, MAX_BYTES)?
+        let mut texts = BTreeMap::new();
+        if let Some(commit) = commit {
+            let names: Vec<String> = paths
+                .iter()
+                .map(|path| format!("{commit}:{path}"))
+                .collect();
+            for (&path, text) in paths.iter().zip(self.texts(&names, MAX_BYTES)?) {
+                if let Some(text) = text {
+                    texts.insert(path, text);
+                }
             }
-            None => {
-                let root = self.work_tree()?;
-                let read = |path| {
-                    work_tree::text(root, Path::new(path), MAX_BYTES)
-                        .ok()
-                        .flatten()
-                };
-                paths.iter().map(read).collect()
+        } else {
+            let root = self.work_tree()?;
+            for &path in paths {
+                if let Ok(Some(text)) = work_tree::text(root, Path::new(path), MAX_BYTES) {
+                    texts.insert(path, text);
+                }
             }
-        };
-        Ok(paths
-            .iter()
-            .zip(texts)
-            .filter_map(|(&path, text)| Some((path, text?)))
-            .collect())
+        }
+        Ok(texts)
     }
 
-    /// Where a change that ends at `head` may have begun, for a report that does not say.
+    /// Where a change that ends at `head` may have begun, for a report that does not say: where it
+    /// left the default branch, or at its parent.
     pub fn likely_bases(&self, head: &ObjectId) -> Result<Vec<ObjectId>> {
-        let branches = Branches::of(self)?;
-        let default = branches.default(self).ok().flatten();
-        let fork = default
-            .map(|branch| self.merge_base(&branch.tip, head))
-            .transpose()?;
-        Ok(fork
-            .flatten()
-            .into_iter()
-            .chain(self.commit(&format!("{head}^"))?)
-            .collect())
+        let mut bases = Vec::new();
+        if let Some(default) = Branches::list(self)?.known_default(self)
+            && let Some(fork_point) = self.merge_base(&default.tip, head)?
+        {
+            bases.push(fork_point);
+        }
+        if let Some(parent) = self.commit(&format!("{head}^"))? {
+            bases.push(parent);
+        }
+        Ok(bases)
     }
 }

@@ -1,24 +1,28 @@
 //! What a push sends besides the final state: each commit's message and its versions of files.
 //!
-//! Here "the base" is what has been sent already: `Pinned::sent`.
+//! Here "the base" is what has been sent already: `PinnedTrees::already_sent`.
 //!
 //! The number of git processes does not depend on the number of commits.
 
 use std::collections::HashSet;
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Read};
+use std::io::{self, BufReader};
+use std::path::Path;
 
 use super::command::{failure, fields};
-use super::repo::{ObjectId, Repo};
-use super::scope::PinnedTrees;
+use super::listing::paths_in;
+use super::object_id::ObjectId;
+use super::objects::TakeContent;
+use super::pinned::PinnedTrees;
+use super::repo::Repo;
+use super::work_tree::{os_path, unreadable};
 use crate::code::change::FileMode;
-use crate::code::error::{Error, Result};
-use crate::code::text::{path_from_bytes, path_to_bytes};
-use crate::process::platform;
+use crate::code::error::Result;
+use crate::code::text::path_from_bytes;
 
-/// A commit above the base.
+/// A commit above the base, or an annotated tag.
 #[derive(Debug)]
-pub struct Commit {
+pub struct PushedCommit {
     pub id: String,
     pub message: String,
 }
@@ -28,82 +32,89 @@ pub struct Commit {
 pub struct CommittedVersion {
     pub commit: String,
     pub path: String,
+    /// The id of its content.
     pub blob: String,
 }
 
-/// Takes the index of what was asked for, its size in bytes, and its content. It need not read all.
-pub type TakeContent<'a> = &'a mut dyn FnMut(usize, u64, &mut dyn BufRead) -> io::Result<()>;
-
 impl PinnedTrees {
     /// Every commit above the base, oldest first, merges included.
-    pub fn commits(&self) -> Result<Vec<Commit>> {
-        let Some(tip) = self.tip().filter(|&tip| Some(tip) != self.sent.as_ref()) else {
-            return Ok(Vec::new());
+    pub fn commits(&self) -> Result<Vec<PushedCommit>> {
+        let base = self.already_sent.as_ref();
+        let tip = match self.latest_commit() {
+            Some(tip) if Some(tip) != base => tip,
+            _ => return Ok(Vec::new()),
         };
-        let words = "rev-list --topo-order --reverse --encoding=UTF-8 --format=%x00%H%x00%B%x00";
-        let below = self.sent.iter().map(|base| format!("^{base}"));
         let output = self
             .repo
             .git
-            .call(words)
+            .call("rev-list --topo-order --reverse --encoding=UTF-8 --format=%x00%H%x00%B%x00")
             .arg(tip.as_str())
-            .args(below)
+            .args(base.map(ObjectId::excluded))
             .arg("--")
             .bytes()?;
         let output = String::from_utf8_lossy(&output);
         let parts: Vec<&str> = output.split('\0').collect();
-        let commit = |parts: &[&str]| Commit {
-            id: parts[1].into(),
-            message: parts[2].into(),
-        };
-        Ok(parts.chunks_exact(3).map(commit).collect())
+        let mut commits = Vec::new();
+        for &[_heading, id, message] in parts.as_chunks().0 {
+            commits.push(PushedCommit {
+                id: id.to_owned(),
+                message: message.to_owned(),
+            });
+        }
+        Ok(commits)
     }
 
     /// The annotated tag that is being pushed, under its own id.
-    pub fn tag(&self) -> Result<Option<Commit>> {
+    pub fn tag(&self) -> Result<Option<PushedCommit>> {
         let Some(id) = &self.tag else { return Ok(None) };
-        let text = self.repo.git.call("cat-file tag").arg(id.as_str()).line()?;
-        let (_, message) = text.split_once("\n\n").unwrap_or_default();
-        Ok(Some(Commit {
+        let text = self.repo.git.call("cat-file tag").arg(id.as_str()).text()?;
+        let (_headers, message) = text.split_once("\n\n").unwrap_or_default();
+        Ok(Some(PushedCommit {
             id: id.to_string(),
             message: message.to_owned(),
         }))
     }
 
     /// The versions of regular files that `commits` write and that the change may not show.
-    pub fn superseded_versions(&self, commits: &[Commit]) -> Result<Vec<CommittedVersion>> {
-        let shows_the_head = self.sent == self.before;
-        let is_only_the_head = shows_the_head && commits.len() == 1 && self.scope.head.is_some();
+    pub fn superseded_versions(&self, commits: &[PushedCommit]) -> Result<Vec<CommittedVersion>> {
+        // If the diff starts where the push does, it shows the head's version of each file.
+        let shows_the_head = self.already_sent == self.merged_base;
+        let is_only_the_head = shows_the_head && commits.len() == 1 && self.head_is_commit();
         if commits.is_empty() || is_only_the_head {
             return Ok(Vec::new());
         }
+        let written = self.versions_written_by(commits)?;
+        let paths: Vec<&str> = written
+            .iter()
+            .map(|version| version.path.as_str())
+            .collect();
+        let at_head = self.ids_at_head(&paths)?;
+
+        let mut seen = HashSet::new();
+        let mut superseded = Vec::new();
+        for (version, head_blob) in written.into_iter().zip(at_head) {
+            if shows_the_head && version.blob == head_blob {
+                continue;
+            }
+            let is_first = seen.insert((version.path.clone(), version.blob.clone()));
+            if is_first {
+                superseded.push(version);
+            }
+        }
+        Ok(superseded)
+    }
+
+    fn versions_written_by(&self, commits: &[PushedCommit]) -> Result<Vec<CommittedVersion>> {
         let ids: String = commits
             .iter()
             .flat_map(|commit| [commit.id.as_str(), "\n"])
             .collect();
         // With `-c`, a merge lists only the files that it has from none of its parents.
         let words = "diff-tree --stdin -r -z -c --root --raw --no-abbrev --no-renames --";
-        let output = self
-            .repo
-            .git
-            .call(words)
-            .args(&self.pathspecs)
-            .input(ids.as_bytes())
-            .bytes()?;
-        let written = parse_written(&output)
-            .ok_or_else(|| failure("diff-tree", "its output is not in the raw format"))?;
-
-        let paths: Vec<&str> = written.iter().map(|it| it.path.as_str()).collect();
-        let at_head = self.ids(&paths)?;
-        let mut seen = HashSet::new();
-        let mut superseded = Vec::new();
-        for (version, head_blob) in written.into_iter().zip(at_head) {
-            let is_shown = shows_the_head && version.blob == head_blob;
-            if !is_shown && seen.insert((version.path.clone(), version.blob.clone())) {
-                superseded.push(version);
-            }
-        }
-        Ok(superseded)
+        let call = self.repo.git.call(words).args(self.pathspecs());
+        let output = call.input(ids.as_bytes()).bytes()?;
+        parse_written(&output)
+            .ok_or_else(|| failure("diff-tree", "its output is not in the raw format"))
     }
 
     /// Streams these files as the head has them, even those too large for a snapshot.
@@ -111,20 +122,12 @@ impl PinnedTrees {
         if paths.is_empty() {
             return Ok(());
         }
-        for index in self.stream_blobs(&self.ids(paths)?, take)? {
-            if self
-                .held_back
-                .iter()
-                .any(|version| version.path == paths[index])
-            {
-                let path = platform::path_of(&path_to_bytes(paths[index]));
-                let read = File::open(self.repo.work_tree()?.join(path)).and_then(|file| {
-                    take(index, file.metadata()?.len(), &mut BufReader::new(file))
-                });
-                read.map_err(|error| {
-                    let cause = format!("cannot read {}: {error}", paths[index]);
-                    Error::usage(cause, "check its permissions")
-                })?;
+        let missing = self.stream_blobs(&self.ids_at_head(paths)?, take)?;
+        for index in missing {
+            let path = paths[index];
+            if self.held_back.iter().any(|version| version.path == path) {
+                let file = self.repo.work_tree()?.join(os_path(path));
+                stream_file(&file, index, take).map_err(|error| unreadable(path, error))?;
             }
         }
         Ok(())
@@ -132,76 +135,42 @@ impl PinnedTrees {
 
     /// Streams those of these files that the base has.
     pub fn stream_at_base(&self, paths: &[&str], take: TakeContent) -> Result<()> {
-        let Some(base) = &self.sent else {
+        let Some(base) = &self.already_sent else {
             return Ok(());
         };
         let names: Vec<String> = paths.iter().map(|path| format!("{base}:{path}")).collect();
-        self.stream_blobs(&names, take).map(drop)
+        self.stream_blobs(&names, take)?;
+        Ok(())
     }
 
     /// The path of every file of the base.
     pub fn paths_at_base(&self) -> Result<Vec<String>> {
-        let Some(base) = &self.sent else {
-            return Ok(Vec::new());
-        };
-        Ok(self
-            .repo
-            .rows(base)?
-            .into_iter()
-            .map(|(path, ..)| path)
-            .collect())
+        match &self.already_sent {
+            Some(base) => self.repo.tree_paths(base),
+            None => Ok(Vec::new()),
+        }
     }
 
     /// Streams each named blob, whatever its size. Returns the indexes of those that are missing.
     pub fn stream_blobs(&self, names: &[String], take: TakeContent) -> Result<Vec<usize>> {
-        let mut missing = Vec::new();
-        if names.is_empty() {
-            return Ok(missing);
-        }
-        // The protocol is one name a line, so a name with a line end in it cannot be asked for.
-        let lines = names
-            .iter()
-            .flat_map(|it| [if it.contains('\n') { "" } else { it }, "\n"]);
-        let input: String = lines.collect();
-        let call = self
-            .repo
-            .git
-            .call("cat-file --batch=%(objectsize) --buffer");
-        call.input(input.as_bytes()).stream(|output| {
-            for index in 0..names.len() {
-                let mut header = String::new();
-                if output.read_line(&mut header)? == 0 {
-                    return Err(io::ErrorKind::UnexpectedEof.into());
-                }
-                let Ok(size) = header.trim_end().parse::<u64>() else {
-                    missing.push(index);
-                    continue;
-                };
-                let mut content = Read::take(&mut *output, size);
-                take(index, size, &mut content)?;
-                io::copy(&mut content, &mut io::sink())?;
-                output.read_exact(&mut [0])?;
-            }
-            Ok(())
-        })?;
-        Ok(missing)
+        self.repo.stream_blobs(names, take)
     }
 }
 
 impl Repo {
     /// The paths that the commits from `base` to `tip` touch, even where a later one undoes that.
     pub fn paths_touched(&self, base: &ObjectId, tip: &ObjectId) -> Result<HashSet<String>> {
-        let call = self
-            .git
-            .call("rev-list")
-            .arg(tip.as_str())
-            .arg(format!("^{base}"));
-        let ids = call.arg("--").bytes()?;
+        let call = self.git.call("rev-list");
+        let ids = call.args([tip.as_str(), &base.excluded(), "--"]).bytes()?;
         let words = "diff-tree --stdin -r -z -c --no-commit-id --name-only --no-renames";
-        Ok(fields(&self.git.call(words).input(&ids).bytes()?)
-            .map(path_from_bytes)
-            .collect())
+        let listing = self.git.call(words).input(&ids).bytes()?;
+        Ok(paths_in(&listing).collect())
     }
+}
+
+fn stream_file(path: &Path, index: usize, take: TakeContent) -> io::Result<()> {
+    let file = File::open(path)?;
+    take(index, file.metadata()?.len(), &mut BufReader::new(file))
 }
 
 /// Reads each commit's id, then for each of its files `:MODES IDS STATUS` and the path. There is a
@@ -244,7 +213,7 @@ mod tests {
         let written = parse_written(output.as_bytes()).unwrap();
         let rows: Vec<_> = written
             .iter()
-            .map(|it| [&*it.commit, &*it.path, &*it.blob])
+            .map(|version| [&*version.commit, &*version.path, &*version.blob])
             .collect();
         assert_eq!(rows, [["c1", ":odd name", "b1"], ["c2", "both", "b3"]]);
         assert_eq!(parse_written(b"c1\0:100644\0"), None);

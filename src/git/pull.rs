@@ -1,11 +1,19 @@
 //! Fetches a pull request into `refs/proofmark/`, and moves no other ref.
+//!
+//! What a forge says is not trusted: its head must be a full id, its base a valid branch name, and
+//! the commit that arrives must be the one that it named.
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 
 use super::command::{Git, failure, fields};
-use super::repo::{ObjectId, Repo, SHALLOW_HELP};
+use super::object_id::ObjectId;
+use super::repo::{Repo, SHALLOW_HELP};
 use crate::code::error::{Error, Result};
+use crate::process::ProcessExit;
+
+/// The options that deepen a shallow clone, in the order in which they are tried.
+const DEEPENING_STEPS: [&str; 3] = ["--deepen=100", "--deepen=2000", "--unshallow"];
 
 /// What to fetch, and from where.
 #[derive(Debug)]
@@ -13,8 +21,9 @@ pub struct Fetch<'a> {
     /// A remote's name, or a URL.
     pub from: &'a str,
     pub number: u64,
+    /// The ref under which the forge keeps the request's head.
     pub head_ref: &'a str,
-    /// The head as the forge has it.
+    /// The id of the head, as the forge's API gives it.
     pub head: &'a str,
     pub branch: &'a str,
     pub base_branch: &'a str,
@@ -37,56 +46,40 @@ pub struct PullEnds {
 impl Repo {
     /// Each remote's name, and its URL as it was written.
     pub fn remotes(&self) -> Result<Vec<(String, String)>> {
-        let listing = self
-            .git
-            .call(r"config -z --get-regexp ^remote\..*\.url$")
-            .answer()?
-            .unwrap_or_default();
-        let remote = |entry: &[u8]| {
-            let (key, url) = str::from_utf8(entry).ok()?.split_once('\n')?;
-            Some((
-                key.strip_prefix("remote.")?
-                    .strip_suffix(".url")?
-                    .to_owned(),
-                url.to_owned(),
-            ))
-        };
-        Ok(fields(listing.as_bytes()).filter_map(remote).collect())
+        let call = self.git.call(r"config -z --get-regexp ^remote\..*\.url$");
+        let listing = call.answer()?.unwrap_or_default();
+        Ok(fields(listing.as_bytes())
+            .filter_map(parse_remote)
+            .collect())
     }
 
+    /// Fetches both ends of a pull request, and enough history to find where they part.
     pub fn fetch_pull(&self, fetch: &Fetch) -> Result<PullEnds> {
-        let Fetch {
-            number,
-            base_branch,
-            ..
-        } = *fetch;
-        let is_branch = self
-            .git
-            .call("check-ref-format")
-            .arg(format!("refs/heads/{base_branch}"))
-            .answer()?
-            .is_some();
-        let Some(head) = ObjectId::parse(fetch.head).filter(|_| is_branch) else {
-            return Err(Error::usage(
-                format!("the forge gave no valid head or base for #{number}"),
-                "check `--forge` and `--api-url`",
-            ));
+        let number = fetch.number;
+        let base_branch_ref = format!("refs/heads/{}", fetch.base_branch);
+        let is_valid_base = self.is_valid_ref(&base_branch_ref)?;
+        let head = match ObjectId::parse(fetch.head) {
+            Some(head) if is_valid_base => head,
+            _ => {
+                let cause = format!("the forge gave no valid head or base for #{number}");
+                return Err(Error::network(cause, "check `--forge` and `--api-url`"));
+            }
         };
-        let [head_ref, base_ref] =
-            ["head", "base"].map(|end| format!("refs/proofmark/pull/{number}/{end}"));
-        let base = fetch
-            .base
-            .and_then(ObjectId::parse)
-            .map_or(format!("refs/heads/{base_branch}"), |id| id.to_string());
+        let remote_base = match fetch.base.and_then(ObjectId::parse) {
+            Some(id) => id.to_string(),
+            None => base_branch_ref,
+        };
+        let local_head = format!("refs/proofmark/pull/{number}/head");
+        let local_base = format!("refs/proofmark/pull/{number}/base");
         let refspecs = [
-            format!("+{}:{head_ref}", fetch.head_ref),
-            format!("+{base}:{base_ref}"),
+            format!("+{}:{local_head}", fetch.head_ref),
+            format!("+{remote_base}:{local_base}"),
         ];
         self.fetch(fetch, None, &refspecs)?;
 
-        // Just after a push, either of the two can lag.
-        if self.commit(&head_ref)?.as_ref() != Some(&head) {
-            return Err(Error::usage(
+        // Just after a push, either the API or the ref can lag.
+        if self.commit(&local_head)?.as_ref() != Some(&head) {
+            return Err(Error::network(
                 format!(
                     "{} is not at {head}, the head that the forge gives",
                     fetch.head_ref
@@ -94,52 +87,90 @@ impl Repo {
                 "the request has just moved: try again",
             ));
         }
-        let base = self
-            .commit(&base_ref)?
-            .ok_or_else(|| failure("fetch", "the base did not arrive"))?;
-        for deeper in ["--deepen=100", "--deepen=2000", "--unshallow"] {
+        let Some(base) = self.commit(&local_base)? else {
+            return Err(failure("fetch", "the base did not arrive"));
+        };
+        for step in DEEPENING_STEPS {
             if !self.is_shallow || self.merge_base(&base, &head)?.is_some() {
                 break;
             }
-            self.fetch(fetch, Some(deeper), &refspecs)
-                .map_err(|error| {
-                    Error::usage(format!("this clone is shallow, and {error}"), SHALLOW_HELP)
-                })?;
+            if let Err(error) = self.fetch(fetch, Some(step), &refspecs) {
+                let cause = format!("this clone is shallow, and {error}");
+                return Err(Error::system(cause, SHALLOW_HELP).with_source(error));
+            }
         }
         Ok(PullEnds {
             number,
             branch: fetch.branch.to_owned(),
-            base_branch: base_branch.to_owned(),
+            base_branch: fetch.base_branch.to_owned(),
             base,
             head,
         })
     }
 
-    fn fetch(&self, fetch: &Fetch, option: Option<&str>, refspecs: &[String]) -> Result<()> {
-        let attempt = |git: &Git| {
-            let call = git.call("fetch --quiet --no-tags --no-prune --no-recurse-submodules --no-write-fetch-head --refmap=");
-            let (_, exit) = call
-                .args(option)
-                .args(["--end-of-options", fetch.from])
-                .args(refspecs)
-                .outcome()?;
-            Ok::<_, Error>(Some(exit.stderr).filter(|_| !exit.status.success()))
-        };
-        let mut complaint = attempt(&self.git)?;
-        if let (Some(_), Some((origin, token))) = (&complaint, &fetch.credentials) {
-            let header = format!(
-                "Authorization: Basic {}",
-                STANDARD.encode(format!("x-access-token:{token}"))
-            );
-            let key = format!("http.{origin}/.extraheader");
-            // The empty value drops a header that a checkout left behind.
-            let settings = [
-                (&*key, ""),
-                (&*key, &header),
-                ("http.followRedirects", "false"),
-            ];
-            complaint = attempt(&self.git.clone().with_settings(settings))?;
-        }
-        complaint.map_or(Ok(()), |complaint| Err(failure("fetch", &complaint)))
+    fn is_valid_ref(&self, name: &str) -> Result<bool> {
+        Ok(self
+            .git
+            .call("check-ref-format")
+            .arg(name)
+            .answer()?
+            .is_some())
     }
+
+    /// Fetches with git's own credentials and, if that fails, with the forge's token.
+    fn fetch(&self, fetch: &Fetch, option: Option<&str>, refspecs: &[String]) -> Result<()> {
+        let mut exit = run_fetch(&self.git, fetch.from, option, refspecs)?;
+        if !exit.status.success()
+            && let Some((origin, token)) = &fetch.credentials
+        {
+            tracing::debug!(
+                origin,
+                "the fetch failed, so trying it with the forge's token"
+            );
+            let git = with_token(self.git.clone(), origin, token);
+            exit = run_fetch(&git, fetch.from, option, refspecs)?;
+        }
+        if !exit.status.success() {
+            return Err(failure("fetch", &exit.stderr));
+        }
+        Ok(())
+    }
+}
+
+/// Reads `remote.NAME.url`, a line end and the URL.
+fn parse_remote(entry: &[u8]) -> Option<(String, String)> {
+    let (key, url) = str::from_utf8(entry).ok()?.split_once('\n')?;
+    let name = key.strip_prefix("remote.")?.strip_suffix(".url")?;
+    Some((name.to_owned(), url.to_owned()))
+}
+
+/// Runs one fetch. Its options keep git from writing any ref but those of `refspecs`.
+fn run_fetch(
+    git: &Git,
+    from: &str,
+    option: Option<&str>,
+    refspecs: &[String],
+) -> Result<ProcessExit> {
+    let words = "fetch --quiet --no-tags --no-prune --no-recurse-submodules \
+        --no-write-fetch-head --refmap=";
+    let (_, exit) = git
+        .call(words)
+        .args(option)
+        .args(["--end-of-options", from])
+        .args(refspecs)
+        .outcome()?;
+    Ok(exit)
+}
+
+/// A git that sends the token to `origin` alone, and follows no redirect away from there.
+fn with_token(git: Git, origin: &str, token: &str) -> Git {
+    let credentials = STANDARD.encode(format!("x-access-token:{token}"));
+    let header = format!("Authorization: Basic {credentials}");
+    let key = format!("http.{origin}/.extraheader");
+    git.with_settings([
+        // The empty value drops a header that a checkout left behind.
+        (key.as_str(), ""),
+        (key.as_str(), &header),
+        ("http.followRedirects", "false"),
+    ])
 }

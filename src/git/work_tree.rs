@@ -1,18 +1,24 @@
-//! The one place that looks at the work tree. It never follows a symlink.
+//! Looks at the work tree without ever following a symlink.
+//!
+//! A change can add a symlink that leads to the user's private files. So a path is walked one part
+//! at a time, and one that passes through a symlink or holds `..` leads to nothing.
 
 use std::ffi::OsString;
 use std::fs::{self, Metadata};
 use std::io;
-use std::path::{Component, Path};
+use std::path::{Component, Path, PathBuf};
 
-use crate::code::text::Text;
+use crate::code::error::Error;
+use crate::code::text::{Text, path_to_bytes};
+use crate::process::platform;
 
 /// What is at `path` under `root`, or `None` if nothing is, or the way there leaves the tree.
 pub(super) fn metadata(root: &Path, path: &Path) -> io::Result<Option<Metadata>> {
     let mut place = root.to_owned();
     let mut found: Option<Metadata> = None;
     for part in path.components() {
-        if !matches!(part, Component::Normal(_)) || found.is_some_and(|parent| !parent.is_dir()) {
+        let is_under_non_folder = found.is_some_and(|parent| !parent.is_dir());
+        if is_under_non_folder || !matches!(part, Component::Normal(_)) {
             return Ok(None);
         }
         place.push(part);
@@ -46,9 +52,20 @@ pub(super) fn text(root: &Path, path: &Path, max_bytes: u64) -> io::Result<Optio
 
 /// The name that a symlink holds.
 pub(super) fn link_target(root: &Path, path: &Path) -> io::Result<Text> {
-    Ok(Text::decode(
-        fs::read_link(root.join(path))?
-            .into_os_string()
-            .into_encoded_bytes(),
-    ))
+    let target = fs::read_link(root.join(path))?;
+    Ok(Text::decode(target.into_os_string().into_encoded_bytes()))
+}
+
+/// A path of the change, as the operating system takes it.
+pub(super) fn os_path(path: &str) -> PathBuf {
+    platform::path_of(&path_to_bytes(path))
+}
+
+/// The error for a file that exists but cannot be read.
+pub(super) fn unreadable(path: &str, error: io::Error) -> Error {
+    Error::system(
+        format!("cannot read {path}: {error}"),
+        "check its permissions",
+    )
+    .with_source(error)
 }

@@ -2,8 +2,10 @@
 
 use std::{fs, io};
 
-use crate::code::error::{Error, Result};
-use crate::git::repo::{ObjectId, Repo};
+use crate::code::error::Result;
+use crate::git::object_id::ObjectId;
+use crate::git::repo::Repo;
+use crate::git::work_tree::unreadable;
 
 impl Repo {
     /// Whether `commit` is `tip`, or in its history.
@@ -29,9 +31,10 @@ impl Repo {
         if listing.is_empty() {
             return Ok(vec![head.clone()]);
         }
+        // Git marks with `-` each known commit that is a parent of a listed one.
         let boundary: Vec<&str> = listing
             .lines()
-            .filter_map(|it| it.strip_prefix('-'))
+            .filter_map(|line| line.strip_prefix('-'))
             .collect();
         if boundary.len() < 2 {
             return Ok(boundary.into_iter().filter_map(ObjectId::parse).collect());
@@ -40,10 +43,10 @@ impl Repo {
             .git
             .call("merge-base --independent")
             .args(boundary)
-            .line()?;
+            .text()?;
         let mut shared: Vec<ObjectId> = latest.lines().filter_map(ObjectId::parse).collect();
-        let own = self.own_line_start(head, known)?;
-        shared.sort_by_key(|commit| Some(commit) != own.as_ref());
+        let own_line_start = self.own_line_start(head, known)?;
+        shared.sort_by_key(|commit| Some(commit) != own_line_start.as_ref());
         Ok(shared)
     }
 
@@ -54,6 +57,7 @@ impl Repo {
         known: &[ObjectId],
     ) -> Result<Option<ObjectId>> {
         let listing = self.list_above("rev-list --stdin --first-parent --parents", head, known)?;
+        // Each line is a commit and then its parents.
         let oldest = listing.lines().last().unwrap_or_default();
         Ok(oldest.split(' ').nth(1).and_then(ObjectId::parse))
     }
@@ -64,26 +68,17 @@ impl Repo {
         match fs::read_to_string(self.own_dir().join("MERGE_HEAD")) {
             Ok(text) => Ok(text.lines().filter_map(ObjectId::parse).collect()),
             Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(Vec::new()),
-            Err(error) => Err(Error::usage(
-                format!("cannot read MERGE_HEAD: {error}"),
-                "check its permissions",
-            )),
+            Err(error) => Err(unreadable("MERGE_HEAD", error)),
         }
     }
 
-    /// The annotated tag that a revision names, if it names one.
-    pub(super) fn annotated_tag(&self, revision: &str) -> Result<Option<ObjectId>> {
-        let call = self.git.call("rev-parse --verify --quiet --end-of-options");
-        let (output, _) = call.arg(format!("{revision}^{{tag}}")).outcome()?;
-        Ok(ObjectId::parse(String::from_utf8_lossy(&output).trim()))
-    }
-
+    /// Runs a `rev-list` of the commits that `head` has and the `known` commits lack.
     fn list_above(&self, words: &str, head: &ObjectId, known: &[ObjectId]) -> Result<String> {
         let input: String = known.iter().map(|commit| format!("^{commit}\n")).collect();
         self.git
             .call(words)
             .args([head.as_str(), "--"])
             .input(input.as_bytes())
-            .line()
+            .text()
     }
 }

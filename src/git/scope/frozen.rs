@@ -1,31 +1,23 @@
 //! A scope held still while its work tree is edited, and committed to, again and again.
 
 use std::collections::BTreeSet;
+use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use super::revisions::Target;
-use super::{Head, Resolved};
+use super::resolved::ResolvedScope;
+use super::target::{ScopeHead, ScopeTarget};
 use crate::code::change::ScopeKind;
 use crate::code::error::{Error, Result};
-use crate::code::text::{path_from_bytes, path_to_bytes};
+use crate::code::text::path_from_bytes;
 use crate::git::config_source::ConfigSource;
-use crate::git::repo::{ObjectId, Repo};
-use crate::git::snapshot::Selection;
-use crate::process::platform;
+use crate::git::object_id::ObjectId;
+use crate::git::repo::Repo;
+use crate::git::snapshot::WorkSelection;
+use crate::git::work_tree::os_path;
 
-/// Where a review takes its settings from, and whether its scope may move.
-#[derive(Debug, Clone, Default)]
-pub enum ScopeMode {
-    /// The user's own uncommitted edits to the settings count.
-    #[default]
-    Own,
-    /// Only committed settings count, as an agent may have written the rest.
-    Committed,
-    /// The work tree against fixed commits. The scope's words are not read again.
-    Fixed(FrozenScope),
-}
-
+/// A scope whose base and settings are fixed commits, and whose head is the work tree. The editor
+/// loop stores one, so that an editor cannot move the bar by committing.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct FrozenScope {
     kind: ScopeKind,
@@ -38,100 +30,72 @@ pub struct FrozenScope {
     pub kept: BTreeSet<String>,
 }
 
-impl Resolved {
-    pub(super) fn distrust_work_tree(&mut self) -> Result<()> {
-        self.target.trusted = match &self.target.trusted {
-            ConfigSource::WorkTree => self
-                .repo
-                .commit("HEAD")?
-                .map_or(ConfigSource::Nowhere, ConfigSource::Commit),
-            ConfigSource::CommitOrOwnEdit { base, .. } => ConfigSource::Commit(base.clone()),
-            committed => committed.clone(),
-        };
-        Ok(())
-    }
-
+impl ResolvedScope {
     /// Fixes this scope's base and settings as they are now.
     pub fn anchorage(mut self) -> Result<FrozenScope> {
         self.distrust_work_tree()?;
-        let Target {
-            kind,
-            label,
-            base,
-            head,
-            trusted,
-            ..
-        } = self.target;
-        if let Head::Commit(head) = &head
+        let target = self.target;
+        if let ScopeHead::Commit(head) = &target.head
             && self.repo.commit("HEAD")?.as_ref() != Some(head)
         {
-            let cause = format!("{label} is not checked out, so no edit could change it");
+            let cause = format!(
+                "{} is not checked out, so no edit could change it",
+                target.label
+            );
             return Err(Error::usage(
                 cause,
                 "check its head out, and run this again",
             ));
         }
+        let kind = match target.kind {
+            ScopeKind::Paths => ScopeKind::Paths,
+            _ => ScopeKind::Working,
+        };
+        let as_text = |path: &PathBuf| path_from_bytes(path.as_os_str().as_encoded_bytes());
         Ok(FrozenScope {
-            kind: if kind == ScopeKind::Paths {
-                kind
-            } else {
-                ScopeKind::Working
-            },
-            label,
-            base: base.as_ref().map(ObjectId::to_string),
-            trusted: if let ConfigSource::Commit(id) = trusted {
-                Some(id.to_string())
-            } else {
-                None
-            },
-            pathspecs: self.pathspecs,
-            kept: self
-                .selection
-                .named
-                .iter()
-                .map(|it| path_from_bytes(it.as_os_str().as_encoded_bytes()))
-                .collect(),
+            kind,
+            label: target.label,
+            base: target.base.as_ref().map(ObjectId::to_string),
+            trusted: target.trusted.commit().map(ObjectId::to_string),
+            pathspecs: self.selection.pathspecs,
+            kept: self.selection.named.iter().map(as_text).collect(),
         })
     }
 }
 
 impl FrozenScope {
-    pub(super) fn resolve(&self, repo: Repo, selection: Selection) -> Result<Resolved> {
-        let commit = |id: &String| {
-            let cause = format!("the commit {id:.12}, which this loop started from, is gone");
-            repo.commit(id)?.ok_or_else(|| {
-                Error::usage(cause, "fetch it, or start anew under another `--task`")
-            })
-        };
-        let target = Target {
+    /// The work tree as it is now, against the fixed commits.
+    pub(super) fn resolve(&self, repo: Repo, own_outputs: Vec<PathBuf>) -> Result<ResolvedScope> {
+        let target = ScopeTarget {
             kind: self.kind,
             label: self.label.clone(),
-            base: self.base.as_ref().map(commit).transpose()?,
-            head: Head::WorkTree,
-            trusted: self
-                .trusted
-                .as_ref()
-                .map(commit)
-                .transpose()?
-                .map_or(ConfigSource::Nowhere, ConfigSource::Commit),
+            base: stored_commit(&repo, self.base.as_deref())?,
+            head: ScopeHead::WorkTree,
+            trusted: ConfigSource::from_commit(stored_commit(&repo, self.trusted.as_deref())?),
             increment: None,
         };
-        let named = self
-            .kept
-            .iter()
-            .map(|path| platform::path_of(&path_to_bytes(path)))
-            .collect();
-        let selection = Selection {
-            within: self.pathspecs.clone(),
-            named,
-            ..selection
+        let selection = WorkSelection {
+            pathspecs: self.pathspecs.clone(),
+            named: self.kept.iter().map(|path| os_path(path)).collect(),
+            own_outputs,
         };
-        Ok(Resolved {
+        Ok(ResolvedScope {
             repo,
             target,
             branch: None,
             selection,
-            pathspecs: self.pathspecs.clone(),
         })
+    }
+}
+
+/// The commit of a stored id, if one was stored. Fails if the repository no longer has it.
+fn stored_commit(repo: &Repo, id: Option<&str>) -> Result<Option<ObjectId>> {
+    let Some(id) = id else { return Ok(None) };
+    match repo.commit(id)? {
+        Some(commit) => Ok(Some(commit)),
+        None => Err(Error::usage(
+            format!("the commit {id:.12}, which this loop started from, is gone"),
+            "fetch it, or start anew under another `--task`",
+        )),
     }
 }

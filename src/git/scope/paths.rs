@@ -3,30 +3,49 @@
 use std::path::{Component, Path, PathBuf};
 
 use crate::code::error::{Error, Result};
-use crate::git::repo::{ObjectId, Repo};
+use crate::git::object_id::ObjectId;
+use crate::git::repo::Repo;
+
+/// The ways in which a pathspec says "all but this".
+const EXCLUSION_MARKS: [&str; 3] = [":!", ":^", ":(exclude)"];
 
 /// Pathspecs that mean from the root what `typed` means from `start`. Wildcards and `:!` work as in
 /// git, but brackets alone are literal: `[id].tsx` is a file's name far more often than a class.
 pub(super) fn pathspecs(repo: &Repo, start: &Path, typed: &[String]) -> Result<Vec<String>> {
     let root = repo.root.as_deref().unwrap_or(start);
-    let pathspec = |word: &String| {
-        let excluded = [":!", ":^", ":(exclude)"]
-            .iter()
-            .find_map(|mark| word.strip_prefix(mark));
-        if excluded.is_none() && word.starts_with(':') {
-            return Ok(word.clone());
-        }
-        let path = inside(root, start, Path::new(excluded.unwrap_or(word)))?;
-        Ok(match excluded {
-            Some(_) => format!(":(top,exclude){}", slashed(&path)),
-            None if word.contains(['*', '?']) => format!(":(top){}", slashed(&path)),
-            None => literal(&path),
-        })
-    };
-    typed.iter().map(pathspec).collect()
+    typed
+        .iter()
+        .map(|word| pathspec(root, start, word))
+        .collect()
 }
 
-/// A mistyped path would narrow the scope to nothing, and so pass whatever it was meant to cover.
+fn pathspec(root: &Path, start: &Path, word: &str) -> Result<String> {
+    if let Some(excluded) = EXCLUSION_MARKS
+        .iter()
+        .find_map(|mark| word.strip_prefix(mark))
+    {
+        let path = from_root(root, start, Path::new(excluded))?;
+        return Ok(format!(":(top,exclude){}", with_slashes(&path)));
+    }
+    // Any other magic is left to git.
+    if word.starts_with(':') {
+        return Ok(word.to_owned());
+    }
+    let path = from_root(root, start, Path::new(word))?;
+    if has_wildcard(word) {
+        Ok(format!(":(top){}", with_slashes(&path)))
+    } else {
+        Ok(literal_pathspec(&path))
+    }
+}
+
+/// The pathspec that matches exactly this path from the root, and all under it.
+pub(super) fn literal_pathspec(path: &Path) -> String {
+    format!(":(top,literal){}", with_slashes(path))
+}
+
+/// Fails if a typed path exists neither on disk nor at either of the `ends`. A mistyped path would
+/// narrow the scope to nothing, and so pass whatever it was meant to cover.
 pub(super) fn check_known(
     repo: &Repo,
     start: &Path,
@@ -34,20 +53,13 @@ pub(super) fn check_known(
     ends: &[&ObjectId],
 ) -> Result<()> {
     let root = repo.root.as_deref().unwrap_or(start);
-    let is_plain = |word: &&String| !word.starts_with(':') && !word.contains(['*', '?']);
-    for word in typed.iter().filter(is_plain) {
-        let path = slashed(&inside(root, start, Path::new(word))?);
-        // `:0` is the index.
-        let revisions = ends.iter().map(|id| id.as_str()).chain(["HEAD", ":0"]);
-        let mut found = revisions.map(|revision| {
-            repo.git
-                .call("rev-parse --verify --quiet")
-                .arg(format!("{revision}:{path}"))
-                .answer()
-        });
-        if start.join(word).symlink_metadata().is_err()
-            && found.find_map(Result::transpose).transpose()?.is_none()
-        {
+    for word in typed {
+        if word.starts_with(':') || has_wildcard(word) {
+            continue;
+        }
+        let path = with_slashes(&from_root(root, start, Path::new(word))?);
+        let is_on_disk = start.join(word).symlink_metadata().is_ok();
+        if !is_on_disk && !is_known_to_git(repo, &path, ends)? {
             let cause = format!("`{word}` is not a file or folder, before or after the change");
             return Err(Error::usage(
                 cause,
@@ -58,42 +70,58 @@ pub(super) fn check_known(
     Ok(())
 }
 
-pub(super) fn literal(path: &Path) -> String {
-    format!(":(top,literal){}", slashed(path))
+/// Whether a path is in one of the `ends`, in `HEAD` or in the index.
+fn is_known_to_git(repo: &Repo, path: &str, ends: &[&ObjectId]) -> Result<bool> {
+    const INDEX: &str = ":0";
+    for revision in ends.iter().map(|id| id.as_str()).chain(["HEAD", INDEX]) {
+        let call = repo.git.call("rev-parse --verify --quiet");
+        if call.arg(format!("{revision}:{path}")).answer()?.is_some() {
+            return Ok(true);
+        }
+    }
+    Ok(false)
 }
 
-/// Where `path`, taken from `start`, lies under `root`.
-pub(super) fn inside(root: &Path, start: &Path, path: &Path) -> Result<PathBuf> {
+fn has_wildcard(word: &str) -> bool {
+    word.contains(['*', '?'])
+}
+
+/// Where `path`, taken from `start`, lies under `root`. Fails if it lies outside.
+pub(super) fn from_root(root: &Path, start: &Path, path: &Path) -> Result<PathBuf> {
     let root = root.canonicalize().unwrap_or_else(|_| root.to_owned());
-    located(&start.join(path))
-        .strip_prefix(&root)
-        .map(Path::to_owned)
-        .map_err(|_| {
-            let cause = format!(
+    match with_folders_resolved(&start.join(path)).strip_prefix(&root) {
+        Ok(relative) => Ok(relative.to_owned()),
+        Err(_) => Err(Error::usage(
+            format!(
                 "{} is outside the repository at {}",
                 path.display(),
                 root.display()
-            );
-            Error::usage(cause, "start from its own folder with `-C DIR`")
-        })
+            ),
+            "start from its own folder with `-C DIR`",
+        )),
+    }
 }
 
 /// `start` if it holds all of `paths`; otherwise the deepest folder that does.
 pub(super) fn common_folder(start: &Path, paths: &[PathBuf]) -> PathBuf {
-    let paths: Vec<PathBuf> = paths.iter().map(|path| located(path)).collect();
+    let paths: Vec<PathBuf> = paths
+        .iter()
+        .map(|path| with_folders_resolved(path))
+        .collect();
     let holds_all =
-        |folder: &&Path| folder.is_dir() && paths.iter().all(|path| path.starts_with(folder));
-    let above_first = paths.first().into_iter().flat_map(|path| path.ancestors());
-    std::iter::once(start)
-        .chain(above_first)
-        .find(holds_all)
-        .unwrap_or(start)
-        .to_owned()
+        |folder: &Path| folder.is_dir() && paths.iter().all(|path| path.starts_with(folder));
+    if !holds_all(start)
+        && let Some(first) = paths.first()
+        && let Some(folder) = first.ancestors().find(|folder| holds_all(folder))
+    {
+        return folder.to_owned();
+    }
+    start.to_owned()
 }
 
 /// Resolves `..` and symlinks in the folders of an absolute path, but not a final symlink. The path
 /// need not exist.
-fn located(path: &Path) -> PathBuf {
+fn with_folders_resolved(path: &Path) -> PathBuf {
     let mut place = PathBuf::new();
     for part in path.components() {
         place = place.canonicalize().unwrap_or(place);
@@ -106,7 +134,8 @@ fn located(path: &Path) -> PathBuf {
     place
 }
 
-fn slashed(path: &Path) -> String {
+/// A path with `/` between its parts, as git writes it on every system.
+fn with_slashes(path: &Path) -> String {
     path.iter()
         .map(|part| part.to_string_lossy())
         .collect::<Vec<_>>()

@@ -1,10 +1,11 @@
 //! The whole work tree round a scope that pins only some of its paths.
 
-use super::revisions::Target;
-use super::{Head, PinnedTrees, Resolved};
+use super::resolved::ResolvedScope;
+use super::target::{ScopeHead, ScopeTarget};
 use crate::code::error::{Error, Result};
 use crate::git::config_source::ConfigSource;
-use crate::git::snapshot::Selection;
+use crate::git::pinned::PinnedTrees;
+use crate::git::snapshot::WorkSelection;
 
 impl PinnedTrees {
     /// A second snapshot, of every path, taken when first asked for. It is kept apart from the
@@ -16,35 +17,35 @@ impl PinnedTrees {
                 "review it in its repository",
             ));
         }
-        let whole = self
-            .whole
-            .get_or_init(|| self.pin_whole().map(Box::new).map_err(|it| it.to_string()));
+        let whole = self.whole.get_or_init(|| {
+            self.pin_whole()
+                .map(Box::new)
+                .map_err(|error| error.to_string())
+        });
         whole
             .as_deref()
             .map_err(|cause| Error::usage(cause, "review `uncommitted` to learn more"))
     }
 
     fn pin_whole(&self) -> Result<Self> {
-        let target = Target {
+        let target = ScopeTarget {
             kind: self.scope.kind,
             label: self.scope.label.clone(),
             base: None,
-            head: Head::WorkTree,
+            head: ScopeHead::WorkTree,
             trusted: ConfigSource::Nowhere,
             increment: None,
         };
-        let selection = Selection {
-            within: Vec::new(),
+        let selection = WorkSelection {
+            pathspecs: Vec::new(),
             ..self.selection.clone()
         };
-        let repo = self.repo.reopened()?;
-        Resolved {
-            repo,
+        let resolved = ResolvedScope {
+            repo: self.repo.reopened()?,
             target,
             branch: None,
             selection,
-            pathspecs: Vec::new(),
-        }
-        .pin(self.limits)
+        };
+        resolved.pin(self.limits)
     }
 }

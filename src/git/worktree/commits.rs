@@ -6,26 +6,28 @@ use serde::{Deserialize, Serialize};
 
 use crate::code::change::ScopeKind;
 use crate::code::error::{Error, Result};
-use crate::git::command::Git;
-use crate::git::config_source::ConfigSource;
-use crate::git::repo::{ObjectId, scratch_folder};
-use crate::git::scope::PinnedTrees;
+use crate::git::command::GitCall;
+use crate::git::object_id::ObjectId;
+use crate::git::pinned::PinnedTrees;
+use crate::git::scratch::scratch_folder;
 
-/// Commit ids, under the contract's names.
+/// The commit ids of a tree's change. They are stored and printed under the contract's names.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct WorktreeCommits {
     /// The tip of what the change is compared with. `None` where nothing came before.
     pub base: Option<String>,
     pub merge_base: Option<String>,
-    /// `None` for uncommitted work.
+    /// The head commit, or `None` for uncommitted work.
     pub head: Option<String>,
+    /// The git command that shows the change.
     pub diff_cmd: String,
 }
 
 impl WorktreeCommits {
+    /// The head as an id that is safe to pass to git, since a stored record may have been edited.
     pub(super) fn head(&self) -> Result<ObjectId> {
-        let damaged = || Error::usage("the worktree's record has no valid head", "repair it");
+        let damaged = || Error::system("the worktree's record has no valid head", "repair it");
         self.head
             .as_deref()
             .and_then(ObjectId::parse)
@@ -34,6 +36,7 @@ impl WorktreeCommits {
 }
 
 impl PinnedTrees {
+    /// The commits at the two ends of the change.
     pub fn ends(&self) -> WorktreeCommits {
         let from = self.base.as_ref().unwrap_or(&self.repo.empty_tree);
         let head = self.scope.head.clone();
@@ -54,23 +57,27 @@ impl PinnedTrees {
         }
     }
 
+    /// Whether the two ends are the same.
     pub fn is_empty(&self) -> Result<bool> {
         let compare = self
             .repo
             .git
             .call("diff-tree -r --quiet --ignore-submodules=none");
-        let same = compare
-            .args([self.start().as_str(), self.tree.as_str(), "--"])
+        let no_difference = compare
+            .args([self.diff_base().as_str(), self.head.as_str(), "--"])
             .answer()?;
-        Ok(same.is_some() && self.held_back.is_empty())
+        Ok(no_difference.is_some() && self.held_back.is_empty())
     }
 
-    /// The commits that the base lacks, then the files and the diff since the merge base.
+    /// Writes the commits that the base lacks, then the files and the diff since the merge base.
     pub fn write_diff(&self, out: &mut dyn Write) -> Result<()> {
         // With no file and no index in sight, no `.gitattributes` can hide a file's lines.
         let empty = scratch_folder()?;
-        let git: Git = self.repo.git.clone().in_folder(empty.path());
-        let git = git
+        let git = self
+            .repo
+            .git
+            .clone()
+            .in_folder(empty.path())
             .with("GIT_WORK_TREE", empty.path())
             .with("GIT_INDEX_FILE", empty.path().join("index"))
             .with_settings([
@@ -78,42 +85,39 @@ impl PinnedTrees {
                 ("core.bigFileThreshold", "512m"),
                 ("diff.suppressBlankEmpty", "false"),
             ]);
-        let head = self.tree.to_string();
-        let commits = [head.clone()]
-            .into_iter()
-            .chain(self.base_tip().map(|id| format!("^{id}")));
-        let pair = vec![self.start().to_string(), head];
+
+        let commits = git
+            .call("rev-list --oneline --no-abbrev-commit")
+            .arg(self.head.as_str())
+            .args(self.base_tip().map(ObjectId::excluded));
+        write_section(out, "## Commits", commits)?;
+
         let diff =
             "diff-tree -r -M --ignore-submodules=none --no-ext-diff --no-textconv --no-color";
-        for (heading, words, revisions) in [
-            (
-                "## Commits",
-                "rev-list --oneline --no-abbrev-commit".to_owned(),
-                commits.collect(),
-            ),
-            (
-                "\n## Files changed",
-                format!("{diff} --name-status"),
-                pair.clone(),
-            ),
-            ("\n## Diff", format!("{diff} -p -U3 --full-index"), pair),
-        ] {
-            git.call(&words)
-                .args(revisions)
-                .arg("--")
-                .stream(|output| {
-                    writeln!(out, "{heading}\n")?;
-                    io::copy(output, out)
-                })?;
-        }
-        Ok(())
+        let ends = [self.diff_base().as_str(), self.head.as_str()];
+        let files = git.call(diff).arg("--name-status").args(ends);
+        write_section(out, "\n## Files changed", files)?;
+        let patch = git
+            .call(diff)
+            .args(["-p", "-U3", "--full-index"])
+            .args(ends);
+        write_section(out, "\n## Diff", patch)
     }
 
+    /// The tip of what the change is compared with, which may have moved on from the merge base.
     fn base_tip(&self) -> Option<&ObjectId> {
-        match &self.trusted {
-            _ if self.is_on_own_branch => self.base.as_ref(),
-            ConfigSource::Commit(base) | ConfigSource::CommitOrOwnEdit { base, .. } => Some(base),
-            _ => self.base.as_ref(),
+        if self.is_on_own_branch {
+            return self.base.as_ref();
         }
+        self.trusted.commit().or(self.base.as_ref())
     }
+}
+
+/// Writes a heading, and under it the output of a call whose arguments end in revisions.
+fn write_section(out: &mut dyn Write, heading: &str, call: GitCall) -> Result<()> {
+    call.arg("--").stream(|output| {
+        writeln!(out, "{heading}\n")?;
+        io::copy(output, out)
+    })?;
+    Ok(())
 }
