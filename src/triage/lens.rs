@@ -2,14 +2,16 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::paths::Role;
-use super::shape::Shape;
-use super::subject::Subject;
-use super::tier::Facts;
+use super::facts::ChangeFacts;
+use super::file::AuthoredFile;
+use super::paths::FileRole;
+use super::shape::ChangeShape;
 use crate::code::change::ChangeKind;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+/// One concern for a seat to keep in mind. Its words for the prompt are in `prompt_text`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
 #[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
 pub enum Lens {
     General,
     TechnicalCoverage,
@@ -20,70 +22,40 @@ pub enum Lens {
 }
 
 impl Lens {
-    pub fn name(self) -> &'static str {
-        self.words()[0]
-    }
-
-    /// What to look for, in a few words for a prompt.
-    pub fn hint(self) -> &'static str {
-        self.words()[1]
-    }
-
-    pub fn why(self) -> &'static str {
-        self.words()[2]
-    }
-
-    fn words(self) -> [&'static str; 3] {
+    /// When the lens applies, in words for the user.
+    pub(super) fn why(self) -> &'static str {
         match self {
-            Self::General => ["general", "wrong or unsafe behaviour", "always"],
-            Self::TechnicalCoverage => [
-                "technical-coverage",
-                "risky behaviour that no test would catch",
-                "code changes",
-            ],
-            Self::SilentFailures => [
-                "silent-failures",
-                "failures that pass for success",
-                "code changes",
-            ],
-            Self::Types => [
-                "types",
-                "types that no longer fit their data",
-                "a schema or an API changes",
-            ],
-            Self::Cleanup => [
-                "cleanup",
-                "code left unused or doubled",
-                "code moves or goes",
-            ],
-            Self::Comments => ["comments", "docs that the code contradicts", "docs change"],
+            Self::General => "always",
+            Self::TechnicalCoverage | Self::SilentFailures => "code changes",
+            Self::Types => "a schema or an API changes",
+            Self::Cleanup => "code moves or goes",
+            Self::Comments => "docs change",
         }
     }
 }
 
-pub fn lenses(facts: &Facts, subjects: &[Subject]) -> Vec<Lens> {
+/// The lenses that apply to a change.
+pub fn lenses(facts: &ChangeFacts, files: &[AuthoredFile]) -> Vec<Lens> {
+    let mut lenses = vec![Lens::General];
     if facts.is_tiny_and_mechanical() {
-        return vec![Lens::General];
+        return lenses;
     }
     let has = |shape| facts.shapes.contains(&shape);
-    let is_deleted_source =
-        |it: &Subject| it.role == Role::Source && it.file.kind() == ChangeKind::Deleted;
-    let lenses = [
-        (Lens::General, true),
-        (Lens::TechnicalCoverage, !has(Shape::DocsOnly)),
-        (Lens::SilentFailures, !has(Shape::DocsOnly)),
-        (Lens::Types, has(Shape::Schema) || has(Shape::ApiContract)),
-        (
-            Lens::Cleanup,
-            has(Shape::Refactor) || subjects.iter().any(is_deleted_source),
-        ),
-        (
-            Lens::Comments,
-            subjects.iter().any(|subject| subject.role == Role::Docs),
-        ),
-    ];
+    if !has(ChangeShape::DocsOnly) {
+        lenses.extend([Lens::TechnicalCoverage, Lens::SilentFailures]);
+    }
+    if has(ChangeShape::Schema) || has(ChangeShape::ApiContract) {
+        lenses.push(Lens::Types);
+    }
+    if has(ChangeShape::Refactor) || files.iter().any(is_deleted_source) {
+        lenses.push(Lens::Cleanup);
+    }
+    if files.iter().any(|file| file.role == FileRole::Docs) {
+        lenses.push(Lens::Comments);
+    }
     lenses
-        .into_iter()
-        .filter_map(|(lens, applies)| applies.then_some(lens))
-        .collect()
+}
+
+fn is_deleted_source(file: &AuthoredFile) -> bool {
+    file.role == FileRole::Source && file.change.kind() == ChangeKind::Deleted
 }

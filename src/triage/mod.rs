@@ -1,9 +1,19 @@
 //! Decides how deep a review goes, who reads what, and what the report must declare.
 //!
-//! It runs on every review, so it parses nothing and compiles no regex.
+//! A change is measured by its size, its shapes (such as "docs only" or "schema"), its domains (the
+//! stacks that it touches) and its sensitive surfaces. Those facts give the tier, and the tier gives
+//! the seats.
+//!
+//! It runs on every review, so it parses nothing and compiles no regex. It goes by paths and by the
+//! words on changed lines, and so misses sensitive code that uses none of the words in `vocabulary`.
 
 mod cues;
+mod decision;
 mod domain;
+mod facts;
+mod file;
+mod find_shapes;
+mod find_surfaces;
 mod lens;
 mod manifest;
 mod mechanical;
@@ -11,125 +21,71 @@ mod notes;
 mod panel;
 mod paths;
 mod plan;
+mod prompt_text;
 mod shape;
-mod subject;
 mod surface;
 #[cfg(test)]
 mod tests;
 mod tier;
 mod vocabulary;
 
+pub use self::decision::Triage;
+pub use self::facts::SizeBand;
 pub use self::paths::pair_key;
 pub use self::plan::{PlannedSeat, SeatJob};
-pub use self::tier::{SizeBand, TierCap};
+pub use self::tier::TierCap;
 
-use serde::{Deserialize, Serialize};
-
-use self::domain::Domain;
-use self::lens::Lens;
-use self::shape::Shape;
-use self::surface::Surface;
+use self::domain::{Domain, FileGroup};
+use self::facts::ChangeFacts;
 use crate::code::change::Change;
-use crate::code::text::{PathGlobs, counted, some_of};
+use crate::code::text::PathGlobs;
 use crate::record::Tier;
 
 /// What the user and the configuration ask for.
 #[derive(Debug, Clone, Copy)]
 pub struct TriageOptions<'a> {
+    /// The tier to use, whatever the change is like.
     pub tier: Option<Tier>,
     pub cap: Option<TierCap>,
     /// Paths that are sensitive whatever they hold.
     pub sensitive: &'a PathGlobs,
 }
 
-/// What kind of change this is, and the review that it gets.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Triage {
-    pub tier: Tier,
-    pub tier_reason: String,
-    /// Added plus removed, in authored files that were not deleted whole.
-    pub changed_lines: usize,
-    pub band: SizeBand,
-    pub shapes: Vec<Shape>,
-    /// The largest first.
-    pub domains: Vec<Domain>,
-    pub surfaces: Vec<Surface>,
-    pub lenses: Vec<Lens>,
-    /// Empty when there is no authored text to read.
-    pub seats: Vec<PlannedSeat>,
-    /// Not repeated in `notes`.
-    pub split_advice: Option<String>,
-    pub notes: Vec<String>,
-}
-
 /// Sizes up a change and plans its review.
-pub fn triage(change: &Change, asked: &TriageOptions) -> Triage {
-    let subjects = subject::subjects(change);
-    let changed_lines = subjects.iter().map(|subject| subject.changed_lines).sum();
-    let band = SizeBand::of(changed_lines);
-    let shapes = shape::shapes(change, &subjects);
-    let groups = domain::groups(&subjects);
-    let surfaces = surface::surfaces(change, &subjects, asked.sensitive);
-    let domains: Vec<Domain> = groups.iter().map(domain::Group::to_domain).collect();
-    let facts = tier::Facts {
+pub fn triage(change: &Change, options: &TriageOptions) -> Triage {
+    // Measure the change.
+    let files = file::authored_files(change);
+    let changed_lines = files.iter().map(|file| file.changed_lines).sum();
+    let band = SizeBand::from_lines(changed_lines);
+    let shapes = find_shapes::shapes(change, &files);
+    let surfaces = find_surfaces::surfaces(change, &files, options.sensitive);
+    let groups = domain::groups(&files);
+    let domains: Vec<Domain> = groups.iter().map(FileGroup::to_domain).collect();
+    let facts = ChangeFacts {
         band,
         shapes: &shapes,
         domains: &domains,
         surfaces: &surfaces,
     };
-    let choice = tier::choose(&facts, asked);
+
+    // Plan its review.
+    let choice = tier::choose(&facts, options.tier, options.cap);
+    tracing::debug!(tier = %choice.tier, reason = choice.reason, changed_lines, "chose the tier");
+    let split_advice = match band {
+        SizeBand::TooLarge => Some(notes::split_advice(changed_lines, &shapes, &groups)),
+        SizeBand::Small | SizeBand::Large => None,
+    };
     Triage {
         tier: choice.tier,
         changed_lines,
         band,
-        lenses: lens::lenses(&facts, &subjects),
+        lenses: lens::lenses(&facts, &files),
         seats: plan::seats(choice.tier, &facts, &groups),
-        split_advice: (band == SizeBand::TooLarge)
-            .then(|| notes::split_advice(changed_lines, &shapes, &groups)),
+        split_advice,
         notes: notes::notes(&choice, &facts),
         tier_reason: choice.reason,
         shapes,
         domains,
         surfaces,
-    }
-}
-
-impl Triage {
-    /// Each decision with its cause, as labelled lines. They hold paths, so escape them to print.
-    pub fn reasons(&self) -> Vec<(&'static str, String)> {
-        let size = counted(self.changed_lines, "changed line");
-        let shapes = self
-            .shapes
-            .iter()
-            .map(|shape| format!("{} ({})", shape.name(), shape.why()));
-        let domains = (self.domains.iter())
-            .map(|domain| format!("{} ({})", domain.name, counted(domain.paths.len(), "file")));
-        let lenses = self
-            .lenses
-            .iter()
-            .map(|lens| format!("{} ({})", lens.name(), lens.why()));
-        vec![
-            (
-                "size",
-                format!("{size}: {} ({})", self.band.name(), self.band.bounds()),
-            ),
-            ("shapes", listed(shapes)),
-            ("domains", listed(domains)),
-            (
-                "surfaces",
-                listed(self.surfaces.iter().map(Surface::to_string)),
-            ),
-            ("lenses", listed(lenses)),
-            ("tier", format!("{}: {}", self.tier, self.tier_reason)),
-        ]
-    }
-}
-
-fn listed(items: impl Iterator<Item = String>) -> String {
-    let items: Vec<String> = items.collect();
-    if items.is_empty() {
-        "none".into()
-    } else {
-        some_of(&items)
     }
 }

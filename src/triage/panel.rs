@@ -1,15 +1,17 @@
 //! The panel of the `staff` and `security` contracts: pairs of seats that read independently.
 
-use super::Triage;
+use super::decision::Triage;
 use super::plan::{PlannedSeat, SeatJob};
 use crate::record::Tier;
 
-const PANEL_LINES: usize = 500;
+/// The fewest changed lines that call for a panel by themselves.
+const MIN_PANEL_LINES: usize = 500;
 
 impl Triage {
     /// Whether the change gets a panel though nobody asked for one.
     pub fn calls_for_panel(&self) -> bool {
-        self.changed_lines >= PANEL_LINES || !self.surfaces.is_empty() && self.tier > Tier::Quick
+        let is_sensitive = !self.surfaces.is_empty();
+        self.changed_lines >= MIN_PANEL_LINES || (is_sensitive && self.tier > Tier::Quick)
     }
 
     /// Puts two reviewers of the whole change in place of the tier's, and on a sensitive surface
@@ -22,14 +24,20 @@ impl Triage {
         }
         self.seats
             .retain(|seat| matches!(seat.job, SeatJob::Collect | SeatJob::CollectSecurity));
-        let security = (!self.surfaces.is_empty()).then_some(("security", SeatJob::ReviewSecurity));
-        for (name, job) in [("reviewer", SeatJob::Review)].into_iter().chain(security) {
-            self.seats.extend([1, 2].map(|number| PlannedSeat {
+        self.add_pair("reviewer", SeatJob::Review, &paths);
+        if !self.surfaces.is_empty() {
+            self.add_pair("security", SeatJob::ReviewSecurity, &paths);
+        }
+    }
+
+    fn add_pair(&mut self, name: &str, job: SeatJob, paths: &[String]) {
+        for number in [1, 2] {
+            self.seats.push(PlannedSeat {
                 name: format!("{name}-{number}"),
                 job,
-                paths: paths.clone(),
+                paths: paths.to_vec(),
                 peer: Some(number),
-            }));
+            });
         }
     }
 }

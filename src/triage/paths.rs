@@ -2,30 +2,60 @@
 
 use crate::code::change::is_source_path;
 use crate::code::syntax::is_test_path;
-use crate::code::text::{extension_of, file_name, folder_names, identifier_words, is_listed};
+use crate::code::text::{WordList, extension_of, file_name, identifier_words};
+
+/// The name of the stack of JavaScript, TypeScript and their frameworks.
+pub const JAVASCRIPT: &str = "javascript";
+
+/// Each family of languages, with its extensions.
+const STACKS: &[(&str, WordList)] = &[
+    ("python", WordList("py pyi")),
+    (
+        JAVASCRIPT,
+        WordList("js jsx mjs cjs ts tsx mts cts vue svelte"),
+    ),
+    ("rust", WordList("rs")),
+    ("go", WordList("go")),
+    ("jvm", WordList("java kt scala groovy clj")),
+    ("dotnet", WordList("cs fs vb")),
+    ("native", WordList("c h cc cpp cxx hh hpp hxx zig")),
+    ("apple", WordList("swift m mm")),
+    ("ruby", WordList("rb rake")),
+    ("php", WordList("php")),
+    ("dart", WordList("dart")),
+    ("beam", WordList("erl ex exs")),
+    ("haskell", WordList("hs")),
+    ("lua", WordList("lua")),
+    ("database", WordList("sql")),
+    ("infrastructure", WordList("tf")),
+];
 
 /// A key that a source file shares with its tests. Files of one name in two folders share it too.
 pub fn pair_key(path: &str) -> String {
-    const TEST_WORDS: &str = "test tests spec specs unittest it e2e cy";
-    const NAMED_BY_FOLDER: &str = "mod index init";
-    let key = |part: &str| {
-        let stem = part
-            .trim_start_matches('.')
-            .split('.')
-            .next()
-            .unwrap_or(part);
-        let mut words: Vec<String> = identifier_words(stem).map(str::to_lowercase).collect();
-        words.retain(|word| !is_listed(TEST_WORDS, word));
-        Some(words.concat()).filter(|key| !key.is_empty() && !is_listed(NAMED_BY_FOLDER, key))
-    };
     path.rsplit('/')
-        .find_map(key)
+        .find_map(key_of_name)
         .unwrap_or_else(|| "index".into())
+}
+
+/// A file's or a folder's name without its extensions and the words that mark a test. It is `None`
+/// for a name such as `mod.rs` or `tests`, which leaves the naming to the folder above.
+fn key_of_name(name: &str) -> Option<String> {
+    const TEST_WORDS: WordList = WordList("test tests spec specs unittest it e2e cy");
+    const NAMED_BY_FOLDER: WordList = WordList("mod index init");
+    let stem = name.trim_start_matches('.').split('.').next()?;
+    let key: String = identifier_words(stem)
+        .map(str::to_lowercase)
+        .filter(|word| !TEST_WORDS.has_any_case(word))
+        .collect();
+    if key.is_empty() || NAMED_BY_FOLDER.has_any_case(&key) {
+        return None;
+    }
+    Some(key)
 }
 
 /// What a file is for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Role {
+pub enum FileRole {
     Source,
     Test,
     Docs,
@@ -35,34 +65,16 @@ pub enum Role {
     Support,
 }
 
-impl Role {
-    pub fn of(path: &str) -> Self {
-        const PROSE: &str = "md mdx markdown rst adoc asciidoc rdoc";
-        const PROSE_NAMES: &str = "readme license licence copying notice authors contributors \
-            changelog changes history news contributing";
-        const ASSETS: &str = "css scss sass less svg png jpg jpeg gif webp ico po pot xlf resx";
-        let name = file_name(path).to_ascii_lowercase();
-        let extension = extension_of(&name);
-        let is_plain = matches!(extension, "" | "txt");
-        let is_prose = is_listed(PROSE, extension)
-            || (is_plain
-                && name
-                    .split(['.', '-'])
-                    .next()
-                    .is_some_and(|it| is_listed(PROSE_NAMES, it)))
-            || (is_listed("txt svg png jpg jpeg gif webp", extension)
-                && is_under("doc docs", path)
-                && !name.contains("requirements")
-                && name != "cmakelists.txt");
-        if is_prose && !instructs_a_model(path) {
+impl FileRole {
+    /// The role that a path gives its file.
+    pub fn from_path(path: &str) -> Self {
+        if is_prose(path) && !instructs_a_model(path) {
             Self::Docs
         } else if is_test_path(path) {
             Self::Test
         } else if is_source_path(path) {
             Self::Source
-        } else if is_listed(ASSETS, extension)
-            || is_under("i18n l10n lang langs locale locales translations", path)
-        {
+        } else if is_asset(path) {
             Self::Asset
         } else {
             Self::Support
@@ -70,50 +82,60 @@ impl Role {
     }
 }
 
-/// Prose that a model obeys is behaviour, and not documentation.
+/// Whether a file is written for people to read, or illustrates one that is.
+fn is_prose(path: &str) -> bool {
+    const MARKUP_EXTENSIONS: WordList = WordList("md mdx markdown rst adoc asciidoc rdoc");
+    const PROSE_NAMES: WordList = WordList(
+        "readme license licence copying notice authors contributors changelog changes history \
+         news contributing",
+    );
+    const DOCS_FOLDERS: WordList = WordList("doc docs");
+    const EXTENSIONS_IN_DOCS: WordList = WordList("txt svg png jpg jpeg gif webp");
+
+    let name = file_name(path).to_ascii_lowercase();
+    let extension = extension_of(&name);
+    if MARKUP_EXTENSIONS.has_any_case(extension) {
+        return true;
+    }
+    let first_word = name.split(['.', '-']).next().unwrap_or_default();
+    if matches!(extension, "" | "txt") && PROSE_NAMES.has_any_case(first_word) {
+        return true;
+    }
+    let is_build_file = name.contains("requirements") || name == "cmakelists.txt";
+    EXTENSIONS_IN_DOCS.has_any_case(extension) && DOCS_FOLDERS.has_folder_of(path) && !is_build_file
+}
+
+fn is_asset(path: &str) -> bool {
+    const EXTENSIONS: WordList =
+        WordList("css scss sass less svg png jpg jpeg gif webp ico po pot xlf resx");
+    const TRANSLATION_FOLDERS: WordList =
+        WordList("i18n l10n lang langs locale locales translations");
+    EXTENSIONS.has_any_case(extension_of(path)) || TRANSLATION_FOLDERS.has_folder_of(path)
+}
+
+/// Whether a model obeys this file. Such prose is behaviour, and not documentation.
 pub fn instructs_a_model(path: &str) -> bool {
-    const NAMES: &str =
-        "agents.md claude.md gemini.md skill.md copilot-instructions.md .cursorrules .mcp.json";
-    is_listed(NAMES, file_name(path)) || (is_under("prompts", path) && !is_source_path(path))
+    const NAMES: WordList = WordList(
+        "agents.md claude.md gemini.md skill.md copilot-instructions.md .cursorrules .mcp.json",
+    );
+    const PROMPT_FOLDERS: WordList = WordList("prompts");
+    NAMES.has_any_case(file_name(path))
+        || (PROMPT_FOLDERS.has_folder_of(path) && !is_source_path(path))
 }
 
 /// The family of languages that a file is written in. Scripts and build files have none: they
 /// accompany any stack.
 pub fn stack(path: &str) -> Option<&'static str> {
-    const STACKS: &[(&str, &str)] = &[
-        ("python", "py pyi"),
-        ("javascript", "js jsx mjs cjs ts tsx mts cts vue svelte"),
-        ("rust", "rs"),
-        ("go", "go"),
-        ("jvm", "java kt scala groovy clj"),
-        ("dotnet", "cs fs vb"),
-        ("native", "c h cc cpp cxx hh hpp hxx zig"),
-        ("apple", "swift m mm"),
-        ("ruby", "rb rake"),
-        ("php", "php"),
-        ("dart", "dart"),
-        ("beam", "erl ex exs"),
-        ("haskell", "hs"),
-        ("lua", "lua"),
-        ("database", "sql"),
-        ("infrastructure", "tf"),
-    ];
     let extension = extension_of(path);
-    STACKS
+    let (name, _) = STACKS
         .iter()
-        .find(|(_, extensions)| is_listed(extensions, extension))
-        .map(|&(name, _)| name)
+        .find(|(_, extensions)| extensions.has_any_case(extension))?;
+    Some(name)
 }
 
 /// Whether a file draws a user interface.
 pub fn is_ui(path: &str) -> bool {
-    is_listed(
-        "jsx tsx vue svelte html htm css scss sass less erb twig xaml razor",
-        extension_of(path),
-    )
-}
-
-/// Whether any folder of the path is in the list.
-pub fn is_under(folders: &str, path: &str) -> bool {
-    folder_names(path).any(|folder| is_listed(folders, folder))
+    const EXTENSIONS: WordList =
+        WordList("jsx tsx vue svelte html htm css scss sass less erb twig xaml razor");
+    EXTENSIONS.has_any_case(extension_of(path))
 }

@@ -2,6 +2,9 @@ use std::collections::BTreeSet;
 
 use proptest::prelude::*;
 
+use super::lens::Lens;
+use super::shape::ChangeShape;
+use super::surface::Surface;
 use super::*;
 use crate::code::change::{FileChange, FileClass, Version};
 use crate::code::text::Text;
@@ -19,7 +22,7 @@ fn renamed(from: &str, to: &str) -> FileChange {
     FileChange::between(side(from), side(to)).unwrap()
 }
 
-fn asking(tier: Option<Tier>, cap: Option<Tier>, files: &[FileChange]) -> Triage {
+fn triage_with(tier: Option<Tier>, cap: Option<Tier>, files: &[FileChange]) -> Triage {
     let sensitive = PathGlobs::new(&["vault/**".into()]).unwrap();
     let cap = cap.map(|tier| TierCap {
         tier,
@@ -37,8 +40,8 @@ fn asking(tier: Option<Tier>, cap: Option<Tier>, files: &[FileChange]) -> Triage
     )
 }
 
-fn of(files: &[FileChange]) -> Triage {
-    asking(None, None, files)
+fn inferred(files: &[FileChange]) -> Triage {
+    triage_with(None, None, files)
 }
 
 fn seat_names(triage: &Triage) -> Vec<&str> {
@@ -58,7 +61,7 @@ fn bands_count_only_authored_lines_that_stay() {
         (1001, SizeBand::TooLarge),
     ] {
         files[2] = sized("a.py", lines);
-        let triage = of(&files);
+        let triage = inferred(&files);
         assert_eq!((triage.changed_lines, triage.band), (lines, band));
         assert_eq!(triage.tier == Tier::Deep, lines > 300);
         assert_eq!(triage.split_advice.is_some(), lines > 1000);
@@ -74,7 +77,7 @@ fn an_ordinary_change_is_one_surface_with_no_notes() {
         "README.md",
         "run.sh",
     ];
-    let triage = of(&paths.map(|path| sized(path, 10)));
+    let triage = inferred(&paths.map(|path| sized(path, 10)));
     assert_eq!(triage.tier, Tier::Default);
     assert_eq!(
         seat_names(&triage),
@@ -82,7 +85,7 @@ fn an_ordinary_change_is_one_surface_with_no_notes() {
     );
     assert_eq!(triage.seats[0].paths, triage.seats[1].paths);
     assert!(triage.notes.is_empty());
-    let names: Vec<_> = triage.lenses.iter().map(|lens| lens.name()).collect();
+    let names: Vec<_> = triage.lenses.iter().map(Lens::to_string).collect();
     assert_eq!(
         names,
         [
@@ -109,13 +112,13 @@ fn two_stacks_are_two_domains() {
         reviews[1],
         "all-cross-security",
     ];
-    assert_eq!(seat_names(&of(&files)), deep);
+    assert_eq!(seat_names(&inferred(&files)), deep);
     assert_eq!(
-        seat_names(&asking(Some(Tier::Default), None, &files)),
+        seat_names(&triage_with(Some(Tier::Default), None, &files)),
         reviews
     );
     assert_eq!(
-        of(&[sized("server/a.ts", 1), sized("shared/b.ts", 1)]).tier,
+        inferred(&[sized("server/a.ts", 1), sized("shared/b.ts", 1)]).tier,
         Tier::Default
     );
 }
@@ -124,23 +127,26 @@ fn two_stacks_are_two_domains() {
 fn mechanical_changes_are_quick() {
     let edit = FileChange::for_test;
     for (file, shape) in [
-        (added("docs/auth.md", "Bump jwt to 2.0\n"), Shape::DocsOnly),
-        (renamed("a.py", "b.py"), Shape::Rename),
+        (
+            added("docs/auth.md", "Bump jwt to 2.0\n"),
+            ChangeShape::DocsOnly,
+        ),
+        (renamed("a.py", "b.py"), ChangeShape::Rename),
         (
             edit("a.rs", "fn f(a:u8){g(a)}\n", "fn f(a: u8) {\n    g(a)\n}\n"),
-            Shape::Formatting,
+            ChangeShape::Formatting,
         ),
         (
             edit("a.py", "f(a,b)\n", "f(\n    a, b\n)\n\n"),
-            Shape::Formatting,
+            ChangeShape::Formatting,
         ),
-        (edit("a.py", "x = 1\n", ""), Shape::PureDeletion),
+        (edit("a.py", "x = 1\n", ""), ChangeShape::PureDeletion),
         (
             edit("a.py", "x = 1\ndef f():\n    g()\n", "x = 1\n"),
-            Shape::PureDeletion,
+            ChangeShape::PureDeletion,
         ),
     ] {
-        let triage = of(&[file]);
+        let triage = inferred(&[file]);
         assert_eq!((triage.tier, triage.shapes), (Tier::Quick, vec![shape]));
         assert_eq!(
             (triage.lenses, triage.notes.len()),
@@ -165,7 +171,7 @@ fn changes_that_only_look_mechanical_are_not() {
         ("docs/conf.py", "a = 1\n", "a = 2\n"),
     ] {
         assert_eq!(
-            of(&[FileChange::for_test(path, old, new)]).tier,
+            inferred(&[FileChange::for_test(path, old, new)]).tier,
             Tier::Default,
             "{new}"
         );
@@ -233,7 +239,7 @@ fn each_surface_is_found_and_says_what_matched() {
             "configured (sensitive path in vault/a.md)",
         ),
     ] {
-        let triage = of(&[added(path, text)]);
+        let triage = inferred(&[added(path, text)]);
         assert_eq!(
             triage
                 .surfaces
@@ -254,7 +260,7 @@ fn removing_or_moving_authentication_is_sensitive() {
         FileChange::for_test("a.py", "import jwt\nx = 1\n", "import jwt\nx = 2\n"),
         renamed("app/auth.py", "tests/old.py"),
     ] {
-        assert_eq!(of(&[file]).tier, Tier::Deep);
+        assert_eq!(inferred(&[file]).tier, Tier::Deep);
     }
 }
 
@@ -274,7 +280,7 @@ fn innocent_words_raise_no_alarm() {
         ("login.css", "a {}\n"),
         ("Makefile", "x\n"),
     ] {
-        assert_eq!(of(&[added(path, text)]).surfaces, [], "{path}");
+        assert_eq!(inferred(&[added(path, text)]).surfaces, [], "{path}");
     }
 }
 
@@ -304,8 +310,11 @@ fn a_manifest_is_sensitive_only_in_its_dependencies() {
         ("requirements.txt", "# 7\nx==8\n", "y\n"),
     ] {
         let outcome = |new: String| {
-            let triage = of(&[FileChange::for_test(path, old, &new)]);
-            (triage.tier, triage.shapes.contains(&Shape::NewDependency))
+            let triage = inferred(&[FileChange::for_test(path, old, &new)]);
+            (
+                triage.tier,
+                triage.shapes.contains(&ChangeShape::NewDependency),
+            )
         };
         assert_eq!(
             outcome(old.replace('7', "9")),
@@ -327,7 +336,7 @@ fn a_manifest_is_sensitive_only_in_its_dependencies() {
 
 #[test]
 fn a_shape_escalates_without_raising_the_tier() {
-    let triage = of(&[
+    let triage = inferred(&[
         added("a.py", "run('ALTER TABLE t ADD c')\n"),
         added("a.proto", "x\n"),
     ]);
@@ -344,27 +353,27 @@ fn moved_code_is_a_refactor() {
     let code: String = (0..10)
         .map(|step| format!("total += step({step})\n"))
         .collect();
-    let triage = of(&[
+    let triage = inferred(&[
         FileChange::for_test("a.py", &code, "import b\n"),
         added("b.py", &code),
     ]);
-    assert_eq!(triage.shapes, [Shape::Refactor]);
+    assert_eq!(triage.shapes, [ChangeShape::Refactor]);
     assert!(triage.lenses.contains(&Lens::Cleanup));
 }
 
 #[test]
 fn a_lower_tier_is_declared_and_a_cap_binds_only_inference() {
     let files = [sized("auth.py", 1)];
-    let quick = asking(Some(Tier::Quick), None, &files);
+    let quick = triage_with(Some(Tier::Quick), None, &files);
     assert_eq!(
         quick.notes[0],
         "quick tier — reduced coverage on a security-sensitive surface"
     );
     let note = "default tier (capped by `--max-tier`, in place of deep for a sensitive surface \
         (authentication)): no collectors or cross-domain security seat";
-    assert_eq!(asking(None, Some(Tier::Default), &files).notes, [note]);
+    assert_eq!(triage_with(None, Some(Tier::Default), &files).notes, [note]);
     assert_eq!(
-        asking(Some(Tier::Deep), Some(Tier::Quick), &files).tier,
+        triage_with(Some(Tier::Deep), Some(Tier::Quick), &files).tier,
         Tier::Deep
     );
     assert_eq!("deep".parse(), Ok(Tier::Deep));
@@ -374,7 +383,7 @@ fn a_lower_tier_is_declared_and_a_cap_binds_only_inference() {
 #[test]
 fn split_advice_names_a_strategy_and_the_groups() {
     let advice = |paths: [&str; 2]| {
-        of(&paths.map(|path| sized(path, 600)))
+        inferred(&paths.map(|path| sized(path, 600)))
             .split_advice
             .unwrap()
     };
@@ -417,7 +426,7 @@ proptest! {
         let files: Vec<_> =
             files.iter().map(|(path, (line, count))| added(path, &line.repeat(*count))).collect();
         for (tier, counts) in [(Tier::Quick, 1..=1), (Tier::Default, 2..=2), (Tier::Deep, 3..=7)] {
-            let triage = asking(Some(tier), None, &files);
+            let triage = triage_with(Some(tier), None, &files);
             let reviews = triage.seats.iter().filter(|seat| seat.job == SeatJob::Review);
             let mut read: Vec<String> = reviews.flat_map(|seat| seat.paths.clone()).collect();
             read.sort();
