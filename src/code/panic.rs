@@ -9,15 +9,15 @@ pub fn catch_panic<T>(who: &str, work: impl FnOnce() -> T) -> Result<T, String> 
     thread_local!(static IS_CONTAINED: Cell<bool> = const { Cell::new(false) });
     static HOOK: Once = Once::new();
     HOOK.call_once(|| {
-        let usual = panic::take_hook();
+        let previous_hook = panic::take_hook();
         panic::set_hook(Box::new(move |info| {
             if !IS_CONTAINED.get() {
-                usual(info);
+                previous_hook(info);
             }
         }));
     });
-    let before = IS_CONTAINED.replace(true);
+    let was_contained = IS_CONTAINED.replace(true);
     let result = panic::catch_unwind(AssertUnwindSafe(work));
-    IS_CONTAINED.set(before);
+    IS_CONTAINED.set(was_contained);
     result.map_err(|_| format!("{who} failed on it, which is a bug in Proofmark: please report it"))
 }

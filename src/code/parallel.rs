@@ -1,4 +1,4 @@
-//! Work on scoped threads.
+//! Runs work on several threads, and waits for all of it.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{LazyLock, Mutex};
@@ -32,25 +32,35 @@ pub fn map_on_threads<'a, T: Sync, R: Send>(
     work: impl Fn(&'a T) -> R + Sync,
 ) -> Vec<R> {
     let next = AtomicUsize::new(0);
-    let worker = || {
-        let claim = || {
-            let index = next.fetch_add(1, Ordering::Relaxed);
-            items.get(index).map(|item| (index, work(item)))
-        };
-        std::iter::from_fn(claim).collect::<Vec<_>>()
-    };
+    let worker = || work_until_done(items, &next, &work);
     let mut results = thread::scope(|scope| {
         let others: Vec<_> = (1..threads.min(items.len()))
             .map(|_| scope.spawn(worker))
             .collect();
         let mut results = worker();
         for other in others {
-            results.extend(joined(other));
+            results.extend(wait_for(other));
         }
         results
     });
     results.sort_unstable_by_key(|&(index, _)| index);
     results.into_iter().map(|(_, result)| result).collect()
+}
+
+/// Claims the `next` item and works on it, until none is left. Gives each result with its index.
+fn work_until_done<'a, T, R>(
+    items: &'a [T],
+    next: &AtomicUsize,
+    work: impl Fn(&'a T) -> R,
+) -> Vec<(usize, R)> {
+    let mut results = Vec::new();
+    loop {
+        let index = next.fetch_add(1, Ordering::Relaxed);
+        let Some(item) = items.get(index) else {
+            return results;
+        };
+        results.push((index, work(item)));
+    }
 }
 
 /// Runs `here` on this thread, and `there` on another meanwhile.
@@ -60,12 +70,12 @@ pub fn side_by_side<A, B: Send>(
 ) -> (A, B) {
     thread::scope(|scope| {
         let there = scope.spawn(there);
-        (here(), joined(there))
+        (here(), wait_for(there))
     })
 }
 
-/// A thread's panic goes on in its parent.
-fn joined<T>(thread: thread::ScopedJoinHandle<T>) -> T {
+/// Waits for a thread's result. If the thread panicked, the panic goes on in this one.
+fn wait_for<T>(thread: thread::ScopedJoinHandle<T>) -> T {
     thread
         .join()
         .unwrap_or_else(|cause| panic::resume_unwind(cause))

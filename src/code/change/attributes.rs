@@ -7,34 +7,36 @@ use std::collections::HashMap;
 
 use crate::code::text::{FileGlob, folders_holding, path_from_bytes};
 
-/// Git passes over a line of this length.
-const LINE_BYTES: usize = 2048;
+/// Git passes over a line of this length or more.
+const MAX_LINE_BYTES: usize = 2048;
 const BLANKS: [char; 3] = [' ', '\t', '\r'];
 
 /// The marks of a set of attribute files.
 #[derive(Debug, Default)]
 pub struct Attributes {
     /// The lines of each folder's file.
-    rules: HashMap<String, Vec<Rule>>,
+    rules: HashMap<String, Vec<AttributeLine>>,
     /// What each `[attr]NAME` line stands for.
-    macros: HashMap<String, Vec<Setting>>,
+    macros: HashMap<String, Vec<AttributeSetting>>,
 }
 
 /// One line: the files that it is about, and what it says of them.
 #[derive(Debug)]
-struct Rule {
+struct AttributeLine {
     paths: FileGlob,
-    settings: Vec<Setting>,
+    settings: Vec<AttributeSetting>,
 }
 
+/// One word of a line, such as `-linguist-generated`.
 #[derive(Debug)]
-struct Setting {
+struct AttributeSetting {
     name: String,
-    state: State,
+    state: AttributeState,
 }
 
+/// What a setting does to its attribute, by how it is written.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-enum State {
+enum AttributeState {
     /// `name`
     Set,
     /// `name=value`, with whether the value means yes.
@@ -54,28 +56,32 @@ impl Attributes {
                 Some(name) if folder.is_empty() => {
                     self.macros.insert(name.to_owned(), settings);
                 }
+                // Only the root's file may define a macro.
                 Some(_) => {}
                 None => lines.push((pattern, settings)),
             }
         }
-        let matters =
-            |it: &Setting| it.name.starts_with("linguist-") || self.macros.contains_key(&it.name);
         let mut rules = Vec::new();
         for (pattern, settings) in lines {
             // Git, too, passes over a pattern that it cannot read.
-            if settings.iter().any(matters)
+            if settings.iter().any(|setting| self.is_relevant(setting))
                 && let Some(paths) = FileGlob::new(&pattern)
             {
-                rules.push(Rule { paths, settings });
+                rules.push(AttributeLine { paths, settings });
             }
         }
         self.rules.insert(folder.to_owned(), rules);
     }
 
+    /// Whether a setting is one of Linguist's, or a macro that may stand for one.
+    fn is_relevant(&self, setting: &AttributeSetting) -> bool {
+        setting.name.starts_with("linguist-") || self.macros.contains_key(&setting.name)
+    }
+
     /// Whether the attribute is set, unset or not mentioned for a path.
     pub fn get(&self, path: &str, name: &str) -> Option<bool> {
         // The strongest setting ends up last: that of the last line in the innermost folder.
-        let mut pending: Vec<&Setting> = Vec::new();
+        let mut pending: Vec<&AttributeSetting> = Vec::new();
         for folder in folders_holding([path].into_iter()) {
             for rule in self.rules.get(folder).into_iter().flatten() {
                 if rule.paths.is_match(&path[folder.len()..]) {
@@ -84,27 +90,28 @@ impl Attributes {
             }
         }
 
-        let mut states: HashMap<&str, State> = HashMap::new();
+        // The first setting taken for a name wins. A macro that is set adds its own settings.
+        let mut states: HashMap<&str, AttributeState> = HashMap::new();
         while let Some(setting) = pending.pop() {
             if states.contains_key(setting.name.as_str()) {
                 continue;
             }
             states.insert(&setting.name, setting.state);
-            if setting.state == State::Set {
+            if setting.state == AttributeState::Set {
                 pending.extend(self.macros.get(&setting.name).into_iter().flatten());
             }
         }
         match states.get(name)? {
-            State::Set | State::Value(true) => Some(true),
-            State::Unset | State::Value(false) => Some(false),
-            State::Unspecified => None,
+            AttributeState::Set | AttributeState::Value(true) => Some(true),
+            AttributeState::Unset | AttributeState::Value(false) => Some(false),
+            AttributeState::Unspecified => None,
         }
     }
 }
 
 /// A line's pattern and settings. `None` for a comment, or a line that git refuses.
-fn parse_line(line: &str) -> Option<(String, Vec<Setting>)> {
-    if line.len() >= LINE_BYTES {
+fn parse_line(line: &str) -> Option<(String, Vec<AttributeSetting>)> {
+    if line.len() >= MAX_LINE_BYTES {
         return None;
     }
     let line = line.trim_start_matches(BLANKS);
@@ -122,15 +129,15 @@ fn parse_line(line: &str) -> Option<(String, Vec<Setting>)> {
     Some((pattern, words.map(parse_setting).collect::<Option<_>>()?))
 }
 
-fn parse_setting(word: &str) -> Option<Setting> {
+fn parse_setting(word: &str) -> Option<AttributeSetting> {
     let (name, state) = match word.split_once('=') {
-        Some((name, value)) => (name, State::Value(value != "false")),
-        None => (word, State::Set),
+        Some((name, value)) => (name, AttributeState::Value(value != "false")),
+        None => (word, AttributeState::Set),
     };
     let (name, state) = if let Some(name) = name.strip_prefix('-') {
-        (name, State::Unset)
+        (name, AttributeState::Unset)
     } else if let Some(name) = name.strip_prefix('!') {
-        (name, State::Unspecified)
+        (name, AttributeState::Unspecified)
     } else {
         (name, state)
     };
@@ -138,13 +145,13 @@ fn parse_setting(word: &str) -> Option<Setting> {
     if name.is_empty() || name.starts_with('-') || !name.chars().all(is_allowed) {
         return None;
     }
-    Some(Setting {
+    Some(AttributeSetting {
         name: name.to_owned(),
         state,
     })
 }
 
-/// The string in C's quotes that opens a line, and what follows it.
+/// Reads the C-style quoted string that opens a line. Gives it with the rest of the line.
 fn unquoted(line: &str) -> Option<(String, &str)> {
     let mut rest = line.strip_prefix('"')?;
     let mut bytes = Vec::new();

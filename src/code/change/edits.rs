@@ -1,13 +1,36 @@
-//! Line spans, and the edits between two texts.
+//! The two sides of a change, and the edits between two texts.
 //!
 //! The diff is made in process from decoded text, so no git setting or attribute can shape it.
 
 use std::ops::Range;
 
 use imara_diff::{Algorithm, Diff, InternedInput};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
-use super::file::Side;
 use crate::code::text::Text;
+
+/// The state before the change, or after it.
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Default,
+    Serialize,
+    Deserialize,
+    JsonSchema,
+    strum::Display,
+)]
+#[serde(rename_all = "kebab-case")]
+pub enum Side {
+    #[default]
+    Head,
+    Base,
+}
 
 /// A run of old lines replaced by a run of new ones. An empty run starts at the line it precedes.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -29,16 +52,14 @@ impl Edit {
 /// The edits that turn `old` into `new`, in order.
 pub fn between(old: Option<&Text>, new: Option<&Text>) -> Vec<Edit> {
     let (Some(old), Some(new)) = (old, new) else {
-        let all = |text: Option<&Text>| 1..text.map_or(0, Text::line_count) + 1;
         let edit = Edit {
-            removed: all(old),
-            added: all(new),
+            removed: all_lines(old),
+            added: all_lines(new),
         };
-        return if edit.removed.is_empty() && edit.added.is_empty() {
-            vec![]
-        } else {
-            vec![edit]
-        };
+        if edit.removed.is_empty() && edit.added.is_empty() {
+            return Vec::new();
+        }
+        return vec![edit];
     };
     let input = InternedInput::new(old.as_str(), new.as_str());
     let mut diff = Diff::compute(Algorithm::Myers, &input);
@@ -50,4 +71,8 @@ pub fn between(old: Option<&Text>, new: Option<&Text>) -> Vec<Edit> {
             added: from_one(hunk.after),
         })
         .collect()
+}
+
+fn all_lines(text: Option<&Text>) -> Range<u32> {
+    1..text.map_or(0, Text::line_count) + 1
 }

@@ -1,18 +1,20 @@
-//! One changed path.
+//! One changed path: its two sides, and the edits between them.
 
 use std::ops::Range;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::class::{FileClass, is_binary_path, is_text_path};
-use super::edits::{self, Edit};
-use crate::code::text::Lines;
-use crate::code::text::Text;
+use super::edits::{self, Edit, Side};
+use super::version::{Content, Version};
+use crate::code::text::{Lines, Text};
 
 /// What happened to a path.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema, strum::IntoStaticStr,
+)]
 #[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
 pub enum ChangeKind {
     Added,
     Modified,
@@ -21,156 +23,29 @@ pub enum ChangeKind {
 }
 
 impl ChangeKind {
+    /// The name used in JSON and in reports.
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Added => "added",
-            Self::Modified => "modified",
-            Self::Deleted => "deleted",
-            Self::Renamed => "renamed",
-        }
+        self.into()
     }
 }
 
-/// The state before the change, or after it.
-#[derive(
-    Debug,
-    Clone,
-    Copy,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Default,
-    Serialize,
-    Deserialize,
-    JsonSchema,
-    strum::Display,
-)]
-#[serde(rename_all = "kebab-case")]
-pub enum Side {
-    #[default]
-    Head,
-    Base,
-}
-
-/// The kinds of entry that git tracks.
+/// Why a file is, or is not, worth reading.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum FileMode {
-    File,
-    Executable,
-    Symlink,
-    Submodule,
-}
-
-impl FileMode {
-    /// Its spelling in a stored digest, which must never change.
-    pub fn in_key(self) -> &'static str {
-        match self {
-            Self::File => "File",
-            Self::Executable => "Executable",
-            Self::Symlink => "Symlink",
-            Self::Submodule => "Submodule",
-        }
-    }
-
-    /// Reads git's octal form. `000000`, an absent side, is `None`.
-    pub fn from_octal(octal: &str) -> Option<Self> {
-        match octal {
-            "100755" => Some(Self::Executable),
-            "120000" => Some(Self::Symlink),
-            "160000" => Some(Self::Submodule),
-            _ => octal.starts_with("100").then_some(Self::File),
-        }
-    }
-}
-
-/// What one side of a path holds.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Content {
-    /// A file's text, or a symlink's target.
-    Text(Text),
-    Binary,
-    /// The id of a submodule's commit.
-    Commit(String),
-    /// The size in bytes of a file over the limit.
-    TooLarge(u64),
-    /// Why it could not be read.
-    Unreadable(String),
-    /// Git stores it encrypted, or may. With what is known of that.
-    Encrypted(String),
-}
-
-impl Content {
-    /// Reads a file's bytes.
-    pub fn decode(path: &str, bytes: Vec<u8>, earlier: Option<&Version>) -> Self {
-        if Self::is_ciphertext(&bytes) {
-            return Self::Encrypted("encrypted by git-crypt".into());
-        }
-        if Self::is_binary(path, &bytes, earlier) {
-            return Self::Binary;
-        }
-        match Text::from_source(&bytes) {
-            Ok(text) if let Err(why) = text.check_declaration(path) => {
-                Self::Unreadable(why.to_string())
-            }
-            Ok(text) => Self::Text(text),
-            Err(why) => Self::Unreadable(why.to_string()),
-        }
-    }
-
-    /// Whether git-crypt wrote these bytes.
-    pub fn is_ciphertext(bytes: &[u8]) -> bool {
-        bytes.starts_with(b"\0GITCRYPT\0")
-    }
-
-    /// A NUL does not make binary what its name, its `#!` line, its `earlier` version or the rest
-    /// of its bytes show to be text.
-    pub fn is_binary(path: &str, bytes: &[u8], earlier: Option<&Version>) -> bool {
-        // An MPEG stream is also `.ts`; each of its 188-byte packets starts with `G`.
-        let is_video =
-            || bytes.len() >= 188 * 4 && bytes.iter().step_by(188).all(|&byte| byte == b'G');
-        let must_be_text = || {
-            let was_text = earlier.and_then(Version::text).is_some();
-            bytes.starts_with(b"#!")
-                || (is_text_path(path) && !is_video())
-                || (!is_binary_path(path) && (was_text || has_few_controls(bytes)))
-        };
-        Text::looks_binary(bytes) && !must_be_text()
-    }
-}
-
-/// Whether a few bytes at most are of the kinds that text does not have. In compressed data, one
-/// byte in ten is.
-fn has_few_controls(bytes: &[u8]) -> bool {
-    let is_control = |byte: &&u8| **byte < b' ' && !b"\t\n\r\x0c\x1b".contains(byte);
-    let few = (bytes.len() / 100).max(4).min(bytes.len() / 5);
-    bytes.iter().filter(is_control).nth(few).is_none()
-}
-
-/// One side of a changed path.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Version {
-    pub path: String,
-    pub mode: FileMode,
-    pub content: Content,
-}
-
-impl Version {
-    /// An ordinary text file.
-    pub fn text_file(path: &str, text: Text) -> Self {
-        Self {
-            path: path.to_owned(),
-            mode: FileMode::File,
-            content: Content::Text(text),
-        }
-    }
-
-    pub fn text(&self) -> Option<&Text> {
-        match &self.content {
-            Content::Text(text) => Some(text),
-            _ => None,
-        }
-    }
+pub enum FileClass {
+    /// People write it, so it is reviewed.
+    Authored,
+    /// A program wrote it.
+    Generated,
+    /// It is a copy of another project's file.
+    Vendored,
+    /// It is a package manager's lock file.
+    Lock,
+    /// The configuration leaves it out.
+    Excluded,
+    /// A new file that is generated or vendored by a header or a layout that the change brings.
+    Claimed,
+    /// What git holds in place of a file that is stored with Git LFS.
+    LfsPointer,
 }
 
 /// A path with its two sides, of which at least one exists.
@@ -194,7 +69,7 @@ impl FileChange {
         Self::with_edits(old, new, edits)
     }
 
-    /// Two sides whose edits are already known, in order, as they are in a patch.
+    /// Pairs two sides whose edits are already known and in order, as they are in a patch.
     pub fn with_edits(
         old: Option<Version>,
         new: Option<Version>,
@@ -222,6 +97,7 @@ impl FileChange {
         file
     }
 
+    /// What happened to the path.
     pub fn kind(&self) -> ChangeKind {
         match (&self.old, &self.new) {
             (None, _) => ChangeKind::Added,
@@ -239,6 +115,7 @@ impl FileChange {
             .filter(|&old| old != self.path)
     }
 
+    /// One side of the file. `None` where the file does not exist.
     pub fn version(&self, side: Side) -> Option<&Version> {
         match side {
             Side::Head => self.new.as_ref(),
@@ -251,6 +128,7 @@ impl FileChange {
         self.new.as_ref().or(self.old.as_ref())
     }
 
+    /// The text of one side, if that side exists and is readable text.
     pub fn text(&self, side: Side) -> Option<&Text> {
         self.version(side).and_then(Version::text)
     }
@@ -262,6 +140,7 @@ impl FileChange {
             .is_none_or(Text::is_whole)
     }
 
+    /// The edits from the base to the head, in order.
     pub fn edits(&self) -> &[Edit] {
         &self.edits
     }
@@ -271,14 +150,14 @@ impl FileChange {
         self.edits.iter().flat_map(move |edit| edit.run(side))
     }
 
-    /// The same lines, in runs.
+    /// The runs of lines added (at the head) or removed (at the base).
     pub fn changed_runs(&self, side: Side) -> impl Iterator<Item = Lines> {
         let runs = self.edits.iter().map(move |edit| edit.run(side));
         runs.filter(|run| !run.is_empty())
             .map(|run| Lines::new(run.start, run.end - 1))
     }
 
-    /// One side of each edit, from the first that does not end before `line`.
+    /// Each edit's lines on one side, from the first edit that does not end before `line`.
     pub fn runs_from(&self, side: Side, line: u32) -> impl Iterator<Item = Range<u32>> {
         let next = self
             .edits
@@ -297,7 +176,8 @@ impl FileChange {
     pub fn line_at_base(&self, line: u32) -> Option<u32> {
         let before = self.edits.partition_point(|edit| edit.added.start <= line);
         match self.edits[..before].last() {
-            Some(edit) => Some(edit.removed.end + line.checked_sub(edit.added.end)?),
+            Some(edit) if line < edit.added.end => None,
+            Some(edit) => Some(edit.removed.end + (line - edit.added.end)),
             None => Some(line),
         }
     }
@@ -318,8 +198,10 @@ fn text_of(version: &Option<Version>) -> Option<&Text> {
 impl FileChange {
     /// A change from `old` to `new`, where an empty text stands for an absent file.
     pub fn for_test(path: &str, old: &str, new: &str) -> Self {
-        let side =
-            |text: &str| (!text.is_empty()).then(|| Version::text_file(path, Text::new(text)));
+        let side = |text: &str| match text {
+            "" => None,
+            _ => Some(Version::text_file(path, Text::new(text))),
+        };
         Self::between(side(old), side(new)).unwrap()
     }
 }

@@ -4,64 +4,57 @@ use std::ops::ControlFlow;
 
 use aho_corasick::AhoCorasick;
 
-use super::file::{Content, FileMode};
+use super::version::{Content, FileMode};
 use crate::code::error::{Error, Result};
 use crate::code::text::Text;
 
 /// The most text that one search returns, however long its lines.
-const SEARCH_BYTES: usize = 16 << 20;
+const MAX_SEARCH_BYTES: usize = 16 << 20;
 
-/// The pinned head. No call costs more than two processes, so ask for all that is needed at once.
+/// The files of the pinned head. No call costs more than two processes, so ask for all that is
+/// needed at once.
 pub trait Repository: Send + Sync {
-    /// Read when first asked for.
+    /// Lists every path. The list is read when it is first asked for.
     fn listing(&self) -> Result<&TreeIndex>;
 
     /// Calls `take` once for each path, in order. A symlink is never followed.
     fn read(&self, paths: &[&str], take: &mut dyn FnMut(&str, Content)) -> Result<()>;
 
-    /// Where only some paths of the work tree were pinned, all of it. No seat may be shown that.
+    /// The whole work tree, where only some of its paths were pinned. No seat may be shown it.
     fn unnarrowed(&self) -> Result<Option<&dyn Repository>> {
         Ok(None)
     }
 
-    /// `None` for what is absent, binary, too large or unreadable.
+    /// The text of each path. `None` for what is absent, binary, too large or unreadable.
     fn texts(&self, paths: &[&str]) -> Result<Vec<Option<Text>>> {
         let mut texts = Vec::with_capacity(paths.len());
-        self.read(paths, &mut |_, content| {
-            texts.push(if let Content::Text(text) = content {
-                Some(text)
-            } else {
-                None
-            });
+        self.read(paths, &mut |_, content| match content {
+            Content::Text(text) => texts.push(Some(text)),
+            _ => texts.push(None),
         })?;
         Ok(texts)
     }
 
-    /// Files exactly as they were saved, where that is known; else their text.
+    /// The bytes of each path exactly as they were saved, where those are known, or else its text.
     fn bytes(&self, paths: &[&str]) -> Result<Vec<Option<Vec<u8>>>> {
         let texts = self.texts(paths)?.into_iter();
         Ok(texts.map(|text| Some(text?.as_str().into())).collect())
     }
 
-    /// One pass serves any number of needles, where `git grep` would make one for each.
+    /// Finds the lines that hold any of the needles. One pass serves any number of needles, where
+    /// `git grep` would make one for each.
     fn search(&self, search: &TextSearch) -> Result<Matches> {
-        let needles = AhoCorasick::new(search.needles)
-            .map_err(|error| Error::usage(format!("cannot search: {error}"), "search for less"))?;
-        let files = self.listing()?.files().filter(|path| (search.within)(path));
+        let needles = AhoCorasick::new(search.needles).map_err(|error| {
+            Error::usage(format!("cannot search: {error}"), "search for less").with_source(error)
+        })?;
+        let files = self.listing()?.files();
+        let paths: Vec<&str> = files.filter(|path| (search.within)(path)).collect();
         let mut matches = Matches::default();
-        self.read(
-            &files.collect::<Vec<_>>(),
-            &mut |path, content| match content {
-                Content::Text(text) if !matches.is_cut => {
-                    matches.add(path, &text, &needles, search)
-                }
-                Content::TooLarge(_) | Content::Unreadable(_) => {
-                    matches.unread.push(path.to_owned())
-                }
-                Content::Text(_) | Content::Binary | Content::Commit(_) | Content::Encrypted(_) => {
-                }
-            },
-        )?;
+        self.read(&paths, &mut |path, content| match content {
+            Content::Text(text) => matches.add_file(path, &text, &needles, search.limit),
+            Content::TooLarge(_) | Content::Unreadable(_) => matches.unread.push(path.to_owned()),
+            Content::Binary | Content::Commit(_) | Content::Encrypted(_) => {}
+        })?;
         Ok(matches)
     }
 }
@@ -90,14 +83,16 @@ pub struct TextSearch<'a> {
     pub limit: usize,
 }
 
+/// The result of a [`TextSearch`].
 #[derive(Debug, Default)]
 pub struct Matches {
-    /// By path and line.
+    /// The matching lines, in order of path and line.
     pub found: Vec<Match>,
     /// Whether more lines match than the limit allows.
     pub is_cut: bool,
     /// The files that were too large or unreadable.
     pub unread: Vec<String>,
+    /// The total length of the matching lines so far.
     bytes: usize,
 }
 
@@ -110,22 +105,25 @@ pub struct Match {
 }
 
 impl TreeIndex {
+    /// The index of a head with no files.
     pub const EMPTY: Self = Self {
         entries: Vec::new(),
         extent: PinnedExtent::Whole,
     };
 
+    /// Indexes paths given in any order. Of two entries for one path, the first stays.
     pub fn new(mut entries: Vec<(String, FileMode)>, extent: PinnedExtent) -> Self {
         entries.sort_by(|one, other| one.0.cmp(&other.0));
         entries.dedup_by(|later, earlier| later.0 == earlier.0);
         Self { entries, extent }
     }
 
-    /// Files, symlinks and submodules.
+    /// The paths of all files, symlinks and submodules.
     pub fn paths(&self) -> impl Iterator<Item = &str> {
         self.entries.iter().map(|(path, _)| path.as_str())
     }
 
+    /// The paths of the files, symlinks and submodules that start with `prefix`.
     pub fn paths_starting_with<'a>(
         &'a self,
         prefix: &str,
@@ -135,21 +133,20 @@ impl TreeIndex {
             .map(|(path, _)| path.as_str())
     }
 
-    /// The regular files.
+    /// The paths of the regular files.
     pub fn files(&self) -> impl Iterator<Item = &str> {
         self.files_starting_with("")
     }
 
+    /// The paths of the regular files that start with `prefix`.
     pub fn files_starting_with<'a>(&'a self, prefix: &str) -> impl Iterator<Item = &'a str> {
-        let regular =
-            |entry: &&(_, FileMode)| matches!(entry.1, FileMode::File | FileMode::Executable);
         self.starting_with(prefix)
             .iter()
-            .filter(regular)
+            .filter(|(_, mode)| matches!(mode, FileMode::File | FileMode::Executable))
             .map(|(path, _)| path.as_str())
     }
 
-    /// `None` for a folder too.
+    /// A path's mode. `None` if it is absent or is a folder.
     pub fn mode(&self, path: &str) -> Option<FileMode> {
         let at = self
             .entries
@@ -158,7 +155,7 @@ impl TreeIndex {
         Some(self.entries[at].1)
     }
 
-    /// The root is the empty path.
+    /// Whether a path is a folder. The root is the empty path.
     pub fn is_folder(&self, path: &str) -> bool {
         path.is_empty() || !self.starting_with(&format!("{path}/")).is_empty()
     }
@@ -166,28 +163,37 @@ impl TreeIndex {
     /// The path itself or, if it is the root or ends in `/`, the first one in that folder.
     pub fn first_at(&self, path: &str) -> Option<&str> {
         let first = self.starting_with(path).first()?.0.as_str();
-        (first == path || path.is_empty() || path.ends_with('/')).then_some(first)
+        let is_folder = path.is_empty() || path.ends_with('/');
+        if is_folder || first == path {
+            Some(first)
+        } else {
+            None
+        }
     }
 
     fn starting_with(&self, prefix: &str) -> &[(String, FileMode)] {
-        let rest = &self.entries[self
+        let start = self
             .entries
-            .partition_point(|entry| entry.0.as_str() < prefix)..];
+            .partition_point(|entry| entry.0.as_str() < prefix);
+        let rest = &self.entries[start..];
         &rest[..rest.partition_point(|entry| entry.0.starts_with(prefix))]
     }
 }
 
 impl Matches {
-    fn add(&mut self, path: &str, text: &Text, needles: &AhoCorasick, search: &TextSearch) {
-        let mut last = 0;
-        for line in needles
-            .find_iter(text.as_str())
-            .map(|found| text.line_at(found.start()))
-        {
-            if std::mem::replace(&mut last, line) == line {
+    /// Adds each line of a file that holds a needle, once.
+    fn add_file(&mut self, path: &str, text: &Text, needles: &AhoCorasick, limit: usize) {
+        if self.is_cut {
+            return;
+        }
+        let mut last_line = 0;
+        for found in needles.find_iter(text.as_str()) {
+            let line = text.line_at(found.start());
+            if line == last_line {
                 continue;
             }
-            if self.push(path, text, line, search.limit).is_break() {
+            last_line = line;
+            if self.push(path, text, line, limit).is_break() {
                 return;
             }
         }
@@ -196,7 +202,7 @@ impl Matches {
     /// Adds a line, unless there are `limit` already.
     pub fn push(&mut self, path: &str, text: &Text, line: u32, limit: usize) -> ControlFlow<()> {
         self.bytes += text.line(line).len();
-        if self.found.len() == limit || self.bytes > SEARCH_BYTES {
+        if self.found.len() == limit || self.bytes > MAX_SEARCH_BYTES {
             self.is_cut = true;
             return ControlFlow::Break(());
         }
@@ -276,7 +282,7 @@ mod tests {
             let Matches { found, is_cut, .. } = head.search(&search).unwrap();
             let lines = found
                 .iter()
-                .map(|it| format!("{}:{}:{}", it.path, it.line, it.text));
+                .map(|found| format!("{}:{}:{}", found.path, found.line, found.text));
             (lines.collect::<Vec<_>>().join(" "), is_cut)
         };
         assert_eq!(search(3), ("a:1:x y a:3:y c:1:x".into(), false));

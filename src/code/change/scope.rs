@@ -5,6 +5,7 @@ use std::fmt;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+// How the change was chosen. A doc comment here would become part of the published schema.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum ScopeKind {
@@ -45,14 +46,10 @@ impl fmt::Display for Scope {
             ("head", &self.head),
             ("snapshot", &self.snapshot),
         ];
-        let known = ends
+        let known: Vec<String> = ends
             .iter()
-            .filter_map(|(end, id)| Some(format!("{end} {:.12}", id.as_ref()?)));
-        write!(
-            out,
-            "{} ({})",
-            self.label,
-            known.collect::<Vec<_>>().join(", ")
-        )
+            .filter_map(|(end, id)| Some(format!("{end} {:.12}", id.as_ref()?)))
+            .collect();
+        write!(out, "{} ({})", self.label, known.join(", "))
     }
 }

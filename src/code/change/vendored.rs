@@ -5,27 +5,29 @@
 
 use std::collections::HashMap;
 
-use crate::code::text::{file_name, folder_names, folder_of, is_listed};
+use crate::code::text::{WordList, file_name, folder_names, folder_of};
 
-const VENDOR_FOLDERS: &str = "3rdparty bower_components node_modules site-packages third-party \
-    third_party thirdparty vendor vendored _vendor";
+const VENDOR_FOLDERS: WordList = WordList(
+    "3rdparty bower_components node_modules site-packages third-party \
+    third_party thirdparty vendor vendored _vendor",
+);
 
 /// What a package manager, or an upstream project, puts at the top of one package.
-const PACKAGE_MARKERS: &str = ".cargo-checksum.json .bower.json README.chromium";
-const LICENCES: &str = "license licence copying unlicense";
+const PACKAGE_MARKERS: WordList = WordList(".cargo-checksum.json .bower.json README.chromium");
+const LICENCES: WordList = WordList("license licence copying unlicense");
 
 /// The folders of a repository that hold other projects' code.
 #[derive(Debug, Default)]
 pub struct VendoredTrees {
-    /// By folder, without its closing `/`.
-    roots: HashMap<String, Layout>,
+    /// The vendored part of each such folder, by its path without the closing `/`.
+    roots: HashMap<String, VendoredPart>,
 }
 
 /// Which of a folder's files are vendored.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-enum Layout {
+enum VendoredPart {
     Everything,
-    /// Those under a host's name, such as `github.com/`.
+    /// The files under a host's name, such as `github.com/`, and `modules.txt`.
     GoModules,
 }
 
@@ -41,40 +43,46 @@ impl VendoredTrees {
             .filter(|path| Self::may_hold(path))
             .filter_map(root_marked_by);
         Self {
-            roots: marked
-                .map(|(root, layout)| (root.to_owned(), layout))
-                .collect(),
+            roots: marked.map(|(root, part)| (root.to_owned(), part)).collect(),
         }
     }
 
+    /// Whether a path is in one of the trees.
     pub fn holds(&self, path: &str) -> bool {
-        path.match_indices('/')
-            .any(|(at, _)| match self.roots.get(&path[..at]) {
-                Some(Layout::Everything) => true,
-                Some(Layout::GoModules) => {
-                    path[at + 1..]
-                        .split_once('/')
-                        .is_some_and(|(host, _)| host.contains('.'))
-                        || path[at + 1..] == *"modules.txt"
-                }
-                None => false,
-            })
+        path.match_indices('/').any(|(at, _)| {
+            let part = self.roots.get(&path[..at]);
+            part.is_some_and(|part| part.holds(&path[at + 1..]))
+        })
     }
 }
 
-/// Letter case counts here: `Vendor/` is as often a namespace of the project's own.
+impl VendoredPart {
+    /// Whether it holds a path, which is relative to its folder.
+    fn holds(self, path: &str) -> bool {
+        match (self, path.split_once('/')) {
+            (Self::Everything, _) => true,
+            (Self::GoModules, Some((host, _))) => host.contains('.'),
+            (Self::GoModules, None) => path == "modules.txt",
+        }
+    }
+}
+
+/// Whether a folder is named as vendored ones are. Letter case counts, since `Vendor/` is as often
+/// a namespace of the project's own.
 fn is_vendor_name(name: &str) -> bool {
-    VENDOR_FOLDERS.split(' ').any(|listed| listed == name)
+    VENDOR_FOLDERS.has(name)
 }
 
 /// The folder that this file shows to be vendored, if it is a marker.
-fn root_marked_by(path: &str) -> Option<(&str, Layout)> {
+fn root_marked_by(path: &str) -> Option<(&str, VendoredPart)> {
     let folder = folder_of(path);
     let parent = folder_of(folder);
     let is_in_vendor_folder = is_vendor_name(file_name(folder));
     let root = match (file_name(parent), file_name(folder), file_name(path)) {
         // `go mod vendor`, and govendor before it.
-        (_, "vendor", "modules.txt" | "vendor.json") => return Some((folder, Layout::GoModules)),
+        (_, "vendor", "modules.txt" | "vendor.json") => {
+            return Some((folder, VendoredPart::GoModules));
+        }
         // Composer.
         (above, "composer", "installed.json") if is_vendor_name(above) => parent,
         // pip's `vendoring`.
@@ -96,7 +104,7 @@ fn root_marked_by(path: &str) -> Option<(&str, Layout)> {
         (_, _, name) if !is_in_vendor_folder && is_package_marker(name) => folder,
         _ => return None,
     };
-    Some((root, Layout::Everything))
+    Some((root, VendoredPart::Everything))
 }
 
 fn is_package_marker(name: &str) -> bool {
@@ -106,10 +114,10 @@ fn is_package_marker(name: &str) -> bool {
         .or(name.strip_suffix(".md"))
         .unwrap_or(name);
     let first_word = stem.split(['-', '.']).next().unwrap_or(stem);
-    let is_shouted = !stem.contains(|letter: char| letter.is_ascii_lowercase());
-    is_listed(PACKAGE_MARKERS, name)
-        || is_listed(LICENCES, stem)
-        || (is_shouted && is_listed(LICENCES, first_word))
+    let is_upper_case = !stem.contains(|letter: char| letter.is_ascii_lowercase());
+    PACKAGE_MARKERS.has_any_case(name)
+        || LICENCES.has_any_case(stem)
+        || (is_upper_case && LICENCES.has_any_case(first_word))
 }
 
 #[cfg(test)]

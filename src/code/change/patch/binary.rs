@@ -4,10 +4,10 @@
 use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_zlib_with_limit};
 
 use super::cursor::Cursor;
-use super::hunk::Hunk;
-use super::rows::Row;
-use crate::code::change::class::is_binary_path;
-use crate::code::change::file::Content;
+use super::hunk::PatchHunk;
+use super::rows::PatchRow;
+use crate::code::change::file_types::is_binary_path;
+use crate::code::change::version::Content;
 
 /// Why a file is unreadable while nothing shows it to be binary.
 pub const UNPROVEN: &str = "the patch calls it binary and does not show it; use `git diff --text`";
@@ -28,12 +28,12 @@ pub fn by_name(path: &str) -> Content {
 
 /// Reads what follows `GIT binary patch`: a hunk that replaces all the text, or else what stands
 /// for the file.
-pub fn read(path: &str, cursor: &mut Cursor<'_>, file_bytes: u64) -> Result<Hunk, Content> {
+pub fn read(path: &str, cursor: &mut Cursor<'_>, file_bytes: u64) -> Result<PatchHunk, Content> {
     let header = cursor.number();
     if is_binary_path(path) {
         return Err(Content::Binary);
     }
-    let new = literal(cursor).ok_or_else(|| by_name(path))?;
+    let new = read_literal(cursor).ok_or_else(|| by_name(path))?;
     if Content::is_ciphertext(&new.bytes) {
         return Err(Content::decode(path, new.bytes, None));
     }
@@ -43,16 +43,16 @@ pub fn read(path: &str, cursor: &mut Cursor<'_>, file_bytes: u64) -> Result<Hunk
     if new.size > file_bytes {
         return Err(Content::TooLarge(new.size));
     }
-    let old = literal(cursor).ok_or_else(|| by_name(path))?;
+    let old = read_literal(cursor).ok_or_else(|| by_name(path))?;
     if !old.is_whole() || !new.is_whole() || Content::is_binary(path, &old.bytes, None) {
         return Err(by_name(path));
     }
     let rows = old
         .lines()
-        .map(Row::Removed)
-        .chain(new.lines().map(Row::Added))
+        .map(PatchRow::Removed)
+        .chain(new.lines().map(PatchRow::Added))
         .collect();
-    Ok(Hunk {
+    Ok(PatchHunk {
         header,
         skipped: 0,
         rows,
@@ -60,18 +60,19 @@ pub fn read(path: &str, cursor: &mut Cursor<'_>, file_bytes: u64) -> Result<Hunk
 }
 
 /// One side of a file, which the patch holds in full and not as a delta.
-struct Literal {
+struct BinaryLiteral {
+    /// The size in bytes that the patch declares.
     size: u64,
-    /// Only its start, if it grows too much.
+    /// The inflated bytes, or only their start if they grow too much.
     bytes: Vec<u8>,
 }
 
-impl Literal {
+impl BinaryLiteral {
     fn is_whole(&self) -> bool {
         self.bytes.len() as u64 == self.size
     }
 
-    /// As a hunk holds them, without carriage returns at their ends.
+    /// The lines as a hunk holds them, without carriage returns at their ends.
     fn lines(&self) -> impl Iterator<Item = Vec<u8>> {
         let lines = self.bytes.split_inclusive(|&byte| byte == b'\n');
         lines.map(|line| match line.strip_suffix(b"\r\n") {
@@ -81,7 +82,8 @@ impl Literal {
     }
 }
 
-fn literal(cursor: &mut Cursor<'_>) -> Option<Literal> {
+/// Reads a `literal` block: a size, and then deflated bytes in base 85.
+fn read_literal(cursor: &mut Cursor<'_>) -> Option<BinaryLiteral> {
     let size = cursor.take("literal ")?.parse().ok()?;
     let mut packed = Vec::new();
     while let Some(line) = cursor.peek(0).filter(|line| !line.is_empty()) {
@@ -94,13 +96,15 @@ fn literal(cursor: &mut Cursor<'_>) -> Option<Literal> {
         Err(error) if error.status == TINFLStatus::HasMoreOutput => error.output,
         Err(_) => return None,
     };
-    Some(Literal { size, bytes })
+    Some(BinaryLiteral { size, bytes })
 }
 
-/// A letter gives the number of bytes, and five digits follow for each four of them.
+/// Decodes one line of base 85. A letter gives the number of bytes, and five digits follow for each
+/// four of them.
 fn decoded_line(line: &[u8]) -> Option<Vec<u8>> {
-    let value_of = |digit: &u8| BASE_85.iter().position(|it| it == digit);
+    let value_of = |digit: &u8| BASE_85.iter().position(|known| known == digit);
     let (letter, digits) = line.split_first()?;
+    // `A`, whose value is 10, stands for one byte.
     let length = value_of(letter)?.checked_sub(9)?;
     if digits.len() != length.div_ceil(4) * 5 {
         return None;

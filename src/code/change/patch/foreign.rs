@@ -3,15 +3,16 @@
 use super::cursor::Cursor;
 use crate::code::text::Pattern;
 
-/// What starts at the cursor, outside any hunk. Within a commit, an indented or a quoted diff is
-/// part of the message, or of a reply to it.
+/// Names the unreadable form of diff that starts at the cursor, if one does. Within a commit, an
+/// indented or a quoted diff is part of the message, or of a reply to it.
 pub fn kind_at(cursor: &Cursor<'_>, is_in_commit: bool) -> Option<&'static str> {
     static COMMAND: Pattern = Pattern::new(r"^[0-9]+(,[0-9]+)?[acd]([0-9]+(,[0-9]+)?)?$");
     static SHIFTED_HUNK: Pattern = Pattern::new(r"^[\s>|*/\\]+@@ -[0-9,]+ \+[0-9,]+ @@");
     let line = cursor.peek(0)?;
     let next = cursor.peek(1).unwrap_or_default();
-    let is_command =
-        |line: &str| line.starts_with(|it: char| it.is_ascii_digit()) && COMMAND.is_match(line);
+    let is_command = |line: &str| {
+        line.starts_with(|first: char| first.is_ascii_digit()) && COMMAND.is_match(line)
+    };
     if line.starts_with("***************") && next.starts_with("*** ") {
         return Some("a context diff");
     }
@@ -35,6 +36,6 @@ pub fn is_transfer_encoding(line: &str) -> bool {
     };
     let is_encoded = ["quoted-printable", "base64"]
         .iter()
-        .any(|it| value.trim().eq_ignore_ascii_case(it));
+        .any(|encoding| value.trim().eq_ignore_ascii_case(encoding));
     is_encoded && name.eq_ignore_ascii_case("content-transfer-encoding")
 }

@@ -6,13 +6,15 @@ use mailparse::body::Body;
 use mailparse::{MailHeaderMap, ParsedMail};
 use memchr::memmem;
 
-use super::PatchError;
+use super::error::PatchError;
 use crate::code::text::{BytePattern, shortened};
 
-/// Stands before each decoded mail, as one stood before it in its mailbox.
+/// The line put before each decoded mail, in place of the one before it in its mailbox.
 const SEPARATOR: &[u8] = b"From mail Mon Sep 17 00:00:00 2001\n";
 /// How deep mails may be attached to mails.
 const MAX_DEPTH: usize = 8;
+/// How much of a header's value an error quotes.
+const MAX_QUOTED_CHARS: usize = 60;
 
 /// The input, with each mail that is encoded or has several parts replaced by its plain text.
 /// All else stays as it is, and so keeps its line numbers.
@@ -22,15 +24,11 @@ pub fn decoded(input: &[u8]) -> Result<Cow<'_, [u8]>, PatchError> {
         return Ok(Cow::Borrowed(input));
     }
     let mut output = Vec::with_capacity(input.len());
-    for Mail {
-        line,
-        separator,
-        content,
-    } in mails
-    {
-        match plain_text(content).map_err(|cause| PatchError::Mail { line, cause })? {
+    for mail in mails {
+        let line = mail.line;
+        match plain_text(mail.content).map_err(|cause| PatchError::Mail { line, cause })? {
             Some(text) => output.extend([SEPARATOR, &text].concat()),
-            None => output.extend([separator, content].concat()),
+            None => output.extend([mail.separator, mail.content].concat()),
         }
     }
     Ok(Cow::Owned(output))
@@ -76,14 +74,7 @@ pub fn is_separator(line: &[u8]) -> bool {
 pub fn has_headers(bytes: &[u8]) -> bool {
     let mut lines = bytes
         .split(|&byte| byte == b'\n')
-        .map(|it| it.strip_suffix(b"\r").unwrap_or(it));
-    let is_header = |line: &[u8]| {
-        let name = line
-            .iter()
-            .take_while(|it| it.is_ascii_alphanumeric() || b"-_.".contains(it));
-        let length = name.count();
-        length > 0 && line.get(length) == Some(&b':')
-    };
+        .map(|line| line.strip_suffix(b"\r").unwrap_or(line));
     let is_folded = |line: &[u8]| line.starts_with(b" ") || line.starts_with(b"\t");
     lines.next().is_some_and(is_header)
         && lines
@@ -91,13 +82,23 @@ pub fn has_headers(bytes: &[u8]) -> bool {
             .is_some_and(<[u8]>::is_empty)
 }
 
+/// Whether a line starts with a header's name and a colon.
+fn is_header(line: &[u8]) -> bool {
+    let is_in_name = |byte: &&u8| byte.is_ascii_alphanumeric() || b"-_.".contains(byte);
+    let length = line.iter().take_while(is_in_name).count();
+    length > 0 && line.get(length) == Some(&b':')
+}
+
 /// One mail of a mailbox, or whatever comes before the first.
 struct Mail<'a> {
+    /// The number of the line that it starts on.
     line: usize,
+    /// Its `From ` line.
     separator: &'a [u8],
     content: &'a [u8],
 }
 
+/// Splits a mailbox at its `From ` lines.
 fn split(input: &[u8]) -> Vec<Mail<'_>> {
     let mut mails = Vec::new();
     let mut open = Mail {
@@ -123,7 +124,7 @@ fn split(input: &[u8]) -> Vec<Mail<'_>> {
     mails
 }
 
-/// `None` if the mail is plain text already, or is no mail.
+/// Decodes a mail to plain text. `None` if it is plain text already, or is no mail.
 fn plain_text(content: &[u8]) -> Result<Option<Vec<u8>>, String> {
     if !has_headers(content) {
         return Ok(None);
@@ -131,16 +132,15 @@ fn plain_text(content: &[u8]) -> Result<Option<Vec<u8>>, String> {
     let mail = mailparse::parse_mail(content).map_err(|error| error.to_string())?;
     let mut text = Vec::new();
     write_part(&mail, 0, &mut text)?;
-    let is_as_it_was = content.ends_with(&text) && mail.subparts.is_empty();
+    let is_unchanged = content.ends_with(&text) && mail.subparts.is_empty();
     let is_encoded = matches!(
         mail.get_body_encoded(),
         Body::Base64(_) | Body::QuotedPrintable(_)
     );
-    Ok(if is_as_it_was && !is_encoded {
-        None
-    } else {
-        Some(text)
-    })
+    if is_unchanged && !is_encoded {
+        return Ok(None);
+    }
+    Ok(Some(text))
 }
 
 /// Writes all the text that a part holds. A part that may hold a patch in any other form is an error.
@@ -160,24 +160,20 @@ fn write_part(part: &ParsedMail<'_>, depth: usize, output: &mut Vec<u8>) -> Resu
     }
     let has_hunk = memmem::find(&body, b"@@ -").is_some();
     if kind == "text/html" {
-        return if has_hunk {
-            Err("its patch is in HTML".into())
-        } else {
-            Ok(())
-        };
+        if has_hunk {
+            return Err("its patch is in HTML".into());
+        }
+        return Ok(());
     }
-    let is_flowed = part
-        .ctype
-        .params
-        .get("format")
-        .is_some_and(|it| it.eq_ignore_ascii_case("flowed"));
+    let format = part.ctype.params.get("format");
+    let is_flowed = format.is_some_and(|format| format.eq_ignore_ascii_case("flowed"));
     if is_flowed && memmem::find(&body, b"\n@@ -").is_some() {
         return Err("its patch was sent as `format=flowed`, which wraps and indents lines".into());
     }
     if !has_hunk && body.contains(&0) {
         return Err(format!(
             "it has an attachment that is not text ({})",
-            shortened(kind, 60)
+            shortened(kind, MAX_QUOTED_CHARS)
         ));
     }
     write_lines(&body, output);
@@ -185,7 +181,7 @@ fn write_part(part: &ParsedMail<'_>, depth: usize, output: &mut Vec<u8>) -> Resu
     let mut subparts: Vec<&ParsedMail<'_>> = part.subparts.iter().collect();
     if kind == "multipart/alternative" {
         // Each says the same, and the plainest comes first.
-        subparts.sort_by_key(|it| it.ctype.mimetype == "text/html");
+        subparts.sort_by_key(|subpart| subpart.ctype.mimetype == "text/html");
         subparts.truncate(1);
     }
     for subpart in subparts {
@@ -212,7 +208,7 @@ fn body_of(part: &ParsedMail<'_>) -> Result<Vec<u8>, String> {
         .unwrap_or_default();
     let is_as_sent = ["", "7bit", "8bit", "binary"]
         .iter()
-        .any(|it| transfer.eq_ignore_ascii_case(it));
+        .any(|name| transfer.eq_ignore_ascii_case(name));
     let is_printable = |byte: &u8| byte.is_ascii_graphic() || b" \t\r\n".contains(byte);
     match part.get_body_encoded() {
         // The decoder would drop the other bytes.
@@ -222,28 +218,30 @@ fn body_of(part: &ParsedMail<'_>) -> Result<Vec<u8>, String> {
         Body::SevenBit(_) if !is_as_sent => {
             return Err(format!(
                 "its transfer encoding `{}` is unknown",
-                shortened(&transfer, 60)
+                shortened(&transfer, MAX_QUOTED_CHARS)
             ));
         }
         _ => {}
     }
     let bytes = part.get_body_raw().map_err(|error| error.to_string())?;
+    Ok(in_utf8(bytes, &part.ctype.charset))
+}
 
-    // Git labels a mail by its message alone, so a label that does not fit the files is passed over.
-    let label = part.ctype.charset.as_str();
+/// Converts a body from the multi-byte character set that `label` names. Git labels a mail by its
+/// message alone, so a label that does not fit the files is passed over.
+fn in_utf8(bytes: Vec<u8>, label: &str) -> Vec<u8> {
     let Some(charset) = encoding_rs::Encoding::for_label(label.as_bytes()) else {
-        return Ok(bytes);
+        return bytes;
     };
     let is_utf8_already = charset.is_ascii_compatible() && str::from_utf8(&bytes).is_ok();
     if is_utf8_already || charset.is_single_byte() {
-        return Ok(bytes);
+        return bytes;
     }
     let (text, _, has_errors) = charset.decode(&bytes);
-    Ok(if has_errors {
-        bytes
-    } else {
-        text.into_owned().into_bytes()
-    })
+    if has_errors {
+        return bytes;
+    }
+    text.into_owned().into_bytes()
 }
 
 /// What follows the last of several parts, such as a patch that was appended to the saved mail.

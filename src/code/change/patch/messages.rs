@@ -1,17 +1,14 @@
 //! The commit messages of a mailed series or of a log.
 
+use super::entry::{commit_label, starts_with_commit_id};
 use super::mail;
-use super::read::{starts_with_id, without_colour};
+use super::read::without_colour;
 
-/// Each message, after its commit's id or, if it has none, its number.
+/// Finds each commit's message. Gives it after the commit's id or, if there is none, its number.
 pub fn all_in(patch: &[u8]) -> Vec<(String, String)> {
     let mut messages = Vec::new();
     for (separator, message) in mail::messages(patch) {
-        let id = separator
-            .split(' ')
-            .take(2)
-            .find(|word| starts_with_id(word));
-        let commit = id.map_or_else(|| (messages.len() + 1).to_string(), str::to_owned);
+        let commit = commit_label(&separator, messages.len() + 1);
         messages.push((commit, message));
     }
     if messages.is_empty() {
@@ -20,15 +17,17 @@ pub fn all_in(patch: &[u8]) -> Vec<(String, String)> {
     messages
 }
 
-/// `git log` indents a message or, with `--oneline`, puts its subject after the id.
+/// Finds the messages in the output of `git log`, which indents a message or, with `--oneline`,
+/// puts its subject after the id.
 fn in_log(log: &str) -> Vec<(String, String)> {
     let mut messages: Vec<(String, String)> = Vec::new();
     let mut is_in_diff = false;
     for line in log.lines() {
         let heading = line.strip_prefix("commit ").unwrap_or(line);
-        if starts_with_id(heading) {
+        if starts_with_commit_id(heading) {
             let (id, rest) = heading.split_once(' ').unwrap_or((heading, ""));
-            let subject = if heading == line {
+            let is_one_line = heading == line;
+            let subject = if is_one_line {
                 format!("{rest}\n")
             } else {
                 String::new()

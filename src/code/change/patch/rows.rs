@@ -1,16 +1,12 @@
 //! A file as far as a patch shows it: both sides, line by line.
 
-use std::mem;
-
-use super::PatchError;
-use super::hunk::Hunk;
-use crate::code::change::edits::Edit;
-use crate::code::change::file::Side;
+use crate::code::change::edits::{Edit, Side};
 use crate::code::text::{Text, Undecodable};
 
-/// A line's text is in its file's encoding, and includes its line end, if it has one.
+/// One line of a file, or a run of lines that the patch does not show. A line's text is in its
+/// file's encoding, and includes its line end, if it has one.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Row {
+pub enum PatchRow {
     /// So many unchanged lines that the patch does not show.
     Gap(usize),
     Same(Vec<u8>),
@@ -18,7 +14,8 @@ pub enum Row {
     Added(Vec<u8>),
 }
 
-impl Row {
+impl PatchRow {
+    /// The line's text, if it is shown and exists on that side.
     pub fn text(&self, side: Side) -> Option<&[u8]> {
         match (self, side) {
             (Self::Same(text), _)
@@ -35,52 +32,24 @@ impl Row {
             _ => usize::from(self.text(side).is_some()),
         }
     }
+
+    /// Whether it stands for lines that the patch does not show.
+    pub fn is_gap(&self) -> bool {
+        matches!(self, Self::Gap(_))
+    }
+
+    fn is_changed(&self) -> bool {
+        matches!(self, Self::Removed(_) | Self::Added(_))
+    }
 }
 
-/// The rows after `hunks` are applied to the head side of `rows`.
-pub fn then(mut rows: Vec<Row>, hunks: Vec<Hunk>) -> Result<Vec<Row>, PatchError> {
-    rows.reverse();
-    let mut walk = Walk {
-        ahead: rows,
-        done: Vec::new(),
-    };
-    let mut passed = 0;
-    for hunk in hunks {
-        let disjointed = PatchError::Disjointed(hunk.header);
-        while passed < hunk.skipped {
-            let row = walk.next(hunk.skipped - passed);
-            passed += row.length(Side::Head);
-            walk.done.push(row);
-        }
-        if passed > hunk.skipped {
-            return Err(disjointed);
-        }
-        for row in hunk.rows {
-            let Some(expected) = row.text(Side::Base) else {
-                walk.done.push(row);
-                continue;
-            };
-            let earlier = walk.next(1);
-            passed += 1;
-            if earlier
-                .text(Side::Head)
-                .is_some_and(|text| text != expected)
-            {
-                return Err(disjointed);
-            }
-            match (&earlier, &row) {
-                (Row::Added(_), Row::Removed(_)) => {}
-                (Row::Added(_), _) => walk.done.push(earlier),
-                _ => walk.done.push(row),
-            }
-        }
-    }
-    walk.done.extend(walk.ahead.into_iter().rev());
-    Ok(walk.done)
+/// How many lines the rows take up on a side.
+pub fn length(rows: &[PatchRow], side: Side) -> usize {
+    rows.iter().map(|row| row.length(side)).sum()
 }
 
 /// The lines of one side that the rows show.
-pub fn shown(rows: &[Row], side: Side) -> Vec<u8> {
+pub fn shown(rows: &[PatchRow], side: Side) -> Vec<u8> {
     rows.iter()
         .filter_map(|row| row.text(side))
         .collect::<Vec<_>>()
@@ -88,8 +57,10 @@ pub fn shown(rows: &[Row], side: Side) -> Vec<u8> {
 }
 
 /// One side's text, with a blank line for each line that is not shown.
-pub fn text_with_gaps(rows: &[Row], side: Side) -> Result<Text, Undecodable> {
-    let (mut bytes, mut gaps, mut line) = (Vec::new(), Vec::new(), 1);
+pub fn text_with_gaps(rows: &[PatchRow], side: Side) -> Result<Text, Undecodable> {
+    let mut bytes = Vec::new();
+    let mut gaps = Vec::new();
+    let mut line = 1;
     for row in rows.iter().filter(|row| row.length(side) > 0) {
         // Only a last line can lack its end, whatever the patch says.
         if !bytes.is_empty() && !bytes.ends_with(b"\n") {
@@ -113,44 +84,19 @@ pub fn text_with_gaps(rows: &[Row], side: Side) -> Result<Text, Undecodable> {
     Ok(text.with_gaps(gaps))
 }
 
-pub fn edits(rows: &[Row]) -> Vec<Edit> {
-    let is_edit = |row: &Row| matches!(row, Row::Removed(_) | Row::Added(_));
-    let (mut old, mut new) = (1, 1);
-    let runs = rows
-        .chunk_by(|a, b| is_edit(a) == is_edit(b))
-        .filter_map(|run| {
-            let pass = |line: &mut u32, side| {
-                let end = *line + run.iter().map(|row| row.length(side)).sum::<usize>() as u32;
-                mem::replace(line, end)..end
-            };
-            let edit = Edit {
-                removed: pass(&mut old, Side::Base),
-                added: pass(&mut new, Side::Head),
-            };
-            run.iter().any(is_edit).then_some(edit)
-        });
-    runs.collect()
-}
-
-struct Walk {
-    /// In reverse. Past them lies a gap without end.
-    ahead: Vec<Row>,
-    done: Vec<Row>,
-}
-
-impl Walk {
-    /// The next row of the head side, of at most `limit` lines.
-    fn next(&mut self, limit: usize) -> Row {
-        loop {
-            match self.ahead.pop() {
-                None => return Row::Gap(limit),
-                Some(row @ Row::Removed(_)) => self.done.push(row),
-                Some(Row::Gap(length)) if length > limit => {
-                    self.ahead.push(Row::Gap(length - limit));
-                    return Row::Gap(limit);
-                }
-                Some(row) => return row,
-            }
+/// The edits that the rows make: one for each run of removed and added lines.
+pub fn edits(rows: &[PatchRow]) -> Vec<Edit> {
+    let mut edits = Vec::new();
+    let mut old_line = 1;
+    let mut new_line = 1;
+    for run in rows.chunk_by(|a, b| a.is_changed() == b.is_changed()) {
+        let removed = old_line..old_line + length(run, Side::Base) as u32;
+        let added = new_line..new_line + length(run, Side::Head) as u32;
+        old_line = removed.end;
+        new_line = added.end;
+        if run[0].is_changed() {
+            edits.push(Edit { removed, added });
         }
     }
+    edits
 }

@@ -3,7 +3,7 @@ use proptest::prelude::*;
 use super::*;
 use super::{apply, read};
 use crate::code::change::edits;
-use crate::code::change::file::{ChangeKind, Content, FileChange, FileMode, Side};
+use crate::code::change::{ChangeKind, FileMode, Side};
 use crate::code::text::Lines;
 use crate::testing::seeded;
 
@@ -166,7 +166,7 @@ fn a_series_folds_in_the_order_it_was_committed() {
         let blob_ids = vec!["1111".into(), "3333".into()];
         assert_eq!(
             parse(&text).unwrap().wanted(),
-            [Wanted {
+            [WantedFile {
                 path: "f".into(),
                 blob_ids
             }]
