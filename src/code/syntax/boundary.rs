@@ -1,9 +1,14 @@
 //! Guesses from names whether code reaches outside the program.
 //!
-//! The words here hold in every language; each language adds its own library's calls.
+//! A call is judged by its path (`requests.get`), by the first word of its name (`saveUser`), and by
+//! the last word of its receiver (`userRepo`). The words here hold in every language, and each
+//! language adds its own library's calls.
+//!
+//! No type is known, so I/O behind a neutral name is missed, and a map named `store` passes for one.
 
 use super::call::Call;
-use super::node::{Node, NodePath};
+use super::node::Node;
+use super::node_path::NodePath;
 use super::spec::{Role, Slot};
 use crate::code::text::{WordList, ascii_words};
 
@@ -15,48 +20,55 @@ pub enum Boundary {
     Input,
 }
 
-/// The last word of a receiver's name.
-const REMOTES: WordList = WordList(
+/// Last words in the name of a receiver that talks to another machine.
+const NETWORK_RECEIVERS: WordList = WordList(
     "client http https api socket sock websocket ws smtp mailer producer publisher broker gateway \
      stub grpc rpc webhook",
 );
-const STORES: WordList = WordList(
+/// Last words in the name of a receiver that is a file or a database.
+const STORAGE_RECEIVERS: WordList = WordList(
     "db database cursor cur session repo repository store storage dao conn connection tx txn \
      transaction redis mongo s3 bucket sql file fh fp",
 );
 /// Receivers that hold their data in memory, or show it to the user.
-const LOCALS: WordList = WordList(
+const LOCAL_RECEIVERS: WordList = WordList(
     "stdout stderr console buf buffer builder sb hash hasher digest log logger tracer fmt ui \
      clipboard",
 );
 
-/// The first word of a method's name. These mean I/O on any receiver.
-const STORING: WordList = WordList("save persist commit upsert");
-const SENDING: WordList = WordList("fetch upload download");
-/// These mean I/O on a receiver that is a remote or a store.
-const MOVING: WordList = WordList(
+/// First words of a method's name that mean storage on any receiver.
+const STORAGE_VERBS: WordList = WordList("save persist commit upsert");
+/// Verbs that mean the network on any receiver.
+const NETWORK_VERBS: WordList = WordList("fetch upload download");
+/// Verbs that mean I/O on a network or storage receiver.
+const TRANSFER_VERBS: WordList = WordList(
     "write read exec execute query insert update delete create put post patch request publish \
      connect sync store find flush",
 );
-/// These hint at I/O on any receiver.
+/// Verbs that hint at storage on any receiver.
 const STORAGE_HINTS: WordList = WordList("write execute query");
+/// Verbs that hint at the network on any receiver.
 const NETWORK_HINTS: WordList = WordList("send publish connect post");
-/// These never mean I/O, whatever the receiver.
-const ASKING: WordList =
+/// Verbs that never mean I/O, whatever the receiver.
+const HARMLESS_VERBS: WordList =
     WordList("is has to as on with clone len length size equals contains format");
 
+/// Calls that turn text into a value.
 const PARSERS: WordList = WordList("parse* atoi int float Integer from_str from_utf8");
-const SOURCES: WordList =
+/// Last words in the name of something that holds outside data.
+const SOURCE_NAMES: WordList =
     WordList("request req argv args env environ getenv stdin params body payload response resp");
-const CLEANUP: WordList = WordList(
+/// Verbs that release something.
+const CLEANUP_VERBS: WordList = WordList(
     "close dispose unlink rmdir kill terminate shutdown disconnect destroy cancel abort rollback \
      release unlock cleanup stop quit unsubscribe",
 );
 
-const TEARDOWNS: WordList =
+/// Names of functions that tear something down.
+const TEARDOWN_FUNCTIONS: WordList =
     WordList("close dispose* disconnect shutdown cleanup drop __del__ __exit__ __destruct");
 /// Calls whose result the program itself made.
-const OWN_TEXT: WordList = WordList("include_str include_bytes stringify dumps");
+const OWN_TEXT_CALLS: WordList = WordList("include_str include_bytes stringify dumps");
 
 impl Call<'_> {
     /// The boundary that this call crosses, going by a name that leaves little doubt.
@@ -65,35 +77,51 @@ impl Call<'_> {
             return None;
         }
         let io = &self.node.spec().io;
-        let path = self.words();
-        let decodes = || io.decoders.has_path(&path) && !self.has_only_literals();
+        let path = self.path_with_subcommand();
+        let decodes = || io.decoders.has_path(&path) && !self.reads_own_text();
         let parses = || PARSERS.has_any_case(self.name()) && self.node.mentions_source();
-        if io.network.has_path(&path) || SENDING.has_any_case(self.verb()) {
+        if io.network.has_path(&path) || NETWORK_VERBS.has_any_case(self.verb()) {
             Some(Boundary::Network)
-        } else if io.storage.has_path(&path) || STORING.has_any_case(self.verb()) {
-            Some(self.owner().unwrap_or(Boundary::Storage))
+        } else if io.storage.has_path(&path) || STORAGE_VERBS.has_any_case(self.verb()) {
+            Some(self.receiver_boundary().unwrap_or(Boundary::Storage))
         } else if io.input.has_path(&path) || decodes() || parses() {
             Some(Boundary::Input)
         } else {
-            let sends =
-                |owner| owner == Boundary::Network && self.verb().eq_ignore_ascii_case("send");
-            self.owner()
-                .filter(|&owner| MOVING.has_any_case(self.verb()) || sends(owner))
+            let receiver = self.receiver_boundary()?;
+            let sends = receiver == Boundary::Network && self.verb().eq_ignore_ascii_case("send");
+            if TRANSFER_VERBS.has_any_case(self.verb()) || sends {
+                Some(receiver)
+            } else {
+                None
+            }
         }
     }
 
     /// The boundary that this call may well cross, going by its receiver.
     pub fn likely_boundary(&self) -> Option<Boundary> {
-        let is_request = !self.stays_inside() && !ASKING.has_any_case(self.verb());
-        self.boundary()
-            .or_else(|| self.owner().filter(|_| is_request))
+        if let Some(boundary) = self.boundary() {
+            return Some(boundary);
+        }
+        if self.stays_inside() || HARMLESS_VERBS.has_any_case(self.verb()) {
+            return None;
+        }
+        self.receiver_boundary()
     }
 
     /// The boundary that this call may cross, going by its verb alone.
     pub fn hinted_boundary(&self) -> Option<Boundary> {
-        let listed = |verbs: WordList| verbs.has_any_case(self.verb()) && !self.stays_inside();
-        let storage = listed(STORAGE_HINTS).then_some(Boundary::Storage);
-        storage.or_else(|| listed(NETWORK_HINTS).then_some(Boundary::Network))
+        let hinted = if STORAGE_HINTS.has_any_case(self.verb()) {
+            Boundary::Storage
+        } else if NETWORK_HINTS.has_any_case(self.verb()) {
+            Boundary::Network
+        } else {
+            return None;
+        };
+        if self.stays_inside() {
+            None
+        } else {
+            Some(hinted)
+        }
     }
 
     /// Whether it only parses what it is given.
@@ -105,61 +133,71 @@ impl Call<'_> {
     pub fn is_cleanup(&self) -> bool {
         let io = &self.node.spec().io;
         io.cleanup.has_path(&self.path)
-            || (CLEANUP.has_any_case(self.verb()) && !io.storage.has_path(&self.path))
+            || (CLEANUP_VERBS.has_any_case(self.verb()) && !io.storage.has_path(&self.path))
     }
 
+    /// Whether the call is known not to cross a boundary in a way that matters.
     fn stays_inside(&self) -> bool {
-        let is_local = |owner: &str| {
-            ascii_words(owner)
-                .last()
-                .is_some_and(|it| LOCALS.has_any_case(it))
-        };
         self.is_cleanup()
             || self.node.spec().io.harmless.has_path(&self.path)
-            || self.owners().any(is_local)
+            || self
+                .receiver_words()
+                .any(|word| LOCAL_RECEIVERS.has_any_case(word))
     }
 
-    /// The path, and for a shell command its subcommand too, where the pair is known.
-    fn words(&self) -> Vec<&str> {
+    /// The path, and for a shell command its subcommand too, where the pair uses the network.
+    fn path_with_subcommand(&self) -> Vec<&str> {
+        const MAX_ARGUMENTS: usize = 3;
         let mut path = self.path.clone();
         if self.node.get(Slot::Arguments).is_none() && path.len() == 1 {
             let network = self.node.spec().io.network;
-            let words = self.arguments().into_iter().take(3).map(Node::text);
-            path.extend(
-                words
-                    .into_iter()
-                    .find(|word| network.has_path(&[self.name(), word])),
-            );
+            let mut words = self
+                .arguments()
+                .into_iter()
+                .take(MAX_ARGUMENTS)
+                .map(Node::text);
+            if let Some(subcommand) = words.find(|word| network.has_path(&[self.name(), word])) {
+                path.push(subcommand);
+            }
         }
         path
     }
 
+    /// The first word of the callee's name.
     fn verb(&self) -> &str {
         ascii_words(self.name()).next().unwrap_or_default()
     }
 
-    fn owners(&self) -> impl Iterator<Item = &str> {
-        self.path.iter().rev().skip(1).copied()
+    /// The last word of each name that leads to the callee, nearest first.
+    fn receiver_words(&self) -> impl Iterator<Item = &str> {
+        let receivers = self.path.iter().rev().skip(1);
+        receivers.filter_map(|receiver| ascii_words(receiver).last())
     }
 
-    fn owner(&self) -> Option<Boundary> {
-        self.owners()
-            .find_map(|owner| match ascii_words(owner).last()? {
-                word if REMOTES.has_any_case(word) => Some(Boundary::Network),
-                word => STORES.has_any_case(word).then_some(Boundary::Storage),
-            })
+    /// The boundary that the nearest telling receiver stands for.
+    fn receiver_boundary(&self) -> Option<Boundary> {
+        for word in self.receiver_words() {
+            if NETWORK_RECEIVERS.has_any_case(word) {
+                return Some(Boundary::Network);
+            }
+            if STORAGE_RECEIVERS.has_any_case(word) {
+                return Some(Boundary::Storage);
+            }
+        }
+        None
     }
 
-    /// Whether it has arguments, and the program's own text supplies the first.
-    fn has_only_literals(&self) -> bool {
-        self.arguments().first().is_some_and(|argument| {
-            let is_constant = |name: &str| !name.contains(char::is_lowercase);
-            let path = argument.path();
-            matches!(argument.role(), Role::String | Role::Literal)
-                || path
-                    .last()
-                    .is_some_and(|name| is_constant(name) || OWN_TEXT.has(name))
-        })
+    /// Whether the first argument is the program's own text: a literal, a constant or the like.
+    fn reads_own_text(&self) -> bool {
+        let Some(&argument) = self.arguments().first() else {
+            return false;
+        };
+        let is_constant = |name: &str| !name.contains(char::is_lowercase);
+        matches!(argument.role(), Role::String | Role::Literal)
+            || argument
+                .path()
+                .last()
+                .is_some_and(|name| is_constant(name) || OWN_TEXT_CALLS.has(name))
     }
 }
 
@@ -170,22 +208,21 @@ impl NodePath<'_, '_> {
         let name = function
             .and_then(|function| function.get(Slot::Name))
             .map(Node::unwrapped);
-        name.is_some_and(|name| TEARDOWNS.has_any_case(name.text()))
+        name.is_some_and(|name| TEARDOWN_FUNCTIONS.has_any_case(name.text()))
     }
 }
 
 impl Node<'_> {
     /// Whether a name within is that of a request, an argument list, the environment or a reply.
     pub fn mentions_source(self) -> bool {
-        let mut names = self
-            .descendants()
-            .take(64)
-            .filter(|node| node.is(Role::Name));
-        names.any(|name| {
-            ascii_words(name.text())
-                .last()
-                .is_some_and(|word| SOURCES.has_any_case(word))
-                || ["FormValue", "Query", "getParameter", "$_GET", "$_POST"].contains(&name.text())
-        })
+        const MAX_NODES: usize = 64;
+        let mut nodes = self.descendants().take(MAX_NODES);
+        nodes.any(|node| node.is(Role::Name) && is_source_name(node.text()))
     }
+}
+
+fn is_source_name(name: &str) -> bool {
+    const WHOLE_NAMES: WordList = WordList("FormValue Query getParameter $_GET $_POST");
+    let last_word = ascii_words(name).last();
+    last_word.is_some_and(|word| SOURCE_NAMES.has_any_case(word)) || WHOLE_NAMES.has(name)
 }

@@ -13,8 +13,12 @@ pub struct Call<'t> {
 }
 
 impl<'t> Node<'t> {
+    /// The node as a call, if it is one.
     pub fn as_call(self) -> Option<Call<'t>> {
-        self.is(Role::Call).then(|| Call {
+        if !self.is(Role::Call) {
+            return None;
+        }
+        Some(Call {
             node: self,
             path: self.path(),
         })
@@ -26,17 +30,21 @@ impl<'t> Node<'t> {
             return None;
         }
         let named = self.get(Slot::Callee).map_or(self, Self::unwrapped);
-        Some(named.get(Slot::Name).unwrap_or(named)).filter(|name| names.has(name.text()))
+        let name = named.get(Slot::Name).unwrap_or(named);
+        if names.has(name.text()) {
+            Some(name)
+        } else {
+            None
+        }
     }
 
     /// The last few names of a chain of members and calls.
     pub fn path(self) -> Vec<&'t str> {
-        let name_of = |link: Self| match link.role() {
-            Role::Name => Some(link),
-            Role::Call | Role::Member => link.get(Slot::Name),
-            _ => None,
-        };
-        let mut path: Vec<&str> = self.links().filter_map(name_of).map(bare_name).collect();
+        let mut path: Vec<&str> = self
+            .links()
+            .filter_map(name_of_link)
+            .map(bare_name)
+            .collect();
         path.reverse();
         path
     }
@@ -46,14 +54,17 @@ impl<'t> Node<'t> {
         self.links().last().unwrap_or(self)
     }
 
+    /// The links of a chain of members and calls, from this one back to its start.
     fn links(self) -> impl Iterator<Item = Self> {
+        const MAX_LINKS: usize = 24;
         let inner = |link: &Self| link.get(Slot::Callee).or_else(|| link.get(Slot::Receiver));
         let start = Some(self.unwrapped());
-        std::iter::successors(start, move |link| inner(link).map(Self::unwrapped)).take(24)
+        std::iter::successors(start, move |link| inner(link).map(Self::unwrapped)).take(MAX_LINKS)
     }
 }
 
 impl<'t> Call<'t> {
+    /// The callee's own name, which is the last of its path.
     pub fn name(&self) -> &'t str {
         self.path.last().copied().unwrap_or_default()
     }
@@ -67,29 +78,36 @@ impl<'t> Call<'t> {
         member.get(Slot::Receiver).map(Node::unwrapped)
     }
 
+    /// The arguments, each without any brackets, `await` or cast round it.
     pub fn arguments(&self) -> Vec<Node<'t>> {
-        match self.node.get(Slot::Arguments) {
-            Some(list) => list.children().map(Node::unwrapped).collect(),
-            // A shell command's arguments are its own children.
-            None => {
-                let mut cursor = self.node.raw.walk();
-                let all = self
-                    .node
-                    .raw
-                    .children_by_field_name("argument", &mut cursor);
-                all.map(|raw| Node { raw, ..self.node }).collect()
-            }
+        if let Some(list) = self.node.get(Slot::Arguments) {
+            return list.children().map(Node::unwrapped).collect();
         }
+        // A shell command's arguments are its own children.
+        let mut cursor = self.node.raw.walk();
+        let arguments = self
+            .node
+            .raw
+            .children_by_field_name("argument", &mut cursor);
+        arguments.map(|raw| self.node.wrap(raw)).collect()
+    }
+}
+
+/// The name that one link adds to a chain of members and calls.
+fn name_of_link(link: Node<'_>) -> Option<Node<'_>> {
+    match link.role() {
+        Role::Name => Some(link),
+        Role::Call | Role::Member => link.get(Slot::Name),
+        _ => None,
     }
 }
 
 /// A name without its sigil, type arguments, folder or namespace.
 fn bare_name(name: Node<'_>) -> &str {
-    let text = name.opening(200);
-    let text = &text[..text
-        .bytes()
-        .position(|byte| byte == b'<')
-        .unwrap_or(text.len())];
+    const MAX_BYTES: usize = 200;
+    let text = name.opening(MAX_BYTES);
+    let type_arguments = text.bytes().position(|byte| byte == b'<');
+    let text = &text[..type_arguments.unwrap_or(text.len())];
     let separator = text
         .bytes()
         .rposition(|byte| matches!(byte, b'/' | b'\\' | b'.' | b':'));

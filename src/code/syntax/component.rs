@@ -5,7 +5,7 @@
 use std::ops::Range;
 
 use super::languages::Language;
-use crate::code::text::{Pattern, Text, extension_of, is_listed};
+use crate::code::text::{Pattern, Text, WordList, extension_of};
 
 /// The script blocks of one component.
 #[derive(Debug)]
@@ -17,8 +17,8 @@ pub struct Scripts {
 }
 
 impl Scripts {
-    /// `None` for any other file, for a patch's bare hunks, and for a component with no script or
-    /// one in another language.
+    /// Finds a component's scripts. `None` for any other file, for a patch's bare hunks, and for a
+    /// component with no script or with one in another language.
     pub fn of(path: &str, text: &Text) -> Option<Self> {
         // A tag that does not open its line is part of the markup, or of a string in it.
         static BLOCK: Pattern = Pattern::new(concat!(
@@ -26,7 +26,8 @@ impl Scripts {
             r#"<script(\s(?:"[^"]*"|'[^']*'|[^>"'])*)?>(.*?)</script\s*>"#,
         ));
         static DIALECT: Pattern = Pattern::new(r#"\s(?:lang|type)\s*=\s*["']?([\w/+-]+)"#);
-        if !is_listed("vue svelte", extension_of(path)) || !text.is_whole() {
+        const EXTENSIONS: WordList = WordList("vue svelte");
+        if !EXTENSIONS.has_any_case(extension_of(path)) || !text.is_whole() {
             return None;
         }
         let mut scripts = Self {
@@ -35,14 +36,12 @@ impl Scripts {
         };
         for found in BLOCK.captures_iter(text.as_str()) {
             let Some(code) = found.get(2) else { continue };
-            let attributes = found.get(1).map_or("", |it| it.as_str());
+            let attributes = found.get(1).map_or("", |group| group.as_str());
             if attributes.ends_with('/') {
                 return None;
             }
-            let dialect = DIALECT
-                .captures(attributes)
-                .map_or("js", |it| it.extract::<1>().1[0]);
-            match dialect {
+            let declared = DIALECT.captures(attributes).and_then(|found| found.get(1));
+            match declared.map_or("js", |group| group.as_str()) {
                 "js" | "jsx" | "javascript" | "module" | "text/javascript" => {}
                 "ts" | "typescript" | "text/typescript" => scripts.extension = "ts",
                 "tsx" => scripts.extension = "tsx",
@@ -58,6 +57,7 @@ impl Scripts {
         }
     }
 
+    /// The language that the scripts are parsed as.
     pub fn language(&self) -> Language {
         if self.extension == "js" {
             Language::JavaScript

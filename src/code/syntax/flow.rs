@@ -1,8 +1,9 @@
-//! The form of what a language knows about outside data: where it enters, and where it does harm.
+//! What a language knows about outside data: where it enters, and where it does harm.
 
 use crate::code::text::WordList;
 
-/// Paths for [`WordList::has_path`]. A call that is in no list is taken to parse what it is given.
+/// The calls and objects through which outside data flows, as paths for [`WordList::has_path`].
+/// A call that is in no list is taken to parse what it is given.
 #[derive(Debug)]
 pub struct Flow {
     /// What a remote user supplies.
@@ -25,11 +26,11 @@ pub struct Flow {
     pub fillers: WordList,
     /// Parsers of a number of any size.
     pub numbers: WordList,
-    /// Those that give NaN instead of failing.
+    /// Parsers of numbers that give NaN instead of failing.
     pub lax_numbers: WordList,
     /// Calls that take a query.
     pub queries: WordList,
-    /// Calls that take part of one, unless they are given a map.
+    /// Calls that take part of a query, unless they are given a map.
     pub clauses: WordList,
     /// Calls that run text as a command line or as code.
     pub shells: WordList,
@@ -54,6 +55,7 @@ pub enum Indexing {
 }
 
 impl Flow {
+    /// Empty lists, for a language to fill in only those that it has.
     pub(super) const NONE: Self = Self {
         request: WordList::NONE,
         operator: WordList::NONE,

@@ -7,8 +7,9 @@ use super::languages::Language;
 use super::node::Node;
 use super::spec::Role;
 use super::tree::SyntaxTree;
-use crate::code::text::{Text, is_listed};
+use crate::code::text::{Text, WordList};
 
+/// A kind of token that gets its own colour.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, strum::Display, strum::IntoStaticStr)]
 #[strum(serialize_all = "lowercase")]
 pub enum Token {
@@ -25,55 +26,75 @@ pub enum Token {
 pub struct Highlights(BTreeMap<u32, Vec<(Range<usize>, Token)>>);
 
 impl Highlights {
-    /// Empty for a file in no known language.
+    /// Finds the tokens of a file. There are none if it is in no known language, or cannot be parsed.
     pub fn of(path: &str, text: &Text) -> Self {
         let mut highlights = Self::default();
-        let tree = Language::detect(path, text).and_then(|it| SyntaxTree::parse(it, path, text));
-        for part in tree.iter().flat_map(|tree| &tree.parts) {
+        let language = Language::detect(path, text);
+        let Some(tree) = language.and_then(|language| SyntaxTree::parse(language, path, text))
+        else {
+            return highlights;
+        };
+        for part in &tree.parts {
             part.root().traverse(|node, _| {
                 let Some(token) = token_of(node) else {
                     return true;
                 };
-                let (start, end) = (node.raw.start_position(), node.raw.end_position());
-                for row in start.row..=end.row {
-                    let line = part.line_of(row);
-                    let from = if row == start.row { start.column } else { 0 };
-                    let to = if row == end.row {
-                        end.column
-                    } else {
-                        text.line(line).len()
-                    };
-                    highlights
-                        .0
-                        .entry(line)
-                        .or_default()
-                        .push((from..to, token));
-                }
+                highlights.add(node, token, text);
                 false
             });
         }
         highlights
     }
 
+    /// The tokens on one line, in order.
     pub fn on(&self, line: u32) -> &[(Range<usize>, Token)] {
         self.0.get(&line).map_or(&[], Vec::as_slice)
     }
+
+    /// Records a token on each line that it covers.
+    fn add(&mut self, node: Node, token: Token, text: &Text) {
+        let start = node.raw.start_position();
+        let end = node.raw.end_position();
+        for row in start.row..=end.row {
+            let line = node.part.line_of(row);
+            let from = if row == start.row { start.column } else { 0 };
+            let to = if row == end.row {
+                end.column
+            } else {
+                text.line(line).len()
+            };
+            self.0.entry(line).or_default().push((from..to, token));
+        }
+    }
 }
 
+/// The colour of a whole node, if it has one.
 fn token_of(node: Node) -> Option<Token> {
-    let (text, kind) = (node.text(), node.raw.kind());
-    let is_word = || text.starts_with(|it: char| it.is_alphabetic() || it == '_');
-    let is_called = || node.part.source.as_bytes().get(node.bytes().end) == Some(&b'(');
     match node.role() {
         Role::Comment => Some(Token::Comment),
         Role::String => Some(Token::String),
-        _ if node.raw.child_count() > 0 => None,
-        _ if text.starts_with(|it: char| it.is_ascii_digit()) => Some(Token::Constant),
-        _ if is_listed("true false null nil none undefined", text) => Some(Token::Constant),
-        _ if !is_word() => None,
-        _ if !node.raw.is_named() => Some(Token::Keyword),
-        _ if is_called() => Some(Token::Function),
-        _ => kind.contains("type").then_some(Token::Type),
+        _ if node.raw.child_count() == 0 => token_of_leaf(node),
+        _ => None,
+    }
+}
+
+fn token_of_leaf(node: Node) -> Option<Token> {
+    const CONSTANTS: WordList = WordList("true false null nil none undefined");
+    let text = node.text();
+    let first = text.chars().next()?;
+    let is_called = node.part.source.as_bytes().get(node.bytes().end) == Some(&b'(');
+    if first.is_ascii_digit() || CONSTANTS.has_any_case(text) {
+        Some(Token::Constant)
+    } else if !first.is_alphabetic() && first != '_' {
+        None
+    } else if !node.raw.is_named() {
+        Some(Token::Keyword)
+    } else if is_called {
+        Some(Token::Function)
+    } else if node.raw.kind().contains("type") {
+        Some(Token::Type)
+    } else {
+        None
     }
 }
 
@@ -90,7 +111,7 @@ mod tests {
             highlights
                 .on(line)
                 .iter()
-                .map(|(at, it)| (&text.line(line)[at.clone()], *it))
+                .map(|(at, token)| (&text.line(line)[at.clone()], *token))
                 .collect()
         };
         assert_eq!(

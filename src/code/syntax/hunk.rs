@@ -1,26 +1,31 @@
 //! Completes a patch's hunk into text that parses, by opening and closing what it cuts through.
 
-use super::node::Node;
-use super::parse::{Grammar, Part};
-use super::spec::Hunks;
-use crate::code::change::Lines;
+use super::parse::{FileGrammar, ParsedPart};
+use super::spec::HunkCompletion;
+use crate::code::text::Lines;
 
 /// Parses `code`, which is `lines` of a file, with whichever completion leaves the fewest errors.
-pub(super) fn parse(grammar: &Grammar, code: &str, lines: Lines) -> Option<Part<'static>> {
-    let mut best: Option<(usize, Part)> = None;
+pub(super) fn parse(
+    grammar: &FileGrammar,
+    code: &str,
+    lines: Lines,
+) -> Option<ParsedPart<'static>> {
+    let mut best: Option<(usize, ParsedPart)> = None;
     for (before, after) in completions(&grammar.spec.hunks, code) {
+        // Nothing can come before the first line of a file.
         let before = if lines.first == 1 {
             String::new()
         } else {
             before + "\n"
         };
-        let lead = before.matches('\n').count() as u32;
-        let part = grammar.parse(format!("{before}{code}\n{after}\n").into(), lines, lead)?;
-        let broken = part.root().descendants().filter(|node| node.is_error());
-        let damage: usize = broken.map(|node: Node| node.text().len() + 1).sum();
-        if !part.tree.root_node().has_error() {
+        let lines_before = before.matches('\n').count() as u32;
+        let source = format!("{before}{code}\n{after}\n");
+        let part = grammar.parse(source.into(), lines, lines_before)?;
+        if !part.root().is_damaged() {
             return Some(part);
         }
+        let errors = part.root().descendants().filter(|node| node.is_error());
+        let damage: usize = errors.map(|node| node.text().len() + 1).sum();
         if best.as_ref().is_none_or(|(least, _)| damage < *least) {
             best = Some((damage, part));
         }
@@ -28,54 +33,53 @@ pub(super) fn parse(grammar: &Grammar, code: &str, lines: Lines) -> Option<Part<
     best.map(|(_, part)| part)
 }
 
-fn completions(hunks: &Hunks, code: &str) -> Vec<(String, String)> {
-    match hunks {
-        Hunks::Indented => vec![(indented_openers(code), indented_closers(code))],
-        Hunks::Keywords(open, close) => {
+/// The pairs of texts to try before and after a hunk, the likeliest first.
+fn completions(method: &HunkCompletion, code: &str) -> Vec<(String, String)> {
+    const MAX_CLOSERS: usize = 7;
+    match method {
+        HunkCompletion::Indented => vec![(indented_openers(code), indented_closers(code))],
+        HunkCompletion::Keywords(open, close) => {
             let depth = outdents(code).count();
-            (0..8)
+            (0..=MAX_CLOSERS)
                 .map(|closers| (open.repeat(depth), close.repeat(closers)))
                 .collect()
         }
-        Hunks::Braces(frames) => {
-            let (open, close) = balance(code);
-            let framed = |(before, after): &(&str, &str)| {
-                // A hunk may leave one function and enter the next, so the frame may be closed.
-                let outermost = open.strip_prefix('{').map(|inner| {
-                    (
-                        format!("{before}{inner}"),
-                        format!("{close}{}", after.replacen('}', "", 1)),
-                    )
-                });
-                [
-                    Some((format!("{before}{open}"), format!("{close}{after}"))),
-                    outermost,
-                ]
-            };
-            frames.iter().flat_map(framed).flatten().collect()
+        HunkCompletion::Braces(frames) => brace_completions(frames, code),
+    }
+}
+
+/// Balances the brackets of `code`, and puts that in each frame, such as a class or a function.
+fn brace_completions(frames: &[(&str, &str)], code: &str) -> Vec<(String, String)> {
+    let (open, close) = balance(code);
+    let mut completions = Vec::new();
+    for (before, after) in frames {
+        completions.push((format!("{before}{open}"), format!("{close}{after}")));
+        // A hunk may leave one function and enter the next, so it may close the frame itself.
+        if let Some(inner) = open.strip_prefix('{') {
+            let after = after.replacen('}', "", 1);
+            completions.push((format!("{before}{inner}"), format!("{close}{after}")));
         }
     }
+    completions
 }
 
 /// What opens the brackets that `code` only closes, and what closes those it only opens.
 fn balance(code: &str) -> (String, String) {
-    let (mut openers, mut closers) = (Vec::new(), Vec::new());
+    let mut openers = Vec::new();
+    let mut closers = Vec::new();
     if code.trim_start().starts_with("catch") {
         openers.push("try {}");
     }
     for (at, bracket) in brackets(code) {
-        let next = code[at + 1..].trim_start();
         match bracket {
             b'{' => closers.push("}"),
             b'(' => closers.push(")"),
             b'[' => closers.push("]"),
-            _ if closers.pop().is_some() => {}
-            b')' => openers.push("f("),
-            b']' => openers.push("["),
-            _ if next.starts_with("catch") || next.starts_with("finally") => openers.push("try {"),
-            _ if next.starts_with("else") => openers.push("if (x) {"),
-            _ if next.starts_with([')', ',']) => openers.push("x => {"),
-            _ => openers.push("{"),
+            _ => {
+                if closers.pop().is_none() {
+                    openers.push(opener_for(bracket, code[at + 1..].trim_start()));
+                }
+            }
         }
     }
     (
@@ -84,15 +88,30 @@ fn balance(code: &str) -> (String, String) {
     )
 }
 
+/// The code that most likely opened a closing bracket, going by what follows it.
+fn opener_for(bracket: u8, next: &str) -> &'static str {
+    match bracket {
+        b')' => "f(",
+        b']' => "[",
+        _ if next.starts_with("catch") || next.starts_with("finally") => "try {",
+        _ if next.starts_with("else") => "if (x) {",
+        _ if next.starts_with([')', ',']) => "x => {",
+        _ => "{",
+    }
+}
+
 /// The brackets outside line comments and one-line strings, with their offsets.
 fn brackets(code: &str) -> Vec<(usize, u8)> {
     let bytes = code.as_bytes();
-    let (mut found, mut closing, mut at) = (Vec::new(), None, 0);
+    let mut found = Vec::new();
+    // The byte that ends the string or the comment that is open.
+    let mut closing = None;
+    let mut at = 0;
     while let Some(&byte) = bytes.get(at) {
         match (closing, byte) {
             (_, b'\n') => closing = None,
             (Some(b'"'), b'\\') => at += 1,
-            (Some(end), _) => closing = closing.filter(|_| byte != end),
+            (Some(end), _) if byte == end => closing = None,
             (None, b'"') => closing = Some(byte),
             (None, b'\'') if bytes.get(at + 2) == Some(&b'\'') => at += 2,
             (None, b'/') if bytes.get(at + 1) == Some(&b'/') => closing = Some(b'\n'),
@@ -122,6 +141,7 @@ fn outdents(code: &str) -> impl Iterator<Item = (&str, &str)> {
     })
 }
 
+/// The Python that opens each block which a hunk starts inside.
 fn indented_openers(code: &str) -> String {
     let mut openers = Vec::new();
     let mut least: Option<&str> = None;
@@ -132,6 +152,7 @@ fn indented_openers(code: &str) -> String {
         if least.is_some() {
             openers.push(format!("{indent}{opener}"));
         } else if continues_try || is_clause(&["else:", "elif "]) {
+            // The first line is a later clause, so it needs a whole first clause before it.
             openers.push(format!("{indent}{opener} x"));
         }
         least = Some(indent);
@@ -143,6 +164,7 @@ fn indented_openers(code: &str) -> String {
     openers.join("\n")
 }
 
+/// A body for the block that a hunk of Python opens on its last line, if it opens one.
 fn indented_closers(code: &str) -> String {
     match indented_lines(code).next_back() {
         Some((indent, rest)) if rest.ends_with(':') => format!("{indent} x"),

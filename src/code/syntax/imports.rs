@@ -1,4 +1,4 @@
-//! The form of how a language names another file of the same project.
+//! How a language names another file of the same project.
 
 use crate::code::text::WordList;
 
@@ -12,7 +12,7 @@ pub struct Imports {
     pub targets: WordList,
     /// Words that make an import optional, on its line or one that encloses it.
     pub guards: WordList,
-    /// Words that do so from just below it.
+    /// Words that make an import optional from just below it.
     pub rescues: WordList,
 }
 
@@ -31,7 +31,7 @@ pub struct ImportForm {
 pub enum Spelling {
     /// A quoted path from the file's folder.
     Quoted,
-    /// The same if it starts with a dot, and otherwise a package.
+    /// A quoted path from the file's folder if it starts with a dot, and otherwise a package.
     QuotedWithDot,
     /// One of these names for the file's folder, joined to a quoted path.
     Joined(&'static [&'static str]),
@@ -47,6 +47,7 @@ pub enum Spelling {
     Directive,
 }
 
+/// Makes an [`ImportForm`]. It keeps the languages' tables short.
 pub(super) const fn form(
     keyword: &'static str,
     spelling: Spelling,

@@ -1,30 +1,35 @@
-//! A node of any language, and its place in the tree.
+//! A node of a syntax tree, in the terms that every language shares.
 
-use super::parse::Part;
+use tree_sitter::TreeCursor;
+
+use super::parse::ParsedPart;
 use super::spec::{LanguageSpec, Role, Slot};
-use crate::code::change::Lines;
-use crate::code::text::words_of;
+use crate::code::text::{Lines, ascii_words};
 
 /// A look round a node stops after this many others, so that nesting cannot make it quadratic.
-const REACH: usize = 1000;
+pub(super) const REACH: usize = 1000;
 
 /// A piece of syntax.
 #[derive(Debug, Clone, Copy)]
 pub struct Node<'t> {
     pub(super) raw: tree_sitter::Node<'t>,
-    pub(super) part: &'t Part<'t>,
+    pub(super) part: &'t ParsedPart<'t>,
 }
 
-/// A node with those that enclose it, as a walk meets it.
-#[derive(Debug, Clone, Copy)]
-pub struct NodePath<'w, 't> {
-    pub node: Node<'t>,
-    pub(super) above: &'w [Node<'t>],
+impl ParsedPart<'_> {
+    /// The node that holds all of the parsed text.
+    pub fn root(&self) -> Node<'_> {
+        Node {
+            raw: self.tree.root_node(),
+            part: self,
+        }
+    }
 }
 
 impl<'t> Node<'t> {
-    pub(super) fn new(raw: tree_sitter::Node<'t>, part: &'t Part<'t>) -> Self {
-        Self { raw, part }
+    /// Wraps another node of the same tree.
+    pub(super) fn wrap(self, raw: tree_sitter::Node<'t>) -> Self {
+        Self { raw, ..self }
     }
 
     /// What is known about the node's language.
@@ -32,12 +37,14 @@ impl<'t> Node<'t> {
         self.part.grammar.spec
     }
 
+    /// What the node is.
     pub fn role(self) -> Role {
         self.part
             .shape_of(self.raw)
-            .map_or(Role::Other, |shape| shape.1)
+            .map_or(Role::Other, |&(_, role, _)| role)
     }
 
+    /// Whether the node has this role.
     pub fn is(self, role: Role) -> bool {
         self.role() == role
     }
@@ -52,6 +59,7 @@ impl<'t> Node<'t> {
         self.raw.has_error()
     }
 
+    /// The source text of the node.
     pub fn text(self) -> &'t str {
         self.part
             .source
@@ -59,13 +67,15 @@ impl<'t> Node<'t> {
             .unwrap_or_default()
     }
 
-    /// At most so many bytes of its text, so that searching each of many nested nodes stays linear.
+    /// The first `bytes` of its text at most. The limit keeps a search of many nested nodes linear.
     pub fn opening(self, bytes: usize) -> &'t str {
         &self.text()[..self.text().floor_char_boundary(bytes)]
     }
 
+    /// The lines of the file that the node covers.
     pub fn lines(self) -> Lines {
         let end = self.raw.end_position();
+        // A node that ends with a line end does not reach into the next line.
         let last = end.row.saturating_sub(usize::from(end.column == 0));
         Lines::new(
             self.part.line_of(self.raw.start_position().row),
@@ -89,29 +99,34 @@ impl<'t> Node<'t> {
         code
     }
 
-    /// Whether a word of any name or keyword within passes `test`. So large a node that it cannot
-    /// be searched counts as having one.
+    /// Whether a word of any name or keyword within passes `test`. A node that is too large to
+    /// search counts as having one.
     pub fn has_word(self, test: impl Fn(&str) -> bool) -> bool {
-        let (mut left, mut found) = (20 * REACH, false);
+        let mut left = 20 * REACH;
+        let mut found = false;
         self.traverse(|node, _| {
-            let is_code = !matches!(node.role(), Role::String | Role::Comment);
-            left = left.saturating_sub(1);
-            found = found
-                || left == 0
-                || is_code && node.raw.child_count() == 0 && words_of(node.text()).any(&test);
-            is_code && !found
+            if found {
+                return false;
+            }
+            left -= 1;
+            let is_searched = !matches!(node.role(), Role::String | Role::Comment);
+            let is_token = is_searched && node.raw.child_count() == 0;
+            found = left == 0 || (is_token && ascii_words(node.text()).any(&test));
+            is_searched && !found
         });
         found
     }
 
     /// Whether an operator or keyword is among its own first few children.
     pub fn has_token(self, token: &str) -> bool {
-        (0..8)
+        const MAX_CHILDREN: u32 = 8;
+        (0..MAX_CHILDREN)
             .filter_map(|index| self.raw.child(index))
             .any(|child| child.kind() == token)
     }
 
-    /// False at the end of a hunk, where a block with no closing token may go on unseen.
+    /// Whether a line of the file's own code follows. None does at the end of a hunk, where a
+    /// block with no closing token may go on unseen.
     pub fn is_followed_by_known_line(self) -> bool {
         let rest = self
             .part
@@ -120,65 +135,80 @@ impl<'t> Node<'t> {
             .unwrap_or_default();
         let rest = &rest[..rest.floor_char_boundary(REACH)];
         let is_code = |line: &str| !line.trim().is_empty() && !line.trim_start().starts_with('#');
-        let next = rest.split('\n').position(is_code);
-        next.is_some_and(|it| {
-            self.part.line_of(self.raw.end_position().row + it) <= self.part.lines.last
-        })
+        let Some(rows_below) = rest.split('\n').position(is_code) else {
+            return false;
+        };
+        self.part.line_of(self.raw.end_position().row + rows_below) <= self.part.lines.last
     }
 
+    /// The part of the node that fills a slot, such as a call's arguments.
     pub fn get(self, slot: Slot) -> Option<Self> {
-        let mut places = self
-            .part
-            .shape_of(self.raw)?
-            .2
-            .iter()
-            .filter(|(listed, _)| *listed == slot);
-        places.find_map(
-            |&(_, place)| match (place.strip_prefix(':'), place.parse()) {
-                (Some(kind), _) => self.children().find(|child| child.raw.kind() == kind),
-                (_, Ok(index)) => self.children().nth(index),
-                _ if place == "last" => self.children().last(),
-                _ => self
-                    .raw
-                    .child_by_field_name(place)
-                    .map(|raw| Self { raw, ..self }),
-            },
-        )
+        let (_, _, slots) = self.part.shape_of(self.raw)?;
+        let mut places = slots.iter().filter(|(listed, _)| *listed == slot);
+        places.find_map(|(_, place)| self.child_at(place))
+    }
+
+    /// The child at a place in a language's table: `:kind`, an index, `last`, or a field's name.
+    fn child_at(self, place: &str) -> Option<Self> {
+        if let Some(kind) = place.strip_prefix(':') {
+            self.children().find(|child| child.raw.kind() == kind)
+        } else if let Ok(index) = place.parse() {
+            self.children().nth(index)
+        } else if place == "last" {
+            self.children().last()
+        } else {
+            self.field(place)
+        }
+    }
+
+    /// The child in one of the grammar's own fields.
+    pub(super) fn field(self, name: &str) -> Option<Self> {
+        Some(self.wrap(self.raw.child_by_field_name(name)?))
     }
 
     /// The children, without punctuation and comments.
     pub fn children(self) -> impl Iterator<Item = Self> {
         // A cursor allocates, which a leaf is not worth.
-        let mut cursor = (self.raw.named_child_count() > 0).then(|| self.raw.walk());
-        let mut more = cursor
-            .as_mut()
-            .is_some_and(|cursor| cursor.goto_first_child());
+        let mut cursor = None;
+        if self.raw.named_child_count() > 0 {
+            cursor = Some(self.raw.walk());
+        }
+        let mut has_next = cursor.as_mut().is_some_and(TreeCursor::goto_first_child);
         let all = std::iter::from_fn(move || {
+            if !has_next {
+                return None;
+            }
             let cursor = cursor.as_mut()?;
-            let raw = more.then(|| cursor.node())?;
-            more = cursor.goto_next_sibling();
-            Some(Self { raw, ..self })
+            let child = self.wrap(cursor.node());
+            has_next = cursor.goto_next_sibling();
+            Some(child)
         });
-        all.filter(|child| child.raw.is_named() && !child.is(Role::Comment))
+        all.filter(|child| child.is_code())
     }
 
-    /// This node and the first of those within it, in file order.
+    /// Whether it is neither punctuation nor a comment.
+    pub(super) fn is_code(self) -> bool {
+        self.raw.is_named() && !self.is(Role::Comment)
+    }
+
+    /// This node and those within it, in file order, as far as [`REACH`] allows.
     pub fn descendants(self) -> impl Iterator<Item = Self> {
         self.descendants_entering(|_| true)
     }
 
-    /// The same, but not what lies within a descendant that `enter` refuses.
+    /// Like [`Self::descendants`], but without what lies within a descendant that `enter` refuses.
     pub fn descendants_entering(self, enter: impl Fn(Self) -> bool) -> impl Iterator<Item = Self> {
         let mut cursor = self.raw.walk();
-        let mut more = true;
+        let mut has_next = true;
         let all = std::iter::from_fn(move || {
-            let node = more.then(|| Self {
-                raw: cursor.node(),
-                ..self
-            })?;
-            if !((node == self || enter(node)) && cursor.goto_first_child()) {
-                while more && !cursor.goto_next_sibling() {
-                    more = cursor.goto_parent();
+            if !has_next {
+                return None;
+            }
+            let node = self.wrap(cursor.node());
+            let has_entered = (node == self || enter(node)) && cursor.goto_first_child();
+            if !has_entered {
+                while has_next && !cursor.goto_next_sibling() {
+                    has_next = cursor.goto_parent();
                 }
             }
             Some(node)
@@ -189,29 +219,38 @@ impl<'t> Node<'t> {
 
     /// The expression inside any brackets, `await`, cast, or list of one.
     pub fn unwrapped(self) -> Self {
-        let inner = |node: &Self| match node.role() {
-            Role::Wrapper | Role::Statement => node.get(Slot::Value),
-            Role::List if node.children().nth(1).is_none() => node.children().next(),
-            _ => None,
-        };
-        std::iter::successors(Some(self), inner)
-            .take(16)
+        const MAX_WRAPPERS: usize = 16;
+        std::iter::successors(Some(self), |node| node.wrapped_value())
+            .take(MAX_WRAPPERS)
             .last()
             .unwrap_or(self)
+    }
+
+    /// What this node only wraps, if that is all it does.
+    fn wrapped_value(self) -> Option<Self> {
+        match self.role() {
+            Role::Wrapper | Role::Statement => self.get(Slot::Value),
+            Role::List if self.children().nth(1).is_none() => self.children().next(),
+            _ => None,
+        }
     }
 
     /// The statements of a block that do something. Any other node is its own one statement.
     pub fn statements(self) -> impl Iterator<Item = Self> {
         let all = self.descendants_entering(move |node| node.is(Role::Block));
         let limit = if self.is(Role::Block) { REACH } else { 1 };
-        all.take(limit)
-            .filter(|node| match node.unwrapped().role() {
-                Role::Block | Role::Comment | Role::NoOp => false,
-                // Any other literal is a fallback value.
-                Role::Literal => !["nil", "undefined", "None"].contains(&node.unwrapped().text()),
-                Role::Statement => node.children().next().is_some(),
-                _ => true,
-            })
+        all.take(limit).filter(|node| node.does_something())
+    }
+
+    fn does_something(self) -> bool {
+        let inner = self.unwrapped();
+        match inner.role() {
+            Role::Block | Role::Comment | Role::NoOp => false,
+            // Any other literal is a fallback value.
+            Role::Literal => !["nil", "undefined", "None"].contains(&inner.text()),
+            Role::Statement => self.children().next().is_some(),
+            _ => true,
+        }
     }
 
     /// The string that a [`Role::Heredoc`] opens.
@@ -222,10 +261,8 @@ impl<'t> Node<'t> {
         };
         let mut cursor = self.part.tree.walk();
         let inward = std::iter::from_fn(|| {
-            cursor.goto_first_child_for_point(below).map(|_| Self {
-                raw: cursor.node(),
-                ..self
-            })
+            cursor.goto_first_child_for_point(below)?;
+            Some(self.wrap(cursor.node()))
         });
         inward.take(REACH).find(|node| node.is(Role::String))
     }
@@ -235,26 +272,20 @@ impl<'t> Node<'t> {
         self.raw.byte_range()
     }
 
-    /// The first token that is no child: an operator or a keyword.
+    /// The first unnamed token among its first few children: an operator or a keyword.
     pub fn operator(self) -> &'t str {
-        let mut tokens = (0..4).filter_map(|index| self.raw.child(index));
+        const MAX_CHILDREN: u32 = 4;
+        let mut tokens = (0..MAX_CHILDREN).filter_map(|index| self.raw.child(index));
         let token = tokens.find(|child| !child.is_named());
-        token.map_or("", |raw| Self { raw, ..self }.text())
+        token.map_or("", |raw| self.wrap(raw).text())
     }
 
-    /// Meets this node and all within it, with their depth, and enters those that `visit` accepts.
+    /// Visits this node and all within it, each with its depth. It enters a node if `visit` returns true.
     pub(super) fn traverse(self, mut visit: impl FnMut(Self, usize) -> bool) {
         let mut cursor = self.raw.walk();
         let mut depth = 0;
         loop {
-            if visit(
-                Self {
-                    raw: cursor.node(),
-                    ..self
-                },
-                depth,
-            ) && cursor.goto_first_child()
-            {
+            if visit(self.wrap(cursor.node()), depth) && cursor.goto_first_child() {
                 depth += 1;
                 continue;
             }
@@ -271,72 +302,5 @@ impl<'t> Node<'t> {
 impl PartialEq for Node<'_> {
     fn eq(&self, other: &Self) -> bool {
         self.raw == other.raw
-    }
-}
-
-impl<'t> NodePath<'_, 't> {
-    /// Visits this place and all within it, in file order, and enters those that `visit` accepts.
-    pub fn walk(self, mut visit: impl FnMut(NodePath<'_, 't>) -> bool) {
-        let mut above = self.above[self.above.len().saturating_sub(16)..].to_vec();
-        let outside = above.len();
-        self.node.traverse(|node, depth| {
-            above.truncate(outside + depth);
-            let enter = node.raw.is_named()
-                && visit(NodePath {
-                    node,
-                    above: &above,
-                });
-            above.push(node);
-            enter
-        });
-    }
-
-    /// The parent, with what encloses it.
-    pub fn up(self) -> Option<Self> {
-        self.above
-            .split_last()
-            .map(|(&node, above)| Self { node, above })
-    }
-
-    pub fn parent(self) -> Option<Node<'t>> {
-        self.above.last().copied()
-    }
-
-    /// The few statements before the one that holds this node, nearest first.
-    pub fn earlier(self) -> impl Iterator<Item = Node<'t>> {
-        let block = self.ancestors().take(32).find(|node| node.is(Role::Block));
-        let start = self.node.raw.start_byte();
-        let mut cursor = block.map(|block| block.raw.walk());
-        cursor.take_if(|cursor| cursor.goto_first_child_for_byte(start).is_none());
-        let before = std::iter::from_fn(move || {
-            let cursor = cursor.as_mut()?;
-            cursor.goto_previous_sibling().then(|| Node {
-                raw: cursor.node(),
-                ..self.node
-            })
-        });
-        before
-            .take(24)
-            .filter(|node| node.raw.is_named() && !node.is(Role::Comment))
-    }
-
-    /// The statement that follows this one.
-    pub fn next(self) -> Option<Node<'t>> {
-        let mut cursor = self.parent()?.raw.walk();
-        cursor.goto_first_child_for_byte(self.node.raw.start_byte())?;
-        let after = std::iter::from_fn(|| {
-            cursor.goto_next_sibling().then(|| Node {
-                raw: cursor.node(),
-                ..self.node
-            })
-        });
-        after
-            .take(24)
-            .find(|node| node.raw.is_named() && !node.is(Role::Comment))
-    }
-
-    /// The nearest enclosing nodes, innermost first.
-    pub fn ancestors(self) -> impl Iterator<Item = Node<'t>> {
-        self.above.iter().rev().take(REACH).copied()
     }
 }

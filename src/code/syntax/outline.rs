@@ -3,11 +3,11 @@
 use std::collections::HashMap;
 
 use super::languages::Language;
-use super::node::{Node, NodePath};
+use super::node::Node;
+use super::node_path::NodePath;
 use super::spec::{Role, Slot};
 use super::tree::SyntaxTree;
-use crate::code::change::Lines;
-use crate::code::text::{Text, WordList, words_of};
+use crate::code::text::{Lines, Text, WordList, ascii_words};
 
 /// A qualified name keeps this many of its innermost parts.
 const NAME_PARTS: usize = 6;
@@ -20,14 +20,14 @@ pub struct Outline {
     by_name: HashMap<String, Vec<usize>>,
     /// For each line, the index of its innermost definition.
     owners: Vec<Option<u32>>,
-    /// In order, and not nested.
+    /// The lines of each test, in order and not nested.
     tests: Vec<Lines>,
 }
 
 /// A named function or type.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Definition {
-    /// Qualified by what encloses it, as in `Store.save`.
+    /// The name, qualified by what encloses it, as in `Store.save`.
     pub name: String,
     pub kind: DefinitionKind,
     pub lines: Lines,
@@ -35,6 +35,7 @@ pub struct Definition {
     pub signature: String,
 }
 
+/// What a definition defines.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum DefinitionKind {
     Function,
@@ -42,50 +43,23 @@ pub enum DefinitionKind {
 }
 
 impl Outline {
-    /// `None` for an unknown language, or text that cannot be parsed within the budget.
+    /// Parses a file and outlines it. `None` for an unknown language, or text that cannot be parsed
+    /// within the budget.
     pub fn of(path: &str, text: &Text) -> Option<Self> {
         let tree = SyntaxTree::parse(Language::detect(path, text)?, path, text)?;
         Some(Self::of_tree(&tree, text))
     }
 
+    /// Outlines a file that is already parsed.
     pub fn of_tree(tree: &SyntaxTree, text: &Text) -> Self {
-        let mut outline = Self::default();
-        let mut scopes: Vec<(usize, &str)> = Vec::new();
-        // The depth of a test attribute that waits for its definition.
-        let mut marked: Option<usize> = None;
-        tree.walk(
-            |_| true,
-            |place| {
-                let (node, role, depth) = (place.node, place.node.role(), place.above.len());
-                scopes.truncate(scopes.partition_point(|&(scope, _)| scope < depth));
-                if role == Role::Attribute && is_test_attribute(node) {
-                    match owner_of(place) {
-                        Some(owner) => outline.add_test(owner.lines()),
-                        None => marked = Some(depth),
-                    }
-                } else if !matches!(role, Role::Attribute | Role::Comment)
-                    && marked.take_if(|marked| depth <= *marked).is_some()
-                {
-                    outline.add_test(node.lines());
-                }
-                let Some(name) = name_of(place).filter(|name| text.knows(name.lines())) else {
-                    return;
-                };
-                if node.spec().tests.definitions.has(name.text()) {
-                    outline.add_test(node.lines());
-                }
-                if role != Role::Module {
-                    scopes.extend(receiver_of(node).map(|receiver| (depth, short(receiver))));
-                    scopes.push((depth, short(name)));
-                    outline.add(node, &scopes);
-                }
-            },
-        );
-        outline.index(text.line_count());
+        let mut walk = OutlineWalk::default();
+        tree.walk(|_| true, |place| walk.visit(place, text));
+        let mut outline = walk.outline;
+        outline.index_lines(text.line_count());
         outline
     }
 
-    /// In file order.
+    /// All the definitions, in file order.
     pub fn definitions(&self) -> &[Definition] {
         &self.definitions
     }
@@ -101,8 +75,8 @@ impl Outline {
 
     /// The innermost definition that holds `line`.
     pub fn enclosing(&self, line: u32) -> Option<&Definition> {
-        self.definitions()
-            .get((*self.owners.get(line as usize)?)? as usize)
+        let index = self.owners.get(line as usize).copied().flatten()?;
+        self.definitions.get(index as usize)
     }
 
     /// Whether `line` is in a definition that an attribute or its name marks as a test.
@@ -111,13 +85,11 @@ impl Outline {
         self.tests.get(next).is_some_and(|test| test.first <= line)
     }
 
-    fn add(&mut self, node: Node, scopes: &[(usize, &str)]) {
+    /// Adds a definition. `scopes` has the names that qualify it, and then its own.
+    fn add(&mut self, node: Node, scopes: &[NamedScope]) {
         let innermost = &scopes[scopes.len().saturating_sub(NAME_PARTS)..];
-        let name = innermost
-            .iter()
-            .map(|&(_, name)| name)
-            .collect::<Vec<_>>()
-            .join(".");
+        let parts: Vec<&str> = innermost.iter().map(|scope| scope.name).collect();
+        let name = parts.join(".").replace("::", ".");
         let kind = if node.is(Role::Type) {
             DefinitionKind::Type
         } else {
@@ -127,7 +99,7 @@ impl Outline {
             node.lines().first,
             node.lines().last.min(node.part.lines.last),
         );
-        let (name, signature) = (name.replace("::", "."), signature_of(node).to_owned());
+        let signature = signature_of(node).to_owned();
         let own_name = name.rsplit('.').next().unwrap_or_default().to_owned();
         self.by_name
             .entry(own_name)
@@ -141,22 +113,85 @@ impl Outline {
         });
     }
 
+    /// Marks lines as a test, unless they lie within the last one.
     fn add_test(&mut self, lines: Lines) {
         if self.tests.last().is_none_or(|last| last.last < lines.last) {
             self.tests.push(lines);
         }
     }
 
-    fn index(&mut self, line_count: u32) {
+    /// Records the innermost definition of each line.
+    fn index_lines(&mut self, line_count: u32) {
         let mut upcoming = (0..).zip(&self.definitions).peekable();
         let mut open: Vec<(u32, &Definition)> = Vec::new();
         for line in 0..=line_count {
-            open.extend(std::iter::from_fn(|| {
-                upcoming.next_if(|it| it.1.lines.first <= line)
-            }));
-            while open.pop_if(|it| it.1.lines.last < line).is_some() {}
+            while let Some(started) = upcoming.next_if(|(_, next)| next.lines.first <= line) {
+                open.push(started);
+            }
+            while open.last().is_some_and(|(_, last)| last.lines.last < line) {
+                open.pop();
+            }
             self.owners.push(open.last().map(|&(index, _)| index));
         }
+    }
+}
+
+/// The state of the walk that builds an outline.
+#[derive(Default)]
+struct OutlineWalk<'t> {
+    outline: Outline,
+    /// The names that enclose the current node, outermost first.
+    scopes: Vec<NamedScope<'t>>,
+    /// The depth of a test attribute that waits for the definition after it.
+    pending_test: Option<usize>,
+}
+
+/// A name that qualifies what lies within a node, with that node's depth.
+struct NamedScope<'t> {
+    depth: usize,
+    name: &'t str,
+}
+
+impl<'t> OutlineWalk<'t> {
+    fn visit(&mut self, place: NodePath<'_, 't>, text: &Text) {
+        let node = place.node;
+        let role = node.role();
+        let depth = place.above.len();
+        let still_open = self.scopes.partition_point(|scope| scope.depth < depth);
+        self.scopes.truncate(still_open);
+
+        // A test attribute marks the definition that holds it, or else the next node beside it.
+        if role == Role::Attribute && is_test_attribute(node) {
+            match owner_of(place) {
+                Some(owner) => self.outline.add_test(owner.lines()),
+                None => self.pending_test = Some(depth),
+            }
+        } else if !matches!(role, Role::Attribute | Role::Comment)
+            && self.pending_test.is_some_and(|pending| depth <= pending)
+        {
+            self.pending_test = None;
+            self.outline.add_test(node.lines());
+        }
+
+        // A name on an unknown line was made up to complete a hunk.
+        let Some(name) = name_of(place).filter(|name| text.knows(name.lines())) else {
+            return;
+        };
+        if node.spec().tests.definitions.has(name.text()) {
+            self.outline.add_test(node.lines());
+        }
+        if role != Role::Module {
+            if let Some(receiver) = receiver_of(node) {
+                self.open_scope(depth, receiver);
+            }
+            self.open_scope(depth, name);
+            self.outline.add(node, &self.scopes);
+        }
+    }
+
+    fn open_scope(&mut self, depth: usize, name: Node<'t>) {
+        let name = short_name(name);
+        self.scopes.push(NamedScope { depth, name });
     }
 }
 
@@ -169,7 +204,7 @@ fn name_of<'t>(place: NodePath<'_, 't>) -> Option<Node<'t>> {
         Role::Function | Role::Type | Role::Module => node.get(Slot::Name),
         Role::Lambda => place
             .parent()
-            .filter(|it| it.is(Role::Assignment))?
+            .filter(|parent| parent.is(Role::Assignment))?
             .get(Slot::Target),
         _ => None,
     };
@@ -177,7 +212,8 @@ fn name_of<'t>(place: NodePath<'_, 't>) -> Option<Node<'t>> {
 }
 
 fn signature_of(node: Node<'_>) -> &str {
-    let text = node.opening(2000);
+    const MAX_BYTES: usize = 2000;
+    let text = node.opening(MAX_BYTES);
     let length = match node.get(Slot::Body) {
         Some(body) => body.raw.start_byte().saturating_sub(node.raw.start_byte()),
         None => text.find('\n').unwrap_or(text.len()),
@@ -192,34 +228,42 @@ fn receiver_of(node: Node) -> Option<Node> {
         .children()
         .last()?
         .descendants()
-        .find(|it| it.is(Role::Name))
+        .find(|inner| inner.is(Role::Name))
 }
 
 /// A name without type arguments, and never long.
-fn short(name: Node<'_>) -> &str {
-    let text = name.opening(100);
+fn short_name(name: Node<'_>) -> &str {
+    const MAX_BYTES: usize = 100;
+    let text = name.opening(MAX_BYTES);
     text.split(['<', '\n'])
         .next()
         .unwrap_or(text)
         .trim_matches(['"', '\'', ' '])
 }
 
+/// Whether an attribute, such as `#[test]` or `@Test`, marks its definition as test code.
 fn is_test_attribute(attribute: Node) -> bool {
-    let mut words = words_of(attribute.text().split('"').next().unwrap_or_default()).take(6);
+    const MAX_WORDS: usize = 6;
+    const MAX_BYTES: usize = 300;
+    // `cfg(not(test))`, `cfg_attr(test, ..)` and `@VisibleForTesting` are on product code.
+    const NEGATIONS: WordList = WordList("not attr For");
     let marks = attribute.spec().tests.attributes;
-    // `cfg(not(test))` and `cfg_attr(test, ..)` are on product code.
-    let stop = words.find(|word| marks.has(word) || ["not", "attr", "For"].contains(word));
-    stop.is_some_and(|word| marks.has(word)) && !has_other_way_in(attribute.opening(300))
+    let before_strings = attribute.text().split('"').next().unwrap_or_default();
+    let mut words = ascii_words(before_strings).take(MAX_WORDS);
+    let telling = words.find(|word| marks.has(word) || NEGATIONS.has(word));
+    telling.is_some_and(|word| marks.has(word))
+        && !also_builds_product(attribute.opening(MAX_BYTES))
 }
 
-/// `cfg(any(test, unix))` is on product code, unlike `cfg(any(test, feature = "mocks"))`.
-fn has_other_way_in(attribute: &str) -> bool {
+/// Whether a `cfg(any(..))` also holds outside tests. `cfg(any(test, unix))` does, and
+/// `cfg(any(test, feature = "mocks"))` does not.
+fn also_builds_product(attribute: &str) -> bool {
     const FOR_TESTS: WordList = WordList("*test* *mock* *fuzz* *bench* *util*");
-    let mut ways = attribute
-        .split_once("cfg(any(")
-        .into_iter()
-        .flat_map(|it| it.1.split(','));
-    ways.any(|way| way.contains(char::is_alphabetic) && !FOR_TESTS.has(way))
+    let Some((_, conditions)) = attribute.split_once("cfg(any(") else {
+        return false;
+    };
+    let mut conditions = conditions.split(',');
+    conditions.any(|condition| condition.contains(char::is_alphabetic) && !FOR_TESTS.has(condition))
 }
 
 /// What holds an attribute, where it does not just come before its definition.

@@ -1,32 +1,32 @@
-//! The licence and the imports that open a file. They are often a third of it, and are so regular
-//! that they can be proved sound without the parser.
+//! Finds the preamble: the licence and the imports that open a file. They are often a third of it,
+//! and are so regular that they can be proved sound without the parser.
 
 use super::languages::Language;
-use crate::code::change::Lines;
-use crate::code::text::{Text, WordList};
+use crate::code::text::{Lines, Text, WordList};
 
 impl Language {
     /// The text after the preamble.
     pub fn body_of(self, text: &Text) -> &str {
-        &text.as_str()[text
-            .byte_range(Lines::one(self.preamble_lines(text) + 1))
-            .start..]
+        let first_line = Lines::one(self.preamble_lines(text) + 1);
+        &text.as_str()[text.byte_range(first_line).start..]
     }
 
     /// How many lines hold only whole comments and plain imports, up to the last such import.
     pub(super) fn preamble_lines(self, text: &Text) -> u32 {
         let keywords = self.spec().preamble;
-        let (mut last, mut is_in_comment) = (0, false);
-        for (number, line) in text
-            .lines()
-            .take_while(|_| !keywords.is_empty() && text.is_whole())
-        {
+        if keywords.is_empty() || !text.is_whole() {
+            return 0;
+        }
+        let mut last = 0;
+        let mut is_in_comment = false;
+        for (number, line) in text.lines() {
             let line = line.trim_ascii();
-            if let Some(comment) = if is_in_comment {
+            let comment = if is_in_comment {
                 Some(line)
             } else {
                 line.strip_prefix("/*")
-            } {
+            };
+            if let Some(comment) = comment {
                 match comment.split_once("*/") {
                     None => is_in_comment = true,
                     Some((_, "")) => is_in_comment = false,
@@ -42,18 +42,25 @@ impl Language {
     }
 }
 
+/// Whether a line is `keyword dotted.name;`. Only plain names are vouched for here, and the parser
+/// judges `static` and `*`.
 fn is_import(line: &str, keywords: WordList) -> bool {
-    let Some((keyword, name)) = line.strip_suffix(';').and_then(|it| it.split_once(' ')) else {
+    let statement = line.strip_suffix(';').unwrap_or_default();
+    let Some((keyword, name)) = statement.split_once(' ') else {
         return false;
     };
-    // Only plain names are vouched for here: the parser judges `static` and `*`.
-    let is_name = |part: &[u8]| {
-        part.first().is_some_and(u8::is_ascii_alphabetic)
-            && part
-                .iter()
-                .all(|&byte| byte.is_ascii_alphanumeric() || byte == b'_')
-    };
-    keywords.has(keyword) && name.as_bytes().split(|&byte| byte == b'.').all(is_name)
+    keywords.has(keyword)
+        && name
+            .as_bytes()
+            .split(|&byte| byte == b'.')
+            .all(is_plain_name)
+}
+
+fn is_plain_name(name: &[u8]) -> bool {
+    name.first().is_some_and(u8::is_ascii_alphabetic)
+        && name
+            .iter()
+            .all(|&byte| byte.is_ascii_alphanumeric() || byte == b'_')
 }
 
 #[cfg(test)]

@@ -7,35 +7,38 @@ use std::collections::HashSet;
 
 use ast_grep_core::matcher::{PatternBuilder, PatternNode};
 use ast_grep_core::tree_sitter::{LanguageExt, StrDoc};
-use ast_grep_core::{AstGrep, Pattern, PatternError};
+use ast_grep_core::{AstGrep, Language as _, Pattern, PatternError};
 
 use super::languages::Language;
+use super::parse::ParsedPart;
 use super::tree::SyntaxTree;
-use crate::code::change::Lines;
 use crate::code::text;
+use crate::code::text::Lines;
 
-/// Patterns are built and matched by recursion, which this bounds.
+/// The longest pattern. Patterns are built and matched by recursion, which this bounds.
 const MAX_BYTES: usize = 500;
 
-/// The code that fills one hole twice, as in `$A == $A`, is compared by recursion too.
-const DEEPEST_COMPARED: usize = 300;
+/// The deepest tree to search for a pattern that repeats a hole, as `$A == $A` does. The code that
+/// fills the hole is compared by recursion too.
+const MAX_COMPARED_DEPTH: usize = 300;
 
 /// Code with holes, such as `eval($CODE)` or `print($$$)`.
 #[derive(Debug, Clone)]
 pub struct CodePattern {
     /// Its reading by each of the language's grammars that accepts it.
-    readings: Vec<(Dialect, Pattern)>,
+    readings: Vec<(PatternGrammar, Pattern)>,
     repeats_a_hole: bool,
 }
 
+/// One grammar of a language, in the form that ast-grep needs.
 #[derive(Debug, Clone)]
-struct Dialect {
+struct PatternGrammar {
     language: Language,
-    grammar: tree_sitter::Language,
+    raw: tree_sitter::Language,
 }
 
 impl CodePattern {
-    /// The error says what is wrong with `code`.
+    /// Reads a pattern. The error says what is wrong with `code`.
     pub fn new(language: Language, code: &str) -> Result<Self, String> {
         if code.len() > MAX_BYTES {
             return Err(format!("it is longer than {MAX_BYTES} bytes"));
@@ -43,26 +46,22 @@ impl CodePattern {
         let spec = language.spec();
         let mut grammars: Vec<_> = ["", "tsx"].map(spec.grammar).into();
         grammars.dedup();
-        let dialects = grammars
-            .into_iter()
-            .map(|grammar| Dialect { language, grammar });
-        let readings: Vec<_> = dialects
-            .filter_map(|dialect| Some((dialect.clone(), dialect.read(code)?)))
-            .collect();
+        let mut readings = Vec::new();
+        for raw in grammars {
+            let grammar = PatternGrammar { language, raw };
+            if let Some(pattern) = grammar.read(code) {
+                readings.push((grammar, pattern));
+            }
+        }
         if readings.is_empty() {
             return Err(format!(
                 "it is not one expression, statement or item of {}",
                 spec.name
             ));
         }
-        static NAMED: text::Pattern = text::Pattern::new(r"\$[A-Z][A-Z0-9_]*");
-        let mut seen = HashSet::new();
-        let repeats_a_hole = NAMED
-            .find_iter(code)
-            .any(|hole| !seen.insert(hole.as_str()));
         Ok(Self {
             readings,
-            repeats_a_hole,
+            repeats_a_hole: repeats_a_hole(code),
         })
     }
 
@@ -70,34 +69,50 @@ impl CodePattern {
     pub fn find(&self, tree: &SyntaxTree) -> Option<Vec<Lines>> {
         let mut found = Vec::new();
         for part in &tree.parts {
-            let mut deepest = 0;
-            part.root().traverse(|_, depth| {
-                deepest = depth.max(deepest);
-                self.repeats_a_hole
-            });
-            if deepest > DEEPEST_COMPARED {
+            if self.repeats_a_hole && depth_of(part) > MAX_COMPARED_DEPTH {
                 return None;
             }
-            let parsed_by = part.tree.language();
-            for (dialect, pattern) in self.readings.iter().filter(|it| it.0.grammar == *parsed_by) {
-                let (src, tree) = (part.source.to_string(), part.tree.clone());
+            for (grammar, pattern) in &self.readings {
+                if grammar.raw != *part.tree.language() {
+                    continue;
+                }
                 let document = AstGrep::doc(StrDoc {
-                    src,
-                    lang: dialect.clone(),
-                    tree,
+                    src: part.source.to_string(),
+                    lang: grammar.clone(),
+                    tree: part.tree.clone(),
                 });
-                found.extend(document.root().find_all(pattern).map(|node| {
-                    let (first, last) = (node.start_pos().line(), node.end_pos().line());
-                    Lines::new(part.line_of(first), part.line_of(last))
-                }));
+                for node in document.root().find_all(pattern) {
+                    let first = part.line_of(node.start_pos().line());
+                    let last = part.line_of(node.end_pos().line());
+                    found.push(Lines::new(first, last));
+                }
             }
         }
         Some(found)
     }
 }
 
-impl Dialect {
-    /// Many grammars take an expression or a statement only in its place, so places are tried.
+fn repeats_a_hole(code: &str) -> bool {
+    static NAMED_HOLE: text::Pattern = text::Pattern::new(r"\$[A-Z][A-Z0-9_]*");
+    let mut seen = HashSet::new();
+    NAMED_HOLE
+        .find_iter(code)
+        .any(|hole| !seen.insert(hole.as_str()))
+}
+
+/// The depth of the deepest node.
+fn depth_of(part: &ParsedPart<'_>) -> usize {
+    let mut deepest = 0;
+    part.root().traverse(|_, depth| {
+        deepest = depth.max(deepest);
+        true
+    });
+    deepest
+}
+
+impl PatternGrammar {
+    /// Reads a pattern. Many grammars take an expression or a statement only in its place, so it
+    /// is tried between each of a few pairs of texts.
     fn read(&self, code: &str) -> Option<Pattern> {
         let places: &[(&str, &str)] = match self.language {
             Language::Go => &[("func f() {\n", "\n}"), ("", "\n")],
@@ -111,36 +126,45 @@ impl Dialect {
             Language::Rust => &[("fn f() { ", " }"), ("fn f() { ", "; }"), ("", "")],
             _ => &[("", "")],
         };
-        let code = ast_grep_core::Language::pre_process_pattern(self, code.trim());
-        places.iter().find_map(|(before, after)| {
-            let document = StrDoc::try_new(&format!("{before}{code}{after}"), self.clone()).ok()?;
-            let is_sound = !document.tree.root_node().has_error();
-            let document = AstGrep::doc(document);
-            let span = before.len()..before.len() + code.len();
-            let root = document.root();
-            let innermost = root
-                .dfs()
-                .skip(1)
-                .filter(|node| node.range() == span)
-                .last()?;
-            let pattern = Pattern::from(innermost);
-            let is_only_a_hole = matches!(pattern.node, PatternNode::MetaVar { .. });
-            // A hole may stand where the grammar allows no name, as in `class $A { $$$ }`.
-            let is_hole =
-                |text: &str| text.starts_with(ast_grep_core::Language::expando_char(self));
-            let errs_only_at_holes = || {
-                let mut errors = root
-                    .dfs()
-                    .filter(|node| node.is_error() || node.is_missing());
-                errors.all(|node| is_hole(&node.text()) && !node.text().contains([' ', '(']))
-            };
-            (!is_only_a_hole && !pattern.has_error() && (is_sound || errs_only_at_holes()))
-                .then_some(pattern)
-        })
+        let code = self.pre_process_pattern(code.trim());
+        places
+            .iter()
+            .find_map(|(before, after)| self.read_between(before, &code, after))
+    }
+
+    /// Reads `code` in one place. `None` unless it is exactly one node there, and more than a hole.
+    fn read_between(&self, before: &str, code: &str, after: &str) -> Option<Pattern> {
+        let document = StrDoc::try_new(&format!("{before}{code}{after}"), self.clone()).ok()?;
+        let has_errors = document.tree.root_node().has_error();
+        let document = AstGrep::doc(document);
+        let root = document.root();
+
+        let span = before.len()..before.len() + code.len();
+        let innermost = root
+            .dfs()
+            .skip(1)
+            .filter(|node| node.range() == span)
+            .last()?;
+        let pattern = Pattern::from(innermost);
+        if matches!(pattern.node, PatternNode::MetaVar { .. }) || pattern.has_error() {
+            return None;
+        }
+        // A hole may stand where the grammar allows no name, as in `class $A { $$$ }`.
+        let mut errors = root
+            .dfs()
+            .filter(|node| node.is_error() || node.is_missing());
+        if has_errors && !errors.all(|node| self.is_hole(&node.text())) {
+            return None;
+        }
+        Some(pattern)
+    }
+
+    fn is_hole(&self, text: &str) -> bool {
+        text.starts_with(self.expando_char()) && !text.contains([' ', '('])
     }
 }
 
-impl ast_grep_core::Language for Dialect {
+impl ast_grep_core::Language for PatternGrammar {
     /// A letter that stands in for `$` where a name cannot start with that.
     fn expando_char(&self) -> char {
         match self.language {
@@ -157,11 +181,11 @@ impl ast_grep_core::Language for Dialect {
     }
 
     fn kind_to_id(&self, kind: &str) -> u16 {
-        self.grammar.id_for_node_kind(kind, true)
+        self.raw.id_for_node_kind(kind, true)
     }
 
     fn field_to_id(&self, field: &str) -> Option<u16> {
-        self.grammar.field_id_for_name(field).map(Into::into)
+        self.raw.field_id_for_name(field).map(Into::into)
     }
 
     fn build_pattern(&self, builder: &PatternBuilder) -> Result<Pattern, PatternError> {
@@ -169,9 +193,9 @@ impl ast_grep_core::Language for Dialect {
     }
 }
 
-impl LanguageExt for Dialect {
+impl LanguageExt for PatternGrammar {
     fn get_ts_language(&self) -> tree_sitter::Language {
-        self.grammar.clone()
+        self.raw.clone()
     }
 }
 
@@ -185,7 +209,7 @@ mod tests {
         let text = Text::new(code);
         let language = Language::detect(path, &text).unwrap();
         let pattern =
-            CodePattern::new(language, pattern).unwrap_or_else(|it| panic!("{path}: {it}"));
+            CodePattern::new(language, pattern).unwrap_or_else(|why| panic!("{path}: {why}"));
         let found = pattern.find(&SyntaxTree::parse(language, path, &text).unwrap());
         found.unwrap().iter().map(|lines| lines.first).collect()
     }

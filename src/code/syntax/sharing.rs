@@ -1,4 +1,4 @@
-//! The form of what a language knows about threads, and the state that they share.
+//! What a language knows about threads, and the state that they share.
 
 use crate::code::text::WordList;
 
@@ -11,7 +11,7 @@ pub struct Sharing {
     pub(super) declarations: WordList,
     /// Calls that run a function on another thread, as paths.
     pub spawners: WordList,
-    /// Those that run it on many.
+    /// Calls that run a function on many threads.
     pub pools: WordList,
     /// Parameters or their types that mark a request handler, and the ending of a class of them.
     pub handlers: WordList,
@@ -25,6 +25,7 @@ pub struct Sharing {
     pub guards: WordList,
 }
 
+/// How a language's programs usually run code at the same time.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Threads {
     /// Each request gets its own handler object.
@@ -40,6 +41,7 @@ pub enum Threads {
 /// What makes a name local.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Locals {
+    /// Declaring it.
     Declared,
     /// Assigning it in the function.
     ByFunction,
@@ -48,6 +50,7 @@ pub enum Locals {
 }
 
 impl Sharing {
+    /// Empty lists, for a language to fill in only those that it has.
     pub(super) const NONE: Self = Self {
         threads: Threads::FreshHandlers,
         locals: Locals::Declared,

@@ -1,4 +1,4 @@
-//! The form that a language's data takes.
+//! The types of the data that each file under `languages/` fills in.
 
 use super::flow::Flow;
 use super::imports::Imports;
@@ -8,24 +8,28 @@ use crate::code::text::WordList;
 /// Everything that is known about one language.
 #[derive(Debug)]
 pub struct LanguageSpec {
+    /// The name that users see.
     pub name: &'static str,
     pub extensions: WordList,
+    /// Whole names that mark a file as being in the language, such as `Rakefile`.
     pub file_names: WordList,
     /// Programs that a shebang may name, without their version.
     pub interpreters: WordList,
     /// The grammar for a lower-case extension.
     pub(super) grammar: fn(&str) -> tree_sitter::Language,
-    pub(super) shapes: &'static [Shape],
+    /// The role and the parts of each of the grammar's kinds of node.
+    pub(super) shapes: &'static [NodeShape],
     /// Keywords of the `keyword dotted.name;` lines that open a file, which no check reads. Only for
     /// a language with C's comments, quotes and braces, as a file of it is also skimmed.
     pub(super) preamble: WordList,
-    /// `None` where imports name no files.
+    /// How imports name files. `None` where they do not.
     pub imports: Option<&'static Imports>,
     /// A parse error of up to this many lines is taken for a macro, which no grammar can read.
     pub(super) macro_lines: u32,
-    pub(super) hunks: Hunks,
+    pub(super) hunks: HunkCompletion,
     pub tests: Tests,
     pub debugging: Debugging,
+    /// How far a parse error shows that the code is wrong.
     pub trust: ParseErrorTrust,
     /// A regex for valid code that the grammar is known not to read.
     pub lags: Option<&'static str>,
@@ -35,11 +39,12 @@ pub struct LanguageSpec {
     pub sharing: Sharing,
 }
 
-/// Node kinds of a grammar, the role that they play, and where their parts are.
+/// One row of a language's table: some kinds of node, separated by spaces, the role that they
+/// play, and where each of their parts is.
 ///
 /// A part is found by a field's name, by `:kind`, by its index among the children, or by `last`.
 /// When a slot is listed twice, the first that is present counts.
-pub(super) type Shape = (&'static str, Role, &'static [(Slot, &'static str)]);
+pub(super) type NodeShape = (&'static str, Role, &'static [(Slot, &'static str)]);
 
 /// What a node is, in any language.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -144,7 +149,7 @@ pub enum Slot {
 
 /// How to complete a patch's hunk so that it parses.
 #[derive(Debug)]
-pub(super) enum Hunks {
+pub(super) enum HunkCompletion {
     /// Balance the brackets, then try each text before and after.
     Braces(&'static [(&'static str, &'static str)]),
     /// Open a block for each level of indentation that the hunk leaves.
@@ -156,6 +161,7 @@ pub(super) enum Hunks {
 /// How test code is told from product code.
 #[derive(Debug)]
 pub struct Tests {
+    /// Names of test files, without their extension.
     pub files: WordList,
     /// Build scripts, which may fail as bluntly as a test. Under `src/` the name means nothing.
     pub tooling: WordList,
@@ -180,28 +186,31 @@ pub struct Tests {
 /// Calls that people write while they debug, as paths for [`WordList::has_path`].
 #[derive(Debug)]
 pub struct Debugging {
-    /// They halt the program. Those with no dot may also stand as a bare word.
+    /// Calls that halt the program. Those with no dot may also stand as a bare word.
     pub stops: WordList,
-    /// They print, and serve no other purpose.
+    /// Calls that print, and serve only for debugging.
     pub dumps: WordList,
-    /// They print, as a finished program also may.
+    /// Calls that print, as a finished program also may.
     pub prints: WordList,
 }
 
 /// When a parse error proves that the code is wrong, and not that the grammar is behind.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum ParseErrorTrust {
+    /// Every parse error does.
     Always,
-    /// When it is a plain blunder, such as an unpaired bracket.
+    /// Only a plain blunder does, such as an unpaired bracket.
     Blunders,
-    /// Macros or dialects can make anything valid.
+    /// None does, as macros or dialects can make anything valid.
     Never,
 }
 
 /// Calls that reach outside the program, as paths for [`WordList::has_path`].
 #[derive(Debug)]
 pub struct Io {
+    /// Calls that use the network.
     pub network: WordList,
+    /// Calls that use a file or a database.
     pub storage: WordList,
     /// Calls that yield what a user or the environment supplied.
     pub input: WordList,
@@ -249,6 +258,7 @@ pub struct Errors {
 }
 
 impl Errors {
+    /// Empty lists, for a language to fill in only those that it has.
     pub(super) const NONE: Self = Self {
         broad: WordList::NONE,
         expected: WordList::NONE,

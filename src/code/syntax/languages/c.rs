@@ -2,6 +2,7 @@
 
 use super::prelude::*;
 
+/// What is known about C. [`LanguageSpec`] explains each field.
 pub(super) const SPEC: LanguageSpec = LanguageSpec {
     name: "C",
     extensions: WordList("c"),
@@ -110,7 +111,7 @@ pub(super) const SPEC: LanguageSpec = LanguageSpec {
     preamble: WordList::NONE,
     imports: Some(&IMPORTS),
     macro_lines: 10,
-    hunks: Hunks::Braces(&[("", ""), ("void f() {", "}")]),
+    hunks: HunkCompletion::Braces(&[("", ""), ("void f() {", "}")]),
     tests: Tests {
         files: WordList("test* *_test *_tests *_unittest *Test *Tests"),
         tooling: WordList::NONE,

@@ -2,6 +2,7 @@
 
 use super::prelude::*;
 
+/// What is known about C++. [`LanguageSpec`] explains each field.
 pub(super) const SPEC: LanguageSpec = LanguageSpec {
     name: "C++",
     extensions: WordList("cc cpp cxx c++ h hh hpp hxx"),

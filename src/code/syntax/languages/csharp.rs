@@ -2,6 +2,7 @@
 
 use super::prelude::*;
 
+/// What is known about C#. [`LanguageSpec`] explains each field.
 pub(super) const SPEC: LanguageSpec = LanguageSpec {
     name: "C#",
     extensions: WordList("cs csx"),
@@ -146,7 +147,7 @@ pub(super) const SPEC: LanguageSpec = LanguageSpec {
     preamble: WordList("using"),
     imports: None,
     macro_lines: 3,
-    hunks: Hunks::Braces(&[("", ""), ("class C {", "}"), ("class C { void f() {", "}}")]),
+    hunks: HunkCompletion::Braces(&[("", ""), ("class C {", "}"), ("class C { void f() {", "}}")]),
     tests: Tests {
         files: WordList("*Test *Tests"),
         tooling: WordList::NONE,

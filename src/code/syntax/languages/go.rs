@@ -2,6 +2,7 @@
 
 use super::prelude::*;
 
+/// What is known about Go. [`LanguageSpec`] explains each field.
 pub(super) const SPEC: LanguageSpec = LanguageSpec {
     name: "Go",
     extensions: WordList("go"),
@@ -102,7 +103,7 @@ pub(super) const SPEC: LanguageSpec = LanguageSpec {
     preamble: WordList::NONE,
     imports: Some(&IMPORTS),
     macro_lines: 0,
-    hunks: Hunks::Braces(&[("", ""), ("func f() {", "}")]),
+    hunks: HunkCompletion::Braces(&[("", ""), ("func f() {", "}")]),
     tests: Tests {
         files: WordList("*_test"),
         tooling: WordList::NONE,

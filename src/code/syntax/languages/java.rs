@@ -2,6 +2,7 @@
 
 use super::prelude::*;
 
+/// What is known about Java. [`LanguageSpec`] explains each field.
 pub(super) const SPEC: LanguageSpec = LanguageSpec {
     name: "Java",
     extensions: WordList("java"),
@@ -128,7 +129,7 @@ pub(super) const SPEC: LanguageSpec = LanguageSpec {
     preamble: WordList("package import"),
     imports: None,
     macro_lines: 0,
-    hunks: Hunks::Braces(&[("", ""), ("class C {", "}"), ("class C { void f() {", "}}")]),
+    hunks: HunkCompletion::Braces(&[("", ""), ("class C {", "}"), ("class C { void f() {", "}}")]),
     tests: Tests {
         files: WordList("*Test *Tests *IT *TestCase"),
         tooling: WordList::NONE,

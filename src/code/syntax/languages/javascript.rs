@@ -2,6 +2,7 @@
 
 use super::prelude::*;
 
+/// What is known about JavaScript. [`LanguageSpec`] explains each field.
 pub(super) const SPEC: LanguageSpec = LanguageSpec {
     name: "JavaScript",
     extensions: WordList("js jsx mjs cjs"),
@@ -130,7 +131,7 @@ pub(super) const SPEC: LanguageSpec = LanguageSpec {
     preamble: WordList::NONE,
     imports: Some(&IMPORTS),
     macro_lines: 0,
-    hunks: Hunks::Braces(&[
+    hunks: HunkCompletion::Braces(&[
         ("", ""),
         ("class C {", "}"),
         ("class C { async f() {", "}}"),
@@ -235,6 +236,7 @@ pub(super) const SPEC: LanguageSpec = LanguageSpec {
     },
 };
 
+/// What a resolver may add to the path in an import to find the file.
 #[rustfmt::skip]
 pub const SCRIPT_ENDINGS: &[&str] = &[
     "", ".js", ".ts", ".tsx", ".jsx", ".mjs", ".cjs", ".mts", ".cts", ".json", ".d.ts", ".d.mts",

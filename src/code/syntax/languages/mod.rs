@@ -25,8 +25,10 @@ macro_rules! languages {
         pub enum Language { $($language,)* }
 
         impl Language {
+            /// Every language, in the order in which they are tried.
             pub const ALL: &[Self] = &[$(Self::$language,)*];
 
+            /// What is known about the language.
             pub fn spec(self) -> &'static LanguageSpec {
                 match self { $(Self::$language => &$file::SPEC,)* }
             }
@@ -50,17 +52,28 @@ languages! {
 }
 
 impl Language {
-    /// By extension, well-known name or shebang, in that order.
+    /// Finds a file's language by its extension, its well-known name or its shebang, in that order.
     pub fn detect(path: &str, text: &Text) -> Option<Self> {
-        let find = |list: fn(&LanguageSpec) -> WordList, name: &str| {
-            Self::ALL
-                .iter()
-                .copied()
-                .find(|language| list(language.spec()).has_any_case(name))
-        };
-        find(|spec| spec.extensions, extension_of(path))
-            .or_else(|| find(|spec| spec.file_names, file_name(path)))
-            .or_else(|| find(|spec| spec.interpreters, interpreter_of(text.line(1))?))
+        Self::listing(extension_of(path), |spec| spec.extensions)
+            .or_else(|| Self::listing(file_name(path), |spec| spec.file_names))
+            .or_else(|| Self::listing(interpreter_of(text.line(1))?, |spec| spec.interpreters))
+    }
+
+    /// The first language that has `name` in the given list of its spec.
+    fn listing(name: &str, list: fn(&LanguageSpec) -> WordList) -> Option<Self> {
+        let mut languages = Self::ALL.iter().copied();
+        languages.find(|language| list(language.spec()).has_any_case(name))
+    }
+
+    /// Whether a file is in this language, and has a name that the language gives to tests.
+    fn names_test(self, path: &str) -> bool {
+        let spec = self.spec();
+        if !spec.extensions.has_any_case(extension_of(path)) {
+            return false;
+        }
+        let name = file_name(path);
+        let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
+        spec.tests.files.has(stem) || (spec.tests.tooling.has(stem) && !path.contains("src/"))
     }
 }
 
@@ -70,21 +83,14 @@ pub fn is_test_path(path: &str) -> bool {
         "test tests __tests__ __mocks__ spec specs e2e cypress bench benches benchmarks testutil \
          testutils *.tests *.test *.unittests *-tests *_tests",
     );
-    let name = file_name(path);
-    let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
-
-    let is_named_as_test = |language: &Language| {
-        let LanguageSpec {
-            extensions, tests, ..
-        } = language.spec();
-        extensions.has_any_case(extension_of(path))
-            && (tests.files.has(stem) || (tests.tooling.has(stem) && !path.contains("src/")))
-    };
     FOLDERS.has_folder_of(path)
         || FIXTURE_FOLDERS.has_folder_of(path)
-        || Language::ALL.iter().any(is_named_as_test)
+        || Language::ALL
+            .iter()
+            .any(|language| language.names_test(path))
 }
 
+/// The program that a shebang line names, without its folder or version.
 fn interpreter_of(first_line: &str) -> Option<&str> {
     let mut words = first_line
         .strip_prefix("#!")?
@@ -103,7 +109,7 @@ mod prelude {
     pub(super) use crate::code::syntax::sharing::{Locals, Sharing, Threads};
     pub(super) use crate::code::syntax::spec::Slot::*;
     pub(super) use crate::code::syntax::spec::{
-        Debugging, Errors, Hunks, Io, LanguageSpec, ParseErrorTrust, Role as R, Tests,
+        Debugging, Errors, HunkCompletion, Io, LanguageSpec, ParseErrorTrust, Role as R, Tests,
     };
     pub(super) use crate::code::text::WordList;
 }
@@ -123,12 +129,12 @@ mod tests {
             let is_kind = |kind| {
                 grammars
                     .iter()
-                    .any(|it| it.id_for_node_kind(kind, true) != 0)
+                    .any(|grammar| grammar.id_for_node_kind(kind, true) != 0)
             };
             let is_field = |field| {
                 grammars
                     .iter()
-                    .any(|it| it.field_id_for_name(field).is_some())
+                    .any(|grammar| grammar.field_id_for_name(field).is_some())
             };
             for (kinds, _, slots) in spec.shapes {
                 let places = slots.iter().map(|&(_, place)| place).filter(|&place| {

@@ -2,6 +2,7 @@
 
 use super::prelude::*;
 
+/// What is known about PHP. [`LanguageSpec`] explains each field.
 pub(super) const SPEC: LanguageSpec = LanguageSpec {
     name: "PHP",
     extensions: WordList("php phtml"),
@@ -139,7 +140,7 @@ pub(super) const SPEC: LanguageSpec = LanguageSpec {
     preamble: WordList::NONE,
     imports: Some(&IMPORTS),
     macro_lines: 0,
-    hunks: Hunks::Braces(&[
+    hunks: HunkCompletion::Braces(&[
         ("<?php ", ""),
         ("<?php class C {", "}"),
         ("<?php class C { function f() {", "}}"),
@@ -217,6 +218,7 @@ pub(super) const SPEC: LanguageSpec = LanguageSpec {
     sharing: Sharing::NONE,
 };
 
+/// The ways in which a file names its own folder.
 const OWN_FOLDER: Spelling = Spelling::Joined(&["__DIR__.", "dirname__FILE__."]);
 
 const IMPORTS: Imports = Imports {

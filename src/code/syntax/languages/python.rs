@@ -2,6 +2,7 @@
 
 use super::prelude::*;
 
+/// What is known about Python. [`LanguageSpec`] explains each field.
 pub(super) const SPEC: LanguageSpec = LanguageSpec {
     name: "Python",
     extensions: WordList("py pyi pyw"),
@@ -121,7 +122,7 @@ pub(super) const SPEC: LanguageSpec = LanguageSpec {
     preamble: WordList::NONE,
     imports: Some(&IMPORTS),
     macro_lines: 0,
-    hunks: Hunks::Indented,
+    hunks: HunkCompletion::Indented,
     tests: Tests {
         files: WordList("test_* *_test tests conftest"),
         tooling: WordList::NONE,

@@ -2,6 +2,7 @@
 
 use super::prelude::*;
 
+/// What is known about Ruby. [`LanguageSpec`] explains each field.
 pub(super) const SPEC: LanguageSpec = LanguageSpec {
     name: "Ruby",
     extensions: WordList("rb rake gemspec ru"),
@@ -97,7 +98,7 @@ pub(super) const SPEC: LanguageSpec = LanguageSpec {
     preamble: WordList::NONE,
     imports: Some(&IMPORTS),
     macro_lines: 0,
-    hunks: Hunks::Keywords("begin\n", "end\n"),
+    hunks: HunkCompletion::Keywords("begin\n", "end\n"),
     tests: Tests {
         files: WordList("*_test *_spec test_*"),
         tooling: WordList::NONE,

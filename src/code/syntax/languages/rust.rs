@@ -2,6 +2,7 @@
 
 use super::prelude::*;
 
+/// What is known about Rust. [`LanguageSpec`] explains each field.
 pub(super) const SPEC: LanguageSpec = LanguageSpec {
     name: "Rust",
     extensions: WordList("rs"),
@@ -118,7 +119,7 @@ pub(super) const SPEC: LanguageSpec = LanguageSpec {
     preamble: WordList::NONE,
     imports: Some(&IMPORTS),
     macro_lines: 0,
-    hunks: Hunks::Braces(&[("", ""), ("fn f() {", "}")]),
+    hunks: HunkCompletion::Braces(&[("", ""), ("fn f() {", "}")]),
     tests: Tests {
         files: WordList("tests test *_test *_tests test_*"),
         tooling: WordList("build"),

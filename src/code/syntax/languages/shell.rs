@@ -2,6 +2,7 @@
 
 use super::prelude::*;
 
+/// What is known about shell scripts. [`LanguageSpec`] explains each field.
 pub(super) const SPEC: LanguageSpec = LanguageSpec {
     name: "Shell",
     extensions: WordList("sh bash"),
@@ -46,7 +47,7 @@ pub(super) const SPEC: LanguageSpec = LanguageSpec {
     preamble: WordList::NONE,
     imports: Some(&IMPORTS),
     macro_lines: 2,
-    hunks: Hunks::Keywords("if x; then\n", "fi\n"),
+    hunks: HunkCompletion::Keywords("if x; then\n", "fi\n"),
     tests: Tests {
         files: WordList("test_* test-* *_test *-test *.test test"),
         tooling: WordList::NONE,
@@ -100,6 +101,7 @@ pub(super) const SPEC: LanguageSpec = LanguageSpec {
     sharing: Sharing::NONE,
 };
 
+/// The ways in which a file names its own folder.
 const OWN_FOLDER: Spelling = Spelling::Joined(&[
     "$dirname$0",
     "$dirname${0}",
