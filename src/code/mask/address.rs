@@ -1,38 +1,56 @@
 //! Credentials in URLs, database addresses, connection strings and HTTP headers.
 
-use super::input::{Input, first_bytes, has_any, last_bytes, prefix_while, suffix_while};
+use super::input::Input;
 use super::judge::{Tie, judge, judge_login};
-use super::literal::VALUE_LIMIT;
-use super::name::Name;
-use super::{Secret, value};
+use super::literal::MAX_VALUE_BYTES;
+use super::name::NameKind;
+use super::secret::{Secret, reported_if};
+use super::slices::{
+    MAX_GAP_BYTES, contains_any, first_bytes, last_bytes, prefix_while, starts_with_any,
+    suffix_while, word_until,
+};
+use super::value;
 use crate::code::finding::Confidence;
 
+/// The kind of secret that follows `Bearer` or `Basic`.
 pub const HEADER_KIND: &str = "authorization token";
-const URL_LIMIT: usize = 2048;
+/// The kind of secret that [`telegram_token`] finds.
+pub const TELEGRAM_KIND: &str = "Telegram bot token";
+const MAX_URL_BYTES: usize = 2048;
 
 /// The secrets of the URL whose `://` is `separator`.
 pub fn in_url(input: Input, separator: &str) -> Vec<Secret> {
-    let in_url = |byte: u8| byte.is_ascii_graphic() && !b"\"'`<>\\".contains(&byte);
-    let url = prefix_while(input.after(separator), URL_LIMIT, in_url);
+    let url = prefix_while(input.after(separator), MAX_URL_BYTES, is_in_address);
     let url = url.split("://").next().unwrap_or(url);
     let mut secrets = in_login(input, url);
     let (location, query) = url.split_once('?').unwrap_or((url, &url[url.len()..]));
-    secrets.extend(
-        query
-            .split('&')
-            .filter_map(|parameter| in_parameter(input, parameter)),
-    );
-
-    // The address of a webhook, or of some APIs, is itself the credential.
-    const HINTS: &str = "hook infura alchemy quiknode hc-ping /bot token secret";
-    if has_any(location, HINTS) || has_any(last_bytes(input.line_before(separator), 40), "hook") {
-        for segment in location.split(['/', ':', ')', ',']).skip(1) {
-            if segment.len() >= 20 && (value::is_uuid(segment) || value::is_scrambled(segment)) {
-                secrets.extend(judge(input, segment, Name::Key, Tie::Likely).map(Secret::quiet));
-            }
-        }
+    let parameters = query.split('&');
+    secrets.extend(parameters.filter_map(|parameter| in_parameter(input, parameter)));
+    if is_own_credential(location, input.line_before(separator)) {
+        let segments = location.split(['/', ':', ')', ',']).skip(1);
+        secrets.extend(segments.filter_map(|segment| in_segment(input, segment)));
     }
     secrets
+}
+
+fn is_in_address(byte: u8) -> bool {
+    byte.is_ascii_graphic() && !b"\"'`<>\\".contains(&byte)
+}
+
+/// Whether an address is itself the credential, as that of a webhook or of some APIs is.
+fn is_own_credential(location: &str, line_before: &str) -> bool {
+    const HINTS: &str = "hook infura alchemy quiknode hc-ping /bot token secret";
+    const MAX_LABEL_BYTES: usize = 40;
+    contains_any(location, HINTS) || contains_any(last_bytes(line_before, MAX_LABEL_BYTES), "hook")
+}
+
+/// The secret that one segment of such an address is, if it is long and random.
+fn in_segment(input: Input, segment: &str) -> Option<Secret> {
+    const MIN_BYTES: usize = 20;
+    if segment.len() < MIN_BYTES || !(value::is_uuid(segment) || value::is_scrambled(segment)) {
+        return None;
+    }
+    judge(input, segment, NameKind::Key, Tie::Likely).map(Secret::unreported)
 }
 
 /// The password of `user:password@host`, or a token in the user's place.
@@ -43,26 +61,18 @@ fn in_login(input: Input, url: &str) -> Vec<Secret> {
     let (user, password) = login
         .split_once(':')
         .unwrap_or((login, &login[login.len()..]));
-    let mut secrets = Vec::new();
     // Without a dot, the host is a container beside this one, unless the file is one of secrets.
     let is_remote = host.contains('.') || input.syntax.holds_secrets();
-    secrets.extend(judge_login(
-        input,
-        password,
-        if is_remote { host } else { "localhost" },
-    ));
-    if value::is_scrambled(user)
+    let address = if is_remote { host } else { "localhost" };
+    let mut secrets = Vec::from_iter(judge_login(input, password, address));
+
+    let user_is_token = value::is_scrambled(user)
         || value::is_uuid(user)
-        || (password.is_empty() && value::is_strong_password(user))
-    {
+        || (password.is_empty() && value::is_strong_password(user));
+    if user_is_token && let Some(token) = judge(input, user, NameKind::Token, Tie::Likely) {
         // Beside a password it is an id, and Sentry's key is meant to be shipped to browsers.
         let is_public = !secrets.is_empty() || host.contains("sentry");
-        let token = judge(input, user, Name::Token, Tie::Likely);
-        secrets.extend(if is_public {
-            token.map(Secret::quiet)
-        } else {
-            token
-        });
+        secrets.push(if is_public { token.unreported() } else { token });
     }
     secrets
 }
@@ -89,16 +99,16 @@ fn login_and_host(url: &str) -> Option<(&str, &str)> {
 /// The parameters that sign a URL. Those with a secret's name are found by that name.
 fn in_parameter(input: Input, parameter: &str) -> Option<Secret> {
     let (name, rest) = parameter.split_once('=')?;
-    let value = prefix_while(rest, URL_LIMIT, |byte| !b"),;#".contains(&byte));
+    let value = prefix_while(rest, MAX_URL_BYTES, |byte| !b"),;#".contains(&byte));
     let name = name.trim_start_matches("amp;").to_ascii_lowercase();
     if name == "key" {
-        judge(input, value, Name::Key, Tie::Likely)
+        judge(input, value, NameKind::Key, Tie::Likely)
     } else if !value::is_random(value) {
         None
     } else if name == "sig" {
-        judge(input, value, Name::Token, Tie::Likely)
+        judge(input, value, NameKind::Token, Tie::Likely)
     } else if name.ends_with("signature") || ["code", "appid", "sas"].contains(&name.as_str()) {
-        judge(input, value, Name::Token, Tie::Likely).map(Secret::quiet)
+        judge(input, value, NameKind::Token, Tie::Likely).map(Secret::unreported)
     } else {
         None
     }
@@ -107,19 +117,15 @@ fn in_parameter(input: Input, parameter: &str) -> Option<Secret> {
 /// The password before an `@` in an address with no scheme: Go's `user:password@tcp(host)`,
 /// Oracle's `user/password@host`, and the like.
 pub fn before_at(input: Input, at: &str) -> Option<Secret> {
-    let in_address = |byte: u8| byte.is_ascii_graphic() && !b"\"'`<>\\".contains(&byte);
-    let login = suffix_while(input.before(at), 200, in_address);
+    let login = suffix_while(input.before(at), MAX_GAP_BYTES, is_in_address);
     if !login.contains([':', '/']) || login.contains("://") {
         return None;
     }
-    let host = prefix_while(input.after(at), 200, in_address);
+    let host = prefix_while(input.after(at), MAX_GAP_BYTES, is_in_address);
     if host.is_empty() || host.contains('@') {
         return None;
     }
-    if ["tcp(", "unix(", "cloudsql("]
-        .iter()
-        .any(|network| host.starts_with(network))
-    {
+    if starts_with_any(host, &["tcp(", "unix(", "cloudsql("]) {
         // In `dsn:=app:password` and `DSN=app:password`, the user starts after the `=`.
         let login = login.split_once(":=").map_or(login, |(_, login)| login);
         return judge_login(input, login.split_once(':')?.1, host);
@@ -127,10 +133,10 @@ pub fn before_at(input: Input, at: &str) -> Option<Secret> {
     if host.starts_with(['/', '('])
         && let Some((_, password)) = login.rsplit_once(':')
     {
-        return judge(input, password, Name::Password, Tie::Likely);
+        return judge(input, password, NameKind::Password, Tie::Likely);
     }
     let line = input.line_before(at);
-    let is_oracle = has_any(line, "oracle sqlplus sqlldr expdp impdp rman")
+    let is_oracle = contains_any(line, "oracle sqlplus sqlldr expdp impdp rman")
         || line
             .trim_start()
             .to_ascii_lowercase()
@@ -140,37 +146,34 @@ pub fn before_at(input: Input, at: &str) -> Option<Secret> {
         return judge_login(input, password, host);
     }
     let (_, password) = login.rsplit_once(':').or_else(|| login.split_once('/'))?;
-    judge(input, password, Name::Password, Tie::Near)
+    judge(input, password, NameKind::Password, Tie::Near)
 }
 
 /// The value of `Password=` in a connection string, such as ADO.NET's, ODBC's, JDBC's or libpq's.
 pub fn in_connection_string(input: Input, name: &str) -> Option<Secret> {
+    const MAX_FIELDS_BYTES: usize = 400;
     let rest = input.after(name).strip_prefix('=')?;
     let before = input.line_before(name);
-    let fields = last_bytes(before, 200).to_owned() + first_bytes(input.line_of(rest), 400);
-    let is_connection = has_any(
+    let fields = last_bytes(before, MAX_GAP_BYTES).to_owned()
+        + first_bytes(input.line_of(rest), MAX_FIELDS_BYTES);
+    let is_connection = contains_any(
         &fields,
         "server= host= source= database= dbname= uid= jdbc: ssl=",
     );
     if !is_connection || input.is_in_code(name) || before.ends_with(", ") {
         return None;
     }
-    let password = match rest.strip_prefix('{') {
-        Some(braced) => {
-            let password = prefix_while(braced, 200, |byte| byte > b' ' && byte != b'}');
-            // Without a password's looks, it is a template's variable.
-            Some(password).filter(|it| value::is_strong_password(it) || value::is_scrambled(it))?
+    let password = if let Some(braced) = rest.strip_prefix('{') {
+        let password = word_until(braced, MAX_GAP_BYTES, b"}");
+        // Without a password's looks, it is a template's variable.
+        if !value::is_strong_password(password) && !value::is_scrambled(password) {
+            return None;
         }
-        None => {
-            let stops: &[u8] = if before.ends_with(['?', '&']) {
-                b"\"'`\\<&"
-            } else {
-                b"\"'`\\<;,"
-            };
-            prefix_while(rest, VALUE_LIMIT, |byte| {
-                byte > b' ' && !stops.contains(&byte)
-            })
-        }
+        password
+    } else if before.ends_with(['?', '&']) {
+        word_until(rest, MAX_VALUE_BYTES, b"\"'`\\<&")
+    } else {
+        word_until(rest, MAX_VALUE_BYTES, b"\"'`\\<;,")
     };
     judge_login(input, password, &fields)
 }
@@ -185,11 +188,7 @@ pub fn in_header(input: Input, scheme: &str) -> Option<Secret> {
         return None;
     }
     let is_real = token.len() >= 20 && value::is_random(token) && !value::is_example(token);
-    let confidence = if is_real {
-        Some(Confidence::Medium)
-    } else {
-        None
-    };
+    let confidence = reported_if(is_real, Confidence::Medium);
     Some(Secret {
         range: input.range_of(token),
         kind: HEADER_KIND,
@@ -199,29 +198,25 @@ pub fn in_header(input: Input, scheme: &str) -> Option<Secret> {
 
 /// A Telegram bot's token, known by its middle: the bot's number, `:AA` and 33 more characters.
 pub fn telegram_token(input: Input, middle: &str) -> Option<Secret> {
-    let bot = suffix_while(input.before(middle), 12, |byte| byte.is_ascii_digit());
+    const MAX_BOT_DIGITS: usize = 12;
+    let bot = suffix_while(input.before(middle), MAX_BOT_DIGITS, |byte| {
+        byte.is_ascii_digit()
+    });
     let fits = |byte: u8| byte.is_ascii_alphanumeric() || b"_-".contains(&byte);
-    let rest = prefix_while(input.after(middle), 40, fits);
-    if middle != ":AA" || bot.len() < 8 || !(32..=34).contains(&rest.len()) {
+    let rest = prefix_while(input.after(middle), MAX_GAP_BYTES, fits);
+    if middle != ":AA"
+        || bot.len() < 8
+        || !(32..=34).contains(&rest.len())
+        || value::is_filler(rest)
+    {
         return None;
     }
     let is_real = value::is_random(rest) && !value::is_example(rest) && !value::is_example(bot);
     let range = input.range_of(bot).start..input.range_of(rest).end;
-    let confidence = if is_real {
-        Some(Confidence::High)
-    } else {
-        None
-    };
-    let secret = Secret {
+    let confidence = reported_if(is_real, Confidence::High);
+    Some(Secret {
         range,
         kind: TELEGRAM_KIND,
         confidence,
-    };
-    if value::is_filler(rest) {
-        None
-    } else {
-        Some(secret)
-    }
+    })
 }
-
-pub const TELEGRAM_KIND: &str = "Telegram bot token";

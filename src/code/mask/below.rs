@@ -1,17 +1,19 @@
 //! Values on the lines below their name: YAML blocks, here-documents and multi-line strings.
 
-use super::Secret;
-use super::input::{Input, first_line, indent};
-use super::judge::{Tie, judge};
-use super::name::Name;
-use crate::code::text::is_listed;
+use super::input::Input;
+use super::judge::{Tie, judge_all};
+use super::name::NameKind;
+use super::secret::Secret;
+use super::slices::{first_line, indent, without_comment};
+use crate::code::text::WordList;
 
+/// How many lines below a name are read.
 const MAX_LINES: usize = 50;
 
 /// The secrets under `written`, if `rest`, which follows its `=` or `:`, says that they are there.
-pub fn values(input: Input, written: &str, rest: &str, name: Name) -> Option<Vec<Secret>> {
+pub fn values(input: Input, written: &str, rest: &str, name: NameKind) -> Option<Vec<Secret>> {
     let line = first_line(rest);
-    let opener = line.split(" #").next().unwrap_or(line).trim();
+    let opener = without_comment(line).trim();
     let lines = input
         .lines_below(line)
         .take(MAX_LINES)
@@ -32,12 +34,7 @@ pub fn values(input: Input, written: &str, rest: &str, name: Name) -> Option<Vec
         let closer = closer_of(opener)?;
         enclosed(lines, closer)
     };
-    Some(
-        candidates
-            .into_iter()
-            .filter_map(|(value, tie)| judge(input, value, name, tie))
-            .collect(),
-    )
+    Some(judge_all(input, candidates, name))
 }
 
 /// What ends the multi-line string or the here-document that `opener` starts.
@@ -51,7 +48,7 @@ pub fn closer_of(opener: &str) -> Option<&str> {
         .trim_end_matches('\\');
     ["\"\"\"", "'''", "''", "`", "\"", "'"]
         .into_iter()
-        .find(|&it| it == quote)
+        .find(|&closer| closer == quote)
 }
 
 /// The lines up to `closer`, for as long as each is one word.
@@ -68,14 +65,12 @@ fn enclosed<'a>(lines: impl Iterator<Item = &'a str>, closer: &str) -> Vec<(&'a 
         if content.contains(' ') {
             break;
         }
-        values.push((
-            content,
-            if values.is_empty() {
-                Tie::Sure
-            } else {
-                Tie::Likely
-            },
-        ));
+        let tie = if values.is_empty() {
+            Tie::Sure
+        } else {
+            Tie::Likely
+        };
+        values.push((content, tie));
         if is_last {
             break;
         }
@@ -85,16 +80,16 @@ fn enclosed<'a>(lines: impl Iterator<Item = &'a str>, closer: &str) -> Vec<(&'a 
 
 /// The scalars of an indented block: its own text, a list's items or a mapping's values.
 fn indented<'a>(lines: impl Iterator<Item = &'a str>) -> Vec<(&'a str, Tie)> {
+    const VALUE_KEYS: WordList = WordList("value default");
     let mut values = Vec::new();
     for line in lines {
-        let content = line[indent(line)..].trim_end();
-        let content = content.split(" #").next().unwrap_or(content);
+        let content = without_comment(line[indent(line)..].trim_end());
         if content.starts_with('#') {
             continue;
         }
         let is_item = line.trim_start().starts_with("- ");
         let (scalar, tie) = match content.split_once(": ") {
-            Some((key, scalar)) if is_listed("value default", key) => (scalar, Tie::Sure),
+            Some((key, scalar)) if VALUE_KEYS.has_any_case(key) => (scalar, Tie::Sure),
             Some((_, scalar)) => (scalar, Tie::Near),
             None if content.ends_with(':') => continue,
             None if content.trim_end_matches('=').contains('=') => (content, Tie::Near),

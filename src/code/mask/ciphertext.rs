@@ -3,7 +3,10 @@
 
 use std::ops::Range;
 
-use super::input::{Input, first_line, indent, prefix_while, skip};
+use super::input::Input;
+use super::slices::{
+    MAX_GAP_BYTES, first_line, indent, prefix_while, skip, skip_white_space, word_until,
+};
 
 /// What stands before such a stretch: sops and Jasypt, Spring Cloud, Ansible, Travis and Pulumi,
 /// dotenvx, Vault, ejson, Sealed Secrets, and PEM armour.
@@ -20,15 +23,20 @@ pub const KEYWORDS: [&str; 10] = [
     "-----begin ",
 ];
 
+/// The longest header line before a stretch, such as `-----BEGIN CERTIFICATE-----`.
+const MAX_HEADER_BYTES: usize = 80;
+/// A shorter line of encoded data is the last of its stretch.
+const MIN_WRAPPED_BYTES: usize = 40;
+
 /// The stretch that `keyword` introduces. It may be empty.
 pub fn after(input: Input, keyword: &str) -> Range<usize> {
     let rest = input.after(keyword);
     let stretch = match keyword.to_ascii_lowercase().as_str() {
-        "enc[" | "ej[1:" => prefix_while(rest, usize::MAX, |byte| byte > b' ' && byte != b']'),
+        "enc[" | "ej[1:" => word_until(rest, usize::MAX, b"]"),
         "encrypteddata" => block_under(input, keyword),
         "-----begin " if first_line(rest).contains("PRIVATE") => &rest[..0],
         "-----begin " | "$ansible_vault" => {
-            let header = prefix_while(rest, 80, |byte| !b"\n\\\"".contains(&byte));
+            let header = prefix_while(rest, MAX_HEADER_BYTES, |byte| !b"\n\\\"".contains(&byte));
             encoded(input.after(header))
         }
         "secure" => match skip(rest, 1, b"\"'").strip_prefix(':') {
@@ -43,14 +51,14 @@ pub fn after(input: Input, keyword: &str) -> Range<usize> {
 
 /// The base64 or hexadecimal that `text` begins with, over as many lines as it is wrapped into.
 fn encoded(text: &str) -> &str {
-    let text = skip(text, 200, b" \t\n\"'|>-");
+    let text = skip(text, MAX_GAP_BYTES, b" \t\n\"'|>-");
     let is_encoded = |byte: u8| byte.is_ascii_alphanumeric() || b"+/:_-".contains(&byte);
     let mut rest = text;
     loop {
         let line = prefix_while(rest, usize::MAX, is_encoded);
         rest = &rest[line.len()..];
-        let next_line = skip(rest, 200, b" \t\n");
-        if line.len() < 40 || next_line.len() == rest.len() {
+        let next_line = skip_white_space(rest);
+        if line.len() < MIN_WRAPPED_BYTES || next_line.len() == rest.len() {
             return &text[..text.len() - rest.len()];
         }
         rest = next_line;

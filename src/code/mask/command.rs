@@ -1,23 +1,25 @@
 //! Passwords on command lines, where a program's own option marks them. A new program is one row
 //! of [`PROGRAMS`]. Options with a secret's name, such as `--password`, are found by that name.
 
-use super::input::{Input, first_bytes};
+use super::input::Input;
 use super::judge::{Tie, judge};
 use super::literal::quoted;
-use super::name::Name;
-use super::{Secret, value};
+use super::name::NameKind;
+use super::secret::Secret;
+use super::slices::{first_bytes, starts_with_any};
+use super::value;
 
 /// Programs that take a password in the same way.
 #[derive(Debug)]
-pub struct Program {
-    /// Separated by spaces. Each is the start of a program's name, or a subcommand.
+pub struct PasswordProgram {
+    /// Their names, separated by spaces. Each is the start of a program's name, or a subcommand.
     pub names: &'static str,
-    place: Place,
+    place: PasswordPlace,
 }
 
 /// Where the password stands. Options are separated by spaces.
 #[derive(Debug)]
-enum Place {
+enum PasswordPlace {
     /// `-p password` or `-ppassword`
     After(&'static str),
     /// `-ppassword` only
@@ -30,93 +32,96 @@ enum Place {
     Piped(&'static str),
 }
 
-pub static PROGRAMS: &[Program] = &[
+/// Every program whose password has a known place.
+pub static PROGRAMS: &[PasswordProgram] = &[
     row(
         "curl lftp",
-        Place::Login("-u -su -sSu -ku -U --user --proxy-user"),
+        PasswordPlace::Login("-u -su -sSu -ku -U --user --proxy-user"),
     ),
-    row("http", Place::Login("-a --auth")),
-    row("smbclient rpcclient", Place::Login("-U --user")),
-    row("mysql mariadb 7z unrar", Place::Attached("-p")),
+    row("http", PasswordPlace::Login("-a --auth")),
+    row("smbclient rpcclient", PasswordPlace::Login("-U --user")),
+    row("mysql mariadb 7z unrar", PasswordPlace::Attached("-p")),
     row(
         "sshpass login mongo cqlsh psexec rabbitmqadmin useradd",
-        Place::After("-p"),
+        PasswordPlace::After("-p"),
     ),
     row(
         "sqlcmd bcp isql zip unzip mosquitto_ ipmitool",
-        Place::After("-P"),
+        PasswordPlace::After("-P"),
     ),
-    row("redis-cli valkey-cli", Place::After("-a")),
+    row("redis-cli valkey-cli", PasswordPlace::After("-a")),
     row(
         "ldap generic-password internet-password",
-        Place::After("-w"),
+        PasswordPlace::After("-w"),
     ),
-    row("openssl", Place::After("-k pass:")),
-    row("ssh-keygen", Place::After("-N -P")),
-    row("signtool", Place::After("/p")),
-    row("secret", Place::After("--body")),
-    row("convertto-securestring", Place::Argument(0)),
+    row("openssl", PasswordPlace::After("-k pass:")),
+    row("ssh-keygen", PasswordPlace::After("-N -P")),
+    row("signtool", PasswordPlace::After("/p")),
+    row("secret", PasswordPlace::After("--body")),
+    row("convertto-securestring", PasswordPlace::Argument(0)),
     row(
         "add_user change_password wpa_passphrase",
-        Place::Argument(1),
+        PasswordPlace::Argument(1),
     ),
-    row("htpasswd", Place::Argument(2)),
-    row("chpasswd --password-stdin --with-token", Place::Piped("")),
-    row("passwd", Place::Piped(" --stdin")),
-    row("sudo", Place::Piped(" -S")),
+    row("htpasswd", PasswordPlace::Argument(2)),
+    row(
+        "chpasswd --password-stdin --with-token",
+        PasswordPlace::Piped(""),
+    ),
+    row("passwd", PasswordPlace::Piped(" --stdin")),
+    row("sudo", PasswordPlace::Piped(" -S")),
 ];
 
-const COMMAND_LIMIT: usize = 1000;
+const MAX_COMMAND_BYTES: usize = 1000;
 
-impl Program {
-    /// Given the program's name: its password, and the offset at which the command ends.
+impl PasswordProgram {
+    /// Reads the command that starts with `name`. Gives its password, and the offset at which it ends.
     pub fn password(&self, input: Input, name: &str) -> (Option<Secret>, usize) {
         let command = command_after(input.after(name));
         let end = input.range_of(command).end;
         // The first word is the rest of the program's name, as in `mysqldump`.
-        let arguments = command.trim_start_matches(|it: char| it.is_alphanumeric() || it == '_');
+        let arguments =
+            command.trim_start_matches(|letter: char| letter.is_alphanumeric() || letter == '_');
         if !arguments.is_empty() && !arguments.starts_with([' ', '"', '\'', '.', '-']) {
             return (None, input.range_of(name).end);
         }
         let found = match self.place {
-            Place::After(options) => option_value(arguments, options),
-            Place::Attached(options) => option_value(arguments, options)
-                .filter(|value| {
-                    !input
-                        .before(value)
-                        .trim_end_matches(['"', '\''])
-                        .ends_with(' ')
-                })
-                .filter(|value| !input.before(value).ends_with(",\"")),
-            Place::Login(options) => option_value(arguments, options)
+            PasswordPlace::After(options) => option_value(arguments, options),
+            PasswordPlace::Attached(options) => {
+                option_value(arguments, options).filter(|value| is_attached(input.before(value)))
+            }
+            PasswordPlace::Login(options) => option_value(arguments, options)
                 .and_then(|login| login.split_once([':', '%', ',']))
                 .map(|(user, password)| if password.is_empty() { user } else { password }),
-            Place::Argument(index) => words(arguments)
-                .filter(|it| !it.starts_with('-'))
+            PasswordPlace::Argument(index) => words(arguments)
+                .filter(|word| !word.starts_with('-'))
                 .nth(index),
-            Place::Piped(start) if command.starts_with(start) => echoed(input.line_before(name)),
-            Place::Piped(_) => None,
+            PasswordPlace::Piped(start) if command.starts_with(start) => {
+                echoed(input.line_before(name))
+            }
+            PasswordPlace::Piped(_) => None,
         };
         let Some(word) = found.filter(|word| !is_port_mapping(word)) else {
             return (None, end);
         };
         // An option says what its value is. Any other word may be prose about the program.
-        let is_option = !matches!(self.place, Place::Argument(_) | Place::Piped(_));
+        let is_option = !matches!(
+            self.place,
+            PasswordPlace::Argument(_) | PasswordPlace::Piped(_)
+        );
         let tie = if is_option { Tie::Sure } else { Tie::Likely };
-        (
-            judge(input, with_its_spaces(input, word), Name::Password, tie),
-            end,
-        )
+        let password = with_its_spaces(input, word);
+        (judge(input, password, NameKind::Password, tie), end)
     }
 }
 
-const fn row(names: &'static str, place: Place) -> Program {
-    Program { names, place }
+const fn row(names: &'static str, place: PasswordPlace) -> PasswordProgram {
+    PasswordProgram { names, place }
 }
 
 /// The start of `text`, up to a pipe, an `&&` or a line end that is not escaped.
 fn command_after(text: &str) -> &str {
-    let text = first_bytes(text, COMMAND_LIMIT);
+    let text = first_bytes(text, MAX_COMMAND_BYTES);
     let mut line_ends = text.match_indices('\n').map(|(at, _)| at);
     let end = line_ends.find(|&at| !text[..at].ends_with(['\\', '`', '^', ',']));
     let mut command = &text[..end.unwrap_or(text.len())];
@@ -151,12 +156,16 @@ fn option_value<'a>(command: &'a str, options: &str) -> Option<&'a str> {
     None
 }
 
+/// Whether a value is in the same word as its option, given the text before the value.
+fn is_attached(before: &str) -> bool {
+    let is_next_word = before.trim_end_matches(['"', '\'']).ends_with(' ');
+    let is_next_in_list = before.ends_with(",\"");
+    !is_next_word && !is_next_in_list
+}
+
 /// Whether `option` and `rest` spell another option, or a path.
 fn is_rest_of_option(option: &str, rest: &str) -> bool {
-    option.starts_with('/')
-        || ["assword", "ath", "ort", "rofile", "ey"]
-            .iter()
-            .any(|it| rest.starts_with(it))
+    option.starts_with('/') || starts_with_any(rest, &["assword", "ath", "ort", "rofile", "ey"])
 }
 
 /// The last word that `echo` writes into a pipe, less the `user:` that `chpasswd` takes.
@@ -181,7 +190,7 @@ fn with_its_spaces<'a>(input: Input<'a>, word: &'a str) -> &'a str {
     word
 }
 
-/// `docker run --name mysql -p3306:3306`
+/// Whether a word maps ports, as in `docker run --name mysql -p3306:3306`.
 fn is_port_mapping(word: &str) -> bool {
     word.contains(':')
         && word

@@ -2,27 +2,31 @@
 
 use std::ops::RangeInclusive;
 
-use super::input::prefix_while;
-use super::{Secret, value};
+use super::secret::Secret;
+use super::slices::prefix_while;
+use super::value;
 use crate::code::finding::Confidence;
 
-/// A prefix, then a body of letters, digits and `symbols`.
+/// The form of one kind of token: a prefix, then a body of letters, digits and `symbols`.
 #[derive(Debug)]
-pub struct Format {
+pub struct TokenFormat {
     pub kind: &'static str,
-    /// Separated by spaces. One that ends in `/` is an address, and no part of the secret.
+    /// The prefixes, separated by spaces. One that ends in `/` is an address, and no part of the secret.
     pub prefixes: &'static str,
     symbols: &'static str,
     length: RangeInclusive<usize>,
+    /// How sure a finding about a real token is. `None` if such tokens are never reported.
     confidence: Option<Confidence>,
     /// What else must hold of the body, where the prefix alone says little.
     shape: fn(&str) -> bool,
 }
 
+/// Stands for no upper limit on a length.
 const ANY: usize = usize::MAX;
 
-pub static FORMATS: &[Format] = &[
-    row("AWS access key", "AKIA ASIA ABIA ACCA", "", 16..=16).shaped(is_upper_case),
+/// Every known format. A row has the kind, the prefixes, and the symbols and length of the body.
+pub static FORMATS: &[TokenFormat] = &[
+    row("AWS access key", "AKIA ASIA ABIA ACCA", "", 16..=16).with_shape(is_upper_case),
     row("AWS Bedrock key", "ABSK", "+/=", 100..=ANY),
     row("GitHub token", "ghp_ gho_ ghu_ ghs_ ghr_", "", 30..=ANY),
     row("GitHub token", "github_pat_", "_", 40..=ANY),
@@ -63,7 +67,7 @@ pub static FORMATS: &[Format] = &[
         100..=ANY,
     ),
     row("Stripe live key", "sk_live_ rk_live_", "", 16..=ANY),
-    row("Stripe test key", "sk_test_ rk_test_", "", 16..=ANY).rated(None),
+    row("Stripe test key", "sk_test_ rk_test_", "", 16..=ANY).with_confidence(None),
     row("Stripe webhook secret", "whsec_", "+/=", 24..=ANY),
     row("Anthropic key", "sk-ant-", "_-", 32..=ANY),
     row("OpenRouter key", "sk-or-v1-", "", 48..=ANY),
@@ -87,12 +91,12 @@ pub static FORMATS: &[Format] = &[
     row("RubyGems key", "rubygems_", "", 48..=48),
     row("NuGet key", "oy2", "", 43..=43),
     row("Docker Hub token", "dckr_pat_ dckr_oat_", "_-", 24..=ANY),
-    row("SendGrid key", "SG.", "_-.", 60..=72).shaped(|body| body.contains('.')),
+    row("SendGrid key", "SG.", "_-.", 60..=72).with_shape(|body| body.contains('.')),
     row("Brevo key", "xkeysib-", "-", 64..=ANY),
     row("Shopify token", "shpat_ shpca_ shppa_ shpss_", "", 32..=ANY),
     row("Square token", "sq0atp- sq0csp-", "_-", 22..=ANY),
     row("DigitalOcean token", "dop_v1_ doo_v1_ dor_v1_", "", 64..=64),
-    row("Databricks token", "dapi", "", 32..=32).shaped(value::is_hex),
+    row("Databricks token", "dapi", "", 32..=32).with_shape(value::is_hex),
     row("Doppler token", "dp.pt. dp.st. dp.sa.", "_-.", 40..=ANY),
     row("Vault token", "hvs. hvb.", "_-", 24..=ANY),
     row("Grafana token", "glsa_ glc_", "_+/=", 32..=ANY),
@@ -113,11 +117,11 @@ pub static FORMATS: &[Format] = &[
     row("Tailscale key", "tskey-", "-", 30..=ANY),
     row("age secret key", "AGE-SECRET-KEY-1", "", 58..=58),
     row("JSON web token", "eyJ", "_-.", 30..=ANY)
-        .shaped(is_jwt)
-        .rated(Some(Confidence::Medium)),
+        .with_shape(is_jwt)
+        .with_confidence(Some(Confidence::Medium)),
 ];
 
-impl Format {
+impl TokenFormat {
     /// The run of this format's characters that `text` begins with, less a sentence's full stop.
     pub fn body<'a>(&self, text: &'a str) -> &'a str {
         let fits = |byte: u8| byte.is_ascii_alphanumeric() || self.symbols.contains(byte as char);
@@ -131,27 +135,30 @@ impl Format {
         }
         let is_example = value::is_example(body) || is_sample_jwt(body);
         let has_digit = body.bytes().any(|byte| byte.is_ascii_digit());
-        if value::is_wordy(body) && !has_digit && !is_example && self.length.end() > &16 {
+        // A body of words is a name that shares the prefix. A short one may be wordy by chance.
+        let is_long_format = *self.length.end() > 16;
+        if value::is_wordy(body) && !has_digit && !is_example && is_long_format {
             return None;
         }
         let is_real = !is_example && value::is_varied(body) && !value::is_plain_words(body);
         let body_start = start + prefix.len();
+        let secret_start = if prefix.ends_with('/') {
+            body_start
+        } else {
+            start
+        };
         Some(Secret {
-            range: if prefix.ends_with('/') {
-                body_start
-            } else {
-                start
-            }..body_start + body.len(),
+            range: secret_start..body_start + body.len(),
             kind: self.kind,
-            confidence: self.confidence.filter(|_| is_real),
+            confidence: if is_real { self.confidence } else { None },
         })
     }
 
-    const fn shaped(self, shape: fn(&str) -> bool) -> Self {
+    const fn with_shape(self, shape: fn(&str) -> bool) -> Self {
         Self { shape, ..self }
     }
 
-    const fn rated(self, confidence: Option<Confidence>) -> Self {
+    const fn with_confidence(self, confidence: Option<Confidence>) -> Self {
         Self { confidence, ..self }
     }
 }
@@ -161,8 +168,8 @@ const fn row(
     prefixes: &'static str,
     symbols: &'static str,
     length: RangeInclusive<usize>,
-) -> Format {
-    Format {
+) -> TokenFormat {
+    TokenFormat {
         kind,
         prefixes,
         symbols,

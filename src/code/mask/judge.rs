@@ -4,11 +4,14 @@
 //! the value looks like. Masking is generous, since a leak costs more than a hidden literal.
 //! Reporting is strict, since a finding fails the review.
 
-use super::input::{Input, Syntax, first_bytes, has_any, last_bytes};
-use super::name::{self, Name};
-use super::{Secret, value};
+use super::input::Input;
+use super::name::{self, NameKind};
+use super::secret::{Secret, reported_if};
+use super::slices::{contains_any, first_bytes, last_bytes};
+use super::syntax::Syntax;
+use super::value;
 use crate::code::finding::Confidence;
-use crate::code::text::is_listed;
+use crate::code::text::WordList;
 
 /// How firmly a value is tied to a secret's name.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -21,21 +24,27 @@ pub enum Tie {
     Sure,
 }
 
-const NOT_SECRETS: &str = "true false null none nil yes off undefined string str text hidden \
-    required optional empty unset inherit write read auto bool boolean number unknown \
-    x-oauth-basic";
+/// A shorter value is never masked.
+const MIN_SECRET_BYTES: usize = 4;
 
-/// The secret that `value` is, if any.
-pub fn judge(input: Input, value: &str, name: Name, tie: Tie) -> Option<Secret> {
+/// Values that a setting or a schema gives to a secret's name, and that are no secret.
+const NOT_SECRETS: WordList = WordList(
+    "true false null none nil yes off undefined string str text hidden \
+    required optional empty unset inherit write read auto bool boolean number unknown \
+    x-oauth-basic",
+);
+
+/// Judges a value that is tied to a name. `None` if it is to be left alone.
+pub fn judge(input: Input, value: &str, name: NameKind, tie: Tie) -> Option<Secret> {
     let value = default_of_variable(value).unwrap_or(value);
-    if value.len() < 4 {
+    if value.len() < MIN_SECRET_BYTES {
         return None;
     }
     let is_random = tie != Tie::Near && (value::is_random(value) || value::is_uuid(value));
     let is_masked = match tie {
         Tie::Near => is_unmistakable(input, value) && !name::is_harmless_before(input, value),
-        _ if is_random => hides_random(value, name),
-        _ => hides_weak(input, value, name, tie),
+        _ if is_random => masks_random(value, name),
+        _ => masks_weak(input, value, name, tie),
     };
     if !is_masked || is_no_secret(value) {
         return None;
@@ -43,18 +52,14 @@ pub fn judge(input: Input, value: &str, name: Name, tie: Tie) -> Option<Secret> 
     let is_among_secrets = input.syntax.holds_secrets();
     let is_real = match name {
         _ if tie == Tie::Near || value::is_example(value) => false,
-        Name::Vague => false,
-        Name::Key => is_random && is_among_secrets,
-        Name::Qualified => is_random,
-        Name::Password | Name::Secret | Name::Token => {
+        NameKind::Vague => false,
+        NameKind::Key => is_random && is_among_secrets,
+        NameKind::Qualified => is_random,
+        NameKind::Password | NameKind::Secret | NameKind::Token => {
             is_random || (is_among_secrets && value::is_real_password(value))
         }
     };
-    let confidence = if is_real {
-        Some(Confidence::Medium)
-    } else {
-        None
-    };
+    let confidence = reported_if(is_real, Confidence::Medium);
     Some(Secret {
         range: input.range_of(value),
         kind: name.kind(),
@@ -62,22 +67,26 @@ pub fn judge(input: Input, value: &str, name: Name, tie: Tie) -> Option<Secret> 
     })
 }
 
+/// Judges each of several values that are tied to one name.
+pub fn judge_all(input: Input, candidates: Vec<(&str, Tie)>, name: NameKind) -> Vec<Secret> {
+    candidates
+        .into_iter()
+        .filter_map(|(value, tie)| judge(input, value, name, tie))
+        .collect()
+}
+
 /// Judges all that a file of secrets gives to a secret's name. There even plain words are masked,
 /// and a password made of them is reported.
-pub fn judge_setting(input: Input, value: &str, name: Name) -> Option<Secret> {
-    let is_password = name == Name::Password;
+pub fn judge_setting(input: Input, value: &str, name: NameKind) -> Option<Secret> {
+    let is_password = name == NameKind::Password;
     let is_count = !is_password && value.bytes().all(|byte| byte.is_ascii_digit());
     let is_phrase = is_password && value.contains(' ') && name::is_label(value);
-    if value.len() < 4 || is_count || (is_no_secret(value) && !is_phrase) {
+    if value.len() < MIN_SECRET_BYTES || is_count || (is_no_secret(value) && !is_phrase) {
         return None;
     }
     let is_real =
         is_password && value::is_password_of_words(value) && !is_named_nearby(input, value);
-    let confidence = if is_real {
-        Some(Confidence::Medium)
-    } else {
-        None
-    };
+    let confidence = reported_if(is_real, Confidence::Medium);
     Some(Secret {
         range: input.range_of(value),
         kind: name.kind(),
@@ -87,43 +96,48 @@ pub fn judge_setting(input: Input, value: &str, name: Name) -> Option<Secret> {
 
 /// Whether a setting close by gives much the same word to a user, a database or the project.
 fn is_named_nearby(input: Input, password: &str) -> bool {
-    const REACH: usize = 4096;
-    let above = last_bytes(input.before(input.line_before(password)), REACH).lines();
-    let below = first_bytes(input.after(password), REACH).lines().skip(1);
+    const MAX_DISTANCE_BYTES: usize = 4096;
+    let above = last_bytes(
+        input.before(input.line_before(password)),
+        MAX_DISTANCE_BYTES,
+    )
+    .lines();
+    let below = first_bytes(input.after(password), MAX_DISTANCE_BYTES)
+        .lines()
+        .skip(1);
     let password = password.to_ascii_lowercase();
     above
         .chain(below)
         .filter_map(|line| line.split_once(['=', ':']))
-        .any(|(key, other)| {
-            let other = other
-                .trim_matches([' ', '"', '\'', ','])
-                .to_ascii_lowercase();
-            has_any(key, "user login name db database project app host")
-                && Name::of(key).is_none()
-                && other.len() >= 4
-                && (password.contains(&other) || other.starts_with(&password))
-        })
+        .any(|(key, other)| gives_same_word(key, other, &password))
+}
+
+/// Whether one setting names a user, a database or the like much as the lower-case `password` reads.
+fn gives_same_word(key: &str, value: &str, password: &str) -> bool {
+    let value = value
+        .trim_matches([' ', '"', '\'', ','])
+        .to_ascii_lowercase();
+    contains_any(key, "user login name db database project app host")
+        && NameKind::parse(key).is_none()
+        && value.len() >= MIN_SECRET_BYTES
+        && (password.contains(&value) || value.starts_with(password))
 }
 
 /// Judges the password of a URL or a connection string. There even one that a person chose is
 /// reported, unless `address` is a developer's own machine or an example.
 pub fn judge_login(input: Input, password: &str, address: &str) -> Option<Secret> {
-    let mut secret = judge(input, password, Name::Password, Tie::Sure)?;
+    let mut secret = judge(input, password, NameKind::Password, Tie::Sure)?;
     let value = &input.text[secret.range.clone()];
     if !value::is_random(value) {
         let is_real = value::is_real_password(value) && !value::is_local(address);
-        secret.confidence = if is_real {
-            Some(Confidence::Medium)
-        } else {
-            None
-        };
+        secret.confidence = reported_if(is_real, Confidence::Medium);
     }
     Some(secret)
 }
 
-/// Whether it is a placeholder, a reference, a hash, ciphertext or a label.
+/// Whether a value is a placeholder, a reference, a hash, ciphertext or a label.
 fn is_no_secret(value: &str) -> bool {
-    is_listed(NOT_SECRETS, value)
+    NOT_SECRETS.has_any_case(value)
         || value::is_filler(value)
         || value::is_reference(value)
         || value::is_digest(value)
@@ -143,7 +157,7 @@ fn default_of_variable(value: &str) -> Option<&str> {
     }
 }
 
-/// Whether its looks alone say that it is a secret, and no identifier or commit id.
+/// Whether a value's looks alone say that it is a secret, and no identifier or commit id.
 fn is_unmistakable(input: Input, value: &str) -> bool {
     if value::is_scrambled(value) {
         return !value::is_commit_id(value) && (value.len() >= 24 || !input.is_in_code(value));
@@ -151,29 +165,34 @@ fn is_unmistakable(input: Input, value: &str) -> bool {
     value::is_strong_password(value) && (value::cannot_be_code(value) || !input.is_in_code(value))
 }
 
-fn hides_random(value: &str, name: Name) -> bool {
+/// Whether a random value under such a name is masked.
+fn masks_random(value: &str, name: NameKind) -> bool {
     match name {
-        Name::Vague => value.len() >= 20 && !value::is_uuid(value) && !value::is_commit_id(value),
-        Name::Qualified => !value::is_uuid(value),
-        Name::Password | Name::Secret | Name::Token | Name::Key => true,
+        NameKind::Vague => {
+            value.len() >= 20 && !value::is_uuid(value) && !value::is_commit_id(value)
+        }
+        NameKind::Qualified => !value::is_uuid(value),
+        NameKind::Password | NameKind::Secret | NameKind::Token | NameKind::Key => true,
     }
 }
 
-fn hides_weak(input: Input, value: &str, name: Name, tie: Tie) -> bool {
+/// Whether a value that is not random is masked. The less its name promises, the more it has to
+/// look like a password.
+fn masks_weak(input: Input, value: &str, name: NameKind, tie: Tie) -> bool {
     if value.contains(' ') {
-        return name == Name::Password && tie == Tie::Sure && value::is_passphrase(value);
+        return name == NameKind::Password && tie == Tie::Sure && value::is_passphrase(value);
     }
     let is_sure = tie == Tie::Sure && input.syntax != Syntax::Translations;
     let is_among_secrets = is_sure && input.syntax.holds_secrets();
     match name {
-        Name::Password | Name::Secret if is_sure => {
+        NameKind::Password | NameKind::Secret if is_sure => {
             !value::is_capitalised_word(value) || is_among_secrets
         }
-        Name::Token if is_among_secrets && value.len() >= 16 => true,
-        Name::Token if is_sure => value.len() >= 8 && value::is_mixed(value),
-        Name::Password | Name::Secret | Name::Token => value::is_password_like(value),
+        NameKind::Token if is_among_secrets && value.len() >= 16 => true,
+        NameKind::Token if is_sure => value.len() >= 8 && value::is_mixed(value),
+        NameKind::Password | NameKind::Secret | NameKind::Token => value::is_password_like(value),
         _ if is_among_secrets => value::is_password_like(value),
-        Name::Qualified | Name::Key => value::is_strong_password(value),
-        Name::Vague => false,
+        NameKind::Qualified | NameKind::Key => value::is_strong_password(value),
+        NameKind::Vague => false,
     }
 }

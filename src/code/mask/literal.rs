@@ -1,22 +1,29 @@
 //! Reads the string literals of any common language, alone or in an expression.
 
-use super::input::{first_bytes, first_line, has_any, prefix_while, skip};
 use super::judge::Tie;
+use super::slices::{
+    MAX_GAP_BYTES, contains_any, first_bytes, first_line, prefix_while, skip, starts_with_any,
+};
 use super::{name, value};
-use crate::code::text::is_listed;
+use crate::code::text::WordList;
 
-pub const VALUE_LIMIT: usize = 8192;
-const EXPRESSION_LIMIT: usize = 2048;
-const DEPTH_LIMIT: usize = 4;
+/// The longest value that is read after a name.
+pub const MAX_VALUE_BYTES: usize = 8192;
+const MAX_EXPRESSION_BYTES: usize = 2048;
+const MAX_WORD_BYTES: usize = 100;
+const MAX_BRACKET_DEPTH: usize = 4;
 
 /// Words that only convert the string that they are given, as in `[]byte("…")`.
-const WRAPPERS: &str = "b64decode base64 buffer byte bytes const data decode decodestring encoding \
-    from frombase64string getbytes new of secret secretstr secretstring some str string utf8";
+const WRAPPERS: WordList = WordList(
+    "b64decode base64 buffer byte bytes const data decode decodestring encoding \
+    from frombase64string getbytes new of secret secretstr secretstring some str string utf8",
+);
 /// Words after which a string is the value to fall back on.
-const FALLBACKS: &str = "or else default orelse getorelse unwrap_or unwrap_or_else";
+const FALLBACKS: WordList = WordList("or else default orelse getorelse unwrap_or unwrap_or_else");
 
 /// The content of the one-line string that `text` begins with, and the text after that string.
 pub fn quoted(text: &str) -> Option<(&str, &str)> {
+    // Skip a prefix such as the `f` of `f"…"`.
     let text = text
         .strip_prefix("r#")
         .unwrap_or_else(|| skip(text, 1, b"bfruLN@$"));
@@ -27,7 +34,7 @@ pub fn quoted(text: &str) -> Option<(&str, &str)> {
     let mut length = 0;
     while !bytes.get(length..)?.starts_with(quote.as_bytes()) {
         match bytes.get(length)? {
-            _ if length >= VALUE_LIMIT => return None,
+            _ if length >= MAX_VALUE_BYTES => return None,
             b'\n' => return None,
             b'\\' if bytes.get(length + 1) != Some(&b'\n') => length += 2,
             _ => length += 1,
@@ -48,11 +55,12 @@ pub fn quoted(text: &str) -> Option<(&str, &str)> {
 /// at most `Likely`, and one that is passed to some function only `Near`.
 pub fn strings_in_expression(text: &str, direct: Tie) -> Vec<(&str, Tie)> {
     let mut strings = Vec::new();
+    // The tie that a string would have here.
     let mut tie = direct;
     let mut depth = 0_usize;
     let mut awaits_operand = true;
     let mut rest = text;
-    while text.len() - rest.len() < EXPRESSION_LIMIT && depth <= DEPTH_LIMIT {
+    while text.len() - rest.len() < MAX_EXPRESSION_BYTES && depth <= MAX_BRACKET_DEPTH {
         if let Some((content, after)) = quoted(rest) {
             // A string before a colon is the key of a map.
             if !after.starts_with(':') {
@@ -69,6 +77,7 @@ pub fn strings_in_expression(text: &str, direct: Tie) -> Vec<(&str, Tie)> {
             "," | ")" | "]" | "}" if depth == 0 => break,
             "\n" if depth == 0 && !awaits_operand && !continues_expression(rest) => break,
             "(" => depth += 1,
+            // Where a value is expected this opens a list or a map, and elsewhere an index or a block.
             "[" | "{" => {
                 depth += 1;
                 tie = if awaits_operand {
@@ -93,10 +102,10 @@ pub fn strings_in_expression(text: &str, direct: Tie) -> Vec<(&str, Tie)> {
             }
             " " => {}
             // What follows belongs to that name, and is read when its turn comes.
-            word if rest.starts_with(['=', ':']) && has_any(word, name::KEYWORDS) => break,
-            word if is_listed(FALLBACKS, word) => tie = direct,
+            word if rest.starts_with(['=', ':']) && contains_any(word, name::KEYWORDS) => break,
+            word if FALLBACKS.has_any_case(word) => tie = direct,
             word if is_word(word) => {
-                if !is_listed(WRAPPERS, word) {
+                if !WRAPPERS.has_any_case(word) {
                     tie = Tie::Near;
                 }
                 awaits_operand = false;
@@ -112,13 +121,10 @@ fn next_token(text: &str) -> &str {
     if text.starts_with("// ") || text.starts_with("# ") {
         return first_line(text);
     }
-    if ["||", "??", "?:", "::", "[]"]
-        .iter()
-        .any(|operator| text.starts_with(operator))
-    {
+    if starts_with_any(text, &["||", "??", "?:", "::", "[]"]) {
         return &text[..2];
     }
-    let word = prefix_while(text, 100, |byte| {
+    let word = prefix_while(text, MAX_WORD_BYTES, |byte| {
         byte.is_ascii_alphanumeric() || byte == b'_'
     });
     if word.is_empty() {
@@ -134,8 +140,6 @@ fn is_word(token: &str) -> bool {
 
 /// Whether a line begins with an operator, as formatters put it.
 fn continues_expression(line: &str) -> bool {
-    let line = skip(line, 200, b" \t");
-    ["||", "?", ": ", "+ ", "."]
-        .iter()
-        .any(|operator| line.starts_with(operator))
+    let line = skip(line, MAX_GAP_BYTES, b" \t");
+    starts_with_any(line, &["||", "?", ": ", "+ ", "."])
 }

@@ -3,7 +3,6 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::fmt;
-use std::ops::Range;
 use std::sync::OnceLock;
 
 use aho_corasick::AhoCorasick;
@@ -11,19 +10,22 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::input::Syntax;
-use super::learning::{self, Learnt, Reach, SecretValues};
+use super::learning::{self, LearntValue, MaskScope, SecretValues};
+use super::masks::{outside_masks, with_masks};
 use super::scan::scan_for_masking;
-use super::withheld::{self, Secrecy};
-use super::{MASK_OPENING, Secret, disjoint, mask_length};
+use super::secrecy::Secrecy;
+use super::secret::{Secret, disjoint};
+use super::syntax::Syntax;
+use super::withheld;
 use crate::code::change::Change;
 use crate::code::error::{Error, Result};
 
 /// Masks what the rules recognise, and every value that it has learnt, wherever it appears.
 #[derive(Default)]
 pub struct Masker {
-    learnt: BTreeMap<String, Learnt>,
-    searchers: OnceLock<Vec<Searcher>>,
+    learnt: BTreeMap<String, LearntValue>,
+    /// The searchers for the learnt values, built on first use and dropped when one is added.
+    searchers: OnceLock<Vec<ValueSearcher>>,
 }
 
 impl Masker {
@@ -53,16 +55,17 @@ impl Masker {
     /// Adds a value, such as the user's API key. A short word, like the `none` or `ollama` that a
     /// local server is given, is no secret and is ignored.
     pub fn learn(&mut self, value: &str) {
+        const MIN_BYTES: usize = 4;
+        const MIN_WORD_BYTES: usize = 8;
         for line in value.lines().map(str::trim) {
-            let is_word = line.len() < 8 && line.bytes().all(|byte| byte.is_ascii_alphabetic());
-            if line.len() >= 4 && !is_word {
-                self.insert(
-                    line,
-                    Learnt {
-                        kind: "secret",
-                        reach: Reach::by_length(line),
-                    },
-                );
+            let is_word = line.bytes().all(|byte| byte.is_ascii_alphabetic());
+            let min_bytes = if is_word { MIN_WORD_BYTES } else { MIN_BYTES };
+            if line.len() >= min_bytes {
+                let learnt = LearntValue {
+                    kind: "secret",
+                    scope: MaskScope::by_length(line),
+                };
+                self.insert(line, learnt);
             }
         }
     }
@@ -77,9 +80,9 @@ impl Masker {
     pub fn mask_file<'a>(&self, path: &str, text: &'a str) -> Cow<'a, str> {
         if Secrecy::of(path, text) == Secrecy::Withheld {
             // Masked first, as a secret can stand where a name would.
-            Cow::Owned(withheld::hidden(path, &self.mask(text)))
+            Cow::Owned(withheld::names_only(path, &self.mask(text)))
         } else {
-            self.mask_as(Syntax::of(path), text)
+            self.mask_as(Syntax::from_path(path), text)
         }
     }
 
@@ -97,7 +100,8 @@ impl Masker {
         }
     }
 
-    /// Goes through the serialised form, so that a field added later cannot be forgotten.
+    /// Masks every string in a record. It goes through the serialised form, so that a field added
+    /// later cannot be forgotten.
     pub fn mask_all<T: Serialize + DeserializeOwned>(&self, record: &T) -> Result<T> {
         let masked = serde_json::to_value(record)
             .and_then(|value| serde_json::from_value(self.mask_json(value)));
@@ -106,20 +110,21 @@ impl Masker {
 
     fn mask_as<'a>(&self, syntax: Syntax, text: &'a str) -> Cow<'a, str> {
         // A mask ends a word, which can reveal a secret that was glued to the one it hides.
-        const PASSES: usize = 8;
+        const MAX_PASSES: usize = 8;
         let mut text = Cow::Borrowed(text);
-        for _ in 0..PASSES {
+        for _ in 0..MAX_PASSES {
             let secrets = scan_for_masking(&text, syntax, self.learnt_in(&text));
             let secrets = outside_masks(&text, secrets);
             if secrets.is_empty() {
                 break;
             }
-            text = Cow::Owned(replaced(&text, &disjoint(secrets)));
+            text = Cow::Owned(with_masks(&text, &disjoint(secrets)));
         }
         text
     }
 
-    fn insert(&mut self, value: &str, learnt: Learnt) {
+    /// Learns a value, also in the two forms that JSON may escape it to.
+    fn insert(&mut self, value: &str, learnt: LearntValue) {
         let in_json = value.replace('\\', r"\\").replace('"', "\\\"");
         for form in [value.replace('/', r"\/"), in_json, value.to_owned()] {
             self.learnt.entry(form).or_insert(learnt);
@@ -127,19 +132,23 @@ impl Masker {
         self.searchers.take();
     }
 
+    fn build_searchers(&self) -> Vec<ValueSearcher> {
+        let values: Vec<_> = self
+            .learnt
+            .iter()
+            .map(|(value, &learnt)| (value.as_str(), learnt))
+            .collect();
+        ValueSearcher::for_values(&values)
+    }
+
+    /// Each place where a learnt value stands in the text, and is to be masked.
     fn learnt_in(&self, text: &str) -> Vec<Secret> {
-        let searchers = self.searchers.get_or_init(|| {
-            let values = self
-                .learnt
-                .iter()
-                .map(|(value, &learnt)| (value.as_str(), learnt));
-            Searcher::for_values(&values.collect::<Vec<_>>())
-        });
+        let searchers = self.searchers.get_or_init(|| self.build_searchers());
         let mut secrets = Vec::new();
-        for Searcher { automaton, learnt } in searchers {
+        for ValueSearcher { automaton, learnt } in searchers {
             for hit in automaton.find_overlapping_iter(text) {
-                let Learnt { kind, reach } = learnt[hit.pattern()];
-                if reach.covers(text, hit.range()) {
+                let LearntValue { kind, scope } = learnt[hit.pattern()];
+                if scope.covers(text, hit.range()) {
                     secrets.push(Secret {
                         range: hit.range(),
                         kind,
@@ -152,21 +161,23 @@ impl Masker {
     }
 }
 
+// Written by hand, so that no learnt value is ever printed.
 impl fmt::Debug for Masker {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         out.debug_struct("Masker").finish_non_exhaustive()
     }
 }
 
-struct Searcher {
+/// Finds many learnt values in one pass.
+struct ValueSearcher {
     automaton: AhoCorasick,
     /// One for each of the automaton's patterns.
-    learnt: Vec<Learnt>,
+    learnt: Vec<LearntValue>,
 }
 
-impl Searcher {
+impl ValueSearcher {
     /// One searcher, unless the values are too many for one automaton.
-    fn for_values(values: &[(&str, Learnt)]) -> Vec<Self> {
+    fn for_values(values: &[(&str, LearntValue)]) -> Vec<Self> {
         if values.is_empty() {
             return Vec::new();
         }
@@ -184,29 +195,4 @@ impl Searcher {
                 .collect(),
         }
     }
-}
-
-/// Drops what lies within a mask, as a learnt value may.
-fn outside_masks(text: &str, mut secrets: Vec<Secret>) -> Vec<Secret> {
-    if !secrets.is_empty() {
-        let openings = text.match_indices(MASK_OPENING);
-        let masks: Vec<Range<usize>> = openings
-            .filter_map(|(at, _)| Some(at..at + mask_length(&text[at..])?))
-            .collect();
-        secrets.retain(|Secret { range, .. }| {
-            let next = masks.partition_point(|mask| mask.end < range.end);
-            masks.get(next).is_none_or(|mask| mask.start > range.start)
-        });
-    }
-    secrets
-}
-
-fn replaced(text: &str, secrets: &[Secret]) -> String {
-    let mut masked = String::with_capacity(text.len());
-    let mut copied = 0;
-    for Secret { range, kind, .. } in secrets {
-        masked.extend([&text[copied..range.start], MASK_OPENING, kind, "]"]);
-        copied = range.end;
-    }
-    masked + &text[copied..]
 }

@@ -3,18 +3,29 @@
 //! These are Kubernetes' `name:` and `value:`, the same in JSON, a Terraform variable's `default`,
 //! and XML's many ways: `<key>` and `<string>`, `name="…" value="…"`, `<string name="…">`.
 
-use super::Secret;
 use super::assignment::{element_text, given_to};
-use super::input::{Input, first_bytes, indent, last_bytes, prefix_while, skip, suffix_while};
+use super::input::Input;
 use super::judge::{Tie, judge};
-use super::name::Name;
-use crate::code::text::{identifier_words, is_listed};
+use super::name::NameKind;
+use super::secret::Secret;
+use super::slices::{
+    MAX_GAP_BYTES, first_bytes, indent, last_bytes, last_two_lines, prefix_while, skip,
+    starts_with_any, suffix_while,
+};
+use crate::code::text::{WordList, words_and_numbers};
 
 /// How far a record may reach on either side of its name, in bytes.
-const RECORD_LIMIT: usize = 500;
+const MAX_RECORD_BYTES: usize = 500;
+/// The most that is read of a name's earlier parts, such as the `/prod/db/` of `/prod/db/password`.
+const MAX_PATH_BYTES: usize = 100;
+/// The most that is read of the quotes, spaces and operator between a label and its value.
+const MAX_LINK_BYTES: usize = 40;
+/// The most that is read of a label: forwards in search of the value, and back from the name.
+const MAX_LABEL_BYTES: usize = 40;
+const MAX_NAME_LABEL_BYTES: usize = 30;
 
 /// The secrets in the record whose name field holds `written`.
-pub fn values(input: Input, written: &str, name: Name) -> Vec<Secret> {
+pub fn values(input: Input, written: &str, name: NameKind) -> Vec<Secret> {
     if !is_in_name_field(input, written) {
         return Vec::new();
     }
@@ -36,10 +47,7 @@ fn is_in_name_field(input: Input, written: &str) -> bool {
         return false;
     }
     let line = input.line_before(written);
-    if ["variable ", "output ", "resource \""]
-        .iter()
-        .any(|it| line.starts_with(it))
-    {
+    if starts_with_any(line, &["variable ", "output ", "resource \""]) {
         return true;
     }
     // `add_argument("--password", default=…)`
@@ -48,15 +56,19 @@ fn is_in_name_field(input: Input, written: &str) -> bool {
     }
     // The name may have more parts, as in `/prod/db/password` and `Smtp:Password`.
     let in_path = |byte: u8| byte.is_ascii_alphanumeric() || b"/:._-".contains(&byte);
-    let line = &line[..line.len() - suffix_while(line, 100, in_path).len()];
-    let link = suffix_while(line, 40, |byte| b" \"'\\:=>".contains(&byte));
-    let field = suffix_while(&line[..line.len() - link.len()], 30, is_in_label);
+    let line = &line[..line.len() - suffix_while(line, MAX_PATH_BYTES, in_path).len()];
+    let link = suffix_while(line, MAX_LINK_BYTES, |byte| b" \"'\\:=>".contains(&byte));
+    let field = suffix_while(
+        &line[..line.len() - link.len()],
+        MAX_NAME_LABEL_BYTES,
+        is_in_label,
+    );
     link.contains([':', '=', '>']) && is_name_label(field)
 }
 
 /// The text of `<string name="api_key">text</string>`, given what follows the name.
 fn text_of_own_element(after: &str) -> Option<&str> {
-    let attributes = prefix_while(after, 200, |byte| !b"<>\n".contains(&byte));
+    let attributes = prefix_while(after, MAX_GAP_BYTES, |byte| !b"<>\n".contains(&byte));
     let rest = after[attributes.len()..].strip_prefix('>')?;
     if attributes.contains("value=") {
         return None;
@@ -68,9 +80,9 @@ fn text_of_own_element(after: &str) -> Option<&str> {
 fn value_label_after<'a>(input: Input<'a>, written: &str) -> Option<&'a str> {
     let column = indent(input.line_of(written));
     let mut depth = 0_usize;
-    let mut rest = first_bytes(input.after(written), RECORD_LIMIT);
+    let mut rest = first_bytes(input.after(written), MAX_RECORD_BYTES);
     while let Some(first) = rest.chars().next() {
-        let word = prefix_while(rest, 40, is_in_label);
+        let word = prefix_while(rest, MAX_LABEL_BYTES, is_in_label);
         rest = &rest[word.len().max(first.len_utf8())..];
         match first {
             '{' | '(' => depth += 1,
@@ -92,42 +104,43 @@ fn value_label_before<'a>(input: Input<'a>, written: &str) -> Option<&'a str> {
     if input.line_before(written).trim_start().starts_with("- ") {
         return None;
     }
-    let before = last_bytes(input.before(written), RECORD_LIMIT);
-    let two_lines = before
-        .rmatch_indices('\n')
-        .nth(1)
-        .map_or(before, |(at, _)| &before[at..]);
-    let record = two_lines.rsplit(['{', '}', '<', '(']).next()?;
+    let before = last_bytes(input.before(written), MAX_RECORD_BYTES);
+    let record = last_two_lines(before).rsplit(['{', '}', '<', '(']).next()?;
     let mut words = record.rsplit(|letter: char| !letter.is_ascii_alphanumeric());
     words.find(|word| word.eq_ignore_ascii_case("value") && is_label(input, word))
 }
 
+/// Whether a line starts the next YAML document, or the next item of a list at `column`.
 fn starts_next_item(line: &str, column: usize) -> bool {
-    line.starts_with("---") || (skip(line, 200, b" ").starts_with("- ") && indent(line) <= column)
+    line.starts_with("---")
+        || (skip(line, MAX_GAP_BYTES, b" ").starts_with("- ") && indent(line) <= column)
 }
 
 /// Whether `word` is followed by `:` or `=`, or is an opening tag.
 fn is_label(input: Input, word: &str) -> bool {
-    let link = skip(input.after(word), 40, b"\\\"' ");
+    let link = skip(input.after(word), MAX_LINK_BYTES, b"\\\"' ");
     let is_tag = input.before(word).ends_with('<') && link.starts_with('>');
     !word.is_empty() && (is_tag || link.starts_with([':', '=']))
 }
 
-fn is_name_label(word: &str) -> bool {
-    identifier_words(word)
+/// Whether a label is that of the field that names a record.
+fn is_name_label(label: &str) -> bool {
+    const LAST_WORDS: WordList = WordList("name key variable id");
+    words_and_numbers(label)
         .last()
-        .is_some_and(|last| is_listed("name key variable id", last))
+        .is_some_and(|word| LAST_WORDS.has_any_case(word))
 }
 
-fn is_value_label(input: Input, word: &str) -> bool {
-    let is_tag = input.before(word).ends_with('<');
-    is_listed(
-        "default content val secret_string secret_data plaintext",
-        word,
-    ) || (is_tag && is_listed("string data", word))
-        || identifier_words(word)
+/// Whether a label is that of the field that holds a record's value.
+fn is_value_label(input: Input, label: &str) -> bool {
+    const FIELDS: WordList = WordList("default content val secret_string secret_data plaintext");
+    const TAGS: WordList = WordList("string data");
+    let is_tag = input.before(label).ends_with('<');
+    FIELDS.has_any_case(label)
+        || (is_tag && TAGS.has_any_case(label))
+        || words_and_numbers(label)
             .last()
-            .is_some_and(|last| last.eq_ignore_ascii_case("value"))
+            .is_some_and(|word| word.eq_ignore_ascii_case("value"))
 }
 
 fn is_in_label(byte: u8) -> bool {

@@ -1,9 +1,17 @@
 //! Columns of secrets: in CSV and Markdown tables, and in SQL's `INSERT` and `COPY`.
 
-use super::input::{Input, first_bytes, prefix_while, skip};
+use super::input::Input;
 use super::judge::{Tie, judge};
-use super::name::Name;
-use super::{Secret, value};
+use super::name::NameKind;
+use super::secret::Secret;
+use super::slices::{MAX_GAP_BYTES, first_bytes, prefix_while, skip, skip_white_space};
+use super::value;
+
+/// A line with a longer cell is prose, and no header.
+const MAX_TITLE_BYTES: usize = 40;
+/// The most that is read of a statement's table name, and of its list of columns.
+const MAX_TABLE_NAME_BYTES: usize = 100;
+const MAX_COLUMN_LIST_BYTES: usize = 2000;
 
 /// If the line that has `written` is a table's header: the secrets in the rows under it, and the
 /// offset at which those end.
@@ -15,11 +23,11 @@ pub fn under_header(input: Input, written: &str) -> Option<(Vec<Secret>, usize)>
     }
     let delimiter = ['\t', '|', ';', ',']
         .into_iter()
-        .find(|&it| header.contains(it))?;
+        .find(|&delimiter| header.contains(delimiter))?;
     let titles = cells(header, delimiter);
     if titles
         .iter()
-        .any(|title| title.len() > 40 || title.contains(['=', ':', '<']))
+        .any(|title| title.len() > MAX_TITLE_BYTES || title.contains(['=', ':', '<']))
     {
         return None;
     }
@@ -34,36 +42,46 @@ pub fn under_header(input: Input, written: &str) -> Option<(Vec<Secret>, usize)>
 
 /// Given `INSERT INTO` or `COPY`: the secrets in the statement's rows, and the offset of its end.
 pub fn in_statement(input: Input, keyword: &str) -> Option<(Vec<Secret>, usize)> {
-    let table = prefix_while(input.after(keyword), 100, |byte| !b"(;".contains(&byte));
+    let table = prefix_while(input.after(keyword), MAX_TABLE_NAME_BYTES, |byte| {
+        !b"(;".contains(&byte)
+    });
     let list = input.after(table).strip_prefix('(')?;
-    let list = prefix_while(list, 2000, |byte| !b"();".contains(&byte));
+    let list = prefix_while(list, MAX_COLUMN_LIST_BYTES, |byte| !b"();".contains(&byte));
     let titles = cells(list, ',');
-    let rest = skip(input.after(list).strip_prefix(')')?, 200, b" \t\n");
-    if first_bytes(rest, 10).eq_ignore_ascii_case("from stdin") {
+    let rest = skip_white_space(input.after(list).strip_prefix(')')?);
+    if starts_with_keyword(rest, "from stdin") {
         return Some(rows(input, &rest[..0], &titles, '\t', Tie::Sure));
     }
-    if !first_bytes(rest, 6).eq_ignore_ascii_case("values") {
+    if !starts_with_keyword(rest, "values") {
         return None;
     }
     let columns = secret_columns(&titles);
     let mut secrets = Vec::new();
-    let mut rest = &rest[6..];
+    let mut rest = &rest["values".len()..];
     while !columns.is_empty()
-        && let Some(tuple) = skip(rest, 200, b" \t\n,").strip_prefix('(')
+        && let Some(tuple) = skip(rest, MAX_GAP_BYTES, b" \t\n,").strip_prefix('(')
     {
         let (values, after) = split_row(tuple, ',', Some(')'));
         for &(index, name) in &columns {
-            // Anything but a string is a parameter or an expression.
-            let string = values
-                .get(index)
-                .and_then(|it| it.trim().trim_start_matches('N').strip_prefix('\''));
-            secrets.extend(
-                string.and_then(|it| judge_cell(input, it.trim_end_matches('\''), name, Tie::Sure)),
-            );
+            if let Some(string) = values.get(index).and_then(|value| sql_string(value))
+                && let Some(secret) = judge_cell(input, string, name, Tie::Sure)
+            {
+                secrets.push(secret);
+            }
         }
         rest = after;
     }
     Some((secrets, input.range_of(rest).start))
+}
+
+fn starts_with_keyword(text: &str, keyword: &str) -> bool {
+    first_bytes(text, keyword.len()).eq_ignore_ascii_case(keyword)
+}
+
+/// The content of a SQL string. Any other value is a parameter or an expression.
+fn sql_string(value: &str) -> Option<&str> {
+    let content = value.trim().trim_start_matches('N').strip_prefix('\'')?;
+    Some(content.trim_end_matches('\''))
 }
 
 /// Reads the lines under `header` for as long as they have a cell for each title.
@@ -86,31 +104,34 @@ fn rows(
             break;
         }
         for &(index, name) in &columns {
-            secrets.extend(judge_cell(input, row[index], name, tie));
+            if let Some(secret) = judge_cell(input, row[index], name, tie) {
+                secrets.push(secret);
+            }
         }
         end = input.range_of(line).end;
     }
     (secrets, end)
 }
 
-fn secret_columns(titles: &[&str]) -> Vec<(usize, Name)> {
-    let names = titles.iter().map(|title| Name::of(title));
+/// The index of each column whose title is a secret's name, with the kind of that name.
+fn secret_columns(titles: &[&str]) -> Vec<(usize, NameKind)> {
+    let names = titles.iter().map(|title| NameKind::parse(title));
     names
         .enumerate()
         .filter_map(|(index, name)| Some((index, name?)))
         .collect()
 }
 
-/// A column of passwords usually holds their hashes, so a hexadecimal one is not reported.
-fn judge_cell(input: Input, cell: &str, name: Name, tie: Tie) -> Option<Secret> {
+/// Judges one cell. A column of passwords usually holds their hashes, so hexadecimal is not reported.
+fn judge_cell(input: Input, cell: &str, name: NameKind, tie: Tie) -> Option<Secret> {
     let secret = judge(input, cell, name, tie)?;
-    Some(if name == Name::Password && value::is_hex(cell) {
-        secret.quiet()
-    } else {
-        secret
-    })
+    if name == NameKind::Password && value::is_hex(cell) {
+        return Some(secret.unreported());
+    }
+    Some(secret)
 }
 
+/// A line's cells, without the spaces and quotes round them.
 fn cells(line: &str, delimiter: char) -> Vec<&str> {
     let (cells, _) = split_row(line, delimiter, None);
     cells

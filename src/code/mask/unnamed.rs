@@ -1,16 +1,22 @@
 //! Values that no structure ties to a secret's name, but that look like nothing else.
 //!
-//! This is the net under the other rules. What it catches is masked and never reported.
+//! This rule runs after all the others. What it catches is masked and never reported.
 
-use super::input::{Input, first_bytes, first_line, has_any, last_bytes};
+use super::input::Input;
 use super::judge::{Tie, judge};
-use super::name::Name;
-use super::{Secret, value};
+use super::name::NameKind;
+use super::secret::Secret;
+use super::slices::{contains_any, first_bytes, first_line, last_bytes, last_two_lines};
+use super::value;
 
+/// A shorter word cannot be told from a name.
+const MIN_WORD_BYTES: usize = 8;
 /// Longer runs are data, such as an image or a certificate.
-const LONGEST: usize = 128;
+const MAX_WORD_BYTES: usize = 128;
 /// Encoded data is wrapped into lines of at least this length.
-const WRAPPED_LINE: usize = 60;
+const MIN_WRAPPED_BYTES: usize = 60;
+/// The most white space and comment marks between two lines of wrapped data.
+const MAX_MARGIN_BYTES: usize = 40;
 /// Words that suggest a login.
 const CUES: &str = "pass assword pwd secret token key cred auth login logon user admin root \
     account access connect ftp wifi cookie community jwt hmac sign crypt";
@@ -19,6 +25,7 @@ const CUES: &str = "pass assword pwd secret token key cred auth login logon user
 pub fn anywhere(input: Input) -> Vec<Secret> {
     let bytes = input.text.as_bytes();
     let mut secrets = Vec::new();
+    // The short last line of wrapped data is data too, so remember where the last full one ended.
     let mut end_of_wrapped_line = None;
     let mut start = 0;
     while start < bytes.len() {
@@ -30,15 +37,19 @@ pub fn anywhere(input: Input) -> Vec<Secret> {
         while end < bytes.len() && is_in_word(bytes[end]) {
             end += 1;
         }
-        if end - start >= 8 {
+        if end - start >= MIN_WORD_BYTES {
             let word = &input.text[start..end];
             let is_wrapped = end_of_wrapped_line.is_some_and(|previous_end| {
-                start - previous_end < 40 && is_margin(&input.text[previous_end..start])
+                start - previous_end < MAX_MARGIN_BYTES
+                    && is_margin(&input.text[previous_end..start])
             });
-            if word.len() >= WRAPPED_LINE && is_margin(input.line_before(word)) {
+            if word.len() >= MIN_WRAPPED_BYTES && is_margin(input.line_before(word)) {
                 end_of_wrapped_line = Some(end);
-            } else if !is_wrapped && word.len() <= LONGEST {
-                secrets.extend(judge_word(input, word.trim_end_matches('.')));
+            } else if !is_wrapped
+                && word.len() <= MAX_WORD_BYTES
+                && let Some(secret) = judge_word(input, word.trim_end_matches('.'))
+            {
+                secrets.push(secret);
             }
         }
         start = end + 1;
@@ -60,15 +71,16 @@ fn is_in_word(byte: u8) -> bool {
         )
 }
 
+/// The secret that a word is, going by its looks and by the words around it.
 fn judge_word(input: Input, word: &str) -> Option<Secret> {
     let has_digit = word.bytes().any(|byte| byte.is_ascii_digit());
     if !has_digit && (word.len() < 20 || word.contains(['_', '.'])) {
         return None;
     }
     let name = if value::is_scrambled(word) {
-        Name::Secret
+        NameKind::Secret
     } else {
-        Name::Password
+        NameKind::Password
     };
     let secret = judge(input, word, name, Tie::Near)?;
     let is_masked = input.syntax.holds_secrets()
@@ -79,7 +91,7 @@ fn judge_word(input: Input, word: &str) -> Option<Secret> {
 /// Whether a word that could be a secret is more likely an id, a name or something to review.
 fn is_something_else(input: Input, word: &str) -> bool {
     if value::is_uuid(word) {
-        return !has_any(input.line_before(word), "token key secret pass");
+        return !contains_any(input.line_before(word), "token key secret pass");
     }
     // `FK_707b033c2d0653f75` is too short for a key, and `CopyFiles@2` has a version.
     let digits = word.rsplit('_').next().unwrap_or(word);
@@ -96,7 +108,8 @@ fn is_something_else(input: Input, word: &str) -> bool {
         || value::decoded_text(word).is_some()
 }
 
-/// Hexadecimal is usually a hash, a word with a year a product, and `Bug#682` a ticket.
+/// Whether a word is masked even with no talk of a login near it. Hexadecimal is usually a hash,
+/// a word with a year a product, and `Bug#682` a ticket.
 fn needs_no_cue(word: &str) -> bool {
     let has_both_cases = word.contains(char::is_uppercase) && word.contains(char::is_lowercase);
     if !has_both_cases || value::is_example(word) {
@@ -115,10 +128,9 @@ fn needs_no_cue(word: &str) -> bool {
 
 /// Whether its line, or the end of the one above, speaks of a login.
 fn has_cue(input: Input, word: &str) -> bool {
-    let before = last_bytes(input.before(word), 100);
-    let two_lines = before
-        .rmatch_indices('\n')
-        .nth(1)
-        .map_or(before, |(at, _)| &before[at..]);
-    has_any(two_lines, CUES) || has_any(first_line(first_bytes(input.after(word), 40)), CUES)
+    const BYTES_BEFORE: usize = 100;
+    const BYTES_AFTER: usize = 40;
+    let before = last_two_lines(last_bytes(input.before(word), BYTES_BEFORE));
+    let after = first_line(first_bytes(input.after(word), BYTES_AFTER));
+    contains_any(before, CUES) || contains_any(after, CUES)
 }

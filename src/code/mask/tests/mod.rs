@@ -1,0 +1,3 @@
+mod masking;
+mod rules;
+mod samples;
