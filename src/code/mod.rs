@@ -1,4 +1,5 @@
-//! Code as data: a change, its syntax, its secrets and the findings about it. Nothing here does I/O.
+//! Code as data: a change, its syntax, its secrets and the findings about it. Nothing here does
+//! I/O.
 
 pub mod change;
 pub mod data;

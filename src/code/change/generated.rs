@@ -57,7 +57,8 @@ static WARNING: Pattern = Pattern::new(concat!(
     r"|(?:will|may) be (?:overwritten|lost)|instead of editing this file)",
 ));
 
-/// Whether a program wrote this file, going by its header, or by its name and the length of its lines.
+/// Whether a program wrote this file, going by its header, or by its name and the length of its
+/// lines.
 pub fn is_generated(version: &Version) -> bool {
     let name = file_name(&version.path).to_ascii_lowercase();
     let ends_in = |endings: &str| endings.split(' ').any(|ending| name.ends_with(ending));

@@ -99,7 +99,8 @@ fn is_mpeg_stream(bytes: &[u8]) -> bool {
     bytes.len() >= PACKET_BYTES * MIN_PACKETS && packet_starts.all(|&byte| byte == b'G')
 }
 
-/// Whether the bytes have hardly any control characters. In compressed data, one byte in ten is one.
+/// Whether the bytes have hardly any control characters. In compressed data, one byte in ten is
+/// one.
 fn has_few_controls(bytes: &[u8]) -> bool {
     let is_control = |byte: &&u8| **byte < b' ' && !b"\t\n\r\x0c\x1b".contains(byte);
     // One in a hundred may be. A short file may have four, but never more than one in five.

@@ -1,4 +1,5 @@
-//! A finding, and its two relatives: a lead, which never counts, and an override, which silences one.
+//! A finding, and its two relatives: a lead, which never counts, and an override, which silences
+//! one.
 //!
 //! The doc comments of the types that derive `JsonSchema` are part of the published schemas.
 

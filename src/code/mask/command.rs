@@ -75,7 +75,8 @@ pub static PROGRAMS: &[PasswordProgram] = &[
 const MAX_COMMAND_BYTES: usize = 1000;
 
 impl PasswordProgram {
-    /// Reads the command that starts with `name`. Gives its password, and the offset at which it ends.
+    /// Reads the command that starts with `name`. Gives its password, and the offset at which it
+    /// ends.
     pub fn password(&self, input: Input, name: &str) -> (Option<Secret>, usize) {
         let command = command_after(input.after(name));
         let end = input.range_of(command).end;

@@ -11,7 +11,8 @@ use crate::code::finding::Confidence;
 #[derive(Debug)]
 pub struct TokenFormat {
     pub kind: &'static str,
-    /// The prefixes, separated by spaces. One that ends in `/` is an address, and no part of the secret.
+    /// The prefixes, separated by spaces. One that ends in `/` is an address, and no part of the
+    /// secret.
     pub prefixes: &'static str,
     symbols: &'static str,
     length: RangeInclusive<usize>,

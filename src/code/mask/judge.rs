@@ -112,7 +112,8 @@ fn is_named_nearby(input: Input, password: &str) -> bool {
         .any(|(key, other)| gives_same_word(key, other, &password))
 }
 
-/// Whether one setting names a user, a database or the like much as the lower-case `password` reads.
+/// Whether one setting names a user, a database or the like much as the lower-case `password`
+/// reads.
 fn gives_same_word(key: &str, value: &str, password: &str) -> bool {
     let value = value
         .trim_matches([' ', '"', '\'', ','])

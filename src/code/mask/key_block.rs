@@ -90,7 +90,8 @@ fn start_of_body_before(text: &str, label: usize, floor: usize) -> Option<usize>
     Some(words[first?].start)
 }
 
-/// Finds hunks from the middle of a key: lines of PEM's width, with a gap before them and no armour.
+/// Finds hunks from the middle of a key: lines of PEM's width, with a gap before them and no
+/// armour.
 pub fn unarmoured(text: &str) -> impl Iterator<Item = KeyBlock> {
     const GAP: &[u8] = b"\n\n\n";
     let gaps = memchr::memmem::find_iter(text.as_bytes(), GAP);

@@ -77,7 +77,8 @@ pub fn strings_in_expression(text: &str, direct: Tie) -> Vec<(&str, Tie)> {
             "," | ")" | "]" | "}" if depth == 0 => break,
             "\n" if depth == 0 && !awaits_operand && !continues_expression(rest) => break,
             "(" => depth += 1,
-            // Where a value is expected this opens a list or a map, and elsewhere an index or a block.
+            // Where a value is expected this opens a list or a map, and elsewhere an index or a
+            // block.
             "[" | "{" => {
                 depth += 1;
                 tie = if awaits_operand {

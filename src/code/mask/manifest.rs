@@ -11,8 +11,8 @@ use super::value;
 /// How far above its `kind` an object may start, in bytes.
 const MAX_OBJECT_BYTES: usize = 64 << 10;
 
-/// Reads the object that has the word `kind`, if it is a `Secret`. Gives its secrets, and the offset
-/// at which it ends.
+/// Reads the object that has the word `kind`, if it is a `Secret`. Gives its secrets, and the
+/// offset at which it ends.
 pub fn secret_data(input: Input, kind: &str) -> (Vec<Secret>, usize) {
     let mut end = input.range_of(kind).end;
     if !declares_secret(input, kind) {

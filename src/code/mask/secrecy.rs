@@ -61,7 +61,8 @@ impl Secrecy {
         }
     }
 
-    /// Judges a file by its name and text. A script that is only named like a file of secrets is code.
+    /// Judges a file by its name and text. A script that is only named like a file of secrets is
+    /// code.
     pub fn of(path: &str, text: &str) -> Self {
         let is_script = text.starts_with("#!/") && !file_name(path).contains('.');
         match Self::of_path(path) {

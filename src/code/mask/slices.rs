@@ -80,7 +80,8 @@ pub fn indent(line: &str) -> usize {
     line.len() - content.len()
 }
 
-/// Whether `text` has one of the space-separated, lower-case `needles` anywhere, in any letter case.
+/// Whether `text` has one of the space-separated, lower-case `needles` anywhere, in any letter
+/// case.
 pub fn contains_any(text: &str, needles: &str) -> bool {
     let text = text.to_ascii_lowercase();
     needles.split(' ').any(|needle| text.contains(needle))

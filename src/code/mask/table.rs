@@ -122,7 +122,8 @@ fn secret_columns(titles: &[&str]) -> Vec<(usize, NameKind)> {
         .collect()
 }
 
-/// Judges one cell. A column of passwords usually holds their hashes, so hexadecimal is not reported.
+/// Judges one cell. A column of passwords usually holds their hashes, so hexadecimal is not
+/// reported.
 fn judge_cell(input: Input, cell: &str, name: NameKind, tie: Tie) -> Option<Secret> {
     let secret = judge(input, cell, name, tie)?;
     if name == NameKind::Password && value::is_hex(cell) {

@@ -1,7 +1,8 @@
 //! What a value looks like: random, made of words, an example, or no literal at all.
 //!
 //! Randomness is judged by a value's mix of character classes, and by how little of it splits into
-//! words that can be pronounced. A length or a share in a function here is that test's own threshold.
+//! words that can be pronounced. A length or a share in a function here is that test's own
+//! threshold.
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
@@ -30,8 +31,8 @@ pub fn is_random(value: &str) -> bool {
         && !is_wordy(value)
 }
 
-/// Whether a value is random beyond what an identifier such as `PBKDF2WithHmacSHA256` or a path can be:
-/// a token's alphabet, few separators, and no long runs of letters.
+/// Whether a value is random beyond what an identifier such as `PBKDF2WithHmacSHA256` or a path can
+/// be: a token's alphabet, few separators, and no long runs of letters.
 pub fn is_scrambled(value: &str) -> bool {
     let in_token = |byte: u8| byte.is_ascii_alphanumeric() || b"_-/+".contains(&byte);
     let separators = value.bytes().filter(|byte| b"_-/".contains(byte)).count();
@@ -62,7 +63,8 @@ pub fn is_mixed(value: &str) -> bool {
         && value.bytes().any(|byte| byte.is_ascii_alphabetic())
 }
 
-/// Whether a person could have chosen a value as a password that is no plain word: `hunter2`, `let!me!in`.
+/// Whether a person could have chosen a value as a password that is no plain word: `hunter2`,
+/// `let!me!in`.
 pub fn is_password_like(value: &str) -> bool {
     let fits = |byte: u8| byte.is_ascii_graphic() && !b":/|\\()[]{}<>,".contains(&byte);
     let has_inner_symbol = value.trim_end_matches(['!', '?', '*']).contains(SYMBOLS);
@@ -77,7 +79,8 @@ pub fn is_password_like(value: &str) -> bool {
         && !is_address
 }
 
-/// Whether a value looks like a password and hardly anything else: `Summer2024`, `P@ssw0rd`, `x7Kq2mVz9`.
+/// Whether a value looks like a password and hardly anything else: `Summer2024`, `P@ssw0rd`,
+/// `x7Kq2mVz9`.
 pub fn is_strong_password(value: &str) -> bool {
     if !is_password_like(value) || !is_mixed(value) || value.len() > 64 || value.contains('=') {
         return false;
@@ -107,7 +110,8 @@ pub fn is_real_password(value: &str) -> bool {
         && !contains_any(value, STAND_INS)
 }
 
-/// Whether a value is a real password that has only letters: `moonlightcat`, `correct horse battery`.
+/// Whether a value is a real password that has only letters: `moonlightcat`,
+/// `correct horse battery`.
 pub fn is_password_of_words(value: &str) -> bool {
     const DEFAULTS: &str = "change default develop production staging test guest letmein qwerty \
         enabled disabled generate random unsafe insecure unused whatever anything something \
@@ -132,7 +136,8 @@ pub fn is_passphrase(value: &str) -> bool {
         && !value.split(' ').any(|word| PROSE.has_any_case(word))
 }
 
-/// Whether a value is one capitalised word, as a label is in any language: `Passwort`, `Пароль`, `密码`.
+/// Whether a value is one capitalised word, as a label is in any language: `Passwort`, `Пароль`,
+/// `密码`.
 pub fn is_capitalised_word(value: &str) -> bool {
     let word = value.trim_end_matches(':');
     word.chars().all(char::is_alphabetic)
@@ -288,7 +293,8 @@ pub fn is_digest(value: &str) -> bool {
     STARTS.split(' ').any(|start| value.starts_with(start)) || is_postgres_hash || is_mysql_hash
 }
 
-/// Whether a value begins as the output of sops, Jasypt, Jenkins, AWS KMS, OpenSSL, Fernet or the like.
+/// Whether a value begins as the output of sops, Jasypt, Jenkins, AWS KMS, OpenSSL, Fernet or the
+/// like.
 pub fn is_ciphertext(value: &str) -> bool {
     const STARTS: &str = "ENC[ ENC( EJ[ {cipher} {AES} {AQAAAB $ANSIBLE_VAULT encrypted: enc: \
         AQICAH AQECAH U2FsdGVkX1 gAAAAA";
@@ -302,7 +308,8 @@ pub fn is_commit_id(value: &str) -> bool {
     is_hex_of(40, value)
 }
 
-/// Whether a value is a version such as `^1.2`, as given to a package whose name ends like a secret's.
+/// Whether a value is a version such as `^1.2`, as given to a package whose name ends like a
+/// secret's.
 pub fn is_version(value: &str) -> bool {
     let numbers = value.trim_start_matches(['^', '~', '>', '=', 'v']);
     numbers.contains('.')

@@ -1,10 +1,11 @@
 //! Guesses from names whether code reaches outside the program.
 //!
-//! A call is judged by its path (`requests.get`), by the first word of its name (`saveUser`), and by
-//! the last word of its receiver (`userRepo`). The words here hold in every language, and each
+//! A call is judged by its path (`requests.get`), by the first word of its name (`saveUser`), and
+//! by the last word of its receiver (`userRepo`). The words here hold in every language, and each
 //! language adds its own library's calls.
 //!
-//! No type is known, so I/O behind a neutral name is missed, and a map named `store` passes for one.
+//! No type is known, so I/O behind a neutral name is missed, and a map named `store` passes for
+//! one.
 
 use super::call::Call;
 use super::node::Node;

@@ -26,7 +26,8 @@ pub enum Token {
 pub struct Highlights(BTreeMap<u32, Vec<(Range<usize>, Token)>>);
 
 impl Highlights {
-    /// Finds the tokens of a file. There are none if it is in no known language, or cannot be parsed.
+    /// Finds the tokens of a file. There are none if it is in no known language, or cannot be
+    /// parsed.
     pub fn of(path: &str, text: &Text) -> Self {
         let mut highlights = Self::default();
         let language = Language::detect(path, text);

@@ -280,7 +280,8 @@ impl<'t> Node<'t> {
         token.map_or("", |raw| self.wrap(raw).text())
     }
 
-    /// Visits this node and all within it, each with its depth. It enters a node if `visit` returns true.
+    /// Visits this node and all within it, each with its depth. It enters a node if `visit` returns
+    /// true.
     pub(super) fn traverse(self, mut visit: impl FnMut(Self, usize) -> bool) {
         let mut cursor = self.raw.walk();
         let mut depth = 0;

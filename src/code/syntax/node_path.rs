@@ -75,7 +75,8 @@ impl<'t> NodePath<'_, 't> {
     }
 }
 
-/// Starts at the child of `ancestor` that holds `node`, and gives each sibling that `step` moves to.
+/// Starts at the child of `ancestor` that holds `node`, and gives each sibling that `step` moves
+/// to.
 fn siblings<'t>(
     node: Node<'t>,
     ancestor: Option<Node<'t>>,

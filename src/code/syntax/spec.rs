@@ -19,8 +19,8 @@ pub struct LanguageSpec {
     pub(super) grammar: fn(&str) -> tree_sitter::Language,
     /// The role and the parts of each of the grammar's kinds of node.
     pub(super) shapes: &'static [NodeShape],
-    /// Keywords of the `keyword dotted.name;` lines that open a file, which no check reads. Only for
-    /// a language with C's comments, quotes and braces, as a file of it is also skimmed.
+    /// Keywords of the `keyword dotted.name;` lines that open a file, which no check reads. Only
+    /// for a language with C's comments, quotes and braces, as a file of it is also skimmed.
     pub(super) preamble: WordList,
     /// How imports name files. `None` where they do not.
     pub imports: Option<&'static Imports>,

@@ -212,7 +212,8 @@ fn parse_parts<'a>(language: Language, path: &str, text: &'a Text) -> Option<Vec
         .collect()
 }
 
-/// The line to report for an error node. `None` if a macro may explain it, or no `wanted` line is at fault.
+/// The line to report for an error node. `None` if a macro may explain it, or no `wanted` line is
+/// at fault.
 fn line_of_error(error: Node, wanted: impl Fn(Lines) -> bool) -> Option<u32> {
     const LARGE_ERROR_LINES: u32 = 20;
     let lines = error.lines();

@@ -106,7 +106,8 @@ impl Encoding {
         self.scheme == UTF_16LE || self.scheme == UTF_16BE
     }
 
-    /// Decodes bytes. Gives the text without its BOM, and whether U+FFFD stands in for invalid bytes.
+    /// Decodes bytes. Gives the text without its BOM, and whether U+FFFD stands in for invalid
+    /// bytes.
     pub fn decode(self, bytes: &[u8]) -> (Cow<'_, str>, bool) {
         self.scheme.decode_with_bom_removal(bytes)
     }

@@ -118,7 +118,8 @@ fn fit_as(rows: &[PatchRow], text: &Text, side: Side) -> Option<HunkFit> {
     Some(fit)
 }
 
-/// The offset at which `block` stands as whole lines, not before `floor`, and nearest to `expected`.
+/// The offset at which `block` stands as whole lines, not before `floor`, and nearest to
+/// `expected`.
 fn nearest(text: &[u8], block: &[u8], floor: usize, expected: usize) -> Option<usize> {
     let fits = |start: &usize| stands_at(text, block, *start);
     let expected = expected.max(floor);

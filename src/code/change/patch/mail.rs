@@ -143,7 +143,8 @@ fn plain_text(content: &[u8]) -> Result<Option<Vec<u8>>, String> {
     Ok(Some(text))
 }
 
-/// Writes all the text that a part holds. A part that may hold a patch in any other form is an error.
+/// Writes all the text that a part holds. A part that may hold a patch in any other form is an
+/// error.
 fn write_part(part: &ParsedMail<'_>, depth: usize, output: &mut Vec<u8>) -> Result<(), String> {
     let kind = part.ctype.mimetype.as_str();
     if kind.starts_with("image/") || kind.ends_with("-signature") {

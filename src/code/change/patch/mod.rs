@@ -1,16 +1,17 @@
 //! Reads a patch: a git diff, a series of commits or mails, or a plain unified diff.
 //!
-//! The parser is our own, and not a crate, because a review of a patch must list every file or fail.
-//! A library parses one diff and passes over what it does not know. This one also folds a series
-//! that touches a file several times, refuses miscounted hunks and forms that it cannot read, and
-//! fits hunks to the repository's texts in either direction, so that files can be shown whole.
+//! The parser is our own, and not a crate, because a review of a patch must list every file or
+//! fail. A library parses one diff and passes over what it does not know. This one also folds a
+//! series that touches a file several times, refuses miscounted hunks and forms that it cannot
+//! read, and fits hunks to the repository's texts in either direction, so that files can be shown
+//! whole.
 //!
 //! The steps are: take mails out of their wrapping (`mail`), split the text into one entry for each
 //! file and commit (`read`), fold the entries of each file (`series`), and build its two sides
 //! (`apply`, `fit`).
 //!
-//! Combined, context, normal and `ed` diffs are refused, and binary deltas are not applied. Where no
-//! known text fits, a file has only the lines that the patch shows, with gaps between them.
+//! Combined, context, normal and `ed` diffs are refused, and binary deltas are not applied. Where
+//! no known text fits, a file has only the lines that the patch shows, with gaps between them.
 
 mod apply;
 mod binary;

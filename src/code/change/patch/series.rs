@@ -75,7 +75,8 @@ impl PatchedFile {
             return Err(PatchError::Disjointed(hunk.header));
         }
 
-        // A pure rename gives no mode or id, so each side takes them from the nearest entry that does.
+        // A pure rename gives no mode or id, so each side takes them from the nearest entry that
+        // does.
         if let (Some(first), Some(old)) = (&mut self.old, entry.old) {
             first.mode = first.mode.or(old.mode);
             first.blob_id = first.blob_id.take().or(old.blob_id);

@@ -262,7 +262,7 @@ fn a_file_that_is_only_mentioned_is_listed() {
                 Binary file b.png has changed\n* Unmerged path c\n\
                 File old/d is a directory while file new/d is a regular file\n";
     assert_eq!(
-        Vec::from_iter(files(text).iter().map(|it| &*it.path)),
+        Vec::from_iter(files(text).iter().map(|file| &*file.path)),
         ["a.png", "b.png", "c", "d"]
     );
 }
@@ -279,7 +279,7 @@ fn a_plain_diff_in_a_mail_is_read_wherever_it_stands() {
         plain("h")
     );
     assert_eq!(
-        Vec::from_iter(files(&text).iter().map(|it| &*it.path)),
+        Vec::from_iter(files(&text).iter().map(|file| &*file.path)),
         ["f", "g", "h"]
     );
 }

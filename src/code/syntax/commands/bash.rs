@@ -147,7 +147,8 @@ impl<'s> BashReader<'s> {
         ShellAction::Chain(links)
     }
 
-    /// Reads an `if`. `nodes` are the children of the `if` or of an `elif`, and then the later clauses.
+    /// Reads an `if`. `nodes` are the children of the `if` or of an `elif`, and then the later
+    /// clauses.
     fn branches(self, nodes: &[Node]) -> ShellAction {
         let is_clause = |node: &Node| matches!(node.kind(), "elif_clause" | "else_clause");
         let (own, later) = nodes.split_at(nodes.iter().position(is_clause).unwrap_or(nodes.len()));

@@ -1,8 +1,8 @@
 //! A command line or a script as the steps that a shell would take.
 //!
-//! POSIX shell is read with the bash grammar. PowerShell, cmd and whatever that grammar gives up on are
-//! split at quotes, brackets and separators. Either way the result is one tree of [`ShellStep`]s,
-//! whose words have their quotes undone and their expansions marked.
+//! POSIX shell is read with the bash grammar. PowerShell, cmd and whatever that grammar gives up on
+//! are split at quotes, brackets and separators. Either way the result is one tree of
+//! [`ShellStep`]s, whose words have their quotes undone and their expansions marked.
 //!
 //! Nothing is run or expanded, so aliases, globs and the values of variables are unknown. The loose
 //! reader knows no loops, redirections or here-documents. What is nested too deeply becomes
