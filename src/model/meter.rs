@@ -24,12 +24,12 @@ pub struct Caps {
 #[derive(Debug)]
 pub struct Meter {
     caps: Caps,
-    spent: Mutex<Spent>,
+    spent: Mutex<MeterTotals>,
 }
 
 /// What has been spent so far.
 #[derive(Debug, Default)]
-struct Spent {
+struct MeterTotals {
     usage: Usage,
     /// The estimates of the requests under way, and of those whose real cost was never told.
     estimated: u64,
@@ -77,12 +77,12 @@ impl Meter {
         })
     }
 
-    fn lock(&self) -> MutexGuard<'_, Spent> {
+    fn lock(&self) -> MutexGuard<'_, MeterTotals> {
         self.spent.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
-impl Spent {
+impl MeterTotals {
     /// All the tokens that count towards the cap, reported or estimated.
     fn tokens(&self) -> u64 {
         self.usage
