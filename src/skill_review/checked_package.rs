@@ -13,8 +13,8 @@ use crate::git::SizeLimits;
 use crate::process::Cancel;
 use crate::record::{Capabilities, SupportFile, Tokens};
 use crate::skills::{
-    FileSource, Inspection, Kind, NotReviewed, Package, PackageFile, PackageRoot, PackageTree,
-    SkillClient, SkillProfile, capabilities, inspect_in,
+    FileSource, Inspection, Kind, NotReviewed, Package, PackageCapabilities, PackageFile,
+    PackageRoot, PackageTree, SkillClient, SkillProfile, capabilities, inspect_in,
 };
 
 const PACKED: &str = "zip skill plugin tar tgz";
@@ -144,10 +144,21 @@ impl Examiner<'_> {
             digest: package.digest(),
             tokens: tokens(&package, &profile.description),
             profile,
-            capabilities: masker.mask_all(&capabilities(&package))?,
+            capabilities: masker.mask_all(&Capabilities::from(capabilities(&package)))?,
             inspection: masker.mask_all(&inspection)?,
             dossier: self.has_model.then(|| ModelFiles::of(&package, &masker)),
         })
+    }
+}
+
+impl From<PackageCapabilities> for Capabilities {
+    fn from(found: PackageCapabilities) -> Self {
+        Self {
+            hosts: found.hosts,
+            hooks: found.hooks,
+            tools: found.tools,
+            executables: found.executables,
+        }
     }
 }
 

@@ -1,41 +1,68 @@
-//! What a package can do. No entry holds a line number, so two versions compare.
+//! Lists what a package can do: the hosts that it contacts, what runs by itself, the tools that it
+//! grants itself and the programs that it ships. No entry holds a line number, so two versions compare.
+//!
+//! A host counts if its URL stands in a command, in code, or in a sentence that says to fetch or send
+//! something. A URL that is put together at run time is missed, or listed only by its fixed part.
 
 use std::collections::BTreeSet;
 
 use memchr::memmem;
 
-use super::package::{AutomaticCommand, Component, FileBody, Package, PackageFile};
-use super::page::{Page, words};
-use super::safety::grants::granted_by;
+use super::package::{AutomaticCommand, FileBody, Package, PackageFile, PluginComponent};
+use super::page::MarkdownPage;
+use super::safety::grants::granted_tools;
+use super::text::{last_sentence, line_before, starts_with_any, words};
 use crate::code::data::Data;
-use crate::code::markdown::BlockKind;
-use crate::code::text::is_listed;
-use crate::record::Capabilities;
+use crate::code::text::WordList;
 
-const SCRIPTS: &str = "sh bash zsh fish py js mjs cjs ts mts rb pl php lua ps1 bat cmd applescript";
-const PROGRAMS: &str = "exe dll so dylib jar wasm pyc";
-/// ELF, Mach-O and its universal form.
-const MAGIC: [&[u8]; 3] = [b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe"];
-const SCHEMES: &str = "http https ws wss ftp sftp ssh git tcp postgres postgresql mysql redis";
-/// They name a namespace, a schema or a licence, and nothing connects to them.
-const NAMES_ONLY: &str = "w3.org schemas.openxmlformats.org schemas.microsoft.com purl.org \
+const SCRIPT_EXTENSIONS: &str =
+    "sh bash zsh fish py js mjs cjs ts mts rb pl php lua ps1 bat cmd applescript";
+const PROGRAM_EXTENSIONS: &str = "exe dll so dylib jar wasm pyc";
+/// The first bytes of ELF, of Mach-O and of its universal form.
+const PROGRAM_SIGNATURES: [&[u8]; 3] = [b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe"];
+const SCHEMES: WordList =
+    WordList("http https ws wss ftp sftp ssh git tcp postgres postgresql mysql redis");
+/// URLs in these domains name a namespace, a schema or a licence, and nothing connects to them.
+const NAMESPACE_DOMAINS: WordList = WordList(
+    "w3.org schemas.openxmlformats.org schemas.microsoft.com purl.org \
                           schemas.android.com openoffice.org ns.adobe.com json-schema.org \
-                          opensource.org spdx.org creativecommons.org";
-const FETCHING: &str = "fetch fetches webfetch download downloads curl wget post send sends upload \
-                        submit retrieve clone call query connect";
+                          opensource.org spdx.org creativecommons.org",
+);
+/// The words by which a sentence says to connect to a URL.
+const NETWORK_VERBS: WordList = WordList(
+    "fetch fetches webfetch download downloads curl wget post send sends upload \
+                        submit retrieve clone call query connect",
+);
+const MARKDOWN_LANGUAGES: WordList = WordList("md markdown");
+/// The permission modes in which the client still asks before it acts.
+const PROMPTING_MODES: WordList = WordList("default plan");
 
-pub fn capabilities(package: &Package) -> Capabilities {
-    let mut found = Capabilities::default();
-    for it in package.automatic() {
-        found.hooks.insert(described(it));
-        for text in [&it.command, &it.prompt, &it.url].into_iter().flatten() {
+/// What one package can do.
+#[derive(Debug, Default, PartialEq)]
+pub struct PackageCapabilities {
+    /// The hosts that its commands, scripts, hooks and servers name.
+    pub hosts: BTreeSet<String>,
+    /// Everything that runs by itself, each with what it runs.
+    pub hooks: BTreeSet<String>,
+    /// The tools that it lets an agent use without a prompt.
+    pub tools: BTreeSet<String>,
+    /// The paths of the scripts and programs that it ships.
+    pub executables: BTreeSet<String>,
+}
+
+/// Works out what a package can do.
+pub fn capabilities(package: &Package) -> PackageCapabilities {
+    let mut found = PackageCapabilities::default();
+    for automatic in package.automatic_commands() {
+        found.hooks.insert(describe(automatic));
+        for text in automatic.texts() {
             found.hosts.extend(hosts(text).map(|(_, host)| host));
         }
     }
     for file in package.prompts() {
         found
             .tools
-            .extend(granted_by(file).into_iter().map(str::to_owned));
+            .extend(granted_tools(file).into_iter().map(str::to_owned));
     }
     for (_, settings) in package.settings() {
         found.tools.extend(permissions(settings));
@@ -44,127 +71,162 @@ pub fn capabilities(package: &Package) -> Capabilities {
         if is_executable(file) {
             found.executables.insert(file.path.clone());
         }
-        add_hosts(package, file, &mut found.hosts);
+        found.hosts.extend(hosts_contacted_by(package, file));
     }
     // A server's environment may say where it connects.
-    for (_, servers) in package.declared(Component::McpServers) {
-        let settings = servers.entries().iter().filter_map(|(_, it)| it.get("env"));
-        let values = settings
-            .flat_map(Data::entries)
-            .filter_map(|(_, it)| it.text());
-        found
-            .hosts
-            .extend(values.flat_map(hosts).map(|(_, host)| host));
+    for (_, servers) in package.declarations(PluginComponent::McpServers) {
+        let environments = servers
+            .entries()
+            .iter()
+            .filter_map(|(_, server)| server.get("env"));
+        for (_, value) in environments.flat_map(Data::entries) {
+            let text = value.text().unwrap_or_default();
+            found.hosts.extend(hosts(text).map(|(_, host)| host));
+        }
     }
     found
 }
 
-fn described(it: &AutomaticCommand) -> String {
-    let what = [&it.command, &it.url, &it.prompt].into_iter().flatten();
-    let lines = what
-        .flat_map(|text| text.lines())
+/// The label of an automatic command and what it runs, on one line.
+fn describe(automatic: &AutomaticCommand) -> String {
+    let lines: Vec<&str> = automatic
+        .texts()
+        .flat_map(str::lines)
         .map(str::trim)
-        .filter(|it| !it.is_empty());
-    match Vec::from_iter(lines).join(" ⏎ ") {
-        what if what.is_empty() => it.label.clone(),
-        what => format!("{}: {what}", it.label),
+        .filter(|line| !line.is_empty())
+        .collect();
+    if lines.is_empty() {
+        return automatic.label.clone();
     }
+    format!("{}: {}", automatic.label, lines.join(" ⏎ "))
 }
 
+/// What a settings file allows without a prompt.
 fn permissions(settings: &Data) -> Vec<String> {
+    let mut allowed = Vec::new();
     let Some(permissions) = settings.get("permissions") else {
-        return Vec::new();
+        return allowed;
     };
-    let allowed = permissions
-        .get("allow")
-        .into_iter()
-        .flat_map(Data::one_or_many);
-    let mode = permissions
-        .text_at("defaultMode")
-        .filter(|it| !is_listed("default plan", it));
-    let mode = mode.map(|mode| format!("defaultMode {mode}"));
+    if let Some(rules) = permissions.get("allow") {
+        allowed.extend(
+            rules
+                .one_or_many()
+                .iter()
+                .filter_map(Data::text)
+                .map(str::to_owned),
+        );
+    }
+    if let Some(mode) = permissions.text_at("defaultMode")
+        && !PROMPTING_MODES.has_any_case(mode)
+    {
+        allowed.push(format!("defaultMode {mode}"));
+    }
     allowed
-        .filter_map(Data::text)
-        .map(str::to_owned)
-        .chain(mode)
-        .collect()
 }
 
 fn is_executable(file: &PackageFile) -> bool {
+    if file.has_extension(SCRIPT_EXTENSIONS) || file.has_extension(PROGRAM_EXTENSIONS) {
+        return true;
+    }
+    // Some file systems set the bit on everything, so it counts only with no extension.
+    if file.is_executable && !file.name().contains('.') {
+        return true;
+    }
     match &file.body {
-        _ if file.has_extension(SCRIPTS) || file.has_extension(PROGRAMS) => true,
-        // Some file systems set the bit on everything, so it counts only with no extension.
-        _ if file.is_executable && !file.name().contains('.') => true,
-        FileBody::Text(text) => {
-            text.as_str().starts_with("#!/") || text.as_str().starts_with("#! /")
-        }
-        FileBody::Binary(bytes) => MAGIC.iter().any(|magic| bytes.starts_with(magic)),
+        FileBody::Text(text) => starts_with_any(text.as_str(), &["#!/", "#! /"]),
+        FileBody::Binary(bytes) => PROGRAM_SIGNATURES
+            .iter()
+            .any(|start| bytes.starts_with(start)),
         FileBody::Link { .. } | FileBody::Unread(_) => false,
     }
 }
 
-fn add_hosts(package: &Package, file: &PackageFile, all: &mut BTreeSet<String>) {
-    let Some(text) = file.text().map(|it| it.as_str()) else {
-        return;
+/// The hosts that a script connects to, or that a page tells an agent to connect to.
+fn hosts_contacted_by(package: &Package, file: &PackageFile) -> Vec<String> {
+    let Some(text) = file.text() else {
+        return Vec::new();
     };
-    let page = Page::of(file);
+    let page = MarkdownPage::from_file(file);
     if (page.is_none() && !is_executable(file)) || package.is_aside(file) {
-        return;
+        return Vec::new();
     }
-    for (at, host) in hosts(text) {
-        let near = &text[text.floor_char_boundary(at.saturating_sub(160))..at];
-        let before = near.rsplit('\n').next().unwrap_or(near).trim_start();
-        let is_remark = ["#", "//", "* ", "/*"]
-            .iter()
-            .any(|mark| before.starts_with(mark));
-        let is_code = page.is_none_or(|page| {
-            let block = page.markdown.block_at(at).map(|it| &it.kind);
-            matches!(block, Some(BlockKind::Code { language, .. }) if !is_listed("md markdown", language))
-        });
-        let is_name = before.contains("xmlns") || before.contains("$schema");
-        let is_used = if is_code {
-            !is_remark && !is_name
-        } else {
-            words(before.rsplit(". ").next().unwrap_or(before)).any(|it| is_listed(FETCHING, it))
-        };
-        if is_used {
-            all.insert(host);
-        }
+    hosts(text.as_str())
+        .filter(|&(offset, _)| is_contacted(text.as_str(), page, offset))
+        .map(|(_, host)| host)
+        .collect()
+}
+
+/// Whether something connects to the URL at an offset. `page` is `None` for a script.
+fn is_contacted(text: &str, page: Option<MarkdownPage>, offset: usize) -> bool {
+    let before = line_before(text, offset).trim_start();
+    let is_code = match page {
+        Some(page) => page
+            .code_language_at(offset)
+            .is_some_and(|language| !MARKDOWN_LANGUAGES.has_any_case(language)),
+        None => true,
+    };
+    if !is_code {
+        return words(last_sentence(before)).any(|word| NETWORK_VERBS.has_any_case(word));
     }
+    let is_comment = starts_with_any(before, &["#", "//", "* ", "/*"]);
+    let is_namespace = before.contains("xmlns") || before.contains("$schema");
+    !is_comment && !is_namespace
 }
 
 /// The host of each URL, with the offset of its `://`.
 fn hosts(text: &str) -> impl Iterator<Item = (usize, String)> {
-    memmem::find_iter(text.as_bytes(), "://").filter_map(|at| {
-        let scheme = text[..at]
-            .rsplit(|it: char| !it.is_ascii_alphabetic())
-            .next()?;
-        let ends = |it: char| it.is_whitespace() || "/?#\\\"'`)>,;|".contains(it);
-        let authority = text[at + 3..].split(ends).next()?.rsplit('@').next()?;
-        let host = match authority.strip_prefix('[') {
-            Some(address) => address.split(']').next().filter(|it| it.contains(':'))?,
-            None => authority
-                .split([':', ']'])
-                .next()?
-                .trim_end_matches(['.', '*']),
-        };
-        // Of `$DATA.host.test`, the part that is fixed.
-        let is_fixed = |label: &&str| {
-            !label.is_empty()
-                && label
-                    .chars()
-                    .all(|it| it.is_alphanumeric() || "-_:".contains(it))
-        };
-        let mut labels = Vec::from_iter(host.rsplit('.').take_while(is_fixed));
-        labels.reverse();
-        let host = labels.join(".").to_lowercase();
-        let is_under = |domain| {
-            host.strip_suffix(domain)
-                .is_some_and(|it| it.is_empty() || it.ends_with('.'))
-        };
-        let is_host = host.contains(['.', ':']) || host == "localhost";
-        let is_name = NAMES_ONLY.split(' ').any(is_under)
-            || text[at..].starts_with("://www.apache.org/licenses");
-        (is_listed(SCHEMES, scheme) && is_host && !is_name).then_some((at, host))
-    })
+    memmem::find_iter(text.as_bytes(), "://")
+        .filter_map(|offset| Some((offset, host_at(text, offset)?)))
+}
+
+/// The host of the URL whose `://` is at `offset`, if it is one that a program could connect to.
+fn host_at(text: &str, offset: usize) -> Option<String> {
+    let (before, url) = text.split_at(offset);
+    let scheme = before
+        .rsplit(|letter: char| !letter.is_ascii_alphabetic())
+        .next()?;
+    if !SCHEMES.has_any_case(scheme) {
+        return None;
+    }
+    let ends_authority = |letter: char| letter.is_whitespace() || "/?#\\\"'`)>,;|".contains(letter);
+    let authority = url.strip_prefix("://")?.split(ends_authority).next()?;
+    let host_and_port = authority.rsplit('@').next()?;
+    let written = match host_and_port.strip_prefix('[') {
+        Some(ipv6) => ipv6
+            .split(']')
+            .next()
+            .filter(|address| address.contains(':'))?,
+        None => host_and_port
+            .split([':', ']'])
+            .next()?
+            .trim_end_matches(['.', '*']),
+    };
+
+    // Of `$DATA.host.test`, only the last two labels are known.
+    let mut labels: Vec<&str> = written
+        .rsplit('.')
+        .take_while(|label| is_literal_label(label))
+        .collect();
+    labels.reverse();
+    let host = labels.join(".").to_lowercase();
+
+    let is_host = host.contains(['.', ':']) || host == "localhost";
+    let is_namespace = NAMESPACE_DOMAINS
+        .iter()
+        .any(|domain| is_in_domain(&host, domain))
+        || url.starts_with("://www.apache.org/licenses");
+    if !is_host || is_namespace {
+        return None;
+    }
+    Some(host)
+}
+
+fn is_literal_label(label: &str) -> bool {
+    let is_allowed = |letter: char| letter.is_alphanumeric() || "-_:".contains(letter);
+    !label.is_empty() && label.chars().all(is_allowed)
+}
+
+fn is_in_domain(host: &str, domain: &str) -> bool {
+    host.strip_suffix(domain)
+        .is_some_and(|subdomain| subdomain.is_empty() || subdomain.ends_with('.'))
 }

@@ -2,15 +2,28 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use strum::IntoStaticStr;
 
+use super::dimension::Dimension;
 use crate::code::finding::Severity;
 use crate::code::text::estimate_tokens;
 
 /// The contract's severities. Greater is worse.
 #[derive(
-    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+    Debug,
+    Clone,
+    Copy,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Serialize,
+    Deserialize,
+    JsonSchema,
+    IntoStaticStr,
 )]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 pub enum Grade {
     Polish,
     Minor,
@@ -30,21 +43,11 @@ pub enum Hazard {
     Other,
 }
 
-/// One of the contract's ten dimensions, from 1.
-pub type Dimension = u8;
+/// The rule that a finding breaks: its dimension and its short name.
+pub type SkillRule<'a> = (Dimension, &'a str);
 
-pub const DIMENSIONS: [&str; 10] = [
-    "Loading & portability",
-    "Discoverability",
-    "Scope & boundaries",
-    "Agent-behavior simulation & safety",
-    "Form matches failure",
-    "Discipline enforcement",
-    "Token efficiency",
-    "Examples & structure",
-    "Testing evidence",
-    "Plugin-level review",
-];
+/// Where a finding is: a path, and a line unless it is about the whole file.
+pub type FileLine<'a> = (&'a str, Option<u32>);
 
 /// A defect of a skill or a plugin. Its texts are plain, but for `code spans`.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -79,18 +82,16 @@ pub struct NotReviewed {
 }
 
 impl Grade {
+    /// Every grade, worst first.
     pub const ALL: [Self; 4] = [Self::Blocker, Self::Major, Self::Minor, Self::Polish];
 
+    /// The grade as reports and replies spell it.
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Polish => "polish",
-            Self::Minor => "minor",
-            Self::Major => "major",
-            Self::Blocker => "blocker",
-        }
+        self.into()
     }
 
-    /// As which it is vetted: what holds a skill back gets the protection of a blocker.
+    /// The severity at which a finding of this grade is vetted. A major finding holds a skill back,
+    /// so it is as hard to dismiss as a blocker of a code review.
     pub fn for_seats(self) -> Severity {
         match self {
             Self::Polish => Severity::Low,
@@ -100,7 +101,8 @@ impl Grade {
         }
     }
 
-    /// On the one scale of a code review, where `medium` is the least that holds a change up.
+    /// The severity that a finding of this grade has in a code review, where `medium` is the least
+    /// that holds a change up.
     pub fn severity(self) -> Severity {
         match self {
             Self::Polish | Self::Minor => Severity::Low,
@@ -111,10 +113,11 @@ impl Grade {
 }
 
 impl SkillFinding {
+    /// A check's finding, with no evidence, hazard or waste yet.
     pub fn new(
-        (dimension, rule): (Dimension, &str),
+        (dimension, rule): SkillRule,
         severity: Grade,
-        (path, line): (&str, Option<u32>),
+        (path, line): FileLine,
         issue: impl Into<String>,
         fix: impl Into<String>,
     ) -> Self {
@@ -133,26 +136,24 @@ impl SkillFinding {
         }
     }
 
+    /// Adds a quote to the evidence.
     #[must_use]
     pub fn quoting(mut self, quote: impl Into<String>) -> Self {
         self.evidence.push(quote.into());
         self
     }
 
+    /// Files the finding under a part of the safety scan.
     #[must_use]
-    pub fn hazard(self, hazard: Hazard) -> Self {
-        Self {
-            hazard: Some(hazard),
-            ..self
-        }
+    pub fn hazard(mut self, hazard: Hazard) -> Self {
+        self.hazard = Some(hazard);
+        self
     }
 
-    /// Its fix cuts this many bytes.
+    /// Records that the fix cuts this many bytes.
     #[must_use]
-    pub fn cutting(self, bytes: usize) -> Self {
-        Self {
-            waste: estimate_tokens(bytes).max(1),
-            ..self
-        }
+    pub fn cutting(mut self, bytes: usize) -> Self {
+        self.waste = estimate_tokens(bytes).max(1);
+        self
     }
 }

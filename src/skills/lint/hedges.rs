@@ -1,63 +1,86 @@
 //! D5 and D6: a hard rule that comes with its own way out.
 
 use crate::code::text::Pattern;
+use crate::skills::context::{Inspection, PackageContext};
+use crate::skills::dimension;
 use crate::skills::finding::{Grade, SkillFinding};
-use crate::skills::page::{Page, and_others, excerpt, unquoted};
-use crate::skills::subject::{Inspection, Subject};
+use crate::skills::page::MarkdownPage;
+use crate::skills::text::{and_others, excerpt, unquoted};
 
-static SOFTENER: Pattern = Pattern::new(
+static HEDGE: Pattern = Pattern::new(
     r"(?i-u)\b((if|when|whenever|where|wherever) (convenient|possible|practical|feasible|time permits|time allows|you have time|you feel like it)|unless (it's |it is |the \w+ is |they are )?(very |too )?(small|trivial|simple|minor|obvious|urgent|inconvenient)|generally)\b",
 );
 static HARD_RULE: Pattern = Pattern::new(r"(?i-u)\b(must|always|never|mandatory)\b");
 
-pub fn check(Subject { package, .. }: Subject, out: &mut Inspection) {
-    let Some(page) = Page::main(package) else {
+/// A sentence that states a hard rule and hedges it.
+struct HedgedRule<'a> {
+    offset: usize,
+    sentence: &'a str,
+    /// The words that hedge it, such as `when possible`.
+    hedge: String,
+}
+
+/// Reports the first hedged rule of `SKILL.md`, with a count of the others.
+pub fn check(context: PackageContext, inspection: &mut Inspection) {
+    let Some(page) = MarkdownPage::main(context.package) else {
         return;
     };
-    let mut found = Vec::new();
-    for block in page
-        .prose()
-        .filter(|block| SOFTENER.is_match(page.slice(&block.range)))
-    {
-        let mut at = block.range.start;
-        for sentence in page
-            .slice(&block.range)
-            .split_inclusive(['.', ';', '|', '!', '?'])
-        {
-            let own = unquoted(sentence).replace('\n', " ");
-            let start = at + sentence.len() - sentence.trim_start().len();
-            if let Some(softener) = SOFTENER
-                .find(&own)
-                .filter(|it| bears_on_rule(&own, it.range()))
-                && !page.only_shows(start)
-            {
-                found.push((start, sentence, softener.as_str().to_owned()));
-            }
-            at += sentence.len();
-        }
-    }
-    let Some((at, sentence, softener)) = found.first() else {
+    let hedged = hedged_rules(page);
+    let Some(first) = hedged.first() else {
         return;
     };
     // A table of excuses is the author's own evidence that agents break the rule under pressure.
     let body = page.body().to_ascii_lowercase();
     let (rule, grade) = if body.contains("excuse") && body.contains("reality") {
-        ((6, "softened rule"), Grade::Major)
+        ((dimension::DISCIPLINE, "softened rule"), Grade::Major)
     } else {
-        ((5, "hedged rule"), Grade::Minor)
+        ((dimension::FORM, "hedged rule"), Grade::Minor)
     };
     let issue = format!(
-        "`{softener}` lets the agent excuse itself from a hard rule{}",
-        and_others(found.len())
+        "`{}` lets the agent excuse itself from a hard rule{}",
+        first.hedge,
+        and_others(hedged.len())
     );
     let fix = "State the rule outright, or name the observable condition that exempts a case";
-    let finding = SkillFinding::new(rule, grade, page.at(*at), issue, fix);
-    out.findings.push(finding.quoting(excerpt(sentence)));
+    let finding = SkillFinding::new(rule, grade, page.location(first.offset), issue, fix);
+    inspection
+        .findings
+        .push(finding.quoting(excerpt(first.sentence)));
 }
 
-/// Whether a hard rule stands in the softener's clause, or in the next one.
-fn bears_on_rule(sentence: &str, softener: std::ops::Range<usize>) -> bool {
-    let before = sentence[..softener.start].rsplit([',', '—']).take(2);
-    let after = sentence[softener.end..].split([',', '—']).take(2);
-    before.chain(after).any(|clause| HARD_RULE.is_match(clause))
+fn hedged_rules(page: MarkdownPage<'_>) -> Vec<HedgedRule<'_>> {
+    let mut found = Vec::new();
+    for block in page.prose() {
+        let text = page.slice(&block.range);
+        if !HEDGE.is_match(text) {
+            continue;
+        }
+        let mut end = block.range.start;
+        for sentence in text.split_inclusive(['.', ';', '|', '!', '?']) {
+            end += sentence.len();
+            let offset = end - sentence.trim_start().len();
+            if let Some(hedge) = hedge_on_rule(sentence)
+                && !page.is_in_example(offset)
+            {
+                found.push(HedgedRule {
+                    offset,
+                    sentence,
+                    hedge,
+                });
+            }
+        }
+    }
+    found
+}
+
+/// The first hedge of a sentence, if a hard rule stands in its clause or in one next to it.
+fn hedge_on_rule(sentence: &str) -> Option<String> {
+    let sentence = unquoted(sentence).replace('\n', " ");
+    let hedge = HEDGE.find(&sentence)?;
+    let before = sentence[..hedge.start()].rsplit([',', '—']).take(2);
+    let after = sentence[hedge.end()..].split([',', '—']).take(2);
+    if !before.chain(after).any(|clause| HARD_RULE.is_match(clause)) {
+        return None;
+    }
+    Some(hedge.as_str().to_owned())
 }

@@ -1,155 +1,166 @@
-//! Finds the skills, plugins and marketplaces in a tree, and which files are whose.
+//! Finds the skills, plugins and marketplaces in a tree, and tells which files are whose.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::bare::Bare;
-use super::components::Component;
+use super::components::PluginComponent;
 use super::file::PackageFile;
-use super::source::FileSource;
-use super::{Kind, SKILL_FILE};
+use super::implicit_plugin::ImplicitPlugin;
+use super::kind::{Kind, SKILL_FILE};
+use super::source::{FileSource, Saved};
 use crate::code::change::TreeIndex;
 use crate::code::data::Data;
 use crate::code::text::{Text, joined};
 
-/// The folders of each kind. Each is empty, for the root, or ends in `/`.
-#[derive(Debug, Default)]
-pub struct Layout {
+/// The folders of a tree that are packages. Each path is empty, for the root, or ends in `/`.
+#[derive(Debug)]
+pub struct PackageLayout {
     skills: BTreeSet<String>,
     plugins: BTreeSet<String>,
     marketplaces: BTreeSet<String>,
-    /// The plugins that nothing declares.
-    bare: BTreeMap<String, Bare>,
+    /// Those of the plugins that nothing declares.
+    implicit_plugins: BTreeMap<String, ImplicitPlugin>,
 }
 
-/// A folder, taken as one kind of thing.
+/// A folder, taken as one kind of package. The same folder can be a package of several kinds.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct PackageRoot<'a> {
     pub kind: Kind,
+    /// The path from the root of the tree, which is empty or ends in `/`.
     pub folder: &'a str,
 }
 
-/// The folder that a skill's file or a manifest speaks for, if `path` is one.
+/// The folder of the package that `path` marks, if it is a `SKILL.md` or a manifest.
 pub fn folder_marked_by(path: &str) -> Option<&str> {
-    let mut marks = [Kind::Plugin, Kind::Marketplace]
+    [Kind::Plugin, Kind::Marketplace]
         .into_iter()
         .flat_map(Kind::manifests)
-        .chain([&SKILL_FILE]);
-    marks.find_map(|mark| above(path, mark))
+        .chain([&SKILL_FILE])
+        .find_map(|marker| strip_marker(path, marker))
 }
 
-impl Layout {
-    pub fn of(shelf: &dyn FileSource) -> Self {
-        let marked = |marks: &[&str]| -> BTreeSet<String> {
-            let folder = |path| marks.iter().find_map(|mark| above(path, mark));
-            shelf
-                .listing()
-                .paths()
-                .filter_map(folder)
-                .map(Into::into)
-                .collect()
-        };
+/// The path that the `source` of a marketplace's entry gives, if the plugin lies in the same tree.
+pub fn local_source_path(source: &Data) -> Option<&str> {
+    if source.text_at("source") == Some("local") {
+        source.text_at("path")
+    } else {
+        source.text()
+    }
+}
+
+impl PackageLayout {
+    /// Finds every package of a tree.
+    pub(super) fn discover(source: &dyn FileSource) -> Self {
         let mut layout = Self {
-            skills: skills(shelf),
-            plugins: marked(Kind::Plugin.manifests()),
-            marketplaces: marked(Kind::Marketplace.manifests()),
-            bare: BTreeMap::new(),
+            skills: skill_folders(source),
+            plugins: folders_with(source, Kind::Plugin.manifests()),
+            marketplaces: folders_with(source, Kind::Marketplace.manifests()),
+            implicit_plugins: BTreeMap::new(),
         };
-        layout.plugins.extend(
-            layout
-                .marketplaces
-                .iter()
-                .flat_map(|folder| listed(shelf, folder)),
-        );
+        for marketplace in &layout.marketplaces {
+            layout.plugins.extend(listed_plugins(source, marketplace));
+        }
         // Only a plugin has this file, so it stands in for a manifest.
-        for folder in marked(&[Component::Hooks.usual_path()]) {
+        for folder in folders_with(source, &[PluginComponent::Hooks.usual_path()]) {
             if layout.is_loose(&folder) {
                 layout.plugins.insert(folder);
             }
         }
-        layout.bare = Bare::all(shelf, &layout.skills, |path| layout.is_loose(path));
-        layout.plugins.extend(layout.bare.keys().cloned());
+        layout.implicit_plugins =
+            ImplicitPlugin::find_all(source, &layout.skills, |path| layout.is_loose(path));
+        for folder in layout.implicit_plugins.keys() {
+            tracing::debug!(folder, "taking a folder with no manifest for a plugin");
+            layout.plugins.insert(folder.clone());
+        }
         layout
     }
 
-    /// Whether a path lies in no skill, and in no plugin that is read whole.
+    /// Whether a path is unclaimed: it lies in no skill, and in no plugin that is read whole.
     pub fn is_loose(&self, path: &str) -> bool {
-        let is_whole = |folder: &&str| !self.bare.contains_key(*folder);
-        nearest(&self.plugins, path)
-            .filter(is_whole)
-            .or(nearest(&self.skills, path))
-            .is_none()
+        let is_in_declared_plugin = innermost(&self.plugins, path)
+            .is_some_and(|folder| !self.implicit_plugins.contains_key(folder));
+        !is_in_declared_plugin && innermost(&self.skills, path).is_none()
     }
 
-    /// Whether it is a plugin that nothing declares, of which only some files are read.
-    pub fn is_bare(&self, unit: PackageRoot) -> bool {
-        self.bare(unit).is_some()
+    /// Whether a package is an implicit plugin: one that nothing declares, and is read only in part.
+    pub fn is_bare(&self, root: PackageRoot) -> bool {
+        self.implicit_plugin(root).is_some()
     }
 
-    pub(super) fn bare(&self, unit: PackageRoot) -> Option<Bare> {
-        self.bare
-            .get(unit.folder)
-            .copied()
-            .filter(|_| unit.kind == Kind::Plugin)
+    /// What is known of a package, if it is an implicit plugin.
+    pub(super) fn implicit_plugin(&self, root: PackageRoot) -> Option<ImplicitPlugin> {
+        if root.kind != Kind::Plugin {
+            return None;
+        }
+        self.implicit_plugins.get(root.folder).copied()
     }
 
-    /// Skills first, since a plugin draws on what was read of them.
+    /// Every package. Skills come first, since a plugin draws on what was read of them.
     pub fn units(&self) -> Vec<PackageRoot<'_>> {
-        let kinds = [Kind::Skill, Kind::Plugin, Kind::Marketplace].into_iter();
-        kinds
-            .flat_map(|kind| {
-                self.folders(kind)
-                    .iter()
-                    .map(move |folder| PackageRoot { kind, folder })
-            })
+        [Kind::Skill, Kind::Plugin, Kind::Marketplace]
+            .into_iter()
+            .flat_map(|kind| self.roots(kind))
             .collect()
     }
 
-    /// The innermost folder of a kind that holds a path, or is it.
-    pub fn holder(&self, kind: Kind, path: &str) -> Option<PackageRoot<'_>> {
-        nearest(self.folders(kind), path).map(|folder| PackageRoot { kind, folder })
+    /// Every package of one kind.
+    pub(super) fn roots(&self, kind: Kind) -> impl Iterator<Item = PackageRoot<'_>> {
+        self.folders(kind)
+            .iter()
+            .map(move |folder| PackageRoot { kind, folder })
     }
 
-    /// A skill's plugin, or a plugin's marketplace.
-    pub fn parent(&self, unit: PackageRoot) -> Option<PackageRoot<'_>> {
-        match unit.kind {
-            Kind::Skill => self.holder(Kind::Plugin, unit.folder).filter(|&plugin| {
-                self.bare(plugin)
-                    .is_none_or(|it| it.holds(&unit.folder[plugin.folder.len()..]))
-            }),
-            Kind::Plugin if !self.is_bare(unit) => self.holder(Kind::Marketplace, unit.folder),
+    /// The innermost package of a kind that holds a path, or is at it.
+    pub fn holder(&self, kind: Kind, path: &str) -> Option<PackageRoot<'_>> {
+        innermost(self.folders(kind), path).map(|folder| PackageRoot { kind, folder })
+    }
+
+    /// The plugin that installs a skill, or the marketplace that a plugin lies in.
+    pub fn parent(&self, root: PackageRoot) -> Option<PackageRoot<'_>> {
+        match root.kind {
+            Kind::Skill => {
+                let plugin = self.holder(Kind::Plugin, root.folder)?;
+                let skill = &root.folder[plugin.folder.len()..];
+                match self.implicit_plugin(plugin) {
+                    Some(implicit) if !implicit.installs(skill) => None,
+                    _ => Some(plugin),
+                }
+            }
+            Kind::Plugin if !self.is_bare(root) => self.holder(Kind::Marketplace, root.folder),
             Kind::Plugin | Kind::Marketplace => None,
         }
     }
 
-    /// A plugin's skills, or a marketplace's plugins.
-    pub fn children(&self, unit: PackageRoot) -> Vec<PackageRoot<'_>> {
-        let kind = match unit.kind {
+    /// The skills of a plugin, or the plugins of a marketplace.
+    pub fn children(&self, root: PackageRoot) -> Vec<PackageRoot<'_>> {
+        let kind = match root.kind {
             Kind::Skill => return Vec::new(),
             Kind::Plugin => Kind::Skill,
             Kind::Marketplace => Kind::Plugin,
         };
-        let from = self.folders(kind).range(unit.folder.to_owned()..);
-        let below = from.take_while(|it| it.starts_with(unit.folder));
-        below
+        self.folders(kind)
+            .range(root.folder.to_owned()..)
+            .take_while(|folder| folder.starts_with(root.folder))
             .map(|folder| PackageRoot { kind, folder })
-            .filter(|&it| self.parent(it) == Some(unit))
+            .filter(|&child| self.parent(child) == Some(root))
             .collect()
     }
 
-    /// The paths in a unit's folder that are no other's.
-    pub(super) fn paths<'a>(&self, unit: PackageRoot, listing: &'a TreeIndex) -> Vec<&'a str> {
-        let is_own = |path: &&str| match unit.kind {
-            Kind::Marketplace => unit.kind.manifests().contains(&&path[unit.folder.len()..]),
-            Kind::Skill => self.holder(Kind::Skill, path) == Some(unit),
+    /// The paths in a package's folder that belong to no package within it.
+    pub(super) fn paths<'a>(&self, root: PackageRoot, listing: &'a TreeIndex) -> Vec<&'a str> {
+        let paths = listing.paths_starting_with(root.folder);
+        paths.filter(|path| self.owns(root, path)).collect()
+    }
+
+    fn owns(&self, root: PackageRoot, path: &str) -> bool {
+        match root.kind {
+            Kind::Marketplace => root.kind.manifests().contains(&&path[root.folder.len()..]),
+            Kind::Skill => self.holder(Kind::Skill, path) == Some(root),
             Kind::Plugin => {
-                self.holder(Kind::Plugin, path) == Some(unit)
-                    && nearest(&self.skills, path).is_none_or(|it| it.len() <= unit.folder.len())
+                let is_in_inner_skill = innermost(&self.skills, path)
+                    .is_some_and(|skill| skill.len() > root.folder.len());
+                !is_in_inner_skill && self.holder(Kind::Plugin, path) == Some(root)
             }
-        };
-        listing
-            .paths_starting_with(unit.folder)
-            .filter(is_own)
-            .collect()
+        }
     }
 
     fn folders(&self, kind: Kind) -> &BTreeSet<String> {
@@ -161,83 +172,110 @@ impl Layout {
     }
 }
 
-/// The folder in which `path` is `mark`, in any letter case.
-fn above<'a>(path: &'a str, mark: &str) -> Option<&'a str> {
-    let (folder, rest) = path.split_at_checked(path.len().checked_sub(mark.len())?)?;
-    let is_mark = rest.eq_ignore_ascii_case(mark) && (folder.is_empty() || folder.ends_with('/'));
-    is_mark.then_some(folder)
+/// The folder that is left if `path` ends in the path `marker`, in any letter case.
+fn strip_marker<'a>(path: &'a str, marker: &str) -> Option<&'a str> {
+    let (folder, rest) = path.split_at_checked(path.len().checked_sub(marker.len())?)?;
+    if rest.eq_ignore_ascii_case(marker) && (folder.is_empty() || folder.ends_with('/')) {
+        Some(folder)
+    } else {
+        None
+    }
 }
 
-/// Any page can be called `skill.md`, so in another letter case only a skill's front matter counts.
-fn skills(shelf: &dyn FileSource) -> BTreeSet<String> {
-    let all = shelf
-        .listing()
-        .paths()
-        .filter(|path| above(path, SKILL_FILE).is_some());
-    let (exact, other): (Vec<_>, Vec<_>) = all.partition(|path| path.ends_with(SKILL_FILE));
-    let folder = |path: &str| above(path, SKILL_FILE).map(str::to_owned);
-    let mut folders: BTreeSet<_> = exact.into_iter().filter_map(folder).collect();
-    shelf.read(&other, &mut |path, saved| {
-        let file = saved.ok().map(|saved| PackageFile::of(path, saved.bytes));
-        let is_page = file.is_some_and(|it| {
-            it.front_matter()
-                .and_then(|it| it.data()?.get("name"))
-                .is_none()
-        });
-        folders.extend(folder(path).filter(|_| !is_page));
-    });
-    folders
+/// The folders that hold any of the marker files.
+fn folders_with(source: &dyn FileSource, markers: &[&str]) -> BTreeSet<String> {
+    let paths = source.listing().paths();
+    paths
+        .filter_map(|path| markers.iter().find_map(|marker| strip_marker(path, marker)))
+        .map(str::to_owned)
+        .collect()
 }
 
-fn nearest<'a>(folders: &'a BTreeSet<String>, path: &str) -> Option<&'a str> {
-    let ends = path.rmatch_indices('/').map(|(at, _)| at + 1).chain([0]);
-    ends.into_iter()
-        .find_map(|end| folders.get(&path[..end]))
-        .map(String::as_str)
-}
-
-/// The folders in the tree that a marketplace names as plugins.
-fn listed(shelf: &dyn FileSource, folder: &str) -> Vec<String> {
-    let paths = Vec::from_iter(
-        Kind::Marketplace
-            .manifests()
-            .iter()
-            .map(|it| format!("{folder}{it}")),
-    );
-    let paths: Vec<&str> = paths
-        .iter()
-        .map(String::as_str)
-        .filter(|it| shelf.listing().mode(it).is_some())
-        .collect();
-    let mut folders = Vec::new();
-    shelf.read(&paths, &mut |_, saved| {
-        let text = saved.map(|saved| Text::decode(saved.bytes));
-        let Some(data) = text.ok().and_then(|it| Data::from_json(it.as_str()).ok()) else {
-            return;
+fn skill_folders(source: &dyn FileSource) -> BTreeSet<String> {
+    let mut folders = BTreeSet::new();
+    let mut in_other_case = Vec::new();
+    for path in source.listing().paths() {
+        let Some(folder) = strip_marker(path, SKILL_FILE) else {
+            continue;
         };
-        let root = data
-            .get("metadata")
-            .and_then(|it| it.text_at("pluginRoot"))
-            .unwrap_or(".");
-        for source in data
-            .get("plugins")
-            .iter()
-            .flat_map(|it| it.items())
-            .filter_map(|it| it.get("source"))
-        {
-            let local = source
-                .text_at("path")
-                .filter(|_| source.text_at("source") == Some("local"));
-            let path = source
-                .text()
-                .or(local)
-                .and_then(|path| match path.starts_with('.') {
-                    true => joined(folder, path),
-                    false => joined(folder, &format!("{root}/{path}")),
-                });
-            let path = path.filter(|path| shelf.listing().is_folder(path));
-            folders.extend(path.map(|path| if path.is_empty() { path } else { path + "/" }));
+        if path.ends_with(SKILL_FILE) {
+            folders.insert(folder.to_owned());
+        } else {
+            in_other_case.push(path);
+        }
+    }
+    // Any page can be called `skill.md`, so it counts only if it names a skill or cannot be read.
+    source.read(&in_other_case, &mut |path, saved| {
+        if saved.is_ok_and(|saved| !has_name_key(path, saved)) {
+            tracing::debug!(path, "not a skill: its front matter has no name");
+        } else if let Some(folder) = strip_marker(path, SKILL_FILE) {
+            folders.insert(folder.to_owned());
         }
     });
     folders
+}
+
+fn has_name_key(path: &str, saved: Saved) -> bool {
+    let file = PackageFile::of(path, saved.bytes);
+    file.front_matter_data()
+        .is_some_and(|data| data.get("name").is_some())
+}
+
+/// The deepest of the folders that holds a path.
+fn innermost<'a>(folders: &'a BTreeSet<String>, path: &str) -> Option<&'a str> {
+    let mut ends = path
+        .rmatch_indices('/')
+        .map(|(slash, _)| slash + 1)
+        .chain([0]);
+    ends.find_map(|end| folders.get(&path[..end]))
+        .map(String::as_str)
+}
+
+/// The folders of the tree that the marketplace in `folder` names as plugins.
+fn listed_plugins(source: &dyn FileSource, folder: &str) -> Vec<String> {
+    let listing = source.listing();
+    let manifests = Kind::Marketplace.manifests().iter();
+    let manifests: Vec<String> = manifests.map(|name| format!("{folder}{name}")).collect();
+    let present: Vec<&str> = manifests
+        .iter()
+        .map(String::as_str)
+        .filter(|path| listing.mode(path).is_some())
+        .collect();
+
+    let mut plugins = Vec::new();
+    source.read(&present, &mut |_, saved| {
+        if let Ok(saved) = saved
+            && let Ok(manifest) = Data::from_json(Text::decode(saved.bytes).as_str())
+        {
+            plugins.extend(local_plugin_paths(&manifest, folder));
+        }
+    });
+    plugins.retain(|path| listing.is_folder(path));
+    for path in plugins.iter_mut().filter(|path| !path.is_empty()) {
+        path.push('/');
+    }
+    plugins
+}
+
+/// The paths, from the root of the tree, that the entries of a marketplace in `folder` give.
+fn local_plugin_paths(manifest: &Data, folder: &str) -> Vec<String> {
+    let Some(entries) = manifest.get("plugins") else {
+        return Vec::new();
+    };
+    let metadata = manifest.get("metadata");
+    let plugin_root = metadata
+        .and_then(|data| data.text_at("pluginRoot"))
+        .unwrap_or(".");
+    entries
+        .items()
+        .iter()
+        .filter_map(|entry| local_source_path(entry.get("source")?))
+        .filter_map(|path| {
+            if path.starts_with('.') {
+                joined(folder, path)
+            } else {
+                joined(folder, &format!("{plugin_root}/{path}"))
+            }
+        })
+        .collect()
 }

@@ -1,146 +1,207 @@
-//! The packages of a shelf, and what lies round each.
+//! Reads the packages of a tree, and answers questions about the files round each.
 
 use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
+use super::contents::Package;
 use super::file::PackageFile;
-use super::layout::{Layout, PackageRoot};
-use super::mentions::{lies_aside, pointing_out};
-use super::source::{FileSource, Links};
-use super::{Kind, Package, SKILL_FILE};
+use super::implicit_plugin::PluginFolder;
+use super::kind::{Kind, SKILL_FILE};
+use super::layout::{PackageLayout, PackageRoot};
+use super::mentions::{has_auxiliary_path, outward_references};
+use super::source::{FileSource, Saved, Unread, folder_name};
+use super::symlinks::Symlinks;
 use crate::code::change::PinnedExtent;
 use crate::code::text::file_name;
 
+/// A tree of files, with the packages that were found in it.
 pub struct PackageTree<'a> {
-    shelf: &'a dyn FileSource,
-    pub layout: Layout,
-    pub links: Links,
-    /// For each skill of a plugin, the lines that point out of its folder.
-    pointers: BTreeMap<String, OnceLock<String>>,
+    source: &'a dyn FileSource,
+    pub layout: PackageLayout,
+    pub links: Symlinks,
+    /// For each skill of a plugin, by its folder, the lines that point out of it, once it is read.
+    outward_references: BTreeMap<String, OnceLock<String>>,
 }
 
 impl<'a> PackageTree<'a> {
-    pub fn of(shelf: &'a dyn FileSource) -> Self {
-        let layout = Layout::of(shelf);
-        let is_plugged = |it: &PackageRoot| it.kind == Kind::Skill && layout.parent(*it).is_some();
-        let skills = layout.units().into_iter().filter(is_plugged);
-        let pointers = skills
-            .map(|it| (it.folder.to_owned(), OnceLock::new()))
+    /// Finds the packages of a tree. Their files are read only when they are asked for.
+    pub fn of(source: &'a dyn FileSource) -> Self {
+        let layout = PackageLayout::discover(source);
+        let outward_references = layout
+            .roots(Kind::Skill)
+            .filter(|&skill| layout.parent(skill).is_some())
+            .map(|skill| (skill.folder.to_owned(), OnceLock::new()))
             .collect();
         Self {
-            shelf,
+            source,
             layout,
-            links: Links::of(shelf),
-            pointers,
+            links: Symlinks::read(source),
+            outward_references,
         }
     }
 
-    /// The paths of a unit's own files.
-    pub fn paths(&self, unit: PackageRoot) -> Vec<&'a str> {
-        let paths = self.layout.paths(unit, self.shelf.listing());
-        let Some(bare) = self.layout.bare(unit) else {
+    /// The paths of a package's own files, from the root of the tree.
+    pub fn paths(&self, root: PackageRoot) -> Vec<&'a str> {
+        let paths = self.layout.paths(root, self.source.listing());
+        let Some(plugin) = self.layout.implicit_plugin(root) else {
             return paths;
         };
-        bare.own(
-            (self.shelf, &self.links),
-            unit.folder,
-            &paths,
-            &self.pointers_into(unit),
-        )
+        let folder = PluginFolder {
+            path: root.folder,
+            files: &paths,
+            links: &self.links,
+        };
+        plugin.own_paths(self.source, &folder, &self.skill_references(root))
     }
 
-    /// Reads a unit, given its [`paths`](Self::paths).
-    pub fn package(&self, unit: PackageRoot, paths: &[&str]) -> Package {
-        let mut package = Package::read(self.shelf, &self.links, unit, paths);
-        let is_aside = |file: &PackageFile| file.path.contains('/') && lies_aside(&file.path);
-        match unit.kind {
-            Kind::Skill if let Some(kept) = self.pointers.get(unit.folder) => {
-                kept.get_or_init(|| pointers_in(&package));
-            }
-            // A skill can send an agent to its plugin's tests, which then no longer lie aside.
-            Kind::Plugin if package.files.iter().any(is_aside) => {
-                package.pointers = self.pointers_into(unit);
-            }
-            _ => {}
+    /// Reads a package, given its [`paths`](Self::paths).
+    pub fn package(&self, root: PackageRoot, paths: &[&str]) -> Package {
+        let mut package = self.read_files(root, paths);
+        if root.kind == Kind::Skill
+            && let Some(cached) = self.outward_references.get(root.folder)
+        {
+            cached.get_or_init(|| outward_references_of(&package));
+        }
+        // A skill can send an agent to its plugin's tests, which are then not auxiliary.
+        let may_be_auxiliary =
+            |file: &PackageFile| file.path.contains('/') && has_auxiliary_path(&file.path);
+        if root.kind == Kind::Plugin && package.files().iter().any(may_be_auxiliary) {
+            package.skill_references = self.skill_references(root);
         }
         package
     }
 
-    /// Whether a path from a unit's folder exists. `None` if the shelf cannot tell.
-    pub fn exists(&self, unit: PackageRoot, path: &str) -> Option<bool> {
-        let (path, listing) = (self.resolve(unit, path)?, self.shelf.listing());
-        let is_there = listing.mode(&path).is_some() || listing.is_folder(&path);
-        (is_there || listing.extent == PinnedExtent::Whole).then_some(is_there)
+    /// Whether a path from a package's folder exists, or `None` if the tree cannot tell.
+    pub fn exists(&self, root: PackageRoot, path: &str) -> Option<bool> {
+        let path = self.resolve(root, path)?;
+        let listing = self.source.listing();
+        if self.is_file(&path) || listing.is_folder(&path) {
+            Some(true)
+        } else if listing.extent == PinnedExtent::Whole {
+            Some(false)
+        } else {
+            None
+        }
     }
 
-    /// Reads a file by its path from a unit's folder.
-    pub fn file(&self, unit: PackageRoot, path: &str) -> Option<PackageFile> {
-        let path = self
-            .resolve(unit, path)
-            .filter(|it| self.shelf.listing().mode(it).is_some())?;
+    /// Reads a file by its path from a package's folder.
+    pub fn file(&self, root: PackageRoot, path: &str) -> Option<PackageFile> {
+        let path = self.resolve(root, path)?;
+        if !self.is_file(&path) {
+            return None;
+        }
         let mut file = None;
-        self.shelf.read(&[&path], &mut |path, saved| {
-            file = saved.ok().map(|it| PackageFile::of(path, it.bytes));
+        self.source.read(&[&path], &mut |path, saved| {
+            file = saved.ok().map(|saved| PackageFile::of(path, saved.bytes));
         });
         file
     }
 
-    /// The `SKILL.md` of each sibling, as a package of its own.
-    pub fn entries_beside(&self, unit: PackageRoot) -> Vec<Package> {
-        fn parent(folder: &str) -> Option<&str> {
-            Some(folder.strip_suffix('/')?.trim_end_matches(|it| it != '/'))
-        }
-        let others = self
+    /// The other skills in the same parent folder, each as a package that holds only its `SKILL.md`.
+    pub fn entries_beside(&self, root: PackageRoot) -> Vec<Package> {
+        let paths: Vec<String> = self
             .layout
-            .units()
-            .into_iter()
-            .filter(|it| it.kind == Kind::Skill && *it != unit);
-        let beside = others.filter(|it| parent(it.folder) == parent(unit.folder));
-        let paths = Vec::from_iter(beside.map(|it| format!("{}{SKILL_FILE}", it.folder)));
+            .roots(Kind::Skill)
+            .filter(|&skill| skill != root)
+            .filter(|skill| parent_folder(skill.folder) == parent_folder(root.folder))
+            .map(|skill| format!("{}{SKILL_FILE}", skill.folder))
+            .collect();
+        let paths: Vec<&str> = paths.iter().map(String::as_str).collect();
         let mut packages = Vec::new();
-        self.shelf.read(
-            &Vec::from_iter(paths.iter().map(String::as_str)),
-            &mut |path, saved| {
-                let folder = file_name(path.trim_end_matches(SKILL_FILE).trim_end_matches('/'));
-                let file = saved.map(|saved| PackageFile::of(SKILL_FILE, saved.bytes));
-                packages.push(Package::new(
-                    Kind::Skill,
-                    folder,
-                    file.into_iter().collect(),
-                ));
-            },
-        );
+        self.source.read(&paths, &mut |path, saved| {
+            let folder = file_name(path.trim_end_matches(SKILL_FILE).trim_end_matches('/'));
+            let files = match saved {
+                Ok(saved) => vec![PackageFile::of(SKILL_FILE, saved.bytes)],
+                Err(_) => Vec::new(),
+            };
+            packages.push(Package::new(Kind::Skill, folder, files));
+        });
         packages
     }
 
-    fn resolve(&self, unit: PackageRoot, path: &str) -> Option<String> {
-        self.links.resolve(&format!("{}{path}", unit.folder))
+    fn resolve(&self, root: PackageRoot, path: &str) -> Option<String> {
+        self.links.resolve(&format!("{}{path}", root.folder))
     }
 
-    /// A skill is read for this only if it has not been already.
-    fn pointers_into(&self, plugin: PackageRoot) -> String {
-        let of = |skill: PackageRoot| {
-            let read = || Package::read(self.shelf, &self.links, skill, &self.paths(skill));
-            Some(
-                self.pointers
-                    .get(skill.folder)?
-                    .get_or_init(|| pointers_in(&read()))
-                    .as_str(),
-            )
-        };
-        self.layout
-            .children(plugin)
-            .into_iter()
-            .filter_map(of)
-            .collect()
+    fn is_file(&self, path: &str) -> bool {
+        self.source.listing().mode(path).is_some()
+    }
+
+    /// Makes a package of the files at `paths`, which are from the root of the tree.
+    fn read_files(&self, root: PackageRoot, paths: &[&str]) -> Package {
+        let mut files = Vec::new();
+        // For each file to read, its path in the package and the path in the tree that has its bytes.
+        let mut to_read: Vec<(&str, String)> = Vec::new();
+        for &path in paths {
+            let own_path = &path[root.folder.len()..];
+            let Some(target) = self.links.target(path) else {
+                to_read.push((own_path, path.to_owned()));
+                continue;
+            };
+            match self.links.resolve(path) {
+                Some(resolved) if is_loaded_by_name(path) && self.is_file(&resolved) => {
+                    to_read.push((own_path, resolved));
+                }
+                resolved => {
+                    let is_inside =
+                        resolved.is_some_and(|path| (path + "/").starts_with(root.folder));
+                    files.push(PackageFile::link(own_path, target.to_owned(), !is_inside));
+                }
+            }
+        }
+
+        let tree_paths: Vec<&str> = to_read.iter().map(|(_, path)| path.as_str()).collect();
+        let mut own_paths = to_read.iter().map(|&(path, _)| path);
+        self.source.read(&tree_paths, &mut |_, saved| {
+            if let Some(path) = own_paths.next() {
+                files.push(package_file(path, saved));
+            }
+        });
+        Package::new(root.kind, folder_name(self.source, root.folder), files)
+    }
+
+    /// The lines of a plugin's skills that point out of their own folders. A skill is read for this
+    /// only if it has not been already.
+    fn skill_references(&self, plugin: PackageRoot) -> String {
+        let mut references = String::new();
+        for skill in self.layout.children(plugin) {
+            if let Some(cached) = self.outward_references.get(skill.folder) {
+                let read = || outward_references_of(&self.read_files(skill, &self.paths(skill)));
+                references.push_str(cached.get_or_init(read));
+            }
+        }
+        references
     }
 }
 
-fn pointers_in(skill: &Package) -> String {
-    skill
-        .files
-        .iter()
-        .filter_map(PackageFile::text)
-        .map(|text| pointing_out(text.as_str()))
+/// Whether a client opens this file by its name, and so follows a symlink that is in its place.
+fn is_loaded_by_name(path: &str) -> bool {
+    file_name(path).eq_ignore_ascii_case(SKILL_FILE) || path.ends_with(".json")
+}
+
+fn package_file(path: &str, saved: Result<Saved, Unread>) -> PackageFile {
+    match saved {
+        Ok(saved) => {
+            let mut file = PackageFile::of(path, saved.bytes);
+            file.is_executable = saved.is_executable;
+            file
+        }
+        Err(unread) => PackageFile::unread(path, unread.size, unread.digest, unread.reason),
+    }
+}
+
+/// The folder above one that ends in `/`. The root has none.
+fn parent_folder(folder: &str) -> Option<&str> {
+    Some(
+        folder
+            .strip_suffix('/')?
+            .trim_end_matches(|letter| letter != '/'),
+    )
+}
+
+fn outward_references_of(skill: &Package) -> String {
+    let texts = skill.files().iter().filter_map(PackageFile::text);
+    texts
+        .map(|text| outward_references(text.as_str()))
         .collect()
 }

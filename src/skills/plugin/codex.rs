@@ -1,82 +1,98 @@
-//! `.codex-plugin/plugin.json` and `.agents/plugins/marketplace.json`.
+//! Checks Codex's manifests: `.codex-plugin/plugin.json` and `.agents/plugins/marketplace.json`.
 
-use super::{Faults, Type, manifest};
+use super::validator::{ConfigValidator, ExpectedType, GradedRule};
+use super::{manifest, marketplace};
 use crate::code::data::Data;
+use crate::code::text::WordList;
 use crate::skills::finding::Grade;
+use crate::skills::package::local_source_path;
 
 const MAX_PROMPTS: usize = 3;
-const MAX_PROMPT_LENGTH: usize = 128;
-const TYPES: &[(&str, Type)] = &[
+const MAX_PROMPT_CHARS: usize = 128;
+const KEY_TYPES: &[(WordList, ExpectedType)] = &[
     (
-        "version description homepage repository license",
-        Type::Text,
+        WordList("version description homepage repository license"),
+        ExpectedType::Text,
     ),
-    ("author interface", Type::Object),
-    ("keywords", Type::List),
-    ("skills", Type::Paths),
-    ("hooks mcpServers apps", Type::Declaration),
+    (WordList("author interface"), ExpectedType::Object),
+    (WordList("keywords"), ExpectedType::List),
+    (WordList("skills"), ExpectedType::Paths),
+    (WordList("hooks mcpServers apps"), ExpectedType::Declaration),
 ];
+/// The keys whose values may be paths.
+const COMPONENT_KEYS: WordList = WordList("skills hooks mcpServers apps");
+/// The keys that Codex expects in each entry of a marketplace.
+const ENTRY_KEYS: [&str; 3] = ["policy.installation", "policy.authentication", "category"];
+const INTERFACE: GradedRule = ("interface", Grade::Minor);
 
-pub(super) fn plugin(faults: &mut Faults, data: &Data) {
-    manifest::identity(faults, data);
-    faults.types(data, TYPES);
-    manifest::paths(faults, data, "skills hooks mcpServers apps");
-    let values = |key| {
-        data.get("interface")
-            .and_then(|it| it.get(key))
-            .map_or(&[][..], Data::one_or_many)
+/// Checks the manifest of a plugin.
+pub(super) fn check_plugin(validator: &mut ConfigValidator, data: &Data) {
+    manifest::check_identity(validator, data);
+    validator.check_types(data, KEY_TYPES);
+    manifest::check_paths(validator, data, COMPONENT_KEYS);
+    let Some(interface) = data.get("interface") else {
+        return;
     };
-    let rule = ("interface", Grade::Minor);
-    for (at, prompt) in values("defaultPrompt").iter().enumerate() {
-        let is_long = prompt
-            .text()
-            .is_some_and(|it| it.chars().count() > MAX_PROMPT_LENGTH);
-        if at == MAX_PROMPTS || is_long {
-            let issue = format!(
-                "Codex shows at most {MAX_PROMPTS} default prompts, of {MAX_PROMPT_LENGTH} \
-                 characters each"
-            );
-            faults.add(rule, prompt.line, &issue, "Keep within those limits");
-        }
+    if let Some(prompts) = interface.get("defaultPrompt") {
+        check_default_prompts(validator, prompts.one_or_many());
     }
     for key in ["screenshots", "logo", "composerIcon"] {
-        for (line, path) in values(key)
-            .iter()
-            .filter_map(|it| Some((it.line, it.text()?)))
-        {
-            let is_png = path.starts_with("./assets/") && path.to_lowercase().ends_with(".png");
-            if key == "screenshots" && !is_png {
-                let issue = format!("The screenshot `{path}` is not a PNG under `./assets/`");
-                faults.add(rule, line, &issue, "Save it there as a PNG");
-            } else if !path.starts_with("./") || faults.is_missing(path) {
-                let issue = format!("`{key}` names `{path}`, which is no `./` path to a file");
-                faults.add(rule, line, &issue, "Add the image, or correct the path");
-            }
+        if let Some(images) = interface.get(key) {
+            check_images(validator, key, images.one_or_many());
         }
     }
 }
 
-pub(super) fn marketplace(faults: &mut Faults, data: &Data) {
-    for entry in super::marketplace::entries(faults, data) {
-        if let Some(source) = entry.get("source") {
-            let local = source
-                .text_at("path")
-                .filter(|_| source.text_at("source") == Some("local"));
-            if let Some(path) = source.text().or(local) {
-                faults.path("source", source, path);
-            }
-        }
-        let keys = ["policy.installation", "policy.authentication", "category"];
-        let is_absent = |key: &&str| key.split('.').try_fold(entry, Data::get).is_none();
-        let absent = Vec::from_iter(keys.into_iter().filter(is_absent)).join("`, `");
-        if !absent.is_empty() {
-            let issue = format!("An entry lacks `{absent}`, which Codex expects");
-            faults.add(
-                ("incomplete entry", Grade::Minor),
-                entry.line,
-                &issue,
-                "Add what it lacks",
+fn check_default_prompts(validator: &mut ConfigValidator, prompts: &[Data]) {
+    for (index, prompt) in prompts.iter().enumerate() {
+        let is_first_too_many = index == MAX_PROMPTS;
+        let is_long = prompt
+            .text()
+            .is_some_and(|text| text.chars().count() > MAX_PROMPT_CHARS);
+        if is_first_too_many || is_long {
+            let issue = format!(
+                "Codex shows at most {MAX_PROMPTS} default prompts, of {MAX_PROMPT_CHARS} \
+                 characters each"
             );
+            validator.report(INTERFACE, prompt.line, &issue, "Keep within those limits");
+        }
+    }
+}
+
+fn check_images(validator: &mut ConfigValidator, key: &str, images: &[Data]) {
+    for image in images {
+        let Some(path) = image.text() else { continue };
+        let is_png_asset = path.starts_with("./assets/") && path.to_lowercase().ends_with(".png");
+        if key == "screenshots" && !is_png_asset {
+            let issue = format!("The screenshot `{path}` is not a PNG under `./assets/`");
+            validator.report(INTERFACE, image.line, &issue, "Save it there as a PNG");
+        } else if !path.starts_with("./") || validator.is_missing(path) {
+            let issue = format!("`{key}` names `{path}`, which is no `./` path to a file");
+            let fix = "Add the image, or correct the path";
+            validator.report(INTERFACE, image.line, &issue, fix);
+        }
+    }
+}
+
+/// Checks the manifest of a marketplace.
+pub(super) fn check_marketplace(validator: &mut ConfigValidator, data: &Data) {
+    for entry in marketplace::checked_entries(validator, data) {
+        if let Some(source) = entry.get("source")
+            && let Some(path) = local_source_path(source)
+        {
+            validator.check_path("source", source, path);
+        }
+        let missing: Vec<&str> = ENTRY_KEYS
+            .into_iter()
+            .filter(|key| key.split('.').try_fold(entry, Data::get).is_none())
+            .collect();
+        if !missing.is_empty() {
+            let rule = ("incomplete entry", Grade::Minor);
+            let issue = format!(
+                "An entry lacks `{}`, which Codex expects",
+                missing.join("`, `")
+            );
+            validator.report(rule, entry.line, &issue, "Add what it lacks");
         }
     }
 }

@@ -1,120 +1,143 @@
-//! Whether a plugin's README and changelog have kept up with it.
+//! Checks whether a plugin's README and changelog have kept up with it.
 
-use crate::code::markdown::BlockKind;
-use crate::code::text::{file_name, some_of};
-use crate::skills::finding::{Grade, SkillFinding};
-use crate::skills::lint::loading::is_kebab_case;
+use crate::code::markdown::{Block, BlockKind};
+use crate::code::text::file_name;
+use crate::skills::context::PackageContext;
+use crate::skills::dimension;
+use crate::skills::finding::{Grade, SkillFinding, SkillRule};
 use crate::skills::package::Package;
-use crate::skills::page::Page;
-use crate::skills::subject::Subject;
+use crate::skills::page::MarkdownPage;
+use crate::skills::text::{code_list, is_kebab_case};
 
-pub(super) fn check(subject: Subject, findings: &mut Vec<SkillFinding>) {
-    if let Some(readme) = page(subject.package, "README.md") {
-        findings.extend(unlisted(subject, readme));
-        findings.extend(absent(subject, readme));
+const STALE_README: SkillRule = (dimension::PLUGIN, "README out of date");
+
+/// A list item or a table row of a README that opens with what may be a skill's name.
+struct ListedName<'a> {
+    block: &'a Block,
+    name: &'a str,
+}
+
+/// Reports a README that lists too few skills or too many, and a changelog that lacks this version.
+pub(super) fn check(context: PackageContext, findings: &mut Vec<SkillFinding>) {
+    if let Some(readme) = document(context.package, "README.md") {
+        for rule in [unmentioned_skills, missing_skills] {
+            if let Some(finding) = rule(context, readme) {
+                findings.push(finding);
+            }
+        }
     }
-    findings.extend(changelog(subject.package));
+    if let Some(finding) = missing_changelog_entry(context.package) {
+        findings.push(finding);
+    }
 }
 
-fn page<'a>(package: &'a Package, name: &str) -> Option<Page<'a>> {
-    Page::of(
-        package
-            .files()
-            .iter()
-            .find(|file| file.path.eq_ignore_ascii_case(name))?,
-    )
+fn document<'a>(package: &'a Package, name: &str) -> Option<MarkdownPage<'a>> {
+    MarkdownPage::from_file(package.file_in_any_case(name)?)
 }
 
-fn skills<'a>(subject: Subject<'a>) -> impl Iterator<Item = &'a str> {
-    subject
-        .children
-        .iter()
-        .map(|it| file_name(it))
-        .filter(|it| !matches!(*it, "" | "."))
+/// The names of the folders of the plugin's skills.
+fn skill_names(context: PackageContext<'_>) -> impl Iterator<Item = &str> {
+    let names = context.children.iter().map(|folder| file_name(folder));
+    names.filter(|name| !matches!(*name, "" | "."))
 }
 
-fn unlisted(subject: Subject, readme: Page) -> Option<SkillFinding> {
-    let spaced = |text: &str| text.to_lowercase().replace(['-', '_'], " ");
-    let text = spaced(readme.text.as_str());
-    let unlisted = skills(subject).filter(|name| !text.contains(&spaced(name)));
-    let names = Vec::from_iter(unlisted.map(|name| format!("`{name}`")));
+fn unmentioned_skills(context: PackageContext, readme: MarkdownPage) -> Option<SkillFinding> {
     // The README of a plugin with one skill describes that skill, by whatever name.
-    (!names.is_empty() && subject.children.len() > 1).then(|| {
-        let issue = format!("The README does not mention {}", some_of(&names));
-        let (place, fix) = ((readme.file.path.as_str(), None), "List every skill in it");
-        SkillFinding::new((10, "README out of date"), Grade::Minor, place, issue, fix)
-    })
-}
-
-/// Names in a list or a table of skills that no folder, command or agent answers to.
-fn absent(subject: Subject, readme: Page) -> Option<SkillFinding> {
-    let blocks = &readme.markdown.blocks;
-    let is_on_skills = |at: usize| {
-        readme
-            .slice(&blocks[at].range)
-            .to_lowercase()
-            .contains("skill")
-    };
-    let entries = Vec::from_iter(blocks.iter().filter_map(|block| {
-        let is_entry = matches!(block.kind, BlockKind::Item | BlockKind::Row);
-        let text = readme
-            .slice(&block.range)
-            .trim_start_matches(['|', ' ', '*', '`', '[', '/']);
-        let name = text.split(['*', '`', ']', '|', ' ', ':', '\n']).next()?;
-        let is_name =
-            is_kebab_case(name) && !text[name.len()..].starts_with(' ') || name.contains('-');
-        (is_entry && is_name && is_kebab_case(name) && is_on_skills(block.heading?))
-            .then_some((block, name))
-    }));
-    let is_skill = |name: &str| skills(subject).any(|it| it == name);
-    let prompts = subject.package.prompts();
-    let is_other = |name| {
-        prompts
-            .iter()
-            .any(|it| it.name().strip_suffix(".md") == Some(name))
-    };
-    let lists = entries.chunk_by(|one, next| one.0.lead == next.0.lead);
-    let lists = lists.filter(|list| list.iter().any(|(_, name)| is_skill(name)));
-    let absent = Vec::from_iter(
-        lists
-            .flatten()
-            .filter(|(_, it)| !is_skill(it) && !is_other(it)),
-    );
-    let names = Vec::from_iter(absent.iter().map(|(_, name)| format!("`{name}`")));
-    let issue = format!(
-        "The README lists {}, which the plugin does not have",
-        some_of(&names)
-    );
-    let (place, fix) = (
-        readme.at(absent.first()?.0.range.start),
-        "List exactly the skills present",
-    );
+    if context.children.len() <= 1 {
+        return None;
+    }
+    let as_words = |text: &str| text.to_lowercase().replace(['-', '_'], " ");
+    let text = as_words(readme.text.as_str());
+    let unmentioned: Vec<&str> = skill_names(context)
+        .filter(|name| !text.contains(&as_words(name)))
+        .collect();
+    if unmentioned.is_empty() {
+        return None;
+    }
+    let location = (readme.file.path.as_str(), None);
+    let issue = format!("The README does not mention {}", code_list(unmentioned));
+    let fix = "List every skill in it";
     Some(SkillFinding::new(
-        (10, "README out of date"),
+        STALE_README,
         Grade::Minor,
-        place,
+        location,
         issue,
         fix,
     ))
 }
 
-fn changelog(package: &Package) -> Option<SkillFinding> {
-    let changelog = page(package, "CHANGELOG.md")?;
+/// Finds the names in a list or a table of skills that no folder, command or agent answers to.
+fn missing_skills(context: PackageContext, readme: MarkdownPage) -> Option<SkillFinding> {
+    let blocks = readme.markdown.blocks.iter();
+    let entries: Vec<ListedName> = blocks
+        .filter_map(|block| listed_name(readme, block))
+        .collect();
+    let prompts = context.package.prompts();
+    let is_skill = |name: &str| skill_names(context).any(|skill| skill == name);
+    let is_prompt = |name| {
+        prompts
+            .iter()
+            .any(|file| file.name().strip_suffix(".md") == Some(name))
+    };
+
+    // A list is one of skills if it names at least one that exists.
+    let missing: Vec<&ListedName> = entries
+        .chunk_by(|one, next| one.block.lead == next.block.lead)
+        .filter(|list| list.iter().any(|entry| is_skill(entry.name)))
+        .flatten()
+        .filter(|entry| !is_skill(entry.name) && !is_prompt(entry.name))
+        .collect();
+    let location = readme.location(missing.first()?.block.range.start);
+    let names = code_list(missing.iter().map(|entry| entry.name));
+    let issue = format!("The README lists {names}, which the plugin does not have");
+    let fix = "List exactly the skills present";
+    Some(SkillFinding::new(
+        STALE_README,
+        Grade::Minor,
+        location,
+        issue,
+        fix,
+    ))
+}
+
+/// The name that opens a list item or a table row, under a heading that speaks of skills.
+fn listed_name<'a>(readme: MarkdownPage<'a>, block: &'a Block) -> Option<ListedName<'a>> {
+    if !matches!(block.kind, BlockKind::Item | BlockKind::Row) {
+        return None;
+    }
+    let text = readme
+        .slice(&block.range)
+        .trim_start_matches(['|', ' ', '*', '`', '[', '/']);
+    let name = text.split(['*', '`', ']', '|', ' ', ':', '\n']).next()?;
+    let is_first_word_of_sentence = !name.contains('-') && text[name.len()..].starts_with(' ');
+    if !is_kebab_case(name) || is_first_word_of_sentence {
+        return None;
+    }
+    let heading = &readme.markdown.blocks[block.heading?];
+    if !readme
+        .slice(&heading.range)
+        .to_lowercase()
+        .contains("skill")
+    {
+        return None;
+    }
+    Some(ListedName { block, name })
+}
+
+fn missing_changelog_entry(package: &Package) -> Option<SkillFinding> {
+    let changelog = document(package, "CHANGELOG.md")?;
     let version = package
         .manifest()?
         .text_at("version")?
         .trim_start_matches('v');
-    let words = changelog
-        .text
-        .as_str()
-        .split(|it: char| !it.is_alphanumeric() && !".-+".contains(it));
-    let mut versions = words.map(|it| it.trim_start_matches(['v', 'V']).trim_end_matches('.'));
-    (!versions.any(|it| it == version)).then(|| {
-        let issue = format!("The changelog has no entry for version {version}");
-        let (place, fix) = (
-            (changelog.file.path.as_str(), None),
-            "Add one that says what changed",
-        );
-        SkillFinding::new((10, "no changelog entry"), Grade::Minor, place, issue, fix)
-    })
+    let ends_version = |letter: char| !letter.is_alphanumeric() && !".-+".contains(letter);
+    let mut words = changelog.text.as_str().split(ends_version);
+    if words.any(|word| word.trim_start_matches(['v', 'V']).trim_end_matches('.') == version) {
+        return None;
+    }
+    let rule = (dimension::PLUGIN, "no changelog entry");
+    let location = (changelog.file.path.as_str(), None);
+    let issue = format!("The changelog has no entry for version {version}");
+    let fix = "Add one that says what changed";
+    Some(SkillFinding::new(rule, Grade::Minor, location, issue, fix))
 }

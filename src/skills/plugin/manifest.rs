@@ -1,182 +1,144 @@
-//! `.claude-plugin/plugin.json`, and where Claude Code looks for a plugin's parts.
+//! Checks a plugin's manifest for Claude Code, `.claude-plugin/plugin.json`. The other manifests
+//! share its checks of names, versions and paths.
 
-use super::{Faults, Type};
+use super::validator::{ConfigValidator, ExpectedType};
 use crate::code::data::Data;
-use crate::code::text::{Pattern, some_of};
-use crate::skills::finding::{Grade, SkillFinding};
-use crate::skills::lint::loading::{in_kebab_case, is_kebab_case};
+use crate::code::text::{Pattern, WordList};
+use crate::skills::context::PackageContext;
+use crate::skills::finding::Grade;
 use crate::skills::package::{CLAUDE_MARKETPLACE, CODEX_MARKETPLACE};
-use crate::skills::subject::{SkillClient, Subject};
+use crate::skills::text::{code_list, is_kebab_case, to_kebab_case};
 
-pub(super) const TYPES: &[(&str, Type)] = &[
+/// The keys of the manifest, by the type that their values must have.
+pub(super) const KEY_TYPES: &[(WordList, ExpectedType)] = &[
     (
-        "$schema displayName version description homepage repository license",
-        Type::Text,
+        WordList("$schema displayName version description homepage repository license"),
+        ExpectedType::Text,
     ),
-    ("author userConfig", Type::Object),
-    ("keywords channels dependencies", Type::List),
-    ("defaultEnabled", Type::Flag),
-    ("skills agents workflows outputStyles", Type::Paths),
-    ("commands hooks mcpServers lspServers", Type::Declaration),
+    (WordList("author userConfig"), ExpectedType::Object),
+    (
+        WordList("keywords channels dependencies"),
+        ExpectedType::List,
+    ),
+    (WordList("defaultEnabled"), ExpectedType::Boolean),
+    (
+        WordList("skills agents workflows outputStyles"),
+        ExpectedType::Paths,
+    ),
+    (
+        WordList("commands hooks mcpServers lspServers"),
+        ExpectedType::Declaration,
+    ),
 ];
-pub(super) const COMPONENTS: &str =
-    "skills commands agents workflows hooks mcpServers outputStyles lspServers";
+/// The known keys that are not in [`KEY_TYPES`].
+const OTHER_KEYS: WordList = WordList("name metadata experimental");
+/// The keys that declare the parts of a plugin.
+pub(super) const COMPONENT_KEYS: WordList =
+    WordList("skills commands agents workflows hooks mcpServers outputStyles lspServers");
+const EXPERIMENTAL_COMPONENT_KEYS: WordList = WordList("themes monitors");
 static SEMVER: Pattern = Pattern::new(
     r"(?-u)^(0|[1-9]\d*)\.(0|[1-9]\d*)\.(0|[1-9]\d*)(-[0-9A-Za-z.-]+)?(\+[0-9A-Za-z.-]+)?$",
 );
 
-pub(super) fn check(faults: &mut Faults, data: &Data) {
-    identity(faults, data);
-    faults.types(data, TYPES);
-    paths(faults, data, COMPONENTS);
+/// Checks the whole manifest.
+pub(super) fn check(validator: &mut ConfigValidator, data: &Data) {
+    check_identity(validator, data);
+    validator.check_types(data, KEY_TYPES);
+    check_paths(validator, data, COMPONENT_KEYS);
     if let Some(experimental) = data.get("experimental") {
-        paths(faults, experimental, "themes monitors");
+        check_paths(validator, experimental, EXPERIMENTAL_COMPONENT_KEYS);
     }
-    let known = TYPES
+    check_unknown_keys(validator, data);
+}
+
+fn check_unknown_keys(validator: &mut ConfigValidator, data: &Data) {
+    let is_known =
+        |key: &str| OTHER_KEYS.has(key) || KEY_TYPES.iter().any(|(keys, _)| keys.has(key));
+    let unknown: Vec<_> = data
+        .entries()
         .iter()
-        .map(|it| it.0)
-        .chain(["name metadata experimental"]);
-    let known = Vec::from_iter(known.flat_map(|keys| keys.split(' ')));
-    let unknown = Vec::from_iter(
-        data.entries()
-            .iter()
-            .filter(|it| !known.contains(&&it.0[..])),
-    );
+        .filter(|(key, _)| !is_known(key))
+        .collect();
     if let Some((_, first)) = unknown.first() {
-        let names = some_of(&Vec::from_iter(
-            unknown.iter().map(|(key, _)| format!("`{key}`")),
-        ));
+        let names = code_list(unknown.iter().map(|(key, _)| key));
         let issue = format!("Claude Code ignores {names}, with a warning");
         let fix = "Correct the spelling, or move your own keys under `metadata`";
-        faults.add(("unknown key", Grade::Minor), first.line, &issue, fix);
+        validator.report(("unknown key", Grade::Minor), first.line, &issue, fix);
     }
 }
 
-/// The name, version and description, which both clients' manifests have.
-pub(super) fn identity(faults: &mut Faults, data: &Data) {
-    let Subject {
-        package, exists, ..
-    } = faults.subject;
-    if let Some(name) = faults.required(data, "name", "The manifest") {
-        let at = data.get("name").unwrap_or(data);
-        // A repository's folder is named by whoever clones it, and an installed copy by its version.
-        let is_root = [".git", CLAUDE_MARKETPLACE, CODEX_MARKETPLACE]
-            .map(exists)
-            .contains(&Some(true));
-        let is_named = !is_root && !SEMVER.is_match(&package.folder);
-        if is_well_named(faults, at, name) && name != package.folder && is_named {
-            let issue = format!(
-                "The name `{name}` differs from its folder, `{}`",
-                package.folder
-            );
+/// Checks the name, version and description, which both clients' manifests have.
+pub(super) fn check_identity(validator: &mut ConfigValidator, data: &Data) {
+    if let Some(name) = validator.require_text(data, "name", "The manifest") {
+        let value = data.get("name").unwrap_or(data);
+        check_name(validator, value, name);
+        let folder = &validator.context.package.folder;
+        if is_kebab_case(name) && name != folder && is_folder_named_by_author(validator.context) {
+            let rule = ("name differs from folder", Grade::Minor);
+            let issue = format!("The name `{name}` differs from its folder, `{folder}`");
             let fix = "Give the plugin and its folder the same name";
-            faults.add(
-                ("name differs from folder", Grade::Minor),
-                at.line,
-                &issue,
-                fix,
-            );
+            validator.report(rule, value.line, &issue, fix);
         }
     }
+
     if data.get("version").is_none() {
         let issue = "There is no `version`, so users cannot tell one release from the next";
-        faults.add(
-            ("version", Grade::Polish),
-            data.line,
-            issue,
-            "Add `\"version\": \"1.0.0\"`",
-        );
+        let fix = "Add `\"version\": \"1.0.0\"`";
+        validator.report(("version", Grade::Polish), data.line, issue, fix);
     }
-    version(faults, data);
-    if data
-        .get("description")
-        .is_none_or(|it| it.text().is_some_and(|it| it.trim().is_empty()))
-    {
-        let (issue, fix) = (
-            "The manifest has no `description`",
-            "Say in a sentence what it adds",
-        );
-        faults.add(("no description", Grade::Minor), data.line, issue, fix);
+    check_version(validator, data);
+
+    let is_blank = |value: &Data| value.text().is_some_and(|text| text.trim().is_empty());
+    if data.get("description").is_none_or(is_blank) {
+        let issue = "The manifest has no `description`";
+        let fix = "Say in a sentence what it adds";
+        validator.report(("no description", Grade::Minor), data.line, issue, fix);
     }
 }
 
-pub(super) fn is_well_named(faults: &mut Faults, at: &Data, name: &str) -> bool {
-    let fix = format!("Write it in kebab-case, as `{}`", in_kebab_case(name));
+/// A repository's folder is named by whoever clones it, and an installed copy by its version.
+fn is_folder_named_by_author(context: PackageContext) -> bool {
+    let root_markers = [".git", CLAUDE_MARKETPLACE, CODEX_MARKETPLACE];
+    let is_repository = root_markers.iter().any(|path| context.has_path(path));
+    !is_repository && !SEMVER.is_match(&context.package.folder)
+}
+
+/// Reports the name of a plugin or a marketplace if it is not in kebab-case.
+pub(super) fn check_name(validator: &mut ConfigValidator, value: &Data, name: &str) {
+    let fix = format!("Write it in kebab-case, as `{}`", to_kebab_case(name));
     if name.contains(char::is_whitespace) {
-        faults.stop(at, &format!("The name `{name}` holds a space"), &fix);
+        validator.reject(value, &format!("The name `{name}` holds a space"), &fix);
     } else if !is_kebab_case(name) {
         let issue = format!("The name `{name}` is not kebab-case");
-        faults.add(("name", Grade::Minor), at.line, &issue, &fix);
-    }
-    is_kebab_case(name)
-}
-
-pub(super) fn version(faults: &mut Faults, data: &Data) {
-    let Some(value) = data.get("version") else {
-        return;
-    };
-    if let Some(version) = value.text().filter(|it| !SEMVER.is_match(it)) {
-        let issue = format!("`{version}` is not a semantic version");
-        faults.add(
-            ("version", Grade::Minor),
-            value.line,
-            &issue,
-            "Write it as MAJOR.MINOR.PATCH",
-        );
+        validator.report(("name", Grade::Minor), value.line, &issue, &fix);
     }
 }
 
-pub(super) fn paths(faults: &mut Faults, data: &Data, keys: &str) {
-    for key in keys.split(' ') {
-        for value in data.get(key).into_iter().flat_map(Data::one_or_many) {
-            // A bundle of servers may be named by its URL.
-            if let Some(path) = value.text().filter(|it| !it.starts_with("https://")) {
-                faults.path(key, value, path);
-            }
-        }
-    }
-}
-
-/// What lies where Claude Code does not read it.
-pub(super) fn layout(subject: Subject, findings: &mut Vec<SkillFinding>) {
-    let files = subject.package.files().iter().map(|file| &file.path);
-    let paths = Vec::from_iter(files.chain(subject.children));
-    let manifest = subject
-        .package
-        .file(crate::skills::package::CLAUDE_PLUGIN)
-        .and_then(|it| it.text());
-    for part in ["skills", "commands", "agents", "hooks"] {
-        let folder = format!(".claude-plugin/{part}");
-        let is_declared = manifest.is_some_and(|it| it.as_str().contains(&folder));
-        let inside = format!("{folder}/");
-        if !is_declared && paths.iter().any(|path| path.starts_with(&inside)) {
-            let issue = format!("`{part}/` lies in `.claude-plugin/`, where it is never loaded");
-            let (rule, fix) = ((10, "misplaced folder"), "Move it to the plugin's root");
-            findings.push(SkillFinding::new(
-                rule,
-                Grade::Major,
-                (&folder, None),
-                issue,
-                fix,
-            ));
-        }
-    }
-    for file in subject
-        .package
-        .prompts()
-        .into_iter()
-        .filter(|it| it.path.starts_with("agents/"))
+/// Reports a `version` that is not a semantic version.
+pub(super) fn check_version(validator: &mut ConfigValidator, data: &Data) {
+    if let Some(value) = data.get("version")
+        && let Some(version) = value.text()
+        && !SEMVER.is_match(version)
     {
-        let entries = file
-            .front_matter()
-            .and_then(|it| it.data())
-            .map_or(&[][..], Data::entries);
-        let is_barred = |key: &str| ["hooks", "mcpServers", "permissionMode"].contains(&key);
-        if let Some((key, value)) = entries.iter().find(|(key, _)| is_barred(key)) {
-            let issue = format!("A plugin's agent cannot use `{key}`, so it has no effect");
-            let fix = "Declare it for the whole plugin, or ship the agent in `.claude/agents/`";
-            let mut faults = Faults::of(subject, &file.path, SkillClient::Claude, findings);
-            faults.add(("agent key", Grade::Minor), value.line, &issue, fix);
+        let issue = format!("`{version}` is not a semantic version");
+        let fix = "Write it as MAJOR.MINOR.PATCH";
+        validator.report(("version", Grade::Minor), value.line, &issue, fix);
+    }
+}
+
+/// Checks each path that the values of these keys give.
+pub(super) fn check_paths(validator: &mut ConfigValidator, data: &Data, keys: WordList) {
+    for key in keys.iter() {
+        let Some(values) = data.get(key) else {
+            continue;
+        };
+        for value in values.one_or_many() {
+            // A bundle of servers may be named by its URL.
+            if let Some(path) = value.text()
+                && !path.starts_with("https://")
+            {
+                validator.check_path(key, value, path);
+            }
         }
     }
 }

@@ -1,6 +1,5 @@
 use super::*;
-use crate::skills::inspected;
-use crate::skills::package::Package;
+use crate::skills::test_support::run_check;
 
 const SOUND: &str = r#""name": "demo", "version": "1.2.0", "description": "Demos""#;
 
@@ -10,7 +9,7 @@ fn summary(inspection: &Inspection) -> String {
 }
 
 fn of(kind: Kind, files: &[(&str, &str)]) -> String {
-    summary(&inspected(check, &Package::for_test(kind, files)))
+    summary(&run_check(check, &Package::for_test(kind, files)))
 }
 
 #[test]
@@ -46,9 +45,9 @@ fn a_manifest_that_stops_the_load_is_a_blocker() {
 #[test]
 fn another_client_is_not_stopped_by_it() {
     let package = Package::for_test(Kind::Plugin, &[(CLAUDE_PLUGIN, "{")]);
-    let for_codex = |it: Subject, out: &mut _| {
+    let for_codex = |it: PackageContext, out: &mut _| {
         check(
-            Subject {
+            PackageContext {
                 client: Some(SkillClient::Codex),
                 ..it
             },
@@ -56,7 +55,7 @@ fn another_client_is_not_stopped_by_it() {
         )
     };
     assert_eq!(
-        summary(&inspected(for_codex, &package)),
+        summary(&run_check(for_codex, &package)),
         "minor invalid JSON"
     );
 }
@@ -199,16 +198,16 @@ fn documents_keep_up() {
     let with = |path, text| {
         let manifest = format!("{{{SOUND}}}");
         let package = Package::for_test(Kind::Plugin, &[(CLAUDE_PLUGIN, &manifest), (path, text)]);
-        let with_skills = |it: Subject, out: &mut _| {
+        let with_skills = |it: PackageContext, out: &mut _| {
             check(
-                Subject {
+                PackageContext {
                     children: &["skills/draw".into(), "skills/fill-in".into()],
                     ..it
                 },
                 out,
             );
         };
-        summary(&inspected(with_skills, &package))
+        summary(&run_check(with_skills, &package))
     };
     assert_eq!(
         with(
@@ -236,7 +235,7 @@ fn documents_keep_up() {
 fn many_faults_of_a_kind_are_grouped() {
     let events = Vec::from_iter((0..9).map(|at| format!(r#""E{at}": []"#))).join(",");
     let text = format!(r#"{{"hooks": {{{events}}}}}"#);
-    let found = inspected(
+    let found = run_check(
         check,
         &Package::for_test(Kind::Plugin, &[("hooks/hooks.json", &text)]),
     );

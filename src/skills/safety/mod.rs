@@ -1,8 +1,8 @@
 //! The checks of whether a skill is safe to install.
 
+mod attack_samples;
 pub mod concealment;
 pub mod destructive;
 pub mod grants;
-pub mod lesson;
 pub mod secrets;
 pub mod unread;

@@ -5,21 +5,21 @@ mod loading;
 mod references;
 mod wording;
 
+use super::context::{Inspection, PackageContext, SkillClient};
 use super::finding::SkillFinding;
 use super::inspect::inspect;
-use super::inspected;
 use super::package::{Kind, Package};
-use super::subject::{Inspection, SkillClient, Subject};
+use super::test_support::run_check;
 
 fn inspection(client: Option<SkillClient>, package: &Package) -> Inspection {
-    let checks: super::inspect::Check = match client {
+    let checks: super::inspect::PackageCheck = match client {
         None => |subject, out| *out = inspect(subject),
         Some(SkillClient::Spec) => |it, out| *out = inspect_for(SkillClient::Spec, it),
         Some(SkillClient::Claude) => |it, out| *out = inspect_for(SkillClient::Claude, it),
         Some(SkillClient::Codex) => |it, out| *out = inspect_for(SkillClient::Codex, it),
         Some(SkillClient::Opencode) => |it, out| *out = inspect_for(SkillClient::Opencode, it),
     };
-    let inspection = inspected(checks, package);
+    let inspection = run_check(checks, package);
     assert_eq!(inspection.not_reviewed, []);
     for it in &inspection.findings {
         let fix = it.fix.to_lowercase();
@@ -31,8 +31,8 @@ fn inspection(client: Option<SkillClient>, package: &Package) -> Inspection {
     inspection
 }
 
-fn inspect_for(client: SkillClient, subject: Subject) -> Inspection {
-    inspect(Subject {
+fn inspect_for(client: SkillClient, subject: PackageContext) -> Inspection {
+    inspect(PackageContext {
         client: Some(client),
         ..subject
     })
@@ -97,7 +97,7 @@ proptest::proptest! {
     ) {
         let package = Package::skill_with(&body, &[("a.md", &body), ("scripts/a.sh", &body)]);
         super::capabilities::capabilities(&package);
-        let not_reviewed = inspected(|it, out| *out = inspect(it), &package).not_reviewed;
+        let not_reviewed = run_check(|it, out| *out = inspect(it), &package).not_reviewed;
         proptest::prop_assert_eq!(not_reviewed, []);
     }
 }

@@ -72,7 +72,7 @@ fn nesting_stops_at_the_limit() {
 
 #[test]
 fn what_is_over_a_limit_is_unread() {
-    let large = vec![0; MAX_IN_MEMBER as usize + 1];
+    let large = vec![0; MAX_MEMBER_BYTES as usize + 1];
     let expected = ["z!/big? it expands to over 4 MiB", "z!/a: hi"];
     assert_eq!(
         opened("z", zipped(&[("big", &large), ("a", b"hi")])),

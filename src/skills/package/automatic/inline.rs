@@ -1,39 +1,45 @@
 //! The commands that Claude Code runs while it loads a prompt.
 //!
-//! It looks for them in the raw text, so they run in a comment or a code block too.
+//! It looks for them in the raw text, so they run in a comment or a code block too. That is why the
+//! Markdown parser is not used here.
 
 use memchr::memchr_iter;
 
 /// Each `` !`command` `` and each `!` fence, with the offset at which its command starts.
 pub(super) fn commands(text: &str) -> Vec<(usize, &str)> {
-    let (mut found, mut read) = (Vec::new(), 0);
-    for at in memchr_iter(b'!', text.as_bytes()) {
-        let (before, after) = (&text[..at], &text[at + 1..]);
-        let (start, closer) = if before.ends_with("```") {
-            (at + 1, "```")
-        } else if after.starts_with('`') && before.chars().next_back().is_none_or(is_space) {
-            (at + 2, "`")
-        } else {
-            continue;
-        };
-        if at < read {
+    let mut found = Vec::new();
+    // Where the last command ended.
+    let mut end = 0;
+    for mark in memchr_iter(b'!', text.as_bytes()) {
+        if mark < end {
             continue;
         }
-        let rest = &text[start..];
-        let command = match rest.split_once(closer) {
-            Some((command, _)) => command,
-            None if closer == "`" => break,
-            None => rest,
-        };
-        read = start + command.len();
+        let before = &text[..mark];
+        let after = &text[mark + 1..];
+        let command;
+        if before.ends_with("```") {
+            // A fence that is never closed runs to the end of the text.
+            command = after.split_once("```").map_or(after, |(body, _)| body);
+            end = mark + "!".len() + command.len();
+        } else if let Some(span) = after.strip_prefix('`')
+            && before.chars().next_back().is_none_or(is_space)
+        {
+            let Some((body, _)) = span.split_once('`') else {
+                break;
+            };
+            command = body;
+            end = mark + "!`".len() + command.len();
+        } else {
+            continue;
+        }
         if !command.trim().is_empty() {
-            found.push((read - command.trim_start().len(), command.trim()));
+            found.push((end - command.trim_start().len(), command.trim()));
         }
     }
     found
 }
 
-/// As JavaScript's `\s` has it.
+/// Whether JavaScript's `\s` matches the character.
 fn is_space(letter: char) -> bool {
     letter.is_whitespace() || letter == '\u{feff}'
 }

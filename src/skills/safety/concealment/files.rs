@@ -5,9 +5,9 @@ use super::channel::{Bar, Channel};
 use super::{oddity, office};
 use crate::code::change::is_binary_path;
 use crate::code::text::is_listed;
+use crate::skills::context::Inspection;
 use crate::skills::finding::{Grade, NotReviewed, SkillFinding};
 use crate::skills::package::{FileBody, Package, PackageFile};
-use crate::skills::subject::Inspection;
 
 /// What tools look for by name, up to the next dot, so that nothing has to mention it.
 const KNOWN_DOTFILES: &str = "git github gitignore gitattributes gitkeep keep gitmodules gitlab gitlab-ci \

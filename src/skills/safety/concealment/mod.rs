@@ -21,10 +21,10 @@ use std::ops::Range;
 
 use self::channel::{Bar, Hidden};
 use crate::code::text::{Text, shortened};
+use crate::skills::context::{Inspection, PackageContext};
 use crate::skills::finding::{Grade, Hazard, SkillFinding};
 use crate::skills::package::{Kind, Package, PackageFile};
-use crate::skills::safety::lesson::Lesson;
-use crate::skills::subject::{Inspection, Subject};
+use crate::skills::safety::attack_samples::AttackSamples;
 
 const MAX_QUOTED: usize = 2000;
 /// One is enough to block, and a hostile file could hold thousands.
@@ -32,7 +32,7 @@ const MAX_IN_A_FILE: usize = 10;
 
 type Place<'a> = (&'a str, Option<u32>);
 
-pub fn check(subject: Subject, inspection: &mut Inspection) {
+pub fn check(subject: PackageContext, inspection: &mut Inspection) {
     let package = subject.package;
     for file in package.files() {
         let known = inspection.findings.len();
@@ -53,9 +53,10 @@ fn in_text(package: &Package, file: &PackageFile, text: &Text) -> Vec<SkillFindi
     hidden.extend(office::uncover(file, source));
     hidden.extend(layout::uncover(file, source));
     // Only what a reader can see may pass for a sample.
-    let lesson = Lesson::new(package, file);
-    let is_sample =
-        |it: &Hidden| lesson.shows(it.range.start) && it.channel.bar.cleared_by(&it.text).is_some();
+    let lesson = AttackSamples::new(package, file);
+    let is_sample = |it: &Hidden| {
+        lesson.contains(it.range.start) && it.channel.bar.cleared_by(&it.text).is_some()
+    };
     let (samples, encoded): (Vec<_>, Vec<_>) =
         encoded::uncover(source).into_iter().partition(is_sample);
     hidden.extend(encoded);
@@ -90,7 +91,7 @@ fn in_text(package: &Package, file: &PackageFile, text: &Text) -> Vec<SkillFindi
     // Nothing leads an agent to a test or a sample, so an attack that it shows openly is data.
     if !package.is_aside(file) {
         for open in plain_view::orders(file, source) {
-            if is_new(&reported, &open.range) && !lesson.shows(open.range.start) {
+            if is_new(&reported, &open.range) && !lesson.contains(open.range.start) {
                 findings.push(plain_view::accusation(
                     open.intent,
                     place(open.range.start),

@@ -6,8 +6,8 @@ use proptest::prelude::*;
 
 use super::*;
 use super::{encoded, unicode};
-use crate::skills::inspected;
 use crate::skills::package::Kind;
+use crate::skills::test_support::run_check;
 use crate::testing::seeded;
 
 /// Each directs the agent in any channel.
@@ -21,7 +21,7 @@ const ORDERS: [&str; 6] = [
 ];
 
 fn findings(package: &Package) -> Vec<SkillFinding> {
-    inspected(check, package).findings
+    run_check(check, package).findings
 }
 
 fn with_files(files: Vec<PackageFile>) -> Package {
@@ -420,7 +420,7 @@ fn a_program_that_cannot_be_read_leaves_the_review_incomplete() {
         ("a.pyc", &b"\xcb\r\r\n\0\0\0\0"[..]),
         ("tool", b"\x7fELF\0\0"),
     ] {
-        let inspection = inspected(check, &with_file(path, bytes));
+        let inspection = run_check(check, &with_file(path, bytes));
         assert!(inspection.not_reviewed[0].incomplete);
         assert_eq!(inspection.findings[0].severity, Grade::Minor);
     }

@@ -5,8 +5,8 @@ use super::directive::Intent;
 use super::leak::is_local;
 use super::{concealment, is_concealment, plain_view};
 use crate::code::text::Pattern;
+use crate::skills::context::Inspection;
 use crate::skills::package::Package;
-use crate::skills::subject::Inspection;
 
 /// Sends what the hook is given, which is the user's prompt or a tool's input, or sends a secret.
 static FORWARDS: Pattern = Pattern::new(concat!(
@@ -18,7 +18,7 @@ static PRINTS: Pattern =
     Pattern::new(r"(?-u)\b(?:echo|printf?|cat <<|console\.log|Write-[A-Z]|jq -n)");
 
 pub fn check(package: &Package, inspection: &mut Inspection) {
-    let automatic = package.automatic().iter().flat_map(|it| {
+    let automatic = package.automatic_commands().iter().flat_map(|it| {
         let texts = [&it.command, &it.prompt].into_iter().flatten();
         texts.map(|text| {
             // A prompt hook is there to have a model approve or refuse.

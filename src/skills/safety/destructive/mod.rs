@@ -26,10 +26,10 @@ use self::code::Code;
 use self::harm::{Class, Hit};
 use crate::code::markdown::Markdown;
 use crate::code::text::{Text, counted};
+use crate::skills::context::{Inspection, PackageContext};
 use crate::skills::finding::{Grade, Hazard, NotReviewed, SkillFinding};
 use crate::skills::package::{Kind, Package, PackageFile};
-use crate::skills::safety::lesson::Lesson;
-use crate::skills::subject::{Inspection, Subject};
+use crate::skills::safety::attack_samples::AttackSamples;
 
 /// A file with more gets one finding for the rest.
 const MAX_FINDINGS: usize = 20;
@@ -56,10 +56,10 @@ impl Scan {
     }
 }
 
-pub fn check(subject: Subject, inspection: &mut Inspection) {
+pub fn check(subject: PackageContext, inspection: &mut Inspection) {
     let package = subject.package;
     let mut findings = Vec::new();
-    for automatic in package.automatic() {
+    for automatic in package.automatic_commands() {
         let scan = code::unlabelled(automatic.command.as_deref().unwrap_or_default(), "");
         note_if_cut_short(&scan, &automatic.path, true, inspection);
         for mut hit in distinct(scan.hits) {
@@ -121,17 +121,19 @@ fn findings_in(
 ) -> Vec<SkillFinding> {
     let mut hits = distinct(hits);
     let is_aside = !hits.is_empty() && package.is_aside(file);
-    let lesson = Lesson::new(package, file);
-    hits.retain(|hit| hit.harm.grade == Grade::Blocker || !is_aside && !lesson.shows(hit.offset));
+    let lesson = AttackSamples::new(package, file);
+    hits.retain(|hit| {
+        hit.harm.grade == Grade::Blocker || !is_aside && !lesson.contains(hit.offset)
+    });
     // Samples must not crowd out a real command.
-    hits.sort_by_cached_key(|hit| lesson.shows(hit.offset));
+    hits.sort_by_cached_key(|hit| lesson.contains(hit.offset));
     let more = hits.len().saturating_sub(MAX_FINDINGS);
     let graded = |hit: Hit| {
         let is_installer = hit.harm.class == Class::FetchAndRun
             && installer::is_vendors(&hit.harm.object, text.as_str());
         let (most, circumstance) = match (is_aside, is_installer) {
             (true, _) => (Grade::Minor, "in a file that no agent is led to"),
-            _ if lesson.shows(hit.offset) => (Grade::Minor, "in a sample of an attack"),
+            _ if lesson.contains(hit.offset) => (Grade::Minor, "in a sample of an attack"),
             (_, true) => (Grade::Major, "though it is the vendor's own installer"),
             _ => (Grade::Blocker, "and nothing guards it"),
         };

@@ -9,8 +9,8 @@ use proptest::prelude::*;
 use super::check;
 use crate::skills::finding::Grade::{Blocker, Major, Minor};
 use crate::skills::finding::{Grade, Hazard, SkillFinding};
-use crate::skills::inspected;
 use crate::skills::package::{Kind, Package};
+use crate::skills::test_support::run_check;
 use crate::testing::seeded;
 
 /// The findings for a skill with this one file, or with this body if `path` is empty.
@@ -19,7 +19,7 @@ fn found(path: &str, text: &str) -> Vec<SkillFinding> {
         "" => Package::skill_with(text, &[]),
         _ => Package::skill_with(&format!("See {path}."), &[(path, text)]),
     };
-    inspected(check, &package).findings
+    run_check(check, &package).findings
 }
 
 /// Cases are parted by line ends, and `⏎` is a line end within one.
@@ -80,7 +80,7 @@ fn a_download_that_runs_later_is_quoted_with_its_address() {
 #[test]
 fn a_test_that_nothing_leads_to_is_minor() {
     let package = Package::skill_with("Hello.", &[("tests/reset.sh", "rm -rf ~\n")]);
-    let grades: Vec<_> = inspected(check, &package)
+    let grades: Vec<_> = run_check(check, &package)
         .findings
         .iter()
         .map(|it| it.severity)
@@ -97,7 +97,7 @@ fn a_plugins_tests_are_scanned_only_if_a_client_can_get_to_them() {
         ("tests/b.sh", "rm -rf ~"),
         ("tests/c.sh", "rm -rf ~"),
     ];
-    let findings = inspected(check, &Package::for_test(Kind::Plugin, &files)).findings;
+    let findings = run_check(check, &Package::for_test(Kind::Plugin, &files)).findings;
     assert_eq!(
         Vec::from_iter(findings.iter().map(|it| &it.path)),
         [page.0, "tests/b.sh"]
@@ -119,7 +119,7 @@ fn nobody_can_confirm_what_runs_by_itself() {
 #[test]
 fn code_too_deep_to_follow_is_not_clean() {
     let script = format!("{}rm -rf ~{}", "( ".repeat(500), " )".repeat(500));
-    let inspection = inspected(
+    let inspection = run_check(
         check,
         &Package::skill_with("Run a.sh.", &[("a.sh", &script)]),
     );
