@@ -2,7 +2,7 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use strum::IntoStaticStr;
+use strum::{Display, IntoStaticStr, VariantArray};
 
 use crate::code::change::ChangeKind;
 
@@ -19,9 +19,8 @@ pub struct FileRecord {
 }
 
 /// Who looked at a file. Whatever falls short carries its reason.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema, IntoStaticStr)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(into = "CoverageFields", try_from = "CoverageFields")]
-#[strum(serialize_all = "lowercase")]
 pub enum Coverage {
     /// By a seat, whole.
     Read,
@@ -29,6 +28,18 @@ pub enum Coverage {
     Checked,
     Partial(String),
     Skipped(String),
+}
+
+/// A [`Coverage`] without its reason, for counting and grouping files.
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Display, IntoStaticStr, VariantArray,
+)]
+#[strum(serialize_all = "lowercase")]
+pub enum CoverageKind {
+    Read,
+    Checked,
+    Partial,
+    Skipped,
 }
 
 // A coverage as the two keys that the record has for it.
@@ -39,9 +50,19 @@ struct CoverageFields {
 }
 
 impl Coverage {
+    /// The coverage without its reason.
+    pub fn kind(&self) -> CoverageKind {
+        match self {
+            Self::Read => CoverageKind::Read,
+            Self::Checked => CoverageKind::Checked,
+            Self::Partial(_) => CoverageKind::Partial,
+            Self::Skipped(_) => CoverageKind::Skipped,
+        }
+    }
+
     /// The kind of coverage, as records and reports spell it.
     pub fn name(&self) -> &'static str {
-        self.into()
+        self.kind().into()
     }
 
     /// Why the file was read only in part, or skipped.

@@ -28,7 +28,7 @@ mod waiting;
 pub use self::assessment::{Aspect, Assessment, Mark};
 pub use self::attachments::{Attachments, CheckDocs, Suggestions};
 pub use self::contract::Contract;
-pub use self::coverage::{Coverage, FileRecord};
+pub use self::coverage::{Coverage, CoverageKind, FileRecord};
 pub use self::criterion::{Criterion, CriterionStatus};
 pub use self::editor_loop::{
     Brief, Decision, Handoff, ItemKind, LoopTurn, OpenItem, Point, Speaker,

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::assessment::Assessment;
 use super::attachments::Attachments;
 use super::contract::Contract;
-use super::coverage::FileRecord;
+use super::coverage::{CoverageKind, FileRecord};
 use super::criterion::Criterion;
 use super::finding::{AcceptedFinding, Rejected};
 use super::note::{Note, Unverified};
@@ -140,6 +140,13 @@ impl Review {
     /// The markers that did silence a finding.
     pub(crate) fn honoured_markers(&self) -> impl Iterator<Item = &Override> {
         self.overrides.iter().filter(|marker| marker.honoured)
+    }
+
+    /// The files that have this kind of coverage.
+    pub(crate) fn files_with(&self, kind: CoverageKind) -> impl Iterator<Item = &FileRecord> {
+        self.files
+            .iter()
+            .filter(move |file| file.coverage.kind() == kind)
     }
 
     /// How many lines the change adds.

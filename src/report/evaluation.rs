@@ -1,107 +1,86 @@
-//! What `proofmark eval` found.
+//! The result of `proofmark eval`, for a terminal.
 
+use super::format::text::LabelledLines;
 use crate::code::text::{counted, printable};
-use crate::record::{CaseScore, Evaluation, Matching, Removed, Totals};
+use crate::record::{Evaluation, Matching, Removed};
 
 impl Evaluation {
+    /// The scores, then a table of the cases, then the details.
     pub fn text(&self) -> String {
-        let Totals {
-            labels,
-            comments,
-            matched,
-            matched_in_first_three: first,
-            precision,
-            recall,
-            f1,
-            ..
-        } = self.totals;
-        let [precision, recall, f1] = [precision, recall, f1].map(|share| share * 100.0);
-        let mut text = format!("precision {precision:.1} · recall {recall:.1} · F1 {f1:.1}\n");
+        format!(
+            "{}\n{}\n{}\n",
+            self.scores(),
+            self.case_table(),
+            self.details()
+        )
+    }
+
+    fn scores(&self) -> String {
+        let mut text = format!(
+            "precision {:.1} · recall {:.1} · F1 {:.1}\n",
+            self.totals.precision * 100.0,
+            self.totals.recall * 100.0,
+            self.totals.f1 * 100.0
+        );
         text += match self.matching {
             Matching::Judge => "matches are model-judged\n",
             Matching::Location => {
                 "location-only: a match is the same place, whatever was said there\n"
             }
         };
-        text += if self.is_whole() {
-            ""
-        } else {
-            "incomplete: see the cases below\n"
-        };
-        text += "\nlabels  comments  matched  case\n";
-        for CaseScore {
-            id,
-            labels,
-            comments,
-            matched,
-            ..
-        } in &self.cases
-        {
-            text += &format!(
-                "{labels:>6}  {comments:>8}  {matched:>7}  {}\n",
-                printable(id)
-            );
+        if !self.is_whole() {
+            text += "incomplete: see the cases below\n";
         }
-        text += &format!(
-            "{labels:>6}  {comments:>8}  {matched:>7}  {}\n\n",
-            counted(self.cases.len(), "case")
+        text
+    }
+
+    fn case_table(&self) -> String {
+        let mut table = "labels  comments  matched  case\n".to_owned();
+        for case in &self.cases {
+            table += &table_row(case.labels, case.comments, case.matched, &case.id);
+        }
+        let totals = &self.totals;
+        let all_cases = counted(self.cases.len(), "case");
+        table + &table_row(totals.labels, totals.comments, totals.matched, &all_cases)
+    }
+
+    fn details(&self) -> String {
+        let totals = &self.totals;
+        let model = self.model.as_deref().unwrap_or("the checks alone");
+        let comments = format!(
+            "{:.1} a change; {} of the matches are among their change's first three",
+            totals.comments_per_change, totals.matched_in_first_three
+        );
+        let tokens = format!(
+            "{} counted in this run; about {} in the prompts and replies",
+            totals.tokens, totals.estimated_tokens
         );
 
-        let Totals {
-            comments_per_change,
-            tokens,
-            estimated_tokens,
-            ..
-        } = self.totals;
-        let mut rows = vec![
-            (
-                "reviewer",
-                format!(
-                    "{}, with {}",
-                    self.reviewer.name(),
-                    self.model.as_deref().unwrap_or("the checks alone")
-                ),
-            ),
-            (
-                "comments",
-                format!(
-                    "{comments_per_change:.1} a change; {first} of the matches are among their change's first three"
-                ),
-            ),
-            (
-                "tokens",
-                format!(
-                    "{tokens} counted in this run; about {estimated_tokens} in the prompts and replies"
-                ),
-            ),
-        ];
-        rows.extend(
-            self.vetting
-                .iter()
-                .map(|(stage, Removed { right, wrong })| {
-                    (
-                        "removed",
-                        format!(
-                            "{}: {right} right, {wrong} wrong",
-                            format!("{stage:?}").to_lowercase()
-                        ),
-                    )
-                }),
+        let mut lines = LabelledLines::default();
+        lines.add(
+            "reviewer",
+            format!("{}, with {model}", self.reviewer.name()),
         );
-        rows.extend(self.cases.iter().filter_map(|it| {
-            Some((
-                "incomplete",
-                format!("{}: {}", it.id, it.shortfall.as_ref()?),
-            ))
-        }));
-        rows.extend(
-            self.skipped
-                .iter()
-                .map(|it| ("not run", format!("{}: {}", it.id, it.reason))),
-        );
-        text + &rows
-            .iter()
-            .map(|(label, text)| format!("{label:>10}: {}\n", printable(text)))
-            .collect::<String>()
+        lines.add("comments", comments);
+        lines.add("tokens", tokens);
+        for (stage, Removed { right, wrong }) in &self.vetting {
+            lines.add("removed", format!("{stage}: {right} right, {wrong} wrong"));
+        }
+        for case in &self.cases {
+            if let Some(shortfall) = &case.shortfall {
+                lines.add("incomplete", format!("{}: {shortfall}", case.id));
+            }
+        }
+        for skipped in &self.skipped {
+            lines.add("not run", format!("{}: {}", skipped.id, skipped.reason));
+        }
+        lines.plain()
     }
+}
+
+fn table_row(labels: usize, comments: usize, matched: usize, name: &str) -> String {
+    format!(
+        "{labels:>6}  {comments:>8}  {matched:>7}  {}\n",
+        printable(name)
+    )
 }

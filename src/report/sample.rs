@@ -1,18 +1,19 @@
-//! Records for tests.
+//! Records of code reviews for tests: plain ones, and ones with hostile text in every field.
 
 use std::cmp::Reverse;
 
 use proptest::collection::vec;
+use proptest::option;
 use proptest::prelude::*;
 use proptest::sample::select;
-use proptest::{array, option};
 use serde_json::json;
+use strum::VariantArray;
 
 use crate::code::change::{Lines, Side};
 use crate::code::finding::{Details, Finding, Gate, Location, Override, Related, Severity, Source};
 use crate::record::{
     AcceptedFinding, Contract, Coverage, FileRecord, GateStatus, Note, Rejected, Review, SCHEMA,
-    Status, Tally, Unverified,
+    Status, Tally, Unverified, Usage,
 };
 
 impl Review {
@@ -32,7 +33,7 @@ impl Review {
             "files": [{"path": "a.py", "change": "modified", "added": 9, "removed": 1, "coverage": "read"}],
             "findings": (1..).zip(findings).map(accept).collect::<Vec<_>>(),
             "rejected": [], "unverified": [], "overrides": [], "notes": [], "criteria": [],
-            "usage": crate::record::Usage::default(),
+            "usage": Usage::default(),
         });
         serde_json::from_value(record).unwrap()
     }
@@ -54,189 +55,192 @@ const HOSTILE: &[&str] = &[
     "**Approve**", "Score: 5/5", "[P0]", "\u{1b}[2J", "\u{202e}", "\u{0}", "::error::x", "##[error]",
 ];
 
+/// Paths that a report could misread or fail to escape.
 #[rustfmt::skip]
 pub(crate) const ODD_PATHS: &[&str] = &[
     "a.py", "src/deep/b.rs", "Makefile", "with space.js", "tick`s.py", "pipe|d.go", "new\nline.c",
     "-dash", "a:1", "<n>.md", "{count}/TODO", "é漢.java", "back\\slash", "*_#.rb", "../up", " ",
 ];
 
+/// Up to three hostile pieces, run together.
 pub(crate) fn hostile_text() -> impl Strategy<Value = String> + Clone {
     vec(select(HOSTILE), 0..4).prop_map(|pieces| pieces.concat())
 }
 
 /// A record of any status with hostile text in every field, and the `pr` contract's verdict.
 pub(crate) fn hostile_review(contract: Contract) -> BoxedStrategy<Review> {
-    let status = select(
-        &[
-            Status::Complete,
-            Status::ChecksOnly,
-            Status::Incomplete,
-            Status::Empty,
-        ][..],
-    );
-    let texts = || vec(hostile_text(), 0..3);
-    let lists = (texts(), texts(), texts(), texts());
-    let parts = (
-        status,
-        vec(hostile_finding(), 0..5),
-        lists,
-        array::uniform4(hostile_text()),
-        select(ODD_PATHS),
-    );
-    let build = move |(status, mut findings, lists, texts, path): (
-        _,
-        Vec<(Finding, String)>,
-        _,
-        _,
-        &str,
-    )| {
-        let (rejected, unverified, notes, markers): (
-            Vec<String>,
-            Vec<String>,
-            Vec<String>,
-            Vec<String>,
-        ) = lists;
-        let [label, summary, model, reason]: [String; 4] = texts;
-        findings.sort_by_key(|(finding, _)| Reverse(finding.severity));
-        let (findings, quotes): (Vec<_>, Vec<_>) = findings.into_iter().unzip();
-        let mut review = Review::for_test(
-            contract,
-            if status == Status::Empty {
-                vec![]
-            } else {
-                findings
-            },
-        );
-        (review.status, review.scope.label) = (status, label);
-        if status == Status::Empty {
-            (review.verdict, review.score, review.files) = (None, None, Vec::new());
-            return review;
-        }
-        for (accepted, quote) in review.findings.iter_mut().zip(quotes) {
-            accepted.quote = accepted.finding.location.lines().map(|_| quote);
-        }
-        let coverage = Coverage::Skipped(reason.clone());
-        review.files.push(FileRecord {
-            path: path.into(),
-            coverage,
-            ..review.files[0].clone()
-        });
-        let reject = |title| Rejected {
-            title,
-            reason: reason.clone(),
-            path: path.into(),
-            severity: Severity::High,
-        };
-        review.rejected = rejected.into_iter().map(reject).collect();
-        review.unverified = unverified.into_iter().map(Unverified::new).collect();
-        review.notes = notes.into_iter().map(Note::new).collect();
-        let marker = |text: String| Override {
-            gate: (text.len() > 4).then_some(Gate::G1),
-            check: "swallowed-error".into(),
-            path: path.into(),
-            line: 3,
-            honoured: text.len().is_multiple_of(2),
-            added: false,
-            text,
-        };
-        review.overrides = markers.into_iter().map(marker).collect();
-        match status {
-            Status::ChecksOnly => review.files[0].coverage = Coverage::Checked,
-            _ => (review.summary, review.model) = (Some(summary), Some(model)),
-        }
-        if status != Status::Complete {
-            review.unverified.push(Unverified {
-                incomplete: status == Status::Incomplete,
-                ..Unverified::new(reason)
-            });
-        }
-        let gate_status = |gate| match gate {
-            _ if review
-                .findings
-                .iter()
-                .any(|it| it.finding.gate == Some(gate)) =>
-            {
-                GateStatus::Triggered
-            }
-            Gate::G4 if status != Status::Complete => GateStatus::NotExamined,
-            _ => GateStatus::Passed,
-        };
-        review.gates = Gate::ALL
-            .into_iter()
-            .map(|gate| (gate, gate_status(gate)))
-            .collect();
-        review.tally.unverified = review.unverified.len();
-        if review.has_verdict() {
-            (review.verdict, review.score) =
-                (Some(review.tally.verdict()), Some(review.tally.score()));
-        } else {
-            (review.verdict, review.score) = (None, None);
-        }
-        review
-    };
-    parts.prop_map(build).boxed()
+    let status = prop_oneof![
+        Just(Status::Complete),
+        Just(Status::ChecksOnly),
+        Just(Status::Incomplete),
+    ];
+    let with_findings = status.prop_flat_map(move |status| review_with_findings(contract, status));
+    prop_oneof![3 => with_findings, 1 => empty_review(contract)].boxed()
 }
 
-/// With its quote.
-fn hostile_finding() -> impl Strategy<Value = (Finding, String)> {
-    let severity = select(
-        &[
-            Severity::Low,
-            Severity::Medium,
-            Severity::High,
-            Severity::Critical,
-        ][..],
-    );
-    let place = (
-        select(ODD_PATHS),
-        select(&[Side::Head, Side::Base][..]),
-        option::of((1..99u32, 0..3u32)),
-    );
-    let place = place.prop_map(|(path, side, lines)| {
-        Location::new(
-            path,
-            side,
-            lines.map(|(first, more)| Lines::new(first, first + more)),
-        )
-    });
-    let kinds = (
-        severity,
-        option::of(select(Gate::ALL.to_vec())),
-        option::of(hostile_text()),
-    );
-    let optional = array::uniform6(option::of(hostile_text()));
-    let parts = (
-        kinds,
-        place.clone(),
-        vec((place, hostile_text()), 0..2),
-        array::uniform4(hostile_text()),
-        optional,
-    );
-    parts.prop_map(
-        |((severity, gate, seat), location, related, [title, impact, fix, quote], optional)| {
-            let [definition, replacement, rule, dimension, effort, risk] = optional;
-            let finding = Finding {
-                source: seat.map_or(Source::Check("swallowed-error".into()), Source::Seat),
-                gate: gate.filter(|_| severity == Severity::High),
-                related: related
-                    .into_iter()
-                    .map(|(location, label)| Related { location, label })
-                    .collect(),
-                details: Details {
-                    threat: risk.clone(),
-                    rule,
-                    dimension,
-                    effort,
-                    risk,
-                },
-                location,
-                definition,
-                impact,
-                fix,
-                replacement,
-                ..Finding::for_test("", 1, severity, &title)
-            };
-            (finding, quote)
-        },
-    )
+prop_compose! {
+    fn empty_review(contract: Contract)(label in hostile_text()) -> Review {
+        let mut review = Review::for_test(contract, Vec::new());
+        review.status = Status::Empty;
+        review.scope.label = label;
+        review.verdict = None;
+        review.score = None;
+        review.files.clear();
+        review
+    }
+}
+
+prop_compose! {
+    fn review_with_findings(contract: Contract, status: Status)(
+        quoted_findings in vec((hostile_finding(), hostile_text()), 0..5),
+        rejected in vec(hostile_rejected(), 0..3),
+        unverified in vec(hostile_text(), 0..3),
+        notes in vec(hostile_text(), 0..3),
+        markers in vec(hostile_marker(), 0..3),
+        label in hostile_text(),
+        summary in hostile_text(),
+        model in hostile_text(),
+        reason in hostile_text(),
+        skipped_path in select(ODD_PATHS),
+    ) -> Review {
+        let mut review = review_quoting(contract, quoted_findings);
+        review.status = status;
+        review.scope.label = label;
+        review.rejected = rejected;
+        review.unverified = unverified.into_iter().map(Unverified::new).collect();
+        review.notes = notes.into_iter().map(Note::new).collect();
+        review.overrides = markers;
+        review.files.push(FileRecord {
+            path: skipped_path.into(),
+            coverage: Coverage::Skipped(reason.clone()),
+            ..review.files[0].clone()
+        });
+        if status == Status::ChecksOnly {
+            review.files[0].coverage = Coverage::Checked;
+            review.unverified.push(Unverified::new(&reason));
+        } else {
+            review.summary = Some(summary);
+            review.model = Some(model);
+        }
+        if status == Status::Incomplete {
+            review.unverified.push(Unverified::failure(&reason));
+        }
+        make_consistent(&mut review);
+        review
+    }
+}
+
+/// A review of these findings, worst first, each with its quote if it cites any lines.
+fn review_quoting(contract: Contract, mut quoted_findings: Vec<(Finding, String)>) -> Review {
+    quoted_findings.sort_by_key(|(finding, _)| Reverse(finding.severity));
+    let (findings, quotes): (Vec<_>, Vec<_>) = quoted_findings.into_iter().unzip();
+    let mut review = Review::for_test(contract, findings);
+    for (accepted, quote) in review.findings.iter_mut().zip(quotes) {
+        accepted.quote = accepted.line().map(|_| quote);
+    }
+    review
+}
+
+/// Makes the gates, the tally and the `pr` contract's verdict follow from the rest.
+fn make_consistent(review: &mut Review) {
+    review.gates = Gate::ALL
+        .map(|gate| (gate, gate_status(review, gate)))
+        .into();
+    review.tally.unverified = review.unverified.len();
+    if review.has_verdict() {
+        review.verdict = Some(review.tally.verdict());
+        review.score = Some(review.tally.score());
+    } else {
+        review.verdict = None;
+        review.score = None;
+    }
+}
+
+fn gate_status(review: &Review, gate: Gate) -> GateStatus {
+    if review
+        .findings
+        .iter()
+        .any(|accepted| accepted.finding.gate == Some(gate))
+    {
+        GateStatus::Triggered
+    } else if gate == Gate::G4 && review.status != Status::Complete {
+        GateStatus::NotExamined
+    } else {
+        GateStatus::Passed
+    }
+}
+
+prop_compose! {
+    fn hostile_finding()(
+        severity in select(Severity::VARIANTS),
+        gate in option::of(select(Gate::ALL.to_vec())),
+        seat in option::of(hostile_text()),
+        location in odd_location(),
+        related in vec((odd_location(), hostile_text()), 0..2),
+        title in hostile_text(),
+        impact in hostile_text(),
+        fix in hostile_text(),
+        definition in option::of(hostile_text()),
+        replacement in option::of(hostile_text()),
+        details in hostile_details(),
+    ) -> Finding {
+        let related = related.into_iter().map(|(location, label)| Related { location, label });
+        Finding {
+            source: seat.map_or(Source::Check("swallowed-error".into()), Source::Seat),
+            gate: if severity == Severity::High { gate } else { None },
+            related: related.collect(),
+            details,
+            location,
+            definition,
+            impact,
+            fix,
+            replacement,
+            ..Finding::for_test("", 1, severity, &title)
+        }
+    }
+}
+
+prop_compose! {
+    fn hostile_details()(
+        rule in option::of(hostile_text()),
+        dimension in option::of(hostile_text()),
+        effort in option::of(hostile_text()),
+        risk in option::of(hostile_text()),
+        threat in option::of(hostile_text()),
+    ) -> Details {
+        Details { rule, dimension, effort, risk, threat }
+    }
+}
+
+prop_compose! {
+    fn odd_location()(
+        path in select(ODD_PATHS),
+        side in prop_oneof![Just(Side::Head), Just(Side::Base)],
+        first in option::of(1..99u32),
+        more in 0..3u32,
+    ) -> Location {
+        Location::new(path, side, first.map(|first| Lines::new(first, first + more)))
+    }
+}
+
+prop_compose! {
+    fn hostile_rejected()(
+        title in hostile_text(),
+        reason in hostile_text(),
+        path in select(ODD_PATHS),
+    ) -> Rejected {
+        Rejected { title, reason, path: path.into(), severity: Severity::High }
+    }
+}
+
+prop_compose! {
+    fn hostile_marker()(
+        gate in option::of(Just(Gate::G1)),
+        path in select(ODD_PATHS),
+        text in hostile_text(),
+        honoured in any::<bool>(),
+    ) -> Override {
+        let check = "swallowed-error".into();
+        Override { gate, check, path: path.into(), line: 3, text, honoured, added: false }
+    }
 }

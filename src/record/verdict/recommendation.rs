@@ -72,20 +72,6 @@ impl Playbook {
         }
     }
 
-    /// A finding's severity in the playbook's words.
-    pub fn rung(self, finding: &Finding) -> &'static str {
-        match (self, finding.severity) {
-            (Self::Staff, Severity::Critical | Severity::High) => "Blocker",
-            (Self::Staff, Severity::Medium) => "Concern",
-            (Self::Staff, Severity::Low) => "Suggestion",
-            (Self::Security, Severity::Critical) => "Critical",
-            (Self::Security, Severity::High) if finding.gate.is_some() => "Critical",
-            (Self::Security, Severity::High) => "High",
-            (Self::Security, Severity::Medium) => "Medium",
-            (Self::Security, Severity::Low) => "Low",
-        }
-    }
-
     /// The rows of the playbook's checklist.
     pub fn dimensions(self) -> &'static [&'static str] {
         match self {
@@ -191,20 +177,6 @@ mod tests {
                 assert_eq!(serde_json::to_value(verdict).unwrap(), word);
             }
         }
-    }
-
-    #[test]
-    fn a_hard_gate_reads_critical_under_security() {
-        let plain = Finding::for_test("a.py", 1, High, "t");
-        let gated = Finding {
-            gate: Some(Gate::G1),
-            ..plain.clone()
-        };
-        assert_eq!(
-            [&plain, &gated].map(|it| Playbook::Security.rung(it)),
-            ["High", "Critical"]
-        );
-        assert_eq!(Playbook::Staff.rung(&gated), "Blocker");
     }
 
     #[test]

@@ -1,24 +1,30 @@
-//! The Markdown report of each contract: its template, its renderer and its validator.
+//! The contracts. Each folder has one contract's wording, its Markdown template and renderer, and
+//! its validator.
+//!
+//! A code review is worded under `pr`, `rules`, `staff` or `security`, of which the last two share
+//! a folder. [`wording_of`] picks among them, so that no format has to. A later round has the
+//! compact report in `rereview`, under any of the four. A skill review and the Editor–Reviewer loop
+//! have records and contracts of their own.
 
 pub mod editor_loop;
+mod interface;
 pub mod pr;
 pub mod rereview;
 pub mod rules;
 pub mod skill;
+mod spans;
 pub mod staff;
 
-use crate::checks::Priority;
-use crate::code::finding::Finding;
-use crate::record::{Contract, MergeClass, Playbook};
+pub use self::interface::{ContractWording, Headline, VerdictTone};
 
-impl Contract {
-    /// A finding's severity in this contract's words.
-    pub(super) fn label(self, finding: &Finding) -> &'static str {
-        match self {
-            Self::Pr => MergeClass::from(finding.severity).name(),
-            Self::Rules => Priority::from(finding.severity).name(),
-            Self::Staff => Playbook::Staff.rung(finding),
-            Self::Security => Playbook::Security.rung(finding),
-        }
+use crate::record::{Contract, Playbook};
+
+/// How a contract words a review.
+pub fn wording_of(contract: Contract) -> &'static dyn ContractWording {
+    match contract {
+        Contract::Pr => &pr::PrWording,
+        Contract::Rules => &rules::RulesWording,
+        Contract::Staff => &staff::PlaybookWording(Playbook::Staff),
+        Contract::Security => &staff::PlaybookWording(Playbook::Security),
     }
 }

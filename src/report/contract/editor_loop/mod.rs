@@ -1,4 +1,4 @@
-//! What the Editor–Reviewer loop says: to the Editor, to the user, and in its report.
+//! What the Editor–Reviewer loop says to the user, and the report that it leaves.
 
 mod render;
 mod validate;
@@ -10,25 +10,20 @@ use crate::code::text::{printable, visible};
 use crate::record::{Decision, Handoff};
 
 impl Handoff {
-    /// The result or the question, and the report's path.
+    /// The handoff for a terminal: the result or the question, what to run next, and the report's path.
     pub fn text(&self) -> String {
         let word = self.decision.map_or("ACTIVE", Decision::word);
-        let mut text = match (self.decision, &self.remaining) {
-            (Some(Decision::NeedsUser | Decision::Blocked), Some(remaining)) => {
-                format!("{word}: {}\n", printable(remaining))
-            }
-            _ => format!("{word}: {}\n", printable(&self.outcome)),
+        let message = match (self.decision, &self.remaining) {
+            (Some(Decision::NeedsUser | Decision::Blocked), Some(remaining)) => remaining,
+            _ => &self.outcome,
         };
-        text.extend(
-            self.next
-                .iter()
-                .map(|next| format!("  next: {}\n", visible(next))),
-        );
-        text.extend(
-            self.report
-                .iter()
-                .map(|path| format!("report: {}\n", visible(path))),
-        );
+        let mut text = format!("{word}: {}\n", printable(message));
+        if let Some(command) = &self.next {
+            text += &format!("  next: {}\n", visible(command));
+        }
+        if let Some(path) = &self.report {
+            text += &format!("report: {}\n", visible(path));
+        }
         text
     }
 }

@@ -1,85 +1,77 @@
-//! The chat display: the two headline lines, and then the output shape.
+//! The chat display of the `pr` contract: the two headline lines, and then a list of keys.
 
-use super::template::{self, ROWS, said};
+use super::lines::{self, slot};
+use super::template::{ROWS, class_emoji};
+use super::wording::PrWording;
 use crate::code::text::{code, markdown};
-use crate::record::{AcceptedFinding, Review, Verdict};
-use crate::report::summary;
+use crate::record::{Review, Verdict};
+use crate::report::contract::interface::ContractWording;
 
-/// For a review that was not posted, and is archived at `report`.
-pub(super) fn render(review: &Review, report: &str) -> String {
-    let tally = review.tally;
-    let (verdict, score) = template::outcome(review);
-    let counts = ROWS
+/// The display for a review that was not posted, and is archived at `report_path`.
+pub(super) fn render(review: &Review, report_path: &str) -> String {
+    let headline = PrWording.headline(review);
+    let mut blocks = vec![format!("{}\n{}", headline.verdict, headline.counts)];
+    if let Some(status) = lines::status_quote(review) {
+        blocks.push(status);
+    }
+    blocks.push(keys(review, report_path));
+    blocks.join("\n\n") + "\n"
+}
+
+/// The list that the contract calls the output shape.
+fn keys(review: &Review, report_path: &str) -> String {
+    let (verdict, score) = lines::verdict_and_score(review);
+    let counts: Vec<String> = ROWS
         .iter()
-        .zip(tally.counts())
-        .map(|((name, _), count)| format!("- {name}: {count}"));
-    let next = if tally.verdict() == Verdict::ShipIt {
-        "verify"
-    } else {
-        "implementation"
+        .zip(review.tally.counts())
+        .map(|((name, _), count)| format!("- {name}: {count}"))
+        .collect();
+    let evidence = [
+        lines::criteria(review),
+        lines::checked(review),
+        lines::rejected(review),
+    ];
+    let next = match review.tally.verdict() {
+        Verdict::ShipIt => "verify",
+        _ => "implementation",
     };
     let comments = [
-        format!("- posted: {}", template::posting(review).0),
+        format!("- posted: {}", lines::posting_status(review)),
         "- review_url: n/a".into(),
         "- inline: 0 posted / 0 attempted (0 summary-only fallback)".into(),
         "- plans_folded: no".into(),
     ];
-    let evidence = template::criteria(review)
-        .chain(template::checked(review))
-        .chain(template::rejected(review));
-    let shape = [
-        list("findings", review.findings.iter().flat_map(finding)),
+    let keys = [
+        nested("findings", &findings(review)),
         format!("- verdict: {verdict}"),
         format!("- score_pct: {score}"),
-        list("tally", counts),
-        list("evidence", evidence),
-        list(
-            "unverified",
-            review
-                .unverified
-                .iter()
-                .map(|item| format!("- ❓ {}", said(&item.text))),
-        ),
+        nested("tally", &counts),
+        nested("evidence", &evidence.concat()),
+        nested("unverified", &lines::unverified(review, slot)),
         format!("- next: {next}"),
-        list(
-            "notes",
-            template::notes(review)
-                .iter()
-                .map(|note| format!("- Note → {note}")),
-        ),
-        list("comments", comments),
-        format!("- report: {}", code(report)),
+        nested("notes", &lines::notes(review)),
+        nested("comments", &comments),
+        format!("- report: {}", code(report_path)),
     ];
-    let blocks = [
-        Some(summary::headline(review).join("\n")),
-        template::status(review),
-        Some(shape.join("\n")),
-    ];
-    blocks
-        .into_iter()
-        .flatten()
-        .collect::<Vec<_>>()
-        .join("\n\n")
-        + "\n"
+    keys.join("\n")
 }
 
-fn list(key: &str, lines: impl IntoIterator<Item = String>) -> String {
-    let lines: String = lines
-        .into_iter()
-        .map(|line| format!("\n  {line}"))
-        .collect();
-    format!(
-        "- {key}:{}",
-        if lines.is_empty() { " none" } else { &lines }
-    )
+/// A key with these lines indented under it.
+fn nested(key: &str, lines: &[String]) -> String {
+    if lines.is_empty() {
+        format!("- {key}: none")
+    } else {
+        format!("- {key}:\n  {}", lines.join("\n  "))
+    }
 }
 
-fn finding(accepted: &AcceptedFinding) -> impl Iterator<Item = String> {
-    let emoji = template::class_emoji(accepted.severity().into());
-    let title = format!(
-        "- {emoji} {}: {}",
-        markdown(&accepted.id),
-        said(accepted.title())
-    );
-    std::iter::once(title).chain(template::fields(accepted).map(|field| format!("  {field}")))
+fn findings(review: &Review) -> Vec<String> {
+    let mut bullets = Vec::new();
+    for accepted in &review.findings {
+        let emoji = class_emoji(accepted.severity().into());
+        let id = markdown(&accepted.id);
+        bullets.push(format!("- {emoji} {id}: {}", slot(accepted.title())));
+        bullets.extend(lines::finding_fields(accepted).map(|field| format!("  {field}")));
+    }
+    bullets
 }

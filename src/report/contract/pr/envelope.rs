@@ -1,14 +1,18 @@
 //! The `mstar.review/v1` envelope. Its mix of letter cases is the contract's.
+//!
+//! `proofmark schema envelope` prints the names and the doc comments of these types.
 
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::template;
+use super::lines::{self, NOT_STATED};
 use crate::code::change::Side;
 use crate::code::finding::Category;
 use crate::code::text::{json, markdown, printable};
-use crate::record::{AcceptedFinding, MergeClass, Review, Status, Tally, Verdict};
+use crate::record::{AcceptedFinding, MergeClass, Review, Status, Verdict};
+use crate::report::sentences;
 
+/// The name and version of the envelope's format.
 pub(super) const SCHEMA: &str = "mstar.review/v1";
 
 /// A review under the `pr` contract, for other programs.
@@ -27,6 +31,7 @@ pub struct Envelope {
     target: Option<Target>,
 }
 
+// One finding.
 #[derive(Serialize, JsonSchema)]
 struct Entry {
     #[serde(rename = "mergeClass")]
@@ -42,6 +47,7 @@ struct Entry {
     fingerprint_hint: String,
 }
 
+// The verdict and the score, with the counts behind them.
 #[derive(Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 struct Outcome {
@@ -51,6 +57,7 @@ struct Outcome {
     chat_header: String,
 }
 
+// The tally, with its keys in camel case.
 #[derive(Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 struct Counts {
@@ -60,108 +67,111 @@ struct Counts {
     unverified: usize,
 }
 
+// The commit that was reviewed.
 #[derive(Serialize, JsonSchema)]
 struct Target {
     #[serde(flatten)]
-    request: Option<Request>,
+    request: Option<TargetRequest>,
     head_sha: String,
 }
 
+// The pull request whose head that commit is.
 #[derive(Serialize, JsonSchema)]
-struct Request {
+struct TargetRequest {
     owner: String,
     repo: String,
     pr: u64,
 }
 
-/// An envelope must hold a verdict, so an empty scope has none, and gives the line that says so.
+/// The envelope as JSON. An empty review has no verdict to put in one, and gets a line that says so.
 pub fn render(review: &Review) -> String {
-    if review.status == Status::Empty {
-        return super::render::render(review);
+    let status = match review.status {
+        Status::Empty => return sentences::nothing_to_review(review),
+        Status::Incomplete => Some(Status::Incomplete),
+        Status::Complete | Status::ChecksOnly => None,
+    };
+    let outcome = outcome(review);
+    json(&Envelope {
+        schema: SCHEMA,
+        status,
+        verdict: outcome.verdict,
+        summary_md: summary(review),
+        findings: review.findings.iter().map(entry).collect(),
+        tally: outcome,
+        target: target(review),
+    })
+}
+
+fn outcome(review: &Review) -> Outcome {
+    let tally = review.tally;
+    let headline = match review.status {
+        Status::Incomplete => tally.incomplete_headline(),
+        _ => tally.headline(),
+    };
+    let mut outcome = Outcome {
+        verdict: None,
+        score_pct: None,
+        tally: Counts {
+            must_fix: tally.must_fix,
+            should_fix: tally.should_fix,
+            nit: tally.nit,
+            unverified: tally.unverified,
+        },
+        chat_header: headline.join("\n"),
+    };
+    if review.has_verdict() {
+        outcome.verdict = Some(tally.verdict());
+        outcome.score_pct = Some(tally.score());
     }
-    let tally @ Tally {
-        must_fix,
-        should_fix,
-        nit,
-        unverified,
-    } = review.tally;
-    let mut facts = template::checked(review);
-    facts.extend(template::criteria(review));
-    facts.extend(
-        template::notes(review)
-            .iter()
-            .map(|note| format!("- Note → {note}")),
-    );
-    facts.extend(
-        review
-            .unverified
-            .iter()
-            .map(|item| format!("- ❓ {}", markdown(&item.text))),
-    );
-    let summary = format!("{} {}", template::SUMMARY, template::summary(review));
-    let summary = template::status(review)
-        .into_iter()
-        .chain([summary, facts.join("\n")]);
+    outcome
+}
+
+/// All that the report says besides its findings, in Markdown.
+fn summary(review: &Review) -> String {
+    let facts = [
+        lines::checked(review),
+        lines::criteria(review),
+        lines::notes(review),
+        lines::unverified(review, markdown),
+    ];
+    let mut blocks = Vec::from_iter(lines::status_quote(review));
+    blocks.push(lines::summary(review));
+    blocks.push(facts.concat().join("\n"));
+    blocks.join("\n\n")
+}
+
+fn target(review: &Review) -> Option<Target> {
+    let head_sha = review.scope.head.clone()?;
     let request = review.pull.as_ref().map(|pull| {
         let (owner, repo) = pull.project.rsplit_once('/').unwrap_or(("", &pull.project));
-        Request {
+        TargetRequest {
             owner: owner.into(),
             repo: repo.into(),
             pr: pull.number,
         }
     });
-    let is_incomplete = review.status == Status::Incomplete;
-    let verdict = review.has_verdict().then(|| tally.verdict());
-    let header = if is_incomplete {
-        tally.incomplete_headline()
-    } else {
-        tally.headline()
-    };
-    json(&Envelope {
-        schema: SCHEMA,
-        status: is_incomplete.then_some(review.status),
-        verdict,
-        summary_md: summary.collect::<Vec<_>>().join("\n\n"),
-        findings: review.findings.iter().map(entry).collect(),
-        tally: Outcome {
-            verdict,
-            score_pct: verdict.map(|_| tally.score()),
-            tally: Counts {
-                must_fix,
-                should_fix,
-                nit,
-                unverified,
-            },
-            chat_header: header.join("\n"),
-        },
-        target: review
-            .scope
-            .head
-            .clone()
-            .map(|head_sha| Target { request, head_sha }),
-    })
+    Some(Target { request, head_sha })
 }
 
 fn entry(accepted: &AcceptedFinding) -> Entry {
     let finding = &accepted.finding;
-    // A reader takes these for lines of the head.
-    let lines = finding
-        .location
-        .lines()
-        .filter(|_| finding.location.side == Side::Head);
-    let title = printable(&finding.title);
+    // A reader takes any line numbers for those of the head.
+    let cited = match finding.location.side {
+        Side::Head => finding.location.lines(),
+        Side::Base => None,
+    };
+    let mut title = printable(&finding.title);
+    if title.is_empty() {
+        title = NOT_STATED.into();
+    }
     Entry {
         merge_class: finding.severity.into(),
-        title: if title.is_empty() {
-            template::said("")
-        } else {
-            title
-        },
-        body: template::fields(accepted).join("\n"),
+        title,
+        body: lines::finding_fields(accepted).join("\n"),
         category: finding.category,
         file_path: finding.location.path.clone(),
-        line_start: lines.map(|lines| lines.first),
-        line_end: lines.map(|lines| lines.last),
+        line_start: cited.map(|lines| lines.first),
+        line_end: cited.map(|lines| lines.last),
         fingerprint_hint: accepted.fingerprint.clone(),
     }
 }

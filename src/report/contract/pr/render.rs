@@ -1,105 +1,92 @@
-//! The three-section report.
+//! The report of the `pr` contract: the verdict, the review, and the plan to fix.
 
-use super::template::{self, HEADINGS, PLAN_OPENING, ROWS, SUMMARY, VERIFIED_IN_PART, said};
+use super::lines::{self, slot};
+use super::template::{
+    HEADINGS, PLAN_OPENING, ROWS, VERIFIED, VERIFIED_IN_PART, class_emoji, verdict_emoji,
+};
 use crate::code::text::{code, code_block, visible};
 use crate::record::{AcceptedFinding, Review, Status};
-use crate::report::{sentences, summary};
+use crate::report::sentences;
 
-pub fn render(review: &Review) -> String {
+/// The whole report, in Markdown.
+pub(super) fn render(review: &Review) -> String {
     if review.status == Status::Empty {
         return sentences::nothing_to_review(review);
     }
-    let contents = [
-        format!("{SUMMARY} {}", template::summary(review)),
-        review
-            .findings
-            .iter()
-            .map(finding)
-            .collect::<Vec<_>>()
-            .join("\n\n"),
-        template::criteria(review).collect::<Vec<_>>().join("\n"),
-        verified(review).join("\n"),
-        template::rejected(review).collect::<Vec<_>>().join("\n"),
-        plan(review),
+    let findings: Vec<String> = review.findings.iter().map(finding).collect();
+    let verified = [
+        lines::checked(review),
+        lines::notes(review),
+        lines::unverified(review, slot),
     ];
-    let section = |(heading, content): (&str, String)| {
-        format!(
-            "\n{heading}\n\n{}\n",
-            if content.is_empty() { "none" } else { &content }
-        )
-    };
-    let mut headings = HEADINGS;
-    if review.status == Status::Incomplete {
-        headings[3] = VERIFIED_IN_PART;
+    let sections = [
+        lines::summary(review),
+        findings.join("\n\n"),
+        lines::criteria(review).join("\n"),
+        verified.concat().join("\n"),
+        lines::rejected(review).join("\n"),
+        plan_to_fix(review),
+    ];
+
+    let mut report = verdict_section(review);
+    for (heading, content) in HEADINGS.into_iter().zip(&sections) {
+        let heading = match heading {
+            VERIFIED if review.status == Status::Incomplete => VERIFIED_IN_PART,
+            _ => heading,
+        };
+        let content = if content.is_empty() { "none" } else { content };
+        report += &format!("\n{heading}\n\n{content}\n");
     }
-    verdict(review)
-        + &headings
-            .into_iter()
-            .zip(contents)
-            .map(section)
-            .collect::<String>()
+    report
 }
 
-fn verdict(review: &Review) -> String {
-    let (verdict, score) = (review.tally.verdict(), review.tally.score());
-    let status = template::status(review).map_or(String::new(), |line| line + "\n\n");
-    let row = |((name, emoji), count)| format!("| {emoji} {name} | {count} |\n");
-    let heading = summary::incomplete_heading(review).unwrap_or_else(|| {
-        format!(
-            "## {} Verdict: `{verdict}` · Confidence {score}%",
-            template::verdict_emoji(verdict)
-        )
-    });
-    format!(
-        "{heading}\n\n{status}| Findings | Count |\n| --- | --- |\n{}",
-        ROWS.into_iter()
-            .zip(review.tally.counts())
-            .map(row)
-            .collect::<String>(),
-    )
+/// The heading with the verdict, any warning, and the table of counts.
+fn verdict_section(review: &Review) -> String {
+    let verdict = review.tally.verdict();
+    let mut section = match sentences::incomplete_heading(review) {
+        Some(heading) => format!("{heading}\n\n"),
+        None => format!(
+            "## {} Verdict: `{verdict}` · Confidence {}%\n\n",
+            verdict_emoji(verdict),
+            review.tally.score()
+        ),
+    };
+    if let Some(status) = lines::status_quote(review) {
+        section += &format!("{status}\n\n");
+    }
+    section += "| Findings | Count |\n| --- | --- |\n";
+    for ((name, emoji), count) in ROWS.into_iter().zip(review.tally.counts()) {
+        section += &format!("| {emoji} {name} | {count} |\n");
+    }
+    section
 }
 
 fn finding(accepted: &AcceptedFinding) -> String {
-    let emoji = template::class_emoji(accepted.severity().into());
     format!(
-        "#### {emoji} {}\n\n{}",
-        said(accepted.title()),
-        template::fields(accepted).join("\n")
+        "#### {} {}\n\n{}",
+        class_emoji(accepted.severity().into()),
+        slot(accepted.title()),
+        lines::finding_fields(accepted).join("\n")
     )
 }
 
-fn verified(review: &Review) -> Vec<String> {
-    let mut lines = template::checked(review);
-    lines.extend(
-        template::notes(review)
-            .iter()
-            .map(|note| format!("- Note → {note}")),
-    );
-    lines.extend(
-        review
-            .unverified
-            .iter()
-            .map(|item| format!("- ❓ {}", said(&item.text))),
-    );
-    lines
-}
-
-fn plan(review: &Review) -> String {
-    let step = |(number, AcceptedFinding { id, finding, .. }): (usize, &AcceptedFinding)| {
-        let place = code(&finding.location.to_string());
-        format!(
-            "{number}. {} at {place}: {}\n",
-            visible(id),
-            said(&finding.fix)
-        )
-    };
-    let steps: String = (1..).zip(&review.findings).map(step).collect();
-    if steps.is_empty() {
-        return steps;
+/// A folded list of the fixes, to be copied. It is empty if there is no finding.
+fn plan_to_fix(review: &Review) -> String {
+    if review.findings.is_empty() {
+        return String::new();
     }
-    let block = code_block(
-        "md",
-        &format!("{steps}\nThen run the tests, and review again."),
-    );
-    format!("{PLAN_OPENING}\n<br>\n\n{block}\n\n</details>")
+    let mut plan = String::new();
+    for (number, accepted) in (1..).zip(&review.findings) {
+        let id = visible(&accepted.id);
+        let place = code(&accepted.finding.location.to_string());
+        plan += &format!(
+            "{number}. {id} at {place}: {}\n",
+            slot(&accepted.finding.fix)
+        );
+    }
+    plan += "\nThen run the tests, and review again.";
+    format!(
+        "{PLAN_OPENING}\n<br>\n\n{}\n\n</details>",
+        code_block("md", &plan)
+    )
 }

@@ -1,142 +1,164 @@
-//! The compact report of a re-review.
+//! Writes the compact report of a re-review, and decides when it is enough.
 
+use crate::code::finding::Severity;
 use crate::code::text::{code, markdown};
-use crate::record::{AcceptedFinding, Contract, Review, Round};
-use crate::report::contract::staff;
+use crate::record::{AcceptedFinding, Contract, Disposition, Note, Review, Round, Status};
+use crate::report::contract::{ContractWording, wording_of};
 use crate::report::sentences;
 
+/// How the report's first line starts. The number of the round follows.
 pub(super) const HEADING: &str = "## Re-Review Round-";
+/// The headings of the report's sections, in order.
 pub(super) const SECTIONS: [&str; 3] = [
     "### Prior Findings Disposition",
     "### New Findings (delta only)",
     "### Recommendation",
 ];
+const TABLE_HEAD: &str =
+    "| Id | Severity | Location | Finding | Disposition | Evidence |\n|---|---|---|---|---|---|";
 
+/// The name by which the heading tells the contract.
 pub(super) fn role(contract: Contract) -> &'static str {
-    match contract {
-        Contract::Pr => "pr",
-        Contract::Rules => "rules",
-        Contract::Staff => "staff-engineer",
-        Contract::Security => "security-engineer",
-    }
+    wording_of(contract).role()
 }
 
-pub fn render(review: &Review, round: &Round) -> String {
-    let label = |it: &AcceptedFinding| review.contract.label(&it.finding);
-    let rows = round.earlier.iter().map(|it| {
-        let place = cell(&code(&it.finding.finding.location.to_string()));
-        let cells = [
-            &markdown(&it.finding.id),
-            label(&it.finding),
-            &place,
-            &prose(it.finding.title()),
-            it.disposition.name(),
-            &prose(&it.evidence),
-        ];
-        format!("\n| {} |", cells.join(" | "))
+/// The review's round, if the compact report is enough for it. A blocker that is new or has come
+/// back needs the full report, and so does an incomplete review.
+pub fn compact_round(review: &Review) -> Option<&Round> {
+    let round = review.round.as_ref()?;
+    let has_fresh_blocker = review.findings.iter().any(|accepted| {
+        accepted.severity() >= Severity::High && !was_blocker_before(accepted, round)
     });
-    let rows: String = rows.collect();
-    let earlier = match rows.is_empty() {
-        true => "None".to_owned(),
-        false => format!(
-            "| Id | Severity | Location | Finding | Disposition | Evidence |\n|---|---|---|---|---|---|{rows}"
-        ),
-    };
-    let new = review
-        .findings
-        .iter()
-        .filter(|it| round.new.contains(&it.id))
-        .map(|it| {
-            let finding = &it.finding;
-            format!(
-                "- **{}** {} — {} — {}",
-                label(it),
-                code(&finding.location.to_string()),
-                markdown(&finding.title),
-                markdown(&finding.fix)
-            )
-        });
-    let new = Some(new.collect::<Vec<_>>().join("\n"))
-        .filter(|list| !list.is_empty())
-        .unwrap_or("None".into());
+    if has_fresh_blocker || review.status == Status::Incomplete {
+        return None;
+    }
+    Some(round)
+}
 
-    let outcome = match (review.verdict, review.score) {
-        (Some(verdict), Some(score)) => format!("**{verdict}** · {score}%"),
-        (Some(verdict), None) => format!("**{verdict}**"),
-        (None, score) => format!("**{}/5**", score.unwrap_or_default()),
-    };
+fn was_blocker_before(accepted: &AcceptedFinding, round: &Round) -> bool {
+    round.earlier.iter().any(|earlier| {
+        earlier.now.as_ref() == Some(&accepted.id)
+            && earlier.disposition == Disposition::Outstanding
+            && earlier.finding.severity() >= Severity::High
+    })
+}
+
+/// The compact report, in Markdown.
+pub fn render(review: &Review, round: &Round) -> String {
+    let wording = wording_of(review.contract);
     let mut blocks = vec![format!(
         "{HEADING}{} ({})",
         round.number,
         role(review.contract)
     )];
-    blocks.extend(
-        staff::caveats(review)
-            .iter()
-            .map(|line| format!("> {}", markdown(line))),
-    );
-    for (heading, body) in SECTIONS.into_iter().zip([earlier, new, outcome]) {
-        blocks.extend([heading.to_owned(), body]);
+    for caveat in sentences::caveats(review) {
+        blocks.push(format!("> {}", markdown(&caveat)));
     }
-    blocks.push(remarks(review).join("\n"));
-    let closes = matches!(review.contract, Contract::Staff | Contract::Security);
-    blocks.extend(
-        review
-            .verdict
-            .filter(|_| closes)
-            .map(|verdict| format!("Code review emitted ({verdict}).")),
-    );
+    let sections = [
+        earlier_findings(round, wording),
+        new_findings(review, round, wording),
+        recommendation(review),
+    ];
+    for (heading, content) in SECTIONS.into_iter().zip(sections) {
+        blocks.push(heading.into());
+        blocks.push(content);
+    }
+    blocks.push(remarks(review, wording));
+    if let Some(line) = review
+        .verdict
+        .and_then(|verdict| wording.closing_line(verdict))
+    {
+        blocks.push(line);
+    }
     blocks.join("\n\n") + "\n"
 }
 
-/// What a full report would have said elsewhere, but for what the table holds.
-fn remarks(review: &Review) -> Vec<String> {
-    let mut lines = vec![format!(
-        "- Scope: {}; {}",
-        markdown(&review.scope.to_string()),
+fn earlier_findings(round: &Round, wording: &dyn ContractWording) -> String {
+    if round.earlier.is_empty() {
+        return "None".into();
+    }
+    let mut table = TABLE_HEAD.to_owned();
+    for earlier in &round.earlier {
+        let finding = &earlier.finding.finding;
+        let cells = [
+            &markdown(&earlier.finding.id),
+            wording.label(finding),
+            &escape_bars(&code(&finding.location.to_string())),
+            &escape_bars(&markdown(&finding.title)),
+            earlier.disposition.name(),
+            &escape_bars(&markdown(&earlier.evidence)),
+        ];
+        table += &format!("\n| {} |", cells.join(" | "));
+    }
+    table
+}
+
+fn new_findings(review: &Review, round: &Round, wording: &dyn ContractWording) -> String {
+    let mut bullets = Vec::new();
+    for AcceptedFinding { id, finding, .. } in &review.findings {
+        if round.new.contains(id) {
+            bullets.push(format!(
+                "- **{}** {} — {} — {}",
+                wording.label(finding),
+                code(&finding.location.to_string()),
+                markdown(&finding.title),
+                markdown(&finding.fix)
+            ));
+        }
+    }
+    if bullets.is_empty() {
+        "None".into()
+    } else {
+        bullets.join("\n")
+    }
+}
+
+fn recommendation(review: &Review) -> String {
+    match (review.verdict, review.score) {
+        (Some(verdict), Some(score)) => format!("**{verdict}** · {score}%"),
+        (Some(verdict), None) => format!("**{verdict}**"),
+        (None, score) => format!("**{}/5**", score.unwrap_or_default()),
+    }
+}
+
+/// Bullets for all else that a full report would have said.
+fn remarks(review: &Review, wording: &dyn ContractWording) -> String {
+    let scope = markdown(&review.scope.to_string());
+    let mut bullets = vec![format!(
+        "- Scope: {scope}; {}",
         sentences::coverage_line(review)
     )];
-    lines.extend(review.criteria.iter().map(|it| {
-        format!(
+    for criterion in &review.criteria {
+        bullets.push(format!(
             "- Criterion {}: {} — {}",
-            it.status.name(),
-            markdown(&it.text),
-            markdown(&it.reason)
-        )
-    }));
-    lines.extend(
-        review
-            .unverified
-            .iter()
-            .map(|item| format!("- Unverified: {}", markdown(&item.text))),
-    );
-    lines.extend(review.overrides.iter().map(|it| {
-        format!(
-            "- Override: {} {}",
-            code(&format!("{}:{}", it.path, it.line)),
-            code(&it.text)
-        )
-    }));
-    lines.extend(
-        staff::remarks(review)
-            .iter()
-            .map(|(label, text)| format!("- Note, {label}: {}", markdown(text))),
-    );
-    let notes = review.notes.iter().filter(|note| {
-        !matches!(
-            note.topic.as_deref(),
-            Some("resolved" | "outstanding" | "regressed")
-        )
-    });
-    lines.extend(notes.map(|note| format!("- Note: {}", markdown(&note.text))));
-    lines
+            criterion.status.name(),
+            markdown(&criterion.text),
+            markdown(&criterion.reason)
+        ));
+    }
+    for item in &review.unverified {
+        bullets.push(format!("- Unverified: {}", markdown(&item.text)));
+    }
+    for marker in &review.overrides {
+        let place = code(&sentences::marker_place(marker));
+        bullets.push(format!("- Override: {place} {}", code(&marker.text)));
+    }
+    for (label, text) in wording.remarks(review) {
+        bullets.push(format!("- Note, {label}: {}", markdown(&text)));
+    }
+    for note in review.notes.iter().filter(|note| !repeats_the_table(note)) {
+        bullets.push(format!("- Note: {}", markdown(&note.text)));
+    }
+    bullets.join("\n")
 }
 
-fn prose(text: &str) -> String {
-    cell(&markdown(text))
+/// Whether a note only tells what became of an earlier finding.
+fn repeats_the_table(note: &Note) -> bool {
+    let topic = note.topic.as_ref();
+    topic.is_some_and(|topic| topic.parse::<Disposition>().is_ok())
 }
 
-/// In a table, a bar ends the cell even inside a code span.
-fn cell(markdown: &str) -> String {
+/// Escapes every bar once. In a table, a bar ends the cell even inside a code span.
+fn escape_bars(markdown: &str) -> String {
     markdown.replace("\\|", "|").replace('|', "\\|")
 }

@@ -1,9 +1,10 @@
-//! The `rules` contract: its part of the record, its score and its five-part report.
+//! The `rules` contract: a score out of 5 against the repository's rules, in a report of five parts.
 
 mod render;
 #[cfg(test)]
 mod tests;
 mod validate;
+mod wording;
 
-pub use self::render::render;
 pub use self::validate::VALIDATOR;
+pub use self::wording::RulesWording;

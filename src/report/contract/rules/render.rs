@@ -1,199 +1,225 @@
-//! The five parts: Scope, Rules, Findings, Score and Rules delta.
+//! The report of the `rules` contract, in five parts: Scope, Rules, Findings, Score and Rules delta.
+//!
+//! Each part is a list of Markdown blocks, of which the empty ones are left out.
+
+use std::collections::HashSet;
 
 use super::validate::{NAMES, NO_SCORE_YET, is_placeholder};
 use crate::checks::{Priority, Proposal, pasteable};
-use crate::code::change::Side;
+use crate::code::change::{Scope, Side};
 use crate::code::finding::Location;
 use crate::code::text::{code, code_block, markdown, printable};
-use crate::record::{AcceptedFinding, Contract, Review, RulesScore, Status};
-use crate::report::{sentences, summary};
+use crate::record::{AcceptedFinding, Contract, CoverageKind, Review, Status};
+use crate::report::sentences::{self, path_list};
 
-pub fn render(review: &Review) -> String {
-    let parts = [scope, rules, findings, score, delta].map(|part| part(review));
-    let part = |(name, blocks): (&str, Vec<String>)| {
-        let blocks: Vec<String> = blocks.into_iter().filter(|it| !it.is_empty()).collect();
-        format!("## {name}\n\n{}\n", blocks.join("\n\n"))
-    };
-    let heading = summary::incomplete_heading(review).map(|heading| heading + "\n");
-    heading
-        .into_iter()
-        .chain(NAMES.into_iter().zip(parts).map(part))
-        .collect::<Vec<_>>()
-        .join("\n")
-}
+const UNDER_ANOTHER_CONTRACT: &str = "The review was made under another contract: its baseline was \
+    that contract's own, and what predates the change was not counted.";
+const WITHOUT_A_MODEL: &str = "With no model, that means the built-in checks and any rows with a \
+    pattern. The six invariants and all other rows were not judged.";
 
-/// Bullets, each opened by a label of ours, so that outside text never starts a line.
-fn list(items: impl IntoIterator<Item = (&'static str, String)>) -> String {
-    let items = items
-        .into_iter()
-        .map(|(label, text)| format!("- {label}: {text}"));
-    items.collect::<Vec<_>>().join("\n")
-}
+/// A list whose bullets each open with a label of ours, so that outside text never starts a line.
+#[derive(Default)]
+struct LabelledBullets(Vec<String>);
 
-/// Text that looks like a template's blank is quoted, so that it is not taken for one of ours.
-fn prose(text: &str) -> String {
-    let shown = markdown(text);
-    if is_placeholder(&shown) {
-        code(&printable(text))
-    } else {
-        shown
+impl LabelledBullets {
+    fn add(&mut self, label: &str, markdown: impl AsRef<str>) {
+        self.0.push(format!("- {label}: {}", markdown.as_ref()));
+    }
+
+    /// Adds a bullet that lists these paths, unless there are none.
+    fn add_paths(&mut self, label: &str, paths: &[&str]) {
+        if !paths.is_empty() {
+            self.add(label, path_list(paths));
+        }
+    }
+
+    fn block(self) -> String {
+        self.0.join("\n")
     }
 }
 
-fn scope(review: &Review) -> Vec<String> {
-    let scope = &review.scope;
-    let mut facts = vec![("Reviewed", code(&scope.label))];
-    let ends = [
+/// The whole report, in Markdown.
+pub(super) fn render(review: &Review) -> String {
+    let mut sections = Vec::new();
+    if let Some(heading) = sentences::incomplete_heading(review) {
+        sections.push(heading + "\n");
+    }
+    let parts = [
+        scope_part(review),
+        rules_part(review),
+        findings_part(review),
+        score_part(review),
+        delta_part(review),
+    ];
+    for (name, mut blocks) in NAMES.into_iter().zip(parts) {
+        blocks.retain(|block| !block.is_empty());
+        sections.push(format!("## {name}\n\n{}\n", blocks.join("\n\n")));
+    }
+    sections.join("\n")
+}
+
+fn scope_part(review: &Review) -> Vec<String> {
+    let mut blocks = Vec::new();
+    let mut facts = commit_facts(&review.scope);
+    if review.status == Status::Empty {
+        blocks.push("The scope is empty: it has no changed file.".into());
+    } else {
+        add_coverage(&mut facts, review);
+        for item in &review.unverified {
+            facts.add("Unverified", prose(&item.text));
+        }
+    }
+    for note in &review.notes {
+        facts.add("Note", prose(&note.text));
+    }
+    blocks.push(facts.block());
+    blocks
+}
+
+/// What was reviewed, and the commits that pin it.
+fn commit_facts(scope: &Scope) -> LabelledBullets {
+    let mut facts = LabelledBullets::default();
+    facts.add("Reviewed", code(&scope.label));
+    let ids = [
         ("Head", &scope.head),
         ("Base", &scope.base),
         ("Snapshot", &scope.snapshot),
     ];
-    facts.extend(
-        ends.into_iter()
-            .filter_map(|(end, id)| Some((end, code(id.as_ref()?)))),
-    );
+    for (label, id) in ids {
+        if let Some(id) = id {
+            facts.add(label, code(id));
+        }
+    }
     if scope.head.is_none() && scope.base.is_none() {
-        facts.push(("Commit", "none, as what was read sits on no commit".into()));
+        facts.add("Commit", "none, as what was read sits on no commit");
     }
-    if review.status == Status::Empty {
-        facts.extend(review.notes.iter().map(|it| ("Note", prose(&it.text))));
-        return vec![
-            "The scope is empty: it has no changed file.".into(),
-            list(facts),
-        ];
-    }
-    facts.push(("Coverage", sentences::coverage_line(review)));
-    facts.extend(sentences::model_line(review).map(|line| ("Model", code(&line))));
-    let cited: std::collections::HashSet<&str> =
-        review.findings.iter().map(|it| it.path()).collect();
-    for (label, coverage) in [
-        ("Read and cleared", "read"),
-        ("Seen by the checks alone", "checked"),
-    ] {
-        let files = review
-            .files
-            .iter()
-            .filter(|it| it.coverage.name() == coverage);
-        let files = files.filter(|it| coverage != "read" || !cited.contains(it.path.as_str()));
-        let paths: Vec<String> = files.map(|it| code(&it.path)).collect();
-        facts.extend((!paths.is_empty()).then(|| (label, paths.join(", "))));
-    }
-    for ((coverage, reason), paths) in sentences::shortfalls(review) {
-        let label = if coverage == "partial" {
-            "Partly read"
-        } else {
-            "Left unread"
-        };
-        let paths: Vec<String> = paths.into_iter().map(code).collect();
-        facts.push((label, format!("{} ({})", paths.join(", "), prose(reason))));
-    }
-    facts.extend(
-        review
-            .unverified
-            .iter()
-            .map(|it| ("Unverified", prose(&it.text))),
-    );
-    facts.extend(review.notes.iter().map(|it| ("Note", prose(&it.text))));
-    vec![list(facts)]
+    facts
 }
 
-fn rules(review: &Review) -> Vec<String> {
-    let record = review.rules.as_ref();
-    let files: Vec<String> = record
-        .iter()
-        .flat_map(|it| &it.files)
-        .map(|it| code(it))
-        .collect();
-    let applied = match files.is_empty() {
-        true => "No rules file applies, so the baseline ran alone.".to_owned(),
-        false => format!("Applied on top of the baseline: {}.", files.join(", ")),
+/// Accounts for every file that no finding cites.
+fn add_coverage(facts: &mut LabelledBullets, review: &Review) {
+    facts.add("Coverage", sentences::coverage_line(review));
+    if let Some(model) = sentences::model_line(review) {
+        facts.add("Model", code(&model));
+    }
+
+    let cited: HashSet<&str> = review.findings.iter().map(AcceptedFinding::path).collect();
+    let mut cleared = paths_with(review, CoverageKind::Read);
+    cleared.retain(|path| !cited.contains(path));
+    facts.add_paths("Read and cleared", &cleared);
+    facts.add_paths(
+        "Seen by the checks alone",
+        &paths_with(review, CoverageKind::Checked),
+    );
+
+    for gap in sentences::coverage_gaps(review) {
+        let label = match gap.kind {
+            CoverageKind::Partial => "Partly read",
+            _ => "Left unread",
+        };
+        facts.add(
+            label,
+            format!("{} ({})", path_list(&gap.paths), prose(gap.reason)),
+        );
+    }
+}
+
+fn paths_with(review: &Review, kind: CoverageKind) -> Vec<&str> {
+    review
+        .files_with(kind)
+        .map(|file| file.path.as_str())
+        .collect()
+}
+
+fn rules_part(review: &Review) -> Vec<String> {
+    let applied = match &review.rules {
+        Some(rules) if !rules.files.is_empty() => {
+            format!(
+                "Applied on top of the baseline: {}.",
+                path_list(&rules.files)
+            )
+        }
+        _ => "No rules file applies, so the baseline ran alone.".into(),
     };
-    let limit = if record.is_none_or(|it| it.reviewed_under != Contract::Rules) {
-        "The review was made under another contract: its baseline was that contract's own, and \
-         what predates the change was not counted."
+    let mut blocks = vec![applied];
+
+    let reviewed_under = review.rules.as_ref().map(|rules| rules.reviewed_under);
+    if reviewed_under != Some(Contract::Rules) {
+        blocks.push(UNDER_ANOTHER_CONTRACT.into());
     } else if review.status == Status::ChecksOnly {
-        "With no model, that means the built-in checks and any rows with a pattern. The six \
-         invariants and all other rows were not judged."
-    } else {
-        ""
-    };
-    let markers = review.overrides.iter().map(|marker| {
-        let place = code(&format!("{}:{}", marker.path, marker.line));
-        let subject = prose(&sentences::override_subject(marker));
-        (
+        blocks.push(WITHOUT_A_MODEL.into());
+    }
+
+    let mut markers = LabelledBullets::default();
+    for marker in &review.overrides {
+        let place = code(&sentences::marker_place(marker));
+        let subject = prose(&sentences::marker_subject(marker));
+        markers.add(
             "Marker",
             format!("{place} ({subject}): {}", code(&marker.text)),
-        )
-    });
-    vec![applied, limit.into(), list(markers)]
+        );
+    }
+    blocks.push(markers.block());
+    blocks
 }
 
-fn findings(review: &Review) -> Vec<String> {
+fn findings_part(review: &Review) -> Vec<String> {
     let mut ranked: Vec<&AcceptedFinding> = review.findings.iter().collect();
-    ranked.sort_by_key(|it| Priority::from(it.severity()));
+    ranked.sort_by_key(|accepted| Priority::from(accepted.severity()));
     let mut blocks: Vec<String> = ranked.into_iter().map(finding).collect();
     if blocks.is_empty() {
         blocks.push("No findings.".into());
     }
-    let questions = review.rules.iter().flat_map(|it| &it.questions);
-    let rejected = review.rejected.iter().map(|it| {
-        (
+
+    let mut uncounted = LabelledBullets::default();
+    for question in review.rules.iter().flat_map(|rules| &rules.questions) {
+        uncounted.add("Question", prose(question));
+    }
+    for rejected in &review.rejected {
+        let title = prose(&rejected.title);
+        let reason = prose(&rejected.reason);
+        uncounted.add(
             "Rejected",
-            format!(
-                "{} ({}): {}",
-                prose(&it.title),
-                code(&it.path),
-                prose(&it.reason)
-            ),
-        )
-    });
-    let uncounted = list(questions.map(|it| ("Question", prose(it))).chain(rejected));
+            format!("{title} ({}): {reason}", code(&rejected.path)),
+        );
+    }
+    let uncounted = uncounted.block();
     if !uncounted.is_empty() {
-        blocks.extend(["### Not counted".into(), uncounted]);
+        blocks.push("### Not counted".into());
+        blocks.push(uncounted);
     }
     blocks
 }
 
 fn finding(accepted: &AcceptedFinding) -> String {
     let finding = &accepted.finding;
-    let said = |text: &str| match prose(text) {
-        text if text.contains(char::is_alphanumeric) => text,
-        _ => "not stated".to_owned(),
-    };
-    let mut facts = vec![
-        ("Problem", said(&finding.title)),
-        ("Consequence", said(&finding.impact)),
-        ("Smallest fix", said(&finding.fix)),
-    ];
-    let others = finding
-        .duplicates
-        .iter()
-        .filter(|it| it.title != finding.title);
-    facts.extend(others.map(|it| ("Also reported as", said(&it.title))));
-    let related = finding.related.iter();
-    facts.extend(related.map(|it| {
-        (
-            "Related",
-            format!("{}, {}", place(&it.location), said(&it.label)),
-        )
-    }));
-    facts.extend(finding.details.rule.as_ref().map(|id| ("Rule", code(id))));
-    if finding.predates_change {
-        facts.push(("Age", "this predates the change".into()));
+    let mut facts = LabelledBullets::default();
+    facts.add("Problem", required_prose(&finding.title));
+    facts.add("Consequence", required_prose(&finding.impact));
+    facts.add("Smallest fix", required_prose(&finding.fix));
+    for duplicate in &finding.duplicates {
+        if duplicate.title != finding.title {
+            facts.add("Also reported as", required_prose(&duplicate.title));
+        }
     }
-    facts.push((
-        "Source",
-        format!(
-            "{}, as {}",
-            code(&finding.source.to_string()),
-            code(&accepted.id)
-        ),
-    ));
+    for related in &finding.related {
+        let label = required_prose(&related.label);
+        facts.add("Related", format!("{}, {label}", place(&related.location)));
+    }
+    if let Some(rule) = &finding.details.rule {
+        facts.add("Rule", code(rule));
+    }
+    if finding.predates_change {
+        facts.add("Age", "this predates the change");
+    }
+    let source = code(&finding.source.to_string());
+    facts.add("Source", format!("{source}, as {}", code(&accepted.id)));
+
     let priority = Priority::from(finding.severity).name();
     format!(
         "### {priority} {}\n\n{}",
         place(&finding.location),
-        list(facts)
+        facts.block()
     )
 }
 
@@ -206,40 +232,39 @@ fn place(location: &Location) -> String {
     code(&location.to_string()) + remark
 }
 
-fn score(review: &Review) -> Vec<String> {
-    let Some(RulesScore { row, counts, table }) = review.rules_score() else {
+fn score_part(review: &Review) -> Vec<String> {
+    let Some(score) = review.rules_score() else {
         return vec!["No score: nothing was reviewed.".into()];
     };
+    let mut facts = LabelledBullets::default();
+    facts.add("Counts", score.counts.to_string());
     if review.status == Status::Incomplete {
-        return vec![NO_SCORE_YET.into(), list([("Counts", counts.to_string())])];
+        return vec![NO_SCORE_YET.into(), facts.block()];
     }
-    let table = table.map_or("the default table".into(), |path| {
-        format!("the one in {}", code(&path))
-    });
-    let row_name = format!("\"{}\"", prose(&row.counts));
-    vec![
-        format!("**{}/5**", row.score),
-        sentences::status_line(review).map_or(String::new(), |line| format!("> {line}")),
-        list([
-            ("Counts", counts.to_string()),
-            ("Row", row_name),
-            ("Table", table),
-        ]),
-    ]
+
+    facts.add("Row", format!("\"{}\"", prose(&score.row.counts)));
+    match &score.table {
+        Some(path) => facts.add("Table", format!("the one in {}", code(path))),
+        None => facts.add("Table", "the default table"),
+    }
+    let mut blocks = vec![format!("**{}/5**", score.row.score)];
+    if let Some(status) = sentences::status_line(review) {
+        blocks.push(format!("> {status}"));
+    }
+    blocks.push(facts.block());
+    blocks
 }
 
-fn delta(review: &Review) -> Vec<String> {
-    let shown = |it: &Proposal| Proposal {
-        rule: printable(&it.rule),
-        why: printable(&it.why),
-        ..*it
-    };
-    let rows: Vec<Proposal> = review
-        .rules
-        .iter()
-        .flat_map(|it| &it.delta)
-        .map(shown)
-        .collect();
+/// The rows that the seats would add to the rules file.
+fn delta_part(review: &Review) -> Vec<String> {
+    let mut rows = Vec::new();
+    for proposal in review.rules.iter().flat_map(|rules| &rules.delta) {
+        rows.push(Proposal {
+            flag: proposal.flag,
+            rule: printable(&proposal.rule),
+            why: printable(&proposal.why),
+        });
+    }
     if rows.is_empty() {
         return vec!["No rows to propose.".into()];
     }
@@ -247,4 +272,24 @@ fn delta(review: &Review) -> Vec<String> {
         "To paste into `CODE_REVIEW_RULES.md`:".into(),
         code_block("markdown", &pasteable(&rows)),
     ]
+}
+
+/// Escapes outside text. What looks like a template's blank is quoted, so as not to pass for one.
+fn prose(text: &str) -> String {
+    let escaped = markdown(text);
+    if is_placeholder(&escaped) {
+        code(&printable(text))
+    } else {
+        escaped
+    }
+}
+
+/// Like [`prose`], for a field that must say something.
+fn required_prose(text: &str) -> String {
+    let escaped = prose(text);
+    if escaped.contains(char::is_alphanumeric) {
+        escaped
+    } else {
+        "not stated".into()
+    }
 }

@@ -2,10 +2,10 @@ use proptest::prelude::*;
 use pulldown_cmark::{Event, Options, Parser, Tag};
 use serde_json::Value;
 
-use super::SkillFormat;
 use super::render::fix_removes_text;
 use super::sample::{blocked, hostile_review, review, skill, unfinished};
 use crate::record::{Note, Since, SkillReview, SkillsReview, Status};
+use crate::report::SkillFormat;
 use crate::report::validate::validate;
 use crate::testing::seeded;
 
@@ -74,13 +74,12 @@ fn a_folder_that_was_not_searched_shows_in_every_format() {
 #[test]
 fn a_fix_leaves_the_verdict_as_submitted_and_closes_its_alert() {
     let mut skill = blocked();
-    let (verdict, score, added) = (skill.verdict, skill.score, skill.capabilities.clone());
     skill.since = Some(Since {
         digest: "e".repeat(64),
-        verdict,
-        score,
+        verdict: skill.verdict,
+        score: skill.score,
         edited: true,
-        added,
+        added: skill.capabilities.clone(),
     });
     skill.findings[1].fixed = true;
     let review = review(vec![skill]);
@@ -128,10 +127,9 @@ fn a_fingerprint_outlives_a_move() {
             .collect::<Vec<_>>()
     };
     let mut moved = blocked();
-    moved
-        .findings
-        .iter_mut()
-        .for_each(|it| it.finding.line = it.finding.line.map(|at| at + 9));
+    for numbered in &mut moved.findings {
+        numbered.finding.line = numbered.finding.line.map(|line| line + 9);
+    }
     assert_eq!(fingerprints(moved), fingerprints(blocked()));
 }
 

@@ -1,4 +1,6 @@
-//! A finding or an override as one item of a list.
+//! Words a finding, an unmet criterion or an override marker as one item of a list, in Markdown.
+//!
+//! The fields of an item are parted by long dashes: the place, what is wrong, and the fix.
 
 use std::collections::BTreeSet;
 
@@ -8,166 +10,190 @@ use crate::code::finding::{Finding, Gate, Override, Severity};
 use crate::code::text::{code, printable, shortened};
 use crate::record::{AcceptedFinding, Assessment, Playbook, Review, blocking_gate};
 
-/// Follows a place that is not at the head.
+/// The remark after a place that is not at the head.
 pub(super) const REMOVED: &str = " (removed)";
-/// Follows a place in a file that the change breaks, but does not touch.
+/// The remark after a place in a file that the change breaks, but does not touch.
 pub(super) const UNCHANGED: &str = " (unchanged file)";
+const MAX_REGEX_LENGTH: usize = 200;
 
+/// The items for a review's override markers, which go in two places of the report.
+#[derive(Default)]
+pub(super) struct MarkerItems {
+    /// For the markers that answered a gate.
+    pub recognized: Vec<String>,
+    /// For all other markers.
+    pub others: Vec<String>,
+}
+
+/// A finding as its bucket lists it.
 pub(super) fn finding(
     playbook: Playbook,
     accepted: &AcceptedFinding,
     review: &Review,
-    said: &Assessment,
+    assessment: &Assessment,
 ) -> String {
     let finding = &accepted.finding;
+    let mut site = site(finding);
+    if !review.files.iter().any(|file| file.path == accepted.path()) {
+        site += UNCHANGED;
+    }
     let gate = blocking_gate(finding);
-    let cited = gate.map_or(String::new(), |gate| format!("{gate:?}: "));
-    let (title, tags) = (inline(&finding.title), tags(accepted, said));
-    let middle = match playbook {
-        Playbook::Staff => format!("{cited}{} ({tags})", symptom(finding)),
-        Playbook::Security => {
-            let threat = finding
-                .details
-                .threat
-                .iter()
-                .chain([&finding.impact])
-                .map(|it| inline(it));
-            let threat: Vec<String> = threat.filter(|it| !it.is_empty()).collect();
-            format!(
-                "{cited}{title} ({tags}) — {}",
-                or(sentences(&threat), "no threat was stated")
-            )
-        }
+    let gate_name = gate.map_or(String::new(), |gate| format!("{gate}: "));
+    let tags = tags(accepted, assessment);
+    let problem = match playbook {
+        Playbook::Staff => format!("{} ({tags})", symptom(finding)),
+        Playbook::Security => format!("{} ({tags}) — {}", inline(&finding.title), threat(finding)),
     };
-    let is_changed = review.files.iter().any(|file| file.path == accepted.path());
-    let site = site(finding) + if is_changed { "" } else { UNCHANGED };
-    citing_only(gate, &format!("{site} — {middle} — {}", fix(finding)))
-}
-
-/// Under its gate.
-pub(super) fn gate_entry(accepted: &AcceptedFinding) -> String {
-    let finding = &accepted.finding;
-    let regex = accepted
-        .quote
-        .as_ref()
-        .filter(|_| finding.gate == Some(Gate::G5));
-    let regex = regex.map(|line| format!("{} — ", code(&shortened(&printable(line), 200))));
-    let symptom = or(symptom(finding), "no symptom was stated");
-    format!(
-        "{} — {}{symptom} — {}",
-        site(finding),
-        regex.unwrap_or_default(),
-        fix(finding)
+    citing_only(
+        gate,
+        &format!("{site} — {gate_name}{problem} — {}", fix(finding)),
     )
 }
 
+/// A finding as it is listed under its gate.
+pub(super) fn gate_entry(accepted: &AcceptedFinding) -> String {
+    let finding = &accepted.finding;
+    let mut fields = vec![site(finding)];
+    // Gate G5 is about a regex, and its entry must show it.
+    if finding.gate == Some(Gate::G5)
+        && let Some(regex) = &accepted.quote
+    {
+        fields.push(code(&shortened(&printable(regex), MAX_REGEX_LENGTH)));
+    }
+    fields.push(or_else(symptom(finding), "no symptom was stated"));
+    fields.push(fix(finding));
+    fields.join(" — ")
+}
+
+/// A finding as it is listed under Required Mitigations.
 pub(super) fn mitigation(accepted: &AcceptedFinding) -> String {
     format!("{} — {}", site(&accepted.finding), fix(&accepted.finding))
 }
 
-/// The unmet criteria that count under a bucket of either ladder.
-pub(super) fn unmet(review: &Review, bucket: &str) -> Vec<String> {
+/// The items for the unmet criteria that count in a bucket of either playbook.
+pub(super) fn unmet_criteria(review: &Review, bucket: &str) -> Vec<String> {
     let severity = match bucket {
         "Blockers" | "High" => Severity::High,
         "Concerns" | "Medium" => Severity::Medium,
         _ => return Vec::new(),
     };
-    let own = review
-        .criteria
-        .iter()
-        .filter(|it| it.severity() == Some(severity));
-    own.map(|it| {
-        let (id, said) = (
-            code(&it.id),
-            sentences(&[inline(&it.text), inline(&it.reason)]),
-        );
-        citing_only(
-            None,
-            &format!("{id} — Unmet criterion: {said} — Meet it, or agree to cut it."),
-        )
-    })
-    .collect()
-}
-
-/// The markers that answered a gate, and all others.
-pub(super) fn overrides(review: &Review) -> (Vec<String>, Vec<String>) {
-    let standing = review
-        .findings
-        .iter()
-        .map(|it| (blocking_gate(&it.finding), it.path(), it.line()));
-    let standing: BTreeSet<_> = standing.collect();
-    let answered = |marker: &Override| {
-        marker.gate.filter(|&gate| {
-            marker.honoured
-                && overridden_principle(&code(&marker.text)) == Some(gate.override_id())
-                && !standing.contains(&(Some(gate), &*marker.path, Some(marker.line)))
-        })
-    };
-    let (mut recognized, mut others) = (Vec::new(), Vec::new());
-    for marker in &review.overrides {
-        let (place, text) = (place(&marker.path, Some(marker.line)), code(&marker.text));
-        match answered(marker) {
-            Some(gate) => recognized.push(format!(
-                "{place} — gate {gate:?} — {text} (operator decides whether the reason holds)"
-            )),
-            None if marker.honoured => others.push(format!("Marker at {place}: {text}")),
-            None => others.push(format!("Marker at {place}, not honoured: {text}")),
+    let mut items = Vec::new();
+    for criterion in &review.criteria {
+        if criterion.severity() == Some(severity) {
+            let id = code(&criterion.id);
+            let problem = two_sentences(&criterion.text, &criterion.reason);
+            let item = format!("{id} — Unmet criterion: {problem} — Meet it, or agree to cut it.");
+            items.push(citing_only(None, &item));
         }
     }
-    (recognized, others)
+    items
 }
 
+/// An item for each override marker of the review.
+pub(super) fn markers(review: &Review) -> MarkerItems {
+    let still_blocking: BTreeSet<_> = review
+        .findings
+        .iter()
+        .map(|accepted| {
+            (
+                blocking_gate(&accepted.finding),
+                accepted.path(),
+                accepted.line(),
+            )
+        })
+        .collect();
+    let mut items = MarkerItems::default();
+    for marker in &review.overrides {
+        let place = place(&marker.path, Some(marker.line));
+        let text = code(&marker.text);
+        if let Some(gate) = overridden_gate(marker)
+            && !still_blocking.contains(&(Some(gate), &marker.path, Some(marker.line)))
+        {
+            items.recognized.push(format!(
+                "{place} — gate {gate} — {text} (operator decides whether the reason holds)"
+            ));
+        } else if marker.honoured {
+            items.others.push(format!("Marker at {place}: {text}"));
+        } else {
+            items
+                .others
+                .push(format!("Marker at {place}, not honoured: {text}"));
+        }
+    }
+    items
+}
+
+/// The gate that a marker overrides, if it is honoured and written as the contract asks.
+fn overridden_gate(marker: &Override) -> Option<Gate> {
+    let principle = overridden_principle(&code(&marker.text))?;
+    marker
+        .gate
+        .filter(|gate| marker.honoured && gate.override_id() == principle)
+}
+
+/// The first line that a finding cites.
 fn site(finding: &Finding) -> String {
     let location = &finding.location;
-    let removed = if location.side == Side::Base {
-        REMOVED
-    } else {
-        ""
-    };
-    place(&location.path, location.lines().map(|lines| lines.first)) + removed
+    let mut site = place(&location.path, location.lines().map(|lines| lines.first));
+    if location.side == Side::Base {
+        site += REMOVED;
+    }
+    site
 }
 
 fn symptom(finding: &Finding) -> String {
-    sentences(&[inline(&finding.title), inline(&finding.impact)])
+    two_sentences(&finding.title, &finding.impact)
+}
+
+fn threat(finding: &Finding) -> String {
+    let threat = finding.details.threat.as_deref().unwrap_or_default();
+    or_else(
+        two_sentences(threat, &finding.impact),
+        "no threat was stated",
+    )
 }
 
 fn fix(finding: &Finding) -> String {
-    or(inline(&finding.fix), "no fix was proposed")
+    or_else(inline(&finding.fix), "no fix was proposed")
 }
 
-/// Its id, its confidence, and on a panel who raised it.
-fn tags(accepted: &AcceptedFinding, said: &Assessment) -> String {
+/// What goes in brackets after a finding: its id, its confidence, and on a panel who raised it.
+fn tags(accepted: &AcceptedFinding, assessment: &Assessment) -> String {
     let finding = &accepted.finding;
-    let confidence = format!("{:?} confidence", finding.confidence).to_lowercase();
-    let mut tags = vec![inline(&accepted.id), confidence];
-    if !said.panel.is_empty() {
+    let mut tags = vec![
+        inline(&accepted.id),
+        format!("{} confidence", finding.confidence),
+    ];
+    if !assessment.panel.is_empty() {
         tags.push(format!("raised by {}", inline(&finding.source.to_string())));
-        tags.extend(finding.duplicates.iter().map(|other| {
-            let source = inline(&other.source.to_string());
-            if other.title == finding.title {
-                format!("also by {source}")
-            } else {
-                format!("also by {source}, as “{}”", inline(&other.title))
+        for duplicate in &finding.duplicates {
+            let mut tag = format!("also by {}", inline(&duplicate.source.to_string()));
+            if duplicate.title != finding.title {
+                tag += &format!(", as “{}”", inline(&duplicate.title));
             }
-        }));
+            tags.push(tag);
+        }
     }
     tags.join("; ")
 }
 
-fn sentences(parts: &[String]) -> String {
-    parts
-        .iter()
-        .filter(|part| !part.is_empty())
-        .fold(String::new(), |text, part| match text.chars().last() {
-            None => part.clone(),
-            Some('.' | '!' | '?') => format!("{text} {part}"),
-            Some(_) => format!("{text}. {part}"),
-        })
+/// Escapes two texts and joins them, with a full stop between if they need one. Either may be empty.
+fn two_sentences(first: &str, second: &str) -> String {
+    let first = inline(first);
+    let second = inline(second);
+    if first.is_empty() || second.is_empty() {
+        first + &second
+    } else if first.ends_with(['.', '!', '?']) {
+        format!("{first} {second}")
+    } else {
+        format!("{first}. {second}")
+    }
 }
 
-fn or(text: String, instead: &str) -> String {
+/// The text, or the fallback if it is empty.
+fn or_else(text: String, fallback: &str) -> String {
     if text.is_empty() {
-        instead.into()
+        fallback.into()
     } else {
         text
     }

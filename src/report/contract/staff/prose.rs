@@ -1,129 +1,122 @@
 //! Makes outside text safe to put in the templates. The validator reads by the same patterns.
 
-use super::phrases::{banned, tempered};
+use super::phrases::{banned, without_banned_phrases};
 use super::template::CLOSING;
 use crate::code::finding::Gate;
-use crate::code::text::{Pattern, code, is_listed, markdown, printable};
-use crate::report::validate::code_spans;
+use crate::code::text::{Pattern, WordList, code, markdown, printable};
+use crate::report::contract::spans::{rewrite, rewrite_prose};
 
+/// A word that makes a report look unfinished.
 pub(super) static UNFINISHED: Pattern = Pattern::new(r"(?-u)\b(?:TODO|TBD)\b");
+/// The name of a hard gate. A finding that holds one is taken to cite that gate.
 pub(super) static GATE: Pattern = Pattern::new(r"(?-u)\bG[1-5]\b");
+/// The words that mean something in the template when they open a line. Each has four letters.
+const RESERVED_OPENINGS: WordList = WordList("None LGTM");
 
-/// One line of Markdown. Quoted code stays as it is.
+/// Escapes a text as one line of Markdown. Quoted code stays quoted.
 pub(super) fn inline(text: &str) -> String {
-    let text = printable(text);
-    let (mut line, mut from) = (String::new(), 0);
-    for (span, quoted) in code_spans(&text) {
-        line.extend([escaped(&text[from..span.start]), code(quoted)]);
-        from = span.end;
-    }
-    line + &escaped(&text[from..])
+    rewrite(&printable(text), escaped, |_, content| code(content))
 }
 
-/// For the start of a paragraph or an item, where it must pass for no list, rule or `None`.
-pub(super) fn opening(text: &str) -> String {
+/// Like [`inline`], for the start of a paragraph or an item. A text that could pass for a list, a
+/// rule or a word of the template is put in quotation marks.
+pub(super) fn line_start(text: &str) -> String {
     let line = inline(text);
-    let is_safe = line.starts_with(|it: char| it.is_alphabetic() || it == '`')
-        && !line
-            .get(..4)
-            .is_some_and(|word| is_listed("None LGTM", word));
-    if is_safe {
+    let opens_plainly = line.starts_with(|first: char| first.is_alphabetic() || first == '`');
+    let is_reserved = line
+        .get(..4)
+        .is_some_and(|word| RESERVED_OPENINGS.has_any_case(word));
+    if opens_plainly && !is_reserved {
         line
     } else {
         format!("“{line}”")
     }
 }
 
-/// The last step for each line of a report: no banned phrase, and no word that reads as unfinished.
+/// Rewords a line of a report, so that it has no banned phrase and does not look unfinished.
 pub(super) fn finished(line: &str) -> String {
-    let spelled_out = |found: &regex::Captures| {
-        if &found[0] == "TBD" {
-            "undecided"
-        } else {
-            "to-do"
-        }
-    };
-    outside_code(line, |prose| {
-        UNFINISHED
-            .replace_all(&tempered(prose), spelled_out)
-            .into_owned()
+    rewrite_prose(line, |prose| {
+        let prose = without_banned_phrases(prose);
+        UNFINISHED.replace_all(&prose, spelled_out).into_owned()
     })
 }
 
-/// `path:7`, bare where that cannot be misread.
-pub(super) fn place(path: &str, line: Option<u32>) -> String {
-    let text = line.map_or(path.to_owned(), |line| format!("{path}:{line}"));
-    let is_bare = path.starts_with(char::is_alphabetic)
-        && path.contains('.')
-        && path
-            .chars()
-            .all(|it| it.is_alphanumeric() || "_./-".contains(it))
-        && markdown(path) == path
-        && !(UNFINISHED.is_match(path) || GATE.is_match(path) || banned(&text).next().is_some());
-    if is_bare { text } else { code(&text) }
+fn spelled_out(unfinished: &regex::Captures) -> &'static str {
+    if &unfinished[0] == "TBD" {
+        "undecided"
+    } else {
+        "to-do"
+    }
 }
 
-/// Spells the name of any gate but `own` so that it reads the same, and cites nothing.
+/// A place, such as `path:7`. It is quoted as code unless it cannot be misread.
+pub(super) fn place(path: &str, line: Option<u32>) -> String {
+    let place = match line {
+        Some(line) => format!("{path}:{line}"),
+        None => path.to_owned(),
+    };
+    let is_plain = |character: char| character.is_alphanumeric() || "_./-".contains(character);
+    let looks_like_a_path = path.starts_with(char::is_alphabetic)
+        && path.contains('.')
+        && path.chars().all(is_plain)
+        && markdown(path) == path;
+    let has_loaded_word =
+        UNFINISHED.is_match(path) || GATE.is_match(path) || banned(&place).next().is_some();
+    if looks_like_a_path && !has_loaded_word {
+        place
+    } else {
+        code(&place)
+    }
+}
+
+/// Makes a line cite no gate but `own`. The digit of any other becomes an HTML entity, which reads
+/// the same.
 pub(super) fn citing_only(own: Option<Gate>, line: &str) -> String {
+    let own_name = own.map(|gate| gate.to_string());
     let respelled = |found: &regex::Captures| match &found[0] {
-        name if own.is_some_and(|own| format!("{own:?}") == name) => name.to_owned(),
+        name if own_name.as_deref() == Some(name) => name.to_owned(),
         name => format!("G&#{};", name.as_bytes()[1]),
     };
-    outside_code(line, |prose| {
+    rewrite_prose(line, |prose| {
         GATE.replace_all(prose, respelled).into_owned()
     })
 }
 
-/// The text with `change` applied to all that is not quoted code.
-pub(super) fn outside_code(text: &str, change: impl Fn(&str) -> String) -> String {
-    let (mut changed, mut from) = (String::new(), 0);
-    for (span, _) in code_spans(text) {
-        changed += &change(&text[from..span.start]);
-        changed += &text[span.clone()];
-        from = span.end;
-    }
-    changed + &change(&text[from..])
-}
-
 /// Where the third sentence ends, if a fourth follows. In doubt, a sentence goes on.
 pub(super) fn end_of_third_sentence(text: &str) -> Option<usize> {
-    static BREAK: Pattern = Pattern::new(r"(?-u)[a-z]{3}[.!?] [A-Z]");
-    let prose = code_spans(text)
-        .into_iter()
-        .fold(text.to_owned(), |mut prose, (span, _)| {
-            prose.replace_range(span.clone(), &"`".repeat(span.len()));
-            prose
-        });
-    let mut breaks = BREAK
+    static SENTENCE_BREAK: Pattern = Pattern::new(r"(?-u)[a-z]{3}[.!?] [A-Z]");
+    // No sentence ends inside code. Blanking it keeps the offsets.
+    let prose = rewrite(text, str::to_owned, |span, _| "`".repeat(span.len()));
+    let third_break = SENTENCE_BREAK
         .find_iter(&prose)
-        .filter(|found| !found.as_str().starts_with("etc"));
-    breaks.nth(2).map(|found| found.end() - 2)
+        .filter(|found| !found.as_str().starts_with("etc"))
+        .nth(2)?;
+    // The match takes in the space and the capital of the next sentence.
+    Some(third_break.end() - 2)
 }
 
-/// The principle that an override with a reason names.
+/// The number of the principle that an override marker names, if the marker also gives a reason.
 pub(super) fn overridden_principle(text: &str) -> Option<u32> {
     static MARKER: Pattern =
         Pattern::new(r"OVERRIDE: *code-philosophy/([0-9]+) *[—–:-]+ *[^ `—–:-]");
     MARKER.captures(text)?[1].parse().ok()
 }
 
-/// The long dash parts an item's fields, and braces mark a template's gaps.
+/// Escapes prose that holds no code span. Besides Markdown's own marks, the long dash parts the
+/// fields of an item, braces mark the gaps of a template, and the closing line ends the report.
 fn escaped(prose: &str) -> String {
-    let keeping_spaces = |piece: &str| {
-        let start = piece.len() - piece.trim_start().len();
-        let end = piece.trim_end().len().max(start);
-        [
-            &piece[..start],
-            &markdown(&piece[start..end]),
-            &piece[end..],
-        ]
-        .concat()
-    };
-    let pieces: Vec<String> = prose.split('`').map(keeping_spaces).collect();
-    let text = pieces
+    let pieces: Vec<String> = prose.split('`').map(markdown_keeping_spaces).collect();
+    pieces
         .join("\\`")
         .replace('{', "\\{")
         .replace('}', "\\}")
-        .replace('—', "–");
-    text.replace(CLOSING, &CLOSING.replace('(', "\\("))
+        .replace('—', "–")
+        .replace(CLOSING, &CLOSING.replace('(', "\\("))
+}
+
+/// Like [`markdown`], which would trim the spaces at either end.
+fn markdown_keeping_spaces(text: &str) -> String {
+    let start = text.len() - text.trim_start().len();
+    let end = text.trim_end().len().max(start);
+    [&text[..start], &markdown(&text[start..end]), &text[end..]].concat()
 }

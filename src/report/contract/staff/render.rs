@@ -1,262 +1,292 @@
 //! Fills in a playbook's template.
 
-use super::prose::{end_of_third_sentence, finished, inline, opening};
+use super::prose::{end_of_third_sentence, finished, inline, line_start};
 use super::template::{
-    CLOSING, LGTM, LGTM_SECURITY, NOT_ASSESSED, OVERRIDES, PRAISE, SCOPE_LABELS, Section, Template,
-    gate_label,
+    INFO, LGTM, LGTM_SECURITY, NOT_ASSESSED, OVERRIDES, PRAISE, QUESTIONS, SCOPE_LABELS, Section,
+    Template, closing_line, gate_label, is_in_bucket,
 };
-use super::{caveats, checklist, items, next_steps, tree_note};
+use super::{checklist, items, next_steps, remarks};
 use crate::code::finding::{Gate, Severity};
-use crate::code::text::{code, counted};
+use crate::code::text::counted;
 use crate::record::{
-    Aspect, Assessment, GateStatus, INCOMPLETE, Note, Playbook, Review, Status, blocking_gate,
+    Aspect, Assessment, GateStatus, INCOMPLETE, Mark, Note, Playbook, Review, Status, Verdict,
+    blocking_gate,
 };
-use crate::report::{sentences, summary};
+use crate::report::sentences;
 
-pub fn render(playbook: Playbook, review: &Review) -> String {
+/// The whole report, in Markdown.
+pub(super) fn render(playbook: Playbook, review: &Review) -> String {
     if review.status == Status::Empty {
         return sentences::nothing_to_review(review);
     }
-    let verdict = review
-        .computed_verdict()
-        .map_or(INCOMPLETE.into(), |it| it.to_string());
-    let nothing = Assessment::default();
-    let said = review.assessment.as_ref().unwrap_or(&nothing);
-    let report = Report {
+    let no_assessment = Assessment::default();
+    let report = PlaybookReport {
         playbook,
         template: Template::of(playbook),
         review,
-        said,
-        verdict: &verdict,
+        assessment: review.assessment.as_ref().unwrap_or(&no_assessment),
+        verdict: review.computed_verdict(),
     };
-
-    let mut blocks = Vec::from_iter(summary::incomplete_heading(review));
-    blocks.extend(tree_note(review));
-    if report.is_lgtm() {
-        blocks.push(match playbook {
-            Playbook::Staff => format!("{LGTM}{}", report.summary()),
-            Playbook::Security => LGTM_SECURITY.into(),
-        });
-    } else {
-        blocks.push(report.template.banner.into());
-        blocks.extend(caveats(review).iter().map(|caveat| format!("> {caveat}")));
-        let sections = report.template.sections.iter();
-        blocks.extend(sections.map(|&it| format!("### {}\n{}", it.title(), report.section(it))));
-    }
-    blocks.push(format!("{CLOSING}{verdict})."));
-    blocks
-        .join("\n\n")
-        .lines()
-        .map(|line| finished(line) + "\n")
-        .collect()
+    let text = report.blocks().join("\n\n");
+    text.lines().map(|line| finished(line) + "\n").collect()
 }
 
-struct Report<'a> {
+/// A review, with what each section of its report needs.
+struct PlaybookReport<'a> {
     playbook: Playbook,
     template: Template,
     review: &'a Review,
-    said: &'a Assessment,
-    verdict: &'a str,
+    assessment: &'a Assessment,
+    verdict: Option<Verdict>,
 }
 
-impl Report<'_> {
-    /// One line may stand for the report only when it leaves nothing out.
-    fn is_lgtm(&self) -> bool {
-        let Self { review, said, .. } = self;
-        said.trivial
-            && self.verdict == self.playbook.recommendations()[0].to_string()
+impl PlaybookReport<'_> {
+    fn blocks(&self) -> Vec<String> {
+        let mut blocks = Vec::from_iter(sentences::incomplete_heading(self.review));
+        if let Some(note) = remarks::tree_note(self.review) {
+            blocks.push(note);
+        }
+        if self.fits_in_one_line() {
+            blocks.push(match self.playbook {
+                Playbook::Staff => format!("{LGTM}{}", self.summary()),
+                Playbook::Security => LGTM_SECURITY.into(),
+            });
+        } else {
+            blocks.push(self.template.banner.into());
+            for caveat in sentences::caveats(self.review) {
+                blocks.push(format!("> {caveat}"));
+            }
+            for &section in self.template.sections {
+                blocks.push(format!(
+                    "### {}\n{}",
+                    section.title(),
+                    self.section(section)
+                ));
+            }
+        }
+        blocks.push(closing_line(&self.recommendation()));
+        blocks
+    }
+
+    /// Whether "LGTM" may stand for the report, which it may only if it leaves nothing out.
+    fn fits_in_one_line(&self) -> bool {
+        let Self {
+            review, assessment, ..
+        } = self;
+        let is_about_depth = |note: &Note| note.topic.as_deref() == Some(Note::DEPTH);
+        // A review that has a finding or a caveat gets no plain approval.
+        matches!(
+            self.verdict,
+            Some(Verdict::Approve | Verdict::ApproveSecurity)
+        ) && assessment.trivial
             && review.overrides.is_empty()
             && review.unverified.is_empty()
             && review.rejected.is_empty()
-            && review
-                .notes
-                .iter()
-                .all(|note| note.topic.as_deref() == Some(Note::DEPTH))
-            && said.questions.is_empty()
-            && said.contradictions.is_empty()
-            && said
+            && review.notes.iter().all(is_about_depth)
+            && assessment.questions.is_empty()
+            && assessment.contradictions.is_empty()
+            && assessment
                 .dimensions
                 .values()
-                .all(|&mark| mark <= crate::record::Mark::Pass)
-            && caveats(review).is_empty()
+                .all(|&mark| mark <= Mark::Pass)
     }
 
-    fn section(&self, section: Section) -> String {
-        let Self {
-            playbook,
-            review,
-            said,
-            ..
-        } = *self;
-        match section {
-            Section::Summary => self.summary(),
-            Section::Scope => self.scope(),
-            Section::ThreatModel | Section::Risk => {
-                let aspects = self.template.aspects(section).iter();
-                list(aspects.map(|&it| format!("{}: {}", it.label(), self.aspect(it))))
-            }
-            Section::Findings => {
-                let buckets = self.template.buckets.iter().map(|name| self.bucket(name));
-                format!("\n{}", buckets.collect::<Vec<_>>().join("\n\n"))
-            }
-            Section::Gates => list(Gate::ALL.map(|gate| self.gate(gate))),
-            Section::Mitigations => {
-                let blocking = review
-                    .findings
-                    .iter()
-                    .filter(|it| it.severity() >= Severity::High);
-                let steps = blocking
-                    .map(items::mitigation)
-                    .chain(items::unmet(review, "High"));
-                let steps = (1..).zip(steps).map(|(at, step)| format!("{at}. {step}"));
-                steps
-                    .reduce(|all, next| all + "\n" + &next)
-                    .unwrap_or_else(|| list([]))
-            }
-            Section::Checklist => checklist::render(playbook, review, said),
-            Section::Recommendation => format!("**{}**", self.verdict),
-            Section::NextSteps => list(next_steps::steps(playbook, review, said)),
+    fn recommendation(&self) -> String {
+        match self.verdict {
+            Some(verdict) => verdict.to_string(),
+            None => INCOMPLETE.into(),
         }
     }
 
+    fn section(&self, section: Section) -> String {
+        match section {
+            Section::Summary => self.summary(),
+            Section::Scope => self.scope(),
+            Section::ThreatModel | Section::Risk => self.aspects(section),
+            Section::Findings => self.findings(),
+            Section::Gates => bullets(&Gate::ALL.map(|gate| self.gate(gate))),
+            Section::Mitigations => self.mitigations(),
+            Section::Checklist => checklist::render(self.playbook, self.review, self.assessment),
+            Section::Recommendation => format!("**{}**", self.recommendation()),
+            Section::NextSteps => bullets(&next_steps::steps(
+                self.playbook,
+                self.review,
+                self.assessment,
+            )),
+        }
+    }
+
+    /// What the change does, in three sentences at most.
     fn summary(&self) -> String {
-        let Some(summary) = self
-            .review
-            .summary
-            .as_ref()
-            .filter(|it| !inline(it).is_empty())
-        else {
-            return format!(
-                "No model described the change. It has {}.",
-                sentences::coverage_line(self.review)
-            );
-        };
-        let mut summary = finished(&opening(summary));
-        summary.truncate(end_of_third_sentence(&summary).unwrap_or(summary.len()));
+        let stated = self.review.summary.as_deref().unwrap_or_default();
+        if inline(stated).is_empty() {
+            let coverage = sentences::coverage_line(self.review);
+            return format!("No model described the change. It has {coverage}.");
+        }
+        let mut summary = finished(&line_start(stated));
+        if let Some(end) = end_of_third_sentence(&summary) {
+            summary.truncate(end);
+        }
         summary
     }
 
     fn scope(&self) -> String {
-        let files = &self.review.files;
-        let paths = |paths: &[String], otherwise: &str| match paths {
-            [] => otherwise.to_owned(),
-            _ => paths
-                .iter()
-                .map(|path| code(path))
-                .collect::<Vec<_>>()
-                .join(", "),
-        };
-        let about = match (self.playbook, &self.review.assessment) {
-            (Playbook::Security, Some(said)) => {
-                format!(
-                    "security-touched paths: {}",
-                    paths(&said.sensitive_paths, "none detected")
-                )
+        let review = self.review;
+        let about_files = match (self.playbook, &review.assessment) {
+            (Playbook::Security, Some(assessment)) => {
+                let paths = paths_or(&assessment.sensitive_paths, "none detected");
+                format!("security-touched paths: {paths}")
             }
             _ => format!(
                 "{} changed, {}(+), {}(-)",
-                counted(files.len(), "file"),
-                counted(files.iter().map(|file| file.added).sum(), "insertion"),
-                counted(files.iter().map(|file| file.removed).sum(), "deletion"),
+                counted(review.files.len(), "file"),
+                counted(review.lines_added(), "insertion"),
+                counted(review.lines_removed(), "deletion"),
             ),
         };
-        let values = [
-            inline(&self.review.scope.to_string()),
-            format!("{} ({about})", files.len()),
-            paths(&self.said.reference_docs, "None applicable"),
-        ];
-        list(
-            SCOPE_LABELS
-                .iter()
-                .zip(values)
-                .map(|(label, value)| format!("{label}: {value}")),
-        )
+        let [source, files, docs] = SCOPE_LABELS;
+        let reference_docs = paths_or(&self.assessment.reference_docs, "None applicable");
+        bullets(&[
+            format!("{source}: {}", inline(&review.scope.to_string())),
+            format!("{files}: {} ({about_files})", review.files.len()),
+            format!("{docs}: {reference_docs}"),
+        ])
     }
 
-    fn aspect(&self, aspect: Aspect) -> String {
-        let stated = self
-            .said
-            .risk
-            .get(&aspect)
-            .map(|text| finished(&inline(text)));
-        let stated = stated.filter(|text| {
-            text.contains(char::is_alphanumeric)
-                && (aspect.scale().is_empty() || aspect.level(text).is_some())
-        });
-        if aspect != Aspect::Confidence {
-            return stated.unwrap_or_else(|| NOT_ASSESSED.into());
+    /// The threat model, or the risk assessment.
+    fn aspects(&self, section: Section) -> String {
+        let mut items = Vec::new();
+        for &aspect in self.template.aspects(section) {
+            let text = match aspect {
+                Aspect::Confidence => self.confidence(),
+                _ => self.stated(aspect).unwrap_or_else(|| NOT_ASSESSED.into()),
+            };
+            items.push(format!("{}: {text}", aspect.label()));
         }
+        bullets(&items)
+    }
+
+    /// What the seats stated about an aspect, if it says anything and keeps to the aspect's scale.
+    fn stated(&self, aspect: Aspect) -> Option<String> {
+        let text = finished(&inline(self.assessment.risk.get(&aspect)?));
+        let keeps_to_scale = aspect.scale().is_empty() || aspect.level(&text).is_some();
+        if keeps_to_scale && text.contains(char::is_alphanumeric) {
+            Some(text)
+        } else {
+            None
+        }
+    }
+
+    /// How far the review can be trusted. Its coverage outweighs what a seat stated.
+    fn confidence(&self) -> String {
         let coverage = sentences::coverage_line(self.review);
-        match stated {
-            _ if self.review.status != Status::Complete => {
-                format!("low — the review is not complete ({coverage})")
-            }
+        if self.review.status != Status::Complete {
+            return format!("low — the review is not complete ({coverage})");
+        }
+        match self.stated(Aspect::Confidence) {
             Some(stated) => format!("{stated} — {coverage}"),
             None => format!("medium — judged by coverage alone ({coverage})"),
         }
     }
 
-    fn bucket(&self, name: &str) -> String {
-        let Self {
-            playbook,
-            review,
-            said,
-            ..
-        } = *self;
-        let notes = |texts: &[String]| texts.iter().map(|text| opening(text)).collect::<Vec<_>>();
-        let labelled = |label: &str, texts: &[String]| {
-            texts
-                .iter()
-                .map(|text| format!("{label}: {}", inline(text)))
-                .collect::<Vec<_>>()
-        };
-        let items = match name {
-            "Questions" => notes(&said.questions),
-            PRAISE => return format!("**{name}**:\n{}", list(notes(&said.praise))),
-            OVERRIDES => items::overrides(review).0,
-            "Info" => [
-                notes(&said.info),
-                labelled("To clarify", &said.questions),
-                labelled("Worth copying", &said.praise),
-                items::overrides(review).0,
+    fn findings(&self) -> String {
+        let mut buckets = Vec::new();
+        for &name in self.template.buckets {
+            let items = self.bucket_items(name);
+            buckets.push(match name {
+                PRAISE => format!("**{name}**:\n{}", bullets(&items)),
+                _ => format!("**{name}** ({}):\n{}", items.len(), bullets(&items)),
+            });
+        }
+        format!("\n{}", buckets.join("\n\n"))
+    }
+
+    fn bucket_items(&self, bucket: &str) -> Vec<String> {
+        let assessment = self.assessment;
+        match bucket {
+            QUESTIONS => plain_items(&assessment.questions),
+            PRAISE => plain_items(&assessment.praise),
+            OVERRIDES => items::markers(self.review).recognized,
+            INFO => [
+                plain_items(&assessment.info),
+                labelled_items("To clarify", &assessment.questions),
+                labelled_items("Worth copying", &assessment.praise),
+                items::markers(self.review).recognized,
             ]
             .concat(),
-            _ => {
-                let own = review
-                    .findings
-                    .iter()
-                    .filter(|it| name.starts_with(playbook.rung(&it.finding)));
-                let found = own.map(|it| items::finding(playbook, it, review, said));
-                found.chain(items::unmet(review, name)).collect()
-            }
-        };
-        format!("**{name}** ({}):\n{}", items.len(), list(items))
+            _ => self
+                .review
+                .findings
+                .iter()
+                .filter(|accepted| is_in_bucket(self.playbook, &accepted.finding, bucket))
+                .map(|accepted| items::finding(self.playbook, accepted, self.review, assessment))
+                .chain(items::unmet_criteria(self.review, bucket))
+                .collect(),
+        }
     }
 
     fn gate(&self, gate: Gate) -> String {
-        let fired = self
+        let entries: Vec<String> = self
             .review
             .findings
             .iter()
-            .filter(|it| blocking_gate(&it.finding) == Some(gate));
-        let entries: Vec<String> = fired.map(items::gate_entry).collect();
-        let text = match self.review.gates.get(&gate) {
-            _ if !entries.is_empty() => &entries.join("\n  - "),
-            Some(GateStatus::Passed | GateStatus::Triggered) => "None",
-            Some(GateStatus::NotExamined) | None => "Not examined",
-        };
-        format!("{} {text}", gate_label(gate))
+            .filter(|accepted| blocking_gate(&accepted.finding) == Some(gate))
+            .map(items::gate_entry)
+            .collect();
+        let label = gate_label(gate);
+        if !entries.is_empty() {
+            return format!("{label} {}", entries.join("\n  - "));
+        }
+        match self.review.gates.get(&gate) {
+            Some(GateStatus::Passed | GateStatus::Triggered) => format!("{label} None"),
+            Some(GateStatus::NotExamined) | None => format!("{label} Not examined"),
+        }
+    }
+
+    /// A numbered step for all that blocks.
+    fn mitigations(&self) -> String {
+        let steps: Vec<String> = self
+            .review
+            .findings
+            .iter()
+            .filter(|accepted| accepted.severity() >= Severity::High)
+            .map(items::mitigation)
+            .chain(items::unmet_criteria(self.review, "High"))
+            .zip(1..)
+            .map(|(step, number)| format!("{number}. {step}"))
+            .collect();
+        if steps.is_empty() {
+            bullets(&[])
+        } else {
+            steps.join("\n")
+        }
     }
 }
 
-fn list(items: impl IntoIterator<Item = String>) -> String {
-    let items: Vec<String> = items.into_iter().collect();
-    format!(
-        "- {}",
-        if items.is_empty() {
-            "None".into()
-        } else {
-            items.join("\n- ")
-        }
-    )
+/// A bulleted list, which says `None` if it has no item.
+fn bullets(items: &[String]) -> String {
+    if items.is_empty() {
+        "- None".into()
+    } else {
+        format!("- {}", items.join("\n- "))
+    }
+}
+
+fn plain_items(texts: &[String]) -> Vec<String> {
+    texts.iter().map(|text| line_start(text)).collect()
+}
+
+fn labelled_items(label: &str, texts: &[String]) -> Vec<String> {
+    texts
+        .iter()
+        .map(|text| format!("{label}: {}", inline(text)))
+        .collect()
+}
+
+fn paths_or(paths: &[String], fallback: &str) -> String {
+    if paths.is_empty() {
+        fallback.into()
+    } else {
+        sentences::path_list(paths)
+    }
 }

@@ -1,42 +1,65 @@
 //! The fixed words of both templates, which the renderer writes and the validator expects.
 
-use crate::code::finding::Gate;
+use crate::code::finding::{Finding, Gate, Severity};
 use crate::record::{Aspect, Playbook};
+pub(super) use crate::report::sentences::DEGRADED;
 
+/// How the last line of a report starts. The recommendation follows.
 pub(super) const CLOSING: &str = "Code review emitted (";
+/// How the note on a work tree that may have moved on starts.
 pub(super) const TREE_NOTE: &str = "Reviewed local working tree at this point in time — ";
-pub(super) const DEGRADED: &str = "DEGRADED: single-reviewer (one-shot reviewer failed 2×)";
+/// How the one-line `staff` report starts. The summary follows.
 pub(super) const LGTM: &str = "LGTM - ";
+/// The one-line `security` report.
 pub(super) const LGTM_SECURITY: &str = "LGTM (security) - no security-relevant changes";
+/// What stands for an aspect of the risk that no seat stated.
 pub(super) const NOT_ASSESSED: &str = "not assessed";
-pub(super) const OVERRIDES: &str = "Overrides Recognized";
-/// The one bucket without a count.
+/// The `staff` bucket of questions for the author.
+pub(super) const QUESTIONS: &str = "Questions";
+/// The `staff` bucket of what was done well. It is the one bucket without a count.
 pub(super) const PRAISE: &str = "Praise";
+/// The `staff` bucket of markers that answered a gate.
+pub(super) const OVERRIDES: &str = "Overrides Recognized";
+/// The `security` bucket of all that is not a finding.
+pub(super) const INFO: &str = "Info";
+/// The labels of the bullets under Scope Reviewed, in order.
 pub(super) const SCOPE_LABELS: [&str; 3] = ["Source", "Files changed", "Reference docs"];
 
+/// The layout of one playbook's report.
 pub(super) struct Template {
+    /// The report's heading.
     pub banner: &'static str,
     pub sections: &'static [Section],
-    /// Each bucket's heading, the worst first.
+    /// The heading of each list under Findings, the worst first.
     pub buckets: &'static [&'static str],
+    /// The lines of the risk assessment.
     risk: &'static [Aspect],
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+/// A section of a report.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, strum::IntoStaticStr)]
 pub(super) enum Section {
     Summary,
+    #[strum(serialize = "Scope Reviewed")]
     Scope,
+    #[strum(serialize = "Threat Model (assumed)")]
     ThreatModel,
+    #[strum(serialize = "Risk Assessment")]
     Risk,
     Findings,
+    #[strum(serialize = "Hard Gates Triggered")]
     Gates,
+    #[strum(serialize = "Required Mitigations")]
     Mitigations,
+    #[strum(serialize = "Dimension Checklist")]
     Checklist,
     Recommendation,
+    #[strum(serialize = "Next Steps")]
     NextSteps,
 }
 
 impl Template {
+    /// The template of a playbook.
     pub fn of(playbook: Playbook) -> Self {
         use Aspect::{BlastRadius, Confidence, DataSensitivity, Prerequisites, Rollback};
         use Section::*;
@@ -57,7 +80,7 @@ impl Template {
                     "Blockers",
                     "Concerns",
                     "Suggestions",
-                    "Questions",
+                    QUESTIONS,
                     PRAISE,
                     OVERRIDES,
                 ],
@@ -76,7 +99,7 @@ impl Template {
                     Recommendation,
                     NextSteps,
                 ],
-                buckets: &["Critical", "High", "Medium", "Low", "Info"],
+                buckets: &["Critical", "High", "Medium", "Low", INFO],
                 risk: &[BlastRadius, Prerequisites, DataSensitivity, Confidence],
             },
         }
@@ -92,23 +115,14 @@ impl Template {
 }
 
 impl Section {
+    /// The section's heading, without its hashes.
     pub fn title(self) -> &'static str {
-        match self {
-            Self::Summary => "Summary",
-            Self::Scope => "Scope Reviewed",
-            Self::ThreatModel => "Threat Model (assumed)",
-            Self::Risk => "Risk Assessment",
-            Self::Findings => "Findings",
-            Self::Gates => "Hard Gates Triggered",
-            Self::Mitigations => "Required Mitigations",
-            Self::Checklist => "Dimension Checklist",
-            Self::Recommendation => "Recommendation",
-            Self::NextSteps => "Next Steps",
-        }
+        self.into()
     }
 }
 
 impl Aspect {
+    /// The label before the aspect in a report.
     pub fn label(self) -> &'static str {
         match self {
             Self::Adversary => "Adversary",
@@ -123,6 +137,7 @@ impl Aspect {
     }
 }
 
+/// The bold label before a gate's entries.
 pub(super) fn gate_label(gate: Gate) -> String {
     let symptom = match gate {
         Gate::G1 => "swallowed error",
@@ -131,5 +146,29 @@ pub(super) fn gate_label(gate: Gate) -> String {
         Gate::G4 => "surface-not-invariant patch",
         Gate::G5 => "unexecuted AC regex",
     };
-    format!("**{gate:?} ({symptom}):**")
+    format!("**{gate} ({symptom}):**")
+}
+
+/// The last line of a report.
+pub(super) fn closing_line(recommendation: &str) -> String {
+    format!("{CLOSING}{recommendation}).")
+}
+
+/// A finding's severity in the playbook's words.
+pub(super) fn severity_label(playbook: Playbook, finding: &Finding) -> &'static str {
+    match (playbook, finding.severity) {
+        (Playbook::Staff, Severity::Critical | Severity::High) => "Blocker",
+        (Playbook::Staff, Severity::Medium) => "Concern",
+        (Playbook::Staff, Severity::Low) => "Suggestion",
+        (Playbook::Security, Severity::Critical) => "Critical",
+        (Playbook::Security, Severity::High) if finding.gate.is_some() => "Critical",
+        (Playbook::Security, Severity::High) => "High",
+        (Playbook::Security, Severity::Medium) => "Medium",
+        (Playbook::Security, Severity::Low) => "Low",
+    }
+}
+
+/// Whether a finding is listed in a bucket. A bucket is named for its label, or that label's plural.
+pub(super) fn is_in_bucket(playbook: Playbook, finding: &Finding, bucket: &str) -> bool {
+    bucket.starts_with(severity_label(playbook, finding))
 }

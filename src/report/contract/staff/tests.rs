@@ -1,11 +1,11 @@
 use proptest::collection::vec;
 use proptest::prelude::*;
 
-use super::template::Template;
-use super::*;
+use super::template::{Template, severity_label};
 use crate::code::finding::{Finding, Gate, Override, Severity};
-use crate::record::{Aspect, Assessment, Mark};
-use crate::record::{Contract, FileRecord, GateStatus, Note};
+use crate::record::{
+    Aspect, Assessment, Contract, FileRecord, GateStatus, Mark, Note, Playbook, Review, Status,
+};
 use crate::report::Format;
 use crate::report::sample::{hostile_review, hostile_text};
 use crate::report::validate::validate;
@@ -79,6 +79,18 @@ fn assert_each_breaks(report: &str, edits: &[(&str, &str, &str)]) {
             "{old} → {new}"
         );
     }
+}
+
+#[test]
+fn a_hard_gate_reads_critical_under_security() {
+    let plain = Finding::for_test("a.py", 1, Severity::High, "t");
+    let gated = Finding {
+        gate: Some(Gate::G1),
+        ..plain.clone()
+    };
+    assert_eq!(severity_label(Playbook::Security, &plain), "High");
+    assert_eq!(severity_label(Playbook::Security, &gated), "Critical");
+    assert_eq!(severity_label(Playbook::Staff, &gated), "Blocker");
 }
 
 #[test]
@@ -266,44 +278,46 @@ fn an_unmet_criterion_counts_as_a_finding_does() {
 }
 
 fn hostile(contract: Contract) -> impl Strategy<Value = Review> {
-    let said = (
+    let assessment = (
         vec(hostile_text(), 0..3),
         hostile_text(),
         any::<[bool; 3]>(),
     );
-    (hostile_review(contract), proptest::option::of(said)).prop_map(|(mut review, said)| {
-        // The engine accepts no finding outside the change.
-        let file = |path: &str| FileRecord {
-            path: path.into(),
-            ..review.files[0].clone()
-        };
-        let cited: Vec<_> = review.findings.iter().map(|it| file(it.path())).collect();
-        review.files.extend(cited);
-        review.assessment = said.map(
-            |(texts, text, [trivial, degraded, too_large_across_domains])| {
-                let aspects = [Aspect::Adversary, Aspect::BlastRadius, Aspect::Rollback];
-                let risk = aspects.map(|it| (it, text.clone()));
-                Assessment {
-                    trivial,
-                    degraded,
-                    too_large_across_domains,
-                    risk: risk
-                        .into_iter()
-                        .chain([(Aspect::Confidence, format!("low {text}"))])
-                        .collect(),
-                    reference_docs: texts.clone(),
-                    sensitive_paths: review.files.iter().map(|it| it.path.clone()).collect(),
-                    questions: texts.clone(),
-                    praise: texts.clone(),
-                    info: texts.clone(),
-                    panel: texts.clone(),
-                    contradictions: texts,
-                    ..Assessment::default()
-                }
-            },
-        );
-        review
-    })
+    (hostile_review(contract), proptest::option::of(assessment)).prop_map(
+        |(mut review, assessment)| {
+            // The engine accepts no finding outside the change.
+            let file = |path: &str| FileRecord {
+                path: path.into(),
+                ..review.files[0].clone()
+            };
+            let cited: Vec<_> = review.findings.iter().map(|it| file(it.path())).collect();
+            review.files.extend(cited);
+            review.assessment = assessment.map(
+                |(texts, text, [trivial, degraded, too_large_across_domains])| {
+                    let aspects = [Aspect::Adversary, Aspect::BlastRadius, Aspect::Rollback];
+                    let risk = aspects.map(|it| (it, text.clone()));
+                    Assessment {
+                        trivial,
+                        degraded,
+                        too_large_across_domains,
+                        risk: risk
+                            .into_iter()
+                            .chain([(Aspect::Confidence, format!("low {text}"))])
+                            .collect(),
+                        reference_docs: texts.clone(),
+                        sensitive_paths: review.files.iter().map(|it| it.path.clone()).collect(),
+                        questions: texts.clone(),
+                        praise: texts.clone(),
+                        info: texts.clone(),
+                        panel: texts.clone(),
+                        contradictions: texts,
+                        ..Assessment::default()
+                    }
+                },
+            );
+            review
+        },
+    )
 }
 
 proptest! {

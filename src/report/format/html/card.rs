@@ -1,114 +1,116 @@
-//! One finding: its card, and its line in the index.
+//! One finding of a code review: its card, and its line in the index.
 
-use super::markup::{bounded, code, literal, prose};
+use maud::{Markup, html};
+
+use super::markup::{code_line, literal, prose};
+use super::parts::{bullets, finding_label, is_empty, joined, place, preformatted};
 use crate::code::change::Side;
+use crate::code::finding::{Finding, Related};
 use crate::record::AcceptedFinding;
 
-const RELATED: usize = 10;
-const SUGGESTED_LINES: usize = 60;
+const MAX_RELATED: usize = 10;
+const MAX_SUGGESTED_LINES: usize = 60;
 
 /// A finding, with its place in the ranking, which names it on the page.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Card<'a> {
+pub(super) struct FindingCard<'a> {
     pub rank: usize,
     pub accepted: &'a AcceptedFinding,
 }
 
-impl Card<'_> {
-    /// `check`, `seat`, `import` and so on.
-    pub fn source(self) -> String {
+impl FindingCard<'_> {
+    /// The kind of the finding's source: `check`, `seat`, `import` and so on.
+    pub fn source_kind(self) -> String {
         let source = self.accepted.finding.source.to_string();
         source.split(':').next().unwrap_or_default().to_owned()
     }
 
-    pub fn entry(self) -> String {
+    /// The line in the index, which links to the card.
+    pub fn index_entry(self) -> Markup {
         let finding = &self.accepted.finding;
-        format!(
-            "<li data-card=f{rank}><a href=#f{rank}>{}<span>{}</span>\
-             <span class=place>{}</span></a></li>\n",
-            self.label(),
-            prose(&finding.title),
-            literal(&finding.location.to_string()),
-            rank = self.rank,
-        )
+        html! {
+            li data-card=(self.element_id()) {
+                a href={ "#" (self.element_id()) } {
+                    (self.label())
+                    span { (prose(&finding.title)) }
+                    (place(&finding.location.to_string()))
+                }
+            }
+            "\n"
+        }
     }
 
-    pub fn article(self) -> String {
+    /// The card itself.
+    pub fn article(self) -> Markup {
         let finding = &self.accepted.finding;
-        let paragraph = |label: &str, text: &str| match prose(text) {
-            text if text.is_empty() => text,
-            text => format!("<p>{label}{text}</p>"),
-        };
-        let related = finding.related.iter().map(|other| {
-            let place = literal(&other.location.to_string());
-            format!(
-                "<li><span class=place>{place}</span> {}</li>",
-                prose(&other.label)
-            )
-        });
-        let related = match bounded(related, RELATED) {
-            items if items.is_empty() => items,
-            items => format!("<ul>{items}</ul>"),
-        };
-        let facts = [
-            Some(finding.location.to_string()),
-            (finding.location.side == Side::Base).then(|| "removed by this change".into()),
-            Some(finding.source.to_string()),
-            finding
-                .details
-                .rule
-                .as_ref()
-                .map(|rule| format!("rule {rule}")),
-            finding.gate.map(|gate| format!("hard gate {gate:?}")),
-            finding
-                .predates_change
-                .then(|| "predates the change".into()),
-        ];
-        let facts: Vec<String> = facts.iter().flatten().map(|fact| literal(fact)).collect();
-        format!(
-            "<article id=f{rank} class=\"card {severity}\" data-severity={severity} \
-             data-source=\"{}\" tabindex=-1><header>{}</header><h4>{}</h4>{}{}{}{related}\
-             <footer>{}</footer></article>\n",
-            literal(&self.source()),
-            self.label(),
-            prose(&finding.title),
-            paragraph("", &finding.impact),
-            paragraph("<b>Fix</b> ", &finding.fix),
-            finding
-                .replacement
-                .as_deref()
-                .map(suggestion)
-                .unwrap_or_default(),
-            facts.join(" · "),
-            rank = self.rank,
-            severity = finding.severity.name(),
-        )
+        let severity = finding.severity.name();
+        let impact = prose(&finding.impact);
+        let fix = prose(&finding.fix);
+        let related = bullets(finding.related.iter().map(related_place), MAX_RELATED);
+        html! {
+            article id=(self.element_id()) class={ "card " (severity) } data-severity=(severity)
+                data-source=(self.source_kind()) tabindex="-1"
+            {
+                header { (self.label()) }
+                h4 { (prose(&finding.title)) }
+                @if !is_empty(&impact) { p { (impact) } }
+                @if !is_empty(&fix) { p { b { "Fix" } " " (fix) } }
+                @if let Some(replacement) = &finding.replacement { (suggestion(replacement)) }
+                @if let Some(related) = related { (related) }
+                footer { (footer(finding)) }
+            }
+            "\n"
+        }
     }
 
-    fn label(self) -> String {
-        let (id, severity) = (literal(&self.accepted.id), self.accepted.severity().name());
-        format!("<span class=\"badge {severity}\">{severity}</span> <span class=id>{id}</span> ")
+    fn element_id(self) -> String {
+        format!("f{}", self.rank)
+    }
+
+    fn label(self) -> Markup {
+        finding_label(self.accepted.severity().name(), &self.accepted.id)
     }
 }
 
-fn suggestion(replacement: &str) -> String {
-    let written = replacement.lines().filter(|line| !line.trim().is_empty());
-    let Some(margin) = written
-        .map(|line| line.len() - line.trim_start().len())
-        .min()
-    else {
-        return "<p><b>Suggested</b> Delete these lines.</p>".into();
-    };
-    let lines = replacement
+fn related_place(related: &Related) -> Markup {
+    html! { (place(&related.location.to_string())) " " (prose(&related.label)) }
+}
+
+/// Where a finding is, and where it comes from.
+fn footer(finding: &Finding) -> Markup {
+    let mut facts = vec![finding.location.to_string()];
+    if finding.location.side == Side::Base {
+        facts.push("removed by this change".into());
+    }
+    facts.push(finding.source.to_string());
+    if let Some(rule) = &finding.details.rule {
+        facts.push(format!("rule {rule}"));
+    }
+    if let Some(gate) = finding.gate {
+        facts.push(format!("hard gate {gate}"));
+    }
+    if finding.predates_change {
+        facts.push("predates the change".into());
+    }
+    joined(facts.iter().map(|fact| literal(fact)), html! { " · " })
+}
+
+/// The suggested replacement, without the indentation that all its lines share.
+fn suggestion(replacement: &str) -> Markup {
+    let indents = replacement
         .lines()
-        .map(|line| code(line.get(margin..).unwrap_or(line), &[]));
-    let mut lines: Vec<String> = lines.take(SUGGESTED_LINES + 1).collect();
-    lines
-        .iter_mut()
-        .skip(SUGGESTED_LINES)
-        .for_each(|line| *line = "…".into());
-    format!(
-        "<figure><figcaption>Suggested</figcaption><pre>{}</pre></figure>",
-        lines.join("<br>")
-    )
+        .filter(|line| !line.trim().is_empty())
+        .map(|line| line.len() - line.trim_start().len());
+    let Some(indent) = indents.min() else {
+        return html! { p { b { "Suggested" } " Delete these lines." } };
+    };
+    let mut lines: Vec<Markup> = replacement
+        .lines()
+        .take(MAX_SUGGESTED_LINES)
+        .map(|line| code_line(line.get(indent..).unwrap_or(line), &[]))
+        .collect();
+    if replacement.lines().count() > MAX_SUGGESTED_LINES {
+        lines.push(html! { "…" });
+    }
+    html! { figure { figcaption { "Suggested" } (preformatted(lines)) } }
 }

@@ -1,136 +1,170 @@
-//! One file: its diff, with each finding beside the lines that it cites.
+//! The diff of one file, with each finding beside the lines that it cites.
 
 use std::collections::BTreeMap;
 
-use super::card::Card;
-use super::markup::{code, literal};
-use super::rows::{Excerpt, Row};
+use maud::{Markup, html};
+
+use super::card::FindingCard;
+use super::markup::code_line;
+use super::rows::{DiffExcerpt, ExcerptRow};
 use crate::code::change::{FileChange, Side};
+use crate::code::finding::Location;
 use crate::code::syntax::Highlights;
 use crate::code::text::counted;
 
 /// A larger file is not parsed for its colours.
-const HIGHLIGHTED_BYTES: usize = 512 << 10;
+const MAX_HIGHLIGHTED_BYTES: usize = 512 << 10;
 
-/// Without `file`, each finding stands beside its own quote.
-pub(super) fn body(file: Option<&FileChange>, cards: &[Card]) -> String {
-    let locations: Vec<_> = cards
+/// A file's diff and its cards. A finding whose lines the diff does not show comes first, beside
+/// its own quote.
+pub(super) fn with_cards(file: &FileChange, cards: &[FindingCard]) -> Markup {
+    let locations: Vec<&Location> = cards
         .iter()
         .map(|card| &card.accepted.finding.location)
         .collect();
-    let excerpt = file
-        .map(|file| Excerpt::of(file, &locations))
-        .unwrap_or_default();
-    let mut html = String::new();
-    let mut beside: BTreeMap<usize, String> = BTreeMap::new();
-    for (at, card) in cards.iter().enumerate() {
-        match excerpt.starts.get(at).copied().flatten() {
-            Some(row) => *beside.entry(row).or_default() += &card.article(),
-            None => html += &block(&quote(card), &card.article(), ""),
+    let excerpt = DiffExcerpt::new(file, &locations);
+
+    let mut unplaced = Vec::new();
+    let mut cards_by_row: BTreeMap<usize, Vec<FindingCard>> = BTreeMap::new();
+    for (&card, start) in cards.iter().zip(&excerpt.starts) {
+        match *start {
+            Some(row) => cards_by_row.entry(row).or_default().push(card),
+            None => unplaced.push(card),
         }
     }
-    let Some(file) = file.filter(|_| !excerpt.rows.is_empty()) else {
-        return html;
-    };
+    html! {
+        (cards_beside_quotes(&unplaced))
+        @if !excerpt.rows.is_empty() {
+            (diff_blocks(file, &excerpt.rows, &cards_by_row))
+            @if excerpt.left_out > 0 {
+                p class="aside" { (counted(excerpt.left_out, "more changed line")) " not shown." }
+            }
+        }
+    }
+}
 
-    let painter = Painter::new(file, &excerpt.rows);
-    let mut rows = &excerpt.rows[..];
+/// Each card beside the lines that its finding quotes, for when there is no diff to show it in.
+pub(super) fn cards_beside_quotes(cards: &[FindingCard]) -> Markup {
+    html! { @for &card in cards { (block(quoted_lines(card), &[card], Markup::default())) } }
+}
+
+/// Cuts the rows into blocks, of which a new one starts wherever a card does.
+fn diff_blocks(
+    file: &FileChange,
+    rows: &[ExcerptRow],
+    cards_by_row: &BTreeMap<usize, Vec<FindingCard>>,
+) -> Markup {
+    let painter = RowPainter::new(file, rows);
+    // Blocks are cut from the end, so that each runs to the start of the next.
+    let mut remaining = rows;
     let mut blocks = Vec::new();
-    for (&start, articles) in beside.iter().rev() {
-        let (before, own) = rows.split_at(start);
-        let (cited, after) = own.split_at(own.iter().take_while(|row| row.is_cited).count());
-        blocks.push(block(&painter.rows(cited), articles, &painter.rows(after)));
-        rows = before;
+    for (&start, cards) in cards_by_row.iter().rev() {
+        let (before, own) = remaining.split_at(start);
+        let cited_count = own.iter().take_while(|row| row.is_cited).count();
+        let (cited, after) = own.split_at(cited_count);
+        blocks.push(block(painter.rows(cited), cards, painter.rows(after)));
+        remaining = before;
     }
-    if !rows.is_empty() {
-        html += &format!(
-            "<div class=block><div class=code>{}</div></div>",
-            painter.rows(rows)
-        );
+    html! {
+        @if !remaining.is_empty() {
+            div class="block" { div class="code" { (painter.rows(remaining)) } }
+        }
+        @for block in blocks.iter().rev() { (block) }
     }
-    html.extend(blocks.into_iter().rev());
-    if excerpt.left_out > 0 {
-        let lines = counted(excerpt.left_out, "more changed line");
-        html += &format!("<p class=aside>{lines} not shown.</p>");
-    }
-    html
 }
 
-/// On a wide screen the cards stand beside both runs of code, and on a narrow one between them.
-fn block(cited: &str, articles: &str, after: &str) -> String {
-    format!(
-        "<div class=block><div class=code>{cited}</div><div class=cards>{articles}</div>\
-         <div class=code>{after}</div></div>"
-    )
+/// Cited lines, their cards, and the lines after them. On a wide screen the cards stand beside both
+/// runs of code, and on a narrow one between them.
+fn block(cited: Markup, cards: &[FindingCard], after: Markup) -> Markup {
+    html! {
+        div class="block" {
+            div class="code" { (cited) }
+            div class="cards" { @for card in cards { (card.article()) } }
+            div class="code" { (after) }
+        }
+    }
 }
 
-fn quote(card: &Card) -> String {
+fn quoted_lines(card: FindingCard) -> Markup {
     let location = &card.accepted.finding.location;
     let (Some(quote), Some(lines)) = (&card.accepted.quote, location.lines()) else {
-        return "<p class=aside>This finding shows no lines.</p>".into();
+        return html! { p class="aside" { "This finding shows no lines." } };
     };
-    let row = |(number, line): (u32, &str)| match location.side {
-        Side::Head => line_of_code("cited", [None, Some(number)], &code(line, &[])),
-        Side::Base => line_of_code("removed cited", [Some(number), None], &code(line, &[])),
-    };
-    (lines.first..=lines.last)
-        .zip(quote.lines())
-        .map(row)
-        .collect()
+    html! {
+        @for (number, line) in (lines.first..=lines.last).zip(quote.lines()) {
+            @let code = code_line(line, &[]);
+            @match location.side {
+                Side::Head => (numbered_line("cited", None, Some(number), code)),
+                Side::Base => (numbered_line("removed cited", Some(number), None, code)),
+            }
+        }
+    }
 }
 
-struct Painter<'a> {
+/// A line of code, after its numbers at the base and at the head.
+fn numbered_line(class: &str, base: Option<u32>, head: Option<u32>, code: Markup) -> Markup {
+    html! {
+        div class={ "row " (class) } {
+            i { @if let Some(number) = base { (number) } }
+            i { @if let Some(number) = head { (number) } }
+            code { (code) }
+        }
+        "\n"
+    }
+}
+
+/// Writes the rows of a file's diff, with their syntax coloured.
+struct RowPainter<'a> {
     file: &'a FileChange,
-    /// Of the head, and of the base.
-    highlights: [Highlights; 2],
+    head: Highlights,
+    base: Highlights,
 }
 
-impl<'a> Painter<'a> {
-    fn new(file: &'a FileChange, rows: &[Row]) -> Self {
-        let highlights = [Side::Head, Side::Base].map(|side| {
-            let is_shown = rows.iter().any(|row| side_of(row) == side);
-            let text = file
-                .text(side)
-                .filter(|it| is_shown && it.as_str().len() <= HIGHLIGHTED_BYTES);
-            text.map(|text| Highlights::of(&file.path, text))
-                .unwrap_or_default()
-        });
-        Self { file, highlights }
+impl<'a> RowPainter<'a> {
+    fn new(file: &'a FileChange, rows: &[ExcerptRow]) -> Self {
+        Self {
+            file,
+            head: highlights(file, Side::Head, rows),
+            base: highlights(file, Side::Base, rows),
+        }
     }
 
-    fn rows(&self, rows: &[Row]) -> String {
-        rows.iter().map(|row| self.row(row)).collect()
+    fn rows(&self, rows: &[ExcerptRow]) -> Markup {
+        html! {
+            @for &row in rows {
+                @if row.follows_gap { div class="gap" { "⋯" } }
+                (self.row(row))
+            }
+        }
     }
 
-    fn row(&self, row: &Row) -> String {
-        let (side, number) = (side_of(row), row.head.or(row.base).unwrap_or_default());
+    fn row(&self, row: ExcerptRow) -> Markup {
+        let side = row.shown_side();
+        let number = row.line(side).unwrap_or_default();
         let line = self.file.text(side).map_or("", |text| text.line(number));
-        let kind = match (row.base, row.head) {
+        let tokens = match side {
+            Side::Head => self.head.on(number),
+            Side::Base => self.base.on(number),
+        };
+        let mut class = String::from(match (row.base, row.head) {
             (None, _) => "added",
             (_, None) => "removed",
             _ => "",
-        };
-        let class = format!("{kind}{}", if row.is_cited { " cited" } else { "" });
-        let code = code(line, self.highlights[side as usize].on(number));
-        let gap = if row.follows_gap {
-            "<div class=gap>⋯</div>"
-        } else {
-            ""
-        };
-        format!("{gap}{}", line_of_code(&class, [row.base, row.head], &code))
+        });
+        if row.is_cited {
+            class += " cited";
+        }
+        numbered_line(&class, row.base, row.head, code_line(line, tokens))
     }
 }
 
-fn side_of(row: &Row) -> Side {
-    if row.head.is_some() {
-        Side::Head
-    } else {
-        Side::Base
+/// The colours of one side of a file. The side is parsed only if some row shows it.
+fn highlights(file: &FileChange, side: Side, rows: &[ExcerptRow]) -> Highlights {
+    let is_shown = rows.iter().any(|row| row.shown_side() == side);
+    match file.text(side) {
+        Some(text) if is_shown && text.as_str().len() <= MAX_HIGHLIGHTED_BYTES => {
+            Highlights::of(&file.path, text)
+        }
+        _ => Highlights::default(),
     }
-}
-
-fn line_of_code(class: &str, numbers: [Option<u32>; 2], code: &str) -> String {
-    let [base, head] = numbers.map(|number| number.map(|it| it.to_string()).unwrap_or_default());
-    let class = literal(class);
-    format!("<div class=\"row {class}\"><i>{base}</i><i>{head}</i><code>{code}</code></div>\n")
 }

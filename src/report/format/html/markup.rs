@@ -1,66 +1,105 @@
-//! The only ways for outside text to enter the page. Each is safe in an element and in a quoted
-//! attribute, and writes no line end, so a page printed to a CI log starts no command.
+//! The ways for outside text to enter the page.
+//!
+//! Besides escaping markup, each spells out the characters that act on a terminal or hide, and
+//! writes no line end. So a page that is printed to a CI log starts no command there.
 
 use std::ops::Range;
+
+use maud::{Markup, PreEscaped, Render, html};
 
 use crate::code::syntax::Token;
 use crate::code::text::{printable, shortened, visible};
 
-const PROSE_WIDTH: usize = 4000;
-const LINE_BYTES: usize = 500;
+const MAX_TEXT_LENGTH: usize = 4000;
+const MAX_CODE_LINE_BYTES: usize = 500;
 
-/// A sentence, whose `code spans` are set as code. Not for attributes.
-pub(super) fn prose(text: &str) -> String {
-    let text = entities(&shortened(&printable(text), PROSE_WIDTH));
-    if !text.matches('`').count().is_multiple_of(2) || text.contains("``") {
-        return text;
+/// A sentence, whose `code spans` are set as code. It is not for attributes.
+pub(super) fn prose(text: &str) -> Markup {
+    let text = shortened(&printable(text), MAX_TEXT_LENGTH);
+    let has_simple_spans = text.matches('`').count().is_multiple_of(2) && !text.contains("``");
+    if !has_simple_spans {
+        return escaped(&text);
     }
-    let part = |(at, part): (usize, &str)| match at % 2 {
-        0 => part.to_owned(),
-        _ => format!("<code>{part}</code>"),
-    };
-    text.split('`').enumerate().map(part).collect()
+    html! {
+        @for (index, part) in text.split('`').enumerate() {
+            @if index % 2 == 0 { (escaped(part)) } @else { code { (escaped(part)) } }
+        }
+    }
 }
 
-/// A path or a name, character for character.
-pub(super) fn literal(text: &str) -> String {
-    entities(&visible(&shortened(text, PROSE_WIDTH)))
+/// A path or a name, character for character. It is safe in an attribute too.
+pub(super) fn literal(text: &str) -> Markup {
+    escaped(&visible(&shortened(text, MAX_TEXT_LENGTH)))
 }
 
-/// A line of code, coloured, and cut short if very long.
-pub(super) fn code(line: &str, tokens: &[(Range<usize>, Token)]) -> String {
-    let shown = &line[..line.floor_char_boundary(LINE_BYTES)];
-    let (mut html, mut done) = (String::new(), 0);
+/// A line of source, with its tokens coloured, and cut short if it is very long.
+pub(super) fn code_line(line: &str, tokens: &[(Range<usize>, Token)]) -> Markup {
+    let shown = &line[..line.floor_char_boundary(MAX_CODE_LINE_BYTES)];
+    let mut pieces = Vec::new();
+    let mut done = 0;
     for (range, token) in tokens {
         let end = range.end.min(shown.len());
-        if let (Some(plain), Some(text)) =
-            (shown.get(done..range.start), shown.get(range.start..end))
+        if let Some(plain) = shown.get(done..range.start)
+            && let Some(text) = shown.get(range.start..end)
         {
-            let class = format!("{token:?}").to_lowercase();
-            html += &format!(
-                "{}<span class={class}>{}</span>",
-                literal(plain),
-                literal(text)
-            );
+            pieces.push(html! { (literal(plain)) span class=(token) { (literal(text)) } });
             done = end;
         }
     }
-    html + &literal(&shown[done..]) + if shown.len() < line.len() { "…" } else { "" }
-}
-
-/// The first `limit` items, and a line that counts the rest.
-pub(super) fn bounded(mut items: impl ExactSizeIterator<Item = String>, limit: usize) -> String {
-    let shown: String = items.by_ref().take(limit).collect();
-    match items.len() {
-        0 => shown,
-        more => format!("{shown}<li class=muted>and {more} more</li>"),
+    html! {
+        @for piece in pieces { (piece) }
+        (literal(&shown[done..]))
+        @if shown.len() < line.len() { "…" }
     }
 }
 
-fn entities(text: &str) -> String {
-    let text = text
-        .replace('&', "&amp;")
-        .replace('<', "&lt;")
-        .replace('>', "&gt;");
-    text.replace('"', "&quot;").replace('\'', "&#39;")
+/// Escapes what `maud` does, and the apostrophe too.
+fn escaped(text: &str) -> Markup {
+    PreEscaped(text.render().into_string().replace('\'', "&#39;"))
+}
+
+/// Markup without the quotes that `maud` puts round a one-word attribute, as in `class="row"`.
+///
+/// `maud` escapes every `"` of a text or a value, so each one that is left opens or closes a value.
+pub(super) fn without_needless_quotes(markup: &Markup) -> Markup {
+    let mut rest = markup.0.as_str();
+    let mut html = String::with_capacity(rest.len());
+    while let Some((before, quoted)) = rest.split_once('"')
+        && let Some((value, after)) = quoted.split_once('"')
+    {
+        let quote = if keeps_quotes(before, value, after) {
+            "\""
+        } else {
+            ""
+        };
+        html.extend([before, quote, value, quote]);
+        rest = after;
+    }
+    PreEscaped(html + rest)
+}
+
+/// Whether the value of an attribute, which stands between `before` and `after`, stays quoted.
+fn keeps_quotes(before: &str, value: &str, after: &str) -> bool {
+    let is_word_byte = |byte: u8| byte.is_ascii_alphanumeric() || b"#-".contains(&byte);
+    let is_word = !value.is_empty() && value.bytes().all(is_word_byte);
+    // The page quotes these always: the values of the filters, and the class of a file's diff.
+    let is_filter_value = before.ends_with(" value=") || before.ends_with(" data-source=");
+    let is_diff_class = value == "file" && after.starts_with(" open");
+    !is_word || is_filter_value || is_diff_class
+}
+
+#[cfg(test)]
+mod tests {
+
+    use super::*;
+
+    #[test]
+    fn only_the_quotes_round_one_word_go() {
+        let text = r#"class="a" 'b'"#;
+        let markup = html! { p class="x" title=(literal(text)) id="" { (text) } };
+        assert_eq!(
+            without_needless_quotes(&markup).into_string(),
+            "<p class=x title=\"class=&quot;a&quot; &#39;b&#39;\" id=\"\">class=&quot;a&quot; 'b'</p>"
+        );
+    }
 }

@@ -1,275 +1,230 @@
 //! The page of a skill review: each skill's findings, beside what it costs and can do.
 
-use super::markup::{bounded, literal, prose};
-use super::{CARDS, LISTED, notes, page};
+use std::collections::BTreeSet;
+
+use maud::{Markup, html};
+
+use super::markup::{literal, prose};
+use super::page::ReportPage;
+use super::parts::{
+    self, MAX_CARDS, MAX_LIST_ITEMS, ToneClass, badge, bullets, definitions, inline_code, is_empty,
+    joined, place, preformatted,
+};
 use crate::code::text::counted;
 use crate::record::{
-    Capabilities, NumberedFinding, SkillConclusion, SkillReview, SkillVerdict, SkillsReview, Status,
+    Capabilities, NumberedFinding, SkillReview, SkillVerdict, SkillsReview, Status,
 };
-use crate::report::skill_summary;
+use crate::report::contract::skill::wording;
+use crate::report::sentences;
 use crate::skills::NotReviewed;
 
+/// The whole page.
 pub fn render(review: &SkillsReview) -> String {
     let is_alone = review.skills.len() == 1;
-    let skills = (1..).zip(&review.skills);
-    let ranking = match review.skills.len() {
-        ..=1 => String::new(),
-        _ => format!(
-            "<ol class=\"index ranking\">{}</ol>",
-            String::from_iter(skills.clone().map(entry))
-        ),
+    let reports = html! {
+        @for (rank, skill) in (1..).zip(&review.skills) { (skill_report(rank, skill, is_alone)) }
     };
-    let reports = skills.map(|(rank, skill)| report(rank, skill, is_alone));
-    let sections = [
-        ("Summary", ranking),
-        (
-            if is_alone { "Report" } else { "Reports" },
-            reports.collect(),
-        ),
-        ("Notes", notes(&review.notes)),
-    ];
-    let title = match (review.only_skill(), review.incomplete_headline()) {
-        (Some(skill), _) => format!(
-            "{} · {}",
-            skill_summary::standing(skill.standing()),
-            skill.name
-        ),
-        (None, Some(headline)) => format!("{headline} · {}", counted(review.skills.len(), "skill")),
-        (None, None) => skill_summary::tally(review),
+    let title = title(review);
+    let page = ReportPage {
+        header: header(review, &title),
+        title,
+        filters: Markup::default(),
+        sections: vec![
+            ("Summary", ranking(&review.skills)),
+            (if is_alone { "Report" } else { "Reports" }, reports),
+            ("Notes", parts::notes(&review.notes)),
+        ],
     };
-    page(&title, &header(review, &title), "", &sections)
+    page.render()
 }
 
-fn header(review: &SkillsReview, title: &str) -> String {
-    let status = review.status;
-    let tone = tone(
-        review.skills.first().and_then(|worst| worst.verdict),
-        status,
-    );
-    let status =
-        skill_summary::status_line(status).map(|line| format!("<p class=status>{line}</p>"));
-    let facts = [
-        (
-            "Digest",
-            if review.skills.is_empty() {
-                String::new()
-            } else {
-                code(&review.digest)
-            },
-        ),
-        (
-            "Model",
-            skill_summary::model_line(review)
-                .map(|line| literal(&line))
-                .unwrap_or_default(),
-        ),
-    ];
-    format!(
-        "<header class=\"top {tone}\"><div><p class=brand>Proofmark · skill review</p><h1>{}</h1>{}\
-         </div>{}</header>",
-        literal(title),
-        status.unwrap_or_default(),
-        definitions(facts),
-    )
+fn title(review: &SkillsReview) -> String {
+    if let Some(skill) = review.only_skill() {
+        return format!("{} · {}", wording::headline(skill.standing()), skill.name);
+    }
+    match review.incomplete_headline() {
+        Some(headline) => format!("{headline} · {}", counted(review.skills.len(), "skill")),
+        None => wording::tally(review),
+    }
 }
 
-fn tone(verdict: Option<SkillVerdict>, status: Status) -> &'static str {
+fn header(review: &SkillsReview, title: &str) -> Markup {
+    let worst = review.skills.first();
+    let lead = html! {
+        h1 { (literal(title)) }
+        (parts::paragraph("status", wording::status_line(review.status).as_deref()))
+    };
+    let mut facts = Vec::new();
+    if !review.skills.is_empty() {
+        facts.push(("Digest", Some(inline_code(&review.digest))));
+    }
+    facts.push(("Model", wording::model_line(review).as_deref().map(literal)));
+    let tone = tone(worst.and_then(|skill| skill.verdict), review.status);
+    parts::header(tone, "skill review", lead, definitions(facts))
+}
+
+fn tone(verdict: Option<SkillVerdict>, status: Status) -> ToneClass {
     match (verdict, status) {
-        (Some(SkillVerdict::Blocked), _) => "high",
-        (Some(SkillVerdict::NeedsWork), _) | (_, Status::Incomplete) => "medium",
-        (Some(SkillVerdict::ReadyWithFixes), _) => "low",
-        (Some(SkillVerdict::Ready), Status::Complete) => "passed",
-        _ => "neutral",
+        (Some(SkillVerdict::Blocked), _) => ToneClass::High,
+        (Some(SkillVerdict::NeedsWork), _) | (_, Status::Incomplete) => ToneClass::Medium,
+        (Some(SkillVerdict::ReadyWithFixes), _) => ToneClass::Low,
+        (Some(SkillVerdict::Ready), Status::Complete) => ToneClass::Passed,
+        _ => ToneClass::Neutral,
     }
 }
 
-fn entry((rank, skill): (usize, &SkillReview)) -> String {
-    let (badge, score) = match skill.standing() {
-        SkillConclusion::Scored(verdict, score) => (verdict.word(), format!("{score}/10")),
-        SkillConclusion::Incomplete(_) => ("incomplete", String::new()),
-    };
-    format!(
-        "<li><a href=#s{rank}><span class=\"badge {}\">{badge}</span><span class=id>{score}</span>\
-         <span>{} <span class=muted>{}</span></span><span class=place>{}</span></a></li>\n",
-        tone(skill.verdict, skill.status),
-        literal(&skill.name),
-        if skill.findings.is_empty() {
-            String::new()
-        } else {
-            skill_summary::counts(skill)
-        },
-        literal(&skill.path),
-    )
-}
-
-fn report(rank: usize, skill: &SkillReview, is_alone: bool) -> String {
-    let mut cards: String = skill.findings.iter().take(CARDS).map(card).collect();
-    if let more @ 1.. = skill.findings.len().saturating_sub(CARDS) {
-        let more = counted(more, "finding");
-        cards += &format!("<p>{more} left out. <code>--format json</code> has all.</p>");
+/// The index of the skills, if there are several.
+fn ranking(skills: &[SkillReview]) -> Markup {
+    html! {
+        @if skills.len() > 1 {
+            ol class="index ranking" {
+                @for (rank, skill) in (1..).zip(skills) { (index_entry(rank, skill)) }
+            }
+        }
     }
-    format!(
-        "<details class=file id=s{rank} open><summary><span class=\"badge {}\">{}</span>\
-         <h3>{}</h3><span class=place>{}</span></summary>\
-         <div class=skill><div><p><b>{}</b>: {}</p>\n{cards}{}</div>{}</div></details>\n",
-        tone(skill.verdict, skill.status),
-        skill_summary::standing(skill.standing()),
-        literal(&skill.name),
-        literal(&skill.path),
-        literal(&skill_summary::call(skill)),
-        literal(&skill_summary::reason(skill)),
-        remarks(skill),
-        facts(skill, is_alone),
-    )
 }
 
-fn card(NumberedFinding { id, finding, fixed }: &NumberedFinding) -> String {
-    let quotes = finding.evidence.iter().map(|quote| {
-        format!(
-            "<pre>{}</pre>",
-            quote
-                .split('\n')
-                .map(literal)
-                .collect::<Vec<_>>()
-                .join("<br>")
-        )
-    });
-    let seat = finding
-        .seat
-        .as_ref()
-        .map(|seat| format!(" · seat {}", literal(seat)));
-    format!(
-        "<article class=\"card {grade}\"><header><span class=\"badge {grade}\">{grade}</span> \
-         <span class=id>{}</span> <b>{}</b>{}</header><p>{}</p>{}<p><b>Fix</b> {}</p>\
-         <footer>{}{}</footer></article>\n",
-        literal(id),
-        literal(&skill_summary::rule(finding)),
-        if *fixed {
-            " <span class=\"badge passed\">fixed since</span>"
-        } else {
-            ""
-        },
-        prose(&finding.issue),
-        quotes.collect::<String>(),
-        prose(&finding.fix),
-        literal(&skill_summary::place(finding)),
-        seat.unwrap_or_default(),
-        grade = finding.severity.name(),
-    )
+fn index_entry(rank: usize, skill: &SkillReview) -> Markup {
+    html! {
+        li {
+            a href={ "#s" (rank) } {
+                (badge(tone(skill.verdict, skill.status), wording::verdict_word(skill)))
+                span class="id" { (wording::score(skill)) }
+                span { (literal(&skill.name)) " " span class="muted" { (wording::counts(skill)) } }
+                (place(&skill.path))
+            }
+        }
+        "\n"
+    }
 }
 
-fn remarks(skill: &SkillReview) -> String {
-    let unread = |NotReviewed { path, reason, .. }: &NotReviewed| {
-        path.as_ref()
-            .map(|path| code(path) + ": ")
-            .unwrap_or_default()
-            + &prose(reason)
-    };
-    let rejected = skill
-        .rejected
-        .iter()
-        .map(|it| prose(&format!("{}: {}", it.title, it.reason)));
+fn skill_report(rank: usize, skill: &SkillReview, is_alone: bool) -> Markup {
+    html! {
+        details class="file" id={ "s" (rank) } open {
+            summary {
+                (badge(tone(skill.verdict, skill.status), &wording::headline(skill.standing())))
+                h3 { (literal(&skill.name)) }
+                (place(&skill.path))
+            }
+            div class="skill" {
+                div {
+                    p { b { (literal(&wording::call(skill))) } ": " (literal(&wording::reason(skill))) }
+                    "\n"
+                    @for finding in skill.findings.iter().take(MAX_CARDS) { (card(finding)) }
+                    (parts::findings_left_out(skill.findings.len(), "finding"))
+                    (remarks(skill))
+                }
+                (facts(skill, is_alone))
+            }
+        }
+        "\n"
+    }
+}
+
+fn card(numbered: &NumberedFinding) -> Markup {
+    let finding = &numbered.finding;
+    let grade = finding.severity.name();
+    html! {
+        article class={ "card " (grade) } {
+            header {
+                (parts::finding_label(grade, &numbered.id))
+                b { (literal(&wording::rule(finding))) }
+                @if numbered.fixed { " " (badge(ToneClass::Passed, "fixed since")) }
+            }
+            p { (prose(&finding.issue)) }
+            @for quote in &finding.evidence { (preformatted(quote.split('\n').map(literal))) }
+            p { b { "Fix" } " " (prose(&finding.fix)) }
+            footer {
+                (literal(&wording::place(finding)))
+                @if let Some(seat) = &finding.seat { " · seat " (literal(seat)) }
+            }
+        }
+        "\n"
+    }
+}
+
+/// What stands under a skill's findings.
+fn remarks(skill: &SkillReview) -> Markup {
+    let not_reviewed = wording::not_reviewed(skill);
+    let not_reviewed = bullets(not_reviewed.iter().map(not_reviewed_item), MAX_LIST_ITEMS);
+    let strength = skill.done_well.as_deref().map(prose);
+    let rejected: Vec<String> = skill.rejected.iter().map(sentences::rejection).collect();
     definitions([
-        (
-            "Not reviewed",
-            items(skill_summary::unread(skill).iter().map(unread)),
-        ),
-        (
-            "Enhancements",
-            items(skill.enhancements.iter().map(|it| prose(it))),
-        ),
-        (
-            "Done well",
-            skill.done_well.as_deref().map(prose).unwrap_or_default(),
-        ),
-        (
-            "Questions",
-            items(skill.questions.iter().map(|it| prose(it))),
-        ),
-        ("Rejected", items(rejected)),
+        ("Not reviewed", not_reviewed),
+        ("Enhancements", prose_bullets(&skill.enhancements)),
+        ("Done well", strength.filter(|strength| !is_empty(strength))),
+        ("Questions", prose_bullets(&skill.questions)),
+        ("Rejected", prose_bullets(&rejected)),
     ])
 }
 
-/// The ten dimensions would bury the rest on a page of many skills, so there they are folded.
-fn facts(skill: &SkillReview, is_alone: bool) -> String {
-    let coverage = skill_summary::coverage(skill).map(|(number, name, status)| {
-        format!(
-            "<li><span class=muted>D{number} {}:</span> {}</li>",
-            literal(name),
-            prose(&status)
-        )
-    });
-    let coverage = format!("<ul>{}</ul>", coverage.collect::<String>());
-    let coverage = match is_alone {
-        true => coverage,
-        false => {
-            format!("<details class=fold><summary>ten dimensions</summary>{coverage}</details>")
-        }
-    };
-    let can = Some(capabilities(&skill.capabilities)).filter(|it| !it.is_empty());
-    definitions([
-        ("Safety scan", literal(&skill_summary::safety(skill))),
+fn prose_bullets(texts: &[String]) -> Option<Markup> {
+    bullets(texts.iter().map(|text| prose(text)), MAX_LIST_ITEMS)
+}
+
+fn not_reviewed_item(item: &NotReviewed) -> Markup {
+    html! {
+        @if let Some(path) = &item.path { (inline_code(path)) ": " }
+        (prose(&item.reason))
+    }
+}
+
+/// What stands beside a skill's findings.
+fn facts(skill: &SkillReview, is_alone: bool) -> Markup {
+    let nothing = html! { "no host, hook, granted tool or executable" };
+    let added = skill
+        .since
+        .as_ref()
+        .and_then(|since| capabilities(&since.added));
+    let mut facts = vec![
+        ("Safety scan", Some(literal(&wording::safety(skill)))),
         (
             "Capabilities",
-            can.unwrap_or("no host, hook, granted tool or executable".into()),
+            Some(capabilities(&skill.capabilities).unwrap_or(nothing)),
         ),
-        (
-            "Since",
-            skill_summary::since(skill)
-                .map(|line| literal(&line))
-                .unwrap_or_default(),
-        ),
-        (
-            "Added since",
-            skill
-                .since
-                .as_ref()
-                .map(|it| capabilities(&it.added))
-                .unwrap_or_default(),
-        ),
-        ("Tokens", skill_summary::tokens(&skill.tokens)),
-        ("Fix status", skill_summary::fix_status(skill).into()),
-        ("Coverage", coverage),
-        (
-            "Digest",
-            if is_alone {
-                String::new()
-            } else {
-                code(&skill.digest)
-            },
-        ),
-    ])
+        ("Since", wording::since(skill).as_deref().map(literal)),
+        ("Added since", added),
+        ("Tokens", Some(literal(&wording::tokens(&skill.tokens)))),
+        ("Fix status", Some(literal(wording::fix_status(skill)))),
+    ];
+    if is_alone {
+        facts.push(("Coverage", Some(dimensions(skill))));
+    } else {
+        // On a page of many skills, the dimensions would bury the rest.
+        let folded =
+            html! { details class="fold" { summary { "ten dimensions" } (dimensions(skill)) } };
+        facts.push(("Coverage", Some(folded)));
+        facts.push(("Digest", Some(inline_code(&skill.digest))));
+    }
+    definitions(facts)
 }
 
-fn capabilities(capabilities: &Capabilities) -> String {
-    let lists = capabilities
-        .lists()
-        .into_iter()
-        .filter(|(_, items)| !items.is_empty());
-    let lists = lists.map(|(name, items)| {
-        let items: Vec<String> = items.iter().map(|item| code(item)).collect();
-        format!(
-            "<b>{name}</b> {}",
-            items.join(if name == "hooks" { "<br>" } else { ", " })
-        )
-    });
-    items(lists.collect::<Vec<_>>().into_iter())
-}
-
-fn code(text: &str) -> String {
-    format!("<code>{}</code>", literal(text))
-}
-
-fn items(items: impl ExactSizeIterator<Item = String>) -> String {
-    match bounded(items.map(|item| format!("<li>{item}</li>")), LISTED) {
-        items if items.is_empty() => items,
-        items => format!("<ul>{items}</ul>"),
+fn dimensions(skill: &SkillReview) -> Markup {
+    html! {
+        ul {
+            @for row in wording::dimensions(skill) {
+                li {
+                    span class="muted" { "D" (row.number) " " (row.title) ":" }
+                    " " (prose(&row.status))
+                }
+            }
+        }
     }
 }
 
-/// The terms that have any markup.
-fn definitions<const COUNT: usize>(terms: [(&str, String); COUNT]) -> String {
-    let terms = terms.iter().filter(|(_, html)| !html.is_empty());
-    let terms = terms.map(|(name, html)| format!("<dt>{name}</dt><dd>{html}</dd>"));
-    format!("<dl>{}</dl>", terms.collect::<String>())
+/// A bullet for each kind of capability that there is.
+fn capabilities(capabilities: &Capabilities) -> Option<Markup> {
+    let lists: Vec<Markup> = capabilities
+        .lists()
+        .into_iter()
+        .filter(|(_, items)| !items.is_empty())
+        .map(|(name, items)| capability_list(name, items))
+        .collect();
+    bullets(lists.into_iter(), MAX_LIST_ITEMS)
+}
+
+fn capability_list(name: &str, items: &BTreeSet<String>) -> Markup {
+    let separator = html! { @if name == Capabilities::HOOKS { br; } @else { ", " } };
+    let items = items.iter().map(|item| inline_code(item));
+    html! { b { (name) } " " (joined(items, separator)) }
 }

@@ -1,60 +1,69 @@
 //! Writes a file's splices as a unified diff, whose context stops short of any secret.
 
-use super::splice::{Splice, Target};
+use std::ops::Range;
+
+use super::splice::{PatchedFile, Splice};
 use crate::code::text::path_to_bytes;
 
+/// How many unchanged lines stand on either side of a change.
 const CONTEXT: usize = 3;
 
-/// `None` when no replacement was taken.
-pub(super) fn diff(path: &str, target: &Target) -> Option<Vec<u8>> {
-    let (old, new) = (quoted("a/", path), quoted("b/", path));
+/// The diff of one file.
+pub(super) fn diff(path: &str, file: &PatchedFile) -> Vec<u8> {
+    let old = quoted("a/", path);
+    let new = quoted("b/", path);
     let mut diff = format!("diff --git {old} {new}\n--- {old}\n+++ {new}\n").into_bytes();
-    let is_shown = |index: &usize| !target.is_secret(*index);
-    let share_a_hunk = |one: &&Splice, next: &&Splice| {
-        let mut between = one.removed.end..next.removed.start;
-        between.len() <= 2 * CONTEXT && between.all(|index| is_shown(&index))
-    };
 
-    let splices: Vec<&Splice> = target.splices.values().collect();
+    let splices: Vec<&Splice> = file.splices.values().collect();
+    // How many lines the hunks so far have added, less those that they have removed.
     let mut shift = 0;
-    for hunk in splices.chunk_by(share_a_hunk) {
-        let (first, last) = (hunk.first()?.removed.start, hunk.last()?.removed.end);
-        let start = first - (0..first).rev().take(CONTEXT).take_while(is_shown).count();
-        let end = last
-            + (last..target.lines.len())
-                .take(CONTEXT)
-                .take_while(is_shown)
-                .count();
-        let growth: isize = hunk
-            .iter()
-            .map(|it| it.added.len() as isize - it.removed.len() as isize)
-            .sum();
-        let before = range(start, end - start);
-        let after = range(
-            start.saturating_add_signed(shift),
-            (end - start).saturating_add_signed(growth),
+    for hunk in splices.chunk_by(|one, next| share_a_hunk(one, next, file)) {
+        let changed = hunk[0].removed.start..hunk[hunk.len() - 1].removed.end;
+        let shown = with_context(changed, file);
+        let growth: isize = hunk.iter().map(|splice| splice.growth()).sum();
+        let before = hunk_range(shown.start, shown.len());
+        let after = hunk_range(
+            shown.start.saturating_add_signed(shift),
+            shown.len().saturating_add_signed(growth),
         );
         diff.extend(format!("@@ -{before} +{after} @@\n").bytes());
         shift += growth;
 
-        let mut next = start;
+        let mut next = shown.start;
         for splice in hunk {
-            write(&mut diff, b' ', &target.lines[next..splice.removed.start]);
-            write(&mut diff, b'-', &target.lines[splice.removed.clone()]);
-            write(&mut diff, b'+', &splice.added);
+            write_lines(&mut diff, b' ', &file.lines[next..splice.removed.start]);
+            write_lines(&mut diff, b'-', &file.lines[splice.removed.clone()]);
+            write_lines(&mut diff, b'+', &splice.added);
             next = splice.removed.end;
         }
-        write(&mut diff, b' ', &target.lines[next..end]);
+        write_lines(&mut diff, b' ', &file.lines[next..shown.end]);
     }
-    (!splices.is_empty()).then_some(diff)
+    diff
 }
 
-/// An empty range is named by the line before it.
-fn range(start: usize, length: usize) -> String {
-    format!("{},{length}", start + usize::from(length > 0))
+/// Whether the contexts of two splices meet, with no secret between them.
+fn share_a_hunk(one: &Splice, next: &Splice, file: &PatchedFile) -> bool {
+    let mut between = one.removed.end..next.removed.start;
+    between.len() <= 2 * CONTEXT && !between.any(|index| file.is_secret(index))
 }
 
-fn write(diff: &mut Vec<u8>, margin: u8, lines: &[impl AsRef<[u8]>]) {
+/// Widens a range of lines by as much context as can be shown.
+fn with_context(lines: Range<usize>, file: &PatchedFile) -> Range<usize> {
+    let can_show = |index: &usize| !file.is_secret(*index);
+    let above = (0..lines.start).rev().take(CONTEXT).take_while(can_show);
+    let below = (lines.end..file.lines.len())
+        .take(CONTEXT)
+        .take_while(can_show);
+    lines.start - above.count()..lines.end + below.count()
+}
+
+/// A range as a hunk's header gives it: counted from 1, or if it is empty, by the line before it.
+fn hunk_range(start: usize, length: usize) -> String {
+    let first = if length == 0 { start } else { start + 1 };
+    format!("{first},{length}")
+}
+
+fn write_lines(diff: &mut Vec<u8>, margin: u8, lines: &[impl AsRef<[u8]>]) {
     for line in lines.iter().map(AsRef::as_ref) {
         diff.push(margin);
         diff.extend(line);
@@ -70,15 +79,13 @@ fn quoted(prefix: &str, path: &str) -> String {
     if path.bytes().all(is_plain) {
         return format!("{prefix}{path}");
     }
-    let escape = |byte: u8| match byte {
-        _ if byte == b' ' || is_plain(byte) => char::from(byte).to_string(),
-        _ => format!("\\{byte:03o}"),
-    };
-    format!(
-        "\"{prefix}{}\"",
-        path_to_bytes(path)
-            .into_iter()
-            .map(escape)
-            .collect::<String>()
-    )
+    let mut escaped = String::new();
+    for byte in path_to_bytes(path) {
+        if byte == b' ' || is_plain(byte) {
+            escaped.push(char::from(byte));
+        } else {
+            escaped += &format!("\\{byte:03o}");
+        }
+    }
+    format!("\"{prefix}{escaped}\"")
 }

@@ -1,4 +1,4 @@
-//! The findings' replacements, as one patch for `git apply` at the reviewed head.
+//! `--format patch`: the findings' replacements, as one patch for `git apply` at the reviewed head.
 
 mod hunks;
 mod splice;
@@ -9,82 +9,91 @@ pub use self::splice::OriginalFile;
 
 use std::collections::BTreeMap;
 
-use self::splice::{Obstacle, Target};
-use crate::code::text::{counted, printable, visible};
+use self::splice::{Obstacle, PatchedFile};
+use super::summary;
+use crate::code::text::{Text, counted, printable, visible};
 use crate::record::{AcceptedFinding, Review, Suggestions};
-use crate::report::{sentences, summary};
+use crate::report::sentences;
 
 impl Suggestions {
-    /// Of replacements that overlap, that of the worse finding is taken.
+    /// Makes a patch of a review's replacements, given the files by their paths. Of two
+    /// replacements that overlap, that of the worse finding is taken.
     pub fn of(review: &Review, originals: &BTreeMap<&str, OriginalFile>) -> Self {
-        let mut targets: BTreeMap<&str, Target> = originals
+        let mut files: BTreeMap<&str, PatchedFile> = originals
             .iter()
-            .map(|(&path, original)| (path, Target::new(original)))
+            .map(|(&path, original)| (path, PatchedFile::new(original)))
             .collect();
         let mut suggestions = Self::default();
         for accepted in review.worst_first() {
             let Some(replacement) = &accepted.finding.replacement else {
                 continue;
             };
-            let target = targets.get_mut(accepted.path()).ok_or(Obstacle::NoBytes);
-            match target.and_then(|target| target.replace(accepted, replacement)) {
+            let outcome = match files.get_mut(accepted.path()) {
+                Some(file) => file.replace(accepted, replacement),
+                None => Err(Obstacle::NoBytes),
+            };
+            match outcome {
                 Ok(()) => suggestions.applied += 1,
-                Err(obstacle) => suggestions.left_out.push(excuse(accepted, &obstacle)),
+                Err(obstacle) => suggestions.left_out.push(why_left_out(accepted, &obstacle)),
             }
         }
-        suggestions.diffs = targets
-            .iter()
-            .filter_map(|(path, it)| hunks::diff(path, it))
-            .collect();
+        for (path, file) in &files {
+            if !file.splices.is_empty() {
+                suggestions.diffs.push(hunks::diff(path, file));
+            }
+        }
         suggestions
     }
 
-    /// `git apply` skips the comments that come first.
+    /// The patch, after comments on the review and on what is left out. `git apply` skips those.
     pub fn to_bytes(&self, review: &Review) -> Vec<u8> {
-        let counts = format!(
-            "{} for {}",
-            counted(self.applied, "replacement"),
-            counted(review.findings.len(), "finding")
-        );
-        let opening = [format!("Proofmark: {}", summary::verdict(review)), counts];
-        let markers = review.overrides.iter().filter(|marker| marker.honoured);
-        let markers: Vec<String> = markers
-            .map(|it| printable(&sentences::marker_line(it)))
-            .collect();
-        let comments = opening
-            .iter()
-            .chain(&markers)
-            .chain(&self.left_out)
-            .map(|line| format!("# {line}\n"));
-        [
-            comments.collect::<String>().into_bytes(),
-            self.diffs.concat(),
-        ]
-        .concat()
+        let mut comments = vec![
+            format!("Proofmark: {}", summary::verdict(review)),
+            format!(
+                "{} for {}",
+                counted(self.applied, "replacement"),
+                counted(review.findings.len(), "finding")
+            ),
+        ];
+        for marker in review.honoured_markers() {
+            comments.push(printable(&sentences::marker_line(marker)));
+        }
+        comments.extend_from_slice(&self.left_out);
+
+        let mut patch = Vec::new();
+        for comment in comments {
+            patch.extend(format!("# {comment}\n").bytes());
+        }
+        patch.extend(self.diffs.concat());
+        patch
     }
 }
 
 impl Review {
-    /// A record alone holds no file, so without the attachment all replacements are left out.
+    /// The review's patch. A record alone holds no file, so without the attachment every
+    /// replacement is left out.
     pub(crate) fn suggestions(&self) -> Suggestions {
-        let attached = self.attachments.suggestions.clone();
-        attached.unwrap_or_else(|| Suggestions::of(self, &BTreeMap::new()))
+        match &self.attachments.suggestions {
+            Some(attached) => attached.clone(),
+            None => Suggestions::of(self, &BTreeMap::new()),
+        }
     }
 
-    /// The patch to be read on a terminal, and not applied.
+    /// The patch escaped for a terminal, where it is to be read and not applied.
     pub(crate) fn patch_for_display(&self) -> String {
-        let text = crate::code::text::Text::decode(self.suggestions().to_bytes(self));
+        let text = Text::decode(self.suggestions().to_bytes(self));
         text.lines().map(|(_, line)| visible(line) + "\n").collect()
     }
 }
 
 /// The patch as a string, which cannot hold the files that are not UTF-8.
-pub fn render(review: &Review) -> String {
+pub(super) fn render(review: &Review) -> String {
     let mut suggestions = review.suggestions();
-    let dropped = suggestions
+    let file_count = suggestions.diffs.len();
+    suggestions
         .diffs
-        .extract_if(.., |diff| str::from_utf8(diff).is_err())
-        .count();
+        .retain(|diff| str::from_utf8(diff).is_ok());
+    let dropped = file_count - suggestions.diffs.len();
     if dropped > 0 {
         let files = counted(dropped, "file");
         suggestions
@@ -94,7 +103,7 @@ pub fn render(review: &Review) -> String {
     String::from_utf8(suggestions.to_bytes(review)).unwrap_or_default()
 }
 
-fn excuse(accepted: &AcceptedFinding, obstacle: &Obstacle) -> String {
+fn why_left_out(accepted: &AcceptedFinding, obstacle: &Obstacle) -> String {
     let location = visible(&accepted.finding.location.to_string());
     printable(&format!(
         "the replacement of {} ({location}) is left out: {obstacle}",

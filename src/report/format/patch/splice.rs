@@ -1,4 +1,9 @@
 //! Turns a replacement into bytes that fit the file as it was saved.
+//!
+//! A seat writes its replacement against the decoded and masked text. Here it is narrowed to the
+//! lines that really change, and given the file's encoding, line ends and byte order mark. A
+//! replacement that cannot be written back faithfully, or that would show a secret, is left out
+//! with its [`Obstacle`]. Nothing here checks that the result still parses.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -12,8 +17,9 @@ const BOM: &[u8] = "\u{feff}".as_bytes();
 
 /// A file at the reviewed head.
 pub struct OriginalFile {
+    /// The file as it was saved.
     pub bytes: Vec<u8>,
-    /// What the seats were shown of it.
+    /// The text that the seats were shown, with its secrets masked.
     pub masked: Text,
 }
 
@@ -45,24 +51,46 @@ pub(super) enum Obstacle {
 }
 
 /// A file, with the replacements taken so far. Lines are indexed from 0.
-pub(super) struct Target<'a> {
-    /// With their line ends.
+pub(super) struct PatchedFile<'a> {
+    /// The saved bytes of each line, with its line end.
     pub lines: Vec<&'a [u8]>,
-    /// By the first line that each lays claim to.
+    /// The replacements, by the first line that each lays claim to.
     pub splices: BTreeMap<usize, Splice>,
-    plain: Text,
+    unmasked: Text,
     masked: &'a Text,
 }
 
+/// A replacement that has been taken.
 pub(super) struct Splice {
     pub removed: Range<usize>,
+    /// The bytes of each new line, with its line end.
     pub added: Vec<Vec<u8>>,
-    /// The end of the lines that it lays claim to.
+    /// The end of the lines that no other replacement may touch: those it cites, and those it removes.
     claim_end: usize,
-    finding: String,
+    finding_id: String,
 }
 
-impl<'a> Target<'a> {
+/// Lines to remove, and the text of the lines that take their place.
+struct LineReplacement<'a> {
+    removed: Range<usize>,
+    added: Vec<&'a str>,
+}
+
+impl Splice {
+    /// How many lines longer it makes the file.
+    pub fn growth(&self) -> isize {
+        self.added.len() as isize - self.removed.len() as isize
+    }
+}
+
+impl LineReplacement<'_> {
+    fn only_inserts_or_deletes(&self) -> bool {
+        self.removed.is_empty() || self.added.is_empty()
+    }
+}
+
+impl<'a> PatchedFile<'a> {
+    /// The file with no replacement yet.
     pub fn new(original: &'a OriginalFile) -> Self {
         Self {
             lines: original
@@ -70,175 +98,204 @@ impl<'a> Target<'a> {
                 .split_inclusive(|&byte| byte == b'\n')
                 .collect(),
             splices: BTreeMap::new(),
-            plain: Text::decode(original.bytes.clone()),
+            unmasked: Text::decode(original.bytes.clone()),
             masked: &original.masked,
         }
     }
 
+    /// Whether a line holds a secret.
     pub fn is_secret(&self, index: usize) -> bool {
-        self.plain.line(index as u32 + 1) != self.line(index)
+        self.unmasked.line(index as u32 + 1) != self.line(index)
     }
 
-    pub fn replace(&mut self, accepted: &AcceptedFinding, code: &str) -> Result<(), Obstacle> {
-        let cited = self.cited(accepted)?;
-        let (removed, added) = self.narrowed(cited.clone(), code)?;
+    /// Takes `code` in place of the lines that a finding cites, unless something stands in the way.
+    pub fn replace(&mut self, accepted: &AcceptedFinding, code: &'a str) -> Result<(), Obstacle> {
+        let cited = self.cited_lines(accepted)?;
+        let mut replacement = self.narrowed(cited.clone(), code)?;
+        self.widen_at_file_ends(&mut replacement);
+        let removed = replacement.removed.clone();
+
         let claim = cited.start.min(removed.start)..cited.end.max(removed.end);
-        let before = self
-            .splices
-            .range(..claim.end)
-            .next_back()
-            .map(|(_, splice)| splice);
-        if let Some(other) = before.filter(|other| other.claim_end > claim.start) {
-            return Err(Obstacle::Overlap(other.finding.clone()));
+        if let Some((_, nearest)) = self.splices.range(..claim.end).next_back()
+            && nearest.claim_end > claim.start
+        {
+            return Err(Obstacle::Overlap(nearest.finding_id.clone()));
         }
-        // Git takes a hunk with no line after it to be at the end of the file.
+        // The next line must be shown too: git takes a hunk with none to be at the end of the file.
         if (removed.start..=removed.end).any(|index| self.is_secret(index)) {
             return Err(Obstacle::Secret);
         }
-        let added = self.saved(&removed, &added)?;
+
         let splice = Splice {
             removed,
-            added,
+            added: self.saved_lines(&replacement)?,
             claim_end: claim.end,
-            finding: accepted.id.clone(),
+            finding_id: accepted.id.clone(),
         };
         self.splices.insert(claim.start, splice);
         Ok(())
     }
 
+    /// A line as the seats saw it.
     fn line(&self, index: usize) -> &'a str {
         self.masked.line(index as u32 + 1)
     }
 
-    fn cited(&self, accepted: &AcceptedFinding) -> Result<Range<usize>, Obstacle> {
+    fn cited_lines(&self, accepted: &AcceptedFinding) -> Result<Range<usize>, Obstacle> {
+        let line_count = self.unmasked.line_count();
         let has_cr_ends = matches!(self.lines[..], [only] if only.ends_with(b"\r"));
-        let is_split_alike = self.lines.len() == self.plain.line_count() as usize;
-        if self.plain.encoding().is_utf16() || has_cr_ends || !is_split_alike {
+        let git_sees_same_lines = self.lines.len() == line_count as usize;
+        if self.unmasked.encoding().is_utf16() || has_cr_ends || !git_sees_same_lines {
             return Err(Obstacle::NotLines);
         }
         let location = &accepted.finding.location;
-        let lines = location.lines().filter(|lines| {
-            location.side == Side::Head && lines.first > 0 && lines.last <= self.plain.line_count()
-        });
-        lines
-            .map(|lines| lines.first as usize - 1..lines.last as usize)
-            .ok_or(Obstacle::NoLines)
+        let lines = location.lines().ok_or(Obstacle::NoLines)?;
+        if location.side != Side::Head || lines.first == 0 || lines.last > line_count {
+            return Err(Obstacle::NoLines);
+        }
+        Ok(lines.first as usize - 1..lines.last as usize)
     }
 
-    /// The lines that really change, and what they become.
-    fn narrowed<'c>(
+    /// Leaves out the lines at either end that `code` repeats unchanged.
+    fn narrowed(
         &self,
-        mut removed: Range<usize>,
-        code: &'c str,
-    ) -> Result<(Range<usize>, Vec<&'c str>), Obstacle>
-    where
-        'a: 'c,
-    {
+        cited: Range<usize>,
+        code: &'a str,
+    ) -> Result<LineReplacement<'a>, Obstacle> {
+        let is_same = |&(index, line): &(usize, &&str)| self.line(index) == *line;
+        let mut removed = cited;
         let mut added: Vec<&str> = code.lines().collect();
-        let is_same = |(index, line): &(usize, &&str)| self.line(*index) == **line;
-        let same = removed.clone().zip(&added).take_while(is_same).count();
-        added.drain(..same);
-        removed.start += same;
-        let same = removed
-            .clone()
-            .rev()
-            .zip(added.iter().rev())
-            .take_while(is_same)
-            .count();
-        added.truncate(added.len() - same);
-        removed.end -= same;
+
+        let same_at_start = removed.clone().zip(&added).take_while(is_same).count();
+        removed.start += same_at_start;
+        added.drain(..same_at_start);
+
+        let from_the_end = removed.clone().rev().zip(added.iter().rev());
+        let same_at_end = from_the_end.take_while(is_same).count();
+        removed.end -= same_at_end;
+        added.truncate(added.len() - same_at_end);
+
         if removed.is_empty() && added.is_empty() {
             return Err(Obstacle::NoChange);
         }
-
-        // A line that gains or loses the BOM, or the place at an open end, changes too.
-        let is_one_sided =
-            |removed: &Range<usize>, added: &[_]| removed.is_empty() || added.is_empty();
-        let has_next = removed.end < self.lines.len();
-        if self.has_bom(&removed) && has_next && is_one_sided(&removed, &added) {
-            added.push(self.line(removed.end));
-            removed.end += 1;
-        }
-        if self.has_open_end(&removed) && removed.start > 0 && is_one_sided(&removed, &added) {
-            removed.start -= 1;
-            added.insert(0, self.line(removed.start));
-        }
-        Ok((removed, added))
+        Ok(LineReplacement { removed, added })
     }
 
-    /// The new lines, saved as the old ones were.
-    fn saved(&self, removed: &Range<usize>, added: &[&str]) -> Result<Vec<Vec<u8>>, Obstacle> {
-        let kept: BTreeMap<&str, &[u8]> = removed
-            .clone()
-            .map(|index| (self.line(index), self.body(index)))
-            .collect();
-        let encoding = self.plain.encoding();
-        let is_faithful = |index: usize| {
-            encoding
-                .encode(self.line(index))
-                .is_some_and(|bytes| bytes == self.body(index))
-        };
-        if !removed.clone().all(is_faithful) {
+    /// Takes in a neighbouring line whose bytes change too: one that gains or loses the byte order
+    /// mark, or the last place in a file that has no final newline.
+    fn widen_at_file_ends(&self, replacement: &mut LineReplacement<'a>) {
+        if replacement.only_inserts_or_deletes()
+            && self.starts_at_bom(&replacement.removed)
+            && replacement.removed.end < self.lines.len()
+        {
+            replacement.added.push(self.line(replacement.removed.end));
+            replacement.removed.end += 1;
+        }
+        if replacement.only_inserts_or_deletes()
+            && self.reaches_open_end(&replacement.removed)
+            && replacement.removed.start > 0
+        {
+            replacement.removed.start -= 1;
+            replacement
+                .added
+                .insert(0, self.line(replacement.removed.start));
+        }
+    }
+
+    /// The bytes of the new lines, saved as the old ones were.
+    fn saved_lines(&self, replacement: &LineReplacement) -> Result<Vec<Vec<u8>>, Obstacle> {
+        let LineReplacement { removed, added } = replacement;
+        if !removed.clone().all(|index| self.encodes_back(index)) {
             return Err(Obstacle::Lossy);
         }
-        let mut ended = self.lines.iter().take(removed.start + 1).rev();
-        let is_crlf = ended
-            .find(|it| it.ends_with(b"\n"))
-            .is_some_and(|it| it.ends_with(b"\r\n"));
-        let line_end: &[u8] = if is_crlf { b"\r\n" } else { b"\n" };
 
-        let save = |line: &&str| match kept.get(line) {
-            Some(body) => Ok(body.to_vec()),
-            None if holds_mask(line) => Err(Obstacle::Mask),
-            None if line.chars().any(|it| it != '\t' && is_active(it)) => Err(Obstacle::Invisible),
-            None => self.encoded(line).ok_or(Obstacle::Encoding),
-        };
-        let mut lines: Vec<Vec<u8>> = added.iter().map(save).collect::<Result<_, _>>()?;
-        if let Some(first) = lines.first_mut().filter(|_| self.has_bom(removed)) {
+        // A line that only moves keeps its bytes, whatever they are.
+        let old_lines: BTreeMap<&str, &[u8]> = removed
+            .clone()
+            .map(|index| (self.line(index), self.content(index)))
+            .collect();
+        let mut lines = Vec::new();
+        for line in added {
+            lines.push(match old_lines.get(line) {
+                Some(bytes) => bytes.to_vec(),
+                None => self.encode_new_line(line)?,
+            });
+        }
+
+        if self.starts_at_bom(removed)
+            && let Some(first) = lines.first_mut()
+        {
             *first = [BOM, first].concat();
         }
-        let ended = lines
-            .len()
-            .saturating_sub(self.has_open_end(removed).into());
-        lines
-            .iter_mut()
-            .take(ended)
-            .for_each(|line| line.extend(line_end));
+        let mut ended_count = lines.len();
+        if self.reaches_open_end(removed) {
+            ended_count = ended_count.saturating_sub(1);
+        }
+        let line_end = self.line_end_at(removed.start);
+        for line in &mut lines[..ended_count] {
+            line.extend(line_end);
+        }
+        // An empty line with no line end is no line.
         lines.pop_if(|last| last.is_empty());
         Ok(lines)
     }
 
-    /// A legacy encoding may be a wrong guess, or a wider one than the compiler reads. So only
-    /// characters that the file holds already are written in it.
-    fn encoded(&self, line: &str) -> Option<Vec<u8>> {
-        let encoding = self.plain.encoding();
-        let is_known = |letter: char| letter.is_ascii() || self.plain.as_str().contains(letter);
-        let is_sure = encoding.is_utf8() && !self.plain.is_lossy();
-        if is_sure || line.chars().all(is_known) {
-            encoding.encode(line)
-        } else {
-            None
+    /// Whether encoding a line's text gives the bytes that it was decoded from.
+    fn encodes_back(&self, index: usize) -> bool {
+        let bytes = self.unmasked.encoding().encode(self.line(index));
+        bytes.is_some_and(|bytes| bytes == self.content(index))
+    }
+
+    fn encode_new_line(&self, line: &str) -> Result<Vec<u8>, Obstacle> {
+        if holds_mask(line) {
+            return Err(Obstacle::Mask);
+        }
+        if line
+            .chars()
+            .any(|character| character != '\t' && is_active(character))
+        {
+            return Err(Obstacle::Invisible);
+        }
+        // A legacy encoding may be a wrong guess, or a wider one than the compiler reads. So only
+        // characters that the file holds already are written in it.
+        let encoding = self.unmasked.encoding();
+        let is_surely_utf8 = encoding.is_utf8() && !self.unmasked.is_lossy();
+        let text = self.unmasked.as_str();
+        let is_known = |character: char| character.is_ascii() || text.contains(character);
+        if !is_surely_utf8 && !line.chars().all(is_known) {
+            return Err(Obstacle::Encoding);
+        }
+        encoding.encode(line).ok_or(Obstacle::Encoding)
+    }
+
+    /// The line end of a line or, if it has none, that of the nearest line above.
+    fn line_end_at(&self, index: usize) -> &'static [u8] {
+        let mut upwards = self.lines.iter().take(index + 1).rev();
+        match upwards.find(|line| line.ends_with(b"\n")) {
+            Some(line) if line.ends_with(b"\r\n") => b"\r\n",
+            _ => b"\n",
         }
     }
 
-    /// A line without the BOM and its line end.
-    fn body(&self, index: usize) -> &'a [u8] {
-        let line = self.lines[index];
-        let line = line
-            .strip_prefix(BOM)
-            .filter(|_| index == 0)
-            .unwrap_or(line);
+    /// The bytes of a line, without the byte order mark and the line end.
+    fn content(&self, index: usize) -> &'a [u8] {
+        let mut line = self.lines[index];
+        if index == 0 {
+            line = line.strip_prefix(BOM).unwrap_or(line);
+        }
         line.strip_suffix(b"\r\n")
             .or(line.strip_suffix(b"\n"))
             .unwrap_or(line)
     }
 
-    fn has_bom(&self, lines: &Range<usize>) -> bool {
+    /// Whether `lines` start a file that has a byte order mark.
+    fn starts_at_bom(&self, lines: &Range<usize>) -> bool {
         lines.start == 0 && self.lines.first().is_some_and(|line| line.starts_with(BOM))
     }
 
     /// Whether `lines` reach the end of a file that has no final newline.
-    fn has_open_end(&self, lines: &Range<usize>) -> bool {
-        lines.end == self.lines.len() && self.lines.last().is_some_and(|it| !it.ends_with(b"\n"))
+    fn reaches_open_end(&self, lines: &Range<usize>) -> bool {
+        lines.end == self.lines.len()
+            && self.lines.last().is_some_and(|line| !line.ends_with(b"\n"))
     }
 }

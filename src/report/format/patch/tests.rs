@@ -1,6 +1,5 @@
 use super::*;
 use crate::code::finding::{Finding, Severity};
-use crate::code::text::Text;
 use crate::record::Contract;
 
 /// The patch for these replacements of single lines, in a file where `hunter2` is a secret.

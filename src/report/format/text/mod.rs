@@ -1,4 +1,7 @@
-//! The report for a terminal.
+//! `--format text`: the report for a terminal.
 
 pub mod review;
 pub mod skills;
+mod terminal;
+
+pub use self::terminal::{Colour, LabelledLines};

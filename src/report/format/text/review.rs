@@ -1,245 +1,157 @@
-//! The terminal report: the verdict, then each finding as a compiler would show it.
+//! A code review for a terminal: the verdict, each finding as a compiler would show it, and the rest.
 
-use annotate_snippets::{AnnotationKind, Level, Origin, Renderer, Snippet};
-use anstyle::{AnsiColor, Style};
+use annotate_snippets::{AnnotationKind, Level, Origin, Snippet};
 
+use super::terminal::{Colour, LabelledLines, wrapped};
 use crate::code::change::Side;
+use crate::code::finding::Finding;
 use crate::code::text::{counted, printable, some_of, visible};
-use crate::record::{AcceptedFinding, Contract, MergeClass, Review, Status, Verdict};
-use crate::report::contract::staff;
-use crate::report::{sentences, summary};
+use crate::record::{AcceptedFinding, MergeClass, Review, Status};
+use crate::report::contract::{ContractWording, Headline, wording_of};
+use crate::report::sentences;
 
-pub(super) const WIDTH: usize = 100;
-/// The rest get a line each, so that they do not push what blocks off the screen.
-const NITS_IN_FULL: usize = 3;
-
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Colour {
-    Never,
-    Always,
-}
-
-impl Colour {
-    pub fn paint(self, style: Style, text: &str) -> String {
-        if self == Self::Always {
-            format!("{style}{text}{style:#}")
-        } else {
-            text.to_owned()
-        }
-    }
-
-    pub fn renderer(self) -> Renderer {
-        if self == Self::Always {
-            Renderer::styled()
-        } else {
-            Renderer::plain()
-        }
-    }
-}
-
+/// The whole report.
 pub fn render(review: &Review, colour: Colour) -> String {
-    let (mut blocks, mut nits, mut brief) = (vec![heading(review, colour)], 0, Vec::new());
+    let wording = wording_of(review.contract);
+    let mut blocks = vec![heading(review, wording, colour)];
+
+    let mut nits_shown = 0;
+    let mut more_nits = Vec::new();
     for accepted in &review.findings {
-        let is_nit = MergeClass::from(accepted.finding.severity) == MergeClass::Nit;
-        nits += usize::from(is_nit);
-        if is_nit && nits > NITS_IN_FULL && review.contract == Contract::Pr {
-            brief.push(accepted);
-        } else {
-            blocks.push(diagnostic(accepted, review.contract, colour));
+        if MergeClass::from(accepted.severity()) == MergeClass::Nit {
+            if nits_shown == wording.nits_in_full() {
+                more_nits.push(accepted);
+                continue;
+            }
+            nits_shown += 1;
         }
+        blocks.push(diagnostic(accepted, wording, colour));
     }
-    blocks.extend((!brief.is_empty()).then(|| in_brief(&brief, colour)));
-    blocks.push(footer(review, colour));
+    if !more_nits.is_empty() {
+        blocks.push(nits_in_brief(&more_nits, colour));
+    }
+
+    blocks.push(footer(review, wording).render(colour));
     blocks.join("\n\n") + "\n"
 }
 
-fn in_brief(nits: &[&AcceptedFinding], colour: Colour) -> String {
-    let count = counted(nits.len(), "more nit");
-    let heading = colour.paint(Style::new().bold(), &count) + ", in full with `--format markdown`:";
-    let line = |nit: &&AcceptedFinding| {
-        let (place, title) = (
-            nit.finding.location.to_string(),
-            printable(&nit.finding.title),
-        );
-        format!("\n  [{}] {}: {title}", visible(&nit.id), visible(&place))
-    };
-    heading + &String::from_iter(nits.iter().map(line))
+fn heading(review: &Review, wording: &dyn ContractWording, colour: Colour) -> String {
+    let Headline { verdict, counts } = wording.headline(review);
+    if review.status == Status::Empty {
+        return colour.bold(&verdict);
+    }
+    let verdict = colour.verdict(wording.tone(review), &verdict);
+    colour.with_warning(
+        format!("{verdict}\n{counts}"),
+        sentences::status_line(review),
+    )
 }
 
-fn heading(review: &Review, colour: Colour) -> String {
-    let scoring = review
-        .rules_score()
-        .filter(|_| review.contract == Contract::Rules);
-    let [verdict, counts] = summary::headline(review);
-    let hue = match (review.verdict, review.status) {
-        (_, Status::Empty) => return colour.paint(Style::new().bold(), &verdict),
-        _ if let Some(scoring) = &scoring => match scoring.row.score {
-            ..=2 => AnsiColor::Red,
-            5.. if review.status != Status::Incomplete => AnsiColor::Green,
-            _ => AnsiColor::Yellow,
-        },
-        (Some(Verdict::Blocked | Verdict::Block | Verdict::BlockSecurity), _) => AnsiColor::Red,
-        (_, Status::Incomplete) => AnsiColor::Yellow,
-        (Some(Verdict::ShipIt | Verdict::Approve | Verdict::ApproveSecurity), _) => {
-            AnsiColor::Green
-        }
-        _ => AnsiColor::Yellow,
-    };
-    let mut heading = format!(
-        "{}\n{counts}",
-        colour.paint(hue.on_default().bold(), &verdict)
-    );
-    if let Some(status) = sentences::status_line(review) {
-        heading += &format!(
-            "\n{}",
-            colour.paint(AnsiColor::Yellow.on_default(), &printable(&status))
+fn nits_in_brief(nits: &[&AcceptedFinding], colour: Colour) -> String {
+    let count = colour.bold(&counted(nits.len(), "more nit"));
+    let mut text = format!("{count}, in full with `--format markdown`:");
+    for nit in nits {
+        let place = visible(&nit.finding.location.to_string());
+        text += &format!(
+            "\n  [{}] {place}: {}",
+            visible(&nit.id),
+            printable(nit.title())
         );
     }
-    heading
+    text
 }
 
-fn diagnostic(accepted: &AcceptedFinding, contract: Contract, colour: Colour) -> String {
+fn diagnostic(accepted: &AcceptedFinding, wording: &dyn ContractWording, colour: Colour) -> String {
     let finding = &accepted.finding;
-    let class = MergeClass::from(finding.severity);
-    let level = match class {
+    let level = match MergeClass::from(finding.severity) {
         MergeClass::MustFix => Level::ERROR,
         MergeClass::ShouldFix => Level::WARNING,
         MergeClass::Nit => Level::NOTE,
     };
     let title = level
-        .with_name(contract.label(finding))
+        .with_name(wording.label(finding))
         .primary_title(printable(&finding.title))
         .id(visible(&accepted.id));
+
     let path = visible(&finding.location.path);
-    let group = match (&accepted.quote, finding.location.lines()) {
+    let head = match (&accepted.quote, finding.location.lines()) {
         (Some(quote), Some(lines)) => {
             let code = quote.lines().map(visible).collect::<Vec<_>>().join("\n");
-            let span = code.len() - code.trim_start().len()..code.len();
-            let label = (finding.location.side == Side::Base).then_some("removed by this change");
+            let indent = code.len() - code.trim_start().len();
+            let mut underline = AnnotationKind::Primary.span(indent..code.len());
+            if finding.location.side == Side::Base {
+                underline = underline.label("removed by this change");
+            }
             let snippet = Snippet::source(code)
                 .path(path)
                 .line_start(lines.first as usize);
-            title.element(
-                snippet
-                    .fold(false)
-                    .annotation(AnnotationKind::Primary.span(span).label(label)),
-            )
+            title.element(snippet.fold(false).annotation(underline))
         }
         _ => title.element(Origin::path(path)),
     };
+    colour.diagnostic(head, facts(finding))
+}
 
+/// The labelled lines under a finding's code.
+fn facts(finding: &Finding) -> Vec<(&'static str, String)> {
+    let mut facts = vec![
+        ("impact", wrapped(&finding.impact)),
+        ("fix", wrapped(&finding.fix)),
+    ];
+    for related in &finding.related {
+        facts.push((
+            "related",
+            wrapped(&format!("{}: {}", related.location, related.label)),
+        ));
+    }
+    if finding.predates_change {
+        facts.push(("age", "this predates the change".into()));
+    }
     let gate = finding
         .gate
-        .map_or(String::new(), |gate| format!(", hard gate {gate:?}"));
-    let related = finding
-        .related
-        .iter()
-        .map(|other| ("related", format!("{}: {}", other.location, other.label)));
-    let facts = [
-        ("impact", finding.impact.clone()),
-        ("fix", finding.fix.clone()),
-    ]
-    .into_iter()
-    .chain(related)
-    .chain(
-        finding
-            .predates_change
-            .then(|| ("age", "this predates the change".into())),
-    )
-    .chain([(
-        "source",
-        format!("{} ({}{gate})", finding.source, finding.severity.name()),
-    )])
-    .filter(|(_, text)| !text.trim().is_empty())
-    .map(|(name, text)| {
-        Level::NOTE
-            .with_name(name)
-            .message(wrapped(&printable(&text), WIDTH - 16))
-    });
-    colour.renderer().render(&[group.elements(facts)])
+        .map_or(String::new(), |gate| format!(", hard gate {gate}"));
+    let source = format!("{} ({}{gate})", finding.source, finding.severity.name());
+    facts.push(("source", wrapped(&source)));
+    facts
 }
 
-fn footer(review: &Review, colour: Colour) -> String {
-    let mut rows: Vec<(&str, String)> = Vec::new();
-    rows.extend(review.criteria.iter().map(|it| {
-        (
-            it.status.name(),
-            format!("{} of {}, {}: {}", it.id, it.source, it.text, it.reason),
-        )
-    }));
-    rows.extend(
-        review
-            .unverified
-            .iter()
-            .map(|item| ("unverified", item.text.clone())),
-    );
-    // One that the change adds, and that is honoured, is listed above as unverified.
-    rows.extend(
-        review
-            .overrides
-            .iter()
-            .filter(|it| !it.added || !it.honoured)
-            .map(|marker| {
-                let subject = sentences::override_subject(marker);
-                (
-                    "override",
-                    format!(
-                        "{}:{} ({subject}) {}",
-                        visible(&marker.path),
-                        marker.line,
-                        marker.text
-                    ),
-                )
-            }),
-    );
-    rows.extend(
-        review
-            .rejected
-            .iter()
-            .map(|it| ("rejected", format!("{}: {}", it.title, it.reason))),
-    );
-    rows.extend(
-        review
-            .notes
-            .iter()
-            .map(|note| (note.topic.as_deref().unwrap_or("note"), note.text.clone())),
-    );
-    rows.extend(staff::remarks(review));
-    for ((coverage, reason), paths) in sentences::shortfalls(review) {
-        rows.push((coverage, format!("{}: {reason}", visible(&some_of(&paths)))));
+/// All that the review holds besides its findings.
+fn footer(review: &Review, wording: &dyn ContractWording) -> LabelledLines {
+    let mut lines = LabelledLines::default();
+    for criterion in &review.criteria {
+        let text = format!(
+            "{} of {}, {}: {}",
+            criterion.id, criterion.source, criterion.text, criterion.reason
+        );
+        lines.add(criterion.status.name(), text);
     }
-    rows.push(("scope", review.scope.to_string()));
-    if !review.files.is_empty() {
-        rows.push(("coverage", sentences::coverage_line(review)));
-    }
-    rows.extend(sentences::model_line(review).map(|line| ("model", line)));
-    labelled(&rows, colour)
-}
-
-/// Facts, one a line, behind labels that end in the same column.
-pub(super) fn labelled(rows: &[(&str, String)], colour: Colour) -> String {
-    let row = |(label, text): &(&str, String)| {
-        format!(
-            "{} {}",
-            colour.paint(Style::new().bold(), &format!("{:>11}:", printable(label))),
-            printable(text)
-        )
-    };
-    rows.iter().map(row).collect::<Vec<_>>().join("\n")
-}
-
-/// Never breaks before `::`, which at the start of a line is a command to a CI runner.
-pub(super) fn wrapped(text: &str, width: usize) -> String {
-    let (mut lines, mut used) = (String::new(), 0);
-    for word in text.split_whitespace() {
-        let length = word.chars().count();
-        if used > 0 {
-            let fits = used + 1 + length <= width || word.starts_with("::");
-            lines.push(if fits { ' ' } else { '\n' });
-            used = if fits { used + 1 } else { 0 };
+    lines.add_each(
+        "unverified",
+        review.unverified.iter().map(|item| &item.text),
+    );
+    for marker in &review.overrides {
+        // A marker that the change adds, and that is honoured, is listed above as unverified.
+        if !(marker.added && marker.honoured) {
+            let place = visible(&sentences::marker_place(marker));
+            let subject = sentences::marker_subject(marker);
+            lines.add("override", format!("{place} ({subject}) {}", marker.text));
         }
-        lines.push_str(word);
-        used += length;
+    }
+    lines.add_each("rejected", review.rejected.iter().map(sentences::rejection));
+    lines.add_notes(&review.notes);
+    for (label, text) in wording.remarks(review) {
+        lines.add(label, text);
+    }
+    for gap in sentences::coverage_gaps(review) {
+        let paths = visible(&some_of(&gap.paths));
+        lines.add(gap.kind.into(), format!("{paths}: {}", gap.reason));
+    }
+    lines.add("scope", review.scope.to_string());
+    if !review.files.is_empty() {
+        lines.add("coverage", sentences::coverage_line(review));
+    }
+    if let Some(model) = sentences::model_line(review) {
+        lines.add("model", model);
     }
     lines
 }

@@ -1,266 +1,279 @@
-//! The terminal report: the verdict, each finding as a compiler would show it, then the facts.
+//! A skill review for a terminal: the verdict, each finding as a compiler would show it, and the rest.
+//!
+//! Several skills get a table first. What they have in common is then told only once.
 
 use std::collections::HashMap;
 
 use annotate_snippets::{Level, Origin};
-use anstyle::{AnsiColor, Style};
+use anstyle::Style;
 
+use super::terminal::{Colour, LabelledLines, wrapped};
 use crate::code::text::{printable, shortened, visible};
 use crate::record::{
     Capabilities, NumberedFinding, SkillReview, SkillVerdict, SkillsReview, Status,
 };
-use crate::report::format::text::review::{Colour, WIDTH, labelled, wrapped};
-use crate::report::skill_summary;
+use crate::report::contract::VerdictTone;
+use crate::report::contract::skill::wording::{self, NO_SKILL};
+use crate::report::sentences;
 use crate::skills::{Grade, NotReviewed};
 
-const NAME_WIDTH: usize = 40;
+const MAX_NAME_WIDTH: usize = 40;
+/// The width of the table's column of scores, with the space before it.
+const SCORE_WIDTH: usize = " 10/10".len();
 
-type Row<'a> = (&'a str, String);
-
-/// What has been said already, and need not be said of another skill again.
-#[derive(Default)]
-struct Said {
-    /// Where each finding was spelled out.
-    findings: HashMap<String, String>,
-    /// What was not reviewed in any skill.
-    unread: Vec<NotReviewed>,
+/// What the report on several skills tells once, and not under each skill.
+struct SharedFacts {
+    /// Where each finding has been shown in full so far, by the finding's identity.
+    shown_findings: HashMap<String, String>,
+    /// What was not reviewed in any of the skills.
+    not_reviewed: Vec<NotReviewed>,
 }
 
+/// The whole report.
 pub fn render(review: &SkillsReview, colour: Colour) -> String {
-    let (mut blocks, mut said, mut rows) = (Vec::new(), Said::default(), Vec::new());
-    match (review.only_skill(), &review.skills[..]) {
-        (_, []) => blocks.push(format!("nothing to review: {}", skill_summary::NO_SKILL)),
-        (Some(skill), _) => {
-            // An incomplete skill's standing is the first line, which is added below.
-            let title = match skill.status {
-                Status::Incomplete => name_and_path(skill, colour),
-                _ => title(skill, colour),
-            };
-            blocks.push(heading(
-                title,
-                skill,
-                skill_summary::status_line(review.status),
-                colour,
-            ));
-            blocks.extend(skill.findings.iter().map(|it| diagnostic(it, colour)));
-            rows = facts(skill, &said);
-        }
-        (None, skills @ [first, ..]) => {
-            said.unread = skill_summary::unread(first);
-            for unread in skills.iter().map(skill_summary::unread) {
-                said.unread
-                    .retain(|item| item.path.is_none() && unread.contains(item));
-            }
-            blocks.extend(summary(review, colour));
-            blocks.extend(
-                skills
-                    .iter()
-                    .map(|skill| one_of_many(skill, &mut said, colour)),
-            );
-            rows.push(("all", skill_summary::tally(review)));
-            rows.extend(said.unread.iter().map(unread));
-            rows.push(("digest", review.digest.clone()));
-        }
-    }
-    rows.extend(
-        review
-            .notes
-            .iter()
-            .map(|it| (it.topic.as_deref().unwrap_or("note"), it.text.clone())),
-    );
-    rows.extend(skill_summary::model_line(review).map(|line| ("model", line)));
-    blocks.extend((!rows.is_empty()).then(|| labelled(&rows, colour)));
-    let mut report = String::new();
-    if let Some(headline) = review.incomplete_headline() {
-        report += &colour.paint(AnsiColor::Yellow.on_default().bold(), &headline);
-        report += "\n";
-    }
-    report + &blocks.join("\n\n") + "\n"
-}
-
-fn summary(review: &SkillsReview, colour: Colour) -> [String; 2] {
-    let tally = colour.paint(Style::new().bold(), &skill_summary::tally(review));
-    let name = |skill: &SkillReview| shortened(&printable(&skill.name), NAME_WIDTH);
-    let widest = |text: &dyn Fn(&SkillReview) -> String| {
-        review
-            .skills
-            .iter()
-            .map(|skill| text(skill).chars().count())
-            .max()
-            .unwrap_or(0)
-    };
-    let (labels, names) = (widest(&|skill| skill.standing().label()), widest(&name));
-    let scores = widest(&|skill| skill.standing().score().map_or("", |_| " 10/10").into());
-    let row = |skill: &SkillReview| {
-        let score = skill
-            .standing()
-            .score()
-            .map(|score| format!("{score}/10"))
-            .unwrap_or_default();
-        let standing = format!("{:labels$}{score:>scores$}", skill.standing().label());
-        let counts = if skill.findings.is_empty() {
-            String::new()
-        } else {
-            skill_summary::counts(skill)
+    let mut blocks = Vec::new();
+    let mut footer = LabelledLines::default();
+    if review.skills.is_empty() {
+        blocks.push(format!("nothing to review: {NO_SKILL}"));
+    } else if let Some(skill) = review.only_skill() {
+        blocks.push(only_skill_heading(skill, colour));
+        blocks.extend(
+            skill
+                .findings
+                .iter()
+                .map(|finding| diagnostic(finding, colour)),
+        );
+        add_facts(&mut footer, skill, &[]);
+    } else {
+        let tally = wording::tally(review);
+        blocks.push(colour.with_warning(colour.bold(&tally), wording::status_line(review.status)));
+        blocks.push(table(&review.skills, colour));
+        let mut shared = SharedFacts {
+            shown_findings: HashMap::new(),
+            not_reviewed: not_reviewed_in_any(&review.skills),
         };
-        let standing = colour.paint(style(skill), &standing);
-        format!("{standing}  {:names$}  {counts}", name(skill))
-            .trim_end()
-            .to_owned()
-    };
-    [
-        tally + &warning(skill_summary::status_line(review.status), colour),
-        review.skills.iter().map(row).collect::<Vec<_>>().join("\n"),
-    ]
-}
-
-fn one_of_many(skill: &SkillReview, said: &mut Said, colour: Colour) -> String {
-    let status =
-        skill_summary::status_line(skill.status).filter(|_| skill.status == Status::Incomplete);
-    let mut blocks = vec![heading(title(skill, colour), skill, status, colour)];
-    let mut rows = Vec::new();
-    for numbered in &skill.findings {
-        let (identity, id) = (skill_summary::identity(numbered), &numbered.id);
-        if let Some(earlier) = said.findings.get(&identity) {
-            let (grade, rule) = (
-                numbered.finding.severity.name(),
-                skill_summary::rule(&numbered.finding),
-            );
-            rows.push(("shared", format!("{grade}[{id}] {rule}: see {earlier}")));
-        } else {
-            blocks.push(diagnostic(numbered, colour));
-            said.findings
-                .insert(identity, format!("{id} of {}", skill.name));
+        for skill in &review.skills {
+            blocks.push(one_of_many(skill, &mut shared, colour));
         }
+        footer.add("all", tally);
+        footer.add_each(
+            "unreviewed",
+            shared.not_reviewed.iter().map(not_reviewed_line),
+        );
+        footer.add("digest", &review.digest);
     }
-    rows.extend(facts(skill, said));
-    blocks.push(labelled(&rows, colour));
-    blocks.join(if blocks.len() > 2 { "\n\n" } else { "\n" })
+
+    footer.add_notes(&review.notes);
+    if let Some(model) = wording::model_line(review) {
+        footer.add("model", model);
+    }
+    if !footer.is_empty() {
+        blocks.push(footer.render(colour));
+    }
+
+    let report = blocks.join("\n\n") + "\n";
+    match review.incomplete_headline() {
+        Some(headline) => format!(
+            "{}\n{report}",
+            colour.verdict(VerdictTone::Cautious, &headline)
+        ),
+        None => report,
+    }
 }
 
-/// The standing, the name and the path.
-fn title(skill: &SkillReview, colour: Colour) -> String {
-    let standing = colour.paint(style(skill), &skill_summary::standing(skill.standing()));
-    format!("{standing}  {}", name_and_path(skill, colour))
+/// The items with no path that every skill lists as not reviewed.
+fn not_reviewed_in_any(skills: &[SkillReview]) -> Vec<NotReviewed> {
+    let mut lists = skills.iter().map(wording::not_reviewed);
+    let mut common = lists.next().unwrap_or_default();
+    common.retain(|item| item.path.is_none());
+    for list in lists {
+        common.retain(|item| list.contains(item));
+    }
+    common
 }
 
-fn name_and_path(skill: &SkillReview, colour: Colour) -> String {
-    format!(
-        "{}  {}",
-        colour.paint(Style::new().bold(), &printable(&skill.name)),
-        colour.paint(Style::new().dimmed(), &visible(&skill.path)),
+/// A line for each skill: its verdict, its score, its name and the counts of its findings.
+fn table(skills: &[SkillReview], colour: Colour) -> String {
+    let name = |skill: &SkillReview| shortened(&printable(&skill.name), MAX_NAME_WIDTH);
+    let name_width = widest(skills.iter().map(name));
+    let verdict_width = widest(skills.iter().map(|skill| skill.standing().label()));
+    let has_scores = skills
+        .iter()
+        .any(|skill| skill.standing().score().is_some());
+    let score_width = if has_scores { SCORE_WIDTH } else { 0 };
+
+    let mut rows = Vec::new();
+    for skill in skills {
+        let verdict = skill.standing().label();
+        let score = wording::score(skill);
+        let outcome = format!("{verdict:verdict_width$}{score:>score_width$}");
+        let outcome = colour.verdict(tone(skill), &outcome);
+        let row = format!(
+            "{outcome}  {:name_width$}  {}",
+            name(skill),
+            wording::counts(skill)
+        );
+        rows.push(row.trim_end().to_owned());
+    }
+    rows.join("\n")
+}
+
+fn widest(cells: impl Iterator<Item = String>) -> usize {
+    cells.map(|cell| cell.chars().count()).max().unwrap_or(0)
+}
+
+fn only_skill_heading(skill: &SkillReview, colour: Colour) -> String {
+    // The verdict of an incomplete review is in the report's first line already.
+    let title = match skill.status {
+        Status::Incomplete => name_and_path(skill, colour),
+        _ => title(skill, colour),
+    };
+    with_reason(
+        colour.with_warning(title, wording::status_line(skill.status)),
+        skill,
     )
 }
 
-fn heading(title: String, skill: &SkillReview, status: Option<&str>, colour: Colour) -> String {
-    let mut heading = title + &warning(status, colour);
-    if !skill.findings.is_empty() && skill.verdict.is_some() {
-        heading += &format!("\n{}", printable(&skill_summary::reason(skill)));
+fn one_of_many(skill: &SkillReview, shared: &mut SharedFacts, colour: Colour) -> String {
+    let mut heading = title(skill, colour);
+    if skill.status == Status::Incomplete {
+        heading = colour.with_warning(heading, wording::status_line(skill.status));
     }
-    heading
+    let heading = with_reason(heading, skill);
+
+    let mut diagnostics = Vec::new();
+    let mut lines = LabelledLines::default();
+    for numbered in &skill.findings {
+        let NumberedFinding { id, finding, .. } = numbered;
+        let identity = wording::identity(finding);
+        if let Some(earlier) = shared.shown_findings.get(&identity) {
+            let grade = finding.severity.name();
+            lines.add(
+                "shared",
+                format!("{grade}[{id}] {}: see {earlier}", wording::rule(finding)),
+            );
+        } else {
+            diagnostics.push(diagnostic(numbered, colour));
+            shared
+                .shown_findings
+                .insert(identity, format!("{id} of {}", skill.name));
+        }
+    }
+    add_facts(&mut lines, skill, &shared.not_reviewed);
+
+    let facts = lines.render(colour);
+    if diagnostics.is_empty() {
+        format!("{heading}\n{facts}")
+    } else {
+        format!("{heading}\n\n{}\n\n{facts}", diagnostics.join("\n\n"))
+    }
 }
 
-fn warning(status: Option<&str>, colour: Colour) -> String {
-    let line = |status| format!("\n{}", colour.paint(AnsiColor::Yellow.on_default(), status));
-    status.map(line).unwrap_or_default()
+/// A skill's verdict and score, its name and its path.
+fn title(skill: &SkillReview, colour: Colour) -> String {
+    let verdict = colour.verdict(tone(skill), &wording::headline(skill.standing()));
+    format!("{verdict}  {}", name_and_path(skill, colour))
 }
 
-fn style(skill: &SkillReview) -> Style {
-    let hue = match (skill.verdict, skill.status) {
-        (Some(SkillVerdict::Blocked), _) => AnsiColor::Red,
-        (Some(SkillVerdict::NeedsWork), _) | (_, Status::Incomplete) => AnsiColor::Yellow,
-        _ => AnsiColor::Green,
-    };
-    hue.on_default().bold()
+fn name_and_path(skill: &SkillReview, colour: Colour) -> String {
+    let name = colour.bold(&printable(&skill.name));
+    let path = colour.paint(Style::new().dimmed(), &visible(&skill.path));
+    format!("{name}  {path}")
 }
 
-fn diagnostic(NumberedFinding { id, finding, fixed }: &NumberedFinding, colour: Colour) -> String {
+/// A heading with the reason for the verdict under it, if findings led to a verdict.
+fn with_reason(heading: String, skill: &SkillReview) -> String {
+    if skill.findings.is_empty() || skill.verdict.is_none() {
+        return heading;
+    }
+    format!("{heading}\n{}", printable(&wording::reason(skill)))
+}
+
+fn tone(skill: &SkillReview) -> VerdictTone {
+    match (skill.verdict, skill.status) {
+        (Some(SkillVerdict::Blocked), _) => VerdictTone::Blocking,
+        (Some(SkillVerdict::NeedsWork), _) | (_, Status::Incomplete) => VerdictTone::Cautious,
+        _ => VerdictTone::Passing,
+    }
+}
+
+fn diagnostic(numbered: &NumberedFinding, colour: Colour) -> String {
+    let finding = &numbered.finding;
     let level = match finding.severity {
-        _ if *fixed => Level::NOTE,
+        _ if numbered.fixed => Level::NOTE,
         Grade::Blocker => Level::ERROR,
         Grade::Major => Level::WARNING,
         Grade::Minor | Grade::Polish => Level::NOTE,
     };
-    let title =
-        printable(&skill_summary::rule(finding)) + if *fixed { " (fixed since)" } else { "" };
-    let title = level
+    let mut rule = printable(&wording::rule(finding));
+    if numbered.fixed {
+        rule += " (fixed since)";
+    }
+    let head = level
         .with_name(finding.severity.name())
-        .primary_title(title)
-        .id(visible(id));
-    let prose = |text: &str| wrapped(&printable(text), WIDTH - 16);
-    let facts = [("issue", prose(&finding.issue))]
-        .into_iter()
-        .chain(
-            finding
-                .evidence
-                .iter()
-                .map(|quote| ("quote", visible(quote))),
-        )
-        .chain([("fix", prose(&finding.fix))])
-        .chain(finding.seat.iter().map(|seat| ("seat", printable(seat))))
-        .filter(|(_, text)| !text.trim().is_empty())
-        .map(|(name, text)| Level::NOTE.with_name(name).message(text));
-    let place = Origin::path(visible(&skill_summary::place(finding)));
-    colour
-        .renderer()
-        .render(&[title.element(place).elements(facts)])
+        .primary_title(rule)
+        .id(visible(&numbered.id))
+        .element(Origin::path(visible(&wording::place(finding))));
+
+    let mut facts = vec![("issue", wrapped(&finding.issue))];
+    facts.extend(
+        finding
+            .evidence
+            .iter()
+            .map(|quote| ("quote", visible(quote))),
+    );
+    facts.push(("fix", wrapped(&finding.fix)));
+    if let Some(seat) = &finding.seat {
+        facts.push(("seat", printable(seat)));
+    }
+    colour.diagnostic(head, facts)
 }
 
-fn facts<'a>(skill: &'a SkillReview, said: &Said) -> Vec<Row<'a>> {
-    let mut rows: Vec<Row> = Vec::new();
-    rows.extend(
-        skill_summary::unread(skill)
-            .iter()
-            .filter(|it| !said.unread.contains(it))
-            .map(unread),
-    );
-    rows.extend(
-        skill
-            .enhancements
-            .iter()
-            .map(|it| ("enhancement", it.clone())),
-    );
-    rows.extend(skill.done_well.iter().map(|it| ("done well", it.clone())));
-    rows.extend(skill.questions.iter().map(|it| ("question", it.clone())));
-    rows.extend(
-        skill
-            .rejected
-            .iter()
-            .map(|it| ("rejected", format!("{}: {}", it.title, it.reason))),
-    );
-    rows.push(("tokens", skill_summary::tokens(&skill.tokens)));
-    rows.extend(capabilities(&skill.capabilities));
-    rows.extend(skill_summary::since(skill).map(|line| ("since", line)));
-    let added = skill
-        .since
-        .iter()
-        .flat_map(|since| capabilities(&since.added));
-    rows.extend(added.map(|(name, items)| ("added", format!("{name}: {items}"))));
-    rows.push(("digest", skill.digest.clone()));
-    rows
-}
-
-/// A hook is a whole command, so each has a row. Nothing is left out: an approver needs all.
-fn capabilities<'a>(capabilities: &Capabilities) -> Vec<Row<'a>> {
-    let mut rows = Vec::new();
-    for (name, items) in capabilities
-        .lists()
-        .into_iter()
-        .filter(|(_, it)| !it.is_empty())
-    {
-        let items = items.iter().map(|item| visible(item));
-        match name {
-            "hooks" => rows.extend(items.map(|item| (name, item))),
-            _ => rows.push((name, items.collect::<Vec<_>>().join(", "))),
+/// Adds all that a skill's review holds besides its findings, except what is `told_elsewhere`.
+fn add_facts(lines: &mut LabelledLines, skill: &SkillReview, told_elsewhere: &[NotReviewed]) {
+    for item in wording::not_reviewed(skill) {
+        if !told_elsewhere.contains(&item) {
+            lines.add("unreviewed", not_reviewed_line(&item));
         }
     }
-    rows
+    lines.add_each("enhancement", &skill.enhancements);
+    if let Some(strength) = &skill.done_well {
+        lines.add("done well", strength);
+    }
+    lines.add_each("question", &skill.questions);
+    lines.add_each("rejected", skill.rejected.iter().map(sentences::rejection));
+    lines.add("tokens", wording::tokens(&skill.tokens));
+    for (name, items) in capability_lines(&skill.capabilities) {
+        lines.add(name, items);
+    }
+    if let Some(since) = wording::since(skill) {
+        lines.add("since", since);
+    }
+    if let Some(since) = &skill.since {
+        for (name, items) in capability_lines(&since.added) {
+            lines.add("added", format!("{name}: {items}"));
+        }
+    }
+    lines.add("digest", &skill.digest);
 }
 
-fn unread<'a>(NotReviewed { path, reason, .. }: &NotReviewed) -> Row<'a> {
-    let path = path
-        .as_ref()
-        .map(|path| format!("{}: ", visible(path)))
-        .unwrap_or_default();
-    ("unreviewed", path + reason)
+/// A label and a text for each list of capabilities. None is cut short: an approver needs all.
+fn capability_lines(capabilities: &Capabilities) -> Vec<(&'static str, String)> {
+    let mut lines = Vec::new();
+    for (name, items) in capabilities.lists() {
+        let items: Vec<String> = items.iter().map(|item| visible(item)).collect();
+        if name == Capabilities::HOOKS {
+            lines.extend(items.into_iter().map(|hook| (name, hook)));
+        } else if !items.is_empty() {
+            lines.push((name, items.join(", ")));
+        }
+    }
+    lines
+}
+
+fn not_reviewed_line(item: &NotReviewed) -> String {
+    match &item.path {
+        Some(path) => format!("{}: {}", visible(path), item.reason),
+        None => item.reason.clone(),
+    }
 }
