@@ -2,14 +2,14 @@
 
 use std::ops::Range;
 
-use super::splice::{PatchedFile, Splice};
+use super::splice::{SplicedFile, Splice};
 use crate::code::text::path_to_bytes;
 
 /// How many unchanged lines stand on either side of a change.
 const CONTEXT: usize = 3;
 
 /// The diff of one file.
-pub(super) fn diff(path: &str, file: &PatchedFile) -> Vec<u8> {
+pub(super) fn diff(path: &str, file: &SplicedFile) -> Vec<u8> {
     let old = quoted("a/", path);
     let new = quoted("b/", path);
     let mut diff = format!("diff --git {old} {new}\n--- {old}\n+++ {new}\n").into_bytes();
@@ -42,13 +42,13 @@ pub(super) fn diff(path: &str, file: &PatchedFile) -> Vec<u8> {
 }
 
 /// Whether the contexts of two splices meet, with no secret between them.
-fn share_a_hunk(one: &Splice, next: &Splice, file: &PatchedFile) -> bool {
+fn share_a_hunk(one: &Splice, next: &Splice, file: &SplicedFile) -> bool {
     let mut between = one.removed.end..next.removed.start;
     between.len() <= 2 * CONTEXT && !between.any(|index| file.is_secret(index))
 }
 
 /// Widens a range of lines by as much context as can be shown.
-fn with_context(lines: Range<usize>, file: &PatchedFile) -> Range<usize> {
+fn with_context(lines: Range<usize>, file: &SplicedFile) -> Range<usize> {
     let can_show = |index: &usize| !file.is_secret(*index);
     let above = (0..lines.start).rev().take(CONTEXT).take_while(can_show);
     let below = (lines.end..file.lines.len())

@@ -9,7 +9,7 @@ pub use self::splice::OriginalFile;
 
 use std::collections::BTreeMap;
 
-use self::splice::{Obstacle, PatchedFile};
+use self::splice::{Obstacle, SplicedFile};
 use super::summary;
 use crate::code::text::{Text, counted, printable, visible};
 use crate::record::{AcceptedFinding, Review, Suggestions};
@@ -19,9 +19,9 @@ impl Suggestions {
     /// Makes a patch of a review's replacements, given the files by their paths. Of two
     /// replacements that overlap, that of the worse finding is taken.
     pub fn of(review: &Review, originals: &BTreeMap<&str, OriginalFile>) -> Self {
-        let mut files: BTreeMap<&str, PatchedFile> = originals
+        let mut files: BTreeMap<&str, SplicedFile> = originals
             .iter()
-            .map(|(&path, original)| (path, PatchedFile::new(original)))
+            .map(|(&path, original)| (path, SplicedFile::new(original)))
             .collect();
         let mut suggestions = Self::default();
         for accepted in review.worst_first() {

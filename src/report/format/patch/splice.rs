@@ -51,7 +51,7 @@ pub(super) enum Obstacle {
 }
 
 /// A file, with the replacements taken so far. Lines are indexed from 0.
-pub(super) struct PatchedFile<'a> {
+pub(super) struct SplicedFile<'a> {
     /// The saved bytes of each line, with its line end.
     pub lines: Vec<&'a [u8]>,
     /// The replacements, by the first line that each lays claim to.
@@ -89,7 +89,7 @@ impl LineReplacement<'_> {
     }
 }
 
-impl<'a> PatchedFile<'a> {
+impl<'a> SplicedFile<'a> {
     /// The file with no replacement yet.
     pub fn new(original: &'a OriginalFile) -> Self {
         Self {
