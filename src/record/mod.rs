@@ -34,7 +34,7 @@ pub use self::editor_loop::{
     Brief, Decision, Handoff, ItemKind, LoopTurn, OpenItem, Point, Speaker,
 };
 pub use self::evaluation::{
-    CaseScore, Evaluation, Matching, Remark, Removed, Reviewer, Skipped, Stage, Totals,
+    CaseScore, Evaluation, Matching, Remark, Removed, Reviewer, Skipped, Stage,
 };
 pub use self::finding::{AcceptedFinding, Rejected};
 pub use self::note::{Note, Unverified};
@@ -50,7 +50,7 @@ pub use self::tier::Tier;
 pub use self::usage::Usage;
 pub use self::verdict::{
     FailOn, INCOMPLETE, MAX_FILES, MergeClass, Playbook, RecommendationFacts, ReviewResult,
-    RulesScore, SkillConclusion, SkillFailOn, SkillVerdict, SplitReason, Tally, TallyExtras,
-    TallyResult, Verdict, blocking_gate, conclude, incomplete_line,
+    SkillConclusion, SkillFailOn, SkillVerdict, SplitReason, Tally, TallyExtras, TallyResult,
+    Verdict, blocking_gate, conclude, incomplete_line,
 };
 pub use self::waiting::{PendingSeat, SeatEstimate, Waiting};

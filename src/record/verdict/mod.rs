@@ -21,7 +21,6 @@ pub use self::fail_on::{FailOn, SkillFailOn};
 pub use self::findings_list::{TallyExtras, TallyResult};
 pub use self::recommendation::{Playbook, RecommendationFacts, blocking_gate};
 pub use self::result::ReviewResult;
-pub use self::rules_score::RulesScore;
 pub use self::skill::{SkillConclusion, SkillVerdict};
 pub use self::tally::{MergeClass, Tally};
 pub use self::vocabulary::{INCOMPLETE, Verdict, incomplete_line};

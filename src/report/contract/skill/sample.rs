@@ -14,10 +14,15 @@ use crate::record::{
     SkillsReview, Status, Tokens, Usage,
 };
 use crate::report::sample::{ODD_PATHS, hostile_text};
-use crate::skills::dimension::{
-    DISCOVERABILITY, LOADING, PLUGIN, SAFETY, SCOPE, TESTING, TOKEN_EFFICIENCY,
-};
 use crate::skills::{DIMENSIONS, Dimension, Grade, Hazard, NotReviewed, SkillFinding};
+
+const LOADING: Dimension = 1;
+const DISCOVERABILITY: Dimension = 2;
+const SCOPE: Dimension = 3;
+const SAFETY: Dimension = 4;
+const TOKEN_EFFICIENCY: Dimension = 7;
+const TESTING: Dimension = 9;
+const PLUGIN: Dimension = 10;
 
 /// A complete review with these findings, and all that follows from them.
 pub fn skill(name: &str, mut findings: Vec<SkillFinding>) -> SkillReview {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::splice::{SplicedFile, Splice};
+use super::splice::{Splice, SplicedFile};
 use crate::code::text::path_to_bytes;
 
 /// How many unchanged lines stand on either side of a change.
