@@ -1,97 +1,62 @@
-//! Edits that may patch a symptom and not its cause (gate G4), or weaken an ordering or a contract.
+//! Finds leads: edits that may patch a symptom and not its cause (gate G4), or that weaken an
+//! ordering or a contract.
 //!
-//! Only judgement can tell, so these are leads for a seat and never findings.
+//! Only judgement can tell whether such an edit is wrong. So a lead is a question that is put to a
+//! seat, and never a finding. Each edit is read as plain lines, and nothing is parsed.
 
 use crate::code::change::{Edit, FileChange, FileClass, Lines, Side};
 use crate::code::finding::{Lead, Location};
 use crate::code::syntax::{Language, is_test_path};
 use crate::code::text::{Pattern, Text, WordList, words_of};
 
-/// More would bury the seat's own reading.
+/// The most leads for one file. More would bury the seat's own reading.
 const MAX_IN_A_FILE: usize = 6;
+/// How many lines of one side of an edit are compared with the other side.
+const MAX_COMPARED_LINES: usize = 50;
 
-/// One edit, as lines without their indentation.
-struct Hunk<'a> {
-    removed: Vec<&'a str>,
-    added: Vec<&'a str>,
-    language: Language,
-}
-
-type Rule = (fn(&Hunk) -> bool, &'static str);
-
-const IN_TESTS: &[Rule] = &[
-    (skips_a_test, "a test is switched off; was it failing?"),
-    (
-        changes_an_expectation,
-        "an expected value changed; was it made to fit a wrong result?",
-    ),
-    (
-        drops_an_assertion,
-        "an assertion is removed; was it failing?",
-    ),
-    (adds_a_retry, "a retry is added; does it hide a real fault?"),
-    (
-        shortens_a_wait,
-        "a wait is shorter or gone; what orders the work now?",
-    ),
-];
-
-const IN_PRODUCT: &[Rule] = &[
-    (
-        adds_a_retry,
-        "a retry is added; is the operation safe to repeat, and the cause known?",
-    ),
-    (
-        wraps_in_a_guard,
-        "a guard is put round existing code; does it hide the real fault?",
-    ),
-    (
-        shortens_a_wait,
-        "a wait is shorter or gone; what orders the work now?",
-    ),
-    (
-        returns_a_sentinel,
-        "a plain value stands for failure; can real data equal it?",
-    ),
-];
+const SNAPSHOT_NAMES: WordList = WordList("snap __snapshots__ snapshot golden approved");
+const ASSERTIONS: WordList = WordList("assert* expect expected want should refute*");
+const WAITS: WordList = WordList("sleep usleep timeout delay backoff wait");
+const SLEEPS: WordList = WordList("sleep usleep");
+const RETRIES: WordList = WordList("retry retries attempt attempts flaky");
+const HANDLERS: WordList = WordList("except catch rescue");
 
 /// The leads in one file, in order.
 pub fn leads(file: &FileChange) -> Vec<Lead> {
-    let (Some(old), Some(new)) = (
-        file.text(Side::Base),
-        file.text(Side::Head).or(file.text(Side::Base)),
-    ) else {
+    let Some(old) = file.text(Side::Base) else {
         return leads_in_new_file(file);
     };
     if is_snapshot(&file.path) && !file.edits().is_empty() {
-        let location = Location::new(&file.path, Side::Head, None);
         return vec![Lead {
-            location,
+            location: Location::new(&file.path, Side::Head, None),
             text: "a snapshot changed; is the new output right?".into(),
         }];
     }
-    leads_between(file, old, new)
+    leads_between(file, old, file.text(Side::Head).unwrap_or(old))
 }
 
 fn leads_in_new_file(file: &FileChange) -> Vec<Lead> {
-    let mut leads = file
-        .text(Side::Head)
-        .map_or(Vec::new(), |new| leads_between(file, &Text::new(""), new));
+    let Some(new) = file.text(Side::Head) else {
+        return Vec::new();
+    };
+    let mut leads = leads_between(file, &Text::new(""), new);
     // The edit is the whole file, so a line would mislead.
-    leads
-        .iter_mut()
-        .for_each(|lead| lead.location = Location::new(&file.path, Side::Head, None));
+    for lead in &mut leads {
+        lead.location = Location::new(&file.path, Side::Head, None);
+    }
     leads
 }
 
 fn leads_between(file: &FileChange, old: &Text, new: &Text) -> Vec<Lead> {
-    let Some(language) =
-        Language::detect(&file.path, new).filter(|_| file.class == FileClass::Authored)
-    else {
+    if file.class != FileClass::Authored {
+        return Vec::new();
+    }
+    let Some(language) = Language::detect(&file.path, new) else {
         return Vec::new();
     };
-    let in_edit = |edit: &Edit| {
-        let hunk = Hunk {
+    let mut leads = Vec::new();
+    for edit in file.edits() {
+        let lines = EditedLines {
             removed: edit
                 .removed
                 .clone()
@@ -104,150 +69,192 @@ fn leads_between(file: &FileChange, old: &Text, new: &Text) -> Vec<Lead> {
                 .collect(),
             language,
         };
-        // Some languages keep their tests beside the code.
-        let is_test =
-            is_test_path(&file.path) || skips_a_test(&hunk) || changes_an_expectation(&hunk);
-        let (side, run) = if edit.added.is_empty() {
-            (Side::Base, &edit.removed)
-        } else {
-            (Side::Head, &edit.added)
-        };
-        let location = Location::new(&file.path, side, Some(Lines::new(run.start, run.end - 1)));
-        let rules = if is_test { IN_TESTS } else { IN_PRODUCT };
-        let (_, text) = rules.iter().find(|(applies, _)| applies(&hunk))?;
-        Some(Lead {
-            location,
-            text: (*text).into(),
-        })
+        if let Some(question) = lines.question(&file.path) {
+            leads.push(Lead {
+                location: location_of(edit, &file.path),
+                text: question.into(),
+            });
+        }
+        if leads.len() == MAX_IN_A_FILE {
+            break;
+        }
+    }
+    leads
+}
+
+/// The lines that an edit adds or, if it adds none, the lines that it removes.
+fn location_of(edit: &Edit, path: &str) -> Location {
+    let side = if edit.added.is_empty() {
+        Side::Base
+    } else {
+        Side::Head
     };
-    file.edits()
-        .iter()
-        .filter_map(in_edit)
-        .take(MAX_IN_A_FILE)
-        .collect()
+    let run = edit.run(side);
+    Location::new(path, side, Some(Lines::new(run.start, run.end - 1)))
 }
 
 fn is_snapshot(path: &str) -> bool {
     path.split(['/', '.'])
-        .any(|part| WordList("snap __snapshots__ snapshot golden approved").has_any_case(part))
+        .any(|part| SNAPSHOT_NAMES.has_any_case(part))
 }
 
-impl Hunk<'_> {
-    /// Whether more lines of this kind are added than removed.
+/// One edit, as lines without their indentation.
+struct EditedLines<'a> {
+    removed: Vec<&'a str>,
+    added: Vec<&'a str>,
+    language: Language,
+}
+
+impl<'a> EditedLines<'a> {
+    /// The first question that this edit of the file at `path` raises.
+    fn question(&self, path: &str) -> Option<&'static str> {
+        // These two are asked in any file, as some languages keep their tests beside the code.
+        if self.skips_a_test() {
+            Some("a test is switched off; was it failing?")
+        } else if !self.literal_changes(ASSERTIONS).is_empty() {
+            Some("an expected value changed; was it made to fit a wrong result?")
+        } else if is_test_path(path) {
+            self.question_in_test()
+        } else {
+            self.question_in_product()
+        }
+    }
+
+    fn question_in_test(&self) -> Option<&'static str> {
+        if self.removes_all(ASSERTIONS) {
+            Some("an assertion is removed; was it failing?")
+        } else if self.adds_a_retry() {
+            Some("a retry is added; does it hide a real fault?")
+        } else if self.shortens_a_wait() {
+            Some("a wait is shorter or gone; what orders the work now?")
+        } else {
+            None
+        }
+    }
+
+    fn question_in_product(&self) -> Option<&'static str> {
+        if self.adds_a_retry() {
+            Some("a retry is added; is the operation safe to repeat, and the cause known?")
+        } else if self.wraps_in_a_guard() {
+            Some("a guard is put round existing code; does it hide the real fault?")
+        } else if self.shortens_a_wait() {
+            Some("a wait is shorter or gone; what orders the work now?")
+        } else if self.returns_a_sentinel() {
+            Some("a plain value stands for failure; can real data equal it?")
+        } else {
+            None
+        }
+    }
+
+    fn skips_a_test(&self) -> bool {
+        let skips = self.language.spec().tests.skips;
+        self.gains(|line| has_skip(line, skips))
+    }
+
+    fn adds_a_retry(&self) -> bool {
+        self.gains(|line| has_word(line, RETRIES))
+    }
+
+    /// Whether it adds a `try` or a test for null, round old code or with little else.
+    fn wraps_in_a_guard(&self) -> bool {
+        static GUARD: Pattern = Pattern::new(
+            r"^(?:try|begin)(?-u:\b)|^(?:if|unless|return).*(?-u:\b)(?:None|null|NULL|nil|undefined|isset)(?-u:\b)",
+        );
+        /// A shorter line, such as a closing bracket, is kept by chance.
+        const MIN_KEPT_BYTES: usize = 4;
+        const MAX_GUARD_LINES: usize = 4;
+        let keeps_old_code = self
+            .removed
+            .iter()
+            .take(MAX_COMPARED_LINES)
+            .any(|line| line.len() >= MIN_KEPT_BYTES && self.added.contains(line));
+        let is_only_a_guard = self.removed.is_empty() && self.added.len() <= MAX_GUARD_LINES;
+        let is_guard = |line: &str| GUARD.is_match(line) && !line.contains("err != nil");
+        (keeps_old_code || is_only_a_guard) && self.gains(is_guard)
+    }
+
+    fn shortens_a_wait(&self) -> bool {
+        let lowers_a_number = self
+            .literal_changes(WAITS)
+            .into_iter()
+            .any(|(old, new)| product_of_numbers(new) < product_of_numbers(old));
+        lowers_a_number || self.removes_all(SLEEPS)
+    }
+
+    /// Whether it adds a `return` of an ordinary value that stands for failure.
+    fn returns_a_sentinel(&self) -> bool {
+        static EMPTY: Pattern = Pattern::new(r#"^return (?:0|0\.0|""|''|\[\]|\{\});?$"#);
+        let is_handler = |line: &str| line.split([' ', ':', '(']).any(|word| HANDLERS.has(word));
+        let mut pairs = self.added.windows(2);
+        if pairs.any(|pair| is_handler(pair[0]) && EMPTY.is_match(pair[1])) {
+            return true;
+        }
+        // In C, -1 is how every function fails.
+        self.language != Language::C && self.gains(|line| line.trim_end_matches(';') == "return -1")
+    }
+
+    /// Whether more lines of some kind are added than removed.
     fn gains(&self, is_kind: impl Fn(&str) -> bool) -> bool {
         let count = |lines: &[&str]| lines.iter().filter(|line| is_kind(line)).count();
         count(&self.added) > count(&self.removed)
     }
 
-    /// Each removed line of a kind, with an added one that differs from it only in its literals.
-    fn retouched(&self, is_kind: fn(&str) -> bool) -> impl Iterator<Item = (&str, &str)> {
-        static LITERAL: Pattern =
-            Pattern::new(r#""[^"]*"|'[^']*'|[0-9][0-9_.]*|(?i-u:true|false)"#);
-        let of_kind = move |lines: &'_ [&'_ str]| -> Vec<(usize, String)> {
-            let found = lines
-                .iter()
-                .enumerate()
-                .filter(|(_, line)| is_kind(line))
-                .take(50);
-            found
-                .map(|(at, line)| (at, LITERAL.replace_all(line, "_").into_owned()))
-                .collect()
-        };
-        let added = of_kind(&self.added);
-        of_kind(&self.removed)
-            .into_iter()
-            .filter_map(move |(old, shape)| {
-                let (new, _) = added.iter().find(|(_, other)| *other == shape)?;
-                Some((self.removed[old], self.added[*new]))
-                    .filter(|(old, _)| !self.added.contains(old))
-            })
+    /// Whether it removes a line with one of `words`, and adds none.
+    fn removes_all(&self, words: WordList) -> bool {
+        let has_any = |lines: &[&str]| lines.iter().any(|line| has_word(line, words));
+        has_any(&self.removed) && !has_any(&self.added)
+    }
+
+    /// Each removed line with one of `words`, and an added line that differs only in its literals.
+    fn literal_changes(&self, words: WordList) -> Vec<(&'a str, &'a str)> {
+        let added = without_literals(&self.added, words);
+        let mut changes = Vec::new();
+        for (old, shape) in without_literals(&self.removed, words) {
+            if let Some(&(new, _)) = added.iter().find(|(_, other)| *other == shape)
+                && !self.added.contains(&old)
+            {
+                changes.push((old, new));
+            }
+        }
+        changes
     }
 }
 
-fn has_word(line: &str, words: &'static str) -> bool {
-    !line.starts_with(['/', '*', '#'])
-        && words_of(line).any(|word| WordList(words).has_any_case(word))
-}
-
-fn is_assertion(line: &str) -> bool {
-    has_word(line, "assert* expect expected want should refute*")
-}
-
-fn is_wait(line: &str) -> bool {
-    has_word(line, "sleep usleep timeout delay backoff wait")
-}
-
-fn skips_a_test(hunk: &Hunk) -> bool {
-    let skips = hunk.language.spec().tests.skips;
-    hunk.gains(|line| {
-        let line = line.replace(' ', "");
-        let starts_word =
-            |at: usize| !line[..at].ends_with(|it: char| it.is_alphanumeric() || it == '_');
-        skips
-            .iter()
-            .any(|skip| line.match_indices(skip).any(|(at, _)| starts_word(at)))
-    })
-}
-
-fn changes_an_expectation(hunk: &Hunk) -> bool {
-    hunk.retouched(is_assertion).next().is_some()
-}
-
-fn drops_an_assertion(hunk: &Hunk) -> bool {
-    hunk.removed.iter().any(|line| is_assertion(line))
-        && !hunk.added.iter().any(|line| is_assertion(line))
-}
-
-fn adds_a_retry(hunk: &Hunk) -> bool {
-    hunk.gains(|line| has_word(line, "retry retries attempt attempts flaky"))
-}
-
-fn wraps_in_a_guard(hunk: &Hunk) -> bool {
-    static GUARD: Pattern = Pattern::new(
-        r"^(?:try|begin)(?-u:\b)|^(?:if|unless|return).*(?-u:\b)(?:None|null|NULL|nil|undefined|isset)(?-u:\b)",
-    );
-    let is_guard = |line: &str| GUARD.is_match(line) && !line.contains("err != nil");
-    let keeps_old_code = hunk
-        .removed
+/// The lines that have one of `words`, each with a copy in which `_` stands for every literal.
+fn without_literals<'a>(lines: &[&'a str], words: WordList) -> Vec<(&'a str, String)> {
+    static LITERAL: Pattern = Pattern::new(r#""[^"]*"|'[^']*'|[0-9][0-9_.]*|(?i-u:true|false)"#);
+    lines
         .iter()
-        .take(50)
-        .any(|line| line.len() > 3 && hunk.added.contains(line));
-    let is_only_a_guard = hunk.removed.is_empty() && hunk.added.len() <= 4;
-    (keeps_old_code || is_only_a_guard) && hunk.gains(is_guard)
+        .filter(|line| has_word(line, words))
+        .take(MAX_COMPARED_LINES)
+        .map(|&line| (line, LITERAL.replace_all(line, "_").into_owned()))
+        .collect()
 }
 
-fn shortens_a_wait(hunk: &Hunk) -> bool {
-    let number = |line: &str| {
-        let digits = line.split(|it: char| !it.is_ascii_digit() && !"._".contains(it));
-        digits
-            .filter_map(|digits| digits.replace('_', "").parse::<f64>().ok())
-            .product::<f64>()
-    };
-    let sleeps = |lines: &[&str]| lines.iter().any(|line| has_word(line, "sleep usleep"));
-    hunk.retouched(is_wait)
-        .any(|(old, new)| number(new) < number(old))
-        || sleeps(&hunk.removed) && !sleeps(&hunk.added)
+/// Whether a line is no comment, and has one of `words`.
+fn has_word(line: &str, words: WordList) -> bool {
+    !line.starts_with(['/', '*', '#']) && words_of(line).any(|word| words.has_any_case(word))
 }
 
-fn returns_a_sentinel(hunk: &Hunk) -> bool {
-    static EMPTY: Pattern = Pattern::new(r#"^return (?:0|0\.0|""|''|\[\]|\{\});?$"#);
-    let is_failure = |line: &str| {
-        line.split([' ', ':', '('])
-            .any(|it| WordList("except catch rescue").has(it))
-    };
-    let on_failure = hunk
-        .added
-        .windows(2)
-        .any(|pair| is_failure(pair[0]) && EMPTY.is_match(pair[1]));
-    // In C, -1 is how every function fails.
-    on_failure
-        || hunk.language != Language::C
-            && hunk.gains(|line| line.trim_end_matches(';') == "return -1")
+/// Whether one of `skips` starts a word in `line`, once its spaces are gone.
+fn has_skip(line: &str, skips: WordList) -> bool {
+    let line = line.replace(' ', "");
+    let is_in_name = |letter: char| letter.is_alphanumeric() || letter == '_';
+    skips
+        .iter()
+        .flat_map(|skip| line.match_indices(skip))
+        .any(|(at, _)| !line[..at].ends_with(is_in_name))
+}
+
+/// The product of a line's numbers, so that `5 * 1000` compares as 5000.
+fn product_of_numbers(line: &str) -> f64 {
+    line.split(|letter: char| !letter.is_ascii_digit() && !"._".contains(letter))
+        .filter_map(|digits| digits.replace('_', "").parse::<f64>().ok())
+        .product()
 }
 
 #[cfg(test)]
 mod tests {
-
     use super::*;
 
     fn lead(path: &str, old: &str, new: &str) -> String {

@@ -1,70 +1,72 @@
-//! Writes `docs/reference/checks.md` from the catalogue, and holds the committed page to it.
+//! Writes `docs/reference/checks.md` from the catalogue, and tests that the committed page is
+//! current.
 
 use super::catalogue::catalogue;
 use super::engine::Check;
+use crate::code::markdown::{Fences, Fencing};
 use crate::code::syntax::Language;
 
 const INTRODUCTION: &str = include_str!("manual.md");
 
+/// The introduction with its tables filled in, and then each check's own page.
 fn page() -> String {
+    let introduction = INTRODUCTION
+        .replace("{summaries}", &summary_table())
+        .replace("{languages}", &language_table());
     let pages: Vec<String> = catalogue()
         .iter()
         .map(|check| demoted(&check.manual()))
         .collect();
-    let text = INTRODUCTION
-        .replace("{summaries}", &summaries())
-        .replace("{languages}", &matrix());
-    format!("{text}\n{}", pages.join("\n"))
+    format!("{introduction}\n{}", pages.join("\n"))
 }
 
-fn summaries() -> String {
-    let row = |check: &&Check| {
-        let gate = check.gate.map_or(String::new(), |gate| format!("{gate:?}"));
-        format!("| [{0}](#{0}) | {1} | {gate} |", check.id, check.summary)
-    };
-    let rows: Vec<String> = catalogue().iter().map(row).collect();
-    format!(
-        "| Check | Finds | Hard gate |\n|---|---|---|\n{}",
-        rows.join("\n")
-    )
+fn summary_table() -> String {
+    let mut table = "| Check | Finds | Hard gate |\n|---|---|---|".to_owned();
+    for Check {
+        id, summary, gate, ..
+    } in catalogue()
+    {
+        let gate = gate.map_or(String::new(), |gate| format!("{gate:?}"));
+        table += &format!("\n| [{id}](#{id}) | {summary} | {gate} |");
+    }
+    table
 }
 
-fn matrix() -> String {
-    let row = |check: &&Check| {
-        let reads = |language: Option<&Language>| {
-            check
-                .languages()
-                .is_none_or(|languages| language.is_some_and(|it| languages.contains(it)))
-        };
-        let columns = Language::ALL.iter().map(Some).chain([None]);
-        let cells: Vec<&str> = columns.map(|it| if reads(it) { "✓" } else { "" }).collect();
-        format!("| {} | {} |", check.id, cells.join(" | "))
-    };
-    let names: Vec<&str> = Language::ALL.iter().map(|it| it.spec().name).collect();
-    let rows: Vec<String> = catalogue().iter().map(row).collect();
-    let rule = ":-:|".repeat(names.len() + 1);
-    format!(
-        "| Check | {} | Other |\n|---|{rule}\n{}",
-        names.join(" | "),
-        rows.join("\n")
-    )
+fn language_table() -> String {
+    let mut names: Vec<&str> = Language::ALL
+        .iter()
+        .map(|language| language.spec().name)
+        .collect();
+    names.push("Other");
+    let alignments = ":-:|".repeat(names.len());
+    let mut table = format!("| Check | {} |\n|---|{alignments}", names.join(" | "));
+    for check in catalogue() {
+        let mut cells: Vec<&str> = Language::ALL
+            .iter()
+            .map(|language| tick(check.languages().is_none_or(|read| read.contains(language))))
+            .collect();
+        cells.push(tick(check.languages().is_none()));
+        table += &format!("\n| {} | {} |", check.id, cells.join(" | "));
+    }
+    table
+}
+
+fn tick(is_read: bool) -> &'static str {
+    if is_read { "✓" } else { "" }
 }
 
 /// The page with its headings one level down. In fenced code, `#` starts a comment.
-fn demoted(manual: &str) -> String {
-    let mut in_code = false;
-    let demote = |line: &str| {
-        in_code ^= line.starts_with("```");
-        format!(
-            "{}{line}\n",
-            if !in_code && line.starts_with('#') {
-                "#"
-            } else {
-                ""
-            }
-        )
-    };
-    manual.lines().map(demote).collect()
+fn demoted(page: &str) -> String {
+    let fences = Fences::of(page);
+    let mut demoted = String::new();
+    for (number, line) in (1..).zip(page.lines()) {
+        if line.starts_with('#') && fences.at(number) == Fencing::Outside {
+            demoted.push('#');
+        }
+        demoted.push_str(line);
+        demoted.push('\n');
+    }
+    demoted
 }
 
 #[test]

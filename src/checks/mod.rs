@@ -1,7 +1,11 @@
 //! Checks: findings that need no model.
 //!
-//! A check only recognises a symptom. Whether the change brought it in, whether it lies in test
-//! code and whether a marker answers it are settled here, alike for all.
+//! - `builtin` has one file or folder for each check, and `catalogue` lists them. A check only
+//!   recognises a symptom.
+//! - `engine` runs the checks that it is given. It decides, alike for all of them, whether the
+//!   change brought a symptom in, whether it lies in test code, and whether a marker silences it.
+//! - `run` hands the catalogue to the engine.
+//! - `rules` reads a repository's own rules, and `import` reads other linters' results.
 
 mod builtin;
 mod catalogue;
@@ -13,14 +17,16 @@ mod leads;
 #[cfg(test)]
 mod manual;
 mod rules;
+mod run;
+#[cfg(test)]
+mod tests;
 
 pub use self::builtin::committed_secret::{Exposure, LargeFiles, MESSAGE_PATH};
-pub use self::builtin::skill_changes::of_change;
 pub use self::builtin::unexecuted_regex::regex_inputs;
 pub use self::catalogue::{catalogue, find};
 pub use self::engine::{
     CheckResults, CheckSettings, CheckSeverity, Gap, GapKind, OverridePolicy, TOO_COMPLEX,
-    mentions_marker, run, run_on_old_code, run_rows,
+    mentions_marker, run_rows,
 };
 pub use self::import::{ImportRoot, Imported, import};
 pub use self::leads::leads;
@@ -28,32 +34,4 @@ pub use self::rules::{
     Condition, FILE_NAME, Priority, PriorityCounts, Proposal, Rule, RuleEffect, Rules, RulesFile,
     ScoreRow, ScoreTable, is_rules_file, leave_alone_row, number, pasteable,
 };
-
-#[cfg(test)]
-mod tests {
-
-    use super::*;
-
-    #[test]
-    fn the_catalogue_is_sorted_and_documented() {
-        assert!(catalogue().is_sorted_by(|one, next| one.id < next.id));
-        for check in catalogue() {
-            let manual = check.manual();
-            assert!(
-                check
-                    .id
-                    .bytes()
-                    .all(|byte| byte.is_ascii_lowercase() || byte == b'-')
-            );
-            assert!((10..80).contains(&check.summary.len()), "{}", check.id);
-            assert!(manual.starts_with(&format!("# {}\n", check.id)));
-            let sections: Vec<&str> = manual.split("\n## ").skip(1).collect();
-            assert_eq!(sections.len(), 5, "{}", check.id);
-            assert!(
-                sections.iter().all(|section| section.len() > 40),
-                "{}",
-                check.id
-            );
-        }
-    }
-}
+pub use self::run::{of_change, run, run_on_old_code};

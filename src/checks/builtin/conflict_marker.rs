@@ -1,11 +1,12 @@
-//! The markers that git leaves round a merge conflict.
+//! Finds the markers that git leaves round a merge conflict.
 
-use crate::checks::engine::{Check, FileFilter, Hit, ManualPage, Message, Method, ParsedSource};
+use crate::checks::engine::{Check, FileFilter, Hit, HitMessage, ManualPage, Method, ParsedSource};
 use crate::code::change::{Lines, is_source_path};
 use crate::code::finding::{Category, Severity};
 use crate::code::syntax::{Role, is_test_path};
-use crate::code::text::{WordList, file_name};
+use crate::code::text::{FIXTURE_FOLDERS, WordList, file_name};
 
+/// The `conflict-marker` check.
 pub static CHECK: Check = Check {
     id: "conflict-marker",
     summary: "A merge conflict that was committed unresolved",
@@ -19,48 +20,46 @@ pub static CHECK: Check = Check {
         quiet: "Underlined headings, examples in fenced documentation or in a string, patch \
                 files, snapshots, and test data.",
     },
-    reach: FileFilter::Included,
+    files: FileFilter::Included,
     method: Method::Text(scan),
 };
 
+const OPENING: &str = "<<<<<<<";
+const CLOSING: &str = ">>>>>>>";
+
 /// Files that record other text as it was.
 const RECORDINGS: WordList = WordList("*.patch *.diff *.rej *.snap *.golden");
-const DATA_FOLDERS: WordList = WordList("testdata test_data fixtures __fixtures__ snapshots");
+const SNAPSHOT_FOLDERS: WordList = WordList("snapshots");
 
 fn scan(source: &ParsedSource) -> Vec<Hit> {
-    let is_edge = |line: &str| is_marker(line, "<<<<<<<") || is_marker(line, ">>>>>>>");
-    let mut changed = source
+    let changes_a_marker = source
         .changed_runs()
-        .flat_map(|run| source.text.slice(run).lines());
-    if !changed.any(is_edge) || is_data(source.path) {
+        .flat_map(|run| source.text.slice(run).lines())
+        .any(|line| is_marker(line, OPENING) || is_marker(line, CLOSING));
+    if !changes_a_marker || is_data(source.path) {
         return Vec::new();
     }
-    let is_new = |lines: &Lines| {
-        [lines.first, lines.last]
-            .iter()
-            .any(|&it| source.changes(Lines::one(it)))
-    };
-    let in_string = |line| source.role_at(line, 0) == Some(Role::String);
-    let is_real = |lines: &Lines| !(in_string(lines.first) && in_string(lines.last));
-    let hit = |lines: Lines| {
-        let message = Message {
-            title: "Unresolved merge conflict".to_owned(),
-            impact: "The file holds git's conflict markers, so it is broken or says two things.",
-            fix: "Keep the right side, or combine the two, and delete the marker lines.",
-        };
-        Hit::in_text(lines, source.text.slice(lines), Severity::High, message)
-    };
+    let is_changed = |line| source.changes(Lines::one(line));
+    let is_in_string = |line| source.role_at(line, 0) == Some(Role::String);
     conflicts(source)
         .into_iter()
-        .filter(is_new)
-        .filter(is_real)
-        .map(hit)
+        .filter(|lines| is_changed(lines.first) || is_changed(lines.last))
+        .filter(|lines| !(is_in_string(lines.first) && is_in_string(lines.last)))
+        .map(|lines| hit(source, lines))
         .collect()
+}
+
+fn hit(source: &ParsedSource, lines: Lines) -> Hit {
+    let message = HitMessage {
+        title: "Unresolved merge conflict".to_owned(),
+        impact: "The file holds git's conflict markers, so it is broken or says two things.",
+        fix: "Keep the right side, or combine the two, and delete the marker lines.",
+    };
+    Hit::in_text(lines, source.text.slice(lines), Severity::High, message)
 }
 
 /// Each block from its opening to its closing marker and, outside prose, each marker left alone.
 fn conflicts(source: &ParsedSource) -> Vec<Lines> {
-    let is_prose = source.is_prose();
     let fences = source.fences();
     let mut found = Vec::new();
     let mut open = None;
@@ -69,35 +68,49 @@ fn conflicts(source: &ParsedSource) -> Vec<Lines> {
         if open.is_none() && source.is_fenced(&fences, number) {
             continue;
         }
-        if is_marker(line, "<<<<<<<") {
-            found.extend(open.replace(number).map(Lines::one));
-        } else if is_marker(line, ">>>>>>>") {
+        if is_marker(line, OPENING) {
+            if let Some(never_closed) = open {
+                found.push(Lines::one(never_closed));
+            }
+            open = Some(number);
+        } else if is_marker(line, CLOSING) {
             found.push(Lines::new(open.take().unwrap_or(number), number));
         }
     }
-    found.extend(open.map(Lines::one));
-    found.retain(|&lines| match source.text.slice(lines) {
-        block if lines.first < lines.last => !is_prose || block.contains("\n======="),
-        lone => !is_prose && lone.trim_end().len() > 7,
+    if let Some(never_closed) = open {
+        found.push(Lines::one(never_closed));
+    }
+
+    let is_prose = source.is_prose();
+    found.retain(|&lines| {
+        let text = source.text.slice(lines);
+        if lines.first < lines.last {
+            !is_prose || text.contains("\n=======")
+        } else {
+            let has_label = text.trim_end().len() > OPENING.len();
+            !is_prose && has_label
+        }
     });
     found
 }
 
-fn is_marker(line: &str, mark: &str) -> bool {
-    line.strip_prefix(mark)
+/// Whether `line` is `marker`, alone or with a label such as a branch's name.
+fn is_marker(line: &str, marker: &str) -> bool {
+    line.strip_prefix(marker)
         .is_some_and(|label| label.is_empty() || label.starts_with(' '))
 }
 
+/// Whether the file may hold conflict markers on purpose.
 fn is_data(path: &str) -> bool {
     let is_about_merging = WordList("*conflict*").has_any_case(path) && is_test_path(path);
     RECORDINGS.has_any_case(file_name(path))
-        || DATA_FOLDERS.has_folder_of(path)
+        || FIXTURE_FOLDERS.has_folder_of(path)
+        || SNAPSHOT_FOLDERS.has_folder_of(path)
         || (is_about_merging && !is_source_path(path))
 }
 
 #[cfg(test)]
 mod tests {
-
     use crate::checks::fixtures::lines_found;
 
     fn conflict() -> String {

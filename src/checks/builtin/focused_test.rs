@@ -1,11 +1,12 @@
-//! A test that switches all the others off.
+//! Finds a test that switches all the others off.
 
-use crate::checks::engine::{Check, FileFilter, Hit, ManualPage, Message, Method, ParsedSource};
+use crate::checks::engine::{Check, FileFilter, Hit, HitMessage, ManualPage, Method, ParsedSource};
 use crate::code::change::Lines;
 use crate::code::finding::{Category, Severity};
 use crate::code::syntax::Language::{Go, JavaScript, Php, Python, Ruby, TypeScript};
-use crate::code::syntax::{Node, NodePath, Role};
+use crate::code::syntax::{Call, Node, Role};
 
+/// The `focused-test` check.
 pub static CHECK: Check = Check {
     id: "focused-test",
     summary: "A test marked to run alone",
@@ -19,7 +20,7 @@ pub static CHECK: Check = Check {
         quiet: "Methods of the same name on other things, such as `model.fit(data)`, and such \
                 words in strings and comments.",
     },
-    reach: FileFilter::Authored,
+    files: FileFilter::Authored,
     method: Method::Code {
         languages: &[Python, JavaScript, TypeScript, Go, Ruby, Php],
         scan,
@@ -30,55 +31,71 @@ fn scan(source: &ParsedSource) -> Vec<Hit> {
     if source.is_test_data() || !source.is_test_file() {
         return Vec::new();
     }
-    source.visit_changed(|NodePath { node, .. }| {
-        if !is_focus(node) {
+    source.visit_changed(|node_path| {
+        if !is_focus(node_path.node) {
             return None;
         }
-        let message = Message {
+        let message = HitMessage {
             title: "Focused test switches the others off".into(),
             impact: "The other tests no longer run, and the suite still passes.",
             fix: "Remove the focus, so that the whole suite runs.",
         };
-        let line = node.lines().first;
+        let line = node_path.node.lines().first;
+        let code = source.text.line(line);
         Some(Hit::in_text(
             Lines::one(line),
-            source.text.line(line),
+            code,
             Severity::Medium,
             message,
         ))
     })
 }
 
+/// Whether `node` is an attribute or a call that focuses a test.
 fn is_focus(node: Node) -> bool {
-    let tests = &node.spec().tests;
     if node.is(Role::Attribute) {
-        return node
-            .children()
-            .next()
-            .is_some_and(|mark| tests.focus.has_path(&mark.path()));
+        let focus = node.spec().tests.focus;
+        let name = node.children().next();
+        return name.is_some_and(|name| focus.has_path(&name.path()));
     }
-    let Some(call) = node.as_call() else {
-        return false;
-    };
-    let arguments = call.arguments();
-    // `fit(data)` is a common name; a test's first argument describes it.
-    let is_described =
-        || call.name() != "fit" || arguments.first().is_some_and(|it| it.is(Role::String));
+    node.as_call()
+        .is_some_and(|call| is_focus_call(&call) || has_focus_tag(&call))
+}
+
+/// Whether it is a call such as `it.only(..)` or `fit(..)`.
+fn is_focus_call(call: &Call) -> bool {
     // `it.only.each(rows)` focuses too.
     let path = call.path.strip_suffix(&["each"]).unwrap_or(&call.path);
-    let is_outer = call.path.ends_with(&["each"])
-        && node.children().next().is_some_and(|it| it.is(Role::Call));
-    let has_tag = || {
-        let is_tag = |tag: &Node| [":focus", "focus: true", ":focus => true"].contains(&tag.text());
-        (tests.calls.has(call.name()) || ["describe", "context"].contains(&call.name()))
-            && arguments.iter().any(is_tag)
-    };
-    tests.focus.has_path(path) && is_described() && !is_outer || has_tag()
+    if !call.node.spec().tests.focus.has_path(path) {
+        return false;
+    }
+    // `fit(data)` is a common name; a test's first argument describes it.
+    if call.name() == "fit" {
+        return call
+            .arguments()
+            .first()
+            .is_some_and(|first| first.is(Role::String));
+    }
+    // `it.only.each(rows)(..)` is two calls, and only the inner one is reported.
+    let callee = call.node.children().next();
+    let is_outer = call.name() == "each" && callee.is_some_and(|callee| callee.is(Role::Call));
+    !is_outer
+}
+
+/// Whether it declares a test or a group with RSpec's `:focus` tag.
+fn has_focus_tag(call: &Call) -> bool {
+    const TAGS: [&str; 3] = [":focus", "focus: true", ":focus => true"];
+    let declares_tests = call.node.spec().tests.calls.has(call.name())
+        || matches!(call.name(), "describe" | "context");
+    declares_tests
+        && call
+            .arguments()
+            .iter()
+            .any(|argument| TAGS.contains(&argument.text()))
 }
 
 #[cfg(test)]
 mod tests {
-
     use crate::checks::fixtures::lines_found;
 
     #[test]

@@ -1,10 +1,11 @@
-//! A source file that the change grows past the length that a reader can hold.
+//! Finds a source file that the change grows past the length that a reader can hold.
 
-use crate::checks::engine::{Check, FileFilter, Hit, ManualPage, Message, Method, ParsedSource};
+use crate::checks::engine::{Check, FileFilter, Hit, HitMessage, ManualPage, Method, ParsedSource};
 use crate::code::change::{Lines, Side, is_source_path};
 use crate::code::finding::{Category, Severity};
 use crate::code::text::Text;
 
+/// The `long-file` check.
 pub static CHECK: Check = Check {
     id: "long-file",
     summary: "A source file that the change grows past 1,000 lines",
@@ -22,79 +23,85 @@ pub static CHECK: Check = Check {
                 their inline tests take past it; tables of data and SQL; and files that are named \
                 and read whole.",
     },
-    reach: FileFilter::ProductCode,
+    files: FileFilter::ProductCode,
     method: Method::Text(scan),
 };
 
-const LIMIT: u32 = 1000;
-const MATERIAL_GROWTH: u32 = 100;
+const MAX_LINES: u32 = 1000;
+/// An existing file that gains this many lines is a `medium` finding.
+const LARGE_GROWTH: u32 = 100;
 
 fn scan(source: &ParsedSource) -> Vec<Hit> {
-    Vec::from_iter(crossing(source))
+    hit_if_grown_too_long(source).into_iter().collect()
 }
 
-fn crossing(source: &ParsedSource) -> Option<Hit> {
+fn hit_if_grown_too_long(source: &ParsedSource) -> Option<Hit> {
     let before = match source.file.version(Side::Base) {
         Some(version) => version.text()?.line_count(),
         None => 0,
     };
-    let now = source.text.line_count();
-    let crosses = before <= LIMIT && now > LIMIT && source.text.is_whole();
-    let is_code = || is_source_path(source.path) && !source.path.ends_with(".sql");
-    if !crosses || !is_code() || is_table(source.text) {
+    let after = source.text.line_count();
+    if before > MAX_LINES || after <= MAX_LINES || !source.text.is_whole() {
         return None;
     }
-    (1..=now)
-        .filter(|&line| !source.is_test(line))
-        .nth(LIMIT as usize)?;
-    let (severity, title) = match now - before {
-        _ if before == 0 => (Severity::Low, format!("New file has {now} lines")),
-        growth => (
-            if growth < MATERIAL_GROWTH {
-                Severity::Low
-            } else {
-                Severity::Medium
-            },
-            format!("File grows from {before} to {now} lines"),
-        ),
+    if !is_source_path(source.path) || source.path.ends_with(".sql") || is_table(source.text) {
+        return None;
+    }
+    let product_lines = (1..=after).filter(|&line| !source.is_test(line)).count();
+    if product_lines <= MAX_LINES as usize {
+        return None;
+    }
+
+    let is_new = before == 0;
+    let severity = if is_new || after - before < LARGE_GROWTH {
+        Severity::Low
+    } else {
+        Severity::Medium
     };
-    let message = Message {
-        title,
+    let message = HitMessage {
+        title: if is_new {
+            format!("New file has {after} lines")
+        } else {
+            format!("File grows from {before} to {after} lines")
+        },
         impact: "Past 1,000 lines a file is hard to read, review and change safely.",
         fix: "Move a part that stands on its own into a file of its own.",
     };
-    let largest = source
+    let largest_addition = source
         .changed_runs()
         .max_by_key(|run| run.last - run.first)?;
+    let lines = Lines::one(largest_addition.first);
     Some(Hit {
-        start: 1,
-        ..Hit::in_text(Lines::one(largest.first), source.path, severity, message)
+        statement_start: 1,
+        ..Hit::in_text(lines, source.path, severity, message)
     })
 }
 
-/// Whether most lines start with a literal, or give one to a name in a list.
+/// Whether most of the file's lines are rows of data.
 fn is_table(text: &Text) -> bool {
-    let is_literal = |code: &str| {
-        let code = code.trim_start_matches([' ', '\t', '{', '[', '(', '-']);
-        code.starts_with(|first: char| first.is_ascii_digit() || first == '"' || first == '\'')
-    };
-    let is_row = |line: &str| {
-        let value = line
-            .strip_suffix(',')
-            .and_then(|entry| entry.split_once([':', '=']));
-        is_literal(line) || value.is_some_and(|(_, value)| is_literal(value))
-    };
-    let lines = || {
-        text.as_str()
-            .lines()
-            .filter(|line| line.contains(char::is_alphanumeric))
-    };
-    lines().filter(|line| is_row(line)).count() * 2 > lines().count()
+    let lines = text
+        .as_str()
+        .lines()
+        .filter(|line| line.contains(char::is_alphanumeric));
+    let rows = lines.clone().filter(|line| is_data_row(line));
+    rows.count() * 2 > lines.count()
+}
+
+/// Whether a line starts with a literal, or is an entry of a list that gives a literal to a name.
+fn is_data_row(line: &str) -> bool {
+    let entry = line
+        .strip_suffix(',')
+        .and_then(|entry| entry.split_once([':', '=']));
+    starts_with_literal(line) || entry.is_some_and(|(_, value)| starts_with_literal(value))
+}
+
+fn starts_with_literal(code: &str) -> bool {
+    code.trim_start_matches([' ', '\t', '{', '[', '(', '-'])
+        .starts_with(|first: char| first.is_ascii_digit() || first == '"' || first == '\'')
 }
 
 #[cfg(test)]
 mod tests {
-
     use super::*;
     use crate::checks::engine::CheckSettings;
     use crate::checks::fixtures::outcome_of;

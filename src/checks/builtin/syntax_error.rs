@@ -1,16 +1,20 @@
-//! Code that parsed before the change, and no longer does.
+//! Finds code that parsed before the change, and does not parse after it.
+//!
+//! A grammar can be wrong: it may lag behind its language, or be given a template. So a parse error
+//! is reported only where it proves that the code is wrong.
 
 use regex::Regex;
 
-use crate::checks::engine::{Check, FileFilter, Hit, ManualPage, Message, Method, ParsedSource};
+use crate::checks::engine::{Check, FileFilter, Hit, HitMessage, ManualPage, Method, ParsedSource};
 use crate::code::change::{Lines, Side};
 use crate::code::finding::{Category, Severity};
 use crate::code::syntax::Language::{
     CSharp, Go, Java, JavaScript, Php, Python, Ruby, Rust, TypeScript,
 };
 use crate::code::syntax::{Language, ParseErrorTrust, SyntaxTree, is_test_path};
-use crate::code::text::{Pattern, Text, file_name};
+use crate::code::text::{Pattern, Text, WordList, file_name};
 
+/// The `syntax-error` check.
 pub static CHECK: Check = Check {
     id: "syntax-error",
     summary: "Code that the change stops from parsing",
@@ -29,7 +33,7 @@ pub static CHECK: Check = Check {
                 and shell, where a macro or a dialect can make anything valid. Such a file is \
                 still disclosed as partly checked.",
     },
-    reach: FileFilter::Authored,
+    files: FileFilter::Authored,
     method: Method::Code {
         languages: &[
             Python, JavaScript, TypeScript, Go, Rust, Java, CSharp, Ruby, Php,
@@ -39,70 +43,95 @@ pub static CHECK: Check = Check {
 };
 
 fn scan(source: &ParsedSource) -> Vec<Hit> {
-    let Some(line) = proven_error(source) else {
+    let Some(line) = line_of_sure_error(source) else {
         return Vec::new();
     };
-    let before =
-        ParsedSource::new(source.file, Side::Base).filter(|old| old.language == source.language);
-    if before.is_some_and(|old| old.tree().is_none_or(|tree| tree.is_damaged())) {
+    if was_broken_before(source) {
         return Vec::new();
     }
-    let message = Message {
+    let message = HitMessage {
         title: "Syntax error".into(),
         impact: "The file no longer parses, so it cannot be built or loaded.",
         fix: "Correct the syntax at or just before this line.",
     };
+    let code = source.text.line(line);
     vec![Hit::in_text(
         Lines::one(line),
-        source.text.line(line),
+        code,
         Severity::High,
         message,
     )]
 }
 
-fn proven_error(source: &ParsedSource) -> Option<u32> {
-    // A conflict has a check of its own; the rest are other languages under this one's name.
-    static NOT_PLAIN: Pattern = Pattern::new(
-        r"(?m)^(<{7}|>{7}|---$|%[%a-z]|#if)|\x00|<%|\{%|\{\{ ?[a-z_.]+ ?\}\}|<\?=|@flow|^(import|export) type\b",
-    );
-    static BLUNDER: Pattern = Pattern::new(r#"^[^"'`]*(?: = ?;| = = |[(,] ?, )"#);
-    let tree = source
-        .tree()
-        .filter(|tree| tree.is_damaged() && source.text.is_whole())?;
+/// Whether the base has the file in the same language, and it did not parse there either.
+fn was_broken_before(source: &ParsedSource) -> bool {
+    let Some(old) = ParsedSource::new(source.file, Side::Base) else {
+        return false;
+    };
+    old.language == source.language && old.tree().is_none_or(SyntaxTree::is_damaged)
+}
+
+/// The line of the first parse error, if that error is surely the code's fault.
+fn line_of_sure_error(source: &ParsedSource) -> Option<u32> {
+    let tree = source.tree()?;
+    if !tree.is_damaged() || !source.text.is_whole() {
+        return None;
+    }
     let language = source.language?;
     let error = tree.innermost_error()?;
-    // The grammars stumble over valid JSX, such as an attribute named `in`.
-    let has_jsx = || {
-        language == JavaScript
-            && ["</", "/>"]
-                .iter()
-                .any(|it| source.text.as_str().contains(it))
-    };
-    let near = source.text.slice(error.widened(1));
-    let lags = language.spec().lags.and_then(|lags| Regex::new(lags).ok());
-    let is_proven = match language.spec().trust {
-        ParseErrorTrust::Never => false,
-        _ if lags.is_some_and(|lags| lags.is_match(near)) => tree.is_unbalanced(),
-        ParseErrorTrust::Always if !has_jsx() => true,
-        _ => {
-            tree.is_unbalanced()
-                || tree.lacks_only_semicolons()
-                || BLUNDER.is_match(source.text.line(error.first))
-        }
-    };
-    let mut signs = NOT_PLAIN
-        .find_iter(source.text.as_str())
-        .map(|sign| sign.as_str());
-    let is_plain = signs.all(|sign| language == TypeScript && sign.ends_with(" type"));
-    if !is_proven || !is_plain || is_sample(source.path) || may_be_misread(source, language) {
+    if !can_trust_grammar(source, language, tree, error)
+        || !is_plain_code(source.text, language)
+        || is_sample(source.path)
+        || may_be_misread(source, language)
+    {
         return None;
     }
     // An error can swallow much sound code; the edit within it is the likelier cause.
-    let edit = source.changed_runs().find(|run| run.overlaps(error));
-    Some(
-        edit.map_or(error.first, |run| run.first.max(error.first))
-            .min(source.text.line_count()),
-    )
+    let line = match source.changed_runs().find(|run| run.overlaps(error)) {
+        Some(edit) => edit.first.max(error.first),
+        None => error.first,
+    };
+    Some(line.min(source.text.line_count()))
+}
+
+/// Whether the grammar is right about the `error`, and not just behind its language.
+fn can_trust_grammar(
+    source: &ParsedSource,
+    language: Language,
+    tree: &SyntaxTree,
+    error: Lines,
+) -> bool {
+    static BLUNDER: Pattern = Pattern::new(r#"^[^"'`]*(?: = ?;| = = |[(,] ?, )"#);
+    let spec = language.spec();
+    if spec.trust == ParseErrorTrust::Never {
+        return false;
+    }
+    let unknown_syntax = spec.lags.and_then(|pattern| Regex::new(pattern).ok());
+    let near_error = source.text.slice(error.widened(1));
+    if unknown_syntax.is_some_and(|syntax| syntax.is_match(near_error)) {
+        return tree.is_unbalanced();
+    }
+    // The grammars stumble over valid JSX, such as an attribute named `in`.
+    let text = source.text.as_str();
+    let has_jsx = language == JavaScript && (text.contains("</") || text.contains("/>"));
+    if spec.trust == ParseErrorTrust::Always && !has_jsx {
+        return true;
+    }
+    tree.is_unbalanced()
+        || tree.lacks_only_semicolons()
+        || BLUNDER.is_match(source.text.line(error.first))
+}
+
+/// Whether the text has no sign of a template, of another dialect or of a merge conflict, which has
+/// a check of its own.
+fn is_plain_code(text: &Text, language: Language) -> bool {
+    static NOT_PLAIN: Pattern = Pattern::new(
+        r"(?m)^(<{7}|>{7}|---$|%[%a-z]|#if)|\x00|<%|\{%|\{\{ ?[a-z_.]+ ?\}\}|<\?=|@flow|^(import|export) type\b",
+    );
+    // `import type` is Flow in JavaScript, but is plain TypeScript.
+    NOT_PLAIN
+        .find_iter(text.as_str())
+        .all(|sign| language == TypeScript && sign.as_str().ends_with(" type"))
 }
 
 /// Whether the error may come of how the bytes were decoded. In Shift-JIS and GBK the second byte
@@ -114,26 +143,19 @@ fn may_be_misread(source: &ParsedSource, language: Language) -> bool {
     source.text.is_lossy() || source.text.other_readings().iter().any(parses)
 }
 
-/// Tests' data is often wrong on purpose; a test itself, named as one, is not.
+/// Whether the file is a template, or data for a test, which is often wrong on purpose. A file that
+/// is itself named as a test is neither.
 fn is_sample(path: &str) -> bool {
-    let is_template = path.to_ascii_lowercase().split(['/', '.']).any(|part| {
-        [
-            "template",
-            "templates",
-            "tpl",
-            "skeleton",
-            "stubs",
-            "snippets",
-        ]
-        .contains(&part)
-            || part.contains("{{")
-    });
-    is_template || is_test_path(path) && !is_test_path(file_name(path))
+    const TEMPLATES: WordList = WordList("template templates tpl skeleton stubs snippets *{{*");
+    let is_template = path
+        .split(['/', '.'])
+        .any(|part| TEMPLATES.has_any_case(part));
+    let is_test_data = is_test_path(path) && !is_test_path(file_name(path));
+    is_template || is_test_data
 }
 
 #[cfg(test)]
 mod tests {
-
     use crate::checks::fixtures::lines_found;
 
     #[test]

@@ -1,12 +1,12 @@
-//! A marker that silences nothing.
+//! Finds a marker that the change adds and that silences nothing.
 
-use crate::checks::catalogue::catalogue;
 use crate::checks::engine::{
-    Check, FileFilter, Hit, ManualPage, Marker, Message, Method, ParsedSource,
+    Check, FileFilter, Hit, HitMessage, ManualPage, Marker, MarkerContext, Method,
 };
 use crate::code::change::Lines;
 use crate::code::finding::{Category, Severity};
 
+/// The `unused-marker` check.
 pub static CHECK: Check = Check {
     id: "unused-marker",
     summary: "An override or ignore marker that silences nothing",
@@ -21,48 +21,43 @@ pub static CHECK: Check = Check {
         quiet: "Older markers, examples in documentation, markers for a check that does not run \
                 on the file, and overrides of a gate that only a model judges, which are listed.",
     },
-    reach: FileFilter::ProductCode,
-    method: Method::Markers,
+    files: FileFilter::ProductCode,
+    method: Method::Markers(hit_if_unused),
 };
 
-/// Whether it is a sound override of a gate that no check decides.
-pub fn is_for_seats(marker: &Marker) -> bool {
-    marker.has_reason && marker.gate().is_some() && !catalogue().iter().any(|it| marker.names(it))
-}
-
-/// What to report if `marker` answers none of the findings of the `running` checks.
-pub fn if_unused(marker: &Marker, source: &ParsedSource, running: &[&Check]) -> Option<Hit> {
+/// The hit to report if `marker` turns out to answer no other hit.
+fn hit_if_unused(marker: &Marker, context: &MarkerContext) -> Option<Hit> {
+    if !marker.is_added || context.source.is_prose() {
+        return None;
+    }
     let names_rule = marker.ids().iter().any(|id| id.starts_with("rule:"));
-    let is_known = names_rule || catalogue().iter().any(|check| marker.names(check));
-    let is_tried = !names_rule && running.iter().any(|check| marker.names(check));
-    let is_judged = marker.is_added && running.iter().any(|check| check.id == CHECK.id);
-    let (title, fix) = match marker.has_reason {
-        _ if !is_judged || source.is_prose() => return None,
-        false => (
+    let names_any = |checks: &[&Check]| checks.iter().any(|check| check.is_named_by(marker));
+    // Rules run apart from the checks. And in a patch, a hit may depend on lines that are not shown.
+    let would_see_its_hit =
+        !names_rule && names_any(context.running) && context.source.text.is_whole();
+    let (title, fix) = if !marker.has_reason {
+        (
             "Marker gives no reason",
             "Say after the marker why the finding does not apply.",
-        ),
-        true if !is_known => (
+        )
+    } else if !names_rule && !names_any(context.catalogue) {
+        (
             "Marker names no check or gate",
             "Use an id that `proofmark explain` lists.",
-        ),
-        // In a patch, the finding may depend on lines that are not shown.
-        true if !is_tried || !source.text.is_whole() => return None,
-        true => (
+        )
+    } else if would_see_its_hit {
+        (
             "Marker silences nothing",
             "Remove it, or put it on or directly above the finding. A gate needs an override.",
-        ),
+        )
+    } else {
+        return None;
     };
-    let impact = "It has no effect now, and misleads whoever reads it.";
-    let message = Message {
+    let message = HitMessage {
         title: title.to_owned(),
-        impact,
+        impact: "It has no effect now, and misleads whoever reads it.",
         fix,
     };
-    Some(Hit::in_text(
-        Lines::one(marker.line),
-        &marker.text,
-        Severity::Low,
-        message,
-    ))
+    let lines = Lines::one(marker.line);
+    Some(Hit::in_text(lines, &marker.text, Severity::Low, message))
 }

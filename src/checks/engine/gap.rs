@@ -10,9 +10,11 @@ pub const TOO_COMPLEX: &str = "it is too complex to parse, so no syntax check re
 pub struct Gap {
     pub path: String,
     pub kind: GapKind,
+    /// Why, as a clause in which "it" is the file.
     pub reason: String,
 }
 
+/// How much the checks missed in a file.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum GapKind {
     /// Each check ran, but may have missed something.
@@ -23,10 +25,21 @@ pub enum GapKind {
     SearchNotRun,
 }
 
-/// A gap whose file is known from where it is kept.
-pub type Problem = (GapKind, String);
+impl Gap {
+    /// A gap in the file at `path`.
+    pub fn new(path: &str, kind: GapKind, reason: impl Into<String>) -> Self {
+        Self {
+            path: path.to_owned(),
+            kind,
+            reason: reason.into(),
+        }
+    }
+}
 
-/// Runs `work`. A panic in it becomes a problem that names `who`.
-pub(super) fn contained<T>(who: &str, work: impl FnOnce() -> T) -> Result<T, Problem> {
-    catch_panic(who, work).map_err(|reason| (GapKind::Unchecked, reason))
+/// Runs `work`. A panic in it becomes a gap in the file at `path`, whose reason blames `who`.
+pub(super) fn gap_on_panic<T>(path: &str, who: &str, work: impl FnOnce() -> T) -> Result<T, Gap> {
+    catch_panic(who, work).map_err(|reason| {
+        tracing::debug!(path, who, "a check panicked");
+        Gap::new(path, GapKind::Unchecked, reason)
+    })
 }

@@ -1,155 +1,166 @@
-//! Comments that answer a finding: gate overrides and `ignore` markers.
+//! Finds markers: the comments by which an author answers a finding. An *override* names a hard
+//! gate by number, and an *ignore* marker lists checks or rules by id.
+//!
+//! # Method
+//!
+//! The text is searched for the two words that start a marker, so a file with neither is not
+//! parsed for this. A match is a marker if the rest of it is well formed and it stands in a
+//! comment. The grammar says what is a comment; without one, a comment leader such as `#` must
+//! come right before the word. A marker applies to its own line. If it is alone on that line, it
+//! also applies to the first line below its comment, and to the line above if that opens its block.
+//!
+//! # Blind spots
+//!
+//! Any letter or digit passes for a reason, so nothing here knows whether the reason is good. The
+//! reason must start on the marker's own line, and a line holds at most one marker. Without a
+//! grammar, a string that looks like a comment is taken for one. A blank line between a marker and
+//! its code breaks the link.
 
 use std::collections::BTreeMap;
 
 use memchr::memmem;
 
-use super::check::{Check, Hit};
+use super::hit::Hit;
 use super::source::ParsedSource;
 use crate::code::change::Lines;
-use crate::code::finding::{Gate, Severity};
+use crate::code::finding::Gate;
 use crate::code::syntax::Role;
 use crate::code::text::shortened;
 
 const OVERRIDE: &str = "OVERRIDE:";
 const IGNORE: &str = "proofmark:";
-const LEADERS: [&str; 9] = ["//", "#", "/*", "*", "--", ";", "<!--", "%", "REM"];
+const COMMENT_LEADERS: [&str; 9] = ["//", "#", "/*", "*", "--", ";", "<!--", "%", "REM"];
+const COMMENT_ENDS: [&str; 3] = ["*/", "-->", "?>"];
 
-/// A reason may run on over this many comment lines.
-const COMMENT_LINES: u32 = 10;
+/// A marker's comment may run on over this many lines.
+const MAX_COMMENT_LINES: u32 = 10;
+/// How many of the marker words on one line are tried.
+const MAX_TRIES_ON_A_LINE: usize = 4;
+/// A marker's text is cut to this width.
+const MAX_TEXT_WIDTH: usize = 2000;
 
-/// A file's markers, in order.
+/// The markers of one file.
 #[derive(Debug, Default)]
 pub(super) struct Markers {
+    /// Every marker, in file order.
     pub all: Vec<Marker>,
-    /// The markers that speak of each line, by index.
+    /// The markers that apply to each line, as indexes into `all`.
     by_line: BTreeMap<u32, Vec<usize>>,
 }
 
+/// A comment that asks for a finding to be silenced.
 #[derive(Debug, Clone)]
 pub struct Marker {
-    pub subject: Subject,
+    pub target: MarkerTarget,
     pub line: u32,
-    /// As written, without the comment's delimiters.
+    /// The marker as it is written, without the comment's delimiters.
     pub text: String,
     pub has_reason: bool,
+    /// Whether its line is one that the change adds.
     pub is_added: bool,
 }
 
-/// What a marker names.
+/// What a marker asks to silence.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Subject {
-    /// The number in an override.
-    Principle(u32),
+pub enum MarkerTarget {
+    /// The number in an override, which stands for a gate.
+    OverrideId(u32),
+    /// The ids that an ignore marker lists.
     Checks(Vec<String>),
 }
 
 impl Markers {
-    pub fn of(source: &ParsedSource) -> Self {
-        let text = source.text;
-        let starts = |word| memmem::find_iter(text.as_str().as_bytes(), word);
-        let mut lines: Vec<u32> = starts(OVERRIDE)
-            .chain(starts(IGNORE))
-            .map(|at| text.line_at(at))
+    /// Finds the markers in a file.
+    pub fn find(source: &ParsedSource) -> Self {
+        let bytes = source.text.as_str().as_bytes();
+        let mut lines: Vec<u32> = memmem::find_iter(bytes, OVERRIDE)
+            .chain(memmem::find_iter(bytes, IGNORE))
+            .map(|offset| source.text.line_at(offset))
             .collect();
         lines.sort_unstable();
         lines.dedup();
+
         let mut markers = Self::default();
-        for marker in lines
-            .into_iter()
-            .filter_map(|line| Marker::on(source, line))
-        {
-            for line in lines_spoken_of(source, marker.line) {
-                markers
-                    .by_line
-                    .entry(line)
-                    .or_default()
-                    .push(markers.all.len());
-            }
+        for line in lines {
+            let Some(marker) = Marker::on_line(source, line) else {
+                continue;
+            };
+            let index = markers.all.len();
             markers.all.push(marker);
+            for covered in lines_covered(source, line) {
+                markers.by_line.entry(covered).or_default().push(index);
+            }
         }
         markers
     }
 
-    /// An `ignore` marker that speaks of `line`, names `id` and gives a reason.
-    pub fn naming(&self, id: &str, line: u32) -> Option<&Marker> {
-        let mut near = self
-            .by_line
-            .get(&line)?
+    /// An ignore marker that applies to `line`, lists `id` and gives a reason.
+    pub fn ignoring(&self, id: &str, line: u32) -> Option<&Marker> {
+        let indexes = self.by_line.get(&line)?;
+        indexes
             .iter()
-            .map(|&index| &self.all[index]);
-        near.find(|marker| marker.has_reason && marker.ids().iter().any(|it| it == id))
+            .map(|&index| &self.all[index])
+            .find(|marker| marker.has_reason && marker.ids().iter().any(|listed| listed == id))
     }
 
-    /// The indexes of the markers that answer a hit.
-    pub fn answering(&self, check: &Check, hit: &Hit) -> Vec<usize> {
-        let near = self.by_line.range(hit.lines.first..=hit.lines.last);
-        let near = near
-            .flat_map(|(_, it)| it)
-            .chain(self.by_line.get(&hit.start).into_iter().flatten());
-        near.copied()
-            .filter(|&index| self.all[index].answers(check, hit))
-            .collect()
+    /// The indexes of the markers that apply to a line of `hit`, or to the start of its statement.
+    pub fn near(&self, hit: &Hit) -> impl Iterator<Item = usize> {
+        self.by_line
+            .range(hit.lines.first..=hit.lines.last)
+            .map(|(_, indexes)| indexes)
+            .chain(self.by_line.get(&hit.statement_start))
+            .flatten()
+            .copied()
     }
 }
 
 impl Marker {
-    /// The gate that an override names. Of two that share an id, the first.
+    /// The gate that an override names. Where two gates share a number, it is the first.
     pub fn gate(&self) -> Option<Gate> {
         Gate::ALL
             .into_iter()
-            .find(|gate| self.subject == Subject::Principle(gate.override_id()))
+            .find(|gate| self.target == MarkerTarget::OverrideId(gate.override_id()))
     }
 
-    /// What an `ignore` marker lists.
+    /// The ids that an ignore marker lists. An override lists none.
     pub fn ids(&self) -> &[String] {
-        if let Subject::Checks(ids) = &self.subject {
-            ids
-        } else {
-            &[]
+        match &self.target {
+            MarkerTarget::Checks(ids) => ids,
+            MarkerTarget::OverrideId(_) => &[],
         }
     }
 
-    pub fn names(&self, check: &Check) -> bool {
-        match &self.subject {
-            Subject::Principle(id) => check.gate.is_some_and(|gate| gate.override_id() == *id),
-            Subject::Checks(ids) => ids.iter().any(|id| id == check.id),
-        }
-    }
-
-    fn answers(&self, check: &Check, hit: &Hit) -> bool {
-        let trips_gate = check.gate.is_some() && hit.severity >= Severity::High;
-        self.has_reason && self.names(check) && (self.gate().is_some() || !trips_gate)
-    }
-
-    fn on(source: &ParsedSource, line: u32) -> Option<Self> {
+    fn on_line(source: &ParsedSource, line: u32) -> Option<Self> {
         let code = source.text.line(line);
-        let starts = code
-            .match_indices(OVERRIDE)
+        code.match_indices(OVERRIDE)
             .chain(code.match_indices(IGNORE))
-            .take(4);
-        starts.into_iter().find_map(|(column, _)| {
-            let (before, written) = code.split_at(column);
-            let ends = ["*/", "-->", "?>"]
+            .take(MAX_TRIES_ON_A_LINE)
+            .find_map(|(column, _)| Self::at(source, line, column))
+    }
+
+    /// The marker that starts at `column` of `line`, if one does.
+    fn at(source: &ParsedSource, line: u32, column: usize) -> Option<Self> {
+        let (before, rest) = source.text.line(line).split_at(column);
+        let end = COMMENT_ENDS.iter().filter_map(|end| rest.find(end)).min();
+        let written = rest[..end.unwrap_or(rest.len())].trim_end();
+        let (target, reason) = parse_override(written).or_else(|| parse_ignore(written))?;
+        let is_comment = match source.role_at(line, column) {
+            // A quoted marker is only being talked about.
+            Some(role) => role == Role::Comment && !before.ends_with(['`', '"', '\'']),
+            None => COMMENT_LEADERS
                 .iter()
-                .filter_map(|end| written.find(end));
-            let written = written[..ends.min().unwrap_or(written.len())].trim_end();
-            let (subject, reason) = parse_override(written).or_else(|| parse_ignore(written))?;
-            let is_comment = match source.role_at(line, column) {
-                // A quoted marker is only being talked about.
-                Some(role) => role == Role::Comment && !before.ends_with(['`', '"', '\'']),
-                None => LEADERS
-                    .iter()
-                    .any(|leader| before.trim_end().ends_with(leader)),
-            };
-            let is_placeholder = reason.starts_with('<') && reason.ends_with('>');
-            is_comment.then(|| Self {
-                subject,
-                line,
-                text: shortened(written, 2000),
-                has_reason: reason.contains(char::is_alphanumeric) && !is_placeholder,
-                is_added: source.changes(Lines::one(line)),
-            })
+                .any(|leader| before.trim_end().ends_with(leader)),
+        };
+        if !is_comment {
+            return None;
+        }
+        let is_placeholder = reason.starts_with('<') && reason.ends_with('>');
+        Some(Self {
+            target,
+            line,
+            text: shortened(written, MAX_TEXT_WIDTH),
+            has_reason: reason.contains(char::is_alphanumeric) && !is_placeholder,
+            is_added: source.changes(Lines::one(line)),
         })
     }
 }
@@ -159,7 +170,8 @@ pub fn mentions_marker(line: &str) -> bool {
     line.contains(OVERRIDE) || line.contains(IGNORE)
 }
 
-fn parse_override(written: &str) -> Option<(Subject, &str)> {
+/// Splits an override into its target and its reason. A reason must follow a dash or a colon.
+fn parse_override(written: &str) -> Option<(MarkerTarget, &str)> {
     let numbered = written
         .strip_prefix(OVERRIDE)?
         .trim_start()
@@ -169,51 +181,60 @@ fn parse_override(written: &str) -> Option<(Subject, &str)> {
     let reason = rest
         .trim_start()
         .strip_prefix(['—', '–', '-', ':'])
-        .unwrap_or_default();
-    Some((
-        Subject::Principle(id),
-        reason.trim_start_matches(['-', ' ']),
-    ))
+        .unwrap_or_default()
+        .trim_start_matches(['-', ' ']);
+    Some((MarkerTarget::OverrideId(id), reason))
 }
 
-fn parse_ignore(written: &str) -> Option<(Subject, &str)> {
+/// Splits an ignore marker into its target and its reason.
+fn parse_ignore(written: &str) -> Option<(MarkerTarget, &str)> {
     let listed = written
         .strip_prefix(IGNORE)?
         .trim_start()
         .strip_prefix("ignore[")?;
     let (ids, reason) = listed.split_once(']')?;
-    Some((
-        Subject::Checks(ids.split(',').map(|id| id.trim().to_owned()).collect()),
-        reason.trim(),
-    ))
+    let ids = ids.split(',').map(|id| id.trim().to_owned()).collect();
+    Some((MarkerTarget::Checks(ids), reason.trim()))
 }
 
-/// A marker speaks of its own line. Alone on it, it also speaks of the code right below its
-/// comment, and of the line above if that opens the block it is in.
-fn lines_spoken_of(source: &ParsedSource, line: u32) -> Vec<u32> {
-    let is_comment = |line: &u32| is_all_comment(source, *line);
-    if !is_comment(&line) {
-        return vec![line];
+/// The lines that the marker on `line` applies to.
+fn lines_covered(source: &ParsedSource, line: u32) -> Vec<u32> {
+    let mut covered = vec![line];
+    if !is_all_comment(source, line) {
+        return covered;
     }
-    let below = (line..line + COMMENT_LINES).find(|line| !is_comment(line));
-    let above = (line.saturating_sub(COMMENT_LINES)..line).rfind(|line| !is_comment(line));
-    let opener = above.filter(|&above| source.text.indent(above) < source.text.indent(line));
-    [Some(line), below, opener].into_iter().flatten().collect()
+    let is_outside_comment = |&other: &u32| !is_all_comment(source, other);
+    if let Some(below) = (line..line + MAX_COMMENT_LINES).find(is_outside_comment) {
+        covered.push(below);
+    }
+    // A line above that is indented less opens the block that the marker is in.
+    if let Some(above) = (line.saturating_sub(MAX_COMMENT_LINES)..line).rfind(is_outside_comment)
+        && source.text.indent(above) < source.text.indent(line)
+    {
+        covered.push(above);
+    }
+    covered
 }
 
-/// With no grammar to ask, how the line starts has to tell.
+/// Whether a line holds a comment and no code.
 fn is_all_comment(source: &ParsedSource, line: u32) -> bool {
-    let (code, indent) = (source.text.line(line).trim(), source.text.indent(line));
-    let is_comment_at = |column| Some(source.role_at(line, column)? == Role::Comment);
-    let ends = is_comment_at(indent).zip(is_comment_at(indent + code.len().saturating_sub(1)));
-    if let Some((opens, closes)) = ends {
-        return opens && closes && !code.is_empty();
+    let code = source.text.line(line).trim();
+    let first_column = source.text.indent(line);
+    let last_column = first_column + code.len().saturating_sub(1);
+    if let Some(first) = source.role_at(line, first_column)
+        && let Some(last) = source.role_at(line, last_column)
+    {
+        return first == Role::Comment && last == Role::Comment && !code.is_empty();
     }
-    // `*p = 0;`, `#[attribute]` and `REMOTE=a` are code.
+    // With no grammar to ask, how the line starts has to tell. But `#[attribute]`, `*p = 0;` and
+    // `REMOTE=a` are code.
     let is_code = code.starts_with("#[")
         || (code.starts_with('*') && code.ends_with(';'))
         || code
             .strip_prefix("REM")
             .is_some_and(|rest| !rest.is_empty() && !rest.starts_with(' '));
-    !is_code && LEADERS.iter().any(|leader| code.starts_with(leader))
+    !is_code
+        && COMMENT_LEADERS
+            .iter()
+            .any(|leader| code.starts_with(leader))
 }

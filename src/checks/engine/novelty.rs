@@ -1,126 +1,132 @@
-//! Tells what a change brings in from what was already there, by pairing the hits of both sides.
+//! Tells the hits that a change brings in from those that were already there.
+//!
+//! # Method
+//!
+//! The checks that found something at the head are run on the base too, and the hits of the two
+//! sides are paired. A pair has the same check and the same severity. Four passes try in turn: a
+//! hit that stayed on its line, one that was re-indented or moved within its file, one that was
+//! edited within its definition, and one that moved to another file. Each hit at the base pairs
+//! with one hit at the head, so a copy is new. A defect that has lost its marker is new too.
+//!
+//! # Blind spots
+//!
+//! Code that is both edited and moved to another definition or file looks new. So does code that
+//! is moved from another file, unless the first line that its hit cites is among the lines that the
+//! other file loses. A defect that is fixed in one place, and written again with the same code
+//! in another, looks old. A hit whose severity changes is new even if it gets milder.
 
 use std::collections::{HashMap, HashSet};
 use std::hash::Hash;
 
-use super::check::{Check, Hit};
-use super::markers::Markers;
-use super::source::ParsedSource;
+use super::located_hit::LocatedHit;
 use crate::code::change::{FileChange, Side};
 
-/// A hit on either side, with what is needed to pair it.
-#[derive(Debug)]
-pub(super) struct LocatedHit {
-    pub check: &'static Check,
-    pub hit: Hit,
-    /// The index of its file in the change.
-    pub file: usize,
-    pub definition: Option<String>,
-    /// Whether an edit lies within its extent.
-    pub is_touched: bool,
-    /// The indexes of its file's markers that answer it.
-    pub markers: Vec<usize>,
-}
-
-impl LocatedHit {
-    pub fn new(
-        source: &ParsedSource,
-        file: usize,
-        markers: &Markers,
-        (check, hit): (&'static Check, Hit),
-    ) -> Self {
-        Self {
-            file,
-            definition: source.definition_at(hit.lines.first),
-            is_touched: source.touches(hit.extent),
-            markers: markers.answering(check, &hit),
-            check,
-            hit,
-        }
-    }
-}
-
-/// The files whose base may hold one of `head`: their own, and those that lose a line they cite.
+/// The indexes of the files whose base may hold one of the `head` hits: the hits' own files, and
+/// those that lose a line which a hit cites.
 pub(super) fn possible_origins(files: &[FileChange], head: &[LocatedHit]) -> Vec<usize> {
-    let own: HashSet<usize> = head.iter().map(|sighting| sighting.file).collect();
-    let sites: HashSet<_> = head
+    let own_files: HashSet<usize> = head.iter().map(|located| located.file).collect();
+    // Many hits may cite one long line, which is then hashed only once.
+    let sites: HashSet<(usize, u32)> = head
         .iter()
-        .map(|it| (it.file, it.hit.lines.first))
+        .map(|located| (located.file, located.hit.lines.first))
         .collect();
-    let cited =
-        |&(file, line): &(usize, u32)| Some(files[file].text(Side::Head)?.line(line).trim());
-    let cited: HashSet<&str> = sites.iter().filter_map(cited).collect();
-    let loses_cited_line = |file: &FileChange| {
-        file.text(Side::Base)
-            .filter(|_| !cited.is_empty())
-            .is_some_and(|text| {
-                file.changed_lines(Side::Base)
-                    .any(|line| cited.contains(text.line(line).trim()))
-            })
-    };
+    let cited: HashSet<&str> = sites
+        .iter()
+        .filter_map(|&(file, line)| Some(files[file].text(Side::Head)?.line(line).trim()))
+        .collect();
     (0..files.len())
-        .filter(|index| own.contains(index) || loses_cited_line(&files[*index]))
+        .filter(|index| own_files.contains(index) || loses_any(&files[*index], &cited))
         .collect()
 }
 
-/// For each of `head`, whether one of `base` is the same defect. Each of `base` accounts for one,
-/// so a copy is new.
+/// Whether the change removes one of these trimmed `lines` from `file`.
+fn loses_any(file: &FileChange, lines: &HashSet<&str>) -> bool {
+    let Some(text) = file.text(Side::Base) else {
+        return false;
+    };
+    !lines.is_empty()
+        && file
+            .changed_lines(Side::Base)
+            .any(|number| lines.contains(text.line(number).trim()))
+}
+
+/// For each of the `head` hits, whether one of the `base` hits is the same defect.
 pub(super) fn are_old(files: &[FileChange], head: &[LocatedHit], base: &[LocatedHit]) -> Vec<bool> {
-    let mut pairs = Pairs {
+    let mut pairing = HitPairing {
         head,
         base,
-        old: vec![false; head.len()],
-        spent: vec![false; base.len()],
+        is_old: vec![false; head.len()],
+        is_paired: vec![false; base.len()],
     };
     // Left where it was.
-    pairs.by(|side, it| match side {
-        Side::Head => Some((
-            it.file,
-            files[it.file].line_at_base(it.hit.lines.first)?,
-            &it.hit.identity,
-        )),
-        Side::Base => Some((it.file, it.hit.lines.first, &it.hit.identity)),
+    pairing.pair_by(|side, located| {
+        let line = located.hit.lines.first;
+        let line_at_base = match side {
+            Side::Head => files[located.file].line_at_base(line)?,
+            Side::Base => line,
+        };
+        Some((located.file, line_at_base, &located.hit.identity))
     });
     // Re-indented, or moved within its file.
-    pairs.by(|_, it| it.is_touched.then_some((it.file, &it.hit.code)));
+    pairing.pair_touched_by(|located| (located.file, &located.hit.code));
     // Edited, but the same defect in the same definition.
-    pairs.by(|_, it| {
-        it.is_touched
-            .then_some((it.file, &it.definition, &it.hit.identity))
-    });
+    pairing.pair_touched_by(|located| (located.file, &located.definition, &located.hit.identity));
     // Moved to another file.
-    pairs.by(|_, it| it.is_touched.then_some(&it.hit.code));
-    pairs.old
+    pairing.pair_touched_by(|located| &located.hit.code);
+    pairing.is_old
 }
 
-struct Pairs<'a> {
+/// The hits of both sides, and which of them are paired so far.
+struct HitPairing<'a> {
     head: &'a [LocatedHit],
     base: &'a [LocatedHit],
-    old: Vec<bool>,
-    spent: Vec<bool>,
+    /// One entry for each of `head`.
+    is_old: Vec<bool>,
+    /// One entry for each of `base`.
+    is_paired: Vec<bool>,
 }
 
-impl<'a> Pairs<'a> {
-    /// Pairs what is left by equal keys. A defect that got worse, or lost its marker, is new.
-    fn by<K: Hash + Eq>(&mut self, key: impl Fn(Side, &'a LocatedHit) -> Option<K>) {
-        let full_key =
-            |side, it: &'a LocatedHit| Some((it.check.id, it.hit.severity.name(), key(side, it)?));
-        let mut waiting: HashMap<_, Vec<usize>> = HashMap::new();
-        for (index, sighting) in self.base.iter().enumerate().rev() {
-            if let Some(key) = full_key(Side::Base, sighting).filter(|_| !self.spent[index]) {
-                waiting.entry(key).or_default().push(index);
+impl<'a> HitPairing<'a> {
+    /// Like [`Self::pair_by`], among only the hits that an edit touches.
+    fn pair_touched_by<K: Hash + Eq>(&mut self, key: impl Fn(&'a LocatedHit) -> K) {
+        self.pair_by(|_, located| {
+            if located.is_touched {
+                Some(key(located))
+            } else {
+                None
+            }
+        });
+    }
+
+    /// Pairs, in order, the remaining hits that have the same check, severity and `key`. A hit with
+    /// no key sits this pass out.
+    fn pair_by<K: Hash + Eq>(&mut self, key: impl Fn(Side, &'a LocatedHit) -> Option<K>) {
+        let full_key = |side, located: &'a LocatedHit| {
+            Some((
+                located.check.id,
+                located.hit.severity.name(),
+                key(side, located)?,
+            ))
+        };
+        // Each list is in reverse, so that `pop` gives the earliest.
+        let mut unpaired: HashMap<_, Vec<usize>> = HashMap::new();
+        for (index, located) in self.base.iter().enumerate().rev() {
+            if !self.is_paired[index]
+                && let Some(key) = full_key(Side::Base, located)
+            {
+                unpaired.entry(key).or_default().push(index);
             }
         }
-        for (sighting, old) in self
-            .head
-            .iter()
-            .zip(&mut self.old)
-            .filter(|(_, old)| !**old)
-        {
-            let equal = full_key(Side::Head, sighting).and_then(|key| waiting.get_mut(&key));
+        for (located, is_old) in self.head.iter().zip(&mut self.is_old) {
+            if *is_old {
+                continue;
+            }
+            let equal = full_key(Side::Head, located).and_then(|key| unpaired.get_mut(&key));
             if let Some(index) = equal.and_then(Vec::pop) {
-                self.spent[index] = true;
-                *old = self.base[index].markers.is_empty() || !sighting.markers.is_empty();
+                self.is_paired[index] = true;
+                let lost_marker =
+                    !self.base[index].markers.is_empty() && located.markers.is_empty();
+                *is_old = !lost_marker;
             }
         }
     }

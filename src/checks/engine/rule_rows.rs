@@ -1,50 +1,55 @@
-//! Runs the Flag rows that have a `Regex` or a `Pattern`.
+//! Runs the repository's own rules that need no model: the Flag rows with a `Regex` or a `Pattern`.
 
+use std::cell::OnceCell;
 use std::collections::HashMap;
 
-use super::gap::{Gap, GapKind, contained};
+use super::gap::{Gap, GapKind, gap_on_panic};
 use super::markers::Markers;
-use super::run::{CheckResults, CheckSettings};
+use super::results::CheckResults;
+use super::settings::CheckSettings;
 use super::source::ParsedSource;
 use crate::checks::rules::{Detector, Rule, RuleEffect, Rules, is_rules_file};
 use crate::code::change::{Change, FileChange, FileClass, Lines, Side};
-use crate::code::finding::{self, Category, Details, Finding, Location, Override, Severity};
+use crate::code::finding::{Category, Details, Finding, Location, Override, Severity, Source};
 use crate::code::parallel::map_on_cores;
 use crate::code::syntax::SyntaxTree;
 
-/// For one row in one file. The last of them says how many more there are.
+/// The most findings for one row in one file. The last of them says how many more there are.
 const MAX_FINDINGS: usize = 50;
+/// A match is recognised by its first line and at most this many more.
+const MAX_COMPARED_LINES: u32 = 20;
 
-/// What the rows find in the whole of each changed file, with `predates_change` set.
+/// Searches the whole of each changed file for the rows that govern it. A finding that the base had
+/// too is marked as predating the change.
 pub fn run_rows(change: &Change, rules: &Rules, settings: &CheckSettings) -> CheckResults {
     let mut all = CheckResults::default();
     if rules.files().is_empty() {
         return all;
     }
-    let outcomes = map_on_cores(&change.files, |file| {
-        contained("the repository's rules", || read(file, rules, settings)).unwrap_or_else(
-            |(kind, reason)| CheckResults {
-                gaps: vec![Gap {
-                    path: file.path.clone(),
-                    kind,
-                    reason,
-                }],
-                ..CheckResults::default()
-            },
-        )
+    let per_file = map_on_cores(&change.files, |file| {
+        gap_on_panic(&file.path, "the repository's rules", || {
+            check_file(file, rules, settings)
+        })
     });
-    outcomes.into_iter().for_each(|outcome| all.extend(outcome));
+    for outcome in per_file {
+        match outcome {
+            Ok(results) => all.extend(results),
+            Err(gap) => all.gaps.push(gap),
+        }
+    }
     all
 }
 
-fn read(file: &FileChange, rules: &Rules, settings: &CheckSettings) -> CheckResults {
-    let mut outcome = CheckResults::default();
+fn check_file(file: &FileChange, rules: &Rules, settings: &CheckSettings) -> CheckResults {
+    let mut results = CheckResults::default();
     // A rules file would match its own rows.
-    let is_read = file.class == FileClass::Authored && !is_rules_file(&file.path);
-    let Some(head) = Searched::new(file, Side::Head).filter(|_| is_read) else {
-        return outcome;
+    if file.class != FileClass::Authored || is_rules_file(&file.path) {
+        return results;
+    }
+    let Some(head) = SearchableSource::new(file, Side::Head) else {
+        return results;
     };
-    let base = Searched::new(file, Side::Base);
+    let base = SearchableSource::new(file, Side::Base);
     for rule in rules.governing(&file.path) {
         let RuleEffect::Flag {
             severity,
@@ -53,70 +58,48 @@ fn read(file: &FileChange, rules: &Rules, settings: &CheckSettings) -> CheckResu
         else {
             continue;
         };
-        let Some(found) = head.find(detector) else {
-            let reason = format!(
-                "it is too complex to search, so rule `{}` did not run",
-                rule.id
-            );
-            outcome.gaps.push(Gap {
-                path: file.path.clone(),
-                kind: GapKind::Unchecked,
-                reason,
-            });
-            continue;
-        };
-        if found.is_empty() {
-            continue;
-        }
-        let (markers, name) = (Markers::of(&head.source), format!("rule:{}", rule.id));
-        let mut standing = Vec::new();
-        for (lines, is_old) in dated(found, &head, base.as_ref(), detector) {
-            let marker = markers.naming(&name, lines.first);
-            let honoured = marker.is_some_and(|it| settings.honours(&file.path, it, *severity));
-            outcome.overrides.extend(marker.map(|marker| Override {
-                gate: None,
-                check: name.clone(),
-                path: file.path.clone(),
-                line: marker.line,
-                text: marker.text.clone(),
-                honoured,
-                added: settings.is_added(&file.path, marker),
-            }));
-            standing.extend((!honoured).then_some((is_old, lines)));
-        }
-        standing.sort_by_key(|&(is_old, lines)| (is_old, lines.first));
-        let more = standing.len().saturating_sub(MAX_FINDINGS);
-        let findings = standing
-            .into_iter()
-            .take(MAX_FINDINGS)
-            .map(|(is_old, lines)| Finding {
-                predates_change: is_old,
-                ..finding(rule, *severity, &head.source, lines)
-            });
-        outcome.findings.extend(findings);
-        if let Some(last) = outcome.findings.last_mut().filter(|_| more > 0) {
-            last.impact += &format!(" {more} more places in this file break the same rule.");
+        match head.find(detector) {
+            Some(found) if found.is_empty() => {}
+            Some(found) => {
+                let matches = compare_with_base(found, &head, base.as_ref(), detector);
+                results.extend(report(rule, *severity, matches, &head.source, settings));
+            }
+            None => {
+                let id = &rule.id;
+                tracing::debug!(path = file.path, rule = id, "too complex to search");
+                let reason = format!("it is too complex to search, so rule `{id}` did not run");
+                let gap = Gap::new(&file.path, GapKind::Unchecked, reason);
+                results.gaps.push(gap);
+            }
         }
     }
-    outcome.overrides.dedup();
-    outcome
+    results.overrides.dedup();
+    results
 }
 
 /// One side of a file, parsed whole when a pattern first needs it.
-struct Searched<'a> {
+struct SearchableSource<'a> {
     source: ParsedSource<'a>,
-    tree: std::cell::OnceCell<Option<SyntaxTree<'a>>>,
+    /// Unlike the tree of `source`, this has the file's imports too.
+    tree: OnceCell<Option<SyntaxTree<'a>>>,
 }
 
-impl<'a> Searched<'a> {
+/// Code that breaks a rule.
+struct RuleMatch {
+    lines: Lines,
+    /// Whether the base had it too.
+    is_old: bool,
+}
+
+impl<'a> SearchableSource<'a> {
     fn new(file: &'a FileChange, side: Side) -> Option<Self> {
         Some(Self {
             source: ParsedSource::new(file, side)?,
-            tree: Default::default(),
+            tree: OnceCell::new(),
         })
     }
 
-    /// At most one match for each first line. `None` if the file could not be searched.
+    /// The matches, with at most one for each first line. `None` if the file could not be searched.
     fn find(&self, detector: &Detector) -> Option<Vec<Lines>> {
         let ParsedSource {
             path,
@@ -127,14 +110,16 @@ impl<'a> Searched<'a> {
         let mut found = Vec::new();
         match detector {
             Detector::Regex(regex, languages) => {
-                if languages.is_empty() || language.is_some_and(|it| languages.contains(&it)) {
+                let applies = languages.is_empty()
+                    || language.is_some_and(|language| languages.contains(&language));
+                if applies {
                     let matching = text.lines().filter(|(_, line)| regex.is_match(line));
                     found.extend(matching.map(|(number, _)| Lines::one(number)));
                 }
             }
             Detector::Patterns(patterns) => {
-                if let Some((language, pattern)) = patterns.iter().find(|it| Some(it.0) == language)
-                {
+                let own = patterns.iter().find(|(other, _)| Some(*other) == language);
+                if let Some((language, pattern)) = own {
                     let tree = self
                         .tree
                         .get_or_init(|| SyntaxTree::parse(*language, path, text));
@@ -147,42 +132,102 @@ impl<'a> Searched<'a> {
         Some(found)
     }
 
-    /// What a match is known by when it moves or is indented.
+    /// The text by which a match is recognised after it is moved or re-indented.
     fn code(&self, lines: Lines) -> String {
-        let start = Lines::new(lines.first, lines.last.min(lines.first + 20));
+        let start = Lines::new(
+            lines.first,
+            lines.last.min(lines.first + MAX_COMPARED_LINES),
+        );
         self.source.text.slice(start).split_whitespace().collect()
     }
 }
 
-/// Each match with whether the base had it. One there accounts for one here, so a copy is new.
-fn dated(
+/// Tells which of the matches `found` at the head the base had too. One match at the base accounts
+/// for one at the head, so a copy is new.
+fn compare_with_base(
     mut found: Vec<Lines>,
-    head: &Searched,
-    base: Option<&Searched>,
+    head: &SearchableSource,
+    base: Option<&SearchableSource>,
     detector: &Detector,
-) -> Vec<(Lines, bool)> {
-    let mut before: HashMap<String, usize> = HashMap::new();
+) -> Vec<RuleMatch> {
+    let mut unpaired: HashMap<String, usize> = HashMap::new();
     if let Some(base) = base {
         for lines in base.find(detector).unwrap_or_default() {
-            *before.entry(base.code(lines)).or_default() += 1;
+            *unpaired.entry(base.code(lines)).or_default() += 1;
         }
     }
+    // Untouched matches are paired first, so that it is the copy that counts as new.
     found.sort_by_key(|&lines| head.source.touches(lines));
-    let date = |lines| {
-        let left = before.get_mut(&head.code(lines)).filter(|left| **left > 0);
-        (lines, left.map(|left| *left -= 1).is_some())
-    };
-    found.into_iter().map(date).collect()
+    let mut matches = Vec::new();
+    for lines in found {
+        let is_old = match unpaired.get_mut(&head.code(lines)) {
+            Some(count) if *count > 0 => {
+                *count -= 1;
+                true
+            }
+            _ => false,
+        };
+        matches.push(RuleMatch { lines, is_old });
+    }
+    matches
 }
 
-fn finding(rule: &Rule, severity: Severity, source: &ParsedSource, lines: Lines) -> Finding {
+/// The findings for one rule's matches in one file, and the markers that answer some of them.
+fn report(
+    rule: &Rule,
+    severity: Severity,
+    matches: Vec<RuleMatch>,
+    source: &ParsedSource,
+    settings: &CheckSettings,
+) -> CheckResults {
+    let mut results = CheckResults::default();
+    let markers = Markers::find(source);
+    let marker_id = format!("rule:{}", rule.id);
+    let mut unsilenced = Vec::new();
+    for found in matches {
+        let Some(marker) = markers.ignoring(&marker_id, found.lines.first) else {
+            unsilenced.push(found);
+            continue;
+        };
+        let honoured = settings.honours(source.path, marker, severity);
+        results.overrides.push(Override {
+            gate: None,
+            check: marker_id.clone(),
+            path: source.path.to_owned(),
+            line: marker.line,
+            text: marker.text.clone(),
+            honoured,
+            added: settings.is_added(source.path, marker),
+        });
+        if !honoured {
+            unsilenced.push(found);
+        }
+    }
+
+    // New matches come first, so that old ones cannot crowd them out.
+    unsilenced.sort_by_key(|found| (found.is_old, found.lines.first));
+    for found in unsilenced.iter().take(MAX_FINDINGS) {
+        results
+            .findings
+            .push(finding(rule, severity, source, found));
+    }
+    let more = unsilenced.len().saturating_sub(MAX_FINDINGS);
+    if more > 0
+        && let Some(last) = results.findings.last_mut()
+    {
+        last.impact += &format!(" {more} more places in this file break the same rule.");
+    }
+    results
+}
+
+fn finding(rule: &Rule, severity: Severity, source: &ParsedSource, found: &RuleMatch) -> Finding {
     Finding {
         category: if severity >= Severity::High {
             Category::Bug
         } else {
             Category::Debt
         },
-        definition: source.definition_at(lines.first),
+        definition: source.definition_at(found.lines.first),
         impact: match rule.why.as_str() {
             "" => "The repository's rules flag this code.".into(),
             why => why.into(),
@@ -195,10 +240,11 @@ fn finding(rule: &Rule, severity: Severity, source: &ParsedSource, lines: Lines)
             rule: Some(rule.id.clone()),
             ..Details::default()
         },
+        predates_change: found.is_old,
         ..Finding::new(
-            finding::Source::Rule(rule.id.clone()),
+            Source::Rule(rule.id.clone()),
             severity,
-            Location::at(source.path, lines),
+            Location::at(source.path, found.lines),
             rule.text.clone(),
         )
     }

@@ -1,341 +1,123 @@
-//! Runs the checks over a change, and settles which of their hits are findings.
+//! Runs checks over a change, from its files to its findings.
 
-#[cfg(test)]
-mod tests;
+use std::collections::BTreeSet;
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::panic::resume_unwind;
-use std::thread;
+use super::change_view::ChangeView;
+use super::check::Check;
+use super::located_hit::LocatedHit;
+use super::per_file::{FileChecker, FileHits};
+use super::results::CheckResults;
+use super::settings::CheckSettings;
+use super::silencing::Silencer;
+use super::{cross_file, novelty, test_modules};
+use crate::code::change::Side;
+use crate::code::parallel::side_by_side;
 
-use super::check::{Check, Hit};
-use super::cross_file::{AffectedFile, ChangeView, survey};
-use super::gap::Gap;
-use super::markers::{Marker, Markers};
-use super::novelty::{self, LocatedHit};
-use super::per_file::{Reading, read_all, read_head};
-use super::source::ParsedSource;
-use crate::checks::builtin::unused_marker;
-use crate::checks::catalogue::catalogue;
-use crate::code::change::{Change, FileChange, Repository, Side};
-use crate::code::finding::{self, Finding, Location, Override, Related, Severity};
-use crate::code::text::Text;
-
-/// What the user asked of the checks.
-#[derive(Debug, Clone, Default)]
-pub struct CheckSettings {
-    /// By check id. A check that is not listed picks its own severities.
-    pub levels: BTreeMap<String, CheckSeverity>,
-    pub overrides: OverridePolicy,
-    /// The committed versions of files that are read whole. Every line of such a file looks added,
-    /// but a marker that is committed is not.
-    pub committed: BTreeMap<String, Text>,
-}
-
-impl CheckSettings {
-    /// Whether the change itself adds this marker.
-    pub(super) fn is_added(&self, path: &str, marker: &Marker) -> bool {
-        let is_committed = self
-            .committed
-            .get(path)
-            .is_some_and(|it| it.as_str().contains(&marker.text));
-        marker.is_added && !is_committed
-    }
-
-    /// Whether this marker silences a finding of this severity.
-    pub(super) fn honours(&self, path: &str, marker: &Marker, severity: Severity) -> bool {
-        match self.overrides {
-            OverridePolicy::Honour => severity < Severity::Critical || !self.is_added(path, marker),
-            OverridePolicy::Strict => !marker.is_added,
-            OverridePolicy::Trust => true,
-        }
-    }
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum CheckSeverity {
-    Off,
-    /// Every finding gets this severity. Below `high`, none trips a gate.
-    At(Severity),
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
-pub enum OverridePolicy {
-    /// A marker that the change itself adds silences anything but a critical finding.
-    #[default]
-    Honour,
-    /// A marker that the change itself adds is listed, but silences nothing.
-    Strict,
-    /// For old code, whose markers no change added.
-    Trust,
-}
-
-/// What the checks made of a change, in the order of its files and lines.
-#[derive(Debug, Default)]
-pub struct CheckResults {
-    pub findings: Vec<Finding>,
-    pub overrides: Vec<Override>,
-    pub gaps: Vec<Gap>,
-}
-
+/// Runs the checks of `catalogue` that are turned on, and returns their findings in the order of
+/// files and lines. Checks of skills are left to [`run_on_skills`](super::run_on_skills).
 pub fn run(
-    change: &Change,
-    repository: Option<&dyn Repository>,
+    view: ChangeView,
+    catalogue: &[&'static Check],
     settings: &CheckSettings,
 ) -> CheckResults {
-    let is_on = |check: &&Check| settings.levels.get(check.id) != Some(&CheckSeverity::Off);
-    let checks: Vec<&Check> = catalogue().iter().copied().filter(is_on).collect();
-    run_checks(
-        ChangeView {
-            files: &change.files,
-            repository,
-        },
-        &checks,
-        settings,
-    )
-}
+    let mut checks = catalogue.to_vec();
+    checks.retain(|check| settings.is_on(check.id));
 
-fn run_checks(
-    scene: ChangeView,
-    checks: &[&'static Check],
-    settings: &CheckSettings,
-) -> CheckResults {
-    let files = scene.files;
-    // A survey mostly waits for git, so it runs beside the reading.
-    let ((mut readings, test_only), mut surveyed) = thread::scope(|scope| {
-        let surveying = scope.spawn(|| survey(scene, checks));
-        (
-            read_head(scene, checks),
-            surveying
-                .join()
-                .unwrap_or_else(|cause| resume_unwind(cause)),
-        )
-    });
-    let head: Vec<_> = readings
+    // Check the head. The checks of the whole change mostly wait for git, so they get a thread.
+    let (mut head, mut cross_file) = side_by_side(
+        || check_head(view, &checks, catalogue),
+        || cross_file::run(view, &checks),
+    );
+    let head_hits: Vec<LocatedHit> = head
+        .files
         .iter_mut()
-        .flat_map(|it| it.sightings.drain(..))
+        .flat_map(|file| file.hits.drain(..))
         .collect();
-    let has_fired = |check: &&Check| head.iter().any(|sighting| sighting.check.id == check.id);
-    let fired: Vec<&Check> = checks.iter().copied().filter(has_fired).collect();
-    let base = read_all(
-        files,
-        &novelty::possible_origins(files, &head),
-        Side::Base,
-        &fired,
-        &test_only,
-    );
-    let base: Vec<_> = base
-        .into_iter()
-        .flat_map(|reading| reading.sightings)
-        .collect();
-    let are_old = novelty::are_old(files, &head, &base);
 
-    let mut judged = head.into_iter().zip(are_old).peekable();
-    let mut outcome = CheckResults::default();
-    for (index, (file, reading)) in files.iter().zip(readings).enumerate() {
-        let own = std::iter::from_fn(|| judged.next_if(|(sighting, _)| sighting.file == index));
-        let hits = surveyed.hits.remove(&index).unwrap_or_default();
-        let new = surveyed_sightings(file, index, hits)
-            .into_iter()
-            .map(|it| (it, false));
-        outcome.settle(&file.path, reading, own.chain(new), settings);
+    // Look for the same hits at the base, with only the checks that found something.
+    checks.retain(|check| head_hits.iter().any(|hit| hit.check.id == check.id));
+    let base_checker = FileChecker {
+        files: view.files,
+        side: Side::Base,
+        checks: &checks,
+        catalogue,
+        test_modules: &head.test_modules,
+    };
+    let base_hits: Vec<LocatedHit> = base_checker
+        .check(&novelty::possible_origins(view.files, &head_hits))
+        .into_iter()
+        .flat_map(|file| file.hits)
+        .collect();
+    let are_old = novelty::are_old(view.files, &head_hits, &base_hits);
+
+    // In each file, make findings of the new hits that no marker silences.
+    let mut results = CheckResults::default();
+    let mut dated_hits = head_hits.into_iter().zip(are_old).peekable();
+    for (index, (file, checked)) in view.files.iter().zip(head.files).enumerate() {
+        let mut silencer = Silencer::new(&file.path, checked.markers, settings);
+        while let Some((hit, is_old)) = dated_hits.next_if(|(hit, _)| hit.file == index) {
+            if is_old {
+                silencer.add_old(&hit);
+            } else {
+                silencer.add_new(hit);
+            }
+        }
+        for hit in cross_file.take_hits_in(file, index) {
+            silencer.add_new(hit);
+        }
+        results.extend(silencer.finish(catalogue));
+        results.gaps.extend(checked.gaps);
     }
-    outcome.settle_bystanders(files, surveyed.bystanders, settings);
-    outcome.gaps.extend(
-        surveyed
-            .problems
-            .into_iter()
-            .filter_map(|(index, (kind, reason))| {
-                Some(Gap {
-                    path: files.get(index)?.path.clone(),
-                    kind,
-                    reason,
-                })
-            }),
-    );
-    outcome
+
+    // Add what the change breaks in other files.
+    results.extend(cross_file.into_results(view.files, settings));
+    results
         .findings
         .sort_by(|one, other| one.location.cmp(&other.location));
-    outcome
+    results
 }
 
-fn surveyed_sightings(
-    file: &FileChange,
-    index: usize,
-    hits: Vec<(&'static Check, Hit)>,
-) -> Vec<LocatedHit> {
-    let source = if hits.is_empty() {
-        None
-    } else {
-        ParsedSource::new(file, Side::Head)
-    };
-    let Some(source) = source else {
-        return Vec::new();
-    };
-    let markers = Markers::of(&source);
-    hits.into_iter()
-        .map(|found| LocatedHit::new(&source, index, &markers, found))
-        .collect()
+/// What the checks found at the head of each changed file.
+struct HeadHits {
+    /// One entry for each changed file, in order.
+    files: Vec<FileHits>,
+    /// The indexes of the files that turned out to be Rust test modules.
+    test_modules: BTreeSet<usize>,
 }
 
-impl CheckResults {
-    pub fn extend(&mut self, other: Self) {
-        self.findings.extend(other.findings);
-        self.overrides.extend(other.overrides);
-        self.gaps.extend(other.gaps);
-    }
-
-    /// Takes one file's hits, each with whether it is old, and applies its markers.
-    fn settle(
-        &mut self,
-        path: &str,
-        reading: Reading,
-        sightings: impl Iterator<Item = (LocatedHit, bool)>,
-        settings: &CheckSettings,
-    ) {
-        let Reading {
-            markers,
-            if_unused,
-            problems,
-            ..
-        } = reading;
-        let mut answered: Vec<Option<&Check>> = vec![None; markers.len()];
-        let mut refused = BTreeSet::new();
-        for (sighting, is_old) in sightings {
-            for &index in sighting
-                .markers
-                .iter()
-                .filter(|&&it| !is_old || markers[it].is_added)
-            {
-                answered[index] = Some(sighting.check);
-            }
-            if is_old {
-                continue;
-            }
-            let answering = sighting.markers.clone();
-            let finding = finding(path, sighting, settings);
-            if !answering
-                .iter()
-                .any(|&it| settings.honours(path, &markers[it], finding.severity))
-            {
-                refused.extend(answering);
-                self.findings.push(finding);
-            }
-        }
-        let markers = markers.into_iter().zip(answered).zip(if_unused);
-        for (index, ((marker, check), if_unused)) in markers.enumerate() {
-            let is_for_seats = marker.is_added && unused_marker::is_for_seats(&marker);
-            if check.is_some() || is_for_seats {
-                self.overrides.push(Override {
-                    gate: marker
-                        .gate()
-                        .map(|named| check.and_then(|it| it.gate).unwrap_or(named)),
-                    check: check.map(|check| check.id).unwrap_or_default().to_owned(),
-                    path: path.to_owned(),
-                    line: marker.line,
-                    honoured: !refused.contains(&index)
-                        && settings.honours(path, &marker, Severity::Low),
-                    added: settings.is_added(path, &marker),
-                    text: marker.text,
-                });
-            } else {
-                self.findings
-                    .extend(if_unused.map(|sighting| finding(path, sighting, settings)));
-            }
-        }
-        let gap = |(kind, reason)| Gap {
-            path: path.to_owned(),
-            kind,
-            reason,
-        };
-        self.gaps.extend(problems.into_iter().map(gap));
-    }
-
-    /// Makes one finding of all that a changed file breaks elsewhere, with each place as related.
-    fn settle_bystanders(
-        &mut self,
-        files: &[FileChange],
-        bystanders: Vec<(&'static Check, AffectedFile)>,
-        settings: &CheckSettings,
-    ) {
-        let mut by_cause: BTreeMap<(usize, &str), Finding> = BTreeMap::new();
-        for (check, AffectedFile { file, hits }) in bystanders {
-            let Some(source) = ParsedSource::new(&file, Side::Head) else {
-                continue;
-            };
-            let markers = Markers::of(&source);
-            for (cause, hit) in hits {
-                let sighting = LocatedHit::new(&source, cause, &markers, (check, hit));
-                if let Some(&index) = sighting.markers.first() {
-                    let Marker { line, text, .. } = markers.all[index].clone();
-                    let (gate, check) = (markers.all[index].gate(), check.id.to_owned());
-                    let path = file.path.clone();
-                    self.overrides.push(Override {
-                        gate,
-                        check,
-                        path,
-                        line,
-                        text,
-                        honoured: true,
-                        added: false,
-                    });
-                    continue;
-                }
-                let there = finding(&file.path, sighting, settings);
-                let side = files[cause]
-                    .version(Side::Head)
-                    .map_or(Side::Base, |_| Side::Head);
-                let location = Location::new(&files[cause].path, side, None);
-                let here = Finding {
-                    location,
-                    definition: None,
-                    ..there.clone()
-                };
-                let merged = by_cause
-                    .entry((cause, check.id))
-                    .or_insert_with(|| here.clone());
-                if here.severity > merged.severity {
-                    *merged = Finding {
-                        related: std::mem::take(&mut merged.related),
-                        ..here
-                    };
-                }
-                let label = "still depends on it".to_owned();
-                merged.related.push(Related {
-                    location: there.location,
-                    label,
-                });
-            }
-        }
-        self.findings.extend(by_cause.into_values());
-    }
-}
-
-fn finding(path: &str, sighting: LocatedHit, settings: &CheckSettings) -> Finding {
-    let LocatedHit {
-        check,
-        hit,
-        definition,
-        ..
-    } = sighting;
-    let severity = match settings.levels.get(check.id) {
-        Some(&CheckSeverity::At(severity)) => severity,
-        Some(CheckSeverity::Off) | None => hit.severity,
+/// Checks the head of every file.
+///
+/// Telling whether a file is a test module takes a look at the repository. So that is asked only
+/// of the files with a hit, and those that are test modules are checked again as test code.
+fn check_head(
+    view: ChangeView,
+    checks: &[&'static Check],
+    catalogue: &[&'static Check],
+) -> HeadHits {
+    let checker = FileChecker {
+        files: view.files,
+        side: Side::Head,
+        checks,
+        catalogue,
+        test_modules: &BTreeSet::new(),
     };
-    Finding {
-        gate: check
-            .gate
-            .filter(|_| severity.min(hit.severity) >= Severity::High),
-        category: check.category,
-        confidence: hit.confidence,
-        definition,
-        impact: hit.message.impact.to_owned(),
-        fix: hit.message.fix.to_owned(),
-        secret_digest: hit.secret_digest,
-        ..Finding::new(
-            finding::Source::Check(check.id.to_owned()),
-            severity,
-            Location::at(path, hit.lines),
-            hit.message.title,
-        )
+    let all: Vec<usize> = (0..view.files.len()).collect();
+    let mut files = checker.check(&all);
+
+    let with_hits = all.into_iter().filter(|&index| files[index].has_hits());
+    let test_modules = test_modules::among(view, with_hits);
+    let checker = FileChecker {
+        test_modules: &test_modules,
+        ..checker
+    };
+    let indexes: Vec<usize> = test_modules.iter().copied().collect();
+    for (&index, hits) in indexes.iter().zip(checker.check(&indexes)) {
+        let path = &view.files[index].path;
+        tracing::debug!(path, "checked as test code, since only tests compile it");
+        files[index] = hits;
+    }
+    HeadHits {
+        files,
+        test_modules,
     }
 }

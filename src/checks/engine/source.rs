@@ -3,49 +3,44 @@
 use std::cell::OnceCell;
 use std::ops::Range;
 
-use super::check::{Check, FileFilter, Hit, Method};
-use super::gap::{GapKind, Problem, TOO_COMPLEX};
+use super::hit::Hit;
 use crate::code::change::{FileChange, FileClass, FileMode, Lines, Side};
 use crate::code::markdown::{Fences, Fencing};
 use crate::code::syntax::{Language, NodePath, Outline, Role, Scripts, SyntaxTree, is_test_path};
 use crate::code::text::{FIXTURE_FOLDERS, Text, WordList, file_name};
 
-/// The text that checks read.
+/// The text that checks read, with its syntax tree and outline.
 #[derive(Debug)]
 pub struct ParsedSource<'a> {
+    /// The file's path on this side.
     pub path: &'a str,
     pub text: &'a Text,
     pub file: &'a FileChange,
     pub side: Side,
+    /// `None` if there is no grammar for the file.
     pub language: Option<Language>,
-    /// Where the code is, in a component.
+    /// Where the `<script>` blocks are, if the file is a Vue or Svelte component.
     scripts: Option<Scripts>,
     tree: OnceCell<Option<SyntaxTree<'a>>>,
     outline: OnceCell<Outline>,
     is_test_file: OnceCell<bool>,
 }
 
-/// How much of a file the syntax checks are shown.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Focus {
-    Change,
-    Whole,
-}
-
 impl<'a> ParsedSource<'a> {
-    /// `None` unless that side is a regular text file.
+    /// One side of `file`, or `None` if that side is not a regular text file.
     pub fn new(file: &'a FileChange, side: Side) -> Option<Self> {
-        let version = file
-            .version(side)
-            .filter(|version| version.mode != FileMode::Symlink)?;
-        let (path, text) = (version.path.as_str(), version.text()?);
-        let language = Language::of_code(path, text);
+        let version = file.version(side)?;
+        if version.mode == FileMode::Symlink {
+            return None;
+        }
+        let path = version.path.as_str();
+        let text = version.text()?;
         Some(Self {
             path,
             text,
             file,
             side,
-            language,
+            language: Language::of_code(path, text),
             scripts: Scripts::of(path, text),
             tree: OnceCell::new(),
             outline: OnceCell::new(),
@@ -53,10 +48,10 @@ impl<'a> ParsedSource<'a> {
         })
     }
 
-    /// The same, as test code whatever its path says.
-    pub fn into_test_file(self) -> Self {
+    /// Marks all of the file as test code, whatever its path says.
+    pub(super) fn into_test_file(self) -> Self {
         Self {
-            is_test_file: true.into(),
+            is_test_file: OnceCell::from(true),
             ..self
         }
     }
@@ -66,28 +61,48 @@ impl<'a> ParsedSource<'a> {
         self.file.changed_runs(self.side)
     }
 
+    /// Whether the change adds or, at the base, removes any of `lines`.
     pub fn changes(&self, lines: Lines) -> bool {
         self.file.changes(self.side, lines)
     }
 
-    /// Whether an edit lies within `lines`.
-    pub fn touches(&self, lines: Lines) -> bool {
-        self.next_run(lines)
-            .is_some_and(|run| run.start <= lines.last)
+    /// Whether an edit lies within `lines`, even one that has no line on this side.
+    pub(super) fn touches(&self, lines: Lines) -> bool {
+        self.next_edit(lines)
+            .is_some_and(|edit| edit.start <= lines.last)
     }
 
-    /// Whether lines were removed right after `lines`, which may have cut a block short.
-    fn is_cut_after(&self, lines: Lines) -> bool {
-        self.next_run(lines)
-            .is_some_and(|run| run.is_empty() && run.start == lines.last + 1)
+    /// Whether the change may have altered the code on `lines`. It has if it touches them. It may
+    /// have if it removes the lines right after them, which can cut a block short.
+    pub(super) fn may_affect(&self, lines: Lines) -> bool {
+        let Some(edit) = self.next_edit(lines) else {
+            return false;
+        };
+        let cuts_short = edit.is_empty() && edit.start == lines.last + 1;
+        edit.start <= lines.last || cuts_short
     }
 
-    /// The first edit that does not end before `lines`.
-    fn next_run(&self, lines: Lines) -> Option<Range<u32>> {
+    /// This side of the first edit that does not end before `lines`.
+    fn next_edit(&self, lines: Lines) -> Option<Range<u32>> {
         self.file.runs_from(self.side, lines.first).next()
     }
 
-    /// Whether it is documentation, where code is only an example.
+    /// Whether the change keeps the file's path, and edits only the comments and imports that open
+    /// the file.
+    pub(super) fn changes_only_preamble(&self) -> bool {
+        let Some(language) = self.language else {
+            return false;
+        };
+        let (Some(old), Some(new)) = (self.file.text(Side::Base), self.file.text(Side::Head))
+        else {
+            return false;
+        };
+        self.file.old_path().is_none()
+            && new.is_whole()
+            && language.body_of(old) == language.body_of(new)
+    }
+
+    /// Whether the file is documentation, where code is only an example.
     pub fn is_prose(&self) -> bool {
         const PROSE: WordList = WordList("*.md *.mdx *.markdown *.rst *.adoc *.txt");
         const MANIFESTS: WordList =
@@ -97,7 +112,7 @@ impl<'a> ParsedSource<'a> {
         PROSE.has_any_case(name) && !is_manifest
     }
 
-    /// The code fences of documentation. Code has none.
+    /// Finds the code fences of documentation. Code has none.
     pub fn fences(&self) -> Fences {
         const MARKDOWN: WordList = WordList("*.md *.mdx *.markdown");
         if MARKDOWN.has_any_case(file_name(self.path)) {
@@ -110,7 +125,8 @@ impl<'a> ParsedSource<'a> {
         }
     }
 
-    /// Whether a line is in a code fence that is closed, or may be where a patch does not show.
+    /// Whether a line is in a code fence. A fence that is never closed counts only in a patch,
+    /// which may not show its end.
     pub fn is_fenced(&self, fences: &Fences, line: u32) -> bool {
         match fences.at(line) {
             Fencing::Outside => false,
@@ -119,168 +135,79 @@ impl<'a> ParsedSource<'a> {
         }
     }
 
-    /// What holds a byte of a line: `Comment`, `String` or `Other`. `None` with no grammar, as
-    /// in a component's markup.
+    /// Whether the byte at `column` of `line` is in a `Comment`, a `String` or `Other` code. `None`
+    /// where there is no grammar to ask, as in a component's markup.
     pub fn role_at(&self, line: u32, column: usize) -> Option<Role> {
         let offset = self.text.byte_range(Lines::one(line)).start + column;
-        if self
-            .scripts
-            .as_ref()
-            .is_some_and(|scripts| !scripts.hold(offset))
+        if let Some(scripts) = &self.scripts
+            && !scripts.hold(offset)
         {
             return None;
         }
         Some(self.tree()?.role_at(line, column))
     }
 
-    /// The name of the definition that holds `line`.
+    /// The name of the definition that holds `line`, in a file that people wrote.
     pub fn definition_at(&self, line: u32) -> Option<String> {
-        let outline = self
-            .outline()
-            .filter(|_| self.file.class == FileClass::Authored)?;
-        Some(outline.enclosing(line)?.name.clone())
+        if self.file.class != FileClass::Authored {
+            return None;
+        }
+        Some(self.outline()?.enclosing(line)?.name.clone())
     }
 
+    /// Whether `line` is test code: in a test file, or in an inline test.
     pub fn is_test(&self, line: u32) -> bool {
         self.is_test_file() || self.outline().is_some_and(|outline| outline.is_test(line))
     }
 
-    /// Whether the change leaves the file's place, and all after its preamble, as they were.
-    pub fn keeps_its_code(&self) -> bool {
-        let sides = self.file.text(Side::Base).zip(self.file.text(Side::Head));
-        let is_kept = |(language, (old, new)): (Language, (&Text, &Text))| {
-            new.is_whole() && language.body_of(old) == language.body_of(new)
-        };
-        self.file.old_path().is_none() && self.language.zip(sides).is_some_and(is_kept)
-    }
-
-    /// Parses as little as checks of the touched code need.
-    pub fn skim(&self) {
-        let skim =
-            |language| SyntaxTree::skim(language, self.path, self.text, |it| self.touches(it));
-        self.tree.get_or_init(|| {
-            skim(self.language?)
-                .or_else(|| SyntaxTree::parse_body(self.language?, self.path, self.text))
-        });
-    }
-
-    /// Whether it is input for tests, which no runner runs.
-    pub fn is_test_data(&self) -> bool {
-        FIXTURE_FOLDERS.has_folder_of(self.path)
-    }
-
-    /// Whether all of it is test code.
+    /// Whether all of the file is test code.
     pub fn is_test_file(&self) -> bool {
         *self.is_test_file.get_or_init(|| is_test_path(self.path))
     }
 
-    /// Whether `check` runs on this file.
-    pub fn is_read_by(&self, check: &Check) -> bool {
-        let speaks =
-            |languages: &[Language]| self.language.is_some_and(|it| languages.contains(&it));
-        is_in_reach(self.file, check.reach, || self.is_test_file())
-            && check.languages().is_none_or(speaks)
+    /// Whether the file is input for tests, which no test runner runs.
+    pub fn is_test_data(&self) -> bool {
+        FIXTURE_FOLDERS.has_folder_of(self.path)
     }
 
-    /// What `check` finds, if it is a text check.
-    pub fn text_hits(&self, check: &Check) -> Vec<Hit> {
-        match check.method {
-            Method::Text(scan) => scan(self),
-            Method::Code { scan, .. } => scan(self)
-                .into_iter()
-                .filter(|hit| self.counts(check, hit))
-                .collect(),
-            Method::Syntax { .. } | Method::Change(_) | Method::Markers | Method::Skills => {
-                Vec::new()
-            }
-        }
-    }
-
-    /// What the syntax checks among `checks` find, in one walk.
-    pub fn syntax_hits(
-        &self,
-        checks: &[&'static Check],
-        focus: Focus,
-    ) -> Vec<(&'static Check, Hit)> {
-        let visitors = checks.iter().filter_map(|&check| match check.method {
-            Method::Syntax { roles, visit, .. } => Some((check, roles, visit)),
-            _ => None,
+    /// Parses the file, if that is still to do, leaving out what it can of the untouched code.
+    pub(super) fn skim(&self) {
+        self.tree.get_or_init(|| {
+            let language = self.language?;
+            SyntaxTree::skim(language, self.path, self.text, |lines| self.touches(lines))
+                .or_else(|| SyntaxTree::parse_body(language, self.path, self.text))
         });
-        let visitors: Vec<_> = visitors.collect();
-        let mut hits = Vec::new();
-        if !visitors.is_empty()
-            && let Some(tree) = self.tree()
-        {
-            let wanted =
-                |lines| focus == Focus::Whole || self.touches(lines) || self.is_cut_after(lines);
-            tree.walk(wanted, |place| {
-                let role = place.node.role();
-                let interested = visitors
-                    .iter()
-                    .filter(|(_, roles, _)| roles.contains(&role));
-                hits.extend(interested.flat_map(|&(check, _, visit)| {
-                    visit(place).into_iter().map(move |hit| (check, hit))
-                }));
-            });
-        }
-        hits.retain(|(check, hit)| self.counts(check, hit));
-        hits
     }
 
-    /// Visits each node that the change touches, and collects what `visit` finds there.
-    pub fn visit_changed(&self, mut visit: impl FnMut(NodePath) -> Option<Hit>) -> Vec<Hit> {
-        let mut hits = Vec::new();
-        if let Some(tree) = self.tree() {
-            // At the base, a defect may lie on lines that the change only builds on.
-            let wanted =
-                |lines| self.side == Side::Base || self.touches(lines) || self.is_cut_after(lines);
-            tree.walk(wanted, |place| hits.extend(visit(place)));
-        }
-        hits
-    }
-
-    fn counts(&self, check: &Check, hit: &Hit) -> bool {
-        self.text.knows(hit.lines)
-            && !(check.reach == FileFilter::ProductCode && self.is_test(hit.lines.first))
-    }
-
-    /// Why the syntax checks may have missed something.
-    pub fn parse_problem(&self) -> Option<Problem> {
-        let Some(tree) = self.tree() else {
-            return Some((GapKind::Unchecked, TOO_COMPLEX.to_owned()));
-        };
-        // A hunk is seldom whole code, and its file is already reported as partly read.
-        let line = tree.first_error(|lines| self.text.is_whole() && self.changes(lines))?;
-        let name = self.language?.spec().name;
-        let reason =
-            format!("it does not parse as {name} at line {line}, so checks may miss defects there");
-        Some((GapKind::Partial, reason))
-    }
-
+    /// The syntax tree, or `None` if the file has no grammar or is too complex to parse.
     pub fn tree(&self) -> Option<&SyntaxTree<'a>> {
         self.tree
             .get_or_init(|| SyntaxTree::parse_body(self.language?, self.path, self.text))
             .as_ref()
     }
 
+    /// The file's definitions, or `None` if it has no syntax tree.
     pub fn outline(&self) -> Option<&Outline> {
         let tree = self.tree()?;
-        Some(
-            self.outline
-                .get_or_init(|| Outline::of_tree(tree, self.text)),
-        )
+        let outline = self
+            .outline
+            .get_or_init(|| Outline::of_tree(tree, self.text));
+        Some(outline)
     }
-}
 
-pub(super) fn is_in_reach(
-    file: &FileChange,
-    reach: FileFilter,
-    is_test: impl Fn() -> bool,
-) -> bool {
-    match reach {
-        FileFilter::ProductCode => file.class == FileClass::Authored && !is_test(),
-        FileFilter::Authored => file.class == FileClass::Authored,
-        FileFilter::Included => file.class != FileClass::Excluded,
-        FileFilter::Everything => true,
+    /// Calls `visit` on each node that the change touches, and collects its hits.
+    pub fn visit_changed(&self, mut visit: impl FnMut(NodePath) -> Option<Hit>) -> Vec<Hit> {
+        let Some(tree) = self.tree() else {
+            return Vec::new();
+        };
+        let mut hits = Vec::new();
+        // At the base, a defect may lie on lines that the change only builds on.
+        let is_wanted = |lines| self.side == Side::Base || self.may_affect(lines);
+        tree.walk(is_wanted, |node_path| {
+            if let Some(hit) = visit(node_path) {
+                hits.push(hit);
+            }
+        });
+        hits
     }
 }

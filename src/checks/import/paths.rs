@@ -1,34 +1,38 @@
-//! From the URI that a tool wrote to a path in the repository.
+//! Turns the URI that a tool wrote into a path in the repository.
 
 use std::collections::HashMap;
+use std::iter;
 
 use percent_encoding::percent_decode_str;
 
-use super::sarif::{ArtifactLocation, Run, nth};
+use super::sarif::{ImportedArtifactLocation, ImportedRun, nth};
 use crate::code::change::Change;
-use crate::code::text::{file_name, path_from_bytes};
+use crate::code::text::{file_name, normal_path, path_from_bytes};
 
-/// Bases may name each other in a circle.
-const BASE_DEPTH: usize = 8;
+/// How many bases of a URI are followed. They may name each other in a circle.
+const MAX_BASES: usize = 8;
 
 /// The checkout in which the review runs.
 pub struct ImportRoot<'a> {
-    /// Its absolute path. A patch may be reviewed with none.
+    /// The checkout's absolute path. A patch may be reviewed with none.
     pub root: Option<String>,
-    /// Where the review started, from the root.
+    /// The folder in which the review was started, from the root.
     pub start: String,
-    /// Whether it holds a file at a path from the root.
+    /// Says whether the checkout holds a file at a path from the root.
     pub has: &'a dyn Fn(&str) -> bool,
 }
 
 /// Finds the repository's name for a tool's path.
-pub(super) struct Locator<'a> {
+pub(super) struct UriLocator<'a> {
     checkout: &'a ImportRoot<'a>,
+    /// The sorted paths of the changed files, by file name.
     changed_by_name: HashMap<&'a str, Vec<&'a str>>,
+    /// The answer for each URI that was already asked about.
     located: HashMap<String, Option<String>>,
 }
 
-impl<'a> Locator<'a> {
+impl<'a> UriLocator<'a> {
+    /// A locator for the files of `change` and of `checkout`.
     pub fn new(change: &'a Change, checkout: &'a ImportRoot<'a>) -> Self {
         let mut changed_by_name: HashMap<_, Vec<_>> = HashMap::new();
         for file in &change.files {
@@ -44,78 +48,91 @@ impl<'a> Locator<'a> {
         }
     }
 
-    /// `None` if it names no file here.
-    pub fn locate(&mut self, run: &Run, location: &ArtifactLocation) -> Option<String> {
+    /// The path from the root that `location` means, or `None` if it names no file here.
+    pub fn locate(
+        &mut self,
+        run: &ImportedRun,
+        location: &ImportedArtifactLocation,
+    ) -> Option<String> {
         let uri = full_uri(run, location)?;
         if let Some(known) = self.located.get(&uri) {
             return known.clone();
         }
         // Not every tool encodes its paths.
-        let decoded = path_from_bytes(&Vec::from_iter(percent_decode_str(&uri)));
-        let found = self.find(&decoded).or_else(|| self.find(&uri));
+        let decoded: Vec<u8> = percent_decode_str(&uri).collect();
+        let found = self
+            .find(&path_from_bytes(&decoded))
+            .or_else(|| self.find(&uri));
         self.located.insert(uri, found.clone());
         found
     }
 
     fn find(&self, written: &str) -> Option<String> {
         let path = normalised(written);
-        let changed = self
-            .changed_by_name
-            .get(file_name(&path))
-            .map_or(&[][..], Vec::as_slice);
-        let is_here = |path: &str| {
-            !path.starts_with("../")
-                && (changed.binary_search(&path).is_ok() || (self.checkout.has)(path))
+        let namesakes = match self.changed_by_name.get(file_name(&path)) {
+            Some(paths) => paths.as_slice(),
+            None => &[],
         };
         if is_absolute(written) {
-            let root = self
-                .checkout
-                .root
-                .as_deref()
-                .map(|root| normalised(root) + "/");
-            let own = root.and_then(|root| path.strip_prefix(&root));
-            // From another checkout: the longest ending that is a file here.
-            let endings = path.match_indices('/').map(|(at, _)| &path[at + 1..]);
-            let mut endings = std::iter::once(path.as_str()).chain(endings);
-            return own
-                .or_else(|| endings.find(|ending| is_here(ending)))
-                .map(Into::into);
+            self.find_absolute(&path, namesakes).map(str::to_owned)
+        } else {
+            self.find_relative(path, namesakes)
         }
+    }
+
+    /// `namesakes` are the changed files that have the same file name as `path`.
+    fn find_absolute<'p>(&self, path: &'p str, namesakes: &[&str]) -> Option<&'p str> {
+        if let Some(root) = &self.checkout.root
+            && let Some(within) = path.strip_prefix(&(normalised(root) + "/"))
+        {
+            return Some(within);
+        }
+        // It is from another checkout. Take the longest ending that is a file here.
+        let endings = path.match_indices('/').map(|(at, _)| &path[at + 1..]);
+        iter::once(path)
+            .chain(endings)
+            .find(|ending| self.exists(ending, namesakes))
+    }
+
+    fn find_relative(&self, path: String, namesakes: &[&str]) -> Option<String> {
         let from_start = normalised(&format!("{}/{path}", self.checkout.start));
+        if self.exists(&from_start, namesakes) {
+            return Some(from_start);
+        }
+        if self.exists(&path, namesakes) {
+            return Some(path);
+        }
+        // The tool ran in some subfolder. That is safe to assume only if one changed file fits.
         let ending = format!("/{path}");
-        [from_start, path]
-            .into_iter()
-            .find(|path| is_here(path))
-            .or_else(|| {
-                // The tool ran in some subfolder.
-                let mut fitting = changed.iter().filter(|it| it.ends_with(&ending));
-                fitting
-                    .next()
-                    .filter(|_| fitting.next().is_none())
-                    .map(|&it| it.to_owned())
-            })
+        let mut fitting = namesakes
+            .iter()
+            .filter(|changed| changed.ends_with(&ending));
+        match (fitting.next(), fitting.next()) {
+            (Some(&only), None) => Some(only.to_owned()),
+            _ => None,
+        }
+    }
+
+    fn exists(&self, path: &str, namesakes: &[&str]) -> bool {
+        !path.starts_with("../")
+            && (namesakes.binary_search(&path).is_ok() || (self.checkout.has)(path))
     }
 }
 
-/// The URI, behind those of its bases that the run defines.
-fn full_uri(run: &Run, location: &ArtifactLocation) -> Option<String> {
+/// A location's URI, joined to those of its bases that the run defines.
+fn full_uri(run: &ImportedRun, location: &ImportedArtifactLocation) -> Option<String> {
     let mut location = match location.uri {
         Some(_) => location,
         None => nth(&run.artifacts, location.index)?.location.as_ref()?,
     };
     let mut uri = location.uri.clone()?;
-    for _ in 0..BASE_DEPTH {
-        let bases = run
-            .original_uri_base_ids
-            .as_ref()
-            .zip(location.uri_base_id.as_ref());
-        let Some(base) = bases.and_then(|(bases, id)| bases.get(id)) else {
+    for _ in 0..MAX_BASES {
+        let Some(base) = base_of(run, location) else {
             break;
         };
-        if let Some(folder) = base
-            .uri
-            .as_ref()
-            .filter(|it| !it.is_empty() && !is_absolute(&uri))
+        if let Some(folder) = &base.uri
+            && !folder.is_empty()
+            && !is_absolute(&uri)
         {
             uri = format!("{folder}/{uri}");
         }
@@ -124,25 +141,21 @@ fn full_uri(run: &Run, location: &ArtifactLocation) -> Option<String> {
     Some(uri)
 }
 
-fn is_absolute(path: &str) -> bool {
-    path.starts_with(['/', '\\'])
-        || path.starts_with("file:")
-        || matches!(path.as_bytes(), [_, b':', b'/' | b'\\', ..])
+fn base_of<'r>(
+    run: &'r ImportedRun,
+    location: &ImportedArtifactLocation,
+) -> Option<&'r ImportedArtifactLocation> {
+    let id = location.uri_base_id.as_ref()?;
+    run.original_uri_base_ids.as_ref()?.get(id)
 }
 
-/// Its parts joined by `/`, without a scheme, a leading `/`, `.` or a `..` that can be resolved.
+fn is_absolute(path: &str) -> bool {
+    let has_drive = matches!(path.as_bytes(), [_, b':', b'/' | b'\\', ..]);
+    path.starts_with(['/', '\\']) || path.starts_with("file:") || has_drive
+}
+
+/// The path with `/` between its parts, and with no scheme, leading `/`, `.` or resolvable `..`.
 fn normalised(path: &str) -> String {
-    let mut parts: Vec<&str> = Vec::new();
-    for part in path
-        .strip_prefix("file:")
-        .unwrap_or(path)
-        .split(['/', '\\'])
-    {
-        match part {
-            "" | "." => {}
-            ".." if parts.last().is_some_and(|&last| last != "..") => drop(parts.pop()),
-            _ => parts.push(part),
-        }
-    }
-    parts.join("/")
+    let path = path.strip_prefix("file:").unwrap_or(path);
+    normal_path(&path.replace('\\', "/"))
 }

@@ -1,11 +1,13 @@
-//! The part of SARIF 2.1.0 that an import reads. Tools write `null` freely, so all is optional.
+//! The part of SARIF 2.1.0 that an import reads. Tools write `null` freely, so every field is
+//! optional.
 
 use std::collections::HashMap;
 
 use serde::Deserialize;
 use serde_json::Value;
 
-/// Declares a SARIF object: its keys are in camel case, and any may be missing.
+/// Declares a struct for each SARIF object, with every field wrapped in `Option`. The keys in the
+/// file are in camel case. Each struct is named after the object in the standard.
 macro_rules! objects {
     ($($name:ident { $($(#[$note:meta])* $field:ident: $kind:ty),* $(,)? })*) => {$(
         #[derive(Debug, Deserialize)]
@@ -15,55 +17,60 @@ macro_rules! objects {
 }
 
 objects! {
-    Log { version: String, runs: Vec<Run> }
-    Run {
-        tool: Tool,
-        invocations: Vec<Invocation>,
-        original_uri_base_ids: HashMap<String, ArtifactLocation>,
-        artifacts: Vec<Artifact>,
-        results: Vec<Item>,
+    ImportedLog { version: String, runs: Vec<ImportedRun> }
+    ImportedRun {
+        tool: ImportedTool,
+        invocations: Vec<ImportedInvocation>,
+        original_uri_base_ids: HashMap<String, ImportedArtifactLocation>,
+        artifacts: Vec<ImportedArtifact>,
+        results: Vec<ImportedResult>,
     }
-    Tool { driver: Component, extensions: Vec<Component> }
-    Component { name: String, rules: Vec<Rule>, global_message_strings: HashMap<String, Message> }
-    Invocation { execution_successful: bool }
-    Rule {
+    ImportedTool { driver: ImportedComponent, extensions: Vec<ImportedComponent> }
+    ImportedComponent {
+        name: String,
+        rules: Vec<ImportedRule>,
+        global_message_strings: HashMap<String, ImportedMessage>,
+    }
+    ImportedInvocation { execution_successful: bool }
+    ImportedRule {
         id: String,
-        short_description: Message,
-        message_strings: HashMap<String, Message>,
-        default_configuration: Configuration,
+        short_description: ImportedMessage,
+        message_strings: HashMap<String, ImportedMessage>,
+        default_configuration: ImportedConfiguration,
         help_uri: String,
-        properties: Properties,
+        properties: ImportedProperties,
     }
-    Configuration { level: Level }
-    Properties { #[serde(rename = "security-severity")] security_severity: Value }
-    Item {
+    ImportedConfiguration { level: ImportedLevel }
+    ImportedProperties { #[serde(rename = "security-severity")] security_severity: Value }
+    ImportedResult {
         rule_id: String,
         rule_index: i64,
-        rule: Reference,
+        rule: ImportedRuleReference,
         kind: String,
-        level: Level,
-        message: Message,
-        locations: Vec<Location>,
-        suppressions: Vec<Suppression>,
+        level: ImportedLevel,
+        message: ImportedMessage,
+        locations: Vec<ImportedLocation>,
+        suppressions: Vec<ImportedSuppression>,
         baseline_state: String,
-        fixes: Vec<Fix>,
-        properties: Properties,
+        fixes: Vec<ImportedFix>,
+        properties: ImportedProperties,
     }
-    Reference { id: String, index: i64, tool_component: ComponentReference }
-    ComponentReference { index: i64 }
-    Message { text: String, id: String, arguments: Vec<String> }
-    Location { physical_location: PhysicalLocation }
-    PhysicalLocation { artifact_location: ArtifactLocation, region: Region }
-    Artifact { location: ArtifactLocation }
-    ArtifactLocation { uri: String, uri_base_id: String, index: i64 }
-    Region { start_line: i64, end_line: i64, end_column: i64 }
-    Suppression { status: String }
-    Fix { description: Message }
+    ImportedRuleReference { id: String, index: i64, tool_component: ImportedComponentReference }
+    ImportedComponentReference { index: i64 }
+    ImportedMessage { text: String, id: String, arguments: Vec<String> }
+    ImportedLocation { physical_location: ImportedPhysicalLocation }
+    ImportedPhysicalLocation { artifact_location: ImportedArtifactLocation, region: ImportedRegion }
+    ImportedArtifact { location: ImportedArtifactLocation }
+    ImportedArtifactLocation { uri: String, uri_base_id: String, index: i64 }
+    ImportedRegion { start_line: i64, end_line: i64, end_column: i64 }
+    ImportedSuppression { status: String }
+    ImportedFix { description: ImportedMessage }
 }
 
+/// How severe a tool holds a result to be.
 #[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub(super) enum Level {
+pub(super) enum ImportedLevel {
     None,
     Note,
     Warning,
@@ -71,11 +78,11 @@ pub(super) enum Level {
 }
 
 /// The items of a list that may be missing.
-pub(super) fn all<T>(list: &Option<Vec<T>>) -> &[T] {
+pub(super) fn items<T>(list: &Option<Vec<T>>) -> &[T] {
     list.as_deref().unwrap_or_default()
 }
 
 /// The item at an index, where -1 stands for none.
 pub(super) fn nth<T>(list: &Option<Vec<T>>, index: Option<i64>) -> Option<&T> {
-    all(list).get(usize::try_from(index?).ok()?)
+    items(list).get(usize::try_from(index?).ok()?)
 }

@@ -2,6 +2,7 @@ use proptest::prelude::*;
 use serde_json::{Value, json};
 
 use super::*;
+use crate::code::change::FileChange;
 
 /// The change adds line 2 of `a.py` and all of `src/my é.py`. `lib/a.py` is not in it.
 fn imported(run: Value) -> Imported {

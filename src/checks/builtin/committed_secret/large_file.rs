@@ -14,22 +14,25 @@ use crate::code::text::Text;
 
 /// A piece is scanned together with this much of the one before, for the secret on their border.
 const OVERLAP: usize = 8 << 10;
+/// The average size of a piece, in bytes.
 const USUAL_PIECE: u64 = 64 << 10;
+/// A piece ends at this size, even within a line.
 const LARGEST_PIECE: usize = 256 << 10;
 
-/// Remembers the pieces that it has read.
+/// Scans large files for secrets, and remembers the pieces that it has read.
 #[derive(Debug, Default)]
 pub struct LargeFiles {
+    /// A hash of each piece, with its path and the piece before it.
     seen: HashSet<u64>,
 }
 
 impl LargeFiles {
-    /// Reads a version whose secrets are not news.
+    /// Reads a version whose secrets are already known, so that its pieces are not scanned later.
     pub fn remember(&mut self, path: &str, content: &mut dyn BufRead) -> io::Result<()> {
         self.each_new_piece(path, content, |_| {})
     }
 
-    /// Gives `take` each secret in the pieces that are new. One may come twice.
+    /// Gives `take` each secret in the pieces that are new. A secret in an overlap may come twice.
     pub fn scan(
         &mut self,
         path: &str,
@@ -52,11 +55,12 @@ impl LargeFiles {
         })
     }
 
+    /// Cuts a text file into pieces, and gives `take` those that it has not seen before.
     fn each_new_piece(
         &mut self,
         path: &str,
         content: &mut dyn BufRead,
-        mut take: impl FnMut(Piece),
+        mut take: impl FnMut(FilePiece),
     ) -> io::Result<()> {
         let mut bytes = Vec::new();
         let mut lines_before = 0_u32;
@@ -64,11 +68,15 @@ impl LargeFiles {
         loop {
             let hash = append_piece(content, &mut bytes)?;
             if previous_hash.is_none() && Content::is_binary(path, &bytes, None) {
+                tracing::debug!(
+                    path,
+                    "a large file is binary, and is not searched for secrets"
+                );
                 return Ok(());
             }
             let is_last = content.fill_buf()?.is_empty();
             if self.seen.insert(hash_of((path, previous_hash, hash))) {
-                take(Piece {
+                take(FilePiece {
                     bytes: &bytes,
                     lines_before,
                     is_last,
@@ -77,6 +85,7 @@ impl LargeFiles {
             if is_last {
                 return Ok(());
             }
+            // Keep only the overlap for the next piece.
             let done = bytes.len().saturating_sub(OVERLAP);
             let lines = memchr::memchr_iter(b'\n', &bytes[..done]).count();
             lines_before = lines_before.saturating_add(lines as u32);
@@ -86,9 +95,11 @@ impl LargeFiles {
     }
 }
 
-struct Piece<'a> {
-    /// With the overlap.
+/// A part of a large file.
+struct FilePiece<'a> {
+    /// Its bytes, after the overlap with the piece before.
     bytes: &'a [u8],
+    /// How many line ends the file has before `bytes`.
     lines_before: u32,
     is_last: bool,
 }
@@ -119,7 +130,6 @@ fn hash_of(value: impl Hash) -> u64 {
 
 #[cfg(test)]
 mod tests {
-
     use super::*;
 
     fn token() -> String {

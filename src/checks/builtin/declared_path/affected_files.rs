@@ -3,107 +3,156 @@
 use std::collections::{BTreeSet, HashSet};
 
 use super::declaration::{folders_above, stem_of};
-use super::imports::imports_of;
-use super::{is_manifest, is_sample};
+use super::formats::{is_manifest, is_sample};
+use super::imports::syntax_of;
 use crate::checks::engine::AffectedFile;
-use crate::code::change::{FileChange, Repository, TextSearch, TreeIndex, is_source_path};
+use crate::code::change::{
+    Classifier, FileChange, FileClass, Repository, TextSearch, TreeIndex, VendoredTrees,
+    is_source_path,
+};
 use crate::code::error::Result;
 use crate::code::syntax::Language;
 use crate::code::text::{Text, WordList, file_name, folder_of, joined};
 
-const MAX_LINES: usize = 200_000;
+/// The search stops after this many lines that mention a removed name.
+const MAX_MATCHING_LINES: usize = 200_000;
 
-/// Those files, and what kept the search from being complete.
-pub(super) fn mentioning(
+/// The files that mark the root of a package.
+const PACKAGE_MANIFESTS: WordList =
+    WordList("package.json composer.json Cargo.toml go.mod pyproject.toml setup.py");
+
+/// The outcome of the search.
+pub(super) struct MentioningFiles {
+    /// The files, written by people, that have the name of a removed path somewhere in their text.
+    pub files: Vec<AffectedFile>,
+    /// What kept the search from being complete.
+    pub why_incomplete: Option<String>,
+}
+
+/// Searches the manifests and the possible importers that are not among the `changed` files.
+pub(super) fn search(
     removed: &TreeIndex,
-    files: &[FileChange],
+    changed: &[FileChange],
     repository: &dyn Repository,
-) -> Result<(Vec<AffectedFile>, Option<String>)> {
+) -> Result<MentioningFiles> {
     let head = repository.listing()?;
-    let gone_folders = removed
-        .paths()
-        .flat_map(folders_above)
-        .filter(|it| !head.is_folder(it));
-    let needles: BTreeSet<&str> = removed
-        .paths()
-        .flat_map(|path| [stem_of(path), name_used(path)])
-        .chain(gone_folders.map(file_name))
-        .collect();
-
-    // Imports stay within a package, so only its files in a language that could have imported
-    // the removed one are read.
-    let mut reached = HashSet::new();
-    for path in removed.paths().filter(|path| !is_autoloaded(path)) {
-        let package = package_of(path, head);
-        let imports = Language::ALL
-            .iter()
-            .filter_map(|language| language.spec().imports);
-        let able = imports.filter(|imports| imports.targets.has(path));
-        reached.extend(able.map(|imports| (package, imports.family)));
-    }
-    let packages: HashSet<&str> = reached.iter().map(|it| it.0).collect();
-    let changed: HashSet<&str> = files.iter().map(|file| file.path.as_str()).collect();
-    let no_text = Text::new("");
-    let may_import = |path: &str| {
-        let mut around = folders_above(path)
-            .filter(|it| packages.contains(it))
-            .peekable();
-        around.peek().is_some()
-            && imports_of(path, &no_text)
-                .is_some_and(|imports| around.any(|it| reached.contains(&(it, imports.family))))
+    let changed: HashSet<&str> = changed.iter().map(|file| file.path.as_str()).collect();
+    let importers = PossibleImporters::new(removed, head);
+    let is_searched = |path: &str| {
+        !changed.contains(path)
+            && (is_manifest(path) || importers.contain(path))
+            && !is_sample(path)
     };
-    let within = |path: &str| {
-        !changed.contains(path) && (is_manifest(path) || may_import(path)) && !is_sample(path)
-    };
-
-    let needles = Vec::from_iter(needles);
     let matches = repository.search(&TextSearch {
-        needles: &needles,
-        within: &within,
-        limit: MAX_LINES,
+        needles: &removed_names(removed, head),
+        within: &is_searched,
+        limit: MAX_MATCHING_LINES,
     })?;
+
     let mut paths: Vec<&str> = matches
         .found
         .iter()
         .map(|found| found.path.as_str())
         .collect();
     paths.dedup();
-    let texts = paths.iter().zip(repository.texts(&paths)?);
-    let bystanders = texts
-        .filter_map(|(path, text)| AffectedFile::new(path, text?))
-        .collect();
-    let problem = match matches.unread.first() {
-        _ if matches.is_cut => {
-            Some("too many lines mention it to tell whether one needs it".into())
-        }
-        unread => unread.map(|path| format!("{path} could not be read, and may still need it")),
+    let classifier = Classifier {
+        vendored: VendoredTrees::among(head.paths()),
+        ..Classifier::default()
     };
-    Ok((bystanders, problem))
+    let files = paths
+        .iter()
+        .zip(repository.texts(&paths)?)
+        .filter_map(|(path, text)| AffectedFile::new(path, text?))
+        .filter(|affected| classifier.classify(&affected.file) == FileClass::Authored)
+        .collect();
+
+    let why_incomplete = if matches.is_cut {
+        Some("too many lines mention it to tell whether one needs it".into())
+    } else {
+        let unread = matches.unread.first();
+        unread.map(|path| format!("{path} could not be read, and may still need it"))
+    };
+    Ok(MentioningFiles {
+        files,
+        why_incomplete,
+    })
 }
 
-/// What an import calls a file: an entry point goes by its folder's name.
-fn name_used(path: &str) -> &str {
-    match stem_of(path) {
-        "index" | "mod" | "__init__" if path.contains('/') && is_source_path(path) => {
-            file_name(folder_of(path))
+/// The names by which a declaration could mention a removed file, or a folder that went with it.
+fn removed_names<'a>(removed: &'a TreeIndex, head: &TreeIndex) -> Vec<&'a str> {
+    let mut names = BTreeSet::new();
+    for path in removed.paths() {
+        names.insert(stem_of(path));
+        // An import calls an entry point by its folder's name.
+        let is_entry_point = matches!(stem_of(path), "index" | "mod" | "__init__");
+        if is_entry_point && path.contains('/') && is_source_path(path) {
+            names.insert(file_name(folder_of(path)));
         }
-        stem => stem,
+        let removed_folders = folders_above(path).filter(|folder| !head.is_folder(folder));
+        names.extend(removed_folders.map(file_name));
+    }
+    names.into_iter().collect()
+}
+
+/// The files that could have imported a removed one. Imports stay within a package, and within a
+/// family of languages.
+struct PossibleImporters<'a> {
+    /// The folders of the packages that lose a file which can be imported.
+    packages: HashSet<&'a str>,
+    /// Each of those with a family of languages that can import the file.
+    families: HashSet<(&'a str, &'static str)>,
+    /// Stands for a file's text, as its language must be told before it is read.
+    no_text: Text,
+}
+
+impl<'a> PossibleImporters<'a> {
+    fn new(removed: &'a TreeIndex, head: &TreeIndex) -> Self {
+        let mut families = HashSet::new();
+        let mut packages = HashSet::new();
+        for path in removed.paths().filter(|path| !is_autoloaded(path)) {
+            let package = package_of(path, head);
+            for syntax in Language::ALL
+                .iter()
+                .filter_map(|language| language.spec().imports)
+            {
+                if syntax.targets.has(path) {
+                    packages.insert(package);
+                    families.insert((package, syntax.family));
+                }
+            }
+        }
+        Self {
+            packages,
+            families,
+            no_text: Text::new(""),
+        }
+    }
+
+    fn contain(&self, path: &str) -> bool {
+        folders_above(path)
+            .filter(|folder| self.packages.contains(folder))
+            .any(|package| {
+                let syntax = syntax_of(path, &self.no_text);
+                syntax.is_some_and(|syntax| self.families.contains(&(package, syntax.family)))
+            })
     }
 }
 
-/// A PHP class is found by its name, never by its path.
+/// Whether the file holds a PHP class, which is found by its name and never by its path.
 fn is_autoloaded(path: &str) -> bool {
     path.ends_with(".php") && file_name(path).starts_with(char::is_uppercase)
 }
 
+/// The innermost folder above `path` that has a package's manifest, or else the root.
 fn package_of<'a>(path: &'a str, head: &TreeIndex) -> &'a str {
-    const MANIFESTS: WordList =
-        WordList("package.json composer.json Cargo.toml go.mod pyproject.toml setup.py");
-    let is_package = |folder: &&str| {
-        MANIFESTS
-            .iter()
-            .filter_map(|name| joined(folder, name))
-            .any(|it| head.mode(&it).is_some())
-    };
-    folders_above(path).find(is_package).unwrap_or_default()
+    folders_above(path)
+        .find(|folder| is_package(folder, head))
+        .unwrap_or_default()
+}
+
+fn is_package(folder: &str, head: &TreeIndex) -> bool {
+    PACKAGE_MANIFESTS
+        .iter()
+        .filter_map(|name| joined(folder, name))
+        .any(|manifest| head.mode(&manifest).is_some())
 }

@@ -1,100 +1,112 @@
 //! A path that a file says exists.
 
+use std::iter;
+
 use crate::code::finding::Severity;
 use crate::code::text::{WordList, file_name, joined};
 
+/// The endings of a path that may be a file or a folder.
+pub(super) const FILE_OR_FOLDER: &[&str] = &["", "/"];
+
+/// Text of this many bytes or more is taken for something other than a path.
+const MAX_PATH_BYTES: usize = 200;
+/// The endings of the sources that are compiled to a JavaScript file.
+const COMPILED_TO_JAVASCRIPT: WordList = WordList(".ts .tsx .mts .cts .d.* .jsx");
+
+/// A path that a manifest or an import names.
 #[derive(Debug, Clone)]
 pub(super) struct Declaration {
     pub line: u32,
-    /// Where an import's keyword starts.
+    /// For an import, the byte of the line at which its keyword starts.
     pub column: usize,
+    /// The path as the file spells it.
     pub written: String,
-    /// Paths from the root, of which one must exist. A folder's ends in `/`.
+    /// The paths from the root that it may mean, of which one must exist. A folder's ends in `/`.
     pub candidates: Vec<String>,
-    pub need: Need,
-    pub base: Base,
-    /// Unless this exists too, the need is `Unknown`.
-    pub provided: Option<String>,
+    pub if_missing: IfMissing,
+    pub start: StartFolder,
+    /// A path that must exist for `if_missing` to hold. Without it, the effect is unknown.
+    pub only_with: Option<String>,
 }
 
-/// What follows if the path is missing.
+/// What happens if a declared path is missing.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Need {
+pub(super) enum IfMissing {
     /// The build or the start fails.
-    Sure,
+    Fails,
     /// It fails, unless an earlier step makes the file.
-    Input,
-    Likely,
-    /// It may come from outside the repository, so only its removal tells.
+    FailsUnlessMade,
+    /// Something probably goes wrong, but the build may pass.
+    MayFail,
+    /// The file may come from outside the repository, so only its removal tells.
     Unknown,
 }
 
-/// How well the folder that the path starts from is known.
+/// How well the folder that a declared path starts from is known.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Base {
+pub(super) enum StartFolder {
     Known,
-    /// Probably one of those tried; a new path that exists below another is given the doubt.
+    /// It is probably one of those tried. A new path that exists below another is not reported.
     Guessed,
-    /// Any folder serves.
+    /// Any folder will do, as with a compiler's search path.
     Any,
 }
 
 impl Declaration {
-    /// `None` for what is not a plain path within the repository: a variable, a glob, a URL.
+    /// A path that starts from one of `folders`, and may be followed by one of `endings`.
+    ///
+    /// Returns `None` for what is not a plain path within the repository, such as a variable, a
+    /// glob or a URL.
     pub fn new(
         line: u32,
         written: &str,
         folders: &[&str],
         endings: &[&str],
-        need: Need,
+        if_missing: IfMissing,
     ) -> Option<Self> {
-        let is_plain = |letter: char| letter.is_alphanumeric() || "/._-@".contains(letter);
-        let is_path = (1..200).contains(&written.len())
-            && written.chars().all(is_plain)
-            && !written.starts_with(['/', '-', '@'])
-            && !written.contains("...");
+        if !is_plain_path(written) {
+            return None;
+        }
         let mut candidates = Vec::new();
-        for folder in is_path.then_some(folders)? {
+        for folder in folders {
             let path = joined(folder, written)?;
-            let ended =
-                |path: &str, ending| format!("{path}{ending}").trim_start_matches('/').into();
-            candidates.extend(endings.iter().map(|ending| ended(&path, ending)));
+            candidates.extend(endings.iter().map(|ending| with_ending(&path, ending)));
             // TypeScript names a module by the file that it will be compiled to.
             if let Some((stem, "js" | "jsx" | "mjs" | "cjs")) = path.rsplit_once('.') {
-                let typed = endings
+                let sources = endings
                     .iter()
-                    .filter(|it| WordList(".ts .tsx .mts .cts .d.* .jsx").has(it));
-                candidates.extend(typed.map(|ending| ended(stem, ending)));
+                    .filter(|ending| COMPILED_TO_JAVASCRIPT.has(ending));
+                candidates.extend(sources.map(|ending| with_ending(stem, ending)));
             }
         }
-        let written = written.to_owned();
         Some(Self {
             line,
             column: 0,
-            written,
+            written: written.to_owned(),
             candidates,
-            need,
-            base: Base::Known,
-            provided: None,
+            if_missing,
+            start: StartFolder::Known,
+            only_with: None,
         })
     }
 
-    /// A file or folder, from one folder.
-    pub fn within(folder: &str, line: u32, written: &str, need: Need) -> Option<Self> {
-        Self::new(line, written, &[folder], FILE_OR_FOLDER, need)
+    /// A file or a folder, whose path starts from `folder`.
+    pub fn within(folder: &str, line: u32, written: &str, if_missing: IfMissing) -> Option<Self> {
+        Self::new(line, written, &[folder], FILE_OR_FOLDER, if_missing)
     }
 
-    pub fn with_base(self, base: Base) -> Self {
-        Self { base, ..self }
+    /// Sets how well its start folder is known.
+    pub fn with_start(self, start: StartFolder) -> Self {
+        Self { start, ..self }
     }
 
-    /// Whether it names `path`, when read from some folder.
-    pub fn ends(&self, path: &str) -> bool {
+    /// Whether it would name `path`, if it started from the right folder.
+    pub fn could_name(&self, path: &str) -> bool {
         let folder = path.trim_end_matches('/').strip_suffix(self.tail());
         folder.is_some_and(|folder| folder.is_empty() || folder.ends_with('/'))
     }
 
-    /// The written path without its leading dots: how any path that it may mean ends.
+    /// The written path without its leading dots. Any path that it may mean ends like this.
     pub fn tail(&self) -> &str {
         self.written
             .rsplit("./")
@@ -104,31 +116,43 @@ impl Declaration {
     }
 }
 
-pub(super) const FILE_OR_FOLDER: &[&str] = &["", "/"];
-
-impl Need {
-    /// For a path that was never there.
-    pub fn if_new(self) -> Option<Severity> {
+impl IfMissing {
+    /// The severity for a path that was never there, or `None` if that is not reported.
+    pub fn severity_if_new(self) -> Option<Severity> {
         match self {
-            Self::Sure => Some(Severity::High),
-            Self::Input | Self::Likely => Some(Severity::Medium),
+            Self::Fails => Some(Severity::High),
+            Self::FailsUnlessMade | Self::MayFail => Some(Severity::Medium),
             Self::Unknown => None,
         }
     }
 
-    pub fn if_removed(self) -> Severity {
+    /// The severity for a path that the change removes.
+    pub fn severity_if_removed(self) -> Severity {
         match self {
-            Self::Sure | Self::Input => Severity::High,
-            Self::Likely | Self::Unknown => Severity::Medium,
+            Self::Fails | Self::FailsUnlessMade => Severity::High,
+            Self::MayFail | Self::Unknown => Severity::Medium,
         }
     }
 }
 
-/// The folders that hold a path, innermost first.
+fn is_plain_path(written: &str) -> bool {
+    let is_plain = |letter: char| letter.is_alphanumeric() || "/._-@".contains(letter);
+    (1..MAX_PATH_BYTES).contains(&written.len())
+        && written.chars().all(is_plain)
+        && !written.starts_with(['/', '-', '@'])
+        && !written.contains("...")
+}
+
+/// `path` followed by `ending`. The root is the empty path, even with a `/` after it.
+pub(super) fn with_ending(path: &str, ending: &str) -> String {
+    format!("{path}{ending}").trim_start_matches('/').to_owned()
+}
+
+/// The folders that hold a path, from the innermost to the root.
 pub(super) fn folders_above(path: &str) -> impl Iterator<Item = &str> {
     path.rmatch_indices('/')
         .map(|(at, _)| &path[..at])
-        .chain([""])
+        .chain(iter::once(""))
 }
 
 /// A file's name up to its first dot.

@@ -1,30 +1,57 @@
-//! A path that a manifest, a workflow or an import names, and that is not there.
+//! Finds a path that a manifest, a workflow or an import names, and that is not there.
+//!
+//! # Method
+//!
+//! A reader for each format turns a file into declarations. Each has the paths that it may mean,
+//! and says what happens if all are missing. A declaration is a suspect if it is new, or if the
+//! change removes its target. Most changes have no suspect and remove nothing, and then the
+//! repository is not read. Otherwise the unchanged files that mention a removed name are read too,
+//! and each suspect is looked up among the head's paths. A missing path is excused if it was
+//! already missing at the base, if git ignores it, if a template for it lies beside it, or if it is
+//! new and its name says that a build makes it.
+//!
+//! # Blind spots
+//!
+//! Only plain, literal paths are followed: no variable, glob or URL, and no import by a package's
+//! name or an alias. Imports are found line by line, so one whose path is on a later line than its
+//! keyword is missed. Files that import a removed one are looked for only within its package. What
+//! lies behind a symbolic link or in a submodule is assumed to exist. Nothing is checked in a patch,
+//! or when only part of the work tree was read.
 
 mod affected_files;
-mod configs;
+mod commands;
+mod data_manifests;
 mod declaration;
 mod fields;
+mod formats;
+mod ignores;
 mod imports;
-mod lists;
+mod judge;
+mod line_manifests;
+mod live_import;
+mod lookup;
 #[cfg(test)]
 mod tests;
-mod trees;
+mod workflows;
 
 use std::collections::{HashMap, HashSet};
 
-use self::declaration::{Base, Declaration, Need};
-use self::trees::{Ignores, Moves, Trees};
+use self::declaration::{Declaration, IfMissing, StartFolder};
+use self::formats::{declarations_in, is_manifest};
+use self::ignores::GitIgnores;
+use self::judge::hit_for_missing;
+use self::lookup::{PathChanges, PathLookup};
 use crate::checks::engine::{
-    ChangeView, Check, CrossFileHits, FileFilter, Hit, ManualPage, Message, Method, ParsedSource,
+    ChangeView, Check, CrossFileHits, FileFilter, Gap, GapKind, Hit, ManualPage, Method,
+    ParsedSource,
 };
-use crate::code::change::{
-    Classifier, FileChange, FileClass, Lines, PinnedExtent, Repository, Side, VendoredTrees,
-};
+use crate::code::change::{FileChange, FileClass, Lines, PinnedExtent, Repository, Side};
 use crate::code::error::Result;
 use crate::code::finding::{Category, Severity};
 use crate::code::syntax::is_test_path;
-use crate::code::text::WordList;
+use crate::code::text::Text;
 
+/// The `declared-path-missing` check.
 pub static CHECK: Check = Check {
     id: "declared-path-missing",
     summary: "A manifest, workflow or import names a path that does not exist",
@@ -43,259 +70,186 @@ pub static CHECK: Check = Check {
                 comments, fixtures and templates. It does not run on a patch, or on uncommitted \
                 work narrowed to some paths, where the rest of the tree is unknown.",
     },
-    reach: FileFilter::Included,
-    method: Method::Change(look),
+    files: FileFilter::Included,
+    method: Method::Change(scan),
 };
 
 /// A declaration that may have lost its target, or never had one.
-struct Doubt {
-    /// An index into the change's files, and past them into the bystanders.
+struct SuspectPath {
+    /// The index of its file among the changed files, followed by the affected ones.
     file: usize,
     declaration: Declaration,
 }
 
-fn look(scene: ChangeView) -> CrossFileHits {
-    let Some(repository) = scene.repository else {
+fn scan(view: ChangeView) -> CrossFileHits {
+    let Some(repository) = view.repository else {
         return CrossFileHits::default();
     };
-    let moves = Moves::of(scene.files);
-    let changed = scene
-        .files
-        .iter()
-        .enumerate()
-        .filter(|(_, file)| file.class == FileClass::Authored);
-    let doubts: Vec<Doubt> = changed
-        .flat_map(|(at, file)| doubts_in(file, at, &moves))
-        .collect();
-    let first_removal = moves.removed.paths().next().and_then(|path| {
-        scene
-            .files
+    let changes = PathChanges::new(view.files);
+    let mut suspects = Vec::new();
+    for (index, file) in view.files.iter().enumerate() {
+        if file.class == FileClass::Authored {
+            suspects.extend(suspects_in(file, index, &changes));
+        }
+    }
+
+    // A gap goes to the first file that calls for a look at the repository, if any does.
+    let first_removed = changes.removed.paths().next().and_then(|path| {
+        view.files
             .iter()
-            .position(|it| it.version(Side::Base).is_some_and(|it| it.path == path))
+            .find(|file| path_at_base(file) == Some(path))
     });
-    let Some(asker) = first_removal.or(doubts.first().map(|doubt| doubt.file)) else {
+    let first_suspect = suspects.first().map(|suspect| &view.files[suspect.file]);
+    let Some(FileChange { path: gap_path, .. }) = first_removed.or(first_suspect) else {
         return CrossFileHits::default();
     };
-    settle(scene.files, repository, &moves, doubts, asker).unwrap_or_else(|error| CrossFileHits {
-        problems: vec![(
-            asker,
-            format!("declared paths could not be looked up: {error}"),
-        )],
-        ..CrossFileHits::default()
+    look_up(view.files, repository, &changes, suspects, gap_path).unwrap_or_else(|error| {
+        let reason = format!("declared paths could not be looked up: {error}");
+        CrossFileHits {
+            gaps: vec![Gap::new(gap_path, GapKind::Partial, reason)],
+            ..CrossFileHits::default()
+        }
     })
 }
 
-/// What the change alone cannot vouch for, so that most changes need no look at the repository.
-fn doubts_in(file: &FileChange, index: usize, moves: &Moves) -> Vec<Doubt> {
+fn path_at_base(file: &FileChange) -> Option<&str> {
+    Some(&file.version(Side::Base)?.path)
+}
+
+/// The declarations of a file that cannot be cleared by looking at the change alone.
+fn suspects_in(file: &FileChange, index: usize, changes: &PathChanges) -> Vec<SuspectPath> {
     let has_moved = file.old_path().is_some();
-    let all_lines = has_moved || moves.removed.paths().next().is_some();
-    let found = match file.text(Side::Head) {
-        Some(text) if all_lines => declared(file, Side::Head, 1..=text.line_count()),
-        _ => declared(file, Side::Head, file.changed_lines(Side::Head)),
+    let declarations = match file.text(Side::Head) {
+        // A move or a removal can break an import on a line that stays.
+        Some(text) if has_moved || changes.removes_any() => {
+            declarations_in(file, Side::Head, 1..=text.line_count())
+        }
+        _ => declarations_in(file, Side::Head, file.changed_lines(Side::Head)),
     };
-    let is_doubtful = |it: &Declaration| {
-        let is_new = has_moved || file.changes(Side::Head, Lines::one(it.line));
-        let is_judged = it.need != Need::Unknown || it.base == Base::Any;
-        !it.candidates
-            .iter()
-            .any(|path| moves.added.first_at(path).is_some())
-            && (is_new && is_judged || moves.removed_target(it).is_some())
-    };
-    let doubts = found.into_iter().filter(is_doubtful);
-    doubts
-        .map(|declaration| Doubt {
-            file: index,
-            declaration,
-        })
-        .collect()
-}
-
-/// The imports on `lines`, and all that the file declares as a manifest.
-fn declared(file: &FileChange, side: Side, lines: impl Iterator<Item = u32>) -> Vec<Declaration> {
-    let Some(ParsedSource { path, text, .. }) =
-        ParsedSource::new(file, side).filter(|it| !is_sample(it.path))
-    else {
-        return Vec::new();
-    };
-    if let Some(read) = configs::reader_of(path) {
-        read(path, &fields::fields_of(path, text).unwrap_or_default())
-    } else if let Some(read) = lists::reader_of(path) {
-        read(path, text)
-    } else {
-        let imports = imports::imports_of(path, text);
-        imports
-            .map(|it| imports::declared(it, path, text, lines))
-            .unwrap_or_default()
-    }
-}
-
-fn settle(
-    files: &[FileChange],
-    repository: &dyn Repository,
-    moves: &Moves,
-    mut doubts: Vec<Doubt>,
-    asker: usize,
-) -> Result<CrossFileHits> {
-    let mut survey = CrossFileHits::default();
-    let head = repository.listing()?;
-    if head.extent == PinnedExtent::Part {
-        return Ok(survey);
-    }
-    if moves.removed.paths().next().is_some() {
-        let (found, problem) = affected_files::mentioning(&moves.removed, files, repository)?;
-        survey
-            .problems
-            .extend(problem.map(|problem| (asker, problem)));
-        survey.bystanders = found;
-        let vendored = VendoredTrees::among(head.paths());
-        let classifier = Classifier {
-            vendored,
-            ..Classifier::default()
-        };
-        survey
-            .bystanders
-            .retain(|it| classifier.classify(&it.file) == FileClass::Authored);
-    }
-    let others = survey.bystanders.iter().map(|bystander| &bystander.file);
-    let all: Vec<&FileChange> = files.iter().chain(others).collect();
-    doubts.extend((files.len()..all.len()).flat_map(|at| doubts_in(all[at], at, moves)));
-
-    let trees = Trees::new(head, moves);
-    doubts.retain(|doubt| !trees.is_met(&doubt.declaration));
-    let mut faults = Vec::new();
-    for doubts in doubts.chunk_by(|one, next| one.file == next.file) {
-        faults.extend(faults_in(all[doubts[0].file], doubts, &trees, moves));
-    }
-    let wanted = faults
-        .iter()
-        .flat_map(|(doubt, _)| &doubt.declaration.candidates);
-    let ignores = Ignores::read(repository, wanted.map(String::as_str))?;
-    faults.retain(|(doubt, _)| !ignores.cover(&doubt.declaration));
-
-    let old_paths = files.iter().enumerate();
-    let causes: HashMap<&str, usize> = old_paths
-        .filter_map(|(at, it)| Some((it.version(Side::Base)?.path.as_str(), at)))
-        .collect();
-    for (doubt, hit) in faults {
-        let cause = moves
-            .removed_target(&doubt.declaration)
-            .and_then(|path| causes.get(path));
-        match doubt.file.checked_sub(files.len()) {
-            None => survey.hits.push((doubt.file, hit)),
-            Some(at) => survey.bystanders[at]
-                .hits
-                .extend(cause.map(|&cause| (cause, hit))),
+    let mut suspects = Vec::new();
+    for declaration in declarations {
+        if changes.adds_target(&declaration) {
+            continue;
+        }
+        let is_new = has_moved || file.changes(Side::Head, Lines::one(declaration.line));
+        // A searched path of unknown effect can still be spelt in the wrong letter case.
+        let can_be_judged =
+            declaration.if_missing != IfMissing::Unknown || declaration.start == StartFolder::Any;
+        if (is_new && can_be_judged) || changes.removed_target(&declaration).is_some() {
+            suspects.push(SuspectPath {
+                file: index,
+                declaration,
+            });
         }
     }
-    survey
-        .bystanders
-        .retain(|bystander| !bystander.hits.is_empty());
-    Ok(survey)
+    suspects
+}
+
+/// Looks up the `suspects` in the repository, with those of the files that mention a removed path.
+fn look_up(
+    changed: &[FileChange],
+    repository: &dyn Repository,
+    changes: &PathChanges,
+    mut suspects: Vec<SuspectPath>,
+    gap_path: &str,
+) -> Result<CrossFileHits> {
+    let mut found = CrossFileHits::default();
+    let head = repository.listing()?;
+    if head.extent == PinnedExtent::Part {
+        tracing::debug!("declared paths are not checked, since only part of the tree was read");
+        return Ok(found);
+    }
+
+    // Add the unchanged files that may name a removed path.
+    if changes.removes_any() {
+        let search = affected_files::search(&changes.removed, changed, repository)?;
+        found.affected_files = search.files;
+        if let Some(reason) = search.why_incomplete {
+            found
+                .gaps
+                .push(Gap::new(gap_path, GapKind::Partial, reason));
+        }
+    }
+    let affected = found.affected_files.iter().map(|affected| &affected.file);
+    let files: Vec<&FileChange> = changed.iter().chain(affected).collect();
+    for (index, file) in files.iter().enumerate().skip(changed.len()) {
+        suspects.extend(suspects_in(file, index, changes));
+    }
+
+    // Judge those whose path is missing, and drop what git ignores.
+    let paths = PathLookup::new(head, changes);
+    suspects.retain(|suspect| !paths.exists(&suspect.declaration));
+    let mut hits = Vec::new();
+    for of_one_file in suspects.chunk_by(|one, next| one.file == next.file) {
+        hits.extend(hits_in(files[of_one_file[0].file], of_one_file, &paths));
+    }
+    let missing = hits
+        .iter()
+        .flat_map(|(suspect, _)| &suspect.declaration.candidates);
+    let ignores = GitIgnores::read(repository, missing.map(String::as_str))?;
+    hits.retain(|(suspect, _)| !ignores.cover(&suspect.declaration));
+
+    // A hit in an unchanged file is blamed on the changed file that removes its target.
+    let by_old_path: HashMap<&str, usize> = changed
+        .iter()
+        .enumerate()
+        .filter_map(|(index, file)| Some((path_at_base(file)?, index)))
+        .collect();
+    for (suspect, hit) in hits {
+        if suspect.file < changed.len() {
+            found.hits.push((suspect.file, hit));
+        } else if let Some(removed) = changes.removed_target(&suspect.declaration)
+            && let Some(&cause) = by_old_path.get(removed)
+        {
+            let affected = &mut found.affected_files[suspect.file - changed.len()];
+            affected.hits.push((cause, hit));
+        }
+    }
+    found
+        .affected_files
+        .retain(|affected| !affected.hits.is_empty());
+    Ok(found)
 }
 
 /// Judges one file's declarations of missing paths.
-fn faults_in<'d>(
+fn hits_in<'s>(
     file: &FileChange,
-    doubts: &'d [Doubt],
-    trees: &Trees,
-    moves: &Moves,
-) -> Vec<(&'d Doubt, Hit)> {
+    suspects: &'s [SuspectPath],
+    paths: &PathLookup,
+) -> Vec<(&'s SuspectPath, Hit)> {
     let Some(source) = ParsedSource::new(file, Side::Head) else {
         return Vec::new();
     };
-    let imports =
-        imports::imports_of(source.path, source.text).filter(|_| !is_manifest(source.path));
-    let before = declared(
-        file,
-        Side::Base,
-        1..=file.text(Side::Base).map_or(0, |it| it.line_count()),
-    );
-    let already_missing: HashSet<&str> = before
+    let import_syntax = if is_manifest(source.path) {
+        None
+    } else {
+        imports::syntax_of(source.path, source.text)
+    };
+    let old_lines = 1..=file.text(Side::Base).map_or(0, Text::line_count);
+    let old_declarations = declarations_in(file, Side::Base, old_lines);
+    let already_missing: HashSet<&str> = old_declarations
         .iter()
-        .filter(|it| !trees.was_met(it))
+        .filter(|declaration| !paths.existed(declaration))
         .map(Declaration::tail)
         .collect();
-    let fault = |doubt: &'d Doubt| {
-        let declaration = &doubt.declaration;
-        let (severity, message) = judge(declaration, trees, moves)?;
-        let is_live = || imports.is_none_or(|it| imports::is_live(it, &source, declaration));
+
+    let mut hits = Vec::new();
+    for suspect in suspects {
+        let declaration = &suspect.declaration;
+        if already_missing.contains(declaration.tail()) {
+            continue;
+        }
+        let Some(mut hit) = hit_for_missing(declaration, paths) else {
+            continue;
+        };
+        if import_syntax.is_some_and(|syntax| !live_import::is_live(syntax, &source, declaration)) {
+            continue;
+        }
         // A broken test fails loudly, and ships nothing.
-        let ceiling = if is_test_path(source.path) {
-            Severity::Medium
-        } else {
-            Severity::High
-        };
-        let lines = Lines::one(declaration.line);
-        (!already_missing.contains(declaration.tail()) && is_live()).then(|| {
-            (
-                doubt,
-                Hit::in_text(lines, &declaration.written, severity.min(ceiling), message),
-            )
-        })
-    };
-    doubts.iter().filter_map(fault).collect()
-}
-
-fn judge(declaration: &Declaration, trees: &Trees, moves: &Moves) -> Option<(Severity, Message)> {
-    let Declaration {
-        written,
-        provided,
-        base,
-        ..
-    } = declaration;
-    let is_known = provided.as_ref().is_none_or(|path| trees.has(path));
-    let need = if is_known {
-        declaration.need
-    } else {
-        Need::Unknown
-    };
-    let impact = "Whatever reads this declaration fails, or goes on without the file.";
-    let (severity, title, fix) = if trees.has_template(declaration) {
-        return None;
-    } else if moves.removed_target(declaration).is_some() {
-        let title = format!("`{written}` is still declared, but the change removes it");
-        let severity = if trees.is_made(declaration) {
-            Severity::Medium
-        } else {
-            need.if_removed()
-        };
-        (
-            severity,
-            title,
-            "Update or remove each declaration, or keep the file.",
-        )
-    } else if let Some(actual) = trees.in_other_case(declaration) {
-        let title = format!("`{written}` differs in letter case from `{actual}`");
-        let message = Message {
-            title,
-            impact: "It is found on macOS and Windows, but not on Linux.",
-            fix: "Spell the path as git has it.",
-        };
-        return Some((need.if_new().unwrap_or(Severity::Medium), message));
-    } else if trees.is_made(declaration)
-        || (*base != Base::Known && trees.has_elsewhere(declaration))
-    {
-        return None;
-    } else {
-        let fix = "Add the file to git, or correct the path. If a build makes it, git-ignore it.";
-        (
-            need.if_new()?,
-            format!("`{written}` is declared, but does not exist"),
-            fix,
-        )
-    };
-    Some((severity, Message { title, impact, fix }))
-}
-
-fn is_manifest(path: &str) -> bool {
-    configs::reader_of(path).is_some() || lists::reader_of(path).is_some()
-}
-
-/// Whether a file is data for a test, or is copied elsewhere before its paths mean anything.
-fn is_sample(path: &str) -> bool {
-    const FOLDERS: WordList = WordList(
-        "*fixture* testdata test_data test-data __snapshots__ snapshots cases baselines corpus \
-         template templates template-* *-template skeleton stubs blueprints snippets *{{*",
-    );
-    FOLDERS.has_folder_of(path) || path.contains("test/resources/") || path.contains("tests/ui/")
+        if is_test_path(source.path) {
+            hit.severity = hit.severity.min(Severity::Medium);
+        }
+        hits.push((suspect, hit));
+    }
+    hits
 }

@@ -36,7 +36,7 @@ pub static CHECK: Check = Check {
                 thread-locals and run-once blocks; a result that is read only after a join; and \
                 test code.",
     },
-    reach: FileFilter::ProductCode,
+    files: FileFilter::ProductCode,
     method: Method::Syntax {
         languages: &[
             Language::Python,
@@ -52,11 +52,12 @@ pub static CHECK: Check = Check {
         ],
         roles: &[Role::File],
         visit,
+        needs_whole_tree: Some(reads_whole),
     },
 };
 
 /// Whether this check needs the code that a change leaves alone.
-pub fn reads_whole(source: &ParsedSource) -> bool {
+fn reads_whole(source: &ParsedSource) -> bool {
     source
         .language
         .is_some_and(|it| signs::may_share(it.body_of(source.text), it.spec()))

@@ -1,6 +1,6 @@
 //! The kinds of race, and what a finding says of each.
 
-use crate::checks::engine::Message;
+use crate::checks::engine::HitMessage;
 use crate::code::finding::Severity;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -27,7 +27,7 @@ impl Race {
         }
     }
 
-    pub fn message(self) -> Message {
+    pub fn message(self) -> HitMessage {
         const GUARD: &str = "Guard it with a lock, make it atomic, or give it one owner.";
         const SAME_LOCK: &str = "Hold the same lock for this write.";
         let (title, fix) = match self {
@@ -57,7 +57,7 @@ impl Race {
         };
         let impact = "Two callers at the same time can lose an update, see each other's value or \
                       corrupt the state.";
-        Message {
+        HitMessage {
             title: title.to_owned(),
             impact,
             fix,

@@ -1,7 +1,7 @@
 //! Errors that are caught, and then not handled.
 
 use super::{calls_in, message};
-use crate::checks::engine::{Hit, Message};
+use crate::checks::engine::{Hit, HitMessage};
 use crate::code::change::Lines;
 use crate::code::finding::Severity;
 use crate::code::syntax::{Boundary, Call, Node, NodePath, Role, Slot};
@@ -61,7 +61,7 @@ pub fn empty_callback(node: Node) -> Option<Hit> {
     let lines = Lines::new(name.lines().first, callback.lines().last);
     Some(Hit {
         lines,
-        start: node.lines().first,
+        statement_start: node.lines().first,
         ..hit
     })
 }
@@ -169,7 +169,7 @@ impl Guarded {
                 let title = "Empty handler swallows an I/O error".to_owned();
                 (
                     Severity::High,
-                    Message {
+                    HitMessage {
                         title,
                         ..message("", Boundary::Storage, FIX)
                     },
@@ -179,7 +179,7 @@ impl Guarded {
                 let title = "Empty handler swallows every error".to_owned();
                 let impact = "It also hides the errors that nobody expected, such as plain bugs.";
                 let fix = "Catch only the error that you expect, or log the rest.";
-                (Severity::Low, Message { title, impact, fix })
+                (Severity::Low, HitMessage { title, impact, fix })
             }
             None => return None,
         };
@@ -329,7 +329,7 @@ fn unawaited(whole: Node) -> Vec<Hit> {
         promises.has_path(&call.path) && !is_chained && !takes_callback()
     };
     let hit = |call: Call| {
-        let message = Message {
+        let message = HitMessage {
             title: "Promise is not awaited, so its `catch` never sees a failure".to_owned(),
             impact: "The `try` ends before the call does: a failure skips the handler, and the \
                      code goes on as if it had worked.",

@@ -3,7 +3,7 @@
 mod handlers;
 mod results;
 
-use crate::checks::engine::{Check, FileFilter, Hit, ManualPage, Message, Method};
+use crate::checks::engine::{Check, FileFilter, Hit, HitMessage, ManualPage, Method};
 use crate::code::finding::{Category, Gate};
 use crate::code::syntax::{Boundary, Call, Language, Node, NodePath, Role};
 
@@ -31,7 +31,7 @@ pub static CHECK: Check = Check {
                 closing or unlinking; invariants such as `lock().unwrap()` or parsing a literal; \
                 test code; and code that the change only moves or re-indents.",
     },
-    reach: FileFilter::ProductCode,
+    files: FileFilter::ProductCode,
     method: Method::Syntax {
         languages: Language::ALL,
         roles: &[
@@ -45,6 +45,7 @@ pub static CHECK: Check = Check {
             Role::NonNull,
         ],
         visit,
+        needs_whole_tree: None,
     },
 };
 
@@ -74,7 +75,7 @@ fn calls_in(node: Node<'_>) -> impl Iterator<Item = Call<'_>> {
 }
 
 /// A title of the form "`subject` a storage error".
-fn message(subject: &str, boundary: Boundary, fix: &'static str) -> Message {
+fn message(subject: &str, boundary: Boundary, fix: &'static str) -> HitMessage {
     let (error, impact) = match boundary {
         Boundary::Network => (
             "a network error",
@@ -89,7 +90,7 @@ fn message(subject: &str, boundary: Boundary, fix: &'static str) -> Message {
             "Bad input goes unnoticed, and the code carries on with a missing or wrong value.",
         ),
     };
-    Message {
+    HitMessage {
         title: format!("{subject} {error}"),
         impact,
         fix,

@@ -2,7 +2,7 @@
 
 use super::handlers::Guarded;
 use super::message;
-use crate::checks::engine::{Hit, Message};
+use crate::checks::engine::{Hit, HitMessage};
 use crate::code::change::Lines;
 use crate::code::finding::Severity;
 use crate::code::syntax::{Boundary, Call, Node, NodePath, Role, Slot};
@@ -73,7 +73,7 @@ pub fn unread_status(place: NodePath) -> Option<Hit> {
     let is_loose = is_promise && place.node.get(Slot::Value) == Some(value);
     // `fetch` with no options changes nothing.
     let only_reads = is_promise && call.arguments().len() < 2;
-    let message = Message {
+    let message = HitMessage {
         title: "HTTP response is dropped with its status unread".to_owned(),
         impact: "A 4xx or 5xx reply raises no error here, so a refused request looks like a success.",
         fix: "Test the status, and return or log a failure.",
@@ -95,7 +95,7 @@ pub fn shrugged_off(place: NodePath) -> Option<Hit> {
             let hit = Guarded::of(&[value]).judge(node, node, &[])?;
             let title = hit.message.title.replace("Empty handler", "`rescue nil`");
             Some(Hit {
-                message: Message {
+                message: HitMessage {
                     title,
                     ..hit.message
                 },
@@ -123,7 +123,7 @@ pub fn unwrapped(place: NodePath) -> Option<Hit> {
             .map(|_| Boundary::Input)
     };
     let boundary = call.boundary().or_else(parses_outside_data)?;
-    let message = Message {
+    let message = HitMessage {
         impact: "A failure that the program cannot rule out crashes it, instead of reaching a \
                  caller that could report it or recover.",
         ..message(
@@ -154,7 +154,7 @@ pub fn asserted(node: Node) -> Option<Hit> {
         || value
             .as_call()
             .is_some_and(|call| call.boundary().is_some());
-    let message = Message {
+    let message = HitMessage {
         title: "`!` asserts that outside data is present".to_owned(),
         impact: "Nothing checks the claim at run time, so a missing value fails later, far from \
                  its cause.",
@@ -176,7 +176,7 @@ fn discarded(place: NodePath, call: Call) -> Option<Hit> {
     ))
 }
 
-fn hit(site: Node, call: &Call, message: Message) -> Hit {
+fn hit(site: Node, call: &Call, message: HitMessage) -> Hit {
     let hit = Hit::in_syntax(site, site, Severity::High, message);
     Hit {
         identity: call.name().to_owned(),

@@ -1,7 +1,7 @@
 //! A test case, however a framework declares one.
 
 use super::ASSERTIONS;
-use crate::checks::engine::{Hit, Message, ParsedSource};
+use crate::checks::engine::{Hit, HitMessage, ParsedSource};
 use crate::code::change::Lines;
 use crate::code::finding::Severity;
 use crate::code::syntax::{Call, Node, NodePath, Role, Slot};
@@ -159,11 +159,11 @@ impl<'t> Case<'t> {
     }
 
     /// A finding on the first line of `site`.
-    pub fn hit(&self, site: Node, severity: Severity, message: Message) -> Hit {
+    pub fn hit(&self, site: Node, severity: Severity, message: HitMessage) -> Hit {
         let hit = Hit::in_syntax(self.name, self.whole, severity, message);
         Hit {
             lines: Lines::one(site.lines().first),
-            start: self.whole.lines().first,
+            statement_start: self.whole.lines().first,
             ..hit
         }
     }

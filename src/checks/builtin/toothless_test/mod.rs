@@ -4,7 +4,7 @@ mod case;
 mod tautology;
 
 use self::case::Case;
-use crate::checks::engine::{Check, FileFilter, Hit, ManualPage, Message, Method, ParsedSource};
+use crate::checks::engine::{Check, FileFilter, Hit, HitMessage, ManualPage, Method, ParsedSource};
 use crate::code::finding::{Category, Severity};
 use crate::code::syntax::{Language, Node, Role, Slot};
 use crate::code::text::{Pattern, WordList, words_of};
@@ -28,7 +28,7 @@ pub static CHECK: Check = Check {
                 may assert; one that is skipped; and one whose name or comment says that it only \
                 proves that nothing is raised.",
     },
-    reach: FileFilter::Authored,
+    files: FileFilter::Authored,
     method: Method::Code {
         languages: Language::ALL,
         scan,
@@ -73,7 +73,7 @@ fn asserts_nothing(case: &Case, source: &ParsedSource) -> Option<Hit> {
     if is_cut || can_fail(case.body) || case.is_excused(source) || case.hands_over(source) {
         return None;
     }
-    let message = Message {
+    let message = HitMessage {
         title: "Test asserts nothing".into(),
         impact: "It passes whatever the code returns, so the behaviour looks covered and is not.",
         fix: "Assert the result, or the effect, that the test's name promises.",
@@ -96,7 +96,7 @@ fn returns_early(case: &Case) -> Option<Hit> {
         }
         _ => return None,
     };
-    let message = Message {
+    let message = HitMessage {
         title: "Test returns before it asserts".into(),
         impact: "It is counted as passed, though it checked nothing.",
         fix: "Skip the test with the framework's own call, so that the report says so.",
@@ -122,7 +122,7 @@ fn catches_its_failure(attempt: Node) -> Option<Hit> {
             .take(2)
             .any(|it| WordList("assert* expect fail").has_any_case(it))
     };
-    let message = Message {
+    let message = HitMessage {
         title: "Test swallows its own failure".into(),
         impact: "A failed assertion is caught and dropped, so the test cannot fail.",
         fix: "Remove the handler, or assert the exception with the framework's own call.",

@@ -3,7 +3,7 @@
 //! They are read as text, since a macro's arguments have no syntax tree.
 
 use super::ASSERTIONS;
-use crate::checks::engine::{Hit, Message, ParsedSource};
+use crate::checks::engine::{Hit, HitMessage, ParsedSource};
 use crate::code::finding::Severity;
 use crate::code::syntax::{Node, NodePath, Role};
 use crate::code::text::{Pattern, WordList, words_of};
@@ -69,7 +69,7 @@ pub(super) fn at(place: NodePath, source: &ParsedSource) -> Option<Hit> {
                 [value, message]
                     if TRUTH.has(&name) && is_expected(value, message, node, source) =>
                 {
-                    let message = Message {
+                    let message = HitMessage {
                         title: "Expected value is passed as the assertion's message".into(),
                         impact: "The two are never compared, so any value but a false one passes.",
                         fix: "Use an assertion of equality.",
@@ -87,7 +87,7 @@ pub(super) fn at(place: NodePath, source: &ParsedSource) -> Option<Hit> {
         .unwrap_or_default();
     let tests_equality = words_of(&test)
         .any(|word| WordList("eq equal* reflex* ident* hash* cmp").has_any_case(word));
-    let message = Message {
+    let message = HitMessage {
         title: "Assertion cannot fail".into(),
         impact: "It holds whatever the code does, so the test proves nothing here.",
         fix: "Compare the value that the code produced with the expected one.",

@@ -1,15 +1,41 @@
-//! A search as a document writes it. It is only read, never run.
+//! Reads a `grep`, `git grep` or `rg` command as a document writes it. It is never run.
 
 use regex::{Regex, RegexBuilder};
 
-use super::dialect::{Dialect, translated};
+use super::dialect::{GrepDialect, translated};
 
+/// The short options, apart from those of dialects, whose effect is known or does not matter.
+const KNOWN_FLAGS: &str = "iwxvclLorqnHhsI";
+/// The long options that are understood, each with its short form.
+const LONG_OPTIONS: [(&str, char); 14] = [
+    ("extended-regexp", 'E'),
+    ("fixed-strings", 'F'),
+    ("perl-regexp", 'P'),
+    ("ignore-case", 'i'),
+    ("count", 'c'),
+    ("word-regexp", 'w'),
+    ("line-regexp", 'x'),
+    ("invert-match", 'v'),
+    ("files-with-matches", 'l'),
+    ("files-without-match", 'L'),
+    ("only-matching", 'o'),
+    ("recursive", 'r'),
+    ("quiet", 'q'),
+    ("line-number", 'n'),
+];
+/// The most memory that a compiled pattern may take.
+const MAX_REGEX_BYTES: usize = 4 << 20;
+/// The word that stands for an unquoted `|`. No real word can be mistaken for it.
+const PIPE: &str = "\0";
+
+/// A search of some files for some patterns.
 #[derive(Debug, Default)]
 pub(super) struct Grep {
     pub patterns: Vec<String>,
+    /// The files, folders and globs to search, as they are written.
     pub targets: Vec<String>,
-    pub dialect: Dialect,
-    /// The short options that it has.
+    pub dialect: GrepDialect,
+    /// The letters of its short options.
     pub flags: String,
     /// Globs for the names of the files to read.
     pub includes: Vec<String>,
@@ -17,12 +43,15 @@ pub(super) struct Grep {
     pub is_counted: bool,
     /// Whether it has an option or a pipe whose effect is unknown.
     pub is_opaque: bool,
-    pub walk: Walk,
+    pub walk: FileWalk,
 }
 
 /// How a program finds the files that its targets stand for.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
-pub(super) enum Walk {
+///
+/// The names of the variants are part of a stored digest.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default, strum::Display)]
+pub(super) enum FileWalk {
+    /// The shell expands the wildcards, and every file in a folder is read.
     #[default]
     Everything,
     /// Ripgrep passes over hidden files and folders, unless they are named.
@@ -32,155 +61,178 @@ pub(super) enum Walk {
 }
 
 impl Grep {
-    /// `None` unless it is a search of named files, with no variable in it.
+    /// Reads a command line. Returns `None` unless it is a search of named files with no variable.
     pub fn parse(command: &str) -> Option<Self> {
-        let all = shell_words(command.trim_start().trim_start_matches("$ "))?;
-        let all: Vec<&str> = all.iter().map(String::as_str).collect();
-        let (dialect, flags, rest) = match &all[..] {
-            ["grep", rest @ ..] => (Dialect::Basic, "", rest),
-            ["egrep", rest @ ..] => (Dialect::Extended, "", rest),
-            ["fgrep", rest @ ..] => (Dialect::Fixed, "", rest),
-            ["git", "grep", rest @ ..] => (Dialect::Basic, "r", rest),
-            ["rg", rest @ ..] => (Dialect::Perl, "r", rest),
+        let words = shell_words(command.trim_start().trim_start_matches("$ "))?;
+        let words: Vec<&str> = words.iter().map(String::as_str).collect();
+        let (dialect, rest) = match &words[..] {
+            ["grep", rest @ ..] | ["git", "grep", rest @ ..] => (GrepDialect::Basic, rest),
+            ["egrep", rest @ ..] => (GrepDialect::Extended, rest),
+            ["fgrep", rest @ ..] => (GrepDialect::Fixed, rest),
+            ["rg", rest @ ..] => (GrepDialect::Perl, rest),
             _ => return None,
         };
-        let (own, piped) =
-            rest.split_at(rest.iter().position(|it| *it == PIPE).unwrap_or(rest.len()));
+        let program = words[0];
+        let pipe = rest.iter().position(|word| *word == PIPE);
+        let (arguments, piped) = rest.split_at(pipe.unwrap_or(rest.len()));
         let is_counted = piped == [PIPE, "wc", "-l"];
-        let is_opaque = !is_counted && !piped.is_empty();
         let mut grep = Self {
             dialect,
-            flags: flags.into(),
             is_counted,
-            is_opaque,
+            is_opaque: !is_counted && !piped.is_empty(),
             ..Self::default()
         };
-        let mut words = own.iter().copied();
-        while let Some(word) = words.next() {
-            match word.strip_prefix('-') {
-                Some("-") => grep.targets.extend(words.by_ref().map(Into::into)),
-                Some(long) if long.starts_with('-') => grep.long_option(long),
-                Some(short) => {
-                    let (letters, pattern) = short.split_once('e').unzip();
-                    letters
-                        .unwrap_or(short)
-                        .chars()
-                        .for_each(|letter| grep.option(letter));
-                    let pattern = pattern.and_then(|it| {
-                        if it.is_empty() {
-                            words.next()
-                        } else {
-                            Some(it)
-                        }
-                    });
-                    grep.patterns.extend(pattern.map(Into::into));
-                }
-                None => grep.targets.push(word.into()),
-            }
+        if program == "git" || program == "rg" {
+            grep.flags.push('r');
         }
-        if grep.patterns.is_empty() && !grep.targets.is_empty() {
-            grep.patterns.push(grep.targets.remove(0));
+        grep.add_arguments(arguments);
+        if grep.targets.is_empty() {
+            return None;
         }
-        // To ripgrep, `-L` means to follow links.
-        grep.is_opaque |= all[0] == "rg" && grep.has('L');
-        let is_quoted = |target: &String| {
-            ['\'', '"']
-                .iter()
-                .any(|quote| command.contains(&format!("{quote}{target}{quote}")))
-        };
-        grep.walk = match all[0] {
-            "rg" => Walk::Visible,
-            "git" if grep.targets.iter().any(is_quoted) => Walk::Pathspecs,
-            _ => Walk::Everything,
-        };
-        (!grep.targets.is_empty()).then_some(grep)
+
+        if program == "rg" {
+            grep.walk = FileWalk::Visible;
+            // To ripgrep, `-L` means to follow links.
+            grep.is_opaque |= grep.has_flag('L');
+        } else if program == "git" && grep.targets.iter().any(|target| is_quoted(target, command)) {
+            grep.walk = FileWalk::Pathspecs;
+        }
+        Some(grep)
     }
 
-    pub fn has(&self, flag: char) -> bool {
+    /// Whether it has the short option `flag`, or the long form of it.
+    pub fn has_flag(&self, flag: char) -> bool {
         self.flags.contains(flag)
     }
 
+    /// One regex for all its patterns, or `None` if one of them cannot be translated.
     pub fn regex(&self) -> Option<Regex> {
-        let arms = self
-            .patterns
-            .iter()
-            .map(|it| Some(format!("(?:{})", translated(it, self.dialect)?)));
-        let any = arms.collect::<Option<Vec<_>>>()?.join("|");
-        let whole = match (self.has('x'), self.has('w')) {
-            (true, _) => format!("^(?:{any})$"),
-            (_, true) => format!(r"\b{{start-half}}(?:{any})\b{{end-half}}"),
-            _ => any,
+        let mut alternatives = Vec::new();
+        for pattern in &self.patterns {
+            alternatives.push(format!("(?:{})", translated(pattern, self.dialect)?));
+        }
+        let any = alternatives.join("|");
+        let whole = if self.has_flag('x') {
+            format!("^(?:{any})$")
+        } else if self.has_flag('w') {
+            format!(r"\b{{start-half}}(?:{any})\b{{end-half}}")
+        } else {
+            any
         };
         RegexBuilder::new(&whole)
-            .case_insensitive(self.has('i'))
-            .size_limit(1 << 22)
+            .case_insensitive(self.has_flag('i'))
+            .size_limit(MAX_REGEX_BYTES)
             .build()
             .ok()
     }
 
-    fn option(&mut self, letter: char) {
+    fn add_arguments(&mut self, arguments: &[&str]) {
+        let mut words = arguments.iter().copied();
+        while let Some(word) = words.next() {
+            if word == "--" {
+                self.targets.extend(words.by_ref().map(str::to_owned));
+            } else if let Some(name) = word.strip_prefix("--") {
+                self.add_long_option(name);
+            } else if let Some(letters) = word.strip_prefix('-') {
+                // `-e` takes a pattern: the rest of its word, or else the next word.
+                let (letters, pattern) = match letters.split_once('e') {
+                    Some((before, "")) => (before, words.next()),
+                    Some((before, attached)) => (before, Some(attached)),
+                    None => (letters, None),
+                };
+                for letter in letters.chars() {
+                    self.add_option(letter);
+                }
+                if let Some(pattern) = pattern {
+                    self.patterns.push(pattern.to_owned());
+                }
+            } else {
+                self.targets.push(word.to_owned());
+            }
+        }
+        // With no `-e`, the first operand is the pattern.
+        if self.patterns.is_empty() && !self.targets.is_empty() {
+            self.patterns.push(self.targets.remove(0));
+        }
+    }
+
+    fn add_option(&mut self, letter: char) {
         match letter {
-            'E' => self.dialect = Dialect::Extended,
-            'F' => self.dialect = Dialect::Fixed,
-            'G' => self.dialect = Dialect::Basic,
-            'P' => self.dialect = Dialect::Perl,
+            'E' => self.dialect = GrepDialect::Extended,
+            'F' => self.dialect = GrepDialect::Fixed,
+            'G' => self.dialect = GrepDialect::Basic,
+            'P' => self.dialect = GrepDialect::Perl,
             'R' => self.flags.push('r'),
-            _ if "iwxvclLorqnHhsI".contains(letter) => self.flags.push(letter),
+            _ if KNOWN_FLAGS.contains(letter) => self.flags.push(letter),
             _ => self.is_opaque = true,
         }
     }
 
-    fn long_option(&mut self, name: &str) {
-        const NAMES: &str = "E-extended-regexp F-fixed-strings P-perl-regexp i-ignore-case c-count \
-            w-word-regexp x-line-regexp v-invert-match l-files-with-matches L-files-without-match \
-            o-only-matching r-recursive q-quiet n-line-number";
-        match name.strip_prefix("-include=") {
-            Some(glob) => self.includes.push(glob.into()),
-            None => {
-                let listed = NAMES.split(' ').find(|listed| &listed[1..] == name);
-                self.option(listed.and_then(|it| it.chars().next()).unwrap_or('?'));
-            }
+    fn add_long_option(&mut self, name: &str) {
+        if let Some(glob) = name.strip_prefix("include=") {
+            self.includes.push(glob.to_owned());
+        } else if let Some(&(_, letter)) = LONG_OPTIONS.iter().find(|(long, _)| *long == name) {
+            self.add_option(letter);
+        } else {
+            self.is_opaque = true;
         }
     }
 }
 
-/// Stands for an unquoted `|`, which no word can be mistaken for.
-const PIPE: &str = "\0";
+/// Whether `command` has `word` in quotes, so that the shell does not expand its wildcards.
+fn is_quoted(word: &str, command: &str) -> bool {
+    command.contains(&format!("'{word}'")) || command.contains(&format!("\"{word}\""))
+}
 
-/// The words of the first command, up to a comment or an arrow. `None` if the shell would expand it.
+/// Splits a pipeline into words, up to a comment or an arrow. Returns `None` if the shell would
+/// expand or redirect something, or if a quote is left open.
 fn shell_words(command: &str) -> Option<Vec<String>> {
-    let (mut words, mut word, mut quote) = (Vec::new(), None::<String>, None);
+    let mut words = Vec::new();
+    // `None` between words. A pair of quotes with nothing between them is a word too.
+    let mut word: Option<String> = None;
+    let mut open_quote = None;
     let mut letters = command.chars().peekable();
     while let Some(letter) = letters.next() {
-        let expands = letters
+        let is_before_name = letters
             .peek()
-            .is_some_and(|it| it.is_alphabetic() || "{(_".contains(*it));
-        let kept = match (quote, letter) {
-            (Some(open), _) if open == letter => {
-                quote = None;
-                None
+            .is_some_and(|next| next.is_alphabetic() || "{(_".contains(*next));
+        let literal = match (open_quote, letter) {
+            (Some(quote), _) if quote == letter => {
+                open_quote = None;
+                continue;
             }
-            (Some('\''), _) => Some(letter),
-            (_, '$') if expands => return None,
-            (Some(_), '\\') => letters.next_if(|it| "\"\\$`".contains(*it)).or(Some('\\')),
-            (Some(_), _) => Some(letter),
+            (Some('\''), _) => letter,
+            (_, '$') if is_before_name => return None,
+            (Some(_), '\\') => letters
+                .next_if(|next| "\"\\$`".contains(*next))
+                .unwrap_or('\\'),
+            (Some(_), _) => letter,
             (None, '\'' | '"') => {
-                quote = Some(letter);
-                None
+                open_quote = Some(letter);
+                word.get_or_insert_default();
+                continue;
             }
-            (None, '\\') => Some(letters.next()?),
+            (None, '\\') => letters.next()?,
             (None, '#' | '→') if word.is_none() => break,
             (None, '<' | '>' | ';' | '&' | '`' | '{') => return None,
             (None, ' ' | '\t' | '|') => {
-                words.extend(word.take());
-                words.extend((letter == '|').then(|| PIPE.to_owned()));
+                if let Some(word) = word.take() {
+                    words.push(word);
+                }
+                if letter == '|' {
+                    words.push(PIPE.to_owned());
+                }
                 continue;
             }
-            (None, _) => Some(letter),
+            (None, _) => letter,
         };
-        // A pair of quotes with nothing between them is a word too.
-        word.get_or_insert_default().extend(kept);
+        word.get_or_insert_default().push(literal);
     }
-    words.extend(word);
-    quote.is_none().then_some(words)
+    if open_quote.is_some() {
+        return None;
+    }
+    if let Some(word) = word {
+        words.push(word);
+    }
+    Some(words)
 }

@@ -1,104 +1,155 @@
-//! Grep's dialects, in the syntax of the `regex` crate.
+//! Translates grep's dialects into the syntax of the `regex` crate.
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
-pub(super) enum Dialect {
+/// The syntax in which a search's pattern is written.
+///
+/// The names of the variants are part of a stored digest.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default, strum::Display)]
+pub(super) enum GrepDialect {
+    /// POSIX basic regular expressions, with GNU's extensions.
     #[default]
     Basic,
+    /// POSIX extended regular expressions, as under `-E`.
     Extended,
+    /// Plain text, as under `-F`.
     Fixed,
-    /// Also ripgrep's. What the crate lacks, such as look-around, fails to compile.
+    /// Perl's and ripgrep's. What the crate lacks, such as look-around, fails to compile.
     Perl,
 }
 
-/// `None` for what has no equal, such as a back-reference.
-pub(super) fn translated(pattern: &str, dialect: Dialect) -> Option<String> {
+/// The pattern in the crate's syntax, or `None` if that has no equal, as for a back-reference.
+pub(super) fn translated(pattern: &str, dialect: GrepDialect) -> Option<String> {
     match dialect {
-        Dialect::Fixed => return Some(regex::escape(pattern)),
-        Dialect::Perl => return Some(pattern.to_owned()),
-        Dialect::Basic | Dialect::Extended => {}
+        GrepDialect::Fixed => Some(regex::escape(pattern)),
+        GrepDialect::Perl => Some(pattern.to_owned()),
+        GrepDialect::Basic | GrepDialect::Extended => {
+            let translator = PosixTranslator {
+                is_basic: dialect == GrepDialect::Basic,
+                rest: pattern,
+                output: String::new(),
+                is_at_branch_start: true,
+                follows_repetition: false,
+            };
+            translator.translate()
+        }
     }
-    let is_basic = dialect == Dialect::Basic;
-    let (mut out, mut rest) = (String::new(), pattern);
-    // Whether a branch has just begun, and whether the last token was a repetition.
-    let (mut at_start, mut is_repeated) = (true, false);
-    while let Some(first) = next(&mut rest) {
-        let is_escaped = first == '\\';
-        let letter = if is_escaped { next(&mut rest)? } else { first };
-        let is_operator = match letter {
-            '(' | ')' | '|' | '+' | '?' | '{' => is_escaped == is_basic,
-            '*' => !(is_escaped || is_basic && at_start),
-            '^' => !is_escaped && (!is_basic || at_start && !out.ends_with('^')),
-            '$' => {
-                let at_end = rest.is_empty() || rest.starts_with("\\)") || rest.starts_with("\\|");
-                !is_escaped && (!is_basic || at_end)
+}
+
+/// Translates a POSIX pattern, one token at a time.
+struct PosixTranslator<'a> {
+    is_basic: bool,
+    /// What is still to be read.
+    rest: &'a str,
+    output: String,
+    /// Whether nothing but `^` has been read since the pattern, a group or an alternative began.
+    is_at_branch_start: bool,
+    /// Whether the last token was a repetition, such as `*`.
+    follows_repetition: bool,
+}
+
+impl PosixTranslator<'_> {
+    fn translate(mut self) -> Option<String> {
+        while let Some(first) = self.next_letter() {
+            let is_escaped = first == '\\';
+            let letter = if is_escaped {
+                self.next_letter()?
+            } else {
+                first
+            };
+            let is_operator = self.is_operator(letter, is_escaped);
+            let repeats = is_operator && "*+?{".contains(letter);
+            // POSIX leaves the meaning of these open, and to the crate `+?` is lazy.
+            if repeats && (self.is_at_branch_start || self.follows_repetition) {
+                return None;
             }
-            '.' | '[' => !is_escaped,
-            _ => false,
-        };
-        let repeats = is_operator && "*+?{".contains(letter);
+            match letter {
+                '[' if is_operator => self.copy_bracket()?,
+                '{' if is_operator => self.copy_bounds()?,
+                _ if is_operator => self.output.push(letter),
+                'b' | 'B' | 'w' | 'W' | 's' | 'S' | '<' | '>' if is_escaped => {
+                    self.output.extend(['\\', letter]);
+                }
+                // Back-references, and the anchors for the start and the end of a buffer.
+                '1'..='9' | '`' | '\'' if is_escaped => return None,
+                _ => self.push_literal(letter),
+            }
+            self.is_at_branch_start = is_operator && "(|^".contains(letter);
+            self.follows_repetition = repeats;
+        }
+        Some(self.output)
+    }
+
+    /// Whether `letter`, which was just read, is special here.
+    fn is_operator(&self, letter: char, is_escaped: bool) -> bool {
         match letter {
-            // POSIX leaves these open, and to the crate `+?` is lazy.
-            _ if repeats && (at_start || is_repeated) => return None,
-            '[' if is_operator => out += &bracket(&mut rest)?,
-            '{' if is_operator => {
-                let (bounds, after) = rest.split_once(if is_basic { "\\}" } else { "}" })?;
-                out += &format!(
-                    "{{{}{bounds}}}",
-                    if bounds.starts_with(',') { "0" } else { "" }
-                );
-                rest = after;
+            // A backslash makes these special in the basic dialect, and plain in the extended one.
+            '(' | ')' | '|' | '+' | '?' | '{' => is_escaped == self.is_basic,
+            _ if is_escaped => false,
+            // In the basic dialect, these three are special only where they make sense.
+            '*' if self.is_basic => !self.is_at_branch_start,
+            '^' if self.is_basic => self.is_at_branch_start && !self.output.ends_with('^'),
+            '$' if self.is_basic => {
+                self.rest.is_empty() || self.rest.starts_with("\\)") || self.rest.starts_with("\\|")
             }
-            _ if is_operator => out.push(letter),
-            'b' | 'B' | 'w' | 'W' | 's' | 'S' | '<' | '>' if is_escaped => {
-                out.extend(['\\', letter])
-            }
-            '1'..='9' | '`' | '\'' if is_escaped => return None,
-            _ => out += &literal(letter),
-        }
-        (at_start, is_repeated) = (is_operator && "(|^".contains(letter), repeats);
-    }
-    Some(out)
-}
-
-/// Within brackets, a backslash is itself.
-fn bracket(rest: &mut &str) -> Option<String> {
-    let mut out = String::from("[");
-    if rest.starts_with('^') {
-        out.push(next(rest)?);
-    }
-    let opening = out.len();
-    loop {
-        match next(rest)? {
-            ']' if out.len() > opening => return Some(out + "]"),
-            '[' if rest.starts_with(['.', '=']) => return None,
-            '[' if rest.starts_with(':') => {
-                let (class, after) = rest.split_once(']')?;
-                out += &format!("[{class}]");
-                *rest = after;
-            }
-            '-' if out.len() > opening && !rest.starts_with(']') => out.push('-'),
-            letter => out += &literal(letter),
+            '*' | '^' | '$' | '.' | '[' => true,
+            _ => false,
         }
     }
-}
 
-fn literal(letter: char) -> String {
-    regex::escape(letter.encode_utf8(&mut [0; 4]))
-}
+    /// Copies the rest of a repetition such as `{2,3}`. The crate needs its lower bound.
+    fn copy_bounds(&mut self) -> Option<()> {
+        let closer = if self.is_basic { "\\}" } else { "}" };
+        let (bounds, after) = self.rest.split_once(closer)?;
+        let missing_bound = if bounds.starts_with(',') { "0" } else { "" };
+        self.output += &format!("{{{missing_bound}{bounds}}}");
+        self.rest = after;
+        Some(())
+    }
 
-fn next(rest: &mut &str) -> Option<char> {
-    let letter = rest.chars().next()?;
-    *rest = &rest[letter.len_utf8()..];
-    Some(letter)
+    /// Copies the rest of a bracket expression, within which a backslash is itself.
+    fn copy_bracket(&mut self) -> Option<()> {
+        self.output.push('[');
+        if let Some(rest) = self.rest.strip_prefix('^') {
+            self.output.push('^');
+            self.rest = rest;
+        }
+        // `]` and `-` stand for themselves if they come first.
+        let mut is_first = true;
+        loop {
+            match self.next_letter()? {
+                ']' if !is_first => break,
+                // Collating symbols and equivalence classes.
+                '[' if self.rest.starts_with(['.', '=']) => return None,
+                '[' if self.rest.starts_with(':') => {
+                    let (class, after) = self.rest.split_once(']')?;
+                    self.output += &format!("[{class}]");
+                    self.rest = after;
+                }
+                '-' if !is_first && !self.rest.starts_with(']') => self.output.push('-'),
+                letter => self.push_literal(letter),
+            }
+            is_first = false;
+        }
+        self.output.push(']');
+        Some(())
+    }
+
+    fn push_literal(&mut self, letter: char) {
+        self.output += &regex::escape(letter.encode_utf8(&mut [0; 4]));
+    }
+
+    fn next_letter(&mut self) -> Option<char> {
+        let letter = self.rest.chars().next()?;
+        self.rest = &self.rest[letter.len_utf8()..];
+        Some(letter)
+    }
 }
 
 #[cfg(test)]
 mod tests {
-
-    use super::Dialect::{Basic, Extended};
+    use super::GrepDialect::{Basic, Extended};
     use super::*;
 
-    const CASES: &[(Dialect, &str, &str, bool)] = &[
+    const CASES: &[(GrepDialect, &str, &str, bool)] = &[
         (Basic, r"a\|b", "b", true),
         (Basic, r"a|b", "b", false),
         (Extended, r"a\|b", "b", false),

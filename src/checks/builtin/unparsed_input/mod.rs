@@ -34,11 +34,12 @@ pub static CHECK: Check = Check {
                 input on, such as a parser, an escape or `basename`; a program that opens the \
                 path its own user named; and test code.",
     },
-    reach: FileFilter::ProductCode,
+    files: FileFilter::ProductCode,
     method: Method::Syntax {
         languages: Language::ALL,
         roles: &[Role::File, Role::Function],
         visit,
+        needs_whole_tree: None,
     },
 };
 

@@ -1,7 +1,7 @@
 //! The places where outside data does harm.
 
 use super::taint::{Facts, Form, Origin, Setting, Taint, head, key};
-use crate::checks::engine::{Hit, Message};
+use crate::checks::engine::{Hit, HitMessage};
 use crate::code::change::Lines;
 use crate::code::finding::Severity;
 use crate::code::syntax::{Boundary, Call, Indexing, Node, NodePath, Role, Slot};
@@ -307,7 +307,7 @@ fn of_index<'t>(place: NodePath<'_, 't>, facts: &Facts<'t>) -> Option<(Sink, Tai
     (!is_key && !facts.is_measured(index)).then_some((Sink::Range, taint))
 }
 
-fn message(sink: Sink, origin: Origin) -> Message {
+fn message(sink: Sink, origin: Origin) -> HitMessage {
     let subject = match origin {
         Origin::Request => "Request data",
         Origin::Operator => "An argument or environment variable",
@@ -351,7 +351,7 @@ fn message(sink: Sink, origin: Origin) -> Message {
             "Refuse the request unless the result passes `Number.isFinite`.",
         ),
     };
-    Message {
+    HitMessage {
         title: format!("{subject} {predicate}"),
         impact,
         fix,

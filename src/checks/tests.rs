@@ -1,10 +1,14 @@
+//! Tests of the engine, run with the real catalogue.
+
+use std::collections::BTreeMap;
+
 use proptest::prelude::*;
 
+use super::engine::{self, ChangeView, Check, FileFilter, ManualPage, Method};
+use super::fixtures::{first_lines, lines_found, outcome_of};
 use super::*;
-use crate::checks::engine::check::{FileFilter, ManualPage, Method};
-use crate::checks::fixtures::{first_lines, lines_found, outcome_of};
-use crate::code::change::{Edit, FileClass, Version};
-use crate::code::finding::{Category, Gate};
+use crate::code::change::{Change, Edit, FileChange, FileClass, Version};
+use crate::code::finding::{Category, Gate, Severity};
 use crate::code::text::Text;
 use crate::testing::seeded;
 
@@ -35,6 +39,29 @@ fn lines_found_in_hunk(path: &str, hunk: &str) -> Vec<u32> {
     );
     assert!(outcome.gaps.is_empty());
     first_lines(&outcome)
+}
+
+#[test]
+fn the_catalogue_is_sorted_and_documented() {
+    assert!(catalogue().is_sorted_by(|one, next| one.id < next.id));
+    for check in catalogue() {
+        let manual = check.manual();
+        assert!(
+            check
+                .id
+                .bytes()
+                .all(|byte| byte.is_ascii_lowercase() || byte == b'-')
+        );
+        assert!((10..80).contains(&check.summary.len()), "{}", check.id);
+        assert!(manual.starts_with(&format!("# {}\n", check.id)));
+        let sections: Vec<&str> = manual.split("\n## ").skip(1).collect();
+        assert_eq!(sections.len(), 5, "{}", check.id);
+        assert!(
+            sections.iter().all(|section| section.len() > 40),
+            "{}",
+            check.id
+        );
+    }
 }
 
 #[test]
@@ -262,7 +289,7 @@ fn a_parse_error_or_a_panic_is_disclosed_and_stops_nothing() {
             example: "",
             quiet: "",
         },
-        reach: FileFilter::Everything,
+        files: FileFilter::Everything,
         method: Method::Text(|_| panic!("broken")),
     };
     let files = [FileChange::for_test(
@@ -270,7 +297,7 @@ fn a_parse_error_or_a_panic_is_disclosed_and_stops_nothing() {
         "",
         &format!("{SWALLOW}def (:\n"),
     )];
-    let outcome = run_checks(
+    let outcome = engine::run(
         ChangeView {
             files: &files,
             repository: None,
@@ -279,10 +306,7 @@ fn a_parse_error_or_a_panic_is_disclosed_and_stops_nothing() {
         &CheckSettings::default(),
     );
     assert_eq!((first_lines(&outcome), outcome.gaps.len()), (vec![3, 5], 2));
-    assert_eq!(
-        outcome.gaps[0].kind,
-        crate::checks::engine::gap::GapKind::Unchecked
-    );
+    assert_eq!(outcome.gaps[0].kind, GapKind::Unchecked);
 }
 
 #[test]
