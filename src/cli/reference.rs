@@ -4,6 +4,20 @@ use clap::{Arg, Command, CommandFactory};
 
 use super::commands::Cli;
 
+const INTRODUCTION: &str = "\
+# Command line
+
+This page lists every command and flag. It is generated from the program's own help, which
+`proofmark COMMAND --help` prints. The [tutorial](../tutorial.md) is the place to start, and the
+[glossary](../glossary.md) explains the terms.
+
+For example, this reviews your staged work and writes the report as a web page:
+
+```sh
+proofmark review staged --format html --output review.html
+```
+";
+
 fn row(arg: &Arg) -> String {
     let takes_value = arg.get_action().takes_values();
     let choices = Vec::from_iter(
@@ -57,9 +71,6 @@ fn section(path: &str, command: &Command) -> String {
 
 #[test]
 fn the_committed_page_is_current() {
-    let page = format!(
-        "# Command line\n\nGenerated from the program's own help.\n{}",
-        section("", &Cli::command())
-    );
+    let page = format!("{INTRODUCTION}{}", section("", &Cli::command()));
     crate::testing::assert_page_is_current("docs/reference/cli.md", &page);
 }

@@ -30,7 +30,7 @@ impl Spinner {
 
 impl Progress for Spinner {
     fn stage(&self, text: &str) {
-        tracing::debug!("{text}");
+        tracing::debug!(target: "proofmark::stage", "{text}");
         self.0.set_message(printable(text));
     }
 

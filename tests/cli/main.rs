@@ -34,6 +34,7 @@ mod layers;
 mod limits;
 mod logging;
 mod loops;
+mod manual;
 mod markers;
 mod mcp;
 mod model;

@@ -109,6 +109,7 @@ impl<'a> LiveReplies<'a> {
     pub fn answer(&self, seat: &Seat, context: &SeatContext) -> Result<Value, SeatError> {
         let model = self.models.for_role(seat.role);
         let key = reply_key(seat, model.spec, context);
+        log_key_parts(seat, model.spec, context);
         if let Some(stored) = self.recall(seat, &key, context) {
             return stored;
         }
@@ -185,12 +186,6 @@ impl<'a> LiveReplies<'a> {
             None => {
                 debug!(
                     seat = name,
-                    key = %format_args!("{key:.12}"),
-                    model = %self.models.for_role(seat.role).spec,
-                    instructions = %format_args!("{:.8}", digest([&seat.instructions])),
-                    shared = %format_args!("{:.8}", digest([&seat.shared])),
-                    files = %format_args!("{:.8}", digest([&seat.material])),
-                    tree = %format_args!("{:.8}", digest([tree_in_key(self.models.for_role(seat.role).spec, context)])),
                     "no stored reply: this model has not answered this prompt"
                 );
                 None
@@ -218,7 +213,7 @@ impl<'a> LiveReplies<'a> {
                     );
                     return None;
                 }
-                debug!(seat = name, key = %format_args!("{key:.12}"), "the stored reply is used");
+                debug!(seat = name, "the stored reply is used");
                 self.stored_replies.fetch_add(1, Ordering::Relaxed);
                 Some(Ok(context.masker.mask_json(reply)))
             }
@@ -310,6 +305,20 @@ fn reply_key(seat: &Seat, spec: &ModelSpec, context: &SeatContext) -> String {
         tree_in_key(spec, context),
         tools,
     ])
+}
+
+/// Logs a short digest of each part of a reply's key, so that two runs' logs show which part differs.
+fn log_key_parts(seat: &Seat, spec: &ModelSpec, context: &SeatContext) {
+    let short = |part: &str| format!("{:.8}", digest([part]));
+    debug!(
+        seat = seat.name,
+        model = %short(&spec.identity()),
+        instructions = %short(&seat.instructions),
+        shared = %short(&seat.shared),
+        files = %short(&seat.material),
+        tree = %short(tree_in_key(spec, context)),
+        "a reply's key"
+    );
 }
 
 /// The whole tree, for a model that may have read any of it unseen.
