@@ -202,7 +202,10 @@ fn create(path: &Path, content: &str) -> io::Result<()> {
 
 fn offer(models: &[model::AvailableModel]) -> String {
     let line = |it: &model::AvailableModel| {
-        format!("  proofmark review --model {:<17} # {}\n", it.name, it.sign)
+        format!(
+            "  proofmark review --model {:<17} # {}\n",
+            it.name, it.reason
+        )
     };
     let choices = match models {
         [] => "No model's key or agent was found; `--model PROVIDER/NAME` names one.\n".to_owned(),

@@ -226,7 +226,7 @@ impl ReviewArgs {
             outputs: self.own_files(start, output),
             base: self.base,
             paths: self.paths,
-            footing: if self.committed_config {
+            mode: if self.committed_config {
                 ScopeMode::Committed
             } else {
                 ScopeMode::Own

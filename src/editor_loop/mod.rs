@@ -91,7 +91,7 @@ pub fn run(request: &LoopRequest, progress: &dyn Progress, cancel: &Cancel) -> R
     let repo =
         Repo::discover(request.review.scope.folder.as_deref(), cancel)?.ok_or_else(outside)?;
     // A linked work tree has loops of its own.
-    let store = Store::new(repo.own_dir(), Saving::On);
+    let store = Store::new(repo.git_dir(), Saving::On);
     let files = store.loop_files(task, repo.work_tree()?);
     let lock = lock(&files, request, cancel)?;
     let session = opening::session(request, &repo, &files, cancel)?;

@@ -81,7 +81,7 @@ pub(super) fn session(
         inherited_cycles: cycles.unwrap_or(0),
         branch: branch_of_work(repo, None, task)?,
         terms,
-        anchorage: scope.resolve(cancel)?.anchorage()?,
+        anchorage: scope.resolve(cancel)?.freeze()?,
         standards: (
             review
                 .settings

@@ -237,7 +237,7 @@ impl<'a> Run<'a> {
             ..
         } = &self.session;
         let mut request = self.request.review.clone();
-        request.scope.footing = ScopeMode::Fixed(anchorage.clone());
+        request.scope.mode = ScopeMode::Fixed(anchorage.clone());
         request
             .scope
             .outputs

@@ -78,7 +78,7 @@ impl PullAddress {
     }
 
     /// Whether a flag or the CI system gave the API's URL.
-    pub fn was_given(&self) -> bool {
+    pub fn api_was_given(&self) -> bool {
         self.named_by == HostNamedBy::User
     }
 

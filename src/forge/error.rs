@@ -27,7 +27,7 @@ impl ForgeError {
     }
 
     /// Whether a write may have gone through all the same.
-    pub fn is_doubtful(&self) -> bool {
+    pub fn may_have_succeeded(&self) -> bool {
         self.status.is_none_or(|status| status >= 500)
     }
 

@@ -27,7 +27,7 @@ pub use self::error::{ForgeError, ForgeResult};
 pub use self::interface::{
     Forge, ForgeHunks, InlineComment, JobState, PostDraft, Pull, PullComment, Receipt,
 };
-pub use self::reference::{PullReference, event};
+pub use self::reference::{PullReference, ci_event};
 pub use self::token::{token, token_policy};
 
 use self::rest::RestClient;

@@ -54,7 +54,7 @@ impl PullReference {
 
 /// The pull request that this CI job was started for. It comes with what the event itself says of
 /// it, which serves when the API will not answer.
-pub fn event(environment: Environment) -> Option<(PullReference, Option<Pull>)> {
+pub fn ci_event(environment: Environment) -> Option<(PullReference, Option<Pull>)> {
     let event = registry::in_ci_order().find_map(|(_, forge)| (forge.ci_event)(environment))?;
     Some((PullReference::number(event.number), event.pull))
 }

@@ -156,7 +156,7 @@ impl RestClient {
 
             let wait = match rate_limit_wait {
                 Some(wait) if tries < MAX_RATE_LIMITED_TRIES && wait <= MAX_WAIT => wait,
-                None if is_read && error.is_doubtful() && tries < MAX_READ_TRIES => {
+                None if is_read && error.may_have_succeeded() && tries < MAX_READ_TRIES => {
                     FIRST_BACKOFF * 2_u32.pow(tries - 1)
                 }
                 _ => return Err(error),

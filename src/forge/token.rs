@@ -59,7 +59,7 @@ fn variables(address: &PullAddress, environment: Environment) -> Vec<&'static st
         host: &host,
         is_known: address.named_by != HostNamedBy::UrlAlone
             || forge.variable_names_host(&host, environment),
-        api_was_given: address.was_given(),
+        api_was_given: address.api_was_given(),
     };
     (forge.token_variables_for)(&recipient, environment)
 }

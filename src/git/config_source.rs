@@ -109,7 +109,7 @@ impl ConfigSource {
 
     /// Like [`Self::read`], but fails on a file that is there and cannot be used. It is for the
     /// files that set the bar, where to pass over one could let a bad change through.
-    pub fn read_binding(&self, repo: &Repo, paths: &[String]) -> Result<Vec<Option<Text>>> {
+    pub fn read_required(&self, repo: &Repo, paths: &[String]) -> Result<Vec<Option<Text>>> {
         let mut texts = Vec::new();
         for (path, chosen) in paths.iter().zip(self.look_up(repo, paths)?) {
             chosen.entry.check_usable(path)?;

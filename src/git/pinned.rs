@@ -17,7 +17,7 @@ pub struct PinnedTrees {
     pub repo: Repo,
     pub scope: Scope,
     /// Where the review's settings are read from.
-    pub trusted: ConfigSource,
+    pub config_source: ConfigSource,
     /// The commit that the change starts from, or `None` where nothing came before.
     pub(super) base: Option<ObjectId>,
     /// What the head is compared with: the base, and with it whatever was merged in from others.
@@ -68,8 +68,8 @@ impl PinnedTrees {
 
     /// Where to learn what is generated or vendored. Uncommitted work has no say in that, even
     /// where its settings count, unless there is no base because files are read whole.
-    pub fn base_authority(&self) -> ConfigSource {
-        match &self.trusted {
+    pub fn attributes_source(&self) -> ConfigSource {
+        match &self.config_source {
             ConfigSource::CommitOrOwnEdit { base, .. } => ConfigSource::Commit(base.clone()),
             ConfigSource::WorkTree if self.scope.kind != ScopeKind::Paths => {
                 ConfigSource::from_commit(self.base.clone())
@@ -111,7 +111,7 @@ impl PinnedTrees {
         if self.head_is_commit() {
             return Some(&self.head);
         }
-        match &self.trusted {
+        match &self.config_source {
             ConfigSource::CommitOrOwnEdit { head, .. } => Some(head),
             _ => self.base.as_ref(),
         }

@@ -118,7 +118,7 @@ impl Repo {
     }
 
     /// The git directory of this work tree, which other linked work trees do not share.
-    pub fn own_dir(&self) -> &Path {
+    pub fn git_dir(&self) -> &Path {
         &self.git_dir
     }
 

@@ -33,7 +33,7 @@ impl Bounds {
         Ok(Self {
             start: start.to_owned(),
             root: located(root),
-            git_dir: located(repo.own_dir()),
+            git_dir: located(repo.git_dir()),
         })
     }
 

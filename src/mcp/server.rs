@@ -89,7 +89,7 @@ impl<'a> Call<'a> {
         Ok(ScopeRequest {
             base,
             paths,
-            footing: ScopeMode::Committed,
+            mode: ScopeMode::Committed,
             ..self.session().scope(words)
         })
     }

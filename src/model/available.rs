@@ -8,7 +8,7 @@ pub struct AvailableModel {
     /// The name as `--model` takes it, with placeholders for what the user must add.
     pub name: String,
     /// Why the model seems ready, such as "claude is on the PATH".
-    pub sign: String,
+    pub reason: String,
 }
 
 /// Each provider whose key is set, and each agent that is installed.
@@ -20,14 +20,14 @@ pub fn available_models() -> Vec<AvailableModel> {
         {
             models.push(AvailableModel {
                 name: format!("{}/NAME", provider.name),
-                sign: format!("{variable} is set"),
+                reason: format!("{variable} is set"),
             });
         }
     }
     for agent in AGENTS.iter().filter(|agent| is_on_path(agent.name())) {
         models.push(AvailableModel {
             name: agent.example.into(),
-            sign: format!("{} is on the PATH", agent.name()),
+            reason: format!("{} is on the PATH", agent.name()),
         });
     }
     models

@@ -39,7 +39,7 @@ pub fn open_scope(
 ) -> Result<Option<(PullRequest, PullEnds)>> {
     let (reference, from_event, word) = match &scope.words[..] {
         [] if scope.base.is_none()
-            && let Some((reference, pull)) = forge::event(&variable) =>
+            && let Some((reference, pull)) = forge::ci_event(&variable) =>
         {
             (reference, pull, None)
         }
@@ -148,7 +148,7 @@ impl PullRequest {
         PullRecord {
             forge: self.address.kind,
             api_url: self.address.api_url.clone(),
-            api_was_given: self.address.was_given(),
+            api_was_given: self.address.api_was_given(),
             project: self.address.project.clone(),
             number: self.address.number,
             url: self.pull.url.clone(),

@@ -109,7 +109,8 @@ impl PullRequest {
                 {
                     is_folded = true
                 }
-                Some(refusal) if refusal.is_doubtful() && std::mem::take(&mut may_resend) => {}
+                Some(refusal)
+                    if refusal.may_have_succeeded() && std::mem::take(&mut may_resend) => {}
                 Some(refusal) => return Err(refusal),
                 None => {}
             }
@@ -139,7 +140,7 @@ impl PullRequest {
                         inline_attempted,
                     });
                 }
-                Err(refusal) if refusal.status == Some(422) || refusal.is_doubtful() => {
+                Err(refusal) if refusal.status == Some(422) || refusal.may_have_succeeded() => {
                     refused = Some(refusal)
                 }
                 Err(refusal) => return Err(refusal),

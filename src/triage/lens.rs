@@ -8,7 +8,7 @@ use super::paths::FileRole;
 use super::shape::ChangeShape;
 use crate::code::change::ChangeKind;
 
-/// One concern for a seat to keep in mind. Its words for the prompt are in `prompt_text`.
+/// One concern for a seat to keep in mind. Its words for the prompt are in `seats::prompts`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
 #[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case")]

@@ -21,7 +21,6 @@ mod notes;
 mod panel;
 mod paths;
 mod plan;
-mod prompt_text;
 mod shape;
 mod surface;
 #[cfg(test)]
@@ -31,6 +30,7 @@ mod vocabulary;
 
 pub use self::decision::Triage;
 pub use self::facts::SizeBand;
+pub use self::lens::Lens;
 pub use self::paths::pair_key;
 pub use self::plan::{PlannedSeat, SeatJob};
 pub use self::tier::TierCap;

@@ -34,7 +34,7 @@ pub enum CleanupReport {
 impl Cleanup {
     /// Returns a note for each thing that was left in place.
     pub fn run(&self, repo: &Repo, cancel: &Cancel) -> Result<Vec<String>> {
-        let (trees, places) = (Worktrees::of(repo)?, Places::of(&self.path)?);
+        let (trees, places) = (Worktrees::new(repo)?, Places::of(&self.path)?);
         let store = Store::new(trees.common_dir(), Saving::On);
         let claim = store
             .claims()?
@@ -134,7 +134,7 @@ fn check_unused(tree: &OwnTree, claim: &WorktreeClaim, cancel: &Cancel) -> Resul
     let deletions = claim
         .diff_file_identity
         .map_or(Deletions::AreExpected, |_| Deletions::AreEdits);
-    let work = tree.work(&claim.tree.ends, deletions, cancel)?;
+    let work = tree.unsaved_work(&claim.tree.ends, deletions, cancel)?;
     if work.is_empty() {
         return Ok(());
     }

@@ -43,7 +43,7 @@ impl Setup {
         if pinned.is_empty()? {
             return Ok(None);
         }
-        let (trees, ends) = (Worktrees::of(&pinned.repo)?, pinned.ends());
+        let (trees, ends) = (Worktrees::new(&pinned.repo)?, pinned.worktree_commits());
         let Some(head) = &pinned.scope.head else {
             let worktree_path = pinned.repo.work_tree()?.to_owned();
             return Ok(Some(Worktree {

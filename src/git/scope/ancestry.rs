@@ -65,7 +65,7 @@ impl Repo {
     /// The commits that are being merged into `HEAD`, while a merge waits to be concluded.
     pub(super) fn merge_heads(&self) -> Result<Vec<ObjectId>> {
         // As a revision, `MERGE_HEAD` would name only the first of them.
-        match fs::read_to_string(self.own_dir().join("MERGE_HEAD")) {
+        match fs::read_to_string(self.git_dir().join("MERGE_HEAD")) {
             Ok(text) => Ok(text.lines().filter_map(ObjectId::parse).collect()),
             Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(Vec::new()),
             Err(error) => Err(unreadable("MERGE_HEAD", error)),

@@ -24,7 +24,8 @@ pub struct FrozenScope {
     label: String,
     base: Option<String>,
     /// The commit that settings, rules and guidance are read from.
-    trusted: Option<String>,
+    #[serde(rename = "trusted")]
+    config_source: Option<String>,
     pathspecs: Vec<String>,
     /// Files that stay in the scope, even once git is told to ignore them.
     pub kept: BTreeSet<String>,
@@ -32,7 +33,7 @@ pub struct FrozenScope {
 
 impl ResolvedScope {
     /// Fixes this scope's base and settings as they are now.
-    pub fn anchorage(mut self) -> Result<FrozenScope> {
+    pub fn freeze(mut self) -> Result<FrozenScope> {
         self.distrust_work_tree()?;
         let target = self.target;
         if let ScopeHead::Commit(head) = &target.head
@@ -56,7 +57,7 @@ impl ResolvedScope {
             kind,
             label: target.label,
             base: target.base.as_ref().map(ObjectId::to_string),
-            trusted: target.trusted.commit().map(ObjectId::to_string),
+            config_source: target.config_source.commit().map(ObjectId::to_string),
             pathspecs: self.selection.pathspecs,
             kept: self.selection.named.iter().map(as_text).collect(),
         })
@@ -71,7 +72,10 @@ impl FrozenScope {
             label: self.label.clone(),
             base: stored_commit(&repo, self.base.as_deref())?,
             head: ScopeHead::WorkTree,
-            trusted: ConfigSource::from_commit(stored_commit(&repo, self.trusted.as_deref())?),
+            config_source: ConfigSource::from_commit(stored_commit(
+                &repo,
+                self.config_source.as_deref(),
+            )?),
             increment: None,
         };
         let selection = WorkSelection {
@@ -96,6 +100,7 @@ fn stored_commit(repo: &Repo, id: Option<&str>) -> Result<Option<ObjectId>> {
         None => Err(Error::usage(
             format!("the commit {id:.12}, which this loop started from, is gone"),
             "fetch it, or start anew under another `--task`",
-        )),
+        )
+        .with_tool_help("fetch it, or start anew under another `task`")),
     }
 }

@@ -25,7 +25,7 @@ impl Revisions<'_> {
         if let Some(default) = self.known_default()
             && current != Some(default.plain_name())
         {
-            target.trusted = ConfigSource::CommitOrOwnEdit {
+            target.config_source = ConfigSource::CommitOrOwnEdit {
                 base: default.tip.clone(),
                 head,
             };
@@ -91,7 +91,7 @@ impl Revisions<'_> {
         if default.tip == since.id || self.repo.reaches(&default.tip, &tip)? {
             return Ok(target);
         }
-        target.trusted = ConfigSource::Commit(default.tip.clone());
+        target.config_source = ConfigSource::Commit(default.tip.clone());
 
         let known = self.with_remote_defaults(std::slice::from_ref(&base));
         let mut bases = self.repo.shared_commits(&tip, &known)?;
@@ -115,10 +115,10 @@ impl Revisions<'_> {
     /// The push of `pushed` to a remote that already has each of the commits `on_remote`.
     pub fn push(&self, pushed: &str, on_remote: &[&str]) -> Result<ScopeTarget> {
         if self.base.is_some() {
-            return Err(Error::usage(
-                "a scope with `^` already has a base",
-                "drop `--base`",
-            ));
+            return Err(
+                Error::usage("a scope with `^` already has a base", "drop `--base`")
+                    .with_tool_help("drop `base`"),
+            );
         }
         let head = self.require(pushed)?;
         let sent = self
@@ -129,7 +129,7 @@ impl Revisions<'_> {
         let known = self.with_remote_defaults(&sent);
         let mut bases = self.repo.shared_commits(&head.id, &known)?.into_iter();
         let base = bases.next();
-        let trusted = self.trusted_for_push(&head.id, base.as_ref())?;
+        let config_source = self.config_source_for_push(&head.id, base.as_ref())?;
         let increment = Increment {
             merged: bases.collect(),
             sent: Some(sent),
@@ -140,13 +140,17 @@ impl Revisions<'_> {
             label: format!("the push of {}", head.name),
             base,
             head: ScopeHead::Commit(head.id),
-            trusted,
+            config_source,
             increment: Some(increment),
         })
     }
 
     /// Where a push's settings come from: the default branch, unless that holds the push itself.
-    fn trusted_for_push(&self, head: &ObjectId, base: Option<&ObjectId>) -> Result<ConfigSource> {
+    fn config_source_for_push(
+        &self,
+        head: &ObjectId,
+        base: Option<&ObjectId>,
+    ) -> Result<ConfigSource> {
         let Some(default) = self.known_default() else {
             return Ok(ConfigSource::from_commit(base.cloned()));
         };

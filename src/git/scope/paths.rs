@@ -61,10 +61,10 @@ pub(super) fn check_known(
         let is_on_disk = start.join(word).symlink_metadata().is_ok();
         if !is_on_disk && !is_known_to_git(repo, &path, ends)? {
             let cause = format!("`{word}` is not a file or folder, before or after the change");
-            return Err(Error::usage(
-                cause,
-                "check the spelling of what follows `--`",
-            ));
+            return Err(
+                Error::usage(cause, "check the spelling of what follows `--`")
+                    .with_tool_help("check the spelling of `paths`"),
+            );
         }
     }
     Ok(())

@@ -34,7 +34,7 @@ pub struct ScopeRequest {
     /// The pull request that the words stand for, once it is fetched.
     pub pull: Option<PullEnds>,
     /// Which settings count, and whether the scope may move.
-    pub footing: ScopeMode,
+    pub mode: ScopeMode,
 }
 
 /// Where a review takes its settings from, and whether its scope may move.
@@ -74,24 +74,25 @@ impl ScopeRequest {
             Some(repo) => self.resolve_in(repo, &start)?,
             None => self.resolve_outside_repository(&start, cancel)?,
         };
-        if matches!(self.footing, ScopeMode::Committed) {
+        if matches!(self.mode, ScopeMode::Committed) {
             resolved.distrust_work_tree()?;
         }
         Ok(resolved)
     }
 
     /// For a patch: the repository it is read in, if any, and the commit to trust there.
-    pub fn surroundings(&self, cancel: &Cancel) -> Result<Option<(Repo, ConfigSource)>> {
+    pub fn patch_repository(&self, cancel: &Cancel) -> Result<Option<(Repo, ConfigSource)>> {
         self.start()?;
         let Some(repo) = Repo::discover(self.folder.as_deref(), cancel)? else {
             return Ok(None);
         };
-        let trusted = Revisions::new(&repo, self.base.as_deref())?.trusted_for_patch()?;
-        Ok(Some((repo, trusted)))
+        let config_source =
+            Revisions::new(&repo, self.base.as_deref())?.config_source_for_patch()?;
+        Ok(Some((repo, config_source)))
     }
 
     fn resolve_in(&self, repo: Repo, start: &Path) -> Result<ResolvedScope> {
-        if let ScopeMode::Fixed(frozen) = &self.footing {
+        if let ScopeMode::Fixed(frozen) = &self.mode {
             let own_outputs = self.outputs_in(&repo);
             return frozen.resolve(repo, own_outputs);
         }
@@ -110,7 +111,7 @@ impl ScopeRequest {
             Some(word) => Err(Error::usage(
                 format!("`{word}` is not a file or folder, and only those can be listed together"),
                 "compare two revisions with `A..B`; limit a scope to some paths with `SCOPE -- PATH…`",
-            )),
+            ).with_tool_help("compare two revisions with `A..B`; limit a scope to some paths with `paths`")),
         }
     }
 
@@ -169,7 +170,9 @@ impl ScopeRequest {
             return Err(Error::usage(
                 "named files are read whole, so `--base` and `--` do not apply",
                 "to review what changed in some files, write `--base REV -- PATH…`",
-            ));
+            )
+            .with_tool_cause("named files are read whole, so `base` and `paths` do not apply")
+            .with_tool_help("to review what changed in some files, give `base` and `paths`"));
         }
         let root = repo.work_tree()?;
         let mut selection = WorkSelection {
@@ -189,7 +192,7 @@ impl ScopeRequest {
             label: format!("{}, read whole", self.words.join(", ")),
             base: None,
             head: ScopeHead::WorkTree,
-            trusted: ConfigSource::WorkTree,
+            config_source: ConfigSource::WorkTree,
             increment: None,
         };
         Ok(ResolvedScope {

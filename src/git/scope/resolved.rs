@@ -33,13 +33,13 @@ impl ResolvedScope {
     }
 
     /// Where the review's settings are read from.
-    pub fn trusted(&self) -> &ConfigSource {
-        &self.target.trusted
+    pub fn config_source(&self) -> &ConfigSource {
+        &self.target.config_source
     }
 
     /// Makes only committed settings count.
     pub(super) fn distrust_work_tree(&mut self) -> Result<()> {
-        self.target.trusted = match &self.target.trusted {
+        self.target.config_source = match &self.target.config_source {
             ConfigSource::WorkTree => ConfigSource::from_commit(self.repo.commit("HEAD")?),
             other => ConfigSource::from_commit(other.commit().cloned()),
         };
@@ -86,7 +86,7 @@ impl ResolvedScope {
         Ok(PinnedTrees {
             repo,
             scope,
-            trusted: target.trusted,
+            config_source: target.config_source,
             base: target.base,
             merged_base,
             already_sent,

@@ -137,15 +137,15 @@ impl<'a> Revisions<'a> {
             let cause = format!("{cause}, because this clone is shallow");
             return Err(Error::usage(cause, SHALLOW_HELP));
         }
-        Err(Error::usage(
-            cause,
-            "pass `--base` a revision from the same history",
-        ))
+        Err(
+            Error::usage(cause, "pass `--base` a revision from the same history")
+                .with_tool_help("pass `base` a revision from the same history"),
+        )
     }
 
     /// Where the settings for the review of a patch come from. The patch may already be applied
     /// here, so the default branch is safer than `HEAD`.
-    pub fn trusted_for_patch(&self) -> Result<ConfigSource> {
+    pub fn config_source_for_patch(&self) -> Result<ConfigSource> {
         let commit = match self.base_or_default() {
             Ok(Some(base)) => Some(base),
             Ok(None) | Err(_) => self.head()?,

@@ -17,7 +17,7 @@ pub(super) struct ScopeTarget {
     pub base: Option<ObjectId>,
     pub head: ScopeHead,
     /// Where the review's settings are read from.
-    pub trusted: ConfigSource,
+    pub config_source: ConfigSource,
     /// What else is known, where the scope is only the latest work on a branch.
     pub increment: Option<Increment>,
 }
@@ -88,7 +88,7 @@ impl Revisions<'_> {
                 "{} and {} against {}",
                 head.name, target.label, against.name
             );
-            target.trusted = ConfigSource::CommitOrOwnEdit {
+            target.config_source = ConfigSource::CommitOrOwnEdit {
                 base: against.id.clone(),
                 head: head.id,
             };
@@ -125,7 +125,7 @@ impl Revisions<'_> {
             label: format!("{} against {}", head.name, against.name),
             base: Some(self.merge_base(against, &head)?),
             head: ScopeHead::Commit(head.id),
-            trusted: ConfigSource::Commit(against.id.clone()),
+            config_source: ConfigSource::Commit(against.id.clone()),
             increment: None,
         })
     }
@@ -136,7 +136,7 @@ impl Revisions<'_> {
         Ok(ScopeTarget {
             kind: ScopeKind::Commit,
             label: format!("commit {}", commit.name),
-            trusted: ConfigSource::from_commit(base.clone()),
+            config_source: ConfigSource::from_commit(base.clone()),
             base,
             head: ScopeHead::Commit(commit.id),
             increment: None,
@@ -155,7 +155,7 @@ fn work_on_top_of(base: Option<ObjectId>, kind: ScopeKind) -> ScopeTarget {
         label: label.into(),
         base,
         head,
-        trusted: ConfigSource::WorkTree,
+        config_source: ConfigSource::WorkTree,
         increment: None,
     }
 }

@@ -33,7 +33,7 @@ impl PinnedTrees {
             label: self.scope.label.clone(),
             base: None,
             head: ScopeHead::WorkTree,
-            trusted: ConfigSource::Nowhere,
+            config_source: ConfigSource::Nowhere,
             increment: None,
         };
         let selection = WorkSelection {

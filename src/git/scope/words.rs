@@ -42,10 +42,10 @@ impl Revisions<'_> {
             return Ok(None);
         };
         if self.base.is_some() {
-            return Err(Error::usage(
-                format!("`{word}` already has a base"),
-                "drop `--base`",
-            ));
+            return Err(
+                Error::usage(format!("`{word}` already has a base"), "drop `--base`")
+                    .with_tool_help("drop `base`"),
+            );
         }
         if self.is_another_branch(&from, &to) {
             self.between(ScopeKind::Range, &from, to).map(Some)

@@ -37,7 +37,7 @@ impl WorktreeCommits {
 
 impl PinnedTrees {
     /// The commits at the two ends of the change.
-    pub fn ends(&self) -> WorktreeCommits {
+    pub fn worktree_commits(&self) -> WorktreeCommits {
         let from = self.base.as_ref().unwrap_or(&self.repo.empty_tree);
         let head = self.scope.head.clone();
         let diff_cmd = match (&head, self.base_tip()) {
@@ -109,7 +109,7 @@ impl PinnedTrees {
         if self.is_on_own_branch {
             return self.base.as_ref();
         }
-        self.trusted.commit().or(self.base.as_ref())
+        self.config_source.commit().or(self.base.as_ref())
     }
 }
 

@@ -31,7 +31,7 @@ pub struct OwnTree<'a> {
 
 impl Worktrees {
     /// The linked trees of `repo`. Fails for a folder that is in no repository.
-    pub fn of(repo: &Repo) -> Result<Self> {
+    pub fn new(repo: &Repo) -> Result<Self> {
         let outside = || Error::usage("a worktree needs a git repository", "run inside one");
         let common_dir = repo.common_dir.clone().ok_or_else(outside)?;
         let git = Git::new(&common_dir, &Cancel::default()).without_locators();

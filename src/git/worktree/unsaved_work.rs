@@ -33,7 +33,7 @@ impl Deletions {
 impl OwnTree<'_> {
     /// Names each commit, edit and file that exists only here. Ignored files count: the change
     /// under review decides what is ignored.
-    pub fn work(
+    pub fn unsaved_work(
         &self,
         commits: &WorktreeCommits,
         deletions: Deletions,

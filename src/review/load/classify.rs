@@ -20,7 +20,7 @@ pub(super) fn classifier(change: &Change, config: &Config, origin: &Origin) -> R
     classifier.newly_vendored = VendoredTrees::among(present.map(|file| file.path.as_str()));
 
     let (repo, base) = match origin {
-        Origin::Git(pinned) => (&pinned.repo, pinned.base_authority()),
+        Origin::Git(pinned) => (&pinned.repo, pinned.attributes_source()),
         Origin::Patch(Some(around)) => (&around.0, around.1.clone()),
         Origin::Patch(None) => return Ok(classifier),
     };

@@ -36,9 +36,9 @@ pub(super) fn pin_scope_for(
     cancel: &Cancel,
 ) -> Result<PinnedChange> {
     let mut resolved = scope.resolve(cancel)?;
-    let reports = Store::new(resolved.repo.own_dir(), Saving::Off).loop_reports();
+    let reports = Store::new(resolved.repo.git_dir(), Saving::Off).loop_reports();
     resolved.leave_out(&reports);
-    let config = configure(settings, Some((&resolved.repo, resolved.trusted())))?;
+    let config = configure(settings, Some((&resolved.repo, resolved.config_source())))?;
     let trees = Arc::new(resolved.pin(config.sizes)?);
     let (change, left_out) = side_by_side(
         || trees.read_change(config.sizes),
@@ -63,7 +63,7 @@ pub(super) fn pin_patch(
     settings: &UserSettings,
     cancel: &Cancel,
 ) -> Result<PinnedChange> {
-    let origin = Origin::Patch(scope.surroundings(cancel)?.map(Box::new));
+    let origin = Origin::Patch(scope.patch_repository(cancel)?.map(Box::new));
     let config = configure(settings, origin.source())?;
     let name = input_name(path);
     let help = "give `--diff` a patch file, or `-` for standard input";
@@ -93,7 +93,7 @@ pub(super) fn pin_patch(
 fn configure(settings: &UserSettings, source: Option<(&Repo, &ConfigSource)>) -> Result<Config> {
     let mut repository = None;
     if let Some((repo, source)) = source
-        && let Some(Some(text)) = source.read_binding(repo, &[REPOSITORY_FILE.into()])?.pop()
+        && let Some(Some(text)) = source.read_required(repo, &[REPOSITORY_FILE.into()])?.pop()
     {
         tracing::debug!("the repository's {REPOSITORY_FILE} applies");
         repository = Some(ConfigLayer::from_repository_file(&text)?);
@@ -158,7 +158,7 @@ fn read_rules(change: &Change, repo: &Repo, source: &ConfigSource) -> Result<Rul
     let folders = folders_holding(change.files.iter().map(|file| file.path.as_str()));
     let paths = source.find(repo, &Vec::from_iter(folders), FILE_NAME)?;
     let mut files = Vec::new();
-    for (path, text) in paths.iter().zip(source.read_binding(repo, &paths)?) {
+    for (path, text) in paths.iter().zip(source.read_required(repo, &paths)?) {
         if let Some(text) = text {
             tracing::debug!(path, "a rules file applies");
             files.push(RulesFile::parse(path, &text, &|id| {

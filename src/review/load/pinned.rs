@@ -142,7 +142,7 @@ impl Origin {
     /// The repository, and the part of it that may configure the review.
     pub fn source(&self) -> Option<(&Repo, &ConfigSource)> {
         match self {
-            Self::Git(trees) => Some((&trees.repo, &trees.trusted)),
+            Self::Git(trees) => Some((&trees.repo, &trees.config_source)),
             Self::Patch(around) => around.as_deref().map(|(repo, source)| (repo, source)),
         }
     }

@@ -5,6 +5,8 @@
 //! the seat's own code and task: `review`, `refute`, `skill` and `eval` word those for each kind of
 //! seat. The other files hold the pieces that they put in.
 //!
+//! A back end may wrap a prompt in a line that its program needs; `model/prompt_text.rs` has those four.
+//!
 //! Text from the change is always fenced as data. A prompt holds no time, random value or machine
 //! path, because a reply is stored under its prompt: to reword one is to ask every model again.
 

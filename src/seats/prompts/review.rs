@@ -12,7 +12,7 @@ use crate::seats::replies::CollectorLead;
 use crate::seats::role::SeatRole;
 use crate::seats::seat::Seat;
 use crate::seats::task::SeatTask;
-use crate::triage::{SeatJob, Triage};
+use crate::triage::{Lens, SeatJob, Triage};
 
 /// The most items of one list that a seat is shown.
 const MAX_LISTED: usize = 40;
@@ -136,7 +136,12 @@ impl PromptBuilder<'_> {
                  {SECURITY_ONLY}\n"
             ),
             _ => {
-                let hints: Vec<&str> = self.triage.lenses.iter().map(|lens| lens.hint()).collect();
+                let hints: Vec<&str> = self
+                    .triage
+                    .lenses
+                    .iter()
+                    .map(|&lens| concern(lens))
+                    .collect();
                 let mut text = format!(
                     "\nReview these files. Mind security too, and: {}.\n",
                     hints.join("; ")
@@ -147,6 +152,18 @@ impl PromptBuilder<'_> {
                 text
             }
         }
+    }
+}
+
+/// What a lens has a reviewer look for.
+fn concern(lens: Lens) -> &'static str {
+    match lens {
+        Lens::General => "wrong or unsafe behaviour",
+        Lens::TechnicalCoverage => "risky behaviour that no test would catch",
+        Lens::SilentFailures => "failures that pass for success",
+        Lens::Types => "types that no longer fit their data",
+        Lens::Cleanup => "code left unused or doubled",
+        Lens::Comments => "docs that the code contradicts",
     }
 }
 
