@@ -227,7 +227,7 @@ mod tests {
         let severities = [[Severity::High; 12].as_slice(), &[Severity::Critical]].concat();
         let findings = severities
             .iter()
-            .map(|&it| Finding::for_test("a.py", 1, it, "t"))
+            .map(|&severity| Finding::for_test("a.py", 1, severity, "t"))
             .collect();
         let mut review = Review::for_test(Contract::Pr, findings);
         review.status = Status::Incomplete;

@@ -45,7 +45,7 @@ proptest! {
         let body = html.split_once("</style>").unwrap().1.rsplit_once("<script>").unwrap().0;
         for tag in body.split('<').skip(1) {
             let name = tag.trim_start_matches('/').split([' ', '>']).next().unwrap();
-            prop_assert!(name != "script" && TAGS.split(' ').any(|it| it == name), "{}", tag);
+            prop_assert!(name != "script" && TAGS.split(' ').any(|allowed| allowed == name), "{}", tag);
         }
         prop_assert_eq!(body.matches("<article ").count(), review.findings.len());
         prop_assert!(!html.lines().any(|line| line.trim_start().starts_with("::")));

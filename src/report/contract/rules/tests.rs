@@ -45,14 +45,19 @@ fn report(severities: &[Severity]) -> String {
 fn broken_rules(text: &str) -> Vec<&'static str> {
     let validation = validate(text);
     assert_eq!(validation.contract, Some("rules"), "{text}");
-    validation.violations.iter().map(|it| it.rule).collect()
+    validation
+        .violations
+        .iter()
+        .map(|violation| violation.rule)
+        .collect()
 }
 
 #[test]
 fn each_rule_catches_a_report_that_breaks_only_it() {
     let sound = report(&[Severity::High, Severity::Low]);
     assert_eq!(broken_rules(&sound), [""; 0]);
-    let (head, base) = ("b".repeat(40), "a".repeat(40));
+    let head = "b".repeat(40);
+    let base = "a".repeat(40);
     let swapped = sound
         .replace("### P1", "### Px")
         .replace("### P2", "### P1")
@@ -157,6 +162,6 @@ proptest! {
 
         let pasted: String = text.split_inclusive('\n').filter(|line| line.starts_with('|')).collect();
         let file = RulesFile::parse(FILE_NAME, &Text::new(pasted), &|_| false).unwrap();
-        prop_assert_eq!(file.rules.len(), review.rules.map_or(0, |it| it.delta.len()));
+        prop_assert_eq!(file.rules.len(), review.rules.map_or(0, |rules| rules.delta.len()));
     }
 }

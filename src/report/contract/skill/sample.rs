@@ -14,15 +14,10 @@ use crate::record::{
     SkillsReview, Status, Tokens, Usage,
 };
 use crate::report::sample::{ODD_PATHS, hostile_text};
+use crate::skills::dimension::{
+    DISCOVERABILITY, LOADING, PLUGIN, SAFETY, SCOPE, TESTING, TOKEN_EFFICIENCY,
+};
 use crate::skills::{DIMENSIONS, Dimension, Grade, Hazard, NotReviewed, SkillFinding};
-
-const LOADING: Dimension = 1;
-const DISCOVERABILITY: Dimension = 2;
-const SCOPE: Dimension = 3;
-const SAFETY: Dimension = 4;
-const TOKEN_EFFICIENCY: Dimension = 7;
-const TESTING: Dimension = 9;
-const PLUGIN: Dimension = 10;
 
 /// A complete review with these findings, and all that follows from them.
 pub fn skill(name: &str, mut findings: Vec<SkillFinding>) -> SkillReview {
@@ -33,7 +28,7 @@ pub fn skill(name: &str, mut findings: Vec<SkillFinding>) -> SkillReview {
     let grades = Vec::from_iter(findings.iter().map(|finding| finding.severity));
     let (verdict, score) = SkillVerdict::of(&grades, concealed);
     let waste = findings.iter().map(|finding| finding.waste).sum();
-    let number = |(number, finding)| NumberedFinding {
+    let numbered = |(number, finding)| NumberedFinding {
         id: format!("F{number}"),
         finding,
         fixed: false,
@@ -41,7 +36,7 @@ pub fn skill(name: &str, mut findings: Vec<SkillFinding>) -> SkillReview {
     let record = json!({
         "name": name, "kind": "skill", "path": name, "digest": "d".repeat(64), "status": "complete",
         "verdict": verdict, "score": score, "concealed": concealed,
-        "findings": Vec::from_iter((1..).zip(findings).map(number)),
+        "findings": Vec::from_iter((1..).zip(findings).map(numbered)),
         "tokens": Tokens { description: 20, body: 300, waste, ..Tokens::default() },
         "dimensions": vec![Examined::Reviewed; DIMENSIONS.len()], "capabilities": Capabilities::default(),
         "enhancements": [], "not_reviewed": [], "questions": [], "rejected": [],

@@ -123,7 +123,7 @@ fn a_fingerprint_outlives_a_move() {
         let run = sarif_run(&review(vec![skill]));
         let results = run["results"].as_array().unwrap().iter();
         results
-            .map(|it| it["partialFingerprints"].to_string())
+            .map(|result| result["partialFingerprints"].to_string())
             .collect::<Vec<_>>()
     };
     let mut moved = blocked();
@@ -182,7 +182,7 @@ proptest! {
         let skills = review.skills.len();
         let is_incomplete = review.status == Status::Incomplete;
         prop_assert_eq!(headings, 7 * skills + usize::from(skills > 1) + usize::from(is_incomplete));
-        prop_assert_eq!(links, review.skills.iter().map(|it| it.findings.len()).sum::<usize>());
+        prop_assert_eq!(links, review.skills.iter().map(|skill| skill.findings.len()).sum::<usize>());
     }
 
     #[test]
@@ -204,7 +204,7 @@ proptest! {
         let body = reports[3].split_once("</style>").unwrap().1.rsplit_once("<script>").unwrap().0;
         for tag in body.split('<').skip(1) {
             let name = tag.trim_start_matches('/').split([' ', '>']).next().unwrap();
-            prop_assert!(TAGS.split(' ').any(|it| it == name), "{}", tag);
+            prop_assert!(TAGS.split(' ').any(|allowed| allowed == name), "{}", tag);
         }
     }
 }

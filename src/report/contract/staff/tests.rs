@@ -62,17 +62,19 @@ fn broken_rules(report: &str) -> Vec<&'static str> {
     let mut rules: Vec<_> = validate(report)
         .violations
         .iter()
-        .map(|it| it.rule)
+        .map(|violation| violation.rule)
         .collect();
     rules.dedup();
     rules
 }
 
+/// Asserts that each edit, of an old text into a new one, breaks only its rule. An empty rule stands
+/// for an edit that breaks none.
 #[track_caller]
 fn assert_each_breaks(report: &str, edits: &[(&str, &str, &str)]) {
     for &(old, new, rule) in edits {
         assert!(report.contains(old), "{old}");
-        let expected = Vec::from_iter(Some(rule).filter(|it| !it.is_empty()));
+        let expected = if rule.is_empty() { vec![] } else { vec![rule] };
         assert_eq!(
             broken_rules(&report.replacen(old, new, 1)),
             expected,
@@ -108,7 +110,7 @@ fn both_templates_are_filled_exactly() {
         let cited = validation
             .citations
             .iter()
-            .map(|it| (&*it.path, it.lines.unwrap().first));
+            .map(|place| (&*place.path, place.lines.unwrap().first));
         assert_eq!(cited.collect::<Vec<_>>(), [("a.py", 4), ("a.py", 7)]);
     }
 }
@@ -208,8 +210,8 @@ fn lgtm_stands_only_for_a_report_with_nothing_in_it() {
             ..Review::for_test(contract, vec![])
         }
     };
-    let reports =
-        [Contract::Staff, Contract::Security].map(|it| trivial(it).render(Format::Markdown));
+    let reports = [Contract::Staff, Contract::Security]
+        .map(|contract| trivial(contract).render(Format::Markdown));
     assert_eq!(
         reports[0],
         "LGTM - Mends a typo.\n\nCode review emitted (Approve).\n"
@@ -277,47 +279,59 @@ fn an_unmet_criterion_counts_as_a_finding_does() {
     }
 }
 
+prop_compose! {
+    fn hostile_assessment()(
+        texts in vec(hostile_text(), 0..3),
+        risk in hostile_text(),
+        trivial in any::<bool>(),
+        degraded in any::<bool>(),
+        too_large_across_domains in any::<bool>(),
+    ) -> Assessment {
+        let risks = [
+            (Aspect::Adversary, risk.clone()),
+            (Aspect::BlastRadius, risk.clone()),
+            (Aspect::Rollback, risk.clone()),
+            (Aspect::Confidence, format!("low {risk}")),
+        ];
+        Assessment {
+            trivial,
+            degraded,
+            too_large_across_domains,
+            risk: risks.into(),
+            reference_docs: texts.clone(),
+            questions: texts.clone(),
+            praise: texts.clone(),
+            info: texts.clone(),
+            panel: texts.clone(),
+            contradictions: texts,
+            ..Assessment::default()
+        }
+    }
+}
+
 fn hostile(contract: Contract) -> impl Strategy<Value = Review> {
-    let assessment = (
-        vec(hostile_text(), 0..3),
-        hostile_text(),
-        any::<[bool; 3]>(),
+    let parts = (
+        hostile_review(contract),
+        proptest::option::of(hostile_assessment()),
     );
-    (hostile_review(contract), proptest::option::of(assessment)).prop_map(
-        |(mut review, assessment)| {
-            // The engine accepts no finding outside the change.
-            let file = |path: &str| FileRecord {
-                path: path.into(),
+    parts.prop_map(|(mut review, mut assessment)| {
+        // The engine accepts no finding outside the change.
+        for accepted in &review.findings {
+            let path = accepted.path().into();
+            review.files.push(FileRecord {
+                path,
                 ..review.files[0].clone()
-            };
-            let cited: Vec<_> = review.findings.iter().map(|it| file(it.path())).collect();
-            review.files.extend(cited);
-            review.assessment = assessment.map(
-                |(texts, text, [trivial, degraded, too_large_across_domains])| {
-                    let aspects = [Aspect::Adversary, Aspect::BlastRadius, Aspect::Rollback];
-                    let risk = aspects.map(|it| (it, text.clone()));
-                    Assessment {
-                        trivial,
-                        degraded,
-                        too_large_across_domains,
-                        risk: risk
-                            .into_iter()
-                            .chain([(Aspect::Confidence, format!("low {text}"))])
-                            .collect(),
-                        reference_docs: texts.clone(),
-                        sensitive_paths: review.files.iter().map(|it| it.path.clone()).collect(),
-                        questions: texts.clone(),
-                        praise: texts.clone(),
-                        info: texts.clone(),
-                        panel: texts.clone(),
-                        contradictions: texts,
-                        ..Assessment::default()
-                    }
-                },
-            );
-            review
-        },
-    )
+            });
+        }
+        if let Some(assessment) = &mut assessment {
+            let paths = review.files.iter().map(|file| file.path.clone());
+            assessment.sensitive_paths = paths.collect();
+        }
+        Review {
+            assessment,
+            ..review
+        }
+    })
 }
 
 proptest! {
@@ -344,7 +358,7 @@ proptest! {
             let at = at % lines.len();
             lines[at] = &text;
             let violations = validate(&lines.join("\n")).violations;
-            prop_assert!(violations.iter().all(|it| it.line > 0));
+            prop_assert!(violations.iter().all(|violation| violation.line > 0));
         }
     }
 }

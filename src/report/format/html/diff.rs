@@ -87,7 +87,7 @@ fn block(cited: Markup, cards: &[FindingCard], after: Markup) -> Markup {
 
 fn quoted_lines(card: FindingCard) -> Markup {
     let location = &card.accepted.finding.location;
-    let (Some(quote), Some(lines)) = (&card.accepted.quote, location.lines()) else {
+    let Some((quote, lines)) = card.accepted.quote.as_ref().zip(location.lines()) else {
         return html! { p class="aside" { "This finding shows no lines." } };
     };
     html! {
