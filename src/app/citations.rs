@@ -73,7 +73,7 @@ pub fn unresolved(
         format!("at {:.12}", id.as_str())
     });
     let violation = |(cited, fault): (&CitedPlace, String)| {
-        Violation::new(cited.line, "citation", format!("{fault} {place}"))
+        Violation::citation(cited.line, format!("{fault} {place}"))
     };
     Ok(faults.into_iter().flatten().map(violation).collect())
 }
@@ -110,7 +110,7 @@ pub fn unresolved_from(
             }
             None => (!lengths.is_empty()).then(|| format!("there is no file `{path}`")),
         };
-        found.extend(fault.map(|fault| Violation::new(cited.line, "citation", fault)));
+        found.extend(fault.map(|fault| Violation::citation(cited.line, fault)));
     }
     if let Some(repo) = repo {
         found.extend(unresolved(repo, &for_git, &CitedCommits::default())?);
@@ -184,11 +184,7 @@ pub fn outside_the_change(
         .iter()
         .filter(|it| same.contains(it.path.as_str()));
     let violation = |it: &CitedPlace| {
-        Violation::new(
-            it.line,
-            "citation",
-            format!("the change does not touch `{}`", it.path),
-        )
+        Violation::citation(it.line, format!("the change does not touch `{}`", it.path))
     };
     Ok(outside.map(violation).collect())
 }

@@ -62,11 +62,7 @@ impl CitationLookup<'_> {
         });
         let mut violations = unresolved_from(self.start, self.repo, &allowed)?;
         violations.extend(barred.iter().map(|CitedPlace { line, path, .. }| {
-            Violation::new(
-                *line,
-                "citation",
-                format!("`{path}` is outside the repository"),
-            )
+            Violation::citation(*line, format!("`{path}` is outside the repository"))
         }));
         Ok(violations)
     }

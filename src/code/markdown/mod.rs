@@ -16,7 +16,7 @@ mod spans;
 mod tables;
 
 pub use self::blocks::{Block, BlockKind, LinkKind, Markdown};
-pub use self::fences::{Fences, Fencing};
+pub use self::fences::{FenceLine, Fences, Fencing};
 pub use self::lines::{HashHeading, ListItem, underline_level};
-pub use self::spans::{is_code_span, unwrap_code_span};
-pub use self::tables::{row_cells, split_at_bars, unescape_bars};
+pub use self::spans::{code_spans, is_code_span, unwrap_code_span, without_code_spans};
+pub use self::tables::{is_delimiter_row, row_cells, split_at_bars, unescape_bars};

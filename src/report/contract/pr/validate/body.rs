@@ -1,417 +1,407 @@
-//! Validates the three-section report.
+//! Validates the body of a review: the Markdown report that is posted on a pull request.
 
-use super::arithmetic::{Listed, Stated};
-use super::block::{blocks, citations, citing_lines, class_names};
-use super::{bare, filled, has_word, in_markdown, item, items, same};
+use super::arithmetic::{ListedItems, StatedOutcome, StatedValue, class_names, row_names};
+use super::finding_block::{FindingBlock, blocks, citations, citing_lines};
+use super::fix_plan;
+use super::text::{
+    check_markdown, check_order, has_word, item_text, items, looks_same, visible_lines,
+};
+use crate::code::markdown::is_delimiter_row;
 use crate::record::INCOMPLETE;
 use crate::report::contract::pr::template::{
-    HEADINGS, PLAN_OPENING, ROWS, SUMMARY, VERIFIED_IN_PART, is_none, verdict_emoji,
+    HEADINGS, ROWS, SUMMARY, VERIFIED_IN_PART, is_none, verdict_emoji,
 };
-use crate::report::validate::{Document, Line, Validator, Violations};
+use crate::report::validate::{
+    ContractRule, ReportDocument, ReportLine, ReportOutline, ReportPassage, Validator, Violations,
+    lenient_cells, sections,
+};
 
+/// Validates what `review --format markdown` prints under this contract.
 pub const BODY: Validator = Validator {
     contract: "pr",
-    recognises: |document| is_body(&filled(document)),
-    violations: |document| {
-        in_markdown(document, |lines, faults| _ = check(document, lines, faults))
+    recognises: |document| is_body(&visible_lines(document)),
+    check: |document, violations| {
+        check(document, &visible_lines(document), violations);
+        check_markdown(document, violations);
     },
-    citations: |document| citations(&filled(document)),
+    citations: |document| citations(&visible_lines(document)),
 };
 
-pub(super) fn is_body(lines: &[Line]) -> bool {
-    lines.iter().any(|&(_, text)| {
-        text.starts_with("## ") && text.contains("Verdict:") && text.contains("Confidence")
-            || [HEADINGS[0], HEADINGS[2]].contains(&text)
-            || text.starts_with("| 🔴 must-fix")
+const REVIEW: &str = HEADINGS[0];
+const FINDINGS: &str = HEADINGS[1];
+const CRITERIA: &str = HEADINGS[2];
+const VERIFIED: &str = HEADINGS[3];
+const REJECTED: &str = HEADINGS[4];
+const PLAN: &str = HEADINGS[5];
+
+/// Whether the lines have a heading or a table row that only a body has.
+pub(super) fn is_body(lines: &[ReportLine]) -> bool {
+    lines.iter().any(|&ReportLine { text, .. }| {
+        let is_verdict =
+            text.starts_with("## ") && text.contains("Verdict:") && text.contains("Confidence");
+        is_verdict || text == REVIEW || text == CRITERIA || text.starts_with("| 🔴 must-fix")
     })
 }
 
-pub(super) fn check(document: &Document, lines: &[Line], faults: &mut Violations) -> Stated {
-    let is_heading = |text: &str| {
-        ["# ", "## ", "### "]
-            .iter()
-            .any(|marks| text.starts_with(marks))
-    };
-    let is_incomplete = |text: &str| {
-        text.strip_prefix("## ")
-            .is_some_and(|it| it.starts_with(INCOMPLETE))
-    };
-    let is_verdict =
-        |text: &str| is_incomplete(text) || (is_heading(text) && text.contains("Verdict"));
-    let mut lines = lines.to_vec();
-    if lines.first().is_some_and(|(_, text)| is_incomplete(text)) {
-        for line in lines.iter_mut().filter(|line| line.1 == VERIFIED_IN_PART) {
-            line.1 = HEADINGS[3];
-        }
-    }
-    let sections: Vec<&[Line]> = lines.chunk_by(|_, (_, text)| !is_heading(text)).collect();
-    let (first, last) = (
-        lines.first().map_or(1, |it| it.0),
-        lines.last().map_or(1, |it| it.0),
-    );
+/// Checks the visible lines of a body, and returns the outcome that they state.
+pub(super) fn check(
+    document: &ReportDocument,
+    lines: &[ReportLine],
+    violations: &mut Violations,
+) -> StatedOutcome {
+    let lines = with_usual_headings(lines);
+    let body = BodySections::new(&lines);
+    let stated = body.read_outcome(violations);
+    body.check_headings(violations);
 
-    let mut stated = Stated::default();
-    match sections.iter().position(|section| is_verdict(section[0].1)) {
-        None => faults.add(first, "missing", "the report has no Verdict heading"),
-        Some(at) => {
-            if at > 0 {
-                faults.add(
-                    first,
-                    "order",
-                    "the report must open with its Verdict heading",
-                );
-            }
-            verdict(sections[at][0], &mut stated, faults);
-            table(sections[at], &mut stated, faults);
-        }
-    }
-    let mut has_verdict = false;
-    for (line, text) in sections
-        .iter()
-        .map(|it| it[0])
-        .filter(|(_, text)| is_heading(text))
-    {
-        let is_first_verdict = is_verdict(text) && !std::mem::replace(&mut has_verdict, true);
-        if !is_first_verdict && !HEADINGS.iter().any(|heading| same(heading, text)) {
-            faults.add(
-                line,
-                "literal",
-                format!("`{text:.80}` is no heading of the template"),
-            );
-        }
-    }
-    faults.in_order(sections.iter().map(|section| section[0]), &HEADINGS);
-    let find = |heading: &str| sections.iter().find(|section| same(section[0].1, heading));
-    let [review, findings, criteria, verified, rejected, plan] = [0, 1, 2, 3, 4, 5].map(|at| {
-        let Some(section) = find(HEADINGS[at]) else {
-            let next = HEADINGS[at..]
-                .iter()
-                .find_map(|it| find(it))
-                .map_or(last, |it| it[0].0);
-            faults.add(
-                next,
-                "missing",
-                format!("the report has no `{}`", HEADINGS[at]),
-            );
-            return None;
-        };
-        content(section, faults)
-    });
+    let review = body.content(REVIEW, violations);
+    let findings = body.content(FINDINGS, violations);
+    let criteria = body.content(CRITERIA, violations);
+    let verified = body.content(VERIFIED, violations);
+    let rejected = body.content(REJECTED, violations);
+    let plan = body.content(PLAN, violations);
 
-    if let Some(content) = review
-        && !content.iter().any(|(_, text)| {
-            text.strip_prefix(SUMMARY)
-                .is_some_and(|it| !it.is_empty() || content.len() > 1)
-        })
+    if let Some(section) = body.find(REVIEW)
+        && review.is_some_and(|content| !has_summary(content))
     {
-        let line = find(HEADINGS[0]).map_or(first, |section| section[0].0);
-        faults.add(
-            line,
-            "missing",
-            format!("this section has no `{SUMMARY}` with a summary"),
-        );
+        let message = format!("this section has no `{SUMMARY}` with a summary");
+        violations.add(section.line, ContractRule::Missing, message);
     }
-    let unmet = criteria.map(|content| unmet(content, faults));
-    let listed = Listed {
-        findings: findings.and_then(|content| classes(content, faults)),
+    let unmet = criteria.map(|content| count_unmet(content, violations));
+    let listed = ListedItems {
+        classes: findings.and_then(|content| check_findings(content, violations)),
         unmet: unmet.map_or(0..=usize::MAX, |count| count..=count),
-        unverified: verified.map(|content| leads(content, faults)),
+        unverified: verified.map(|content| count_unverified(content, violations)),
     };
-    rejected
-        .into_iter()
-        .for_each(|content| rejections(content, faults));
-    plan.into_iter()
-        .for_each(|content| fix_plan(document, content, faults));
-    stated.check(faults);
-    stated.check_against(&listed, faults);
-    listed.check_ranking(faults);
+    if let Some(content) = rejected {
+        check_rejected(content, violations);
+    }
+    if let Some(content) = plan {
+        fix_plan::check(document, content, violations);
+    }
+
+    stated.check_formula(violations);
+    stated.check_counts(&listed, violations);
+    listed.check_ranking(violations);
     stated
 }
 
-/// What is under a heading; nothing for `none`.
-fn content<'a>(section: &'a [Line<'a>], faults: &mut Violations) -> Option<&'a [Line<'a>]> {
-    match &section[1..] {
-        [] => {
-            faults.add(section[0].0, "empty", "an empty section says `none`");
-            None
+/// An incomplete review shows no tick in its Verified heading. This puts the usual heading back.
+fn with_usual_headings<'a>(lines: &[ReportLine<'a>]) -> Vec<ReportLine<'a>> {
+    let mut lines = lines.to_vec();
+    if lines.first().is_some_and(|line| is_incomplete(line.text)) {
+        for line in &mut lines {
+            if line.text == VERIFIED_IN_PART {
+                line.text = VERIFIED;
+            }
         }
-        [(_, text)] if is_none(text) => Some(&[]),
-        [(line, text), rest @ ..] if is_none(text) => {
-            faults.add(*line, "literal", "`none` stands alone in its section");
-            Some(rest)
+    }
+    lines
+}
+
+fn is_incomplete(heading: &str) -> bool {
+    let title = heading.strip_prefix("## ");
+    title.is_some_and(|title| title.starts_with(INCOMPLETE))
+}
+
+/// A body, split at its headings.
+struct BodySections<'a> {
+    outline: ReportOutline<'a>,
+    /// The index of the section with the verdict.
+    verdict: Option<usize>,
+    first_line: u32,
+    last_line: u32,
+}
+
+impl<'a> BodySections<'a> {
+    fn new(lines: &'a [ReportLine<'a>]) -> Self {
+        let outline = sections(lines);
+        let mut headings = outline.passages.iter().map(|section| section.head);
+        Self {
+            verdict: headings.position(|text| is_incomplete(text) || text.contains("Verdict")),
+            outline,
+            first_line: lines.first().map_or(1, |line| line.number),
+            last_line: lines.last().map_or(1, |line| line.number),
         }
-        content => Some(content),
+    }
+
+    fn find(&self, heading: &str) -> Option<&ReportPassage<'a>> {
+        let mut sections = self.outline.passages.iter();
+        sections.find(|section| looks_same(section.head, heading))
+    }
+
+    /// Reads the Verdict section, which must come first.
+    fn read_outcome(&self, violations: &mut Violations) -> StatedOutcome {
+        let mut stated = StatedOutcome::default();
+        let Some(index) = self.verdict else {
+            let message = "the report has no Verdict heading";
+            violations.add(self.first_line, ContractRule::Missing, message);
+            return stated;
+        };
+        if index > 0 || !self.outline.preamble.is_empty() {
+            let message = "the report must open with its Verdict heading";
+            violations.add(self.first_line, ContractRule::Order, message);
+        }
+        let section = &self.outline.passages[index];
+        read_verdict_heading(section.head_line(), &mut stated, violations);
+        read_table_of_counts(section, &mut stated, violations);
+        stated
+    }
+
+    /// Checks that every other heading is the template's, once and in order.
+    fn check_headings(&self, violations: &mut Violations) {
+        let sections = &self.outline.passages;
+        for (index, section) in sections.iter().enumerate() {
+            let is_known = HEADINGS.iter().any(|known| looks_same(known, section.head));
+            if !is_known && Some(index) != self.verdict {
+                let message = format!("`{:.80}` is no heading of the template", section.head);
+                violations.add(section.line, ContractRule::Literal, message);
+            }
+        }
+        check_order(
+            sections.iter().map(ReportPassage::head_line),
+            &HEADINGS,
+            violations,
+        );
+    }
+
+    /// The lines under a heading, without a `none`. A section that is missing or blank is reported,
+    /// and gives `None`.
+    fn content(&self, heading: &str, violations: &mut Violations) -> Option<&'a [ReportLine<'a>]> {
+        let Some(section) = self.find(heading) else {
+            let mut later = HEADINGS.iter().skip_while(|known| **known != heading);
+            let next = later.find_map(|known| self.find(known));
+            let line = next.map_or(self.last_line, |section| section.line);
+            let message = format!("the report has no `{heading}`");
+            violations.add(line, ContractRule::Missing, message);
+            return None;
+        };
+        let Some((first, rest)) = section.body.split_first() else {
+            let message = "an empty section says `none`";
+            violations.add(section.line, ContractRule::Empty, message);
+            return None;
+        };
+        if !is_none(first.text) {
+            return Some(section.body);
+        }
+        if !rest.is_empty() {
+            let message = "`none` stands alone in its section";
+            violations.add(first.number, ContractRule::Literal, message);
+        }
+        Some(rest)
     }
 }
 
-fn verdict((line, text): Line, stated: &mut Stated, faults: &mut Violations) {
-    if stated.read_incomplete((line, text.trim_start_matches("## ")), faults) {
+fn read_verdict_heading(
+    heading: ReportLine,
+    stated: &mut StatedOutcome,
+    violations: &mut Violations,
+) {
+    if is_incomplete(heading.text) {
+        let title = heading.text.trim_start_matches("## ");
+        stated.read_incomplete(heading.with_text(title), violations);
         return;
     }
-    let parts = || {
-        let (emoji, rest) = text.strip_prefix("## ")?.split_once(" Verdict: `")?;
-        let (word, score) = rest.strip_suffix('%')?.split_once("` · Confidence ")?;
-        Some((emoji, word, score))
+    let Some([emoji, word, score]) = split_verdict_heading(heading.text) else {
+        let message = "the heading is: ## EMOJI Verdict: `VERDICT` · Confidence N%";
+        violations.add(heading.number, ContractRule::Literal, message);
+        return;
     };
-    let Some((emoji, word, score)) = parts() else {
-        return faults.add(
-            line,
-            "literal",
-            "the heading is: ## EMOJI Verdict: `VERDICT` · Confidence N%",
-        );
-    };
-    stated.read_verdict((line, word), faults);
-    stated.read_score((line, score), faults);
-    if let Some(due) = stated
-        .verdict
-        .map(|(_, it)| verdict_emoji(it))
-        .filter(|it| !same(it, emoji))
-    {
-        faults.add(line, "literal", format!("the emoji of `{word}` is {due}"));
+    stated.read_verdict(heading.with_text(word), violations);
+    stated.read_score(heading.with_text(score), violations);
+    if let Some(verdict) = stated.verdict {
+        let expected = verdict_emoji(verdict.value);
+        if !looks_same(expected, emoji) {
+            let message = format!("the emoji of `{word}` is {expected}");
+            violations.add(heading.number, ContractRule::Literal, message);
+        }
     }
 }
 
-fn cells(row: &str) -> Vec<&str> {
-    row.trim()
-        .trim_matches('|')
-        .split('|')
-        .map(str::trim)
-        .collect()
+/// Splits the heading into its emoji, its verdict and its score.
+fn split_verdict_heading(heading: &str) -> Option<[&str; 3]> {
+    let (emoji, rest) = heading.strip_prefix("## ")?.split_once(" Verdict: `")?;
+    let (word, score) = rest.strip_suffix('%')?.split_once("` · Confidence ")?;
+    Some([emoji, word, score])
 }
 
-fn is_rule(row: &str) -> bool {
-    row.chars().all(|it| "|-: ".contains(it))
-}
-
-fn table(section: &[Line], stated: &mut Stated, faults: &mut Violations) {
-    let rows: Vec<Line> = section
-        .iter()
-        .copied()
-        .filter(|(_, text)| text.starts_with('|'))
-        .collect();
-    let [(line, header), (_, rule), rows @ ..] = &rows[..] else {
-        return faults.add(
-            section[0].0,
-            "missing",
-            "the Verdict section has no table of counts",
-        );
+fn read_table_of_counts(
+    section: &ReportPassage,
+    stated: &mut StatedOutcome,
+    violations: &mut Violations,
+) {
+    let table = table_rows(section.body);
+    let [header, delimiter, rows @ ..] = &table[..] else {
+        let message = "the Verdict section has no table of counts";
+        violations.add(section.line, ContractRule::Missing, message);
+        return;
     };
-    if cells(header) != ["Findings", "Count"] || !is_rule(rule) {
-        faults.add(
-            *line,
-            "literal",
-            "the table opens with `| Findings | Count |` and `| --- | --- |`",
-        );
+    if cells(header.text) != ["Findings", "Count"] || !is_delimiter_row(delimiter.text) {
+        let message = "the table opens with `| Findings | Count |` and `| --- | --- |`";
+        violations.add(header.number, ContractRule::Literal, message);
     }
-    let mut pairs = Vec::new();
-    for &(line, row) in rows {
-        let [label, count] = cells(row)[..] else {
-            faults.add(line, "literal", "a row is `| EMOJI CLASS | COUNT |`");
+    let mut counts = Vec::new();
+    for row in rows {
+        let [label, count] = cells(row.text)[..] else {
+            let message = "a row is `| EMOJI CLASS | COUNT |`";
+            violations.add(row.number, ContractRule::Literal, message);
             continue;
         };
         let (emoji, name) = label.split_once(' ').unwrap_or(("", label));
-        if let Some((_, due)) = ROWS
-            .iter()
-            .find(|(known, due)| *known == name && !same(due, emoji))
+        if let Some((_, expected)) = ROWS.iter().find(|(known, _)| *known == name)
+            && !looks_same(expected, emoji)
         {
-            faults.add(line, "literal", format!("the emoji of {name} is {due}"));
+            let message = format!("the emoji of {name} is {expected}");
+            violations.add(row.number, ContractRule::Literal, message);
         }
-        pairs.push((name, (line, count)));
+        counts.push((name, row.with_text(count)));
     }
-    faults.in_order(
-        pairs.iter().map(|&(name, (line, _))| (line, name)),
-        &ROWS.map(|(name, _)| name),
-    );
-    stated.read_counts(*line, &pairs, faults);
+    let names = counts.iter().map(|(name, count)| count.with_text(name));
+    check_order(names, &row_names(), violations);
+    stated.read_counts(header.number, &counts, violations);
 }
 
-/// Each finding's line and class, if all can be told.
-fn classes(content: &[Line], faults: &mut Violations) -> Option<Vec<(u32, usize)>> {
-    let (findings, citing) = (
-        blocks(content, |text| text.starts_with("#### ")),
-        citing_lines(content),
-    );
-    if let Some((line, _)) = content.first().filter(|_| findings.is_empty()) {
-        faults.add(
-            *line,
-            "literal",
-            "a finding opens with `#### EMOJI TITLE`; with none, say `none`",
-        );
+/// The rows among these lines. An indented one belongs to a list item, and does not count.
+fn table_rows<'a>(lines: &[ReportLine<'a>]) -> Vec<ReportLine<'a>> {
+    let lines = lines.iter().copied();
+    lines.filter(|line| line.text.starts_with('|')).collect()
+}
+
+fn cells(row: &str) -> Vec<&str> {
+    lenient_cells(row).map(str::trim).collect()
+}
+
+/// Whether the Review section has its label, with a summary after it or on another line.
+fn has_summary(content: &[ReportLine]) -> bool {
+    let mut after_label = content
+        .iter()
+        .filter_map(|line| line.text.strip_prefix(SUMMARY));
+    after_label.any(|summary| !summary.is_empty() || content.len() > 1)
+}
+
+/// Checks each finding. Returns their classes, if all can be told.
+fn check_findings(
+    content: &[ReportLine],
+    violations: &mut Violations,
+) -> Option<Vec<StatedValue<usize>>> {
+    let mut findings = blocks(content);
+    findings.retain(|block| block.heading.text.starts_with("#### "));
+    if let Some(first) = content.first()
+        && findings.is_empty()
+    {
+        let message = "a finding opens with `#### EMOJI TITLE`; with none, say `none`";
+        violations.add(first.number, ContractRule::Literal, message);
         return None;
     }
+    let citing_lines = citing_lines(content);
     let mut classes = Vec::new();
-    for finding in findings {
-        let mut names = [
-            "Evidence",
-            "Impact",
-            "Merge class",
-            "Confidence",
-            "Fix sketch",
-        ];
-        // The contract's template and its rule on placement differ, so both hold.
-        if finding.position("Confidence") < finding.position("Merge class") {
-            names.swap(2, 3);
-        }
-        finding.check(&names, &citing, faults);
-        let (line, heading) = finding.heading;
-        let mut words = heading.split_whitespace().skip(1);
-        let emoji = words.next().unwrap_or_default();
-        let class = finding.one_of("Merge class", &class_names(), faults);
-        if let Some((name, due)) = class
-            .map(|class| ROWS[class])
-            .filter(|(_, due)| !same(due, emoji))
-        {
-            faults.add(
-                line,
-                "literal",
-                format!("the heading of a {name} finding opens with {due}"),
-            );
-        } else if words.next().is_none() {
-            faults.add(line, "empty", "this finding has no title");
-        }
-        classes.push(class.map(|class| (line, class)));
+    for finding in &findings {
+        // The contract's template and its rule on placement differ, so both orders hold.
+        let (third, fourth) = if finding.position("Confidence") < finding.position("Merge class") {
+            ("Confidence", "Merge class")
+        } else {
+            ("Merge class", "Confidence")
+        };
+        let names = ["Evidence", "Impact", third, fourth, "Fix sketch"];
+        finding.check(&names, &citing_lines, violations);
+        let class = finding.one_of("Merge class", &class_names(), violations);
+        check_finding_heading(finding, class, violations);
+        classes.push(class.map(|class| StatedValue::new(finding.heading.number, class)));
     }
     classes.into_iter().collect()
 }
 
-/// How many criteria are unmet. They may be items, a table's rows or plain lines.
-fn unmet(content: &[Line], faults: &mut Violations) -> usize {
-    const MARKS: [&str; 4] = ["unmet", "met", "cut", "unverified"];
-    let rows = content
-        .iter()
-        .copied()
-        .filter(|(_, text)| text.starts_with('|') && !is_rule(text));
-    let criteria = [items(content), rows.skip(1).collect(), content.to_vec()];
-    let mut unmet = 0;
-    for (line, text) in criteria
-        .into_iter()
-        .find(|it| !it.is_empty())
-        .unwrap_or_default()
+fn check_finding_heading(
+    finding: &FindingBlock,
+    class: Option<usize>,
+    violations: &mut Violations,
+) {
+    let line = finding.heading.number;
+    let mut words = finding.heading.text.split_whitespace().skip(1);
+    let emoji = words.next().unwrap_or_default();
+    if let Some((name, expected)) = class.map(|class| ROWS[class])
+        && !looks_same(expected, emoji)
     {
-        // A mark that is set off beats one inside a sentence.
-        let parts = text.split(['—', '–', '|', ':', '*', '`', '(', ')', '[', ']', '→', ',']);
-        let mut parts = parts.map(|it| {
-            it.trim_matches(|it: char| !it.is_alphanumeric())
-                .to_lowercase()
-        });
-        let set_off = parts.find_map(|part| MARKS.into_iter().find(|mark| *mark == part));
-        match set_off.or_else(|| MARKS.into_iter().find(|mark| has_word(text, mark))) {
-            None => faults.add(
-                line,
-                "vocabulary",
-                "a criterion is marked met, unmet or cut",
-            ),
-            Some(mark) => unmet += usize::from(mark == "unmet"),
+        let message = format!("the heading of a {name} finding opens with {expected}");
+        violations.add(line, ContractRule::Literal, message);
+    } else if words.next().is_none() {
+        violations.add(line, ContractRule::Empty, "this finding has no title");
+    }
+}
+
+/// Counts the unmet criteria. The criteria are list items, or else table rows, or else plain lines.
+fn count_unmet(content: &[ReportLine], violations: &mut Violations) -> usize {
+    let mut criteria = items(content);
+    if criteria.is_empty() {
+        let rows = table_rows(content).into_iter();
+        let rows = rows.filter(|row| !is_delimiter_row(row.text));
+        criteria = rows.skip(1).collect();
+    }
+    if criteria.is_empty() {
+        criteria = content.to_vec();
+    }
+    let mut unmet = 0;
+    for criterion in criteria {
+        match criterion_mark(criterion.text) {
+            Some("unmet") => unmet += 1,
+            Some(_) => {}
+            None => {
+                let message = "a criterion is marked met, unmet or cut";
+                violations.add(criterion.number, ContractRule::Vocabulary, message);
+            }
         }
     }
     unmet
 }
 
-/// How many leads are unverified.
-fn leads(content: &[Line], faults: &mut Violations) -> usize {
-    let mut leads = 0;
-    for (line, text) in bullets(content, faults) {
-        match text.strip_prefix('❓') {
-            Some(lead) => leads += usize::from(!is_none(lead)),
-            None if text.contains('→') || text.contains("->") => {}
-            None => faults.add(
-                line,
-                "literal",
-                "an item is `- CHECK → RESULT` or `- ❓ LEAD`",
-            ),
-        }
-    }
-    leads
-}
-
-fn rejections(content: &[Line], faults: &mut Violations) {
-    for (line, text) in bullets(content, faults) {
-        let parts = text
-            .strip_prefix("**")
-            .and_then(|rest| rest.split_once("**: rejected — "));
-        if parts.is_none_or(|(title, _)| title.is_empty()) {
-            faults.add(
-                line,
-                "literal",
-                "an item is `- **TITLE**: rejected — REASON`",
-            );
-        }
-    }
-}
-
-fn bullets<'a>(content: &[Line<'a>], faults: &mut Violations) -> Vec<Line<'a>> {
-    let is_stray = |at: usize, text: &str| text.starts_with('#') || at == 0 && item(text).is_none();
-    if let Some((_, (line, _))) = content
-        .iter()
-        .enumerate()
-        .find(|(at, it)| is_stray(*at, it.1))
+/// Finds the word that marks a criterion. One that punctuation sets off beats one inside a sentence.
+fn criterion_mark(criterion: &str) -> Option<&'static str> {
+    const MARKS: [&str; 4] = ["unmet", "met", "cut", "unverified"];
+    for part in criterion.split(['—', '–', '|', ':', '*', '`', '(', ')', '[', ']', '→', ','])
     {
-        faults.add(*line, "literal", "this section is a list, or `none`");
+        let word = part.trim_matches(|character: char| !character.is_alphanumeric());
+        if let Some(mark) = MARKS.iter().find(|mark| mark.eq_ignore_ascii_case(word)) {
+            return Some(mark);
+        }
     }
-    items(content)
+    MARKS.into_iter().find(|mark| has_word(criterion, mark))
 }
 
-fn fix_plan(document: &Document, content: &[Line], faults: &mut Violations) {
-    let Some(&(start, _)) = content.first() else {
-        return;
-    };
-    let Some(end) = content
-        .iter()
-        .find(|(_, text)| *text == "</details>")
-        .map(|it| it.0)
-    else {
-        return faults.add(
-            start,
-            "literal",
-            "the plan is `none`, or a `<details>` block that is closed",
-        );
-    };
-    if !matches!(content, [(_, PLAN_OPENING), (_, "<br>"), ..]) {
-        faults.add(
-            start,
-            "literal",
-            format!("the plan opens with `{PLAN_OPENING}` and `<br>`"),
-        );
+/// Checks the items of the Verified section, and counts those that are unverified.
+fn count_unverified(content: &[ReportLine], violations: &mut Violations) -> usize {
+    check_is_list(content, violations);
+    let mut unverified = 0;
+    for item in items(content) {
+        if let Some(lead) = item.text.strip_prefix('❓') {
+            unverified += usize::from(!is_none(lead));
+        } else if !item.text.contains('→') && !item.text.contains("->") {
+            let message = "an item is `- CHECK → RESULT` or `- ❓ LEAD`";
+            violations.add(item.number, ContractRule::Literal, message);
+        }
     }
-    let mut inside = document
-        .lines()
-        .filter(|(line, _)| (start..end).contains(line));
-    let is_opening =
-        |text: &str| text.starts_with("```") && matches!(bare(text), "md" | "markdown");
-    let Some((fence, _)) = inside.find(|(_, text)| is_opening(text)) else {
-        return faults.add(start, "missing", "the plan has no ```md block");
-    };
-    match inside.find(|(_, text)| !text.is_empty()) {
-        Some((line, "<fix plan in markdown>")) => {
-            faults.add(line, "placeholder", "the plan is not filled in")
+    unverified
+}
+
+fn check_rejected(content: &[ReportLine], violations: &mut Violations) {
+    check_is_list(content, violations);
+    for item in items(content) {
+        let after_bold = item.text.strip_prefix("**");
+        let parts = after_bold.and_then(|rest| rest.split_once("**: rejected — "));
+        if parts.is_none_or(|(title, _)| title.is_empty()) {
+            let message = "an item is `- **TITLE**: rejected — REASON`";
+            violations.add(item.number, ContractRule::Literal, message);
         }
-        Some((line, text)) if bare(text).is_empty() => {
-            faults.add(line, "empty", "with no plan, say `none`")
-        }
-        _ => {}
     }
-    for &(line, text) in content {
-        let is_indexed = ["P1", "P2", "P3"]
-            .iter()
-            .any(|it| text.contains(&format!("— {it} / ")));
-        if line < fence && item(text).is_some() && !is_indexed {
-            faults.add(
-                line,
-                "literal",
-                "a folded plan is `- TITLE — P1 / S — SKETCH (PATH)`",
-            );
-        } else if fence < line && line < end {
-            return faults.add(
-                line,
-                "fence",
-                "a plan that holds a fence needs four backticks around it",
-            );
-        } else if text.starts_with("**Slot rules") {
-            faults.add(
-                line,
-                "placeholder",
-                "the template's guidance is no part of the report",
-            );
-        }
+}
+
+/// Checks that a section opens with a list item, and has no heading within it.
+fn check_is_list(content: &[ReportLine], violations: &mut Violations) {
+    let stray_opening = content
+        .first()
+        .filter(|line| item_text(line.text).is_none());
+    let heading = content.iter().find(|line| line.text.starts_with('#'));
+    if let Some(line) = stray_opening.or(heading) {
+        let message = "this section is a list, or `none`";
+        violations.add(line.number, ContractRule::Literal, message);
     }
 }

@@ -1,197 +1,200 @@
-//! Validates the chat display: two headline lines, then the findings in any form.
+//! Validates the chat display: two headline lines, and then the findings in any form.
+//!
+//! The text that `review` prints for a terminal opens with the same two lines, so it is validated here too.
 
-use std::ops::RangeInclusive;
-
-use super::arithmetic::{Listed, Stated};
-use super::block::{self, choice, class_names, field};
-use super::shape::Shape;
-use super::{filled, has_word, in_markdown, item};
-use crate::report::contract::pr::template::{ROWS, is_none};
+use super::arithmetic::{
+    ListedItems, StatedOutcome, StatedValue, class_names, possibly_unmet, read_class, row_names,
+};
+use super::finding_block::{self, FindingField, chosen_word};
+use super::output_shape::OutputShape;
+use super::text::{check_markdown, has_word, starts_with_any, visible_lines};
+use crate::record::INCOMPLETE;
+use crate::report::contract::pr::template::is_none;
 use crate::report::validate::{
-    CitedPlace, Document, Line, Validator, Violation, Violations, cited_in,
+    CitedPlace, ContractRule, ReportDocument, ReportLine, Validator, Violations, cited_in,
 };
 
+/// Validates a chat display, or the text for a terminal.
 pub const CHAT: Validator = Validator {
     contract: "pr chat",
-    recognises: |document| is_chat(&filled(document)),
-    violations,
-    citations: |document| {
-        let lines: Vec<Line> = document.lines().collect();
-        if !is_for_terminal(&lines) {
-            return citations(&filled(document));
-        }
-        cited_in(
-            lines
-                .into_iter()
-                .filter(|(_, text)| text.trim_start().starts_with("--> ")),
-        )
-    },
+    recognises: |document| is_chat(&visible_lines(document)),
+    check: check_document,
+    citations: citations_of_document,
 };
 
-pub(super) fn is_chat(lines: &[Line]) -> bool {
-    let is_sign = |text: &str| {
-        ["must-fix=", "- score_pct:", "- tally:"]
-            .iter()
-            .any(|it| text.starts_with(it))
+/// Whether the lines open with a headline, or have counts in one of the display's forms.
+pub(super) fn is_chat(lines: &[ReportLine]) -> bool {
+    const SIGNS: [&str; 3] = ["must-fix=", "- score_pct:", "- tally:"];
+    let first = lines.first().map_or("", |line| line.text);
+    let has_headline = first.contains(" · ") && first.ends_with('%') && !first.starts_with('#');
+    has_headline || lines.iter().any(|line| starts_with_any(line.text, &SIGNS))
+}
+
+/// Whether the document is that of `--format text`, which is not Markdown.
+fn is_for_terminal(document: &ReportDocument) -> bool {
+    let has_row = |label| {
+        let mut indented = document
+            .non_blank()
+            .filter(|line| line.text.starts_with(' '));
+        indented.any(|line| line.text.trim_start().starts_with(label))
     };
-    lines.first().is_some_and(|(_, text)| is_headline(text))
-        || lines.iter().any(|(_, text)| is_sign(text))
+    has_row("scope:") && has_row("coverage:")
 }
 
-fn is_headline(text: &str) -> bool {
-    text.contains(" · ") && text.ends_with('%') && !text.starts_with('#')
+fn citations_of_document(document: &ReportDocument) -> Vec<CitedPlace> {
+    if !is_for_terminal(document) {
+        return citations(&visible_lines(document));
+    }
+    let lines = document.non_blank();
+    cited_in(lines.filter(|line| line.text.trim_start().starts_with("--> ")))
 }
 
-/// `--format text`, which is not Markdown.
-fn is_for_terminal(lines: &[Line]) -> bool {
-    let is_row = |text: &str, label| text.starts_with(' ') && text.trim_start().starts_with(label);
-    ["scope:", "coverage:"]
-        .iter()
-        .all(|&label| lines.iter().any(|(_, text)| is_row(text, label)))
+/// Finds what the findings of a display cite: in their Evidence bullets, or else anywhere.
+pub(super) fn citations(lines: &[ReportLine]) -> Vec<CitedPlace> {
+    let findings = OutputShape::new(lines).lines_under("findings");
+    let lines = findings.unwrap_or(lines);
+    let in_evidence = finding_block::citations(lines);
+    if in_evidence.is_empty() {
+        return cited_in(lines.iter().copied());
+    }
+    in_evidence
 }
 
-pub(super) fn citations(lines: &[Line]) -> Vec<CitedPlace> {
-    let shape = Shape::of(lines);
-    let lines = shape.under("findings").unwrap_or(lines);
-    let cited = block::citations(lines);
-    if cited.is_empty() {
-        cited_in(lines.iter().copied())
+fn check_document(document: &ReportDocument, violations: &mut Violations) {
+    if is_for_terminal(document) {
+        check_terminal_text(document, violations);
     } else {
-        cited
+        check(&visible_lines(document), violations);
+        check_markdown(document, violations);
     }
 }
 
-fn violations(document: &Document) -> Vec<Violation> {
-    let lines: Vec<Line> = document
-        .lines()
-        .filter(|(_, text)| !text.is_empty())
-        .collect();
-    if !is_for_terminal(&lines) {
-        return in_markdown(document, |lines, faults| _ = check(lines, faults));
-    }
-    let mut faults = Violations::default();
-    let class = |&(line, text): &Line| {
-        let (name, _) = text.split_once("[F")?;
-        Some((line, class_names().iter().position(|it| *it == name)?))
+fn check_terminal_text(document: &ReportDocument, violations: &mut Violations) {
+    let lines: Vec<ReportLine> = document.non_blank().collect();
+    let listed = ListedItems {
+        classes: Some(lines.iter().filter_map(class_in_terminal).collect()),
+        unmet: possibly_unmet(mentions_unmet(&lines)),
+        unverified: None,
     };
-    let findings = Some(lines.iter().filter_map(class).collect());
-    let stated = headline(&lines, &mut faults);
-    stated.check(&mut faults);
-    stated.check_against(
-        &Listed {
-            findings,
-            unmet: unmet(&lines),
-            unverified: None,
-        },
-        &mut faults,
-    );
-    faults.into_violations()
+    let stated = read_headline(&lines, violations);
+    stated.check_formula(violations);
+    stated.check_counts(&listed, violations);
 }
 
-pub(super) fn check(lines: &[Line], faults: &mut Violations) -> Stated {
-    let shape = Shape::of(lines);
-    let in_shape = shape.check(faults);
-    let stands_alone =
-        shape.is_whole() && lines.first().is_some_and(|(_, it)| it.starts_with("- "));
-    let stated = if stands_alone {
+/// Reads the class from a line such as `must-fix[F1]: Title`.
+fn class_in_terminal(line: &ReportLine) -> Option<StatedValue<usize>> {
+    let (name, _) = line.text.split_once("[F")?;
+    let class = class_names().iter().position(|known| *known == name)?;
+    Some(StatedValue::new(line.number, class))
+}
+
+/// Checks the visible lines of a display, and returns the outcome that they state.
+pub(super) fn check(lines: &[ReportLine], violations: &mut Violations) -> StatedOutcome {
+    let shape = OutputShape::new(lines);
+    let in_shape = shape.check(violations);
+    // A whole output shape may stand without the headline.
+    let opens_with_list = lines
+        .first()
+        .is_some_and(|line| line.text.starts_with("- "));
+    let stated = if shape.is_whole() && opens_with_list {
         in_shape
     } else {
-        headline(lines, faults)
+        read_headline(lines, violations)
     };
-    in_shape.check_repeats(&stated, faults);
+    in_shape.check_agrees_with(&stated, violations);
 
-    let findings = match (shape.value("findings"), shape.under("findings")) {
-        (Some((_, value)), _) if is_none(value) => Some(Vec::new()),
-        (_, Some(listed)) => classes(listed, faults),
-        (_, None) => classes(shape.before(), faults),
-    };
-    let unmet = unmet(lines);
-    let listed = Listed {
-        findings,
-        unmet,
-        unverified: shape.unverified(),
-    };
-    stated.check(faults);
-    stated.check_against(&listed, faults);
-    listed.check_ranking(faults);
-    stated
-}
-
-/// How criteria are listed is free, so a mention is all that can be asked for.
-fn unmet(lines: &[Line]) -> RangeInclusive<usize> {
-    0..=if lines.iter().any(|(_, text)| has_word(text, "unmet")) {
-        usize::MAX
-    } else {
-        0
-    }
-}
-
-fn headline(lines: &[Line], faults: &mut Violations) -> Stated {
-    let mut stated = Stated::default();
-    let (line, first) = lines.first().copied().unwrap_or((1, ""));
-    match first
-        .strip_suffix('%')
-        .and_then(|text| text.split_once(" · "))
+    let classes = if shape
+        .value("findings")
+        .is_some_and(|value| is_none(value.text))
     {
-        _ if stated.read_incomplete((line, first), faults) => {}
-        None => faults.add(line, "literal", "the first line is `VERDICT · N%`"),
-        Some((word, score)) => {
-            stated.read_verdict((line, word), faults);
-            stated.read_score((line, score), faults);
-        }
+        Some(Vec::new())
+    } else {
+        let findings = shape.lines_under("findings");
+        read_classes(findings.unwrap_or(shape.preamble()), violations)
+    };
+    let listed = ListedItems {
+        classes,
+        unmet: possibly_unmet(mentions_unmet(lines)),
+        unverified: shape.count_unverified(),
+    };
+    stated.check_formula(violations);
+    stated.check_counts(&listed, violations);
+    listed.check_ranking(violations);
+    stated
+}
+
+fn mentions_unmet(lines: &[ReportLine]) -> bool {
+    lines.iter().any(|line| has_word(line.text, "unmet"))
+}
+
+/// Reads the first two lines: the verdict with the score, and the counts.
+fn read_headline(lines: &[ReportLine], violations: &mut Violations) -> StatedOutcome {
+    let mut stated = StatedOutcome::default();
+    let first = lines.first().copied().unwrap_or(ReportLine::new(1, ""));
+    if first.text.starts_with(INCOMPLETE) {
+        stated.read_incomplete(first, violations);
+    } else if let Some(text) = first.text.strip_suffix('%')
+        && let Some((word, score)) = text.split_once(" · ")
+    {
+        stated.read_verdict(first.with_text(word), violations);
+        stated.read_score(first.with_text(score), violations);
+    } else {
+        let message = "the first line is `VERDICT · N%`";
+        violations.add(first.number, ContractRule::Literal, message);
     }
-    let (line, second) = lines.get(1).copied().unwrap_or((line, ""));
-    let pairs = second.split(' ').map(|pair| {
-        pair.split_once('=')
-            .map(|(name, count)| (name, (line, count)))
-    });
-    match pairs.collect::<Option<Vec<_>>>() {
-        Some(pairs)
-            if pairs
-                .iter()
-                .map(|(name, _)| *name)
-                .eq(ROWS.map(|(name, _)| name)) =>
-        {
-            stated.read_counts(line, &pairs, faults);
-        }
-        _ => faults.add(
-            line,
-            "literal",
-            "the second line is `must-fix=N should-fix=N nit=N unverified=N`",
-        ),
+
+    let second = lines.get(1).copied().unwrap_or(first.with_text(""));
+    if let Some(counts) = split_counts(second) {
+        stated.read_counts(second.number, &counts, violations);
+    } else {
+        let message = "the second line is `must-fix=N should-fix=N nit=N unverified=N`";
+        violations.add(second.number, ContractRule::Literal, message);
     }
     stated
 }
 
-/// Each finding's line and class, from its `Merge class`; `None` if no finding has one.
-fn classes(lines: &[Line], faults: &mut Violations) -> Option<Vec<(u32, usize)>> {
-    let as_field = |&(line, text)| {
-        field(text)
-            .filter(|it| it.0 == "Merge class")
-            .map(|it| (line, it.1))
-    };
-    let mut values: Vec<Line> = lines.iter().filter_map(as_field).collect();
-    if values.is_empty() {
-        values.extend(lines.iter().filter_map(|&(line, text)| {
-            let (_, rest) = item(text).unwrap_or(text).split_once("Merge class")?;
-            Some((
-                line,
-                rest.trim_start_matches(['*', ':', ' '])
-                    .split([')', ']', '|'])
-                    .next()?
-                    .trim(),
-            ))
-        }));
+/// Splits a line into names and counts, if it has exactly the tally's rows in their order.
+fn split_counts(line: ReportLine<'_>) -> Option<Vec<(&str, ReportLine<'_>)>> {
+    let mut counts = Vec::new();
+    for pair in line.text.split(' ') {
+        let (name, count) = pair.split_once('=')?;
+        counts.push((name, line.with_text(count)));
     }
-    let class = |&(line, value): &Line| {
-        Some((
-            line,
-            faults.one_of((line, choice(value)), "Merge class", &class_names())?,
-        ))
-    };
-    let classes: Vec<_> = values.iter().map(class).collect();
-    classes
-        .into_iter()
-        .collect::<Option<Vec<_>>>()
-        .filter(|classes| !classes.is_empty())
+    if !counts.iter().map(|(name, _)| *name).eq(row_names()) {
+        return None;
+    }
+    Some(counts)
+}
+
+/// Reads the `Merge class` of each finding. Returns `None` if none is given, or one is wrong.
+fn read_classes(
+    lines: &[ReportLine],
+    violations: &mut Violations,
+) -> Option<Vec<StatedValue<usize>>> {
+    let mut values: Vec<ReportLine> = lines.iter().filter_map(class_in_field).collect();
+    if values.is_empty() {
+        values = lines.iter().filter_map(class_in_prose).collect();
+    }
+    if values.is_empty() {
+        return None;
+    }
+    let mut classes = Vec::new();
+    for value in values {
+        let word = value.with_text(chosen_word(value.text));
+        classes.push(read_class(word, "Merge class", violations));
+    }
+    classes.into_iter().collect()
+}
+
+fn class_in_field<'a>(line: &ReportLine<'a>) -> Option<ReportLine<'a>> {
+    let field = FindingField::parse(line.text).filter(|field| field.name == "Merge class")?;
+    Some(line.with_text(field.value))
+}
+
+/// Reads the value from a mention such as `(Merge class: nit)`.
+fn class_in_prose<'a>(line: &ReportLine<'a>) -> Option<ReportLine<'a>> {
+    let (_, rest) = line.text.split_once("Merge class")?;
+    let rest = rest.trim_start_matches(['*', ':', ' ']);
+    let value = rest.split([')', ']', '|']).next()?;
+    Some(line.with_text(value.trim()))
 }

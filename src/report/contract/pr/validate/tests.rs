@@ -8,7 +8,7 @@ use crate::record::{Contract, Review, Status, conclude};
 use crate::report::Format;
 use crate::report::contract::pr::{archive, plan};
 use crate::report::sample::{hostile_review, hostile_text};
-use crate::report::validate::{Document, validate};
+use crate::report::validate::{ReportDocument, validate};
 
 const BODY: &str = include_str!("samples/body.md");
 const CHAT: &str = include_str!("samples/chat.md");
@@ -203,9 +203,9 @@ fn the_record() {
 }
 
 fn headings(text: &str) -> usize {
-    Document::new(text)
+    ReportDocument::new(text)
         .prose()
-        .filter(|(_, text)| text.starts_with('#'))
+        .filter(|line| line.text.starts_with('#'))
         .count()
 }
 

@@ -1,94 +1,84 @@
-//! Holds anyone's skill report to the contract's preflight.
+//! Validates skill reports, whoever wrote them, and the record of a skill review.
+//!
+//! `outline` splits a document into reports and sections. The `findings` of each report are read
+//! first, because its `coverage` table, its `opening` lines and its `closing` must agree with them.
+//! The `summary` above several reports must then agree with each one's opening.
 
 mod closing;
+mod coverage;
 mod findings;
+mod opening;
 mod outline;
 mod record;
+mod safety;
+mod slots;
 mod summary;
 #[cfg(test)]
 mod tests;
-mod top;
 
 pub use self::record::RECORD;
 
-use self::outline::Outline;
+use self::outline::{SkillDocument, SkillReportOutline};
 use super::template::{APPLIED, INCOMPLETE_HEADING, SUMMARY_TITLE};
 use crate::code::text::Pattern;
-use crate::report::validate::{CitedPlace, Document, Line, Validator, Violation, Violations};
+use crate::report::validate::{CitedPlace, ContractRule, ReportDocument, Validator, Violations};
 
+/// Validates a document with the Markdown report of one skill, or of several.
 pub const REPORT: Validator = Validator {
     contract: "skill",
     recognises,
-    violations,
+    check,
     citations,
 };
 
-/// By its title or, if that is damaged, by two parts that no other contract has.
-fn recognises(document: &Document) -> bool {
+/// Knows a report by its title or, if that is damaged, by two parts that no other contract has.
+fn recognises(document: &ReportDocument) -> bool {
     static PART: Pattern = Pattern::new(
         r"(?i-u)^(?:#+ skill review\b|#+ (?:dimension coverage|done well|enhancements)$|\**(?:safety scan[*: ]+hidden|token cost[*: ]+description|fix status[*: ]+(?:no )?fixes))",
     );
-    let mut lines = document
-        .prose()
-        .map(|(_, text)| text)
-        .filter(|text| !text.is_empty());
+    let mut lines = document.prose().map(|line| line.text);
     let parts = lines.clone().filter(|text| PART.is_match(text)).count();
     let title = lines.find(|text| !text.starts_with(INCOMPLETE_HEADING));
-    parts > 1 || title.is_some_and(|it| outline::is_title(it) || it == SUMMARY_TITLE)
+    parts > 1 || title.is_some_and(|title| outline::is_title(title) || title == SUMMARY_TITLE)
 }
 
-fn violations(document: &Document) -> Vec<Violation> {
-    let mut faults = Violations::default();
-    if let Some(line) = document.open_fence() {
-        faults.add(line, "fence", "this code fence is never closed");
-    }
-    let (preamble, reports) = outline::split(document, &mut faults);
-    let mut tops = Vec::new();
+fn check(document: &ReportDocument, violations: &mut Violations) {
+    document.check_fences(ContractRule::Fence, violations);
+    let document = SkillDocument::read(document, violations);
+    let (summary, reports) = document.split(violations);
+    let mut openings = Vec::new();
     for report in &reports {
-        let rows = findings::rows(report, &mut faults);
-        findings::coverage(report, rows.as_deref(), &mut faults);
-        let top = top::check(report, rows.as_deref(), &mut faults);
-        closing::lists(report, &mut faults);
-        closing::decision(report, top.standing, rows.as_deref(), &mut faults);
-        tops.push(top);
+        let findings = findings::read(report, violations);
+        let findings = findings.as_deref();
+        coverage::check(report, findings, violations);
+        let opening = opening::read(report, findings, violations);
+        closing::check_lists(report, violations);
+        closing::check_decision(report, opening.conclusion, findings, violations);
+        openings.push(opening);
     }
-    summary::heading(outline::incomplete_heading(document), &tops, &mut faults);
-    summary::check(&preamble, &tops, &mut faults);
-    faults.into_violations()
+    summary::check_heading(document.incomplete_heading, &openings, violations);
+    summary::check_table(summary, &openings, violations);
 }
 
-/// A location with no line may name a missing file, and once fixes are applied any may be gone.
-fn citations(document: &Document) -> Vec<CitedPlace> {
-    let is_edited = |report: &Outline| {
-        let decision = report
-            .section("Decision")
-            .map(|it| &it.lines[..])
-            .unwrap_or_default();
-        decision.iter().any(|(_, text)| text.ends_with(APPLIED))
-    };
-    let unused = &mut Violations::default();
-    let (_, reports) = outline::split(document, unused);
-    let rows = reports
-        .iter()
-        .filter(|it| !is_edited(it))
-        .filter_map(|it| findings::rows(it, unused));
-    rows.flatten()
-        .filter_map(|row| row.place)
-        .filter(|place| place.lines.is_some())
-        .collect()
-}
-
-impl Violations {
-    /// Whether a slot holds something other than nothing or the template's blank.
-    fn is_filled(&mut self, (line, value): Line, slot: &str) -> bool {
-        static BLANK: Pattern = Pattern::new(r"(?-u)^(?:- )?<[\w -]+>$|^[FD]<n>");
-        match value.trim() {
-            "" => self.add(line, "empty", format!("{slot} is empty")),
-            value if BLANK.is_match(value) => {
-                self.add(line, "placeholder", format!("{slot} is still `{value}`"));
-            }
-            _ => return true,
+/// Finds the lines that the findings cite. A location with no line may name a missing file, and once
+/// fixes are applied any place may be gone, so those are left out.
+fn citations(document: &ReportDocument) -> Vec<CitedPlace> {
+    let ignored = &mut Violations::default();
+    let document = SkillDocument::read(document, ignored);
+    let (_, reports) = document.split(ignored);
+    let mut places = Vec::new();
+    for report in &reports {
+        if !has_fixes_applied(report)
+            && let Some(findings) = findings::read(report, ignored)
+        {
+            places.extend(findings.into_iter().filter_map(|finding| finding.place));
         }
-        false
     }
+    places.retain(|place| place.lines.is_some());
+    places
+}
+
+fn has_fixes_applied(report: &SkillReportOutline) -> bool {
+    let decision = report.section("Decision");
+    decision.is_some_and(|section| section.body.iter().any(|line| line.text.ends_with(APPLIED)))
 }

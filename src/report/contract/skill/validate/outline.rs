@@ -1,223 +1,187 @@
-//! Splits a document into reports, a report into sections, and a table into cells.
+//! Splits a document into reports, and a report into sections.
 
-use std::collections::HashSet;
-
+use crate::code::markdown::HashHeading;
 use crate::code::text::Pattern;
 use crate::report::contract::skill::template::{
     INCOMPLETE_HEADING, SECTIONS, SUMMARY_TITLE, SUMMARY_WARNING, leaks_preflight,
 };
-use crate::report::validate::{Document, Line, Violations};
+use crate::report::validate::{
+    ContractRule, OrderBaseline, OrderChecker, OrderResult, ReportDocument, ReportLine,
+    ReportOutline, ReportPassage, Violations,
+};
 
-/// One skill's report.
-#[derive(Default)]
-pub struct Outline<'a> {
-    pub line: u32,
-    pub title: Option<&'a str>,
-    /// What stands between the title and the first section.
-    pub top: Vec<Line<'a>>,
-    sections: Vec<Section<'a>>,
-}
-
-pub struct Section<'a> {
-    pub line: u32,
-    /// Its place in the contract; `None` for a heading that has none.
-    kind: Option<usize>,
-    pub lines: Vec<Line<'a>>,
-}
-
-impl<'a> Outline<'a> {
-    /// `None` if it is missing or empty, which has been reported.
-    pub fn section(&self, name: &str) -> Option<&Section<'a>> {
-        let named = self
-            .sections
-            .iter()
-            .find(|it| it.kind.is_some_and(|at| SECTIONS[at] == name));
-        named.filter(|section| !section.lines.is_empty())
-    }
-
-    fn open(&mut self, (line, text): Line, heading: &str, faults: &mut Violations) {
-        let kind = SECTIONS
-            .iter()
-            .position(|name| name.eq_ignore_ascii_case(heading));
-        match kind.map(|at| format!("## {}", SECTIONS[at])) {
-            Some(due) if due == text => {}
-            Some(due) => faults.add(line, "literal", format!("this heading must be `{due}`")),
-            None => faults.add(
-                line,
-                "literal",
-                format!("the contract has no heading `{text}`"),
-            ),
-        }
-        self.sections.push(Section {
-            line,
-            kind,
-            lines: Vec::new(),
-        });
-    }
-
-    fn check(&self, faults: &mut Violations) {
-        let (mut seen, mut latest) = ([false; SECTIONS.len()], 0);
-        for (kind, section) in self.sections.iter().filter_map(|it| Some((it.kind?, it))) {
-            let (line, name) = (section.line, SECTIONS[kind]);
-            if std::mem::replace(&mut seen[kind], true) {
-                faults.add(line, "duplicate", format!("`## {name}` appears twice"));
-            } else if kind < latest {
-                faults.add(
-                    line,
-                    "order",
-                    format!("`## {name}` goes before `## {}`", SECTIONS[latest]),
-                );
-            }
-            if section.lines.is_empty() {
-                faults.add(line, "empty", format!("`## {name}` is empty"));
-            }
-            latest = latest.max(kind);
-        }
-        for kind in (0..SECTIONS.len()).filter(|&kind| !seen[kind]) {
-            let next = self
-                .sections
-                .iter()
-                .find(|it| it.kind > Some(kind))
-                .or(self.sections.last());
-            let line = next.map_or(self.line, |section| section.line);
-            faults.add(
-                line,
-                "missing",
-                format!("`## {}` is missing", SECTIONS[kind]),
-            );
-        }
-    }
-}
-
-pub fn is_title(text: &str) -> bool {
+/// Whether a line is the title of a report, even if it is not quite the contract's.
+pub(super) fn is_title(text: &str) -> bool {
     static TITLE: Pattern = Pattern::new(r"(?i-u)^#+ *skill review\b");
     TITLE.is_match(text)
 }
 
-/// The heading that opens an incomplete review, if the document has it.
-pub fn incomplete_heading<'a>(document: &Document<'a>) -> Option<Line<'a>> {
-    let first = document.lines().find(|(_, text)| !text.is_empty());
-    first.filter(|(_, text)| text.starts_with(INCOMPLETE_HEADING))
+/// A document that holds the reports of any number of skills.
+pub(super) struct SkillDocument<'a> {
+    /// The heading that opens an incomplete review, if the document has it.
+    pub incomplete_heading: Option<ReportLine<'a>>,
+    /// The other lines, without blank ones, those on the preflight, and a `---` between reports.
+    lines: Vec<ReportLine<'a>>,
 }
 
-/// What stands before the first report, apart from an [`incomplete_heading`], and the reports.
-pub fn split<'a>(
-    document: &Document<'a>,
-    faults: &mut Violations,
-) -> (Vec<Line<'a>>, Vec<Outline<'a>>) {
-    let prose: HashSet<u32> = document.prose().map(|(line, _)| line).collect();
-    let (mut preamble, mut reports) = (Vec::new(), Vec::<Outline>::new());
-    let mut lines = document
-        .lines()
-        .filter(|(_, text)| !text.is_empty())
-        .peekable();
-    if incomplete_heading(document).is_some() {
-        lines.next();
-    }
-    while let Some((line, text)) = lines.next() {
-        let is_prose = prose.contains(&line);
-        let heading = (text
-            .strip_prefix('#')
-            .filter(|_| is_prose && text != SUMMARY_TITLE))
-        .and_then(|rest| rest.trim_start_matches('#').strip_prefix(' '));
-        let parts_reports = text == "---" && lines.peek().is_some_and(|(_, next)| is_title(next));
-        if is_prose && leaks_preflight(text) {
-            faults.add(
-                line,
-                "preflight",
-                "the preflight is silent: leave it out of the report",
-            );
-        } else if is_prose && is_title(text) {
-            reports.push(Outline {
-                line,
-                title: Some(text),
-                ..Outline::default()
-            });
-        } else if !parts_reports || reports.is_empty() && preamble.is_empty() {
-            if reports.is_empty() && (text.starts_with("**Verdict") || text.starts_with("## ")) {
-                reports.push(Outline {
-                    line,
-                    ..Outline::default()
-                });
-            }
-            match (reports.last_mut(), heading) {
-                (None, _) => preamble.push((line, text)),
-                (Some(report), Some(heading)) => report.open((line, text), heading.trim(), faults),
-                (Some(report), None) => match report.sections.last_mut() {
-                    Some(section) => section.lines.push((line, text)),
-                    None => report.top.push((line, text)),
-                },
+impl<'a> SkillDocument<'a> {
+    /// Picks out the lines that count, and reports any that speak of the writer's preflight.
+    pub fn read(document: &ReportDocument<'a>, violations: &mut Violations) -> Self {
+        let mut rest = document.non_blank().peekable();
+        let incomplete_heading = rest.next_if(|line| line.text.starts_with(INCOMPLETE_HEADING));
+        let mut lines = Vec::new();
+        while let Some(line) = rest.next() {
+            let separates_reports = line.text == "---"
+                && !lines.is_empty()
+                && rest.peek().is_some_and(|next| is_title(next.text));
+            if !line.is_fenced && leaks_preflight(line.text) {
+                let message = "the preflight is silent: leave it out of the report";
+                violations.add(line.number, ContractRule::Preflight, message);
+            } else if !separates_reports {
+                lines.push(line);
             }
         }
+        Self {
+            incomplete_heading,
+            lines,
+        }
     }
-    // An incomplete review may have reached no skill at all.
-    let is_all_missed = incomplete_heading(document).is_some()
-        && matches!(preamble[..], [(_, SUMMARY_TITLE), (_, text)] if text.starts_with(SUMMARY_WARNING));
-    if reports.is_empty() && !is_all_missed {
-        faults.add(
-            1,
-            "missing",
-            "there is no report: one opens with `# Skill review: <name>`",
-        );
+
+    /// Returns the lines before the first report, and the reports. Checks the sections of each.
+    pub fn split(
+        &self,
+        violations: &mut Violations,
+    ) -> (&[ReportLine<'_>], Vec<SkillReportOutline<'_>>) {
+        let titled = ReportOutline::new(&self.lines, |line| {
+            if line.is_fenced || !is_title(line.text) {
+                return None;
+            }
+            Some(line.text)
+        });
+        // The first report may have lost its title. Then it starts at its verdict or at a section.
+        let start = titled
+            .preamble
+            .iter()
+            .position(|line| line.text.starts_with("**Verdict") || line.text.starts_with("## "));
+        let (summary, untitled) = titled
+            .preamble
+            .split_at(start.unwrap_or(titled.preamble.len()));
+
+        let mut reports = Vec::new();
+        if let Some(first) = untitled.first() {
+            reports.push(SkillReportOutline::new(first.number, None, untitled));
+        }
+        for report in titled.passages {
+            reports.push(SkillReportOutline::new(
+                report.line,
+                Some(report.head),
+                report.body,
+            ));
+        }
+        if reports.is_empty() && !self.says_no_skill_was_reached(summary) {
+            let message = "there is no report: one opens with `# Skill review: <name>`";
+            violations.add(1, ContractRule::Missing, message);
+        }
+        for report in &reports {
+            report.check_sections(violations);
+        }
+        (summary, reports)
     }
-    reports.iter().for_each(|report| report.check(faults));
-    (preamble, reports)
+
+    /// Whether this is an incomplete review whose summary has only its title and its warning.
+    fn says_no_skill_was_reached(&self, summary: &[ReportLine]) -> bool {
+        let [title, warning] = summary else {
+            return false;
+        };
+        self.incomplete_heading.is_some()
+            && title.text == SUMMARY_TITLE
+            && warning.text.starts_with(SUMMARY_WARNING)
+    }
 }
 
-/// The rows of lines that must be one table with this head. `None` stands for a broken row.
-pub fn table<'a, const COLUMNS: usize>(
-    lines: &[Line<'a>],
-    head: [&str; 2],
-    faults: &mut Violations,
-) -> Vec<(u32, Option<[&'a str; COLUMNS]>)> {
-    let (rows, prose): (Vec<Line>, Vec<Line>) = lines
+/// One skill's report, split at its headings.
+pub(super) struct SkillReportOutline<'a> {
+    /// The number of the report's first line.
+    pub line: u32,
+    pub title: Option<&'a str>,
+    /// The lines between the title and the first section.
+    pub opening: &'a [ReportLine<'a>],
+    sections: Vec<ReportPassage<'a>>,
+}
+
+impl<'a> SkillReportOutline<'a> {
+    fn new(line: u32, title: Option<&'a str>, lines: &'a [ReportLine<'a>]) -> Self {
+        let outline = ReportOutline::new(lines, |line| {
+            if line.is_fenced || line.text == SUMMARY_TITLE {
+                return None;
+            }
+            HashHeading::parse(line.text).map(|_| line.text)
+        });
+        Self {
+            line,
+            title,
+            opening: outline.preamble,
+            sections: outline.passages,
+        }
+    }
+
+    /// Finds a section by the contract's name for it. One that is missing or empty has already been
+    /// reported, and gives `None`.
+    pub fn section(&self, name: &str) -> Option<&ReportPassage<'a>> {
+        let is_named = |section: &&ReportPassage| {
+            section_index(section).is_some_and(|index| SECTIONS[index] == name)
+        };
+        let section = self.sections.iter().find(is_named);
+        section.filter(|section| !section.body.is_empty())
+    }
+
+    /// Checks that the report has the contract's sections, once each and in order, and no others.
+    fn check_sections(&self, violations: &mut Violations) {
+        let mut order = OrderChecker::new(SECTIONS.len(), OrderBaseline::Furthest);
+        for section in &self.sections {
+            let line = section.line;
+            let Some(index) = section_index(section) else {
+                let message = format!("the contract has no heading `{}`", section.head);
+                violations.add(line, ContractRule::Literal, message);
+                continue;
+            };
+            let heading = format!("## {}", SECTIONS[index]);
+            if section.head != heading {
+                let message = format!("this heading must be `{heading}`");
+                violations.add(line, ContractRule::Literal, message);
+            }
+            match order.add(index, line) {
+                OrderResult::InOrder => {}
+                OrderResult::Repeated { .. } => {
+                    let message = format!("`{heading}` appears twice");
+                    violations.add(line, ContractRule::Duplicate, message);
+                }
+                OrderResult::Late { after } => {
+                    let message = format!("`{heading}` goes before `## {}`", SECTIONS[after]);
+                    violations.add(line, ContractRule::Order, message);
+                }
+            }
+            if section.body.is_empty() {
+                violations.add(line, ContractRule::Empty, format!("`{heading}` is empty"));
+            }
+        }
+
+        let last_heading = self
+            .sections
+            .last()
+            .map_or(self.line, |section| section.line);
+        for index in order.missing() {
+            let line = order.line_after(index).unwrap_or(last_heading);
+            let message = format!("`## {}` is missing", SECTIONS[index]);
+            violations.add(line, ContractRule::Missing, message);
+        }
+    }
+}
+
+/// Finds a section's place in [`SECTIONS`], whatever the level and the letter case of its heading.
+fn section_index(section: &ReportPassage) -> Option<usize> {
+    let title = HashHeading::parse(section.head)?.title;
+    SECTIONS
         .iter()
-        .partition(|(_, text)| text.trim_start().starts_with('|'));
-    if let Some((line, _)) = prose.first() {
-        faults.add(
-            *line,
-            "table",
-            format!("only the table `{}` may stand here", head[0]),
-        );
-    }
-    for (due, (line, _)) in head.iter().zip(&rows).filter(|(due, row)| **due != row.1) {
-        faults.add(*line, "table", format!("this line must be `{due}`"));
-    }
-    if let Some(pair) = rows.windows(2).find(|pair| pair[1].0 != pair[0].0 + 1) {
-        faults.add(pair[1].0, "table", "the table is broken off above this row");
-    }
-    if let [.., (line, _)] = rows[..]
-        && rows.len() <= head.len()
-    {
-        faults.add(line, "table", "the table has no rows");
-    }
-    let row = |&(line, text): &Line<'a>| {
-        let cells = cells(text);
-        if cells.len() != COLUMNS {
-            let count = cells.len();
-            faults.add(
-                line,
-                "table",
-                format!(
-                    r"this row has {count} cells, not {COLUMNS}; write a `|` in a cell as `\|`"
-                ),
-            );
-        }
-        (line, cells.try_into().ok())
-    };
-    rows.iter().skip(head.len()).map(row).collect()
-}
-
-/// As GitHub splits a row: at each `|` that follows no backslash, even inside a code span.
-fn cells(row: &str) -> Vec<&str> {
-    let (mut cells, mut from) = (Vec::new(), 0);
-    for (at, _) in row
-        .match_indices('|')
-        .filter(|(at, _)| !row[..*at].ends_with('\\'))
-    {
-        cells.extend((from > 0).then(|| row[from..at].trim()));
-        from = at + 1;
-    }
-    cells.extend(Some(row[from..].trim()).filter(|rest| !rest.is_empty()));
-    cells
+        .position(|name| name.eq_ignore_ascii_case(title))
 }

@@ -1,4 +1,4 @@
-//! Validates the record of a skill review.
+//! Validates the JSON record of a skill review.
 
 use std::cmp::Reverse;
 
@@ -9,185 +9,197 @@ use crate::record::{
 use crate::report::contract::skill::render::fix_removes_text;
 use crate::report::contract::skill::template::MAX_QUESTIONS;
 use crate::report::validate::{
-    CitedPlace, Document, JsonLines, RecordFaults, Validator, Violation,
+    CitedPlace, ContractRule, RecordViolations, ReportDocument, Validator, Violations,
 };
 use crate::skills::{DIMENSIONS, Grade, Hazard};
 
+/// Validates what `skill --format json` prints.
 pub const RECORD: Validator = Validator {
     contract: "skill-record",
-    recognises: |document| {
-        let json = document.value();
-        json["schema"]
-            .as_str()
-            .is_some_and(|schema| schema.starts_with("proofmark.skills/"))
-            || json["skills"].is_array() && json["digest"].is_string()
-    },
-    violations,
+    recognises,
+    check,
     citations,
 };
 
-fn violations(document: &Document) -> Vec<Violation> {
-    let review: SkillsReview = match document.parse() {
-        Ok(review) => review,
-        Err(violation) => return vec![violation],
+fn recognises(document: &ReportDocument) -> bool {
+    let json = document.value();
+    let schema = json["schema"].as_str().unwrap_or_default();
+    let has_its_fields = json["skills"].is_array() && json["digest"].is_string();
+    schema.starts_with("proofmark.skills/") || has_its_fields
+}
+
+fn check(document: &ReportDocument, violations: &mut Violations) {
+    let violations = &mut RecordViolations::new(document, violations);
+    let Some(review) = violations.parse::<SkillsReview>() else {
+        return;
     };
-    let mut faults = RecordFaults::of(document);
-    let message = format!("`schema` must be `{SKILLS_SCHEMA}`");
-    faults.require(
-        review.schema == SKILLS_SCHEMA,
-        "/schema",
-        "literal",
-        &message,
-    );
-    let has_failed = review
-        .skills
+    violations.check_schema(&review.schema, SKILLS_SCHEMA);
+    let skills = &review.skills;
+    let has_incomplete = skills
         .iter()
         .any(|skill| skill.status == Status::Incomplete);
-    let is_honest = !has_failed || review.status == Status::Incomplete;
-    faults.require(
-        is_honest,
-        "/status",
-        "status",
-        "the review of a skill is incomplete",
-    );
-    if let [only] = &review.skills[..] {
-        equal("/digest", &review.digest, &only.digest, &mut faults);
+    if has_incomplete && review.status != Status::Incomplete {
+        let message = "the review of a skill is incomplete";
+        violations.add("/status", ContractRule::Status, message);
     }
-    for (at, skill) in review.skills.iter().enumerate() {
-        let pointer = format!("/skills/{at}");
-        let rank = |skill: &SkillReview| SkillVerdict::rank(skill.verdict);
-        let is_in_order = review.skills[..at]
+    if let [only] = &skills[..] {
+        check_equal("/digest", &review.digest, &only.digest, violations);
+    }
+
+    let rank = |skill: &SkillReview| SkillVerdict::rank(skill.verdict);
+    for (index, skill) in skills.iter().enumerate() {
+        let pointer = format!("/skills/{index}");
+        if skills[..index]
             .last()
-            .is_none_or(|it| rank(it) <= rank(skill));
-        faults.require(
-            is_in_order,
-            &pointer,
-            "order",
-            "the skills are listed worst first",
-        );
-        sums(skill, &pointer, &mut faults);
-        findings(&skill.findings, &pointer, &mut faults);
+            .is_some_and(|above| rank(skill) < rank(above))
+        {
+            let message = "the skills are listed worst first";
+            violations.add(&pointer, ContractRule::Order, message);
+        }
+        check_verdict(skill, &pointer, violations);
+        check_tokens(skill, &pointer, violations);
+        check_lists(skill, &pointer, violations);
+        check_findings(&skill.findings, &pointer, violations);
     }
-    faults.into_violations()
 }
 
-fn equal(pointer: &str, stated: impl ToString, due: impl ToString, faults: &mut RecordFaults) {
-    let (stated, due) = (stated.to_string(), due.to_string());
-    let message = format!("the rest of the record gives {due}, not {stated}");
-    faults.require(stated == due, pointer, "arithmetic", &message);
+fn check_equal(
+    pointer: &str,
+    stated: impl ToString,
+    expected: impl ToString,
+    violations: &mut RecordViolations,
+) {
+    let stated = stated.to_string();
+    let expected = expected.to_string();
+    if stated != expected {
+        let message = format!("the rest of the record gives {expected}, not {stated}");
+        violations.add(pointer, ContractRule::Arithmetic, message);
+    }
 }
 
-fn sums(skill: &SkillReview, pointer: &str, faults: &mut RecordFaults) {
-    let (at, findings) = (|field| format!("{pointer}/{field}"), skill.findings.iter());
-    let grades: Vec<Grade> = findings.clone().map(|it| it.finding.severity).collect();
-    let concealed = findings
-        .clone()
-        .any(|it| it.finding.hazard == Some(Hazard::Concealment));
+/// Checks that a skill's verdict and score follow from its findings.
+fn check_verdict(skill: &SkillReview, pointer: &str, violations: &mut RecordViolations) {
+    let mut findings = skill.findings.iter().map(|numbered| &numbered.finding);
+    let grades: Vec<Grade> = findings.clone().map(|finding| finding.severity).collect();
+    let concealed = findings.any(|finding| finding.hazard == Some(Hazard::Concealment));
+    check_equal(
+        &format!("{pointer}/concealed"),
+        skill.concealed,
+        concealed,
+        violations,
+    );
+
     let (verdict, score) = SkillVerdict::of(&grades, concealed);
-    equal(&at("concealed"), skill.concealed, concealed, faults);
-    let may_have_none = skill.status == Status::Incomplete && !verdict.fails();
-    if !may_have_none || skill.verdict.is_some() || skill.score.is_some() {
-        let stated_score = skill.score.map_or("null".into(), |score| score.to_string());
-        equal(
-            &at("verdict"),
-            skill.verdict.map_or("null", |it| it.word()),
-            verdict.word(),
-            faults,
-        );
-        equal(&at("score"), stated_score, score, faults);
+    let may_state_none = skill.status == Status::Incomplete && !verdict.fails();
+    if may_state_none && skill.verdict.is_none() && skill.score.is_none() {
+        return;
     }
-
-    let waste = findings
-        .map(|it| it.finding.waste)
-        .fold(0, usize::saturating_add);
-    let support = skill
-        .tokens
-        .files
-        .iter()
-        .map(|it| it.tokens)
-        .fold(0, usize::saturating_add);
-    equal(&at("tokens/waste"), skill.tokens.waste, waste, faults);
-    equal(&at("tokens/support"), skill.tokens.support, support, faults);
-
-    let has_failed = skill.not_reviewed.iter().any(|it| it.incomplete);
-    let is_honest = has_failed == (skill.status == Status::Incomplete);
-    faults.require(
-        is_honest,
-        &at("status"),
-        "status",
-        "`status` does not follow from `not_reviewed`",
+    let stated_verdict = skill.verdict.map_or("null", SkillVerdict::word);
+    let stated_score = skill.score.map_or("null".into(), |score| score.to_string());
+    check_equal(
+        &format!("{pointer}/verdict"),
+        stated_verdict,
+        verdict.word(),
+        violations,
     );
-    let has_ten = skill.dimensions.len() == DIMENSIONS.len();
-    faults.require(
-        has_ten,
-        &at("dimensions"),
-        "coverage",
-        "there are ten dimensions",
+    check_equal(&format!("{pointer}/score"), stated_score, score, violations);
+}
+
+/// Checks that a skill's token counts add up.
+fn check_tokens(skill: &SkillReview, pointer: &str, violations: &mut RecordViolations) {
+    let tokens = &skill.tokens;
+    let waste = skill.findings.iter().map(|numbered| numbered.finding.waste);
+    let waste = waste.fold(0, usize::saturating_add);
+    let support = tokens.files.iter().map(|file| file.tokens);
+    let support = support.fold(0, usize::saturating_add);
+    check_equal(
+        &format!("{pointer}/tokens/waste"),
+        tokens.waste,
+        waste,
+        violations,
     );
-    let are_few = skill.questions.len() <= MAX_QUESTIONS;
-    faults.require(
-        are_few,
-        &at("questions"),
-        "decision",
-        "there are at most three open questions",
+    check_equal(
+        &format!("{pointer}/tokens/support"),
+        tokens.support,
+        support,
+        violations,
     );
 }
 
-fn findings(findings: &[NumberedFinding], pointer: &str, faults: &mut RecordFaults) {
-    let rank = |it: &NumberedFinding| (it.finding.dimension, Reverse(it.finding.severity));
-    for (at, numbered @ NumberedFinding { id, finding, .. }) in findings.iter().enumerate() {
-        let (pointer, due) = (format!("{pointer}/findings/{at}"), format!("F{}", at + 1));
-        faults.require(
-            *id == due,
-            &pointer,
-            "numbering",
-            &format!("this is finding `{due}`"),
+/// Checks a skill's lists of what was not reviewed, of dimensions and of questions.
+fn check_lists(skill: &SkillReview, pointer: &str, violations: &mut RecordViolations) {
+    let has_failed = skill.not_reviewed.iter().any(|item| item.incomplete);
+    if has_failed != (skill.status == Status::Incomplete) {
+        let message = "`status` does not follow from `not_reviewed`";
+        violations.add(&format!("{pointer}/status"), ContractRule::Status, message);
+    }
+    if skill.dimensions.len() != DIMENSIONS.len() {
+        let message = "there are ten dimensions";
+        violations.add(
+            &format!("{pointer}/dimensions"),
+            ContractRule::Coverage,
+            message,
         );
-        let is_known = (1..=DIMENSIONS.len()).contains(&finding.dimension.into());
-        faults.require(
-            is_known,
-            &pointer,
-            "vocabulary",
-            "a dimension is from 1 to 10",
-        );
-        let is_in_order = findings[..at]
-            .last()
-            .is_none_or(|it| rank(it) <= rank(numbered));
-        faults.require(
-            is_in_order,
-            &pointer,
-            "order",
-            "findings go by dimension, then worst first",
-        );
-        let is_measured = finding.waste > 0 || !fix_removes_text(&finding.fix);
-        faults.require(
-            is_measured,
-            &pointer,
-            "waste",
-            "its fix cuts content, so its waste is not 0",
+    }
+    if skill.questions.len() > MAX_QUESTIONS {
+        let message = "there are at most three open questions";
+        violations.add(
+            &format!("{pointer}/questions"),
+            ContractRule::Decision,
+            message,
         );
     }
 }
 
-fn citations(document: &Document) -> Vec<CitedPlace> {
-    let (lines, mut all) = (JsonLines::of(document), Vec::new());
-    let skills = document
-        .parse::<SkillsReview>()
-        .map(|it| it.skills)
-        .unwrap_or_default();
-    let is_as_submitted = |skill: &SkillReview| skill.since.as_ref().is_none_or(|it| !it.edited);
-    for (at, skill) in skills
-        .iter()
-        .enumerate()
-        .filter(|(_, skill)| is_as_submitted(skill))
-    {
-        for (index, NumberedFinding { finding, .. }) in skill.findings.iter().enumerate() {
-            all.extend(finding.line.map(|line| CitedPlace {
-                line: lines.line(&format!("/skills/{at}/findings/{index}/path")),
-                path: finding.path.clone(),
-                lines: Some(Lines::one(line)),
-            }));
+fn check_findings(
+    findings: &[NumberedFinding],
+    skill_pointer: &str,
+    violations: &mut RecordViolations,
+) {
+    let mut rank_above = None;
+    for (index, NumberedFinding { id, finding, .. }) in findings.iter().enumerate() {
+        let pointer = format!("{skill_pointer}/findings/{index}");
+        let expected_id = format!("F{}", index + 1);
+        if *id != expected_id {
+            let message = format!("this is finding `{expected_id}`");
+            violations.add(&pointer, ContractRule::Numbering, message);
+        }
+        if !(1..=DIMENSIONS.len()).contains(&finding.dimension.into()) {
+            let message = "a dimension is from 1 to 10";
+            violations.add(&pointer, ContractRule::Vocabulary, message);
+        }
+        let rank = (finding.dimension, Reverse(finding.severity));
+        if rank_above.is_some_and(|above| rank < above) {
+            let message = "findings go by dimension, then worst first";
+            violations.add(&pointer, ContractRule::Order, message);
+        }
+        rank_above = Some(rank);
+        if finding.waste == 0 && fix_removes_text(&finding.fix) {
+            let message = "its fix cuts content, so its waste is not 0";
+            violations.add(&pointer, ContractRule::Waste, message);
         }
     }
-    all
+}
+
+/// Finds the lines that the findings cite, apart from those of a skill that has been edited.
+fn citations(document: &ReportDocument) -> Vec<CitedPlace> {
+    let Ok(review) = document.parse::<SkillsReview>() else {
+        return Vec::new();
+    };
+    let mut places = Vec::new();
+    for (skill_index, skill) in review.skills.iter().enumerate() {
+        if skill.since.as_ref().is_some_and(|since| since.edited) {
+            continue;
+        }
+        for (index, NumberedFinding { finding, .. }) in skill.findings.iter().enumerate() {
+            if let Some(line) = finding.line {
+                places.push(CitedPlace {
+                    line: document.line_of(&format!("/skills/{skill_index}/findings/{index}/path")),
+                    path: finding.path.clone(),
+                    lines: Some(Lines::one(line)),
+                });
+            }
+        }
+    }
+    places
 }

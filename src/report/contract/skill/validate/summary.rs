@@ -1,68 +1,84 @@
-//! What stands above the reports: an incomplete review's heading, and the table of several skills.
+//! Checks what stands above the reports: an incomplete review's heading, and the table of skills.
 
-use super::outline::table;
-use super::top::Top;
+use super::opening::SkillOpening;
 use crate::code::text::counted;
 use crate::record::{SkillConclusion, SkillVerdict};
 use crate::report::contract::skill::template::{
     SUMMARY_HEAD, SUMMARY_TITLE, SUMMARY_WARNING, score_cell, verdict_slot,
 };
-use crate::report::validate::{Line, Violations};
+use crate::report::validate::{ContractRule, FixedTableRow, ReportLine, Violations, fixed_table};
 
-/// An incomplete report needs the heading, and the heading names the worst verdict that fails.
-pub fn heading(heading: Option<Line>, reports: &[Top], faults: &mut Violations) {
-    let mut standings = reports.iter().filter_map(|report| report.standing);
-    let verdicts = standings.clone().filter_map(SkillConclusion::verdict);
-    let due = format!("## {}", SkillConclusion::so_far(verdicts).label());
+/// Checks that an incomplete report has the heading, and that it names the worst verdict that fails.
+pub(super) fn check_heading(
+    heading: Option<ReportLine>,
+    reports: &[SkillOpening],
+    violations: &mut Violations,
+) {
+    let mut conclusions = reports.iter().filter_map(|report| report.conclusion);
+    let verdicts = conclusions.clone().filter_map(SkillConclusion::verdict);
+    let expected = format!("## {}", SkillConclusion::so_far(verdicts).label());
+    let is_incomplete = conclusions.any(|own| matches!(own, SkillConclusion::Incomplete(_)));
     match heading {
-        Some((line, text)) if text != due => {
-            faults.add(line, "status", format!("this heading must be `{due}`"));
+        Some(heading) if heading.text != expected => {
+            let message = format!("this heading must be `{expected}`");
+            violations.add(heading.number, ContractRule::Status, message);
         }
-        None if standings.any(|it| matches!(it, SkillConclusion::Incomplete(_))) => {
-            faults.add(
-                1,
-                "status",
-                format!("an incomplete review opens with `{due}`"),
-            );
+        None if is_incomplete => {
+            let message = format!("an incomplete review opens with `{expected}`");
+            violations.add(1, ContractRule::Status, message);
         }
         _ => {}
     }
 }
 
-pub fn check(preamble: &[Line], reports: &[Top], faults: &mut Violations) {
-    let (line, lines) = match preamble {
-        [] => return,
-        [(line, SUMMARY_TITLE), lines @ ..] => (*line, lines),
-        [(line, _), ..] => return faults.add(*line, "literal", "nothing stands before the title"),
+/// Checks the lines before the first report. If there are any, they are a summary of the reports.
+pub(super) fn check_table(
+    lines: &[ReportLine],
+    reports: &[SkillOpening],
+    violations: &mut Violations,
+) {
+    let Some((title, below)) = lines.split_first() else {
+        return;
     };
-    let has_warning = lines
-        .first()
-        .is_some_and(|(_, text)| text.starts_with(SUMMARY_WARNING));
-    let rows = table(&lines[usize::from(has_warning)..], SUMMARY_HEAD, faults);
+    if title.text != SUMMARY_TITLE {
+        let message = "nothing stands before the title";
+        violations.add(title.number, ContractRule::Literal, message);
+        return;
+    }
+    let table = match below {
+        [warning, table @ ..] if warning.text.starts_with(SUMMARY_WARNING) => table,
+        table => table,
+    };
+    let rows = fixed_table(table, SUMMARY_HEAD, violations);
     if rows.len() != reports.len() {
-        let (rows, reports) = (counted(rows.len(), "row"), counted(reports.len(), "report"));
-        return faults.add(
-            line,
-            "summary",
-            format!("the summary has {rows} for {reports}"),
-        );
+        let rows = counted(rows.len(), "row");
+        let reports = counted(reports.len(), "report");
+        let message = format!("the summary has {rows} for {reports}");
+        violations.add(title.number, ContractRule::Summary, message);
+        return;
     }
-    for ((line, cells), report) in rows.into_iter().zip(reports) {
-        if let Some([name, word, score, _, _]) = cells
-            && let Some((due_name, due)) = report.name.zip(report.standing)
-            && [name, word, score] != [due_name.trim(), &due.label(), &score_cell(due)]
+    for (row, report) in rows.iter().zip(reports) {
+        check_row(row, report, violations);
+    }
+
+    let rank = |report: &SkillOpening| Some(SkillVerdict::rank(report.conclusion?.verdict()));
+    for [above, report] in reports.array_windows() {
+        if rank(above)
+            .zip(rank(report))
+            .is_some_and(|(above, own)| own < above)
         {
-            let message = format!("its report has `{due_name}` as {}", verdict_slot(due));
-            faults.add(line, "summary", message);
+            let message = "the skills are listed worst first";
+            violations.add(report.line, ContractRule::Order, message);
         }
     }
-    let rank = |report: &Top| report.standing.map(|it| SkillVerdict::rank(it.verdict()));
-    for pair in reports.windows(2) {
-        if rank(&pair[0])
-            .zip(rank(&pair[1]))
-            .is_some_and(|(before, after)| after < before)
-        {
-            faults.add(pair[1].line, "order", "the skills are listed worst first");
-        }
+}
+
+fn check_row(row: &FixedTableRow<5>, report: &SkillOpening, violations: &mut Violations) {
+    if let Some([skill, verdict, score, _findings, _path]) = row.cells
+        && let Some((name, conclusion)) = report.name.zip(report.conclusion)
+        && [skill, verdict, score] != [name.trim(), &conclusion.label(), &score_cell(conclusion)]
+    {
+        let message = format!("its report has `{name}` as {}", verdict_slot(conclusion));
+        violations.add(row.line, ContractRule::Summary, message);
     }
 }

@@ -1,3 +1,5 @@
+//! Skill reports and records, each broken in one way at a time.
+
 use crate::report::contract::skill::SkillFormat;
 use crate::report::contract::skill::sample::{blocked, review, skill, unfinished};
 use crate::report::contract::skill::template::{APPLIED, NOT_APPLIED};

@@ -1,416 +1,285 @@
-//! Holds a report against its template: the frame here, and the findings in `consistency`.
+//! Validates the reports of the `staff` and `security` contracts.
+//!
+//! This file recognises a report and holds it to the template's outline. `simple_sections` checks the
+//! sections that stand alone. `findings` holds the findings against their counts, the scope and the
+//! recommendation, and `gates` holds them against the hard gates.
 
-mod consistency;
-mod outline;
+mod buckets;
+mod findings;
+mod gates;
+mod items;
+mod simple_sections;
 
-use self::consistency::Findings;
-use self::outline::{Block, buckets, filled, headings, items, site};
-use super::checklist;
-use super::phrases::banned;
-use super::prose::{UNFINISHED, end_of_third_sentence};
+use self::buckets::buckets;
+use self::findings::StaffFindings;
+use self::items::{ItemSite, check_sequence, item_lines};
+use self::simple_sections::{
+    check_aspects, check_checklist, check_phrases, check_summary, read_labelled,
+    read_recommendation, read_verdict,
+};
+use super::prose::UNFINISHED;
 use super::template::{
-    CLOSING, DEGRADED, LGTM, LGTM_SECURITY, NOT_ASSESSED, SCOPE_LABELS, Section, TREE_NOTE,
-    Template,
+    CLOSING, DEGRADED, LGTM, LGTM_SECURITY, SCOPE_LABELS, Section, TREE_NOTE, Template,
 };
+use crate::code::markdown::{HashHeading, without_code_spans};
 use crate::code::text::Pattern;
-use crate::record::{Aspect, INCOMPLETE, Mark, Playbook, Verdict};
+use crate::record::{INCOMPLETE, Playbook, Verdict};
 use crate::report::validate::{
-    CitedPlace, Document, Line, Validator, Violation, Violations, without_code_spans,
+    CitedPlace, ContractRule, ReportDocument, ReportLine, ReportPassage, Validator, Violations,
+    sections,
 };
 
+/// Validates a report of the `staff` contract.
 pub const STAFF: Validator = Validator {
     contract: "staff",
     recognises: |document| playbook_of(document) == Some(Playbook::Staff),
-    violations: |document| violations(Playbook::Staff, document),
+    check: |document, violations| check(Playbook::Staff, document, violations),
     citations,
 };
 
+/// Validates a report of the `security` contract.
 pub const SECURITY: Validator = Validator {
     contract: "security",
     recognises: |document| playbook_of(document) == Some(Playbook::Security),
-    violations: |document| violations(Playbook::Security, document),
+    check: |document, violations| check(Playbook::Security, document, violations),
     citations,
 };
 
-impl Violations {
-    /// Each of `expected` must be among `found` once, in order, and nothing else.
-    pub(super) fn sequence(
-        &mut self,
-        line: u32,
-        kind: &str,
-        expected: &[impl AsRef<str>],
-        found: &[Line],
-    ) {
-        let (mut seen, mut last) = (vec![false; expected.len()], 0);
-        for &(line, name) in found {
-            let Some(at) = expected.iter().position(|it| it.as_ref() == name) else {
-                self.add(
-                    line,
-                    "structure",
-                    format!("the template has no {kind} `{name}`"),
-                );
-                continue;
-            };
-            if std::mem::replace(&mut seen[at], true) {
-                self.add(line, "order", format!("the {kind} `{name}` comes twice"));
-            } else if at < last {
-                let later = expected[last].as_ref();
-                self.add(
-                    line,
-                    "order",
-                    format!("the {kind} `{name}` belongs before `{later}`"),
-                );
-            }
-            last = at;
-        }
-        for (name, _) in expected.iter().zip(seen).filter(|(_, was_seen)| !was_seen) {
-            self.add(
-                line,
-                "missing",
-                format!("the {kind} `{}` is missing", name.as_ref()),
-            );
-        }
-    }
-}
-
-fn playbook_of(document: &Document) -> Option<Playbook> {
-    let lines = filled(document);
-    let headings = headings(&lines);
-    let has = |start: &str| headings.iter().any(|it| it.title().starts_with(start));
-    let has_section = |section: Section| headings.iter().any(|it| it.title() == section.title());
-    let first = lines
-        .iter()
-        .map(|line| line.1)
-        .find(|text| !text.starts_with(TREE_NOTE))?;
-    let is_closed = lines.last()?.1.starts_with(CLOSING);
-    if has("Re-Review") || document.json().is_some() {
-        None
-    } else if has_section(Section::Gates) {
-        Some(Playbook::Staff)
-    } else if has_section(Section::Mitigations)
-        || has("Review (security")
-        || first.starts_with("LGTM (")
-    {
-        Some(Playbook::Security)
-    } else {
-        let is_ours = has("Review (general") || has_section(Section::Checklist) || is_closed;
-        (is_ours || first.starts_with("LGTM")).then_some(Playbook::Staff)
-    }
-}
-
-fn violations(playbook: Playbook, document: &Document) -> Vec<Violation> {
-    let (lines, mut faults) = (filled(document), Violations::default());
-    if let Some(line) = document.open_fence() {
-        faults.add(line, "structure", "this code fence is never closed");
-    }
-    placeholders(&lines, &mut faults);
-    let after_note = usize::from(lines.first().is_some_and(|it| it.1.starts_with(TREE_NOTE)));
-    match &lines[after_note..] {
-        [first, rest @ ..] if first.1.starts_with("LGTM") => {
-            lgtm(playbook, *first, rest, &mut faults)
-        }
-        lines => full(playbook, lines, &mut faults),
-    }
-    faults.into_violations()
-}
-
-fn citations(document: &Document) -> Vec<CitedPlace> {
-    let headings = headings(&filled(document));
-    let findings = headings
-        .iter()
-        .filter(|it| it.title() == Section::Findings.title());
-    let buckets = findings.flat_map(|section| buckets(&section.body));
-    let sites = buckets
-        .filter(consistency::holds_findings)
-        .flat_map(|bucket| bucket.items);
-    let sites = sites
-        .map(|item| site((item.line, item.head)))
-        .filter(|(_, is_removed)| !is_removed);
-    sites
-        .flat_map(|(places, _)| places)
-        .filter(|place| place.lines.is_some())
+/// The lines of prose, without horizontal rules and without the heading of an incomplete review.
+fn report_lines<'a>(document: &ReportDocument<'a>) -> Vec<ReportLine<'a>> {
+    let incomplete = format!("## {INCOMPLETE}");
+    document
+        .prose()
+        .filter(|line| line.text.trim() != "---")
+        .skip_while(|line| line.text.starts_with(&incomplete))
         .collect()
 }
 
-/// The closing line may be left out, as the form is one line.
-fn lgtm(playbook: Playbook, (line, text): Line, rest: &[Line], faults: &mut Violations) {
-    let (is_exact, form) = match playbook {
-        Playbook::Staff => (text.starts_with(LGTM), "LGTM - SUMMARY"),
-        Playbook::Security => (text == LGTM_SECURITY, LGTM_SECURITY),
-    };
-    if !is_exact {
-        faults.add(line, "literal", format!("the short form is `{form}`"));
-    }
-    confidence_phrases(&[(line, text)], faults);
-    let closing = format!("{CLOSING}{}).", playbook.recommendations()[0]);
-    if let Some(&(line, _)) = rest.iter().find(|(_, text)| *text != closing) {
-        faults.add(
-            line,
-            "structure",
-            format!("only `{closing}` may follow the short form"),
-        );
-    }
+/// The same lines without the closing line, which belongs to no section.
+fn without_closing<'a>(lines: &[ReportLine<'a>]) -> Vec<ReportLine<'a>> {
+    let lines = lines.iter().copied();
+    lines
+        .filter(|line| !line.text.starts_with(CLOSING))
+        .collect()
 }
 
-fn full(playbook: Playbook, lines: &[Line], faults: &mut Violations) {
-    let template = Template::of(playbook);
-    let (top, first) = lines.first().copied().unwrap_or((1, ""));
-    if first != template.banner {
-        faults.add(
-            top,
-            "heading",
-            format!("the report must open with `{}`", template.banner),
-        );
-    }
-    let all = headings(lines);
-    let is_section = |it: &Block| {
-        template
-            .sections
-            .iter()
-            .any(|known| known.title() == it.title())
-    };
-    let (banner, sections) =
-        all.split_at(usize::from(all.first().is_some_and(|it| !is_section(it))));
-    let expected: Vec<_> = template
-        .sections
-        .iter()
-        .map(|it| format!("### {}", it.title()))
-        .collect();
-    let found: Vec<Line> = sections.iter().map(|it| (it.line, it.head)).collect();
-    faults.sequence(top, "section", &expected, &found);
+fn title<'a>(section: &ReportPassage<'a>) -> &'a str {
+    HashHeading::parse(section.head).map_or("", |heading| heading.title)
+}
 
-    let find = |section: Section| sections.iter().find(|it| it.title() == section.title());
-    let findings = find(Section::Findings).map(|block| Findings::read(playbook, block, faults));
-    let mut stated = None;
-    for (section, block) in template
-        .sections
+/// Tells which of the two contracts a document follows, by the parts that only one of them has.
+fn playbook_of(document: &ReportDocument) -> Option<Playbook> {
+    let lines = report_lines(document);
+    let first = lines
         .iter()
-        .filter_map(|&it| Some((it, find(it)?)))
+        .find(|line| !line.text.starts_with(TREE_NOTE))?;
+    let titles: Vec<&str> = sections(&lines).passages.iter().map(title).collect();
+    let has_heading = |start: &str| titles.iter().any(|title| title.starts_with(start));
+    let has_section = |section: Section| titles.contains(&section.title());
+
+    if has_heading("Re-Review") || document.json().is_some() {
+        return None;
+    }
+    if has_section(Section::Gates) {
+        return Some(Playbook::Staff);
+    }
+    if has_section(Section::Mitigations)
+        || has_heading("Review (security")
+        || first.text.starts_with("LGTM (")
     {
-        match (section, &findings) {
-            _ if block.body.is_empty() => {
-                faults.add(block.line, "missing", "this section is empty")
+        return Some(Playbook::Security);
+    }
+    if has_heading("Review (general")
+        || has_section(Section::Checklist)
+        || first.text.starts_with("LGTM")
+        || lines.last()?.text.starts_with(CLOSING)
+    {
+        return Some(Playbook::Staff);
+    }
+    None
+}
+
+/// Finds the lines that the findings cite, apart from those that the change removed.
+fn citations(document: &ReportDocument) -> Vec<CitedPlace> {
+    let lines = without_closing(&report_lines(document));
+    let mut findings_sections = sections(&lines).passages;
+    findings_sections.retain(|section| title(section) == Section::Findings.title());
+    let mut places = Vec::new();
+    for bucket in findings_sections
+        .iter()
+        .flat_map(|section| buckets(section.body))
+    {
+        if !bucket.holds_findings() {
+            continue;
+        }
+        for item in &bucket.items {
+            let site = ItemSite::parse(item.head_line());
+            if !site.is_removed {
+                places.extend(site.places);
             }
-            (Section::Summary, _) => summary(block, faults),
-            (Section::Scope, _) => {
-                let values = labelled(block, &SCOPE_LABELS, faults);
-                if let (Some(files), Some(findings)) = (&values[1], &findings) {
-                    findings.check_cited_files(files, faults);
-                }
-            }
-            (Section::ThreatModel | Section::Risk, _) => {
-                aspects(block, template.aspects(section), faults)
-            }
-            (Section::Findings, _) => confidence_phrases(&block.body, faults),
-            (Section::Gates, Some(findings)) => findings.check_gates(block, faults),
-            (Section::Mitigations, Some(findings)) => findings.check_mitigations(block, faults),
-            (Section::Checklist, _) => table(playbook, block, faults),
-            (Section::Recommendation, _) => stated = recommendation(playbook, block, faults),
-            (Section::Gates | Section::Mitigations | Section::NextSteps, _) => {}
         }
     }
-    if let (Some(stated), Some(findings)) = (stated, findings) {
-        let caveats = ["checks-only", "incomplete", DEGRADED];
-        let mut header = banner.iter().flat_map(Block::lines);
-        let has_gaps = header.any(|(_, text)| caveats.iter().any(|it| text.contains(it)));
-        findings.check_recommendation(stated, has_gaps, faults);
-    }
-    closing(playbook, lines, stated.map(|(_, verdict)| verdict), faults);
+    places.retain(|place| place.lines.is_some());
+    places
 }
 
-fn placeholders(lines: &[Line], faults: &mut Violations) {
-    static GAP: Pattern = Pattern::new(
+fn check(playbook: Playbook, document: &ReportDocument, violations: &mut Violations) {
+    document.check_fences(ContractRule::Structure, violations);
+    let lines = report_lines(document);
+    for line in &lines {
+        check_placeholder(line, violations);
+    }
+    let report = match &lines[..] {
+        [note, rest @ ..] if note.text.starts_with(TREE_NOTE) => rest,
+        all => all,
+    };
+    match report {
+        [first, rest @ ..] if first.text.starts_with("LGTM") => {
+            check_short_form(playbook, *first, rest, violations);
+        }
+        _ => check_full_report(playbook, report, violations),
+    }
+}
+
+fn check_placeholder(line: &ReportLine, violations: &mut Violations) {
+    static SLOT: Pattern = Pattern::new(
         r#"\{(?:file:line|count|scope|N|finding|threat|recommended fix|required mitigation|recommendation|reason)\}|(?:^|^- |^LGTM - |: |:\*\* )\{[^{}]* [^{}]*[^\\{}]\}$|^- \.\.\. or "None""#,
     );
-    for &(line, text) in lines {
-        let prose = without_code_spans(text);
-        let gap = GAP
-            .find(&prose)
-            .or_else(|| UNFINISHED.find(&prose))
-            .map(|it| it.as_str());
-        if let Some(gap) = gap.or(text
-            .starts_with("- `{file:line}` ")
-            .then_some("{file:line}"))
-        {
-            faults.add(line, "placeholder", format!("`{gap}` is left unfilled"));
-        }
-    }
+    let prose = without_code_spans(line.text);
+    let slot = match SLOT.find(&prose).or_else(|| UNFINISHED.find(&prose)) {
+        Some(found) => found.as_str(),
+        None if line.text.starts_with("- `{file:line}` ") => "{file:line}",
+        None => return,
+    };
+    let message = format!("`{slot}` is left unfilled");
+    violations.add(line.number, ContractRule::Placeholder, message);
 }
 
-fn confidence_phrases(lines: &[Line], faults: &mut Violations) {
-    for &(line, text) in lines {
-        if let Some(found) = banned(&without_code_spans(text)).next() {
-            let phrase = found.as_str();
-            faults.add(
-                line,
-                "phrase",
-                format!("`{phrase}` is banned; say what was checked instead"),
-            );
-        }
-    }
-}
-
-fn summary(block: &Block, faults: &mut Violations) {
-    let text: Vec<&str> = block.body.iter().map(|line| line.1).collect();
-    if end_of_third_sentence(&text.join(" ")).is_some() {
-        faults.add(
-            block.line,
-            "length",
-            "the summary has more than three sentences",
-        );
-    }
-}
-
-/// The value of each `- Label: value`.
-fn labelled(block: &Block, labels: &[&str], faults: &mut Violations) -> Vec<Option<(u32, String)>> {
-    let (mut found, mut values) = (Vec::new(), vec![None; labels.len()]);
-    for item in items(&block.body) {
-        let text = item.text();
-        let Some((label, value)) = text.split_once(':') else {
-            continue;
-        };
-        let Some(at) = labels.iter().position(|it| *it == label.trim_matches('*')) else {
-            continue;
-        };
-        let value = value.trim_matches(['*', ' ']);
-        if value.is_empty() {
-            faults.add(
-                item.line,
-                "missing",
-                format!("`{}` has no value", labels[at]),
-            );
-        } else {
-            values[at] = Some((item.line, value.to_owned()));
-        }
-        found.push((item.line, labels[at]));
-    }
-    faults.sequence(block.line, "line", labels, &found);
-    values
-}
-
-fn aspects(block: &Block, aspects: &[Aspect], faults: &mut Violations) {
-    let labels: Vec<&str> = aspects.iter().map(|it| it.label()).collect();
-    for (aspect, value) in aspects.iter().zip(labelled(block, &labels, faults)) {
-        let Some((line, text)) = value.filter(|_| !aspect.scale().is_empty()) else {
-            continue;
-        };
-        let (label, scale) = (aspect.label(), aspect.scale().join(" / "));
-        if text == scale || aspect.level(&text).is_none() && text != NOT_ASSESSED {
-            faults.add(
-                line,
-                "vocabulary",
-                format!("`{label}` must open with one of {scale}"),
-            );
-        } else if *aspect == Aspect::Confidence && !text.contains(' ') {
-            faults.add(line, "missing", "`Confidence` does not say why");
-        }
-    }
-}
-
-fn table(playbook: Playbook, block: &Block, faults: &mut Violations) {
-    fn cells(row: &str) -> Vec<&str> {
-        row.trim()
-            .trim_matches('|')
-            .split('|')
-            .map(|cell| cell.trim_matches([' ', '*', '`']))
-            .collect()
-    }
-    let mut rows = block
-        .body
-        .iter()
-        .filter(|(_, text)| text.trim_start().starts_with('|'));
-    if rows
-        .next()
-        .is_none_or(|(_, text)| cells(text) != cells(checklist::HEADER))
-    {
-        faults.add(
-            block.line,
-            "literal",
-            format!("the table must open with `{}`", checklist::HEADER),
-        );
-    }
-    let mut found = Vec::new();
-    for &(line, text) in rows.filter(|(_, text)| text.contains(char::is_alphabetic)) {
-        let cells = cells(text);
-        let status = cells.get(1).copied().unwrap_or_default();
-        let word = status
-            .split([' ', ',', ':', ';', '*'])
-            .next()
-            .unwrap_or_default();
-        let is_known = Mark::ALL
-            .iter()
-            .any(|mark| mark.word().eq_ignore_ascii_case(word));
-        if !is_known || status[word.len()..].starts_with(" / ") {
-            faults.add(
-                line,
-                "vocabulary",
-                format!("`{status}` is not one of pass, concern, fail, N/A"),
-            );
-        }
-        found.push((line, cells[0]));
-    }
-    faults.sequence(block.line, "dimension", playbook.dimensions(), &found);
-}
-
-fn recommendation(
+/// Checks the one-line report of a change that is fine. Its closing line may be left out.
+fn check_short_form(
     playbook: Playbook,
-    block: &Block,
-    faults: &mut Violations,
-) -> Option<(u32, Verdict)> {
-    confidence_phrases(&block.body, faults);
-    let &(line, text) = block.body.first()?;
-    let text = text
-        .trim_start_matches("One of:")
-        .trim_start_matches(['-', ' ']);
-    let word = match text
-        .strip_prefix("**")
-        .and_then(|bold| bold.split_once("**"))
-    {
-        Some((word, rest)) if !rest.starts_with(" / ") => word,
-        _ => text.split(['—', '.', ':']).next()?.split(" - ").next()?,
+    first: ReportLine,
+    rest: &[ReportLine],
+    violations: &mut Violations,
+) {
+    let (is_exact, form) = match playbook {
+        Playbook::Staff => (first.text.starts_with(LGTM), "LGTM - SUMMARY"),
+        Playbook::Security => (first.text == LGTM_SECURITY, LGTM_SECURITY),
     };
-    Some((
-        line,
-        allowed(playbook, (line, word.trim_end_matches(['.', ' '])), faults)?,
-    ))
+    if !is_exact {
+        let message = format!("the short form is `{form}`");
+        violations.add(first.number, ContractRule::Literal, message);
+    }
+    check_phrases(&[first], violations);
+    let approval = playbook.recommendations()[0];
+    let closing = format!("{CLOSING}{approval}).");
+    if let Some(line) = rest.iter().find(|line| line.text != closing) {
+        let message = format!("only `{closing}` may follow the short form");
+        violations.add(line.number, ContractRule::Structure, message);
+    }
 }
 
-fn closing(playbook: Playbook, lines: &[Line], stated: Option<Verdict>, faults: &mut Violations) {
-    let (line, text) = lines.last().copied().unwrap_or((1, ""));
-    let Some(word) = text
-        .strip_prefix(CLOSING)
-        .and_then(|rest| rest.strip_suffix(")."))
-    else {
-        return faults.add(
-            line,
-            "closing",
-            format!("the report must end with `{CLOSING}RECOMMENDATION).`"),
-        );
+fn check_full_report(playbook: Playbook, lines: &[ReportLine], violations: &mut Violations) {
+    // The report opens with its banner, and then has the template's sections.
+    let template = Template::of(playbook);
+    let first = lines.first().copied().unwrap_or(ReportLine::new(1, ""));
+    if first.text != template.banner {
+        let message = format!("the report must open with `{}`", template.banner);
+        violations.add(first.number, ContractRule::Heading, message);
+    }
+    let above_closing = without_closing(lines);
+    let headings = sections(&above_closing).passages;
+    let titles: Vec<&str> = template
+        .sections
+        .iter()
+        .map(|section| section.title())
+        .collect();
+    let (banner, found) = match headings.split_first() {
+        Some((banner, rest)) if !titles.contains(&title(banner)) => (Some(banner), rest),
+        _ => (None, &headings[..]),
     };
-    if let (Some(closed), Some(stated)) = (allowed(playbook, (line, word), faults), stated)
+    let expected: Vec<String> = titles.iter().map(|title| format!("### {title}")).collect();
+    let found_lines: Vec<ReportLine> = found.iter().map(ReportPassage::head_line).collect();
+    check_sequence(first.number, "section", &expected, &found_lines, violations);
+
+    // The findings are read first, because other sections must agree with them.
+    let find = |section: Section| found.iter().find(|own| title(own) == section.title());
+    let findings =
+        find(Section::Findings).map(|section| StaffFindings::read(playbook, section, violations));
+    let mut recommendation = None;
+    for &kind in template.sections {
+        let Some(section) = find(kind) else { continue };
+        if section.body.is_empty() {
+            violations.add(section.line, ContractRule::Missing, "this section is empty");
+        } else if kind == Section::Recommendation {
+            recommendation = read_recommendation(playbook, section, violations);
+        } else {
+            check_section(playbook, kind, section, findings.as_ref(), violations);
+        }
+    }
+
+    if let (Some((line, stated)), Some(findings)) = (recommendation, findings) {
+        let has_gaps = banner.is_some_and(admits_gaps);
+        findings.check_recommendation(line, stated, has_gaps, violations);
+    }
+    let last = lines.last().copied().unwrap_or(first);
+    let stated = recommendation.map(|(_, stated)| stated);
+    check_closing(playbook, last, stated, violations);
+}
+
+fn check_section(
+    playbook: Playbook,
+    kind: Section,
+    section: &ReportPassage,
+    findings: Option<&StaffFindings>,
+    violations: &mut Violations,
+) {
+    match (kind, findings) {
+        (Section::Summary, _) => check_summary(section, violations),
+        (Section::Scope, _) => {
+            let values = read_labelled(section, &SCOPE_LABELS, violations);
+            if let ([_, Some(files_changed), _], Some(findings)) = (&values[..], findings) {
+                findings.check_cited_files(files_changed.as_line(), violations);
+            }
+        }
+        (Section::ThreatModel | Section::Risk, _) => {
+            check_aspects(section, Template::of(playbook).aspects(kind), violations);
+        }
+        (Section::Findings, _) => check_phrases(section.body, violations),
+        (Section::Gates, Some(findings)) => {
+            gates::check_gates(section, findings.buckets(), violations);
+        }
+        (Section::Mitigations, Some(findings)) => findings.check_mitigations(section, violations),
+        (Section::Checklist, _) => check_checklist(playbook, section, violations),
+        (Section::Gates | Section::Mitigations, None) => {}
+        (Section::Recommendation | Section::NextSteps, _) => {}
+    }
+}
+
+/// Whether the banner, or the text under it, says that the review left something undone.
+fn admits_gaps(banner: &ReportPassage) -> bool {
+    let caveats = ["checks-only", "incomplete", DEGRADED];
+    item_lines(banner).any(|line| caveats.iter().any(|caveat| line.text.contains(caveat)))
+}
+
+/// Checks that the last line is the closing line, and repeats the recommendation.
+fn check_closing(
+    playbook: Playbook,
+    last: ReportLine,
+    stated: Option<Verdict>,
+    violations: &mut Violations,
+) {
+    let after_opening = last.text.strip_prefix(CLOSING);
+    let Some(word) = after_opening.and_then(|rest| rest.strip_suffix(").")) else {
+        let message = format!("the report must end with `{CLOSING}RECOMMENDATION).`");
+        violations.add(last.number, ContractRule::Closing, message);
+        return;
+    };
+    let closed = read_verdict(playbook, last.with_text(word), violations);
+    if let (Some(closed), Some(stated)) = (closed, stated)
         && closed != stated
     {
-        faults.add(
-            line,
-            "closing",
-            format!("this says `{closed}`, but the recommendation is `{stated}`"),
-        );
+        let message = format!("this says `{closed}`, but the recommendation is `{stated}`");
+        violations.add(last.number, ContractRule::Closing, message);
     }
-}
-
-fn allowed(playbook: Playbook, (line, word): Line, faults: &mut Violations) -> Option<Verdict> {
-    let words: Vec<String> = playbook
-        .recommendations()
-        .iter()
-        .map(Verdict::to_string)
-        .collect();
-    let at = words.iter().position(|it| it == word);
-    if at.is_none() && word != INCOMPLETE {
-        faults.add(
-            line,
-            "vocabulary",
-            format!("`{word}` is not one of {}", words.join(", ")),
-        );
-    }
-    at.map(|at| playbook.recommendations()[at])
 }
