@@ -7,7 +7,7 @@
 use crate::code::change::{Edit, FileChange, FileClass, Lines, Side};
 use crate::code::finding::{Lead, Location};
 use crate::code::syntax::{Language, is_test_path};
-use crate::code::text::{Pattern, Text, WordList, words_of};
+use crate::code::text::{Pattern, Text, WordList, ascii_words};
 
 /// The most leads for one file. More would bury the seat's own reading.
 const MAX_IN_A_FILE: usize = 6;
@@ -233,7 +233,7 @@ fn without_literals<'a>(lines: &[&'a str], words: WordList) -> Vec<(&'a str, Str
 
 /// Whether a line is no comment, and has one of `words`.
 fn has_word(line: &str, words: WordList) -> bool {
-    !line.starts_with(['/', '*', '#']) && words_of(line).any(|word| words.has_any_case(word))
+    !line.starts_with(['/', '*', '#']) && ascii_words(line).any(|word| words.has_any_case(word))
 }
 
 /// Whether one of `skips` starts a word in `line`, once its spaces are gone.

@@ -6,7 +6,7 @@ use crate::checks::engine::{Check, FileFilter, Hit, HitMessage, ManualPage, Meth
 use crate::code::change::Lines;
 use crate::code::finding::{Category, Severity};
 use crate::code::syntax::{Call, Language, Node, NodePath, Role};
-use crate::code::text::{Pattern, WordList, words_of};
+use crate::code::text::{Pattern, WordList, ascii_words};
 
 /// The `debug-leftover` check.
 pub static CHECK: Check = Check {
@@ -172,7 +172,7 @@ impl LeftoverFinder<'_, '_> {
 fn is_deliberate(node_path: NodePath, source: &ParsedSource) -> bool {
     let line = node_path.node.lines().first;
     let function = source.definition_at(line).unwrap_or_default();
-    if words_of(&function).any(|word| PRINTING_FUNCTIONS.has_any_case(word)) {
+    if ascii_words(&function).any(|word| PRINTING_FUNCTIONS.has_any_case(word)) {
         return true;
     }
     if is_inside_debug_branch(node_path, source) {
@@ -215,7 +215,7 @@ fn is_inside_debug_branch(node_path: NodePath, source: &ParsedSource) -> bool {
 /// Whether `text` starts with a condition that switches debugging on.
 fn is_debug_switch(text: &str) -> bool {
     let condition = text.split(['{', ':']).next().unwrap_or(text);
-    words_of(condition)
+    ascii_words(condition)
         .take(MAX_CONDITION_WORDS)
         .any(|word| DEBUG_SWITCHES.has_any_case(word))
 }
@@ -283,7 +283,7 @@ fn is_program(source: &ParsedSource) -> bool {
         "bin cli cmd command commands console demo* doc docs example* extra script* tasks tool* \
          sample* migration* setup install* main sh bash",
     );
-    words_of(source.path).any(|word| PATH_WORDS.has_any_case(word))
+    ascii_words(source.path).any(|word| PATH_WORDS.has_any_case(word))
         || ENTRY.is_match(source.text.as_str())
 }
 

@@ -1,17 +1,43 @@
-//! Gate G2: shared state that is written with nothing to guard it.
+//! Gate G2: finds shared state that is written with nothing to guard it. This is a race detector.
+//!
+//! # Method
+//!
+//! A file with any sign of concurrency is walked once into a model (`builder`, `model`). The model
+//! has each function, whether it is started as a thread or handles requests (`tasks`), and each read
+//! and write of a variable or a field, with whether a lock is held at that point (`locks`). A
+//! function is exempt if its name, its comment or all its callers show that it runs alone or under a
+//! lock (`analysis`). Each remaining write that holds no lock is then judged in two ways (`judge`).
+//! It races if a thread or a handler makes it to state that lives outside (`threads`), or if the
+//! rest of the file locks that state (`discipline`). JavaScript races only across an `await`
+//! (`event_loop`), and Rust only on a `static mut`.
+//!
+//! # Blind spots
+//!
+//! Only one file is read, so a thread that another file starts is not seen, nor is state that
+//! another file declares. Locks are not told apart: any lock counts as the right one. Functions,
+//! locks and safe types are known by name, and a write through an alias is not traced to its state.
+//! Control flow is followed only as far as blocks nest. A read with no lock, a test that is followed
+//! by an action, and a deadlock are not looked for.
 
+mod analysis;
+mod assignment;
+mod builder;
 mod discipline;
+mod event_loop;
+mod function;
 mod judge;
-mod mention;
+mod locks;
 mod model;
 mod race;
-mod reader;
-mod signs;
+mod resolve;
+mod tasks;
+mod threads;
 
 use crate::checks::engine::{Check, FileFilter, Hit, ManualPage, Method, ParsedSource};
 use crate::code::finding::{Category, Gate};
 use crate::code::syntax::{Language, NodePath, Role};
 
+/// The `shared-mutation` check.
 pub static CHECK: Check = Check {
     id: "shared-mutation",
     summary: "Shared state that is written without a lock, an atomic or a single owner",
@@ -52,22 +78,22 @@ pub static CHECK: Check = Check {
         ],
         roles: &[Role::File],
         visit,
-        needs_whole_tree: Some(reads_whole),
+        needs_whole_tree: Some(may_be_concurrent),
     },
 };
 
-/// Whether this check needs the code that a change leaves alone.
-fn reads_whole(source: &ParsedSource) -> bool {
-    source
-        .language
-        .is_some_and(|it| signs::may_share(it.body_of(source.text), it.spec()))
+/// Whether [`visit`] would walk this file, and so needs the code that the change leaves alone.
+fn may_be_concurrent(source: &ParsedSource) -> bool {
+    let Some(language) = source.language else {
+        return false;
+    };
+    tasks::may_be_concurrent(language.body_of(source.text), language.spec())
 }
 
-/// The file is judged whole: a new thread or a lost lock makes a race of an old write.
+/// Judges all of a file, since a new thread or a lost lock makes a race of an old write.
 fn visit(file: NodePath) -> Vec<Hit> {
-    if signs::may_share(file.node.text(), file.node.spec()) {
-        judge::hits(&reader::read(file))
-    } else {
-        Vec::new()
+    if !tasks::may_be_concurrent(file.node.text(), file.node.spec()) {
+        return Vec::new();
     }
+    judge::hits(&builder::build(file))
 }

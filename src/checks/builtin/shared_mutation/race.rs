@@ -3,30 +3,45 @@
 use crate::checks::engine::HitMessage;
 use crate::code::finding::Severity;
 
+/// A way in which an access of shared state can race with another.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Race {
+pub(super) enum Race {
+    /// A thread or a task writes state that it shares.
     Thread,
+    /// A request handler writes state that outlives the request.
     Handler,
+    /// A handler on an event loop relies on a module's variable across an `await`.
     Await,
+    /// A Rust `static mut` is written.
     MutableStatic,
+    /// The write lacks the lock that most other writes of the state hold.
     OutsideLock,
-    /// Only its readers hold the lock, or it is only set to a constant.
+    /// The same on weaker evidence: only readers hold the lock, or the write sets a literal.
     PartlyLocked,
+    /// The state is updated on the line after an unlock.
     AfterUnlock,
+    /// A collection is changed with no lock, in a class that has locked methods.
     PlainCollection,
+    /// A global that every use changes, such as a date formatter, is used with no lock.
     Fragile,
 }
 
 impl Race {
+    /// How severe a finding of this race is.
     pub fn severity(self) -> Severity {
         match self {
+            Self::Thread
+            | Self::Handler
+            | Self::Await
+            | Self::MutableStatic
+            | Self::OutsideLock => Severity::High,
             Self::PartlyLocked | Self::AfterUnlock | Self::PlainCollection | Self::Fragile => {
                 Severity::Medium
             }
-            _ => Severity::High,
         }
     }
 
+    /// What a finding of this race says.
     pub fn message(self) -> HitMessage {
         const GUARD: &str = "Guard it with a lock, make it atomic, or give it one owner.";
         const SAME_LOCK: &str = "Hold the same lock for this write.";

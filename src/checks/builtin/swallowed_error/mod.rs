@@ -1,12 +1,34 @@
-//! Gate G1: an error that is caught or returned, and then dropped.
+//! Gate G1: finds an error that is caught or returned, and then dropped.
+//!
+//! # Method
+//!
+//! Each node that the change touches is compared with the shapes in which an error gets lost: an
+//! empty handler, callback or branch (`handlers`), a result that is discarded or unwrapped
+//! (`results`), and a promise that escapes its `try` (`promises`). A shape is not enough, since many
+//! errors are dropped with good reason. So the calls whose error is lost are looked up in their
+//! language's lists of network, storage and input calls (`guarded`), and only such I/O, or the
+//! catching of an I/O exception, trips the gate. An expected exception, a clean-up and a fallback
+//! after the `try` are excuses.
+//!
+//! # Blind spots
+//!
+//! There are no types here, only names. I/O behind a function whose name does not show it is missed,
+//! and a harmless call with the name of an I/O call is taken for one. No call is followed into its
+//! definition. Any statement that does something counts as handling the error, even a useless one.
+//! An error that is stored and never read is not seen, and a variable is traced back only through
+//! the last few statements of its block.
 
+mod guarded;
 mod handlers;
+mod message;
+mod promises;
 mod results;
 
-use crate::checks::engine::{Check, FileFilter, Hit, HitMessage, ManualPage, Method};
+use crate::checks::engine::{Check, FileFilter, Hit, ManualPage, Method};
 use crate::code::finding::{Category, Gate};
-use crate::code::syntax::{Boundary, Call, Language, Node, NodePath, Role};
+use crate::code::syntax::{Language, NodePath, Role};
 
+/// The `swallowed-error` check.
 pub static CHECK: Check = Check {
     id: "swallowed-error",
     summary: "An error that is dropped, or asserted away, where I/O can fail",
@@ -49,50 +71,27 @@ pub static CHECK: Check = Check {
     },
 };
 
-fn visit(place: NodePath) -> Vec<Hit> {
-    let node = place.node;
+fn visit(node_path: NodePath) -> Vec<Hit> {
+    let node = node_path.node;
     let hit = match node.role() {
         // The `try` is judged, not its handlers: new I/O under an old handler is a new defect.
-        Role::Try => return handlers::of_try(place),
+        Role::Try => {
+            let mut hits = handlers::empty_clauses(node_path);
+            hits.extend(promises::unawaited(node));
+            return hits;
+        }
         Role::With => handlers::suppressed(node),
-        Role::If => handlers::empty_error_branch(place),
-        Role::Call => handlers::empty_callback(node)
-            .or_else(|| handlers::empty_completion(node))
-            .or_else(|| results::unwrapped(place)),
-        Role::Assignment => results::assigned_to_blank(place),
-        Role::Statement => results::dropped(place).or_else(|| results::unread_status(place)),
-        Role::Fallback => results::shrugged_off(place),
-        Role::NonNull => results::asserted(node),
+        Role::If => handlers::empty_error_branch(node_path),
+        Role::Call => handlers::empty_error_callback(node)
+            .or_else(|| handlers::empty_completion_callback(node))
+            .or_else(|| results::unwrapped(node_path)),
+        Role::Assignment => results::assigned_to_blank(node_path),
+        Role::Statement => {
+            results::dropped(node_path).or_else(|| results::unread_status(node_path))
+        }
+        Role::Fallback => results::suppressed_by_operator(node_path),
+        Role::NonNull => results::asserted_not_null(node),
         _ => None,
     };
-    Vec::from_iter(hit)
-}
-
-/// The calls that run when `node` does.
-fn calls_in(node: Node<'_>) -> impl Iterator<Item = Call<'_>> {
-    let runs = |node: Node| !matches!(node.role(), Role::Handler | Role::Function | Role::Type);
-    node.descendants_entering(runs).filter_map(Node::as_call)
-}
-
-/// A title of the form "`subject` a storage error".
-fn message(subject: &str, boundary: Boundary, fix: &'static str) -> HitMessage {
-    let (error, impact) = match boundary {
-        Boundary::Network => (
-            "a network error",
-            "A failed request looks like a success, and nothing records it.",
-        ),
-        Boundary::Storage => (
-            "a storage error",
-            "A failed read or write looks like a success, so data can be lost with no trace.",
-        ),
-        Boundary::Input => (
-            "an error in outside data",
-            "Bad input goes unnoticed, and the code carries on with a missing or wrong value.",
-        ),
-    };
-    HitMessage {
-        title: format!("{subject} {error}"),
-        impact,
-        fix,
-    }
+    hit.into_iter().collect()
 }

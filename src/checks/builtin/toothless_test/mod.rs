@@ -1,14 +1,34 @@
-//! A test that passes whatever the code does.
+//! Finds a test that passes whatever the code does.
+//!
+//! # Method
+//!
+//! A test case is recognised by its name, its attribute or the call that declares it (`case`). One
+//! that the change touches is searched for any word by which a test can fail, and so are the
+//! helpers that it calls in the same file (`assertions`). It is reported if it has none, or if its
+//! first statement returns. Each assertion is also read by itself, for a condition that is always
+//! true (`tautology`), and each `try` for an empty handler that catches a failed assertion. Doubt
+//! goes in the test's favour.
+//!
+//! # Blind spots
+//!
+//! Words stand for assertions, so a variable called `expected` is enough to clear a test. A helper
+//! in another file is judged only by how it is named and called, and a helper's own helpers are not
+//! followed. No value is worked out: an assertion that is too weak, that is never reached, or that
+//! compares a mock with its own result is not seen.
 
+mod assertions;
 mod case;
+mod expression;
 mod tautology;
 
-use self::case::Case;
+use self::assertions::{calls_asserting_helper, can_fail};
+use self::case::{TestCase, mentions_skip};
 use crate::checks::engine::{Check, FileFilter, Hit, HitMessage, ManualPage, Method, ParsedSource};
 use crate::code::finding::{Category, Severity};
 use crate::code::syntax::{Language, Node, Role, Slot};
-use crate::code::text::{Pattern, WordList, words_of};
+use crate::code::text::{Pattern, WordList, ascii_words};
 
+/// The `toothless-test` check.
 pub static CHECK: Check = Check {
     id: "toothless-test",
     summary: "A test that asserts nothing, or cannot fail",
@@ -35,42 +55,43 @@ pub static CHECK: Check = Check {
     },
 };
 
-/// Words by which a test can fail, in any language.
-const ASSERTIONS: WordList = WordList(
-    "assert* expect* should* must* verif* check* requir* refute* fail* ensure* validat* snapshot* \
-     compar* approv*",
-);
+const BENCHMARK_FOLDERS: WordList = WordList("bench*");
 
 fn scan(source: &ParsedSource) -> Vec<Hit> {
-    let marks = source
-        .language
-        .map_or(WordList::NONE, |it| it.spec().tests.attributes);
-    let has_inline_tests = || {
-        marks
-            .iter()
-            .chain(["TEST"])
-            .any(|mark| source.text.as_str().contains(mark))
-    };
-    let is_benchmark = WordList("bench*").has_folder_of(source.path);
-    if is_benchmark || source.is_test_data() || !source.is_test_file() && !has_inline_tests() {
+    if !may_have_tests(source) {
         return Vec::new();
     }
-    let mut hits = source.visit_changed(|place| match Case::at(place, source) {
+    let mut hits = source.visit_changed(|node_path| match TestCase::at(node_path, source) {
         Some(case) => returns_early(&case).or_else(|| asserts_nothing(&case, source)),
-        None if place.node.is(Role::Try) => catches_its_failure(place.node),
-        None => tautology::at(place, source),
+        None if node_path.node.is(Role::Try) => swallows_its_failure(node_path.node),
+        None => tautology::hit_at(node_path, source),
     });
     hits.retain(|hit| source.is_test(hit.lines.first));
     hits
 }
 
-fn asserts_nothing(case: &Case, source: &ParsedSource) -> Option<Hit> {
-    let is_cut = !source.text.knows(
-        case.whole
-            .lines()
-            .widened(u32::from(!source.text.is_whole())),
-    );
-    if is_cut || can_fail(case.body) || case.is_excused(source) || case.hands_over(source) {
+/// Whether the file is a test file, or has the text of an inline test.
+fn may_have_tests(source: &ParsedSource) -> bool {
+    if BENCHMARK_FOLDERS.has_folder_of(source.path) || source.is_test_data() {
+        return false;
+    }
+    let attributes = source
+        .language
+        .map_or(WordList::NONE, |language| language.spec().tests.attributes);
+    let mut signs = attributes.iter().chain(["TEST"]);
+    source.is_test_file() || signs.any(|sign| source.text.as_str().contains(sign))
+}
+
+fn asserts_nothing(case: &TestCase, source: &ParsedSource) -> Option<Hit> {
+    // A patch must show a line on each side too, or the test may go on unseen.
+    let margin = if source.text.is_whole() { 0 } else { 1 };
+    if !source.text.knows(case.whole.lines().widened(margin)) {
+        return None;
+    }
+    if can_fail(case.body)
+        || case.needs_no_assertion(source)
+        || calls_asserting_helper(case, source)
+    {
         return None;
     }
     let message = HitMessage {
@@ -81,19 +102,15 @@ fn asserts_nothing(case: &Case, source: &ParsedSource) -> Option<Hit> {
     Some(case.hit(case.name, Severity::Medium, message))
 }
 
-fn returns_early(case: &Case) -> Option<Hit> {
-    static CONDITIONAL: Pattern =
-        Pattern::new(r"^return (?:if|unless) |^if[ (][^;]*[\s:{)]return;?\s*\}?$");
-    let mut statements = case.body.children().flat_map(Node::statements);
-    let (first, _) = (statements.next()?, statements.next()?);
+/// Finds a test whose first statement returns, though more statements follow.
+fn returns_early(case: &TestCase) -> Option<Hit> {
+    let mut statements = case.statements();
+    let (Some(first), Some(_)) = (statements.next(), statements.next()) else {
+        return None;
+    };
     let severity = match first.text() {
         "return" | "return;" => Severity::Medium,
-        text if text.lines().count() <= 3
-            && CONDITIONAL.is_match(text)
-            && !case::mentions_skip(text) =>
-        {
-            Severity::Low
-        }
+        code if is_conditional_return(code) && !mentions_skip(code) => Severity::Low,
         _ => return None,
     };
     let message = HitMessage {
@@ -104,45 +121,54 @@ fn returns_early(case: &Case) -> Option<Hit> {
     Some(case.hit(first, severity, message))
 }
 
-fn catches_its_failure(attempt: Node) -> Option<Hit> {
-    let failures = attempt.spec().tests.failures;
-    let catches_failure = |handler: &Node| {
-        let is_broad = handler
-            .get(Slot::Caught)
-            .is_none_or(|caught| failures.has(caught.unwrapped().text()));
-        handler.is(Role::Handler)
-            && is_broad
-            && handler
-                .get(Slot::Body)
-                .is_some_and(|it| it.statements().next().is_none())
-    };
-    let handler = attempt.children().find(catches_failure)?;
-    let is_assertion = |statement: Node| {
-        words_of(statement.text())
-            .take(2)
-            .any(|it| WordList("assert* expect fail").has_any_case(it))
-    };
+fn is_conditional_return(code: &str) -> bool {
+    const MAX_LINES: usize = 3;
+    static CONDITIONAL: Pattern =
+        Pattern::new(r"^return (?:if|unless) |^if[ (][^;]*[\s:{)]return;?\s*\}?$");
+    code.lines().count() <= MAX_LINES && CONDITIONAL.is_match(code)
+}
+
+/// Finds a `try` round an assertion, with an empty handler that catches its failure.
+fn swallows_its_failure(try_statement: Node) -> Option<Hit> {
+    let handler = try_statement
+        .children()
+        .find(|&child| drops_failed_assertion(child))?;
+    let body = try_statement.get(Slot::Body)?;
+    if !body.statements().any(is_assertion) {
+        return None;
+    }
     let message = HitMessage {
         title: "Test swallows its own failure".into(),
         impact: "A failed assertion is caught and dropped, so the test cannot fail.",
         fix: "Remove the handler, or assert the exception with the framework's own call.",
     };
-    let asserts = attempt.get(Slot::Body)?.statements().any(is_assertion);
-    asserts.then(|| Hit::in_syntax(handler, attempt, Severity::Medium, message))
+    Some(Hit::in_syntax(
+        handler,
+        try_statement,
+        Severity::Medium,
+        message,
+    ))
 }
 
-/// Whether any word of the code, outside strings and comments, is one by which a test can fail.
-fn can_fail(code: Node) -> bool {
-    let own = code.spec().tests.assertions;
-    // In shell a bare `[ … ]` asserts, and a DOM query throws when it finds nothing.
-    let asserts_implicitly = |text: &str| {
-        ["[ ", "getBy", "findBy", "AllBy", ")?", "await?"]
-            .iter()
-            .any(|it| text.contains(it))
-    };
-    let is_failing_script =
-        |node: Node| node.is(Role::String) && node.text().contains("throw new ");
-    code.has_word(|word| ASSERTIONS.has_any_case(word) || own.has_any_case(word))
-        || asserts_implicitly(code.text())
-        || code.descendants().any(is_failing_script)
+/// Whether `node` is an empty handler that catches a failed assertion.
+fn drops_failed_assertion(node: Node) -> bool {
+    if !node.is(Role::Handler) {
+        return false;
+    }
+    let failures = node.spec().tests.failures;
+    let catches_failure = node
+        .get(Slot::Caught)
+        .is_none_or(|caught| failures.has(caught.unwrapped().text()));
+    let is_empty = node
+        .get(Slot::Body)
+        .is_some_and(|body| body.statements().next().is_none());
+    catches_failure && is_empty
+}
+
+/// Whether a statement's first or second word asserts, as in `self.assertEqual(..)`.
+fn is_assertion(statement: Node) -> bool {
+    const ASSERTING: WordList = WordList("assert* expect fail");
+    ascii_words(statement.text())
+        .take(2)
+        .any(|word| ASSERTING.has_any_case(word))
 }

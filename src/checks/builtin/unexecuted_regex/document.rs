@@ -8,7 +8,7 @@ use super::dialect::GrepDialect;
 use crate::checks::engine::ParsedSource;
 use crate::code::change::{FileChange, FileClass, Side};
 use crate::code::markdown::Fencing;
-use crate::code::text::{Pattern, WordList, words_of};
+use crate::code::text::{Pattern, WordList, ascii_words};
 
 /// Words in the path of a document that specifies work.
 const SPECIFICATION_NAMES: WordList = WordList(
@@ -97,7 +97,7 @@ fn is_specification(source: &ParsedSource) -> bool {
     if !source.is_prose() {
         return false;
     }
-    words_of(source.path).any(|word| SPECIFICATION_NAMES.has_any_case(word))
+    ascii_words(source.path).any(|word| SPECIFICATION_NAMES.has_any_case(word))
         || source.text.as_str().lines().any(is_acceptance_heading)
 }
 
