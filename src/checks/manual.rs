@@ -26,7 +26,7 @@ fn summary_table() -> String {
         id, summary, gate, ..
     } in catalogue()
     {
-        let gate = gate.map_or(String::new(), |gate| format!("{gate:?}"));
+        let gate = gate.map_or(String::new(), |gate| gate.to_string());
         table += &format!("\n| [{id}](#{id}) | {summary} | {gate} |");
     }
     table

@@ -13,7 +13,6 @@ mod engine;
 #[cfg(test)]
 mod fixtures;
 mod import;
-mod leads;
 #[cfg(test)]
 mod manual;
 mod rules;
@@ -29,7 +28,6 @@ pub use self::engine::{
     mentions_marker, run_rows,
 };
 pub use self::import::{ImportRoot, Imported, import};
-pub use self::leads::leads;
 pub use self::rules::{
     Condition, FILE_NAME, Priority, PriorityCounts, Proposal, Rule, RuleEffect, Rules, RulesFile,
     ScoreRow, ScoreTable, is_rules_file, leave_alone_row, number, pasteable,

@@ -191,7 +191,7 @@ impl Check {
             (None, _) => format!("Write {ignore} {HOW}."),
             (Some(gate), _) => format!(
                 "Write `OVERRIDE: code-philosophy/{} — reason` {HOW}. For a finding that does not \
-                 trip gate {gate:?}, {ignore} also serves.",
+                 trip gate {gate}, {ignore} also serves.",
                 gate.override_id()
             ),
         }

@@ -15,6 +15,7 @@ pub mod eval;
 pub mod headings;
 pub mod hints;
 pub mod instructions;
+mod leads;
 pub mod refute;
 pub mod requirements;
 pub mod review;

@@ -1,8 +1,8 @@
 //! The prompts of the collectors and the reviewers of a change.
 
 use super::headings;
+use super::leads::leads_in;
 use super::rules::RulesBriefing;
-use crate::checks;
 use crate::code::finding::Finding;
 use crate::code::mask::Masker;
 use crate::code::text::{shortened, some_of};
@@ -177,7 +177,8 @@ fn playbook_task(playbook: Playbook, job: SeatJob) -> String {
     format!("\n{own}{}", include_str!("playbook.md"))
 }
 
-/// The collectors' leads that are not about some other seat's file, and then the checks' own.
+/// The collectors' leads that are not about some other seat's file, and then those that the
+/// edits themselves raise.
 fn leads_for(task: &SeatTask, collected: &[CollectorLead]) -> Vec<String> {
     let paths = task.bundle.paths();
     let mut lines = Vec::new();
@@ -189,7 +190,7 @@ fn leads_for(task: &SeatTask, collected: &[CollectorLead]) -> Vec<String> {
         }
     }
     for annotated in task.bundle.listings() {
-        for lead in checks::leads(annotated.file) {
+        for lead in leads_in(annotated.file) {
             lines.push(format!("{}: {}", lead.location, lead.text));
         }
     }

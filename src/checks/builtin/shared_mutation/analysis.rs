@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::locks::holds_lock;
 use super::model::{
-    AccessKind, CallerLock, FileModel, FunctionId, Launch, LockState, StateAccess, StateId,
+    AccessKind, CallerLock, FileModel, FunctionId, LockState, StateAccess, StateId, TaskLaunch,
     searched_text,
 };
 use crate::code::syntax::Role;
@@ -97,7 +97,7 @@ impl<'m, 't> SharingAnalysis<'m, 't> {
     }
 
     /// How a function comes to run beside others, if it does.
-    pub fn launch_of(&self, function: FunctionId) -> Option<Launch> {
+    pub fn launch_of(&self, function: FunctionId) -> Option<TaskLaunch> {
         let function = &self.model.functions[function];
         function
             .launch

@@ -4,8 +4,8 @@ use std::{iter, mem};
 
 use super::function::{self, FunctionPlace};
 use super::model::{
-    AccessKind, CallerLock, FileModel, FunctionId, FunctionModel, Launch, LockState, MAX_NESTING,
-    StateId, searched_text,
+    AccessKind, CallerLock, FileModel, FunctionId, FunctionModel, LockState, MAX_NESTING, StateId,
+    TaskLaunch, searched_text,
 };
 use super::resolve::{UnresolvedAccess, is_instance, is_ruby_global};
 use super::{assignment, locks, tasks};
@@ -278,12 +278,7 @@ impl<'t> FileModelBuilder<'t> {
         {
             return;
         }
-        let enclosing = |role| {
-            unlock
-                .ancestors()
-                .take(MAX_NODES_TO_BLOCK)
-                .find(|outer| outer.is(role))
-        };
+        let enclosing = || unlock.ancestors().take(MAX_NODES_TO_BLOCK);
         let released = LockState::Released(unlock.node);
         let function = &mut self.model.functions[caller];
         if function.inner_locks > 0 {
@@ -291,8 +286,8 @@ impl<'t> FileModelBuilder<'t> {
         } else if function.lock == LockState::Free {
             // It never took the lock, so it is called with the lock held.
             function.is_exempt = true;
-        } else if enclosing(Role::Finally).is_none()
-            && let Some(block) = enclosing(Role::Block)
+        } else if !enclosing().any(|outer| outer.is(Role::Finally))
+            && let Some(block) = enclosing().find(|outer| outer.is(Role::Block))
         {
             // A branch that lets go seldom runs on into the code after it.
             self.set_lock_within(block, released);
@@ -329,13 +324,13 @@ impl<'t> FileModelBuilder<'t> {
             // What is started from two places runs twice.
             let known = self.model.launches.entry(name);
             known
-                .and_modify(|launch| *launch = Launch::Many)
+                .and_modify(|launch| *launch = TaskLaunch::Many)
                 .or_insert(launch);
         }
     }
 
     /// The function of this file that a name stands for, if it is being started here.
-    fn launched_function(&self, name: NodePath<'_, 't>) -> Option<(&'t str, Launch)> {
+    fn launched_function(&self, name: NodePath<'_, 't>) -> Option<(&'t str, TaskLaunch)> {
         let parent = name.parent()?;
         let grandparent = name.ancestors().nth(1)?;
         let may_be_launched = match parent.role() {

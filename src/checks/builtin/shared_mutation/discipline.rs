@@ -88,15 +88,9 @@ fn is_mostly_locked<'t>(write: &StateAccess<'t>, analysis: &SharingAnalysis<'_, 
         .filter(|peer| is_ordinary(peer.function))
         .partition(|peer| peer.lock == LockState::Held);
     let member = written_member(write);
-    let count_writes = |accesses: &[&StateAccess]| {
-        let writes = accesses.iter().filter(|other| other.is_write());
-        writes
-            .filter(|other| written_member(other) == member)
-            .count()
-    };
-    let locked_writes = count_writes(&locked);
+    let locked_writes = count_writes(&locked, member);
     locked_writes > 0
-        && count_writes(&free) <= locked_writes * MAX_FREE_WRITES_PER_LOCKED
+        && count_writes(&free, member) <= locked_writes * MAX_FREE_WRITES_PER_LOCKED
         && free.len() <= locked.len() * MAX_FREE_ACCESSES_PER_LOCKED
 }
 
@@ -110,6 +104,14 @@ fn is_half_locked<'t>(write: &StateAccess<'t>, analysis: &SharingAnalysis<'_, 't
         .peers(write)
         .filter(|peer| !analysis.is_exempt(peer.function));
     locked.count() * 2 >= in_need.count()
+}
+
+/// How many of `accesses` write this `member` of their state.
+fn count_writes(accesses: &[&StateAccess], member: Option<&str>) -> usize {
+    accesses
+        .iter()
+        .filter(|access| access.is_write() && written_member(access) == member)
+        .count()
 }
 
 /// The member within the state that is written, so that two members of one struct differ.

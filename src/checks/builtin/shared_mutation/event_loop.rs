@@ -1,7 +1,7 @@
 //! Finds the races of a program with one event loop, where other code runs only at an `await`.
 
 use super::analysis::SharingAnalysis;
-use super::model::{AccessKind, Launch, StateAccess, StateId};
+use super::model::{AccessKind, StateAccess, StateId, TaskLaunch};
 use crate::code::syntax::{Role, Slot};
 
 /// Whether `write` is a handler's write to a module's variable, whose value the handler relies on
@@ -9,7 +9,7 @@ use crate::code::syntax::{Role, Slot};
 pub(super) fn spans_await<'t>(write: &StateAccess<'t>, analysis: &SharingAnalysis<'_, 't>) -> bool {
     let is_module_variable = matches!(write.state, StateId::Global(_))
         && analysis.model.declarations.contains_key(&write.state);
-    if !is_module_variable || analysis.launch_of(write.function) != Some(Launch::Request) {
+    if !is_module_variable || analysis.launch_of(write.function) != Some(TaskLaunch::Request) {
         return false;
     }
     let handler = &analysis.model.functions[write.function];

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::model::{FileModel, FunctionId, FunctionModel, Launch, LockState, searched_text};
+use super::model::{FileModel, FunctionId, FunctionModel, LockState, TaskLaunch, searched_text};
 use super::{locks, tasks};
 use crate::code::syntax::{Node, NodePath, Role, Slot};
 
@@ -82,7 +82,7 @@ fn receiver_names(method: Node<'_>) -> impl Iterator<Item = &str> {
 }
 
 /// How the function called `name` is started, as far as its place and its signature tell.
-fn launch_of(function: NodePath, name: &str) -> Option<Launch> {
+fn launch_of(function: NodePath, name: &str) -> Option<TaskLaunch> {
     let spawned = if function.node.is(Role::Lambda) {
         tasks::launch_of(function)
     } else if name == "run" {
@@ -95,7 +95,7 @@ fn launch_of(function: NodePath, name: &str) -> Option<Launch> {
         None
     };
     if spawned.is_none() && tasks::is_handler(function) {
-        return Some(Launch::Request);
+        return Some(TaskLaunch::Request);
     }
     spawned
 }

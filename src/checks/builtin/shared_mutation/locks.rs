@@ -88,11 +88,8 @@ pub(super) fn speaks_of_locking(text: &str) -> bool {
     const HELD: WordList = WordList("hold* held caller* must under assume* require*");
     const THREAD: WordList = WordList("thread threaded");
     const SINGLE: WordList = WordList("only single");
-    let says = |list: WordList| {
-        ascii_words(text)
-            .take(MAX_COMMENT_WORDS)
-            .any(|word| list.has_any_case(word))
-    };
+    let words = || ascii_words(text).take(MAX_COMMENT_WORDS);
+    let says = |list: WordList| words().any(|word| list.has_any_case(word));
     says(GUARDED) || (says(LOCK) && says(HELD)) || (says(THREAD) && says(SINGLE))
 }
 

@@ -27,7 +27,7 @@ pub(super) struct FileModel<'t> {
     /// The calls, by the callee's name.
     pub calls: HashMap<&'t str, Vec<CallerLock<'t>>>,
     /// The functions that are started by name, as in `Thread(target=work)`.
-    pub launches: HashMap<&'t str, Launch>,
+    pub launches: HashMap<&'t str, TaskLaunch>,
 }
 
 /// A function or a lambda.
@@ -47,7 +47,7 @@ pub(super) struct FunctionModel<'t> {
     /// The names that it declares to be an outer scope's, as with Python's `global`.
     pub outer_names: HashSet<&'t str>,
     /// How its place or its signature says that it is started.
-    pub launch: Option<Launch>,
+    pub launch: Option<TaskLaunch>,
     /// Whether its name, a comment or its code says that it runs alone, or under its caller's lock.
     pub is_exempt: bool,
     /// Whether each instance of its class runs it on a thread of its own.
@@ -69,7 +69,7 @@ pub(super) struct CallerLock<'t> {
 
 /// How a function comes to run beside others. Later variants overlap more.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Launch {
+pub(super) enum TaskLaunch {
     /// It is started as one thread or task.
     Once,
     /// It is started in a loop, on a pool, or from several places.

@@ -1,6 +1,6 @@
 //! Tells from names and shapes which code runs beside other code: threads, tasks and handlers.
 
-use super::model::{Launch, searched_text};
+use super::model::{TaskLaunch, searched_text};
 use crate::code::syntax::{LanguageSpec, Node, NodePath, Role, Slot, Threads};
 use crate::code::text::{Pattern, WordList, ascii_words};
 
@@ -67,7 +67,7 @@ pub(super) fn is_wait(node: Node) -> bool {
 }
 
 /// How the function that this node is, or names, is started by what encloses it.
-pub(super) fn launch_of(node_path: NodePath) -> Option<Launch> {
+pub(super) fn launch_of(node_path: NodePath) -> Option<TaskLaunch> {
     let launch = node_path
         .ancestors()
         .take(MAX_NODES_TO_LAUNCHER)
@@ -78,20 +78,20 @@ pub(super) fn launch_of(node_path: NodePath) -> Option<Launch> {
         .take(MAX_NODES_TO_LOOP)
         .take_while(|outer| !outer.is(Role::Function))
         .any(is_loop);
-    Some(if is_in_loop { Launch::Many } else { launch })
+    Some(if is_in_loop { TaskLaunch::Many } else { launch })
 }
 
 /// How `node` starts the function that it is given, if it starts one.
-fn launch_by(node: Node) -> Option<Launch> {
+fn launch_by(node: Node) -> Option<TaskLaunch> {
     let sharing = &node.spec().sharing;
     let spawns = match node.as_call() {
-        Some(call) if sharing.pools.has_path(&call.path) => return Some(Launch::Many),
+        Some(call) if sharing.pools.has_path(&call.path) => return Some(TaskLaunch::Many),
         Some(call) => sharing.spawners.has_path(&call.path),
         None if node.is(Role::Spawn) => true,
         // A declaration such as `std::thread worker(f)`.
         None => sharing.spawners.has_path(&node.declared_type()?.path()),
     };
-    if spawns { Some(Launch::Once) } else { None }
+    if spawns { Some(TaskLaunch::Once) } else { None }
 }
 
 fn is_loop(node: Node) -> bool {

@@ -1,7 +1,7 @@
 //! Finds a write that a thread or a request handler makes to state which others share.
 
 use super::analysis::SharingAnalysis;
-use super::model::{AccessKind, FunctionId, Launch, LockState, StateAccess, StateId};
+use super::model::{AccessKind, FunctionId, LockState, StateAccess, StateId, TaskLaunch};
 use super::race::Race;
 use crate::code::syntax::Threads;
 
@@ -9,7 +9,7 @@ use crate::code::syntax::Threads;
 #[derive(Clone, Copy)]
 struct ConcurrentTask {
     function: FunctionId,
-    launch: Launch,
+    launch: TaskLaunch,
 }
 
 /// The race of a write within a thread or a handler, to state that lives outside it.
@@ -25,7 +25,7 @@ pub(super) fn race_in_task<'t>(
     if write.kind == AccessKind::StoreLiteral || !lives_outside(write, task, analysis) {
         return None;
     }
-    if task.launch == Launch::Request {
+    if task.launch == TaskLaunch::Request {
         return Some(Race::Handler);
     }
     if analysis.may_write_own_element(write) {
@@ -33,7 +33,7 @@ pub(super) fn race_in_task<'t>(
     }
 
     // The task races with its own copies, if they share the state.
-    if task.launch == Launch::Many && !model.loop_locals.contains(&write.state) {
+    if task.launch == TaskLaunch::Many && !model.loop_locals.contains(&write.state) {
         return Some(Race::Thread);
     }
     // They share a global, and whoever starts the task may be called again.
@@ -68,7 +68,7 @@ pub(super) fn race_in_helper<'t>(
         .any(|call| {
             matches!(
                 analysis.launch_of(call.caller),
-                Some(Launch::Many | Launch::Request)
+                Some(TaskLaunch::Many | TaskLaunch::Request)
             )
         });
     if has_parallel_caller || analysis.model.functions[write.function].is_task_body {
@@ -83,7 +83,7 @@ fn lives_outside<'t>(
     task: ConcurrentTask,
     analysis: &SharingAnalysis<'_, 't>,
 ) -> bool {
-    let is_handler = task.launch == Launch::Request;
+    let is_handler = task.launch == TaskLaunch::Request;
     match write.state {
         StateId::Foreign { .. } => false,
         StateId::Local { function, .. } => {

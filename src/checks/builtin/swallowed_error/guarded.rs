@@ -21,13 +21,7 @@ pub(super) struct GuardedCode {
 impl GuardedCode {
     /// Reads the calls in the `parts` of the guarded code.
     pub fn new(parts: &[Node]) -> Self {
-        let calls = || {
-            parts
-                .iter()
-                .flat_map(|&part| calls_in(part))
-                .take(MAX_CALLS)
-        };
-        for call in calls() {
+        for call in first_calls(parts) {
             if let Some(boundary) = call.likely_boundary()
                 && !is_trial_parse(&call, parts)
             {
@@ -40,8 +34,8 @@ impl GuardedCode {
         }
         Self {
             boundary: None,
-            hint: calls().find_map(|call| call.hinted_boundary()),
-            cleans_up: calls().any(|call| call.is_cleanup()),
+            hint: first_calls(parts).find_map(|call| call.hinted_boundary()),
+            cleans_up: first_calls(parts).any(|call| call.is_cleanup()),
         }
     }
 
@@ -116,6 +110,13 @@ impl GuardedCode {
 pub(super) fn calls_in(node: Node<'_>) -> impl Iterator<Item = Call<'_>> {
     let runs = |node: Node| !matches!(node.role(), Role::Handler | Role::Function | Role::Type);
     node.descendants_entering(runs).filter_map(Node::as_call)
+}
+
+fn first_calls<'t>(parts: &[Node<'t>]) -> impl Iterator<Item = Call<'t>> {
+    parts
+        .iter()
+        .flat_map(|&part| calls_in(part))
+        .take(MAX_CALLS)
 }
 
 /// Whether a `handler` of the `caught` types catches nearly every error.

@@ -198,12 +198,6 @@ impl<'t> SinkCall<'_, 't> {
         if lax_parsers.is_empty() || NAN_SAFE.has(self.call.name()) || self.is_among(lax_parsers) {
             return None;
         }
-        let passes_values_on = |node: Node| {
-            !matches!(
-                node.role(),
-                Role::Lambda | Role::Call | Role::Operation | Role::Choice
-            )
-        };
         self.arguments
             .iter()
             .take(MAX_NAN_ARGUMENTS)
@@ -234,17 +228,11 @@ impl<'t> SinkCall<'_, 't> {
         } else {
             1
         };
-        let is_single_value = |node: &&Node| {
-            !matches!(
-                node.role(),
-                Role::Collection | Role::Pair | Role::List | Role::Prefixed
-            )
-        };
         self.arguments
             .iter()
             .skip(handles)
             .take(count)
-            .filter(is_single_value)
+            .filter(|&&argument| is_single_value(argument))
             .find_map(|&argument| taint_of(argument, self.facts))
             .filter(Taint::is_text)
     }
@@ -296,6 +284,22 @@ fn bare_value(node: Node<'_>) -> Node<'_> {
         Role::Prefixed | Role::Assignment => node.get(Slot::Value).unwrap_or(node),
         _ => node,
     }
+}
+
+/// Whether the values within `node` reach the call as they are.
+fn passes_values_on(node: Node) -> bool {
+    !matches!(
+        node.role(),
+        Role::Lambda | Role::Call | Role::Operation | Role::Choice
+    )
+}
+
+/// Whether an argument is one plain value, and not a list, a map, an option or a spread.
+fn is_single_value(argument: Node) -> bool {
+    !matches!(
+        argument.role(),
+        Role::Collection | Role::Pair | Role::List | Role::Prefixed
+    )
 }
 
 fn names_shell(text: &str) -> bool {

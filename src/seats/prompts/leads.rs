@@ -22,7 +22,7 @@ const RETRIES: WordList = WordList("retry retries attempt attempts flaky");
 const HANDLERS: WordList = WordList("except catch rescue");
 
 /// The leads in one file, in order.
-pub fn leads(file: &FileChange) -> Vec<Lead> {
+pub(super) fn leads_in(file: &FileChange) -> Vec<Lead> {
     let Some(old) = file.text(Side::Base) else {
         return leads_in_new_file(file);
     };
@@ -263,7 +263,7 @@ mod tests {
             &format!("a()\n{old}z()\n"),
             &format!("a()\n{new}z()\n"),
         );
-        leads(&file).into_iter().map(|lead| lead.text).collect()
+        leads_in(&file).into_iter().map(|lead| lead.text).collect()
     }
 
     #[test]
