@@ -32,7 +32,8 @@ fn hit_if_unused(marker: &Marker, context: &MarkerContext) -> Option<Hit> {
     }
     let names_rule = marker.ids().iter().any(|id| id.starts_with("rule:"));
     let names_any = |checks: &[&Check]| checks.iter().any(|check| check.is_named_by(marker));
-    // Rules run apart from the checks. And in a patch, a hit may depend on lines that are not shown.
+    // Rules run apart from the checks. And in a patch, a hit may depend on lines that are not
+    // shown.
     let would_see_its_hit =
         !names_rule && names_any(context.running) && context.source.text.is_whole();
     let (title, fix) = if !marker.has_reason {

@@ -214,8 +214,8 @@ fn dockerfile(path: &str, text: &Text) -> Vec<Declaration> {
     found
 }
 
-/// Whether cutting a line at its spaces, brackets and quotes leaves its paths whole. Brackets within
-/// a word are a glob, and quotes may hold a space.
+/// Whether cutting a line at its spaces, brackets and quotes leaves its paths whole. Brackets
+/// within a word are a glob, and quotes may hold a space.
 fn splits_into_paths(code: &str) -> bool {
     if !code.contains(['[', '"']) {
         return true;

@@ -15,8 +15,8 @@
 //! Only plain, literal paths are followed: no variable, glob or URL, and no import by a package's
 //! name or an alias. Imports are found line by line, so one whose path is on a later line than its
 //! keyword is missed. Files that import a removed one are looked for only within its package. What
-//! lies behind a symbolic link or in a submodule is assumed to exist. Nothing is checked in a patch,
-//! or when only part of the work tree was read.
+//! lies behind a symbolic link or in a submodule is assumed to exist. Nothing is checked in a
+//! patch, or when only part of the work tree was read.
 
 mod affected_files;
 mod commands;

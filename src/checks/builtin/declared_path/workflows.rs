@@ -48,7 +48,8 @@ pub(super) fn declarations(fields: &[Field]) -> Vec<Declaration> {
 /// The local action or workflow that `field` uses, or the working folder that it sets.
 fn action_or_folder(field: &Field, made: &MadeNames, has_other_files: bool) -> Option<Declaration> {
     let if_missing = if field.keys.ends_with(" uses") && field.value.starts_with("./") {
-        // A job's workflow comes from the repository itself, and a step's action from the work space.
+        // A job's workflow comes from the repository itself, and a step's action from the work
+        // space.
         if has_other_files && !field.is_at("jobs * uses") {
             FailsUnlessMade
         } else {

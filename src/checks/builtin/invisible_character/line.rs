@@ -154,7 +154,8 @@ fn is_spelling(letters: &[char], at: usize) -> bool {
         }
         // The fillers that stand for a missing part of a Korean syllable.
         '\u{115f}' | '\u{1160}' => is_korean_jamo(before) || is_korean_jamo(after),
-        // Editors often double an emoji's selector, or leave it behind. Three in a row are too many.
+        // Editors often double an emoji's selector, or leave it behind. Three in a row are too
+        // many.
         TEXT_SELECTOR | EMOJI_SELECTOR => {
             let previous_two = &letters[at.saturating_sub(2)..at];
             !previous_two.iter().copied().all(is_variation_selector)

@@ -1,4 +1,5 @@
-//! Describes a function as the walk enters it: whose it is, how it is started, and what lock it has.
+//! Describes a function as the walk enters it: whose it is, how it is started, and what lock it
+//! has.
 
 use std::collections::HashSet;
 

@@ -3,21 +3,21 @@
 //! # Method
 //!
 //! A file with any sign of concurrency is walked once into a model (`builder`, `model`). The model
-//! has each function, whether it is started as a thread or handles requests (`tasks`), and each read
-//! and write of a variable or a field, with whether a lock is held at that point (`locks`). A
-//! function is exempt if its name, its comment or all its callers show that it runs alone or under a
-//! lock (`analysis`). Each remaining write that holds no lock is then judged in two ways (`judge`).
-//! It races if a thread or a handler makes it to state that lives outside (`threads`), or if the
-//! rest of the file locks that state (`discipline`). JavaScript races only across an `await`
-//! (`event_loop`), and Rust only on a `static mut`.
+//! has each function, whether it is started as a thread or handles requests (`tasks`), and each
+//! read and write of a variable or a field, with whether a lock is held at that point (`locks`). A
+//! function is exempt if its name, its comment or all its callers show that it runs alone or under
+//! a lock (`analysis`). Each remaining write that holds no lock is then judged in two ways
+//! (`judge`). It races if a thread or a handler makes it to state that lives outside (`threads`),
+//! or if the rest of the file locks that state (`discipline`). JavaScript races only across an
+//! `await` (`event_loop`), and Rust only on a `static mut`.
 //!
 //! # Blind spots
 //!
 //! Only one file is read, so a thread that another file starts is not seen, nor is state that
 //! another file declares. Locks are not told apart: any lock counts as the right one. Functions,
 //! locks and safe types are known by name, and a write through an alias is not traced to its state.
-//! Control flow is followed only as far as blocks nest. A read with no lock, a test that is followed
-//! by an action, and a deadlock are not looked for.
+//! Control flow is followed only as far as blocks nest. A read with no lock, a test that is
+//! followed by an action, and a deadlock are not looked for.
 
 mod analysis;
 mod assignment;

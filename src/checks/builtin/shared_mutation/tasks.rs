@@ -43,7 +43,8 @@ pub(super) fn may_be_concurrent(text: &str, spec: &LanguageSpec) -> bool {
     }
 }
 
-/// Whether `sign` follows a `static` somewhere in `text`, or stands on a line that is hardly indented.
+/// Whether `sign` follows a `static` somewhere in `text`, or stands on a line that is hardly
+/// indented.
 fn may_be_global(text: &str, sign: &str) -> bool {
     text.match_indices(sign).any(|(at, _)| {
         let before = &text[text.floor_char_boundary(at.saturating_sub(MAX_BYTES_TO_STATIC))..at];

@@ -12,7 +12,8 @@ const MAX_CALLS: usize = 100;
 pub(super) struct GuardedCode {
     /// The kind of I/O that it does, if any.
     boundary: Option<Boundary>,
-    /// I/O that a name only hints at. That is enough only against a handler that catches everything.
+    /// I/O that a name only hints at. That is enough only against a handler that catches
+    /// everything.
     hint: Option<Boundary>,
     /// Whether it releases something, so that its failure seldom matters.
     cleans_up: bool,
@@ -51,8 +52,8 @@ impl GuardedCode {
         }
     }
 
-    /// The hit for an empty `handler` of this code, if it hides enough. It drops the `caught` types,
-    /// or everything if there are none. `whole` holds both the handler and the code.
+    /// The hit for an empty `handler` of this code, if it hides enough. It drops the `caught`
+    /// types, or everything if there are none. `whole` holds both the handler and the code.
     pub fn empty_handler(&self, handler: Node, whole: Node, caught: &[&str]) -> Option<Hit> {
         let errors = &handler.spec().errors;
         let is_broad = catches_everything(handler, caught);
@@ -125,7 +126,8 @@ pub(super) fn catches_everything(handler: Node, caught: &[&str]) -> bool {
     caught.is_empty() || caught.iter().any(|name| broad.has(last_name(name)))
 }
 
-/// Whether `call` parses some text only to ask what it is, and the guarded `parts` return the answer.
+/// Whether `call` parses some text only to ask what it is, and the guarded `parts` return the
+/// answer.
 fn is_trial_parse(call: &Call, parts: &[Node]) -> bool {
     let jumps = |part: &Node| part.descendants().any(|node| node.is(Role::Jump));
     call.is_decoder() && !call.node.mentions_source() && parts.iter().any(jumps)

@@ -4,19 +4,19 @@
 //!
 //! Each node that the change touches is compared with the shapes in which an error gets lost: an
 //! empty handler, callback or branch (`handlers`), a result that is discarded or unwrapped
-//! (`results`), and a promise that escapes its `try` (`promises`). A shape is not enough, since many
-//! errors are dropped with good reason. So the calls whose error is lost are looked up in their
-//! language's lists of network, storage and input calls (`guarded`), and only such I/O, or the
-//! catching of an I/O exception, trips the gate. An expected exception, a clean-up and a fallback
-//! after the `try` are excuses.
+//! (`results`), and a promise that escapes its `try` (`promises`). A shape is not enough, since
+//! many errors are dropped with good reason. So the calls whose error is lost are looked up in
+//! their language's lists of network, storage and input calls (`guarded`), and only such I/O, or
+//! the catching of an I/O exception, trips the gate. An expected exception, a clean-up and a
+//! fallback after the `try` are excuses.
 //!
 //! # Blind spots
 //!
-//! There are no types here, only names. I/O behind a function whose name does not show it is missed,
-//! and a harmless call with the name of an I/O call is taken for one. No call is followed into its
-//! definition. Any statement that does something counts as handling the error, even a useless one.
-//! An error that is stored and never read is not seen, and a variable is traced back only through
-//! the last few statements of its block.
+//! There are no types here, only names. I/O behind a function whose name does not show it is
+//! missed, and a harmless call with the name of an I/O call is taken for one. No call is followed
+//! into its definition. Any statement that does something counts as handling the error, even a
+//! useless one. An error that is stored and never read is not seen, and a variable is traced back
+//! only through the last few statements of its block.
 
 mod guarded;
 mod handlers;

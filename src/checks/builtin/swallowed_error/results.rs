@@ -15,7 +15,8 @@ const MAX_ADAPTERS: usize = 7;
 /// How many nodes of an assignment's target are searched for a name.
 const MAX_TARGET_NODES: usize = 8;
 
-/// Finds a result that is assigned to nothing: `_ = f()`, `x, _ := f()`, `let _ = f()`, `(void)f()`.
+/// Finds a result that is assigned to nothing: `_ = f()`, `x, _ := f()`, `let _ = f()`,
+/// `(void)f()`.
 pub(super) fn assigned_to_blank(node_path: NodePath) -> Option<Hit> {
     let node = node_path.node;
     let mut target = node.get(Slot::Target)?;

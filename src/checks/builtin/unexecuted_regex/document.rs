@@ -140,8 +140,8 @@ fn searches_in(source: &ParsedSource) -> Vec<WrittenSearch> {
     found
 }
 
-/// The command on a line of fenced code. Its claim is in a comment, after an arrow, or is the output
-/// that the next line shows.
+/// The command on a line of fenced code. Its claim is in a comment, after an arrow, or is the
+/// output that the next line shows.
 fn fenced_command(line: u32, text: &str, next_line: &str) -> Option<WrittenSearch> {
     let grep = Grep::parse(text.trim_start_matches(['>', ' ']))?;
     let is_output = next_line.starts_with('#') || next_line.trim_end().parse::<usize>().is_ok();

@@ -4,10 +4,10 @@
 //!
 //! A document counts as a specification if its path or a heading says so. Its `grep`, `rg` and
 //! `git grep` commands are parsed, and the words round each are read for a claimed count
-//! (`document`, `command`, `claim`). For each search that the change adds, the pattern is translated
-//! from grep's dialect (`dialect`), the targets are expanded against the head's paths (`targets`),
-//! and the matches are counted in this process (`evaluation`). No command is ever run. A count that
-//! differs from the claim is a hit, and a search that cannot be evaluated is a gap.
+//! (`document`, `command`, `claim`). For each search that the change adds, the pattern is
+//! translated from grep's dialect (`dialect`), the targets are expanded against the head's paths
+//! (`targets`), and the matches are counted in this process (`evaluation`). No command is ever run.
+//! A count that differs from the claim is a hit, and a search that cannot be evaluated is a gap.
 //!
 //! # Blind spots
 //!

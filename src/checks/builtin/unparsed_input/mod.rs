@@ -3,10 +3,10 @@
 //! # Method
 //!
 //! Each function that the change touches, and a script's top level, is walked once from top to
-//! bottom (`trace`). Data enters at a *source*: a request, the environment, an argument, a file or a
-//! reply, as its language's lists name them (`sources`). The walk records which variables hold such
-//! data and in what form (`facts`, `taint`), and follows it through assignments, concatenation and
-//! the calls that are known to hand it on (`evaluate`). Any other call is taken to parse it. A
+//! bottom (`trace`). Data enters at a *source*: a request, the environment, an argument, a file or
+//! a reply, as its language's lists name them (`sources`). The walk records which variables hold
+//! such data and in what form (`facts`, `taint`), and follows it through assignments, concatenation
+//! and the calls that are known to hand it on (`evaluate`). Any other call is taken to parse it. A
 //! *guard*, such as a validator or a comparison, marks it as safe (`guards`). Data that is still
 //! unsafe when it reaches a *sink*, such as a query or a shell, is a hit (`sinks`, `call_sinks`).
 //!
@@ -14,10 +14,10 @@
 //!
 //! Nothing is followed across functions: a helper's parameter counts as clean, and so does the
 //! result of any unknown call, even one that only returns its argument. Sources and sinks are known
-//! by name, so an unlisted framework is missed. A guard counts as soon as it is made, whether or not
-//! it is the right test and whatever is done with its answer. Branches are read one after the other
-//! and loops only once, so data that reaches a sink on a later turn is missed. Expressions are
-//! compared as text, so a write through another name for the same object is not seen.
+//! by name, so an unlisted framework is missed. A guard counts as soon as it is made, whether or
+//! not it is the right test and whatever is done with its answer. Branches are read one after the
+//! other and loops only once, so data that reaches a sink on a later turn is missed. Expressions
+//! are compared as text, so a write through another name for the same object is not seen.
 
 mod call_sinks;
 mod evaluate;
@@ -68,7 +68,8 @@ pub static CHECK: Check = Check {
     },
 };
 
-/// Traces all of a function or a file, so that a new source or a lost guard counts as a new sink does.
+/// Traces all of a function or a file, so that a new source or a lost guard counts as a new sink
+/// does.
 fn visit(scope: NodePath) -> Vec<Hit> {
     // A nested function is traced with the one that holds it.
     if scope.ancestors().any(|outer| outer.is(Role::Function)) {

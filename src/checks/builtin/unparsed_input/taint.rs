@@ -84,8 +84,8 @@ impl<'t> Taint<'t> {
         self.origin == DataOrigin::Request && self.form != DataForm::Typed
     }
 
-    /// Whether it is text that has been joined to SQL. A field of a decoded type may be a number, so
-    /// it counts only in SQL that has quotes.
+    /// Whether it is text that has been joined to SQL. A field of a decoded type may be a number,
+    /// so it counts only in SQL that has quotes.
     pub fn is_in_sql(&self) -> bool {
         let least = if self.form == DataForm::Typed {
             JoinedText::QuotedSql
