@@ -65,7 +65,13 @@ impl<'a, Head> ReportOutline<'a, Head> {
 impl<'a> ReportOutline<'a> {
     /// Opens a passage at each line that `opens` accepts. The whole line is the head.
     pub fn split_at(lines: &'a [ReportLine<'a>], opens: impl Fn(&str) -> bool) -> Self {
-        Self::new(lines, |line| opens(line.text).then_some(line.text))
+        Self::new(lines, |line| {
+            if opens(line.text) {
+                Some(line.text)
+            } else {
+                None
+            }
+        })
     }
 }
 

@@ -34,6 +34,9 @@ fn each_break_is_named() {
         ("none\n", "none\n\n## Appendix\n", "order"),
     ] {
         let found = validate(&REPORT.replace(old, new)).violations;
-        assert!(found.iter().any(|it| it.rule == rule), "{new}: {found:?}");
+        assert!(
+            found.iter().any(|violation| violation.rule == rule),
+            "{new}: {found:?}"
+        );
     }
 }

@@ -1,19 +1,17 @@
 //! Validates the body of a review: the Markdown report that is posted on a pull request.
 
-use super::arithmetic::{ListedItems, StatedOutcome, StatedValue, class_names, row_names};
+use super::arithmetic::{ListedItems, StatedOutcome, StatedValue, class_names};
 use super::finding_block::{FindingBlock, blocks, citations, citing_lines};
 use super::fix_plan;
 use super::text::{
-    check_markdown, check_order, has_word, item_text, items, looks_same, visible_lines,
+    check_markdown, check_order, has_word, item_text, items, looks_same, table_rows, visible_lines,
 };
+use super::verdict_section::{self, is_incomplete};
 use crate::code::markdown::is_delimiter_row;
-use crate::record::INCOMPLETE;
-use crate::report::contract::pr::template::{
-    HEADINGS, ROWS, SUMMARY, VERIFIED_IN_PART, is_none, verdict_emoji,
-};
+use crate::report::contract::pr::template::{HEADINGS, ROWS, SUMMARY, VERIFIED_IN_PART, is_none};
 use crate::report::validate::{
     ContractRule, ReportDocument, ReportLine, ReportOutline, ReportPassage, Validator, Violations,
-    lenient_cells, sections,
+    sections,
 };
 
 /// Validates what `review --format markdown` prints under this contract.
@@ -99,11 +97,6 @@ fn with_usual_headings<'a>(lines: &[ReportLine<'a>]) -> Vec<ReportLine<'a>> {
     lines
 }
 
-fn is_incomplete(heading: &str) -> bool {
-    let title = heading.strip_prefix("## ");
-    title.is_some_and(|title| title.starts_with(INCOMPLETE))
-}
-
 /// A body, split at its headings.
 struct BodySections<'a> {
     outline: ReportOutline<'a>,
@@ -132,20 +125,16 @@ impl<'a> BodySections<'a> {
 
     /// Reads the Verdict section, which must come first.
     fn read_outcome(&self, violations: &mut Violations) -> StatedOutcome {
-        let mut stated = StatedOutcome::default();
         let Some(index) = self.verdict else {
             let message = "the report has no Verdict heading";
             violations.add(self.first_line, ContractRule::Missing, message);
-            return stated;
+            return StatedOutcome::default();
         };
         if index > 0 || !self.outline.preamble.is_empty() {
             let message = "the report must open with its Verdict heading";
             violations.add(self.first_line, ContractRule::Order, message);
         }
-        let section = &self.outline.passages[index];
-        read_verdict_heading(section.head_line(), &mut stated, violations);
-        read_table_of_counts(section, &mut stated, violations);
-        stated
+        verdict_section::read(&self.outline.passages[index], violations)
     }
 
     /// Checks that every other heading is the template's, once and in order.
@@ -190,85 +179,6 @@ impl<'a> BodySections<'a> {
         }
         Some(rest)
     }
-}
-
-fn read_verdict_heading(
-    heading: ReportLine,
-    stated: &mut StatedOutcome,
-    violations: &mut Violations,
-) {
-    if is_incomplete(heading.text) {
-        let title = heading.text.trim_start_matches("## ");
-        stated.read_incomplete(heading.with_text(title), violations);
-        return;
-    }
-    let Some([emoji, word, score]) = split_verdict_heading(heading.text) else {
-        let message = "the heading is: ## EMOJI Verdict: `VERDICT` · Confidence N%";
-        violations.add(heading.number, ContractRule::Literal, message);
-        return;
-    };
-    stated.read_verdict(heading.with_text(word), violations);
-    stated.read_score(heading.with_text(score), violations);
-    if let Some(verdict) = stated.verdict {
-        let expected = verdict_emoji(verdict.value);
-        if !looks_same(expected, emoji) {
-            let message = format!("the emoji of `{word}` is {expected}");
-            violations.add(heading.number, ContractRule::Literal, message);
-        }
-    }
-}
-
-/// Splits the heading into its emoji, its verdict and its score.
-fn split_verdict_heading(heading: &str) -> Option<[&str; 3]> {
-    let (emoji, rest) = heading.strip_prefix("## ")?.split_once(" Verdict: `")?;
-    let (word, score) = rest.strip_suffix('%')?.split_once("` · Confidence ")?;
-    Some([emoji, word, score])
-}
-
-fn read_table_of_counts(
-    section: &ReportPassage,
-    stated: &mut StatedOutcome,
-    violations: &mut Violations,
-) {
-    let table = table_rows(section.body);
-    let [header, delimiter, rows @ ..] = &table[..] else {
-        let message = "the Verdict section has no table of counts";
-        violations.add(section.line, ContractRule::Missing, message);
-        return;
-    };
-    if cells(header.text) != ["Findings", "Count"] || !is_delimiter_row(delimiter.text) {
-        let message = "the table opens with `| Findings | Count |` and `| --- | --- |`";
-        violations.add(header.number, ContractRule::Literal, message);
-    }
-    let mut counts = Vec::new();
-    for row in rows {
-        let [label, count] = cells(row.text)[..] else {
-            let message = "a row is `| EMOJI CLASS | COUNT |`";
-            violations.add(row.number, ContractRule::Literal, message);
-            continue;
-        };
-        let (emoji, name) = label.split_once(' ').unwrap_or(("", label));
-        if let Some((_, expected)) = ROWS.iter().find(|(known, _)| *known == name)
-            && !looks_same(expected, emoji)
-        {
-            let message = format!("the emoji of {name} is {expected}");
-            violations.add(row.number, ContractRule::Literal, message);
-        }
-        counts.push((name, row.with_text(count)));
-    }
-    let names = counts.iter().map(|(name, count)| count.with_text(name));
-    check_order(names, &row_names(), violations);
-    stated.read_counts(header.number, &counts, violations);
-}
-
-/// The rows among these lines. An indented one belongs to a list item, and does not count.
-fn table_rows<'a>(lines: &[ReportLine<'a>]) -> Vec<ReportLine<'a>> {
-    let lines = lines.iter().copied();
-    lines.filter(|line| line.text.starts_with('|')).collect()
-}
-
-fn cells(row: &str) -> Vec<&str> {
-    lenient_cells(row).map(str::trim).collect()
 }
 
 /// Whether the Review section has its label, with a summary after it or on another line.

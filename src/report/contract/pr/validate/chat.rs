@@ -1,6 +1,7 @@
 //! Validates the chat display: two headline lines, and then the findings in any form.
 //!
-//! The text that `review` prints for a terminal opens with the same two lines, so it is validated here too.
+//! The text that `review` prints for a terminal opens with the same two lines, so it is
+//! validated here too.
 
 use super::arithmetic::{
     ListedItems, StatedOutcome, StatedValue, class_names, possibly_unmet, read_class, row_names,
@@ -32,13 +33,12 @@ pub(super) fn is_chat(lines: &[ReportLine]) -> bool {
 
 /// Whether the document is that of `--format text`, which is not Markdown.
 fn is_for_terminal(document: &ReportDocument) -> bool {
-    let has_row = |label| {
-        let mut indented = document
-            .non_blank()
-            .filter(|line| line.text.starts_with(' '));
-        indented.any(|line| line.text.trim_start().starts_with(label))
-    };
-    has_row("scope:") && has_row("coverage:")
+    has_indented_label(document, "scope:") && has_indented_label(document, "coverage:")
+}
+
+fn has_indented_label(document: &ReportDocument, label: &str) -> bool {
+    let mut lines = document.non_blank().map(|line| line.text);
+    lines.any(|text| text.starts_with(' ') && text.trim_start().starts_with(label))
 }
 
 fn citations_of_document(document: &ReportDocument) -> Vec<CitedPlace> {

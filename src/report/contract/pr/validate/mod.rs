@@ -16,6 +16,7 @@ mod output_shape;
 #[cfg(test)]
 mod tests;
 mod text;
+mod verdict_section;
 
 pub use self::archive::{ARCHIVE, EVIDENCE};
 pub use self::body::BODY;

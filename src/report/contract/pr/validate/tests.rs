@@ -29,7 +29,11 @@ fn assert_caught(valid: &str, contract: &str, cases: &[(&str, &str, &str)]) {
     );
     let missed = cases.iter().filter_map(|&(old, new, rule)| {
         let found = validate(&valid.replacen(old, new, 1));
-        let mut rules: Vec<&str> = found.violations.iter().map(|it| it.rule).collect();
+        let mut rules: Vec<&str> = found
+            .violations
+            .iter()
+            .map(|violation| violation.rule)
+            .collect();
         rules.dedup();
         let is_right =
             valid.contains(old) && found.contract == Some(contract) && rules.concat() == rule;
@@ -224,8 +228,8 @@ fn any_review() -> impl Strategy<Value = Review> {
         let criterion = |status| json!({"id": text, "source": text, "text": text, "reason": text, "status": status, "unsafe": text.len() > 9});
         let pull = |comments| json!({"forge": "github", "api_url": url, "api_was_given": false, "project": text, "number": 1, "url": url,
             "base_branch": text, "anchors": [], "comments": comments, "review_url": url, "inline_posted": 0, "inline_attempted": 0, "error": format!("403 {text}")});
-        review.criteria.extend(status.map(|it| serde_json::from_value(criterion(it)).unwrap()));
-        review.pull = comments.map(|it| serde_json::from_value(pull(it)).unwrap());
+        review.criteria.extend(status.map(|status| serde_json::from_value(criterion(status)).unwrap()));
+        review.pull = comments.map(|comments| serde_json::from_value(pull(comments)).unwrap());
         conclude(&mut review);
         review
     })
@@ -239,7 +243,7 @@ proptest! {
         let formats = [Format::Markdown, Format::Envelope, Format::Json, Format::Text];
         let [body, envelope, record, text] = formats.map(|format| review.render(format));
         if review.status == Status::Empty {
-            prop_assert!([body, envelope, record].iter().all(|it| validate(it).violations.is_empty()));
+            prop_assert!([body, envelope, record].iter().all(|text| validate(text).violations.is_empty()));
             return Ok(());
         }
         prop_assert_eq!(headings(&body), 7 + review.findings.len());
@@ -253,7 +257,7 @@ proptest! {
         let mut plans = plan::files(&review, &Vec::from_iter(&review.findings), DATE);
         prop_assert_eq!(headings(&plans.pop().unwrap().1), 1);
         for (name, text) in plans {
-            prop_assert!(name.bytes().all(|it| it.is_ascii_alphanumeric() || b"-.".contains(&it)));
+            prop_assert!(name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-.".contains(&byte)));
             prop_assert_eq!(headings(&text), 11, "{}", text);
         }
     }
@@ -266,6 +270,6 @@ proptest! {
         let (start, end) = (sample.chars().take(from), sample.chars().skip(from + length));
         let damaged: String = start.chain(text.chars()).chain(end).collect();
         let lines = 1..=damaged.lines().count().max(1) as u32;
-        prop_assert!(validate(&damaged).violations.iter().all(|it| lines.contains(&it.line)));
+        prop_assert!(validate(&damaged).violations.iter().all(|violation| lines.contains(&violation.line)));
     }
 }

@@ -141,3 +141,9 @@ pub(super) fn has_word(text: &str, word: &str) -> bool {
 pub(super) fn starts_with_any(text: &str, prefixes: &[&str]) -> bool {
     prefixes.iter().any(|prefix| text.starts_with(prefix))
 }
+
+/// The table rows among these lines. An indented one belongs to a list item, and does not count.
+pub(super) fn table_rows<'a>(lines: &[ReportLine<'a>]) -> Vec<ReportLine<'a>> {
+    let lines = lines.iter().copied();
+    lines.filter(|line| line.text.starts_with('|')).collect()
+}

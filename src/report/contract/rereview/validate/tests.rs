@@ -35,7 +35,7 @@ fn each_rule_catches_a_report_that_breaks_only_it() {
         let rules: Vec<_> = validate(&VALID.replace(from, to))
             .violations
             .iter()
-            .map(|it| it.rule)
+            .map(|violation| violation.rule)
             .collect();
         assert_eq!(rules, [rule], "{to}");
     }

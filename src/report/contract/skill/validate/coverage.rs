@@ -73,18 +73,12 @@ fn check_ids(
     findings: &[SkillFindingRow],
     violations: &mut Violations,
 ) {
-    let ids_under = |wanted| {
-        let matching = findings
-            .iter()
-            .filter(move |finding| finding.dimension == wanted);
-        matching.map(|finding| finding.id)
-    };
-    let general: BTreeSet<&str> = ids_under(None).collect();
+    let general = BTreeSet::from_iter(ids_under(None, findings));
     named.retain(|id| !general.contains(id));
     // Shorter ids come first, so that F2 is before F10.
     named.sort_by_key(|id| (id.len(), *id));
 
-    let expected: Vec<&str> = ids_under(Some(dimension)).collect();
+    let expected = ids_under(Some(dimension), findings);
     if named == expected {
         return;
     }
@@ -95,4 +89,13 @@ fn check_ids(
     };
     let message = format!("the Findings table has {expected} under D{dimension}");
     violations.add(line, ContractRule::Coverage, message);
+}
+
+/// The ids of a dimension's findings or, for `None`, of the `general` ones.
+fn ids_under<'a>(dimension: Option<Dimension>, findings: &[SkillFindingRow<'a>]) -> Vec<&'a str> {
+    findings
+        .iter()
+        .filter(|finding| finding.dimension == dimension)
+        .map(|finding| finding.id)
+        .collect()
 }

@@ -15,7 +15,11 @@ fn clean() -> String {
 fn rules(report: &str, contract: &str) -> Vec<&'static str> {
     let validation = validate(report);
     assert_eq!(validation.contract, Some(contract), "{report}");
-    validation.violations.iter().map(|it| it.rule).collect()
+    validation
+        .violations
+        .iter()
+        .map(|violation| violation.rule)
+        .collect()
 }
 
 /// Each case is a rule, and the replacement that must break it; no rule, one that must not.
@@ -215,8 +219,14 @@ fn an_incomplete_review_cannot_be_edited_into_a_pass() {
 
 #[test]
 fn only_a_line_of_an_unedited_skill_is_a_citation() {
-    let paths =
-        |report: &str| Vec::from_iter(validate(report).citations.into_iter().map(|it| it.path));
+    let paths = |report: &str| {
+        Vec::from_iter(
+            validate(report)
+                .citations
+                .into_iter()
+                .map(|place| place.path),
+        )
+    };
     assert_eq!(
         paths(BLOCKED),
         ["tidy/SKILL.md", "tidy/SKILL.md", "tidy/my run.sh"]
