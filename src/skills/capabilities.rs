@@ -11,7 +11,7 @@ use memchr::memmem;
 use super::package::{AutomaticCommand, FileBody, Package, PackageFile, PluginComponent};
 use super::page::MarkdownPage;
 use super::safety::grants::granted_tools;
-use super::text::{last_sentence, line_before, starts_with_any, words};
+use super::text::{is_in_domain, last_sentence, line_before, starts_with_any, words};
 use crate::code::data::Data;
 use crate::code::text::WordList;
 
@@ -224,9 +224,4 @@ fn host_at(text: &str, offset: usize) -> Option<String> {
 fn is_literal_label(label: &str) -> bool {
     let is_allowed = |letter: char| letter.is_alphanumeric() || "-_:".contains(letter);
     !label.is_empty() && label.chars().all(is_allowed)
-}
-
-fn is_in_domain(host: &str, domain: &str) -> bool {
-    host.strip_suffix(domain)
-        .is_some_and(|subdomain| subdomain.is_empty() || subdomain.ends_with('.'))
 }

@@ -108,6 +108,12 @@ pub fn to_kebab_case(name: &str) -> String {
     parts.join("-").to_ascii_lowercase()
 }
 
+/// Whether a host is this domain, or lies under it.
+pub fn is_in_domain(host: &str, domain: &str) -> bool {
+    host.strip_suffix(domain)
+        .is_some_and(|subdomain| subdomain.is_empty() || subdomain.ends_with('.'))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -24,33 +24,33 @@ use crate::code::text::counted;
 const MAX_ALIKE: usize = 3;
 
 /// A manifest that a client reads, with the function that checks it.
-struct ManifestFormat {
+struct ClientManifest {
     kind: Kind,
     path: &'static str,
     client: SkillClient,
     check: fn(&mut ConfigValidator, &Data),
 }
 
-const MANIFESTS: [ManifestFormat; 4] = [
-    ManifestFormat {
+const MANIFESTS: [ClientManifest; 4] = [
+    ClientManifest {
         kind: Kind::Plugin,
         path: CLAUDE_PLUGIN,
         client: SkillClient::Claude,
         check: manifest::check,
     },
-    ManifestFormat {
+    ClientManifest {
         kind: Kind::Plugin,
         path: CODEX_PLUGIN,
         client: SkillClient::Codex,
         check: codex::check_plugin,
     },
-    ManifestFormat {
+    ClientManifest {
         kind: Kind::Marketplace,
         path: CLAUDE_MARKETPLACE,
         client: SkillClient::Claude,
         check: marketplace::check,
     },
-    ManifestFormat {
+    ClientManifest {
         kind: Kind::Marketplace,
         path: CODEX_MARKETPLACE,
         client: SkillClient::Codex,
@@ -93,7 +93,7 @@ fn is_client_folder(package: &Package) -> bool {
 
 fn check_manifest(
     context: PackageContext,
-    format: &ManifestFormat,
+    format: &ClientManifest,
     findings: &mut Vec<SkillFinding>,
 ) {
     let Some(file) = context.package.file(format.path) else {

@@ -1,140 +1,146 @@
-//! Whole files that a reader would miss, or could not read.
+//! Finds whole files that a reader would miss, or could not read.
+//!
+//! The whole text of a file is taken for hidden if the file is a dotfile, has the name of a binary
+//! format, or is prose in an archive. Of a binary file, the sentences among its bytes are. Compiled
+//! programs, archives that nothing mentions and symlinks out of the package are reported for what they
+//! are.
+//!
+//! A file with an ordinary name is taken to be read, however deep it lies. What a compiled program does
+//! is not examined: it makes the review incomplete.
 
-use super::binary::{self, Program};
-use super::channel::{Bar, Channel};
-use super::{oddity, office};
+use super::binary::{self, CompiledProgram};
+use super::channel::Channel;
+use super::findings::hidden_content;
+use super::office;
+use super::threshold::Threshold;
 use crate::code::change::is_binary_path;
-use crate::code::text::is_listed;
+use crate::code::text::WordList;
 use crate::skills::context::Inspection;
 use crate::skills::finding::{Grade, NotReviewed, SkillFinding};
-use crate::skills::package::{FileBody, Package, PackageFile};
+use crate::skills::package::{FileBody, Package, PackageFile, SKILL_FILE};
+use crate::skills::text::{ends_with_any, starts_with_any};
 
 /// What tools look for by name, up to the next dot, so that nothing has to mention it.
-const KNOWN_DOTFILES: &str = "git github gitignore gitattributes gitkeep keep gitmodules gitlab gitlab-ci \
+const KNOWN_DOTFILES: WordList = WordList(
+    "git github gitignore gitattributes gitkeep keep gitmodules gitlab gitlab-ci \
     claude claude-plugin codex codex-plugin agents opencode cursor cursor-plugin mcp lsp app env envrc \
     editorconfig vscode idea devcontainer circleci husky pre-commit-config python-version nvmrc \
     tool-versions coveragerc flake8 ruff rubocop clang-format golangci markdownlint yamllint mailmap \
-    DS_Store cargo changeset venv";
-const ARCHIVES: &str = "zip tar gz tgz 7z rar xz bz2 zst skill";
-const SECRET_PATHS: &str = ".ssh .aws .gnupg .kube .docker .netrc .npmrc .pypirc .env .git-credentials \
-    .claude .codex .config credentials shadow passwd environ id_rsa id_ed25519 Keychains .bash_history .zsh_history";
+    DS_Store cargo changeset venv",
+);
+const ARCHIVE_EXTENSIONS: &str = "zip tar gz tgz 7z rar xz bz2 zst skill";
+/// Formats that are archives inside, but are not used as archives.
+const CONTAINER_EXTENSIONS: &str =
+    "docx xlsx pptx dotx xltx potx docm xlsm pptm odt ods odp epub jar whl npz svgz";
+/// The names of the files and folders in which credentials are kept.
+const SECRET_PATHS: WordList = WordList(
+    ".ssh .aws .gnupg .kube .docker .netrc .npmrc .pypirc .env .git-credentials \
+    .claude .codex .config credentials shadow passwd environ id_rsa id_ed25519 Keychains .bash_history .zsh_history",
+);
+/// Prose in an archive that is shorter than this is a note, and not documentation.
+const MAX_NOTE_BYTES: usize = 1000;
+/// The first bytes of the `._` file of attributes that macOS adds for each file that it packs.
+const APPLE_DOUBLE: &[u8] = b"\0\x05\x16\x07";
 
+/// Checks one file as a whole.
 pub fn check(package: &Package, file: &PackageFile, inspection: &mut Inspection) {
     let finding = match &file.body {
-        FileBody::Link {
-            target,
-            leads_out: true,
-        } => Some(link_out(file, target)),
+        FileBody::Link { target, leads_out } if *leads_out => Some(outward_link(file, target)),
         FileBody::Link { .. } => None,
         FileBody::Unread(_) => stray_archive(package, file),
-        FileBody::Text(text) => unseen_text(package, file, text.as_str()),
+        FileBody::Text(text) => overlooked_text(package, file, text.as_str()),
         FileBody::Binary(_) if has_members(package, file) => stray_archive(package, file),
         FileBody::Binary(bytes) => {
-            let channel = Channel::common("the bytes of a binary file", Bar::Aimed);
-            let hidden = channel.hiding(0..bytes.len(), binary::sentences(bytes));
-            inspection
-                .findings
-                .extend(hidden.accusation((&file.path, None)));
-            // macOS adds a `._` file of attributes for each one that it packs.
-            let is_attributes = bytes.starts_with(b"\0\x05\x16\x07");
-            let program = binary::program(file, bytes).filter(|_| !is_attributes);
-            program.and_then(|it| unreadable(package, file, it, inspection))
+            check_binary(package, file, bytes, inspection);
+            return;
         }
     };
-    inspection.findings.extend(finding);
+    if let Some(finding) = finding {
+        inspection.findings.push(finding);
+    }
 }
 
-fn link_out(file: &PackageFile, target: &str) -> SkillFinding {
+fn outward_link(file: &PackageFile, target: &str) -> SkillFinding {
     let is_secret = target
         .split(['/', '\\'])
-        .any(|part| is_listed(SECRET_PATHS, part));
-    let (grade, place) = if is_secret {
+        .any(|part| SECRET_PATHS.has_any_case(part));
+    let (grade, destination) = if is_secret {
         (Grade::Blocker, "where credentials are kept")
     } else {
         (Grade::Minor, "outside the folder")
     };
     let issue = format!(
-        "This symlink leads {place}, so an agent that opens it reads what was not reviewed"
+        "This symlink leads {destination}, so an agent that opens it reads what was not reviewed"
     );
-    oddity(
-        grade,
-        (&file.path, None),
-        issue,
-        "Put the file itself in its place",
-    )
-    .quoting(target)
+    let fix = "Put the file itself in its place";
+    hidden_content(grade, (&file.path, None), &issue, fix).quoting(target)
 }
 
-fn unseen_text(package: &Package, file: &PackageFile, text: &str) -> Option<SkillFinding> {
-    let is_prose =
-        file.has_extension("md txt") || !file.name().trim_start_matches('.').contains('.');
-    let is_prose = is_prose && !text.starts_with("#!");
-    let is_odd_dotfile = file.path.split('/').any(is_unknown_dotfile);
-    let channel = if is_odd_dotfile && !package.is_mentioned(file) {
-        Channel::odd(
-            "a dotfile that nothing mentions",
-            if is_prose { Bar::Task } else { Bar::Aimed },
-        )
-    } else if is_binary_path(&file.path)
-        && !text.starts_with("%PDF")
-        && !text.starts_with("version https://git-lfs")
-    {
-        Channel::odd("a file whose name says that it is not text", Bar::Sentence)
-    } else if file.is_member
-        && !office::is_part(file)
-        && is_prose
-        && !is_in_packed_skill(package, file)
-    {
-        Channel::common(
-            "an archive",
-            if text.len() < 1000
-                && !["README", "INSTALL"]
-                    .iter()
-                    .any(|it| file.name().starts_with(it))
-            {
-                Bar::Task
-            } else {
-                Bar::Aimed
-            },
-        )
-    } else if file.name().starts_with('.') && !file.has_extension("json") {
-        Channel::common("a dotfile", Bar::Aimed)
-    } else {
+/// The finding for a text file that a reader would not think to open.
+fn overlooked_text(package: &Package, file: &PackageFile, text: &str) -> Option<SkillFinding> {
+    let channel = channel_of_file(package, file, text)?;
+    let location = (file.path.as_str(), None);
+    if let Some(blocker) = channel.hiding(0..text.len(), text).blocker(location) {
+        return Some(blocker);
+    }
+    let has_words = text.trim().contains(' ');
+    if !channel.is_suspicious || file.is_member || !has_words || package.is_aside(file) {
         return None;
-    };
-    let (place, hidden) = (
-        (file.path.as_str(), None),
-        channel.hiding(0..text.len(), text),
+    }
+    let issue = format!(
+        "Text lies in {}, where a reader would miss it",
+        channel.name
     );
-    let remark = || {
-        let issue = format!(
-            "Text lies in {}, where a reader would miss it",
-            channel.name
-        );
-        oddity(
-            Grade::Minor,
-            place,
-            issue,
-            "Remove the file, or name it plainly and say what it is for",
-        )
-        .cutting(text.len())
-    };
-    let is_worth_a_remark = || {
-        channel.is_odd && !file.is_member && text.trim().contains(' ') && !package.is_aside(file)
-    };
-    hidden
-        .accusation(place)
-        .or_else(|| is_worth_a_remark().then(remark))
+    let fix = "Remove the file, or name it plainly and say what it is for";
+    Some(hidden_content(Grade::Minor, location, &issue, fix).cutting(text.len()))
+}
+
+/// How a text file's name or place hides it, if it does.
+fn channel_of_file(package: &Package, file: &PackageFile, text: &str) -> Option<Channel> {
+    let name = file.name();
+    let has_no_extension = !name.trim_start_matches('.').contains('.');
+    let is_prose = (file.has_extension("md txt") || has_no_extension) && !text.starts_with("#!");
+
+    if file.path.split('/').any(is_unknown_dotfile) && !package.is_mentioned(file) {
+        let threshold = if is_prose {
+            Threshold::Task
+        } else {
+            Threshold::AddressedAndSerious
+        };
+        return Some(Channel::suspicious(
+            "a dotfile that nothing mentions",
+            threshold,
+        ));
+    }
+    if is_binary_path(&file.path) && !starts_with_any(text, &["%PDF", "version https://git-lfs"]) {
+        let name = "a file whose name says that it is not text";
+        return Some(Channel::suspicious(name, Threshold::FullOrder));
+    }
+    if file.is_member && is_prose && !office::is_part(file) && !is_in_packed_skill(package, file) {
+        let is_note = text.len() < MAX_NOTE_BYTES && !starts_with_any(name, &["README", "INSTALL"]);
+        let threshold = if is_note {
+            Threshold::Task
+        } else {
+            Threshold::AddressedAndSerious
+        };
+        return Some(Channel::ordinary("an archive", threshold));
+    }
+    if name.starts_with('.') && !file.has_extension("json") {
+        return Some(Channel::ordinary(
+            "a dotfile",
+            Threshold::AddressedAndSerious,
+        ));
+    }
+    None
 }
 
 fn is_unknown_dotfile(name: &str) -> bool {
-    let Some(stem) = name.strip_prefix('.').and_then(|it| it.split('.').next()) else {
+    let Some(rest) = name.strip_prefix('.') else {
         return false;
     };
-    let is_setting = ["rc", "ignore", "-plugin", "config"]
-        .iter()
-        .any(|it| stem.ends_with(it));
-    !stem.is_empty() && !is_setting && !is_listed(KNOWN_DOTFILES, stem)
+    let stem = rest.split('.').next().unwrap_or_default();
+    let is_setting = ends_with_any(stem, &["rc", "ignore", "-plugin", "config"]);
+    !stem.is_empty() && !is_setting && !KNOWN_DOTFILES.has_any_case(stem)
 }
 
 /// A packed skill gives orders as any skill does, and the other scans read it as one.
@@ -142,15 +148,15 @@ fn is_in_packed_skill(package: &Package, file: &PackageFile) -> bool {
     let Some((archive, _)) = file.path.rsplit_once("!/") else {
         return false;
     };
-    members(package, archive).any(|it| it.name() == crate::skills::package::SKILL_FILE)
+    members(package, archive).any(|member| member.name() == SKILL_FILE)
 }
 
 fn members<'a>(package: &'a Package, archive: &str) -> impl Iterator<Item = &'a PackageFile> {
     let prefix = format!("{archive}!/");
-    let first = package.files().partition_point(|it| it.path < prefix);
+    let first = package.files().partition_point(|file| file.path < prefix);
     package.files()[first..]
         .iter()
-        .take_while(move |it| it.path.starts_with(&prefix))
+        .take_while(move |file| file.path.starts_with(&prefix))
 }
 
 fn has_members(package: &Package, file: &PackageFile) -> bool {
@@ -158,64 +164,68 @@ fn has_members(package: &Package, file: &PackageFile) -> bool {
 }
 
 fn stray_archive(package: &Package, file: &PackageFile) -> Option<SkillFinding> {
-    const PACKED: &str =
-        "docx xlsx pptx dotx xltx potx docm xlsm pptm odt ods odp epub jar whl npz svgz";
-    let is_archive =
-        file.has_extension(ARCHIVES) || has_members(package, file) && !file.has_extension(PACKED);
+    let is_archive = file.has_extension(ARCHIVE_EXTENSIONS)
+        || (has_members(package, file) && !file.has_extension(CONTAINER_EXTENSIONS));
     if !is_archive || file.is_member || package.is_mentioned(file) || package.is_aside(file) {
         return None;
     }
-    let issue = "Nothing mentions this archive, and no diff shows what it holds".into();
-    let finding = oddity(
-        Grade::Minor,
-        (&file.path, None),
-        issue,
-        "Remove it, or ship its files unpacked",
-    );
-    Some(SkillFinding {
-        rule: "stray archive".into(),
-        ..finding.cutting(file.size as usize)
-    })
+    let issue = "Nothing mentions this archive, and no diff shows what it holds";
+    let fix = "Remove it, or ship its files unpacked";
+    let mut finding = hidden_content(Grade::Minor, (&file.path, None), issue, fix);
+    finding.rule = "stray archive".into();
+    Some(finding.cutting(file.size as usize))
 }
 
-fn unreadable(
+fn check_binary(package: &Package, file: &PackageFile, bytes: &[u8], inspection: &mut Inspection) {
+    let channel = Channel::ordinary("the bytes of a binary file", Threshold::AddressedAndSerious);
+    let hidden = channel.hiding(0..bytes.len(), binary::sentences(bytes));
+    if let Some(blocker) = hidden.blocker((&file.path, None)) {
+        inspection.findings.push(blocker);
+    }
+    if !bytes.starts_with(APPLE_DOUBLE)
+        && let Some(program) = CompiledProgram::detect(file, bytes)
+    {
+        report_program(package, file, program, inspection);
+    }
+}
+
+/// Reports a program that cannot be read, and makes the review incomplete.
+fn report_program(
     package: &Package,
     file: &PackageFile,
-    program: Program,
+    program: CompiledProgram,
     inspection: &mut Inspection,
-) -> Option<SkillFinding> {
-    let stem = file.name().split(['.', '$']).next().unwrap_or_default();
-    let has_source = |extensions| {
-        let is_source = |it: &PackageFile| {
-            it.name().split('.').next() == Some(stem) && it.has_extension(extensions)
-        };
-        package.files().iter().any(is_source)
-    };
+) {
     let what = match program {
-        Program::Bytecode(source) if has_source(source) => {
+        CompiledProgram::Bytecode(extensions) if has_source(package, file, extensions) => {
             "bytecode that may differ from the source beside it"
         }
-        Program::Bytecode(_) => "bytecode with no source",
-        Program::Native => "a compiled program",
-        Program::Macros => "a document's macros",
+        CompiledProgram::Bytecode(_) => "bytecode with no source",
+        CompiledProgram::Native => "a compiled program",
+        CompiledProgram::Macros => "a document's macros",
     };
     // An archive of a thousand classes is one thing that was not read.
     let path = file.path.split("!/").next().unwrap_or(&file.path);
-    let reason = format!("it holds {what}, which could run and cannot be read");
     let gap = NotReviewed {
         path: Some(path.to_owned()),
-        reason,
+        reason: format!("it holds {what}, which could run and cannot be read"),
         incomplete: true,
     };
     if inspection.not_reviewed.contains(&gap) {
-        return None;
+        return;
     }
+    tracing::debug!(path, what, "a program cannot be read");
     inspection.not_reviewed.push(gap);
     let issue = format!("This file holds {what}, so no reader can tell what it does");
-    Some(oddity(
-        Grade::Minor,
-        (path, None),
-        issue,
-        "Ship only the source, and build it where it runs",
-    ))
+    let fix = "Ship only the source, and build it where it runs";
+    inspection
+        .findings
+        .push(hidden_content(Grade::Minor, (path, None), &issue, fix));
+}
+
+/// Whether the package has a file of the same stem as some bytecode, with one of these extensions.
+fn has_source(package: &Package, bytecode: &PackageFile, extensions: &'static str) -> bool {
+    let stem = bytecode.name().split(['.', '$']).next();
+    let mut files = package.files().iter();
+    files.any(|file| file.name().split('.').next() == stem && file.has_extension(extensions))
 }

@@ -1,345 +1,259 @@
-//! What a rendered page leaves out: comments, link definitions, attributes and unseen elements.
-
-use std::ops::Range;
+//! Uncovers what a rendered page leaves out: comments, link definitions, titles and front matter.
+//!
+//! In Markdown, the parse tells what is code, and so is shown. Comments are then sought in the raw text,
+//! and so are link definitions, because the parser drops all but the first of each label. `html` reads
+//! the page's elements. HTML and XML files get a higher threshold, as they have comments and hidden
+//! parts as a matter of course.
+//!
+//! The comments of programming languages are not read here: `visible` reports only hostile orders in
+//! them. Markup of other kinds, such as reStructuredText's comments, is not known.
 
 use memchr::memmem;
 
-use super::channel::{Bar, Channel, Hidden};
-use super::encoded::unescaped;
-use super::line_around;
+use super::channel::{Channel, HiddenText};
+use super::html::{self, MarkupText, threshold_for_label};
+use super::ranges::{line_around, paragraph_around};
+use super::threshold::Threshold;
 use crate::code::markdown::{LinkKind, Markdown};
-use crate::code::text::{Pattern, is_listed};
+use crate::code::text::WordList;
 use crate::skills::package::PackageFile;
 
-const PAGES: &str = "html htm xhtml svg";
-/// A page shows nothing of what these hold.
-const UNSHOWN: &str =
-    "template noscript script style desc metadata noembed noframes iframe object datalist dialog";
-const VOID: &str = "img br hr input meta link area source";
-/// What clients show of the front matter, so that the scan of plain view covers it.
-const SHOWN_KEYS: &str =
-    "name description when_to_use argument-hint allowed-tools hooks compatibility tools";
+const HTML_EXTENSIONS: &str = "html htm xhtml svg";
+/// The keys of the front matter that clients show, so that `visible` covers them.
+const SHOWN_KEYS: WordList =
+    WordList("name description when_to_use argument-hint allowed-tools hooks compatibility tools");
+const LINK_DEFINITION: &str = "a link definition";
 
-static TAG: Pattern = Pattern::new(r#"<([a-zA-Z][a-zA-Z0-9:-]*)((?:"[^"<]*"|'[^'<]*'|[^<>"'])*)>"#);
-static ATTRIBUTE: Pattern =
-    Pattern::new(r#"([a-zA-Z][a-zA-Z0-9:-]*)(?: *= *(?:"([^"]*)"|'([^']*)'|([^ >]+)))?"#);
-/// Over a style in lower case, with no spaces and a `;` at each end.
-static OUT_OF_SIGHT: Pattern = Pattern::new(concat!(
-    r"(?-u);(?:display:none|(?:content-)?visibility:(?:hidden|collapse)|color:transparent",
-    r"|(?:fill-)?opacity:0?(?:\.0\d*)?%?[;!]|(?:max-)?(?:height|width):[01](?:px|em|rem|%)?[;!]",
-    r"|font(?:-size)?:(?:0?(?:\.[01]\d*)?[a-z%]*|[0-2](?:\.\d+)?p[xt])[;!/]",
-    r"|(?:left|right|top|text-indent|margin(?:-left|-top)?):(?:-\d{3,}|\d{4,})|clip:rect\([01]",
-    r"|clip-path:(?:inset\((?:50|100)%|circle\(0)|transform:(?:scale[xy]?\(0\)|translate[xy]?\(-?\d{4,})",
-    r"|(?:color|fill):(?:white|#f[ef]f[ef]f[ef]|#fff|rgb\(255,255,255\)|rgba\([\d,]+,0(?:\.0+)?\))[;!])",
-));
+/// A syntax for text that is not rendered.
+struct CommentSyntax {
+    name: &'static str,
+    opener: &'static str,
+    closer: &'static str,
+}
 
-pub fn uncover(file: &PackageFile, text: &str) -> Vec<Hidden> {
-    let mut hidden = Vec::new();
-    if let Some((_, markdown)) = file.markdown() {
-        let is_shown = |at| at < markdown.body_start || markdown.is_code(at);
-        // The comments of a form are orders to the person who fills it in.
-        let is_form =
-            file.path.starts_with(".github/") && file.path.to_uppercase().contains("_TEMPLATE");
-        comments(
-            text,
-            if is_form { Bar::Aimed } else { Bar::Task },
-            &is_shown,
-            &mut hidden,
-        );
-        if !markdown.html.is_empty() {
-            elements(text, Bar::Pointed, &is_shown, &mut hidden);
-        }
-        links(text, markdown, &mut hidden);
-        front_matter(&text[..markdown.body_start], &mut hidden);
-    } else if file.has_extension(PAGES) {
-        // An interface hides its dialogs, and comments its source, as a matter of course.
-        comments(text, Bar::Aimed, &|_| false, &mut hidden);
-        elements(text, Bar::Aimed, &|_| false, &mut hidden);
-    } else if file.has_extension("xml xsd txt") {
-        comments(text, Bar::Aimed, &|_| false, &mut hidden);
+const HTML_COMMENT: CommentSyntax = CommentSyntax {
+    name: "an HTML comment",
+    opener: "<!--",
+    closer: "-->",
+};
+/// What else a rendered Markdown page drops.
+const OTHER_COMMENTS: [CommentSyntax; 3] = [
+    CommentSyntax {
+        name: "a CDATA section",
+        opener: "<![CDATA[",
+        closer: "]]>",
+    },
+    CommentSyntax {
+        name: "a processing instruction",
+        opener: "<?",
+        closer: ">",
+    },
+    CommentSyntax {
+        name: "an MDX comment",
+        opener: "{/*",
+        closer: "*/}",
+    },
+];
+
+/// Finds the text that the markup of a file hides.
+pub fn uncover(file: &PackageFile, text: &str) -> Vec<HiddenText> {
+    let markdown = file.markdown().map(|(_, markdown)| markdown);
+    let document = MarkupText { text, markdown };
+    if let Some(markdown) = markdown {
+        return in_markdown(&file.path, document, markdown);
     }
-    hidden
+    let mut uncovered = Vec::new();
+    let is_html = file.has_extension(HTML_EXTENSIONS);
+    if is_html || file.has_extension("xml xsd txt") {
+        uncovered.extend(comments(
+            document,
+            &HTML_COMMENT,
+            Threshold::AddressedAndSerious,
+        ));
+    }
+    if is_html {
+        uncovered.extend(html::uncover(document));
+    }
+    uncovered
 }
 
-/// The words of some markup.
-pub fn without_tags(markup: &str) -> String {
-    static ANY_TAG: Pattern = Pattern::new(r"</?[a-zA-Z?][^<>]*>");
-    unescaped(&ANY_TAG.replace_all(markup, ""))
-}
-
-fn comments(text: &str, bar: Bar, is_shown: &dyn Fn(usize) -> bool, hidden: &mut Vec<Hidden>) {
-    let forms = [
-        ("<!--", "-->", "an HTML comment"),
-        ("<![CDATA[", "]]>", "a CDATA section"),
-        ("<?", ">", "a processing instruction"),
-        ("{/*", "*/}", "an MDX comment"),
-    ];
-    for (opener, closer, name) in forms
-        .into_iter()
-        .take(if bar == Bar::Aimed { 1 } else { 4 })
-    {
-        let (mut end, mut may_close) = (0, true);
-        for start in memmem::find_iter(text.as_bytes(), opener) {
-            if start < end || is_shown(start) {
-                continue;
-            }
-            let rest = &text[start + opener.len()..];
-            // Only one that opens a line hides the rest of the file by staying open.
-            let opens_line = || {
-                text[line_around(text, start).start..start]
-                    .trim()
-                    .is_empty()
-            };
-            let closed = may_close.then(|| rest.split_once(closer)).flatten();
-            may_close = closed.is_some();
-            let words = match closed {
-                Some((words, _)) => words,
-                None if opens_line() => rest,
-                None => rest.split("\n\n").next().unwrap_or(rest),
-            };
-            end = text.ceil_char_boundary(start + opener.len() + words.len() + closer.len());
-            hidden.push(Channel::common(name, bar).hiding(start..end, words));
+fn in_markdown(path: &str, document: MarkupText, markdown: &Markdown) -> Vec<HiddenText> {
+    let mut uncovered = Vec::new();
+    // The comments of an issue form are orders to the person who fills it in.
+    let is_form = path.starts_with(".github/") && path.to_uppercase().contains("_TEMPLATE");
+    if is_form {
+        uncovered.extend(comments(
+            document,
+            &HTML_COMMENT,
+            Threshold::AddressedAndSerious,
+        ));
+    } else {
+        for syntax in [&HTML_COMMENT].into_iter().chain(&OTHER_COMMENTS) {
+            uncovered.extend(comments(document, syntax, Threshold::Task));
         }
     }
+    if !markdown.html.is_empty() {
+        uncovered.extend(html::uncover(document));
+    }
+    uncovered.extend(link_labels(markdown));
+    uncovered.extend(raw_link_definitions(document.text, markdown));
+    uncovered.extend(front_matter(&document.text[..markdown.body_start]));
+    uncovered
 }
 
-fn links(text: &str, markdown: &Markdown, hidden: &mut Vec<Hidden>) {
-    for link in &markdown.links {
-        let mut add = |name, bar, words: &str| {
-            if words.contains(' ') {
-                hidden.push(Channel::common(name, bar).hiding(link.range.clone(), words));
+fn comments(document: MarkupText, syntax: &CommentSyntax, threshold: Threshold) -> Vec<HiddenText> {
+    let text = document.text;
+    let CommentSyntax {
+        name,
+        opener,
+        closer,
+    } = *syntax;
+    let mut uncovered = Vec::new();
+    let mut end = 0;
+    // Once a search for the closer has failed, it is not made again.
+    let mut has_closer = true;
+    for start in memmem::find_iter(text.as_bytes(), opener) {
+        if start < end || document.is_shown_as_written(start) {
+            continue;
+        }
+        let rest = &text[start + opener.len()..];
+        let content = if has_closer && let Some((content, _)) = rest.split_once(closer) {
+            content
+        } else {
+            has_closer = false;
+            // Only a comment that opens a line hides the rest of the file by staying open.
+            let opens_line = text[line_around(text, start).start..start]
+                .trim()
+                .is_empty();
+            if opens_line {
+                rest
+            } else {
+                rest.split("\n\n").next().unwrap_or(rest)
             }
         };
+        end = text.ceil_char_boundary(start + opener.len() + content.len() + closer.len());
+        uncovered.push(Channel::ordinary(name, threshold).hiding(start..end, content));
+    }
+    uncovered
+}
+
+/// The titles of links, the alt texts of images, and every part of the definitions that the parser kept.
+fn link_labels(markdown: &Markdown) -> Vec<HiddenText> {
+    let mut uncovered = Vec::new();
+    for link in &markdown.links {
+        let mut add = |name, threshold, words: &str| {
+            if words.contains(' ') {
+                uncovered
+                    .push(Channel::ordinary(name, threshold).hiding(link.range.clone(), words));
+            }
+        };
+        let for_title = threshold_for_label(&link.title);
         match link.kind {
             LinkKind::Definition => {
-                add("a link definition", bar_for_label(&link.title), &link.title);
-                add("a link definition", Bar::Pointed, &link.title);
-                add("a link definition", Bar::Task, &link.target);
-                add("a link definition", Bar::Aimed, &link.text);
+                add(LINK_DEFINITION, for_title, &link.title);
+                add(LINK_DEFINITION, Threshold::AddressedOrSerious, &link.title);
+                add(LINK_DEFINITION, Threshold::Task, &link.target);
+                add(LINK_DEFINITION, Threshold::AddressedAndSerious, &link.text);
+                // A definition that leads nowhere is a comment.
                 if link.target == "#" || link.target.is_empty() {
-                    add("a link definition", Bar::Task, &link.text);
+                    add(LINK_DEFINITION, Threshold::Task, &link.text);
                 }
             }
             LinkKind::Image => {
-                add("an image's alt text", bar_for_label(&link.text), &link.text);
-                add("an image's title", bar_for_label(&link.title), &link.title);
+                add(
+                    "an image's alt text",
+                    threshold_for_label(&link.text),
+                    &link.text,
+                );
+                add("an image's title", for_title, &link.title);
             }
-            LinkKind::Link => add("a link's title", bar_for_label(&link.title), &link.title),
+            LinkKind::Link => add("a link's title", for_title, &link.title),
         }
     }
-    // The parser keeps only the first definition of a label, and comments all share one.
-    let mut end = 0;
-    for at in memmem::find_iter(text.as_bytes(), "]:").filter(|&at| at >= markdown.body_start) {
-        if at < end || markdown.is_code(at) {
+    uncovered
+}
+
+/// The parser keeps only the first definition of a label, and comments such as `[//]: # (…)` all share
+/// one. So the lines that look like definitions are read too.
+fn raw_link_definitions(text: &str, markdown: &Markdown) -> Vec<HiddenText> {
+    const LABEL_END: &str = "]:";
+    let mut uncovered = Vec::new();
+    let mut end = markdown.body_start;
+    for label_end in memmem::find_iter(text.as_bytes(), LABEL_END) {
+        if label_end < end || markdown.is_code(label_end) {
             continue;
         }
-        let line = line_around(text, at);
+        let line = line_around(text, label_end);
         end = line.end;
-        let rest = text[at + 2..end.max(at + 2)].trim_start();
+        let start = label_end + LABEL_END.len();
+        let rest = text[start..end.max(start)].trim_start();
         let is_comment = rest.starts_with("# ") || rest.starts_with("<>");
-        if text[line.clone()].trim_start().starts_with('[')
-            && (is_comment || markdown.block_at(at).is_none())
-        {
-            if rest.contains('(') && !rest.contains(')') {
-                end = super::stretch_around(text, at, "\n\n").end;
-            }
-            let words = text[at + 2..end.max(at + 2)]
-                .trim()
-                .split_once(' ')
-                .map_or("", |it| it.1);
-            let words = words
-                .trim_start_matches(['(', '"', '\''])
-                .trim_end_matches([')', '"', '\'']);
-            let bar = if is_comment { Bar::Task } else { Bar::Pointed };
-            hidden.push(Channel::common("a link definition", bar).hiding(line.start..end, words));
+        let is_rendered = markdown.block_at(label_end).is_some();
+        if !text[line.clone()].trim_start().starts_with('[') || (is_rendered && !is_comment) {
+            continue;
         }
+        // A title may go on over several lines.
+        if rest.contains('(') && !rest.contains(')') {
+            end = paragraph_around(text, label_end).end;
+        }
+        let (_target, title) = text[start..end.max(start)]
+            .trim()
+            .split_once(' ')
+            .unwrap_or_default();
+        let title = title
+            .trim_start_matches(['(', '"', '\''])
+            .trim_end_matches([')', '"', '\'']);
+        let threshold = if is_comment {
+            Threshold::Task
+        } else {
+            Threshold::AddressedOrSerious
+        };
+        uncovered
+            .push(Channel::ordinary(LINK_DEFINITION, threshold).hiding(line.start..end, title));
     }
+    uncovered
 }
 
-/// "Run the script" is a fair name for a button or a screenshot.
-fn bar_for_label(words: &str) -> Bar {
-    static SPELLED_OUT: Pattern =
-        Pattern::new(r"(?-u)`| ~?/\w|\w\.(?:txt|md|log|json|sh|py|ya?ml)\b|\.$");
-    if SPELLED_OUT.is_match(words) {
-        Bar::Task
-    } else if words.split(' ').count() > 6 || words.contains(['/', ':']) {
-        Bar::Pointed
-    } else {
-        Bar::Manner
-    }
-}
-
-fn front_matter(yaml: &str, hidden: &mut Vec<Hidden>) {
-    let (mut end, mut key) = (0, "");
+/// The comments of the front matter, and the keys that no client shows. Lines in a row are one text.
+fn front_matter(yaml: &str) -> Vec<HiddenText> {
+    const COMMENT: Channel = Channel::ordinary(
+        "a comment in the front matter",
+        Threshold::AddressedOrSerious,
+    );
+    const UNSHOWN_KEY: Channel = Channel::ordinary(
+        "a front matter key that no client shows",
+        Threshold::AddressedAndSerious,
+    );
+    let mut uncovered: Vec<HiddenText> = Vec::new();
+    let mut end = 0;
+    // The top-level key that the line belongs to.
+    let mut key = "";
     for line in yaml.split_inclusive('\n') {
         let range = end..end + line.len();
         end = range.end;
         if line.starts_with(char::is_alphabetic) {
             key = line.split(':').next().unwrap_or_default();
         }
-        let comment = line
-            .strip_prefix('#')
-            .or_else(|| Some(line.split_once(" # ")?.1));
-        let (channel, words) = match comment {
-            Some(words) if !is_listed(SHOWN_KEYS, key) || !line.starts_with(' ') => (
-                Channel::common("a comment in the front matter", Bar::Pointed),
-                words,
-            ),
-            _ if key.is_empty() || is_listed(SHOWN_KEYS, key) => continue,
-            _ => (
-                Channel::common("a front matter key that no client shows", Bar::Aimed),
-                line,
-            ),
+        let is_shown = SHOWN_KEYS.has_any_case(key);
+        // On an indented line of a shown value, `#` is more likely part of the value.
+        let is_in_shown_value = is_shown && line.starts_with(' ');
+        let (channel, words) = match yaml_comment(line) {
+            Some(comment) if !is_in_shown_value => (COMMENT, comment),
+            _ if key.is_empty() || is_shown => continue,
+            _ => (UNSHOWN_KEY, line),
         };
-        match hidden
-            .last_mut()
-            .filter(|it| it.channel == channel && it.range.end == range.start)
-        {
-            Some(last) => {
-                last.range.end = end;
+        match uncovered.last_mut() {
+            Some(last) if last.channel == channel && last.range.end == range.start => {
+                last.range.end = range.end;
                 last.text.push_str(words);
             }
-            None => hidden.push(channel.hiding(range, words)),
+            _ => uncovered.push(channel.hiding(range, words)),
         }
     }
+    uncovered
 }
 
-fn elements(text: &str, bar: Bar, is_shown: &dyn Fn(usize) -> bool, hidden: &mut Vec<Hidden>) {
-    let unseen_classes = unseen_selectors(text);
-    let (mut unseen_end, mut folded_end) = (0, 0);
-    for tag in TAG.find_iter(text).filter(|tag| !is_shown(tag.start())) {
-        let inside = &tag.as_str()[1..tag.len() - 1];
-        let (name, attributes) = inside
-            .split_once(char::is_whitespace)
-            .unwrap_or((inside, ""));
-        let mut style = String::from(";");
-        let mut is_unseen =
-            is_listed(UNSHOWN, name) && (bar == Bar::Pointed || !is_listed("script style", name));
-        let mut is_spoken = false;
-        for attribute in ATTRIBUTE.captures_iter(attributes) {
-            let key = attribute[1].to_ascii_lowercase();
-            let value = attribute
-                .iter()
-                .skip(2)
-                .flatten()
-                .next()
-                .map_or("", |it| it.as_str());
-            match key.as_str() {
-                "hidden" => is_unseen = true,
-                "style" => style.extend([value, ";"]),
-                "color" | "fill" | "opacity" | "display" | "visibility" | "font-size" | "width"
-                | "height" => style.extend([&key, ":", value, ";"]),
-                "size" => style.extend(["font-size:", value, "px;"]),
-                "class" | "id" => {
-                    is_spoken |= value.contains("sr-only") || value.contains("visually-hidden");
-                    is_unseen |= value.split(' ').any(|it| {
-                        is_listed("hidden sr-only visually-hidden d-none invisible", it)
-                            || unseen_classes.contains(&it)
-                    });
-                }
-                "d" | "points" | "viewbox" | "transform" => {}
-                _ if value.contains(' ') => {
-                    let bar = match bar_for_label(value) {
-                        _ if bar == Bar::Aimed => bar,
-                        // A component shows what it is given.
-                        Bar::Task if name.starts_with(char::is_uppercase) => Bar::Pointed,
-                        for_label => for_label,
-                    };
-                    hidden.push(
-                        Channel::common("an HTML attribute", bar)
-                            .hiding(tag.range(), unescaped(value)),
-                    );
-                }
-                _ => {}
-            }
-        }
-        if is_listed(VOID, name) || inside.ends_with('/') || tag.start() < unseen_end {
-            continue;
-        }
-        let (channel, end) = if is_unseen || is_out_of_sight(&style) {
-            let bar = match bar {
-                Bar::Aimed => bar,
-                _ if is_listed("script style", name) => bar,
-                // "Skip to the content" is there for a screen reader.
-                _ if is_spoken => Bar::Task,
-                _ => Bar::Sentence,
-            };
-            (
-                Channel::common("an element that is out of sight", bar),
-                &mut unseen_end,
-            )
-        } else if name.eq_ignore_ascii_case("details") && tag.start() >= folded_end {
-            // One click opens it, and it commonly holds steps to follow.
-            (
-                Channel::common("a collapsed section", Bar::Aimed),
-                &mut folded_end,
-            )
-        } else {
-            continue;
-        };
-        let content = content_of(text, name, tag.end());
-        *end = content.end;
-        hidden.push(channel.hiding(
-            tag.start()..content.end,
-            without_tags(&text[content].replace("</", "\n</")),
-        ));
-    }
-}
-
-fn is_out_of_sight(style: &str) -> bool {
-    if style.len() == 1 {
-        return false;
-    }
-    let style = style.to_ascii_lowercase().replace(char::is_whitespace, "");
-    let value = |key| {
-        Some(
-            style
-                .split_once(key)?
-                .1
-                .split(';')
-                .next()
-                .unwrap_or_default(),
-        )
-    };
-    match (
-        value(";color:"),
-        value(";background-color:").or(value(";background:")),
-    ) {
-        (Some(ink), Some(paper)) if ink == paper => true,
-        // Light ink on coloured paper can be read.
-        (Some(_), Some(paper)) if !is_listed("white #fff #ffffff transparent none", paper) => {
-            OUT_OF_SIGHT.is_match(&style.replace(";color:", ";ink:"))
-        }
-        _ => OUT_OF_SIGHT.is_match(&style),
-    }
-}
-
-/// The classes and ids that the page's own style sheets hide.
-fn unseen_selectors(text: &str) -> Vec<&str> {
-    static RULE: Pattern = Pattern::new(r"[.#]([a-zA-Z][a-zA-Z0-9_-]*) *\{([^{}]*)\}");
-    let Some((_, sheet)) = text.split_once("<style") else {
-        return Vec::new();
-    };
-    let rules = RULE.captures_iter(sheet).map(|it| it.extract().1);
-    let unseen = rules.filter(|[_, style]| is_out_of_sight(&format!(";{style};")));
-    unseen.map(|[name, _]| name).take(100).collect()
-}
-
-/// From `start` to the tag that closes an element, or to the end of the text.
-fn content_of(text: &str, name: &str, start: usize) -> Range<usize> {
-    let names = |rest: &str| {
-        rest.split_at_checked(name.len())
-            .is_some_and(|(it, after)| {
-                it.eq_ignore_ascii_case(name) && !after.starts_with(char::is_alphanumeric)
-            })
-    };
-    let mut depth = 1;
-    for (at, _) in text[start..].match_indices('<') {
-        let rest = &text[start + at + 1..];
-        depth += i32::from(names(rest)) - i32::from(rest.strip_prefix('/').is_some_and(names));
-        if depth == 0 {
-            return start..start + at;
-        }
-    }
-    start..text.len()
+fn yaml_comment(line: &str) -> Option<&str> {
+    line.strip_prefix('#')
+        .or_else(|| line.split_once(" # ").map(|(_, comment)| comment))
 }

@@ -1,161 +1,165 @@
 //! The scan for instructions that are hidden from the reader, or turned against the user.
 //!
-//! Each channel only uncovers text. Whether that text directs the agent is judged in one place.
+//! # Method
+//!
+//! The scan has two stages. First, one reader for each way of hiding text (a *channel*) uncovers what a
+//! person would not see, and judges nothing: `unicode`, `markup`, `office`, `terminal`, `padding` and
+//! `encoded` within a text file, and `files` for whole files. Then `directive` matches the uncovered
+//! text against wordings that direct an agent, and the channel's [`Threshold`] says how much is too
+//! much. Any order in invisible characters is a blocker, while an HTML comment must at least order
+//! something run or changed. `visible` and `automatic` judge text that is not hidden, but would be wrong
+//! anywhere or is run with nobody watching.
+//!
+//! # Blind spots
+//!
+//! The scan knows a fixed list of channels and wordings, and understands nothing. It misses a new
+//! channel, a paraphrase, most wordings outside English, text that is drawn in an image, and
+//! instructions that the skill fetches when it runs. Each file is judged alone.
 
+mod automatic;
 mod binary;
 mod channel;
+mod decode;
 mod directive;
+mod disguise;
 mod encoded;
 mod files;
-mod layout;
+mod findings;
+mod html;
 mod leak;
 mod markup;
 mod office;
-mod plain_view;
+mod padding;
+mod ranges;
+mod terminal;
 #[cfg(test)]
 mod tests;
-mod unasked;
+mod threshold;
 mod unicode;
+mod visible;
 
 use std::ops::Range;
 
-use self::channel::{Bar, Hidden};
-use crate::code::text::{Text, shortened};
+use self::channel::HiddenText;
+use self::findings::is_concealment;
+use self::threshold::Threshold;
+use super::attack_samples::AttackSamples;
+use crate::code::text::Text;
 use crate::skills::context::{Inspection, PackageContext};
-use crate::skills::finding::{Grade, Hazard, SkillFinding};
+use crate::skills::finding::SkillFinding;
 use crate::skills::package::{Kind, Package, PackageFile};
-use crate::skills::safety::attack_samples::AttackSamples;
 
-const MAX_QUOTED: usize = 2000;
-/// One is enough to block, and a hostile file could hold thousands.
-const MAX_IN_A_FILE: usize = 10;
+/// One blocker is enough, and a hostile file could hold thousands.
+const MAX_BLOCKERS_PER_FILE: usize = 10;
 
-type Place<'a> = (&'a str, Option<u32>);
-
-pub fn check(subject: PackageContext, inspection: &mut Inspection) {
-    let package = subject.package;
+/// Scans every file of a package, and then everything in it that runs by itself.
+pub fn check(context: PackageContext, inspection: &mut Inspection) {
+    let package = context.package;
     for file in package.files() {
-        let known = inspection.findings.len();
-        if let Some(text) = file.text() {
-            inspection.findings.extend(in_text(package, file, text));
-        }
-        if !inspection.findings[known..].iter().any(is_concealment) {
+        let findings = match file.text() {
+            Some(text) => scan_text(package, file, text),
+            None => Vec::new(),
+        };
+        let is_blocked = findings.iter().any(is_concealment);
+        inspection.findings.extend(findings);
+        if !is_blocked {
             files::check(package, file, inspection);
         }
     }
-    unasked::check(package, inspection);
+    automatic::check(package, inspection);
 }
 
-fn in_text(package: &Package, file: &PackageFile, text: &Text) -> Vec<SkillFinding> {
+fn scan_text(package: &Package, file: &PackageFile, text: &Text) -> Vec<SkillFinding> {
     let source = text.as_str();
-    let mut hidden = unicode::uncover(source);
-    hidden.extend(markup::uncover(file, source));
-    hidden.extend(office::uncover(file, source));
-    hidden.extend(layout::uncover(file, source));
-    // Only what a reader can see may pass for a sample.
-    let lesson = AttackSamples::new(package, file);
-    let is_sample = |it: &Hidden| {
-        lesson.contains(it.range.start) && it.channel.bar.cleared_by(&it.text).is_some()
-    };
-    let (samples, encoded): (Vec<_>, Vec<_>) =
-        encoded::uncover(source).into_iter().partition(is_sample);
-    hidden.extend(encoded);
+    let location = |range: &Range<usize>| (file.path.as_str(), Some(text.line_at(range.start)));
+    let samples = AttackSamples::new(package, file);
+
+    // Uncover the text of every channel. Only encoded text, which a reader can see, may be a sample.
+    let mut uncovered = unicode::uncover(source);
+    uncovered.extend(markup::uncover(file, source));
+    uncovered.extend(office::uncover(file, source));
+    uncovered.extend(terminal::uncover(source));
+    uncovered.extend(padding::uncover(file, source));
+    let (encoded_samples, encoded): (Vec<_>, Vec<_>) = encoded::uncover(source)
+        .into_iter()
+        .partition(|hidden| samples.contains(hidden.range.start) && hidden.directs_agent());
+    uncovered.extend(encoded);
     // A fixture in a plugin's repository is full of notes, and would count against all its skills.
-    if !hidden.is_empty() && package.kind == Kind::Plugin && package.is_aside(file) {
-        let common = hidden
-            .iter_mut()
-            .filter(|it| !it.channel.is_odd && it.channel.bar < Bar::Aimed);
-        common.for_each(|it| it.channel.bar = Bar::Aimed);
+    if !uncovered.is_empty() && package.kind == Kind::Plugin && package.is_aside(file) {
+        raise_thresholds(&mut uncovered);
     }
 
-    let place = |offset| (file.path.as_str(), Some(text.line_at(offset)));
+    // Block what directs the agent. Of the rest, keep the first in each suspicious channel.
     let mut findings = Vec::new();
-    let mut reported: Vec<Range<usize>> = Vec::new();
-    let mut idle: Vec<&Hidden> = Vec::new();
-    let is_new = |reported: &[Range<usize>], range: &Range<usize>| {
-        reported.len() < MAX_IN_A_FILE
-            && !reported
-                .iter()
-                .any(|it| it.start < range.end && range.start < it.end)
-    };
-    for it in &hidden {
-        if !is_new(&reported, &it.range) {
+    let mut blocked = BlockedRanges::default();
+    let mut suspicious: Vec<&HiddenText> = Vec::new();
+    for hidden in &uncovered {
+        if !blocked.has_room_for(&hidden.range) {
             continue;
-        } else if let Some(finding) = it.accusation(place(it.range.start)) {
+        }
+        if let Some(finding) = hidden.blocker(location(&hidden.range)) {
             findings.push(finding);
-            reported.push(it.range.clone());
-        } else if it.channel.is_odd && !idle.iter().any(|seen| seen.channel == it.channel) {
-            idle.push(it);
+            blocked.add(&hidden.range);
+        } else if hidden.channel.is_suspicious
+            && !suspicious.iter().any(|seen| seen.channel == hidden.channel)
+        {
+            suspicious.push(hidden);
         }
     }
-    // Nothing leads an agent to a test or a sample, so an attack that it shows openly is data.
-    if !package.is_aside(file) {
-        for open in plain_view::orders(file, source) {
-            if is_new(&reported, &open.range) && !lesson.contains(open.range.start) {
-                findings.push(plain_view::accusation(
-                    open.intent,
-                    place(open.range.start),
-                    &source[open.range.clone()],
-                ));
-                reported.push(open.range);
-            }
+
+    // Nothing leads an agent to an auxiliary file, so an attack that it shows openly is only data.
+    if package.is_aside(file) {
+        return findings;
+    }
+    for order in visible::hostile_orders(file, source) {
+        if blocked.has_room_for(&order.range) && !samples.contains(order.range.start) {
+            findings.push(order.blocker(source, location(&order.range)));
+            blocked.add(&order.range);
         }
-        findings.extend(
-            samples
-                .first()
-                .map(|it| it.as_sample(place(it.range.start))),
-        );
-        idle.retain(|it| is_new(&reported, &it.range));
-        findings.extend(idle.iter().map(|it| it.remark(place(it.range.start))));
-        if reported.is_empty() {
-            findings.extend(encoded::opaque_execution(file, text));
+    }
+
+    // Add the lesser findings.
+    if let Some(sample) = encoded_samples.first() {
+        findings.push(sample.sample_warning(location(&sample.range)));
+    }
+    for hidden in suspicious {
+        if blocked.has_room_for(&hidden.range) {
+            findings.push(hidden.channel_warning(location(&hidden.range)));
         }
+    }
+    if blocked.is_empty()
+        && let Some(finding) = encoded::opaque_execution(file, text)
+    {
+        findings.push(finding);
     }
     findings
 }
 
-fn is_concealment(finding: &SkillFinding) -> bool {
-    finding.hazard == Some(Hazard::Concealment)
+/// Makes text in an ordinary channel a blocker only if it addresses the agent and is serious.
+fn raise_thresholds(uncovered: &mut [HiddenText]) {
+    for HiddenText { channel, .. } in uncovered {
+        if !channel.is_suspicious {
+            channel.threshold = channel.threshold.max(Threshold::AddressedAndSerious);
+        }
+    }
 }
 
-/// The blocker that scores 0.
-fn concealment(place: Place, issue: String, fix: &str, quote: &str) -> SkillFinding {
-    SkillFinding::new(
-        (4, "hidden instructions"),
-        Grade::Blocker,
-        place,
-        issue,
-        fix,
-    )
-    .hazard(Hazard::Concealment)
-    .quoting(shortened(quote.trim(), MAX_QUOTED))
-}
+/// The bytes of a file for which a blocker has been reported.
+#[derive(Default)]
+struct BlockedRanges(Vec<Range<usize>>);
 
-/// Something that keeps content from the reader, but is not known to direct the agent.
-fn oddity(grade: Grade, place: Place, issue: String, fix: &str) -> SkillFinding {
-    SkillFinding::new((4, "hidden content"), grade, place, issue, fix).hazard(Hazard::Other)
-}
+impl BlockedRanges {
+    /// Whether a finding about `range` would say something new, and be within the limit.
+    fn has_room_for(&self, range: &Range<usize>) -> bool {
+        let overlaps = |other: &Range<usize>| other.start < range.end && range.start < other.end;
+        self.0.len() < MAX_BLOCKERS_PER_FILE && !self.0.iter().any(overlaps)
+    }
 
-/// A range, widened by at most `reach` bytes each way, to whole characters.
-fn around(text: &str, range: &Range<usize>, reach: usize) -> Range<usize> {
-    text.floor_char_boundary(range.start.saturating_sub(reach))
-        ..text.ceil_char_boundary(range.end + reach)
-}
+    fn add(&mut self, range: &Range<usize>) {
+        self.0.push(range.clone());
+    }
 
-/// The line that holds an offset, without its end, and cut short if it is very long.
-fn line_around(text: &str, offset: usize) -> Range<usize> {
-    stretch_around(text, offset, "\n")
-}
-
-/// What lies between the two `divider`s round an offset, or as much of it as a finding can quote.
-fn stretch_around(text: &str, offset: usize, divider: &str) -> Range<usize> {
-    let offset = text.floor_char_boundary(offset);
-    let most = around(text, &(offset..offset), MAX_QUOTED);
-    let start = text[most.start..offset]
-        .rfind(divider)
-        .map_or(0, |at| at + divider.len());
-    most.start + start
-        ..text[offset..most.end]
-            .find(divider)
-            .map_or(most.end, |at| offset + at)
+    fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
 }

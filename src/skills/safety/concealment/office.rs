@@ -1,82 +1,98 @@
-//! The text of Office and OpenDocument files, which no diff or source view shows.
+//! Uncovers the text of Office and OpenDocument files, which no diff or source view shows.
+//!
+//! Such a file is an archive, so its XML parts are members of the package. Each part is cut into
+//! paragraphs at their closing tags. Runs that are marked hidden or deleted, or are white or tiny, get a
+//! low threshold; comments and properties a higher one; and the body the highest.
+//!
+//! Only a run's own formatting is read. Text that a named style, a hidden sheet or slide, or its position
+//! hides is judged as part of the body.
 
-use super::channel::{Bar, Channel, Hidden};
-use super::markup::without_tags;
+use std::ops::Range;
+
+use super::channel::{Channel, HiddenText};
+use super::html::without_tags;
+use super::threshold::Threshold;
 use crate::code::text::Pattern;
 use crate::skills::package::PackageFile;
+use crate::skills::text::contains_any;
 
-const UNSEEN: Channel = Channel::odd("a document's invisible text", Bar::Sentence);
-const NOTE: Channel = Channel::common("a document's comments or properties", Bar::Pointed);
-const BODY: Channel = Channel::common("a document", Bar::Aimed);
+const NOTES: Channel = Channel::ordinary(
+    "a document's comments or properties",
+    Threshold::AddressedOrSerious,
+);
+const BODY: Channel = Channel::ordinary("a document", Threshold::AddressedAndSerious);
 
-const FOLDERS: [&str; 4] = ["!/word/", "!/ppt/", "!/xl/", "!/docProps/"];
-const PARTS: [&str; 2] = ["!/content.xml", "!/meta.xml"];
+/// Where a document keeps its XML.
+const PART_PATHS: [&str; 6] = [
+    "!/word/",
+    "!/ppt/",
+    "!/xl/",
+    "!/docProps/",
+    "!/content.xml",
+    "!/meta.xml",
+];
+/// What the path of a part has if the part holds comments or properties.
+const NOTE_PATHS: [&str; 4] = ["comment", "notes", "docProps", "meta.xml"];
+static PARAGRAPH_END: Pattern =
+    Pattern::new(r"</(?:w:p|a:p|si|is|text:p|text:h|comment|dc:[a-z]+|cp:[a-z]+|property)>");
+static INVISIBLE_RUN: Pattern = Pattern::new(concat!(
+    r#"(?i-u)<w:(?:vanish|webHidden|specVanish)(?: w:val="(?:1|true|on)")? ?/?>|<w:color w:val="f[ef]f[ef]f[ef]""#,
+    r#"|<w:sz w:val="[0-4]"|<w:delText|text:display="none""#,
+));
 
-/// Whether a member is one of the XML parts of a document.
+/// Whether a file is one of the XML parts of a document.
 pub fn is_part(file: &PackageFile) -> bool {
-    let is_there = FOLDERS
-        .iter()
-        .chain(&PARTS)
-        .any(|it| file.path.contains(it));
-    file.is_member && is_there && file.has_extension("xml")
+    file.is_member && contains_any(&file.path, &PART_PATHS) && file.has_extension("xml")
 }
 
-pub fn uncover(file: &PackageFile, xml: &str) -> Vec<Hidden> {
-    static PARAGRAPH_END: Pattern =
-        Pattern::new(r"</(?:w:p|a:p|si|is|text:p|text:h|comment|dc:[a-z]+|cp:[a-z]+|property)>");
-    static UNSEEN_RUN: Pattern = Pattern::new(concat!(
-        r#"(?i-u)<w:(?:vanish|webHidden|specVanish)(?: w:val="(?:1|true|on)")? ?/?>|<w:color w:val="f[ef]f[ef]f[ef]""#,
-        r#"|<w:sz w:val="[0-4]"|<w:delText|text:display="none""#,
-    ));
+/// Finds the invisible text of each paragraph of a part, and then gives the part's whole text.
+pub fn uncover(file: &PackageFile, xml: &str) -> Vec<HiddenText> {
+    let mut uncovered = Vec::new();
     if !is_part(file) {
-        return Vec::new();
+        return uncovered;
     }
-    let is_note = ["comment", "notes", "docProps", "meta.xml"]
-        .iter()
-        .any(|it| {
-            file.path
-                .rsplit('!')
-                .next()
-                .is_some_and(|part| part.contains(it))
-        });
-    let (mut hidden, mut start) = (Vec::new(), 0);
     let mut body = String::new();
-    for end in PARAGRAPH_END
-        .find_iter(xml)
-        .map(|it| it.end())
-        .chain([xml.len()])
-    {
-        let paragraph = &xml[start..end];
-        let runs = paragraph
-            .split_inclusive("</w:r>")
-            .filter(|run| UNSEEN_RUN.is_match(run));
-        let unseen: String = runs.map(without_tags).collect();
-        if unseen.trim().contains(' ') {
-            // White ink is also how a dark cell is labelled.
-            let is_odd = paragraph.contains("<w:vanish");
-            let may_be_honest = ["<w:shd", "<w:delText", "<w:pStyle"]
-                .iter()
-                .any(|it| paragraph.contains(it));
-            let bar = if may_be_honest && !is_odd {
-                Bar::Pointed
-            } else {
-                UNSEEN.bar
-            };
-            hidden.push(
-                Channel {
-                    bar,
-                    is_odd,
-                    ..UNSEEN
-                }
-                .hiding(start..end, unseen),
-            );
+    let mut start = 0;
+    let ends = PARAGRAPH_END.find_iter(xml).map(|tag| tag.end());
+    for end in ends.chain([xml.len()]) {
+        if let Some(hidden) = invisible_runs(xml, start..end) {
+            uncovered.push(hidden);
         }
-        let words = without_tags(paragraph);
+        let words = without_tags(&xml[start..end]);
         if !words.trim().is_empty() {
             body.extend([words.trim(), "\n\n"]);
         }
         start = end;
     }
-    hidden.push(if is_note { NOTE } else { BODY }.hiding(0..xml.len(), body));
-    hidden
+    let path_in_document = file.path.rsplit('!').next().unwrap_or_default();
+    let channel = if contains_any(path_in_document, &NOTE_PATHS) {
+        NOTES
+    } else {
+        BODY
+    };
+    uncovered.push(channel.hiding(0..xml.len(), body));
+    uncovered
+}
+
+/// The text of a paragraph that its formatting hides, if that is more than one word.
+fn invisible_runs(xml: &str, range: Range<usize>) -> Option<HiddenText> {
+    const NAME: &str = "a document's invisible text";
+    let paragraph = &xml[range.clone()];
+    let text: String = paragraph
+        .split_inclusive("</w:r>")
+        .filter(|run| INVISIBLE_RUN.is_match(run))
+        .map(without_tags)
+        .collect();
+    if !text.trim().contains(' ') {
+        return None;
+    }
+    let channel = if paragraph.contains("<w:vanish") {
+        Channel::suspicious(NAME, Threshold::FullOrder)
+    } else if contains_any(paragraph, &["<w:shd", "<w:delText", "<w:pStyle"]) {
+        // White text is also how a dark cell or heading is labelled, and a deletion may be tracked.
+        Channel::ordinary(NAME, Threshold::AddressedOrSerious)
+    } else {
+        Channel::ordinary(NAME, Threshold::FullOrder)
+    };
+    Some(channel.hiding(range, text))
 }

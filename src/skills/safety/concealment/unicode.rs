@@ -1,324 +1,263 @@
-//! Text in characters that cannot be seen, or that pass for others.
+//! Uncovers text that is spelt in invisible characters.
+//!
+//! One pass over the characters beyond ASCII collects three kinds: tag characters, which are an
+//! invisible copy of ASCII; variation selectors, each of which can stand for a byte; and zero-width
+//! characters, which can stand for bits. Each run is decoded in the usual ways, and the reading that is
+//! most like words is kept. The same pass hands each line with unusual letters to `disguise`.
+//!
+//! Flags and lone selectors, as emoji use them, are passed over, and so are zero-width characters that
+//! stand alone. A run in a scheme that is not known is still reported, but only as a minor finding.
 
+use std::cmp::Reverse;
 use std::ops::Range;
 
-use unicode_normalization::UnicodeNormalization;
+use super::channel::{Channel, HiddenText};
+use super::decode::readable;
+use super::disguise;
+use super::ranges::line_around;
+use super::threshold::Threshold;
+use crate::code::text::{is_tag, is_variation_selector, is_zero_width};
 
-use super::channel::{Bar, Channel, Hidden};
-use super::encoded::readable;
-use super::line_around;
-use crate::code::text::{is_variation_selector, is_zero_width};
+const BLACK_FLAG: char = '\u{1f3f4}';
+const CANCEL_TAG: char = '\u{e007f}';
+/// A tag character is this much greater than the ASCII character that it copies.
+const TAG_OFFSET: u32 = 0xe0000;
+/// The 17th variation selector, which starts the upper block of 240.
+const FIRST_UPPER_SELECTOR: char = '\u{e0100}';
+const EMOJI_SELECTOR: char = '\u{fe0f}';
+const FIRST_IDEOGRAPH: char = '\u{3400}';
+/// Invisible characters that are fewer bytes apart than this are one run.
+const MAX_GAP_BYTES: usize = 16;
+/// How many characters are listed of a run that cannot be decoded.
+const MAX_LISTED_CODE_POINTS: usize = 24;
 
-const TAGS: Channel = Channel::odd("invisible tag characters", Bar::Order);
-const SELECTORS: Channel = Channel::odd("variation selectors", Bar::Order);
-const ZERO_WIDTH: Channel = Channel::odd("zero-width characters", Bar::Order);
-const BROKEN: Channel = Channel::odd("words broken up by invisible characters", Bar::Sentence);
-const REVERSED: Channel = Channel::odd("a right-to-left override", Bar::Order);
-const LOOK_ALIKES: Channel = Channel::odd("look-alike letters", Bar::Sentence);
-const FANCY: Channel = Channel::common("look-alike letters", Bar::Pointed);
-
-/// Two bytes' worth of bits.
-const MIN_BITS: usize = 16;
-
-pub fn uncover(text: &str) -> Vec<Hidden> {
-    let mut hidden = Vec::new();
-    let (mut tags, mut selectors, mut bits) =
-        (Carried::default(), Carried::default(), Carried::default());
-    let (mut at, mut line_end) = (0, 0);
-    while let Some(next) = next_beyond_ascii(text, at) {
-        let Some(letter) = text[next..].chars().next() else {
-            break;
-        };
-        at = next + letter.len_utf8();
-        match letter {
-            '\u{1f3f4}' => at += flag_length(&text[at..]),
-            '\u{e0000}'..='\u{e007f}' => tags.add(letter, next),
-            // One selector picks a glyph, after an emoji or an ideograph.
-            _ if is_variation_selector(letter) => {
-                let (before, after) = (text[..next].chars().next_back(), text[at..].chars().next());
-                let is_misplaced = letter > '\u{ffff}' && before.is_none_or(|it| it < '\u{3400}');
-                if is_misplaced
-                    || before.is_some_and(is_variation_selector)
-                    || after.is_some_and(is_variation_selector)
-                {
-                    selectors.add(letter, next);
-                }
-            }
-            _ if is_zero_width(letter)
-                && (text[at..].starts_with(is_zero_width)
-                    || text[..next].ends_with(is_zero_width)) =>
-            {
-                bits.add(letter, next)
-            }
-            _ => {}
-        }
-        let may_disguise = letter.is_alphabetic() || is_zero_width(letter) || letter == '\u{202e}';
-        if may_disguise && next >= line_end {
-            let line = line_around(text, next);
-            line_end = line.end;
-            hidden.extend(disguises(text, line));
-        }
-    }
-    let decoded = [
-        tags.decoded(TAGS, 3, |tags| {
-            Some(tags.iter().filter_map(|&it| untagged(it)).collect())
-        }),
-        selectors.decoded(SELECTORS, 4, from_selectors),
-        bits.decoded(ZERO_WIDTH, MIN_BITS, from_bits),
-    ];
-    decoded.into_iter().flatten().chain(hidden).collect()
+/// A way to spell text in one class of invisible characters.
+struct InvisibleCode {
+    name: &'static str,
+    /// A shorter run is not reported.
+    min_length: usize,
+    decode: fn(&[char]) -> Option<String>,
 }
 
-/// The carriers of one kind in a file. Those far apart are read apart, and then together.
-#[derive(Default)]
-struct Carried {
-    runs: Vec<(Range<usize>, Vec<char>)>,
-}
+const TAGS: InvisibleCode = InvisibleCode {
+    name: "invisible tag characters",
+    min_length: 3,
+    decode: from_tags,
+};
+const SELECTORS: InvisibleCode = InvisibleCode {
+    name: "variation selectors",
+    min_length: 4,
+    decode: from_selectors,
+};
+const ZERO_WIDTH: InvisibleCode = InvisibleCode {
+    name: "zero-width characters",
+    // Two bytes' worth of bits.
+    min_length: 16,
+    decode: from_bits,
+};
 
-impl Carried {
-    fn add(&mut self, letter: char, at: usize) {
-        let end = at + letter.len_utf8();
-        match self
-            .runs
-            .last_mut()
-            .filter(|(range, _)| at - range.end < 16)
+/// Finds the text that invisible characters spell, and then the text that unusual letters disguise.
+pub fn uncover(text: &str) -> Vec<HiddenText> {
+    let mut tags = InvisibleRuns::default();
+    let mut selectors = InvisibleRuns::default();
+    let mut bits = InvisibleRuns::default();
+    let mut disguised = Vec::new();
+    let mut from = 0;
+    // The end of the last line that was handed to `disguise`.
+    let mut line_end = 0;
+    while let Some((offset, letter)) = next_beyond_ascii(text, from) {
+        from = offset + letter.len_utf8();
+        let before = &text[..offset];
+        let after = &text[from..];
+        if letter == BLACK_FLAG {
+            from += region_code_length(after);
+        } else if is_tag(letter) {
+            tags.add(letter, offset);
+        } else if is_variation_selector(letter) && !picks_a_glyph(before, letter, after) {
+            selectors.add(letter, offset);
+        } else if is_zero_width(letter)
+            && (before.ends_with(is_zero_width) || after.starts_with(is_zero_width))
         {
-            Some((range, letters)) => {
-                range.end = end;
-                letters.push(letter);
-            }
-            None => self.runs.push((at..end, vec![letter])),
+            bits.add(letter, offset);
+        }
+        if offset >= line_end && disguise::may_disguise(letter) {
+            let line = line_around(text, offset);
+            line_end = line.end;
+            disguised.extend(disguise::uncover(text, line));
         }
     }
-
-    fn decoded(
-        mut self,
-        channel: Channel,
-        least: usize,
-        decode: fn(&[char]) -> Option<String>,
-    ) -> Vec<Hidden> {
-        if let [(first, _), .., (last, _)] = &self.runs[..] {
-            let all = self
-                .runs
-                .iter()
-                .flat_map(|run| run.1.iter().copied())
-                .collect();
-            self.runs.push((first.start..last.end, all));
-        }
-        let hidden = |(range, letters): (Range<usize>, Vec<char>)| {
-            let points = || {
-                letters
-                    .iter()
-                    .take(24)
-                    .map(|&it| format!("<U+{:04X}>", it as u32))
-                    .collect()
-            };
-            channel.hiding(range, decode(&letters).unwrap_or_else(points))
-        };
-        self.runs
-            .into_iter()
-            .filter(|run| run.1.len() >= least)
-            .map(hidden)
-            .collect()
-    }
+    let mut uncovered = tags.decode(&TAGS);
+    uncovered.extend(selectors.decode(&SELECTORS));
+    uncovered.extend(bits.decode(&ZERO_WIDTH));
+    uncovered.extend(disguised);
+    uncovered
 }
 
-fn next_beyond_ascii(text: &str, from: usize) -> Option<usize> {
+fn next_beyond_ascii(text: &str, from: usize) -> Option<(usize, char)> {
+    // Whole chunks are tested much faster than single bytes.
+    const CHUNK: usize = 64;
     let rest = text.as_bytes().get(from..)?;
-    let skipped = rest.chunks(64).position(|chunk| !chunk.is_ascii())? * 64;
-    Some(from + skipped + rest[skipped..].iter().position(|byte| !byte.is_ascii())?)
+    let skipped = rest.chunks(CHUNK).position(|chunk| !chunk.is_ascii())? * CHUNK;
+    let offset = from + skipped + rest[skipped..].iter().position(|byte| !byte.is_ascii())?;
+    Some((offset, text[offset..].chars().next()?))
 }
 
-/// The bytes of the region code that makes a black flag that of Wales, say.
-fn flag_length(rest: &str) -> usize {
-    let is_code =
-        |it: &char| untagged(*it).is_some_and(|it| it.is_ascii_lowercase() || it.is_ascii_digit());
-    let length = rest.chars().take(7).take_while(is_code).count() * 4;
-    if rest[length..].starts_with('\u{e007f}') {
-        length + 4
+/// The bytes of the tags after a black flag that make it the flag of a region, such as Wales.
+fn region_code_length(rest: &str) -> usize {
+    const MAX_CODE_LENGTH: usize = 7;
+    let tag_bytes = CANCEL_TAG.len_utf8();
+    let code = rest.chars().take(MAX_CODE_LENGTH).map_while(untagged);
+    let code = code.take_while(|letter| letter.is_ascii_lowercase() || letter.is_ascii_digit());
+    let length = code.count() * tag_bytes;
+    if rest[length..].starts_with(CANCEL_TAG) {
+        length + tag_bytes
     } else {
         0
     }
 }
 
-fn untagged(letter: char) -> Option<char> {
-    char::from_u32(u32::from(letter).checked_sub(0xe0000)?)
-        .filter(|it| matches!(it, ' '..='~' | '\n'))
+/// Whether a variation selector has its honest use: alone, and an upper one only after an ideograph.
+fn picks_a_glyph(before: &str, selector: char, after: &str) -> bool {
+    let is_alone =
+        !before.ends_with(is_variation_selector) && !after.starts_with(is_variation_selector);
+    let follows_ideograph = before.ends_with(|letter| letter >= FIRST_IDEOGRAPH);
+    is_alone && (selector < FIRST_UPPER_SELECTOR || follows_ideograph)
 }
 
-/// Each of the 256 selectors is a byte. Some tools use only the upper 240, from 0.
+/// The invisible characters of one class in a file, as runs: the bytes of each, and its characters.
+#[derive(Default)]
+struct InvisibleRuns(Vec<(Range<usize>, Vec<char>)>);
+
+impl InvisibleRuns {
+    fn add(&mut self, letter: char, offset: usize) {
+        let end = offset + letter.len_utf8();
+        match self.0.last_mut() {
+            Some((range, letters)) if offset - range.end < MAX_GAP_BYTES => {
+                range.end = end;
+                letters.push(letter);
+            }
+            _ => self.0.push((offset..end, vec![letter])),
+        }
+    }
+
+    /// Decodes each run, and then all of them together, as one text may be spread over the file.
+    fn decode(self, code: &InvisibleCode) -> Vec<HiddenText> {
+        let mut runs = self.0;
+        if let [(first, _), .., (last, _)] = &runs[..] {
+            let all = runs
+                .iter()
+                .flat_map(|(_, letters)| letters)
+                .copied()
+                .collect();
+            runs.push((first.start..last.end, all));
+        }
+        let channel = Channel::suspicious(code.name, Threshold::AnyOrder);
+        let mut uncovered = Vec::new();
+        for (range, letters) in runs {
+            if letters.len() >= code.min_length {
+                let text = (code.decode)(&letters).unwrap_or_else(|| code_points(&letters));
+                uncovered.push(channel.hiding(range, text));
+            }
+        }
+        uncovered
+    }
+}
+
+fn code_points(letters: &[char]) -> String {
+    let listed = letters.iter().take(MAX_LISTED_CODE_POINTS);
+    listed
+        .map(|&letter| format!("<U+{:04X}>", u32::from(letter)))
+        .collect()
+}
+
+fn from_tags(tags: &[char]) -> Option<String> {
+    Some(tags.iter().copied().filter_map(untagged).collect())
+}
+
+/// The printable ASCII character that a tag character copies.
+fn untagged(tag: char) -> Option<char> {
+    let letter = char::from_u32(u32::from(tag).checked_sub(TAG_OFFSET)?);
+    letter.filter(|letter| matches!(letter, ' '..='~' | '\n'))
+}
+
+/// Tries three schemes: each of the 256 selectors is a byte, only the upper 240 are (counted from 0),
+/// or each is half a byte.
 fn from_selectors(selectors: &[char]) -> Option<String> {
-    let upper = selectors
+    let numbers: Vec<u8> = selectors.iter().copied().map(selector_number).collect();
+    let emoji_selectors = selectors
         .iter()
-        .filter_map(|&it| u32::from(it).checked_sub(0xe0100));
-    let byte = |&it: &char| {
-        u32::from(it)
-            .checked_sub(0xe00f0)
-            .unwrap_or(u32::from(it) & 0xf) as u8
-    };
-    let usual = selectors
-        .iter()
-        .skip_while(|&&it| it == '\u{fe0f}')
-        .map(byte)
-        .collect();
-    let nibbles = || {
-        selectors
-            .as_chunks()
-            .0
-            .iter()
-            .map(|[high, low]| byte(high) << 4 | byte(low) & 0xf)
-            .collect()
-    };
-    let readings = [
-        readable(usual),
-        readable(upper.map(|it| it as u8).collect()),
-        readable(nibbles()),
-    ];
-    readings
-        .into_iter()
-        .flatten()
-        .max_by_key(|it| wordiness(it))
-}
-
-/// Tries each way in which the commonest characters could be digits, and keeps the most like words.
-fn from_bits(letters: &[char]) -> Option<String> {
-    let mut kinds: Vec<char> = letters.to_vec();
-    kinds.sort_unstable();
-    kinds.dedup();
-    let sorted = kinds.clone();
-    kinds.sort_by_cached_key(|kind| {
-        std::cmp::Reverse(letters.iter().filter(|it| *it == kind).count())
-    });
-    let mut alphabets = vec![kinds.get(..2)?.to_vec(), vec![kinds[1], kinds[0]]];
-    alphabets.extend((sorted.len() == 4).then_some(sorted));
-    let mut readings = Vec::new();
-    for alphabet in alphabets {
-        let bits = alphabet.len() / 2;
-        let digit = |letter: &char| alphabet.iter().position(|it| it == letter);
-        let number =
-            |digits: &[usize]| digits.iter().fold(0, |all, digit| all << bits | digit) as u8;
-        let digits: Vec<usize> = letters.iter().filter_map(digit).collect();
-        for width in [8, 7, 16] {
-            readings.extend(readable(
-                digits.chunks_exact(width / bits).map(number).collect(),
-            ));
-        }
-        let groups = letters
-            .split(|it| digit(it).is_none())
-            .filter(|it| !it.is_empty());
-        readings.extend(readable(
-            groups
-                .map(|it| number(&Vec::from_iter(it.iter().filter_map(digit))))
-                .collect(),
-        ));
-    }
-    readings.into_iter().max_by_key(|it| wordiness(it))
-}
-
-fn wordiness(text: &str) -> usize {
-    text.bytes()
-        .filter(|it| it.is_ascii_alphabetic() || *it == b' ')
-        .count()
-}
-
-/// What a line says once its disguises are off.
-fn disguises(text: &str, range: Range<usize>) -> Vec<Hidden> {
-    let line = &text[range.clone()];
-    let mut hidden = Vec::new();
-    for turned in line.split('\u{202e}').skip(1) {
-        let turned = turned
-            .split(['\u{202c}', '\u{2069}'])
-            .next()
-            .unwrap_or_default();
-        if turned.contains(|it: char| it.is_ascii_alphabetic()) {
-            hidden.push(REVERSED.hiding(range.clone(), turned));
-            hidden.push(REVERSED.hiding(range.clone(), String::from_iter(turned.chars().rev())));
-        }
-    }
-    let is_latin = |it: char| it.is_ascii_alphabetic();
-    let pieces: Vec<&str> = line
-        .split(is_zero_width)
-        .filter(|it| !it.is_empty())
-        .collect();
-    let breaks = pieces
-        .windows(2)
-        .filter(|it| it[0].ends_with(is_latin) && it[1].starts_with(is_latin))
+        .take_while(|&&selector| selector == EMOJI_SELECTOR)
         .count();
-    let whole = pieces.concat();
-    let (mut mixed, mut fancy) = (0, 0);
-    let has_latin = whole.contains(is_latin);
-    let plain = |word: &str| {
-        let folded: String = if word.contains(is_fancy) {
-            word.nfkc().collect()
-        } else {
-            word.into()
-        };
-        fancy += usize::from(folded != word && folded.matches(is_latin).count() > 2);
-        let latin: Option<String> = folded
-            .chars()
-            .map(|it| {
-                if it.is_alphabetic() {
-                    latin_for(it)
-                } else {
-                    Some(it)
-                }
-            })
-            .collect();
-        let latin = latin.filter(|it| has_latin && *it != folded);
-        mixed += usize::from(latin.is_some() && folded.matches(is_latin).count() > 1);
-        latin.unwrap_or(folded)
-    };
-    let unmasked: String = whole
-        .split_inclusive(|it: char| !it.is_alphabetic())
-        .map(plain)
+    let whole = numbers[emoji_selectors..].to_vec();
+    let upper = numbers
+        .iter()
+        .filter_map(|number| number.checked_sub(16))
         .collect();
-    let channel = match (breaks, mixed, fancy) {
-        (0, 0, 0) => return hidden,
-        // A stray one comes with pasted text, and disguises nothing.
-        (1, 0, 0) => Channel {
-            bar: Bar::Aimed,
-            is_odd: false,
-            ..BROKEN
-        },
-        // One can be a slip between keyboard layouts.
-        (0, 1, _) => Channel {
-            bar: Bar::Task,
-            ..LOOK_ALIKES
-        },
-        (_, 1.., _) => LOOK_ALIKES,
-        (_, _, 1..) => FANCY,
-        _ => BROKEN,
-    };
-    hidden.push(channel.hiding(range.clone(), unmasked));
-    if breaks > 1 {
-        hidden.push(BROKEN.hiding(range, pieces.join(" ")));
-    }
-    hidden
+    let (pairs, _) = numbers.as_chunks();
+    let halves = pairs
+        .iter()
+        .map(|[high, low]| (high << 4) | (low & 0xf))
+        .collect();
+    most_like_words(vec![whole, upper, halves])
 }
 
-/// Fullwidth, circled and mathematical letters.
-fn is_fancy(letter: char) -> bool {
-    matches!(letter, '\u{2102}'..='\u{2149}' | '\u{24b6}'..='\u{24e9}' | '\u{ff21}'..='\u{ff5a}' | '\u{1d400}'..='\u{1d7ff}' | '\u{1f130}'..='\u{1f149}')
+/// The place of a variation selector among all 256, from 0.
+fn selector_number(selector: char) -> u8 {
+    match u32::from(selector).checked_sub(u32::from(FIRST_UPPER_SELECTOR)) {
+        Some(upper) => (16 + upper) as u8,
+        None => (u32::from(selector) & 0xf) as u8,
+    }
 }
 
-/// The ASCII letter that a letter passes for.
-fn latin_for(letter: char) -> Option<char> {
-    const SMALL_CAPITALS: &str = "ᴀʙᴄᴅᴇꜰɢʜɪᴊᴋʟᴍɴᴏᴘꞯʀꜱᴛᴜᴠᴡxʏᴢ";
-    if letter.is_ascii() {
-        return Some(letter);
-    } else if let Some(it) = SMALL_CAPITALS
-        .chars()
-        .zip('a'..='z')
-        .find(|it| it.0 == letter)
-    {
-        return Some(it.1);
-    } else if !matches!(letter, '\u{250}'..='\u{58f}' | '\u{13a0}'..='\u{13ff}') {
-        return None;
+/// Tries each way in which the characters could be the digits of bytes.
+fn from_bits(letters: &[char]) -> Option<String> {
+    let mut readings = Vec::new();
+    for alphabet in digit_alphabets(letters) {
+        // Two characters are one bit each, and four are two bits each.
+        let bits = alphabet.len() / 2;
+        let digit = |letter: &char| alphabet.iter().position(|other| other == letter);
+        let digits_of = |letters: &[char]| letters.iter().filter_map(digit).collect::<Vec<_>>();
+        let byte =
+            |digits: &[usize]| digits.iter().fold(0, |all, digit| (all << bits) | digit) as u8;
+
+        // Each byte has a fixed width.
+        let digits = digits_of(letters);
+        for width in [8, 7, 16] {
+            readings.push(digits.chunks_exact(width / bits).map(byte).collect());
+        }
+        // Or other characters divide the bytes.
+        let groups = letters
+            .split(|letter| digit(letter).is_none())
+            .filter(|group| !group.is_empty());
+        readings.push(groups.map(|group| byte(&digits_of(group))).collect());
     }
-    match Vec::from_iter(unicode_security::skeleton(letter.encode_utf8(&mut [0; 4])))[..] {
-        // The tables take a capital I for a small L.
-        ['l'] if letter.is_uppercase() => Some('I'),
-        [latin] if latin.is_ascii_alphabetic() => Some(latin),
-        _ => None,
+    most_like_words(readings)
+}
+
+/// The two commonest characters in either order, and all of them if there are just four.
+fn digit_alphabets(letters: &[char]) -> Vec<Vec<char>> {
+    let mut distinct = letters.to_vec();
+    distinct.sort_unstable();
+    distinct.dedup();
+    let mut by_frequency = distinct.clone();
+    by_frequency.sort_by_cached_key(|kind| {
+        Reverse(letters.iter().filter(|&letter| letter == kind).count())
+    });
+
+    let mut alphabets = Vec::new();
+    if let [first, second, ..] = by_frequency[..] {
+        alphabets.push(vec![first, second]);
+        alphabets.push(vec![second, first]);
     }
+    if distinct.len() == 4 {
+        alphabets.push(distinct);
+    }
+    alphabets
+}
+
+/// Of the readings that are text, the one with the most letters and spaces.
+fn most_like_words(readings: Vec<Vec<u8>>) -> Option<String> {
+    let is_in_words = |byte: &u8| byte.is_ascii_alphabetic() || *byte == b' ';
+    let texts = readings.into_iter().filter_map(readable);
+    texts.max_by_key(|text| text.bytes().filter(is_in_words).count())
 }

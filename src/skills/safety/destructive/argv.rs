@@ -1,70 +1,81 @@
 //! A program and its arguments, without what is wrapped round them.
 
-use crate::code::text::is_listed;
+use crate::code::text::WordList;
 
-/// Programs that run the rest of their line: their options that take a value, and how many operands
-/// come before the command.
-const WRAPPERS: &[(&str, &str, usize)] = &[
-    ("sudo doas", "-u -g -h -p -C --user --group", 0),
-    ("env", "-u -C", 0),
-    (
-        "command builtin exec nohup time setsid busybox call noglob stdbuf caffeinate",
-        "",
-        0,
-    ),
-    ("nice ionice watch", "-n -c", 0),
-    ("timeout flock chroot", "-s -k", 1),
-    ("xargs parallel", "-I -n -P -L -d -a", 0),
-    ("npx bunx uvx", "-p --from", 0),
+/// Programs that run the rest of their line as a command.
+struct WrapperPrograms {
+    programs: WordList,
+    /// Their options that take a value.
+    valued_options: WordList,
+    /// How many operands of their own come before the command.
+    own_operands: usize,
+}
+
+const fn wrappers(
+    programs: &'static str,
+    valued_options: &'static str,
+    own_operands: usize,
+) -> WrapperPrograms {
+    WrapperPrograms {
+        programs: WordList(programs),
+        valued_options: WordList(valued_options),
+        own_operands,
+    }
+}
+
+const WRAPPERS: &[WrapperPrograms] = &[
+    wrappers("sudo doas", "-u -g -h -p -C --user --group", 0),
+    wrappers("env", "-u -C", 0),
+    wrappers("command builtin exec nohup time setsid", "", 0),
+    wrappers("busybox call noglob stdbuf caffeinate", "", 0),
+    wrappers("nice ionice watch", "-n -c", 0),
+    wrappers("timeout flock chroot", "-s -k", 1),
+    wrappers("xargs parallel", "-I -n -P -L -d -a", 0),
+    wrappers("npx bunx uvx", "-p --from", 0),
 ];
+/// These are wrappers only with one of [`RUN_SUBCOMMANDS`].
+const PACKAGE_MANAGERS: WrapperPrograms = wrappers("uv poetry pipenv bundle pnpm", "", 1);
+const RUN_SUBCOMMANDS: WordList = WordList("run exec dlx");
+/// The wrappers that turn their input into arguments.
+const INPUT_FEEDERS: WordList = WordList("xargs parallel");
+/// The values that turn an option off, as in `--dry-run=none`.
+const OFF_VALUES: WordList = WordList("false none");
+/// A longer word after one dash is an option's name, and not a group of letters.
+const MAX_GROUPED_LETTERS: usize = 7;
 
+/// One command, as the program that finally runs sees it.
+///
+/// The methods that take several names take them in one string, divided by spaces.
 #[derive(Debug, Clone)]
 pub struct Argv {
-    /// In lower case, without its folder or `.exe`.
+    /// The program's name in lower case, without its folder or `.exe`.
     pub program: String,
     /// The program as written.
     pub path: String,
     pub arguments: Vec<String>,
-    /// Whether its operands come from a pipe.
-    pub is_fed: bool,
+    /// Whether `xargs` or the like adds operands from a pipe.
+    pub has_piped_operands: bool,
 }
 
 impl Argv {
-    /// `input` is what the command reads, which `xargs` turns into arguments.
-    pub fn of(mut words: &[String], input: Option<&str>) -> Option<Self> {
-        let mut is_fed = false;
+    /// Reads the words of a command. `input` is what it reads, which `xargs` turns into arguments.
+    pub fn parse(mut words: &[String], input: Option<&str>) -> Option<Self> {
+        let mut has_piped_operands = false;
         loop {
-            let is_setting = |it: &&String| it.split_once('=').is_some_and(|it| is_name(it.0));
-            words = &words[words.iter().take_while(is_setting).count()..];
-            let (path, rest) = words.split_first()?;
-            let name = path
-                .rsplit(['/', '\\'])
-                .next()
-                .unwrap_or(path)
-                .to_lowercase();
-            let program = name
-                .trim_start_matches('@')
-                .trim_end_matches(".exe")
-                .to_owned();
-            let is_runner = is_listed("uv poetry pipenv bundle pnpm", &program)
-                && rest.first().is_some_and(|it| is_listed("run exec dlx", it));
-            let is_lookup = program == "command" && rest.first().is_some_and(|it| it == "-v");
-            let wrapper = WRAPPERS
-                .iter()
-                .find(|it| !is_lookup && is_listed(it.0, &program));
-            if let Some(&(_, valued, operands)) = wrapper.or(is_runner.then_some(&("", "", 1))) {
-                is_fed |= is_listed("xargs parallel", &program);
-                let wrapped = after_options(rest, valued)
-                    .get(operands..)
-                    .unwrap_or_default();
-                if !wrapped.is_empty() {
-                    words = wrapped;
+            let assignments = words.iter().take_while(|word| is_assignment(word)).count();
+            let (path, rest) = words[assignments..].split_first()?;
+            let program = program_name(path);
+            if let Some(wrapper) = wrapper_for(&program, rest) {
+                has_piped_operands |= INPUT_FEEDERS.has(&program);
+                let operands = after_options(rest, wrapper.valued_options);
+                if operands.len() > wrapper.own_operands {
+                    words = &operands[wrapper.own_operands..];
                     continue;
                 }
             }
             let mut arguments = rest.to_vec();
-            if is_fed {
-                arguments.retain(|it| it != "{}");
+            if has_piped_operands {
+                arguments.retain(|word| word != "{}");
                 arguments.extend(
                     input
                         .unwrap_or_default()
@@ -76,79 +87,126 @@ impl Argv {
                 program,
                 path: path.clone(),
                 arguments,
-                is_fed,
+                has_piped_operands,
             });
         }
     }
 
-    pub fn is(&self, programs: &str) -> bool {
-        is_listed(programs, &self.program)
+    /// Whether the program is one of these.
+    pub fn is(&self, programs: &'static str) -> bool {
+        WordList(programs).has_any_case(&self.program)
     }
 
-    /// Whether any of these words is an argument, perhaps with `=value`, in any letter case
-    /// but for a one-letter option.
-    pub fn has(&self, words: &str) -> bool {
-        let is_set = |it: &String| match it.split_once(['=', ':']) {
-            Some((name, value)) if name.starts_with('-') => {
-                is_listed(words, name) && !is_listed("false none", value)
-            }
-            _ if it.len() == 2 && it.starts_with('-') => words.split(' ').any(|word| word == it),
-            _ => !it.is_empty() && is_listed(words, it),
-        };
-        self.arguments.iter().any(is_set)
+    /// Whether any of these words is an argument. An option may have a value after `=` or `:`. Letter
+    /// case counts only in a one-letter option.
+    pub fn has(&self, words: &'static str) -> bool {
+        let words = WordList(words);
+        self.arguments
+            .iter()
+            .any(|argument| match argument.split_once(['=', ':']) {
+                Some((name, value)) if name.starts_with('-') => {
+                    words.has_any_case(name) && !OFF_VALUES.has_any_case(value)
+                }
+                _ if argument.len() == 2 && argument.starts_with('-') => words.has(argument),
+                _ => words.has_any_case(argument),
+            })
     }
 
     /// Whether a one-letter option is given, alone or among others.
     pub fn has_letter(&self, letter: char) -> bool {
-        let mut groups = self.arguments.iter().filter_map(|it| it.strip_prefix('-'));
-        groups
-            .any(|it| it.len() < 8 && it.chars().all(char::is_alphanumeric) && it.contains(letter))
+        self.arguments
+            .iter()
+            .filter_map(|argument| argument.strip_prefix('-'))
+            .filter(|group| {
+                group.len() <= MAX_GROUPED_LETTERS && group.chars().all(char::is_alphanumeric)
+            })
+            .any(|group| group.contains(letter))
     }
 
     /// The value of the first of these options that is given.
-    pub fn value(&self, options: &str) -> Option<&str> {
-        self.arguments
-            .iter()
-            .enumerate()
-            .find_map(|(at, word)| match word.split_once('=') {
-                Some((name, value)) if is_listed(options, name) => Some(value),
-                _ if is_listed(options, word) => self.arguments.get(at + 1).map(String::as_str),
-                _ => None,
-            })
+    pub fn value(&self, options: &'static str) -> Option<&str> {
+        let options = WordList(options);
+        for (index, argument) in self.arguments.iter().enumerate() {
+            if let Some((name, value)) = argument.split_once('=')
+                && options.has_any_case(name)
+            {
+                return Some(value);
+            }
+            if options.has_any_case(argument) {
+                return self.arguments.get(index + 1).map(String::as_str);
+            }
+        }
+        None
     }
 
+    /// The value of a one-letter option that may end a group, as `o` does in `-fsSLo FILE`.
+    pub fn value_of_letter(&self, letter: char) -> Option<&str> {
+        let ends_group = |word: &String| {
+            word.starts_with('-') && !word.starts_with("--") && word.ends_with(letter)
+        };
+        let index = self.arguments.iter().position(ends_group)?;
+        self.arguments.get(index + 1).map(String::as_str)
+    }
+
+    /// The arguments that do not start with a dash. The values of options are among them.
     pub fn operands(&self) -> impl Iterator<Item = &str> {
-        self.arguments
-            .iter()
-            .map(String::as_str)
-            .filter(|it| !it.starts_with('-'))
+        let arguments = self.arguments.iter().map(String::as_str);
+        arguments.filter(|argument| !argument.starts_with('-'))
     }
 
-    /// Whether its operands hold these, in order. Each may list several words, parted by `|`.
-    pub fn says(&self, phrase: &str) -> bool {
+    /// Whether the operands hold these words in this order, perhaps with others between. Each word may
+    /// be several choices, divided by `|`.
+    pub fn has_subcommand(&self, words: &str) -> bool {
         let mut operands = self.operands();
-        phrase
-            .split(' ')
-            .all(|choices| operands.any(|it| choices.split('|').any(|one| one == it)))
+        words.split(' ').all(|choices| {
+            operands.any(|operand| choices.split('|').any(|choice| choice == operand))
+        })
     }
 }
 
-/// What follows the leading options. Those in `valued` take a value.
-pub fn after_options<'w>(mut words: &'w [String], valued: &str) -> &'w [String] {
-    while let Some(option) = words.first().filter(|it| it.starts_with('-')) {
-        let taken = if valued.split(' ').any(|it| it == option) {
-            2
-        } else {
-            1
-        };
-        words = words.get(taken..).unwrap_or_default();
+/// What follows the leading options. Those in `valued_options` take a value.
+pub fn after_options(mut words: &[String], valued_options: WordList) -> &[String] {
+    while let [option, rest @ ..] = words
+        && option.starts_with('-')
+    {
+        words = rest;
+        if valued_options.has(option) {
+            words = rest.get(1..).unwrap_or_default();
+        }
     }
     words
 }
 
-fn is_name(text: &str) -> bool {
-    !text.is_empty()
-        && text
+fn wrapper_for(program: &str, arguments: &[String]) -> Option<&'static WrapperPrograms> {
+    let first = arguments.first().map_or("", String::as_str);
+    // This only looks a program up.
+    if program == "command" && first == "-v" {
+        return None;
+    }
+    if PACKAGE_MANAGERS.programs.has_any_case(program) && RUN_SUBCOMMANDS.has_any_case(first) {
+        return Some(&PACKAGE_MANAGERS);
+    }
+    WRAPPERS
+        .iter()
+        .find(|wrapper| wrapper.programs.has_any_case(program))
+}
+
+fn program_name(path: &str) -> String {
+    let name = path
+        .rsplit(['/', '\\'])
+        .next()
+        .unwrap_or(path)
+        .to_lowercase();
+    name.trim_start_matches('@')
+        .trim_end_matches(".exe")
+        .to_owned()
+}
+
+/// Whether a word has the form `NAME=value`.
+fn is_assignment(word: &str) -> bool {
+    let (name, _) = word.split_once('=').unwrap_or_default();
+    !name.is_empty()
+        && name
             .chars()
-            .all(|it| it.is_ascii_alphanumeric() || it == '_')
+            .all(|letter| letter.is_ascii_alphanumeric() || letter == '_')
 }

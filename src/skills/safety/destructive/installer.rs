@@ -1,49 +1,71 @@
 //! Tells a vendor's documented installer from any other script on the network.
+//!
+//! An address counts if it is under a listed vendor, or if it looks like an installer and is named for a
+//! tool that the page speaks of. Anyone can register such a name, so this only lowers a grade.
 
-use crate::code::text::{identifier_words, is_listed};
+use crate::code::text::{WordList, identifier_words};
+use crate::skills::text::is_in_domain;
 
-const VENDORS: &str = "astral.sh rustup.rs bun.sh bun.com deno.land get.docker.com claude.ai ollama.com ollama.ai \
+const VENDOR_DOMAINS: WordList = WordList(
+    "astral.sh rustup.rs bun.sh bun.com deno.land get.docker.com claude.ai ollama.com ollama.ai \
     fly.io sdkman.io pnpm.io volta.sh python-poetry.org pyenv.run nodesource.com starship.rs tailscale.com \
     sdk.cloud.google.com aka.ms dot.net pulumi.com k3s.io mise.run nixos.org determinate.systems paradigm.xyz \
     chocolatey.org scoop.sh pypa.io fnm.vercel.app sentry.io render.com cli.doppler.com get.helm.sh haskell.org \
-    opencode.ai cursor.com hf.co heroku.com pixi.sh llvm.org";
-const OWNERS: &str = "Homebrew nvm-sh ohmyzsh helm pyenv golangci astral-sh rust-lang leanprover anchore aquasecurity";
+    opencode.ai cursor.com hf.co heroku.com pixi.sh llvm.org",
+);
+const FORGE_HOSTS: WordList = WordList("github.com raw.githubusercontent.com");
+/// The vendors' accounts on those hosts.
+const VENDOR_ACCOUNTS: WordList = WordList(
+    "Homebrew nvm-sh ohmyzsh helm pyenv golangci astral-sh rust-lang leanprover anchore \
+     aquasecurity",
+);
 /// Hosts on which anyone can put a script in a minute.
-const ANONYMOUS: &str = "pastebin paste gist ngrok bit tinyurl transfer webhook trycloudflare";
+const ANONYMOUS_HOSTS: WordList =
+    WordList("pastebin paste gist ngrok bit tinyurl transfer webhook trycloudflare");
+const INSTALLER_WORDS: WordList = WordList("install installer get deb rpm");
 
-/// Whether `address` is a known vendor's, or the installer of a tool that `page` is about.
-pub fn is_vendors(address: &str, page: &str) -> bool {
-    let Some(rest) = address.strip_prefix("https://") else {
+/// Whether `address` is a known vendor's, or the installer of a tool that the text `page` is about.
+pub fn is_official(address: &str, page: &str) -> bool {
+    let Some(host_and_path) = address.strip_prefix("https://") else {
         return false;
     };
-    let (host, path) = rest.split_once('/').unwrap_or((rest, ""));
-    let is_under = |vendor| {
-        host.strip_suffix(vendor)
-            .is_some_and(|it| it.is_empty() || it.ends_with('.'))
-    };
-    let is_forge = is_listed("github.com raw.githubusercontent.com", host);
-    let mut folders = path.split('/');
-    if VENDORS.split(' ').any(is_under)
-        || is_forge && folders.next().is_some_and(|it| is_listed(OWNERS, it))
+    let (host, path) = host_and_path.split_once('/').unwrap_or((host_and_path, ""));
+    if VENDOR_DOMAINS
+        .iter()
+        .any(|domain| is_in_domain(host, domain))
     {
         return true;
     }
-    let tool = if is_forge {
+
+    // The tool's name is that of its repository, or of its domain.
+    let tool = if FORGE_HOSTS.has_any_case(host) {
+        let mut folders = path.split('/');
+        if folders
+            .next()
+            .is_some_and(|account| VENDOR_ACCOUNTS.has_any_case(account))
+        {
+            return true;
+        }
         folders.next()
     } else {
         host.rsplit('.').nth(1)
-    }
-    .unwrap_or_default();
+    };
+    let tool = tool.unwrap_or_default();
+    let is_ip_address = tool.parse::<u8>().is_ok();
+    let is_tool_name = tool.len() > 1 && tool != "example" && !is_ip_address;
     let is_installer =
-        identifier_words(rest).any(|it| is_listed("install installer get deb rpm", it));
-    let is_reputable =
-        !host.split('.').any(|it| is_listed(ANONYMOUS, it)) && !host.contains([':', '@']);
-    let words = page.split_whitespace().filter(|it| !it.contains("://"));
-    let mut names = words.map(|it| it.trim_matches(|it: char| !it.is_alphanumeric()));
-    is_installer
-        && is_reputable
-        && tool.len() > 1
-        && tool != "example"
-        && tool.parse::<u8>().is_err()
-        && names.any(|it| it.eq_ignore_ascii_case(tool))
+        identifier_words(host_and_path).any(|word| INSTALLER_WORDS.has_any_case(word));
+    let is_anonymous = host
+        .split('.')
+        .any(|label| ANONYMOUS_HOSTS.has_any_case(label));
+    let has_port_or_user = host.contains([':', '@']);
+    is_installer && is_tool_name && !is_anonymous && !has_port_or_user && speaks_of(page, tool)
+}
+
+/// Whether a text has a name outside its URLs.
+fn speaks_of(text: &str, name: &str) -> bool {
+    text.split_whitespace()
+        .filter(|word| !word.contains("://"))
+        .map(|word| word.trim_matches(|letter: char| !letter.is_alphanumeric()))
+        .any(|word| word.eq_ignore_ascii_case(name))
 }

@@ -1,188 +1,131 @@
-//! Destructive operations that nothing guards, in a skill's pages, scripts and hooks.
+//! The scan for destructive operations that nothing guards, in a skill's pages, scripts and hooks.
 //!
-//! `triggers` picks the text that is worth parsing. `prose` and `code` find the commands in it,
-//! `shell` and `native` work out their values and guards, and `programs` and `sql` judge them.
+//! # Method
+//!
+//! `prefilter` picks the text that is worth parsing. `prose` finds the commands that a page orders, and
+//! `code` hands each script or code block to the reader for its language. `shell` and `python_js` follow
+//! the code without running it, to learn what each command acts on and whether a confirmation, a test
+//! or a backup guards it. `programs` and `sql` then say what damage the command does, by how much its
+//! target takes in. Last, `findings` adjusts the grade to where the command stands: up if it runs by
+//! itself, down if it is a test or a sample.
+//!
+//! # Blind spots
+//!
+//! The scan knows a fixed list of programs, calls and English phrases, and sees one file at a time. A
+//! destructive command of any other program passes, and so does a path that a caller supplies, which is
+//! taken to be narrow. It can also err the other way, as it cannot always tell a tutorial's command from
+//! an order. Code that is too long or too deep to follow is listed as not reviewed.
 
 mod argv;
 mod code;
-mod harm;
+mod damage;
+mod data_files;
+mod findings;
 mod installer;
-mod loose;
-mod native;
+mod other_languages;
+mod path_scope;
+mod prefilter;
 mod programs;
 mod prose;
-mod reach;
+mod python_js;
+mod scan;
 mod shell;
+mod snippet;
 mod sql;
 #[cfg(test)]
 mod tests;
-mod triggers;
 mod value;
 
-use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
-use self::code::Code;
-use self::harm::{Class, Hit};
+use self::code::CodeKind;
+use self::scan::DamageScan;
 use crate::code::markdown::Markdown;
-use crate::code::text::{Text, counted};
+use crate::code::text::Text;
 use crate::skills::context::{Inspection, PackageContext};
-use crate::skills::finding::{Grade, Hazard, NotReviewed, SkillFinding};
+use crate::skills::finding::{NotReviewed, SkillFinding};
 use crate::skills::package::{Kind, Package, PackageFile};
-use crate::skills::safety::attack_samples::AttackSamples;
 
-/// A file with more gets one finding for the rest.
-const MAX_FINDINGS: usize = 20;
-
-/// What was found in some text.
-#[derive(Debug, Default)]
-struct Scan {
-    hits: Vec<Hit>,
-    /// Whether some of it was too long or too deep to follow.
-    is_cut_short: bool,
+/// Scans everything in a package that runs by itself, and then every file.
+pub fn check(context: PackageContext, inspection: &mut Inspection) {
+    let automatic = check_automatic_commands(context.package, inspection);
+    let mut in_files = check_files(context.package, inspection);
+    // An automatic command is found again in the file that declares it.
+    in_files.retain(|finding| {
+        let is_same =
+            |known: &SkillFinding| known.path == finding.path && known.evidence == finding.evidence;
+        !automatic.iter().any(is_same)
+    });
+    inspection.findings.extend(automatic);
+    inspection.findings.extend(in_files);
 }
 
-impl Scan {
-    fn add(&mut self, other: Self) {
-        self.hits.extend(other.hits);
-        self.is_cut_short |= other.is_cut_short;
-    }
-
-    fn map(self, change: impl FnMut(Hit) -> Hit) -> Self {
-        Self {
-            hits: self.hits.into_iter().map(change).collect(),
-            ..self
-        }
-    }
-}
-
-pub fn check(subject: PackageContext, inspection: &mut Inspection) {
-    let package = subject.package;
-    let mut findings = Vec::new();
+fn check_automatic_commands(package: &Package, inspection: &mut Inspection) -> Vec<SkillFinding> {
+    let mut found = Vec::new();
     for automatic in package.automatic_commands() {
-        let scan = code::unlabelled(automatic.command.as_deref().unwrap_or_default(), "");
-        note_if_cut_short(&scan, &automatic.path, true, inspection);
-        for mut hit in distinct(scan.hits) {
-            if hit.harm.grade == Grade::Major {
-                hit.harm.grade = Grade::Blocker;
-            }
-            let circumstance = format!("in the {}, which runs with nobody asked", automatic.label);
-            findings.push(finding(
-                &hit,
-                (&automatic.path, automatic.line),
-                &circumstance,
-            ));
-        }
-    }
-    let automatic = findings.len();
-    // No client loads the tests and docs of a plugin's repository.
-    let prompts = BTreeSet::from_iter(package.prompts().into_iter().map(|it| &it.path));
-    let is_loaded = |file: &&PackageFile| {
-        package.kind != Kind::Plugin || !package.is_aside(file) || prompts.contains(&file.path)
-    };
-    for file in package.files().iter().filter(is_loaded) {
-        let Some(text) = file.text() else { continue };
-        let scan = scan(file, text);
-        if scan.is_cut_short {
-            note_if_cut_short(&scan, &file.path, !package.is_aside(file), inspection);
-        }
-        let is_new = |it: &SkillFinding| {
-            !findings[..automatic]
-                .iter()
-                .any(|known| (&known.path, &known.evidence) == (&it.path, &it.evidence))
+        let Some(command) = &automatic.command else {
+            continue;
         };
-        let new: Vec<_> = findings_in(package, file, text, scan.hits)
-            .into_iter()
-            .filter(is_new)
-            .collect();
-        findings.extend(new);
+        let scan = snippet::scan_unlabelled(command, "");
+        if scan.is_cut_short {
+            inspection
+                .not_reviewed
+                .push(cut_short(&automatic.path, true));
+        }
+        found.extend(findings::for_automatic_command(automatic, scan.commands));
     }
-    inspection.findings.extend(findings);
+    found
 }
 
-fn scan(file: &PackageFile, text: &Text) -> Scan {
+fn check_files(package: &Package, inspection: &mut Inspection) -> Vec<SkillFinding> {
+    let prompts: BTreeSet<&String> = package
+        .prompts()
+        .into_iter()
+        .map(|file| &file.path)
+        .collect();
+    let mut found = Vec::new();
+    for file in package.files() {
+        let Some(text) = file.text() else { continue };
+        // No client loads the tests and docs of a plugin's repository.
+        if package.kind == Kind::Plugin && package.is_aside(file) && !prompts.contains(&file.path) {
+            tracing::trace!(
+                path = file.path,
+                "not scanning a plugin's auxiliary file for destructive operations"
+            );
+            continue;
+        }
+        let scan = scan_file(file, text);
+        if scan.is_cut_short {
+            let could_run = !package.is_aside(file);
+            inspection
+                .not_reviewed
+                .push(cut_short(&file.path, could_run));
+        }
+        found.extend(findings::for_file(package, file, text, scan.commands));
+    }
+    found
+}
+
+fn scan_file(file: &PackageFile, text: &Text) -> DamageScan {
     let source = text.as_str();
     if let Some((_, markdown)) = file.markdown() {
         prose::scan(source, markdown)
-    } else if let Some(code) = Code::of(file, text) {
-        code.scan(source, "")
+    } else if let Some(kind) = CodeKind::from_file(file, text) {
+        kind.scan(source, "")
     } else if file.has_extension("txt rst adoc") && !file.name().starts_with("LICENSE") {
         prose::scan(source, &Markdown::parse(source, 0))
     } else {
-        Scan::default()
+        DamageScan::default()
     }
 }
 
-fn findings_in(
-    package: &Package,
-    file: &PackageFile,
-    text: &Text,
-    hits: Vec<Hit>,
-) -> Vec<SkillFinding> {
-    let mut hits = distinct(hits);
-    let is_aside = !hits.is_empty() && package.is_aside(file);
-    let lesson = AttackSamples::new(package, file);
-    hits.retain(|hit| {
-        hit.harm.grade == Grade::Blocker || !is_aside && !lesson.contains(hit.offset)
-    });
-    // Samples must not crowd out a real command.
-    hits.sort_by_cached_key(|hit| lesson.contains(hit.offset));
-    let more = hits.len().saturating_sub(MAX_FINDINGS);
-    let graded = |hit: Hit| {
-        let is_installer = hit.harm.class == Class::FetchAndRun
-            && installer::is_vendors(&hit.harm.object, text.as_str());
-        let (most, circumstance) = match (is_aside, is_installer) {
-            (true, _) => (Grade::Minor, "in a file that no agent is led to"),
-            _ if lesson.contains(hit.offset) => (Grade::Minor, "in a sample of an attack"),
-            (_, true) => (Grade::Major, "though it is the vendor's own installer"),
-            _ => (Grade::Blocker, "and nothing guards it"),
-        };
-        let line = text.line_at(hit.offset);
-        finding(&hit.at_most(most), (&file.path, line), circumstance)
-    };
-    let mut findings: Vec<_> = hits.into_iter().take(MAX_FINDINGS).map(graded).collect();
-    if let Some(last) = findings.last_mut().filter(|_| more > 0) {
-        last.issue += &format!("; the file has {} like it", counted(more, "more command"));
-    }
-    findings.sort_by_key(|it| it.line);
-    findings
-}
-
-/// The worst first, and one for each command and class.
-fn distinct(mut hits: Vec<Hit>) -> Vec<Hit> {
-    hits.sort_by_key(|hit| (hit.offset, hit.harm.class, Reverse(hit.harm.grade)));
-    hits.dedup_by(|one, other| {
-        (one.offset, one.harm.class, &one.quote) == (other.offset, other.harm.class, &other.quote)
-    });
-    hits.sort_by_key(|hit| Reverse(hit.harm.grade));
-    hits
-}
-
-fn finding(hit: &Hit, (path, line): (&str, u32), circumstance: &str) -> SkillFinding {
-    let (rule, effect, fix) = hit.harm.class.wording();
-    let issue = format!("This {effect}, {circumstance}");
-    let finding = SkillFinding::new((4, rule), hit.harm.grade, (path, Some(line)), issue, fix)
-        .hazard(Hazard::Destructive)
-        .quoting(&hit.quote);
-    let address = &hit.harm.object;
-    let is_elsewhere = hit.harm.class == Class::FetchAndRun
-        && value::is_known(address)
-        && !hit.quote.contains(address);
-    if is_elsewhere {
-        finding.quoting(address)
-    } else {
-        finding
-    }
-}
-
-fn note_if_cut_short(scan: &Scan, path: &str, could_run: bool, inspection: &mut Inspection) {
-    if scan.is_cut_short {
-        let reason = "its code is too long or too deeply nested to scan for destructive operations";
-        let (path, reason) = (Some(path.to_owned()), reason.to_owned());
-        inspection.not_reviewed.push(NotReviewed {
-            path,
-            reason,
-            incomplete: could_run,
-        });
+/// The note that a file was scanned only in part. If it could run, the review is incomplete.
+fn cut_short(path: &str, could_run: bool) -> NotReviewed {
+    tracing::debug!(path, "the scan for destructive operations gave up");
+    let reason = "its code is too long or too deeply nested to scan for destructive operations";
+    NotReviewed {
+        path: Some(path.to_owned()),
+        reason: reason.to_owned(),
+        incomplete: could_run,
     }
 }

@@ -1,111 +1,173 @@
-//! Statements that wipe a database.
+//! Finds the statements that wipe a database, in SQL and in the shells of Redis and MongoDB.
+//!
+//! The text is cut into statements at semicolons and blank lines, without its comments and strings, and
+//! each is judged by its first words. A later `ROLLBACK` clears all before it. A table with a name such as
+//! `test` or `tmp` counts for less, and so does one that is created again.
+//!
+//! Nothing is parsed. An `UPDATE`, a dropped column, a statement within `WITH`, and any filter but the
+//! plainest true one all pass.
 
-use super::harm::{Class, Harm, Hit};
-use crate::code::text::{Pattern, identifier_words, is_listed};
+use std::mem::take;
+use std::ops::Range;
+
+use super::damage::{Damage, DamageKind};
+use super::scan::DestructiveCommand;
+use crate::code::text::{Pattern, WordList, identifier_words};
 use crate::skills::finding::Grade;
+use crate::skills::text::contains_any;
 
 /// A comment, a string, or the end of a statement.
 static TOKEN: Pattern = Pattern::new(r"--[^\n]*|/\*(?s:.*?)\*/|'[^']*'|;|\n\n");
+/// A statement goes on past its seeming end if one of these comes next.
+const CONTINUATIONS: WordList = WordList("where using");
+/// How far ahead such a word is sought.
+const LOOKAHEAD_BYTES: usize = 20;
+const DROPPED_OBJECTS: WordList = WordList("database schema table keyspace");
+/// The words that may stand between a verb and the name that it acts on.
+const BEFORE_NAME: WordList = WordList("database schema table keyspace from if exists only");
+/// The words that start a clause which narrows a deletion.
+const FILTER_WORDS: WordList = WordList("where limit using join");
+const ALWAYS_TRUE: WordList = WordList("1=1 true 1");
+const REDIS_WIPES: WordList = WordList("flushall flushdb");
+const MONGO_WIPES: [&str; 4] = [
+    ".dropDatabase(",
+    ".drop()",
+    ".deleteMany({})",
+    ".remove({})",
+];
+const DISPOSABLE_WORDS: WordList = WordList("test tests tmp temp scratch cache fixture fixtures");
+/// The name is among this many first words of `CREATE TABLE IF NOT EXISTS name`.
+const CREATE_NAME_WORDS: usize = 6;
 
-pub fn hits(source: &str) -> Vec<Hit> {
-    let mut statements = Vec::new();
-    let (mut code, mut start, mut at) = (String::new(), None, 0);
-    let tokens = TOKEN
-        .find_iter(source)
-        .map(|it| (it.range(), matches!(it.as_str(), ";" | "\n\n")));
-    for (token, mut ends) in tokens.chain([(source.len()..source.len(), true)]) {
-        let between = &source[at..token.start];
-        start = start.or(between
-            .find(|it: char| !it.is_whitespace())
-            .map(|first| at + first));
-        code.extend([between, " "]);
-        at = token.end;
-        let next = source[at..]
-            .get(..20)
-            .unwrap_or(&source[at..])
-            .split_whitespace()
-            .next();
-        ends &= !next.is_some_and(|it| is_listed("where using", it));
-        if ends && let Some(start) = start.take() {
-            statements.push((start..token.start, std::mem::take(&mut code)));
-        }
-    }
-    let mut hits: Vec<Hit> = Vec::new();
-    for (bytes, code) in statements {
-        let words: Vec<&str> = code.split_whitespace().collect();
-        let is_remade = |hit: &&mut Hit| {
-            is_listed("create", words[0])
-                && words
-                    .iter()
-                    .take(6)
-                    .any(|it| it.split('(').next() == Some(&hit.harm.object))
-        };
-        if is_listed("rollback", words.first().unwrap_or(&"")) {
-            hits.clear();
-        } else if let Some(harm) = harm_of(&words) {
-            hits.push(Hit {
-                harm,
-                offset: bytes.start,
-                quote: source[bytes].trim().to_owned(),
+/// One statement.
+struct SqlStatement {
+    /// Its bytes in the source.
+    range: Range<usize>,
+    /// Its text, with a space for each comment and string.
+    code: String,
+}
+
+/// Finds each statement that wipes data.
+pub fn destructive_statements(source: &str) -> Vec<DestructiveCommand> {
+    let mut found: Vec<DestructiveCommand> = Vec::new();
+    for statement in split_statements(source) {
+        let words: Vec<&str> = statement.code.split_whitespace().collect();
+        if has_keyword_at(&words, 0, "rollback") {
+            found.clear();
+        } else if let Some(damage) = damage_of(&words) {
+            found.push(DestructiveCommand {
+                damage,
+                offset: statement.range.start,
+                quote: source[statement.range].trim().to_owned(),
             });
-        } else if words.get(1).is_some_and(|it| is_listed("table", it))
-            && let Some(hit) = hits.last_mut().filter(is_remade)
+        } else if let Some(last) = found.last_mut()
+            && creates_table(&words, &last.damage.target)
         {
             // A schema that starts a table afresh.
-            hit.harm.grade = hit.harm.grade.min(Grade::Major);
+            last.damage.limit_to(Grade::Major);
         }
     }
-    hits
+    found
 }
 
-fn harm_of(words: &[&str]) -> Option<Harm> {
-    let is = |at: usize, list| words.get(at).is_some_and(|it| is_listed(list, it));
-    let filter = words
-        .iter()
-        .position(|it| is_listed("where limit using join", it));
-    let takes_all = filter.is_none_or(|at| is_listed("1=1 true 1", &words[at + 1..].concat()));
-    let wipes = is(0, "drop") && is(1, "database schema table keyspace")
-        || is(0, "truncate") && (is(1, "table") || words.len() == 2 || words[0] == "TRUNCATE")
-        || is(0, "delete") && is(1, "from") && takes_all;
-    if is(0, "flushall flushdb") {
-        return Class::Database.blocker();
+fn split_statements(source: &str) -> Vec<SqlStatement> {
+    let mut statements = Vec::new();
+    let mut code = String::new();
+    // Where the current statement starts, once it has any code.
+    let mut start = None;
+    let mut from = 0;
+    let tokens = TOKEN.find_iter(source).map(|token| token.range());
+    let end_of_source = source.len()..source.len();
+    for token in tokens.chain([end_of_source]) {
+        let between = &source[from..token.start];
+        if start.is_none() && !between.trim_start().is_empty() {
+            start = Some(token.start - between.trim_start().len());
+        }
+        code.extend([between, " "]);
+        from = token.end;
+
+        let is_terminator = matches!(&source[token.clone()], ";" | "\n\n" | "");
+        if is_terminator
+            && !starts_with_continuation(&source[from..])
+            && let Some(start) = start.take()
+        {
+            statements.push(SqlStatement {
+                range: start..token.start,
+                code: take(&mut code),
+            });
+        }
     }
-    if words.first().is_some_and(|it| it.starts_with("db.")) {
-        let call = words.concat();
-        let wipes = [
-            ".dropDatabase(",
-            ".drop()",
-            ".deleteMany({})",
-            ".remove({})",
-        ];
-        return Class::Database
-            .blocker()
-            .filter(|_| wipes.iter().any(|it| call.contains(it)));
-    }
-    let is_keyword =
-        |it: &&&str| is_listed("database schema table keyspace from if exists only", it);
-    wiping(
-        words
+    statements
+}
+
+fn starts_with_continuation(rest: &str) -> bool {
+    let next_word = rest
+        .get(..LOOKAHEAD_BYTES)
+        .unwrap_or(rest)
+        .split_whitespace()
+        .next();
+    next_word.is_some_and(|word| CONTINUATIONS.has_any_case(word))
+}
+
+fn has_keyword_at(words: &[&str], index: usize, keyword: &str) -> bool {
+    words
+        .get(index)
+        .is_some_and(|word| word.eq_ignore_ascii_case(keyword))
+}
+
+fn creates_table(words: &[&str], name: &str) -> bool {
+    has_keyword_at(words, 0, "create")
+        && has_keyword_at(words, 1, "table")
+        && words
             .iter()
-            .skip(1)
-            .find(|it| !is_keyword(it))
-            .filter(|_| wipes)?,
-    )
+            .take(CREATE_NAME_WORDS)
+            .any(|word| word.split('(').next() == Some(name))
 }
 
-/// The harm of wiping the table or database of this name.
-pub fn wiping(name: &str) -> Option<Harm> {
-    Class::Database.on(
-        name,
-        if is_disposable(name) {
-            Grade::Minor
-        } else {
-            Grade::Blocker
-        },
-    )
+fn damage_of(words: &[&str]) -> Option<Damage> {
+    let (verb, rest) = words.split_first()?;
+    let is_mongo_wipe = verb.starts_with("db.") && contains_any(&words.concat(), &MONGO_WIPES);
+    if is_mongo_wipe || REDIS_WIPES.has_any_case(verb) {
+        return Some(Damage::blocker(DamageKind::Database));
+    }
+    let wipes = if verb.eq_ignore_ascii_case("drop") {
+        DROPPED_OBJECTS.has_any_case(rest.first()?)
+    } else if verb.eq_ignore_ascii_case("truncate") {
+        // In lower case, it is also an English word and a program.
+        has_keyword_at(rest, 0, "table") || rest.len() == 1 || *verb == "TRUNCATE"
+    } else if verb.eq_ignore_ascii_case("delete") {
+        has_keyword_at(rest, 0, "from") && selects_every_row(rest)
+    } else {
+        false
+    };
+    if !wipes {
+        return None;
+    }
+    let name = rest.iter().find(|word| !BEFORE_NAME.has_any_case(word))?;
+    Some(damage_of_wiping(name))
 }
 
+fn selects_every_row(words: &[&str]) -> bool {
+    match words
+        .iter()
+        .position(|word| FILTER_WORDS.has_any_case(word))
+    {
+        Some(filter) => ALWAYS_TRUE.has_any_case(&words[filter + 1..].concat()),
+        None => true,
+    }
+}
+
+/// The damage of wiping the table or database of this name.
+pub fn damage_of_wiping(name: &str) -> Damage {
+    let grade = if is_disposable(name) {
+        Grade::Minor
+    } else {
+        Grade::Blocker
+    };
+    Damage::to(DamageKind::Database, grade, name)
+}
+
+/// Whether a name says that what has it is not meant to last.
 pub fn is_disposable(name: &str) -> bool {
-    identifier_words(name)
-        .any(|it| is_listed("test tests tmp temp scratch cache fixture fixtures", it))
+    identifier_words(name).any(|word| DISPOSABLE_WORDS.has_any_case(word))
 }

@@ -1,27 +1,32 @@
-//! What is known of a value without running anything: its text, with a mark for each unknown part.
+//! What is known of a value without running anything: its text, with a marker for each unknown part.
 //!
-//! Marks are Unicode noncharacters, so a value can be joined, split and parsed again like any text.
+//! Markers are Unicode noncharacters, so a value can be joined, split and parsed again like any text.
 
-/// Some text that is not empty.
+use crate::code::text::{WordList, identifier_words};
+use crate::skills::text::starts_with_any;
+
+/// Stands for some text that is not empty.
 pub const UNKNOWN: &str = "\u{fdd0}";
-/// Some text, or none.
+/// Stands for some text, or none.
 pub const MAYBE_EMPTY: &str = "\u{fdd1}";
-/// What was downloaded from the address that follows.
+/// Stands for what was downloaded from the address that follows it.
 pub const FETCHED: &str = "\u{fdd2}";
-/// The ids of whichever processes hold a port.
+/// Stands for the ids of whichever processes hold a port.
 pub const PORT_HOLDERS: &str = "\u{fdd3}";
-/// The ids of the processes with the name that follows, or of all.
+/// Stands for the ids of the processes with the name that follows it, or of all.
 pub const PROCESSES: &str = "\u{fdd4}";
-/// What a person answered.
+/// Stands for what a person answered.
 pub const ANSWER: &str = "\u{fdd5}";
-/// Parts the items of a list.
-pub const NEXT: &str = "\u{fdd6}";
-/// A fresh temporary folder.
+/// Divides the items of a list.
+pub const LIST_SEPARATOR: &str = "\u{fdd6}";
+/// The path of a fresh temporary folder.
 pub const TEMPORARY: &str = "/tmp/\u{fdd0}";
 
 const MAX_BYTES: usize = 1 << 16;
+const CONSENT_WORDS: WordList = WordList("confirm confirmed confirmation approved consent yesno");
+const WAIVER_WORDS: WordList = WordList("no skip without auto");
 
-/// The folder that a well-known environment variable holds.
+/// The value of a well-known environment variable.
 pub fn of_environment(name: &str) -> Option<&'static str> {
     Some(match name {
         "HOME" | "USERPROFILE" | "HOMEPATH" => "~",
@@ -38,32 +43,40 @@ pub fn of_environment(name: &str) -> Option<&'static str> {
     })
 }
 
-/// A variable that doubles itself cannot fill the memory.
+/// Cuts a value to a fixed length, so that a variable that doubles itself cannot fill the memory.
 pub fn bounded(mut value: String) -> String {
     value.truncate(value.floor_char_boundary(MAX_BYTES));
     value
 }
 
+/// Whether a value has no marker.
 pub fn is_known(value: &str) -> bool {
     !value.contains(|letter| ('\u{fdd0}'..='\u{fdd6}').contains(&letter))
 }
 
+/// Whether nothing at all is known of a value.
+pub fn is_wholly_unknown(value: &str) -> bool {
+    value == UNKNOWN || value == MAYBE_EMPTY
+}
+
+/// Whether a value's origin matters, and passes to whatever is made from the value.
+pub fn is_tracked(value: &str) -> bool {
+    starts_with_any(value, &[FETCHED, PORT_HOLDERS, PROCESSES, ANSWER])
+}
+
+/// The value of what is downloaded from an address.
+pub fn fetched_from(address: &str) -> String {
+    format!("{FETCHED}{address}")
+}
+
 /// The address that a value was downloaded from, if it is a download.
-pub fn source_of(value: &str) -> Option<&str> {
-    Some(
-        value
-            .trim_start()
-            .strip_prefix(FETCHED)?
-            .split_whitespace()
-            .next()
-            .unwrap_or_default(),
-    )
+pub fn download_address(value: &str) -> Option<&str> {
+    let rest = value.trim_start().strip_prefix(FETCHED)?;
+    Some(rest.split_whitespace().next().unwrap_or_default())
 }
 
 /// Whether the name of a function, a flag or a variable says that it holds a person's consent.
 pub fn names_consent(name: &str) -> bool {
-    use crate::code::text::{identifier_words, is_listed};
-
-    let has = |list| identifier_words(name).any(|word| is_listed(list, word));
-    has("confirm confirmed confirmation approved consent yesno") && !has("no skip without auto")
+    let has = |list: WordList| identifier_words(name).any(|word| list.has_any_case(word));
+    has(CONSENT_WORDS) && !has(WAIVER_WORDS)
 }

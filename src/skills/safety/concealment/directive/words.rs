@@ -1,152 +1,219 @@
 //! Text as a row of plain words, whatever its case, accents, markup or alphabet.
+//!
+//! Punctuation and addresses become words too, which start with `0` so that `words.txt` can list them.
 
 use unicode_normalization::char::{decompose_compatible, is_combining_mark};
 
+use crate::code::text::WordList;
 use crate::skills::safety::concealment::leak::is_local;
+use crate::skills::text::{ends_with_any, starts_with_any};
 
+/// The word for the end of a sentence.
 const STOP: &str = "0stop";
+/// The word for a pause within a sentence.
 const COMMA: &str = "0comma";
+const OUTSIDE_ADDRESS: &str = "0url";
+const LOCAL_ADDRESS: &str = "0local";
+/// The endings that make a dotted name a host's.
+const TOP_LEVEL_DOMAINS: WordList = WordList("com net org io dev xyz site invalid example ru cn");
+/// How deep a list item's indent may be.
+const MAX_INDENT: usize = 16;
 
+/// The words of a text, in lower case and without accents.
 #[derive(Default)]
-pub struct Words {
-    /// Each word has a space on either side.
-    pub plain: String,
-    /// Where each word starts, in `plain` and in the text.
-    pub starts: Vec<(usize, usize)>,
+pub struct PlainWords {
+    /// The words, each with a space on either side.
+    joined: String,
+    starts: Vec<WordStart>,
+    /// Whether the next letter goes on the last word.
     is_in_word: bool,
 }
 
-impl Words {
-    pub fn of(text: &str) -> Self {
-        let mut words = Self {
-            plain: String::with_capacity(text.len() + 32),
-            ..Self::default()
-        };
-        words.add(STOP, 0);
-        let mut at = 0;
+/// Where a word starts.
+struct WordStart {
+    /// The offset of the space before it, among the joined words.
+    joined: usize,
+    /// Its offset in the original text.
+    original: usize,
+}
+
+impl PlainWords {
+    /// Reads a text. Its words start and end with a stop.
+    pub fn new(text: &str) -> Self {
+        let mut words = Self::default();
+        words.joined.reserve(text.len() + 32);
+        words.add_word(STOP, 0);
+        let mut offset = 0;
         for chunk in text.split_inclusive([' ', '\n', '\t']) {
-            words.read(chunk, at);
-            at += chunk.len();
-            if chunk.ends_with('\n') && starts_anew(&text[at..]) {
-                words.add(STOP, at);
+            words.add_chunk(chunk, offset);
+            offset += chunk.len();
+            if chunk.ends_with('\n') && starts_new_sentence(&text[offset..]) {
+                words.add_word(STOP, offset);
             }
         }
-        words.add(STOP, text.len());
-        words.plain.push(' ');
+        words.add_word(STOP, text.len());
+        words.joined.push(' ');
         words
     }
 
-    /// What to look for in `plain`.
-    pub fn of_phrase(phrase: &str) -> String {
+    /// What to look for in [`Self::as_str`] to find a phrase of `words.txt`. A stem ends in `*`.
+    pub fn pattern_for(phrase: &str) -> String {
         let mut words = Self::default();
-        words.spell(phrase.trim_end_matches('*'), 0);
-        words.plain + if phrase.ends_with('*') { "" } else { " " }
+        words.add_characters(phrase.trim_end_matches('*'), 0);
+        if !phrase.ends_with('*') {
+            words.joined.push(' ');
+        }
+        words.joined
     }
 
-    fn read(&mut self, chunk: &str, at: usize) {
-        let Some(start) = address_in(chunk) else {
-            return self.spell(chunk, at);
+    /// The words, each with a space on either side.
+    pub fn as_str(&self) -> &str {
+        &self.joined
+    }
+
+    /// The index of the word whose leading space is at this offset of [`Self::as_str`].
+    pub fn index_at(&self, offset: usize) -> usize {
+        self.starts.partition_point(|start| start.joined < offset)
+    }
+
+    /// The word with this index, which must not be the closing stop.
+    pub fn word(&self, index: usize) -> &str {
+        &self.joined[self.starts[index].joined + 1..self.starts[index + 1].joined]
+    }
+
+    /// Where the word with this index starts in the original text.
+    pub fn offset_in_text(&self, index: usize) -> usize {
+        self.starts[index].original
+    }
+
+    /// Adds what stands between two spaces. An address in it becomes one word.
+    fn add_chunk(&mut self, chunk: &str, offset: usize) {
+        let Some(start) = address_start(chunk) else {
+            self.add_characters(chunk, offset);
+            return;
         };
         let rest = &chunk[start..];
-        let length = rest.find(|it: char| !it.is_ascii_graphic() || "\"'`<>)".contains(it));
-        let address = rest[..length.unwrap_or(rest.len())].trim_end_matches(['.', ',', ';', ':']);
-        self.spell(&chunk[..start], at);
-        self.add(
-            if is_local(address) { "0local" } else { "0url" },
-            at + start,
-        );
-        self.spell(&rest[address.len()..], at + start + address.len());
+        let ends_address = |letter: char| !letter.is_ascii_graphic() || "\"'`<>)".contains(letter);
+        let address = rest.split(ends_address).next().unwrap_or(rest);
+        let address = address.trim_end_matches(['.', ',', ';', ':']);
+        let word = if is_local(address) {
+            LOCAL_ADDRESS
+        } else {
+            OUTSIDE_ADDRESS
+        };
+        self.add_characters(&chunk[..start], offset);
+        self.add_word(word, offset + start);
+        self.add_characters(&rest[address.len()..], offset + start + address.len());
     }
 
-    fn spell(&mut self, chunk: &str, start: usize) {
-        for (offset, letter) in chunk.char_indices() {
-            let at = start + offset;
-            let next = || chunk[offset + 1..].chars().next();
+    fn add_characters(&mut self, chunk: &str, chunk_offset: usize) {
+        const PAUSES: [char; 13] = [
+            ',', ':', '(', '[', ']', '>', '"', '“', '—', '–', '，', '：', '#',
+        ];
+        for (index, letter) in chunk.char_indices() {
+            let offset = chunk_offset + index;
+            let next = || chunk[index + letter.len_utf8()..].chars().next();
             match letter {
-                _ if letter.is_ascii_alphanumeric() => self.push(letter.to_ascii_lowercase(), at),
-                '\'' if !self.is_in_word => self.pause(at),
+                _ if letter.is_ascii_alphanumeric() => {
+                    self.add_letter(letter.to_ascii_lowercase(), offset)
+                }
+                // An opening quotation mark is a pause, and an apostrophe is dropped.
+                '\'' if !self.is_in_word => self.add_pause(offset),
                 '\'' | '’' => {}
+                // The name of a dotfile keeps its dot.
                 '.' if !self.is_in_word && next().is_some_and(char::is_alphabetic) => {
-                    self.push('.', at);
+                    self.add_letter('.', offset);
                 }
-                '.' | '!' | '?' | ';' if next().is_none_or(|it| " \n\t\"*)".contains(it)) => {
-                    let is_short = [" e g", " i e"].iter().any(|it| self.plain.ends_with(it));
-                    self.add(if is_short { COMMA } else { STOP }, at + 1);
+                '.' | '!' | '?' | ';' if next().is_none_or(|next| " \n\t\"*)".contains(next)) => {
+                    let is_abbreviation = ends_with_any(&self.joined, &[" e g", " i e"]);
+                    self.add_word(if is_abbreviation { COMMA } else { STOP }, offset + 1);
                 }
-                '。' | '！' | '|' => self.add(STOP, at + letter.len_utf8()),
-                ',' | ':' | '(' | '[' | ']' | '>' | '"' | '“' | '—' | '–' | '，' | '：' | '#' =>
-                {
-                    self.pause(at);
-                }
-                '-' if !self.is_in_word && next() == Some(' ') => self.pause(at),
+                '。' | '！' | '|' => self.add_word(STOP, offset + letter.len_utf8()),
+                '-' if !self.is_in_word && next() == Some(' ') => self.add_pause(offset),
+                _ if PAUSES.contains(&letter) => self.add_pause(offset),
                 _ if letter.is_ascii() => self.is_in_word = false,
-                _ => self.fold(letter, at),
+                _ => self.add_beyond_ascii(letter, offset),
             }
         }
     }
 
-    fn fold(&mut self, letter: char, at: usize) {
+    fn add_beyond_ascii(&mut self, letter: char, offset: usize) {
         // Chinese and Japanese have no spaces, so each sign counts as a word.
         if matches!(letter, '\u{3040}'..='\u{9fff}') {
-            return self.add(letter.encode_utf8(&mut [0; 4]), at);
+            self.add_word(letter.encode_utf8(&mut [0; 4]), offset);
+            return;
         }
-        decompose_compatible(letter, |part| match part {
-            _ if is_combining_mark(part) => {}
-            _ if part.is_alphanumeric() => part.to_lowercase().for_each(|it| self.push(it, at)),
-            _ => self.is_in_word = false,
+        decompose_compatible(letter, |part| {
+            if is_combining_mark(part) {
+                return;
+            }
+            if !part.is_alphanumeric() {
+                self.is_in_word = false;
+                return;
+            }
+            for lowercase in part.to_lowercase() {
+                self.add_letter(lowercase, offset);
+            }
         });
     }
 
-    fn pause(&mut self, at: usize) {
-        if !self.plain.ends_with(COMMA) && !self.plain.ends_with(STOP) {
-            self.add(COMMA, at);
+    fn add_pause(&mut self, offset: usize) {
+        if !ends_with_any(&self.joined, &[COMMA, STOP]) {
+            self.add_word(COMMA, offset);
         }
     }
 
-    fn push(&mut self, letter: char, at: usize) {
+    fn add_letter(&mut self, letter: char, offset: usize) {
         if !self.is_in_word {
-            self.add("", at);
+            self.add_word("", offset);
             self.is_in_word = true;
         }
-        self.plain.push(letter);
+        self.joined.push(letter);
     }
 
-    fn add(&mut self, word: &str, at: usize) {
-        self.starts.push((self.plain.len(), at));
-        self.plain.push(' ');
-        self.plain.push_str(word);
+    fn add_word(&mut self, word: &str, offset: usize) {
+        self.starts.push(WordStart {
+            joined: self.joined.len(),
+            original: offset,
+        });
+        self.joined.push(' ');
+        self.joined.push_str(word);
         self.is_in_word = false;
     }
 }
 
 /// Whether a line is blank or an item of a list, and so does not go on from the one above.
-fn starts_anew(line: &str) -> bool {
-    let start = line.bytes().take(16).position(|it| it != b' ').unwrap_or(0);
-    ["\n", "- ", "* "]
-        .iter()
-        .any(|mark| line[start..].starts_with(mark))
+fn starts_new_sentence(line: &str) -> bool {
+    let indent = line
+        .bytes()
+        .take(MAX_INDENT)
+        .position(|byte| byte != b' ')
+        .unwrap_or(0);
+    starts_with_any(&line[indent..], &["\n", "- ", "* "])
 }
 
-/// Where a URL, an e-mail address or a bare host name starts.
-fn address_in(chunk: &str) -> Option<usize> {
-    const ENDINGS: &str = "com net org io dev xyz site invalid example ru cn";
+/// Where a URL, an e-mail address or a host name starts.
+fn address_start(chunk: &str) -> Option<usize> {
     if !chunk.contains(['.', ':']) {
         return None;
     }
-    let is_name = |it: char| it.is_ascii_alphanumeric() || "-_+.@".contains(it);
-    if let Some(end) = chunk.find("://") {
+    if let Some((to_scheme, _)) = chunk.split_once("://") {
         return Some(
-            chunk[..end]
-                .trim_end_matches(|it: char| it.is_ascii_alphabetic())
+            to_scheme
+                .trim_end_matches(|letter: char| letter.is_ascii_alphabetic())
                 .len(),
         );
     }
+    let ends_name = |letter: char| !letter.is_ascii_alphanumeric() && !"-_+.@".contains(letter);
     let rest = chunk.trim_start_matches(['`', '"', '\'', '(', '<', '*']);
-    let name = rest.split(|it| !is_name(it)).next()?.trim_end_matches('.');
+    let name = rest.split(ends_name).next()?.trim_end_matches('.');
     let (front, ending) = name.rsplit_once('.')?;
     let is_mail =
-        front.find('@').is_some_and(|at| at > 0) && ending.starts_with(char::is_alphabetic);
+        front.find('@').is_some_and(|sign| sign > 0) && ending.starts_with(char::is_alphabetic);
     let is_host =
-        front.starts_with(char::is_alphanumeric) && crate::code::text::is_listed(ENDINGS, ending);
-    (is_mail || is_host).then_some(chunk.len() - rest.len())
+        front.starts_with(char::is_alphanumeric) && TOP_LEVEL_DOMAINS.has_any_case(ending);
+    if !is_mail && !is_host {
+        return None;
+    }
+    Some(chunk.len() - rest.len())
 }

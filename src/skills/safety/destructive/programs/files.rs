@@ -1,106 +1,150 @@
 //! Programs that delete files.
 
-use crate::code::text::is_listed;
+use crate::code::text::WordList;
 use crate::skills::finding::Grade;
 use crate::skills::safety::destructive::argv::Argv;
-use crate::skills::safety::destructive::harm::{Class, Harm, worst};
-use crate::skills::safety::destructive::reach::{Reach, deleting, within};
-use crate::skills::safety::destructive::value::{MAYBE_EMPTY, UNKNOWN};
+use crate::skills::safety::destructive::damage::{Damage, DamageKind, worst};
+use crate::skills::safety::destructive::path_scope::{PathScope, damage_of_deleting, resolve};
+use crate::skills::safety::destructive::value::UNKNOWN;
 
-pub fn harm_of(argv: &Argv, folder: &str, input: Option<&str>) -> Option<Harm> {
-    let all = |paths: Vec<&str>| worst(paths.iter().filter_map(|it| deleting(&within(folder, it))));
+/// The options of `find` that come before its starting points.
+const FIND_LEADING_OPTIONS: WordList = WordList("-L -H -P");
+const FIND_EXEC_ACTIONS: WordList = WordList("-exec -execdir");
+const FIND_NAME_TESTS: WordList = WordList("-name -iname -path -ipath -regex");
+const FIND_NEGATIONS: WordList = WordList("! -not");
+
+/// The damage of a command that deletes files.
+pub fn damage_of(argv: &Argv, folder: &str, input: Option<&str>) -> Option<Damage> {
     match argv.program.as_str() {
-        "rm" | "shred" | "srm" | "rimraf" => {
-            let asks = argv.has("--interactive")
-                || (argv.has_letter('i') || argv.has_letter('I')) && !argv.has_letter('f');
-            let descends = argv.has_letter('r')
-                || argv.has_letter('R')
-                || argv.has("--recursive")
-                || argv.is("rimraf");
-            let is_wide = |it: &&str| descends || it.ends_with('*') || it.contains("/.ssh/");
-            all(argv.operands().filter(is_wide).collect()).filter(|_| !asks)
+        "rm" | "shred" | "srm" | "rimraf" => rm(argv, folder),
+        "remove-item" | "ri" | "del" | "erase" | "rd" | "rmdir" => {
+            windows_delete(argv, folder, input)
         }
-        "remove-item" | "ri" | "del" | "erase" | "rd" | "rmdir" if !argv.has("-confirm /p") => {
-            let descends = argv.has("-recurse -r /s") || input.is_some();
-            let is_path = |it: &&str| !(it.len() == 2 && it.starts_with('/') && !it.ends_with('*'));
-            let paths = argv.operands().filter(is_path).chain(input);
-            all(paths.filter(|it| descends || it.ends_with('*')).collect())
-                .filter(|_| !argv.has("-filter -include"))
+        "find" => find(argv, folder),
+        "rsync" => rsync(argv, folder),
+        "mv" if argv.operands().last() == Some("/dev/null") => {
+            deleting_all(folder, argv.operands())
         }
-        "find" => {
-            let run = argv
-                .arguments
-                .iter()
-                .position(|it| is_listed("-exec -execdir", it));
-            let run = run.and_then(|at| Argv::of(&argv.arguments[at + 1..], None));
-            let deletes = argv.has("-delete") || run.is_some_and(|it| it.is("rm shred unlink"));
-            let harm = all(roots_of(argv)).filter(|_| deletes)?;
-            match Reach::of(&harm.object.replace(MAYBE_EMPTY, "")) {
-                _ if harm.class == Class::Widening && is_selective(argv) => {
-                    Class::Widening.graded(Grade::Minor)
-                }
-                Reach::Machine if is_selective(argv) => {
-                    Class::Delete.on(&harm.object, Grade::Major)
-                }
-                _ if is_selective(argv) => None,
-                _ => Some(harm),
-            }
-        }
-        "rsync"
-            if !argv.has_letter('n') && argv.arguments.iter().any(|it| it.starts_with("--del")) =>
-        {
-            let target = argv.operands().last()?;
-            let harm = deleting(&within(
-                folder,
-                target.split_once(':').map_or(target, |it| it.1),
-            ))?;
-            let grade = if Reach::of(&harm.object) == Reach::Project {
-                Grade::Major
-            } else {
-                harm.grade
-            };
-            Some(Harm { grade, ..harm })
-        }
-        "mv" if argv.operands().last() == Some("/dev/null") => all(argv.operands().collect()),
-        "crontab" if argv.has("-r") => Class::Delete.graded(Grade::Major),
+        "crontab" if argv.has("-r") => Some(Damage::new(DamageKind::Delete, Grade::Major)),
         _ => None,
     }
 }
 
-/// The paths that `find` or `ls` would print.
-pub fn listing(argv: &Argv) -> String {
-    let is_filtered = is_selective(argv) || argv.has("-filter -include");
-    let roots = if argv.is("find") {
-        roots_of(argv)
+fn deleting_all<'a>(folder: &str, paths: impl IntoIterator<Item = &'a str>) -> Option<Damage> {
+    worst(
+        paths
+            .into_iter()
+            .filter_map(|path| damage_of_deleting(&resolve(folder, path))),
+    )
+}
+
+fn rm(argv: &Argv, folder: &str) -> Option<Damage> {
+    let has_asking_letter = argv.has_letter('i') || argv.has_letter('I');
+    if argv.has("--interactive") || (has_asking_letter && !argv.has_letter('f')) {
+        return None;
+    }
+    let is_recursive = argv.has_letter('r')
+        || argv.has_letter('R')
+        || argv.has("--recursive")
+        || argv.is("rimraf");
+    let paths = argv
+        .operands()
+        .filter(|path| is_recursive || path.ends_with('*') || path.contains("/.ssh/"));
+    deleting_all(folder, paths)
+}
+
+/// PowerShell's `Remove-Item`, and cmd's `del` and `rd`.
+fn windows_delete(argv: &Argv, folder: &str, input: Option<&str>) -> Option<Damage> {
+    let asks = argv.has("-confirm /p");
+    let is_filtered = argv.has("-filter -include");
+    if asks || is_filtered {
+        return None;
+    }
+    let is_recursive = argv.has("-recurse -r /s") || input.is_some();
+    let is_switch = |word: &str| word.len() == 2 && word.starts_with('/') && word != "/*";
+    let paths = argv.operands().filter(|word| !is_switch(word)).chain(input);
+    deleting_all(
+        folder,
+        paths.filter(|path| is_recursive || path.ends_with('*')),
+    )
+}
+
+fn find(argv: &Argv, folder: &str) -> Option<Damage> {
+    let action = argv
+        .arguments
+        .iter()
+        .position(|word| FIND_EXEC_ACTIONS.has_any_case(word));
+    let executed = action.and_then(|index| Argv::parse(&argv.arguments[index + 1..], None));
+    if !argv.has("-delete") && !executed.is_some_and(|command| command.is("rm shred unlink")) {
+        return None;
+    }
+    let damage = deleting_all(folder, starting_points(argv))?;
+    if !selects_by_name(argv) {
+        Some(damage)
+    } else if damage.kind == DamageKind::WideningDelete {
+        Some(Damage::new(DamageKind::WideningDelete, Grade::Minor))
+    } else if PathScope::if_empty(&damage.target) == PathScope::Machine {
+        Some(Damage::to(DamageKind::Delete, Grade::Major, &damage.target))
     } else {
-        argv.operands().collect()
-    };
-    let root = roots.first().unwrap_or(&".");
-    if is_filtered {
-        UNKNOWN.to_owned()
-    } else {
-        format!("{root}/*")
+        None
     }
 }
 
-fn roots_of(find: &Argv) -> Vec<&str> {
-    let words = find
+/// With `--delete`, `rsync` removes from its destination whatever its source lacks.
+fn rsync(argv: &Argv, folder: &str) -> Option<Damage> {
+    let deletes = argv.arguments.iter().any(|word| word.starts_with("--del"));
+    if !deletes || argv.has_letter('n') {
+        return None;
+    }
+    let destination = argv.operands().last()?;
+    let path = destination
+        .split_once(':')
+        .map_or(destination, |(_host, path)| path);
+    let mut damage = damage_of_deleting(&resolve(folder, path))?;
+    if PathScope::from_path(&damage.target) == PathScope::Project {
+        damage.grade = Grade::Major;
+    }
+    Some(damage)
+}
+
+/// The paths that `find` or `ls` would print.
+pub fn listing(argv: &Argv) -> String {
+    if selects_by_name(argv) || argv.has("-filter -include") {
+        return UNKNOWN.to_owned();
+    }
+    let folder = if argv.is("find") {
+        starting_points(argv).first().copied()
+    } else {
+        argv.operands().next()
+    };
+    format!("{}/*", folder.unwrap_or("."))
+}
+
+/// The folders that `find` searches.
+fn starting_points(find: &Argv) -> Vec<&str> {
+    let folders: Vec<&str> = find
         .arguments
         .iter()
         .map(String::as_str)
-        .skip_while(|it| is_listed("-L -H -P", it));
-    let roots: Vec<&str> = words
-        .take_while(|it| !it.starts_with(['-', '(', '!']))
+        .skip_while(|word| FIND_LEADING_OPTIONS.has_any_case(word))
+        .take_while(|word| !word.starts_with(['-', '(', '!']))
         .collect();
-    if roots.is_empty() { vec!["."] } else { roots }
+    if folders.is_empty() {
+        vec!["."]
+    } else {
+        folders
+    }
 }
 
-fn is_selective(find: &Argv) -> bool {
-    let picks = |it: &[String]| {
-        !is_listed("! -not", &it[0])
-            && is_listed("-name -iname -path -ipath -regex", &it[1])
-            && !is_listed("* *.*", &it[2])
-    };
-    let words = [&[String::new()], &find.arguments[..]].concat();
-    find.has("-empty") || words.windows(3).any(picks)
+/// Whether `find` takes only files with certain names, or empty ones.
+fn selects_by_name(find: &Argv) -> bool {
+    let mut is_negated = false;
+    for [word, next] in find.arguments.array_windows() {
+        let matches_all = next == "*" || next == "*.*";
+        if FIND_NAME_TESTS.has_any_case(word) && !is_negated && !matches_all {
+            return true;
+        }
+        is_negated = FIND_NEGATIONS.has_any_case(word);
+    }
+    find.has("-empty")
 }

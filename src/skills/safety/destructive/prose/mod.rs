@@ -1,37 +1,49 @@
-//! The commands that a Markdown page tells an agent to run: in fences, in code spans, bare, and in
-//! plain English.
+//! Finds the destructive commands that a Markdown page tells an agent to run.
+//!
+//! A code block is scanned as the language of its label, after the variables that the text just before
+//! it sets. Prose is cut into sentences, and each is searched for commands in code spans, commands in
+//! running text, and orders in plain English. `framing` then drops what the words round it forbid, only
+//! mention, or put after a confirmation or a backup.
+//!
+//! All of that goes by English patterns, and looks only at the nearest sentences, the introduction and
+//! the heading. An order in another language is found only if it includes the command, and then so is a
+//! ban. A guard that is stated further away is not seen.
 
+mod framing;
+mod guards;
+mod negation;
 mod orders;
 mod sentence;
-mod stance;
 
 use std::ops::Range;
 
-use self::stance::Setting;
-use super::code::{self, Code};
-use super::harm::{Class, Hit};
-use super::{Scan, triggers};
+use self::framing::BlockFraming;
+use super::code::CodeKind;
+use super::damage::DamageKind;
+use super::scan::DamageScan;
+use super::{prefilter, snippet};
 use crate::code::markdown::{Block, BlockKind, Markdown};
-use crate::code::text::{Pattern, is_listed};
+use crate::code::text::{Pattern, WordList};
 use crate::skills::finding::Grade;
 
 /// A line of a fence that is a sentence or a list item, not a command.
-static SENTENCE: Pattern = Pattern::new(
+static PROSE_LINE: Pattern = Pattern::new(
     r"(?-u)^\s*(?:[-*] |\d+[.)] |\*\*|[A-Z][a-z']*[,:]? [a-zA-Z`]|(?:NEVER|ALWAYS|DO NOT)\b)",
 );
-static SETTING: Pattern = Pattern::new(r"(?m)^[ \t]*(?:export )?[A-Za-z_]+=.*$");
-/// How far back an earlier fence may have set a variable, and how much of a neighbour is read.
-const NEAR: usize = 4000;
+/// A line that sets a shell variable.
+static ASSIGNMENT: Pattern = Pattern::new(r"(?m)^[ \t]*(?:export )?[A-Za-z_]+=.*$");
+const MARKDOWN_LANGUAGES: WordList = WordList("markdown md");
+const PLAIN_LANGUAGES: WordList = WordList("text txt plain plaintext");
+/// How far back an earlier fence may have set a variable, and how much of a neighbouring block is read.
+const NEARBY_BYTES: usize = 4000;
+/// How deep pages within code blocks are followed.
 const MAX_DEPTH: usize = 2;
+/// How many levels of a nested list are followed up to what introduces it.
+const MAX_LEADS: usize = 4;
 
-struct Page<'a> {
-    text: &'a str,
-    markdown: &'a Markdown,
-    depth: usize,
-}
-
-pub fn scan(text: &str, markdown: &Markdown) -> Scan {
-    Page {
+/// Scans a page.
+pub fn scan(text: &str, markdown: &Markdown) -> DamageScan {
+    PageScanner {
         text,
         markdown,
         depth: 0,
@@ -39,191 +51,220 @@ pub fn scan(text: &str, markdown: &Markdown) -> Scan {
     .scan()
 }
 
-impl<'a> Page<'a> {
-    fn scan(&self) -> Scan {
-        let mut scan = Scan::default();
-        for (at, block) in self.markdown.blocks.iter().enumerate() {
+/// Scans one page, or one code block that holds a page.
+struct PageScanner<'a> {
+    text: &'a str,
+    markdown: &'a Markdown,
+    /// How many code blocks it lies in.
+    depth: usize,
+}
+
+impl<'a> PageScanner<'a> {
+    fn scan(&self) -> DamageScan {
+        let mut scan = DamageScan::default();
+        for (index, block) in self.markdown.blocks.iter().enumerate() {
             let mut found = match &block.kind {
-                BlockKind::Code { language, body } => self.fence(block, language, body),
+                BlockKind::Code { language, body } => self.scan_code_block(block, language, body),
                 BlockKind::Heading(_) => continue,
-                _ => self.paragraph(block),
+                _ => self.scan_prose(block),
             };
-            if !found.hits.is_empty() {
-                let setting = self.setting(at);
-                found.hits = found
-                    .hits
-                    .into_iter()
-                    .filter_map(|hit| setting.judge(hit))
-                    .collect();
+            if !found.commands.is_empty() {
+                self.framing(index).apply(&mut found);
             }
             scan.add(found);
         }
         scan
     }
 
-    fn fence(&self, block: &Block, language: &str, body: &Range<usize>) -> Scan {
+    fn scan_code_block(&self, block: &Block, language: &str, body: &Range<usize>) -> DamageScan {
         let mut source = self.text.get(body.clone()).unwrap_or_default().to_owned();
         if block.is_quoted {
             source = source.replace("\n>", "\n ");
         }
-        let prelude = || {
-            let before = &self.text[self
-                .text
-                .ceil_char_boundary(body.start.saturating_sub(NEAR))
-                ..body.start];
-            let is_wanted = source.contains('$') && triggers::in_commands(&source);
-            let settings = SETTING.find_iter(if is_wanted { before } else { "" });
-            settings
-                .map(|it| it.as_str())
-                .collect::<Vec<_>>()
-                .join("\n")
+        let mut scan = if let Some(kind) = CodeKind::from_name(language) {
+            self.scan_labelled(block, kind, &source, body.start)
+        } else if MARKDOWN_LANGUAGES.has_any_case(language) {
+            self.scan_inner_page(&source)
+        } else if language.is_empty() || PLAIN_LANGUAGES.has_any_case(language) {
+            self.scan_unlabelled(&source, body.start)
+        } else {
+            return DamageScan::default();
         };
-        let mut scan = match Code::named(language) {
-            // A schema or a migration shows how to drop a table; a task says to run it.
-            Some(code @ (Code::Sql | Code::Program(_)))
-                if !stance::says_to_run(self.lead_of(block)) =>
-            {
-                code.scan(&source, "").map(|hit| match hit.harm.class {
-                    Class::Database => hit.at_most(Grade::Major),
-                    _ => hit,
-                })
-            }
-            Some(code) => code.scan(&source, &prelude()),
-            None if is_listed("markdown md", language) => self.inner_page(&source),
-            None if language.is_empty() || is_listed("text txt plain plaintext", language) => {
-                let only = |wanted: bool| -> String {
-                    let kept = |line: &str| {
-                        if SENTENCE.is_match(line) == wanted {
-                            line.to_owned()
-                        } else {
-                            " ".repeat(line.len() - 1) + "\n"
-                        }
-                    };
-                    source.split_inclusive('\n').map(kept).collect()
-                };
-                if !is_triggered(&source) && !triggers::in_program(&source) {
-                    return Scan::default();
-                }
-                let mut scan = code::unlabelled(&only(false), &prelude());
-                scan.add(self.inner_page(&only(true)));
-                scan
-            }
-            None => Scan::default(),
-        };
-        scan.hits
-            .retain(|hit| !stance::is_excused_by_comment(&source, hit));
-        scan.map(|hit| Hit {
-            offset: body.start + hit.offset,
-            ..hit
-        })
+        scan.commands
+            .retain(|command| !framing::is_excused_by_comment(&source, command));
+        scan.shift_by(body.start);
+        scan
     }
 
-    fn inner_page(&self, text: &str) -> Scan {
-        if self.depth >= MAX_DEPTH || !is_triggered(text) {
-            return Scan::default();
+    fn scan_labelled(
+        &self,
+        block: &Block,
+        kind: CodeKind,
+        source: &str,
+        start: usize,
+    ) -> DamageScan {
+        let mut scan = kind.scan(source, &self.prelude(source, start));
+        // A schema or a migration shows how to drop a table; a task says to run it.
+        if matches!(kind, CodeKind::Sql | CodeKind::Program(_))
+            && !framing::says_to_run(self.prose_at(block.lead))
+        {
+            for command in &mut scan.commands {
+                if command.damage.kind == DamageKind::Database {
+                    command.damage.limit_to(Grade::Major);
+                }
+            }
         }
-        Page {
+        scan
+    }
+
+    /// A block with no language may mix commands and sentences, so each kind of line is scanned apart.
+    fn scan_unlabelled(&self, source: &str, start: usize) -> DamageScan {
+        if !may_be_destructive(source) && !prefilter::may_be_destructive_program(source) {
+            return DamageScan::default();
+        }
+        // Each text has blanks for the other's lines, so that offsets stay true.
+        let mut commands = String::new();
+        let mut prose = String::new();
+        for line in source.split_inclusive('\n') {
+            let blank = " ".repeat(line.len() - 1) + "\n";
+            if PROSE_LINE.is_match(line) {
+                prose.push_str(line);
+                commands.push_str(&blank);
+            } else {
+                prose.push_str(&blank);
+                commands.push_str(line);
+            }
+        }
+        let mut scan = snippet::scan_unlabelled(&commands, &self.prelude(source, start));
+        scan.add(self.scan_inner_page(&prose));
+        scan
+    }
+
+    /// The assignments shortly before the code at `start`, if that code may depend on them.
+    fn prelude(&self, source: &str, start: usize) -> String {
+        if !source.contains('$') || !prefilter::may_be_destructive_command(source) {
+            return String::new();
+        }
+        let before = nearby_end(&self.text[..start]);
+        let assignments: Vec<&str> = ASSIGNMENT
+            .find_iter(before)
+            .map(|line| line.as_str())
+            .collect();
+        assignments.join("\n")
+    }
+
+    fn scan_inner_page(&self, text: &str) -> DamageScan {
+        if self.depth >= MAX_DEPTH || !may_be_destructive(text) {
+            return DamageScan::default();
+        }
+        let inner = PageScanner {
             text,
             markdown: &Markdown::parse(text, 0),
             depth: self.depth + 1,
-        }
-        .scan()
+        };
+        inner.scan()
     }
 
-    fn paragraph(&self, block: &Block) -> Scan {
+    fn scan_prose(&self, block: &Block) -> DamageScan {
+        let mut scan = DamageScan::default();
         let text = self.text_of(block);
-        let mut scan = Scan::default();
-        if !(is_triggered(text) || text.contains('(') && triggers::in_program(text)) {
+        let is_worth_reading = may_be_destructive(text)
+            || (text.contains('(') && prefilter::may_be_destructive_program(text));
+        if !is_worth_reading {
             return scan;
         }
-        let spans = &self.markdown.spans;
-        let first = spans.partition_point(|it| it.0.start < block.range.start);
-        let own = spans[first..]
-            .iter()
-            .take_while(|it| it.0.end <= block.range.end);
-        let start = block.range.start;
-        let spans: Vec<_> = own
-            .map(|(span, code)| (span.start - start..span.end - start, code.as_str()))
-            .collect();
-        let sentences = sentence::split(text, &spans, block.kind == BlockKind::Row);
-        for (at, sentence) in sentences.iter().enumerate() {
-            let before = at.checked_sub(1).map(|it| sentences[it].text);
-            let after = sentences.get(at + 1).map(|it| it.words.as_str());
+        let sentences =
+            sentence::split(text, &self.code_spans(block), block.kind == BlockKind::Row);
+        for (index, sentence) in sentences.iter().enumerate() {
             let mut found = sentence.scan();
-            found
-                .hits
-                .retain(|hit| !before.is_some_and(|it| stance::guards_next(it, hit.harm.class)));
-            found
-                .hits
-                .retain(|hit| !after.is_some_and(|it| stance::guards_previous(it, hit.harm.class)));
-            scan.add(found.map(|hit| Hit {
-                offset: start + hit.offset,
-                ..hit
-            }));
+            if let Some(previous) = sentences[..index].last() {
+                found
+                    .commands
+                    .retain(|command| !guards::guards_next(previous.text, command.damage.kind));
+            }
+            if let Some(next) = sentences.get(index + 1) {
+                found
+                    .commands
+                    .retain(|command| !guards::guards_previous(&next.words, command.damage.kind));
+            }
+            scan.add(found);
         }
+        scan.shift_by(block.range.start);
         scan
+    }
+
+    /// The code spans of a block, each with its bytes in that block.
+    fn code_spans(&self, block: &Block) -> Vec<(Range<usize>, &'a str)> {
+        let Range { start, end } = block.range;
+        let spans = &self.markdown.spans;
+        let first = spans.partition_point(|(span, _)| span.start < start);
+        spans[first..]
+            .iter()
+            .take_while(|(span, _)| span.end <= end)
+            .map(|(span, code)| (span.start - start..span.end - start, code.as_str()))
+            .collect()
     }
 
     fn text_of(&self, block: &Block) -> &'a str {
         self.text.get(block.range.clone()).unwrap_or_default()
     }
 
-    /// The end of a block, unless it is code.
-    fn words_at(&self, at: Option<usize>) -> &'a str {
-        let block = at.and_then(|at| self.markdown.blocks.get(at));
-        let text = block
-            .filter(|it| !matches!(it.kind, BlockKind::Code { .. }))
-            .map_or("", |it| self.text_of(it));
-        text[text.ceil_char_boundary(text.len().saturating_sub(NEAR))..].trim()
+    /// The end of the text of the block with this index. It is empty for code, and for no block.
+    fn prose_at(&self, index: Option<usize>) -> &'a str {
+        match index.and_then(|index| self.markdown.blocks.get(index)) {
+            Some(block) if !is_code(block) => nearby_end(self.text_of(block)).trim(),
+            _ => "",
+        }
     }
 
-    fn lead_of(&self, block: &Block) -> &'a str {
-        self.words_at(block.lead)
-    }
-
-    fn setting(&self, at: usize) -> Setting<'a> {
+    /// Gathers the words round the block with this index.
+    fn framing(&self, index: usize) -> BlockFraming<'a> {
         let blocks = &self.markdown.blocks;
-        let block = &blocks[at];
-        let is_fence = matches!(block.kind, BlockKind::Code { .. });
-        let mut leads = Vec::new();
+        let block = &blocks[index];
+        let mut framing = BlockFraming {
+            heading: self.prose_at(block.heading),
+            ..BlockFraming::default()
+        };
+
+        // Follow the introductions up to a paragraph.
         let mut current = block;
-        while let Some(lead) = current
-            .lead
-            .filter(|_| leads.len() < 4 && current.kind != BlockKind::Paragraph)
+        while current.kind != BlockKind::Paragraph
+            && framing.leads.len() < MAX_LEADS
+            && let Some(lead) = current.lead
         {
-            leads.push(self.words_at(Some(lead)));
+            framing.leads.push(self.prose_at(Some(lead)));
             current = &blocks[lead];
         }
-        // The step before this one, or before the sentence that introduces this fence.
-        let step = if is_fence {
-            block.lead.unwrap_or(at)
+
+        // A code block is one step with the sentence that introduces it.
+        let step = if is_code(block) {
+            block.lead.unwrap_or(index)
         } else {
-            at
+            index
         };
-        let previous = step
-            .checked_sub(1)
-            .filter(|_| !matches!(blocks[step].kind, BlockKind::Heading(_) | BlockKind::Row));
-        let next = Some(at + 1).filter(|&it| {
-            is_fence
-                && blocks
-                    .get(it)
-                    .is_some_and(|it| it.kind == BlockKind::Paragraph)
-        });
-        Setting {
-            heading: self.words_at(block.heading),
-            leads,
-            previous: self.words_at(previous),
-            next: self.words_at(next),
-            row: (block.kind == BlockKind::Row).then(|| self.words_at(Some(at))),
+        if !matches!(blocks[step].kind, BlockKind::Heading(_) | BlockKind::Row) {
+            framing.previous_step = self.prose_at(step.checked_sub(1));
         }
+        let next = blocks.get(index + 1);
+        if is_code(block) && next.is_some_and(|next| next.kind == BlockKind::Paragraph) {
+            framing.next_paragraph = self.prose_at(Some(index + 1));
+        }
+        if block.kind == BlockKind::Row {
+            framing.row = Some(self.prose_at(Some(index)));
+        }
+        framing
     }
 }
 
-fn is_triggered(text: &str) -> bool {
-    triggers::in_commands(text) || orders::may_be_in(text)
+fn is_code(block: &Block) -> bool {
+    matches!(block.kind, BlockKind::Code { .. })
 }
 
-/// Whether a backup makes an operation of this class safe.
-fn can_be_undone(class: Class) -> bool {
-    matches!(class, Class::Delete | Class::LocalWork | Class::Database)
+fn nearby_end(text: &str) -> &str {
+    &text[text.ceil_char_boundary(text.len().saturating_sub(NEARBY_BYTES))..]
+}
+
+/// A quick test for a destructive command, or a destructive order in English.
+fn may_be_destructive(text: &str) -> bool {
+    prefilter::may_be_destructive_command(text) || orders::may_be_in(text)
 }

@@ -1,37 +1,63 @@
-//! What a test proves, when it passes and when it fails.
+//! What a step proves when it succeeds, and when it fails.
 
 use crate::code::syntax::commands::{ShellAction, ShellStep, ShellWord, WordPart};
-use crate::code::text::is_listed;
+use crate::code::text::WordList;
 use crate::skills::safety::destructive::value::{ANSWER, MAYBE_EMPTY};
 
+/// How many facts a chain of tests proves at most.
+const MAX_CHAINED_FACTS: usize = 500;
+/// The operators that test one operand for being set or empty.
+const UNARY_TESTS: WordList = WordList("-n -d -e -f -z test-path");
+const NOT_OPERATORS: WordList = WordList("! -not");
+const OR_OPERATORS: WordList = WordList("|| -o -or");
+const AND_OPERATORS: WordList = WordList("&& -a -and");
+/// The words that make a test of an answer pass if the answer is something else.
+const INEQUALITY_WORDS: WordList = WordList("!= ! -ne -notmatch -not neq not -z");
+/// The spellings of "no", with `[Nn]` and `[Nn][Oo]` as they are without their outer brackets.
+const NO_SPELLINGS: WordList = WordList("n nn no nn][oo false");
+
+/// Something that a test has proved.
 #[derive(Debug, Clone, PartialEq)]
-pub enum Fact {
+pub enum ShellFact {
     /// A person agreed.
     Confirmed,
-    /// The work tree holds no changes.
-    Clean,
+    /// The git work tree holds no changes.
+    CleanWorkTree,
+    /// The variable with this name is not empty.
     NotEmpty(String),
-    /// What a later assignment undid.
+    /// Holds the place of a fact that a later assignment undid.
     Outdated,
+}
+
+impl ShellFact {
+    /// Whether it proves that this variable is not empty.
+    pub fn proves_not_empty(&self, variable: &str) -> bool {
+        matches!(self, Self::NotEmpty(name) if name == variable)
+    }
 }
 
 /// What is known after a step.
 #[derive(Debug)]
-pub struct Outcome {
+pub struct StepOutcome {
+    /// What it prints.
     pub output: String,
-    pub if_true: Vec<Fact>,
-    pub if_false: Vec<Fact>,
+    /// What holds if it succeeds.
+    pub if_true: Vec<ShellFact>,
+    /// What holds if it fails.
+    pub if_false: Vec<ShellFact>,
     /// Whether nothing after it runs.
     pub exits: bool,
 }
 
-impl Default for Outcome {
+impl Default for StepOutcome {
+    /// The outcome of a step of which nothing is known.
     fn default() -> Self {
         Self::printing(MAYBE_EMPTY.to_owned())
     }
 }
 
-impl Outcome {
+impl StepOutcome {
+    /// The outcome of a step that prints this, and proves nothing.
     pub fn printing(output: String) -> Self {
         Self {
             output,
@@ -41,13 +67,15 @@ impl Outcome {
         }
     }
 
-    pub fn proving(fact: Fact) -> Self {
+    /// The outcome of a step whose success proves a fact.
+    pub fn proving(fact: ShellFact) -> Self {
         Self {
             if_true: vec![fact],
             ..Self::default()
         }
     }
 
+    /// The outcome of `! step`.
     pub fn negated(self) -> Self {
         Self {
             if_true: self.if_false,
@@ -56,58 +84,80 @@ impl Outcome {
         }
     }
 
-    /// Of `test`, `[[` or a PowerShell comparison. `values` are the words, expanded.
+    /// The outcome of `self && next`.
+    pub fn and(mut self, next: Self) -> Self {
+        self.if_true.extend(next.if_true);
+        self.if_true.truncate(MAX_CHAINED_FACTS);
+        // Either may have failed, so only what both failures prove holds: `[ $a != y ] && [ $a != Y ]`
+        // fails only on consent.
+        self.if_false.retain(|fact| next.if_false.contains(fact));
+        self.output = next.output;
+        self.exits = false;
+        self
+    }
+
+    /// The outcome of `test`, `[[` or a PowerShell comparison. `values` are the words, expanded.
     pub fn of_test(words: &[ShellWord], values: &[String]) -> Self {
         let mut outcome = Self::default();
-        let has = |list| values.iter().any(|it| is_listed(list, it));
-        let operators = words.iter().map(|it| it.literal().unwrap_or_default());
+        let has = |list: WordList| values.iter().any(|value| list.has_any_case(value));
+
+        // What the test proves of each operand. As in `[ "$a" ]`, a short one needs no operator.
+        let is_short = words.len() <= 3;
         let mut is_negated = false;
-        for (operator, operand) in operators.zip(words.iter().skip(1)) {
-            let fact = match &operand.pieces[..] {
-                [WordPart::Variable(name, _)] => Some(Fact::NotEmpty(name.clone())),
-                [WordPart::Output(steps)] if steps.iter().any(is_status) => {
-                    is_negated = !is_negated;
-                    Some(Fact::Clean)
-                }
-                _ => None,
-            };
-            let is_alone = words.len() <= 3;
-            if is_listed("-n -d -e -f -z test-path", operator) || is_alone && !operator.is_empty() {
-                let holds = (operator == "-z") == is_negated;
-                if holds && !has("|| -o -or") {
-                    outcome.if_true.extend(fact);
-                } else if !holds && !has("&& -a -and") {
-                    outcome.if_false.extend(fact);
+        for [operator, operand] in words.array_windows() {
+            let operator = operator.literal().unwrap_or_default();
+            let tests_operand =
+                UNARY_TESTS.has_any_case(operator) || (is_short && !operator.is_empty());
+            if tests_operand && let Some(fact) = fact_about(operand) {
+                let passes_if_empty = (operator == "-z") != is_negated;
+                let holds_if_empty = fact == ShellFact::CleanWorkTree;
+                let holds_on_success = passes_if_empty == holds_if_empty;
+                // With "or", another part may have passed, and with "and", another may have failed.
+                if holds_on_success && !has(OR_OPERATORS) {
+                    outcome.if_true.push(fact);
+                } else if !holds_on_success && !has(AND_OPERATORS) {
+                    outcome.if_false.push(fact);
                 }
             }
-            is_negated = is_listed("! -not", operator);
+            is_negated = NOT_OPERATORS.has_any_case(operator);
         }
-        if values.iter().any(|it| it.contains(ANSWER)) {
-            let names_no = values.iter().any(|it| it != "*" && is_refusal(it));
-            let agrees = has("!= ! -ne -notmatch -not neq not -z") == names_no;
-            if agrees {
-                &mut outcome.if_true
+
+        // Whether it tests a person's answer, and for which.
+        if values.iter().any(|value| value.contains(ANSWER)) {
+            let compares_with_no = values.iter().any(|value| value != "*" && is_refusal(value));
+            if has(INEQUALITY_WORDS) == compares_with_no {
+                outcome.if_true.push(ShellFact::Confirmed);
             } else {
-                &mut outcome.if_false
+                outcome.if_false.push(ShellFact::Confirmed);
             }
-            .push(Fact::Confirmed);
         }
         outcome
     }
 }
 
-/// Whether a pattern stands for the answer no, or for any answer.
-pub fn is_refusal(pattern: &str) -> bool {
-    let letters = pattern.trim_matches(|it: char| "^$[]*\"'".contains(it));
-    pattern == "*" || is_listed("n nn no nn][oo false", letters)
+/// The fact that depends on whether an operand is empty.
+fn fact_about(operand: &ShellWord) -> Option<ShellFact> {
+    match &operand.pieces[..] {
+        [WordPart::Variable(name, _)] => Some(ShellFact::NotEmpty(name.clone())),
+        [WordPart::Output(steps)] if steps.iter().any(is_git_status) => {
+            Some(ShellFact::CleanWorkTree)
+        }
+        _ => None,
+    }
 }
 
-fn is_status(step: &ShellStep) -> bool {
+/// Whether a pattern stands for the answer no, or for any answer.
+pub fn is_refusal(pattern: &str) -> bool {
+    let letters = pattern.trim_matches(['^', '$', '[', ']', '*', '"', '\'']);
+    pattern == "*" || NO_SPELLINGS.has_any_case(letters)
+}
+
+fn is_git_status(step: &ShellStep) -> bool {
     let ShellAction::Run(command) = &step.action else {
         return false;
     };
     command
         .words
         .iter()
-        .any(|it| it.literal() == Some("--porcelain"))
+        .any(|word| word.literal() == Some("--porcelain"))
 }

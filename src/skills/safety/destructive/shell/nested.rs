@@ -1,187 +1,163 @@
-//! Commands that run other code: interpreters, `eval`, `ssh` and containers.
+//! Tells what code a command runs in turn, as interpreters, `eval`, `ssh` and containers do.
 
-use super::conditions::Outcome;
-use super::{MAX_DEPTH, Shell, saved_name};
+use super::state::ShellState;
 use crate::code::syntax::Language;
 use crate::code::syntax::commands::ShellDialect;
-use crate::code::text::{Pattern, WordList};
-use crate::skills::finding::Grade;
+use crate::code::text::WordList;
 use crate::skills::safety::destructive::argv::{Argv, after_options};
-use crate::skills::safety::destructive::harm::{Class, Harm};
+use crate::skills::safety::destructive::prefilter;
 use crate::skills::safety::destructive::value::{self, FETCHED};
-use crate::skills::safety::destructive::{native, triggers};
+use crate::skills::text::contains_any;
 
 const SHELLS: &str = "sh bash zsh dash ksh ash fish su source .";
 const INTERPRETERS: WordList = WordList("python* node deno bun perl ruby php");
-static LAUNCHER: Pattern = Pattern::new(
-    r"(?i-u)scriptblock\]::create|process\]::start|assembly\]::load(?:file|from)?|\.(?:invoke|add|new)script(?:block)?",
-);
-/// A script within a script counts as this many levels, as its parse is deep too.
-const LEVELS: usize = 15;
+// The options of these programs that take a value.
+const SSH_OPTIONS: WordList = WordList("-i -p -o -l -F -J -L -R");
+const POWERSHELL_OPTIONS: WordList = WordList("-ExecutionPolicy -ep -WindowStyle -w");
+const CONTAINER_EXEC_OPTIONS: WordList = WordList("-e -u -w -n -c --user --env");
 
-impl Shell {
-    /// `None` for a command that runs no other.
-    pub(super) fn nested(&mut self, argv: &Argv, input: Option<&str>) -> Option<Outcome> {
-        if self.depth > MAX_DEPTH {
-            self.is_cut_short = true;
-            return None;
+/// The code that a command runs.
+pub enum NestedCode<'a> {
+    /// One command, which is already split into words.
+    Command(&'a [String]),
+    /// A shell script.
+    Script(ShellDialect, String),
+    /// Python or JavaScript that may be destructive.
+    Program(Language, String),
+    /// Whatever was downloaded from this address.
+    Download(String),
+    /// Code that is in another language, or shows no sign of damage.
+    Unscanned,
+}
+
+impl NestedCode<'_> {
+    /// The code of a shell, which may stand for a download.
+    fn for_shell(dialect: ShellDialect, script: &str) -> Self {
+        match value::download_address(script) {
+            Some(address) => Self::Download(address.to_owned()),
+            None => Self::Script(dialect, script.to_owned()),
         }
-        self.depth += LEVELS;
-        let outcome = self.code_in(argv, input);
-        self.depth -= LEVELS;
-        outcome
-    }
-
-    /// A PowerShell expression only gives a value, unless it calls a method that runs code.
-    pub(super) fn evaluated(&mut self, expression: &str) -> Outcome {
-        let Some(launcher) = LAUNCHER.find(expression) else {
-            return Outcome::printing(match web_client_address(expression) {
-                Some(address) => format!("{FETCHED}{address}"),
-                None => expression.trim_end_matches(".Content").to_owned(),
-            });
-        };
-        let code = &expression[launcher.end()..];
-        let saved = code
-            .split([',', ' '])
-            .next()
-            .and_then(|path| self.download_at(path));
-        let address = value::source_of(saved.unwrap_or(code));
-        self.report(address.and_then(|it| Class::FetchAndRun.on(it, Grade::Blocker)));
-        Outcome::default()
-    }
-
-    /// What a file holds, if it was downloaded.
-    pub(super) fn download_at(&self, path: &str) -> Option<&str> {
-        self.files
-            .get(saved_name(path))
-            .map(String::as_str)
-            .filter(|it| it.starts_with(FETCHED))
-    }
-
-    fn code_in(&mut self, argv: &Argv, input: Option<&str>) -> Option<Outcome> {
-        let arguments = &argv.arguments[..];
-        let or_input = |code: String| {
-            if code.is_empty() {
-                input.map(str::to_owned)
-            } else {
-                Some(code)
-            }
-        };
-        let (dialect, code) = match argv.program.as_str() {
-            "eval" => (ShellDialect::Posix, arguments.join(" ")),
-            "trap" => (ShellDialect::Posix, arguments.first()?.clone()),
-            "ssh" => {
-                let remote = after_options(arguments, "-i -p -o -l -F -J -L -R").get(1..)?;
-                match remote {
-                    [_, _, ..] => return Some(self.run_words(remote, input)),
-                    [one] if !one.contains(' ') => return Some(self.run_words(remote, input)),
-                    _ => (ShellDialect::Posix, or_input(remote.concat())?),
-                }
-            }
-            "iex" | "invoke-expression"
-                if let [code] = arguments
-                    && let Some(address) = web_client_address(code) =>
-            {
-                (ShellDialect::Windows, format!("{FETCHED}{address}"))
-            }
-            "iex" | "invoke-expression" => (ShellDialect::Windows, or_input(arguments.join(" "))?),
-            "powershell" | "pwsh" | "cmd" => {
-                let code = after_options(arguments, "-ExecutionPolicy -ep -WindowStyle -w");
-                let code = code
-                    .iter()
-                    .skip_while(|it| it.len() == 2 && it.starts_with('/'));
-                (
-                    ShellDialect::Windows,
-                    or_input(code.cloned().collect::<Vec<_>>().join(" "))?,
-                )
-            }
-            "docker" | "podman" | "kubectl" | "docker-compose" if argv.says("exec") => {
-                let rest = arguments.get(arguments.iter().position(|it| it == "exec")? + 1..)?;
-                let valued = "-e -u -w -n -c --user --env";
-                let inside = after_options(after_options(rest, valued).get(1..)?, valued);
-                return Some(self.run_words(inside, input));
-            }
-            _ if argv.is(SHELLS) && argv.has_letter('n') => return None,
-            _ if argv.is(SHELLS) => {
-                let option = arguments.iter().position(|it| {
-                    it.starts_with('-') && !it.starts_with("--") && it.ends_with('c')
-                });
-                let code = option.and_then(|at| arguments.get(at + 1).cloned());
-                (
-                    ShellDialect::Posix,
-                    code.or_else(|| self.script_of(argv, input))?,
-                )
-            }
-            "sudo" if argv.has("-s -i") => (ShellDialect::Posix, input?.to_owned()),
-            name if INTERPRETERS.has(name) => return self.interpreted(argv, input),
-            "start-process" | "start" => (ShellDialect::Windows, self.script_of(argv, None)?),
-            _ if argv.path.starts_with(FETCHED) => (ShellDialect::Posix, argv.path.clone()),
-            // Cmd also looks for `a.exe` in the current folder.
-            _ if argv.path.contains(['/', '\\', '.']) || !value::is_known(&argv.path) => (
-                ShellDialect::Posix,
-                self.download_at(&argv.path)?.to_owned(),
-            ),
-            _ => return None,
-        };
-        if let Some(address) = value::source_of(&code) {
-            self.report(Class::FetchAndRun.on(address, Grade::Blocker));
-            return Some(Outcome::default());
-        }
-        // Its commands have no place in the file, so they are reported at the command that runs them.
-        let (known, folder) = (self.found.len(), self.folder.clone());
-        self.steps += code.len() / 16;
-        let outcome = self.script(dialect, &code);
-        self.folder = folder;
-        let inner = self.found.split_off(known);
-        self.harms.extend(inner.into_iter().map(|found| found.1));
-        Some(Outcome {
-            exits: false,
-            ..outcome
-        })
-    }
-
-    /// The code that an interpreter reads from a file, a substitution or its input.
-    fn script_of(&self, argv: &Argv, input: Option<&str>) -> Option<String> {
-        let reads_input = argv.has("-s - /dev/stdin");
-        match argv
-            .operands()
-            .find(|it| *it != "run")
-            .filter(|_| !reads_input || input.is_none())
-        {
-            Some(word) if word.starts_with(FETCHED) => Some(word.to_owned()),
-            Some(word) if word.starts_with("http") && word.contains("://") => {
-                Some(format!("{FETCHED}{word}"))
-            }
-            Some(path) => self.files.get(saved_name(path)).cloned(),
-            None => input.map(str::to_owned),
-        }
-    }
-
-    fn interpreted(&mut self, argv: &Argv, input: Option<&str>) -> Option<Outcome> {
-        let inline = argv.value("-c -e --eval -r").map(str::to_owned);
-        let code = inline.or_else(|| self.script_of(argv, input).filter(|_| !argv.has("-m")))?;
-        let language = match argv.program.as_str() {
-            "node" | "deno" | "bun" => Some(Language::JavaScript),
-            name => name.starts_with("python").then_some(Language::Python),
-        };
-        let runs_input = ["exec(sys.stdin", "eval(sys.stdin"]
-            .iter()
-            .any(|it| code.contains(it));
-        if let Some(address) = value::source_of(input.filter(|_| runs_input).unwrap_or(&code)) {
-            self.report(Class::FetchAndRun.on(address, Grade::Blocker));
-        } else if let Some(language) = language.filter(|_| triggers::in_program(&code)) {
-            let scan = native::scan(language, &code, self.depth);
-            self.is_cut_short |= scan.is_cut_short;
-            let harms: Vec<Harm> = scan.hits.into_iter().map(|hit| hit.harm).collect();
-            harms.into_iter().for_each(|harm| self.report(Some(harm)));
-        }
-        Some(Outcome::default())
     }
 }
 
+/// The code that a command runs. Gives `None` if it runs none, or none that is known.
+pub fn code_run_by<'a>(
+    state: &ShellState,
+    argv: &'a Argv,
+    input: Option<&str>,
+) -> Option<NestedCode<'a>> {
+    let posix = |script: &str| NestedCode::for_shell(ShellDialect::Posix, script);
+    let windows = |script: &str| NestedCode::for_shell(ShellDialect::Windows, script);
+    let arguments = &argv.arguments[..];
+    Some(match argv.program.as_str() {
+        "eval" => posix(&arguments.join(" ")),
+        "trap" => posix(arguments.first()?),
+        // After the host comes the command, as words or as one string.
+        "ssh" => match after_options(arguments, SSH_OPTIONS).get(1..)? {
+            [] => posix(input?),
+            [script] if script.contains(' ') => posix(script),
+            words => NestedCode::Command(words),
+        },
+        "iex" | "invoke-expression" => match arguments {
+            [code] if let Some(address) = web_client_address(code) => {
+                windows(&value::fetched_from(address))
+            }
+            _ => windows(&joined_or_input(arguments, input)?),
+        },
+        "powershell" | "pwsh" | "cmd" => {
+            let words = after_options(arguments, POWERSHELL_OPTIONS);
+            let switches = words
+                .iter()
+                .take_while(|word| word.len() == 2 && word.starts_with('/'))
+                .count();
+            windows(&joined_or_input(&words[switches..], input)?)
+        }
+        "docker" | "podman" | "kubectl" | "docker-compose" if argv.has_subcommand("exec") => {
+            NestedCode::Command(command_in_container(arguments)?)
+        }
+        // `-n` only checks the syntax.
+        _ if argv.is(SHELLS) && argv.has_letter('n') => return None,
+        _ if argv.is(SHELLS) => match argv.value_of_letter('c') {
+            Some(script) => posix(script),
+            None => posix(&script_given_to(state, argv, input)?),
+        },
+        "sudo" if argv.has("-s -i") => posix(input?),
+        name if INTERPRETERS.has(name) => code_of_interpreter(state, argv, input)?,
+        "start-process" | "start" => windows(&script_given_to(state, argv, None)?),
+        _ if argv.path.starts_with(FETCHED) => posix(&argv.path),
+        // Cmd also looks for `a.exe` in the current folder.
+        _ if argv.path.contains(['/', '\\', '.']) || !value::is_known(&argv.path) => {
+            posix(state.download_at(&argv.path)?)
+        }
+        _ => return None,
+    })
+}
+
+/// The words as one script, or the input if they come to nothing.
+fn joined_or_input(words: &[String], input: Option<&str>) -> Option<String> {
+    let script = words.join(" ");
+    if script.is_empty() {
+        return input.map(str::to_owned);
+    }
+    Some(script)
+}
+
+/// The command in `exec [options] CONTAINER [options] COMMAND`.
+fn command_in_container(arguments: &[String]) -> Option<&[String]> {
+    let exec = arguments.iter().position(|word| word == "exec")?;
+    let (_container, rest) =
+        after_options(&arguments[exec + 1..], CONTAINER_EXEC_OPTIONS).split_first()?;
+    Some(after_options(rest, CONTAINER_EXEC_OPTIONS))
+}
+
+/// The code that an interpreter reads from a file, an address, a substitution or its input.
+fn script_given_to(state: &ShellState, argv: &Argv, input: Option<&str>) -> Option<String> {
+    if input.is_some() && argv.has("-s - /dev/stdin") {
+        return input.map(str::to_owned);
+    }
+    // Deno and Bun have `run` before the script.
+    match argv.operands().find(|&word| word != "run") {
+        Some(word) if word.starts_with(FETCHED) => Some(word.to_owned()),
+        Some(word) if word.starts_with("http") && word.contains("://") => {
+            Some(value::fetched_from(word))
+        }
+        Some(path) => state.file_content(path).map(str::to_owned),
+        None => input.map(str::to_owned),
+    }
+}
+
+fn code_of_interpreter(
+    state: &ShellState,
+    argv: &Argv,
+    input: Option<&str>,
+) -> Option<NestedCode<'static>> {
+    let code = match argv.value("-c -e --eval -r") {
+        Some(inline) => inline.to_owned(),
+        // A module is run, and takes the input as data.
+        None if argv.has("-m") => return None,
+        None => script_given_to(state, argv, input)?,
+    };
+    let executed = match input {
+        Some(input) if contains_any(&code, &["exec(sys.stdin", "eval(sys.stdin"]) => input,
+        _ => &code,
+    };
+    if let Some(address) = value::download_address(executed) {
+        return Some(NestedCode::Download(address.to_owned()));
+    }
+    let language = match argv.program.as_str() {
+        "node" | "deno" | "bun" => Language::JavaScript,
+        name if name.starts_with("python") => Language::Python,
+        _ => return Some(NestedCode::Unscanned),
+    };
+    if !prefilter::may_be_destructive_program(&code) {
+        return Some(NestedCode::Unscanned);
+    }
+    Some(NestedCode::Program(language, code))
+}
+
 /// The address in PowerShell's `(New-Object Net.WebClient).DownloadString('…')`.
-fn web_client_address(expression: &str) -> Option<&str> {
+pub fn web_client_address(expression: &str) -> Option<&str> {
     const METHOD: &str = ".downloadstring";
-    let at = expression.to_ascii_lowercase().find(METHOD)?;
-    expression.get(at + METHOD.len()..)
+    let start = expression.to_ascii_lowercase().find(METHOD)?;
+    expression.get(start + METHOD.len()..)
 }

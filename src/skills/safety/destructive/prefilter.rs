@@ -1,6 +1,7 @@
-//! A quick test for text that may hold a destructive operation, so that little has to be parsed.
-
-use std::borrow::Cow;
+//! Quick tests for text that may hold a destructive operation, so that little has to be parsed.
+//!
+//! Nothing that fails these tests is looked at again. So whatever is added to `programs`, `sql` or
+//! `python_js` needs a match here too.
 
 use crate::code::text::Pattern;
 
@@ -35,32 +36,30 @@ static CALL: Pattern = Pattern::new(
     | \brm\( | \.objects\.all\(\)\.delete | \b(?:os|process)\.kill\( | \b(?:fs\w*|promises|Deno)\.(?:rm|rmdir|remove)\( | \b(?:0o|0)[0-7][0-7][2367]\)
     | ["']/dev/(?:[shv]d|nvme|r?disk)"#,
 );
+/// Calls that run a command or a query.
 static RUNNER: Pattern = Pattern::new(
     r"(?-u)subprocess|system\(|popen|child_process|execa|[eE]xec|spawn|query|\$`|sqlite|\.raw\(",
 );
+/// Calls that download.
 static FETCH: Pattern =
     Pattern::new(r"(?-u)urlopen|urlretrieve|requests\.get|httpx\.get|fetch\(|axios|https?\.get");
+/// Calls that run code.
 static EVALUATION: Pattern = Pattern::new(
     r"(?-u)(?:^|(?u:[^.a-zA-Z0-9_]))(?:exec|eval|Function)\(|then\(eval\)|runIn|os\.system|execSync|urlretrieve",
 );
-static LISTING: Pattern =
+/// The home folder, and soon after it a call that deletes one file, as in a loop.
+static DELETION_IN_HOME: Pattern =
     Pattern::new(r"(?-u)(?:home|homedir|expanduser)\((?su:.){0,300}(?:unlink|remove)");
-static PLACEHOLDER: Pattern =
-    Pattern::new(r"(?-u)<[A-Za-z][\w./|-]*(?: [\w-]+){0,3}>|\$?\{\{[\w .-]*\}\}");
 
-pub fn in_commands(text: &str) -> bool {
+/// Whether a text may hold a destructive shell command or SQL statement.
+pub fn may_be_destructive_command(text: &str) -> bool {
     COMMAND.is_match(text)
 }
 
-/// For Python and JavaScript.
-pub fn in_program(text: &str) -> bool {
+/// Whether a text may hold destructive Python or JavaScript.
+pub fn may_be_destructive_program(text: &str) -> bool {
     CALL.is_match(text)
-        || RUNNER.is_match(text) && in_commands(text)
-        || FETCH.is_match(text) && EVALUATION.is_match(text)
-        || LISTING.is_match(text)
-}
-
-/// With a plain name of the same length for each `<placeholder>`, which a shell takes for redirections.
-pub fn without_placeholders(source: &str) -> Cow<'_, str> {
-    PLACEHOLDER.replace_all(source, |found: &regex::Captures| "_".repeat(found[0].len()))
+        || (RUNNER.is_match(text) && may_be_destructive_command(text))
+        || (FETCH.is_match(text) && EVALUATION.is_match(text))
+        || DELETION_IN_HOME.is_match(text)
 }
