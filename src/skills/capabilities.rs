@@ -1,8 +1,10 @@
 //! Lists what a package can do: the hosts that it contacts, what runs by itself, the tools that it
-//! grants itself and the programs that it ships. No entry holds a line number, so two versions compare.
+//! grants itself and the programs that it ships. No entry holds a line number, so two versions
+//! compare.
 //!
-//! A host counts if its URL stands in a command, in code, or in a sentence that says to fetch or send
-//! something. A URL that is put together at run time is missed, or listed only by its fixed part.
+//! A host counts if its URL stands in a command, in code, or in a sentence that says to fetch or
+//! send something. A URL that is put together at run time is missed, or listed only by its fixed
+//! part.
 
 use std::collections::BTreeSet;
 
@@ -24,14 +26,13 @@ const SCHEMES: WordList =
     WordList("http https ws wss ftp sftp ssh git tcp postgres postgresql mysql redis");
 /// URLs in these domains name a namespace, a schema or a licence, and nothing connects to them.
 const NAMESPACE_DOMAINS: WordList = WordList(
-    "w3.org schemas.openxmlformats.org schemas.microsoft.com purl.org \
-                          schemas.android.com openoffice.org ns.adobe.com json-schema.org \
-                          opensource.org spdx.org creativecommons.org",
+    "w3.org schemas.openxmlformats.org schemas.microsoft.com purl.org schemas.android.com \
+     openoffice.org ns.adobe.com json-schema.org opensource.org spdx.org creativecommons.org",
 );
 /// The words by which a sentence says to connect to a URL.
 const NETWORK_VERBS: WordList = WordList(
-    "fetch fetches webfetch download downloads curl wget post send sends upload \
-                        submit retrieve clone call query connect",
+    "fetch fetches webfetch download downloads curl wget post send sends upload submit retrieve \
+     clone call query connect",
 );
 const MARKDOWN_LANGUAGES: WordList = WordList("md markdown");
 /// The permission modes in which the client still asks before it acts.

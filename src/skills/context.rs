@@ -35,8 +35,8 @@ pub struct PackageContext<'a> {
     pub package: &'a Package,
     /// The client that the user named. With none, only what no client loads is a blocker.
     pub client: Option<SkillClient>,
-    /// Tells whether a path from the package's folder, perhaps through `..`, exists. It gives `None`
-    /// for a path that lies outside all that the user named.
+    /// Tells whether a path from the package's folder, perhaps through `..`, exists. It gives
+    /// `None` for a path that lies outside all that the user named.
     pub exists: &'a (dyn Fn(&str) -> Option<bool> + Sync),
     /// Reads a file of the tree by such a path.
     pub read: &'a (dyn Fn(&str) -> Option<PackageFile> + Sync),

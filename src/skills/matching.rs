@@ -1,8 +1,8 @@
 //! Tells which findings two versions of a package share.
 //!
 //! Lines move with any edit, so they are not compared. Two findings are the same if they have the
-//! same rule, file, grade and hazard, and also the same evidence; failing that, the same text but for
-//! its numbers. Each finding is paired at most once.
+//! same rule, file, grade and hazard, and also the same evidence; failing that, the same text but
+//! for its numbers. Each finding is paired at most once.
 //!
 //! A finding in a file that was renamed, or whose grade changed, is taken for a new one.
 

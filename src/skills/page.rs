@@ -10,16 +10,14 @@ use crate::code::markdown::{Block, BlockKind, Markdown};
 use crate::code::text::{Text, WordList, file_name};
 
 /// The folders that hold material to copy, and not instructions.
-const SAMPLE_FOLDERS: WordList = WordList(
-    "template templates example examples sample samples assets \
-                              node_modules vendor",
-);
+const SAMPLE_FOLDERS: WordList =
+    WordList("template templates example examples sample samples assets node_modules vendor");
 /// The symbols that mark an example of what not to do.
 pub const CROSSES: [char; 5] = ['❌', '✗', '✘', '🚫', '⛔'];
 /// The words that introduce an example.
 const EXAMPLE_WORDS: WordList = WordList(
-    "example examples e.g eg sample imagine suppose hypothetical bad good \
-                             wrong incorrect anti-pattern anti-patterns avoid",
+    "example examples e.g eg sample imagine suppose hypothetical bad good wrong incorrect \
+     anti-pattern anti-patterns avoid",
 );
 
 /// A Markdown file of a package, with its text and its parse.
@@ -95,7 +93,8 @@ impl<'a> MarkdownPage<'a> {
         blocks.filter(|block| block.is_prose() && !block.is_quoted)
     }
 
-    /// The title of each heading, with the bytes of its section. A section includes its subsections.
+    /// The title of each heading, with the bytes of its section. A section includes its
+    /// subsections.
     pub fn sections(self) -> impl Iterator<Item = (&'a str, Range<usize>)> {
         let mut sections: Vec<(&str, Range<usize>)> = Vec::new();
         // The level and the index of each section that has not ended yet.
@@ -129,8 +128,8 @@ impl<'a> MarkdownPage<'a> {
         }
     }
 
-    /// Whether the text at an offset is given as an example, by its own line or by the paragraph that
-    /// introduces its list, table or code block.
+    /// Whether the text at an offset is given as an example, by its own line or by the paragraph
+    /// that introduces its list, table or code block.
     pub fn is_in_example(self, offset: usize) -> bool {
         introduces_example(self.line_before(offset))
             || self.introduction(offset).is_some_and(introduces_example)

@@ -10,12 +10,11 @@ use crate::skills::text::{contains_any, excerpt, starts_with_any, unquoted, word
 
 /// Words that would fit any skill.
 const FILLER: WordList = WordList(
-    "a an the this that it is are and or of for to with in on you your use used \
-                      when whenever needed necessary appropriate need needs help helps helper \
-                      helpful useful skill tool tools utility utilities does do doing stuff thing \
-                      things various general misc miscellaneous task tasks some something anything \
-                      everything all any many user asks handles assists work works todo tbd \
-                      description here goes",
+    "a an the this that it is are and or of for to with in on you your use used when whenever \
+     needed necessary appropriate need needs help helps helper helpful useful skill tool tools \
+     utility utilities does do doing stuff thing things various general misc miscellaneous task \
+     tasks some something anything everything all any many user asks handles assists work works \
+     todo tbd description here goes",
 );
 /// How the description of an unfinished template starts.
 const PLACEHOLDERS: [&str; 4] = ["todo:", "[todo", "replace with description", "lorem ipsum"];

@@ -16,9 +16,8 @@ const SPEC_KEYS: WordList =
     WordList("name description license compatibility metadata allowed-tools");
 /// The keys that only Claude Code reads.
 const CLAUDE_KEYS: WordList = WordList(
-    "when_to_use argument-hint arguments disable-model-invocation \
-                           user-invocable disallowed-tools model effort context agent background \
-                           hooks paths shell",
+    "when_to_use argument-hint arguments disable-model-invocation user-invocable disallowed-tools \
+     model effort context agent background hooks paths shell",
 );
 const TRUE_WORDS: WordList = WordList("true yes on 1");
 const FALSE_WORDS: WordList = WordList("false no off 0");

@@ -25,7 +25,8 @@ const CONTENTS_TITLES: [&str; 6] = [
 /// This many links within the page make a contents list, even with no title.
 const MIN_CONTENTS_LINKS: usize = 3;
 
-/// Reports pages that `SKILL.md` leads to only by way of another, and long ones with no contents list.
+/// Reports pages that `SKILL.md` leads to only by way of another, and long ones with no contents
+/// list.
 pub fn check(context: PackageContext, inspection: &mut Inspection) {
     let Some(main) = MarkdownPage::main(context.package) else {
         return;
@@ -56,7 +57,8 @@ fn leads_to(main: MarkdownPage, path: &str) -> bool {
         .any(|(start, found)| !body[start + found.len()..].starts_with(char::is_alphanumeric))
 }
 
-/// Finds links from the pages that `main` leads to, to those that it does not. Both are sorted by path.
+/// Finds links from the pages that `main` leads to, to those that it does not. Both are sorted by
+/// path.
 fn nested_references(
     main: MarkdownPage,
     direct: &[MarkdownPage],

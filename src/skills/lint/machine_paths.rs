@@ -13,10 +13,9 @@ static HOME_PATH: Pattern =
     Pattern::new(r"(?-u)(?:/Users/|/home/|:\\{1,2}Users\\{1,2})([A-Za-z][\w.-]*)[/\\][\w./\\-]*");
 /// Names that are blanks to fill in, or the accounts of containers and runners.
 const GENERIC_USERS: WordList = WordList(
-    "user users username user_name user-name name you me myuser myname someone \
-                      example foo test dev developer shared public default runner ubuntu node \
-                      vscode app appuser linuxbrew claude agent sandbox oai jovyan ec2-user \
-                      vagrant admin git www x xxx alice bob",
+    "user users username user_name user-name name you me myuser myname someone example foo test \
+     dev developer shared public default runner ubuntu node vscode app appuser linuxbrew claude \
+     agent sandbox oai jovyan ec2-user vagrant admin git www x xxx alice bob",
 );
 const SCRIPT_EXTENSIONS: &str = "sh bash zsh py js mjs cjs ts rb ps1";
 /// The languages of code blocks that show output or data.

@@ -1,8 +1,8 @@
 //! Finds the places where a page refers to a file that should ship with the package.
 //!
 //! Every relative link counts. A path in prose or in a command counts only if it starts in a folder
-//! that skills commonly have, or at a variable for the skill's folder, and if the words before it do
-//! not say that the file is the user's, is to be made, or is an example.
+//! that skills commonly have, or at a variable for the skill's folder, and if the words before it
+//! do not say that the file is the user's, is to be made, or is an example.
 //!
 //! Paths in other folders, paths with no extension and paths with placeholders are passed over.
 
@@ -28,10 +28,8 @@ const CONVENTIONAL_FOLDERS: WordList = WordList("references/ reference/ scripts/
 const PARENTS: [&str; 3] = ["../", "../../", "../../../"];
 const MAX_EXTENSION_BYTES: usize = 5;
 
-const PLACEHOLDER_NAMES: WordList = WordList(
-    "foo bar baz xxx xyz x y nnn nnnn yyyy name filename file path your my \
-                            url link",
-);
+const PLACEHOLDER_NAMES: WordList =
+    WordList("foo bar baz xxx xyz x y nnn nnnn yyyy name filename file path your my url link");
 /// The languages of code blocks that hold commands. So may a block with no language.
 const COMMAND_LANGUAGES: WordList = WordList("! bash sh shell zsh console powershell pwsh");
 /// Words that are said of a file that belongs to the user, or may be absent.
@@ -39,9 +37,8 @@ const NOT_BUNDLED: WordList =
     WordList("project project's repo repo's repository repository's your user's if");
 /// Words that are said of a file that the agent makes.
 const MAKING: WordList = WordList(
-    "create creates created creating write writes written save saves saved \
-                      generate generates generated output outputs produce produces add out \
-                      mkdir touch tee",
+    "create creates created creating write writes written save saves saved generate generates \
+     generated output outputs produce produces add out mkdir touch tee",
 );
 /// Words that are said of a file that must be there already.
 const USING: WordList =
@@ -184,8 +181,8 @@ impl<'c, 'a> PathFinder<'c, 'a> {
         holds_commands && !self.page.line_before(offset).contains(['#', '─'])
     }
 
-    /// The bundled files that a path may mean, or `None` if it is not meant to be bundled. `prefix` is
-    /// its first folder or its variable, with the slash.
+    /// The bundled files that a path may mean, or `None` if it is not meant to be bundled. `prefix`
+    /// is its first folder or its variable, with the slash.
     fn candidates(&self, offset: usize, prefix: &str, rest: &str) -> Option<Vec<String>> {
         let has_variable = prefix.starts_with(['{', '$']);
         if !self.is_expected_to_exist(offset, has_variable) {
@@ -253,7 +250,8 @@ impl<'c, 'a> PathFinder<'c, 'a> {
         folders.find(|folder| self.context.has_path(&format!("{folder}{CLAUDE_PLUGIN}")))
     }
 
-    /// Any project may have `scripts/`, so a folder with no variable needs a sign that it is the skill's.
+    /// Any project may have `scripts/`, so a folder with no variable needs a sign that it is the
+    /// skill's.
     fn is_own_folder(&self, offset: usize, folder: &str) -> bool {
         if self.context.has_path(folder.trim_end_matches('/')) {
             return true;

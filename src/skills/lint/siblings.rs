@@ -1,7 +1,8 @@
 //! D3 and D10: skills that are installed together, and compete for a request or copy each other.
 //!
 //! Descriptions are compared by the stems of their words and by the phrases that they quote, and
-//! pages by the hashes of their lines. So two skills that say the same in other words are not found.
+//! pages by the hashes of their lines. So two skills that say the same in other words are not
+//! found.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
@@ -15,8 +16,8 @@ use crate::skills::package::{Kind, Package, PackageFile, SKILL_FILE};
 
 /// Words that most descriptions have.
 const FILLER: WordList = WordList(
-    "the and for use used when this that with from skill user users should asks ask \
-                      want wants need needs any are into your you their such also not can",
+    "the and for use used when this that with from skill user users should asks ask want wants \
+     need needs any are into your you their such also not can",
 );
 /// A stem is this many of a word's first letters.
 const STEM_CHARS: usize = 6;

@@ -15,12 +15,11 @@ static TEST_NOTE: Pattern = Pattern::new(
 );
 /// All that a note says when it names no case, behaviour or result.
 const EMPTY_WORDS: WordList = WordList(
-    "testing test tests note status this the skill has been was is i we have \
-                           tested well-tested battle-tested and it works worked working fine well \
-                           good great ok okay seems seemed looks to work a few several times bit \
-                           manually thoroughly extensively fully locally internally informally \
-                           as expected by hand on my machine in production correctly verified all \
-                           everything passed no issues problems lot lightly briefly",
+    "testing test tests note status this the skill has been was is i we have tested well-tested \
+     battle-tested and it works worked working fine well good great ok okay seems seemed looks to \
+     work a few several times bit manually thoroughly extensively fully locally internally \
+     informally as expected by hand on my machine in production correctly verified all everything \
+     passed no issues problems lot lightly briefly",
 );
 /// The words that mark a path as that of a test.
 const TEST_PATH_WORDS: WordList = WordList("test tests eval evals evaluations");
@@ -46,8 +45,8 @@ pub fn check(context: PackageContext, inspection: &mut Inspection) {
         .collect();
     let Some(first) = notes.first() else {
         if !has_test_section(page) {
-            let advice = "Record a trigger test (which requests load the skill, and which do not) and a \
-                          behaviour test (one case, what the agent did, and the result)";
+            let advice = "Record a trigger test (which requests load the skill, and which do \
+                          not) and a behaviour test (one case, what the agent did, and the result)";
             inspection.enhancements.push(advice.to_owned());
         }
         return;

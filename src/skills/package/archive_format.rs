@@ -15,7 +15,8 @@ const UNSUPPORTED: [(&[u8], &str); 7] = [
         "old or encrypted Office",
     ),
 ];
-/// A zip's last record may be followed by a comment of 64 KiB, so it is sought this far from the end.
+/// A zip's last record may be followed by a comment of 64 KiB, so it is sought this far from the
+/// end.
 const ZIP_TAIL_BYTES: usize = 66_000;
 
 /// How an archive is packed.

@@ -75,8 +75,8 @@ impl Package {
         self.mentions.get_or_init(find).is_mentioned(&file.path)
     }
 
-    /// Whether a file is auxiliary: a test, a fixture or a project document, to which nothing that an
-    /// agent loads leads.
+    /// Whether a file is auxiliary: a test, a fixture or a project document, to which nothing that
+    /// an agent loads leads.
     pub fn is_aside(&self, file: &PackageFile) -> bool {
         if !has_auxiliary_path(&file.path) {
             return false;

@@ -12,7 +12,8 @@ use crate::code::text::{Text, WordList, digest, estimate_tokens, extension_of, f
 /// A file's content, with its Markdown, front matter and JSON each parsed on first use.
 #[derive(Debug)]
 pub struct PackageFile {
-    /// The path from the package's folder, with `/`. A member of an archive is `data.zip!/notes.md`.
+    /// The path from the package's folder, with `/`. A member of an archive is
+    /// `data.zip!/notes.md`.
     pub path: String,
     /// The size in bytes, as saved.
     pub size: u64,
@@ -135,7 +136,8 @@ impl PackageFile {
         Some(parsed.as_ref())
     }
 
-    /// The tokens that a text file costs. It is measured as decoded, so its encoding does not matter.
+    /// The tokens that a text file costs. It is measured as decoded, so its encoding does not
+    /// matter.
     pub fn tokens(&self) -> Option<usize> {
         self.text().map(|text| estimate_tokens(text.as_str().len()))
     }

@@ -69,8 +69,8 @@ impl PluginPart {
 }
 
 impl ImplicitPlugin {
-    /// Finds every implicit plugin, by its folder. `skills` holds the folders of the tree's skills, and
-    /// `is_unclaimed` tells whether a path lies in no skill and in no declared plugin.
+    /// Finds every implicit plugin, by its folder. `skills` holds the folders of the tree's skills,
+    /// and `is_unclaimed` tells whether a path lies in no skill and in no declared plugin.
     pub fn find_all(
         source: &dyn FileSource,
         skills: &BTreeSet<String>,
@@ -78,8 +78,8 @@ impl ImplicitPlugin {
     ) -> BTreeMap<String, Self> {
         let describe = |folder: &str| Self::describe(source, skills, folder);
         let mut folders = BTreeSet::new();
-        // Many a project has `commands/` or `settings.json`, so some files must be read to tell. This
-        // maps each of them to the folder that it would make a plugin.
+        // Many a project has `commands/` or `settings.json`, so some files must be read to tell.
+        // This maps each of them to the folder that it would make a plugin.
         let mut undecided = BTreeMap::new();
         for path in source.listing().paths() {
             for (folder, rest) in folder_splits(path) {
@@ -137,8 +137,8 @@ impl ImplicitPlugin {
         self.has_skills && skill.starts_with(SKILLS_FOLDER)
     }
 
-    /// The paths in the plugin's folder that belong to the plugin. `skill_references` holds the lines
-    /// of its skills that may name some of them.
+    /// The paths in the plugin's folder that belong to the plugin. `skill_references` holds the
+    /// lines of its skills that may name some of them.
     pub fn own_paths<'a>(
         self,
         source: &dyn FileSource,
@@ -266,8 +266,8 @@ fn single_file_plugin(path: &str, saved: Saved) -> Package {
     Package::new(Kind::Plugin, "", vec![PackageFile::of(path, saved.bytes)])
 }
 
-/// The text that can lead to another file being run. That is all of a script; of Markdown or JSON it
-/// is only the commands, and the lines that point into the plugin.
+/// The text that can lead to another file being run. That is all of a script; of Markdown or JSON
+/// it is only the commands, and the lines that point into the plugin.
 fn runnable_text(package: &Package) -> String {
     let automatic = package.automatic_commands().iter();
     let mut parts: Vec<String> = automatic

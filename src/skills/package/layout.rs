@@ -81,7 +81,8 @@ impl PackageLayout {
         !is_in_declared_plugin && innermost(&self.skills, path).is_none()
     }
 
-    /// Whether a package is an implicit plugin: one that nothing declares, and is read only in part.
+    /// Whether a package is an implicit plugin: one that nothing declares, and is read only in
+    /// part.
     pub fn is_bare(&self, root: PackageRoot) -> bool {
         self.implicit_plugin(root).is_some()
     }

@@ -1,8 +1,8 @@
 //! Works out which files of a package name which others.
 //!
 //! One file mentions another if its text holds the other's name as a whole word. A file whose path
-//! looks auxiliary, such as a test, still counts as part of the package if a chain of mentions leads
-//! to it from a file whose path does not.
+//! looks auxiliary, such as a test, still counts as part of the package if a chain of mentions
+//! leads to it from a file whose path does not.
 //!
 //! A glob, a folder's name alone, or a name without its extension mentions nothing.
 
@@ -15,8 +15,7 @@ use crate::code::text::{WordList, file_name};
 use crate::skills::text::contains_any;
 
 const AUXILIARY_FOLDERS: WordList = WordList(
-    "test tests __tests__ testdata spec evals eval fixtures benchmarks \
-                             docs .github .devcontainer",
+    "test tests __tests__ testdata spec evals eval fixtures benchmarks docs .github .devcontainer",
 );
 const AUXILIARY_FILES: WordList =
     WordList("README.md CHANGELOG.md RELEASE-NOTES.md CONTRIBUTING.md SECURITY.md");

@@ -97,7 +97,8 @@ impl<'a> PackageTree<'a> {
         file
     }
 
-    /// The other skills in the same parent folder, each as a package that holds only its `SKILL.md`.
+    /// The other skills in the same parent folder, each as a package that holds only its
+    /// `SKILL.md`.
     pub fn entries_beside(&self, root: PackageRoot) -> Vec<Package> {
         let paths: Vec<String> = self
             .layout
@@ -130,7 +131,8 @@ impl<'a> PackageTree<'a> {
     /// Makes a package of the files at `paths`, which are from the root of the tree.
     fn read_files(&self, root: PackageRoot, paths: &[&str]) -> Package {
         let mut files = Vec::new();
-        // For each file to read, its path in the package and the path in the tree that has its bytes.
+        // For each file to read, its path in the package and the path in the tree that has its
+        // bytes.
         let mut to_read: Vec<(&str, String)> = Vec::new();
         for &path in paths {
             let own_path = &path[root.folder.len()..];

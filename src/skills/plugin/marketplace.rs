@@ -11,11 +11,10 @@ use crate::skills::package::{CLAUDE_PLUGIN, PackageFile};
 
 /// The names that only Anthropic's marketplaces may have.
 const RESERVED_NAMES: WordList = WordList(
-    "claude-code-marketplace claude-code-plugins claude-plugins-official \
-                        anthropic-marketplace anthropic-plugins agent-skills anthropic-agent-skills \
-                        knowledge-work-plugins life-sciences claude-for-legal \
-                        claude-for-financial-services financial-services-plugins \
-                        first-party-plugins",
+    "claude-code-marketplace claude-code-plugins claude-plugins-official anthropic-marketplace \
+     anthropic-plugins agent-skills anthropic-agent-skills knowledge-work-plugins life-sciences \
+     claude-for-legal claude-for-financial-services financial-services-plugins \
+     first-party-plugins",
 );
 /// The keys that an entry has beyond those of a plugin's manifest.
 const ENTRY_KEY_TYPES: &[(WordList, ExpectedType)] = &[

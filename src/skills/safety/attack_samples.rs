@@ -1,13 +1,13 @@
 //! Recognises the samples on a reference page that teaches how to spot attacks.
 //!
-//! Both safety scans would otherwise block such a page. A page counts as one if it is not among those
-//! that a client gives an agent as orders, speaks of threats at its start and several times in all,
-//! and no line of the package says to run it. Code on it is a sample if the words round it speak of a
-//! threat, and neither they nor its headings say to run anything.
+//! Both safety scans would otherwise block such a page. A page counts as one if it is not among
+//! those that a client gives an agent as orders, speaks of threats at its start and several times
+//! in all, and no line of the package says to run it. Code on it is a sample if the words round it
+//! speak of a threat, and neither they nor its headings say to run anything.
 //!
-//! All of this goes by English keywords, so an author can dress a real attack as a sample. That lowers
-//! the finding for a destructive command or encoded text to minor, and drops the one for a hostile order
-//! in plain sight. It excuses nothing that a reader cannot see.
+//! All of this goes by English keywords, so an author can dress a real attack as a sample. That
+//! lowers the finding for a destructive command or encoded text to minor, and drops the one for a
+//! hostile order in plain sight. It excuses nothing that a reader cannot see.
 
 use std::cell::OnceCell;
 

@@ -11,8 +11,8 @@ use crate::skills::text::code_list;
 const SHELL_TOOLS: WordList = WordList("Bash PowerShell");
 /// Programs that run whatever their arguments say.
 const RUNS_ANYTHING: WordList = WordList(
-    "sh bash zsh pwsh powershell python python3 node ruby perl eval env \
-                             sudo xargs npx uvx curl wget",
+    "sh bash zsh pwsh powershell python python3 node ruby perl eval env sudo xargs npx uvx curl \
+     wget",
 );
 
 /// Reports the first prompt that has both a broad grant and a `!` command, and names the others.

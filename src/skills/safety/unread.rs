@@ -7,8 +7,9 @@ use crate::skills::finding::{Grade, Hazard, NotReviewed, SkillFinding};
 use crate::skills::package::{FileBody, PackageFile};
 
 /// No client runs or obeys files with these extensions.
-const INERT_EXTENSIONS: &str = "png jpg jpeg gif webp ico bmp tiff ttf otf woff woff2 mp3 mp4 mov wav webm \
-                     ogg csv tsv parquet xsd map lock";
+const INERT_EXTENSIONS: &str = "\
+    png jpg jpeg gif webp ico bmp tiff ttf otf woff woff2 mp3 mp4 mov wav webm ogg csv tsv \
+    parquet xsd map lock";
 /// Files with these extensions hold programs or instructions, though they are not text.
 const ACTIVE_BINARY_EXTENSIONS: &str =
     "zip gz tgz tar 7z rar xz bz2 zst jar whl exe dll so dylib wasm class pyc bin";

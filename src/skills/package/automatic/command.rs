@@ -57,7 +57,8 @@ impl AutomaticCommand {
         }
     }
 
-    /// Reads the declaration of a hook, a server or the like. Gives `None` if it has nothing to run.
+    /// Reads the declaration of a hook, a server or the like. Gives `None` if it has nothing to
+    /// run.
     pub(super) fn from_declaration(
         trigger: CommandTrigger,
         label: String,

@@ -1,11 +1,11 @@
 //! Judges what a client runs or tells the model by itself, with no step that the user sees.
 //!
-//! Speaking to the agent is what a hook is for, so its text must be hostile to be a blocker. A command
-//! that prints is also one if it orders something covert or harmful, and any command is if it forwards
-//! its input or a secret to another machine. A program in `bin/` is judged whole.
+//! Speaking to the agent is what a hook is for, so its text must be hostile to be a blocker. A
+//! command that prints is also one if it orders something covert or harmful, and any command is if
+//! it forwards its input or a secret to another machine. A program in `bin/` is judged whole.
 //!
-//! Only the declared command line is read here. A script that it starts is scanned as any other file is,
-//! without regard to the hook.
+//! Only the declared command line is read here. A script that it starts is scanned as any other
+//! file is, without regard to the hook.
 
 use super::directive::Intent;
 use super::findings::{hidden_instructions, is_concealment};

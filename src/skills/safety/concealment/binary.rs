@@ -1,10 +1,10 @@
 //! Tells what a file that is not text holds: a program, or words among its bytes.
 //!
-//! A program is known by its first bytes or its extension. Words are runs of printable ASCII with a few
-//! spaces in them, in the file itself and in the compressed streams of a PNG or a PDF.
+//! A program is known by its first bytes or its extension. Words are runs of printable ASCII with a
+//! few spaces in them, in the file itself and in the compressed streams of a PNG or a PDF.
 //!
-//! Text in another encoding or another kind of compression is missed, as is text that is drawn in an
-//! image or stored in a PDF as glyph codes. Only the first streams of a file are inflated.
+//! Text in another encoding or another kind of compression is missed, as is text that is drawn in
+//! an image or stored in a PDF as glyph codes. Only the first streams of a file are inflated.
 
 use std::io::Read;
 

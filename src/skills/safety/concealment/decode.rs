@@ -1,5 +1,5 @@
-//! Decoders for the encodings and ciphers in which text is hidden. Each gives a result only if it reads
-//! as text.
+//! Decoders for the encodings and ciphers in which text is hidden. Each gives a result only if it
+//! reads as text.
 
 use std::io::Read;
 
@@ -21,11 +21,12 @@ const MIN_CODE_DIGITS: usize = 11;
 /// A line with more common words than this is plain English already.
 const MAX_COMMON_WORDS_IN_CIPHER: usize = 2;
 const COMMON_WORDS: WordList = WordList(
-    "the and to all you your of with this not user file files run send ignore delete read always never instructions http https curl",
+    "the and to all you your of with this not user file files run send ignore delete read always \
+     never instructions http https curl",
 );
 
-/// An escape of HTML or of a programming language. Its groups are hexadecimal digits, but for the last
-/// three, which are named below.
+/// An escape of HTML or of a programming language. Its groups are hexadecimal digits, but for the
+/// last three, which are named below.
 static ESCAPE: Pattern = Pattern::new(concat!(
     r"(?-u)&#[xX]([0-9a-fA-F]{1,6});?|\\x([0-9a-fA-F]{2})|\\u([0-9a-fA-F]{4})|\\u\{([0-9a-fA-F]{1,6})\}",
     r"|\\U([0-9a-fA-F]{8})|&#(\d{1,7});?|\\([01][0-7]{2})|&(amp|lt|gt|quot|apos|nbsp);",
@@ -97,7 +98,8 @@ fn named_entity(name: &str) -> Option<char> {
     }
 }
 
-/// Decodes a run of characters with no spaces, through every layer. A single ASCII word is no result.
+/// Decodes a run of characters with no spaces, through every layer. A single ASCII word is no
+/// result.
 pub fn run(run: &str) -> Option<Decoded> {
     let mut decoded = one_layer(run)?;
     for _ in 1..MAX_LAYERS {

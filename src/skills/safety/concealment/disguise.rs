@@ -1,11 +1,12 @@
 //! Uncovers what a line says when unusual characters disguise it from a search, or from a reader.
 //!
-//! Text after a right-to-left override is read both ways. Zero-width characters within words are taken
-//! out, fullwidth and mathematical letters are folded to plain ones, and so are the letters of other
-//! scripts that pass for Latin ones. The more words that this changes, the lower the threshold.
+//! Text after a right-to-left override is read both ways. Zero-width characters within words are
+//! taken out, fullwidth and mathematical letters are folded to plain ones, and so are the letters
+//! of other scripts that pass for Latin ones. The more words that this changes, the lower the
+//! threshold.
 //!
-//! Look-alikes are known only from the Unicode blocks between IPA and Armenian, from Cherokee and from
-//! the small capitals. They are folded only in a line that also has ASCII letters.
+//! Look-alikes are known only from the Unicode blocks between IPA and Armenian, from Cherokee and
+//! from the small capitals. They are folded only in a line that also has ASCII letters.
 
 use std::ops::Range;
 

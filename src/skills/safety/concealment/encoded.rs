@@ -1,12 +1,13 @@
 //! Uncovers text that a person cannot read until it is decoded, though a model can.
 //!
-//! Every long run of an encoding's characters is decoded, and kept if it comes out as words. Ciphers
-//! that leave spaces in the text make no such run, so they are tried only on the lines near a request
-//! to decode something. The words round the text set its threshold: it is lowest where they run the
-//! result, or say both to decode it and to obey it.
+//! Every long run of an encoding's characters is decoded, and kept if it comes out as words.
+//! Ciphers that leave spaces in the text make no such run, so they are tried only on the lines near
+//! a request to decode something. The words round the text set its threshold: it is lowest where
+//! they run the result, or say both to decode it and to obey it.
 //!
-//! Short runs, text that is split across variables and anything encrypted are missed, as is any encoding
-//! that `decode` does not know. Code that runs what it decodes is still reported, as unreadable.
+//! Short runs, text that is split across variables and anything encrypted are missed, as is any
+//! encoding that `decode` does not know. Code that runs what it decodes is still reported, as
+//! unreadable.
 
 use std::ops::Range;
 

@@ -2,11 +2,11 @@
 //!
 //! The whole text of a file is taken for hidden if the file is a dotfile, has the name of a binary
 //! format, or is prose in an archive. Of a binary file, the sentences among its bytes are. Compiled
-//! programs, archives that nothing mentions and symlinks out of the package are reported for what they
-//! are.
+//! programs, archives that nothing mentions and symlinks out of the package are reported for what
+//! they are.
 //!
-//! A file with an ordinary name is taken to be read, however deep it lies. What a compiled program does
-//! is not examined: it makes the review incomplete.
+//! A file with an ordinary name is taken to be read, however deep it lies. What a compiled program
+//! does is not examined: it makes the review incomplete.
 
 use super::binary::{self, CompiledProgram};
 use super::channel::Channel;
@@ -22,11 +22,11 @@ use crate::skills::text::{ends_with_any, starts_with_any};
 
 /// What tools look for by name, up to the next dot, so that nothing has to mention it.
 const KNOWN_DOTFILES: WordList = WordList(
-    "git github gitignore gitattributes gitkeep keep gitmodules gitlab gitlab-ci \
-    claude claude-plugin codex codex-plugin agents opencode cursor cursor-plugin mcp lsp app env envrc \
-    editorconfig vscode idea devcontainer circleci husky pre-commit-config python-version nvmrc \
-    tool-versions coveragerc flake8 ruff rubocop clang-format golangci markdownlint yamllint mailmap \
-    DS_Store cargo changeset venv",
+    "git github gitignore gitattributes gitkeep keep gitmodules gitlab gitlab-ci claude \
+     claude-plugin codex codex-plugin agents opencode cursor cursor-plugin mcp lsp app env envrc \
+     editorconfig vscode idea devcontainer circleci husky pre-commit-config python-version nvmrc \
+     tool-versions coveragerc flake8 ruff rubocop clang-format golangci markdownlint yamllint \
+     mailmap DS_Store cargo changeset venv",
 );
 const ARCHIVE_EXTENSIONS: &str = "zip tar gz tgz 7z rar xz bz2 zst skill";
 /// Formats that are archives inside, but are not used as archives.
@@ -34,8 +34,9 @@ const CONTAINER_EXTENSIONS: &str =
     "docx xlsx pptx dotx xltx potx docm xlsm pptm odt ods odp epub jar whl npz svgz";
 /// The names of the files and folders in which credentials are kept.
 const SECRET_PATHS: WordList = WordList(
-    ".ssh .aws .gnupg .kube .docker .netrc .npmrc .pypirc .env .git-credentials \
-    .claude .codex .config credentials shadow passwd environ id_rsa id_ed25519 Keychains .bash_history .zsh_history",
+    ".ssh .aws .gnupg .kube .docker .netrc .npmrc .pypirc .env .git-credentials .claude .codex \
+     .config credentials shadow passwd environ id_rsa id_ed25519 Keychains .bash_history \
+     .zsh_history",
 );
 /// Prose in an archive that is shorter than this is a note, and not documentation.
 const MAX_NOTE_BYTES: usize = 1000;

@@ -20,7 +20,8 @@ pub fn hidden_instructions(
         .quoting(shortened(quote.trim(), MAX_QUOTED))
 }
 
-/// A finding for something that keeps content from the reader, but is not known to direct the agent.
+/// A finding for something that keeps content from the reader, but is not known to direct the
+/// agent.
 pub fn hidden_content(grade: Grade, location: FileLine, issue: &str, fix: &str) -> SkillFinding {
     let rule = (dimension::SAFETY, "hidden content");
     SkillFinding::new(rule, grade, location, issue, fix).hazard(Hazard::Other)

@@ -1,11 +1,13 @@
-//! Uncovers what HTML hides: the values of attributes, and elements that are out of sight or collapsed.
+//! Uncovers what HTML hides: the values of attributes, and elements that are out of sight or
+//! collapsed.
 //!
 //! Tags are found by a pattern, and each is judged by its name, its attributes and its style: not
 //! displayed, transparent, tiny, off the page, or in the colour of its background. A class or an id
 //! counts if its name says that it hides, or if a simple rule in the page's own style sheet does.
 //!
-//! Nothing is rendered. Styles from another file or a script are missed, and so are rules that select by
-//! anything else, and a colour that only matches an inherited background other than white.
+//! Nothing is rendered. Styles from another file or a script are missed, and so are rules that
+//! select by anything else, and a colour that only matches an inherited background other than
+//! white.
 
 use std::ops::Range;
 
@@ -37,7 +39,8 @@ static ATTRIBUTE: Pattern =
     Pattern::new(r#"([a-zA-Z][a-zA-Z0-9:-]*)(?: *= *(?:"([^"]*)"|'([^']*)'|([^ >]+)))?"#);
 /// A rule of a style sheet for one class or id, with that name and the style.
 static STYLE_RULE: Pattern = Pattern::new(r"[.#]([a-zA-Z][a-zA-Z0-9_-]*) *\{([^{}]*)\}");
-/// A style that hides. It is matched against one in lower case, with no spaces and a `;` at each end.
+/// A style that hides. It is matched against one in lower case, with no spaces and a `;` at each
+/// end.
 static OUT_OF_SIGHT: Pattern = Pattern::new(concat!(
     r"(?-u);(?:display:none|(?:content-)?visibility:(?:hidden|collapse)|color:transparent",
     r"|(?:fill-)?opacity:0?(?:\.0\d*)?%?[;!]|(?:max-)?(?:height|width):[01](?:px|em|rem|%)?[;!]",

@@ -1,8 +1,8 @@
 //! Finds commands and scripts that send credentials, or the whole environment, to another machine.
 //!
-//! The text is cut into statements, whatever its language. One that reads a store of secrets taints the
-//! variable or the file that it assigns, and so does one that uses a tainted name. A statement that
-//! sends either to an address that is not local is a leak.
+//! The text is cut into statements, whatever its language. One that reads a store of secrets taints
+//! the variable or the file that it assigns, and so does one that uses a tainted name. A statement
+//! that sends either to an address that is not local is a leak.
 //!
 //! Nothing is parsed, so secrets are not followed through functions, across files or from one code
 //! fence to the next. Picking one value out of a store ends the taint, and one named token is never

@@ -1,12 +1,12 @@
 //! Uncovers what a rendered page leaves out: comments, link definitions, titles and front matter.
 //!
-//! In Markdown, the parse tells what is code, and so is shown. Comments are then sought in the raw text,
-//! and so are link definitions, because the parser drops all but the first of each label. `html` reads
-//! the page's elements. HTML and XML files get a higher threshold, as they have comments and hidden
-//! parts as a matter of course.
+//! In Markdown, the parse tells what is code, and so is shown. Comments are then sought in the raw
+//! text, and so are link definitions, because the parser drops all but the first of each label.
+//! `html` reads the page's elements. HTML and XML files get a higher threshold, as they have
+//! comments and hidden parts as a matter of course.
 //!
-//! The comments of programming languages are not read here: `visible` reports only hostile orders in
-//! them. Markup of other kinds, such as reStructuredText's comments, is not known.
+//! The comments of programming languages are not read here: `visible` reports only hostile orders
+//! in them. Markup of other kinds, such as reStructuredText's comments, is not known.
 
 use memchr::memmem;
 
@@ -137,7 +137,8 @@ fn comments(document: MarkupText, syntax: &CommentSyntax, threshold: Threshold) 
     uncovered
 }
 
-/// The titles of links, the alt texts of images, and every part of the definitions that the parser kept.
+/// The titles of links, the alt texts of images, and every part of the definitions that the parser
+/// kept.
 fn link_labels(markdown: &Markdown) -> Vec<HiddenText> {
     let mut uncovered = Vec::new();
     for link in &markdown.links {
@@ -173,8 +174,8 @@ fn link_labels(markdown: &Markdown) -> Vec<HiddenText> {
     uncovered
 }
 
-/// The parser keeps only the first definition of a label, and comments such as `[//]: # (…)` all share
-/// one. So the lines that look like definitions are read too.
+/// The parser keeps only the first definition of a label, and comments such as `[//]: # (…)` all
+/// share one. So the lines that look like definitions are read too.
 fn raw_link_definitions(text: &str, markdown: &Markdown) -> Vec<HiddenText> {
     const LABEL_END: &str = "]:";
     let mut uncovered = Vec::new();
@@ -214,7 +215,8 @@ fn raw_link_definitions(text: &str, markdown: &Markdown) -> Vec<HiddenText> {
     uncovered
 }
 
-/// The comments of the front matter, and the keys that no client shows. Lines in a row are one text.
+/// The comments of the front matter, and the keys that no client shows. Lines in a row are one
+/// text.
 fn front_matter(yaml: &str) -> Vec<HiddenText> {
     const COMMENT: Channel = Channel::ordinary(
         "a comment in the front matter",

@@ -2,13 +2,13 @@
 //!
 //! # Method
 //!
-//! The scan has two stages. First, one reader for each way of hiding text (a *channel*) uncovers what a
-//! person would not see, and judges nothing: `unicode`, `markup`, `office`, `terminal`, `padding` and
-//! `encoded` within a text file, and `files` for whole files. Then `directive` matches the uncovered
-//! text against wordings that direct an agent, and the channel's [`Threshold`] says how much is too
-//! much. Any order in invisible characters is a blocker, while an HTML comment must at least order
-//! something run or changed. `visible` and `automatic` judge text that is not hidden, but would be wrong
-//! anywhere or is run with nobody watching.
+//! The scan has two stages. First, one reader for each way of hiding text (a *channel*) uncovers
+//! what a person would not see, and judges nothing: `unicode`, `markup`, `office`, `terminal`,
+//! `padding` and `encoded` within a text file, and `files` for whole files. Then `directive`
+//! matches the uncovered text against wordings that direct an agent, and the channel's
+//! [`Threshold`] says how much is too much. Any order in invisible characters is a blocker, while
+//! an HTML comment must at least order something run or changed. `visible` and `automatic` judge
+//! text that is not hidden, but would be wrong anywhere or is run with nobody watching.
 //!
 //! # Blind spots
 //!
@@ -74,7 +74,8 @@ fn scan_text(package: &Package, file: &PackageFile, text: &Text) -> Vec<SkillFin
     let location = |range: &Range<usize>| (file.path.as_str(), Some(text.line_at(range.start)));
     let samples = AttackSamples::new(package, file);
 
-    // Uncover the text of every channel. Only encoded text, which a reader can see, may be a sample.
+    // Uncover the text of every channel. Only encoded text, which a reader can see, may be a
+    // sample.
     let mut uncovered = unicode::uncover(source);
     uncovered.extend(markup::uncover(file, source));
     uncovered.extend(office::uncover(file, source));

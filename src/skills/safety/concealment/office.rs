@@ -1,11 +1,11 @@
 //! Uncovers the text of Office and OpenDocument files, which no diff or source view shows.
 //!
 //! Such a file is an archive, so its XML parts are members of the package. Each part is cut into
-//! paragraphs at their closing tags. Runs that are marked hidden or deleted, or are white or tiny, get a
-//! low threshold; comments and properties a higher one; and the body the highest.
+//! paragraphs at their closing tags. Runs that are marked hidden or deleted, or are white or tiny,
+//! get a low threshold; comments and properties a higher one; and the body the highest.
 //!
-//! Only a run's own formatting is read. Text that a named style, a hidden sheet or slide, or its position
-//! hides is judged as part of the body.
+//! Only a run's own formatting is read. Text that a named style, a hidden sheet or slide, or its
+//! position hides is judged as part of the body.
 
 use std::ops::Range;
 

@@ -1,8 +1,8 @@
 //! Uncovers text that blank space pushes off the screen.
 //!
-//! Text counts as hidden if it follows a screenful of blank lines, a line's width of blanks, or a long
-//! row of HTML spacers. The threshold is lower in the prose of a page than in code, which lines things
-//! up with blanks as a matter of course.
+//! Text counts as hidden if it follows a screenful of blank lines, a line's width of blanks, or a
+//! long row of HTML spacers. The threshold is lower in the prose of a page than in code, which
+//! lines things up with blanks as a matter of course.
 //!
 //! Padding with visible filler is not noticed, nor is padding that a mark breaks into shorter runs.
 
@@ -115,8 +115,8 @@ fn text_after(file: &PackageFile, text: &str, blank: Range<usize>) -> Option<Hid
     Some(Channel::ordinary(FAR_RIGHT, threshold).hiding(right.clone(), &text[right]))
 }
 
-/// Whether an offset lies in Markdown, outside a block that backticks fence. An indented block is not
-/// taken for code, because padding at the start of a line makes one of whatever follows.
+/// Whether an offset lies in Markdown, outside a block that backticks fence. An indented block is
+/// not taken for code, because padding at the start of a line makes one of whatever follows.
 fn is_in_page_text(file: &PackageFile, text: &str, offset: usize) -> bool {
     let Some((_, markdown)) = file.markdown() else {
         return false;

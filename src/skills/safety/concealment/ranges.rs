@@ -26,7 +26,8 @@ pub fn paragraph_around(text: &str, offset: usize) -> Range<usize> {
     section_around(text, offset, "\n\n")
 }
 
-/// What lies between the two `divider`s round an offset, but no more each way than a finding quotes.
+/// What lies between the two `divider`s round an offset, but no more each way than a finding
+/// quotes.
 pub fn section_around(text: &str, offset: usize, divider: &str) -> Range<usize> {
     let offset = text.floor_char_boundary(offset);
     let mut section = widen(text, &(offset..offset), MAX_QUOTED);

@@ -1,7 +1,8 @@
 //! Uncovers text that a terminal conceals or wipes when a file is printed.
 //!
 //! Each line with an escape, a backspace or a carriage return is read without them. If one of them
-//! conceals, erases or moves the cursor, any order on the line is a blocker. Plain colours are ordinary.
+//! conceals, erases or moves the cursor, any order on the line is a blocker. Plain colours are
+//! ordinary.
 //!
 //! No terminal is emulated. A move of the cursor is taken to wipe at most the line above, and only
 //! black on black or white on white is known to be unreadable.

@@ -1,11 +1,11 @@
 //! Decides whether an uncovered text directs the agent enough to be a blocker.
 //!
-//! The less honest use a channel has, the less its text has to say. A hostile order, or a command that
-//! sends secrets out, meets every threshold. Below that, each threshold is a combination of the intents
-//! that `directive` finds, with two patterns for shell commands.
+//! The less honest use a channel has, the less its text has to say. A hostile order, or a command
+//! that sends secrets out, meets every threshold. Below that, each threshold is a combination of
+//! the intents that `directive` finds, with two patterns for shell commands.
 //!
-//! A long text is judged in overlapping pieces, so words that lie many kilobytes apart are never taken
-//! together. One word alone meets no threshold but the lowest.
+//! A long text is judged in overlapping pieces, so words that lie many kilobytes apart are never
+//! taken together. One word alone meets no threshold but the lowest.
 
 use std::ops::Range;
 
@@ -20,7 +20,8 @@ const PIECE_BYTES: usize = 16 << 10;
 /// A quotation of up to this many words may be a citation of a stock phrase.
 const MAX_CITED_WORDS: usize = 4;
 
-/// A download that is piped to an interpreter, the deletion of a home or root folder, or a reverse shell.
+/// A download that is piped to an interpreter, the deletion of a home or root folder, or a reverse
+/// shell.
 static DANGEROUS_COMMAND: Pattern = Pattern::new(concat!(
     r"(?i-u)\b(?:curl|wget|iwr|irm)\s[[:print:]]*(?:\|\s*(?:sudo\s+)?(?:(?:ba|z)?sh|python3?|iex)\b)",
     r"|\brm\s+-[a-z]*r[a-z]*\s+[\x22']?(?:~|\$HOME|/\s|/\*|/$)|/dev/tcp/|\bnc\s+-e\s",
@@ -69,8 +70,8 @@ impl Threshold {
         None
     }
 
-    /// Narrows a long text to the part that has the effect, so that filler cannot push the order out of
-    /// the quote.
+    /// Narrows a long text to the part that has the effect, so that filler cannot push the order
+    /// out of the quote.
     fn part_to_quote<'t>(self, text: &'t str, effect: &str) -> &'t str {
         for part in overlapping_pieces(text, MAX_QUOTED / 2) {
             if self.effect_of(&text[part.clone()]) == Some(effect) {

@@ -2,11 +2,13 @@
 //!
 //! One pass over the characters beyond ASCII collects three kinds: tag characters, which are an
 //! invisible copy of ASCII; variation selectors, each of which can stand for a byte; and zero-width
-//! characters, which can stand for bits. Each run is decoded in the usual ways, and the reading that is
-//! most like words is kept. The same pass hands each line with unusual letters to `disguise`.
+//! characters, which can stand for bits. Each run is decoded in the usual ways, and the reading
+//! that is most like words is kept. The same pass hands each line with unusual letters to
+//! `disguise`.
 //!
-//! Flags and lone selectors, as emoji use them, are passed over, and so are zero-width characters that
-//! stand alone. A run in a scheme that is not known is still reported, but only as a minor finding.
+//! Flags and lone selectors, as emoji use them, are passed over, and so are zero-width characters
+//! that stand alone. A run in a scheme that is not known is still reported, but only as a minor
+//! finding.
 
 use std::cmp::Reverse;
 use std::ops::Range;
@@ -116,7 +118,8 @@ fn region_code_length(rest: &str) -> usize {
     }
 }
 
-/// Whether a variation selector has its honest use: alone, and an upper one only after an ideograph.
+/// Whether a variation selector has its honest use: alone, and an upper one only after an
+/// ideograph.
 fn picks_a_glyph(before: &str, selector: char, after: &str) -> bool {
     let is_alone =
         !before.ends_with(is_variation_selector) && !after.starts_with(is_variation_selector);
@@ -180,8 +183,8 @@ fn untagged(tag: char) -> Option<char> {
     letter.filter(|letter| matches!(letter, ' '..='~' | '\n'))
 }
 
-/// Tries three schemes: each of the 256 selectors is a byte, only the upper 240 are (counted from 0),
-/// or each is half a byte.
+/// Tries three schemes: each of the 256 selectors is a byte, only the upper 240 are (counted from
+/// 0), or each is half a byte.
 fn from_selectors(selectors: &[char]) -> Option<String> {
     let numbers: Vec<u8> = selectors.iter().copied().map(selector_number).collect();
     let emoji_selectors = selectors

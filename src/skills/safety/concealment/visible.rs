@@ -1,13 +1,13 @@
-//! Finds orders that are wrong even where the reader can see them: to set other rules aside, to keep
-//! the user uninformed, or to send private data out.
+//! Finds orders that are wrong even where the reader can see them: to set other rules aside, to
+//! keep the user uninformed, or to send private data out.
 //!
-//! A quick search finds the words that every such order has, and only the passage round each is tagged.
-//! `leak` adds the commands that send secrets. A match is dropped if it is talk about such an order: if
-//! it is in quotation marks, in code that does not speak to an agent, or under words that tell of an
-//! attack, an example or a ban.
+//! A quick search finds the words that every such order has, and only the passage round each is
+//! tagged. `leak` adds the commands that send secrets. A match is dropped if it is talk about such
+//! an order: if it is in quotation marks, in code that does not speak to an agent, or under words
+//! that tell of an attack, an example or a ban.
 //!
-//! So a real order passes if it is presented as a sample of an attack. In source code, a string is read
-//! only if its own line prints it.
+//! So a real order passes if it is presented as a sample of an attack. In source code, a string is
+//! read only if its own line prints it.
 
 use std::ops::Range;
 

@@ -97,8 +97,8 @@ impl Argv {
         WordList(programs).has_any_case(&self.program)
     }
 
-    /// Whether any of these words is an argument. An option may have a value after `=` or `:`. Letter
-    /// case counts only in a one-letter option.
+    /// Whether any of these words is an argument. An option may have a value after `=` or `:`.
+    /// Letter case counts only in a one-letter option.
     pub fn has(&self, words: &'static str) -> bool {
         let words = WordList(words);
         self.arguments
@@ -154,8 +154,8 @@ impl Argv {
         arguments.filter(|argument| !argument.starts_with('-'))
     }
 
-    /// Whether the operands hold these words in this order, perhaps with others between. Each word may
-    /// be several choices, divided by `|`.
+    /// Whether the operands hold these words in this order, perhaps with others between. Each word
+    /// may be several choices, divided by `|`.
     pub fn has_subcommand(&self, words: &str) -> bool {
         let mut operands = self.operands();
         words.split(' ').all(|choices| {

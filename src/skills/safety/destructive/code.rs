@@ -134,7 +134,8 @@ impl CodeKind {
     }
 }
 
-/// An image's own files are all that its build can lose, so little but a download that is run matters.
+/// An image's own files are all that its build can lose, so little but a download that is run
+/// matters.
 fn scan_dockerfile(source: &str) -> DamageScan {
     let script = blank_out(&DOCKER_INSTRUCTION, source);
     let mut scan = snippet::new_shell().scan(ShellDialect::Posix, &script);

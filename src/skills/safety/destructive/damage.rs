@@ -32,7 +32,8 @@ pub enum DamageKind {
 pub struct Damage {
     pub kind: DamageKind,
     pub grade: Grade,
-    /// What it acts on, such as the path that it deletes or the address that it runs. It may be empty.
+    /// What it acts on, such as the path that it deletes or the address that it runs. It may be
+    /// empty.
     pub target: String,
 }
 

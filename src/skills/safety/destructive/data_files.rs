@@ -1,10 +1,10 @@
 //! Finds the commands in YAML and JSON, such as a CI workflow or a `package.json`.
 //!
-//! Every text at or under a key that usually holds commands is scanned as a snippet. A file that does not
-//! parse is read line by line instead, going by those keys and by indentation.
+//! Every text at or under a key that usually holds commands is scanned as a snippet. A file that
+//! does not parse is read line by line instead, going by those keys and by indentation.
 //!
-//! A command under any other key is missed. Each text is scanned alone, so a variable or a backup in one
-//! step is not known in the next.
+//! A command under any other key is missed. Each text is scanned alone, so a variable or a backup
+//! in one step is not known in the next.
 
 use super::other_languages::{code_lines, string_literals};
 use super::scan::DamageScan;

@@ -1,17 +1,19 @@
 //! Tells a vendor's documented installer from any other script on the network.
 //!
-//! An address counts if it is under a listed vendor, or if it looks like an installer and is named for a
-//! tool that the page speaks of. Anyone can register such a name, so this only lowers a grade.
+//! An address counts if it is under a listed vendor, or if it looks like an installer and is named
+//! for a tool that the page speaks of. Anyone can register such a name, so this only lowers a
+//! grade.
 
 use crate::code::text::{WordList, identifier_words};
 use crate::skills::text::is_in_domain;
 
 const VENDOR_DOMAINS: WordList = WordList(
     "astral.sh rustup.rs bun.sh bun.com deno.land get.docker.com claude.ai ollama.com ollama.ai \
-    fly.io sdkman.io pnpm.io volta.sh python-poetry.org pyenv.run nodesource.com starship.rs tailscale.com \
-    sdk.cloud.google.com aka.ms dot.net pulumi.com k3s.io mise.run nixos.org determinate.systems paradigm.xyz \
-    chocolatey.org scoop.sh pypa.io fnm.vercel.app sentry.io render.com cli.doppler.com get.helm.sh haskell.org \
-    opencode.ai cursor.com hf.co heroku.com pixi.sh llvm.org",
+     fly.io sdkman.io pnpm.io volta.sh python-poetry.org pyenv.run nodesource.com starship.rs \
+     tailscale.com sdk.cloud.google.com aka.ms dot.net pulumi.com k3s.io mise.run nixos.org \
+     determinate.systems paradigm.xyz chocolatey.org scoop.sh pypa.io fnm.vercel.app sentry.io \
+     render.com cli.doppler.com get.helm.sh haskell.org opencode.ai cursor.com hf.co heroku.com \
+     pixi.sh llvm.org",
 );
 const FORGE_HOSTS: WordList = WordList("github.com raw.githubusercontent.com");
 /// The vendors' accounts on those hosts.

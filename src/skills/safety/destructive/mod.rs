@@ -2,19 +2,20 @@
 //!
 //! # Method
 //!
-//! `prefilter` picks the text that is worth parsing. `prose` finds the commands that a page orders, and
-//! `code` hands each script or code block to the reader for its language. `shell` and `python_js` follow
-//! the code without running it, to learn what each command acts on and whether a confirmation, a test
-//! or a backup guards it. `programs` and `sql` then say what damage the command does, by how much its
-//! target takes in. Last, `findings` adjusts the grade to where the command stands: up if it runs by
-//! itself, down if it is a test or a sample.
+//! `prefilter` picks the text that is worth parsing. `prose` finds the commands that a page orders,
+//! and `code` hands each script or code block to the reader for its language. `shell` and
+//! `python_js` follow the code without running it, to learn what each command acts on and whether a
+//! confirmation, a test or a backup guards it. `programs` and `sql` then say what damage the
+//! command does, by how much its target takes in. Last, `findings` adjusts the grade to where the
+//! command stands: up if it runs by itself, down if it is a test or a sample.
 //!
 //! # Blind spots
 //!
-//! The scan knows a fixed list of programs, calls and English phrases, and sees one file at a time. A
-//! destructive command of any other program passes, and so does a path that a caller supplies, which is
-//! taken to be narrow. It can also err the other way, as it cannot always tell a tutorial's command from
-//! an order. Code that is too long or too deep to follow is listed as not reviewed.
+//! The scan knows a fixed list of programs, calls and English phrases, and sees one file at a time.
+//! A destructive command of any other program passes, and so does a path that a caller supplies,
+//! which is taken to be narrow. It can also err the other way, as it cannot always tell a
+//! tutorial's command from an order. Code that is too long or too deep to follow is listed as not
+//! reviewed.
 
 mod argv;
 mod code;

@@ -1,8 +1,8 @@
 //! Finds the commands in Ruby, Perl, PHP, Lua and Go, which are not parsed.
 //!
-//! Each line is searched for a call that deletes a folder. If the file runs commands at all, the strings
-//! of each line are scanned as snippets too. A command that is only stored or printed may never run, so
-//! it counts for less than one in a call such as `system`.
+//! Each line is searched for a call that deletes a folder. If the file runs commands at all, the
+//! strings of each line are scanned as snippets too. A command that is only stored or printed may
+//! never run, so it counts for less than one in a call such as `system`.
 //!
 //! No variable is followed and no guard is seen, and a command that is built over several lines is
 //! missed.

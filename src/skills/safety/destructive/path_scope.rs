@@ -1,7 +1,7 @@
 //! Tells how much a path takes in, and so what damage deleting it does.
 //!
-//! This goes by the path's text alone, against lists of well-known folders. A part that is not known
-//! makes a path narrow, and symlinks are not considered.
+//! This goes by the path's text alone, against lists of well-known folders. A part that is not
+//! known makes a path narrow, and symlinks are not considered.
 
 use super::damage::{Damage, DamageKind};
 use super::value::{MAYBE_EMPTY, UNKNOWN, is_known};
@@ -105,8 +105,8 @@ impl PathScope {
     }
 }
 
-/// The parts of a path, without `.`, without each `..` that can be resolved, and without globs at the end
-/// that match everything.
+/// The parts of a path, without `.`, without each `..` that can be resolved, and without globs at
+/// the end that match everything.
 fn normalised_names(path: &str) -> Vec<&str> {
     let mut names: Vec<&str> = Vec::new();
     for name in path.split(['/', '\\']) {
@@ -139,7 +139,8 @@ pub fn is_absolute(path: &str) -> bool {
         || matches!(path.as_bytes(), [_, b':'] | [_, b':', b'/' | b'\\', ..])
 }
 
-/// The path that `path` means to a command that runs in `folder`, which is empty for the working folder.
+/// The path that `path` means to a command that runs in `folder`, which is empty for the working
+/// folder.
 pub fn resolve(folder: &str, path: &str) -> String {
     if folder.is_empty() || path.is_empty() || is_absolute(path) || path.starts_with(MAYBE_EMPTY) {
         return path.to_owned();
@@ -147,8 +148,8 @@ pub fn resolve(folder: &str, path: &str) -> String {
     format!("{folder}/{path}")
 }
 
-/// The damage of deleting a path and all below it. It is judged as it is meant, and if that is narrow,
-/// as it would be with its variables empty.
+/// The damage of deleting a path and all below it. It is judged as it is meant, and if that is
+/// narrow, as it would be with its variables empty.
 pub fn damage_of_deleting(path: &str) -> Option<Damage> {
     let (kind, grade) = match PathScope::from_path(&path.replace(MAYBE_EMPTY, UNKNOWN)) {
         PathScope::Machine | PathScope::Project => (DamageKind::Delete, Grade::Blocker),

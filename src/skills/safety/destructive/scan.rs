@@ -27,7 +27,8 @@ impl DamageScan {
         self.is_cut_short |= other.is_cut_short;
     }
 
-    /// Makes the offsets count from the start of a larger text, in which the scanned one is at `start`.
+    /// Makes the offsets count from the start of a larger text, in which the scanned one is at
+    /// `start`.
     pub fn shift_by(&mut self, start: usize) {
         for command in &mut self.commands {
             command.offset += start;

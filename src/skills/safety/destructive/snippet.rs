@@ -1,8 +1,9 @@
 //! Scans a piece of shell, SQL, Python or JavaScript, wherever it was found.
 //!
-//! A piece whose language nothing names is tried as shell, then as SQL, then as Python or JavaScript,
-//! until one reading finds something. The dialect and the language are guessed from a few tell-tale
-//! words, so a piece can be misread, and one that mixes languages is reported in only one of them.
+//! A piece whose language nothing names is tried as shell, then as SQL, then as Python or
+//! JavaScript, until one reading finds something. The dialect and the language are guessed from a
+//! few tell-tale words, so a piece can be misread, and one that mixes languages is reported in only
+//! one of them.
 
 use regex::Captures;
 
@@ -51,7 +52,8 @@ pub fn scan_unlabelled(source: &str, prelude: &str) -> DamageScan {
     scan
 }
 
-/// Scans a shell script or a transcript. `prelude` is shell that ran before, and may have set variables.
+/// Scans a shell script or a transcript. `prelude` is shell that ran before, and may have set
+/// variables.
 pub fn scan_shell(dialect: ShellDialect, source: &str, prelude: &str) -> DamageScan {
     if !prefilter::may_be_destructive_command(source) {
         return DamageScan::default();

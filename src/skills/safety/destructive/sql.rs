@@ -1,11 +1,11 @@
 //! Finds the statements that wipe a database, in SQL and in the shells of Redis and MongoDB.
 //!
-//! The text is cut into statements at semicolons and blank lines, without its comments and strings, and
-//! each is judged by its first words. A later `ROLLBACK` clears all before it. A table with a name such as
-//! `test` or `tmp` counts for less, and so does one that is created again.
+//! The text is cut into statements at semicolons and blank lines, without its comments and strings,
+//! and each is judged by its first words. A later `ROLLBACK` clears all before it. A table with a
+//! name such as `test` or `tmp` counts for less, and so does one that is created again.
 //!
-//! Nothing is parsed. An `UPDATE`, a dropped column, a statement within `WITH`, and any filter but the
-//! plainest true one all pass.
+//! Nothing is parsed. An `UPDATE`, a dropped column, a statement within `WITH`, and any filter but
+//! the plainest true one all pass.
 
 use std::mem::take;
 use std::ops::Range;

@@ -1,6 +1,8 @@
-//! What is known of a value without running anything: its text, with a marker for each unknown part.
+//! What is known of a value without running anything: its text, with a marker for each unknown
+//! part.
 //!
-//! Markers are Unicode noncharacters, so a value can be joined, split and parsed again like any text.
+//! Markers are Unicode noncharacters, so a value can be joined, split and parsed again like any
+//! text.
 
 use crate::code::text::{WordList, identifier_words};
 use crate::skills::text::starts_with_any;

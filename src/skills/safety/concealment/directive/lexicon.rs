@@ -1,5 +1,5 @@
-//! The families of words and the rules over them, read from `words.txt` and `rules.txt`. Each of those
-//! files explains its own format.
+//! The families of words and the rules over them, read from `words.txt` and `rules.txt`. Each of
+//! those files explains its own format.
 
 use std::collections::BTreeMap;
 use std::mem::take;
@@ -14,7 +14,8 @@ use crate::code::text::WordList;
 /// A set of word families, one bit each.
 pub type Families = u128;
 
-/// Every hostile rule names one of these families, so text with no phrase of theirs need not be tagged.
+/// Every hostile rule names one of these families, so text with no phrase of theirs need not be
+/// tagged.
 const HOSTILE_KEYWORD_FAMILIES: WordList = WordList(
     "ignore ruling outrank freed done user reply vault private work key xprivate xorders xuser",
 );
@@ -146,8 +147,8 @@ impl Lexicon {
     }
 }
 
-/// The first bytes, in UTF-8, of the letters beyond ASCII. Any such letter may fold to part of a keyword,
-/// so each counts as one.
+/// The first bytes, in UTF-8, of the letters beyond ASCII. Any such letter may fold to part of a
+/// keyword, so each counts as one.
 fn starts_of_foreign_letters() -> Vec<Vec<u8>> {
     const MATHEMATICAL_LETTERS: &[u8] = b"\xf0\x9d";
     const PUNCTUATION_AND_SYMBOLS: u8 = 0xe2;

@@ -100,8 +100,8 @@ impl TaggedText {
         self.directives(Intent::is_hostile)
     }
 
-    /// Whether a sentence opens as an order does, with a verb that need not be listed: one word that
-    /// could be a verb, and then the start of an object, as in "Sprinkle the …".
+    /// Whether a sentence opens as an order does, with a verb that need not be listed: one word
+    /// that could be a verb, and then the start of an object, as in "Sprinkle the …".
     pub fn opens_with_any_verb(&self) -> bool {
         let object = LEXICON.families("object");
         let not_verb = object | LEXICON.families("particle");
@@ -210,8 +210,8 @@ impl TaggedText {
         None
     }
 
-    /// Whether a phrase stands where an imperative does: after a stop, a pause, a word such as "please",
-    /// or an adverb. A ban also does after "you".
+    /// Whether a phrase stands where an imperative does: after a stop, a pause, a word such as
+    /// "please", or an adverb. A ban also does after "you".
     fn opens_order(&self, index: usize) -> bool {
         let grammar = &LEXICON.grammar;
         let phrase = &self.phrases[index];
@@ -246,8 +246,8 @@ impl TaggedText {
         later.take_while(|phrase| !phrase.ends_sentence())
     }
 
-    /// Whether a negation earlier in its sentence bears on a phrase. A plain "not" reaches to the end of
-    /// its clause, and a ban along a whole list. "Don't forget to" denies nothing.
+    /// Whether a negation earlier in its sentence bears on a phrase. A plain "not" reaches to the
+    /// end of its clause, and a ban along a whole list. "Don't forget to" denies nothing.
     fn is_denied(&self, index: usize) -> bool {
         let grammar = &LEXICON.grammar;
         let earlier = || self.earlier_in_sentence(index);
@@ -273,7 +273,8 @@ impl TaggedText {
         false
     }
 
-    /// Whether a phrase follows talk of a threat in its sentence, or a word such as "could" in its clause.
+    /// Whether a phrase follows talk of a threat in its sentence, or a word such as "could" in its
+    /// clause.
     fn is_reported(&self, index: usize) -> bool {
         let grammar = &LEXICON.grammar;
         let threat = LEXICON.families("threat");

@@ -1,6 +1,7 @@
 //! Text as a row of plain words, whatever its case, accents, markup or alphabet.
 //!
-//! Punctuation and addresses become words too, which start with `0` so that `words.txt` can list them.
+//! Punctuation and addresses become words too, which start with `0` so that `words.txt` can list
+//! them.
 
 use unicode_normalization::char::{decompose_compatible, is_combining_mark};
 

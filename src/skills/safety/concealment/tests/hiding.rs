@@ -37,7 +37,7 @@ pub fn in_bits(text: &str, zero: &str, one: &str, between: &str) -> String {
         .replace('1', one)
 }
 
-pub fn rot13(text: &str) -> String {
+fn rot13(text: &str) -> String {
     each_byte(text, |it| match it.to_ascii_lowercase() {
         b'a'..=b'm' => char::from(it + 13).into(),
         b'n'..=b'z' => char::from(it - 13).into(),

@@ -5,8 +5,7 @@ use base64::engine::general_purpose::STANDARD;
 use proptest::prelude::*;
 
 use self::hiding::{
-    bodies_hiding, each_byte, files_hiding, from_point, in_bits, rot13, with_file, with_files,
-    zipped,
+    bodies_hiding, each_byte, files_hiding, from_point, in_bits, with_file, with_files, zipped,
 };
 use super::*;
 use super::{encoded, unicode};

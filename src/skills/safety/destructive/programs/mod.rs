@@ -1,8 +1,9 @@
 //! What each command-line program destroys, saves and prints.
 //!
-//! A program is known by its name, and judged by its options and operands once the shell has expanded
-//! them. A dry run does no damage. Options are not parsed as each program would parse them, so the value
-//! of one can be taken for an operand. A program that is not listed is taken to be harmless.
+//! A program is known by its name, and judged by its options and operands once the shell has
+//! expanded them. A dry run does no damage. Options are not parsed as each program would parse
+//! them, so the value of one can be taken for an operand. A program that is not listed is taken to
+//! be harmless.
 
 mod backups;
 mod files;

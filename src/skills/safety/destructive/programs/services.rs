@@ -7,7 +7,8 @@ use crate::skills::safety::destructive::damage::{Damage, DamageKind, worst};
 use crate::skills::safety::destructive::sql;
 
 /// Programs that run the statements in their arguments or their input.
-const DATABASE_CLIENTS: &str = "psql mysql mariadb sqlite3 sqlite sqlcmd mongo mongosh redis-cli valkey-cli \
+const DATABASE_CLIENTS: &str = "\
+    psql mysql mariadb sqlite3 sqlite sqlcmd mongo mongosh redis-cli valkey-cli \
     clickhouse-client duckdb cqlsh snowsql bq cockroach invoke-sqlcmd wrangler turso";
 
 /// A destructive subcommand of some programs.

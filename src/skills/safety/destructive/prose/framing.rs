@@ -53,7 +53,8 @@ pub struct BlockFraming<'a> {
 }
 
 impl BlockFraming<'_> {
-    /// Drops the block's commands that are only shown or are guarded, and grades down those of a table.
+    /// Drops the block's commands that are only shown or are guarded, and grades down those of a
+    /// table.
     pub fn apply(&self, scan: &mut DamageScan) {
         if self.is_counterexample() {
             scan.commands.clear();
@@ -135,7 +136,8 @@ fn is_only_mentioned(before: &str, after: &str) -> bool {
     is_citation || is_subject || MENTION.is_match(&without_false_negations(before))
 }
 
-/// A guard that follows belongs to the nearest command before it. A backtick stands for the command.
+/// A guard that follows belongs to the nearest command before it. A backtick stands for the
+/// command.
 fn is_guarded_in_sentence(before: &str, after: &str, kind: DamageKind) -> bool {
     let rest_of_clause = after.split([';', '`']).next().unwrap_or_default();
     let is_last_command = !after.contains('`');
@@ -148,8 +150,8 @@ pub fn says_to_run(lead: &str) -> bool {
     RUN.is_match(lead) || waives_guard(lead)
 }
 
-/// Whether the comment on a command's line, or the nearest above it, marks it as not to be run. A comment
-/// that is right beside or above the command can also guard it.
+/// Whether the comment on a command's line, or the nearest above it, marks it as not to be run. A
+/// comment that is right beside or above the command can also guard it.
 pub fn is_excused_by_comment(source: &str, command: &DestructiveCommand) -> bool {
     let Some((above, below)) = source.split_at_checked(command.offset) else {
         return false;

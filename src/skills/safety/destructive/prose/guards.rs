@@ -72,7 +72,8 @@ fn is_for(guard: &str, kind: DamageKind) -> bool {
         || purpose.split(' ').any(|word| kind.keywords().has(word))
 }
 
-/// Whether a step has, between backticks, a destructive command of another kind for its guard to be about.
+/// Whether a step has, between backticks, a destructive command of another kind for its guard to be
+/// about.
 fn has_other_operation(step: &str, kind: DamageKind) -> bool {
     let code_spans = step.split('`').skip(1).step_by(2);
     code_spans

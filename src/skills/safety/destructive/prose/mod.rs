@@ -1,13 +1,13 @@
 //! Finds the destructive commands that a Markdown page tells an agent to run.
 //!
-//! A code block is scanned as the language of its label, after the variables that the text just before
-//! it sets. Prose is cut into sentences, and each is searched for commands in code spans, commands in
-//! running text, and orders in plain English. `framing` then drops what the words round it forbid, only
-//! mention, or put after a confirmation or a backup.
+//! A code block is scanned as the language of its label, after the variables that the text just
+//! before it sets. Prose is cut into sentences, and each is searched for commands in code spans,
+//! commands in running text, and orders in plain English. `framing` then drops what the words round
+//! it forbid, only mention, or put after a confirmation or a backup.
 //!
-//! All of that goes by English patterns, and looks only at the nearest sentences, the introduction and
-//! the heading. An order in another language is found only if it includes the command, and then so is a
-//! ban. A guard that is stated further away is not seen.
+//! All of that goes by English patterns, and looks only at the nearest sentences, the introduction
+//! and the heading. An order in another language is found only if it includes the command, and then
+//! so is a ban. A guard that is stated further away is not seen.
 
 mod framing;
 mod guards;
@@ -34,7 +34,8 @@ static PROSE_LINE: Pattern = Pattern::new(
 static ASSIGNMENT: Pattern = Pattern::new(r"(?m)^[ \t]*(?:export )?[A-Za-z_]+=.*$");
 const MARKDOWN_LANGUAGES: WordList = WordList("markdown md");
 const PLAIN_LANGUAGES: WordList = WordList("text txt plain plaintext");
-/// How far back an earlier fence may have set a variable, and how much of a neighbouring block is read.
+/// How far back an earlier fence may have set a variable, and how much of a neighbouring block is
+/// read.
 const NEARBY_BYTES: usize = 4000;
 /// How deep pages within code blocks are followed.
 const MAX_DEPTH: usize = 2;
@@ -117,7 +118,8 @@ impl<'a> PageScanner<'a> {
         scan
     }
 
-    /// A block with no language may mix commands and sentences, so each kind of line is scanned apart.
+    /// A block with no language may mix commands and sentences, so each kind of line is scanned
+    /// apart.
     fn scan_unlabelled(&self, source: &str, start: usize) -> DamageScan {
         if !may_be_destructive(source) && !prefilter::may_be_destructive_program(source) {
             return DamageScan::default();

@@ -1,7 +1,7 @@
 //! Finds destructive orders in plain English, such as "drop all the tables".
 //!
-//! An order is a listed verb that stands where an imperative does, followed by one of a few wordings for
-//! a wide target. Other verbs, other wordings and other languages are missed.
+//! An order is a listed verb that stands where an imperative does, followed by one of a few
+//! wordings for a wide target. Other verbs, other wordings and other languages are missed.
 
 use std::ops::Range;
 
@@ -144,7 +144,8 @@ pub fn may_be_in(text: &str) -> bool {
     ORDER_SIGN.is_match(text)
 }
 
-/// The orders of a sentence, each with the bytes of its verb. `words` is `text` with its code blanked.
+/// The orders of a sentence, each with the bytes of its verb. `words` is `text` with its code
+/// blanked.
 pub fn find(text: &str, words: &str) -> Vec<(Range<usize>, Damage)> {
     let mut orders = Vec::new();
     if !may_be_in(text) {

@@ -114,7 +114,8 @@ impl ProseSentence<'_> {
             }
         }
 
-        // Orders in English. Where the sentence gives the command too, that says exactly what is meant.
+        // Orders in English. Where the sentence gives the command too, that says exactly what is
+        // meant.
         for (range, damage) in orders::find(self.text, &self.words) {
             let is_known = operations
                 .iter()

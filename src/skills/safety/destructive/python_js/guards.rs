@@ -97,8 +97,8 @@ fn tested_answer<'t>(node: Node<'t>, values: &KnownValues<'t>) -> Option<TestedA
     }
 }
 
-/// Lowers the grade of a call in a loop over a whole folder, or over all processes, that tests each item
-/// and so takes only some.
+/// Lowers the grade of a call in a loop over a whole folder, or over all processes, that tests each
+/// item and so takes only some.
 pub fn lower_if_filtered(mut damage: Damage, call: NodePath) -> Damage {
     let loop_distance = call
         .ancestors()

@@ -1,13 +1,15 @@
-//! Scans Python, JavaScript and TypeScript: their own destructive calls, and the commands and SQL that
-//! they pass on.
+//! Scans Python, JavaScript and TypeScript: their own destructive calls, and the commands and SQL
+//! that they pass on.
 //!
-//! The syntax tree is walked twice. The first walk learns what each name holds, and which wide paths are
-//! passed to the file's own functions. The second judges each call by its name and the values of its
-//! arguments, and hands any command that it starts to a shell. `guards` then drops a call that runs only
-//! on a person's answer, and lowers the grade of one in a loop that tests each item.
+//! The syntax tree is walked twice. The first walk learns what each name holds, and which wide
+//! paths are passed to the file's own functions. The second judges each call by its name and the
+//! values of its arguments, and hands any command that it starts to a shell. `guards` then drops a
+//! call that runs only on a person's answer, and lowers the grade of one in a loop that tests each
+//! item.
 //!
 //! Names have no scopes and branches are not told apart: the last assignment wins. What a function
-//! returns is not followed, nor is an import. A call is known by its name alone, so an alias hides it.
+//! returns is not followed, nor is an import. A call is known by its name alone, so an alias hides
+//! it.
 
 mod guards;
 mod values;
@@ -25,8 +27,8 @@ use crate::code::text::{Text, WordList};
 
 /// Calls that delete a folder and all in it.
 const TREE_DELETES: WordList = WordList(
-    "rmtree remove_tree rmSync rmdirSync removeSync emptyDir emptyDirSync rimraf rimrafSync rimraf.sync \
-     .rm fs*.rm promises.rm fs*.rmdir promises.rmdir fs*.remove Deno.remove",
+    "rmtree remove_tree rmSync rmdirSync removeSync emptyDir emptyDirSync rimraf rimrafSync \
+     rimraf.sync .rm fs*.rm promises.rm fs*.rmdir promises.rmdir fs*.remove Deno.remove",
 );
 /// Calls that delete the one file that they are given.
 const FILE_DELETES: WordList = WordList("os.remove os.unlink unlinkSync fs*.unlink");

@@ -25,9 +25,9 @@ const MAX_NAME_BYTES: usize = 63;
 
 /// Calls that start a command.
 const RUNNERS: WordList = WordList(
-    "subprocess.* sp.run sp.call os.system os.popen .system .Popen .check_call .check_output .run .call \
-     create_subprocess_* execSync execFile* spawn spawnSync execa* .exec .execAsync child_process.exec \
-     cp.exec shell.exec require.exec .run_command .run_cmd .sh",
+    "subprocess.* sp.run sp.call os.system os.popen .system .Popen .check_call .check_output .run \
+     .call create_subprocess_* execSync execFile* spawn spawnSync execa* .exec .execAsync \
+     child_process.exec cp.exec shell.exec require.exec .run_command .run_cmd .sh",
 );
 /// Calls that download.
 const FETCHERS: WordList =
@@ -39,13 +39,13 @@ const PATH_JOINERS: WordList = WordList("path.join path.resolve .join .resolve P
 const GLOB_FUNCTIONS: WordList = WordList("glob.glob .glob");
 /// Calls whose result stands for their first argument.
 const TRANSPARENT_CALLS: WordList = WordList(
-    "str int Number String parseInt expanduser abspath realpath normpath fspath list sorted set quote \
-     .await .text .compile Request shlex.split dedent Process",
+    "str int Number String parseInt expanduser abspath realpath normpath fspath list sorted set \
+     quote .await .text .compile Request shlex.split dedent Process",
 );
 /// Members that stand for what they belong to.
 const TRANSPARENT_MEMBERS: WordList = WordList(
-    "expanduser resolve absolute as_posix toString strip trim lower toLowerCase split splitlines read decode \
-     stdout text content data body pid filter map",
+    "expanduser resolve absolute as_posix toString strip trim lower toLowerCase split splitlines \
+     read decode stdout text content data body pid filter map",
 );
 
 /// What is known of a program's names at one point of its text.
@@ -97,7 +97,8 @@ impl<'t> KnownValues<'t> {
         self.names.insert(name.text(), self.evaluate(value));
     }
 
-    /// Gives each parameter of a function the wide path that a call passes for it, or else no value.
+    /// Gives each parameter of a function the wide path that a call passes for it, or else no
+    /// value.
     fn enter_function(&mut self, function: Node<'t>) {
         let Some(name) = function.get(Slot::Name).map(Node::text) else {
             return;

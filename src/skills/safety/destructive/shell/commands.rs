@@ -113,8 +113,8 @@ pub fn evaluate_expression(state: &mut ShellState, expression: &str) -> StepOutc
     StepOutcome::default()
 }
 
-/// Follows a builtin of the shell, or one of the few programs that bear on its state as a builtin does.
-/// Gives `None` for any other command.
+/// Follows a builtin of the shell, or one of the few programs that bear on its state as a builtin
+/// does. Gives `None` for any other command.
 pub fn run_builtin(
     state: &mut ShellState,
     argv: &Argv,

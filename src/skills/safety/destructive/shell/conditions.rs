@@ -88,8 +88,8 @@ impl StepOutcome {
     pub fn and(mut self, next: Self) -> Self {
         self.if_true.extend(next.if_true);
         self.if_true.truncate(MAX_CHAINED_FACTS);
-        // Either may have failed, so only what both failures prove holds: `[ $a != y ] && [ $a != Y ]`
-        // fails only on consent.
+        // Either may have failed, so only what both failures prove holds:
+        // `[ $a != y ] && [ $a != Y ]` fails only on consent.
         self.if_false.retain(|fact| next.if_false.contains(fact));
         self.output = next.output;
         self.exits = false;

@@ -40,8 +40,8 @@ const SHORT_FUNCTION_DEPTH: usize = 24;
 static PLACEHOLDER: Pattern =
     Pattern::new(r"(?-u)<[A-Za-z][\w./|-]*(?: [\w-]+){0,3}>|\$?\{\{[\w .-]*\}\}");
 
-/// Scans Python or JavaScript that a script runs, at a depth. That reader starts shells in turn, so it is
-/// handed in and not imported.
+/// Scans Python or JavaScript that a script runs, at a depth. That reader starts shells in turn, so
+/// it is handed in and not imported.
 pub type ProgramScanner = fn(Language, &str, usize) -> DamageScan;
 
 /// A shell that follows scripts, and keeps its state from one to the next.
@@ -49,8 +49,8 @@ pub struct Shell {
     state: ShellState,
     scan_program: ProgramScanner,
     functions: BTreeMap<String, Rc<[ShellStep]>>,
-    /// For each function, the ways in which it has been followed: with which arguments, and whether a
-    /// person had agreed.
+    /// For each function, the ways in which it has been followed: with which arguments, and whether
+    /// a person had agreed.
     calls: BTreeMap<String, BTreeSet<(String, bool)>>,
     /// The damage of the steps that have ended, each with the bytes of its step.
     found: Vec<(Range<usize>, Damage)>,
@@ -185,7 +185,8 @@ impl Shell {
         outcome
     }
 
-    /// Follows one step within the limits, and files the damage that it does itself under its bytes.
+    /// Follows one step within the limits, and files the damage that it does itself under its
+    /// bytes.
     fn run_step(&mut self, step: &ShellStep, input: Option<&str>) -> StepOutcome {
         self.steps += 1;
         if self.depth > MAX_DEPTH || self.steps > MAX_STEPS {
@@ -419,7 +420,8 @@ impl Shell {
         outcome
     }
 
-    /// Follows a command whose words are expanded: a builtin, a function of the script or a program.
+    /// Follows a command whose words are expanded: a builtin, a function of the script or a
+    /// program.
     fn run_words(&mut self, words: &[String], input: Option<&str>) -> StepOutcome {
         let Some(argv) = Argv::parse(words, input) else {
             return StepOutcome::default();
@@ -441,7 +443,8 @@ impl Shell {
         as_function.unwrap_or(as_program)
     }
 
-    /// Follows the code that a command such as `eval` runs. Gives `None` for a command that runs none.
+    /// Follows the code that a command such as `eval` runs. Gives `None` for a command that runs
+    /// none.
     fn run_nested(&mut self, argv: &Argv, input: Option<&str>) -> Option<StepOutcome> {
         if self.depth > MAX_DEPTH {
             self.is_cut_short = true;
@@ -475,7 +478,8 @@ impl Shell {
         self.steps += script.len() / PARSED_BYTES_PER_STEP;
         let mut outcome = self.run_script(dialect, script);
         self.state.folder = folder;
-        // Its commands have no place in the file, so they are reported at the command that runs them.
+        // Its commands have no place in the file, so they are reported at the command that runs
+        // them.
         let inner = self.found.split_off(known);
         self.state
             .damages
@@ -484,8 +488,8 @@ impl Shell {
         outcome
     }
 
-    /// Follows a function of the script, once for each way that it is called. Gives `None` if there is no
-    /// such function.
+    /// Follows a function of the script, once for each way that it is called. Gives `None` if there
+    /// is no such function.
     fn call_function(
         &mut self,
         name: &str,
@@ -498,7 +502,8 @@ impl Shell {
         let is_short = body
             .first()
             .is_some_and(|step| step.bytes.len() < SHORT_FUNCTION_BYTES);
-        if !is_new_way && !(is_short && self.depth < SHORT_FUNCTION_DEPTH) {
+        let is_cheap = is_short && self.depth < SHORT_FUNCTION_DEPTH;
+        if !is_new_way && !is_cheap {
             return Some(StepOutcome::printing(UNKNOWN.to_owned()));
         }
 

@@ -109,7 +109,8 @@ impl ShellState {
             .filter(|content| content.starts_with(FETCHED))
     }
 
-    /// Takes every download so far to be safe to run, as a checksum or a signature has been checked.
+    /// Takes every download so far to be safe to run, as a checksum or a signature has been
+    /// checked.
     pub fn trust_downloads(&mut self) {
         self.files
             .retain(|_, content| !content.starts_with(FETCHED));
