@@ -13,6 +13,15 @@ use crate::report::{CitedCommits, CitedPlace, Violation};
 
 /// The lines of a larger file are not counted.
 const MAX_BYTES: u64 = 16 << 20;
+/// The length of something that is there, but has no lines to count: a link, a submodule, a huge file
+/// or a member of an archive. Any line may be cited in it.
+const UNCOUNTED: u32 = u32::MAX;
+
+/// A citation that does not hold, and why.
+struct BrokenCitation<'a> {
+    cited: &'a CitedPlace,
+    reason: String,
+}
 
 /// Drops the citations of what only a commit under review holds: its message, or a file that a later
 /// commit restores or deletes. Findings about those have no lines.
@@ -39,7 +48,7 @@ pub fn drop_those_of_commits(
     Ok(())
 }
 
-/// A citation holds at the head, or else at the base, where removed lines and deleted files are.
+/// The citations that hold neither at the head nor at the base, where removed lines and deleted files are.
 pub fn unresolved(
     repo: &Repo,
     citations: &[CitedPlace],
@@ -48,95 +57,178 @@ pub fn unresolved(
     if citations.is_empty() {
         return Ok(Vec::new());
     }
-    let commit = |name: Option<&str>| name.map_or(Ok(None), |name| repo.commit(name));
-    let (named, checked_out) = (commit(ends.head.as_deref())?, repo.commit("HEAD")?);
-    let head = named
-        .clone()
-        .or(checked_out.clone().filter(|_| repo.work_tree().is_err()));
+    // A report that names no head is held to the work tree or, in a bare repository, to `HEAD`.
+    let named_head = commit_named(repo, ends.head.as_deref())?;
+    let mut head = named_head.clone();
     if head.is_none() && repo.work_tree().is_err() {
-        return Ok(Vec::new());
+        head = repo.commit("HEAD")?;
+        if head.is_none() {
+            return Ok(Vec::new());
+        }
     }
-    let mut faults = faults_at(repo, head.as_ref(), citations.iter())?;
-    let bases = match (commit(ends.base.as_deref())?, named, checked_out) {
-        _ if faults.iter().all(Option::is_none) => Vec::new(),
-        (Some(base), ..) => vec![base],
-        (None, Some(head), _) => repo.likely_bases(&head)?,
-        (None, None, Some(tip)) => [repo.likely_bases(&tip)?, vec![tip]].concat(),
-        (None, None, None) => Vec::new(),
-    };
-    for base in &bases {
-        let at_base = faults_at(repo, Some(base), faults.iter().flatten().map(|(it, _)| *it))?;
-        let mut at_base = at_base.into_iter();
-        faults.retain(|fault| fault.is_some() && at_base.next().flatten().is_some());
+
+    let mut broken = broken_at(repo, head.as_ref(), &Vec::from_iter(citations))?;
+    if !broken.is_empty() {
+        for base in possible_bases(repo, ends, named_head)? {
+            let cited: Vec<&CitedPlace> = broken.iter().map(|citation| citation.cited).collect();
+            let at_base = broken_at(repo, Some(&base), &cited)?;
+            let still_broken: BTreeSet<_> = at_base
+                .iter()
+                .map(|citation| identity(citation.cited))
+                .collect();
+            broken.retain(|citation| still_broken.contains(&identity(citation.cited)));
+        }
     }
-    let place = head.map_or("in the work tree".into(), |id| {
-        format!("at {:.12}", id.as_str())
-    });
-    let violation = |(cited, fault): (&CitedPlace, String)| {
-        Violation::citation(cited.line, format!("{fault} {place}"))
+
+    let place = match head {
+        Some(id) => format!("at {:.12}", id.as_str()),
+        None => "in the work tree".to_owned(),
     };
-    Ok(faults.into_iter().flatten().map(violation).collect())
+    let violation = |BrokenCitation { cited, reason }| {
+        Violation::citation(cited.line, format!("{reason} {place}"))
+    };
+    Ok(broken.into_iter().map(violation).collect())
 }
 
-/// For paths from the working folder, which may be untracked or in no repository. One that is not
-/// on the disk is looked up as any citation is. With no repository to ask, it counts as missing
-/// only if the report is evidently about files that are here.
+/// The broken citations among paths from the working folder, which may be untracked or in no repository.
+///
+/// One that is not on the disk is looked up as any citation is. With no repository to ask, it counts as
+/// missing only if the report is evidently about files that are here.
 pub fn unresolved_from(
     folder: &Path,
     repo: Option<&Repo>,
     citations: &[CitedPlace],
 ) -> Result<Vec<Violation>> {
-    let paths: BTreeSet<&str> = citations.iter().map(|it| it.path.as_str()).collect();
+    let paths: BTreeSet<&str> = citations.iter().map(|cited| cited.path.as_str()).collect();
     let lengths: BTreeMap<&str, u32> = paths
         .into_iter()
         .filter_map(|path| Some((path, length_on_disk(folder, path)?)))
         .collect();
-    let (mut found, mut for_git) = (Vec::new(), Vec::new());
+    let mut violations = Vec::new();
+    let mut for_git = Vec::new();
     for cited in citations {
         let path = cited.path.as_str();
         let leads_out = path.starts_with("../") || Path::new(path).is_absolute();
-        let fault = match lengths.get(path) {
-            Some(&length) => beyond_the_end(cited, length),
-            None if repo.is_some() && !leads_out => {
-                for_git.push(match path.split_once("!/") {
-                    Some((archive, _)) => CitedPlace {
-                        path: archive.into(),
-                        lines: None,
-                        ..*cited
-                    },
-                    None => cited.clone(),
-                });
-                None
+        if let Some(&length) = lengths.get(path) {
+            if let Some(reason) = beyond_the_end(cited, length) {
+                violations.push(Violation::citation(cited.line, reason));
             }
-            None => (!lengths.is_empty()).then(|| format!("there is no file `{path}`")),
-        };
-        found.extend(fault.map(|fault| Violation::citation(cited.line, fault)));
+        } else if repo.is_some() && !leads_out {
+            for_git.push(match archive_of(path) {
+                Some(archive) => CitedPlace {
+                    path: archive.into(),
+                    lines: None,
+                    ..*cited
+                },
+                None => cited.clone(),
+            });
+        } else if !lengths.is_empty() {
+            violations.push(Violation::citation(
+                cited.line,
+                format!("there is no file `{path}`"),
+            ));
+        }
     }
     if let Some(repo) = repo {
-        found.extend(unresolved(repo, &for_git, &CitedCommits::default())?);
+        violations.extend(unresolved(repo, &for_git, &CitedCommits::default())?);
     }
-    Ok(found)
+    Ok(violations)
 }
 
-/// A link, a huge file or a member of an archive is there, but has no lines to count.
+/// The citations of files that are the same at both ends, where a report names those.
+pub fn outside_the_change(
+    repo: &Repo,
+    citations: &[CitedPlace],
+    ends: &CitedCommits,
+) -> Result<Vec<Violation>> {
+    let Some(head) = commit_named(repo, ends.head.as_deref())? else {
+        return Ok(Vec::new());
+    };
+    let Some(base) = commit_named(repo, ends.base.as_deref())? else {
+        return Ok(Vec::new());
+    };
+    let paths: BTreeSet<&str> = citations.iter().map(|cited| cited.path.as_str()).collect();
+    let mut untouched = Vec::from_iter(paths);
+    let after = repo.texts_at(Some(&head), &untouched)?;
+    let before = repo.texts_at(Some(&base), &untouched)?;
+    untouched.retain(|path| {
+        after
+            .get(path)
+            .zip(before.get(path))
+            .is_some_and(|(new, old)| new.as_str() == old.as_str())
+    });
+
+    let mut violations = Vec::new();
+    for CitedPlace { line, path, .. } in citations {
+        if untouched.binary_search(&path.as_str()).is_ok() {
+            violations.push(Violation::citation(
+                *line,
+                format!("the change does not touch `{path}`"),
+            ));
+        }
+    }
+    Ok(violations)
+}
+
+/// The archive in a path such as `a.zip!/b.md`.
+pub fn archive_of(path: &str) -> Option<&str> {
+    let (archive, _) = path.split_once("!/")?;
+    Some(archive)
+}
+
+fn commit_named(repo: &Repo, name: Option<&str>) -> Result<Option<ObjectId>> {
+    match name {
+        Some(name) => repo.commit(name),
+        None => Ok(None),
+    }
+}
+
+/// The base that the report names, or else the likely bases of its head or of the work tree.
+fn possible_bases(
+    repo: &Repo,
+    ends: &CitedCommits,
+    head: Option<ObjectId>,
+) -> Result<Vec<ObjectId>> {
+    if let Some(base) = commit_named(repo, ends.base.as_deref())? {
+        return Ok(vec![base]);
+    }
+    if let Some(head) = head {
+        return repo.likely_bases(&head);
+    }
+    let Some(tip) = repo.commit("HEAD")? else {
+        return Ok(Vec::new());
+    };
+    let mut bases = repo.likely_bases(&tip)?;
+    bases.push(tip);
+    Ok(bases)
+}
+
+/// What decides whether a citation holds.
+fn identity(cited: &CitedPlace) -> (&str, Option<Lines>) {
+    (&cited.path, cited.lines)
+}
+
+/// How many lines a path has on the disk; `None` if it is not there.
 fn length_on_disk(folder: &Path, path: &str) -> Option<u32> {
     let file = folder.join(path);
-    match fs::symlink_metadata(&file) {
-        Ok(it) if it.is_file() && (1..=MAX_BYTES).contains(&it.len()) => {
-            Some(fs::read(file).map_or(u32::MAX, |bytes| Text::decode(bytes).line_count().max(1)))
-        }
-        Ok(it) => Some(if it.is_file() && it.len() == 0 {
-            1
+    let Ok(metadata) = fs::symlink_metadata(&file) else {
+        return if folder.join(archive_of(path)?).is_file() {
+            Some(UNCOUNTED)
         } else {
-            u32::MAX
-        }),
-        Err(_) => folder
-            .join(path.split_once("!/")?.0)
-            .is_file()
-            .then_some(u32::MAX),
+            None
+        };
+    };
+    if !metadata.is_file() || metadata.len() > MAX_BYTES {
+        return Some(UNCOUNTED);
     }
+    // A file of the system can claim to be empty, and then never end.
+    if metadata.len() == 0 {
+        return Some(1);
+    }
+    Some(fs::read(file).map_or(UNCOUNTED, |bytes| Text::decode(bytes).line_count().max(1)))
 }
 
+/// Why the cited lines are not in a file of this length; `None` if they are.
 fn beyond_the_end(cited: &CitedPlace, length: u32) -> Option<String> {
     let lines = match cited.lines? {
         Lines { first, last } if 0 < first && first <= last && last <= length => return None,
@@ -150,86 +242,53 @@ fn beyond_the_end(cited: &CitedPlace, length: u32) -> Option<String> {
     ))
 }
 
-/// The citations of files that are the same at both ends, where a report names those.
-pub fn outside_the_change(
-    repo: &Repo,
-    citations: &[CitedPlace],
-    ends: &CitedCommits,
-) -> Result<Vec<Violation>> {
-    let CitedCommits {
-        head: Some(head),
-        base: Some(base),
-    } = ends
-    else {
-        return Ok(Vec::new());
-    };
-    let Some((head, base)) = repo.commit(head)?.zip(repo.commit(base)?) else {
-        return Ok(Vec::new());
-    };
-    let paths = Vec::from_iter(BTreeSet::from_iter(
-        citations.iter().map(|it| it.path.as_str()),
-    ));
-    let (after, before) = (
-        repo.texts_at(Some(&head), &paths)?,
-        repo.texts_at(Some(&base), &paths)?,
-    );
-    let is_same = |path: &&str| {
-        after
-            .get(path)
-            .zip(before.get(path))
-            .is_some_and(|(new, old)| new.as_str() == old.as_str())
-    };
-    let same: BTreeSet<&str> = paths.into_iter().filter(is_same).collect();
-    let outside = citations
-        .iter()
-        .filter(|it| same.contains(it.path.as_str()));
-    let violation = |it: &CitedPlace| {
-        Violation::citation(it.line, format!("the change does not touch `{}`", it.path))
-    };
-    Ok(outside.map(violation).collect())
-}
-
-/// For each citation, what is wrong with it at a commit or, for `None`, in the work tree.
-fn faults_at<'a>(
+/// The citations that do not hold at a commit or, for `None`, in the work tree.
+fn broken_at<'a>(
     repo: &Repo,
     commit: Option<&ObjectId>,
-    citations: impl Iterator<Item = &'a CitedPlace> + Clone,
-) -> Result<Vec<Option<(&'a CitedPlace, String)>>> {
+    citations: &[&'a CitedPlace],
+) -> Result<Vec<BrokenCitation<'a>>> {
     let paths = repo.paths_at(commit)?;
     let mut by_name: BTreeMap<String, Vec<&str>> = BTreeMap::new();
-    paths.iter().for_each(|path| {
+    for path in &paths {
         by_name
             .entry(visible(file_name(path)))
             .or_default()
-            .push(path)
-    });
-    let cited_paths: BTreeSet<&str> = citations.clone().map(|it| it.path.as_str()).collect();
-    let meant: BTreeMap<&str, Vec<&str>> = cited_paths
-        .into_iter()
-        .map(|path| (path, files_meant(path, &by_name)))
-        .collect();
+            .push(path);
+    }
+    let mut meant: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
+    for cited in citations {
+        meant
+            .entry(&cited.path)
+            .or_insert_with(|| files_meant(&cited.path, &by_name));
+    }
     let wanted: BTreeSet<&str> = meant.values().flatten().copied().collect();
     let texts = repo.texts_at(commit, &Vec::from_iter(wanted))?;
 
-    let fault = |cited: &'a CitedPlace| {
-        let (path, files) = (&cited.path, meant.get(cited.path.as_str())?);
-        // A link, a submodule or a huge file is there, but has no lines to count.
-        let length = |file| texts.get(file).map_or(u32::MAX, |text| text.line_count());
-        let folder = format!("{}/", path.trim_end_matches('/'));
-        let is_folder = || {
-            paths
-                .range(folder.clone()..)
-                .next()
-                .is_some_and(|it| it.starts_with(&folder))
+    let mut broken = Vec::new();
+    for &cited in citations {
+        let files = meant.get(cited.path.as_str()).into_iter().flatten();
+        let longest = files
+            .map(|file| texts.get(file).map_or(UNCOUNTED, Text::line_count))
+            .max();
+        let reason = match longest {
+            Some(length) => beyond_the_end(cited, length),
+            None if cited.lines.is_none() && is_folder(&cited.path, &paths) => None,
+            None => Some(format!("there is no file `{}`", cited.path)),
         };
-        let fault = match (files.iter().map(length).max(), cited.lines) {
-            (None, None) if is_folder() => return None,
-            (None, _) => format!("there is no file `{path}`"),
-            (Some(length), _) => beyond_the_end(cited, length)?,
-        };
-        Some((cited, fault))
-    };
-    Ok(citations.map(fault).collect())
+        if let Some(reason) = reason {
+            broken.push(BrokenCitation { cited, reason });
+        }
+    }
+    Ok(broken)
+}
+
+fn is_folder(path: &str, files: &BTreeSet<String>) -> bool {
+    let folder = format!("{}/", path.trim_end_matches('/'));
+    files
+        .range(folder.clone()..)
+        .next()
+        .is_some_and(|file| file.starts_with(&folder))
 }
 
 /// The file of that path or, as people leave out the first folders, each file that ends so.

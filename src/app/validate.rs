@@ -1,8 +1,8 @@
 //! Judges a report: against its contract, and its citations against the files.
 
+use super::citations;
 use std::path::Path;
 
-use super::citations::{drop_those_of_commits, outside_the_change, unresolved, unresolved_from};
 use crate::code::error::Result;
 use crate::code::mask::Masker;
 use crate::git::Repo;
@@ -28,42 +28,39 @@ pub fn judge_report(
         mut citations,
         ends,
     } = report::validate(text);
-    match (lookup, contract) {
-        (Some(lookup), Some("skill" | "skill-record")) => {
-            violations.extend(lookup.on_disk(citations)?);
-        }
-        (
-            Some(CitationLookup {
-                repo: Some(repo), ..
-            }),
-            _,
-        ) => {
-            drop_those_of_commits(repo, &mut citations, &ends)?;
-            violations.extend(unresolved(repo, &citations, &ends)?);
+    if let Some(lookup) = lookup {
+        if matches!(contract, Some("skill" | "skill-record")) {
+            violations.extend(lookup.unresolved_on_disk(citations)?);
+        } else if let Some(repo) = lookup.repo {
+            citations::drop_those_of_commits(repo, &mut citations, &ends)?;
+            violations.extend(citations::unresolved(repo, &citations, &ends)?);
             if matches!(contract, Some("staff" | "security")) {
-                violations.extend(outside_the_change(repo, &citations, &ends)?);
+                violations.extend(citations::outside_the_change(repo, &citations, &ends)?);
             }
         }
-        _ => {}
     }
     violations.sort_by_key(|violation| violation.line);
     let masker = Masker::default();
-    violations
-        .iter_mut()
-        .for_each(|it| it.message = masker.mask(&it.message).into_owned());
+    for violation in &mut violations {
+        violation.message = masker.mask(&violation.message).into_owned();
+    }
     Ok((contract, violations))
 }
 
 impl CitationLookup<'_> {
-    fn on_disk(self, citations: Vec<CitedPlace>) -> Result<Vec<Violation>> {
-        let (allowed, barred): (Vec<_>, Vec<_>) = citations.into_iter().partition(|cited| {
-            let archive = cited.path.split_once("!/").map(|(archive, _)| archive);
-            (self.may_read)(&cited.path) && archive.is_none_or(self.may_read)
+    /// The citations of a skill's report that lead nowhere. A skill need not be in a repository.
+    fn unresolved_on_disk(self, cited: Vec<CitedPlace>) -> Result<Vec<Violation>> {
+        let (allowed, barred): (Vec<_>, Vec<_>) = cited.into_iter().partition(|cited| {
+            (self.may_read)(&cited.path)
+                && citations::archive_of(&cited.path).is_none_or(self.may_read)
         });
-        let mut violations = unresolved_from(self.start, self.repo, &allowed)?;
-        violations.extend(barred.iter().map(|CitedPlace { line, path, .. }| {
-            Violation::citation(*line, format!("`{path}` is outside the repository"))
-        }));
+        let mut violations = citations::unresolved_from(self.start, self.repo, &allowed)?;
+        for CitedPlace { line, path, .. } in barred {
+            violations.push(Violation::citation(
+                line,
+                format!("`{path}` is outside the repository"),
+            ));
+        }
         Ok(violations)
     }
 }

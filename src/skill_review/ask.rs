@@ -5,7 +5,7 @@
 
 use std::collections::BTreeSet;
 
-use super::checked_package::CheckedPackage;
+use super::check::CheckedPackage;
 use super::model_files::ModelFiles;
 use super::seat_finding::skill_finding;
 use crate::checks::Rules;
@@ -119,11 +119,11 @@ pub(super) fn ask_seats(
 
 impl<'a> PackageMaterial<'a> {
     fn new(package: &'a CheckedPackage, all: &[CheckedPackage], config: &Config) -> Option<Self> {
-        let files = package.dossier.as_ref()?;
+        let files = package.model_files.as_ref()?;
         let siblings = all.iter().filter(|other| {
             other.kind == Kind::Skill
-                && other.place != package.place
-                && other.place.parent() == package.place.parent()
+                && other.folder != package.folder
+                && other.folder.parent() == package.folder.parent()
         });
         let shared = prompts::skill::shared(
             package.kind,
