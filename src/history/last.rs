@@ -1,4 +1,4 @@
-//! What "the last review" means: the latest of this branch or request, and never another's.
+//! What "the last review" means: the latest of this branch or pull request, and never another's.
 
 use crate::code::change::{Change, Scope, ScopeKind};
 use crate::code::error::Result;
@@ -8,10 +8,10 @@ use crate::store::{SavedReview, Store};
 
 /// What a review is about.
 #[derive(PartialEq)]
-enum Subject<'a> {
+enum ReviewSubject<'a> {
     /// The work on a branch, or on a detached `HEAD`.
     Branch(Option<&'a str>),
-    Request {
+    PullRequest {
         project: &'a str,
         number: u64,
     },
@@ -22,11 +22,21 @@ enum Subject<'a> {
 /// The stored review that a command means by `last`.
 pub struct LatestReview {
     pub review: Review,
-    /// A later one of some other branch or request, made while this branch was checked out.
+    /// A later review of some other branch or pull request, made while this branch was checked out.
     pub passed_over: Option<SavedReview>,
 }
 
-/// The latest review of the branch that is checked out, or of its request. With none, or on the
+/// The review under way, as far as it decides which stored review came before it.
+pub struct PresentReview<'a> {
+    pub scope: &'a Scope,
+    pub change: &'a Change,
+    /// The project and the number of its pull request.
+    pub pull: Option<(&'a str, u64)>,
+    /// The branch that is checked out.
+    pub checkout: Option<&'a str>,
+}
+
+/// The latest review of the branch that is checked out, or of its pull request. With none, or on the
 /// default branch, from where people review anything, it is the latest that was made from here.
 pub fn latest(
     store: &Store,
@@ -39,6 +49,7 @@ pub fn latest(
         Some(branch) => !repo.is_default_branch(branch)?,
         None => false,
     };
+    // The newest review that was made from here, though of something else.
     let mut made_here = None;
     for saved in store.reviews()? {
         let saved = saved?;
@@ -49,7 +60,7 @@ pub fn latest(
         let is_made_here = saved.checkout == checkout;
         let is_own = match (&scope.branch, pull) {
             (_, Some(_)) if head.is_some() && scope.head == head => true,
-            // A fork's request can come from a branch called `main`.
+            // A fork's pull request can come from a branch called `main`.
             (Some(_), Some(_)) if !has_own_work => false,
             (Some(_), _) => scope.branch == checkout,
             (None, _) => is_made_here,
@@ -70,69 +81,77 @@ pub fn latest(
     }))
 }
 
-/// The stored review that `--since last` follows. `pull` is the project and the number of the pull
-/// request under review, and `checkout` the branch that is checked out.
+/// The stored review that `--since last` follows.
 ///
-/// A review in between that failed, had no model or read another scope, as a hook's does, says
-/// nothing of what seats found before it.
-pub fn last_round(
-    store: &Store,
-    scope: &Scope,
-    change: &Change,
-    pull: Option<(&str, u64)>,
-    checkout: Option<&str>,
-) -> Result<Option<Review>> {
-    let subject = Subject::of(scope, pull, checkout);
-    let mut latest = None;
+/// It is the newest one of the same subject, unless an older one has findings from seats that no
+/// review since has answered. A review in between that failed, had no model or read another scope, as
+/// a hook's does, says nothing of what seats found before it.
+pub fn last_round(store: &Store, present: &PresentReview) -> Result<Option<Review>> {
+    let mut newest = None;
     for saved in store.reviews()? {
         let saved = saved?;
-        if !is_about(&saved, &subject, scope, change) {
+        if !has_same_subject(&saved, present) {
             continue;
         }
         let review = saved.review;
-        if review.findings.iter().any(|it| it.finding.source.is_seat()) {
+        let mut findings = review.findings.iter();
+        if findings.any(|accepted| accepted.finding.source.is_seat()) {
             return Ok(Some(review));
         }
-        let read_the_same = review.status == Status::Complete && review.scope.label == scope.label;
-        let supersedes = read_the_same || review.round.is_some();
-        latest.get_or_insert(review);
-        if supersedes {
+        let read_same_scope =
+            review.status == Status::Complete && review.scope.label == present.scope.label;
+        let answers_older_reviews = read_same_scope || review.round.is_some();
+        if newest.is_none() {
+            newest = Some(review);
+        }
+        if answers_older_reviews {
             break;
         }
     }
-    Ok(latest)
+    Ok(newest)
 }
 
-fn is_about(saved: &SavedReview, subject: &Subject, present: &Scope, change: &Change) -> bool {
-    let Review {
-        scope, pull, files, ..
-    } = &saved.review;
-    let request = pull.as_ref().map(|it| (it.project.as_str(), it.number));
-    let then = Subject::of(scope, request, saved.checkout.as_deref());
-    let shares_a_file = || files.iter().any(|file| change.file(&file.path).is_some());
-    match (&then, subject) {
+/// Whether a stored review is about the same work as the present one.
+fn has_same_subject(saved: &SavedReview, present: &PresentReview) -> bool {
+    let review = &saved.review;
+    let pull = review.pull.as_ref();
+    let pull = pull.map(|pull| (pull.project.as_str(), pull.number));
+    let earlier = ReviewSubject::new(&review.scope, pull, saved.checkout.as_deref());
+    let current = ReviewSubject::new(present.scope, present.pull, present.checkout);
+
+    match (&earlier, &current) {
         // Anyone's fork can have a branch of the same name.
-        (Subject::Branch(_), Subject::Request { .. })
-        | (Subject::Request { .. }, Subject::Branch(_)) => {
-            scope.branch.is_some() && scope.branch == present.branch && shares_a_file()
+        (ReviewSubject::Branch(_), ReviewSubject::PullRequest { .. })
+        | (ReviewSubject::PullRequest { .. }, ReviewSubject::Branch(_)) => {
+            let branch = &review.scope.branch;
+            branch.is_some()
+                && *branch == present.scope.branch
+                && shares_a_file(review, present.change)
         }
-        (Subject::Other(..), _) => then == *subject && shares_a_file(),
-        _ => then == *subject,
+        (ReviewSubject::Other(..), _) => {
+            earlier == current && shares_a_file(review, present.change)
+        }
+        _ => earlier == current,
     }
 }
 
-impl<'a> Subject<'a> {
-    fn of(scope: &'a Scope, request: Option<(&'a str, u64)>, checkout: Option<&'a str>) -> Self {
-        match (request, scope.branch.as_deref(), scope.kind) {
-            (Some((project, number)), ..) => Self::Request { project, number },
-            (None, Some(branch), _) => Self::Branch(Some(branch)),
-            (None, None, kind @ (ScopeKind::Paths | ScopeKind::Diff)) => {
-                Self::Other(kind, checkout)
-            }
-            (None, None, ScopeKind::Commit | ScopeKind::Range) => {
-                Self::Other(ScopeKind::Range, checkout)
-            }
-            (None, None, _) => Self::Branch(checkout),
+fn shares_a_file(review: &Review, change: &Change) -> bool {
+    let mut files = review.files.iter();
+    files.any(|file| change.file(&file.path).is_some())
+}
+
+impl<'a> ReviewSubject<'a> {
+    fn new(scope: &'a Scope, pull: Option<(&'a str, u64)>, checkout: Option<&'a str>) -> Self {
+        if let Some((project, number)) = pull {
+            return Self::PullRequest { project, number };
+        }
+        if let Some(branch) = &scope.branch {
+            return Self::Branch(Some(branch));
+        }
+        match scope.kind {
+            ScopeKind::Paths | ScopeKind::Diff => Self::Other(scope.kind, checkout),
+            ScopeKind::Commit | ScopeKind::Range => Self::Other(ScopeKind::Range, checkout),
+            _ => Self::Branch(checkout),
         }
     }
 }

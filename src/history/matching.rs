@@ -1,142 +1,149 @@
-//! An earlier finding in the present code, and whether a new finding repeats it.
+//! Pairs earlier findings with the fresh ones that repeat them.
+//!
+//! The pairs are one to one, within one file, and are made in three passes, the surest first:
+//!
+//! 1. The two have the same fingerprint and, if the fresh one is a seat's, the same title.
+//! 2. The earlier one's code is still there, and the fresh one is about it. A check must give the
+//!    same location. Where a seat made either, the test is the one that merges duplicates.
+//! 3. The earlier one's code was edited, and the fresh one says the same of the same function.
+//!
+//! No model is asked, so a seat that describes the same defect in quite other words, at other lines,
+//! is not matched: the earlier finding stays outstanding, and the fresh one counts as new. Each
+//! earlier finding takes the first fresh one that passes, which need not be the closest. So in edited
+//! code, a check's new finding can pass for an old one with the same title in the same function.
 
+use super::traced::TracedFinding;
 use crate::code::finding::Finding;
 use crate::record::AcceptedFinding;
 use crate::vet::merge_duplicates;
 
-/// An earlier finding, held against the present code.
-pub(super) struct Traced {
-    pub then: AcceptedFinding,
-    /// Where its code is now. If that is gone: the line most like it, or else the whole path.
-    pub now: AcceptedFinding,
-    /// Whether its code is still there, as the last round quoted it.
-    pub is_there: bool,
-    /// Whether its code was edited after a seat last saw it, in this round or an earlier one.
-    pub is_edited: bool,
-    /// Whether the function or type round it still has its name.
-    pub has_definition: bool,
-    pub is_file_gone: bool,
+/// A test of whether a fresh finding repeats an earlier one.
+#[derive(Clone, Copy)]
+pub(super) enum MatchRule {
+    SameFingerprint,
+    /// The same defect in the same code.
+    SameCode,
+    /// The same defect in code that has been edited.
+    EditedCode,
 }
 
-impl Traced {
-    /// For a finding whose code is as it was, though perhaps in another place.
-    pub fn unedited(then: AcceptedFinding, finding: Finding) -> Self {
-        let now = AcceptedFinding {
-            finding,
-            ..then.clone()
-        };
+/// Gives out fresh findings, each to one earlier finding at most.
+pub(super) struct FindingMatcher<'a> {
+    fresh: &'a [AcceptedFinding],
+    /// The rules to try, the surest first.
+    rules: &'a [MatchRule],
+    /// For each fresh finding, whether it has been paired.
+    is_paired: Vec<bool>,
+}
+
+impl<'a> FindingMatcher<'a> {
+    /// Starts with no fresh finding paired. The `rules` are tried in order.
+    pub fn new(fresh: &'a [AcceptedFinding], rules: &'a [MatchRule]) -> Self {
         Self {
-            then,
-            now,
-            is_there: true,
-            is_edited: false,
-            has_definition: true,
-            is_file_gone: false,
+            fresh,
+            rules,
+            is_paired: vec![false; fresh.len()],
         }
     }
 
-    /// A check's finding that a seat raised becomes that seat's once its code is edited. The check
-    /// may fall silent while the seat's claim still holds.
-    pub fn hand_to_seat(&mut self) {
-        let Some(claim) = self.then.finding.raised_by().cloned() else {
-            return;
-        };
-        if !self.is_edited {
-            return;
+    /// For each earlier finding, the index of the fresh one that repeats it.
+    pub fn pair(&mut self, earlier: &[TracedFinding]) -> Vec<Option<usize>> {
+        let mut repeats = vec![None; earlier.len()];
+        for &rule in self.rules {
+            for (traced, repeat) in earlier.iter().zip(&mut repeats) {
+                if repeat.is_none() {
+                    *repeat = self.take_first_match(traced, rule);
+                }
+            }
         }
-        for finding in [&mut self.then.finding, &mut self.now.finding] {
-            finding.source = claim.source.clone();
-            finding.title.clone_from(&claim.title);
-            finding.duplicates.clear();
-        }
+        repeats
     }
 
+    /// Ends the matching, and says of each fresh finding whether it was paired.
+    pub fn into_paired(self) -> Vec<bool> {
+        self.is_paired
+    }
+
+    fn take_first_match(&mut self, traced: &TracedFinding, rule: MatchRule) -> Option<usize> {
+        for (index, fresh) in self.fresh.iter().enumerate() {
+            if !self.is_paired[index] && traced.matches(fresh, rule) {
+                self.is_paired[index] = true;
+                return Some(index);
+            }
+        }
+        None
+    }
+}
+
+impl TracedFinding {
     /// Whether `fresh` is the same defect in the same code.
-    pub fn is_restated_by(&self, fresh: &Finding) -> bool {
+    pub fn is_repeated_by(&self, fresh: &Finding) -> bool {
         // Findings in earlier commits have no lines, so only their fingerprints tell them apart.
-        if self.then.finding.commit.is_some() || fresh.commit.is_some() {
+        if self.earlier.finding.commit.is_some() || fresh.commit.is_some() {
             return false;
         }
-        let now = &self.now.finding;
-        if !self.is_there || now.location.path != fresh.location.path {
+        let current = &self.current.finding;
+        if !self.is_present || current.location.path != fresh.location.path {
             return false;
         }
-        if now.source.is_seat() || fresh.source.is_seat() {
-            return are_one(now.clone(), fresh);
+        if current.source.is_seat() || fresh.source.is_seat() {
+            return are_duplicates(current.clone(), fresh);
         }
-        (&now.source, &now.location) == (&fresh.source, &fresh.location)
+        current.source == fresh.source && current.location == fresh.location
     }
 
     /// Whether `fresh` is the same defect in code that has been edited.
-    pub fn is_outlived_by(&self, fresh: &Finding) -> bool {
-        let then = &self.then.finding;
-        if !self.is_edited || self.now.path() != fresh.location.path {
+    pub fn is_repeated_after_edit_by(&self, fresh: &Finding) -> bool {
+        if !self.is_edited || self.current.path() != fresh.location.path {
             return false;
         }
-        let is_in_same_definition = then.definition == fresh.definition;
-        if !then.source.is_seat() {
+        let earlier = &self.earlier.finding;
+        let is_in_same_definition = earlier.definition == fresh.definition;
+        if !self.is_from_seat() {
             return is_in_same_definition
-                && (&then.source, &then.title) == (&fresh.source, &fresh.title);
+                && earlier.source == fresh.source
+                && earlier.title == fresh.title;
         }
-        let was_renamed = then.definition.is_some() && !self.has_definition;
-        (is_in_same_definition || was_renamed)
-            && are_one(
-                Finding {
-                    location: fresh.location.clone(),
-                    ..then.clone()
-                },
-                fresh,
-            )
+        let was_renamed = earlier.definition.is_some() && !self.has_definition;
+        if !is_in_same_definition && !was_renamed {
+            return false;
+        }
+        // The old lines mean nothing any more, so only the words are compared.
+        let at_same_place = Finding {
+            location: fresh.location.clone(),
+            ..earlier.clone()
+        };
+        are_duplicates(at_same_place, fresh)
     }
 
-    /// Whether `fresh` is in the same file and, if both are about a secret, about the same one.
-    fn could_be(&self, fresh: &Finding) -> bool {
-        let digests = self
-            .then
-            .finding
-            .secret_digest
-            .as_ref()
-            .zip(fresh.secret_digest.as_ref());
-        self.now.path() == fresh.location.path && digests.is_none_or(|(then, now)| then == now)
+    fn matches(&self, fresh: &AcceptedFinding, rule: MatchRule) -> bool {
+        if self.current.path() != fresh.path() || self.is_about_another_secret(&fresh.finding) {
+            return false;
+        }
+        match rule {
+            MatchRule::SameFingerprint => self.has_fingerprint_of(fresh),
+            MatchRule::SameCode => self.is_repeated_by(&fresh.finding),
+            MatchRule::EditedCode => self.is_repeated_after_edit_by(&fresh.finding),
+        }
     }
 
-    /// A seat may find two defects in one piece of code, which then share a fingerprint.
+    /// Whether both findings are about secrets, and the secrets differ.
+    fn is_about_another_secret(&self, fresh: &Finding) -> bool {
+        match (&self.earlier.finding.secret_digest, &fresh.secret_digest) {
+            (Some(earlier), Some(fresh)) => earlier != fresh,
+            _ => false,
+        }
+    }
+
+    /// Whether the fingerprints agree. A seat may find two defects in one piece of code, which then
+    /// share a fingerprint, so its titles must agree too.
     fn has_fingerprint_of(&self, fresh: &AcceptedFinding) -> bool {
-        self.then.fingerprint == fresh.fingerprint
-            && (!fresh.finding.source.is_seat() || self.then.title() == fresh.title())
+        self.earlier.fingerprint == fresh.fingerprint
+            && (!fresh.finding.source.is_seat() || self.earlier.title() == fresh.title())
     }
 }
 
-fn are_one(one: Finding, other: &Finding) -> bool {
+/// Whether vetting would merge the two findings into one.
+fn are_duplicates(one: Finding, other: &Finding) -> bool {
     merge_duplicates(vec![one, other.clone()]).kept.len() == 1
-}
-
-/// For each of `traced`, the index of its repeat in `fresh`, one to one and the surest matches
-/// first. `taken` marks the fresh findings that are spoken for.
-pub(super) fn pair(
-    traced: &[Traced],
-    fresh: &[AcceptedFinding],
-    taken: &mut [bool],
-    looser: &[fn(&Traced, &Finding) -> bool],
-) -> Vec<Option<usize>> {
-    let mut pairs = vec![None; traced.len()];
-    let mut by = |is_repeat: &dyn Fn(&Traced, &AcceptedFinding) -> bool| {
-        for (traced, pair) in traced
-            .iter()
-            .zip(&mut pairs)
-            .filter(|(_, pair)| pair.is_none())
-        {
-            *pair = (0..fresh.len()).find(|&at| {
-                !taken[at] && traced.could_be(&fresh[at].finding) && is_repeat(traced, &fresh[at])
-            });
-            if let Some(at) = *pair {
-                taken[at] = true;
-            }
-        }
-    };
-    by(&Traced::has_fingerprint_of);
-    for is_repeat in looser {
-        by(&|traced, fresh| is_repeat(traced, &fresh.finding));
-    }
-    pairs
 }

@@ -1,10 +1,11 @@
-//! The round before this one, held against the present code.
+//! The round before this one, held against the present code, and which of its findings are in doubt.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::matching::Traced;
+use super::memory::edited_files;
+use super::settled::mentions;
 use super::trace::Tracer;
-use super::{ids, memory};
+use super::traced::TracedFinding;
 use crate::code::change::{Change, FileChange, Scope};
 use crate::code::error::Result;
 use crate::code::finding::Finding;
@@ -25,20 +26,21 @@ pub struct EarlierRound {
 /// An [`EarlierRound`] with each of its findings traced to the present code.
 pub struct PreviousRound<'a> {
     pub(super) review: &'a Review,
+    /// Its findings. The dismissed ones are among them, as a dismissal may end.
+    pub(super) open: Vec<TracedFinding>,
+    /// The nits that it deferred.
+    pub(super) deferred: Vec<TracedFinding>,
+    /// The findings that it, or any round before it, resolved.
+    pub(super) resolved: Vec<TracedFinding>,
     round: &'a EarlierRound,
+    // The rest are the present review's.
     change: &'a Change,
     scope: &'a Scope,
     config: &'a Config,
-    /// Its findings, with the dismissed ones, as a dismissal may end.
-    pub(super) findings: Vec<Traced>,
-    /// The nits that it deferred.
-    pub(super) deferred: Vec<Traced>,
-    /// The findings that any round has resolved.
-    pub(super) closed: Vec<Traced>,
 }
 
 impl<'a> PreviousRound<'a> {
-    /// Traces the round's findings. `scope` and `config` are this review's.
+    /// Traces the round's findings. `scope` and `config` are the present review's.
     pub fn new(
         round: &'a EarlierRound,
         tracer: &Tracer<'a>,
@@ -47,23 +49,23 @@ impl<'a> PreviousRound<'a> {
     ) -> Result<Self> {
         let review = &round.review;
         let dismissed = review.dismissed.iter().map(|dismissal| &dismissal.finding);
-        let mut findings = tracer.trace(review.findings.iter().chain(dismissed), Some(review))?;
-        for traced in &mut findings {
-            traced.hand_to_seat();
+        let mut open = tracer.trace(review.findings.iter().chain(dismissed), Some(review))?;
+        for traced in &mut open {
+            traced.hand_to_seat_if_edited();
         }
         let deferred = review.round.iter().flat_map(|round| &round.deferred);
-        let closed = review
+        let resolved = review
             .ever_resolved()
             .filter(|finding| !review.has_dismissed(finding));
         Ok(Self {
             review,
+            open,
+            deferred: tracer.trace(deferred, Some(review))?,
+            resolved: tracer.trace(resolved, Some(review))?,
             round,
             change: tracer.change,
             scope,
             config,
-            findings,
-            deferred: tracer.trace(deferred, Some(review))?,
-            closed: tracer.trace(closed, Some(review))?,
         })
     }
 
@@ -72,48 +74,53 @@ impl<'a> PreviousRound<'a> {
         &self.review.criteria
     }
 
-    /// The highest number that any round has put in a finding's id.
-    pub fn last_id(&self) -> u64 {
-        ids::last_id(self.review)
-    }
-
     /// Whether the code of a seat's resolved finding was gone, and is there again.
-    pub(super) fn is_back(&self, closed: &Traced) -> bool {
-        closed.then.finding.source.is_seat()
-            && closed.is_there
-            && self.review.memory.gone.contains(&closed.then.fingerprint)
+    pub(super) fn is_back(&self, resolved: &TracedFinding) -> bool {
+        let gone = &self.review.memory.gone;
+        resolved.is_from_seat()
+            && resolved.is_present
+            && gone.contains(&resolved.earlier.fingerprint)
     }
 
-    /// Whether anything that the seats saw may differ from the last round. `edited` are the files that do.
-    fn has_moved_on(&self, edited: &[&FileChange]) -> bool {
+    /// Whether the finding was dismissed, and the code that the dismissal held for is gone.
+    pub(super) fn has_lapsed_dismissal(&self, traced: &TracedFinding) -> bool {
+        !traced.is_present && self.review.has_dismissed(&traced.earlier)
+    }
+
+    /// Whether anything that the seats see may differ from the last round. `edited` are the files
+    /// that are known to.
+    fn may_differ(&self, edited: &[&FileChange]) -> bool {
+        let mut earlier_files = self.review.files.iter();
         !edited.is_empty()
             || self.review.scope.base != self.scope.base
             || self.review.status != Status::Complete
-            || self
-                .review
-                .files
-                .iter()
-                .any(|file| self.change.file(&file.path).is_none())
+            || earlier_files.any(|file| self.change.file(&file.path).is_none())
     }
 
     /// Whether code that bears on an unedited finding has changed.
     fn is_near_an_edit(&self, finding: &Finding, edited: &[&FileChange]) -> bool {
-        if self.has_moved_on(edited) && !self.round.settled.contains(&finding.location.path) {
+        if self.may_differ(edited) && !self.round.settled.contains(&finding.location.path) {
             return true;
         }
-        let name = finding
-            .definition
-            .as_deref()
-            .and_then(|name| name.rsplit('.').next());
-        name.is_some_and(|name| edited.iter().any(|file| memory::uses(file, &[name])))
+        let Some(definition) = &finding.definition else {
+            return false;
+        };
+        edited.iter().any(|file| mentions(file, definition))
+    }
+
+    /// Whether an open finding that nobody repeated may have been fixed, or is disputed.
+    fn is_in_doubt(&self, traced: &TracedFinding, edited: &[&FileChange]) -> bool {
+        let finding = &traced.current.finding;
+        let may_be_fixed_elsewhere = self.config.refute && self.is_near_an_edit(finding, edited);
+        traced.is_edited || may_be_fixed_elsewhere || self.dispute(finding).is_some()
     }
 }
 
 impl EarlierFindings for PreviousRound<'_> {
     fn dispute(&self, finding: &Finding) -> Option<&str> {
-        for traced in self.findings.iter().chain(&self.closed) {
-            if let Some(argument) = self.round.disputes.get(&traced.then.fingerprint)
-                && (traced.is_restated_by(finding) || traced.now.finding == *finding)
+        for traced in self.open.iter().chain(&self.resolved) {
+            if let Some(argument) = self.round.disputes.get(&traced.earlier.fingerprint)
+                && (traced.is_repeated_by(finding) || traced.current.finding == *finding)
             {
                 return Some(argument);
             }
@@ -124,7 +131,7 @@ impl EarlierFindings for PreviousRound<'_> {
     /// A seat's finding is in doubt if its code was edited, or code that bears on it was, or it is
     /// disputed. So is a resolved one whose code is back. Only a refuter can say whether it holds.
     fn doubtful(&self, fresh: &[Finding]) -> Vec<Candidate> {
-        let edited: Vec<&FileChange> = memory::edited(self.review, self.change).collect();
+        let edited = edited_files(self.review, self.change);
         let contract = self.config.contract;
         let counted: Vec<&Finding> = fresh
             .iter()
@@ -132,25 +139,19 @@ impl EarlierFindings for PreviousRound<'_> {
             .collect();
 
         let mut doubtful = Vec::new();
-        for traced in &self.findings {
-            if !traced.then.finding.source.is_seat() {
+        for traced in self.open.iter().filter(|traced| traced.is_from_seat()) {
+            let is_repeated = counted.iter().any(|fresh| {
+                traced.is_repeated_by(fresh) || traced.is_repeated_after_edit_by(fresh)
+            });
+            if is_repeated || self.has_lapsed_dismissal(traced) {
                 continue;
             }
-            let is_repeated = counted
-                .iter()
-                .any(|fresh| traced.is_restated_by(fresh) || traced.is_outlived_by(fresh));
-            let has_lapsed = !traced.is_there && self.review.has_dismissed(&traced.then);
-            if is_repeated || has_lapsed {
-                continue;
-            }
-            let now = &traced.now.finding;
-            let may_be_fixed_elsewhere = self.config.refute && self.is_near_an_edit(now, &edited);
-            if traced.is_edited || may_be_fixed_elsewhere || self.dispute(now).is_some() {
+            if self.is_in_doubt(traced, &edited) {
                 doubtful.push(candidate(traced));
             }
         }
-        for traced in &self.closed {
-            if self.is_back(traced) && !counted.iter().any(|fresh| traced.is_restated_by(fresh)) {
+        for traced in &self.resolved {
+            if self.is_back(traced) && !counted.iter().any(|fresh| traced.is_repeated_by(fresh)) {
                 doubtful.push(candidate(traced));
             }
         }
@@ -158,14 +159,15 @@ impl EarlierFindings for PreviousRound<'_> {
     }
 }
 
-fn candidate(traced: &Traced) -> Candidate {
-    let mut candidate = Candidate::new(traced.now.finding.clone());
+/// An earlier finding as a refuter is given it, with hints on what became of its code.
+fn candidate(traced: &TracedFinding) -> Candidate {
+    let mut candidate = Candidate::new(traced.current.finding.clone());
     if traced.is_file_gone {
         candidate.is_file_gone = true;
         candidate.hints.push(hints::FILE_IS_GONE.into());
     }
-    if let Some(quote) = &traced.then.quote
-        && !traced.is_there
+    if let Some(quote) = &traced.earlier.quote
+        && !traced.is_present
     {
         candidate.hints.push(hints::code_changed(quote));
     }

@@ -1,25 +1,32 @@
-//! Finds an earlier finding's code in the present.
+//! Finds an earlier finding's code in the present code.
+//!
+//! A record quotes each finding's code. The quote is looked for in the finding's own file, under its
+//! present name, and then in the files that are new to this round. White space does not count. If the
+//! function or type that held the code still exists, only a match inside it counts, and of several
+//! matches the one nearest the old line wins. A quote that is nowhere means that the code was edited.
+//! A seat's finding then moves to the most similar line, so that a refuter can be shown that line.
+//!
+//! Code is not followed into a file that the earlier round already had, nor into another file if it
+//! was also edited, is very short, or left its function behind. Only the start of a long quote is
+//! kept, so an edit further down goes unseen. In a language that has no outline, or once the function
+//! is renamed, a copy of the same lines elsewhere in the file passes for the original.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::matching::Traced;
-use crate::code::change::{Change, FileChange, Lines, PinnedExtent, Repository, Side, Version};
+use super::code_search::{MAX_QUOTED_WIDTH, SearchableFiles};
+use super::traced::TracedFinding;
+use crate::code::change::{Change, FileChange, PinnedExtent, Repository, Side, Version};
 use crate::code::error::Result;
-use crate::code::finding::{Finding, Location};
+use crate::code::finding::Location;
 use crate::code::mask::Masker;
-use crate::code::syntax::Outline;
-use crate::code::text::{Text, shortened};
+use crate::code::text::shortened;
 use crate::record::{AcceptedFinding, Review};
 use crate::seats::masked;
-use crate::vet::CompactText;
 
-/// Less than this could be anywhere by chance.
-const SHORTEST_MOVED_QUOTE: usize = 12;
-const QUOTED_LINES: usize = 20;
-const QUOTED_WIDTH: usize = 400;
-/// How far from its old place, and how much alike, the edited form of a line is looked for.
-const EDIT_DISTANCE_LINES: u32 = 200;
-const MIN_LIKENESS: f64 = 0.5;
+/// The shortest quote that is followed into another file. A shorter one could be there by chance.
+const MIN_MOVED_QUOTE_BYTES: usize = 12;
+/// The most lines of a finding's code that a record quotes.
+const MAX_QUOTED_LINES: usize = 20;
 
 /// Reads the present code, masked, for findings to be quoted from and looked for in.
 pub struct Tracer<'a> {
@@ -29,59 +36,46 @@ pub struct Tracer<'a> {
     pub masker: &'a Masker,
 }
 
-/// One side of a masked file, ready for many searches.
-struct Searchable<'a> {
-    file: &'a FileChange,
-    side: Side,
-    squeezed: CompactText<'a>,
-    outline: Option<Outline>,
-}
-
-/// The files that findings are looked for in. Each side is prepared once, when first needed.
-struct Index<'a> {
-    files: &'a BTreeMap<String, FileChange>,
-    sides: BTreeMap<(&'a str, Side), Option<Searchable<'a>>>,
-}
-
 /// The cited lines as a record holds them.
 pub fn quote(file: &FileChange, location: &Location) -> Option<String> {
     let code = file.text(location.side)?.slice(location.lines()?);
     let lines: Vec<String> = code
         .lines()
-        .take(QUOTED_LINES)
-        .map(|line| shortened(line, QUOTED_WIDTH))
+        .take(MAX_QUOTED_LINES)
+        .map(|line| shortened(line, MAX_QUOTED_WIDTH))
         .collect();
     Some(lines.join("\n"))
 }
 
 impl Tracer<'_> {
-    /// With the `round` that they come from, code is also followed into files that it did not have.
+    /// Traces each finding, in order. Given the `round` that the findings come from, it also follows
+    /// their code into files which that round did not have.
     pub(super) fn trace<'f>(
         &self,
         findings: impl Iterator<Item = &'f AcceptedFinding>,
         round: Option<&Review>,
-    ) -> Result<Vec<Traced>> {
+    ) -> Result<Vec<TracedFinding>> {
         let findings: Vec<&AcceptedFinding> = findings.collect();
         if findings.is_empty() {
             return Ok(Vec::new());
         }
-        let mut new_paths: Vec<&str> = Vec::new();
-        if let Some(round) = round {
-            let known: BTreeSet<&str> = round.files.iter().map(|it| it.path.as_str()).collect();
-            let paths = self.change.files.iter().map(|file| file.path.as_str());
-            new_paths.extend(paths.filter(|path| !known.contains(path)));
-        }
-        let files = self.files(findings.iter().map(|it| it.path()).chain(new_paths.clone()))?;
-        let mut index = Index {
-            files: &files,
-            sides: BTreeMap::new(),
+        let new_paths = match round {
+            Some(round) => self.paths_new_since(round),
+            None => Vec::new(),
         };
+        let own_paths = findings.iter().map(|finding| finding.path());
+        let files = self.files(own_paths.chain(new_paths.iter().copied()))?;
+        let mut files = SearchableFiles::new(&files);
 
         let mut all = Vec::with_capacity(findings.len());
-        for then in findings {
-            let mut traced = self.follow(then, &new_paths, &mut index)?;
-            traced.is_edited |=
-                round.is_some_and(|round| round.memory.unconfirmed.contains(&then.fingerprint));
+        for earlier in findings {
+            let mut traced = match self.find_unedited(earlier, &new_paths, &mut files) {
+                Some(location) => TracedFinding::found_at(earlier, location),
+                None => self.trace_edited(earlier, &mut files)?,
+            };
+            if round.is_some_and(|round| round.memory.unconfirmed.contains(&earlier.fingerprint)) {
+                traced.is_edited = true;
+            }
             all.push(traced);
         }
         Ok(all)
@@ -95,9 +89,10 @@ impl Tracer<'_> {
         let mut files = BTreeMap::new();
         let mut unchanged = Vec::new();
         for path in paths.collect::<BTreeSet<_>>() {
-            match self.change.file(path) {
-                Some(file) => _ = files.insert(path.to_owned(), masked(file, self.masker)),
-                None => unchanged.push(path),
+            if let Some(file) = self.change.file(path) {
+                files.insert(path.to_owned(), masked(file, self.masker));
+            } else {
+                unchanged.push(path);
             }
         }
         for file in self.files_at_head(&unchanged)? {
@@ -106,166 +101,107 @@ impl Tracer<'_> {
         Ok(files)
     }
 
-    /// Each of `paths` that is text at the head, as if it were new.
-    pub fn files_at_head(&self, paths: &[&str]) -> Result<Vec<FileChange>> {
-        let texts: Vec<Option<Text>> = match &self.repository {
-            Some(repository) if !paths.is_empty() => repository.texts(paths)?,
+    /// Each of `paths` that is text at the head, unmasked, and as if it were new.
+    pub(super) fn files_at_head(&self, paths: &[&str]) -> Result<Vec<FileChange>> {
+        let texts = match self.repository {
+            Some(head) if !paths.is_empty() => head.texts(paths)?,
             _ => Vec::new(),
         };
-        let file = |(path, text): (&&str, Option<Text>)| {
+        let files = paths.iter().zip(texts).filter_map(|(path, text)| {
             FileChange::between(None, Some(Version::text_file(path, text?)))
-        };
-        Ok(paths.iter().zip(texts).filter_map(file).collect())
+        });
+        Ok(files.collect())
     }
 
-    fn follow(
-        &self,
-        then: &AcceptedFinding,
-        new_paths: &[&str],
-        index: &mut Index,
-    ) -> Result<Traced> {
-        let own = index.files.get(then.path());
-        let path = own.map_or(then.path(), |file| &file.path).to_owned();
-        let whole_path = Location::new(&path, Side::Head, None);
-        let found = match &then.quote {
-            None => self.change.file(then.path()).map(|_| whole_path.clone()),
-            Some(quote) => {
-                let can_move = quote.trim().len() >= SHORTEST_MOVED_QUOTE;
-                let others = if can_move { new_paths } else { &[] };
-                let mut paths = std::iter::once(then.path()).chain(others.iter().copied());
-                paths.find_map(|path| {
-                    let file = index.side(path, then.finding.location.side)?;
-                    // In another file and another function, the same lines are other code.
-                    let is_stranger = path != then.path()
-                        && then.finding.definition.is_some()
-                        && file.definitions_of(then).is_empty();
-                    if is_stranger {
-                        None
-                    } else {
-                        file.place(then, quote)
-                    }
-                })
-            }
-        };
-        if let Some(location) = found {
-            let finding = Finding {
-                location,
-                ..then.finding.clone()
-            };
-            return Ok(Traced::unedited(then.clone(), finding));
-        }
+    /// The paths of the change that an earlier round did not have.
+    fn paths_new_since(&self, round: &Review) -> Vec<&str> {
+        let known: BTreeSet<&str> = round.files.iter().map(|file| file.path.as_str()).collect();
+        let paths = self.change.files.iter().map(|file| file.path.as_str());
+        paths.filter(|path| !known.contains(path)).collect()
+    }
 
-        let mut now = then.clone();
-        now.finding.location = whole_path;
-        now.finding.replacement = None;
-        let mut has_definition = false;
-        if let Some(head) = index.side(then.path(), Side::Head) {
-            has_definition = !head.definitions_of(then).is_empty();
-            // Only a seat's finding is carried to edited code, so only it is worth the search.
-            if (then.finding.source.is_seat() || then.finding.raised_by().is_some())
-                && let Some(location) = head.likest_line(then)
-            {
-                now.quote = quote(head.file, &location);
-                now.finding.location = location;
+    /// Where a finding's code stands as it was quoted, in its own file or in one of `new_paths`.
+    fn find_unedited(
+        &self,
+        earlier: &AcceptedFinding,
+        new_paths: &[&str],
+        files: &mut SearchableFiles,
+    ) -> Option<Location> {
+        // A finding about a whole file stands for as long as the change has that file.
+        let Some(quote) = &earlier.quote else {
+            let file = self.change.file(earlier.path())?;
+            return Some(Location::new(&file.path, Side::Head, None));
+        };
+        let finding = &earlier.finding;
+        let side = finding.location.side;
+        if let Some(own) = files.side(earlier.path(), side)
+            && let Some(location) = own.find_quote(finding, quote)
+        {
+            return Some(location);
+        }
+        if quote.trim().len() < MIN_MOVED_QUOTE_BYTES {
+            return None;
+        }
+        for path in new_paths {
+            let Some(other) = files.side(path, side) else {
+                continue;
+            };
+            // In another file and another function, the same lines are other code.
+            if finding.definition.is_some() && !other.has_definition_of(finding) {
+                continue;
+            }
+            if let Some(location) = other.find_quote(finding, quote) {
+                return Some(location);
             }
         }
-        let is_file_gone = self.is_gone(&path, own)?;
-        Ok(Traced {
-            then: then.clone(),
-            now,
-            is_there: false,
+        None
+    }
+
+    /// Traces a finding whose quoted code is gone.
+    fn trace_edited(
+        &self,
+        earlier: &AcceptedFinding,
+        files: &mut SearchableFiles,
+    ) -> Result<TracedFinding> {
+        let file = files.file(earlier.path());
+        let path = file.map_or(earlier.path(), |file| &file.path);
+        let mut current = earlier.clone();
+        current.finding.location = Location::new(path, Side::Head, None);
+        current.finding.replacement = None;
+
+        let finding = &earlier.finding;
+        let mut has_definition = false;
+        if let Some(head) = files.side(earlier.path(), Side::Head) {
+            has_definition = head.has_definition_of(finding);
+            // Only a seat's finding is carried to edited code, so only it is worth the search.
+            let is_claimed_by_seat = finding.source.is_seat() || finding.raised_by().is_some();
+            if is_claimed_by_seat
+                && let Some(old_quote) = &earlier.quote
+                && let Some(location) = head.most_similar_line(finding, old_quote)
+            {
+                current.quote = quote(head.file, &location);
+                current.finding.location = location;
+            }
+        }
+        Ok(TracedFinding {
+            earlier: earlier.clone(),
+            current,
+            is_present: false,
             is_edited: true,
             has_definition,
-            is_file_gone,
+            is_file_gone: self.is_gone(path, file)?,
         })
     }
 
     /// Whether the head is known to lack a path. `file` is what was read there.
     fn is_gone(&self, path: &str, file: Option<&FileChange>) -> Result<bool> {
-        Ok(match (file, &self.repository) {
-            (Some(file), _) => file.version(Side::Head).is_none(),
-            (None, Some(head)) => {
-                let listing = head.listing()?;
-                listing.extent == PinnedExtent::Whole && listing.mode(path).is_none()
-            }
-            (None, None) => false,
-        })
-    }
-}
-
-impl<'a> Index<'a> {
-    fn side(&mut self, path: &str, side: Side) -> Option<&Searchable<'a>> {
-        let (path, file) = self.files.get_key_value(path)?;
-        let prepare = || {
-            let text = file.text(side)?;
-            let outline = Outline::of(&file.path, text);
-            Some(Searchable {
-                file,
-                side,
-                squeezed: CompactText::of(text, side),
-                outline,
-            })
+        if let Some(file) = file {
+            return Ok(file.version(Side::Head).is_none());
+        }
+        let Some(head) = self.repository else {
+            return Ok(false);
         };
-        self.sides
-            .entry((path, side))
-            .or_insert_with(prepare)
-            .as_ref()
-    }
-}
-
-impl Searchable<'_> {
-    /// Where the finding's code stands, exactly as it was quoted. At the base, only removed lines count.
-    fn place(&self, then: &AcceptedFinding, quote: &str) -> Option<Location> {
-        let old = then.finding.location.lines().unwrap_or(Lines::one(1));
-        let homes = self.definitions_of(then);
-        let mut places = self.squeezed.relocate(quote);
-        places.retain(|&lines| self.side == Side::Head || self.file.changes(self.side, lines));
-        // The same line in another function is other code, unless this one was renamed.
-        places.retain(|&lines| homes.is_empty() || homes.iter().any(|home| home.overlaps(lines)));
-        let found = places
-            .into_iter()
-            .min_by_key(|it| it.first.abs_diff(old.first))?;
-        let last = found.last.max(found.first + old.last - old.first);
-        Some(Location::new(
-            &self.file.path,
-            self.side,
-            Some(Lines::new(found.first, last)),
-        ))
-    }
-
-    /// The line that the first quoted one was most likely edited into.
-    fn likest_line(&self, then: &AcceptedFinding) -> Option<Location> {
-        let quoted = then
-            .quote
-            .as_deref()?
-            .lines()
-            .map(str::trim)
-            .find(|it| !it.is_empty())?;
-        let mut homes = self.definitions_of(then);
-        if homes.is_empty() {
-            let old = then.finding.location.lines().unwrap_or(Lines::one(1));
-            homes.push(old.widened(EDIT_DISTANCE_LINES));
-        }
-        let mut best = None;
-        let mut best_likeness = MIN_LIKENESS;
-        for (number, line) in self.file.text(self.side)?.lines() {
-            if line.len() > QUOTED_WIDTH || !homes.iter().any(|it| it.overlaps(Lines::one(number)))
-            {
-                continue;
-            }
-            let likeness = strsim::normalized_levenshtein(quoted, line.trim());
-            if likeness > best_likeness {
-                best = Some(Location::at(&self.file.path, Lines::one(number)));
-                best_likeness = likeness;
-            }
-        }
-        best
-    }
-
-    /// The lines of each function or type that has the name of the one round the finding.
-    fn definitions_of(&self, then: &AcceptedFinding) -> Vec<Lines> {
-        let all = self.outline.iter().flat_map(Outline::definitions);
-        let named = all.filter(|it| Some(&it.name) == then.finding.definition.as_ref());
-        named.map(|definition| definition.lines).collect()
+        let index = head.listing()?;
+        Ok(index.extent == PinnedExtent::Whole && index.mode(path).is_none())
     }
 }

@@ -1,5 +1,6 @@
 //! One run reviews one pull request. Any others that it is given wait in the backlog.
 
+use std::collections::HashSet;
 use std::fmt;
 
 use jiff::civil::Date;
@@ -14,10 +15,12 @@ use crate::process::Cancel;
 use crate::record::{Note, Review};
 use crate::store::{Backlog, BacklogEntry, Deferred, Store, today};
 
+/// The name of the kind of work, with which an entry's id and title start.
 const KIND: &str = "pr-deep-review";
+/// What marks an entry of the backlog as a pull request that waits for its review.
 const TRACKING: &str = "pr-deep-review backlog";
 
-/// `owner/name#12`.
+/// A pull request's full name, which is written `owner/name#12`.
 #[derive(Debug, Clone)]
 pub struct PullName {
     project: String,
@@ -25,39 +28,47 @@ pub struct PullName {
 }
 
 impl PullName {
-    /// The forge is asked only if a number could belong to several remotes.
+    /// Finds the project of a reference. The forge is asked only if a number could belong to
+    /// several remotes.
     pub fn find(
         reference: &PullReference,
         choice: &ForgeChoice,
         repo: &Repo,
         cancel: &Cancel,
     ) -> Result<Self> {
-        match &PullAddress::candidates(reference, choice, &repo.remotes()?, &variable)?[..] {
-            [only] => Ok(Self::at(only)),
-            _ => Ok(Self::at(
-                &PullRequest::find(reference, choice, repo, None, cancel)?.address,
-            )),
+        let candidates = PullAddress::candidates(reference, choice, &repo.remotes()?, &variable)?;
+        if let [only] = &candidates[..] {
+            return Ok(Self::from_address(only));
         }
+        let request = PullRequest::find(reference, choice, repo, None, cancel)?;
+        Ok(Self::from_address(&request.address))
     }
 
-    pub fn is_subject_of(&self, BacklogEntry { item, .. }: &BacklogEntry) -> bool {
+    /// Whether an entry of the backlog is about this pull request.
+    pub fn is_subject_of(&self, entry: &BacklogEntry) -> bool {
+        let item = &entry.item;
         let name = self.to_string();
         let mut words = item.title.split(' ').chain(item.scope.split(' '));
         item.tracking == TRACKING && words.any(|word| word.eq_ignore_ascii_case(&name))
     }
 
-    fn at(address: &PullAddress) -> Self {
+    fn from_address(address: &PullAddress) -> Self {
         Self {
             project: address.project.clone(),
             number: address.number,
         }
     }
 
-    fn is(&self, other: &Self) -> bool {
+    fn is_same_as(&self, other: &Self) -> bool {
         self.number == other.number && self.project.eq_ignore_ascii_case(&other.project)
     }
 
-    fn deferred(&self, id: String) -> Deferred {
+    fn is_waiting_in(&self, backlog: &Backlog) -> bool {
+        backlog.open().any(|entry| self.is_subject_of(entry))
+    }
+
+    /// The backlog's item for this pull request.
+    fn backlog_item(&self, id: String) -> Deferred {
         Deferred {
             id,
             title: format!("{KIND} {self}"),
@@ -88,21 +99,22 @@ pub fn not_yet_waiting(backlog: &Backlog, pulls: &[PullName], day: Date) -> Vec<
     let mut new: Vec<&PullName> = Vec::new();
     let mut items = Vec::new();
     for pull in pulls {
-        if new.iter().any(|it| it.is(pull)) || backlog.open().any(|it| pull.is_subject_of(it)) {
+        if new.iter().any(|other| other.is_same_as(pull)) || pull.is_waiting_in(backlog) {
             continue;
         }
         let mut id = format!("{}-{}", batch_key(day), pull.number);
-        if new.iter().any(|it| it.number == pull.number) {
+        // Two projects can each have a pull request of this number.
+        if new.iter().any(|other| other.number == pull.number) {
             id = format!("{id}-{}", pull.project);
         }
-        items.push(pull.deferred(id));
+        items.push(pull.backlog_item(id));
         new.push(pull);
     }
     items
 }
 
-/// For a scope of several pull requests: the scope of the first alone, and the others. Any other
-/// scope stays whole.
+/// Splits a scope of several pull requests into the scope of the first, and the others. Any other
+/// scope stays whole, as does one whose numbers are all paths.
 pub fn split_scope(scope: &ScopeRequest) -> (ScopeRequest, Vec<PullReference>) {
     let mut first = scope.clone();
     let references: Option<Vec<_>> = scope
@@ -133,7 +145,7 @@ impl PullRequest {
         let mut others = Vec::new();
         for reference in references {
             let other = PullName::find(reference, choice, repo, cancel)?;
-            if !other.is(&PullName::at(&self.address)) {
+            if !other.is_same_as(&PullName::from_address(&self.address)) {
                 others.push(other);
             }
         }
@@ -147,36 +159,40 @@ pub fn defer(pulls: &[PullName], store: &Store) -> Result<Note> {
     store.edit_backlog(|backlog| {
         backlog.register(&batch_key(day), not_yet_waiting(backlog, pulls, day), day)
     })?;
-    let mut seen = std::collections::HashSet::new();
-    let names = pulls
-        .iter()
-        .map(PullName::to_string)
-        .filter(|name| seen.insert(name.clone()));
+    let mut names: Vec<String> = pulls.iter().map(PullName::to_string).collect();
+    let mut seen = HashSet::new();
+    names.retain(|name| seen.insert(name.clone()));
     Ok(Note::new(format!(
         "Not reviewed here, and waiting in the backlog for a run each: {}.",
-        some_of(&names.collect::<Vec<_>>())
+        some_of(&names)
     )))
 }
 
-/// Closes the entry of a pull request that has now been reviewed in full.
+/// Closes the entry of a pull request that has been reviewed in full. Gives a note if there was such
+/// an entry, or if the backlog could not be used.
 pub fn close_backlog_entry(review: &Review, store: &Store) -> Option<Note> {
     let pull = review.pull.as_ref()?;
     let pull = PullName {
         project: pull.project.clone(),
         number: pull.number,
     };
-    let note = format!("reviewed at {:.12}", review.scope.head.as_deref()?);
-    let close = |backlog: Backlog| {
-        if !backlog.open().any(|entry| pull.is_subject_of(entry)) {
-            return Ok(Vec::new());
-        }
-        store.edit_backlog(|all| Ok(all.close(|it| pull.is_subject_of(it), &note, today())))
+    let text = match close_entries(&pull, review.scope.head.as_deref()?, store) {
+        Ok(0) => return None,
+        Ok(_) => format!("The backlog's entry for {pull} is closed."),
+        Err(error) => format!("The backlog was not updated: {error}."),
     };
-    match store.backlog().and_then(close) {
-        Ok(closed) if closed.is_empty() => None,
-        Ok(_) => Some(Note::new(format!(
-            "The backlog's entry for {pull} is closed."
-        ))),
-        Err(error) => Some(Note::new(format!("The backlog was not updated: {error}."))),
+    Some(Note::new(text))
+}
+
+/// Closes the open entries of a pull request that was reviewed at `head`, and counts them.
+fn close_entries(pull: &PullName, head: &str, store: &Store) -> Result<usize> {
+    // Most reviews have no entry, and should neither lock nor write the backlog.
+    if !pull.is_waiting_in(&store.backlog()?) {
+        return Ok(0);
     }
+    let note = format!("reviewed at {head:.12}");
+    store.edit_backlog(|backlog| {
+        let closed = backlog.close(|entry| pull.is_subject_of(entry), &note, today());
+        Ok(closed.len())
+    })
 }

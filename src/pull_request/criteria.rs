@@ -6,13 +6,22 @@ use crate::record::{Criterion, CriterionStatus, Unverified};
 use crate::seats::prompts::requirements::MAX_CRITERION_CHARS;
 use crate::seats::{CriterionAnswer, SeatReply};
 
-/// The criteria of each `(source, text)`, numbered and as yet unjudged, and an item for each thing
-/// that may keep one from the seats.
-pub fn criteria_in(documents: &[(String, String)]) -> (Vec<Criterion>, Vec<Unverified>) {
+/// A text that may list acceptance criteria: a spec, or an issue.
+#[derive(Clone)]
+pub struct RequirementsDocument {
+    /// What reports call it, such as `spec.md` or `#12`.
+    pub name: String,
+    pub text: String,
+}
+
+/// The criteria of the documents, numbered and as yet unjudged, and an item for each thing that may
+/// keep one from the seats.
+pub fn criteria_in(documents: &[RequirementsDocument]) -> (Vec<Criterion>, Vec<Unverified>) {
     let mut criteria = Vec::new();
     let mut unverified = Vec::new();
-    for (source, document) in documents {
-        let listed = criteria_list::listed(document);
+    for document in documents {
+        let source = &document.name;
+        let listed = criteria_list::listed(&document.text);
         if let Some(line) = listed.swallowed_line {
             unverified.push(Unverified::new(format!(
                 "A code fence in {source} is never closed, so no acceptance criterion in it was read, from line {line} on."
@@ -64,38 +73,44 @@ pub fn judge_criteria(
             };
         }
     }
-    let open: Vec<&str> = criteria
+    let unjudged: Vec<&str> = criteria
         .iter()
         .filter(|criterion| criterion.status == CriterionStatus::Unverified)
         .map(|criterion| criterion.id.as_str())
         .collect();
-    if open.is_empty() {
+    if unjudged.is_empty() {
         return None;
     }
     Some(Unverified::new(format!(
         "No seat judged these acceptance criteria: {}.",
-        some_of(&open)
+        some_of(&unjudged)
     )))
 }
 
-/// Where seats disagree, `unmet` wins over `met`, that over `cut`, and unsafe over safe.
+/// The seats' answer that counts for a criterion.
 fn deciding_answer<'a>(
     criterion: &Criterion,
     replies: &'a [SeatReply],
 ) -> Option<&'a CriterionAnswer> {
-    let answers = replies.iter().flat_map(|reply| &reply.remarks.criteria);
-    let own = answers.filter(|answer| {
-        answer
-            .id
-            .as_ref()
-            .is_some_and(|id| id.eq_ignore_ascii_case(&criterion.id))
-            || answer.text.as_ref() == Some(&criterion.text)
-    });
-    own.max_by_key(|answer| {
-        (
-            answer.status == CriterionStatus::Unmet,
-            answer.status == CriterionStatus::Met,
-            answer.is_unsafe,
-        )
-    })
+    replies
+        .iter()
+        .flat_map(|reply| &reply.remarks.criteria)
+        .filter(|answer| is_about(answer, criterion))
+        .max_by_key(|answer| (precedence(answer.status), answer.is_unsafe))
+}
+
+/// Whether an answer names the criterion, by its id or by its text.
+fn is_about(answer: &CriterionAnswer, criterion: &Criterion) -> bool {
+    let id = answer.id.as_ref();
+    id.is_some_and(|id| id.eq_ignore_ascii_case(&criterion.id))
+        || answer.text.as_ref() == Some(&criterion.text)
+}
+
+/// Where seats disagree, the status with the higher number wins.
+fn precedence(status: CriterionStatus) -> u8 {
+    match status {
+        CriterionStatus::Unmet => 2,
+        CriterionStatus::Met => 1,
+        CriterionStatus::Cut | CriterionStatus::Unverified => 0,
+    }
 }

@@ -7,12 +7,13 @@ use crate::forge::{self, Forge, ForgeChoice, ForgeError, Pull, PullAddress, Pull
 use crate::git::{Fetch, PullEnds, Repo, ScopeRequest};
 use crate::http::variable;
 use crate::process::Cancel;
-use crate::record::{Posting, PullRecord};
+use crate::record::{Anchor, Posting, PullRecord};
 
 /// A pull request, as its forge has it now.
 pub struct PullRequest {
     pub address: PullAddress,
     pub pull: Pull,
+    /// The token that the forge is asked with, if there is one.
     pub token: Option<String>,
     pub(super) forge: Box<dyn Forge>,
 }
@@ -28,6 +29,8 @@ pub enum PullLookup {
 
 /// An abbreviated commit id can be all digits; from this length on, that is what a number means.
 const MIN_COMMIT_ID_CHARS: usize = 7;
+/// The HTTP status for a pull request that does not exist, or may not be seen.
+const NOT_FOUND: u16 = 404;
 
 /// The pull request that a scope means, fetched. `None` if the scope is something else. In a CI job
 /// for a pull request, no scope at all means that request.
@@ -37,53 +40,85 @@ pub fn open_scope(
     lookup: PullLookup,
     cancel: &Cancel,
 ) -> Result<Option<(PullRequest, PullEnds)>> {
-    let (reference, from_event, word) = match &scope.words[..] {
-        [] if scope.base.is_none()
-            && let Some((reference, pull)) = forge::ci_event(&variable) =>
-        {
-            (reference, pull, None)
-        }
-        [word] if let Some(reference) = PullReference::parse(word) => (reference, None, Some(word)),
-        _ => return Ok(None),
+    match &scope.words[..] {
+        [] if scope.base.is_none() => open_from_ci_event(scope, choice, cancel),
+        [word] => open_word(word, scope, choice, lookup, cancel),
+        _ => Ok(None),
+    }
+}
+
+/// The pull request that this CI job runs for, if it runs for one.
+fn open_from_ci_event(
+    scope: &ScopeRequest,
+    choice: &ForgeChoice,
+    cancel: &Cancel,
+) -> Result<Option<(PullRequest, PullEnds)>> {
+    let Some((reference, from_event)) = forge::ci_event(&variable) else {
+        return Ok(None);
     };
-    let is_path =
-        word.is_some_and(|word| scope.start().is_ok_and(|start| start.join(word).exists()));
+    tracing::debug!(
+        number = reference.number,
+        "the CI job's pull request is the scope"
+    );
+    let repo = repository(scope.folder.as_deref(), cancel)?;
+    let request = PullRequest::find(&reference, choice, &repo, from_event, cancel)?;
+    let ends = request.fetch(&repo)?;
+    Ok(Some((request, ends)))
+}
+
+/// The pull request that the scope's one word names. A number may also be a path or a revision.
+fn open_word(
+    word: &str,
+    scope: &ScopeRequest,
+    choice: &ForgeChoice,
+    lookup: PullLookup,
+    cancel: &Cancel,
+) -> Result<Option<(PullRequest, PullEnds)>> {
+    let Some(reference) = PullReference::parse(word) else {
+        return Ok(None);
+    };
+    let is_path = scope.start().is_ok_and(|start| start.join(word).exists());
     let repo = match repository(scope.folder.as_deref(), cancel) {
+        Ok(repo) => repo,
         Err(_) if is_path => return Ok(None),
-        repo => repo?,
+        Err(error) => return Err(error),
     };
-    let mut is_revision = false;
-    if let Some(word) = word {
-        is_revision = repo.commit(word)?.is_some();
-        if is_revision && word.len() >= MIN_COMMIT_ID_CHARS {
-            return Ok(None);
-        }
+    let is_revision = repo.commit(word)?.is_some();
+    if is_revision && word.len() >= MIN_COMMIT_ID_CHARS {
+        return Ok(None);
     }
     let has_other_meaning = (is_revision || is_path) && lookup == PullLookup::Optional;
-    match PullRequest::find(&reference, choice, &repo, from_event, cancel) {
+    match PullRequest::find(&reference, choice, &repo, None, cancel) {
         Ok(request) => {
             let ends = request.fetch(&repo)?;
             Ok(Some((request, ends)))
         }
-        Err(error) if has_other_meaning && !error.is_interrupted() => Ok(None),
+        Err(error) if has_other_meaning && !error.is_interrupted() => {
+            tracing::debug!(
+                number = reference.number,
+                "no such pull request was found, so the number is a path or a revision"
+            );
+            Ok(None)
+        }
         Err(error) => Err(error),
     }
 }
 
 /// The clone around `folder`, which a pull request is read through.
 pub fn repository(folder: Option<&Path>, cancel: &Cancel) -> Result<Repo> {
-    let outside = || {
-        Error::usage(
+    match Repo::discover(folder, cancel)? {
+        Some(repo) => Ok(repo),
+        None => Err(Error::usage(
             "a pull request is read through a clone, and this is none",
             "run inside a clone of its repository",
-        )
-    };
-    Repo::discover(folder, cancel)?.ok_or_else(outside)
+        )),
+    }
 }
 
 impl PullRequest {
-    /// `from_event` serves if the API will not answer, as for a fork's job with no token.
-    pub fn find(
+    /// Asks each forge that the reference may mean, until one has the pull request. `from_event`
+    /// serves if the API will not answer, as for a fork's job with no token.
+    pub(super) fn find(
         reference: &PullReference,
         choice: &ForgeChoice,
         repo: &Repo,
@@ -107,7 +142,7 @@ impl PullRequest {
                         forge,
                     });
                 }
-                Err(refusal) if refusal.status == Some(404) => {
+                Err(refusal) if refusal.status == Some(NOT_FOUND) => {
                     let cause = format!(
                         "{} has no pull request {} that can be seen: {}",
                         address.project, address.number, refusal.cause
@@ -117,10 +152,14 @@ impl PullRequest {
                 Err(refusal) => return Err(refusal.into()),
             }
         }
-        Err(first_refusal.map_or_else(|| Error::bug("no forge was asked"), Into::into))
+        match first_refusal {
+            Some(refusal) => Err(refusal.into()),
+            None => Err(Error::bug("no forge was asked")),
+        }
     }
 
-    pub fn fetch(&self, repo: &Repo) -> Result<PullEnds> {
+    /// Fetches the pull request's commits into the clone.
+    fn fetch(&self, repo: &Repo) -> Result<PullEnds> {
         let Self {
             address,
             pull,
@@ -131,7 +170,7 @@ impl PullRequest {
         let clone_url = pull
             .clone_url
             .as_deref()
-            .filter(|url| ["https://", "http://"].iter().any(|it| url.starts_with(it)));
+            .filter(|url| url.starts_with("https://") || url.starts_with("http://"));
         repo.fetch_pull(&Fetch {
             from: address.remote.as_deref().or(clone_url).unwrap_or("origin"),
             number: address.number,
@@ -144,7 +183,8 @@ impl PullRequest {
         })
     }
 
-    pub(super) fn record(&self) -> PullRecord {
+    /// The pull request as a record holds it, as yet unposted.
+    pub(super) fn record(&self, anchors: Vec<Anchor>) -> PullRecord {
         PullRecord {
             forge: self.address.kind,
             api_url: self.address.api_url.clone(),
@@ -153,7 +193,7 @@ impl PullRequest {
             number: self.address.number,
             url: self.pull.url.clone(),
             base_branch: self.pull.base_branch.clone(),
-            anchors: Vec::new(),
+            anchors,
             posting: Posting::Skipped,
         }
     }

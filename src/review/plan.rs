@@ -11,14 +11,17 @@ use crate::code::mask::Masker;
 use crate::code::parallel::map_on_cores;
 use crate::code::text::digest;
 use crate::config::Config;
-use crate::history::{self, Contexts, EarlierRound, PreviousRound};
+use crate::history::{self, EarlierRound, PresentReview, PreviousRound, ReadingContexts};
 use crate::model::ModelSpec;
 use crate::process::Progress;
 use crate::record::{MAX_FILES, Playbook, Review, Status};
 use crate::seats::prompts::{RulesBriefing, instructions};
 use crate::seats::{Background, SeatRole};
-use crate::store::{SinceOption, input_name, read_text, review_in};
+use crate::store::{SinceOption, Store, input_name, read_text, review_in};
 use crate::triage::{self, Triage, TriageOptions};
+
+/// The hex digits that are kept of the digest of a file's context.
+const CONTEXT_DIGEST_DIGITS: usize = 16;
 
 /// What a review will do.
 pub(super) struct ReviewPlan {
@@ -28,7 +31,9 @@ pub(super) struct ReviewPlan {
     pub model: Option<String>,
     /// The commit messages and the guidance; empty if no model will read them.
     pub background: Background,
-    pub contexts: Contexts,
+    /// What shapes a seat's reading of each file; empty if no model will read it.
+    pub contexts: ReadingContexts,
+    /// The round that this one follows, in a re-review.
     pub earlier: Option<EarlierRound>,
     /// Whether an Editor will answer the review.
     pub is_loop_pass: bool,
@@ -51,7 +56,7 @@ pub(super) fn plan(
         triage: triage::triage(&pinned.change, &options),
         model: request.mode.model_name(config.models.as_ref()),
         background: Background::default(),
-        contexts: Contexts::new(),
+        contexts: ReadingContexts::new(),
         earlier: None,
         is_loop_pass: request.purpose.is_loop_pass(),
     };
@@ -60,7 +65,7 @@ pub(super) fn plan(
     }
     if plan.model.is_some() || request.mode.is_dry_run() {
         plan.background = pinned.background()?;
-        plan.contexts = contexts(loaded, &plan.background);
+        plan.contexts = reading_contexts(loaded, &plan.background);
     }
     if let Some(review) = earlier_review(request, loaded)? {
         let disputes = match &request.purpose {
@@ -82,13 +87,13 @@ impl ReviewPlan {
         let Some(earlier) = &self.earlier else {
             return Ok(None);
         };
-        PreviousRound::new(
-            earlier,
-            &pinned.tracer(masker),
-            &pinned.scope,
-            &pinned.config,
-        )
-        .map(Some)
+        let tracer = pinned.tracer(masker);
+        PreviousRound::new(earlier, &tracer, &pinned.scope, &pinned.config).map(Some)
+    }
+
+    /// The paths that no seat reads again, since the earlier round read them as they are.
+    pub fn settled_files(&self) -> impl Iterator<Item = &String> {
+        self.earlier.iter().flat_map(|earlier| &earlier.settled)
     }
 
     /// Makes this a further round of `review`. No seat reads a file that it has settled.
@@ -142,8 +147,8 @@ impl ReviewPlan {
     }
 }
 
-/// For `staff` and `security`: seats a panel where one is due, and warns of a split before anything
-/// is spent.
+/// For `staff` and `security`: seats a panel where one is called for, and warns of a split before
+/// anything is spent.
 fn plan_playbook(
     flags: PlaybookFlags,
     pinned: &PinnedChange,
@@ -173,33 +178,61 @@ fn earlier_review(request: &ReviewRequest, loaded: &LoadedReview) -> Result<Opti
         Purpose::LoopPass(pass) => return Ok(pass.earlier.clone()),
         Purpose::Eval => return Ok(None),
     };
-    match (since, &loaded.store) {
-        (Some(SinceOption::File(path)), _) => {
-            let help = "give `--since` a JSON record, or `last`";
-            let text = read_text(&loaded.start, path, pinned.config.sizes, help)?;
-            review_in(&text, &input_name(path)).map(Some)
-        }
-        _ if request.post => Ok(posted.clone()),
-        (Some(SinceOption::Last), Some(store)) => {
-            let address = loaded.requirements.pull.as_ref().map(|pull| &pull.address);
-            let pull = address.map(|address| (address.project.as_str(), address.number));
-            let branch = pinned.current_branch()?;
-            let stored = history::last_round(
-                store,
-                &pinned.scope,
-                &pinned.change,
-                pull,
-                branch.as_deref(),
-            )?;
-            Ok(stored.or_else(|| posted.clone()))
-        }
-        _ => Ok(None),
+    if let Some(SinceOption::File(path)) = since {
+        let help = "give `--since` a JSON record, or `last`";
+        let text = read_text(&loaded.start, path, pinned.config.sizes, help)?;
+        return review_in(&text, &input_name(path)).map(Some);
     }
+    if request.post {
+        return Ok(posted.clone());
+    }
+    if let Some(SinceOption::Last) = since
+        && let Some(store) = &loaded.store
+    {
+        return Ok(last_stored_round(store, loaded)?.or_else(|| posted.clone()));
+    }
+    Ok(None)
+}
+
+/// The review in the store that `--since last` follows.
+fn last_stored_round(store: &Store, loaded: &LoadedReview) -> Result<Option<Review>> {
+    let pinned = &loaded.pinned;
+    let address = loaded.requirements.pull.as_ref().map(|pull| &pull.address);
+    let checkout = pinned.current_branch()?;
+    let present = PresentReview {
+        scope: &pinned.scope,
+        change: &pinned.change,
+        pull: address.map(|address| (address.project.as_str(), address.number)),
+        checkout: checkout.as_deref(),
+    };
+    history::last_round(store, &present)
 }
 
 /// For each file, a digest of all else that shapes a seat's reading of it. Commit messages and others'
 /// comments are left out, as every round brings new ones.
-fn contexts(loaded: &LoadedReview, background: &Background) -> Contexts {
+fn reading_contexts(loaded: &LoadedReview, background: &Background) -> ReadingContexts {
+    let pinned = &loaded.pinned;
+    let masker = &Masker::default();
+    let common = common_context(loaded, background, masker);
+    let rules = RulesBriefing {
+        rules: &pinned.rules,
+        contract: pinned.config.contract,
+        masker,
+    };
+    let contexts = map_on_cores(&pinned.change.files, |file| {
+        let paths = [file.path.as_str()];
+        let guidance = background.for_paths(&paths, masker);
+        let context = digest([&common, &rules.for_reviewer(&paths), &guidance]);
+        (
+            file.path.clone(),
+            context[..CONTEXT_DIGEST_DIGITS].to_owned(),
+        )
+    });
+    contexts.into_iter().collect()
+}
+
+/// A digest of what shapes the reading of every file alike.
+fn common_context(loaded: &LoadedReview, background: &Background, masker: &Masker) -> String {
     let pinned = &loaded.pinned;
     let Config {
         contract,
@@ -208,7 +241,6 @@ fn contexts(loaded: &LoadedReview, background: &Background) -> Contexts {
         nits,
         ..
     } = &pinned.config;
-    let masker = &Masker::default();
     // The code outside the change is the base's, unless the scope leaves some edits out.
     let other_code = match pinned.trees() {
         Some(trees) if !trees.is_narrowed() => pinned.scope.base.clone().unwrap_or_default(),
@@ -219,27 +251,12 @@ fn contexts(loaded: &LoadedReview, background: &Background) -> Contexts {
         None | Some(ModelSpec::Api { .. }) => String::new(),
         Some(program) => program.identity(),
     };
-    let common = digest([
+    digest([
         other_code,
         instructions::of_role(SeatRole::Review),
         program,
         format!("{contract} refute={refute} nits={nits}"),
         loaded.requirements.shared_prompt(masker),
         background.universal(masker),
-    ]);
-    let rules = RulesBriefing {
-        rules: &pinned.rules,
-        contract: *contract,
-        masker,
-    };
-    let contexts = map_on_cores(&pinned.change.files, |file| {
-        let paths = [file.path.as_str()];
-        let all = digest([
-            &common,
-            &rules.for_reviewer(&paths),
-            &background.for_paths(&paths, masker),
-        ]);
-        (file.path.clone(), all[..16].to_owned())
-    });
-    contexts.into_iter().collect()
+    ])
 }

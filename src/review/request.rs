@@ -25,9 +25,9 @@ pub struct ReviewRequest {
     pub purpose: Purpose,
     /// Who answers the seats.
     pub mode: SeatMode,
-    /// Other linters' SARIF files.
+    /// The SARIF files of other linters, whose results join the findings.
     pub imports: Vec<PathBuf>,
-    /// Only the user may set this: it is run.
+    /// The command for `--verify`. Only the user may set it, since it is run.
     pub verify: Option<VerifyCommand>,
     /// A file of acceptance criteria.
     pub spec: Option<PathBuf>,
@@ -66,8 +66,11 @@ pub struct LoopPass {
 /// The flags that only the `staff` and `security` contracts take.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct PlaybookFlags {
+    /// Whether two reviewers are to read each file.
     pub panel: bool,
+    /// Whether the author confirms that a large change cannot be split.
     pub cohesive: bool,
+    /// The format that was asked for. `vote` is for these contracts only.
     pub format: Format,
 }
 
@@ -87,7 +90,7 @@ pub struct FinishedReview {
     pub work: Option<WorkDigest>,
     /// The claims that vetting removed, for `eval`.
     pub removed: Vec<RemovedCandidate>,
-    /// From the size of the prompts and the replies, for `eval`.
+    /// The tokens that the prompts and the replies come to by their size, for `eval`.
     pub estimated_tokens: u64,
 }
 
@@ -102,10 +105,15 @@ impl Purpose {
     pub fn is_loop_pass(&self) -> bool {
         matches!(self, Self::LoopPass(_))
     }
+
+    /// Whether the review is only a measurement.
+    pub(super) fn is_eval(&self) -> bool {
+        matches!(self, Self::Eval)
+    }
 }
 
 impl PlaybookFlags {
-    /// Refuses them under any other contract.
+    /// Refuses the flags under any contract but `staff` and `security`.
     pub fn check(self, contract: Contract) -> Result<()> {
         if Playbook::of(contract).is_some() {
             return Ok(());

@@ -1,7 +1,7 @@
 //! The stages of a review, in order.
 
-use super::ask::{self, SeatMaterial};
-use super::assemble::{Findings, ModelFindings, assemble};
+use super::ask::{SeatMaterial, ask, dry_run};
+use super::assemble::{FindingSources, ModelFindings, assemble};
 use super::check::check;
 use super::deliver::deliver;
 use super::load::load;
@@ -11,8 +11,8 @@ use super::vet::vet;
 use super::work_digest::WorkDigest;
 use crate::code::error::Result;
 use crate::process::{Cancel, Progress};
-use crate::record::Waiting;
-use crate::seats::{ReplyBackend, SeatRun, SeatRunner};
+use crate::record::{Review, Waiting};
+use crate::seats::{ReplyBackend, SeatRun, SeatRunner, ShownChange};
 
 /// Reviews a change.
 pub fn run(
@@ -33,45 +33,49 @@ pub fn run(
     progress.stage("running the checks");
     let (mut checked, mut masker) = check(&loaded, &request.imports)?;
     cancel.check()?;
-    let backend = ReplyBackend::open(
-        &request.mode,
-        config.models.as_ref(),
-        &loaded.start,
-        &mut masker,
-    );
+
+    // Opening the models teaches the masker their keys. It is then complete, and code can be quoted.
+    let models = config.models.as_ref();
+    let backend = ReplyBackend::open(&request.mode, models, &loaded.start, &mut masker);
     let previous = plan.previous_round(pinned, &masker)?;
 
     if request.mode.is_dry_run() && !pinned.change.files.is_empty() {
         let material = SeatMaterial::new(&loaded, &plan, &checked.results.findings, &masker);
-        return Ok(ReviewOutcome::Planned(Box::new(ask::dry_run(&material)?)));
+        return Ok(ReviewOutcome::Planned(Box::new(dry_run(&material)?)));
     }
 
     let mut from_model = None;
     if let Some(backend) = backend {
         progress.stage("preparing the seats");
         let material = SeatMaterial::new(&loaded, &plan, &checked.results.findings, &masker);
+        let shown = ShownChange::new(&material.change);
         let context = pinned.seat_context(&masker, progress, cancel);
         let seats = SeatRunner::start(backend, context, config.spending, loaded.store.as_ref())?;
 
         // Ask: seats read the change, and make claims.
-        let results = ask::ask(&seats, &material)?;
+        let results = ask(&seats, &material, &shown)?;
 
         // Vet: find each claim's code, merge duplicates, and have refuters attack the rest.
-        let vetted = vet(&seats, &material, &results.claims, previous.as_ref());
+        let vetted = vet(
+            &seats,
+            &material,
+            &shown,
+            &results.claims,
+            previous.as_ref(),
+        );
 
-        match seats.finish()? {
-            SeatRun::Done(spent) => {
-                from_model = Some(ModelFindings {
-                    results,
-                    vetted,
-                    spent,
-                })
-            }
+        let spent = match seats.finish()? {
+            SeatRun::Done(spent) => spent,
             SeatRun::Waiting(pending) => {
                 let next = masker.mask(&request.command).into_owned();
                 return Ok(ReviewOutcome::Waiting(Waiting::for_replies(pending, next)));
             }
-        }
+        };
+        from_model = Some(ModelFindings {
+            results,
+            vetted,
+            spent,
+        });
     }
 
     // The user's own command runs last, so that a run which only waits for replies does not pay for it.
@@ -81,31 +85,39 @@ pub fn run(
     }
 
     // Assemble: account for every file, rank the findings, and compute the verdict.
-    let findings = Findings {
+    let sources = FindingSources {
         checked,
         from_model: from_model.as_ref(),
         previous: previous.as_ref(),
     };
-    let mut review = assemble(request, &loaded, &plan, findings, &masker)?;
+    let replies = sources.replies();
+    let mut review = assemble(request, &loaded, &plan, sources, &masker)?;
 
     // Deliver: post the review, store it, and attach what its formats need.
-    let replies = from_model
-        .as_ref()
-        .map_or(&[][..], |found| &found.results.replies);
     deliver(&mut review, request, &loaded, replies, &masker, progress)?;
 
+    let mut work = None;
+    if request.purpose.is_loop_pass() {
+        work = Some(WorkDigest::new(pinned, masker)?);
+    }
+    Ok(finished(review, work, from_model))
+}
+
+/// The outcome of a review that ran to its end.
+fn finished(
+    review: Review,
+    work: Option<WorkDigest>,
+    from_model: Option<ModelFindings>,
+) -> ReviewOutcome {
     let mut finished = FinishedReview {
         review,
-        work: None,
+        work,
         removed: Vec::new(),
         estimated_tokens: 0,
     };
-    if let Some(found) = from_model {
-        finished.removed = found.vetted.removed;
-        finished.estimated_tokens = found.spent.estimated_tokens;
+    if let Some(model) = from_model {
+        finished.removed = model.vetted.removed;
+        finished.estimated_tokens = model.spent.estimated_tokens;
     }
-    if request.purpose.is_loop_pass() {
-        finished.work = Some(WorkDigest::new(pinned, masker)?);
-    }
-    Ok(ReviewOutcome::Reviewed(Box::new(finished)))
+    ReviewOutcome::Reviewed(Box::new(finished))
 }

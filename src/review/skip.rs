@@ -9,51 +9,64 @@ use crate::code::text::bytes_in_words;
 use crate::seats::{is_withheld, masked};
 
 /// Why a file's text is not reviewed.
-pub(super) enum Skip {
+pub(super) enum SkipReason {
+    /// Nobody would want it read, as with a binary or a lock file.
     ByDesign(String),
+    /// It is new, and only its own header or path says that it is generated or vendored.
     Claimed,
     /// Git does not hold its text: it is encrypted, or stored with Git LFS.
     NotInGit(String),
-    /// Too large or unreadable.
+    /// It is too large or unreadable, or its encoding is unclear.
     Unavailable(String),
 }
 
-impl Skip {
-    pub fn of(file: &FileChange) -> Option<Self> {
+impl SkipReason {
+    /// Why this file is skipped; `None` if it is reviewed.
+    pub fn for_file(file: &FileChange) -> Option<Self> {
         let latest = file.latest()?;
-        let by_design = |reason: &str| Some(Self::ByDesign(reason.to_owned()));
-        let unavailable = match (&latest.content, file.class) {
-            (_, FileClass::Excluded) => return by_design("excluded by the configuration"),
-            (Content::Commit(_), _) => return by_design(&submodule_move(file)),
-            (Content::Unreadable(why), _) if latest.mode == FileMode::Submodule => {
-                return by_design(why);
-            }
-            (Content::Binary, _) => return by_design("binary"),
-            (_, FileClass::Lock) => return by_design("lock file"),
-            (_, FileClass::Generated) => return by_design("generated"),
-            (_, FileClass::Vendored) => return by_design("vendored"),
-            (_, FileClass::Claimed) => return Some(Self::Claimed),
-            (Content::Encrypted(why), _) => return Some(Self::NotInGit(why.clone())),
+        let by_design = |reason: &str| Self::ByDesign(reason.to_owned());
+        let skip = match (&latest.content, file.class) {
+            (_, FileClass::Excluded) => by_design("excluded by the configuration"),
+            (Content::Commit(_), _) => Self::ByDesign(submodule_move(file)),
+            (Content::Unreadable(why), _) if latest.mode == FileMode::Submodule => by_design(why),
+            (Content::Binary, _) => by_design("binary"),
+            (_, FileClass::Lock) => by_design("lock file"),
+            (_, FileClass::Generated) => by_design("generated"),
+            (_, FileClass::Vendored) => by_design("vendored"),
+            (_, FileClass::Claimed) => Self::Claimed,
+            (Content::Encrypted(why), _) => Self::NotInGit(why.clone()),
             (_, FileClass::LfsPointer) => {
-                return Some(Self::NotInGit("stored with Git LFS; git has only a pointer".into()));
+                Self::NotInGit("stored with Git LFS; git has only a pointer".into())
             }
             (Content::Text(text), FileClass::Authored) if text.is_ambiguous() => {
-                "its encoding is unclear, and may be Shift-JIS or GBK; declare it, or save it as UTF-8"
-                    .to_owned()
+                let reason = "its encoding is unclear, and may be Shift-JIS or GBK; declare it, \
+                              or save it as UTF-8";
+                Self::unavailable(file, reason.to_owned())
             }
             (Content::Text(_), FileClass::Authored) => return None,
             (Content::TooLarge(size), _) => {
-                format!("too large: {} is over `limits.file_bytes`", bytes_in_words(*size))
+                let size = bytes_in_words(*size);
+                Self::unavailable(
+                    file,
+                    format!("too large: {size} is over `limits.file_bytes`"),
+                )
             }
-            (Content::Unreadable(why), _) => format!("unreadable: {why}"),
+            (Content::Unreadable(why), _) => Self::unavailable(file, format!("unreadable: {why}")),
         };
-        if is_binary_path(&file.path) || file.version(Side::Head).is_none() {
-            return by_design(&unavailable);
-        }
-        Some(Self::Unavailable(unavailable))
+        Some(skip)
     }
 
-    pub fn reason(&self) -> &str {
+    /// The reason for a file that cannot be read. That is no loss if it is binary or deleted.
+    fn unavailable(file: &FileChange, reason: String) -> Self {
+        if is_binary_path(&file.path) || file.version(Side::Head).is_none() {
+            Self::ByDesign(reason)
+        } else {
+            Self::Unavailable(reason)
+        }
+    }
+
+    /// The reason as a record gives it.
+    pub fn text(&self) -> &str {
         match self {
             Self::ByDesign(reason) | Self::NotInGit(reason) | Self::Unavailable(reason) => reason,
             Self::Claimed => "new, and claims to be generated or vendored",
@@ -61,19 +74,24 @@ impl Skip {
     }
 }
 
+/// The reason for skipping a submodule, which says how its pointer moves.
 fn submodule_move(file: &FileChange) -> String {
-    let [from, to] =
-        [Side::Base, Side::Head].map(|side| match file.version(side).map(|it| &it.content) {
-            Some(Content::Commit(id)) => format!("{id:.12}"),
-            _ => "nothing".into(),
-        });
+    let from = submodule_commit(file, Side::Base);
+    let to = submodule_commit(file, Side::Head);
     format!("submodule pointer, from {from} to {to}; its own changes are not reviewed")
+}
+
+fn submodule_commit(file: &FileChange, side: Side) -> String {
+    match file.version(side).map(|version| &version.content) {
+        Some(Content::Commit(id)) => format!("{id:.12}"),
+        _ => "nothing".into(),
+    }
 }
 
 /// Why no model may be shown a file; `None` if one may.
 pub(super) fn why_hidden(file: &FileChange) -> Option<String> {
-    match Skip::of(file) {
-        Some(skip) => Some(skip.reason().to_owned()),
+    match SkipReason::for_file(file) {
+        Some(skip) => Some(skip.text().to_owned()),
         None if is_withheld(file) => Some("withheld".to_owned()),
         None => None,
     }
@@ -98,10 +116,10 @@ pub(super) fn log_hidden_files(change: &Change, masker: &Masker) {
     }
     for file in &change.files {
         let path = masker.mask(&file.path);
-        if let Some(skip) = Skip::of(file) {
+        if let Some(skip) = SkipReason::for_file(file) {
             debug!(
                 path = &*path,
-                reason = &*masker.mask(skip.reason()),
+                reason = &*masker.mask(skip.text()),
                 "a file is skipped"
             );
         } else if is_withheld(file) {

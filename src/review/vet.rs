@@ -9,17 +9,18 @@ use crate::vet::{self, EarlierFindings, VetSubject, Vetted};
 pub(super) fn vet(
     seats: &SeatRunner,
     material: &SeatMaterial,
+    shown: &ShownChange,
     claims: &[Claim],
     previous: Option<&PreviousRound>,
 ) -> Vetted {
     let subject = VetSubject {
         claims,
-        shown: &ShownChange::new(&material.change),
+        shown,
         toolbox: seats.toolbox(),
-        known: material.known,
+        known: material.check_findings,
         rules: material.rules,
-        shared: &material.shared,
-        budget: material.budget,
+        shared: &material.shared_prompt,
+        budget: material.code_bytes,
         refute: material.pinned.config.refute,
         earlier: previous.map(|round| round as &dyn EarlierFindings),
     };

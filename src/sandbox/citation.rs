@@ -1,4 +1,11 @@
 //! Finds the place in a change that a command's output points at.
+//!
+//! The output is searched for a path and a line number, in the forms that compilers, test runners and
+//! stack traces use. A line that the change edits wins over any other line of a changed file. If no
+//! such line is named, the likeliest changed file is cited whole.
+//!
+//! The output is not understood, so a warning's line can be taken for the failure's. A path with a
+//! space is found only in the quoted form of Python's stack traces.
 
 use std::cmp::Reverse;
 
@@ -6,54 +13,76 @@ use crate::code::change::{Change, FileChange, FileClass, Lines, Repository, Side
 use crate::code::finding::Location;
 use crate::code::text::Pattern;
 
-/// `None` only for an empty change.
-pub(super) fn of(output: &str, change: &Change, head: &dyn Repository) -> Option<Location> {
-    let listing = head.listing().ok();
-    let exists = |path: &str| listing.is_some_and(|listing| listing.mode(path).is_some());
-    named_line(output, change, exists).or_else(|| whole_path(output, change))
+/// The place that `output` most likely blames. It is `None` only for an empty change.
+pub(super) fn cited_location(
+    output: &str,
+    change: &Change,
+    head: &dyn Repository,
+) -> Option<Location> {
+    let index = head.listing().ok();
+    let exists = |path: &str| index.is_some_and(|index| index.mode(path).is_some());
+    named_line(output, change, exists).or_else(|| likeliest_file(output, change))
 }
 
-/// The first changed line that is named, or else the first line of a changed file.
+/// The first edited line that is named, or else the first named line of a changed file. `exists` says
+/// whether the head has a path.
 fn named_line(output: &str, change: &Change, exists: impl Fn(&str) -> bool) -> Option<Location> {
-    static PLACE: Pattern = Pattern::new(
-        r#"(?:"([^"\n]+)", line |([^\s:"'`()\[\]<>,]+)(?::line |: line |:|\(| on line | line ))([0-9]+)"#,
-    );
-    let places = PLACE.captures_iter(output).filter_map(|found| {
-        let path = found
-            .get(1)
-            .or(found.get(2))?
-            .as_str()
-            .trim_start_matches("./");
+    let mut first_unedited = None;
+    for (path, line) in named_places(output) {
         // Some tools leave out the folders, but an unchanged file may have just that path.
         let file = if exists(path) {
             change.file(path)
         } else {
             change.file_as_cited(path)
-        }?;
-        let line: u32 = found[3].parse().ok()?;
-        (1..=file.text(Side::Head)?.line_count())
-            .contains(&line)
-            .then(|| (file, Lines::one(line)))
-    });
-    let (file, lines) = places.min_by_key(|&(file, lines)| !file.changes(Side::Head, lines))?;
-    Some(Location::at(&file.path, lines))
+        };
+        let Some(file) = file else { continue };
+        let line_count = file.text(Side::Head).map_or(0, |text| text.line_count());
+        if !(1..=line_count).contains(&line) {
+            continue;
+        }
+        let lines = Lines::one(line);
+        if file.changes(Side::Head, lines) {
+            return Some(Location::at(&file.path, lines));
+        }
+        if first_unedited.is_none() {
+            first_unedited = Some(Location::at(&file.path, lines));
+        }
+    }
+    first_unedited
 }
 
-fn whole_path(output: &str, change: &Change) -> Option<Location> {
-    let likelihood = |file: &&FileChange| {
-        Reverse((
-            output.contains(&file.path),
-            file.class == FileClass::Authored,
-            is_source_path(&file.path),
-        ))
-    };
-    let file = change.files.iter().min_by_key(likelihood)?;
+/// Each path in the output that has a line number after it, with that number.
+fn named_places(output: &str) -> impl Iterator<Item = (&str, u32)> {
+    // It captures a quoted path or a bare one, and then the line.
+    static PLACE: Pattern = Pattern::new(
+        r#"(?:"([^"\n]+)", line |([^\s:"'`()\[\]<>,]+)(?::line |: line |:|\(| on line | line ))([0-9]+)"#,
+    );
+    PLACE.captures_iter(output).filter_map(|place| {
+        let path = place.get(1).or(place.get(2))?.as_str();
+        Some((path.trim_start_matches("./"), place[3].parse().ok()?))
+    })
+}
+
+/// The whole of the changed file that is most likely at fault.
+fn likeliest_file(output: &str, change: &Change) -> Option<Location> {
+    let files = change.files.iter();
+    // Of equals, `min_by_key` gives the first.
+    let file = files.min_by_key(|file| Reverse(signs_of_fault(file, output)))?;
     let side = if file.version(Side::Head).is_some() {
         Side::Head
     } else {
         Side::Base
     };
     Some(Location::new(&file.path, side, None))
+}
+
+/// What speaks for a file as the cause of a failure, the weightiest first.
+fn signs_of_fault(file: &FileChange, output: &str) -> [bool; 3] {
+    [
+        output.contains(&file.path),
+        file.class == FileClass::Authored,
+        is_source_path(&file.path),
+    ]
 }
 
 #[cfg(test)]
@@ -78,7 +107,7 @@ mod tests {
             let found = named_line(output, &change, |_| false);
             assert_eq!(
                 found,
-                line.map(|it| Location::at("src/a.x", Lines::one(it))),
+                line.map(|line| Location::at("src/a.x", Lines::one(line))),
                 "{output}"
             );
         }

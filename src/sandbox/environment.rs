@@ -7,7 +7,7 @@ use std::path::Path;
 use std::process::Command;
 
 use crate::code::mask::Masker;
-use crate::code::text::{WordList, identifier_words};
+use crate::code::text::{WordList, words_and_numbers};
 use crate::process::{EnvironmentPolicy, MIN_SECRET_BYTES, VariableNames};
 
 /// The words that mark a name as a credential's. Those with a `*` may also end a longer word, as in
@@ -24,7 +24,8 @@ const PATHS_OUT_OF_THE_CLONE: WordList = WordList(
      GITHUB_WORKSPACE OLDPWD",
 );
 
-/// Starts the command in `clone`, without credentials. Returns a masker of the removed secrets.
+/// Sets the command up to start in `clone`, without credentials. Gives a masker that knows the
+/// withheld secrets, since the command may still find and print one.
 pub(super) fn confine(command: &mut Command, clone: &Path, masker: &Masker) -> Masker {
     let policy = EnvironmentPolicy::default()
         .withhold(VariableNames::Exact(WordList("GIT_* PROOFMARK_*")))
@@ -43,18 +44,18 @@ pub(super) fn confine(command: &mut Command, clone: &Path, masker: &Masker) -> M
         .env("GIT_CONFIG_KEY_0", "credential.helper")
         .env("GIT_CONFIG_VALUE_0", "");
 
-    let mut removed = Masker::default();
+    let mut withheld = Masker::default();
     for value in secrets {
         // A path is no secret itself.
         if value.len() >= MIN_SECRET_BYTES && !Path::new(&value).exists() {
-            removed.learn(&value);
+            withheld.learn(&value);
         }
     }
-    removed
+    withheld
 }
 
 fn is_secret_name(name: &str) -> bool {
-    identifier_words(name).any(|word| SECRET_WORDS.has_any_case(word))
+    words_and_numbers(name).any(|word| SECRET_WORDS.has_any_case(word))
 }
 
 #[cfg(test)]

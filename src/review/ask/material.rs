@@ -13,6 +13,7 @@ use crate::seats::prompts::review::PromptBuilder;
 use crate::seats::prompts::{RulesBriefing, requirements};
 use crate::seats::{Callers, Toolbox};
 
+/// The extensions of files that are reviewed as documents, and not as code.
 const PROSE_EXTENSIONS: WordList = WordList("md markdown txt rst adoc");
 
 /// The masked change, and the texts that its prompts are made of.
@@ -21,13 +22,13 @@ pub struct SeatMaterial<'a> {
     pub(super) plan: &'a ReviewPlan,
     /// The files that a model may see, masked.
     pub change: Change,
-    /// What the checks found.
-    pub known: &'a [Finding],
+    /// What the checks found, which seats are told not to repeat.
+    pub check_findings: &'a [Finding],
     pub rules: RulesBriefing<'a>,
     /// The text that every seat gets.
-    pub shared: String,
+    pub shared_prompt: String,
     /// How many bytes of code a seat has room for.
-    pub budget: usize,
+    pub code_bytes: usize,
     /// A line for each file that no model sees.
     hidden: Vec<String>,
     /// What a reviewer is asked besides its review.
@@ -35,11 +36,11 @@ pub struct SeatMaterial<'a> {
 }
 
 impl<'a> SeatMaterial<'a> {
-    /// Masks the change. `known` is what the checks found.
+    /// Masks the change, and words the texts that do not depend on the seat.
     pub fn new(
         loaded: &'a LoadedReview,
         plan: &'a ReviewPlan,
-        known: &'a [Finding],
+        check_findings: &'a [Finding],
         masker: &'a Masker,
     ) -> Self {
         let pinned = &loaded.pinned;
@@ -51,24 +52,25 @@ impl<'a> SeatMaterial<'a> {
         }
         let mut side_tasks = loaded.requirements.side_tasks(masker);
         if plan.is_loop_pass {
-            if is_all_prose(&pinned.change) {
+            if pinned.change.files.iter().all(|file| is_prose(&file.path)) {
                 side_tasks += requirements::REVIEW_AS_DOCUMENT;
             }
             side_tasks += requirements::MAY_ASK_QUESTIONS;
         }
-        let shared = plan.background.shared(masker) + &loaded.requirements.shared_prompt(masker);
+        let shared_prompt =
+            plan.background.shared(masker) + &loaded.requirements.shared_prompt(masker);
         Self {
             pinned,
             plan,
             change: change_for_seats(&pinned.change, masker),
-            known,
+            check_findings,
             rules: RulesBriefing {
                 rules: &pinned.rules,
                 contract: pinned.config.contract,
                 masker,
             },
-            budget: pinned.config.spending.material_bytes(shared.len()),
-            shared,
+            code_bytes: pinned.config.spending.material_bytes(shared_prompt.len()),
+            shared_prompt,
             hidden,
             side_tasks,
         }
@@ -84,7 +86,7 @@ impl<'a> SeatMaterial<'a> {
         Ok(PromptBuilder {
             triage: &self.plan.triage,
             hidden: &self.hidden,
-            known: self.known,
+            known: self.check_findings,
             playbook: Playbook::of(config.contract),
             // The other contracts say what to report, and in a loop a nit would cost a round.
             wants_nits: config.nits && config.contract == Contract::Pr && !self.plan.is_loop_pass,
@@ -92,16 +94,13 @@ impl<'a> SeatMaterial<'a> {
             rules: self.rules,
             callers,
             masker: self.rules.masker,
-            shared: &self.shared,
+            shared: &self.shared_prompt,
             side_tasks: &self.side_tasks,
         })
     }
 }
 
-fn is_all_prose(change: &Change) -> bool {
-    change.files.iter().all(|file| {
-        file.path
-            .rsplit_once('.')
-            .is_some_and(|(_, extension)| PROSE_EXTENSIONS.has_any_case(extension))
-    })
+fn is_prose(path: &str) -> bool {
+    path.rsplit_once('.')
+        .is_some_and(|(_, extension)| PROSE_EXTENSIONS.has_any_case(extension))
 }

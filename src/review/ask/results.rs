@@ -42,13 +42,15 @@ pub(super) struct ResultsBuilder<'a> {
     change: &'a Change,
     background: &'a Background,
     summaries: Vec<String>,
-    /// For each path, whether each of its readers has read every part. A panel has two readers.
+    /// For each path, whether each of its readers has read every part. A reader is known by its number
+    /// on a panel, which has two, and otherwise as `None`.
     readers: BTreeMap<&'a str, BTreeMap<Option<u32>, bool>>,
     /// The tasks that failed, by the cause.
     failures: BTreeMap<String, Vec<SeatTask<'a>>>,
 }
 
 impl<'a> ResultsBuilder<'a> {
+    /// Starts with no replies. `change` and `background` are what the seats were shown.
     pub fn new(change: &'a Change, background: &'a Background) -> Self {
         Self {
             results: SeatResults::default(),
@@ -85,12 +87,8 @@ impl<'a> ResultsBuilder<'a> {
         let is_general = task.job == SeatJob::Review;
         if is_general {
             for path in task.bundle.paths() {
-                let has_read_all = self
-                    .readers
-                    .entry(path)
-                    .or_default()
-                    .entry(task.peer)
-                    .or_insert(true);
+                let readers = self.readers.entry(path).or_default();
+                let has_read_all = readers.entry(task.peer).or_insert(true);
                 *has_read_all &= paths_read.contains(path);
             }
         }
@@ -104,9 +102,8 @@ impl<'a> ResultsBuilder<'a> {
             }
             Err(error) => {
                 if is_general {
-                    self.results
-                        .unreviewed
-                        .extend(task.bundle.paths().into_iter().map(String::from));
+                    let paths = task.bundle.paths().into_iter().map(String::from);
+                    self.results.unreviewed.extend(paths);
                 }
                 self.add_failure(task, &error);
             }
@@ -115,6 +112,17 @@ impl<'a> ResultsBuilder<'a> {
 
     /// Works out the coverage, and declares every reading that did not happen.
     pub fn finish(mut self) -> SeatResults {
+        self.record_paths_read();
+        self.declare_failures();
+        self.summaries.truncate(MAX_SUMMARIES);
+        if !self.summaries.is_empty() {
+            self.results.summary = Some(self.summaries.join(" "));
+        }
+        self.results
+    }
+
+    /// Counts a path as read if any reviewer read all of it, and declares those that half a panel missed.
+    fn record_paths_read(&mut self) {
         let mut read_by_one = Vec::new();
         for (&path, readers) in &self.readers {
             if !readers.values().any(|&has_read| has_read) {
@@ -137,7 +145,10 @@ impl<'a> ResultsBuilder<'a> {
             );
             self.results.unverified.push(Unverified::failure(text));
         }
+    }
 
+    /// Declares the seats that failed, with one item for each cause.
+    fn declare_failures(&mut self) {
         for (cause, tasks) in &self.failures {
             let names: Vec<&str> = tasks.iter().map(|task| task.name.as_str()).collect();
             let text = format!(
@@ -147,17 +158,8 @@ impl<'a> ResultsBuilder<'a> {
             );
             self.results.unverified.push(Unverified::failure(text));
         }
-        self.results.lost_a_peer = self
-            .failures
-            .values()
-            .flatten()
-            .any(|task| self.is_covered_by_peer(task));
-
-        self.summaries.truncate(MAX_SUMMARIES);
-        if !self.summaries.is_empty() {
-            self.results.summary = Some(self.summaries.join(" "));
-        }
-        self.results
+        let mut failed = self.failures.values().flatten();
+        self.results.lost_a_peer = failed.any(|task| self.is_covered_by_peer(task));
     }
 
     fn keep_reply(&mut self, task: &SeatTask, ratings: Vec<(String, Severity)>, json: Value) {
@@ -174,7 +176,7 @@ impl<'a> ResultsBuilder<'a> {
         });
     }
 
-    /// A panel's second reviewer would only say again what the first has.
+    /// Keeps a summary that is new. A panel's second reviewer would only say again what the first has.
     fn add_summary(&mut self, task: &SeatTask, summary: &String) {
         let is_second_peer = task.peer > Some(1) && !self.summaries.is_empty();
         if !is_second_peer && !summary.trim().is_empty() && !self.summaries.contains(summary) {
@@ -191,18 +193,17 @@ impl<'a> ResultsBuilder<'a> {
 
     /// Whether the other of a panel's pair answered for all that `task` was given.
     fn is_covered_by_peer(&self, task: &SeatTask) -> bool {
+        if task.peer.is_none() {
+            return false;
+        }
         let replies = self.results.replies.iter();
         let peers = replies.filter(|reply| reply.job == task.job && reply.peer != task.peer);
         let covered: BTreeSet<&str> = peers
             .flat_map(|reply| &reply.paths)
             .map(String::as_str)
             .collect();
-        task.peer.is_some()
-            && task
-                .bundle
-                .paths()
-                .iter()
-                .all(|path| covered.contains(path))
+        let paths = task.bundle.paths();
+        paths.iter().all(|path| covered.contains(path))
     }
 
     /// What the review lacks because these tasks failed.

@@ -9,11 +9,14 @@ use crate::record::SeatEstimate;
 use crate::report::DryRun;
 use crate::seats::{ReplySource, SeatRunner, SeatTask, ShownChange, ask_tasks, read_files};
 
-/// Has the planned seats read the change.
-pub fn ask(seats: &SeatRunner, material: &SeatMaterial) -> Result<SeatResults> {
-    let shown = ShownChange::new(&material.change);
+/// Has the planned seats read the change. `shown` is the material's change, laid out for a model.
+pub fn ask(
+    seats: &SeatRunner,
+    material: &SeatMaterial,
+    shown: &ShownChange,
+) -> Result<SeatResults> {
     let prompts = material.prompts(seats.toolbox())?;
-    let all = tasks(&material.plan.triage.seats, &shown, material.budget);
+    let all = tasks(&material.plan.triage.seats, shown, material.code_bytes);
     let (collectors, reviewers) = all.into_iter().partition(SeatTask::collects);
     let mut results = ResultsBuilder::new(&material.change, &material.plan.background);
 
@@ -38,7 +41,7 @@ pub fn dry_run(material: &SeatMaterial) -> Result<DryRun> {
     let toolbox = material.pinned.toolbox(material.rules.masker);
     let prompts = material.prompts(toolbox.as_ref())?;
     let mut seats = Vec::new();
-    for task in tasks(&plan.triage.seats, &shown, material.budget) {
+    for task in tasks(&plan.triage.seats, &shown, material.code_bytes) {
         let seat = prompts.seat(&task, &[]);
         seats.push(SeatEstimate {
             estimated_tokens: estimate_tokens(seat.prompt().len()),

@@ -6,22 +6,23 @@ use crate::triage::{PlannedSeat, SeatJob};
 /// The most bytes that a seat which surveys the change is shown.
 const MAX_SURVEY_BYTES: usize = 24_000;
 
-/// The tasks of all the planned seats. `budget` is how many bytes of code a seat has room for.
+/// The tasks of all the planned seats. `code_bytes` is how many bytes of code a seat has room for.
 pub(super) fn tasks<'a>(
     planned: &[PlannedSeat],
     shown: &'a ShownChange<'a>,
-    budget: usize,
+    code_bytes: usize,
 ) -> Vec<SeatTask<'a>> {
     planned
         .iter()
-        .flat_map(|seat| tasks_of(seat, shown, budget))
+        .flat_map(|seat| tasks_of(seat, shown, code_bytes))
         .collect()
 }
 
+/// One task for a planned seat, or several if its files do not fit one prompt.
 fn tasks_of<'a>(
     planned: &PlannedSeat,
     shown: &'a ShownChange<'a>,
-    budget: usize,
+    code_bytes: usize,
 ) -> Vec<SeatTask<'a>> {
     let files: Vec<_> = planned
         .paths
@@ -34,14 +35,14 @@ fn tasks_of<'a>(
     let whole = SeatTask {
         job: planned.job,
         peer: planned.peer,
-        survey_bytes: budget.min(MAX_SURVEY_BYTES),
+        survey_bytes: code_bytes.min(MAX_SURVEY_BYTES),
         ..SeatTask::reviewer(planned.name.clone(), shown, Bundle::of_whole_files(&files))
     };
     if whole.surveys() {
         return vec![whole];
     }
 
-    let mut bundles = pack(&files, budget);
+    let mut bundles = pack(&files, code_bytes);
     if planned.job == SeatJob::ReviewSecurity && bundles.iter().any(Bundle::has_edits) {
         // Another seat reads all of a long file. A second reading pays only where it changed.
         bundles.retain(Bundle::has_edits);
@@ -52,8 +53,9 @@ fn tasks_of<'a>(
             ..whole
         }];
     }
-    (1..)
-        .zip(bundles)
-        .map(|(number, bundle): (usize, _)| whole.part(&number.to_string(), bundle))
-        .collect()
+    let mut parts = Vec::new();
+    for (index, bundle) in bundles.into_iter().enumerate() {
+        parts.push(whole.part(&(index + 1).to_string(), bundle));
+    }
+    parts
 }

@@ -2,19 +2,22 @@
 
 use std::collections::{BTreeSet, HashMap};
 
+use super::encodings::encoding_note;
+use super::shortfall::{self, Shortfall};
 use crate::checks::{Gap, GapKind};
 use crate::code::change::{
     Change, FileChange, FileClass, FileMode, Side, is_source_path, is_text_path,
 };
 use crate::code::syntax::Language;
-use crate::code::text::{counted, some_of};
 use crate::record::{Coverage, FileRecord, Note, Unverified};
-use crate::review::skip::Skip;
+use crate::review::ask::SeatResults;
+use crate::review::plan::ReviewPlan;
+use crate::review::skip::SkipReason;
 use crate::seats::is_withheld;
 
 /// The coverage of a change, and what it leaves open.
-#[derive(Default)]
-pub(super) struct Accounts {
+pub(super) struct ChangeCoverage {
+    /// One row for each file, in the order of the change.
     pub files: Vec<FileRecord>,
     pub unverified: Vec<Unverified>,
     pub notes: Vec<Note>,
@@ -22,186 +25,81 @@ pub(super) struct Accounts {
 
 /// Which files the model read.
 pub(super) struct ModelCoverage<'a> {
-    pub read: &'a BTreeSet<String>,
+    /// The paths that it read in this round, or in the one before as they still are.
+    pub read: BTreeSet<&'a String>,
     /// The paths whose reviewer failed, which is already declared.
-    pub unreviewed: &'a BTreeSet<String>,
+    unreviewed: &'a BTreeSet<String>,
 }
 
-/// What keeps a file from a full review, where that must be said beyond the file's own row.
-#[derive(Clone, Copy, PartialEq)]
-enum Shortfall {
-    Claimed,
-    NotInGit,
-    Unavailable,
-    UnavailableToModel,
-    Withheld,
-    Unread,
-    HunksOnly,
-    Unchecked,
-    /// It is skipped by design, but so is every other file.
-    AllSkipped,
+impl<'a> ModelCoverage<'a> {
+    /// Joins what this round's seats read to what the plan took from the round before.
+    pub fn new(results: &'a SeatResults, plan: &'a ReviewPlan) -> Self {
+        Self {
+            read: results.read.iter().chain(plan.settled_files()).collect(),
+            unreviewed: &results.unreviewed,
+        }
+    }
 }
 
-/// `reading` is `None` when no model was named.
-pub(super) fn account(change: &Change, gaps: &[Gap], reading: Option<&ModelCoverage>) -> Accounts {
-    let unchecked = gaps.iter().filter(|gap| gap.kind == GapKind::Unchecked);
-    let mut shortfalls: Vec<_> = unchecked
-        .map(|gap| (Shortfall::Unchecked, &*gap.path))
-        .collect();
+/// Gives each file its coverage. `gaps` are what the checks could not do, and `model` is `None` when
+/// no model was named.
+pub(super) fn account(
+    change: &Change,
+    gaps: &[Gap],
+    model: Option<&ModelCoverage>,
+) -> ChangeCoverage {
+    let mut shortfalls = Vec::new();
+    let mut gap_reasons = HashMap::new();
+    for gap in gaps {
+        gap_reasons.insert(gap.path.as_str(), gap.reason.as_str());
+        if gap.kind == GapKind::Unchecked {
+            shortfalls.push((Shortfall::Unchecked, gap.path.as_str()));
+        }
+    }
     shortfalls.dedup();
-    let gaps: HashMap<&str, &str> = gaps
-        .iter()
-        .map(|gap| (gap.path.as_str(), gap.reason.as_str()))
-        .collect();
-    let mut accounts = Accounts::default();
+
+    let mut files = Vec::new();
+    let mut notes = Vec::new();
     for file in &change.files {
-        let gap = gaps.get(file.path.as_str()).copied();
-        let (coverage, shortfall) = cover(file, gap, reading);
-        shortfalls.extend(shortfall.map(|shortfall| (shortfall, file.path.as_str())));
-        if let Some(gap) = gap.filter(|&gap| coverage.reason() != Some(gap)) {
-            accounts
-                .notes
-                .push(Note::new(format!("{}: {gap}.", file.path)));
+        let path = file.path.as_str();
+        let gap = gap_reasons.get(path).copied();
+        let (coverage, shortfall) = cover(file, gap, model);
+        if let Some(shortfall) = shortfall {
+            shortfalls.push((shortfall, path));
         }
-        accounts.files.push(FileRecord {
-            path: file.path.clone(),
-            old_path: file.old_path().map(Into::into),
-            change: file.kind(),
-            added: file.changed_lines(Side::Head).count(),
-            removed: file.changed_lines(Side::Base).count(),
-            coverage,
-        });
-    }
-    let is_skipped = |file: &FileRecord| matches!(file.coverage, Coverage::Skipped(_));
-    if shortfalls.is_empty() && accounts.files.iter().all(is_skipped) {
-        shortfalls.extend(
-            change
-                .files
-                .iter()
-                .map(|file| (Shortfall::AllSkipped, &*file.path)),
-        );
+        // A gap that the file's row does not tell of is told in a note.
+        if let Some(gap) = gap
+            && coverage.reason() != Some(gap)
+        {
+            notes.push(Note::new(format!("{path}: {gap}.")));
+        }
+        files.push(file_record(file, coverage));
     }
 
-    let (open, failure) = (
-        Unverified::new as fn(String) -> _,
-        Unverified::failure as fn(String) -> _,
-    );
-    for (kind, item, text) in [
-        (Shortfall::Unread, failure, "Not read by the model"),
-        (
-            Shortfall::UnavailableToModel,
-            failure,
-            "Too large or unreadable, so not read by the model",
-        ),
-        (
-            Shortfall::Unavailable,
-            open,
-            "Too large or unreadable, so not reviewed",
-        ),
-        (
-            Shortfall::Claimed,
-            open,
-            "New, and skipped on their own claim to be generated or vendored",
-        ),
-        (
-            Shortfall::NotInGit,
-            open,
-            "Encrypted or stored with Git LFS, so not reviewed",
-        ),
-        (
-            Shortfall::Withheld,
-            open,
-            "Withheld from the model, as it may hold secrets",
-        ),
-        (
-            Shortfall::AllSkipped,
-            open,
-            "Every file is skipped, so none was reviewed",
-        ),
-        (
-            Shortfall::HunksOnly,
-            open,
-            "Known only from the patch's hunks",
-        ),
-        (
-            Shortfall::Unchecked,
-            open,
-            "Too complex to parse, or a check failed, so not fully checked",
-        ),
-    ] {
-        let paths: Vec<&str> = shortfalls
-            .iter()
-            .filter(|(of, _)| *of == kind)
-            .map(|&(_, path)| path)
-            .collect();
-        if !paths.is_empty() {
-            accounts.unverified.push(item(format!(
-                "{text} ({}): {}.",
-                counted(paths.len(), "file"),
-                some_of(&paths)
-            )));
+    if shortfalls.is_empty() && are_all_skipped(&files) {
+        for file in &change.files {
+            shortfalls.push((Shortfall::AllSkipped, &file.path));
         }
     }
-    accounts.notes.extend(encoding_note(change));
-    accounts
+    if let Some(note) = encoding_note(change) {
+        notes.push(note);
+    }
+    ChangeCoverage {
+        files,
+        unverified: shortfall::declare(&shortfalls),
+        notes,
+    }
 }
 
-fn cover(
-    file: &FileChange,
-    gap: Option<&str>,
-    reading: Option<&ModelCoverage>,
-) -> (Coverage, Option<Shortfall>) {
-    let is_source = is_source_path(&file.path);
-    if let Some(skip) = Skip::of(file) {
-        let shortfall = match skip {
-            Skip::ByDesign(_) => None,
-            Skip::Claimed => Some(Shortfall::Claimed),
-            Skip::NotInGit(_) if hides_text(file) => Some(Shortfall::NotInGit),
-            Skip::NotInGit(_) => None,
-            Skip::Unavailable(_) if is_source && reading.is_some() => {
-                Some(Shortfall::UnavailableToModel)
-            }
-            Skip::Unavailable(_) => Some(Shortfall::Unavailable),
-        };
-        return (Coverage::Skipped(skip.reason().into()), shortfall);
-    }
-    let was_read = reading.is_some_and(|reading| reading.read.contains(&file.path));
-    match reading {
-        Some(_) if is_withheld(file) => {
-            let reason = if file.is_filtered {
-                "withheld from the model, as a git filter may encrypt it; the checks ran"
-            } else {
-                "withheld from the model, as it may hold secrets; the checks ran"
-            };
-            (Coverage::Skipped(reason.into()), Some(Shortfall::Withheld))
-        }
-        Some(reading) if !was_read && !file.edits().is_empty() => {
-            let is_declared = reading.unreviewed.contains(&file.path);
-            (
-                Coverage::Partial("the checks ran, but no reviewer read all of it".into()),
-                (!is_declared).then_some(Shortfall::Unread),
-            )
-        }
-        _ if !file.is_whole() => (
-            Coverage::Partial("only the patch's hunks are known".into()),
-            Some(Shortfall::HunksOnly),
-        ),
-        _ if was_read => (Coverage::Read, None),
-        _ if let Some(gap) = gap => (Coverage::Partial(gap.into()), None),
-        _ if adds_unparsed_code(file) => {
-            let reason = "no code check can parse it, so only the text checks ran";
-            (Coverage::Partial(reason.into()), None)
-        }
-        _ => (Coverage::Checked, None),
-    }
+/// Whether no file was reviewed.
+pub(super) fn are_all_skipped(files: &[FileRecord]) -> bool {
+    let mut files = files.iter();
+    files.all(|file| matches!(file.coverage, Coverage::Skipped(_)))
 }
 
 /// Whether the change adds source that the code checks have no grammar for.
 pub(super) fn adds_unparsed_code(file: &FileChange) -> bool {
-    let Some(head) = file
-        .version(Side::Head)
-        .filter(|it| it.mode != FileMode::Symlink)
-    else {
+    let Some(head) = file.version(Side::Head) else {
         return false;
     };
     let Some(text) = head.text() else {
@@ -209,44 +107,101 @@ pub(super) fn adds_unparsed_code(file: &FileChange) -> bool {
     };
     let is_source = is_source_path(&file.path) || text.as_str().starts_with("#!/");
     is_source
+        && head.mode != FileMode::Symlink
         && file.changed_runs(Side::Head).next().is_some()
         && Language::of_code(&file.path, text).is_none()
+}
+
+fn file_record(file: &FileChange, coverage: Coverage) -> FileRecord {
+    FileRecord {
+        path: file.path.clone(),
+        old_path: file.old_path().map(Into::into),
+        change: file.kind(),
+        added: file.changed_lines(Side::Head).count(),
+        removed: file.changed_lines(Side::Base).count(),
+        coverage,
+    }
+}
+
+/// One file's coverage, and its shortfall if that must be declared. `gap` is what the checks could not
+/// do there.
+fn cover(
+    file: &FileChange,
+    gap: Option<&str>,
+    model: Option<&ModelCoverage>,
+) -> (Coverage, Option<Shortfall>) {
+    if let Some(skip) = SkipReason::for_file(file) {
+        let shortfall = shortfall_of_skipped(file, &skip, model);
+        return (Coverage::Skipped(skip.text().into()), shortfall);
+    }
+
+    let mut was_read = false;
+    if let Some(model) = model {
+        if is_withheld(file) {
+            let coverage = Coverage::Skipped(why_withheld(file).into());
+            return (coverage, Some(Shortfall::Withheld));
+        }
+        was_read = model.read.contains(&file.path);
+        if !was_read && !file.edits().is_empty() {
+            let reason = "the checks ran, but no reviewer read all of it";
+            let coverage = Coverage::Partial(reason.into());
+            if model.unreviewed.contains(&file.path) {
+                return (coverage, None);
+            }
+            return (coverage, Some(Shortfall::Unread));
+        }
+    }
+    if !file.is_whole() {
+        let coverage = Coverage::Partial("only the patch's hunks are known".into());
+        return (coverage, Some(Shortfall::HunksOnly));
+    }
+
+    let coverage = if was_read {
+        Coverage::Read
+    } else if let Some(gap) = gap {
+        Coverage::Partial(gap.into())
+    } else if adds_unparsed_code(file) {
+        Coverage::Partial("no code check can parse it, so only the text checks ran".into())
+    } else {
+        Coverage::Checked
+    };
+    (coverage, None)
+}
+
+/// What must be declared of a skipped file, if anything.
+fn shortfall_of_skipped(
+    file: &FileChange,
+    skip: &SkipReason,
+    model: Option<&ModelCoverage>,
+) -> Option<Shortfall> {
+    match skip {
+        SkipReason::ByDesign(_) => None,
+        SkipReason::Claimed => Some(Shortfall::Claimed),
+        SkipReason::NotInGit(_) if hides_text(file) => Some(Shortfall::NotInGit),
+        SkipReason::NotInGit(_) => None,
+        SkipReason::Unavailable(_) if model.is_some() && is_source_path(&file.path) => {
+            Some(Shortfall::UnavailableToModel)
+        }
+        SkipReason::Unavailable(_) => Some(Shortfall::Unavailable),
+    }
+}
+
+fn why_withheld(file: &FileChange) -> &'static str {
+    if file.is_filtered {
+        "withheld from the model, as a git filter may encrypt it; the checks ran"
+    } else {
+        "withheld from the model, as it may hold secrets; the checks ran"
+    }
 }
 
 /// Whether a file whose text git does not hold is one that a reviewer would have read. An encrypted
 /// file is expected to be unreadable, unless it is source.
 fn hides_text(file: &FileChange) -> bool {
-    let is_readable_kind = if file.class == FileClass::LfsPointer {
-        is_text_path
+    if file.version(Side::Head).is_none() {
+        false
+    } else if file.class == FileClass::LfsPointer {
+        is_text_path(&file.path)
     } else {
-        is_source_path
-    };
-    file.version(Side::Head).is_some() && is_readable_kind(&file.path)
-}
-
-/// Names the encoding of each file that was not plain UTF-8.
-fn encoding_note(change: &Change) -> Option<Note> {
-    let mut readings = Vec::new();
-    for file in &change.files {
-        let Some(text) = file.text(Side::Head) else {
-            continue;
-        };
-        let encoding = text.encoding();
-        let reads_as_utf8 =
-            encoding.is_utf8() || (!encoding.is_utf16() && text.as_str().is_ascii());
-        let doubt = match (text.is_lossy(), encoding.is_guess()) {
-            (true, _) => ", with invalid bytes replaced",
-            (false, true) => ", by a guess",
-            (false, false) if reads_as_utf8 => continue,
-            (false, false) => "",
-        };
-        readings.push(format!("{} (as {}{doubt})", file.path, encoding.name()));
+        is_source_path(&file.path)
     }
-    if readings.is_empty() {
-        return None;
-    }
-    Some(Note::new(format!(
-        "Read though not in UTF-8: {}.",
-        some_of(&readings)
-    )))
 }

@@ -6,33 +6,46 @@ use crate::code::finding::{Finding, Override, Severity};
 use crate::code::text::shortened;
 use crate::record::{Rejected, Unverified};
 
-/// Takes out of `findings` those that a marker for their gate answers.
-pub fn apply(findings: &mut Vec<Finding>, markers: &mut [Override]) -> Vec<Rejected> {
+/// How much of a marker's text a record quotes.
+const MAX_QUOTED_CHARS: usize = 200;
+
+/// Takes out of `findings` those that a marker for their gate answers. A marker that the change itself
+/// adds is not honoured if it would answer a critical finding.
+pub(super) fn apply(findings: &mut Vec<Finding>, markers: &mut [Override]) -> Vec<Rejected> {
     for marker in markers.iter_mut().filter(|marker| marker.added) {
-        if findings
-            .iter()
-            .any(|it| it.severity == Severity::Critical && answers(marker, it))
-        {
+        let mut answered = findings.iter().filter(|finding| answers(marker, finding));
+        if answered.any(|finding| finding.severity == Severity::Critical) {
             marker.honoured = false;
         }
     }
-    let is_silenced =
-        |finding: &mut Finding| markers.iter().any(|it| it.honoured && answers(it, finding));
-    findings
-        .extract_if(.., is_silenced)
-        .map(|it| Rejected::of(it, "an override answers it"))
-        .collect()
+    let mut rejected = Vec::new();
+    for finding in std::mem::take(findings) {
+        let mut honoured = markers.iter().filter(|marker| marker.honoured);
+        if honoured.any(|marker| answers(marker, &finding)) {
+            rejected.push(Rejected::of(finding, "an override answers it"));
+        } else {
+            findings.push(finding);
+        }
+    }
+    rejected
 }
 
 /// One item for each marker that the change adds and that is honoured.
-pub fn unverified(markers: &[Override]) -> impl Iterator<Item = Unverified> {
-    markers.iter().filter(|it| it.added && it.honoured).map(|Override { path, line, text, .. }| {
-        let text = shortened(text, 200);
-        Unverified::about(
-            Unverified::MARKER,
-            format!("The change exempts itself at {path}:{line}; check that the reason holds: {text}"),
-        )
-    })
+pub(super) fn unverified(markers: &[Override]) -> Vec<Unverified> {
+    let mut items = Vec::new();
+    for marker in markers
+        .iter()
+        .filter(|marker| marker.added && marker.honoured)
+    {
+        let text = format!(
+            "The change exempts itself at {}:{}; check that the reason holds: {}",
+            marker.path,
+            marker.line,
+            shortened(&marker.text, MAX_QUOTED_CHARS)
+        );
+        items.push(Unverified::about(Unverified::MARKER, text));
+    }
+    items
 }
 
 /// Whether a marker names the finding's gate, and stands on or directly above it.

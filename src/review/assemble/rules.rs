@@ -7,7 +7,7 @@ use crate::seats::SeatReply;
 /// The most proposed rows, and the most questions, that a record keeps.
 const MAX_KEPT: usize = 10;
 
-/// `None` if there is nothing to say of rules.
+/// The record of the rules; `None` if there are none, and the contract is not `rules`.
 pub(super) fn rules_record(
     rules: &Rules,
     contract: Contract,
@@ -37,14 +37,13 @@ pub(super) fn rules_record(
     Some(record)
 }
 
+/// Whether no rules file has the proposed row already.
 fn is_new(proposal: &Proposal, rules: &Rules) -> bool {
-    !rules
-        .files()
-        .iter()
-        .flat_map(|file| &file.rules)
-        .any(|rule| rule.says(&proposal.rule))
+    let mut rows = rules.files().iter().flat_map(|file| &file.rules);
+    !rows.any(|row| row.says(&proposal.rule))
 }
 
+/// The first few items, each once.
 fn first_distinct<'a, T: Clone + PartialEq + 'a>(items: impl Iterator<Item = &'a T>) -> Vec<T> {
     let mut kept = Vec::new();
     for item in items {

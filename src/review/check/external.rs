@@ -1,4 +1,4 @@
-//! What other programs add to a review: the files given to `--import`, and `--verify`.
+//! What is found outside the checks' own run, and how the files given to `--import` add to it.
 
 use std::path::{Path, PathBuf};
 
@@ -11,6 +11,7 @@ use crate::record::{Note, Unverified};
 use crate::review::load::PinnedChange;
 use crate::store::{input_name, read_text};
 
+/// What the imports, the search for secrets or `--verify` found, with their notes and doubts.
 #[derive(Default)]
 pub struct ExternalFindings {
     pub findings: Vec<Finding>,
@@ -23,68 +24,58 @@ impl ExternalFindings {
     pub fn imported(
         paths: &[PathBuf],
         start: &Path,
-        loaded: &PinnedChange,
+        pinned: &PinnedChange,
         masker: &Masker,
     ) -> Result<Self> {
-        let work_tree = loaded.root();
+        let work_tree = pinned.root();
         let root = work_tree.as_deref().unwrap_or(start);
-        let checkout = ImportRoot {
+        let start_from_root = start.strip_prefix(root).unwrap_or(Path::new(""));
+        let import_root = ImportRoot {
             root: work_tree.as_ref().map(|root| root.display().to_string()),
-            start: start
-                .strip_prefix(root)
-                .unwrap_or(Path::new(""))
-                .display()
-                .to_string(),
+            start: start_from_root.display().to_string(),
             has: &|path| work_tree.is_some() && root.join(path).is_file(),
         };
-        let mut outside = Self::default();
+        let mut external = Self::default();
         for path in paths {
             let name = input_name(path);
             let help = "run the linter first, and give `--import` the SARIF file that it wrote";
-            let text = read_text(start, path, loaded.config.sizes, help)?;
-            let imported = import(&text, &loaded.change, &checkout, masker);
-            let imported = imported.map_err(|cause| {
-                let help =
-                    "have the linter write SARIF, as `ruff check --output-format sarif` does";
-                Error::usage(format!("{name} is not SARIF 2.1.0: {cause}"), help)
-            })?;
-            outside.add(&name, imported);
+            let text = read_text(start, path, pinned.config.sizes, help)?;
+            match import(&text, &pinned.change, &import_root, masker) {
+                Ok(imported) => external.add_import(&name, imported),
+                Err(cause) => {
+                    return Err(Error::usage(
+                        format!("{name} is not SARIF 2.1.0: {cause}"),
+                        "have the linter write SARIF, as `ruff check --output-format sarif` does",
+                    ));
+                }
+            }
         }
-        Ok(outside)
+        Ok(external)
     }
 
+    /// Appends what another source found.
     pub fn extend(&mut self, other: Self) {
         self.findings.extend(other.findings);
         self.unverified.extend(other.unverified);
         self.notes.extend(other.notes);
     }
 
-    fn add(&mut self, name: &str, imported: Imported) {
-        let Imported {
-            findings,
-            outside,
-            unplaced,
-            dismissed,
-            failed,
-        } = imported;
-        let mut note = format!(
-            "Imported {} from {name}; {outside} lay outside the change",
-            counted(findings.len(), "result")
-        );
-        for (count, fate) in [
-            (unplaced, "named no file here"),
-            (dismissed, "had been suppressed or baselined"),
-        ] {
-            if count > 0 {
-                note += &format!("; {count} {fate}");
-            }
+    /// Adds the results of the SARIF file with this name, and a note that accounts for all of them.
+    fn add_import(&mut self, name: &str, imported: Imported) {
+        let count = counted(imported.findings.len(), "result");
+        let outside = imported.outside;
+        let mut note = format!("Imported {count} from {name}; {outside} lay outside the change");
+        if imported.unplaced > 0 {
+            note += &format!("; {} named no file here", imported.unplaced);
+        }
+        if imported.dismissed > 0 {
+            note += &format!("; {} had been suppressed or baselined", imported.dismissed);
         }
         self.notes.push(Note::new(note + "."));
-        self.unverified.extend(failed.iter().map(|tool| {
-            Unverified::new(format!(
-                "{tool} did not finish, so {name} may lack results."
-            ))
-        }));
-        self.findings.extend(findings);
+        for tool in &imported.failed {
+            let text = format!("{tool} did not finish, so {name} may lack results.");
+            self.unverified.push(Unverified::new(text));
+        }
+        self.findings.extend(imported.findings);
     }
 }

@@ -9,50 +9,54 @@ use crate::code::parallel::side_by_side;
 use crate::record::{Contract, Rejected};
 use crate::review::load::PinnedChange;
 
-/// The built-in checks and the rows that need no model, as far as the contract has them reach.
+/// Runs the built-in checks, and the rows of the rules that need no model. Under the `rules` contract
+/// they cover the old code of the changed files too.
 pub(super) fn run_checks_and_rows(
-    loaded: &PinnedChange,
+    pinned: &PinnedChange,
     settings: &CheckSettings,
 ) -> Result<CheckResults> {
-    let (change, repository) = (&loaded.change, loaded.repository());
+    let change = &pinned.change;
+    let repository = pinned.repository();
     // Looking for skills mostly waits for git.
-    let (mut outcome, skills) = side_by_side(
+    let (mut results, of_skills) = side_by_side(
         || checks::run(change, repository, settings),
         || checks::of_change(change, repository, settings),
     );
-    let mut rows = checks::run_rows(change, &loaded.rules, settings);
-    if loaded.config.contract == Contract::Rules {
-        outcome.extend(checks::run_on_old_code(
-            change, repository, settings, &outcome,
-        ));
+    let mut of_rows = checks::run_rows(change, &pinned.rules, settings);
+    if pinned.config.contract == Contract::Rules {
+        let of_old_code = checks::run_on_old_code(change, repository, settings, &results);
+        results.extend(of_old_code);
     } else {
-        // Each becomes a note, and one for a row and a file says enough.
-        let mut noted = HashSet::new();
-        rows.findings.retain(|it| {
-            !it.predates_change || noted.insert((it.source.to_string(), it.location.path.clone()))
-        });
+        drop_repeats_in_old_code(&mut of_rows.findings);
     }
-    outcome.extend(rows);
-    outcome.extend(skills?);
-    Ok(outcome)
+    results.extend(of_rows);
+    results.extend(of_skills?);
+    Ok(results)
+}
+
+/// Keeps one finding in old code for each row and file. Each becomes a note, and one says enough.
+fn drop_repeats_in_old_code(findings: &mut Vec<Finding>) {
+    let mut noted = HashSet::new();
+    findings.retain(|finding| {
+        if !finding.predates_change {
+            return true;
+        }
+        noted.insert((finding.source.to_string(), finding.location.path.clone()))
+    });
 }
 
 /// Takes out the findings whose check a Leave-alone row names.
-pub fn silence(findings: &mut Vec<Finding>, rules: &Rules) -> Vec<Rejected> {
+pub(super) fn silence(findings: &mut Vec<Finding>, rules: &Rules) -> Vec<Rejected> {
     let mut silenced = Vec::new();
-    findings.retain(|finding| {
-        let Finding {
-            source, location, ..
-        } = finding;
-        let rule = rules
-            .governing(&location.path)
-            .into_iter()
-            .find(|it| it.silences(source));
-        silenced.extend(rule.map(|rule| {
-            let reason = format!("the Leave-alone row at {} covers {location}", rule.place);
-            Rejected::of(finding.clone(), reason)
-        }));
-        rule.is_none()
-    });
+    for finding in std::mem::take(findings) {
+        let mut rows = rules.governing(&finding.location.path).into_iter();
+        let Some(row) = rows.find(|row| row.silences(&finding.source)) else {
+            findings.push(finding);
+            continue;
+        };
+        let location = &finding.location;
+        let reason = format!("the Leave-alone row at {} covers {location}", row.place);
+        silenced.push(Rejected::of(finding, reason));
+    }
     silenced
 }

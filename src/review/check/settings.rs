@@ -17,10 +17,8 @@ pub(super) fn check_settings(pinned: &PinnedChange) -> Result<CheckSettings> {
             let cause = format!("the configuration names the unknown check `{id}`");
             return Err(Error::usage(cause, "`proofmark explain` lists the checks"));
         }
-        settings.levels.insert(
-            id.clone(),
-            level.0.map_or(CheckSeverity::Off, CheckSeverity::At),
-        );
+        let severity = level.0.map_or(CheckSeverity::Off, CheckSeverity::At);
+        settings.levels.insert(id.clone(), severity);
     }
     settings.overrides = if config.strict_overrides {
         OverridePolicy::Strict
@@ -39,18 +37,17 @@ pub(super) fn check_settings(pinned: &PinnedChange) -> Result<CheckSettings> {
 
 /// The committed version of each file that may hold a marker.
 fn committed_versions(pinned: &PinnedChange) -> Result<BTreeMap<String, Text>> {
+    let Some(trees) = pinned.trees() else {
+        return Ok(BTreeMap::new());
+    };
     let mut paths = Vec::new();
     for file in &pinned.change.files {
-        if file
-            .text(Side::Head)
-            .is_some_and(|text| mentions_marker(text.as_str()))
+        if let Some(text) = file.text(Side::Head)
+            && mentions_marker(text.as_str())
         {
             paths.push(file.path.clone());
         }
     }
-    let Some(trees) = pinned.trees() else {
-        return Ok(BTreeMap::new());
-    };
     if paths.is_empty() {
         return Ok(BTreeMap::new());
     }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::external::ExternalFindings;
 use super::rules::{run_checks_and_rows, silence};
-use super::secrets::{Searched, masker_before_search};
+use super::secrets::{SecretSearch, masker_before_search};
 use super::settings::check_settings;
 use crate::checks::{CheckResults, CheckSettings};
 use crate::code::error::Result;
@@ -24,6 +24,7 @@ pub struct CheckedChange {
     pub silenced: Vec<Rejected>,
     /// The notes and the doubts of the imports and the search, and all that `--verify` showed.
     pub external: ExternalFindings,
+    /// The settings that the checks ran with.
     pub settings: CheckSettings,
 }
 
@@ -33,36 +34,31 @@ pub fn check(loaded: &LoadedReview, imports: &[PathBuf]) -> Result<(CheckedChang
     let pinned = &loaded.pinned;
     let settings = check_settings(pinned)?;
     let mut masker = masker_before_search(pinned)?;
-    if let Some(token) = loaded
-        .requirements
-        .pull
-        .as_ref()
-        .and_then(|pull| pull.token.as_ref())
+    if let Some(pull) = &loaded.requirements.pull
+        && let Some(token) = &pull.token
     {
         masker.learn(token);
     }
 
-    let (results, searched) = side_by_side(
+    let (results, secrets) = side_by_side(
         || run_checks_and_rows(pinned, &settings),
-        || Searched::of(pinned),
+        || SecretSearch::run(pinned),
     );
     let mut results = results?;
-    searched.teach(&mut masker, &pinned.change);
+    secrets.teach(&mut masker, &pinned.change);
     log_hidden_files(&pinned.change, &masker);
 
     let mut external = ExternalFindings::imported(imports, &loaded.start, pinned, &masker)?;
-    external.extend(searched.into_findings(&settings));
+    external.extend(secrets.into_findings(&settings));
     results.findings.append(&mut external.findings);
     let silenced = silence(&mut results.findings, &pinned.rules);
-    Ok((
-        CheckedChange {
-            results,
-            silenced,
-            external,
-            settings,
-        },
-        masker,
-    ))
+    let checked = CheckedChange {
+        results,
+        silenced,
+        external,
+        settings,
+    };
+    Ok((checked, masker))
 }
 
 impl CheckedChange {

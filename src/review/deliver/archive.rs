@@ -12,48 +12,53 @@ use crate::store::{Archive, Store, today};
 
 /// Each seat's reply as the archive keeps it.
 pub(super) fn evidence(replies: &[SeatReply], masker: &Masker) -> Vec<SeatEvidence> {
-    replies
-        .iter()
-        .map(|reply| {
-            SeatEvidence::new(&reply.name, reply.job, masker.mask_json(reply.json.clone()))
-        })
-        .collect()
+    let mut evidence = Vec::new();
+    for reply in replies {
+        let json = masker.mask_json(reply.json.clone());
+        evidence.push(SeatEvidence::new(&reply.name, reply.job, json));
+    }
+    evidence
 }
 
-/// Saves in the folder that was `asked` for, or else in the store. A failure costs only a note.
+/// Archives a review in `reports_dir`, or else in the store. A failure costs only a note.
 pub(super) fn save(
     review: &mut Review,
     seats: &[SeatEvidence],
-    loaded: &PinnedChange,
-    asked: Option<&Path>,
+    pinned: &PinnedChange,
+    reports_dir: Option<&Path>,
     store: Option<&Store>,
 ) {
     if review.contract != Contract::Pr || review.status == Status::Empty {
         return;
     }
-    // A store that has failed has said so already.
-    let in_store = store
-        .filter(|store| store.problem().is_none())
-        .map(Store::archive);
-    let Some(archive) = asked.map(Archive::at).or(in_store) else {
-        return;
+    let archive = match (reports_dir, store) {
+        (Some(folder), _) => Archive::at(folder),
+        // A store that has failed has said so already.
+        (None, Some(store)) if store.problem().is_none() => store.archive(),
+        (None, _) => return,
     };
-    let is_in_work_tree = asked
-        .zip(loaded.root())
-        .is_some_and(|(it, root)| it.starts_with(root));
-    let hidden = if is_in_work_tree {
-        archive.hide_if_empty()
-    } else {
-        Ok(())
-    };
-    if let Err(error) = hidden.and_then(|()| write(&archive, review, seats)) {
+    let result =
+        hide_from_git(&archive, reports_dir, pinned).and_then(|()| write(&archive, review, seats));
+    if let Err(error) = result {
         let folder = archive.folder().display();
-        review.notes.push(Note::new(format!(
-            "The report was not saved in {folder}: {error}."
-        )));
+        let text = format!("The report was not saved in {folder}: {error}.");
+        review.notes.push(Note::new(text));
     }
 }
 
+/// Has git ignore a new archive in the work tree, so that the next review does not read it.
+fn hide_from_git(
+    archive: &Archive,
+    reports_dir: Option<&Path>,
+    pinned: &PinnedChange,
+) -> io::Result<()> {
+    match (reports_dir, pinned.root()) {
+        (Some(folder), Some(root)) if folder.starts_with(&root) => archive.hide_if_empty(),
+        _ => Ok(()),
+    }
+}
+
+/// Writes the report under the first free round number, and the other files under the same one.
 fn write(archive: &Archive, review: &Review, seats: &[SeatEvidence]) -> io::Result<()> {
     let date = today();
     let stem = report::stem(review, date);

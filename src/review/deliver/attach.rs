@@ -2,142 +2,160 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use tracing::debug;
+
 use crate::checks;
-use crate::code::change::{FileChange, FileMode, Repository, Scope, ScopeKind, Side};
+use crate::code::change::{FileChange, FileMode, Scope, ScopeKind, Side};
 use crate::code::error::Result;
 use crate::code::mask::Masker;
 use crate::code::parallel::map_on_cores;
+use crate::code::text::Text;
 use crate::config::UserSettings;
 use crate::git::ScopeRequest;
-use crate::history::keep_as_read;
+use crate::history::retain_unedited_files;
 use crate::process::Cancel;
 use crate::record::{CheckDocs, Review, Suggestions};
 use crate::report::{Format, OriginalFile};
 use crate::review::check::masker_for;
-use crate::review::load::{Origin, PinnedChange, pin_scope};
+use crate::review::load::{PinnedChange, pin_scope};
 use crate::seats::{is_withheld, masked};
 
-/// Those that show more than the record.
-const FORMATS: [Format; 4] = [Format::Sarif, Format::Github, Format::Patch, Format::Html];
+/// The formats that show more than the record.
+const FORMATS_WITH_CODE: [Format; 4] = [Format::Sarif, Format::Github, Format::Patch, Format::Html];
+/// The length of the shortest full id that git gives an object.
+const MIN_OBJECT_ID_DIGITS: usize = 40;
 
-pub fn attach(
+/// Attaches the masked files, the checks' pages and the suggested edits, as far as `formats` show them.
+pub(super) fn attach(
     review: &mut Review,
     formats: &[Format],
-    loaded: &PinnedChange,
+    pinned: &PinnedChange,
     masker: &Masker,
 ) -> Result<()> {
     let wants = |format| formats.contains(&format);
-    if !FORMATS.into_iter().any(wants) {
+    if !FORMATS_WITH_CODE.into_iter().any(wants) {
         return Ok(());
     }
-    let cited: BTreeSet<&str> = review.findings.iter().map(|it| it.path()).collect();
-    let is_wanted = |file: &&FileChange| {
-        !is_withheld(file) && (wants(Format::Html) || cited.contains(file.path.as_str()))
-    };
-    let files: Vec<&FileChange> = loaded.change.files.iter().filter(is_wanted).collect();
+    let mut files: Vec<&FileChange> = pinned.change.files.iter().collect();
+    // Only HTML shows the files that have no finding.
+    if !wants(Format::Html) {
+        let cited: BTreeSet<&str> = review.findings.iter().map(|found| found.path()).collect();
+        files.retain(|file| cited.contains(file.path.as_str()));
+    }
+    files.retain(|file| !is_withheld(file));
     review.attachments.change.files = map_on_cores(&files, |file| masked(file, masker));
 
     if wants(Format::Sarif) {
         attach_manuals(review);
     }
     if wants(Format::Patch) {
-        let suggestions = Suggestions::of(review, &originals(review, loaded)?);
+        let suggestions = Suggestions::of(review, &originals(review, pinned)?);
         review.attachments.suggestions = Some(suggestions);
     }
     Ok(())
 }
 
-/// The same for a stored review, as far as the repository still holds exactly what it read.
+/// Attaches the same to a stored review, as far as the repository still holds exactly what it read.
+/// `place` is any scope in that repository.
 pub fn reattach(
     review: &mut Review,
     format: Format,
-    mut scope: ScopeRequest,
+    place: ScopeRequest,
     cancel: &Cancel,
 ) -> Result<()> {
     attach_manuals(review);
-    let Scope {
-        kind,
-        base,
-        head,
-        snapshot,
-        ..
-    } = review.scope.clone();
-    let is_id = |id: &String| id.len() >= 40 && id.bytes().all(|byte| byte.is_ascii_hexdigit());
-    if !FORMATS.contains(&format) || !base.iter().chain(&head).all(is_id) {
+    if !FORMATS_WITH_CODE.contains(&format) {
         return Ok(());
     }
-    (scope.words, scope.base) = match (kind, &head) {
-        (ScopeKind::Paths | ScopeKind::Diff, _) => return Ok(()),
-        (ScopeKind::Staged, _) => (vec!["staged".into()], None),
-        (ScopeKind::Uncommitted, _) => (vec!["uncommitted".into()], None),
-        (_, head) => (Vec::from_iter(head.clone()), base.clone()),
+    let Some(request) = request_for(&review.scope, place) else {
+        return Ok(());
     };
-    let loaded = pin_scope(&scope, &UserSettings::default(), cancel);
+    let pinned = pin_scope(&request, &UserSettings::default(), cancel);
     cancel.check()?;
-    let Some(mut loaded) = loaded
-        .ok()
-        .filter(|it| (&it.scope.base, &it.scope.head) == (&base, &head))
-    else {
-        return Ok(());
+    let mut pinned = match pinned {
+        Ok(pinned) if has_same_commits(&pinned.scope, &review.scope) => pinned,
+        _ => {
+            debug!("the review is shown without its diff, as that cannot be read again");
+            return Ok(());
+        }
     };
-    let masker = masker_for(&loaded)?;
+    let masker = masker_for(&pinned)?;
     // Even the file that `render > FILE` makes moves the snapshot.
-    if loaded.scope.snapshot != snapshot {
-        keep_as_read(review, &mut loaded.change);
+    if pinned.scope.snapshot != review.scope.snapshot {
+        retain_unedited_files(review, &mut pinned.change);
     }
-    attach(review, &[format], &loaded, &masker)
+    attach(review, &[format], &pinned, &masker)
 }
 
+/// The request that would pin a stored review's scope again, if there is one.
+fn request_for(scope: &Scope, mut request: ScopeRequest) -> Option<ScopeRequest> {
+    // A record may come from anyone, so nothing but an id goes from it to git.
+    if !scope
+        .base
+        .iter()
+        .chain(&scope.head)
+        .all(|id| is_object_id(id))
+    {
+        return None;
+    }
+    request.base = None;
+    match scope.kind {
+        ScopeKind::Paths | ScopeKind::Diff => return None,
+        ScopeKind::Staged => request.words = vec!["staged".into()],
+        ScopeKind::Uncommitted => request.words = vec!["uncommitted".into()],
+        _ => {
+            request.words = Vec::from_iter(scope.head.clone());
+            request.base.clone_from(&scope.base);
+        }
+    }
+    Some(request)
+}
+
+fn is_object_id(id: &str) -> bool {
+    id.len() >= MIN_OBJECT_ID_DIGITS && id.bytes().all(|byte| byte.is_ascii_hexdigit())
+}
+
+fn has_same_commits(one: &Scope, other: &Scope) -> bool {
+    one.base == other.base && one.head == other.head
+}
+
+/// Attaches the summary and the page of every built-in check.
 fn attach_manuals(review: &mut Review) {
-    let manuals = checks::catalogue().iter();
-    review.attachments.manuals = manuals
-        .map(|it| {
-            (
-                it.id,
-                CheckDocs {
-                    summary: it.summary,
-                    page: it.manual(),
-                },
-            )
-        })
-        .collect();
+    for check in checks::catalogue() {
+        let docs = CheckDocs {
+            summary: check.summary,
+            page: check.manual(),
+        };
+        review.attachments.manuals.insert(check.id, docs);
+    }
 }
 
-/// The ordinary files that have a replacement.
+/// The ordinary files in which a finding suggests a replacement, by their paths. A patch has none.
 fn originals<'a>(
     review: &'a Review,
-    loaded: &PinnedChange,
+    pinned: &PinnedChange,
 ) -> Result<BTreeMap<&'a str, OriginalFile>> {
-    let Origin::Git(pinned) = &loaded.origin else {
+    let Some(head) = pinned.repository() else {
         return Ok(BTreeMap::new());
     };
-    let suggested = review
-        .findings
-        .iter()
-        .filter(|it| it.finding.replacement.is_some());
-    let texts: BTreeMap<&str, _> = suggested
-        .filter_map(|accepted| {
-            let head = review
-                .attachments
-                .change
-                .file(accepted.path())?
-                .version(Side::Head)?;
-            let text = head.text().filter(|_| head.mode != FileMode::Symlink)?;
-            Some((head.path.as_str(), text))
-        })
-        .collect();
-    let bytes = pinned.bytes(&texts.keys().copied().collect::<Vec<_>>())?;
-    let originals = texts
-        .into_iter()
-        .zip(bytes)
-        .filter_map(|((path, masked), bytes)| {
-            Some((
-                path,
-                OriginalFile {
-                    bytes: bytes?,
-                    masked: masked.clone(),
-                },
-            ))
-        });
-    Ok(originals.collect())
+    let mut masked_texts: BTreeMap<&str, &Text> = BTreeMap::new();
+    for accepted in &review.findings {
+        if accepted.finding.replacement.is_some()
+            && let Some(file) = review.attachments.change.file(accepted.path())
+            && let Some(version) = file.version(Side::Head)
+            && version.mode != FileMode::Symlink
+            && let Some(text) = version.text()
+        {
+            masked_texts.insert(&version.path, text);
+        }
+    }
+    let paths: Vec<&str> = masked_texts.keys().copied().collect();
+    let mut originals = BTreeMap::new();
+    for ((path, masked), bytes) in masked_texts.into_iter().zip(head.bytes(&paths)?) {
+        if let Some(bytes) = bytes {
+            let masked = masked.clone();
+            originals.insert(path, OriginalFile { bytes, masked });
+        }
+    }
+    Ok(originals)
 }

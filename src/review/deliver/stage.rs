@@ -8,10 +8,10 @@ use crate::process::Progress;
 use crate::pull_request::close_backlog_entry;
 use crate::record::{Note, Review, Status};
 use crate::review::load::LoadedReview;
-use crate::review::request::{Purpose, ReviewRequest};
+use crate::review::request::ReviewRequest;
 use crate::seats::SeatReply;
 
-/// Posts and keeps the review, as the request asks. What cannot be written costs a note, and never
+/// Posts and saves the review, as the request asks. What cannot be written costs a note, and never
 /// the report.
 pub fn deliver(
     review: &mut Review,
@@ -23,12 +23,10 @@ pub fn deliver(
 ) -> Result<()> {
     let pinned = &loaded.pinned;
 
-    // Posting comes first, so that what is kept says how the post went.
+    // Posting comes first, so that what is saved says how the post went.
     if let Some(pull) = &loaded.requirements.pull {
-        loaded
-            .requirements
-            .context
-            .record(pull, review, &pinned.change, masker);
+        let context = &loaded.requirements.context;
+        context.add_to_record(pull, review, &pinned.change, masker);
         if request.post && review.status != Status::Empty {
             progress.stage("posting");
             pull.post(review);
@@ -36,14 +34,14 @@ pub fn deliver(
         // These notes quote the forge.
         review.notes = masker.mask_all(&review.notes)?;
     }
-    if pinned.config.save && !matches!(request.purpose, Purpose::Eval) {
-        keep(review, request, loaded, replies, masker);
+    if pinned.config.save && !request.purpose.is_eval() {
+        save(review, request, loaded, replies, masker);
     }
     attach(review, &request.formats, pinned, masker)
 }
 
 /// Saves the record and the archive, and closes the backlog's entry for a pull request that is done.
-fn keep(
+fn save(
     review: &mut Review,
     request: &ReviewRequest,
     loaded: &LoadedReview,
@@ -57,26 +55,20 @@ fn keep(
     {
         store.save_review(review, pinned.current_branch().unwrap_or_default());
         if let Some(why) = store.problem() {
-            review
-                .notes
-                .push(Note::new(format!("This review was not saved: {why}.")));
+            let text = format!("This review was not saved: {why}.");
+            review.notes.push(Note::new(text));
         }
     }
 
     let evidence = archive::evidence(replies, masker);
-    archive::save(
-        review,
-        &evidence,
-        pinned,
-        request.reports_dir.as_deref(),
-        store,
-    );
+    let reports_dir = request.reports_dir.as_deref();
+    archive::save(review, &evidence, pinned, reports_dir, store);
 
     let is_whole = review.status != Status::Incomplete && request.scope.paths.is_empty();
-    if let Some(store) = store
-        && is_whole
+    if is_whole
+        && let Some(store) = store
+        && let Some(note) = close_backlog_entry(review, store)
     {
-        let note = close_backlog_entry(review, store);
-        review.notes.extend(note);
+        review.notes.push(note);
     }
 }

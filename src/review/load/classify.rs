@@ -1,14 +1,18 @@
 //! Marks the files that are generated, vendored or excluded, by rules that the change did not write.
 
-use super::pinned::{Origin, paths_of};
+use super::pinned::{ChangeOrigin, paths_of};
 use crate::code::change::{Attributes, Change, Classifier, Side, VendoredTrees};
 use crate::code::error::Result;
 use crate::code::text::folders_holding;
 use crate::config::{ATTRIBUTES_FILE, Config};
 use crate::git::{ConfigSource, Repo};
 
-/// What the configuration and the base say is not worth reading.
-pub(super) fn classifier(change: &Change, config: &Config, origin: &Origin) -> Result<Classifier> {
+/// A classifier that knows what the configuration and the base say is not worth reading.
+pub(super) fn classifier(
+    change: &Change,
+    config: &Config,
+    origin: &ChangeOrigin,
+) -> Result<Classifier> {
     let mut classifier = Classifier {
         exclude: config.exclude.clone(),
         ..Classifier::default()
@@ -19,10 +23,12 @@ pub(super) fn classifier(change: &Change, config: &Config, origin: &Origin) -> R
         .filter(|file| file.version(Side::Head).is_some());
     classifier.newly_vendored = VendoredTrees::among(present.map(|file| file.path.as_str()));
 
-    let (repo, base) = match origin {
-        Origin::Git(pinned) => (&pinned.repo, pinned.attributes_source()),
-        Origin::Patch(Some(around)) => (&around.0, around.1.clone()),
-        Origin::Patch(None) => return Ok(classifier),
+    let Some((repo, source)) = origin.source() else {
+        return Ok(classifier);
+    };
+    let base = match origin {
+        ChangeOrigin::Git(trees) => trees.attributes_source(),
+        ChangeOrigin::Patch(_) => source.clone(),
     };
     classifier.attributes = attributes(change, repo, &base)?;
     if paths_of(change).any(VendoredTrees::may_hold) {
@@ -31,6 +37,7 @@ pub(super) fn classifier(change: &Change, config: &Config, origin: &Origin) -> R
     Ok(classifier)
 }
 
+/// The base's `.gitattributes` files, from the root down to each changed file.
 fn attributes(change: &Change, repo: &Repo, base: &ConfigSource) -> Result<Attributes> {
     let folders = folders_holding(paths_of(change));
     let files: Vec<String> = folders

@@ -10,6 +10,7 @@ mod stage;
 mod unshown;
 
 pub use self::pin::pin_scope;
-pub use self::pinned::{Origin, PinnedChange};
+pub use self::pinned::PinnedChange;
+pub use self::requirements::Requirements;
 pub use self::stage::{LoadedReview, load};
-pub use self::unshown::{Unshown, is_large_text, is_unreadable_text};
+pub use self::unshown::{UnshownFile, is_large_text, is_unreadable_text};

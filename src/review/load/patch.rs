@@ -19,14 +19,14 @@ pub(super) fn change_of(
     };
     patch.confirm_binaries(|ids| repo.texts(ids, limits.file_bytes))?;
     let known = whole_texts(&patch, repo, limits)?;
-    let mut change = patch.into_change(Some(&|path: &str| {
-        known.get(path).cloned().unwrap_or_default()
-    }));
+    let versions_of = |path: &str| known.get(path).cloned().unwrap_or_default();
+    let mut change = patch.into_change(Some(&versions_of));
     mark_filtered(&mut change, repo)?;
     Ok(change)
 }
 
-/// `git diff` shows an encrypted file in plain text, where a `diff` driver is set up to.
+/// Marks the files that a git filter may encrypt. `git diff` shows such a file in plain text, where a
+/// `diff` driver is set up to.
 fn mark_filtered(change: &mut Change, repo: &Repo) -> Result<()> {
     let paths: Vec<String> = paths_of(change).map(str::to_owned).collect();
     let encrypted = repo.encrypted_among(&paths)?;
@@ -43,20 +43,22 @@ fn whole_texts(
     repo: &Repo,
     limits: SizeLimits,
 ) -> Result<HashMap<String, Vec<Text>>> {
-    let wanted = patch.wanted().into_iter().flat_map(|wanted| {
-        let names = wanted
-            .blob_ids
-            .into_iter()
-            .chain([format!("HEAD:{}", wanted.path)]);
-        names.map(move |name| (wanted.path.clone(), name))
-    });
-    let (paths, names): (Vec<_>, Vec<_>) = wanted.unzip();
+    // Each version is asked for by a name that git knows: an id from the patch, or the path at `HEAD`.
+    let mut paths = Vec::new();
+    let mut names = Vec::new();
+    for file in patch.wanted() {
+        let at_head = format!("HEAD:{}", file.path);
+        for name in file.blob_ids.into_iter().chain([at_head]) {
+            paths.push(file.path.clone());
+            names.push(name);
+        }
+    }
+    let texts = repo.texts(&names, limits.file_bytes)?;
     let mut known: HashMap<String, Vec<Text>> = HashMap::new();
-    for (path, text) in paths
-        .into_iter()
-        .zip(repo.texts(&names, limits.file_bytes)?)
-    {
-        known.entry(path).or_default().extend(text);
+    for (path, text) in paths.into_iter().zip(texts) {
+        if let Some(text) = text {
+            known.entry(path).or_default().push(text);
+        }
     }
     Ok(known)
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::classify::classifier;
 use super::disclosures::{self, Audience};
 use super::patch::change_of;
-use super::pinned::{Origin, PinnedChange, paths_of};
+use super::pinned::{ChangeOrigin, PinnedChange, paths_of};
 use super::unshown::unshown_in_patch;
 use crate::checks::{self, FILE_NAME, Rules, RulesFile};
 use crate::code::change::{Change, Patch, Scope, ScopeKind};
@@ -36,22 +36,28 @@ pub(super) fn pin_scope_for(
     cancel: &Cancel,
 ) -> Result<PinnedChange> {
     let mut resolved = scope.resolve(cancel)?;
+    // The reports that a loop writes into the work tree are no part of the work.
     let reports = Store::new(resolved.repo.git_dir(), Saving::Off).loop_reports();
     resolved.leave_out(&reports);
     let config = configure(settings, Some((&resolved.repo, resolved.config_source())))?;
     let trees = Arc::new(resolved.pin(config.sizes)?);
     let (change, left_out) = side_by_side(
         || trees.read_change(config.sizes),
-        || disclosures::of_work_left_out(&trees, audience, cancel),
+        || disclosures::on_work_left_out(&trees, audience, cancel),
     );
     let mut change = change?;
     if trees.scope.head.is_none() {
-        // Staged or committed, a loop's report is still no part of the work.
+        // That holds even for a report that has been staged or committed.
         change
             .files
             .retain(|file| !reports.contains(&file.path) || file.old_path().is_some());
     }
-    let mut pinned = classified(change, trees.scope.clone(), config, Origin::Git(trees))?;
+    let mut pinned = classified(
+        change,
+        trees.scope.clone(),
+        config,
+        ChangeOrigin::Git(trees),
+    )?;
     pinned.notes.extend(left_out);
     Ok(pinned)
 }
@@ -63,7 +69,7 @@ pub(super) fn pin_patch(
     settings: &UserSettings,
     cancel: &Cancel,
 ) -> Result<PinnedChange> {
-    let origin = Origin::Patch(scope.patch_repository(cancel)?.map(Box::new));
+    let origin = ChangeOrigin::Patch(scope.patch_repository(cancel)?.map(Box::new));
     let config = configure(settings, origin.source())?;
     let name = input_name(path);
     let help = "give `--diff` a patch file, or `-` for standard input";
@@ -106,7 +112,7 @@ fn classified(
     mut change: Change,
     scope: Scope,
     config: Config,
-    origin: Origin,
+    origin: ChangeOrigin,
 ) -> Result<PinnedChange> {
     // Each mostly waits for git.
     let (classifier, rules_and_notes) = side_by_side(
@@ -119,8 +125,10 @@ fn classified(
     for (file, class) in change.files.iter_mut().zip(classes) {
         file.class = class;
     }
-    if !change.files.is_empty() {
-        notes.extend(disclosures::of_checks_turned_off(&config));
+    if !change.files.is_empty()
+        && let Some(note) = disclosures::on_checks_turned_off(&config)
+    {
+        notes.push(note);
     }
     Ok(PinnedChange {
         change,
@@ -137,7 +145,7 @@ fn classified(
 fn rules_and_notes(
     change: &Change,
     kind: ScopeKind,
-    origin: &Origin,
+    origin: &ChangeOrigin,
 ) -> Result<(Rules, Vec<Note>)> {
     let rules = match origin.source() {
         Some((repo, source)) => read_rules(change, repo, source)?,
@@ -149,7 +157,7 @@ fn rules_and_notes(
     } else {
         paths_of(change).collect()
     };
-    let notes = disclosures::of_settings(&edited, &rules, origin.source())?;
+    let notes = disclosures::on_settings(&edited, &rules, origin.source())?;
     Ok((rules, notes))
 }
 
@@ -161,9 +169,8 @@ fn read_rules(change: &Change, repo: &Repo, source: &ConfigSource) -> Result<Rul
     for (path, text) in paths.iter().zip(source.read_required(repo, &paths)?) {
         if let Some(text) = text {
             tracing::debug!(path, "a rules file applies");
-            files.push(RulesFile::parse(path, &text, &|id| {
-                checks::find(id).is_some()
-            })?);
+            let is_check = |id: &str| checks::find(id).is_some();
+            files.push(RulesFile::parse(path, &text, &is_check)?);
         }
     }
     Ok(Rules::new(files))

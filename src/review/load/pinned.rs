@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::unshown::Unshown;
+use super::unshown::UnshownFile;
 use crate::checks::Rules;
 use crate::code::change::{Change, Repository, Scope};
 use crate::code::error::Result;
@@ -20,28 +20,29 @@ use crate::store::{Saving, Store};
 pub struct PinnedChange {
     pub change: Change,
     pub scope: Scope,
-    pub origin: Origin,
+    pub origin: ChangeOrigin,
     pub config: Config,
     pub rules: Rules,
     /// Which settings shaped the review, and which work it leaves out.
     pub notes: Vec<Note>,
     /// What a patch holds beyond the change.
-    pub unshown: Vec<Unshown>,
+    pub unshown: Vec<UnshownFile>,
 }
 
 /// Where a change was read.
-pub enum Origin {
+pub enum ChangeOrigin {
+    /// From two trees in a repository.
     Git(Arc<PinnedTrees>),
-    /// With the repository around it, if any.
+    /// From a patch. It holds the repository around the working folder, if there is one.
     Patch(Option<Box<(Repo, ConfigSource)>>),
 }
 
 impl PinnedChange {
-    /// The two ends in git. A patch has none.
+    /// The two ends of the change in git. A patch has none.
     pub fn trees(&self) -> Option<&PinnedTrees> {
         match &self.origin {
-            Origin::Git(trees) => Some(trees),
-            Origin::Patch(_) => None,
+            ChangeOrigin::Git(trees) => Some(trees),
+            ChangeOrigin::Patch(_) => None,
         }
     }
 
@@ -108,7 +109,7 @@ impl PinnedChange {
         }
     }
 
-    /// Reads this change's code for findings.
+    /// A reader of this change's code, from which findings are quoted and in which they are traced.
     pub fn tracer<'a>(&'a self, masker: &'a Masker) -> Tracer<'a> {
         Tracer {
             change: &self.change,
@@ -117,15 +118,20 @@ impl PinnedChange {
         }
     }
 
+    /// The messages of the change's commits. A patch has none.
+    pub fn commit_messages(&self) -> Result<Vec<String>> {
+        match self.trees() {
+            Some(trees) => trees.commit_messages(),
+            None => Ok(Vec::new()),
+        }
+    }
+
     /// The commit messages and the guidance, which only a model needs.
     pub fn background(&self) -> Result<Background> {
         let Some((repo, source)) = self.origin.source() else {
             return Ok(Background::default());
         };
-        let commit_messages = match self.trees() {
-            Some(trees) => trees.commit_messages()?,
-            None => Vec::new(),
-        };
+        let commit_messages = self.commit_messages()?;
         let changed: Vec<&str> = paths_of(&self.change).collect();
         let paths = Guidance::candidates(source.paths(repo)?, &changed);
         let texts = source.read(repo, &paths)?;
@@ -138,12 +144,12 @@ impl PinnedChange {
     }
 }
 
-impl Origin {
+impl ChangeOrigin {
     /// The repository, and the part of it that may configure the review.
     pub fn source(&self) -> Option<(&Repo, &ConfigSource)> {
         match self {
             Self::Git(trees) => Some((&trees.repo, &trees.config_source)),
-            Self::Patch(around) => around.as_deref().map(|(repo, source)| (repo, source)),
+            Self::Patch(found) => found.as_deref().map(|(repo, source)| (repo, source)),
         }
     }
 }

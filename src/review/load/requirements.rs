@@ -7,18 +7,20 @@ use crate::code::error::{Error, Result};
 use crate::code::mask::Masker;
 use crate::git::encrypted_in;
 use crate::process::Cancel;
-use crate::pull_request::{PullContext, PullRequest, criteria_in};
+use crate::pull_request::{PullContext, PullRequest, RequirementsDocument, criteria_in};
 use crate::record::{Criterion, Note};
 use crate::seats::prompts::requirements as prompt;
 use crate::store::{input_name, read_document};
 
 /// What the change is meant to do, as others have written it down.
 pub struct Requirements {
+    /// The pull request, if the scope is one.
     pub pull: Option<PullRequest>,
-    /// Empty unless the scope is a pull request, but for its notes on the criteria.
+    /// What surrounds the pull request. For any other scope it holds only the notes on the criteria.
     pub context: PullContext,
     /// The acceptance criteria of the spec and the issues, as yet unjudged.
     pub criteria: Vec<Criterion>,
+    /// The text of the file given to `--spec`.
     spec: Option<String>,
 }
 
@@ -37,15 +39,9 @@ impl Requirements {
         let mut documents = context.issues.clone();
         let mut spec_text = None;
         if let Some(path) = spec {
-            let text = read_document(
-                start,
-                path,
-                pinned.config.sizes,
-                "give `--spec` a text file",
-            )?;
-            refuse_encrypted(&start.join(path))?;
-            documents.insert(0, (input_name(path), text.as_str().to_owned()));
-            spec_text = Some(text.as_str().to_owned());
+            let spec = read_spec(start, path, pinned)?;
+            spec_text = Some(spec.text.clone());
+            documents.insert(0, spec);
         }
 
         let (criteria, doubts) = criteria_in(&documents);
@@ -68,7 +64,7 @@ impl Requirements {
         })
     }
 
-    /// What every seat is told of them.
+    /// What every seat is told of the pull request and the spec.
     pub fn shared_prompt(&self, masker: &Masker) -> String {
         let mut text = String::new();
         if self.pull.is_some() {
@@ -82,11 +78,21 @@ impl Requirements {
 
     /// What a reviewer is asked to judge besides the code.
     pub fn side_tasks(&self, masker: &Masker) -> String {
-        prompt::criteria(&self.criteria) + &self.context.comments_prompt(masker)
+        prompt::criteria(&self.criteria) + &self.context.comments.prompt(masker)
     }
 }
 
-/// A specification is sent to the model whole.
+fn read_spec(start: &Path, path: &Path, pinned: &PinnedChange) -> Result<RequirementsDocument> {
+    let help = "give `--spec` a text file";
+    let text = read_document(start, path, pinned.config.sizes, help)?;
+    refuse_encrypted(&start.join(path))?;
+    Ok(RequirementsDocument {
+        name: input_name(path),
+        text: text.as_str().to_owned(),
+    })
+}
+
+/// Refuses a spec that a git filter may encrypt, since a spec is sent to the model whole.
 fn refuse_encrypted(spec: &Path) -> Result<()> {
     let Ok(spec) = spec.canonicalize() else {
         return Ok(());

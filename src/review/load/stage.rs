@@ -8,6 +8,7 @@ use super::pinned::PinnedChange;
 use super::requirements::Requirements;
 use crate::code::error::{Error, Result};
 use crate::forge::PullReference;
+use crate::git::{PullEnds, ScopeRequest};
 use crate::process::Cancel;
 use crate::pull_request::{self, PullLookup, PullRequest};
 use crate::record::Note;
@@ -18,10 +19,11 @@ use crate::store::Store;
 pub struct LoadedReview {
     pub pinned: PinnedChange,
     pub requirements: Requirements,
+    /// The repository's store; `None` outside a repository.
     pub store: Option<Store>,
     /// The working folder, from which the user's paths count.
     pub start: PathBuf,
-    /// Names the other pull requests that were given, which now wait in the backlog.
+    /// The note that names the other pull requests that were given, which wait in the backlog.
     pub backlog_note: Option<Note>,
 }
 
@@ -30,18 +32,9 @@ pub fn load(request: &ReviewRequest, cancel: &Cancel) -> Result<LoadedReview> {
     // One run reviews one pull request. Any more go to the backlog.
     let (mut scope, other_pulls) = pull_request::split_scope(&request.scope);
     let mut pull = None;
-    if request.patch.is_none() {
-        let lookup = if request.post {
-            PullLookup::Required
-        } else {
-            PullLookup::Optional
-        };
-        if let Some((opened, ends)) =
-            pull_request::open_scope(&scope, &request.forge, lookup, cancel)?
-        {
-            pull = Some(opened);
-            scope.pull = Some(ends);
-        }
+    if let Some((found, ends)) = open_pull_request(request, &scope, cancel)? {
+        pull = Some(found);
+        scope.pull = Some(ends);
     }
     if request.post && pull.is_none() {
         return Err(Error::usage(
@@ -61,13 +54,8 @@ pub fn load(request: &ReviewRequest, cancel: &Cancel) -> Result<LoadedReview> {
     let requirements = Requirements::read(&pinned, pull, request.spec.as_deref(), &start)?;
     request.playbook.check(pinned.config.contract)?;
 
-    let backlog_note = defer(
-        &other_pulls,
-        requirements.pull.as_ref(),
-        &pinned,
-        request,
-        cancel,
-    )?;
+    let first_pull = requirements.pull.as_ref();
+    let backlog_note = defer(&other_pulls, first_pull, &pinned, request, cancel)?;
     Ok(LoadedReview {
         store: pinned.store(),
         pinned,
@@ -75,6 +63,23 @@ pub fn load(request: &ReviewRequest, cancel: &Cancel) -> Result<LoadedReview> {
         start,
         backlog_note,
     })
+}
+
+/// The pull request that the scope means, if it means one, with its commits fetched.
+fn open_pull_request(
+    request: &ReviewRequest,
+    scope: &ScopeRequest,
+    cancel: &Cancel,
+) -> Result<Option<(PullRequest, PullEnds)>> {
+    if request.patch.is_some() {
+        return Ok(None);
+    }
+    let lookup = if request.post {
+        PullLookup::Required
+    } else {
+        PullLookup::Optional
+    };
+    pull_request::open_scope(scope, &request.forge, lookup, cancel)
 }
 
 /// Puts the other pull requests in the backlog. If that fails the review must not start, or nothing

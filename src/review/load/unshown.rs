@@ -6,42 +6,39 @@ use crate::code::change::{
 };
 use crate::code::text::Text;
 
+/// The limit on a file's size when a patch is parsed again for the search.
+const ANY_SIZE: u64 = u32::MAX as u64;
+
 /// A change to a file that a patch holds, but the reviewed change does not show.
-pub struct Unshown {
+pub struct UnshownFile {
     /// The commit of a series that makes it. `None` for a file that cannot be reviewed.
     pub commit: Option<String>,
     pub file: FileChange,
 }
 
 /// The files of `change` that are too large or unreadable, each step of a series, and each message.
-pub fn unshown_in_patch(patch: &[u8], change: &Change, is_series: bool) -> Vec<Unshown> {
-    // It was parsed once already, so it can fail again only for its size.
-    let any_size = u64::from(u32::MAX);
+pub fn unshown_in_patch(patch: &[u8], change: &Change, is_series: bool) -> Vec<UnshownFile> {
+    // The patch was parsed once already, so it can fail again only for its size.
     let mut unshown = Vec::new();
     let is_unread = |file: &FileChange| is_large_text(file) || is_unreadable_text(file);
     if change.files.iter().any(is_unread) {
-        let whole = Patch::parse(patch, any_size).unwrap_or_default();
-        let files = whole.into_searchable(|path| change.file(path).is_some_and(is_unread));
-        unshown.extend(files.into_iter().map(|file| Unshown { commit: None, file }));
+        let whole = Patch::parse(patch, ANY_SIZE).unwrap_or_default();
+        for file in whole.into_searchable(|path| change.file(path).is_some_and(is_unread)) {
+            unshown.push(UnshownFile { commit: None, file });
+        }
     }
     if is_series {
-        let steps = Patch::steps(patch, any_size)
-            .unwrap_or_default()
-            .into_iter();
-        unshown.extend(steps.map(|(commit, file)| Unshown {
-            commit: Some(commit),
-            file,
-        }));
+        for (commit, file) in Patch::steps(patch, ANY_SIZE).unwrap_or_default() {
+            let commit = Some(commit);
+            unshown.push(UnshownFile { commit, file });
+        }
     }
     for (commit, message) in Patch::messages(patch) {
-        let file = FileChange::between(
-            None,
-            Some(Version::text_file(MESSAGE_PATH, Text::new(message))),
-        );
-        unshown.extend(file.map(|file| Unshown {
-            commit: Some(commit),
-            file,
-        }));
+        let message = Version::text_file(MESSAGE_PATH, Text::new(message));
+        if let Some(file) = FileChange::between(None, Some(message)) {
+            let commit = Some(commit);
+            unshown.push(UnshownFile { commit, file });
+        }
     }
     unshown
 }
