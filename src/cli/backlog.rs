@@ -1,35 +1,37 @@
-//! `proofmark backlog`.
+//! `proofmark backlog`: lists, adds and closes the entries that wait for a review.
 
 use clap::builder::NonEmptyStringValueParser;
 use serde_json::json;
 
 use super::exit::Exit;
 use super::forge_args::ForgeArgs;
-use super::output::{self, TextOrJson};
+use super::output;
+use super::text_or_json::TextOrJson;
 use crate::app::{self, Session};
 use crate::code::error::Result;
-use crate::code::text::{json, printable};
 use crate::forge::PullReference;
 use crate::store::BacklogEntry;
 
+/// The arguments of `proofmark backlog`.
 #[derive(Debug, clap::Args)]
 pub(super) struct BacklogArgs {
     #[command(subcommand)]
-    action: Option<Action>,
+    action: Option<BacklogAction>,
 
     /// JSON is the whole register, closed entries too
     #[arg(long, value_enum, default_value_t, ignore_case = true, global = true)]
     format: TextOrJson,
 }
 
+/// The subcommands of `proofmark backlog`.
 #[derive(Debug, clap::Subcommand)]
-enum Action {
+enum BacklogAction {
     /// List the open entries (the default)
     List,
     /// Register pull requests, or entries of your own, as one batch
     Add {
         /// Numbers or URLs
-        #[arg(value_name = "PULL", required_unless_present = "entries", value_parser = reference)]
+        #[arg(value_name = "PULL", required_unless_present = "entries", value_parser = parse_pull_reference)]
         pulls: Vec<PullReference>,
 
         /// An object with the contract's nine fields; may be repeated
@@ -61,56 +63,57 @@ enum Action {
     },
 }
 
+/// Prints the entries that were listed, added or closed. As JSON, prints the whole backlog.
 pub(super) fn run(args: BacklogArgs, session: &Session) -> Result<Exit> {
     let store = session.store()?;
-    let (entries, if_none) = match args.action.unwrap_or(Action::List) {
-        Action::List => (
-            store.backlog()?.open().cloned().collect(),
-            "the backlog is empty\n",
-        ),
-        Action::Add {
+    let text = match args.action.unwrap_or(BacklogAction::List) {
+        BacklogAction::List => describe_all(store.backlog()?.open(), "the backlog is empty\n"),
+        BacklogAction::Add {
             pulls,
             entries,
             key,
             forge,
         } => {
             let added = app::add_to_backlog(session, &pulls, &entries, key, &forge.into())?;
-            (added, "already in the backlog\n")
+            describe_all(added.iter(), "already in the backlog\n")
         }
-        Action::Close {
+        BacklogAction::Close {
             id,
             key,
             note,
             forge,
-        } => (
-            app::close_in_backlog(session, &id, key.as_deref(), &note, &forge.into())?,
-            "",
-        ),
+        } => {
+            let closed = app::close_in_backlog(session, &id, key.as_deref(), &note, &forge.into())?;
+            closed.iter().map(describe).collect()
+        }
     };
-    let text = match args.format {
-        TextOrJson::Json => json(&json!({"entries": store.backlog()?.entries})),
-        TextOrJson::Text if entries.is_empty() => if_none.into(),
-        TextOrJson::Text => entries.iter().map(line).collect(),
-    };
-    output::print(&text)?;
+    match args.format {
+        TextOrJson::Text => output::print(&text)?,
+        TextOrJson::Json => output::print_json(&json!({"entries": store.backlog()?.entries}))?,
+    }
     Ok(Exit::Passed)
 }
 
-fn reference(word: &str) -> std::result::Result<PullReference, &'static str> {
+fn parse_pull_reference(word: &str) -> std::result::Result<PullReference, &'static str> {
     PullReference::parse(word).ok_or("give a pull request's number or URL")
 }
 
-fn line(
-    BacklogEntry {
-        item,
-        source_plan,
-        closure,
-        ..
-    }: &BacklogEntry,
-) -> String {
-    let state = if closure.is_some() { "closed" } else { "open" };
-    printable(&format!(
-        "{state}  {source_plan}  {}  {}",
-        item.id, item.title
-    )) + "\n"
+fn describe_all<'a>(entries: impl Iterator<Item = &'a BacklogEntry>, if_none: &str) -> String {
+    let text: String = entries.map(describe).collect();
+    if text.is_empty() {
+        return if_none.to_owned();
+    }
+    text
+}
+
+fn describe(entry: &BacklogEntry) -> String {
+    let state = match entry.closure {
+        Some(_) => "closed",
+        None => "open",
+    };
+    let key = &entry.source_plan;
+    output::line(&format!(
+        "{state}  {key}  {}  {}",
+        entry.item.id, entry.item.title
+    ))
 }

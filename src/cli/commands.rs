@@ -23,11 +23,12 @@ pub(super) struct Cli {
     pub verbose: u8,
 
     #[command(subcommand)]
-    pub command: Command,
+    pub command: CliCommand,
 }
 
+/// The subcommands. Each one's doc comment is its summary in `--help`.
 #[derive(Debug, Subcommand)]
-pub(super) enum Command {
+pub(super) enum CliCommand {
     /// Review a change
     Review(Box<review::ReviewArgs>),
     /// Review Agent Skills, plugins or marketplaces
@@ -70,7 +71,7 @@ pub(super) enum Command {
     Man(ManArgs),
 }
 
-impl Command {
+impl CliCommand {
     /// Whether it may start programs or make scratch files, which Ctrl-C must not leave behind.
     pub fn needs_cleanup(&self) -> bool {
         !matches!(
@@ -87,8 +88,9 @@ impl Command {
     }
 }
 
-// These flags are here because their command describes all the others.
+// These two commands describe `Cli` itself, so it cannot import their arguments from their files.
 
+/// The arguments of `proofmark completions`.
 #[derive(Debug, clap::Args)]
 pub(super) struct CompletionsArgs {
     /// The shell that will load the script
@@ -96,6 +98,7 @@ pub(super) struct CompletionsArgs {
     pub shell: Shell,
 }
 
+/// The arguments of `proofmark man`.
 #[derive(Debug, clap::Args)]
 pub(super) struct ManArgs {
     /// Write a page for every command to DIR, such as ~/.local/share/man/man1

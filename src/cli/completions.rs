@@ -1,4 +1,4 @@
-//! `proofmark completions`.
+//! `proofmark completions`: prints a shell's completion script.
 
 use clap::CommandFactory;
 
@@ -7,9 +7,11 @@ use super::exit::Exit;
 use super::output;
 use crate::code::error::Result;
 
+/// Prints the script for the shell that was named.
 pub(super) fn run(args: &CompletionsArgs) -> Result<Exit> {
-    // The generator would panic on a closed pipe.
+    // The generator gets a buffer, since it would panic on a closed pipe.
     let mut script = Vec::new();
     clap_complete::generate(args.shell, &mut Cli::command(), "proofmark", &mut script);
-    output::print_bytes(&script).map(|()| Exit::Passed)
+    output::print_bytes(&script)?;
+    Ok(Exit::Passed)
 }

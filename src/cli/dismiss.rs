@@ -1,4 +1,4 @@
-//! `proofmark dismiss`.
+//! `proofmark dismiss`: sets a finding aside, takes that back, or lists the dismissals.
 
 use std::path::{Path, PathBuf};
 
@@ -10,6 +10,7 @@ use crate::code::error::Result;
 use crate::code::text::printable;
 use crate::record::Dismissal;
 
+/// The arguments of `proofmark dismiss`.
 #[derive(Debug, clap::Args)]
 pub(super) struct DismissArgs {
     /// A finding of this branch's last review, such as F2; with --undo, also a dismissal, such as D1
@@ -33,20 +34,21 @@ pub(super) struct DismissArgs {
     list: bool,
 }
 
+/// Dismisses the finding if there is a reason, undoes if there is only an id, and otherwise lists.
 pub(super) fn run(args: DismissArgs, session: &Session) -> Result<Exit> {
-    let text = match (args.id.map(|id| id.to_uppercase()), args.reason) {
+    let id = args.id.map(|id| id.to_uppercase());
+    let text = match (id, args.reason) {
         (Some(id), Some(reason)) => dismiss(session, &id, &reason, args.from.as_deref())?,
         (Some(id), None) => undo(session, &id)?,
-        (None, _) => session
-            .store()?
-            .dismissals()?
-            .dismissals
-            .iter()
-            .map(describe)
-            .collect(),
+        (None, _) => list(session)?,
     };
     output::print(&text)?;
     Ok(Exit::Passed)
+}
+
+fn list(session: &Session) -> Result<String> {
+    let saved = session.store()?.dismissals()?;
+    Ok(saved.dismissals.iter().map(describe).collect())
 }
 
 fn dismiss(session: &Session, id: &str, reason: &str, from: Option<&Path>) -> Result<String> {
@@ -63,7 +65,7 @@ fn dismiss(session: &Session, id: &str, reason: &str, from: Option<&Path>) -> Re
     ))
 }
 
-/// A finding's id means what it does in this branch's last review.
+/// Takes a dismissal back. A finding's id is looked up in this branch's last review.
 fn undo(session: &Session, id: &str) -> Result<String> {
     let is_dismissal_id = id.starts_with('D');
     let review = if is_dismissal_id {
@@ -75,15 +77,10 @@ fn undo(session: &Session, id: &str) -> Result<String> {
     Ok(format!("took back {}", describe(&dismissal)))
 }
 
+/// One line about a dismissal, with its line end.
 fn describe(dismissal: &Dismissal) -> String {
-    let Dismissal {
-        dismissal: id,
-        reason,
-        finding,
-    } = dismissal;
-    printable(&format!(
-        "{id}: {} ({}): {reason}",
-        finding.title(),
-        finding.finding.location
-    )) + "\n"
+    let id = &dismissal.dismissal;
+    let title = dismissal.finding.title();
+    let location = &dismissal.finding.finding.location;
+    output::line(&format!("{id}: {title} ({location}): {}", dismissal.reason))
 }

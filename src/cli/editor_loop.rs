@@ -1,36 +1,36 @@
-//! `proofmark loop`.
+//! `proofmark loop`: has an Editor answer the review until the Reviewer approves.
 
-use std::num::{NonZeroU32, NonZeroU64};
-use std::path::PathBuf;
+use std::num::NonZeroU32;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::builder::NonEmptyStringValueParser;
 
 use super::exit::Exit;
 use super::model_args::ModelArgs;
-use super::output::{self, TextOrJson};
+use super::output;
 use super::repeat;
 use super::review_args::{TierArgs, VerifyArgs};
 use super::spinner::Spinner;
+use super::text_or_json::TextOrJson;
 use crate::app::{self, Session};
 use crate::code::error::Result;
-use crate::code::text::json;
 use crate::config::UserSettings;
 use crate::editor_loop::{DEFAULT_PASSES, Editor, LoopCommand, LoopOutcome, LoopRequest};
 use crate::git::ScopeRequest;
 use crate::record::Decision;
-use crate::report::Format;
-use crate::review;
+use crate::review::ReviewRequest;
 use crate::seats::SeatMode;
 use crate::store::ExchangeFolder;
 
-const EXITS: &str = "\
+const EXIT_CODES: &str = "\
 Exit codes:
   0 APPROVED   1 BLOCKED, STALLED, USER_STOP or SUPERSEDED   2 could not run
   3 the Editor gave no valid answer   4 nothing to review   5 NEEDS_USER, or waiting for replies";
 
+/// The arguments of `proofmark loop`.
 #[derive(Debug, clap::Args)]
-#[command(after_help = EXITS)]
+#[command(after_help = EXIT_CODES)]
 pub(super) struct LoopArgs {
     /// Names the loop and its report; the same name resumes it
     #[arg(long, value_name = "SLUG")]
@@ -94,82 +94,111 @@ pub(super) struct LoopArgs {
     model: ModelArgs,
 }
 
+/// Runs the loop, and prints where it then stands.
 pub(super) fn run(args: LoopArgs, session: &Session) -> Result<Exit> {
-    let exchange = args.exchange.map(|path| session.start.join(path));
-    let scope = ScopeRequest {
-        base: args.base,
-        paths: args.paths,
-        outputs: exchange
-            .iter()
-            .flat_map(|path| ExchangeFolder::outputs(path))
-            .collect(),
-        ..session.scope(args.scope)
-    };
-    let session = session.with_settings(UserSettings::load(args.tier.over(args.model.into()))?);
-    // With a model, the exchange folder is for the Editor alone.
-    let mode = match &exchange {
-        Some(folder) if !session.settings.names_a_model() => SeatMode::Exchange(folder.clone()),
-        _ => SeatMode::Ask,
-    };
-    let request = LoopRequest {
-        task: args.task,
-        order: match args.answer {
-            Some(said) if args.editor.is_none() && exchange.is_none() => LoopCommand::Record(said),
-            Some(said) => LoopCommand::Answer(said),
-            None if args.stop => LoopCommand::Stop,
-            None if args.status => LoopCommand::Status,
-            None => LoopCommand::Run,
-        },
-        checks_only: args.checks_only,
-        editor: match (args.editor, exchange.clone()) {
-            (Some(line), _) => Editor::Command {
-                line,
-                timeout: Duration::from_secs(NonZeroU64::from(args.editor_timeout).get()),
-            },
-            (None, Some(folder)) => Editor::Exchange(folder),
-            (None, None) => Editor::Caller(None),
-        },
-        max_passes: args.max_passes.map_or(DEFAULT_PASSES, NonZeroU32::get),
-        answer_command: repeat::with_answer(),
-        review: review::ReviewRequest {
-            verify: args.verify.into_verify()?,
-            mode,
-            command: repeat::command(),
-            ..session.review_request(scope)
-        },
-    };
+    let format = args.format;
+    let request = args.into_request(session)?;
     let outcome = app::run_loop(&session.with_progress(&Spinner::start()), &request)?;
-    let is_json = matches!(args.format, TextOrJson::Json);
-    let (text, exit) = match outcome {
-        LoopOutcome::Stands(handoff) => {
-            let exit = match handoff.decision {
-                Some(Decision::Approved) => Exit::Passed,
-                Some(Decision::NeedsUser) => Exit::Waiting,
-                None if !args.status => Exit::Waiting,
-                _ => Exit::Failed,
-            };
-            (
-                if is_json {
-                    json(&handoff)
-                } else {
-                    handoff.text()
-                },
-                exit,
-            )
+    match outcome {
+        LoopOutcome::Handoff(handoff) => {
+            format.print(&handoff, || handoff.text())?;
+            Ok(exit_code(handoff.decision, &request.command))
         }
-        LoopOutcome::Waiting(waiting) => (
-            waiting.render(if is_json { Format::Json } else { Format::Text }),
-            Exit::Waiting,
-        ),
-        LoopOutcome::EditorsTurn(brief) => (json(&brief), Exit::Waiting),
-        LoopOutcome::Unanswered(error) => {
+        LoopOutcome::Waiting(waiting) => {
+            output::print(&waiting.render(format.into()))?;
+            Ok(Exit::Waiting)
+        }
+        LoopOutcome::EditorsTurn(brief) => {
+            output::print_json(&brief)?;
+            Ok(Exit::Waiting)
+        }
+        LoopOutcome::EditorFailed(error) => {
             output::complain(&error);
-            return Ok(Exit::Incomplete);
+            Ok(Exit::Incomplete)
         }
         LoopOutcome::NothingToReview => {
             output::log("Nothing to review, so no loop was started.");
-            return Ok(Exit::NothingToReview);
+            Ok(Exit::NothingToReview)
         }
-    };
-    output::print(&text).map(|()| exit)
+    }
+}
+
+fn exit_code(decision: Option<Decision>, command: &LoopCommand) -> Exit {
+    match decision {
+        Some(Decision::Approved) => Exit::Passed,
+        Some(Decision::NeedsUser) => Exit::Waiting,
+        Some(_) => Exit::Failed,
+        // `--status` asks whether the work is approved, and a loop that is under way has not approved it.
+        None if *command == LoopCommand::Status => Exit::Failed,
+        None => Exit::Waiting,
+    }
+}
+
+impl LoopArgs {
+    fn into_request(self, session: &Session) -> Result<LoopRequest> {
+        let session = session.with_settings(self.load_settings()?);
+        let exchange = self.exchange.as_ref().map(|path| session.start.join(path));
+        let command = self.loop_command();
+        let editor = self.chosen_editor(exchange.as_deref());
+
+        let mut scope = ScopeRequest {
+            base: self.base,
+            paths: self.paths,
+            ..session.scope(self.scope)
+        };
+        let mut mode = SeatMode::Ask;
+        if let Some(folder) = exchange {
+            scope.outputs.extend(ExchangeFolder::outputs(&folder));
+            // With a model, the exchange folder is for the Editor alone.
+            if !session.settings.names_a_model() {
+                mode = SeatMode::Exchange(folder);
+            }
+        }
+
+        Ok(LoopRequest {
+            task: self.task,
+            command,
+            checks_only: self.checks_only,
+            editor,
+            max_passes: self.max_passes.map_or(DEFAULT_PASSES, NonZeroU32::get),
+            answer_command: repeat::command_with_answer(),
+            review: ReviewRequest {
+                verify: self.verify.into_command()?,
+                mode,
+                command: repeat::command(),
+                ..session.review_request(scope)
+            },
+        })
+    }
+
+    /// The user's settings, with these flags on top.
+    fn load_settings(&self) -> Result<UserSettings> {
+        let mut flags = self.model.to_layer();
+        self.tier.add_to(&mut flags);
+        UserSettings::load(flags)
+    }
+
+    fn loop_command(&self) -> LoopCommand {
+        let has_editor = self.editor.is_some() || self.exchange.is_some();
+        match &self.answer {
+            Some(answer) if has_editor => LoopCommand::Answer(answer.clone()),
+            Some(answer) => LoopCommand::SaveAnswer(answer.clone()),
+            None if self.stop => LoopCommand::Stop,
+            None if self.status => LoopCommand::Status,
+            None => LoopCommand::Run,
+        }
+    }
+
+    fn chosen_editor(&self, exchange: Option<&Path>) -> Editor {
+        if let Some(line) = &self.editor {
+            Editor::Command {
+                line: line.clone(),
+                timeout: Duration::from_secs(self.editor_timeout.get().into()),
+            }
+        } else if let Some(folder) = exchange {
+            Editor::Exchange(folder.to_owned())
+        } else {
+            Editor::Caller(None)
+        }
+    }
 }

@@ -1,27 +1,26 @@
-//! `proofmark eval`.
+//! `proofmark eval`: measures reviews against labelled changes.
 
 use std::path::PathBuf;
 
 use super::exit::Exit;
 use super::model_args::ModelArgs;
-use super::output::{self, TextOrJson};
-use super::review_args::{ThoroughnessArgs, TierArgs};
+use super::review_args::{ThoroughnessArgs, TierArgs, seat_mode};
 use super::spinner::Spinner;
+use super::text_or_json::TextOrJson;
+use super::{output, repeat};
 use crate::app::Session;
 use crate::code::error::Result;
-use crate::code::text::json;
 use crate::config::{ConfigLayer, UserSettings};
 use crate::eval::{self, EvalOutcome, EvalRequest};
-use crate::record::{Matching, Reviewer};
-use crate::report::Format;
-use crate::seats::SeatMode;
+use crate::record::{Evaluation, Matching, Reviewer};
 
-const EXITS: &str = "\
+const EXIT_CODES: &str = "\
 Exit codes:
   0 measured   2 could not run   3 a case was incomplete or not run   4 no cases   5 waiting for replies";
 
+/// The arguments of `proofmark eval`.
 #[derive(Debug, clap::Args)]
-#[command(after_help = EXITS)]
+#[command(after_help = EXIT_CODES)]
 pub(super) struct EvalArgs {
     /// Labelled changes, one JSON object a line
     #[arg(value_name = "CASES.jsonl")]
@@ -57,7 +56,7 @@ pub(super) struct EvalArgs {
     tier: TierArgs,
 
     #[command(flatten)]
-    seats: ThoroughnessArgs,
+    thoroughness: ThoroughnessArgs,
 
     /// Write each seat's prompt below DIR, and go on once the replies are there
     #[arg(long, value_name = "DIR", conflicts_with_all = ["model", "seat_command", "judge_model"], help_heading = "Model")]
@@ -71,51 +70,63 @@ pub(super) struct EvalArgs {
     model: ModelArgs,
 }
 
+/// Runs the cases, and prints the figures.
 pub(super) fn run(args: EvalArgs, session: &Session) -> Result<Exit> {
-    let flags = args.seats.over(args.tier.over(args.model.into()));
-    let request = EvalRequest {
-        cases: args.cases,
-        repos: args.repos,
-        only: args.only,
-        reviewer: if args.bare {
+    let format = args.format;
+    let request = args.into_request(session)?;
+    let outcome = eval::run(&request, &Spinner::start(), session.cancel)?;
+    match outcome {
+        EvalOutcome::Done(evaluation) => {
+            format.print(&evaluation, || evaluation.text())?;
+            Ok(exit_code(&evaluation))
+        }
+        EvalOutcome::Waiting(waiting) => {
+            output::print(&waiting.render(format.into()))?;
+            Ok(Exit::Waiting)
+        }
+    }
+}
+
+fn exit_code(evaluation: &Evaluation) -> Exit {
+    if !evaluation.is_whole() {
+        Exit::Incomplete
+    } else if evaluation.cases.is_empty() {
+        Exit::NothingToReview
+    } else {
+        Exit::Passed
+    }
+}
+
+impl EvalArgs {
+    fn into_request(self, session: &Session) -> Result<EvalRequest> {
+        let settings = self.load_settings()?;
+        let reviewer = if self.bare {
             Reviewer::Bare
         } else {
             Reviewer::Pipeline
-        },
-        matching: args.matching,
-        judge: args.judge_model.map(|model| ConfigLayer {
-            model: Some(model),
-            ..ConfigLayer::default()
-        }),
-        settings: UserSettings::load(flags)?,
-        mode: args.exchange.map_or(SeatMode::Ask, |folder| {
-            SeatMode::Exchange(session.start.join(folder))
-        }),
-        command: super::repeat::command(),
-        start: session.start.clone(),
-    };
-    let outcome = eval::run(&request, &Spinner::start(), session.cancel)?;
-    let is_json = matches!(args.format, TextOrJson::Json);
-    let (text, exit) = match outcome {
-        EvalOutcome::Waiting(waiting) => (
-            waiting.render(if is_json { Format::Json } else { Format::Text }),
-            Exit::Waiting,
-        ),
-        EvalOutcome::Done(evaluation) => {
-            let exit = match evaluation.cases.len() {
-                _ if !evaluation.is_whole() => Exit::Incomplete,
-                0 => Exit::NothingToReview,
-                _ => Exit::Passed,
-            };
-            (
-                if is_json {
-                    json(&evaluation)
-                } else {
-                    evaluation.text()
-                },
-                exit,
-            )
-        }
-    };
-    output::print(&text).map(|()| exit)
+        };
+        Ok(EvalRequest {
+            start: session.start.clone(),
+            cases: self.cases,
+            repos: self.repos,
+            only: self.only,
+            reviewer,
+            matching: self.matching,
+            judge: ConfigLayer {
+                model: self.judge_model,
+                ..ConfigLayer::default()
+            },
+            settings,
+            mode: seat_mode(&session.start, self.exchange.as_deref()),
+            command: repeat::command(),
+        })
+    }
+
+    /// The user's settings, with these flags on top.
+    fn load_settings(&self) -> Result<UserSettings> {
+        let mut flags = self.model.to_layer();
+        self.tier.add_to(&mut flags);
+        self.thoroughness.add_to(&mut flags);
+        UserSettings::load(flags)
+    }
 }

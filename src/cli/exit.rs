@@ -6,15 +6,20 @@ use crate::record::ReviewResult;
 /// How the program ends. `docs/reference/reports.md` lists these for users.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Exit {
+    /// The review passed, or another command did what it was asked.
     Passed = 0,
+    /// The work or the report was judged, and found wanting.
     Failed = 1,
     /// The command could not run: its input is wrong, or git, the disk or a server failed.
     CannotRun = 2,
+    /// The command ran, but something that was asked for did not happen.
     Incomplete = 3,
     NothingToReview = 4,
+    /// Replies, or the user's answer, are awaited.
     Waiting = 5,
     /// A bug in Proofmark; `EX_SOFTWARE` in `sysexits.h`.
     Bug = 70,
+    /// What a shell reports after Ctrl-C.
     Interrupted = 130,
 }
 
@@ -42,7 +47,6 @@ impl From<ReviewResult> for Exit {
 
 #[cfg(test)]
 mod tests {
-
     use super::*;
 
     #[test]

@@ -3,6 +3,7 @@
 use crate::forge::ForgeChoice;
 use crate::record::ForgeKind;
 
+/// The flags that say which forge holds the pull requests.
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "Pull requests")]
 pub(super) struct ForgeArgs {

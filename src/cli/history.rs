@@ -1,30 +1,32 @@
-//! `proofmark history`.
+//! `proofmark history`: lists, shows and prunes the stored reviews.
 
 use serde_json::{Value, json};
 
 use super::exit::Exit;
-use super::output::{self, TextOrJson};
-use super::render;
+use super::text_or_json::TextOrJson;
+use super::{output, render};
 use crate::app::Session;
 use crate::code::error::Result;
-use crate::code::text::{counted, json, printable};
+use crate::code::text::{counted, printable};
 use crate::record::{INCOMPLETE, conclude};
 use crate::store::SavedReview;
 
+/// The arguments of `proofmark history`.
 #[derive(Debug, clap::Args)]
 #[command(args_conflicts_with_subcommands = true)]
 pub(super) struct HistoryArgs {
     #[command(subcommand)]
-    action: Option<Action>,
+    action: Option<HistoryAction>,
 
     #[command(flatten)]
-    list: ListArgs,
+    list: HistoryListArgs,
 }
 
+/// The subcommands of `proofmark history`.
 #[derive(Debug, clap::Subcommand)]
-enum Action {
+enum HistoryAction {
     /// List the stored reviews, the latest first (the default)
-    List(ListArgs),
+    List(HistoryListArgs),
     /// Show one of them
     Show(render::RenderArgs),
     /// Remove old reviews, and the replies stored for them
@@ -35,33 +37,37 @@ enum Action {
     },
 }
 
+/// The flags of the list, with or without the word `list`.
 #[derive(Debug, clap::Args)]
-struct ListArgs {
+struct HistoryListArgs {
     /// How to list them
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
     format: TextOrJson,
 }
 
+/// Runs the subcommand, which by default is `list`.
 pub(super) fn run(args: HistoryArgs, session: &Session) -> Result<Exit> {
-    match args.action.unwrap_or(Action::List(args.list)) {
-        Action::List(ListArgs { format }) => list(format, session),
-        Action::Show(args) => render::run(args, session).map(|_| Exit::Passed),
-        Action::Prune { keep } => {
+    match args.action.unwrap_or(HistoryAction::List(args.list)) {
+        HistoryAction::List(args) => list(args.format, session),
+        HistoryAction::Show(args) => render::run(args, session),
+        HistoryAction::Prune { keep } => {
             let removed = session.store()?.prune(keep)?;
-            output::print(&format!("removed {}\n", counted(removed, "review")))
-                .map(|()| Exit::Passed)
+            output::print_line(&format!("removed {}", counted(removed, "review")))?;
+            Ok(Exit::Passed)
         }
     }
 }
 
-/// One damaged entry does not hide the others.
+/// Lists the stored reviews. A damaged one is reported, and does not hide the others.
 fn list(format: TextOrJson, session: &Session) -> Result<Exit> {
-    let (mut rows, mut exit) = (Vec::new(), Exit::Passed);
+    let mut rows = Vec::new();
+    let mut exit = Exit::Passed;
     for saved in session.store()?.reviews()? {
         match saved {
             Ok(mut saved) => {
+                // A record's own verdict is not believed: it follows from the findings.
                 conclude(&mut saved.review);
-                rows.push(summary(&saved));
+                rows.push(json_row(&saved));
             }
             Err(error) => {
                 output::complain(&error);
@@ -69,44 +75,56 @@ fn list(format: TextOrJson, session: &Session) -> Result<Exit> {
             }
         }
     }
-    let text = match format {
-        TextOrJson::Json => json(&json!({"schema": "proofmark.history/v1", "reviews": rows})),
-        TextOrJson::Text if rows.is_empty() => "no review is stored\n".into(),
-        TextOrJson::Text => rows.iter().map(line).collect(),
-    };
-    output::print(&text).map(|()| exit)
+    let listing = json!({"schema": "proofmark.history/v1", "reviews": rows});
+    format.print(&listing, || table(&rows))?;
+    Ok(exit)
 }
 
-fn summary(
-    SavedReview {
-        number,
-        saved_at,
-        review,
-        ..
-    }: &SavedReview,
-) -> Value {
+fn json_row(saved: &SavedReview) -> Value {
+    let review = &saved.review;
     json!({
-        "number": number, "saved_at": saved_at, "contract": review.contract, "status": review.status,
-        "verdict": review.verdict, "score": review.score, "findings": review.findings.len(), "scope": review.scope,
+        "number": saved.number,
+        "saved_at": saved.saved_at,
+        "contract": review.contract,
+        "status": review.status,
+        "verdict": review.verdict,
+        "score": review.score,
+        "findings": review.findings.len(),
+        "scope": review.scope,
     })
 }
 
-fn line(row: &Value) -> String {
-    let word = |value: &Value| value.as_str().map_or_else(|| value.to_string(), printable);
+/// The list as text. It is made from the JSON, so that the two spell every value alike.
+fn table(rows: &[Value]) -> String {
+    if rows.is_empty() {
+        return "no review is stored\n".into();
+    }
+    rows.iter().map(table_row).collect()
+}
+
+fn table_row(row: &Value) -> String {
     let result = if row["status"] == INCOMPLETE {
         INCOMPLETE.to_owned()
     } else if row["verdict"].is_null() {
         format!("score {}", row["score"])
     } else {
-        word(&row["verdict"])
+        cell(&row["verdict"])
     };
+    // The time is cut after its minutes.
     format!(
         "{:>4}  {:.16}Z  {:<8}  {result:<22}  {:<11}  {:>3} found  {}\n",
-        word(&row["number"]),
-        word(&row["saved_at"]),
-        word(&row["contract"]),
-        word(&row["status"]),
-        word(&row["findings"]),
-        word(&row["scope"]["label"]),
+        cell(&row["number"]),
+        cell(&row["saved_at"]),
+        cell(&row["contract"]),
+        cell(&row["status"]),
+        cell(&row["findings"]),
+        cell(&row["scope"]["label"]),
     )
+}
+
+fn cell(value: &Value) -> String {
+    match value {
+        Value::String(text) => printable(text),
+        other => other.to_string(),
+    }
 }

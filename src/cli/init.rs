@@ -1,4 +1,4 @@
-//! `proofmark init`.
+//! `proofmark init`: writes starter files, and never replaces one that is there.
 
 use std::fs::{self, File};
 use std::io::{self, Write};
@@ -15,9 +15,9 @@ use crate::process::platform;
 use crate::{checks, model};
 
 /// A path, and what to write there.
-type Template = (&'static str, &'static str);
+type StarterFile = (&'static str, &'static str);
 
-const STARTERS: &[Template] = &[
+const SETTINGS_AND_RULES: &[StarterFile] = &[
     (
         REPOSITORY_FILE,
         include_str!("../../examples/init/proofmark.toml"),
@@ -27,11 +27,11 @@ const STARTERS: &[Template] = &[
         include_str!("../../examples/init/rules.md"),
     ),
 ];
-const GITHUB: &[Template] = &[(
+const GITHUB_JOB: &[StarterFile] = &[(
     ".github/workflows/proofmark.yml",
     include_str!("../../examples/ci/github/proofmark.yml"),
 )];
-const GITLAB: &[Template] = &[
+const GITLAB_JOB: &[StarterFile] = &[
     (
         ".gitlab/proofmark.yml",
         include_str!("../../examples/ci/gitlab/proofmark.yml"),
@@ -41,25 +41,29 @@ const GITLAB: &[Template] = &[
         include_str!("../../examples/ci/gitlab/.gitlab-ci.yml"),
     ),
 ];
-const HOOKS: &[Template] = &[
+/// These paths count from the folder of the hooks.
+const HOOKS: &[StarterFile] = &[
     (
         "pre-commit",
         include_str!("../../examples/ci/hooks/pre-commit"),
     ),
     ("pre-push", include_str!("../../examples/ci/hooks/pre-push")),
 ];
-const SKILL: &str = include_str!("../../plugins/proofmark/skills/proofmark/SKILL.md");
+const SKILL_TEXT: &str = include_str!("../../plugins/proofmark/skills/proofmark/SKILL.md");
 /// Between them, these two folders serve every client.
-const SKILLS: &[Template] = &[
-    (".claude/skills/proofmark/SKILL.md", SKILL),
-    (".agents/skills/proofmark/SKILL.md", SKILL),
+const SKILLS: &[StarterFile] = &[
+    (".claude/skills/proofmark/SKILL.md", SKILL_TEXT),
+    (".agents/skills/proofmark/SKILL.md", SKILL_TEXT),
 ];
+const SKILL_NEXT_STEPS: &str = "The skill needs no model or key. Commit these files on your default \
+    branch, or they are\nreviewed as part of your work.\n\n";
 
+/// The arguments of `proofmark init`.
 #[derive(Debug, clap::Args)]
 pub(super) struct InitArgs {
     /// Also write a CI job that reviews pull requests [default: from the remotes, else github]
     #[arg(long, value_enum, value_name = "FORGE", ignore_case = true)]
-    workflow: Option<Option<Ci>>,
+    workflow: Option<Option<CiService>>,
 
     /// Also install git's pre-commit and pre-push hooks
     #[arg(long)]
@@ -70,67 +74,77 @@ pub(super) struct InitArgs {
     skill: bool,
 }
 
+/// A service for which there is a ready-made CI job.
 #[derive(Debug, Clone, Copy, clap::ValueEnum)]
-enum Ci {
+enum CiService {
     Github,
     Gitlab,
 }
 
+/// Writes the files that were asked for, and says what to do next.
 pub(super) fn run(args: &InitArgs, session: &Session) -> Result<Exit> {
-    let outside = || Error::usage("this is not a git repository", "run `git init` first");
-    let repo = session.repo()?.ok_or_else(outside)?;
-    let bare = |_| {
-        Error::usage(
+    // Whatever can be refused is settled before anything is written.
+    let Some(repo) = session.repo()? else {
+        return Err(Error::usage(
+            "this is not a git repository",
+            "run `git init` first",
+        ));
+    };
+    let Ok(root) = repo.work_tree() else {
+        return Err(Error::usage(
             "this repository has no work tree",
             "run this in a clone of it",
-        )
+        ));
     };
-    let root = repo.work_tree().map_err(bare)?;
-    let ci = args
-        .workflow
-        .map(|named| named.map_or_else(|| Ci::of(&repo), Ok))
-        .transpose()?;
-    let hooks = args.hooks.then(|| repo.hooks_folder()).transpose()?;
+    let ci_service = match args.workflow {
+        Some(Some(named)) => Some(named),
+        Some(None) => Some(CiService::from_remotes(&repo)?),
+        None => None,
+    };
+    let mut hooks_folder = None;
+    if args.hooks {
+        hooks_folder = Some(repo.hooks_folder()?);
+    }
 
-    let skills = if args.skill { SKILLS } else { &[] };
-    for (path, content) in STARTERS
-        .iter()
-        .chain(ci.map_or(&[][..], Ci::templates))
-        .chain(skills)
-    {
+    let mut files = SETTINGS_AND_RULES.to_vec();
+    let mut next_steps = String::new();
+    if let Some(service) = ci_service {
+        files.extend(service.files());
+        next_steps += service.next_steps();
+    }
+    if args.skill {
+        files.extend(SKILLS);
+        next_steps += SKILL_NEXT_STEPS;
+    }
+
+    for (path, content) in files {
         install(root, root, Path::new(path), content)?;
     }
-    if let Some((base, folder)) = hooks {
+    if let Some((base, folder)) = hooks_folder {
         for (name, content) in HOOKS {
             install(root, base, &folder.join(name), content)?;
         }
     }
-    const FOR_SKILL: &str = "The skill needs no model or key. Commit these files on your default branch, \
-                             or they are\nreviewed as part of your work.\n\n";
-    let steps = [
-        ci.map_or("", Ci::next_steps),
-        if args.skill { FOR_SKILL } else { "" },
-    ]
-    .concat();
-    output::print(&format!("\n{steps}{}", offer(&model::available_models())))?;
+    let how_to_review = how_to_review(&model::available_models());
+    output::print(&format!("\n{next_steps}{how_to_review}"))?;
     Ok(Exit::Passed)
 }
 
-impl Ci {
-    fn of(repo: &Repo) -> Result<Self> {
-        let is_gitlab =
-            |(_, url): &(String, String)| url.contains("gitlab") && !url.contains("github.com");
-        Ok(if repo.remotes()?.iter().any(is_gitlab) {
-            Self::Gitlab
-        } else {
-            Self::Github
-        })
+impl CiService {
+    /// GitLab if any remote looks like it, and otherwise GitHub.
+    fn from_remotes(repo: &Repo) -> Result<Self> {
+        for (_, url) in repo.remotes()? {
+            if url.contains("gitlab") && !url.contains("github.com") {
+                return Ok(Self::Gitlab);
+            }
+        }
+        Ok(Self::Github)
     }
 
-    fn templates(self) -> &'static [Template] {
+    fn files(self) -> &'static [StarterFile] {
         match self {
-            Self::Github => GITHUB,
-            Self::Gitlab => GITLAB,
+            Self::Github => GITHUB_JOB,
+            Self::Gitlab => GITLAB_JOB,
         }
     }
 
@@ -148,27 +162,35 @@ impl Ci {
     }
 }
 
-/// Writes `path` below `base` unless something is in the way, and says which it was.
+/// Writes `path` below `base` unless something is in the way, and prints which it was. Paths are
+/// shown from `root`, the top of the work tree.
 fn install(root: &Path, base: &Path, path: &Path, content: &str) -> Result<()> {
-    let shown = |path: &Path| printable(&path.strip_prefix(root).unwrap_or(path).to_string_lossy());
     let target = base.join(path);
-    let attempt = || match obstacle(base, path)? {
-        Some(kept) if kept == target => Ok(format!("kept   {}\n", shown(&kept))),
-        Some(kept) => Ok(format!(
-            "kept   {}, so did not write {}\n",
+    let shown = |path: &Path| printable(&path.strip_prefix(root).unwrap_or(path).to_string_lossy());
+    let obstacle = find_obstacle(base, path).map_err(|error| cannot_write(&target, error))?;
+    let line = match obstacle {
+        Some(kept) if kept == target => format!("kept   {}", shown(&kept)),
+        Some(kept) => format!(
+            "kept   {}, so did not write {}",
             shown(&kept),
             shown(&target)
-        )),
-        None => create(&target, content).map(|()| format!("wrote  {}\n", shown(&target))),
+        ),
+        None => {
+            create(&target, content).map_err(|error| cannot_write(&target, error))?;
+            format!("wrote  {}", shown(&target))
+        }
     };
-    output::print(&attempt().map_err(|error: io::Error| {
-        let cause = format!("cannot write {}: {error}", target.display());
-        Error::usage(cause, "make its folder writable, and run this again")
-    })?)
+    output::print(&format!("{line}\n"))
 }
 
-/// A symlink or a file in place of one of the folders, or anything of the same name in any case.
-fn obstacle(base: &Path, path: &Path) -> io::Result<Option<PathBuf>> {
+fn cannot_write(path: &Path, error: io::Error) -> Error {
+    let cause = format!("cannot write {}: {error}", path.display());
+    Error::system(cause, "make its folder writable, and run this again").with_source(error)
+}
+
+/// Finds what is in the way of `path` below `base`: a link or a file in place of one of its folders,
+/// or anything of the same name in any case.
+fn find_obstacle(base: &Path, path: &Path) -> io::Result<Option<PathBuf>> {
     let mut folder = base.to_owned();
     for name in path.parent().into_iter().flatten() {
         folder.push(name);
@@ -179,40 +201,41 @@ fn obstacle(base: &Path, path: &Path) -> io::Result<Option<PathBuf>> {
             Err(error) => return Err(error),
         }
     }
-    let entries: Vec<_> = fs::read_dir(folder)?.collect::<io::Result<_>>()?;
     let name = path.file_name().unwrap_or_default();
-    Ok(entries
-        .iter()
-        .find(|it| it.file_name().eq_ignore_ascii_case(name))
-        .map(|it| it.path()))
+    for entry in fs::read_dir(folder)? {
+        let entry = entry?;
+        if entry.file_name().eq_ignore_ascii_case(name) {
+            return Ok(Some(entry.path()));
+        }
+    }
+    Ok(None)
 }
 
+/// Makes a new file and its folders. A script is made executable.
 fn create(path: &Path, content: &str) -> io::Result<()> {
-    path.parent().map_or(Ok(()), fs::create_dir_all)?;
+    if let Some(folder) = path.parent() {
+        fs::create_dir_all(folder)?;
+    }
     let mut options = File::options();
+    options.write(true).create_new(true);
     if content.starts_with("#!") {
         platform::make_executable(&mut options);
     }
-    options
-        .write(true)
-        .create_new(true)
-        .open(path)?
-        .write_all(content.as_bytes())
+    options.open(path)?.write_all(content.as_bytes())
 }
 
-fn offer(models: &[model::AvailableModel]) -> String {
-    let line = |it: &model::AvailableModel| {
-        format!(
+/// The command for a first review, and one for each model that was found on this machine.
+fn how_to_review(models: &[model::AvailableModel]) -> String {
+    let mut text = "`proofmark review` runs the built-in checks.\n".to_owned();
+    if models.is_empty() {
+        return text + "No model's key or agent was found; `--model PROVIDER/NAME` names one.\n";
+    }
+    text += "To send your code to a model as well, choose one:\n";
+    for model in models {
+        text += &format!(
             "  proofmark review --model {:<17} # {}\n",
-            it.name, it.reason
-        )
-    };
-    let choices = match models {
-        [] => "No model's key or agent was found; `--model PROVIDER/NAME` names one.\n".to_owned(),
-        _ => format!(
-            "To send your code to a model as well, choose one:\n{}",
-            models.iter().map(line).collect::<String>()
-        ),
-    };
-    format!("`proofmark review` runs the built-in checks.\n{choices}")
+            model.name, model.reason
+        );
+    }
+    text
 }

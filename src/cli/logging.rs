@@ -40,11 +40,10 @@ pub(super) fn start(verbose: u8) -> Result<()> {
 /// Reads `LEVEL` and `MODULE=LEVEL`, parted by commas, such as `seats=debug,git=trace`.
 fn parse_filter(directives: &str) -> Result<Targets> {
     let mut filter = Targets::new();
-    for directive in directives
-        .split(',')
-        .map(str::trim)
-        .filter(|directive| !directive.is_empty())
-    {
+    for directive in directives.split(',').map(str::trim) {
+        if directive.is_empty() {
+            continue;
+        }
         let (module, level) = directive
             .rsplit_once('=')
             .unwrap_or((OWN_TARGET, directive));

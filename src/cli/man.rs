@@ -1,30 +1,31 @@
-//! `proofmark man`.
+//! `proofmark man`: prints the man page, or writes one for every command.
 
-use std::path::Path;
+use std::{fs, io};
 
 use clap::CommandFactory;
 
 use super::commands::{Cli, ManArgs};
 use super::exit::Exit;
 use super::output;
+use crate::app::Session;
 use crate::code::error::{Error, Result};
 
-pub(super) fn run(args: &ManArgs, start: &Path) -> Result<Exit> {
-    let cannot = |error| {
-        Error::usage(
-            format!("cannot write the manual: {error}"),
-            "give `--output` a writable folder",
-        )
-    };
-    if let Some(folder) = args.output.as_ref().map(|folder| start.join(folder)) {
-        std::fs::create_dir_all(&folder)
-            .and_then(|()| clap_mangen::generate_to(Cli::command(), &folder))
-            .map_err(cannot)?;
-        return Ok(Exit::Passed);
+/// Writes every page to the `--output` folder, or else prints the main one.
+pub(super) fn run(args: &ManArgs, session: &Session) -> Result<Exit> {
+    if let Some(folder) = &args.output {
+        let folder = session.start.join(folder);
+        fs::create_dir_all(&folder).map_err(cannot_write)?;
+        clap_mangen::generate_to(Cli::command(), &folder).map_err(cannot_write)?;
+    } else {
+        let mut page = Vec::new();
+        let manual = clap_mangen::Man::new(Cli::command());
+        manual.render(&mut page).map_err(cannot_write)?;
+        output::print_bytes(&page)?;
     }
-    let mut page = Vec::new();
-    clap_mangen::Man::new(Cli::command())
-        .render(&mut page)
-        .map_err(cannot)?;
-    output::print_bytes(&page).map(|()| Exit::Passed)
+    Ok(Exit::Passed)
+}
+
+fn cannot_write(error: io::Error) -> Error {
+    let cause = format!("cannot write the manual: {error}");
+    Error::system(cause, "give `--output` a writable folder").with_source(error)
 }

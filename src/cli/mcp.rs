@@ -1,4 +1,4 @@
-//! `proofmark mcp`.
+//! `proofmark mcp`: starts the MCP server.
 
 use super::exit::Exit;
 use super::forge_args::ForgeArgs;
@@ -8,6 +8,7 @@ use crate::code::error::Result;
 use crate::config::UserSettings;
 use crate::mcp::{self, ServerOptions};
 
+/// The arguments of `proofmark mcp`.
 #[derive(Debug, clap::Args)]
 #[command(mut_arg("model", |model| model.help("A model API or an agent CLI; with none, the client answers the seats")))]
 pub(super) struct McpArgs {
@@ -26,10 +27,11 @@ pub(super) struct McpArgs {
     forge: ForgeArgs,
 }
 
+/// Serves until the client closes standard input.
 pub(super) fn run(args: McpArgs, session: &Session) -> Result<Exit> {
     let options = ServerOptions {
         start: session.start.clone(),
-        settings: UserSettings::load(args.model.into())?,
+        settings: UserSettings::load(args.model.to_layer())?,
         forge: args.forge.into(),
         allow_verify: args.allow_verify,
         allow_post: args.allow_post,

@@ -6,6 +6,7 @@ use clap::builder::NonEmptyStringValueParser;
 
 use crate::config::ConfigLayer;
 
+/// The flags of every command that asks a model.
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "Model")]
 pub(super) struct ModelArgs {
@@ -58,22 +59,27 @@ pub(super) struct ModelArgs {
     no_cache: bool,
 }
 
-impl From<ModelArgs> for ConfigLayer {
-    fn from(args: ModelArgs) -> Self {
-        Self {
-            model: args.model,
-            base_url: args.base_url,
-            seat_command: args.seat_command,
-            collect_model: args.collect_model,
-            refute_model: args.refute_model,
-            context_window: args.context_window,
-            jobs: args.jobs,
-            seat_timeout: args.seat_timeout,
-            max_time: args.max_time,
-            max_requests: args.max_requests,
-            max_tokens: args.max_tokens,
-            no_cache: args.no_cache.then_some(true),
-            ..Self::default()
+impl ModelArgs {
+    /// These flags as a layer of settings, to which a command can add its others.
+    pub fn to_layer(&self) -> ConfigLayer {
+        let mut layer = ConfigLayer {
+            model: self.model.clone(),
+            base_url: self.base_url.clone(),
+            seat_command: self.seat_command.clone(),
+            collect_model: self.collect_model.clone(),
+            refute_model: self.refute_model.clone(),
+            context_window: self.context_window,
+            jobs: self.jobs,
+            seat_timeout: self.seat_timeout,
+            max_time: self.max_time,
+            max_requests: self.max_requests,
+            max_tokens: self.max_tokens,
+            ..ConfigLayer::default()
+        };
+        // A switch that is not given stays unset, so that a variable or a file can set it.
+        if self.no_cache {
+            layer.no_cache = Some(true);
         }
+        layer
     }
 }

@@ -1,4 +1,4 @@
-//! `proofmark plan`.
+//! `proofmark plan`: writes a fix plan for each of some findings.
 
 use std::path::PathBuf;
 
@@ -6,8 +6,8 @@ use super::exit::Exit;
 use super::{output, stored};
 use crate::app::{self, Session, StoredKind};
 use crate::code::error::Result;
-use crate::code::text::printable;
 
+/// The arguments of `proofmark plan`.
 #[derive(Debug, clap::Args)]
 pub(super) struct PlanArgs {
     /// The findings to plan for, such as `F1 F3`
@@ -23,13 +23,12 @@ pub(super) struct PlanArgs {
     output: Option<PathBuf>,
 }
 
+/// Writes the plans, and prints the path of each file.
 pub(super) fn run(args: &PlanArgs, session: &Session) -> Result<Exit> {
     let review = stored::load(session, args.from.as_deref(), StoredKind::Any)?;
-    let mut listing = String::new();
     for file in app::write_plans(session, &review, &args.ids, args.output.as_deref())? {
         let shown = file.strip_prefix(&session.start).unwrap_or(&file);
-        listing += &format!("{}\n", printable(&shown.to_string_lossy()));
+        output::print_line(&shown.to_string_lossy())?;
     }
-    output::print(&listing)?;
     Ok(Exit::Passed)
 }

@@ -18,55 +18,63 @@ proofmark review staged --format html --output review.html
 ```
 ";
 
-fn row(arg: &Arg) -> String {
-    let takes_value = arg.get_action().takes_values();
-    let choices = Vec::from_iter(
-        arg.get_possible_values()
-            .iter()
-            .map(|it| it.get_name().to_owned()),
-    );
-    let value = match arg.get_value_names() {
-        _ if !takes_value => String::new(),
-        _ if !choices.is_empty() => choices.join("|"),
-        Some([name, ..]) => name.to_string(),
-        _ => arg.get_id().as_str().to_uppercase(),
-    };
-    let flag = arg
-        .get_long()
-        .map(|it| format!("--{it}"))
-        .or(arg.get_short().map(|it| format!("-{it}")));
-    let flag = flag.unwrap_or(if arg.is_last_set() { "--" } else { "" }.into());
-    let default = arg.get_default_values().first().filter(|_| takes_value);
-    let default = default
-        .map(|it| format!(" [default: {}]", it.display()))
-        .unwrap_or_default();
-    let help = arg.get_help().map(ToString::to_string).unwrap_or_default();
-    format!(
-        "| `{}` | {help}{default} |\n",
-        format!("{flag} {value}").trim().replace('|', "\\|")
-    )
-}
-
-fn section(path: &str, command: &Command) -> String {
-    let path = format!("{path} {}", command.get_name());
+/// The section of a command, followed by those of its subcommands. `parents` are the words before it.
+fn section(parents: &str, command: &Command) -> String {
+    let path = format!("{parents} {}", command.get_name());
     let mut text = format!(
         "\n## {}\n\n{}.\n",
         path.trim(),
         command.get_about().unwrap()
     );
-    let rows: String = command.get_arguments().map(row).collect();
+    let rows: String = command.get_arguments().map(table_row).collect();
     if !rows.is_empty() {
         text += &format!("\n| Argument | Meaning |\n|---|---|\n{rows}");
     }
-    text.extend(
-        command
-            .get_after_help()
-            .map(|help| format!("\n```text\n{help}\n```\n")),
-    );
-    text + &command
-        .get_subcommands()
-        .map(|it| section(&path, it))
-        .collect::<String>()
+    if let Some(help) = command.get_after_help() {
+        text += &format!("\n```text\n{help}\n```\n");
+    }
+    for subcommand in command.get_subcommands() {
+        text += &section(&path, subcommand);
+    }
+    text
+}
+
+fn table_row(arg: &Arg) -> String {
+    let mut usage = flag(arg);
+    let mut help = arg.get_help().map(ToString::to_string).unwrap_or_default();
+    if arg.get_action().takes_values() {
+        usage += &format!(" {}", value_placeholder(arg));
+        if let Some(default) = arg.get_default_values().first() {
+            help += &format!(" [default: {}]", default.display());
+        }
+    }
+    format!("| `{}` | {help} |\n", usage.trim().replace('|', "\\|"))
+}
+
+/// What is typed before the argument's value, which for most positional ones is nothing.
+fn flag(arg: &Arg) -> String {
+    if let Some(long) = arg.get_long() {
+        format!("--{long}")
+    } else if let Some(short) = arg.get_short() {
+        format!("-{short}")
+    } else if arg.is_last_set() {
+        "--".into()
+    } else {
+        String::new()
+    }
+}
+
+/// The values that an argument can take if they are few, or else the name for its value.
+fn value_placeholder(arg: &Arg) -> String {
+    let values = arg.get_possible_values();
+    if !values.is_empty() {
+        let names: Vec<&str> = values.iter().map(|value| value.get_name()).collect();
+        return names.join("|");
+    }
+    match arg.get_value_names() {
+        Some([name, ..]) => name.to_string(),
+        _ => arg.get_id().as_str().to_uppercase(),
+    }
 }
 
 #[test]

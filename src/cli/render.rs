@@ -1,15 +1,16 @@
-//! `proofmark render`.
+//! `proofmark render`: shows a stored review again, in any format.
 
 use std::path::PathBuf;
 
 use super::exit::Exit;
 use super::send::send;
-use super::{output, stored};
+use super::{output_file, stored};
 use crate::app::{self, Session, StoredKind};
 use crate::code::error::Result;
 use crate::record::Contract;
 use crate::report::Format;
 
+/// The arguments of `proofmark render`.
 #[derive(Debug, clap::Args)]
 pub(super) struct RenderArgs {
     /// A JSON record, `-`, a number from `history`, or `last`, of this branch [default: last]
@@ -29,8 +30,9 @@ pub(super) struct RenderArgs {
     output: Option<PathBuf>,
 }
 
+/// Shows the review. The exit code does not depend on its verdict.
 pub(super) fn run(args: RenderArgs, session: &Session) -> Result<Exit> {
-    let file = output::destination(&session.start, args.output)?;
+    let file = output_file::resolve(&session.start, args.output.as_deref())?;
     let mut review = stored::load(session, args.review.as_deref(), StoredKind::Any)?;
     if let Some(contract) = args.contract {
         review.contract = contract;

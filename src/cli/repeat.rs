@@ -3,63 +3,79 @@
 
 use crate::code::text::visible;
 
-/// The same command, without the flags that are meant for one run.
+/// This run's command, without the flags that are meant for one run only.
 pub(super) fn command() -> String {
-    quoted(&arguments())
+    RepeatedArguments::from_process().to_shell_line()
 }
 
-/// The same command of a loop, with a place for the user's answer.
-pub(super) fn with_answer() -> String {
-    let mut words = arguments();
-    let paths = words.split_off(start_of_paths(&words));
-    words.retain(|word| word != "--status");
-    words.extend(["--answer".to_owned(), "YOUR ANSWER".to_owned()]);
-    words.extend(paths);
-    quoted(&words)
+/// This run's `loop` command, with a place for the user's answer.
+pub(super) fn command_with_answer() -> String {
+    let mut arguments = RepeatedArguments::from_process();
+    arguments.flags.retain(|word| word != "--status");
+    arguments.flags.push("--answer".into());
+    arguments.flags.push("YOUR ANSWER".into());
+    arguments.to_shell_line()
 }
 
-fn arguments() -> Vec<String> {
-    let given = std::env::args_os()
-        .skip(1)
-        .map(|word| word.to_string_lossy().into_owned());
-    let mut flags: Vec<String> = given.collect();
-    let paths = flags.split_off(start_of_paths(&flags));
-    let has = |flag: &str| {
-        flags
-            .iter()
-            .any(|word| word.split('=').next() == Some(flag))
-    };
-    // There it also says which seats there are, and so must hold until all have answered.
-    let keeps_no_cache = has("--exchange") && has("--since");
+/// The arguments of the next run.
+struct RepeatedArguments {
+    /// Every word before `--`.
+    flags: Vec<String>,
+    /// The `--`, if there is one, and the paths after it.
+    paths: Vec<String>,
+}
 
-    let mut words = Vec::new();
-    let mut flags = flags.into_iter();
-    while let Some(word) = flags.next() {
-        match word.as_str() {
-            "--answer" => _ = flags.next(),
-            "--no-cache" if !keeps_no_cache => {}
-            flag if flag.starts_with("--answer=") => {}
-            _ => words.push(word),
+impl RepeatedArguments {
+    fn from_process() -> Self {
+        let given = std::env::args_os().skip(1);
+        let mut words: Vec<String> = given.map(|word| word.to_string_lossy().into()).collect();
+        let separator = words.iter().position(|word| word == "--");
+        let paths = words.split_off(separator.unwrap_or(words.len()));
+        Self {
+            flags: without_one_time_flags(words),
+            paths,
         }
     }
-    words.extend(paths);
-    words
+
+    fn to_shell_line(&self) -> String {
+        let words = self.flags.iter().chain(&self.paths);
+        let quoted: Vec<String> = words.map(|word| quote(word)).collect();
+        format!("proofmark {}", quoted.join(" "))
+    }
 }
 
-fn start_of_paths(words: &[String]) -> usize {
+/// Drops `--answer` with its value, and usually `--no-cache`.
+fn without_one_time_flags(words: Vec<String>) -> Vec<String> {
+    // With these two, `--no-cache` also decides which seats there are, so it must hold until all
+    // have answered.
+    let keeps_no_cache = has_flag(&words, "--exchange") && has_flag(&words, "--since");
+
+    let mut kept = Vec::new();
+    let mut words = words.into_iter();
+    while let Some(word) = words.next() {
+        match word.as_str() {
+            "--answer" => {
+                // Its value goes with it.
+                words.next();
+            }
+            flag if flag.starts_with("--answer=") => {}
+            "--no-cache" if !keeps_no_cache => {}
+            _ => kept.push(word),
+        }
+    }
+    kept
+}
+
+/// Whether a flag is among the words, alone or as `FLAG=VALUE`.
+fn has_flag(words: &[String], flag: &str) -> bool {
     words
         .iter()
-        .position(|word| word == "--")
-        .unwrap_or(words.len())
+        .any(|word| word.split('=').next() == Some(flag))
 }
 
-fn quoted(words: &[String]) -> String {
-    let words: Vec<String> = words.iter().map(|word| for_a_shell(word)).collect();
-    format!("proofmark {}", words.join(" "))
-}
-
-/// A word with a line end in it, or anything else that is never printed as it is, is left to `printf`.
-fn for_a_shell(word: &str) -> String {
+/// Quotes a word for a shell. One with a line end, or with anything else that is never printed as it
+/// is, is spelt out for `printf`.
+fn quote(word: &str) -> String {
     if visible(word) == word {
         // Only a NUL cannot be quoted, and no argument holds one.
         return shlex::try_quote(word).unwrap_or_default().into_owned();

@@ -1,4 +1,4 @@
-//! `proofmark review`.
+//! `proofmark review`: reviews a change.
 
 use std::path::{Path, PathBuf};
 
@@ -8,18 +8,18 @@ use clap::error::{ContextKind, ContextValue};
 use super::exit::Exit;
 use super::forge_args::ForgeArgs;
 use super::model_args::ModelArgs;
-use super::output::{self, is_same_file};
 use super::post::complain_if_failed;
-use super::review_args::{ThoroughnessArgs, TierArgs, VerifyArgs};
+use super::review_args::{ThoroughnessArgs, TierArgs, VerifyArgs, seat_mode, since_file};
 use super::send::send;
 use super::spinner::Spinner;
+use super::{output, output_file, repeat};
 use crate::app::{self, Session};
 use crate::code::change::ScopeKind;
 use crate::code::error::Result;
 use crate::code::text::{WordList, extension_of};
-use crate::config::{ConfigLayer, UserSettings};
+use crate::config::UserSettings;
 use crate::git::{ScopeMode, ScopeRequest};
-use crate::record::{Contract, FailOn, ReviewResult};
+use crate::record::{Contract, FailOn, Review, ReviewResult};
 use crate::report::Format;
 use crate::review::{PlaybookFlags, Purpose, ReviewOutcome, ReviewRequest};
 use crate::seats::SeatMode;
@@ -27,7 +27,7 @@ use crate::store::{Archive, ExchangeFolder, SinceOption};
 
 const PATCH_EXTENSIONS: WordList = WordList("patch diff");
 
-const SCOPES: &str = "\
+const SCOPES_AND_EXIT_CODES: &str = "\
 Scopes (the first match wins):
   (none)       the commits above the merge base, plus uncommitted and untracked work
   uncommitted  all work that is not committed, untracked files too
@@ -44,8 +44,9 @@ Exit codes:
   0 passed   1 the verdict fails --fail-on   2 could not run   3 incomplete
   4 nothing to review   5 waiting for replies";
 
+/// The arguments of `proofmark review`.
 #[derive(Debug, clap::Args)]
-#[command(after_help = SCOPES)]
+#[command(after_help = SCOPES_AND_EXIT_CODES)]
 pub(super) struct ReviewArgs {
     /// What to review; see below
     #[arg(value_parser = NonEmptyStringValueParser::new())]
@@ -126,7 +127,7 @@ pub(super) struct ReviewArgs {
     panel: bool,
 
     #[command(flatten)]
-    seats: ThoroughnessArgs,
+    thoroughness: ThoroughnessArgs,
 
     /// Show the scope, tier, seats and estimated tokens, and call no model
     #[arg(long, help_heading = "Depth")]
@@ -147,31 +148,21 @@ pub(super) struct ReviewArgs {
     forge: ForgeArgs,
 }
 
+/// Reviews the change, and prints or writes its report.
 pub(super) fn run(args: ReviewArgs, session: &Session) -> Result<Exit> {
-    if let [word] = &args.scope[..]
-        && PATCH_EXTENSIONS.has_any_case(extension_of(word))
-    {
-        output::warn(&format!(
-            "to review the change that {word} holds, and not its text, use `--diff`"
-        ));
-    }
+    warn_if_patch(&args.scope);
     let format = args.format;
     let allow_empty = args.allow_empty;
-    let output = output::destination(&session.start, args.output.clone())?;
-    let earlier = args.earlier_record(&session.start);
-    let request = args.into_request(session, output.as_deref())?;
+    let file = output_file::resolve(&session.start, args.output.as_deref())?;
+    let since_file = since_file(&session.start, args.since.as_deref());
+    let request = args.into_request(session, file.as_deref())?;
 
     let outcome = app::review(&session.with_progress(&Spinner::start()), &request)?;
     let review = match outcome {
         ReviewOutcome::Reviewed(finished) => finished.review,
         ReviewOutcome::Waiting(waiting) => {
             let report = waiting.render(format);
-            // An earlier verdict must not stay there, unless the next run still has to read it.
-            if let Some(path) = output
-                && !is_same_file(&path, earlier.as_deref())
-            {
-                output::write_file(&path, &report)?;
-            }
+            output_file::write_waiting(file.as_deref(), since_file.as_deref(), &report)?;
             output::print(&report)?;
             return Ok(Exit::Waiting);
         }
@@ -181,7 +172,7 @@ pub(super) fn run(args: ReviewArgs, session: &Session) -> Result<Exit> {
         }
     };
 
-    if let Err(error) = send(&review, format, output.as_deref()) {
+    if let Err(error) = send(&review, format, file.as_deref()) {
         output::complain(&error);
         return Ok(Exit::Incomplete);
     }
@@ -191,36 +182,32 @@ pub(super) fn run(args: ReviewArgs, session: &Session) -> Result<Exit> {
         if allow_empty {
             return Ok(Exit::Passed);
         }
-        if format == Format::Text && review.scope.kind != ScopeKind::Diff && review.files.is_empty()
-        {
-            output::log("To review the last commit, name `HEAD`; to read files whole, name them.");
-        }
+        suggest_other_scopes(&review, format);
     }
     Ok(result.into())
 }
 
+/// Warns if the scope is a single patch file, which would be reviewed as text.
+fn warn_if_patch(scope: &[String]) {
+    if let [word] = scope
+        && PATCH_EXTENSIONS.has_any_case(extension_of(word))
+    {
+        output::warn(&format!(
+            "to review the change that {word} holds, and not its text, use `--diff`"
+        ));
+    }
+}
+
+/// Tells a person whose scope held no file what they may have meant.
+fn suggest_other_scopes(review: &Review, format: Format) {
+    if format == Format::Text && review.scope.kind != ScopeKind::Diff && review.files.is_empty() {
+        output::log("To review the last commit, name `HEAD`; to read files whole, name them.");
+    }
+}
+
 impl ReviewArgs {
-    /// The file that `--since` names, if it names one.
-    fn earlier_record(&self, start: &Path) -> Option<PathBuf> {
-        let since = SinceOption::from(self.since.clone()?);
-        Some(start.join(since.file()?))
-    }
-
-    /// The files and folders that the flags name for Proofmark's own use. They are no part of the change.
-    fn own_files(&self, start: &Path, output: Option<&Path>) -> Vec<PathBuf> {
-        let mut files: Vec<PathBuf> = output.into_iter().map(Path::to_owned).collect();
-        files.extend(self.imports.iter().map(|path| start.join(path)));
-        files.extend(self.earlier_record(start));
-        if let Some(folder) = &self.exchange {
-            files.extend(ExchangeFolder::outputs(&start.join(folder)));
-        }
-        if let Some(folder) = &self.reports_dir {
-            files.extend(Archive::at(&start.join(folder)).outputs());
-        }
-        files
-    }
-
     fn into_request(self, session: &Session, output: Option<&Path>) -> Result<ReviewRequest> {
+        let session = session.with_settings(self.load_settings()?);
         let start = &session.start;
         let scope = ScopeRequest {
             outputs: self.own_files(start, output),
@@ -233,17 +220,10 @@ impl ReviewArgs {
             },
             ..session.scope(self.scope)
         };
-        let flags = ConfigLayer {
-            contract: self.contract,
-            fail_on: self.fail_on,
-            strict_overrides: self.strict_overrides.then_some(true),
-            no_save: self.no_save.then_some(true),
-            ..self.seats.over(self.tier.over(self.model.into()))
-        };
-        let mode = match self.exchange {
-            _ if self.dry_run => SeatMode::DryRun,
-            Some(folder) => SeatMode::Exchange(start.join(folder)),
-            None => SeatMode::Ask,
+        let mode = if self.dry_run {
+            SeatMode::DryRun
+        } else {
+            seat_mode(start, self.exchange.as_deref())
         };
         Ok(ReviewRequest {
             patch: self.diff,
@@ -252,7 +232,7 @@ impl ReviewArgs {
             },
             mode,
             imports: self.imports,
-            verify: self.verify.into_verify()?,
+            verify: self.verify.into_command()?,
             spec: self.spec,
             forge: self.forge.into(),
             post: self.post,
@@ -263,21 +243,52 @@ impl ReviewArgs {
             },
             reports_dir: self.reports_dir.map(|folder| start.join(folder)),
             formats: vec![self.format],
-            command: super::repeat::command(),
-            ..session
-                .with_settings(UserSettings::load(flags)?)
-                .review_request(scope)
+            command: repeat::command(),
+            ..session.review_request(scope)
         })
+    }
+
+    /// The user's settings, with these flags on top.
+    fn load_settings(&self) -> Result<UserSettings> {
+        let mut flags = self.model.to_layer();
+        self.tier.add_to(&mut flags);
+        self.thoroughness.add_to(&mut flags);
+        flags.contract = self.contract;
+        flags.fail_on = self.fail_on;
+        if self.strict_overrides {
+            flags.strict_overrides = Some(true);
+        }
+        if self.no_save {
+            flags.no_save = Some(true);
+        }
+        UserSettings::load(flags)
+    }
+
+    /// The files and folders that the flags name for Proofmark's own use. They are no part of the change.
+    fn own_files(&self, start: &Path, output: Option<&Path>) -> Vec<PathBuf> {
+        let mut files = Vec::new();
+        if let Some(file) = output {
+            files.push(file.to_owned());
+        }
+        files.extend(self.imports.iter().map(|path| start.join(path)));
+        if let Some(file) = since_file(start, self.since.as_deref()) {
+            files.push(file);
+        }
+        if let Some(folder) = &self.exchange {
+            files.extend(ExchangeFolder::outputs(&start.join(folder)));
+        }
+        if let Some(folder) = &self.reports_dir {
+            files.extend(Archive::at(&start.join(folder)).outputs());
+        }
+        files
     }
 }
 
-/// Git has flags for what are scopes here, and clap's own tip would make them paths.
+/// Replaces clap's tip for a flag such as `--staged`. Git has flags for what are scopes here, and
+/// clap would suggest passing them as paths.
 pub(super) fn with_scope_tip(mut error: clap::Error) -> clap::Error {
-    let scope = match error
-        .get(ContextKind::InvalidArg)
-        .map(ToString::to_string)
-        .as_deref()
-    {
+    let unknown_flag = error.get(ContextKind::InvalidArg).map(ToString::to_string);
+    let scope = match unknown_flag.as_deref() {
         Some("--staged" | "--cached") => "staged",
         Some("--uncommitted") => "uncommitted",
         Some("--unpushed") => "unpushed",

@@ -1,13 +1,17 @@
 //! The flags that shape a review, for each command that runs one.
 
 use std::num::NonZeroU64;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use crate::code::error::Result;
 use crate::config::ConfigLayer;
 use crate::record::Tier;
 use crate::sandbox::VerifyCommand;
+use crate::seats::SeatMode;
+use crate::store::SinceOption;
 
+/// The flags that run the user's own command on the change.
 #[derive(Debug, clap::Args)]
 pub(super) struct VerifyArgs {
     /// Run CMD in a clone of the head, and report a failure that the base does not have
@@ -24,6 +28,7 @@ pub(super) struct VerifyArgs {
     verify_timeout: NonZeroU64,
 }
 
+/// The flags that choose how many seats read the change.
 #[derive(Debug, clap::Args)]
 pub(super) struct TierArgs {
     /// One reviewer
@@ -49,6 +54,7 @@ pub(super) struct TierArgs {
     max_tier: Option<Tier>,
 }
 
+/// The flags that leave out part of what the seats do.
 #[derive(Debug, clap::Args)]
 pub(super) struct ThoroughnessArgs {
     /// Accept the seats' new findings without a refuter
@@ -61,7 +67,8 @@ pub(super) struct ThoroughnessArgs {
 }
 
 impl VerifyArgs {
-    pub fn into_verify(self) -> Result<Option<VerifyCommand>> {
+    /// The command to run, if one was given.
+    pub fn into_command(self) -> Result<Option<VerifyCommand>> {
         let timeout = Duration::from_secs(self.verify_timeout.get());
         self.verify
             .map(|command| VerifyCommand::new(command, timeout))
@@ -70,30 +77,41 @@ impl VerifyArgs {
 }
 
 impl TierArgs {
-    pub fn over(&self, flags: ConfigLayer) -> ConfigLayer {
-        let tiers = [
-            (self.quick, Tier::Quick),
-            (self.default, Tier::Default),
-            (self.deep, Tier::Deep),
-        ];
-        let tier = tiers
-            .into_iter()
-            .find_map(|(is_asked, tier)| is_asked.then_some(tier));
-        ConfigLayer {
-            tier,
-            max_tier: self.max_tier,
-            ..flags
+    /// Puts these flags into the layer that holds a command's flags.
+    pub fn add_to(&self, layer: &mut ConfigLayer) {
+        if self.quick {
+            layer.tier = Some(Tier::Quick);
+        } else if self.default {
+            layer.tier = Some(Tier::Default);
+        } else if self.deep {
+            layer.tier = Some(Tier::Deep);
         }
+        layer.max_tier = self.max_tier;
     }
 }
 
 impl ThoroughnessArgs {
-    pub fn over(&self, flags: ConfigLayer) -> ConfigLayer {
-        let nits = self.no_nits.then_some(false);
-        ConfigLayer {
-            no_refute: self.no_refute.then_some(true),
-            nits,
-            ..flags
+    /// Puts these flags into the layer that holds a command's flags.
+    pub fn add_to(&self, layer: &mut ConfigLayer) {
+        if self.no_refute {
+            layer.no_refute = Some(true);
+        }
+        if self.no_nits {
+            layer.nits = Some(false);
         }
     }
+}
+
+/// Who answers the seats: whoever uses the folder of `--exchange`, or else the configured models.
+pub(super) fn seat_mode(start: &Path, exchange: Option<&Path>) -> SeatMode {
+    match exchange {
+        Some(folder) => SeatMode::Exchange(start.join(folder)),
+        None => SeatMode::Ask,
+    }
+}
+
+/// The file that `--since` names, unless it is absent or says `last`.
+pub(super) fn since_file(start: &Path, since: Option<&Path>) -> Option<PathBuf> {
+    let since = SinceOption::from(since?.to_owned());
+    Some(start.join(since.file()?))
 }

@@ -6,21 +6,22 @@ use schemars::{JsonSchema, Schema, schema_for};
 use super::exit::Exit;
 use super::output;
 use crate::code::error::Result;
-use crate::code::text;
 use crate::editor_loop::EditorReply;
 use crate::record::{Brief, Evaluation, Handoff, Review, SkillsReview};
 use crate::report::Envelope;
 use crate::seats::{CollectReply, RefuteReply, ReviewReply};
 
+/// The arguments of `proofmark schema`.
 #[derive(Debug, clap::Args)]
 pub(super) struct SchemaArgs {
     /// The document to describe
     #[arg(value_enum, default_value_t, ignore_case = true)]
-    document: Document,
+    document: SchemaName,
 }
 
+/// The documents that have a schema.
 #[derive(Debug, Clone, Copy, Default, clap::ValueEnum)]
-enum Document {
+enum SchemaName {
     /// The record that `--format json` prints
     #[default]
     Review,
@@ -44,22 +45,25 @@ enum Document {
     Eval,
 }
 
+/// Prints the schema that was asked for.
 pub(super) fn run(args: &SchemaArgs) -> Result<Exit> {
-    output::print(&text::json(&match args.document {
-        Document::Review => as_written::<Review>(),
-        Document::Skills => as_written::<SkillsReview>(),
-        Document::Envelope => as_written::<Envelope>(),
-        Document::Reply => schema_for!(ReviewReply),
-        Document::CollectReply => schema_for!(CollectReply),
-        Document::RefuteReply => schema_for!(RefuteReply),
-        Document::Loop => as_written::<Handoff>(),
-        Document::EditorBrief => as_written::<Brief>(),
-        Document::EditorReply => schema_for!(EditorReply),
-        Document::Eval => as_written::<Evaluation>(),
-    }))?;
+    let schema = match args.document {
+        SchemaName::Review => as_written::<Review>(),
+        SchemaName::Skills => as_written::<SkillsReview>(),
+        SchemaName::Envelope => as_written::<Envelope>(),
+        SchemaName::Reply => schema_for!(ReviewReply),
+        SchemaName::CollectReply => schema_for!(CollectReply),
+        SchemaName::RefuteReply => schema_for!(RefuteReply),
+        SchemaName::Loop => as_written::<Handoff>(),
+        SchemaName::EditorBrief => as_written::<Brief>(),
+        SchemaName::EditorReply => schema_for!(EditorReply),
+        SchemaName::Eval => as_written::<Evaluation>(),
+    };
+    output::print_json(&schema)?;
     Ok(Exit::Passed)
 }
 
+/// The schema of a `T` as Proofmark writes it, which has fields that a reader could do without.
 fn as_written<T: JsonSchema>() -> Schema {
     SchemaSettings::default()
         .for_serialize()

@@ -1,4 +1,4 @@
-//! `proofmark seat`.
+//! `proofmark seat`: has a model answer one prompt of an exchange folder.
 
 use std::path::PathBuf;
 
@@ -8,9 +8,9 @@ use super::output;
 use super::spinner::Spinner;
 use crate::app::{self, Session};
 use crate::code::error::{Error, Result};
-use crate::code::text::printable;
 use crate::config::UserSettings;
 
+/// The arguments of `proofmark seat`.
 #[derive(Debug, clap::Args)]
 pub(super) struct SeatArgs {
     /// A NAME.prompt.md that `review --exchange` wrote; the reply is written beside it
@@ -20,12 +20,13 @@ pub(super) struct SeatArgs {
     model: ModelArgs,
 }
 
+/// Answers the prompt, and prints the reply's path.
 pub(super) fn run(args: SeatArgs, session: &Session) -> Result<Exit> {
-    let session = session.with_settings(UserSettings::load(args.model.into())?);
+    let session = session.with_settings(UserSettings::load(args.model.to_layer())?);
     let answered = app::answer_seat(&session.with_progress(&Spinner::start()), &args.prompt_file)?;
     match answered {
         Ok(reply) => {
-            output::print(&format!("{}\n", printable(&reply.display().to_string())))?;
+            output::print_line(&reply.to_string_lossy())?;
             Ok(Exit::Passed)
         }
         Err(error) => {

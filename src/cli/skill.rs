@@ -1,28 +1,33 @@
-//! `proofmark skill`.
+//! `proofmark skill`: reviews Agent Skills, plugins or marketplaces.
 
 use std::path::{Path, PathBuf};
 
 use super::exit::Exit;
 use super::model_args::ModelArgs;
-use super::output;
+use super::review_args::{seat_mode, since_file};
+use super::send::check_own_report;
 use super::spinner::Spinner;
+use super::{output, output_file, repeat};
 use crate::app::{self, Session};
 use crate::code::error::{Error, Result};
-use crate::config::{ConfigLayer, UserSettings};
+use crate::config::UserSettings;
 use crate::record::{ReviewResult, SkillFailOn, SkillReview, SkillsReview};
 use crate::report::{Format, SkillFormat};
-use crate::seats::SeatMode;
 use crate::skill_review::{SkillOutcome, SkillRequest};
 use crate::skills::{Kind, SkillClient};
 use crate::store::{ExchangeFolder, SinceOption};
 
-const EXITS: &str = "\
+/// The length of a SHA-256 digest in hex.
+const DIGEST_DIGITS: usize = 64;
+
+const EXIT_CODES: &str = "\
 Exit codes:
   0 passed   1 a verdict fails --fail-on, or the digest differs   2 could not run
   3 incomplete   4 no skill found   5 waiting for replies";
 
+/// The arguments of `proofmark skill`.
 #[derive(Debug, clap::Args)]
-#[command(after_help = EXITS)]
+#[command(after_help = EXIT_CODES)]
 pub(super) struct SkillArgs {
     /// Skills, plugins, marketplaces, or folders above them
     #[arg(value_name = "PATH", default_value = ".")]
@@ -51,7 +56,7 @@ pub(super) struct SkillArgs {
     fail_on: SkillFailOn,
 
     /// Exit 1 unless the files are those that were approved; may be repeated, once for each skill
-    #[arg(long, value_name = "DIGEST", value_parser = digest)]
+    #[arg(long, value_name = "DIGEST", value_parser = parse_digest)]
     expect_digest: Vec<String>,
 
     /// Keep the verdict of the last review or of a JSON record, and show what changed since
@@ -78,127 +83,142 @@ pub(super) struct SkillArgs {
     model: ModelArgs,
 }
 
+/// Reviews the skills, and prints or writes the report.
 pub(super) fn run(args: SkillArgs, session: &Session) -> Result<Exit> {
     let start = &session.start;
-    let output = output::destination(start, args.output)?;
-    let exchange = args.exchange.map(|path| start.join(path));
-    let since = args.since.map(SinceOption::from);
-    let earlier = since
-        .as_ref()
-        .and_then(SinceOption::file)
-        .map(|path| start.join(path));
-    let flags = ConfigLayer {
-        no_refute: args.no_refute.then_some(true),
-        // Files that fail this test must not become what `--since last` compares with.
-        no_save: (args.no_save || !args.expect_digest.is_empty()).then_some(true),
-        ..args.model.into()
-    };
-    let exchange_files = exchange
-        .iter()
-        .flat_map(|path| ExchangeFolder::outputs(path));
-    let request = SkillRequest {
-        outputs: exchange_files
-            .chain(output.clone())
-            .chain(earlier.clone())
-            .collect(),
-        client: args.client,
-        since,
-        mode: exchange.clone().map_or(SeatMode::Ask, SeatMode::Exchange),
-        command: super::repeat::command(),
-        ..session
-            .with_settings(UserSettings::load(flags)?)
-            .skill_request(args.paths)
-    };
+    let file = output_file::resolve(start, args.output.as_deref())?;
+    let request = args.to_request(session, file.as_deref())?;
 
     let outcome = app::review_skills(&session.with_progress(&Spinner::start()), &request)?;
     let review = match outcome {
         SkillOutcome::Reviewed(review) => review,
         SkillOutcome::Waiting(waiting) => {
-            let format = if args.format == SkillFormat::Json {
-                Format::Json
-            } else {
-                Format::Text
+            let report = match args.format {
+                SkillFormat::Json => waiting.render(Format::Json),
+                _ => waiting.render(Format::Text),
             };
-            let report = waiting.render(format);
             output::print(&report)?;
-            // A waiting report must not replace the record that the next run is to read.
-            if let Some(path) = &output
-                && !output::is_same_file(path, earlier.as_deref())
-            {
-                output::write_file(path, &report)?;
-            }
+            let since_file = since_file(start, args.since.as_deref());
+            output_file::write_waiting(file.as_deref(), since_file.as_deref(), &report)?;
             return Ok(Exit::Waiting);
         }
     };
 
-    if let Err(error) = deliver(&review, args.format, output.as_deref()) {
+    if let Err(error) = send(&review, args.format, file.as_deref()) {
         output::complain(&error);
         return Ok(Exit::Incomplete);
     }
-    let written: Vec<PathBuf> = output.into_iter().chain(exchange).collect();
-    warn_if_inside(&review, start, &written);
-    let has_changed =
-        !args.expect_digest.is_empty() && !review.has_digest_among(&args.expect_digest);
-    if has_changed {
-        let cause = format!(
-            "the digest is {}, so these are not the files that were approved",
-            review.digest
-        );
-        output::complain(&Error::usage(
-            cause,
-            "see what changed with `--since`, and approve it again",
-        ));
+    if let Some(file) = &file {
+        warn_if_inside(&review, start, file);
     }
+    if let Some(folder) = &args.exchange {
+        warn_if_inside(&review, start, &start.join(folder));
+    }
+
     let mut result = review.result(args.fail_on);
     if result == ReviewResult::NothingToReview && args.allow_empty {
         result = ReviewResult::Passed;
     }
-    if result == ReviewResult::Passed && has_changed {
-        result = ReviewResult::Failed;
+    if let Err(error) = check_digest(&review, &args.expect_digest) {
+        output::complain(&error);
+        if result == ReviewResult::Passed {
+            result = ReviewResult::Failed;
+        }
     }
     Ok(result.into())
 }
 
-fn deliver(review: &SkillsReview, format: SkillFormat, file: Option<&Path>) -> Result<()> {
-    let report = review.render(format, file.is_none() && output::takes_colour());
-    match file {
-        None => output::print(&report)?,
-        Some(path) => output::write_file(path, &report)
-            .or_else(|error| output::print(&report).and(Err(error)))?,
+impl SkillArgs {
+    fn to_request(&self, session: &Session, output: Option<&Path>) -> Result<SkillRequest> {
+        let session = session.with_settings(self.load_settings()?);
+        Ok(SkillRequest {
+            outputs: self.own_files(&session.start, output),
+            client: self.client,
+            since: self.since.clone().map(SinceOption::from),
+            mode: seat_mode(&session.start, self.exchange.as_deref()),
+            command: repeat::command(),
+            ..session.skill_request(self.paths.clone())
+        })
     }
-    if format == SkillFormat::Markdown {
-        super::validate::check_own(&report)
-    } else {
-        Ok(())
-    }
-}
 
-/// A later review cannot leave such a file out: a skill could hide anything under its name.
-fn warn_if_inside(review: &SkillsReview, start: &Path, written: &[PathBuf]) {
-    for path in written.iter().filter_map(|path| path.canonicalize().ok()) {
-        let holds = |skill: &SkillReview| {
-            skill.kind != Kind::Marketplace
-                && start
-                    .join(&skill.path)
-                    .canonicalize()
-                    .is_ok_and(|it| path.starts_with(it))
-        };
-        if review.skills.iter().any(holds) {
-            output::warn(&format!(
-                "{} lies inside what was reviewed. Move it out, or the next review counts it in",
-                path.display()
-            ));
+    /// The user's settings, with these flags on top.
+    fn load_settings(&self) -> Result<UserSettings> {
+        let mut flags = self.model.to_layer();
+        if self.no_refute {
+            flags.no_refute = Some(true);
         }
+        // Files that fail `--expect-digest` must not become what `--since last` compares with.
+        if self.no_save || !self.expect_digest.is_empty() {
+            flags.no_save = Some(true);
+        }
+        UserSettings::load(flags)
+    }
+
+    /// The files and folders that the flags name for Proofmark's own use. They are no part of a skill.
+    fn own_files(&self, start: &Path, output: Option<&Path>) -> Vec<PathBuf> {
+        let mut files = Vec::new();
+        if let Some(folder) = &self.exchange {
+            files.extend(ExchangeFolder::outputs(&start.join(folder)));
+        }
+        if let Some(file) = output {
+            files.push(file.to_owned());
+        }
+        if let Some(file) = since_file(start, self.since.as_deref()) {
+            files.push(file);
+        }
+        files
     }
 }
 
-fn digest(text: &str) -> std::result::Result<String, &'static str> {
-    let hex = text
-        .trim()
-        .trim_start_matches("sha256:")
-        .to_ascii_lowercase();
-    let is_digest = hex.len() == 64 && hex.bytes().all(|byte| byte.is_ascii_hexdigit());
-    is_digest
-        .then_some(hex)
-        .ok_or("give all 64 hex digits that a review printed")
+/// Prints the report, or writes it to `file`. A Markdown one is then held to its contract.
+fn send(review: &SkillsReview, format: SkillFormat, file: Option<&Path>) -> Result<()> {
+    let report = review.render(format, file.is_none() && output::takes_colour());
+    output_file::write_or_print(file, report.as_bytes(), || output::print(&report))?;
+    if format == SkillFormat::Markdown {
+        check_own_report(&report)?;
+    }
+    Ok(())
+}
+
+/// Fails if digests were expected, and the files are not among them.
+fn check_digest(review: &SkillsReview, expected: &[String]) -> Result<()> {
+    if expected.is_empty() || review.has_digest_among(expected) {
+        return Ok(());
+    }
+    let digest = &review.digest;
+    Err(Error::usage(
+        format!("the digest is {digest}, so these are not the files that were approved"),
+        "see what changed with `--since`, and approve it again",
+    ))
+}
+
+/// Warns if this run has written inside a skill. A later review cannot leave that path out, since a
+/// skill could hide anything under its name.
+fn warn_if_inside(review: &SkillsReview, start: &Path, written: &Path) {
+    let Ok(path) = written.canonicalize() else {
+        return;
+    };
+    if review.skills.iter().any(|skill| holds(skill, start, &path)) {
+        output::warn(&format!(
+            "{} lies inside what was reviewed. Move it out, or the next review counts it in",
+            path.display()
+        ));
+    }
+}
+
+/// Whether a canonical path counts as part of a skill or a plugin.
+fn holds(skill: &SkillReview, start: &Path, path: &Path) -> bool {
+    if skill.kind == Kind::Marketplace {
+        return false;
+    }
+    let folder = start.join(&skill.path).canonicalize();
+    folder.is_ok_and(|folder| path.starts_with(folder))
+}
+
+fn parse_digest(text: &str) -> std::result::Result<String, &'static str> {
+    let hex = text.trim().trim_start_matches("sha256:");
+    if hex.len() != DIGEST_DIGITS || !hex.bytes().all(|byte| byte.is_ascii_hexdigit()) {
+        return Err("give all 64 hex digits that a review printed");
+    }
+    Ok(hex.to_ascii_lowercase())
 }

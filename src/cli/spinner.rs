@@ -8,10 +8,13 @@ use super::output;
 use crate::code::text::printable;
 use crate::process::Progress;
 
-/// Clears itself when dropped.
+const TICK_INTERVAL: Duration = Duration::from_millis(100);
+
+/// Shows what a run is doing, and clears itself when it is dropped.
 pub(super) struct Spinner(ProgressBar);
 
 impl Spinner {
+    /// Starts spinning, if standard error is a terminal and there is no log on it.
     pub fn start() -> Self {
         // A spinner would draw over the log.
         if tracing::dispatcher::has_been_set() {
@@ -22,7 +25,7 @@ impl Spinner {
             && let Ok(style) = ProgressStyle::with_template("{spinner} {elapsed:>3} {wide_msg}")
         {
             bar.set_style(style);
-            bar.enable_steady_tick(Duration::from_millis(100));
+            bar.enable_steady_tick(TICK_INTERVAL);
         }
         Self(bar)
     }

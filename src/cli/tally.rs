@@ -1,15 +1,15 @@
-//! `proofmark tally`.
+//! `proofmark tally`: computes the verdict and the score of a list of findings.
 
 use std::path::PathBuf;
 
 use super::exit::Exit;
-use super::output::{self, TextOrJson};
+use super::text_or_json::TextOrJson;
 use crate::app::{self, Session};
 use crate::code::error::Result;
-use crate::code::text;
 use crate::record::{Contract, TallyExtras, TallyResult};
 use crate::store::input_name;
 
+/// The arguments of `proofmark tally`.
 #[derive(Debug, clap::Args)]
 pub(super) struct TallyArgs {
     /// A JSON array of findings, each with a `severity` or a `mergeClass`; `-` is standard input
@@ -36,25 +36,17 @@ pub(super) struct TallyArgs {
     format: TextOrJson,
 }
 
+/// Prints what the findings add up to. The exit code does not depend on the verdict.
 pub(super) fn run(args: &TallyArgs, session: &Session) -> Result<Exit> {
-    let TallyArgs {
-        ref file,
-        contract,
-        unverified,
-        unmet_safe,
-        unmet_unsafe,
-        ..
-    } = *args;
     let extras = TallyExtras {
-        unverified,
-        unmet_safe,
-        unmet_unsafe,
+        unverified: args.unverified,
+        unmet_safe: args.unmet_safe,
+        unmet_unsafe: args.unmet_unsafe,
     };
-    let text = app::read_json(session, file)?;
-    let counted = TallyResult::of_text(&input_name(file), text.as_str(), extras, contract)?;
-    output::print(&match args.format {
-        TextOrJson::Text => counted.lines.join("\n") + "\n",
-        TextOrJson::Json => text::json(&counted),
-    })?;
+    let text = app::read_json(session, &args.file)?;
+    let file_name = input_name(&args.file);
+    let result = TallyResult::of_text(&file_name, text.as_str(), extras, args.contract)?;
+    args.format
+        .print(&result, || result.lines.join("\n") + "\n")?;
     Ok(Exit::Passed)
 }

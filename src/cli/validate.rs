@@ -1,17 +1,19 @@
-//! `proofmark validate`, and the same check of our own reports.
+//! `proofmark validate`: checks reports against their contracts.
 
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
+use serde_json::json;
 
 use super::exit::Exit;
 use super::output;
+use super::text_or_json::TextOrJson;
 use crate::app::{self, CitationLookup, Session, judge_report};
-use crate::code::error::{Error, Result};
-use crate::code::text::{self, printable};
-use crate::git::Repo;
-use crate::report::{self, Violation};
+use crate::code::error::Result;
+use crate::code::text::printable;
+use crate::report::Violation;
 
+/// The arguments of `proofmark validate`.
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Exit codes:\n  0 valid   1 violations   2 a file cannot be read")]
 pub(super) struct ValidateArgs {
@@ -21,31 +23,41 @@ pub(super) struct ValidateArgs {
 
     /// How to show the result
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
-    format: output::TextOrJson,
+    format: TextOrJson,
 
     /// Do not look up citations, as for a report on another repository
     #[arg(long)]
     no_citations: bool,
 }
 
+/// The result for one file, as `--format json` prints it.
 #[derive(Serialize)]
-struct Judged {
+struct ValidatedFile {
     file: String,
+    /// The contract that it was recognised as having, if any.
     contract: Option<&'static str>,
     valid: bool,
     violations: Vec<Violation>,
 }
 
+/// Checks each file. One that cannot be read is reported, and does not stop the others.
 pub(super) fn run(args: &ValidateArgs, session: &Session) -> Result<Exit> {
-    let repo = if args.no_citations {
-        None
-    } else {
-        session.repo()?
-    };
-    let (mut judged, mut exit) = (Vec::new(), Exit::Passed);
-    for file in &args.files {
-        match judge(args, session, file, repo.as_ref()) {
-            Ok(file) => judged.push(file),
+    let repo;
+    let mut lookup = None;
+    if !args.no_citations {
+        repo = session.repo()?;
+        lookup = Some(CitationLookup {
+            start: &session.start,
+            repo: repo.as_ref(),
+            may_read: &|_| true,
+        });
+    }
+
+    let mut files = Vec::new();
+    let mut exit = Exit::Passed;
+    for path in &args.files {
+        match validate_file(session, path, lookup) {
+            Ok(file) => files.push(file),
             Err(error) if error.is_interrupted() => return Err(error),
             Err(error) => {
                 output::complain(&error);
@@ -53,70 +65,46 @@ pub(super) fn run(args: &ValidateArgs, session: &Session) -> Result<Exit> {
             }
         }
     }
-    if exit == Exit::Passed && judged.iter().any(|file| !file.valid) {
+    if exit == Exit::Passed && files.iter().any(|file| !file.valid) {
         exit = Exit::Failed;
     }
-    output::print(&match args.format {
-        output::TextOrJson::Text => judged.iter().map(lines).collect(),
-        output::TextOrJson::Json => {
-            text::json(&serde_json::json!({"valid": exit == Exit::Passed, "files": judged}))
-        }
-    })?;
+
+    let result = json!({"valid": exit == Exit::Passed, "files": files});
+    args.format
+        .print(&result, || files.iter().map(describe).collect())?;
     Ok(exit)
 }
 
-/// A report of ours that breaks its own contract is a bug.
-pub(super) fn check_own(report: &str) -> Result<()> {
-    match report::validate(report).violations.first() {
-        None => Ok(()),
-        Some(Violation {
-            line,
-            rule,
-            message,
-        }) => Err(Error::bug(format!(
-            "line {line} of this report breaks its contract: [{rule}] {message}"
-        ))),
-    }
-}
-
-fn judge(
-    args: &ValidateArgs,
+fn validate_file(
     session: &Session,
-    file: &Path,
-    repo: Option<&Repo>,
-) -> Result<Judged> {
-    let lookup = (!args.no_citations).then_some(CitationLookup {
-        start: &session.start,
-        repo,
-        may_read: &|_| true,
-    });
-    let (contract, violations) = judge_report(app::read_report(session, file)?.as_str(), lookup)?;
-    let file = file.display().to_string();
-    Ok(Judged {
-        file,
+    path: &Path,
+    lookup: Option<CitationLookup>,
+) -> Result<ValidatedFile> {
+    let text = app::read_report(session, path)?;
+    let (contract, violations) = judge_report(text.as_str(), lookup)?;
+    Ok(ValidatedFile {
+        file: path.display().to_string(),
         contract,
         valid: violations.is_empty(),
         violations,
     })
 }
 
-fn lines(
-    Judged {
-        file,
-        contract,
-        valid,
-        violations,
-    }: &Judged,
-) -> String {
-    let file = printable(file);
-    let line =
-        |Violation {
-             line,
-             rule,
-             message,
-         }: &Violation| { format!("{file}:{line}: [{rule}] {}\n", printable(message)) };
-    match contract {
-        Some(contract) if *valid => format!("{file}: valid ({contract})\n"),
-        _ => violations.iter().map(line).collect(),
+/// One line if the file is valid, and otherwise a line for each violation.
+fn describe(validated: &ValidatedFile) -> String {
+    let file = printable(&validated.file);
+    if let Some(contract) = validated.contract
+        && validated.valid
+    {
+        return format!("{file}: valid ({contract})\n");
     }
+    let mut text = String::new();
+    for violation in &validated.violations {
+        let message = printable(&violation.message);
+        text += &format!(
+            "{file}:{}: [{}] {message}\n",
+            violation.line, violation.rule
+        );
+    }
+    text
 }

@@ -1,4 +1,4 @@
-//! `proofmark worktree`.
+//! `proofmark worktree`: checks a change out beside the work, or removes that checkout.
 
 use std::num::NonZeroU64;
 use std::path::PathBuf;
@@ -8,18 +8,19 @@ use serde_json::json;
 
 use super::exit::Exit;
 use super::forge_args::ForgeArgs;
-use super::output::{self, TextOrJson};
+use super::output;
+use super::text_or_json::TextOrJson;
 use crate::app::Session;
 use crate::code::change::ScopeKind;
 use crate::code::error::{Error, Result};
-use crate::code::text::{json, printable};
 use crate::git::ScopeRequest;
 use crate::worktree::{Cleanup, CleanupReport, Setup};
 
+/// The arguments of `proofmark worktree`.
 #[derive(Debug, clap::Args)]
 pub(super) struct WorktreeArgs {
     #[command(subcommand)]
-    action: Action,
+    action: WorktreeAction,
 
     /// How to print the result
     #[arg(
@@ -32,28 +33,18 @@ pub(super) struct WorktreeArgs {
     format: TextOrJson,
 }
 
+/// The subcommands of `proofmark worktree`.
 #[derive(Debug, clap::Subcommand)]
-enum Action {
+enum WorktreeAction {
     /// Check a change out in a worktree of its own, with its diff pinned beside it
-    Setup(SetupArgs),
+    Setup(WorktreeSetupArgs),
     /// Remove what a setup made, and nothing else
-    Cleanup {
-        /// The worktree
-        #[arg(long, value_name = "DIR")]
-        path: PathBuf,
-
-        /// Refuse unless this is the branch that setup made; "" for none
-        #[arg(long, value_name = "NAME")]
-        branch: Option<String>,
-
-        /// The report is kept somewhere other than the store
-        #[arg(long)]
-        report_saved: bool,
-    },
+    Cleanup(WorktreeCleanupArgs),
 }
 
+/// The arguments of `proofmark worktree setup`.
 #[derive(Debug, clap::Args)]
-struct SetupArgs {
+struct WorktreeSetupArgs {
     /// The change, as `review` takes it
     #[arg(group = "change", value_parser = NonEmptyStringValueParser::new())]
     scope: Option<String>,
@@ -82,71 +73,89 @@ struct SetupArgs {
     forge: ForgeArgs,
 }
 
+/// The arguments of `proofmark worktree cleanup`.
+#[derive(Debug, clap::Args)]
+struct WorktreeCleanupArgs {
+    /// The worktree
+    #[arg(long, value_name = "DIR")]
+    path: PathBuf,
+
+    /// Refuse unless this is the branch that setup made; "" for none
+    #[arg(long, value_name = "NAME")]
+    branch: Option<String>,
+
+    /// The report is kept somewhere other than the store
+    #[arg(long)]
+    report_saved: bool,
+}
+
+/// Runs the subcommand.
 pub(super) fn run(args: WorktreeArgs, session: &Session) -> Result<Exit> {
-    let cancel = session.cancel;
-    let (fields, text) = match args.action {
-        Action::Setup(setup) => {
-            let Some(tree) = setup.into_setup(session).run(cancel)? else {
-                output::log("no changes to review");
-                return Ok(Exit::NothingToReview);
-            };
-            (json(&tree), vec![tree.worktree_path.display().to_string()])
-        }
-        Action::Cleanup {
-            path,
-            branch,
-            report_saved,
-        } => {
-            let outside =
-                || Error::usage("this is not a git repository", "run where setup was run");
-            let path = session.start.join(path);
-            let repo = session.repo()?.ok_or_else(outside)?;
-            let report = if report_saved {
-                CleanupReport::Saved
-            } else {
-                CleanupReport::InStore
-            };
-            let removed = path.display().to_string();
-            let notes = Cleanup {
-                path,
-                branch,
-                report,
-            }
-            .run(&repo, cancel)?;
-            let fields = json(&json!({"removed": removed, "notes": notes}));
-            (fields, [vec![format!("removed {removed}")], notes].concat())
-        }
+    match args.action {
+        WorktreeAction::Setup(setup) => set_up(setup, args.format, session),
+        WorktreeAction::Cleanup(cleanup) => clean_up(cleanup, args.format, session),
+    }
+}
+
+fn set_up(args: WorktreeSetupArgs, format: TextOrJson, session: &Session) -> Result<Exit> {
+    let (word, kind) = args.named_change();
+    let setup = Setup {
+        scope: ScopeRequest {
+            base: args.base,
+            ..session.scope(word.into_iter().collect())
+        },
+        forge: args.forge.into(),
+        kind,
+        path: args.path,
     };
-    output::print(&match args.format {
-        TextOrJson::Json => fields,
-        TextOrJson::Text => text.iter().map(|line| printable(line) + "\n").collect(),
+    let Some(tree) = setup.run(session.cancel)? else {
+        output::log("no changes to review");
+        return Ok(Exit::NothingToReview);
+    };
+    format.print(&tree, || {
+        output::line(&tree.worktree_path.to_string_lossy())
     })?;
     Ok(Exit::Passed)
 }
 
-impl SetupArgs {
-    fn into_setup(self, session: &Session) -> Setup {
-        let named = [
-            (
-                self.pr.map(|number| format!("#{number}")),
-                Some(ScopeKind::PullRequest),
-            ),
-            (self.branch, Some(ScopeKind::Branch)),
-            (self.commit, Some(ScopeKind::Commit)),
-            (self.scope, None),
-        ];
-        let (word, kind) = named
-            .into_iter()
-            .find(|(word, _)| word.is_some())
-            .unwrap_or_default();
-        Setup {
-            scope: ScopeRequest {
-                base: self.base,
-                ..session.scope(word.into_iter().collect())
-            },
-            forge: self.forge.into(),
-            kind,
-            path: self.path,
+fn clean_up(args: WorktreeCleanupArgs, format: TextOrJson, session: &Session) -> Result<Exit> {
+    let Some(repo) = session.repo()? else {
+        return Err(Error::usage(
+            "this is not a git repository",
+            "run where setup was run",
+        ));
+    };
+    let cleanup = Cleanup {
+        path: session.start.join(args.path),
+        branch: args.branch,
+        report: if args.report_saved {
+            CleanupReport::Saved
+        } else {
+            CleanupReport::InStore
+        },
+    };
+    let removed = cleanup.path.display().to_string();
+    let notes = cleanup.run(&repo, session.cancel)?;
+
+    let mut text = output::line(&format!("removed {removed}"));
+    for note in &notes {
+        text += &output::line(note);
+    }
+    format.print(&json!({"removed": removed, "notes": notes}), || text)?;
+    Ok(Exit::Passed)
+}
+
+impl WorktreeSetupArgs {
+    /// The word that names the change, if any, and the kind of scope that its flag says it must be.
+    fn named_change(&self) -> (Option<String>, Option<ScopeKind>) {
+        if let Some(number) = self.pr {
+            (Some(format!("#{number}")), Some(ScopeKind::PullRequest))
+        } else if self.branch.is_some() {
+            (self.branch.clone(), Some(ScopeKind::Branch))
+        } else if self.commit.is_some() {
+            (self.commit.clone(), Some(ScopeKind::Commit))
+        } else {
+            (self.scope.clone(), None)
         }
     }
 }

@@ -12,119 +12,144 @@ use crate::record::{Brief, PendingSeat};
 use crate::seats::prompts::dialogue::editor_prompt;
 use crate::store::ExchangeFolder;
 
-const HEADER: &str = "<!-- proofmark.editor/v1 -->\n";
+/// The first line of the Editor's prompt in an exchange folder.
+const PROMPT_HEADER: &str = "<!-- proofmark.editor/v1 -->\n";
+/// How many times a command is run before its turn fails.
+const MAX_ATTEMPTS: u32 = 2;
+/// How much of one response is kept.
+const MAX_RESPONSE_LENGTH: usize = 4000;
+/// How much a command is told of what was wrong with its last attempt.
+const MAX_PROBLEM_LENGTH: usize = 600;
 
+/// Who fixes the work and answers the items.
 #[derive(Debug, Clone)]
 pub enum Editor {
-    /// Gets the brief on standard input, and answers on standard output.
-    Command {
-        line: String,
-        timeout: Duration,
-    },
+    /// A shell command, which gets the brief on standard input and answers on standard output.
+    Command { line: String, timeout: Duration },
+    /// Whoever answers the prompt in this exchange folder.
     Exchange(PathBuf),
-    /// Whoever runs the loop, with their message if they have one.
+    /// Whoever runs the loop, with their message if they have brought one.
     Caller(Option<String>),
 }
 
-pub(super) enum Said {
+/// How the Editor's turn ends.
+pub(super) enum EditorOutcome {
     /// The ledger has taken a valid message.
-    Taken,
-    /// A reply file is awaited.
-    Awaited(PendingSeat),
-    /// The caller is to answer this.
-    Asked(Brief),
-    /// Why a command's messages could not be used.
-    Invalid(String),
+    Answered,
+    /// A reply is awaited in the exchange folder.
+    AwaitingFile(PendingSeat),
+    /// The caller is to answer this brief.
+    AwaitingCaller(Brief),
+    /// The command gave no valid message, for this reason.
+    Failed(String),
 }
 
-pub(super) struct Turn<'a> {
+/// One turn of the Editor.
+pub(super) struct EditorTurn<'a> {
     pub ledger: &'a mut Ledger,
     pub brief: Brief,
-    /// Tells this loop from any that had its task's name before.
-    pub identity: &'a str,
+    /// Tells this loop from any earlier one with the same task.
+    pub loop_identity: &'a str,
+    /// The folder in which a command runs.
     pub start: &'a Path,
+    /// The longest message that is read.
     pub reply_bytes: u64,
     pub masker: &'a Masker,
     pub cancel: &'a Cancel,
 }
 
-impl Editor {
-    pub(super) fn take(&mut self, mut turn: Turn) -> Result<Said> {
-        match self {
-            Self::Command { line, timeout } => turn.run(line, *timeout),
-            Self::Exchange(folder) => turn.exchange(folder),
-            Self::Caller(message) => Ok(match message.take().map(|it| turn.hear(&it)) {
-                Some(Ok(())) => Said::Taken,
-                refused => Said::Asked(Brief {
-                    error: refused.and_then(|it| it.err()),
-                    ..turn.brief
-                }),
-            }),
+impl EditorTurn<'_> {
+    /// Gets the Editor's message into the ledger, if there is one yet. A caller's message is used up.
+    pub fn run(self, editor: &mut Editor) -> Result<EditorOutcome> {
+        match editor {
+            Editor::Command { line, timeout } => self.ask_command(line, *timeout),
+            Editor::Exchange(folder) => self.ask_through_files(folder),
+            Editor::Caller(message) => Ok(self.ask_caller(message.take())),
         }
     }
-}
 
-impl Turn<'_> {
-    /// An invalid message is redone once.
-    fn run(&mut self, line: &str, timeout: Duration) -> Result<Said> {
-        for _ in 0..2 {
+    /// Runs the Editor's command. If it fails or its message is invalid, it is told why and run again.
+    fn ask_command(mut self, line: &str, timeout: Duration) -> Result<EditorOutcome> {
+        for attempt in 1..=MAX_ATTEMPTS {
+            tracing::debug!(attempt, "running the editor's command");
             let mut command = platform::shell(line);
             command
                 .current_dir(self.start)
                 .env("PROOFMARK_SEAT_ROLE", "editor");
-            let bounds = ProcessLimits {
+            let limits = ProcessLimits {
                 deadline: Instant::now() + timeout,
                 output_bytes: self.reply_bytes,
             };
-            let ran = process::capture(&mut command, json(&self.brief).into(), bounds, self.cancel);
+            let brief = json(&self.brief).into();
+            let captured = process::capture(&mut command, brief, limits, self.cancel);
             self.cancel.check()?;
-            let problem = match ran {
-                Ok(run) if run.status.success() => {
-                    let said = Text::from_unicode(&run.stdout).map_err(|why| why.to_string());
-                    match said.and_then(|text| self.hear(text.as_str())) {
-                        Ok(()) => return Ok(Said::Taken),
-                        Err(problem) => problem,
-                    }
-                }
-                Ok(run) => format!(
-                    "it ended with {} ({})",
-                    run.status,
-                    run.stderr.lines().next_back().unwrap_or("no message")
-                ),
-                Err(error) => return Ok(Said::Invalid(format!("it {error}"))),
+            let output = match captured {
+                Ok(output) => output,
+                Err(error) => return Ok(EditorOutcome::Failed(format!("it {error}"))),
             };
-            self.brief.error = Some(shortened(&self.masker.mask(&problem), 600));
+
+            let submitted = if output.status.success() {
+                self.submit_bytes(&output.stdout)
+            } else {
+                let last_line = output.stderr.lines().next_back().unwrap_or("no message");
+                Err(format!("it ended with {} ({last_line})", output.status))
+            };
+            let Err(problem) = submitted else {
+                return Ok(EditorOutcome::Answered);
+            };
+            self.brief.error = Some(shortened(&self.masker.mask(&problem), MAX_PROBLEM_LENGTH));
         }
-        Ok(Said::Invalid(self.brief.error.take().unwrap_or_default()))
+        Ok(EditorOutcome::Failed(self.brief.error.unwrap_or_default()))
     }
 
-    fn exchange(&mut self, folder: &Path) -> Result<Said> {
-        let (folder, brief) = (ExchangeFolder::open(folder)?, json(&self.brief));
-        let key = digest([self.identity, &brief]);
-        let file = folder.prompt(&format!("editor-{}-{key:.16}", self.ledger.cycles));
-        let error = match file
-            .reply(self.reply_bytes)
-            .map(|text| self.hear(text?.as_str()))
-        {
-            Some(Ok(())) => return Ok(Said::Taken),
-            refused => refused.and_then(|it| it.err()),
-        };
-        let reply = file.reply_path.display().to_string();
-        let items = json(&self.brief.items);
-        file.write(&(HEADER.to_owned() + &editor_prompt(&items, &reply)))?;
-        Ok(Said::Awaited(PendingSeat {
+    /// Takes the reply from an exchange folder, or else writes the prompt there.
+    fn ask_through_files(mut self, folder: &Path) -> Result<EditorOutcome> {
+        let folder = ExchangeFolder::open(folder)?;
+        // The name follows from the brief, so that a reply to any other is never read.
+        let key = digest([self.loop_identity, &json(&self.brief)]);
+        let prompt_file = folder.prompt(&format!("editor-{}-{key:.16}", self.ledger.passes));
+
+        let mut error = None;
+        if let Some(reply) = prompt_file.reply(self.reply_bytes) {
+            match reply.and_then(|text| self.submit(text.as_str())) {
+                Ok(()) => return Ok(EditorOutcome::Answered),
+                Err(problem) => error = Some(problem),
+            }
+        }
+
+        let reply_path = prompt_file.reply_path.display().to_string();
+        let prompt = editor_prompt(&json(&self.brief.items), &reply_path);
+        prompt_file.write(&format!("{PROMPT_HEADER}{prompt}"))?;
+        Ok(EditorOutcome::AwaitingFile(PendingSeat {
             name: "editor".into(),
             role: "editor",
-            prompt: file.path.display().to_string(),
-            reply,
+            prompt: prompt_file.path.display().to_string(),
+            reply: reply_path,
             error,
         }))
     }
 
-    fn hear(&mut self, message: &str) -> std::result::Result<(), String> {
-        let mask = |text: &str| shortened(&self.masker.mask(text), 4000);
+    /// Takes the message that the caller has brought, or else asks for one.
+    fn ask_caller(mut self, message: Option<String>) -> EditorOutcome {
+        if let Some(message) = message {
+            match self.submit(&message) {
+                Ok(()) => return EditorOutcome::Answered,
+                Err(problem) => self.brief.error = Some(problem),
+            }
+        }
+        EditorOutcome::AwaitingCaller(self.brief)
+    }
+
+    fn submit_bytes(&mut self, message: &[u8]) -> std::result::Result<(), String> {
+        let text = Text::from_unicode(message).map_err(|error| error.to_string())?;
+        self.submit(text.as_str())
+    }
+
+    /// Hands a message to the ledger. Both what is kept of it and the error are masked.
+    fn submit(&mut self, message: &str) -> std::result::Result<(), String> {
+        let mask = |text: &str| shortened(&self.masker.mask(text), MAX_RESPONSE_LENGTH);
         self.ledger
-            .answer(message, &mask)
+            .take_editor_message(message, &mask)
             .map_err(|problem| mask(&problem))
     }
 }

@@ -1,152 +1,134 @@
-//! One point between the Reviewer and the Editor, with all that was said of it.
+//! One point between the Reviewer and the Editor, with everything that each has said about it.
 
 use serde::{Deserialize, Serialize};
 
-use super::message::{Answer, Disposition};
+use super::message::{Answer, EditorDisposition};
 use crate::record::{ItemKind, LoopTurn, Point, Speaker};
 
-const FOR_THE_USER: &str = "It stays open for the user.";
+const HELD_FOR_USER: &str = "It stays open for the user.";
 
+/// A finding or a question that the Editor must answer, followed across passes.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub(super) struct Item {
-    /// `F1`, `F2`, … for the life of the loop.
+pub(super) struct LoopItem {
+    /// `F1`, `F2` and so on. It stays the same for the life of the loop.
     pub id: String,
-    pub sighting: LoopFinding,
+    /// The item as the latest pass to raise it saw it.
+    #[serde(rename = "sighting")]
+    pub finding: LoopFinding,
+    /// The conversation about it, for the report.
     pub turns: Vec<LoopTurn>,
-    /// The Editor's latest.
+    /// The Editor's latest answer.
     pub answer: Option<Answer>,
-    /// The user's word, until the Editor has replied to it.
-    pub user_said: Option<String>,
+    /// The user's answer to its question, until the Editor has replied to that.
+    #[serde(rename = "user_said")]
+    pub user_answer: Option<String>,
     /// How it ended; `None` while it is open.
     pub conclusion: Option<String>,
 }
 
-/// An item as one pass sees it.
+/// A finding or a question as one pass raises it.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(super) struct LoopFinding {
+    /// A finding's fingerprint, the digest of a question, or an exemption's key.
     pub key: String,
-    /// Its key in the pass before, if that differs.
+    /// The key of the finding in the pass before that the review matched to this one.
     pub earlier_key: Option<String>,
-    /// Whether evidence can close it. Else only an edit can.
+    /// Whether evidence can close it. If not, only an edit can.
     pub is_arguable: bool,
     pub point: Point,
 }
 
-impl Item {
-    pub fn new(number: usize, sighting: LoopFinding, pass: u32) -> Self {
+impl LoopItem {
+    /// The loop's item of this number, which `pass` raises for the first time.
+    pub fn new(number: usize, finding: LoopFinding, pass: u32) -> Self {
         let mut item = Self {
             id: format!("F{number}"),
-            sighting,
+            finding,
             turns: Vec::new(),
             answer: None,
-            user_said: None,
+            user_answer: None,
             conclusion: None,
         };
-        item.raise(pass, "");
+        item.add_ruling(pass, &item.statement());
         item
     }
 
+    /// Whether it still stands in the way of an approval.
     pub fn is_open(&self) -> bool {
         self.conclusion.is_none()
     }
 
-    pub fn is_blocker(&self) -> bool {
-        self.sighting.point.kind == ItemKind::Blocker
-    }
-
-    /// The question that it waits on.
+    /// The Editor's question to the user, while that is unanswered.
     pub fn question(&self) -> Option<&str> {
-        let answer = self
-            .answer
-            .as_ref()
-            .filter(|_| self.is_open() && self.user_said.is_none())?;
-        (answer.disposition == Disposition::NeedsUser).then_some(&answer.response)
+        let answer = self.answer.as_ref()?;
+        let asks_user = answer.disposition == EditorDisposition::NeedsUser;
+        if asks_user && self.is_open() && self.user_answer.is_none() {
+            return Some(&answer.response);
+        }
+        None
     }
 
-    /// What the Editor holds against it, for a refuter to weigh.
+    /// The Editor's argument against a blocker, for a refuter to weigh.
     pub fn dispute(&self) -> Option<&str> {
-        let answer = self
-            .answer
-            .as_ref()
-            .filter(|_| self.sighting.is_arguable && self.is_blocker())?;
-        matches!(
-            answer.disposition,
-            Disposition::Reject | Disposition::Narrow
-        )
-        .then_some(&answer.response)
+        let answer = self.answer.as_ref()?;
+        if answer.disposition.disputes() && self.finding.is_arguable && self.is_blocker() {
+            return Some(&answer.response);
+        }
+        None
     }
 
     /// Records the Editor's answer, which the next pass will see.
-    pub fn take(&mut self, answer: Answer, next_pass: u32) {
-        let verb = match answer.disposition {
-            Disposition::Accept => "Accepted.",
-            Disposition::Narrow => "Accepted in part.",
-            Disposition::Reject => "Rejected.",
-            Disposition::Acknowledge => "Acknowledged.",
-            Disposition::NeedsUser => "Left to the user.",
+    pub fn record_answer(&mut self, answer: Answer, next_pass: u32) {
+        let summary = match answer.disposition {
+            EditorDisposition::Accept => "Accepted.",
+            EditorDisposition::Narrow => "Accepted in part.",
+            EditorDisposition::Reject => "Rejected.",
+            EditorDisposition::Acknowledge => "Acknowledged.",
+            EditorDisposition::NeedsUser => "Left to the user.",
         };
-        let user = self
-            .user_said
-            .take()
-            .map(|said| format!("The user said: \"{said}\" "))
-            .unwrap_or_default();
-        self.say(
-            Speaker::Editor,
-            next_pass,
-            format!("{user}{verb} {}", answer.response.trim()),
-        );
+        let mut text = format!("{summary} {}", answer.response.trim());
+        if let Some(user_answer) = self.user_answer.take() {
+            text = format!("The user said: \"{user_answer}\" {text}");
+        }
+        self.add_turn(Speaker::Editor, next_pass, &text);
         self.answer = Some(answer);
     }
 
-    /// A pass sees it again. Gives whether that moves the loop on.
-    pub fn see(&mut self, sighting: LoopFinding, pass: u32) -> bool {
-        let is_blocker = sighting.point.kind == ItemKind::Blocker;
-        self.sighting = sighting;
-        match (self.is_open(), is_blocker) {
-            (false, false) => return false,
-            (false, true) => {
-                (self.conclusion, self.answer) = (None, None);
-                self.raise(pass, "It is back. ");
-                return true;
+    /// Records that a pass has raised it again. Gives whether that reopened or closed it.
+    pub fn record_raised_again(&mut self, finding: LoopFinding, pass: u32) -> bool {
+        self.finding = finding;
+
+        // Only a blocker is worth reopening.
+        if !self.is_open() {
+            if !self.is_blocker() {
+                return false;
             }
-            (true, false)
-                if self.answer.is_some()
-                    && self.question().is_none()
-                    && self.user_said.is_none() =>
-            {
-                self.close(
-                    pass,
-                    "It does not block, and it has its answer.",
-                    "Answered; no change is required.",
-                );
-                return true;
-            }
-            (true, _) => {}
+            self.conclusion = None;
+            self.answer = None;
+            self.add_ruling(pass, &format!("It is back. {}", self.statement()));
+            return true;
         }
-        let ruling = match self.answer.as_ref().map(|answer| answer.disposition) {
-            _ if self.question().is_some() => FOR_THE_USER,
-            Some(Disposition::Reject) if self.sighting.is_arguable => {
-                "The evidence does not disprove it."
-            }
-            Some(Disposition::Reject) => {
-                "No argument closes this one: it stays open until its cause is gone."
-            }
-            _ => "It is still there.",
-        };
-        self.rule(pass, ruling.to_owned());
+
+        if !self.is_blocker() && self.has_final_answer() {
+            let ruling = "It does not block, and it has its answer.";
+            self.close(pass, ruling, "Answered; no change is required.");
+            return true;
+        }
+        self.add_ruling(pass, self.reason_to_stay_open());
         false
     }
 
-    /// A pass no longer sees it, but it waits for the user's answer.
+    /// Records that a pass has not raised it, but that its question still waits for the user.
     pub fn hold_for_user(&mut self, pass: u32) {
-        self.rule(pass, FOR_THE_USER.to_owned());
+        self.add_ruling(pass, HELD_FOR_USER);
     }
 
-    /// A pass no longer sees it.
-    pub fn lose(&mut self, pass: u32, reason: Option<&str>) {
-        let ruling = reason.map_or("It no longer comes up.".to_owned(), |reason| {
-            format!("Resolved: {reason}.")
-        });
+    /// Closes it because a pass has not raised it. `reason` is the review's, if it gave one.
+    pub fn resolve(&mut self, pass: u32, reason: Option<&str>) {
+        let ruling = match reason {
+            Some(reason) => format!("Resolved: {reason}."),
+            None => "It no longer comes up.".to_owned(),
+        };
         let conclusion = match self.dispute() {
             Some(_) => "The Reviewer withdrew it.",
             None => "Resolved.",
@@ -154,36 +136,59 @@ impl Item {
         self.close(pass, &ruling, conclusion);
     }
 
-    pub fn close(&mut self, pass: u32, ruling: &str, conclusion: &str) {
-        self.rule(pass, ruling.to_owned());
+    fn is_blocker(&self) -> bool {
+        self.finding.point.kind == ItemKind::Blocker
+    }
+
+    /// Whether the Editor has answered, with nothing left to ask the user or to reply to.
+    fn has_final_answer(&self) -> bool {
+        self.answer.is_some() && self.question().is_none() && self.user_answer.is_none()
+    }
+
+    /// The words in which the Reviewer raises it.
+    fn statement(&self) -> String {
+        let point = &self.finding.point;
+        let problem = if point.risk.is_empty() {
+            &point.title
+        } else {
+            &point.risk
+        };
+        format!("{problem} {}", point.required_outcome)
+    }
+
+    fn reason_to_stay_open(&self) -> &'static str {
+        let disposition = self.answer.as_ref().map(|answer| answer.disposition);
+        if self.question().is_some() {
+            HELD_FOR_USER
+        } else if disposition != Some(EditorDisposition::Reject) {
+            "It is still there."
+        } else if self.finding.is_arguable {
+            "The evidence does not disprove it."
+        } else {
+            "No argument closes this one: it stays open until its cause is gone."
+        }
+    }
+
+    fn close(&mut self, pass: u32, ruling: &str, conclusion: &str) {
+        self.add_ruling(pass, ruling);
         self.conclusion = Some(conclusion.to_owned());
     }
 
-    fn raise(&mut self, pass: u32, opening: &str) {
-        let Point {
-            risk,
-            required_outcome,
-            title,
-            ..
-        } = &self.sighting.point;
-        let text = if risk.is_empty() { title } else { risk };
-        self.rule(pass, format!("{opening}{text} {required_outcome}"));
-    }
-
-    /// Each pass is shown something by the Editor, if only the work.
-    fn rule(&mut self, pass: u32, text: String) {
+    /// Adds the Reviewer's turn. In a report it always follows one of the Editor's, so if the Editor
+    /// has said nothing to this pass, its turn is to have submitted the work.
+    fn add_ruling(&mut self, pass: u32, ruling: &str) {
         if self.turns.last().is_none_or(|turn| turn.pass != pass) {
-            let work = if pass == 1 {
+            let submission = if pass == 1 {
                 "Submitted the work."
             } else {
                 "Submitted the work again."
             };
-            self.say(Speaker::Editor, pass, work.to_owned());
+            self.add_turn(Speaker::Editor, pass, submission);
         }
-        self.say(Speaker::Reviewer, pass, text);
+        self.add_turn(Speaker::Reviewer, pass, ruling);
     }
 
-    fn say(&mut self, speaker: Speaker, pass: u32, text: String) {
+    fn add_turn(&mut self, speaker: Speaker, pass: u32, text: &str) {
         self.turns.push(LoopTurn {
             speaker,
             pass,

@@ -1,16 +1,20 @@
 //! The Editor's message: one answer for each open item.
+//!
+//! The message may have prose around its JSON object, and small slips of spelling are mended. It is
+//! taken whole or not at all. Answers to items that are not open are ignored.
 
 use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use crate::seats::object_in;
 
+// What the Editor makes of an item. Doc comments on these three types are printed in their schema.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "SCREAMING_SNAKE_CASE")]
-pub enum Disposition {
+#[serde(rename = "Disposition", rename_all = "SCREAMING_SNAKE_CASE")]
+pub enum EditorDisposition {
     /// The item is right, and you have fixed it.
     Accept,
     /// Part of it is right, and you have fixed that part.
@@ -23,10 +27,11 @@ pub enum Disposition {
     NeedsUser,
 }
 
+// The Editor's answer to the item with this id.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Answer {
     pub id: String,
-    pub disposition: Disposition,
+    pub disposition: EditorDisposition,
     #[serde(default)]
     pub response: String,
 }
@@ -37,66 +42,83 @@ pub struct EditorReply {
     answers: Vec<Answer>,
 }
 
-/// The answer to each of `open`. The error is worded for the Editor to act on.
-pub(super) fn parse(message: &str, open: &[&str]) -> Result<BTreeMap<String, Answer>, String> {
-    let mut reply: Value =
-        serde_json::from_str(object_in(message, &["answers"])?).map_err(|it| it.to_string())?;
-    let answers = reply
-        .get_mut("answers")
-        .and_then(Value::as_array_mut)
-        .into_iter()
-        .flatten();
-    for answer in answers.filter_map(Value::as_object_mut) {
-        answer.retain(|_, value| !value.is_null());
-        for key in ["id", "disposition"] {
-            if let Some(Value::String(word)) = answer.get_mut(key) {
-                *word = word.trim().to_uppercase().replace([' ', '-'], "_");
-            }
-        }
-        if let Some(Value::String(evidence)) = answer.remove("evidence") {
-            let response = answer
-                .get("response")
-                .and_then(Value::as_str)
-                .unwrap_or_default();
-            answer.insert("response".into(), format!("{response} {evidence}").into());
+impl EditorDisposition {
+    /// Whether the Editor holds that the item is wrong, in whole or in part.
+    pub(super) fn disputes(self) -> bool {
+        matches!(self, Self::Reject | Self::Narrow)
+    }
+}
+
+/// Reads the answer to each of `open_ids`, by id. The error is worded for the Editor to act on.
+pub(super) fn parse_answers(
+    message: &str,
+    open_ids: &[&str],
+) -> Result<BTreeMap<String, Answer>, String> {
+    let object = object_in(message, &["answers"])?;
+    let mut reply: Value = serde_json::from_str(object).map_err(|error| error.to_string())?;
+    if let Some(Value::Array(answers)) = reply.get_mut("answers") {
+        for answer in answers.iter_mut().filter_map(Value::as_object_mut) {
+            normalise(answer);
         }
     }
-    let EditorReply { answers } = serde_json::from_value(reply).map_err(|it| it.to_string())?;
-    let answer_to = |&id: &&str| {
-        let mut own = answers.iter().filter(|answer| answer.id == id);
-        let first = own.next().ok_or(format!("it has no answer to {id}"))?;
-        match first.disposition {
-            _ if own.any(|other| other.disposition != first.disposition) => {
-                Err(format!("it has two different answers to {id}"))
-            }
-            Disposition::Reject | Disposition::Narrow if first.response.trim().is_empty() => {
-                Err(format!("its answer to {id} gives no evidence"))
-            }
-            Disposition::NeedsUser if first.response.trim().is_empty() => {
-                Err(format!("its answer to {id} asks no question"))
-            }
-            _ => Ok((id.to_owned(), first.clone())),
+    let reply: EditorReply = serde_json::from_value(reply).map_err(|error| error.to_string())?;
+
+    let mut answers = BTreeMap::new();
+    for &id in open_ids {
+        answers.insert(id.to_owned(), answer_to(id, &reply.answers)?.clone());
+    }
+    Ok(answers)
+}
+
+/// Mends the usual slips: a `null`, a word such as `needs-user`, and evidence in a field of its own.
+fn normalise(answer: &mut Map<String, Value>) {
+    answer.retain(|_, value| !value.is_null());
+    for key in ["id", "disposition"] {
+        if let Some(Value::String(word)) = answer.get_mut(key) {
+            *word = word.trim().to_uppercase().replace([' ', '-'], "_");
         }
+    }
+    if let Some(Value::String(evidence)) = answer.remove("evidence") {
+        let response = answer.get("response").and_then(Value::as_str);
+        let joined = format!("{} {evidence}", response.unwrap_or_default());
+        answer.insert("response".into(), joined.into());
+    }
+}
+
+/// The first answer to an item, if it is usable and no other contradicts it.
+fn answer_to<'a>(id: &str, answers: &'a [Answer]) -> Result<&'a Answer, String> {
+    let mut candidates = answers.iter().filter(|answer| answer.id == id);
+    let Some(answer) = candidates.next() else {
+        return Err(format!("it has no answer to {id}"));
     };
-    open.iter().map(answer_to).collect()
+    if candidates.any(|other| other.disposition != answer.disposition) {
+        return Err(format!("it has two different answers to {id}"));
+    }
+    let is_blank = answer.response.trim().is_empty();
+    if is_blank && answer.disposition.disputes() {
+        return Err(format!("its answer to {id} gives no evidence"));
+    }
+    if is_blank && answer.disposition == EditorDisposition::NeedsUser {
+        return Err(format!("its answer to {id} asks no question"));
+    }
+    Ok(answer)
 }
 
 #[cfg(test)]
 mod tests {
-
     use super::*;
 
     #[test]
     fn a_message_is_whole_or_it_is_nothing() {
         let one = |fields: &str| {
-            parse(
+            parse_answers(
                 &format!(r#"Done. {{"answers": [{{"id": "f1", {fields}}}]}}"#),
                 &["F1"],
             )
         };
         assert_eq!(
             one(r#""disposition": "needs-user", "response": "Which?""#).unwrap()["F1"].disposition,
-            Disposition::NeedsUser
+            EditorDisposition::NeedsUser
         );
         assert!(
             one(r#""disposition": "REJECT", "response": " ""#)
@@ -105,7 +127,7 @@ mod tests {
         );
         assert!(one(r#""disposition": "APPROVE""#).is_err());
         assert!(
-            parse(
+            parse_answers(
                 r#"{"answers": [{"id": "F1", "disposition": "ACCEPT"}]}"#,
                 &["F1", "F2"]
             )

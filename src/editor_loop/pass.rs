@@ -1,81 +1,103 @@
-//! Reads a review as a Reviewer pass.
+//! Reads a review's record as a Reviewer pass, which is all that the ledger knows of it.
 
 use std::collections::BTreeMap;
 
+use super::exemption::{Exemption, exemptions_in};
 use super::item::LoopFinding;
-use super::ledger::{Exemption, Pass};
 use crate::code::finding::Severity;
 use crate::code::text::digest;
-use crate::record::{
-    AcceptedFinding, Coverage, Disposition, ItemKind, Note, Point, Review, Status,
-};
+use crate::record::{AcceptedFinding, Disposition, ItemKind, Note, Point, Review, Status};
 
-/// `last` is the review of the last pass that was taken.
-pub(super) fn of(review: &Review, last: Option<&Review>, artifact: String) -> Pass {
-    let earlier = Vec::from_iter(review.round.iter().flat_map(|round| &round.earlier));
-    let finding = |found: &AcceptedFinding| {
-        let was = earlier.iter().find(|it| it.now.as_ref() == Some(&found.id));
-        LoopFinding {
-            earlier_key: was.map(|it| it.finding.fingerprint.clone()),
-            ..sighting(found)
+/// What one review of the work gave.
+#[derive(Debug, Clone, Default)]
+pub(super) struct ReviewerPass {
+    /// If the pass is incomplete, what must happen before one can be complete.
+    pub blocked_until: Option<String>,
+    pub exemptions: Vec<Exemption>,
+    /// Its findings, and then its questions.
+    pub findings: Vec<LoopFinding>,
+    /// Why each resolved finding is gone, by its key.
+    pub resolved: BTreeMap<String, String>,
+    /// The digest of the work that it read.
+    pub work_digest: String,
+}
+
+impl ReviewerPass {
+    /// Reads `review` as a pass. `previous` is the review of the last pass that counted.
+    pub fn from_review(review: &Review, previous: Option<&Review>, work_digest: String) -> Self {
+        let mut findings = Vec::new();
+        for accepted in &review.findings {
+            findings.push(loop_finding(accepted, earlier_key(review, accepted)));
         }
-    };
-    // The outcome says that there was no model, and a marker is for the user to rule on.
-    let doubts = review.unverified.iter().filter(|item| item.topic.is_none());
-    let asked = review
-        .notes
-        .iter()
-        .filter(|note| note.topic.as_deref() == Some(Note::QUESTION));
-    let questions = doubts
-        .map(|it| &it.text)
-        .chain(asked.map(|it| &it.text))
-        .map(|it| question(it));
-    let resolved = earlier
-        .iter()
-        .filter(|it| it.disposition == Disposition::Resolved);
-    Pass {
-        shortfall: shortfall(review),
-        exemptions: exemptions(review, last),
-        sightings: review
-            .findings
-            .iter()
-            .map(finding)
-            .chain(questions)
-            .collect(),
-        resolved: resolved
-            .map(|it| (it.finding.fingerprint.clone(), it.evidence.clone()))
-            .collect(),
-        artifact,
+        findings.extend(questions(review));
+        Self {
+            blocked_until: blocked_until(review),
+            exemptions: exemptions_in(review, previous),
+            findings,
+            resolved: resolved(review),
+            work_digest,
+        }
     }
 }
 
-fn sighting(
-    AcceptedFinding {
-        fingerprint,
-        finding,
-        quote,
-        ..
-    }: &AcceptedFinding,
-) -> LoopFinding {
+fn loop_finding(accepted: &AcceptedFinding, earlier_key: Option<String>) -> LoopFinding {
+    let finding = &accepted.finding;
+    let kind = if finding.severity >= Severity::Medium {
+        ItemKind::Blocker
+    } else {
+        ItemKind::Note
+    };
     let point = Point {
-        kind: if finding.severity >= Severity::Medium {
-            ItemKind::Blocker
-        } else {
-            ItemKind::Note
-        },
+        kind,
         title: finding.title.clone(),
         criterion: format!("{} ({})", finding.source, finding.severity.name()),
         place: Some(finding.location.to_string()),
-        evidence: quote.clone(),
+        evidence: accepted.quote.clone(),
         risk: finding.impact.clone(),
         required_outcome: finding.fix.clone(),
     };
     LoopFinding {
-        key: fingerprint.clone(),
-        earlier_key: None,
+        key: accepted.fingerprint.clone(),
+        earlier_key,
         is_arguable: finding.source.is_seat(),
         point,
     }
+}
+
+/// The fingerprint of the earlier finding that the review has matched to this one, if there is one.
+fn earlier_key(review: &Review, accepted: &AcceptedFinding) -> Option<String> {
+    let mut earlier_findings = review.round.as_ref()?.earlier.iter();
+    let matched = earlier_findings.find(|earlier| earlier.now.as_ref() == Some(&accepted.id))?;
+    Some(matched.finding.fingerprint.clone())
+}
+
+fn resolved(review: &Review) -> BTreeMap<String, String> {
+    let mut reasons = BTreeMap::new();
+    for earlier in review.round.iter().flat_map(|round| &round.earlier) {
+        if earlier.disposition == Disposition::Resolved {
+            let key = earlier.finding.fingerprint.clone();
+            reasons.insert(key, earlier.evidence.clone());
+        }
+    }
+    reasons
+}
+
+/// What the Editor is asked: the review's unverified items, and its models' questions.
+fn questions(review: &Review) -> Vec<LoopFinding> {
+    let mut questions = Vec::new();
+    for item in &review.unverified {
+        // An item with a topic is not for the Editor: the outcome says that there was no model, and
+        // a marker is for the user to rule on.
+        if item.topic.is_none() {
+            questions.push(question(&item.text));
+        }
+    }
+    for note in &review.notes {
+        if note.topic.as_deref() == Some(Note::QUESTION) {
+            questions.push(question(&note.text));
+        }
+    }
+    questions
 }
 
 fn question(text: &str) -> LoopFinding {
@@ -96,76 +118,19 @@ fn question(text: &str) -> LoopFinding {
     }
 }
 
-fn shortfall(review: &Review) -> Option<String> {
-    let failures = review
-        .unverified
-        .iter()
-        .filter(|it| it.incomplete)
-        .map(|it| it.text.as_str());
+fn blocked_until(review: &Review) -> Option<String> {
     match review.status {
         Status::Complete | Status::ChecksOnly => None,
         Status::Empty => {
             Some("Nothing is left to review. Restore the work, and run the loop again.".into())
         }
-        Status::Incomplete => Some(format!(
-            "The Reviewer's pass was incomplete. {} Mend that, and run the loop again.",
-            failures.collect::<Vec<_>>().join(" ")
-        )),
-    }
-}
-
-fn exemptions(review: &Review, last: Option<&Review>) -> Vec<Exemption> {
-    // A marker is known by its words and how often they stand, as its line and file may move.
-    let mut counts: BTreeMap<_, usize> = BTreeMap::new();
-    let markers = review.overrides.iter().filter(|it| it.honoured).map(|it| {
-        let count = counts
-            .entry((&it.check, &it.text))
-            .and_modify(|count| *count += 1)
-            .or_default();
-        let key = format!("marker {} {count} {}", it.check, it.text);
-        Exemption {
-            key,
-            what: format!("the marker \"{}\" at {}:{}", it.text, it.path, it.line),
+        Status::Incomplete => {
+            let failures = review.unverified.iter().filter(|item| item.incomplete);
+            let failures: Vec<&str> = failures.map(|item| item.text.as_str()).collect();
+            Some(format!(
+                "The Reviewer's pass was incomplete. {} Mend that, and run the loop again.",
+                failures.join(" ")
+            ))
         }
-    });
-    let dismissals = review.dismissed.iter().map(|it| Exemption {
-        key: format!("dismissal {}", it.dismissal),
-        what: format!(
-            "the dismissal of \"{}\" ({})",
-            it.finding.title(),
-            it.reason
-        ),
-    });
-    let had_findings =
-        |path: &str| last.is_some_and(|last| last.findings.iter().any(|it| it.path() == path));
-    let skipped = review.files.iter().filter_map(|file| {
-        let Coverage::Skipped(reason) = &file.coverage else {
-            return None;
-        };
-        // A new picture or lock file is ordinary. Source that slips out of the review is not.
-        let path = file.old_path.as_deref().unwrap_or(&file.path);
-        let is_source = crate::code::change::is_source_path(&file.path)
-            && file.change != crate::code::change::ChangeKind::Deleted;
-        (is_source || had_findings(path)).then(|| Exemption {
-            key: format!("skipped {}", file.path),
-            what: format!("the skipping of {} ({reason})", file.path),
-        })
-    });
-    // Checks pass over tests and fixtures, so to move code there hides its findings.
-    let earlier = review.round.iter().flat_map(|round| &round.earlier);
-    let moves = earlier.filter_map(|it| {
-        let (from, to) = (it.finding.path(), it.moved_to.as_ref()?);
-        Some(Exemption {
-            key: format!("moved {} {to}", it.finding.fingerprint),
-            what: format!(
-                "the move of \"{}\" from {from} to {to}, where it is not checked",
-                it.finding.title()
-            ),
-        })
-    });
-    markers
-        .chain(dismissals)
-        .chain(skipped)
-        .chain(moves)
-        .collect()
+    }
 }

@@ -6,8 +6,8 @@ use crate::review::{ReviewRequest, change_for_seats, masker_for, pin_scope};
 use crate::seats::prompts::eval::bare_seat;
 use crate::seats::{BareReply, ReplyBackend, SeatError, SeatRun, SeatRunner, ShownChange, ask};
 
-/// The bare model's reply on a change, and how its seat's run ended.
-pub(super) fn bare(
+/// Asks the bare model about a change. Gives its reply, and how the run of its seat ended.
+pub(super) fn ask_bare_model(
     request: &ReviewRequest,
     progress: &dyn Progress,
     cancel: &Cancel,

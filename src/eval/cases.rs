@@ -6,70 +6,91 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 
 use crate::code::error::{Error, Result};
-use crate::code::text::Text;
+use crate::code::text::{Text, digest};
 use crate::seats::ReviewComment;
 
+const FORM_HELP: &str =
+    r#"write {"id", "repo", "base", "head", "labels": [{"path", "line", "text"}]} on each line"#;
+/// What people put between the owner and the name when they name a clone's folder.
+const FOLDER_SEPARATORS: [&str; 5] = ["/", "+", "__", "_", "-"];
+
+/// A past change, with the problems that it is known to have.
 #[derive(Debug, Deserialize)]
-pub(super) struct Case {
+#[serde(expecting = "struct Case")] // What an error calls it.
+pub(super) struct LabelledCase {
     pub id: String,
-    /// `owner/name`.
+    /// The repository, as `owner/name`.
     pub repo: String,
-    /// With none, the head's first parent.
+    /// The revision before the change. With none, that is the head's first parent.
     pub base: Option<String>,
     pub head: String,
     pub labels: Vec<ReviewComment>,
 }
 
-pub(super) fn parse(text: &Text, name: &str) -> Result<Vec<Case>> {
-    const FORM: &str = r#"write {"id", "repo", "base", "head", "labels": [{"path", "line", "text"}]} on each line"#;
+/// Reads a file of cases. Its errors call it `file_name`.
+pub(super) fn parse_cases(text: &Text, file_name: &str) -> Result<Vec<LabelledCase>> {
+    let mut cases = Vec::new();
     let mut ids = BTreeSet::new();
-    let case = |(number, line): (u32, &str)| {
-        let invalid = |cause: String| Error::usage(format!("{name}, line {number}: {cause}"), FORM);
-        let case: Case = serde_json::from_str(line).map_err(|error| invalid(error.to_string()))?;
-        if ids.insert(case.id.clone()) {
-            Ok(case)
-        } else {
-            Err(invalid(format!("the id `{}` is used twice", case.id)))
+    for (number, line) in text.lines() {
+        if line.trim().is_empty() {
+            continue;
         }
-    };
-    text.lines()
-        .filter(|(_, line)| !line.trim().is_empty())
-        .map(case)
-        .collect()
+        let invalid =
+            |cause| Error::usage(format!("{file_name}, line {number}: {cause}"), FORM_HELP);
+        let case: LabelledCase =
+            serde_json::from_str(line).map_err(|error| invalid(error.to_string()))?;
+        if !ids.insert(case.id.clone()) {
+            return Err(invalid(format!("the id `{}` is used twice", case.id)));
+        }
+        cases.push(case);
+    }
+    Ok(cases)
 }
 
-impl Case {
+impl LabelledCase {
+    /// Whether `name` is this case's id or its repository.
+    pub fn is_named(&self, name: &str) -> bool {
+        self.id == name || self.repo == name
+    }
+
+    /// The change, as the scope of a review.
     pub fn scope(&self) -> String {
-        self.base
-            .as_ref()
-            .map_or(format!("{0}^..{0}", self.head), |base| {
-                format!("{base}..{}", self.head)
-            })
+        let head = &self.head;
+        match &self.base {
+            Some(base) => format!("{base}..{head}"),
+            None => format!("{head}^..{head}"),
+        }
     }
 
-    /// The clone, bare or not, under any of the names that people give one.
-    pub fn folder_in(&self, repos: &Path) -> Result<PathBuf> {
-        let name = self.repo.rsplit('/').next().unwrap_or_default();
-        let joined = ["/", "+", "__", "_", "-"].map(|joint| self.repo.replace('/', joint));
-        let names = joined
-            .iter()
-            .map(String::as_str)
-            .chain([name])
-            .filter(|it| !it.contains("..") && !it.starts_with('/'));
-        let mut folders = names.flat_map(|it| [repos.join(it), repos.join(format!("{it}.git"))]);
-        folders
-            .find(|it| it.join(".git").exists() || it.join("HEAD").is_file())
-            .ok_or_else(|| {
-                Error::usage(
-                    format!("no clone of {} is in {}", self.repo, repos.display()),
-                    format!("clone it there as `{}`", self.repo),
-                )
-            })
+    /// Finds the repository's clone, bare or not, under any of the names that people give one.
+    pub fn find_clone(&self, repos: &Path) -> Result<PathBuf> {
+        let mut names = Vec::new();
+        for separator in FOLDER_SEPARATORS {
+            names.push(self.repo.replace('/', separator));
+        }
+        let without_owner = self.repo.rsplit('/').next().unwrap_or_default();
+        names.push(without_owner.to_owned());
+        // A case must not lead out of `repos`.
+        names.retain(|name| !name.contains("..") && !name.starts_with('/'));
+
+        for name in names {
+            for folder in [repos.join(&name), repos.join(format!("{name}.git"))] {
+                if folder.join(".git").exists() || folder.join("HEAD").is_file() {
+                    tracing::debug!(case = self.id, folder = %folder.display(), "found a clone");
+                    return Ok(folder);
+                }
+            }
+        }
+        Err(Error::usage(
+            format!("no clone of {} is in {}", self.repo, repos.display()),
+            format!("clone it there as `{}`", self.repo),
+        ))
     }
 
-    /// A plain name that is this case's alone.
-    pub fn slug(&self) -> String {
-        let plain = self.id.replace(|it: char| !it.is_ascii_alphanumeric(), "-");
-        format!("{plain:.60}-{:.6}", crate::code::text::digest([&self.id]))
+    /// A name for a folder, which no other case has.
+    pub fn folder_name(&self) -> String {
+        let is_special = |character: char| !character.is_ascii_alphanumeric();
+        let plain_id = self.id.replace(is_special, "-");
+        format!("{plain_id:.60}-{:.6}", digest([&self.id]))
     }
 }

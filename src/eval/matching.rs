@@ -1,65 +1,84 @@
 //! Pairs comments with labels, one to one.
+//!
+//! This is a maximum matching, found by augmenting paths: each comment in turn takes a label that
+//! fits it, and may move an earlier comment to another label to free one. It makes as many pairs as
+//! can be made, but does not weigh one fit against another.
 
 use crate::code::text::normal_path;
 use crate::seats::ReviewComment;
 
 /// How many lines apart a comment and a label may be, when only places are compared.
-const NEAR: u32 = 3;
+const MAX_LINES_APART: u32 = 3;
 
-/// For each comment, the labels that it could be paired with.
-pub(super) type Fits = Vec<Vec<usize>>;
+/// For each comment, the indexes of the labels that it could be paired with.
+pub(super) type LabelFits = Vec<Vec<usize>>;
 
-pub(super) fn by_location(comments: &[ReviewComment], labels: &[ReviewComment]) -> Fits {
-    let fits = |comment: &ReviewComment, label: &ReviewComment| {
-        let are_near = match (comment.lines(), label.lines()) {
-            (Some(own), Some(labelled)) => own.widened(NEAR).overlaps(labelled),
-            (_, labelled) => labelled.is_none(),
-        };
-        normal_path(&comment.path) == normal_path(&label.path) && are_near
-    };
-    comments
-        .iter()
-        .map(|it| {
-            (0..labels.len())
-                .filter(|&at| fits(it, &labels[at]))
-                .collect()
-        })
-        .collect()
+/// Finds the labels that are at about the same place as each comment.
+pub(super) fn fits_by_location(comments: &[ReviewComment], labels: &[ReviewComment]) -> LabelFits {
+    let mut fits = Vec::new();
+    for comment in comments {
+        let near = (0..labels.len()).filter(|&label| is_near(comment, &labels[label]));
+        fits.push(near.collect());
+    }
+    fits
 }
 
-/// As many pairs as can be made, as the comment of each label. A comment that is paired stays so,
-/// which favours the earlier ones.
-pub(super) fn pairs(fits: &[Vec<usize>], labels: usize) -> Vec<Option<usize>> {
-    fn place(
-        comment: usize,
-        fits: &[Vec<usize>],
-        owners: &mut [Option<usize>],
-        tried: &mut [bool],
-    ) -> bool {
-        fits[comment].iter().any(|&label| {
-            let is_free = !std::mem::replace(&mut tried[label], true)
-                && owners[label].is_none_or(|other| place(other, fits, owners, tried));
-            if is_free {
-                owners[label] = Some(comment);
-            }
-            is_free
-        })
+/// A label with no line is near every comment on its file. A comment with none is near only those.
+fn is_near(comment: &ReviewComment, label: &ReviewComment) -> bool {
+    if normal_path(&comment.path) != normal_path(&label.path) {
+        return false;
     }
-    let mut owners = vec![None; labels];
+    let Some(label_lines) = label.lines() else {
+        return true;
+    };
+    comment
+        .lines()
+        .is_some_and(|lines| lines.widened(MAX_LINES_APART).overlaps(label_lines))
+}
+
+/// Gives, for each label, the index of the comment that it is paired with. A comment that is once
+/// paired stays so, which favours the earlier ones.
+pub(super) fn pair_up(fits: &[Vec<usize>], label_count: usize) -> Vec<Option<usize>> {
+    let mut comment_of_label = vec![None; label_count];
     for comment in 0..fits.len() {
-        place(comment, fits, &mut owners, &mut vec![false; labels]);
+        let mut is_tried = vec![false; label_count];
+        find_label(comment, fits, &mut comment_of_label, &mut is_tried);
     }
-    owners
+    comment_of_label
+}
+
+/// Pairs a comment with a label that is free, or that can be freed. Gives whether there was one.
+fn find_label(
+    comment: usize,
+    fits: &[Vec<usize>],
+    comment_of_label: &mut [Option<usize>],
+    is_tried: &mut [bool],
+) -> bool {
+    for &label in &fits[comment] {
+        if is_tried[label] {
+            continue;
+        }
+        is_tried[label] = true;
+        let is_free = match comment_of_label[label] {
+            Some(other) => find_label(other, fits, comment_of_label, is_tried),
+            None => true,
+        };
+        if is_free {
+            comment_of_label[label] = Some(comment);
+            return true;
+        }
+    }
+    false
 }
 
 #[cfg(test)]
 mod tests {
-
     use proptest::prelude::*;
 
     use super::*;
     use crate::testing::seeded;
 
+    /// The most pairs that can be made, by trying every way. `taken` has a bit for each used label.
     fn most(fits: &[Vec<usize>], taken: u32) -> usize {
         let Some((own, rest)) = fits.split_first() else {
             return 0;
@@ -74,10 +93,10 @@ mod tests {
 
         #[test]
         fn pairs_are_one_to_one_and_as_many_as_can_be(fits in prop::collection::vec(prop::collection::vec(0..5usize, 0..3), 0..6)) {
-            let owners = pairs(&fits, 5);
+            let owners = pair_up(&fits, 5);
             let paired = std::collections::BTreeSet::from_iter(owners.iter().flatten());
             prop_assert_eq!((paired.len(), owners.iter().flatten().count()), (most(&fits, 0), most(&fits, 0)));
-            prop_assert!((0..5).all(|label| owners[label].is_none_or(|it| fits[it].contains(&label))));
+            prop_assert!((0..5).all(|label| owners[label].is_none_or(|comment| fits[comment].contains(&label))));
         }
     }
 }

@@ -5,59 +5,71 @@ use schemars::transform::RecursiveTransform;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde_json::{Map, Value};
 
-pub(super) type Object = Map<String, Value>;
+/// The keywords that are not worth their space.
+const DROPPED_KEYWORDS: [&str; 5] = ["title", "format", "default", "minimum", "maximum"];
 
-/// With no references and no `null`: a field that has no value is left out.
-pub(super) fn of<T: JsonSchema>() -> Object {
-    let settings = SchemaSettings::draft2020_12().with(|settings| {
-        settings.meta_schema = None;
-        settings.inline_subschemas = true;
-    });
-    let generator = settings
-        .with_transform(RecursiveTransform(shrink))
-        .into_generator();
-    let mut schema = std::mem::take(generator.into_root_schema_for::<T>().ensure_object());
+/// A JSON object, such as a tool's arguments or a schema.
+pub(super) type JsonObject = Map<String, Value>;
+
+/// The schema of a `T`, with no references and no `null`: a field that has no value is left out.
+pub(super) fn schema_of<T: JsonSchema>() -> JsonObject {
+    let mut settings = SchemaSettings::draft2020_12().with_transform(RecursiveTransform(shrink));
+    settings.meta_schema = None;
+    settings.inline_subschemas = true;
+    let mut root = settings.into_generator().into_root_schema_for::<T>();
+    let mut schema = std::mem::take(root.ensure_object());
     schema.remove("description");
     schema
 }
 
-/// An `A`, with or without the fields of a `B`.
-pub(super) fn extended<A: JsonSchema, B: JsonSchema>() -> Object {
-    let mut schema = of::<A>();
-    if let (Some(Value::Object(fields)), Some(Value::Object(more))) =
-        (schema.get_mut("properties"), of::<B>().remove("properties"))
+/// The schema of a `Base` that may also have the fields of an `Extra`.
+pub(super) fn extended_schema_of<Base: JsonSchema, Extra: JsonSchema>() -> JsonObject {
+    let mut schema = schema_of::<Base>();
+    if let Some(Value::Object(fields)) = schema.get_mut("properties")
+        && let Some(Value::Object(extra_fields)) = schema_of::<Extra>().remove("properties")
     {
-        fields.extend(more);
+        fields.extend(extra_fields);
     }
     schema
 }
 
-/// The words that the command line takes for a `T`.
-pub(super) fn choice<T: clap::ValueEnum>(_: &mut SchemaGenerator) -> Schema {
+/// The schema of the words that the command line takes for a `T`.
+pub(super) fn flag_values<T: clap::ValueEnum>(_: &mut SchemaGenerator) -> Schema {
     let values = T::value_variants().iter().filter_map(T::to_possible_value);
     let words: Vec<String> = values.map(|value| value.get_name().to_owned()).collect();
     json_schema!({"type": "string", "enum": words})
 }
 
+/// Shortens one level of a schema.
 fn shrink(schema: &mut Schema) {
     let Some(schema) = schema.as_object_mut() else {
         return;
     };
-    schema.retain(|key, _| !["title", "format", "default", "minimum", "maximum"].contains(&&**key));
-    if let Some(Value::Array(types)) = schema.get("type") {
-        let only = types.iter().find(|&kind| kind != "null").cloned();
-        schema.extend(only.map(|kind| ("type".to_owned(), kind)));
+    schema.retain(|keyword, _| !DROPPED_KEYWORDS.contains(&keyword.as_str()));
+
+    // An optional field is left out, and is never `null`.
+    if let Some(Value::Array(types)) = schema.get("type")
+        && let Some(real_type) = types.iter().find(|&name| name != "null").cloned()
+    {
+        schema.insert("type".into(), real_type);
     }
     if let Some(Value::Array(words)) = schema.get_mut("enum") {
         words.retain(|word| !word.is_null());
     }
-    let cases = schema.get("oneOf").and_then(Value::as_array);
-    let words = cases.and_then(|all| all.iter().map(|case| case.get("const").cloned()).collect());
-    if let Some(words) = words {
+
+    // An enum with documented variants becomes a plain list of words.
+    if let Some(words) = constants_in_one_of(schema) {
         schema.remove("oneOf");
-        schema.extend([
-            ("type".into(), "string".into()),
-            ("enum".into(), Value::Array(words)),
-        ]);
+        schema.insert("type".into(), "string".into());
+        schema.insert("enum".into(), Value::Array(words));
     }
+}
+
+/// The value of each case of a `oneOf`, if they are all constants.
+fn constants_in_one_of(schema: &JsonObject) -> Option<Vec<Value>> {
+    let cases = schema.get("oneOf")?.as_array()?;
+    cases
+        .iter()
+        .map(|case| case.get("const").cloned())
+        .collect()
 }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::bounds::Bounds;
+use super::bounds::RepositoryBounds;
 use crate::app::Session;
 use crate::code::error::Result;
 use crate::config::{Config, UserSettings};
@@ -10,36 +10,39 @@ use crate::forge::ForgeChoice;
 use crate::git::{ScopeMode, ScopeRequest};
 use crate::process::{Cancel, Progress};
 
-/// All that the user decides. No call can change it.
+/// Everything about a server that the user decides. No call can change it.
 #[derive(Debug)]
 pub struct ServerOptions {
+    /// The folder that a caller's paths count from.
     pub start: PathBuf,
     pub settings: UserSettings,
     pub forge: ForgeChoice,
+    /// Whether a caller may have a command run.
     pub allow_verify: bool,
+    /// Whether a caller may have a review posted.
     pub allow_post: bool,
 }
 
 /// A running server.
-pub(super) struct Server {
+pub(super) struct McpServer {
     pub options: ServerOptions,
-    pub bounds: Bounds,
-    /// Of the user's settings alone.
+    pub bounds: RepositoryBounds,
+    /// The user's settings, resolved without the repository's.
     pub config: Config,
 }
 
 /// One call of a tool.
 #[derive(Clone, Copy)]
-pub(super) struct Call<'a> {
-    pub server: &'a Server,
+pub(super) struct McpCall<'a> {
+    pub server: &'a McpServer,
     pub progress: &'a dyn Progress,
     pub cancel: &'a Cancel,
 }
 
-impl Server {
-    /// Fails outside a work tree, or if the user's settings are wrong.
+impl McpServer {
+    /// Sets a server up. Fails outside a work tree, or if the user's settings are wrong.
     pub fn new(options: ServerOptions, cancel: &Cancel) -> Result<Self> {
-        let bounds = Bounds::around(&options.start, cancel)?;
+        let bounds = RepositoryBounds::new(&options.start, cancel)?;
         let config = options.settings.resolve(None)?;
         Ok(Self {
             options,
@@ -54,7 +57,7 @@ impl Server {
     }
 }
 
-impl<'a> Call<'a> {
+impl<'a> McpCall<'a> {
     /// The session in which this call runs.
     pub fn session(self) -> Session<'a> {
         let ServerOptions {
@@ -77,14 +80,14 @@ impl<'a> Call<'a> {
         base: Option<String>,
         paths: Vec<String>,
     ) -> Result<ScopeRequest> {
-        let Server {
+        let McpServer {
             options, bounds, ..
         } = self.server;
         for word in &words {
-            bounds.word(word, &options.forge, self.cancel)?;
+            bounds.check_scope_word(word, &options.forge, self.cancel)?;
         }
         for path in &paths {
-            bounds.path(path)?;
+            bounds.resolve_path(path)?;
         }
         Ok(ScopeRequest {
             base,

@@ -2,9 +2,10 @@ use proptest::prelude::*;
 use serde_json::json;
 
 use super::*;
+use crate::record::{ItemKind, Point};
 use crate::testing::seeded;
 
-fn sighting(key: &str, kind: ItemKind) -> LoopFinding {
+fn finding(key: &str, kind: ItemKind) -> LoopFinding {
     let point = Point {
         kind,
         title: key.into(),
@@ -31,26 +32,31 @@ enum Defect {
     Hidden,
 }
 
-fn pass_over(defects: &[Defect], is_complete: bool) -> Pass {
+fn pass_over(defects: &[Defect], is_complete: bool) -> ReviewerPass {
     let keys = |wanted| {
         (0..defects.len())
             .filter(move |&at| defects[at] == wanted)
             .map(|at| at.to_string())
     };
     // An incomplete pass may have missed anything.
-    let seen = keys(Defect::There)
-        .filter(|_| is_complete)
-        .map(|key| sighting(&key, ItemKind::Blocker));
-    Pass {
-        shortfall: (!is_complete).then(String::new),
+    let mut findings = Vec::new();
+    let mut blocked_until = None;
+    if is_complete {
+        findings.extend(keys(Defect::There).map(|key| finding(&key, ItemKind::Blocker)));
+    } else {
+        blocked_until = Some(String::new());
+    }
+    findings.push(finding("nit", ItemKind::Note));
+    ReviewerPass {
+        blocked_until,
         exemptions: keys(Defect::Hidden)
             .map(|key| Exemption {
                 key: format!("marker {key}"),
-                what: key,
+                description: key,
             })
             .collect(),
-        sightings: seen.chain([sighting("nit", ItemKind::Note)]).collect(),
-        ..Pass::default()
+        findings,
+        ..ReviewerPass::default()
     }
 }
 
@@ -93,18 +99,18 @@ proptest! {
         ledger.record(pass_over(&[Defect::There; 3], true), 5);
         for (message, defects, is_complete) in turns {
             let before = ledger.clone();
-            if ledger.answer(&message, &str::to_owned).is_err() {
+            if ledger.take_editor_message(&message, &str::to_owned).is_err() {
                 prop_assert_eq!(&ledger, &before);
             }
-            prop_assert_eq!(ledger.open().count(), before.open().count());
-            ledger.hear("no");
+            prop_assert_eq!(ledger.open_items().count(), before.open_items().count());
+            ledger.take_user_answer("no");
             ledger.resume();
-            if ledger.state == State::ReviewersTurn {
+            if ledger.phase == LoopPhase::ReviewersTurn {
                 ledger.record(pass_over(&defects, is_complete), 5);
             }
-            if let State::Approved(_) = ledger.state {
-                prop_assert!(is_complete && defects == [Defect::Fixed; 3] && ledger.open().count() == 0);
-                ledger.compare("edited");
+            if ledger.phase.is_approved() {
+                prop_assert!(is_complete && defects == [Defect::Fixed; 3] && ledger.open_items().count() == 0);
+                ledger.withdraw_approval_unless_of("edited");
             }
         }
     }
@@ -113,21 +119,21 @@ proptest! {
 #[test]
 fn an_item_keeps_its_id_when_it_moves_or_comes_back() {
     let mut ledger = Ledger::default();
-    let mut pass = |sightings: Vec<LoopFinding>| {
+    let mut pass = |findings: Vec<LoopFinding>| {
         ledger.record(
-            Pass {
-                sightings,
-                ..Pass::default()
+            ReviewerPass {
+                findings,
+                ..ReviewerPass::default()
             },
             9,
         );
         Vec::from_iter(
             ledger
-                .open()
-                .map(|it| format!("{} {}", it.id, it.sighting.point.title)),
+                .open_items()
+                .map(|item| format!("{} {}", item.id, item.finding.point.title)),
         )
     };
-    let blocker = |key| sighting(key, ItemKind::Blocker);
+    let blocker = |key| finding(key, ItemKind::Blocker);
     assert_eq!(pass(vec![blocker("a"), blocker("b")]), ["F1 a", "F2 b"]);
     assert_eq!(
         pass(vec![

@@ -1,41 +1,47 @@
-//! `loop_turn`.
+//! The `loop_turn` tool, whose caller is the Editor of a loop.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::{Effect, Entry, ToolStatus, parse, verify, without, word};
+use super::arguments::{parse_arguments, verify_command, without};
+use super::caller_seats::CallerSeats;
+use super::result::{ToolStatus, spelling, to_json};
+use super::tool::{McpTool, ToolEffect, ToolHints};
+use crate::app;
 use crate::code::error::{Error, Result};
 use crate::editor_loop::{Answer, DEFAULT_PASSES, Editor, LoopCommand, LoopOutcome, LoopRequest};
-use crate::mcp::schema::{self, Object};
-use crate::mcp::seats::PendingSeats;
-use crate::mcp::server::{Call, Server};
+use crate::mcp::job::JobFolder;
+use crate::mcp::schema::{JsonObject, extended_schema_of, schema_of};
+use crate::mcp::server::{McpCall, McpServer};
 use crate::record::{Brief, Decision, Handoff, OpenItem};
-use crate::seats::SeatMode;
+use crate::review::ReviewRequest;
 use crate::store::ReplyRetention;
-use crate::{app, review};
 
-pub(super) const TOOL: Entry = Entry {
+/// Runs a loop up to the Editor's next turn, an end, a pause or a wait.
+pub(super) const LOOP_TURN: McpTool = McpTool {
     name: "loop_turn",
     description: "Take a turn as the Editor in a review loop, which only the Reviewer can approve. \
         The same `task` resumes it. Status `waiting` lists seats, as in `review`; `editors-turn` \
         lists items to fix and answer; `decided` gives APPROVED, NEEDS_USER, BLOCKED, STALLED, \
         USER_STOP or SUPERSEDED, and writes a report under reports/.",
-    input: schema::of::<Arguments>,
-    output: schema::extended::<ToolStatus, Turn>,
-    effect,
+    input_schema: schema_of::<LoopToolArguments>,
+    output_schema: extended_schema_of::<ToolStatus, LoopToolResult>,
+    hints,
     run,
 };
 
-const EDIT: &str = "Fix what is right, then call loop_turn with `answers` to every item. ACCEPT: \
+/// What the caller is told when it is the Editor's turn.
+const EDITOR_INSTRUCTIONS: &str = "Fix what is right, then call loop_turn with `answers` to every item. ACCEPT: \
     fixed. NARROW: part is right and fixed; say why the rest is not. REJECT: wrong; name the code \
     that shows so. ACKNOWLEDGE: you read a NOTE, or your response answers a QUESTION. NEEDS_USER: \
     your response is a question that only the user can decide. Where `arguable` is false, only an \
     edit helps. Editing the settings has no effect, and a new marker stops the loop for the user.";
 
+// The arguments of `loop_turn`.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-struct Arguments {
+struct LoopToolArguments {
     /// A slug, such as fix-login
     task: String,
     /// As for `review`; fixed at the start
@@ -60,9 +66,10 @@ struct Arguments {
     verify: Option<String>,
 }
 
+// Where the loop stands after the call.
 #[derive(Default, Serialize, JsonSchema)]
-struct Turn {
-    items: Vec<Item>,
+struct LoopToolResult {
+    items: Vec<LoopToolItem>,
     decision: Option<String>,
     outcome: Option<String>,
     /// The question for the user, or the condition for resuming
@@ -71,8 +78,9 @@ struct Turn {
     review_cycles: u32,
 }
 
+// One open item.
 #[derive(Serialize, JsonSchema)]
-struct Item {
+struct LoopToolItem {
     id: String,
     kind: String,
     title: String,
@@ -85,116 +93,120 @@ struct Item {
     user_said: Option<String>,
 }
 
-fn effect(server: &Server) -> (Effect, bool) {
-    match server.options.allow_verify {
-        true => (Effect::Any, true),
-        false => (Effect::Records, server.has_model()),
+fn hints(server: &McpServer) -> ToolHints {
+    if !server.options.allow_verify {
+        return ToolHints::writes_records(server);
+    }
+    ToolHints {
+        effect: ToolEffect::RunsOrPosts,
+        may_use_network: true,
     }
 }
 
-fn run(call: Call, arguments: Object) -> Result<Value> {
-    let asked: Arguments = parse(&arguments)?;
-    let order = order(&asked)?;
+fn run(call: McpCall, arguments: JsonObject) -> Result<Value> {
+    let asked: LoopToolArguments = parse_arguments(&arguments)?;
+    let command = command(&asked)?;
     let scope = call.scope(asked.scope, asked.base, Vec::new())?;
-    let verify = verify(asked.verify)?;
-    let open = || PendingSeats::open(call, &format!("loop {}", asked.task));
-    // These two must not wait behind the turn that they are to stop or look at.
-    let only_looks = matches!(order, LoopCommand::Stop | LoopCommand::Status);
-    let has_seats = !only_looks && !asked.checks_only && !call.server.has_model();
-    let bench = has_seats.then(open).transpose()?;
+    let verify = verify_command(asked.verify)?;
+    // `stop` and `status` must not wait behind the turn that they are to stop or look at.
+    let wants_seats = command.takes_turns() && !asked.checks_only;
+    let job_key = format!("loop {}", asked.task);
+    let seats = CallerSeats::open(call, &job_key, wants_seats)?;
+
     let session = call.session();
+    let message = asked
+        .answers
+        .map(|answers| json!({"answers": answers}).to_string());
     let request = LoopRequest {
-        task: asked.task.clone(),
-        order,
+        task: asked.task,
+        command,
         checks_only: asked.checks_only,
-        editor: Editor::Caller(asked.answers.map(|all| json!({"answers": all}).to_string())),
+        editor: Editor::Caller(message),
         max_passes: DEFAULT_PASSES,
         answer_command: "the `loop_turn` tool, with the same task and `user_answer`".into(),
-        review: review::ReviewRequest {
+        review: ReviewRequest {
             verify,
-            mode: bench.as_ref().map_or(SeatMode::Ask, PendingSeats::mode),
+            mode: seats.mode(),
             command: "the `loop_turn` tool, with the same task".into(),
             ..session.review_request(scope)
         },
     };
     let outcome = app::run_loop(&session, &request)?;
     // A seat that was left pending would, once answered, resume a loop that has been stopped.
-    let bench = if request.order == LoopCommand::Stop {
-        Some(open()?)
-    } else {
-        bench
-    };
-    let clear = |replies| bench.iter().for_each(|bench| bench.clear(replies));
-    match (outcome, &bench) {
-        (LoopOutcome::Waiting(waiting), Some(bench)) => {
-            let again = without(&arguments, &["answers", "user_answer"]);
-            ToolStatus::waiting(bench.wait(TOOL.name, again, waiting)?)
+    if request.command == LoopCommand::Stop {
+        JobFolder::open(call, &job_key)?.clear(ReplyRetention::Keep);
+    }
+
+    match outcome {
+        LoopOutcome::Waiting(waiting) => {
+            // The loop has taken these, so the call must not bring them a second time.
+            let arguments = without(&arguments, &["answers", "user_answer"]);
+            seats.wait(&LOOP_TURN, arguments, waiting)
         }
-        (LoopOutcome::Waiting(_), None) => Err(Error::bug("the loop waits, but has no seats")),
-        (LoopOutcome::EditorsTurn(brief), _) => {
-            clear(ReplyRetention::Keep);
-            editors_turn(brief)
+        LoopOutcome::EditorsTurn(brief) => {
+            seats.clear(ReplyRetention::Keep);
+            present_brief(brief)
         }
-        (LoopOutcome::Stands(handoff), _) => {
-            clear(ReplyRetention::unless(
-                handoff.decision == Some(Decision::Blocked),
-            ));
-            hand_off(handoff)
+        LoopOutcome::Handoff(handoff) => {
+            let is_blocked = handoff.decision == Some(Decision::Blocked);
+            seats.clear(ReplyRetention::unless(is_blocked));
+            present_handoff(handoff)
         }
-        (LoopOutcome::NothingToReview, _) => {
-            clear(ReplyRetention::Keep);
+        LoopOutcome::NothingToReview => {
+            seats.clear(ReplyRetention::Keep);
             let next = "Nothing is there to review, so no loop was started. Name another scope.";
-            super::json(&ToolStatus::new("empty", next))
+            to_json(&ToolStatus::new("empty", next))
         }
-        (LoopOutcome::Unanswered(error), _) => Err(error),
+        LoopOutcome::EditorFailed(error) => Err(error),
     }
 }
 
-fn order(asked: &Arguments) -> Result<LoopCommand> {
-    match (&asked.answers, &asked.user_answer, asked.stop, asked.status) {
-        (_, None, false, false) => Ok(LoopCommand::Run),
-        (None, Some(said), false, false) if said.trim().is_empty() => Err(Error::usage(
+/// What the caller wants done. The arguments that say so exclude one another.
+fn command(asked: &LoopToolArguments) -> Result<LoopCommand> {
+    let are_given = [
+        asked.answers.is_some(),
+        asked.user_answer.is_some(),
+        asked.stop,
+        asked.status,
+    ];
+    if are_given.into_iter().filter(|&is_given| is_given).count() > 1 {
+        return Err(Error::usage(
+            "`answers`, `user_answer`, `stop` and `status` do not go together",
+            "give one of them",
+        ));
+    }
+    match &asked.user_answer {
+        Some(answer) if answer.trim().is_empty() => Err(Error::usage(
             "`user_answer` is blank",
             "ask the user, and give their words",
         )),
-        (None, Some(said), false, false) => Ok(LoopCommand::Relay(said.clone())),
-        (None, None, true, false) => Ok(LoopCommand::Stop),
-        (None, None, false, true) => Ok(LoopCommand::Status),
-        _ => Err(Error::usage(
-            "`answers`, `user_answer`, `stop` and `status` do not go together",
-            "give one of them",
-        )),
+        Some(answer) => Ok(LoopCommand::RelayAnswer(answer.clone())),
+        None if asked.stop => Ok(LoopCommand::Stop),
+        None if asked.status => Ok(LoopCommand::Status),
+        None => Ok(LoopCommand::Run),
     }
 }
 
-fn editors_turn(
-    Brief {
-        pass, items, error, ..
-    }: Brief,
-) -> Result<Value> {
-    if let Some(why) = error {
-        let help = "nothing has changed; answer every item again, or omit `answers` to see them";
-        return Err(Error::usage(format!("`answers` is invalid: {why}"), help));
+fn present_brief(brief: Brief) -> Result<Value> {
+    if let Some(problem) = brief.error {
+        return Err(Error::usage(
+            format!("`answers` is invalid: {problem}"),
+            "nothing has changed; answer every item again, or omit `answers` to see them",
+        ));
     }
-    let items = items.into_iter().map(item).collect();
-    ToolStatus::new("editors-turn", EDIT).with(Turn {
-        items,
-        review_cycles: pass,
-        ..Turn::default()
+    ToolStatus::new("editors-turn", EDITOR_INSTRUCTIONS).with_fields(&LoopToolResult {
+        items: brief.items.into_iter().map(item).collect(),
+        review_cycles: brief.pass,
+        ..LoopToolResult::default()
     })
 }
 
-fn hand_off(handoff: Handoff) -> Result<Value> {
-    let Handoff {
-        decision,
-        outcome,
-        remaining,
-        report,
-        review_cycles,
-        open,
-        ..
-    } = handoff;
-    let next = match decision {
+fn present_handoff(handoff: Handoff) -> Result<Value> {
+    let status = match handoff.decision {
+        Some(_) => "decided",
+        None => "active",
+    };
+    let next = match handoff.decision {
         None => "Call loop_turn with this task to go on.",
         Some(Decision::Approved) => "Tell the user the outcome. Any further edit voids it.",
         Some(Decision::NeedsUser) => {
@@ -203,43 +215,28 @@ fn hand_off(handoff: Handoff) -> Result<Value> {
         Some(Decision::Superseded) => "Call loop_turn with this task, to have the work reviewed.",
         Some(_) => "The work is not approved. Tell the user the outcome, and what remains.",
     };
-    ToolStatus::new(
-        if decision.is_some() {
-            "decided"
-        } else {
-            "active"
-        },
-        next,
-    )
-    .with(Turn {
-        items: open.into_iter().map(item).collect(),
-        decision: decision.map(word),
-        outcome: Some(outcome),
-        remaining,
-        report,
-        review_cycles,
+    ToolStatus::new(status, next).with_fields(&LoopToolResult {
+        items: handoff.open.into_iter().map(item).collect(),
+        decision: handoff.decision.map(spelling),
+        outcome: Some(handoff.outcome),
+        remaining: handoff.remaining,
+        report: handoff.report,
+        review_cycles: handoff.review_cycles,
     })
 }
 
-fn item(
-    OpenItem {
-        id,
-        point,
-        arguable,
-        reviewer_said,
-        user_said,
-    }: OpenItem,
-) -> Item {
-    Item {
-        id,
-        kind: word(point.kind),
+fn item(open: OpenItem) -> LoopToolItem {
+    let point = open.point;
+    LoopToolItem {
+        id: open.id,
+        kind: spelling(point.kind),
         title: point.title,
         place: point.place,
         evidence: point.evidence,
         risk: point.risk,
         required_outcome: point.required_outcome,
-        arguable,
-        reviewer_said,
-        user_said,
+        arguable: open.arguable,
+        reviewer_said: open.reviewer_said,
+        user_said: open.user_said,
     }
 }

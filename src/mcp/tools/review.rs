@@ -1,49 +1,49 @@
-//! `review`.
+//! The `review` tool.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Effect, Entry, ToolStatus, capped, parse, verify, without, word};
+use super::arguments::{parse_arguments, verify_command, without};
+use super::caller_seats::CallerSeats;
+use super::result::{ToolStatus, capped, spelling};
+use super::tool::{McpTool, ToolEffect, ToolHints};
 use crate::app;
 use crate::code::error::{Error, Result};
-use crate::code::finding::Override;
 use crate::config::ConfigLayer;
-use crate::mcp::schema::{self, Object, choice};
-use crate::mcp::seats::PendingSeats;
-use crate::mcp::server::{Call, Server};
-use crate::record::{
-    AcceptedFinding, Contract, Criterion, FileRecord, Posting, Review, Status, Tier, Unverified,
-};
+use crate::mcp::schema::{JsonObject, extended_schema_of, flag_values, schema_of};
+use crate::mcp::server::{McpCall, McpServer};
+use crate::record::{AcceptedFinding, Contract, Posting, Review, Status, Tier, Unverified};
 use crate::review::{Purpose, ReviewOutcome, ReviewRequest};
-use crate::seats::SeatMode;
-use crate::store::{ReplyRetention, SinceOption};
+use crate::store::SinceOption;
 
-pub(super) const TOOL: Entry = Entry {
+/// Reviews a change.
+pub(super) const REVIEW: McpTool = McpTool {
     name: "review",
     description: "Review a change, and get verified findings and a computed verdict. With no \
         arguments: this branch and its uncommitted work. Unless the server has a model, you are the \
         reviewer: status `waiting` lists the seats to take_seat and answer_seat. It ends \
         `complete`, `checks-only`, `incomplete` or `empty`. Edits nothing.",
-    input: schema::of::<Arguments>,
-    output: schema::extended::<ToolStatus, Reviewed>,
-    effect,
+    input_schema: schema_of::<ReviewToolArguments>,
+    output_schema: extended_schema_of::<ToolStatus, ReviewToolResult>,
+    hints,
     run,
 };
 
+// The arguments of `review`.
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
-struct Arguments {
+struct ReviewToolArguments {
     /// One of: uncommitted, staged, unpushed, a branch, a commit, A..B, a pull request's number. Or files to read whole
     scope: Vec<String>,
     /// Compare with this revision, not the default branch
     base: Option<String>,
     /// Limit the change to these paths
     paths: Vec<String>,
-    #[schemars(schema_with = "choice::<Contract>")]
+    #[schemars(schema_with = "flag_values::<Contract>")]
     contract: Option<Contract>,
     /// Default: inferred from the change
-    #[schemars(schema_with = "choice::<Tier>")]
+    #[schemars(schema_with = "flag_values::<Tier>")]
     tier: Option<Tier>,
     /// Follow up the last review of this branch
     since_last: bool,
@@ -55,14 +55,15 @@ struct Arguments {
     post: bool,
 }
 
+// The part of the record that the caller needs in order to act.
 #[derive(Serialize, JsonSchema)]
-struct Reviewed {
+struct ReviewToolResult {
     scope: String,
     verdict: Option<String>,
     score: Option<u8>,
     /// Also true if the review is incomplete
     fails: bool,
-    findings: Vec<Found>,
+    findings: Vec<ReviewToolFinding>,
     unmet_criteria: Vec<String>,
     unverified: Vec<String>,
     /// Markers and dismissals that set findings aside: tell the user
@@ -71,8 +72,9 @@ struct Reviewed {
     notes: Vec<String>,
 }
 
+// One finding of that result.
 #[derive(Serialize, JsonSchema)]
-struct Found {
+struct ReviewToolFinding {
     id: String,
     severity: String,
     path: String,
@@ -82,117 +84,123 @@ struct Found {
     fix: String,
 }
 
-/// A pull request is read from its forge, whatever the permissions.
-pub(super) fn effect(Server { options, .. }: &Server) -> (Effect, bool) {
-    (
-        if options.allow_verify || options.allow_post {
-            Effect::Any
-        } else {
-            Effect::Records
-        },
-        true,
-    )
+/// What a review may do on this server.
+pub(super) fn hints(server: &McpServer) -> ToolHints {
+    let effect = if server.options.allow_verify || server.options.allow_post {
+        ToolEffect::RunsOrPosts
+    } else {
+        ToolEffect::WritesRecords
+    };
+    ToolHints {
+        effect,
+        // A pull request is read from its forge, whatever the permissions.
+        may_use_network: true,
+    }
 }
 
-fn run(call: Call, arguments: Object) -> Result<Value> {
-    let asked: Arguments = parse(&arguments)?;
+fn run(call: McpCall, arguments: JsonObject) -> Result<Value> {
+    let asked: ReviewToolArguments = parse_arguments(&arguments)?;
     let scope = call.scope(asked.scope, asked.base, asked.paths)?;
-    let verify = verify(asked.verify)?;
-    // Neither changes a prompt, so the seats of a review serve again to post it.
-    let subject = format!(
-        "review {}",
-        Value::from(without(&arguments, &["post", "verify"]))
-    );
-    let has_seats = !asked.checks_only && !call.server.has_model();
-    let bench = has_seats
-        .then(|| PendingSeats::open(call, &subject))
-        .transpose()?;
+    let verify = verify_command(asked.verify)?;
+    // Neither of these changes a prompt, so the replies of a review serve again to post it.
+    let job_arguments = without(&arguments, &["post", "verify"]);
+    let job_key = format!("review {}", Value::from(job_arguments));
+    let seats = CallerSeats::open(call, &job_key, !asked.checks_only)?;
+
     let mut session = call.session();
     if asked.checks_only {
         session.settings = session.settings.without_models();
     }
-    let choices = ConfigLayer {
+    session.settings = session.settings.with_override(ConfigLayer {
         tier: asked.tier,
         contract: asked.contract,
         ..ConfigLayer::default()
+    });
+    let since = if asked.since_last {
+        Some(SinceOption::Last)
+    } else {
+        None
     };
-    session.settings = session.settings.with_override(choices);
     let request = ReviewRequest {
         verify,
-        purpose: Purpose::Review {
-            since: asked.since_last.then_some(SinceOption::Last),
-        },
+        purpose: Purpose::Review { since },
         forge: call.server.options.forge.clone(),
         post: asked.post,
-        mode: bench.as_ref().map_or(SeatMode::Ask, PendingSeats::mode),
+        mode: seats.mode(),
         command: "the `review` tool, with the same arguments".into(),
         ..session.review_request(scope)
     };
-    match (app::review(&session, &request)?, bench) {
-        (ReviewOutcome::Reviewed(finished), bench) => {
-            let review = finished.review;
-            let replies = ReplyRetention::unless(review.status == Status::Incomplete);
-            bench.iter().for_each(|bench| bench.clear(replies));
-            present(&review)
+
+    match app::review(&session, &request)? {
+        ReviewOutcome::Reviewed(finished) => {
+            seats.clear_after(finished.review.status);
+            present(&finished.review)
         }
-        (ReviewOutcome::Waiting(waiting), Some(bench)) => {
-            ToolStatus::waiting(bench.wait(TOOL.name, arguments, waiting)?)
-        }
-        _ => Err(Error::bug("the review neither ended nor has seats")),
+        ReviewOutcome::Waiting(waiting) => seats.wait(&REVIEW, arguments, waiting),
+        ReviewOutcome::Planned(_) => Err(Error::bug("the review was only planned")),
     }
 }
 
 fn present(review: &Review) -> Result<Value> {
-    let mut notes = Vec::from_iter(review.notes.iter().map(|note| note.text.clone()));
-    let posting = review.pull.as_ref().map(|pull| &pull.posting);
-    notes.extend(match posting {
-        Some(Posting::Posted { review_url, .. }) => Some(format!("Posted: {review_url}")),
-        Some(Posting::Failed { error }) => Some(format!("The review was not posted: {error}")),
-        Some(Posting::Skipped) | None => None,
-    });
-    let is_unposted = matches!(posting, Some(Posting::Failed { .. }));
-    let next = match review.status {
+    let mut notes = notes(review);
+    let findings = review.findings.iter().map(finding);
+    let unverified = review.unverified.iter().map(unverified_text);
+    let result = ReviewToolResult {
+        scope: review.scope.to_string(),
+        verdict: review.verdict.map(spelling),
+        score: review.score,
+        fails: review.fails(),
+        findings: capped(findings, "findings", &mut notes),
+        unmet_criteria: capped(unmet_criteria(review), "criteria", &mut notes),
+        unverified: capped(unverified, "unverified items", &mut notes),
+        overrides: capped(overrides(review), "overrides", &mut notes),
+        not_reviewed: capped(unread_files(review), "unread files", &mut notes),
+        notes,
+    };
+    ToolStatus::new(spelling(review.status), next_step(review)).with_fields(&result)
+}
+
+fn next_step(review: &Review) -> &'static str {
+    match review.status {
         Status::Empty if !review.files.is_empty() => {
             "The configuration excludes every source file, so there is no verdict. Tell the user."
         }
         Status::Empty => "Nothing was reviewed, so there is no verdict. Name another scope.",
         Status::Incomplete => "This is no pass. Mend what `unverified` names, and review again.",
-        _ if is_unposted => "Tell the user why the review was not posted.",
+        _ if review.post_error().is_some() => "Tell the user why the review was not posted.",
         _ if review.fails() => "Fix the findings, then call review again with `since_last`.",
         _ => "Tell the user the verdict, with what is unverified or overridden.",
-    };
-    let dismissed = review.dismissed.iter().map(|it| {
-        format!(
-            "{}: dismissed \"{}\": {}",
-            it.finding.path(),
-            it.finding.title(),
-            it.reason
-        )
-    });
-    let overrides = review.overrides.iter().map(marker).chain(dismissed);
-    let unverified = review.unverified.iter().map(unverified_text);
-    let unread = |file: &FileRecord| Some(format!("{}: {}", file.path, file.coverage.reason()?));
-    let unmet = |it: &Criterion| it.severity().map(|_| format!("{}: {}", it.text, it.reason));
-    ToolStatus::new(review.status, next).with(Reviewed {
-        scope: review.scope.to_string(),
-        verdict: review.verdict.map(word),
-        score: review.score,
-        fails: review.fails(),
-        findings: capped(review.findings.iter().map(found), "findings", &mut notes),
-        unmet_criteria: capped(
-            review.criteria.iter().filter_map(unmet),
-            "criteria",
-            &mut notes,
-        ),
-        unverified: capped(unverified, "unverified items", &mut notes),
-        overrides: capped(overrides, "overrides", &mut notes),
-        not_reviewed: capped(
-            review.files.iter().filter_map(unread),
-            "unread files",
-            &mut notes,
-        ),
-        notes,
-    })
+    }
+}
+
+/// The review's notes, and how its post went.
+fn notes(review: &Review) -> Vec<String> {
+    let mut notes: Vec<String> = review.notes.iter().map(|note| note.text.clone()).collect();
+    if let Some(pull) = &review.pull {
+        match &pull.posting {
+            Posting::Posted { review_url, .. } => notes.push(format!("Posted: {review_url}")),
+            Posting::Failed { error } => notes.push(format!("The review was not posted: {error}")),
+            Posting::Skipped => {}
+        }
+    }
+    notes
+}
+
+fn finding(accepted: &AcceptedFinding) -> ReviewToolFinding {
+    ReviewToolFinding {
+        id: accepted.id.clone(),
+        severity: spelling(accepted.severity()),
+        path: accepted.path().into(),
+        line: accepted.line(),
+        title: accepted.title().into(),
+        impact: accepted.finding.impact.clone(),
+        fix: accepted.finding.fix.clone(),
+    }
+}
+
+fn unmet_criteria(review: &Review) -> impl Iterator<Item = String> {
+    let unmet = review.unmet_criteria();
+    unmet.map(|criterion| format!("{}: {}", criterion.text, criterion.reason))
 }
 
 /// A caller cannot name a model, so it gets other advice when there was none.
@@ -204,32 +212,33 @@ fn unverified_text(item: &Unverified) -> String {
     item.text.clone()
 }
 
-fn found(accepted: &AcceptedFinding) -> Found {
-    Found {
-        id: accepted.id.clone(),
-        severity: word(accepted.severity()),
-        path: accepted.path().into(),
-        line: accepted.line(),
-        title: accepted.title().into(),
-        impact: accepted.finding.impact.clone(),
-        fix: accepted.finding.fix.clone(),
+/// A line for each marker, and then for each dismissal.
+fn overrides(review: &Review) -> Vec<String> {
+    let mut lines = Vec::new();
+    for marker in &review.overrides {
+        let effect = if marker.honoured {
+            "silences"
+        } else {
+            "was not allowed to silence"
+        };
+        lines.push(format!(
+            "{}:{}: the marker \"{}\" {effect} {}",
+            marker.path, marker.line, marker.text, marker.check
+        ));
     }
+    for dismissed in &review.dismissed {
+        let path = dismissed.finding.path();
+        let title = dismissed.finding.title();
+        lines.push(format!(
+            "{path}: dismissed \"{title}\": {}",
+            dismissed.reason
+        ));
+    }
+    lines
 }
 
-fn marker(
-    Override {
-        check,
-        path,
-        line,
-        text,
-        honoured,
-        ..
-    }: &Override,
-) -> String {
-    let effect = if *honoured {
-        "silences"
-    } else {
-        "was not allowed to silence"
-    };
-    format!("{path}:{line}: the marker \"{text}\" {effect} {check}")
+/// A line for each file that was not fully examined, with the reason.
+fn unread_files(review: &Review) -> impl Iterator<Item = String> {
+    let files = review.files.iter();
+    files.filter_map(|file| Some(format!("{}: {}", file.path, file.coverage.reason()?)))
 }
