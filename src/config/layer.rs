@@ -8,7 +8,8 @@ use serde::Deserialize;
 use crate::code::finding::Severity;
 use crate::record::{Contract, FailOn, Tier};
 
-/// One source's settings; also the shape of both TOML files. Its comments are the manual's table.
+/// The settings that one source gives, which is also the shape of both TOML files. The comments on
+/// its fields are the rows of the manual's table.
 #[derive(Debug, Clone, Default, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
@@ -42,6 +43,7 @@ pub struct ConfigLayer {
     pub max_tokens: Option<NonZeroU64>,
     /// Caps the inferred tier. Default: none, but `default` for an agent CLI.
     pub max_tier: Option<Tier>,
+    /// The tier that a flag forces. Like the three below, it cannot be set in a file.
     #[serde(skip)]
     pub tier: Option<Tier>,
     #[serde(skip)]
@@ -64,6 +66,26 @@ pub struct ConfigLayer {
     pub limits: Limits,
 }
 
+impl ConfigLayer {
+    /// Whether it names a model or a seat command to review with.
+    pub(super) fn names_a_model(&self) -> bool {
+        self.model.is_some() || self.seat_command.is_some()
+    }
+
+    /// The same settings, with nobody to ask.
+    #[must_use]
+    pub fn without_models(self) -> Self {
+        Self {
+            model: None,
+            seat_command: None,
+            collect_model: None,
+            refute_model: None,
+            ..self
+        }
+    }
+}
+
+/// The settings in the `[limits]` table.
 #[derive(Debug, Clone, Default, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
@@ -87,17 +109,20 @@ impl TryFrom<String> for CheckLevel {
     type Error = String;
 
     fn try_from(word: String) -> Result<Self, String> {
+        if word.eq_ignore_ascii_case("off") {
+            return Ok(Self(None));
+        }
         match Severity::parse(&word) {
-            None if !word.eq_ignore_ascii_case("off") => Err(format!(
+            Some(severity) => Ok(Self(Some(severity))),
+            None => Err(format!(
                 "`{word}` is not one of off, low, medium, high, critical"
             )),
-            severity => Ok(Self(severity)),
         }
     }
 }
 
-/// A setting from the strongest layer that has it.
-pub(super) fn first<T>(
+/// A setting from the strongest layer that has it. The layers come strongest first.
+pub(super) fn strongest<T>(
     layers: &[&ConfigLayer],
     setting: impl Fn(&ConfigLayer) -> Option<T>,
 ) -> Option<T> {

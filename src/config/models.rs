@@ -1,16 +1,10 @@
-//! Which model serves each role, and what a review may spend on them.
+//! Which model serves each role.
 
-use std::time::Duration;
-
-use super::layer::{ConfigLayer, first};
+use super::layer::{ConfigLayer, strongest};
 use crate::code::error::{Error, Result};
-use crate::model::{Caps, ModelSpec};
+use crate::model::ModelSpec;
 
-/// Bytes of code in a token, on the cautious side.
-const BYTES_PER_TOKEN: u64 = 3;
-/// However large the window, a seat that is given more than this reads it less well.
-const MAX_PROMPT_TOKENS: u64 = 50_000;
-
+/// The model of each role. The reviewers' model also serves any role that is not given another.
 #[derive(Debug)]
 pub struct Models {
     pub review: ModelSpec,
@@ -18,112 +12,60 @@ pub struct Models {
     pub refute: ModelSpec,
 }
 
-#[derive(Debug, Clone, Copy)]
-pub struct Budget {
-    pub caps: Caps,
-    /// For all seats together.
-    pub time: Duration,
-    pub seat_time: Duration,
-    pub reply_bytes: u64,
-    /// Seats under way at once.
-    pub jobs: usize,
-    /// In tokens.
-    pub window: u64,
-    pub use_cache: bool,
-}
-
 impl Models {
-    pub(super) fn of(layers: &[&ConfigLayer]) -> Result<Option<Self>> {
-        let [collect, refute] = [
-            first(layers, |it| it.collect_model.clone()),
-            first(layers, |it| it.refute_model.clone()),
-        ];
-        let Some(chosen) = layers.iter().copied().find(|layer| layer.names_a_model()) else {
-            return match collect.or(refute) {
-                Some(model) => Err(Error::usage(
-                    format!("`{model}` is named for a role, but no model reviews"),
-                    "add `--model`",
-                )),
-                None => Ok(None),
-            };
+    /// The models that the layers name. `None` if they name none, so that only the checks run.
+    pub(super) fn from_layers(layers: &[&ConfigLayer]) -> Result<Option<Self>> {
+        let collect_model = strongest(layers, |layer| layer.collect_model.clone());
+        let refute_model = strongest(layers, |layer| layer.refute_model.clone());
+        let Some(chosen) = layers.iter().find(|layer| layer.names_a_model()) else {
+            if let Some(model) = collect_model.or(refute_model) {
+                let cause = format!("`{model}` is named for a role, but no model reviews");
+                return Err(Error::usage(cause, "add `--model`"));
+            }
+            return Ok(None);
         };
-        // A URL that was given for one provider must not receive another's key.
-        let url_for = |model: &str| {
-            let fits = |layer: &ConfigLayer| {
-                layer
-                    .model
-                    .as_deref()
-                    .is_none_or(|other| provider(other) == provider(model))
-            };
-            let mut urls = layers.iter().filter(|layer| fits(chosen) && fits(layer));
-            urls.find_map(|layer| layer.base_url.as_deref())
-        };
-        let parse = |model: &str| ModelSpec::parse(model, url_for(model));
+
+        let parse = |model: &str| ModelSpec::parse(model, base_url(model, chosen, layers));
         let review = match (&chosen.model, &chosen.seat_command) {
             (Some(model), None) => parse(model)?,
             (None, Some(command)) => ModelSpec::Command(command.clone()),
             _ => {
-                return Err(Error::usage(
-                    "both a model and a seat command are set",
-                    "keep one of them",
-                ));
+                let cause = "both a model and a seat command are set";
+                return Err(Error::usage(cause, "keep one of them"));
             }
         };
-        let or_reviewer =
-            |model: Option<String>| model.map_or(Ok(review.clone()), |model| parse(&model));
+        let own_or_reviewers = |model: Option<String>| match model {
+            Some(model) => parse(&model),
+            None => Ok(review.clone()),
+        };
         Ok(Some(Self {
-            collect: or_reviewer(collect)?,
-            refute: or_reviewer(refute)?,
+            collect: own_or_reviewers(collect_model)?,
+            refute: own_or_reviewers(refute_model)?,
             review,
         }))
     }
 }
 
-impl Budget {
-    pub(super) fn of(layers: &[&ConfigLayer], models: Option<&Models>) -> Self {
-        const WEEK: u64 = 7 * 24 * 3600;
-        let number = |setting: fn(&ConfigLayer) -> Option<_>, default: u64| {
-            first(layers, setting).map_or(default, std::num::NonZeroU64::get)
-        };
-        let windows = models
-            .into_iter()
-            .flat_map(|it| [&it.review, &it.collect, &it.refute])
-            .map(ModelSpec::window);
-        Self {
-            caps: Caps {
-                requests: number(|it| it.max_requests, 300),
-                tokens: number(|it| it.max_tokens, 10_000_000),
-            },
-            time: Duration::from_secs(number(|it| it.max_time, 3600).min(WEEK)),
-            seat_time: Duration::from_secs(number(|it| it.seat_timeout, 600).min(WEEK)),
-            reply_bytes: first(layers, |it| it.limits.reply_bytes).unwrap_or(4 << 20),
-            jobs: number(|it| it.jobs, 4).min(64) as usize,
-            window: number(|it| it.context_window, windows.min().unwrap_or(128_000)).min(1 << 24),
-            use_cache: !first(layers, |it| it.no_cache).unwrap_or(false),
-        }
+/// The server that the layers give for `model`. `chosen` is the layer that names the reviewers' model.
+///
+/// A URL that was given for one provider must not receive another's key. So none counts if the
+/// reviewers have another provider, and a layer's does not if that layer names another.
+fn base_url<'a>(model: &str, chosen: &ConfigLayer, layers: &[&'a ConfigLayer]) -> Option<&'a str> {
+    if names_another_provider(chosen, model) {
+        return None;
     }
-
-    /// The room for files in a prompt that starts with `shared_bytes`. The rest of the window is
-    /// for look-ups and the reply.
-    pub fn material_bytes(&self, shared_bytes: usize) -> usize {
-        const INSTRUCTIONS_AND_LISTS: usize = 4000;
-        let prompt = (self.window * 3 / 5).min(MAX_PROMPT_TOKENS) * BYTES_PER_TOKEN;
-        (prompt as usize)
-            .saturating_sub(shared_bytes + INSTRUCTIONS_AND_LISTS)
-            .max(2000)
-    }
-
-    pub fn lookup_bytes(&self) -> usize {
-        ((self.window / 4).min(MAX_PROMPT_TOKENS) * BYTES_PER_TOKEN) as usize
-    }
+    layers
+        .iter()
+        .filter(|layer| !names_another_provider(layer, model))
+        .find_map(|layer| layer.base_url.as_deref())
 }
 
-impl ConfigLayer {
-    pub fn names_a_model(&self) -> bool {
-        self.model.is_some() || self.seat_command.is_some()
-    }
+fn names_another_provider(layer: &ConfigLayer, model: &str) -> bool {
+    let own = layer.model.as_deref();
+    own.is_some_and(|own| provider(own) != provider(model))
 }
 
+/// The first part of `PROVIDER/NAME`.
 fn provider(model: &str) -> &str {
     model.split('/').next().unwrap_or(model)
 }

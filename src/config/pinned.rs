@@ -8,7 +8,8 @@ use super::layer::{CheckLevel, ConfigLayer};
 use crate::code::finding::Severity;
 use crate::record::{Contract, Tier};
 
-/// Kept from the start of a loop, so that no later flag, variable or edit lowers the bar.
+/// The settings that a loop keeps from its start, so that no later flag, variable or edit lowers
+/// the bar. They are stored in its ledger.
 #[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
 pub struct PinnedSettings {
     contract: Option<Contract>,
@@ -16,73 +17,39 @@ pub struct PinnedSettings {
     max_tier: Option<Tier>,
     sensitive: Vec<String>,
     exclude: Vec<String>,
+    /// The severity of each check that is configured. `None` turns the check off.
     checks: BTreeMap<String, Option<Severity>>,
     file_bytes: Option<u64>,
 }
 
 impl ConfigLayer {
+    /// The settings of this layer that a loop pins.
     pub fn standards(&self) -> PinnedSettings {
-        let Self {
-            contract,
-            tier,
-            max_tier,
-            sensitive,
-            exclude,
-            checks,
-            limits,
-            ..
-        } = self.clone();
-        let checks = checks
-            .into_iter()
-            .map(|(id, level)| (id, level.0))
-            .collect();
+        let checks = self.checks.iter();
         PinnedSettings {
-            contract,
-            tier,
-            max_tier,
-            sensitive,
-            exclude,
-            checks,
-            file_bytes: limits.file_bytes,
+            contract: self.contract,
+            tier: self.tier,
+            max_tier: self.max_tier,
+            sensitive: self.sensitive.clone(),
+            exclude: self.exclude.clone(),
+            checks: checks.map(|(id, level)| (id.clone(), level.0)).collect(),
+            file_bytes: self.limits.file_bytes,
         }
     }
 
+    /// This layer with the pinned settings in place of its own, even where those are unset.
     #[must_use]
-    pub fn held_to(mut self, standards: &PinnedSettings) -> Self {
-        let PinnedSettings {
-            contract,
-            tier,
-            max_tier,
-            sensitive,
-            exclude,
-            checks,
-            file_bytes,
-        } = standards.clone();
-        self.limits.file_bytes = file_bytes;
-        let checks = checks
-            .into_iter()
-            .map(|(id, level)| (id, CheckLevel(level)))
+    pub fn held_to(mut self, pinned: &PinnedSettings) -> Self {
+        let checks = pinned.checks.iter();
+        self.contract = pinned.contract;
+        self.tier = pinned.tier;
+        self.max_tier = pinned.max_tier;
+        self.sensitive = pinned.sensitive.clone();
+        self.exclude = pinned.exclude.clone();
+        self.checks = checks
+            .map(|(id, &level)| (id.clone(), CheckLevel(level)))
             .collect();
-        Self {
-            contract,
-            tier,
-            max_tier,
-            sensitive,
-            exclude,
-            checks,
-            ..self
-        }
-    }
-
-    /// The same settings, with nobody to ask.
-    #[must_use]
-    pub fn without_models(self) -> Self {
-        Self {
-            model: None,
-            seat_command: None,
-            collect_model: None,
-            refute_model: None,
-            ..self
-        }
+        self.limits.file_bytes = pinned.file_bytes;
+        self
     }
 }

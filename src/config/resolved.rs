@@ -1,9 +1,10 @@
-//! Every setting with its final value.
+//! Resolves the layers of settings to one value for each.
 
 use std::collections::BTreeMap;
 
-use super::layer::{CheckLevel, ConfigLayer, first};
-use super::models::{Budget, Models};
+use super::budget::Budget;
+use super::layer::{CheckLevel, ConfigLayer, strongest};
+use super::models::Models;
 use crate::code::error::{Error, Result};
 use crate::code::text::PathGlobs;
 use crate::git::SizeLimits;
@@ -11,80 +12,101 @@ use crate::model::CodeAccess;
 use crate::record::{Contract, FailOn, Tier};
 use crate::triage::TierCap;
 
-/// Every setting, with its final value.
+const MIB: u64 = 1 << 20;
+const DEFAULT_FILE_BYTES: u64 = 2 * MIB;
+const DEFAULT_CHANGE_BYTES: u64 = 512 * MIB;
+const DEFAULT_CHANGE_FILES: usize = 50_000;
+
+/// Every setting, with its final value. [`ConfigLayer`] describes each one.
 #[derive(Debug)]
 pub struct Config {
+    /// `None` if no model is named.
     pub models: Option<Models>,
+    /// What the run may spend on its models.
     pub spending: Budget,
+    /// The tier that the user forces, if any.
     pub tier: Option<Tier>,
+    /// The deepest tier that triage may choose by itself, if there is a limit.
     pub tier_cap: Option<TierCap>,
     pub sensitive: PathGlobs,
     pub nits: bool,
+    /// Whether refuters judge the seats' findings.
     pub refute: bool,
+    /// Whether the run adds to the store.
     pub save: bool,
     pub contract: Contract,
     pub fail_on: FailOn,
     pub strict_overrides: bool,
     pub exclude: PathGlobs,
+    /// The level of each check that is configured, by its id.
     pub checks: BTreeMap<String, CheckLevel>,
     pub sizes: SizeLimits,
 }
 
 impl Config {
-    /// Settles each setting from the first layer that has it.
-    pub(super) fn of(layers: &[&ConfigLayer]) -> Result<Self> {
-        const MIB: u64 = 1 << 20;
-        let models = Models::of(layers)?;
-        // Each of an agent's seats is a whole session, drawn from the user's subscription.
-        let is_agent = models
-            .as_ref()
-            .is_some_and(|it| it.review.access() == CodeAccess::Export);
-        let agent_cap = is_agent.then_some(TierCap {
-            tier: Tier::Default,
-            why: "the use of an agent CLI",
-        });
-        let own_cap = first(layers, |layer| layer.max_tier).map(|tier| TierCap {
-            tier,
-            why: "`max_tier`",
-        });
+    /// Takes each setting from the strongest layer that has it. The layers come strongest first.
+    pub(super) fn from_layers(layers: &[&ConfigLayer]) -> Result<Self> {
+        let models = Models::from_layers(layers)?;
+        // A stronger layer's level for a check replaces a weaker one's.
+        let mut checks = BTreeMap::new();
+        for layer in layers.iter().rev() {
+            checks.extend(layer.checks.clone());
+        }
         Ok(Self {
-            spending: Budget::of(layers, models.as_ref()),
+            spending: Budget::from_layers(layers, models.as_ref()),
+            tier: strongest(layers, |layer| layer.tier),
+            tier_cap: tier_cap(layers, models.as_ref()),
             models,
-            tier: first(layers, |layer| layer.tier),
-            tier_cap: own_cap.or(agent_cap),
             sensitive: globs("sensitive", layers.iter().map(|layer| &layer.sensitive))?,
-            nits: first(layers, |layer| layer.nits).unwrap_or(true),
-            refute: !first(layers, |layer| layer.no_refute).unwrap_or(false),
-            save: !first(layers, |layer| layer.no_save).unwrap_or(false),
-            contract: first(layers, |layer| layer.contract).unwrap_or_default(),
-            fail_on: first(layers, |layer| layer.fail_on).unwrap_or_default(),
-            strict_overrides: first(layers, |layer| layer.strict_overrides).unwrap_or(false),
+            nits: strongest(layers, |layer| layer.nits).unwrap_or(true),
+            refute: !strongest(layers, |layer| layer.no_refute).unwrap_or(false),
+            save: !strongest(layers, |layer| layer.no_save).unwrap_or(false),
+            contract: strongest(layers, |layer| layer.contract).unwrap_or_default(),
+            fail_on: strongest(layers, |layer| layer.fail_on).unwrap_or_default(),
+            strict_overrides: strongest(layers, |layer| layer.strict_overrides).unwrap_or(false),
             exclude: globs("exclude", layers.iter().map(|layer| &layer.exclude))?,
-            checks: layers
-                .iter()
-                .rev()
-                .flat_map(|layer| layer.checks.clone())
-                .collect(),
-            sizes: SizeLimits {
-                file_bytes: first(layers, |layer| layer.limits.file_bytes).unwrap_or(2 * MIB),
-                change_bytes: first(layers, |layer| layer.limits.change_bytes).unwrap_or(512 * MIB),
-                change_files: first(layers, |layer| layer.limits.change_files).unwrap_or(50_000),
-            },
+            checks,
+            sizes: size_limits(layers),
         })
     }
 }
 
-/// Each source's list is read like a `.gitignore` of its own.
-fn globs<'a>(key: &str, lists: impl Iterator<Item = &'a Vec<String>>) -> Result<PathGlobs> {
-    let invalid = |error: ignore::Error| {
-        Error::usage(
-            format!("`{key}` has a bad pattern: {error}"),
-            "write globs such as `docs/**` or `*.snap`",
-        )
-    };
-    let mut globs = PathGlobs::default();
-    for patterns in lists {
-        globs.extend(PathGlobs::new(patterns).map_err(invalid)?);
+/// The cap that `max_tier` sets or, failing that, the one that an agent CLI gets.
+fn tier_cap(layers: &[&ConfigLayer], models: Option<&Models>) -> Option<TierCap> {
+    if let Some(tier) = strongest(layers, |layer| layer.max_tier) {
+        let why = "`max_tier`";
+        return Some(TierCap { tier, why });
     }
-    Ok(globs)
+    // Each of an agent's seats is a whole session, drawn from the user's subscription.
+    if models?.review.access() == CodeAccess::Export {
+        return Some(TierCap {
+            tier: Tier::Default,
+            why: "the use of an agent CLI",
+        });
+    }
+    None
+}
+
+fn size_limits(layers: &[&ConfigLayer]) -> SizeLimits {
+    let file_bytes = strongest(layers, |layer| layer.limits.file_bytes);
+    let change_bytes = strongest(layers, |layer| layer.limits.change_bytes);
+    let change_files = strongest(layers, |layer| layer.limits.change_files);
+    SizeLimits {
+        file_bytes: file_bytes.unwrap_or(DEFAULT_FILE_BYTES),
+        change_bytes: change_bytes.unwrap_or(DEFAULT_CHANGE_BYTES),
+        change_files: change_files.unwrap_or(DEFAULT_CHANGE_FILES),
+    }
+}
+
+/// Joins every layer's globs for the setting `key`. Each list is read like a `.gitignore` of its own.
+fn globs<'a>(key: &str, lists: impl Iterator<Item = &'a Vec<String>>) -> Result<PathGlobs> {
+    let mut all = PathGlobs::default();
+    for patterns in lists {
+        let globs = PathGlobs::new(patterns).map_err(|error| {
+            let cause = format!("`{key}` has a bad pattern: {error}");
+            Error::usage(cause, "write globs such as `docs/**` or `*.snap`")
+        })?;
+        all.extend(globs);
+    }
+    Ok(all)
 }

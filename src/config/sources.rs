@@ -1,8 +1,11 @@
 //! Reads a layer of settings from each source.
 
 use std::fmt::Display;
+use std::io::ErrorKind::{NotADirectory, NotFound};
 use std::str::FromStr;
-use std::{env, fs, io};
+use std::{env, fs};
+
+use tracing::debug;
 
 use super::layer::ConfigLayer;
 use crate::code::error::{Error, Result};
@@ -15,7 +18,7 @@ pub const REPOSITORY_FILE: &str = "proofmark.toml";
 pub const ATTRIBUTES_FILE: &str = ".gitattributes";
 
 impl ConfigLayer {
-    /// The `PROOFMARK_*` variables. An empty one counts as unset, as CI systems leave them.
+    /// Reads the `PROOFMARK_*` variables. An empty one counts as unset, as CI systems leave them.
     pub fn from_environment() -> Result<Self> {
         Ok(Self {
             model: variable("PROOFMARK_MODEL")?,
@@ -30,56 +33,58 @@ impl ConfigLayer {
             max_requests: variable("PROOFMARK_MAX_REQUESTS")?,
             max_tokens: variable("PROOFMARK_MAX_TOKENS")?,
             max_tier: variable("PROOFMARK_MAX_TIER")?,
-            no_save: variable::<String>("PROOFMARK_NO_SAVE")?
-                .map(|word| !["0", "false"].contains(&&*word)),
+            no_save: switch("PROOFMARK_NO_SAVE")?,
             contract: variable("PROOFMARK_CONTRACT")?,
             fail_on: variable("PROOFMARK_FAIL_ON")?,
             ..Self::default()
         })
     }
 
-    /// The user's `config.toml`, if there is one.
+    /// Reads the user's `config.toml`, if there is one.
     pub fn from_user_file() -> Result<Self> {
         let Some(home) = platform::config_home() else {
             return Ok(Self::default());
         };
         let path = home.join("proofmark").join("config.toml");
+        let name = path.display().to_string();
         match fs::read(&path).and_then(|bytes| Ok(Text::from_unicode(&bytes)?)) {
-            Ok(text) => Self::parse(&path.display().to_string(), &text),
-            Err(error)
-                if matches!(
-                    error.kind(),
-                    io::ErrorKind::NotFound | io::ErrorKind::NotADirectory
-                ) =>
-            {
+            Ok(text) => {
+                debug!(path = name, "the user's settings are read");
+                Self::parse(&name, &text)
+            }
+            Err(error) if matches!(error.kind(), NotFound | NotADirectory) => {
+                debug!(path = name, "the user has no file of settings");
                 Ok(Self::default())
             }
-            Err(error) => Err(Error::usage(
-                format!("cannot read {}: {error}", path.display()),
-                "check its permissions",
-            )),
+            Err(error) => {
+                let cause = format!("cannot read {name}: {error}");
+                Err(Error::usage(cause, "check its permissions").with_source(error))
+            }
         }
     }
 
-    /// A repository's file, which may not say where code is sent or what is run.
+    /// Reads a repository's file, which may not say where code is sent or what is run.
     pub fn from_repository_file(text: &Text) -> Result<Self> {
         let layer = Self::parse(REPOSITORY_FILE, text)?;
-        let private = [
+        let user_only = [
             ("model", layer.model.is_some()),
             ("collect_model", layer.collect_model.is_some()),
             ("refute_model", layer.refute_model.is_some()),
             ("base_url", layer.base_url.is_some()),
             ("seat_command", layer.seat_command.is_some()),
         ];
-        match private.into_iter().find(|&(_, is_set)| is_set) {
-            None => Ok(layer),
-            Some((key, _)) => Err(Error::usage(
-                format!("{REPOSITORY_FILE} sets `{key}`, which a repository may not"),
-                "set it with a flag, a PROOFMARK_* variable or your own config.toml",
-            )),
+        for (key, is_set) in user_only {
+            if is_set {
+                return Err(Error::usage(
+                    format!("{REPOSITORY_FILE} sets `{key}`, which a repository may not"),
+                    "set it with a flag, a PROOFMARK_* variable or your own config.toml",
+                ));
+            }
         }
+        Ok(layer)
     }
 
+    /// Reads a TOML file. `name` is what an error calls it.
     fn parse(name: &str, text: &Text) -> Result<Self> {
         toml::from_str(text.as_str()).map_err(|error| {
             let line = error.span().map_or(1, |span| text.line_at(span.start));
@@ -92,12 +97,24 @@ impl ConfigLayer {
     }
 }
 
+/// Parses an environment variable. `None` if it is unset or blank.
 fn variable<T: FromStr<Err: Display>>(name: &str) -> Result<Option<T>> {
-    let value = env::var_os(name).map(|value| value.to_string_lossy().trim().to_owned());
-    let parsed = value
-        .filter(|value| !value.is_empty())
-        .map(|value| value.parse())
-        .transpose();
-    parsed
-        .map_err(|error| Error::usage(format!("{name} is invalid: {error}"), "correct or unset it"))
+    let value = env::var_os(name).unwrap_or_default();
+    let value = value.to_string_lossy();
+    if value.trim().is_empty() {
+        return Ok(None);
+    }
+    match value.trim().parse() {
+        Ok(parsed) => Ok(Some(parsed)),
+        Err(error) => {
+            let cause = format!("{name} is invalid: {error}");
+            Err(Error::usage(cause, "correct or unset it"))
+        }
+    }
+}
+
+/// Reads an environment variable that turns something on, with any value but `0` or `false`.
+fn switch(name: &str) -> Result<Option<bool>> {
+    let word: Option<String> = variable(name)?;
+    Ok(word.map(|word| word != "0" && word != "false"))
 }

@@ -14,7 +14,7 @@ pub struct UserSettings {
 }
 
 impl UserSettings {
-    /// These flags, then the `PROOFMARK_*` variables, then the user's `config.toml`.
+    /// Reads the settings: these flags, then the `PROOFMARK_*` variables, then the user's `config.toml`.
     pub fn load(flags: ConfigLayer) -> Result<Self> {
         Ok(Self {
             overrides: vec![flags, ConfigLayer::from_environment()?],
@@ -25,9 +25,11 @@ impl UserSettings {
     /// The final value of every setting.
     pub fn resolve(&self, repository: Option<&ConfigLayer>) -> Result<Config> {
         let mut layers: Vec<&ConfigLayer> = self.overrides.iter().collect();
-        layers.extend(repository);
+        if let Some(repository) = repository {
+            layers.push(repository);
+        }
         layers.push(&self.user_defaults);
-        Config::of(&layers)
+        Config::from_layers(&layers)
     }
 
     /// The same settings under a layer that beats them all.

@@ -39,8 +39,8 @@ impl SeatRole {
         }
     }
 
-    /// Finds the reply in a message tolerantly, and validates it strictly. The error is worded for
-    /// the model to act on.
+    /// Finds the reply in a message tolerantly, validates it strictly, and gives its JSON. The
+    /// error is worded for the model to act on.
     pub fn validate(self, message: &str) -> Result<Value, String> {
         let object = object_in(message, self.required_keys())?;
         match self {

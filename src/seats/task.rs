@@ -5,6 +5,8 @@ use crate::triage::SeatJob;
 
 /// A survey of no more bytes than this tells a model nothing.
 const MIN_SURVEY_BYTES: usize = 500;
+/// How many times smaller a survey is made when it overflows the model.
+const SURVEY_SHRINK_FACTOR: usize = 3;
 
 /// A planned seat, or one of the parts that it was split into.
 #[derive(Clone)]
@@ -16,9 +18,9 @@ pub struct SeatTask<'a> {
     /// Which of the skill packages that is. A review of a change has only subject 0.
     pub subject: usize,
     pub bundle: Bundle<'a>,
-    /// On a panel, which one of a pair it is.
+    /// Which one of a pair the seat is, on a panel.
     pub peer: Option<u32>,
-    /// For a job that surveys its bundle, how many bytes it is shown.
+    /// The most bytes of a survey in its prompt.
     pub survey_bytes: usize,
 }
 
@@ -49,7 +51,7 @@ impl<'a> SeatTask<'a> {
     /// The same work in smaller prompts; empty if none can be smaller.
     pub fn split(&self) -> Vec<Self> {
         if self.surveys() {
-            let survey_bytes = self.survey_bytes / 3;
+            let survey_bytes = self.survey_bytes / SURVEY_SHRINK_FACTOR;
             if survey_bytes <= MIN_SURVEY_BYTES {
                 return Vec::new();
             }

@@ -4,34 +4,43 @@
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use super::Store;
 use super::files::{IGNORE_FILE, draft, exists, outputs_in};
+use super::root::Store;
 
+/// The length of `YYYY-MM-DD`.
+const DATE_BYTES: usize = 10;
+
+/// A folder to which files are only ever added.
 #[derive(Debug)]
 pub struct Archive(PathBuf);
 
 impl Store {
+    /// The archive inside the store, which is used unless the user names another.
     pub fn archive(&self) -> Archive {
         Archive(self.folder.join("reports"))
     }
 }
 
 impl Archive {
+    /// The archive in `folder`, which need not exist yet.
     pub fn at(folder: &Path) -> Self {
         Self(folder.to_owned())
     }
 
-    /// Makes the first of `STEM`, `STEM-r2`, … that does not exist.
+    /// Makes a new folder in `parent`: the first of `STEM`, `STEM-r2`, … that does not exist.
     pub fn fresh(parent: &Path, stem: &str) -> io::Result<Self> {
         fs::create_dir_all(parent)?;
         let path_of = |round| parent.join(name(stem, round, ""));
-        claim(1, path_of, |path| fs::create_dir(path)).map(|(_, path)| Self(path))
+        let round = make_first_free(1, path_of, |path| fs::create_dir(path))?;
+        Ok(Self(path_of(round)))
     }
 
+    /// The archive's folder.
     pub fn folder(&self) -> &Path {
         &self.0
     }
 
+    /// The paths that a review must leave out because the archive writes them.
     pub fn outputs(&self) -> Vec<PathBuf> {
         outputs_in(&self.0, is_ours)
     }
@@ -40,43 +49,44 @@ impl Archive {
     pub fn hide_if_empty(&self) -> io::Result<()> {
         fs::create_dir_all(&self.0)?;
         if fs::read_dir(&self.0)?.next().is_none() {
-            self.ignore("*\n")
-        } else {
-            Ok(())
+            self.add_ignore_file("*\n")?;
         }
+        Ok(())
     }
 
-    /// Saves under the first free name from `round` on, and returns its round. `text` gets the path.
+    /// Saves a file under the first free name from `round` on, and returns that name's round.
+    /// `text` gives the content, and is told the path.
     pub fn add(
         &self,
         (stem, round, extension): (&str, u64, &str),
         text: impl Fn(&Path) -> String,
     ) -> io::Result<u64> {
         let path_of = |round| self.0.join(name(stem, round, extension));
-        claim(round, path_of, |path| create(path, &text(path))).map(|(round, _)| round)
+        make_first_free(round, path_of, |path| create(path, &text(path)))
     }
 
-    /// Saves all of these files, and has git ignore them; or none, if one's name is taken.
+    /// Saves each name with its text, and has git ignore them. It saves none if a name is taken.
     pub fn add_all(&self, files: &[(String, String)]) -> io::Result<()> {
-        if let Some((name, _)) = files.iter().find(|(name, _)| exists(&self.0.join(name))) {
-            return Err(io::Error::new(
-                io::ErrorKind::AlreadyExists,
-                format!("it has a {name} already"),
-            ));
+        let mut patterns = String::new();
+        for (name, _) in files {
+            if exists(&self.0.join(name)) {
+                let cause = format!("it has a {name} already");
+                return Err(io::Error::new(io::ErrorKind::AlreadyExists, cause));
+            }
+            patterns += &format!("/{name}\n");
         }
+        patterns += &format!("/{IGNORE_FILE}\n");
+
         self.hide_if_empty()?;
-        let names = files
-            .iter()
-            .map(|(name, _)| name.as_str())
-            .chain([IGNORE_FILE]);
-        self.ignore(&names.map(|name| format!("/{name}\n")).collect::<String>())?;
-        files
-            .iter()
-            .try_for_each(|(name, text)| create(&self.0.join(name), text))
+        self.add_ignore_file(&patterns)?;
+        for (name, text) in files {
+            create(&self.0.join(name), text)?;
+        }
+        Ok(())
     }
 
-    /// An ignore file that is there already is the user's, and stays as it is.
-    fn ignore(&self, patterns: &str) -> io::Result<()> {
+    /// Writes the folder's ignore file. One that is there already stays as it is.
+    fn add_ignore_file(&self, patterns: &str) -> io::Result<()> {
         match create(&self.0.join(IGNORE_FILE), patterns) {
             Err(error) if error.kind() == io::ErrorKind::AlreadyExists => Ok(()),
             other => other,
@@ -84,6 +94,7 @@ impl Archive {
     }
 }
 
+/// The name for a round: `STEM.md` for the first, and `STEM-r2.md` for the second.
 fn name(stem: &str, round: u64, extension: &str) -> String {
     if round == 1 {
         format!("{stem}{extension}")
@@ -92,45 +103,42 @@ fn name(stem: &str, round: u64, extension: &str) -> String {
     }
 }
 
-/// Whether it is named as the archive's files are: `YYYY-MM-DD-….md` or `.json`.
+/// Whether a file is named as the archive's are: `YYYY-MM-DD-….md` or `.json`.
 fn is_ours(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
-    name.get(..10)
-        .is_some_and(|date| date.parse::<jiff::civil::Date>().is_ok())
-        && path
-            .extension()
-            .is_some_and(|it| it == "md" || it == "json")
+    let start = name.get(..DATE_BYTES).unwrap_or_default();
+    let extension = path.extension().unwrap_or_default();
+    start.parse::<jiff::civil::Date>().is_ok() && (extension == "md" || extension == "json")
 }
 
-/// Makes the first free path. A run that loses a race for it tries the next.
-fn claim(
+/// Calls `make` on the first free path from `round` on, and returns its round. A run that loses a
+/// race for that path tries the next.
+fn make_first_free(
     mut round: u64,
     path_of: impl Fn(u64) -> PathBuf,
     make: impl Fn(&Path) -> io::Result<()>,
-) -> io::Result<(u64, PathBuf)> {
+) -> io::Result<u64> {
+    let is_taken = |round| exists(&path_of(round));
     loop {
         // Strides that double keep the thousandth review of a day as quick as the first.
-        while exists(&path_of(round)) {
+        while is_taken(round) {
             let strides = (0..32).map(|power| 1 << power);
-            let taken = strides
-                .take_while(|stride| exists(&path_of(round + stride)))
-                .last();
-            round += taken.unwrap_or(1);
+            let onto_taken = strides.take_while(|stride| is_taken(round + stride));
+            round += onto_taken.last().unwrap_or(1);
         }
-        let path = path_of(round);
-        match make(&path) {
+        match make(&path_of(round)) {
+            Ok(()) => return Ok(round),
             Err(error) if error.kind() == io::ErrorKind::AlreadyExists => round += 1,
-            made => return made.map(|()| (round, path)),
+            Err(error) => return Err(error),
         }
     }
 }
 
-/// The file appears whole or not at all. It is not synced, which would cost more than a small review.
+/// Makes a new file, which appears whole or not at all. It is not synced, as that would cost more
+/// than a small review.
 fn create(path: &Path, text: &str) -> io::Result<()> {
-    let file = draft(path, text.as_bytes())?;
-    file.persist_noclobber(path)
-        .map(drop)
-        .map_err(|failure| failure.error)
+    draft(path, text.as_bytes())?.persist_noclobber(path)?;
+    Ok(())
 }
 
 #[cfg(test)]
@@ -143,7 +151,8 @@ mod tests {
     #[test]
     fn racing_writers_each_get_a_name_of_their_own() {
         let folder = tempfile::tempdir().unwrap();
-        let (archive, writers) = (Archive::at(folder.path()), Vec::from_iter(1..=40u64));
+        let archive = Archive::at(folder.path());
+        let writers: Vec<u64> = (1..=40).collect();
         let add = |writer: &u64| {
             archive
                 .add(("a", 1, ".md"), |_| writer.to_string())

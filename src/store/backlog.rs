@@ -5,13 +5,16 @@ use std::collections::{BTreeMap, HashSet};
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
-use super::Store;
 use super::files::read_versioned;
+use super::root::Store;
 use crate::code::error::{Error, Result};
 
 const FORMAT: u32 = 1;
 const FILE: &str = "backlog.json";
+const SEVERITIES: &[&str] = &["critical", "high", "medium", "low", "nit"];
+const DECISIONS: &[&str] = &["defer", "accept", "risk-accepted"];
 
+/// The content of the store's file of deferred work.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Backlog {
     format: u32,
@@ -19,6 +22,7 @@ pub struct Backlog {
     pub entries: BTreeMap<String, Vec<BacklogEntry>>,
 }
 
+/// One piece of deferred work, as it is registered.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct BacklogEntry {
     #[serde(flatten)]
@@ -26,8 +30,9 @@ pub struct BacklogEntry {
     /// The key of its batch.
     pub source_plan: String,
     pub registered_at: Date,
+    /// `None` while the entry is open.
     #[serde(flatten)]
-    pub closure: Option<Closure>,
+    pub closure: Option<BacklogClosure>,
 }
 
 /// The nine fields that whoever defers something gives.
@@ -44,19 +49,21 @@ pub struct Deferred {
     pub tracking: String,
 }
 
+/// When and why an entry was closed.
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct Closure {
+pub struct BacklogClosure {
     lifecycle: String,
     pub closed_at: Date,
     pub closure_note: String,
 }
 
 impl Store {
+    /// Reads the register. It is empty until the first entry is added.
     pub fn backlog(&self) -> Result<Backlog> {
         Ok(read_versioned(&self.folder.join(FILE), FORMAT)?.unwrap_or_default())
     }
 
-    /// A failed edit leaves the register as it was.
+    /// Changes the register under the store's lock. A failed edit leaves it as it was.
     pub fn edit_backlog<T>(&self, edit: impl FnOnce(&mut Backlog) -> Result<T>) -> Result<T> {
         self.edit(FILE, FORMAT, edit)
     }
@@ -72,6 +79,7 @@ impl Default for Backlog {
 }
 
 impl Backlog {
+    /// The entries that have not been closed.
     pub fn open(&self) -> impl Iterator<Item = &BacklogEntry> {
         self.entries
             .values()
@@ -79,52 +87,56 @@ impl Backlog {
             .filter(|entry| entry.closure.is_none())
     }
 
-    /// Adds a batch under the first free one of `key`, `key-2`, `key-3` and so on.
+    /// Adds a batch under the first free one of `key`, `key-2`, `key-3` and so on, and returns its
+    /// entries. If any item is invalid, none is added.
     pub fn register(
         &mut self,
         key: &str,
         items: Vec<Deferred>,
         today: Date,
     ) -> Result<Vec<BacklogEntry>> {
-        items.iter().try_for_each(Deferred::check)?;
-        let mut ids = HashSet::new();
-        if let Some(twice) = items.iter().find(|item| !ids.insert(&item.id)) {
-            let cause = format!("two entries have the id `{}`, so none was added", twice.id);
-            return Err(Error::usage(cause, "give each entry an id of its own"));
+        check_batch(&items)?;
+        let key = self.free_key(key);
+        let mut batch = Vec::new();
+        for item in items {
+            batch.push(BacklogEntry {
+                item,
+                source_plan: key.clone(),
+                registered_at: today,
+                closure: None,
+            });
         }
-        let (mut free, mut count) = (key.to_owned(), 1);
-        while self.entries.contains_key(&free) {
-            count += 1;
-            free = format!("{key}-{count}");
-        }
-        let entry = |item| BacklogEntry {
-            item,
-            source_plan: free.clone(),
-            registered_at: today,
-            closure: None,
-        };
-        let batch: Vec<BacklogEntry> = items.into_iter().map(entry).collect();
         if !batch.is_empty() {
-            self.entries.insert(free, batch.clone());
+            self.entries.insert(key, batch.clone());
         }
         Ok(batch)
     }
 
-    /// Closes the open entries that are `meant`, and returns them.
+    fn free_key(&self, wanted: &str) -> String {
+        let mut key = wanted.to_owned();
+        let mut number = 1;
+        while self.entries.contains_key(&key) {
+            number += 1;
+            key = format!("{wanted}-{number}");
+        }
+        key
+    }
+
+    /// Closes the open entries that `is_meant` picks, and returns them.
     pub fn close(
         &mut self,
-        meant: impl Fn(&BacklogEntry) -> bool,
+        is_meant: impl Fn(&BacklogEntry) -> bool,
         note: &str,
         today: Date,
     ) -> Vec<BacklogEntry> {
-        let closure = Closure {
+        let closure = BacklogClosure {
             lifecycle: "resolved".into(),
             closed_at: today,
             closure_note: note.into(),
         };
         let mut closed = Vec::new();
         for entry in self.entries.values_mut().flatten() {
-            if entry.closure.is_none() && meant(entry) {
+            if entry.closure.is_none() && is_meant(entry) {
                 entry.closure = Some(closure.clone());
                 closed.push(entry.clone());
             }
@@ -133,29 +145,37 @@ impl Backlog {
     }
 }
 
+/// Fails unless every item is valid, and has an id of its own.
+fn check_batch(items: &[Deferred]) -> Result<()> {
+    for item in items {
+        item.check()?;
+    }
+    let mut ids = HashSet::new();
+    for item in items {
+        if !ids.insert(&item.id) {
+            let cause = format!("two entries have the id `{}`, so none was added", item.id);
+            return Err(Error::usage(cause, "give each entry an id of its own"));
+        }
+    }
+    Ok(())
+}
+
 impl Deferred {
     fn check(&self) -> Result<()> {
         if self.id.trim().is_empty() || self.title.trim().is_empty() {
-            return Err(Error::usage(
-                "an entry's id or title is blank",
-                "give each entry both",
-            ));
+            let cause = "an entry's id or title is blank";
+            return Err(Error::usage(cause, "give each entry both"));
         }
-        let one_of = |field: &str, value: &str, allowed: &[&str]| {
-            allowed.contains(&value).then_some(()).ok_or_else(|| {
-                let cause = format!("the entry `{}` has the {field} `{value}`", self.id);
-                Error::usage(cause, format!("use one of {}", allowed.join(", ")))
-            })
-        };
-        one_of(
-            "severity",
-            &self.severity,
-            &["critical", "high", "medium", "low", "nit"],
-        )?;
-        one_of(
-            "decision",
-            &self.decision,
-            &["defer", "accept", "risk-accepted"],
-        )
+        self.check_field("severity", &self.severity, SEVERITIES)?;
+        self.check_field("decision", &self.decision, DECISIONS)
+    }
+
+    fn check_field(&self, field: &str, value: &str, allowed: &[&str]) -> Result<()> {
+        if allowed.contains(&value) {
+            return Ok(());
+        }
+        let cause = format!("the entry `{}` has the {field} `{value}`", self.id);
+        let help = format!("use one of {}", allowed.join(", "));
+        Err(Error::usage(cause, help))
     }
 }

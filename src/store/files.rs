@@ -10,51 +10,67 @@ use tempfile::NamedTempFile;
 
 use crate::code::error::{Error, Result};
 
+/// The file with which a folder of ours keeps itself out of git.
 pub(super) const IGNORE_FILE: &str = ".gitignore";
+
+/// The one field that every format of every stored file has.
+#[derive(Deserialize)]
+struct FormatField {
+    format: u32,
+}
 
 /// Whether anything is there, if only a link to nothing.
 pub fn exists(path: &Path) -> bool {
     path.symlink_metadata().is_ok()
 }
 
+/// Words a failure to read or write `path`, for `map_err`.
 pub fn cannot_use(path: &Path) -> impl Fn(io::Error) -> Error {
     move |error| {
         let cause = format!("cannot use {}: {error}", path.display());
-        Error::usage(cause, "check its permissions and the free space")
+        Error::system(cause, "check its permissions and the free space").with_source(error)
     }
 }
 
-/// `None` if there is no such file. A later release's format is refused, never guessed at.
+/// Reads a JSON file of this `format` or an earlier one. `None` if there is no such file. A later
+/// release's format is refused, never guessed at.
 pub(super) fn read_versioned<T: DeserializeOwned>(path: &Path, format: u32) -> Result<Option<T>> {
-    #[derive(Deserialize)]
-    struct Version {
-        format: u32,
-    }
-    let unreadable = |cause: String, help| {
-        Error::usage(format!("cannot read {}: {cause}", path.display()), help)
+    let cannot_read = |cause: &str, help: &str| {
+        Error::system(format!("cannot read {}: {cause}", path.display()), help)
     };
     let bytes = match fs::read(path) {
+        Ok(bytes) => bytes,
         Err(error) if is_absent(&error) => return Ok(None),
-        read => read.map_err(|error| unreadable(error.to_string(), "check its permissions"))?,
+        Err(error) => {
+            let help = "check its permissions";
+            return Err(cannot_read(&error.to_string(), help).with_source(error));
+        }
     };
-    if serde_json::from_slice(&bytes).is_ok_and(|version: Version| version.format > format) {
-        return Err(unreadable(
-            "a later release wrote it".into(),
-            "upgrade Proofmark",
-        ));
+    if format_of(&bytes).is_some_and(|found| found > format) {
+        return Err(cannot_read("a later release wrote it", "upgrade Proofmark"));
     }
-    serde_json::from_slice(&bytes)
-        .map_err(|error| unreadable(error.to_string(), "it is damaged: repair or delete it"))
+    serde_json::from_slice(&bytes).map_err(|error| {
+        cannot_read(&error.to_string(), "it is damaged: repair or delete it").with_source(error)
+    })
 }
 
+/// The `format` number of a stored file. `None` if it is too damaged to have one.
+pub(super) fn format_of(bytes: &[u8]) -> Option<u32> {
+    let field: FormatField = serde_json::from_slice(bytes).ok()?;
+    Some(field.format)
+}
+
+/// The path of everything directly in a folder. A folder that is not there is empty.
 pub(super) fn files_in(folder: &Path) -> io::Result<Vec<PathBuf>> {
     match fs::read_dir(folder) {
+        Ok(entries) => entries.map(|entry| Ok(entry?.path())).collect(),
         Err(error) if is_absent(&error) => Ok(Vec::new()),
-        entries => entries?.map(|entry| Ok(entry?.path())).collect(),
+        Err(error) => Err(error),
     }
 }
 
-/// What a review leaves out of a folder that we write to. If it holds other files, that is only ours.
+/// The paths that a review must leave out because we write them. That is the whole folder, unless
+/// it also holds files that are not ours.
 pub(super) fn outputs_in(folder: &Path, is_ours: impl Fn(&Path) -> bool) -> Vec<PathBuf> {
     let files = files_in(folder).unwrap_or_default();
     let (ours, others): (Vec<_>, Vec<_>) = files.into_iter().partition(|path| is_ours(path));
@@ -65,6 +81,7 @@ pub(super) fn outputs_in(folder: &Path, is_ours: impl Fn(&Path) -> bool) -> Vec<
     }
 }
 
+/// Whether an error only says that there is nothing at a path.
 pub(super) fn is_absent(error: &io::Error) -> bool {
     matches!(
         error.kind(),
@@ -72,36 +89,41 @@ pub(super) fn is_absent(error: &io::Error) -> bool {
     )
 }
 
-/// A reader sees the old file or the new one, and never part of either.
+/// Replaces a file so that a reader sees the old one or the new one, and never part of either.
 pub(super) fn write_atomically(path: &Path, content: &[u8]) -> io::Result<()> {
     let file = draft(path, content)?;
     file.as_file().sync_data()?;
-    file.persist(path)
-        .map(drop)
-        .map_err(|failure| failure.error)
+    file.persist(path)?;
+    Ok(())
 }
 
+/// Writes JSON on one line, atomically.
 pub(super) fn write_json(path: &Path, content: &impl Serialize) -> io::Result<()> {
     write_atomically(path, &serde_json::to_vec(content)?)
 }
 
-/// A temporary file beside `path`, ready to take its name.
+/// Writes indented JSON, atomically.
+pub(super) fn write_pretty_json(path: &Path, content: &impl Serialize) -> io::Result<()> {
+    write_atomically(path, &serde_json::to_vec_pretty(content)?)
+}
+
+/// Writes a temporary file beside `path`, ready to take its name.
 pub(super) fn draft(path: &Path, content: &[u8]) -> io::Result<NamedTempFile> {
-    let mut file =
-        tempfile::Builder::new().make_in(made_folder_of(path)?, |name| File::create_new(name))?;
+    let folder = create_folder_of(path)?;
+    let mut file = tempfile::Builder::new().make_in(folder, |name| File::create_new(name))?;
     file.write_all(content)?;
     Ok(file)
 }
 
-/// The file whose lock stands for something. It is not locked yet.
-pub(super) fn lock_file(path: &Path) -> io::Result<File> {
-    made_folder_of(path)?;
+/// Opens a file that exists only to be locked, and makes it if need be. It is not locked yet.
+pub(super) fn open_lock_file(path: &Path) -> io::Result<File> {
+    create_folder_of(path)?;
     File::options().create(true).append(true).open(path)
 }
 
-/// `None` while another holds it.
+/// Locks a file without waiting. `None` while another holds it.
 pub(super) fn try_lock(path: &Path) -> io::Result<Option<File>> {
-    let file = lock_file(path)?;
+    let file = open_lock_file(path)?;
     match file.try_lock() {
         Ok(()) => Ok(Some(file)),
         Err(TryLockError::WouldBlock) => Ok(None),
@@ -109,7 +131,9 @@ pub(super) fn try_lock(path: &Path) -> io::Result<Option<File>> {
     }
 }
 
-fn made_folder_of(path: &Path) -> io::Result<&Path> {
+/// Makes the folder that `path` is in, and returns it.
+fn create_folder_of(path: &Path) -> io::Result<&Path> {
     let folder = path.parent().unwrap_or(Path::new("."));
-    fs::create_dir_all(folder).map(|()| folder)
+    fs::create_dir_all(folder)?;
+    Ok(folder)
 }

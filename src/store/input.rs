@@ -1,4 +1,4 @@
-//! The files that a job's flags name.
+//! Reads the files that a command's flags name.
 
 use std::fmt::Display;
 use std::fs::File;
@@ -12,7 +12,9 @@ use crate::git::SizeLimits;
 /// The earlier review that `--since` names.
 #[derive(Debug, Clone)]
 pub enum SinceOption {
+    /// The latest stored review of the same work.
     Last,
+    /// A record that the user saved.
     File(PathBuf),
 }
 
@@ -27,15 +29,16 @@ impl From<PathBuf> for SinceOption {
 }
 
 impl SinceOption {
+    /// The path of the record, if the flag names one.
     pub fn file(&self) -> Option<&Path> {
-        if let Self::File(path) = self {
-            Some(path)
-        } else {
-            None
+        match self {
+            Self::File(path) => Some(path),
+            Self::Last => None,
         }
     }
 }
 
+/// What a message calls the input at `path`.
 pub fn input_name(path: &Path) -> String {
     if path == "-" {
         "standard input".into()
@@ -44,41 +47,42 @@ pub fn input_name(path: &Path) -> String {
     }
 }
 
-/// The text of a record, or of another program's output: UTF-8, or UTF-16 with a BOM.
+/// Reads a record, or another program's output: UTF-8, or UTF-16 with a BOM.
 pub fn read_text(start: &Path, path: &Path, limits: SizeLimits, help: &str) -> Result<Text> {
     let bytes = read_bytes(start, path, limits, help)?;
     Text::from_unicode(&bytes).map_err(|why| cannot_read(path, why, "save it as UTF-8"))
 }
 
-/// The text of a document that a person wrote, in any encoding.
+/// Reads a document that a person wrote, in any encoding.
 pub fn read_document(start: &Path, path: &Path, limits: SizeLimits, help: &str) -> Result<Text> {
     let bytes = read_bytes(start, path, limits, help)?;
     Text::from_source(&bytes).map_err(|why| cannot_read(path, why, help))
 }
 
-/// The bytes of a file, or of standard input for `-`.
+/// Reads a file, or standard input for `-`. A relative path starts at `start`, and `help` is the
+/// advice if it cannot be read.
 pub fn read_bytes(start: &Path, path: &Path, limits: SizeLimits, help: &str) -> Result<Vec<u8>> {
-    let read = || -> io::Result<Vec<u8>> {
-        let source: Box<dyn Read> = if path == "-" {
-            Box::new(io::stdin())
-        } else {
-            Box::new(File::open(start.join(path))?)
-        };
-        let mut bytes = Vec::new();
-        source
-            .take(limits.change_bytes.saturating_add(1))
-            .read_to_end(&mut bytes)?;
-        Ok(bytes)
+    // One byte more than the limit shows that the input is over it.
+    let bytes = match read_at_most(start, path, limits.change_bytes.saturating_add(1)) {
+        Ok(bytes) => bytes,
+        Err(error) => return Err(cannot_read(path, &error, help).with_source(error)),
     };
-    let bytes = read().map_err(|error| cannot_read(path, error, help))?;
     if bytes.len() as u64 > limits.change_bytes {
         let limit = bytes_in_words(limits.change_bytes);
-        return Err(cannot_read(
-            path,
-            format!("it is over {limit} (`limits.change_bytes`)"),
-            help,
-        ));
+        let cause = format!("it is over {limit} (`limits.change_bytes`)");
+        return Err(cannot_read(path, cause, help));
     }
+    Ok(bytes)
+}
+
+fn read_at_most(start: &Path, path: &Path, max_bytes: u64) -> io::Result<Vec<u8>> {
+    let source: Box<dyn Read> = if path == "-" {
+        Box::new(io::stdin())
+    } else {
+        Box::new(File::open(start.join(path))?)
+    };
+    let mut bytes = Vec::new();
+    source.take(max_bytes).read_to_end(&mut bytes)?;
     Ok(bytes)
 }
 

@@ -7,43 +7,45 @@ use std::path::{Path, PathBuf};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::Store;
 use super::files::{
     cannot_use, files_in, is_absent, read_versioned, try_lock, write_atomically, write_json,
 };
+use super::root::Store;
 use crate::code::error::{Error, Result};
 use crate::code::text::Text;
 
 const FORMAT: u32 = 1;
 const FOLDER: &str = "loops";
-const REPORTS: &str = "reports/adversarial-review";
+/// The folder of the loops' reports, from the work tree's root.
+const REPORTS_FOLDER: &str = "reports/adversarial-review";
 
 /// The files of one task's loop.
 pub struct LoopFiles<'a> {
     store: &'a Store,
-    /// Without an extension.
+    /// The path of the loop's files in the store, without their extensions.
     stem: PathBuf,
-    root: &'a Path,
-    /// From the work tree's root.
+    work_tree: &'a Path,
+    /// The path of the loop's report, from the work tree's root.
     pub report: String,
 }
 
-/// Only its holder runs a task's loop. The system frees it if the process dies.
+/// The right to run a task's loop. The system frees it if the process dies.
 pub struct LoopLock(#[expect(dead_code, reason = "held for its lock")] File);
 
+/// The content of a ledger's file.
 #[derive(Serialize, Deserialize)]
-struct Entry<T> {
+struct StoredLedger<T> {
     format: u32,
     ledger: T,
 }
 
 impl Store {
-    /// `task` must be a plain name.
-    pub fn loop_files<'a>(&'a self, task: &str, root: &'a Path) -> LoopFiles<'a> {
+    /// The files of the loop for `task`, which must be a plain name.
+    pub fn loop_files<'a>(&'a self, task: &str, work_tree: &'a Path) -> LoopFiles<'a> {
         LoopFiles {
             store: self,
             stem: self.folder.join(FOLDER).join(task),
-            root,
+            work_tree,
             report: report_of(task),
         }
     }
@@ -53,85 +55,89 @@ impl Store {
         let files = files_in(&self.folder.join(FOLDER)).unwrap_or_default();
         files
             .iter()
-            .filter_map(|it| it.file_name()?.to_str()?.strip_suffix(".json"))
+            .filter_map(|path| path.file_name()?.to_str()?.strip_suffix(".json"))
             .map(report_of)
             .collect()
     }
 }
 
 impl LoopFiles<'_> {
-    /// `None` while another process holds it.
+    /// Takes the loop's lock. `None` while another process holds it.
     pub fn lock(&self) -> Result<Option<LoopLock>> {
-        let lock = try_lock(&self.with("lock")).map_err(cannot_use(&self.store.folder))?;
+        let lock = try_lock(&self.path("lock")).map_err(cannot_use(&self.store.folder))?;
         if lock.is_some() {
             // A request to stop was meant for an earlier holder.
-            let _ = fs::remove_file(self.with("stop"));
+            let _ = fs::remove_file(self.path("stop"));
         }
         Ok(lock.map(LoopLock))
     }
 
+    /// Asks the process that holds the lock to stop the loop.
     pub fn ask_to_stop(&self) -> Result<()> {
-        fs::write(self.with("stop"), "").map_err(cannot_use(&self.store.folder))
+        fs::write(self.path("stop"), "").map_err(cannot_use(&self.store.folder))
     }
 
+    /// Whether anyone has asked for a stop since the lock was taken.
     pub fn is_asked_to_stop(&self) -> bool {
-        self.with("stop").exists()
+        self.path("stop").exists()
     }
 
+    /// Reads the ledger. `None` if the loop has not begun.
     pub fn ledger<T: DeserializeOwned>(&self) -> Result<Option<T>> {
-        Ok(read_versioned::<Entry<T>>(&self.with("json"), FORMAT)?.map(|entry| entry.ledger))
+        let stored: Option<StoredLedger<T>> = read_versioned(&self.path("json"), FORMAT)?;
+        Ok(stored.map(|stored| stored.ledger))
     }
 
+    /// Replaces the ledger, which only the holder of the lock may do.
     pub fn save_ledger(&self, ledger: &impl Serialize, _: &LoopLock) -> Result<()> {
-        write_json(
-            &self.with("json"),
-            &Entry {
-                format: FORMAT,
-                ledger,
-            },
-        )
-        .map_err(cannot_use(&self.store.folder))
+        let stored = StoredLedger {
+            format: FORMAT,
+            ledger,
+        };
+        write_json(&self.path("json"), &stored).map_err(cannot_use(&self.store.folder))
     }
 
+    /// Reads the report, if there is one. It lies in the work tree, so an editor or git may have
+    /// given it a BOM or other line ends.
     pub fn read_report(&self) -> Result<Option<Text>> {
-        match self.report_path().and_then(fs::read) {
-            Err(error) if is_absent(&error) => Ok(None),
-            read => read
-                .and_then(|bytes| Ok(Some(Text::from_unicode(&bytes)?)))
-                .map_err(|error| self.report_error(&error)),
-        }
+        let bytes = match self.report_path().and_then(fs::read) {
+            Ok(bytes) => bytes,
+            Err(error) if is_absent(&error) => return Ok(None),
+            Err(error) => return Err(self.report_error(error)),
+        };
+        let text = Text::from_unicode(&bytes).map_err(|why| self.report_error(why.into()))?;
+        Ok(Some(text))
     }
 
+    /// Replaces the report.
     pub fn write_report(&self, text: &str) -> Result<()> {
-        let write = |path: PathBuf| write_atomically(&path, text.as_bytes());
         self.report_path()
-            .and_then(write)
-            .map_err(|error| self.report_error(&error))
+            .and_then(|path| write_atomically(&path, text.as_bytes()))
+            .map_err(|error| self.report_error(error))
     }
 
-    /// A symlink in the change could send the report anywhere.
+    /// The report's full path. It is refused if it leads through a symlink, with which a change could
+    /// send the report anywhere.
     fn report_path(&self) -> io::Result<PathBuf> {
-        match Path::new(&self.report)
-            .ancestors()
-            .any(|part| self.root.join(part).is_symlink())
-        {
-            true => Err(io::Error::other("a symlink lies on its path")),
-            false => Ok(self.root.join(&self.report)),
+        let mut on_the_way = Path::new(&self.report).ancestors();
+        if on_the_way.any(|path| self.work_tree.join(path).is_symlink()) {
+            return Err(io::Error::other("a symlink lies on its path"));
         }
+        Ok(self.work_tree.join(&self.report))
     }
 
-    fn report_error(&self, error: &io::Error) -> Error {
-        Error::usage(
-            format!("cannot use {}: {error}", self.report),
-            format!("make {REPORTS} a plain, writable folder"),
-        )
+    fn report_error(&self, error: io::Error) -> Error {
+        let cause = format!("cannot use {}: {error}", self.report);
+        let help = format!("make {REPORTS_FOLDER} a plain, writable folder");
+        Error::system(cause, help).with_source(error)
     }
 
-    fn with(&self, extension: &str) -> PathBuf {
+    /// The loop's file in the store that has this extension.
+    fn path(&self, extension: &str) -> PathBuf {
         self.stem.with_added_extension(extension)
     }
 }
 
 fn report_of(task: &str) -> String {
-    format!("{REPORTS}/{task}.md")
+    format!("{REPORTS_FOLDER}/{task}.md")
 }

@@ -1,4 +1,11 @@
 //! What Proofmark keeps on disk: its store in the git directory, and exchange folders.
+//!
+//! `root` has the [`Store`] itself, and `files` the ways in which its files are read, written and
+//! locked. Most other files here add the methods for one kind of thing that it keeps. `input` reads
+//! the files that the user names.
+//!
+//! The store's own files are JSON in UTF-8, and each has a `format` number. A file that a person or
+//! another program may have saved, such as a reply in an exchange folder, may also be UTF-16.
 
 mod archive;
 mod backlog;
@@ -9,6 +16,7 @@ mod input;
 mod loops;
 mod replies;
 mod reviews;
+mod root;
 mod seats;
 mod skills;
 mod worktrees;
@@ -21,103 +29,7 @@ pub use self::input::{SinceOption, input_name, read_bytes, read_document, read_t
 pub use self::loops::{LoopFiles, LoopLock};
 pub use self::replies::{StoredReply, ToolUse};
 pub use self::reviews::{SavedReview, review_in};
+pub use self::root::{Saving, Store, today};
 pub use self::seats::{ReplyRetention, SeatFolder, SeatLock};
 pub use self::skills::CurrentBranch;
 pub use self::worktrees::{Worktree, WorktreeClaim, WorktreeRemoval, remove_own_file};
-
-use std::io;
-use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
-
-use serde::Serialize;
-use serde::de::DeserializeOwned;
-
-use self::files::{lock_file, read_versioned, write_atomically};
-use crate::code::error::{Error, Result};
-
-/// `proofmark/` in the repository's common git directory. A store that cannot be written never
-/// stops a review.
-#[derive(Debug)]
-pub struct Store {
-    folder: PathBuf,
-    saving: Saving,
-    /// The first write that failed.
-    problem: OnceLock<String>,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
-pub enum Saving {
-    #[default]
-    On,
-    Off,
-}
-
-impl Saving {
-    /// On, unless the configuration says not to save.
-    pub fn when(save: bool) -> Self {
-        if save { Self::On } else { Self::Off }
-    }
-}
-
-impl Store {
-    pub fn new(git_dir: &Path, saving: Saving) -> Self {
-        Self {
-            folder: git_dir.join("proofmark"),
-            saving,
-            problem: OnceLock::new(),
-        }
-    }
-
-    /// Why something was not saved.
-    pub fn problem(&self) -> Option<&str> {
-        self.problem.get().map(String::as_str)
-    }
-
-    /// Writes, unless saving is off. A failure is kept for [`Self::problem`].
-    fn save<T>(&self, write: impl FnOnce(&Path) -> io::Result<T>) -> Option<T> {
-        let written = (self.saving == Saving::On).then(|| self.locked(write))?;
-        written
-            .inspect_err(|error| {
-                _ = self
-                    .problem
-                    .set(format!("{}: {error}", self.folder.display()))
-            })
-            .ok()
-    }
-
-    /// Runs `write` under the store's lock, which the system frees if the process dies.
-    fn locked<T>(&self, write: impl FnOnce(&Path) -> io::Result<T>) -> io::Result<T> {
-        let lock = lock_file(&self.folder.join("lock"))?;
-        lock.lock()?;
-        write(&self.folder)
-    }
-
-    /// Reads, edits and writes a file under the lock, so that no other run's edit is lost.
-    fn edit<F: Default + Serialize + DeserializeOwned, T>(
-        &self,
-        file: &str,
-        format: u32,
-        edit: impl FnOnce(&mut F) -> Result<T>,
-    ) -> Result<T> {
-        let edited = self.locked(|folder| {
-            let path = folder.join(file);
-            let mut all = read_versioned(&path, format)
-                .map_err(io::Error::other)?
-                .unwrap_or_default();
-            let result = edit(&mut all).map_err(io::Error::other)?;
-            write_atomically(&path, &serde_json::to_vec_pretty(&all)?).map(|()| result)
-        });
-        edited.map_err(|error| {
-            error
-                .downcast::<Error>()
-                .unwrap_or_else(cannot_use(&self.folder))
-        })
-    }
-}
-
-/// The date in UTC.
-pub fn today() -> jiff::civil::Date {
-    jiff::tz::Offset::UTC
-        .to_datetime(jiff::Timestamp::now())
-        .date()
-}

@@ -1,21 +1,24 @@
-//! Valid replies, each under a key of all that shaped it.
+//! Models' valid replies, each under a key of all that shaped it.
 
+use std::path::PathBuf;
 use std::time::SystemTime;
 use std::{fs, io};
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+use tracing::debug;
 
-use super::Store;
-use super::files::{files_in, write_json};
+use super::files::{files_in, format_of, is_absent, write_json};
+use super::root::Store;
 
 const FORMAT: u32 = 1;
+const FOLDER: &str = "replies";
 
 /// What a prompt got, masked.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum StoredReply {
-    /// It holds for as long as each look-up still gives the same result.
+    /// A valid reply. It holds for as long as each look-up still gives the same result.
     Reply { reply: Value, lookups: Vec<ToolUse> },
     /// The prompt was too long, so a resumed review splits it without asking again.
     Overflow(String),
@@ -30,22 +33,53 @@ pub struct ToolUse {
     pub result: String,
 }
 
+/// The content of one reply's file.
 #[derive(Serialize, Deserialize)]
-struct Entry {
+struct StoredReplyFile {
     format: u32,
     outcome: StoredReply,
 }
 
 impl Store {
-    /// `None` too for an entry that is damaged, which only means asking again.
+    /// The reply under `key`. One that cannot be used counts as absent, which only means asking again.
     pub fn reply(&self, key: &str) -> Option<StoredReply> {
-        let bytes = fs::read(self.folder.join(path_of(key))).ok()?;
-        let entry: Entry = serde_json::from_slice(&bytes).ok()?;
-        (entry.format == FORMAT).then_some(entry.outcome)
+        let path = self.reply_path(key);
+        let file = path.display();
+        let bytes = match fs::read(&path) {
+            Ok(bytes) => bytes,
+            Err(error) if is_absent(&error) => return None,
+            Err(error) => {
+                debug!(%file, %error, "a stored reply cannot be read");
+                return None;
+            }
+        };
+        if let Ok(stored) = serde_json::from_slice::<StoredReplyFile>(&bytes)
+            && stored.format == FORMAT
+        {
+            return Some(stored.outcome);
+        }
+        // The parser's own message is not logged, as it may quote the reply.
+        match format_of(&bytes) {
+            Some(format) if format != FORMAT => {
+                debug!(%file, format, "a stored reply is of another format");
+            }
+            _ => debug!(%file, "a stored reply is damaged"),
+        }
+        None
     }
 
+    /// Stores a reply under `key`, in place of any earlier one.
+    pub fn save_reply(&self, key: &str, outcome: StoredReply) {
+        let stored = StoredReplyFile {
+            format: FORMAT,
+            outcome,
+        };
+        self.save(|| write_json(&self.reply_path(key), &stored));
+    }
+
+    /// Removes the replies that were written at `cutoff` or before.
     pub(super) fn remove_replies_until(&self, cutoff: SystemTime) -> io::Result<()> {
-        for path in files_in(&self.folder.join("replies"))? {
+        for path in files_in(&self.folder.join(FOLDER))? {
             if fs::metadata(&path)?.modified()? <= cutoff {
                 fs::remove_file(path)?;
             }
@@ -53,17 +87,9 @@ impl Store {
         Ok(())
     }
 
-    pub fn save_reply(&self, key: &str, outcome: StoredReply) {
-        let entry = Entry {
-            format: FORMAT,
-            outcome,
-        };
-        self.save(|folder| write_json(&folder.join(path_of(key)), &entry));
+    fn reply_path(&self, key: &str) -> PathBuf {
+        self.folder.join(FOLDER).join(format!("{key}.json"))
     }
-}
-
-fn path_of(key: &str) -> String {
-    format!("replies/{key}.json")
 }
 
 #[cfg(test)]
@@ -91,6 +117,21 @@ mod tests {
                 "{}",
                 path.display()
             );
+        }
+    }
+
+    #[test]
+    fn a_reply_that_is_damaged_or_of_another_format_is_absent() {
+        let git_dir = tempfile::tempdir().unwrap();
+        let store = Store::new(git_dir.path(), Saving::On);
+        store.save_reply("key", StoredReply::Overflow("too long".into()));
+        assert!(store.reply("key").is_some());
+
+        let path = store.reply_path("key");
+        let saved = fs::read_to_string(&path).unwrap();
+        for content in [&saved[..20], &saved.replace(":1,", ":2,")] {
+            fs::write(&path, content).unwrap();
+            assert!(store.reply("key").is_none(), "{content}");
         }
     }
 }

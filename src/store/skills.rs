@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::files::read_versioned;
-use super::{Saving, Store};
+use super::root::{Saving, Store};
 use crate::code::error::Result;
 use crate::record::SkillReview;
 
@@ -19,12 +19,13 @@ const DETACHED: &str = "HEAD at ";
 pub enum CurrentBranch {
     DefaultBranch(String),
     Branch(String),
-    /// With its commit.
+    /// A detached `HEAD`, with its commit.
     Detached(String),
 }
 
+/// The content of the store's file of skill reviews.
 #[derive(Default, Serialize, Deserialize)]
-struct Skills {
+struct StoredSkillReviews {
     format: u32,
     /// The default branch's reviews, by kind and absolute folder.
     skills: BTreeMap<String, SkillReview>,
@@ -34,6 +35,7 @@ struct Skills {
 }
 
 impl CurrentBranch {
+    /// The name under which its reviews are kept.
     fn name(&self) -> String {
         match self {
             Self::DefaultBranch(name) | Self::Branch(name) => name.clone(),
@@ -42,7 +44,7 @@ impl CurrentBranch {
     }
 }
 
-impl Skills {
+impl StoredSkillReviews {
     fn insert(&mut self, checkout: &CurrentBranch, key: String, review: SkillReview) {
         if let CurrentBranch::DefaultBranch(name) = checkout {
             // A review from before the branch was the default would hide this one.
@@ -64,14 +66,11 @@ impl Skills {
 impl Store {
     /// Each skill's latest review on this checkout or, failing that, on the default branch.
     pub fn skills(&self, checkout: &CurrentBranch) -> Result<BTreeMap<String, SkillReview>> {
-        let stored: Option<Skills> = read_versioned(&self.folder.join(FILE), FORMAT)?;
-        let Skills {
-            mut skills,
-            elsewhere,
-            ..
-        } = stored.unwrap_or_default();
+        let stored: StoredSkillReviews =
+            read_versioned(&self.folder.join(FILE), FORMAT)?.unwrap_or_default();
+        let mut skills = stored.skills;
         let name = checkout.name();
-        for (key, mut reviews) in elsewhere {
+        for (key, mut reviews) in stored.elsewhere {
             if let Some(review) = reviews.remove(&name) {
                 skills.insert(key, review);
             }
@@ -79,6 +78,7 @@ impl Store {
         Ok(skills)
     }
 
+    /// Stores each review under its key as the latest on this checkout, unless saving is off.
     pub fn save_skills(
         &self,
         checkout: &CurrentBranch,
@@ -87,7 +87,7 @@ impl Store {
         if self.saving == Saving::Off {
             return Ok(());
         }
-        self.edit(FILE, FORMAT, |all: &mut Skills| {
+        self.edit(FILE, FORMAT, |all: &mut StoredSkillReviews| {
             all.format = FORMAT;
             for (key, review) in reviews {
                 all.insert(checkout, key, review);

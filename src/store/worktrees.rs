@@ -8,8 +8,8 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::Store;
 use super::files::{is_absent, read_versioned};
+use super::root::Store;
 use crate::code::error::Result;
 use crate::git::WorktreeCommits;
 use crate::process::platform::{FileIdentity, identity_of};
@@ -17,26 +17,27 @@ use crate::process::platform::{FileIdentity, identity_of};
 const FORMAT: u32 = 1;
 const FILE: &str = "worktrees.json";
 
+/// The content of the store's file of worktrees.
 #[derive(Debug, Serialize, Deserialize)]
-pub struct Claims {
+pub struct WorktreeClaims {
     format: u32,
-    /// By the tree's path.
+    /// Each setup, by the path of its tree.
     pub trees: BTreeMap<PathBuf, WorktreeClaim>,
 }
 
-/// One setup. It is recorded before anything is made.
+/// The record of one setup. It is written before anything is made.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct WorktreeClaim {
     #[serde(flatten)]
     pub tree: Worktree,
-    /// Also marks the tree and the branch.
+    /// The random text that also marks the tree and the branch, and so proves them ours.
     pub token: String,
-    /// `None` until the setup has finished.
+    /// Which file the diff was written to. `None` until the setup has finished.
     pub diff_file_identity: Option<FileIdentity>,
 }
 
-/// Where a change can be read, under the contract's names.
+/// Where a change can be read. Its JSON keys are the contract's.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Worktree {
@@ -44,28 +45,32 @@ pub struct Worktree {
     pub worktree_path: PathBuf,
     #[serde(flatten)]
     pub ends: WorktreeCommits,
-    /// `None` for uncommitted work, which is read where it is.
+    /// The file with the change's diff. `None` for uncommitted work, which is read where it is.
     pub diff_file: Option<PathBuf>,
 }
 
+/// What came of trying to remove a file that a setup made.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum WorktreeRemoval {
+    /// The file was removed, or was not there.
     Gone,
     /// Another file is there, and stays.
     NotOurs,
 }
 
 impl Store {
-    pub fn claims(&self) -> Result<Claims> {
+    /// Reads the record of every setup that has not been cleaned up.
+    pub fn claims(&self) -> Result<WorktreeClaims> {
         Ok(read_versioned(&self.folder.join(FILE), FORMAT)?.unwrap_or_default())
     }
 
-    pub fn edit_claims<T>(&self, edit: impl FnOnce(&mut Claims) -> Result<T>) -> Result<T> {
+    /// Changes that record under the store's lock. A failed edit leaves it as it was.
+    pub fn edit_claims<T>(&self, edit: impl FnOnce(&mut WorktreeClaims) -> Result<T>) -> Result<T> {
         self.edit(FILE, FORMAT, edit)
     }
 }
 
-impl Default for Claims {
+impl Default for WorktreeClaims {
     fn default() -> Self {
         Self {
             format: FORMAT,
@@ -87,29 +92,26 @@ pub fn remove_own_file(path: &Path, identity: Option<FileIdentity>) -> io::Resul
     take_if_same(path, identity)
 }
 
-/// Moves the file out of anyone's reach before judging it, since a name can change hands.
+/// Removes the file if it is the one that `identity` describes. It is moved out of anyone's reach
+/// before it is judged, since a name can change hands; another's file is then put back.
 fn take_if_same(path: &Path, identity: Option<FileIdentity>) -> io::Result<WorktreeRemoval> {
     let folder = tempfile::tempdir_in(path.parent().unwrap_or(Path::new(".")))?;
     let taken = folder.path().join("taken");
     fs::rename(path, &taken)?;
+    // From here on, an error must not delete the folder, as the file in it may be another's.
     let folder = folder.keep();
-    let is_same = Some(identity_of(&taken.symlink_metadata()?)) == identity;
-    if !is_same {
+    let mut removal = WorktreeRemoval::Gone;
+    if Some(identity_of(&taken.symlink_metadata()?)) != identity {
+        removal = WorktreeRemoval::NotOurs;
         // Unlike a rename, a link never overwrites.
-        fs::hard_link(&taken, path).map_err(|error| {
-            io::Error::other(format!(
-                "{error}; what was there is now {}",
-                taken.display()
-            ))
-        })?;
+        if let Err(error) = fs::hard_link(&taken, path) {
+            let cause = format!("{error}; what was there is now {}", taken.display());
+            return Err(io::Error::other(cause));
+        }
     }
     fs::remove_file(&taken)?;
     fs::remove_dir(folder)?;
-    Ok(if is_same {
-        WorktreeRemoval::Gone
-    } else {
-        WorktreeRemoval::NotOurs
-    })
+    Ok(removal)
 }
 
 #[cfg(test)]

@@ -1,66 +1,82 @@
-//! Finds the lines that a quote was taken from.
+//! Finds the lines of one file that a quote was taken from.
 //!
-//! White space is ignored, and so is whatever a model copies along with the code. Evidence against
-//! a finding must be exact. A finding's own quote may be a near miss, since losing a real defect to
-//! a typo is worse than asking a refuter about it.
+//! White space is ignored, in the file and in the quote. The quote is tried as it is, and then
+//! without whatever a model copies along with code (see `quote`); the first reading that is in the
+//! file decides. Where it is there more than once, whole lines beat a fragment, and changed lines
+//! beat untouched ones. The line number that the model gave only chooses between such matches.
+//! Evidence against a finding must be exact. A finding's own quote may also be a near miss, with
+//! lines left out or one wrong character in eight, since losing a real defect to a typo is worse than
+//! asking a refuter about it.
+//!
+//! A match shows that the code exists, and nothing about the claim. Code that is repeated in the file
+//! may be placed at the wrong copy, and a near miss may land on a line that only looks alike. Quotes
+//! that differ only in white space are the same, even where indentation has a meaning. A paraphrase
+//! is not found, nor is a fragment of under four bytes, nor a line that a patch does not show.
 
 use std::cmp::Reverse;
 
-use super::compact_text::CompactText;
+use super::compact_text::{CompactText, QuoteMatch};
+use super::quote::{exact_readings, loose_readings};
 use crate::code::change::{FileChange, Lines, Side};
-use crate::code::text::Pattern;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) struct Anchor {
-    pub side: Side,
-    pub lines: Lines,
-    /// Whether the quote is whole lines, and not a fragment.
-    pub is_whole: bool,
+/// What the change did to a match's lines, from the least likely to be meant to the most.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum MatchedLines {
+    Untouched,
+    Removed,
+    /// Untouched, and at the line that the model gave.
+    Hinted,
+    Added,
 }
 
-/// Where exactly this quote is. The claimed line, `hint`, only breaks ties.
-pub(super) fn find(file: &FileChange, quote: &str, hint: Option<u32>) -> Option<Anchor> {
+/// How likely a match is to be the one that was meant. The fields are compared in order.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct MatchRank {
+    is_whole_or_hinted: bool,
+    lines: MatchedLines,
+    /// The distance from the line that the model gave, or else from the top.
+    nearness: Reverse<u32>,
+}
+
+/// Finds exactly this quote, on either side. `hint` is the line that the model gave.
+pub(super) fn find(file: &FileChange, quote: &str, hint: Option<u32>) -> Option<QuoteMatch> {
     let sides = sides_of(file);
-    readings(quote)
+    exact_readings(quote)
         .iter()
-        .find_map(|pieces| best_match(file, &sides, pieces, hint))
+        .find_map(|reading| best_match(file, &sides, reading, hint))
 }
 
-/// The same among the lines of the head alone.
-pub(super) fn find_at_head(file: &FileChange, quote: &str) -> Option<Anchor> {
+/// Finds exactly this quote, among the lines of the head alone.
+pub(super) fn find_at_head(file: &FileChange, quote: &str) -> Option<QuoteMatch> {
     let sides = [CompactText::of(file.text(Side::Head)?, Side::Head)];
-    readings(quote)
+    exact_readings(quote)
         .iter()
-        .find_map(|pieces| best_match(file, &sides, pieces, None))
+        .find_map(|reading| best_match(file, &sides, reading, None))
 }
 
-/// Where a quote that [`find`] does not find was most likely taken from: it leaves lines out, lacks
-/// the escapes of the JSON that holds the code, or has a few wrong characters.
-pub(super) fn find_near(file: &FileChange, quote: &str, hint: Option<u32>) -> Option<Anchor> {
+/// Finds where a quote that [`find`] does not find was most likely taken from.
+pub(super) fn find_near(file: &FileChange, quote: &str, hint: Option<u32>) -> Option<QuoteMatch> {
     let sides = sides_of(file);
-    for lines in without_margins(quote) {
-        let pieces = squeezed(lines.iter().map(|&line| line.to_owned()));
-        let escaped = pieces
-            .iter()
-            .map(|it| it.replace('\\', "\\\\").replace('"', "\\\""))
-            .collect();
-        for pieces in [pieces, escaped] {
-            if let Some(anchor) = best_match(file, &sides, &pieces, hint) {
-                return Some(anchor);
-            }
+
+    // It may leave lines out, or lack the escapes of the JSON that holds the code.
+    for reading in loose_readings(quote) {
+        if let Some(found) = best_match(file, &sides, &reading, hint) {
+            return Some(found);
         }
     }
+
+    // Or it may have a few wrong characters.
     let mut misses = Vec::new();
-    for pieces in readings(quote) {
-        if let [piece] = &pieces[..] {
+    for reading in exact_readings(quote) {
+        if let [piece] = &reading[..] {
             misses.extend(sides.iter().flat_map(|side| side.near_misses(piece)));
         }
     }
-    misses.retain(|(anchor, _)| is_shown(file, anchor));
-    let best = misses
+    let (closest, _) = misses
         .into_iter()
-        .max_by_key(|(it, distance)| (Reverse(*distance), rank(file, it, hint)));
-    best.map(|(anchor, _)| anchor)
+        .filter(|(found, _)| is_shown(file, found))
+        .max_by_key(|(found, distance)| (Reverse(*distance), rank(file, found, hint)))?;
+    Some(closest)
 }
 
 fn sides_of(file: &FileChange) -> Vec<CompactText<'_>> {
@@ -70,92 +86,36 @@ fn sides_of(file: &FileChange) -> Vec<CompactText<'_>> {
         .collect()
 }
 
+/// The likeliest of the places that have all these pieces in order.
 fn best_match(
     file: &FileChange,
     sides: &[CompactText],
     pieces: &[String],
     hint: Option<u32>,
-) -> Option<Anchor> {
+) -> Option<QuoteMatch> {
     let all = sides.iter().flat_map(|side| side.matches(pieces));
-    all.filter(|anchor| is_shown(file, anchor))
-        .max_by_key(|anchor| rank(file, anchor, hint))
+    all.filter(|found| is_shown(file, found))
+        .max_by_key(|found| rank(file, found, hint))
 }
 
-/// Of the base, a seat is shown only the removed lines.
-fn is_shown(file: &FileChange, anchor: &Anchor) -> bool {
-    anchor.side == Side::Head || file.changes(Side::Base, anchor.lines)
+/// Whether a seat could have seen these lines. Of the base, it is shown only the removed ones.
+fn is_shown(file: &FileChange, found: &QuoteMatch) -> bool {
+    found.side == Side::Head || file.changes(Side::Base, found.lines)
 }
 
-/// Whole lines before fragments; then added, removed and untouched lines in that order.
-fn rank(file: &FileChange, anchor: &Anchor, hint: Option<u32>) -> (bool, u8, Reverse<u32>) {
-    let is_hinted = hint.is_some_and(|line| anchor.lines.overlaps(Lines::one(line)));
-    let standing = match anchor.side {
-        Side::Head if file.changes(Side::Head, anchor.lines) => 3,
-        Side::Head if is_hinted => 2,
-        Side::Base => 1,
-        Side::Head => 0,
+fn rank(file: &FileChange, found: &QuoteMatch, hint: Option<u32>) -> MatchRank {
+    let is_hinted = hint.is_some_and(|line| found.lines.overlaps(Lines::one(line)));
+    let lines = match found.side {
+        Side::Head if file.changes(Side::Head, found.lines) => MatchedLines::Added,
+        Side::Head if is_hinted => MatchedLines::Hinted,
+        Side::Head => MatchedLines::Untouched,
+        Side::Base => MatchedLines::Removed,
     };
-    let distance = hint.unwrap_or(0).abs_diff(anchor.lines.first);
-    (anchor.is_whole || is_hinted, standing, Reverse(distance))
-}
-
-/// The ways to read a quote, most literal first. Each is a list of pieces, parted where the quote
-/// elides lines.
-pub(super) fn readings(quote: &str) -> Vec<Vec<String>> {
-    let is_elision = |line: &&str| {
-        matches!(
-            line.trim().trim_start_matches(['/', '#', ' ']),
-            "..." | "…" | "⋮"
-        )
-    };
-    let mut readings: Vec<Vec<String>> = Vec::new();
-    for lines in without_margins(quote) {
-        for pieces in [vec![&lines[..]], lines.split(is_elision).collect()] {
-            let reading = squeezed(pieces.iter().map(|piece| piece.concat()));
-            if !reading.is_empty() && !readings.contains(&reading) {
-                readings.push(reading);
-            }
-        }
+    MatchRank {
+        is_whole_or_hinted: found.is_whole || is_hinted,
+        lines,
+        nearness: Reverse(hint.unwrap_or(0).abs_diff(found.lines.first)),
     }
-    readings
-}
-
-/// The pieces that are not blank, without their white space.
-fn squeezed(pieces: impl Iterator<Item = String>) -> Vec<String> {
-    let pieces = pieces.map(|piece| piece.split_whitespace().collect::<String>());
-    pieces.filter(|piece| !piece.is_empty()).collect()
-}
-
-/// A quote's lines as given, and then without each thing that a model may have copied with them:
-/// a fence, line numbers, and the margin of a diff.
-fn without_margins(quote: &str) -> [Vec<&str>; 6] {
-    static NUMBER: Pattern = Pattern::new(r"^\s*L?[0-9]+\s*[|:→]?");
-    let lines: Vec<&str> = quote.trim().lines().collect();
-    let unfenced: Vec<&str> = match lines[..] {
-        [line] => vec![line.trim_matches('`')],
-        _ => lines
-            .iter()
-            .copied()
-            .filter(|line| !line.trim_start().starts_with("```"))
-            .collect(),
-    };
-    let unnumbered: Vec<&str> = unfenced
-        .iter()
-        .map(|line| &line[NUMBER.find(line).map_or(0, |number| number.end())..])
-        .collect();
-    let one_side = |dropped: char, kept: char| -> Vec<&str> {
-        let lines = unnumbered
-            .iter()
-            .map(|line| line.trim_start())
-            .filter(|line| !line.starts_with(dropped));
-        lines
-            .map(|line| line.strip_prefix(kept).unwrap_or(line))
-            .collect()
-    };
-    let (new_side, old_side) = (one_side('-', '+'), one_side('+', '-'));
-    // Code that itself starts with `-`, such as a YAML list, behind an added line's margin.
-    let unmarked = one_side('\0', '+');
-    [lines, unfenced, unnumbered, unmarked, new_side, old_side]
 }
 
 #[cfg(test)]

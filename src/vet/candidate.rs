@@ -1,26 +1,26 @@
-//! An anchored finding on its way to a refuter.
+//! A candidate: an anchored finding on its way to a refuter.
 
 use std::collections::BTreeMap;
 
-use super::merge::{Duplicate, are_listed_apart, merge_duplicates};
-use crate::code::change::{Change, Side};
-use crate::code::finding::Finding;
-use crate::code::text::Pattern;
+use super::merge::{are_listed_apart, merge_duplicates};
+use crate::code::finding::{Finding, Location};
 use crate::seats::prompts::hints;
 
+/// A finding whose code has been found, with what its refuter should know of it.
 #[derive(Debug, Clone)]
 pub struct Candidate {
     pub finding: Finding,
     /// What the engine's own searches show. They are for the refuter to weigh.
     pub hints: Vec<String>,
-    /// It is an earlier finding whose file is gone, so a refuter has nothing there to quote.
+    /// Whether it is an earlier finding whose file is gone, so that a refuter has nothing to quote.
     pub is_file_gone: bool,
-    /// Blockers that were merged into it, though their seat listed them apart. If it falls, each
+    /// The blockers that were merged into it, though their seat listed them apart. If it falls, each
     /// gets a ruling of its own.
-    pub merged: Vec<Finding>,
+    pub(super) merged: Vec<Finding>,
 }
 
 impl Candidate {
+    /// A candidate with no hints.
     pub fn new(finding: Finding) -> Self {
         Self {
             finding,
@@ -31,109 +31,64 @@ impl Candidate {
     }
 }
 
-/// Merges the candidates, and sets aside those that need no refuter: what is too old for the
-/// contract to count, and what only restates one of the checks' findings, `known`.
-pub fn merge_candidates(
-    candidates: Vec<Candidate>,
-    known: &[Finding],
-    is_uncounted: impl Fn(&Finding) -> bool,
-) -> (Vec<Candidate>, Vec<Finding>) {
-    let identity = |finding: &Finding| (finding.location.clone(), finding.title.clone());
-    let hints: BTreeMap<_, _> = candidates
-        .iter()
-        .map(|it| (identity(&it.finding), it.hints.clone()))
-        .collect();
-    let merged = merge_duplicates(candidates.into_iter().map(|it| it.finding).collect());
+/// Unites the candidates that describe one defect. The one that is kept keeps its hints.
+pub(super) fn merge_candidates(candidates: Vec<Candidate>) -> Vec<Candidate> {
+    let mut hints_of = BTreeMap::new();
+    let mut findings = Vec::new();
+    for candidate in candidates {
+        hints_of.insert(identity(&candidate.finding), candidate.hints);
+        findings.push(candidate.finding);
+    }
+
+    let merged = merge_duplicates(findings);
     let mut listed_apart: BTreeMap<_, Vec<Finding>> = BTreeMap::new();
-    for Duplicate { finding, of, .. } in &merged.duplicates {
-        let kept = &merged.kept[*of];
-        if are_listed_apart(kept, finding) {
-            listed_apart
-                .entry(identity(kept))
-                .or_default()
-                .push(finding.clone());
+    for duplicate in &merged.duplicates {
+        let kept = &merged.kept[duplicate.kept_index];
+        if are_listed_apart(kept, &duplicate.finding) {
+            let blockers = listed_apart.entry(identity(kept)).or_default();
+            blockers.push(duplicate.finding.clone());
         }
     }
-    let merged = merged.folded();
-    let restates_a_check = |finding: &Finding| {
-        let nearby = known
-            .iter()
-            .filter(|check| check.location.path == finding.location.path);
-        let mut at_least_as_bad = nearby.filter(|check| {
-            check.severity >= finding.severity
-                && (finding.predates_change || !check.predates_change)
-        });
-        at_least_as_bad.any(|check| {
-            merge_duplicates(vec![check.clone(), finding.clone()])
-                .kept
-                .len()
-                == 1
-        })
-    };
-    let (settled, open): (Vec<_>, Vec<_>) = merged
-        .into_iter()
-        .partition(|it| is_uncounted(it) || restates_a_check(it));
-    let with_hints = |finding: Finding| {
-        let mut hints = hints.get(&identity(&finding)).cloned().unwrap_or_default();
+
+    let mut candidates = Vec::new();
+    for finding in merged.folded() {
+        let identity = identity(&finding);
+        let mut hints = hints_of.get(&identity).cloned().unwrap_or_default();
         // To defeat the candidate is to defeat all that was merged into it.
-        let others = finding
-            .duplicates
-            .iter()
-            .filter(|other| other.title != finding.title);
-        hints.extend(others.map(|other| hints::also_stands_for(&other.title)));
-        let merged = listed_apart
-            .get(&identity(&finding))
-            .cloned()
-            .unwrap_or_default();
-        Candidate {
-            hints,
-            merged,
-            ..Candidate::new(finding)
+        for other in &finding.duplicates {
+            if other.title != finding.title {
+                hints.push(hints::also_stands_for(&other.title));
+            }
         }
-    };
-    (open.into_iter().map(with_hints).collect(), settled)
+        candidates.push(Candidate {
+            hints,
+            merged: listed_apart.get(&identity).cloned().unwrap_or_default(),
+            ..Candidate::new(finding)
+        });
+    }
+    candidates
 }
 
-/// A hint for each backticked name that the cited file lacks. That is more common in wrong findings
-/// than in right ones, but proves nothing.
-pub fn absent_names(finding: &Finding, shown: &Change) -> Vec<String> {
-    let Some(file) = shown.file(&finding.location.path) else {
-        return Vec::new();
-    };
-    let is_there = |name: &&str| {
-        [Side::Head, Side::Base]
-            .iter()
-            .filter_map(|&side| file.text(side))
-            .any(|it| it.as_str().contains(name))
-    };
-    let names = backticked(&finding.title).chain(backticked(&finding.impact));
-    let mut absent: Vec<&str> = names.filter(|name| !is_there(name)).take(3).collect();
-    absent.dedup();
-    absent.iter().map(|name| hints::not_in_file(name)).collect()
+/// The parts of a finding that merging leaves as they were.
+fn identity(finding: &Finding) -> (Location, String) {
+    (finding.location.clone(), finding.title.clone())
 }
 
-/// The names that a finding's own words call missing, undefined or unused.
-pub fn names_called_missing(finding: &Finding) -> Vec<&str> {
-    static ABSENCE: Pattern = Pattern::new(
-        r"(?i-u)missing|undefined|unused|nowhere|no such|(?:not|never|n't) (?:\w+ )?(?:defined|declared|imported|called|used|exist|registered)",
-    );
-    let sentences = [&finding.title, &finding.impact]
-        .into_iter()
-        .filter(|text| text.contains('`') && ABSENCE.is_match(text));
-    let mut names: Vec<&str> = sentences
-        .flat_map(|text| backticked(text))
-        .take(2)
-        .collect();
-    names.dedup();
-    names
+/// Whether one of the checks' findings, `known`, says the same and counts for at least as much.
+pub(super) fn restates_a_check(finding: &Finding, known: &[Finding]) -> bool {
+    known.iter().any(|check| {
+        check.location.path == finding.location.path
+            && counts_for_as_much(check, finding)
+            && are_one_defect(check, finding)
+    })
 }
 
-fn backticked(text: &str) -> impl Iterator<Item = &str> {
-    let is_name =
-        |name: &&str| name.len() >= 4 && name.chars().all(|it| it.is_alphanumeric() || it == '_');
-    text.split('`')
-        .skip(1)
-        .step_by(2)
-        .map(|span| span.trim_end_matches("()"))
-        .filter(is_name)
+fn counts_for_as_much(check: &Finding, finding: &Finding) -> bool {
+    let only_check_is_old = check.predates_change && !finding.predates_change;
+    check.severity >= finding.severity && !only_check_is_old
+}
+
+fn are_one_defect(one: &Finding, other: &Finding) -> bool {
+    let merged = merge_duplicates(vec![one.clone(), other.clone()]);
+    merged.kept.len() == 1
 }

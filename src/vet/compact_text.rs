@@ -1,19 +1,31 @@
 //! Searches a text for a quote, with all white space left out of both.
 
-use super::anchor::Anchor;
+use std::cmp::Reverse;
+
 use crate::code::change::{Lines, Side};
 use crate::code::text::Text;
 
-/// Part of a line is evidence only from this many characters.
-const SHORTEST_FRAGMENT: usize = 4;
+/// Part of a line is evidence only from this length.
+const MIN_FRAGMENT_BYTES: usize = 4;
 /// How many lines `...` may stand for.
-const LONGEST_ELISION: u32 = 200;
-/// A quote may have one wrong character in this many. A shorter quote must be exact.
-const CHARACTERS_PER_SLIP: usize = 8;
-const SHORTEST_NEAR_MISS: usize = 12;
-/// These two bound the time that one quote can take.
-const LONGEST_NEAR_MISS: usize = 1000;
+const MAX_ELIDED_LINES: u32 = 200;
+/// A near miss may have one wrong character in this many.
+const CHARS_PER_TYPO: usize = 8;
+/// A shorter quote must be exact.
+const MIN_NEAR_MISS_CHARS: usize = 12;
+/// A longer quote must be exact too, which bounds the time of one comparison.
+const MAX_NEAR_MISS_CHARS: usize = 1000;
+/// The most places that are compared with one quote.
 const MAX_PLACES_TRIED: usize = 64;
+
+/// The lines of a file at which a quote stands.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) struct QuoteMatch {
+    pub side: Side,
+    pub lines: Lines,
+    /// Whether the quote is whole lines, and not a fragment.
+    pub is_whole: bool,
+}
 
 /// One side of a file without its white space.
 pub struct CompactText<'a> {
@@ -25,6 +37,7 @@ pub struct CompactText<'a> {
 }
 
 impl<'a> CompactText<'a> {
+    /// Strips the white space from `text`, which is a file's text on `side`.
     pub fn of(text: &'a Text, side: Side) -> Self {
         let mut content = String::with_capacity(text.as_str().len());
         let mut line_ends = Vec::new();
@@ -43,134 +56,150 @@ impl<'a> CompactText<'a> {
     /// Every place that has a record's quote as whole lines.
     pub fn relocate(&self, quote: &str) -> Vec<Lines> {
         // A record cuts a long line short, and marks the cut.
-        let before_cut = quote
-            .split_once("…\n")
-            .map(|it| it.0)
-            .or(quote.strip_suffix('…'));
+        let before_cut = match quote.split_once("…\n") {
+            Some((before, _)) => Some(before),
+            None => quote.strip_suffix('…'),
+        };
         let piece: String = before_cut.unwrap_or(quote).split_whitespace().collect();
         if piece.is_empty() {
             return Vec::new();
         }
-        let places = self.places(&piece).into_iter();
-        places
-            .filter(|it| it.is_whole || before_cut.is_some())
-            .map(|it| it.lines)
+        self.places(&piece)
+            .into_iter()
+            .filter(|place| place.is_whole || before_cut.is_some())
+            .map(|place| place.lines)
             .collect()
     }
 
     /// Every place that has these pieces in order, each on a later line than the one before.
-    pub(super) fn matches(&self, pieces: &[String]) -> Vec<Anchor> {
-        let places: Vec<Vec<Anchor>> = pieces.iter().map(|piece| self.places(piece)).collect();
-        let Some((first, later)) = places.split_first() else {
+    pub(super) fn matches(&self, pieces: &[String]) -> Vec<QuoteMatch> {
+        let places: Vec<Vec<QuoteMatch>> = pieces.iter().map(|piece| self.places(piece)).collect();
+        let Some((first_piece, later_pieces)) = places.split_first() else {
             return Vec::new();
         };
-        let extend = |so_far: Anchor, places: &Vec<Anchor>| {
-            let next = places
-                .get(places.partition_point(|place| place.lines.first <= so_far.lines.last))?;
-            let lines = Lines::new(so_far.lines.first, next.lines.last);
-            (next.lines.first - so_far.lines.last <= LONGEST_ELISION)
-                .then_some(Anchor { lines, ..so_far })
-        };
-        let whole_quote = first
+        first_piece
             .iter()
-            .filter_map(|&start| later.iter().try_fold(start, extend));
-        whole_quote
-            .filter(|anchor| self.text.knows(anchor.lines))
+            .filter_map(|&start| extended_over(start, later_pieces))
+            .filter(|found| self.text.knows(found.lines))
             .collect()
     }
 
     /// The places that differ from `piece` by a few characters, each with that edit distance.
-    ///
-    /// A piece with N slips that is cut into N + 1 parts has one part without any. So each part is
-    /// looked for exactly, and only the text round it is compared.
-    pub(super) fn near_misses(&self, piece: &str) -> Vec<(Anchor, usize)> {
+    pub(super) fn near_misses(&self, piece: &str) -> Vec<(QuoteMatch, usize)> {
         let length = piece.chars().count();
-        if !(SHORTEST_NEAR_MISS..=LONGEST_NEAR_MISS).contains(&length) {
+        if !(MIN_NEAR_MISS_CHARS..=MAX_NEAR_MISS_CHARS).contains(&length) {
             return Vec::new();
         }
-        let allowed = length / CHARACTERS_PER_SLIP;
-        let cut = |number: usize| piece.floor_char_boundary(piece.len() * number / (allowed + 1));
-        let mut starts = Vec::new();
-        for number in 0..=allowed {
-            let part = &piece[cut(number)..cut(number + 1)];
-            let found = self.content.match_indices(part).take(MAX_PLACES_TRIED);
-            starts.extend(found.map(|(at, _)| at.saturating_sub(cut(number))));
-        }
-        // The places that the most parts point at are the likeliest.
-        starts.sort_unstable();
-        let mut likeliest: Vec<&[usize]> = starts.chunk_by(|one, other| one == other).collect();
-        likeliest.sort_by_key(|same| std::cmp::Reverse(same.len()));
-
+        let max_typos = length / CHARS_PER_TYPO;
         let mut misses = Vec::new();
-        for same in likeliest.into_iter().take(MAX_PLACES_TRIED) {
-            for (anchor, code) in self.spans_near(same[0], piece.len(), allowed) {
-                if code.chars().count().abs_diff(length) > allowed {
+        for start in self.likely_starts(piece, max_typos) {
+            for (found, code) in self.spans_near(start, piece.len(), max_typos) {
+                if code.chars().count().abs_diff(length) > max_typos {
                     continue;
                 }
                 let distance = strsim::levenshtein(piece, code);
-                if distance <= allowed && self.text.knows(anchor.lines) {
-                    misses.push((anchor, distance));
+                if distance <= max_typos && self.text.knows(found.lines) {
+                    misses.push((found, distance));
                 }
             }
         }
         misses
     }
 
+    /// The offsets at which a near miss of `piece` may start, likeliest first.
+    ///
+    /// A piece with N typos that is cut into N + 1 parts has one part without any. So each part is
+    /// looked for exactly, and each place where it is found votes for a start.
+    fn likely_starts(&self, piece: &str, max_typos: usize) -> Vec<usize> {
+        let parts = max_typos + 1;
+        let start_of_part = |part: usize| piece.floor_char_boundary(piece.len() * part / parts);
+        let mut votes = Vec::new();
+        for part in 0..parts {
+            let offset = start_of_part(part);
+            let text = &piece[offset..start_of_part(part + 1)];
+            for (at, _) in self.content.match_indices(text).take(MAX_PLACES_TRIED) {
+                votes.push(at.saturating_sub(offset));
+            }
+        }
+        votes.sort_unstable();
+        let mut votes_by_start: Vec<&[usize]> = votes.chunk_by(usize::eq).collect();
+        votes_by_start.sort_by_key(|votes| Reverse(votes.len()));
+        let likeliest = votes_by_start.into_iter().take(MAX_PLACES_TRIED);
+        likeliest.map(|votes| votes[0]).collect()
+    }
+
     /// What a quote of `length` bytes at about `start` may have meant: just those bytes, or the
     /// whole lines that begin and end within `slack` of them.
-    fn spans_near(&self, start: usize, length: usize, slack: usize) -> Vec<(Anchor, &str)> {
+    fn spans_near(&self, start: usize, length: usize, slack: usize) -> Vec<(QuoteMatch, &str)> {
         let start = self.content.floor_char_boundary(start);
         let end = self.content.floor_char_boundary(start + length);
         if end <= start + 2 * slack {
             return Vec::new();
         }
-        let firsts = [start, start + slack].map(|offset| self.line_of(offset));
-        let lasts = [end - 1, end - 1 - slack].map(|offset| self.line_of(offset));
-        let anchor = |first, last, is_whole| Anchor {
-            side: self.side,
-            lines: Lines::new(first, last),
-            is_whole,
-        };
-        let mut spans = vec![(
-            anchor(firsts[1], lasts[1], false),
-            &self.content[start..end],
-        )];
-        for first in firsts {
-            for last in lasts {
+        let outer = Lines::new(self.line_of(start), self.line_of(end - 1));
+        let inner = Lines::new(self.line_of(start + slack), self.line_of(end - 1 - slack));
+
+        let mut spans = vec![(self.match_at(inner, false), &self.content[start..end])];
+        for first in [outer.first, inner.first] {
+            for last in [outer.last, inner.last] {
                 let code = &self.content[self.end_of(first - 1)..self.end_of(last)];
-                spans.push((anchor(first, last, true), code));
+                spans.push((self.match_at(Lines::new(first, last), true), code));
             }
         }
         spans.dedup();
         spans
     }
 
-    fn places(&self, piece: &str) -> Vec<Anchor> {
-        let is_line_end =
-            |offset: usize| offset == 0 || self.line_ends.binary_search(&offset).is_ok();
+    /// Every place that has exactly this piece, in order.
+    fn places(&self, piece: &str) -> Vec<QuoteMatch> {
         let mut places = Vec::new();
         for (start, _) in self.content.match_indices(piece) {
             let end = start + piece.len();
-            let is_whole = is_line_end(start) && is_line_end(end);
-            if is_whole || piece.len() >= SHORTEST_FRAGMENT {
+            let is_whole = self.is_between_lines(start) && self.is_between_lines(end);
+            if is_whole || piece.len() >= MIN_FRAGMENT_BYTES {
                 let lines = Lines::new(self.line_of(start), self.line_of(end - 1));
-                places.push(Anchor {
-                    side: self.side,
-                    lines,
-                    is_whole,
-                });
+                places.push(self.match_at(lines, is_whole));
             }
         }
         places
     }
 
+    fn match_at(&self, lines: Lines, is_whole: bool) -> QuoteMatch {
+        QuoteMatch {
+            side: self.side,
+            lines,
+            is_whole,
+        }
+    }
+
+    fn is_between_lines(&self, offset: usize) -> bool {
+        offset == 0 || self.line_ends.binary_search(&offset).is_ok()
+    }
+
+    /// The line that a byte of `content` is on.
     fn line_of(&self, offset: usize) -> u32 {
         self.line_ends.partition_point(|&end| end <= offset) as u32 + 1
     }
 
     /// Where a line ends in `content`. Line 0 ends at its start.
     fn end_of(&self, line: u32) -> usize {
-        line.checked_sub(1)
-            .map_or(0, |index| self.line_ends[index as usize])
+        match line {
+            0 => 0,
+            _ => self.line_ends[line as usize - 1],
+        }
     }
+}
+
+/// Extends the match of a quote's first piece over the nearest place of each later one. `None` if a
+/// piece does not follow, or is too far on.
+fn extended_over(mut found: QuoteMatch, later_pieces: &[Vec<QuoteMatch>]) -> Option<QuoteMatch> {
+    for places in later_pieces {
+        let passed = places.partition_point(|place| place.lines.first <= found.lines.last);
+        let next = places.get(passed)?;
+        if next.lines.first - found.lines.last > MAX_ELIDED_LINES {
+            return None;
+        }
+        found.lines = Lines::new(found.lines.first, next.lines.last);
+    }
+    Some(found)
 }

@@ -13,6 +13,7 @@ mod candidate;
 mod compact_text;
 mod merge;
 mod placing;
+mod quote;
 mod refute;
 mod replacement;
 mod ruling;

@@ -41,18 +41,11 @@ pub(super) fn place_all(
         .extract_if(.., |(claim, _)| !is_blocker(claim))
     {
         vetted.record_removal(Stage::Anchor, &claim);
-        let Claim {
-            title,
-            path,
-            severity,
-            ..
-        } = claim;
-        let reason = format!("cites {path}, but {error}");
         vetted.rejected.push(Rejected {
-            reason,
-            title,
-            path,
-            severity,
+            reason: format!("cites {}, but {error}", claim.path),
+            title: claim.title,
+            path: claim.path,
+            severity: claim.severity,
         });
     }
 
@@ -62,31 +55,27 @@ pub(super) fn place_all(
     }
     for (claim, error) in placing.unplaced {
         vetted.record_removal(Stage::Anchor, &claim);
-        let Claim {
-            title,
-            severity,
-            path,
-            ..
-        } = claim;
+        let Claim { title, path, .. } = &claim;
         vetted.unverified.push(Unverified::failure(format!(
             "{title} (claimed {}): cites {path}, but {error}. Look into it, or ask again with \
              `--no-cache`.",
-            severity.name()
+            claim.severity.name()
         )));
     }
     placing.placed
 }
 
 impl Placing<'_> {
+    /// Places a claim, or notes why it has no place. A repeat of an unplaced claim is dropped.
     fn add(&mut self, claim: Claim) {
         match self.place(&claim) {
             Ok(candidate) => self.placed.push((claim, candidate)),
-            Err(_)
-                if self
-                    .unplaced
-                    .iter()
-                    .any(|(other, _)| other.is_repeated_by(&claim)) => {}
-            Err(error) => self.unplaced.push((claim, error)),
+            Err(error) => {
+                let mut others = self.unplaced.iter();
+                if !others.any(|(other, _)| other.is_repeated_by(&claim)) {
+                    self.unplaced.push((claim, error));
+                }
+            }
         }
     }
 
@@ -115,7 +104,7 @@ impl Placing<'_> {
         }
     }
 
-    /// A blocker under a wrong path is also looked for in the rest of the repository.
+    /// Anchors a claim. A blocker under a wrong path is also looked for in the rest of the repository.
     fn place(&mut self, claim: &Claim) -> Result<Candidate, AnchorError> {
         let error = match self.anchorer.anchor(claim) {
             Err(error) if is_blocker(claim) => error,
@@ -135,6 +124,7 @@ fn is_blocker(claim: &Claim) -> bool {
     claim.severity >= Severity::High
 }
 
+/// The path of the file that has the longest line of a claim's quote, if that line is nowhere else.
 fn only_file_with_quote(subject: &VetSubject, claim: &Claim) -> Option<String> {
     let lines = claim.quote.as_deref()?.lines().map(str::trim);
     let longest_line = lines.max_by_key(|line| line.len())?;
@@ -157,6 +147,9 @@ fn requote(
     let seat = requote_seat(&claims, subject.shown, subject.shared, subject.budget);
     match ask::<ReviewReply>(source, &seat) {
         Ok(reply) => reply.into_claims(&seat.name),
-        Err(_) => Vec::new(),
+        Err(error) => {
+            tracing::debug!(%error, "no new quotes came for the blockers that have no place");
+            Vec::new()
+        }
     }
 }

@@ -3,7 +3,7 @@
 //! Candidates go to refuters in batches that fit a seat. A ruling against a candidate counts only if
 //! its quote is in the code, and a blocker falls only if a second refuter agrees.
 
-use super::anchorer::{Anchorer, predates};
+use super::anchorer::Anchorer;
 use super::candidate::Candidate;
 use super::ruling::{Fate, VerifiedRuling, fate};
 use super::subject::VetSubject;
@@ -21,6 +21,8 @@ const MAX_CANDIDATES: usize = 20;
 const MARGINS: [usize; 2] = [150, 15];
 /// The most bytes of the change's other edits that a refuter is shown.
 const SURVEY_BYTES: usize = 12_000;
+/// The top of the scale on which a refuter rates a finding.
+const MAX_WORTH: f64 = 10.0;
 
 /// How much of each candidate's file a refuter is shown: 0 is all, then each of [`MARGINS`].
 type Narrowing = usize;
@@ -33,9 +35,23 @@ pub(super) struct Refuter<'a> {
 
 /// The first refuter of a candidate, or the second, who is asked only about a blocker that fell.
 #[derive(Clone, Copy)]
-enum Opinion {
+enum RefuterTurn {
     First = 1,
     Second = 2,
+}
+
+impl RefuterTurn {
+    /// The name of the seat for batch `number` of `count`.
+    fn seat_name(self, number: usize, count: usize) -> String {
+        let name = match self {
+            Self::First => "refute",
+            Self::Second => "refute-again",
+        };
+        if count == 1 {
+            return name.to_owned();
+        }
+        format!("{name}-{number}")
+    }
 }
 
 impl<'a> Refuter<'a> {
@@ -44,16 +60,19 @@ impl<'a> Refuter<'a> {
         candidates.sort_by(|one, other| one.finding.location.cmp(&other.finding.location));
         let mut failure = None;
         let all: Vec<&Candidate> = candidates.iter().collect();
-        let first_rulings = self.rulings(&all, Opinion::First, &mut failure);
+        let first_rulings = self.rulings(&all, RefuterTurn::First, &mut failure);
 
+        // A second refuter's prompt depends on every first ruling, so it waits for them all.
         let mut contested = Vec::new();
-        for (candidate, first) in candidates.iter().zip(&first_rulings) {
-            if first.needs_second(&candidate.finding) && !self.source.is_waiting() {
-                contested.push(candidate);
+        if !self.source.is_waiting() {
+            for (candidate, first) in candidates.iter().zip(&first_rulings) {
+                if first.needs_second(&candidate.finding) {
+                    contested.push(candidate);
+                }
             }
         }
         let mut second_rulings = self
-            .rulings(&contested, Opinion::Second, &mut failure)
+            .rulings(&contested, RefuterTurn::Second, &mut failure)
             .into_iter();
 
         let mut fates = Vec::new();
@@ -72,21 +91,12 @@ impl<'a> Refuter<'a> {
     fn rulings(
         &self,
         candidates: &[&Candidate],
-        opinion: Opinion,
+        turn: RefuterTurn,
         failure: &mut Option<SeatError>,
     ) -> Vec<VerifiedRuling> {
-        let name = match opinion {
-            Opinion::First => "refute",
-            Opinion::Second => "refute-again",
-        };
         let batches: Vec<_> = (1..).zip(self.batches(candidates)).collect();
         let results = map_on_threads(self.source.jobs(), &batches, |&(number, batch)| {
-            let name = if batches.len() == 1 {
-                name.to_owned()
-            } else {
-                format!("{name}-{number}")
-            };
-            self.ask_batch(&name, opinion, batch, 0)
+            self.ask_batch(&turn.seat_name(number, batches.len()), turn, batch, 0)
         });
         let mut rulings = Vec::new();
         for result in results.into_iter().flatten() {
@@ -94,14 +104,14 @@ impl<'a> Refuter<'a> {
                 Ok(ruling) => rulings.push(ruling),
                 Err(error) => {
                     failure.get_or_insert(error);
-                    rulings.push(VerifiedRuling::Unheard);
+                    rulings.push(VerifiedRuling::Missing);
                 }
             }
         }
         rulings
     }
 
-    /// Consecutive candidates whose files fit one seat together.
+    /// Cuts the candidates into runs whose files fit one seat together.
     fn batches<'c>(&self, mut rest: &'c [&'c Candidate]) -> Vec<&'c [&'c Candidate]> {
         let mut batches = Vec::new();
         while !rest.is_empty() {
@@ -116,15 +126,16 @@ impl<'a> Refuter<'a> {
         batches
     }
 
-    /// If the prompt overflows the model, the batch is halved; a lone candidate is shown less code.
+    /// Asks one refuter for a ruling on each candidate. If the prompt overflows the model, the batch
+    /// is halved, and a lone candidate is shown less code.
     fn ask_batch(
         &self,
         name: &str,
-        opinion: Opinion,
+        turn: RefuterTurn,
         batch: &[&Candidate],
         narrowing: Narrowing,
     ) -> Vec<Result<VerifiedRuling, SeatError>> {
-        let seat = self.seat(name, opinion, batch, narrowing);
+        let seat = self.seat(name, turn, batch, narrowing);
         let rulings = ask::<RefuteReply>(self.source, &seat)
             .and_then(|reply| reply.in_order(batch.len()).map_err(SeatError::Failed));
         let error = match rulings {
@@ -137,25 +148,27 @@ impl<'a> Refuter<'a> {
             Err(error) => error,
         };
         if matches!(error, SeatError::Overflow(_)) {
+            tracing::debug!(seat = name, "a refuter's prompt is too long");
             if batch.len() > 1 {
                 let (first, second) = batch.split_at(batch.len() / 2);
-                let mut results = self.ask_batch(&format!("{name}-a"), opinion, first, narrowing);
-                results.extend(self.ask_batch(&format!("{name}-b"), opinion, second, narrowing));
+                let mut results = self.ask_batch(&format!("{name}-a"), turn, first, narrowing);
+                results.extend(self.ask_batch(&format!("{name}-b"), turn, second, narrowing));
                 return results;
             }
             let size = self.size(batch, narrowing);
             let mut narrower = narrowing + 1..=MARGINS.len();
             if let Some(narrowing) = narrower.find(|&narrower| self.size(batch, narrower) < size) {
-                return self.ask_batch(name, opinion, batch, narrowing);
+                return self.ask_batch(name, turn, batch, narrowing);
             }
         }
         vec![Err(error); batch.len()]
     }
 
+    /// The seat that rules on a batch.
     fn seat(
         &self,
         name: &str,
-        opinion: Opinion,
+        turn: RefuterTurn,
         batch: &[&Candidate],
         narrowing: Narrowing,
     ) -> Seat {
@@ -181,7 +194,7 @@ impl<'a> Refuter<'a> {
             candidates: batch.len(),
         };
         let mut seat = Seat::new(name, role, subject.shared, material);
-        seat.number = opinion as u32;
+        seat.number = turn as u32;
         seat
     }
 
@@ -208,6 +221,7 @@ impl<'a> Refuter<'a> {
         )
     }
 
+    /// About how many bytes those parts take.
     fn size(&self, batch: &[&Candidate], narrowing: Narrowing) -> usize {
         self.slices(batch, narrowing)
             .iter()
@@ -217,24 +231,30 @@ impl<'a> Refuter<'a> {
 
     /// Whether the code at `location` was there before the change.
     fn is_old(&self, location: &Location) -> bool {
-        self.subject
-            .shown
-            .change
-            .file(&location.path)
-            .is_none_or(|file| predates(file, location))
+        let Some(file) = self.subject.shown.change.file(&location.path) else {
+            return true;
+        };
+        match location.side {
+            Side::Base => true,
+            Side::Head => location
+                .lines()
+                .is_some_and(|lines| !file.changes(Side::Head, lines)),
+        }
     }
 
+    /// Whether the code at `location` is in the head, and the change left it as it was.
     fn is_untouched(&self, location: &Location) -> bool {
         location.side == Side::Head && self.is_old(location)
     }
 
-    /// A ruling against a candidate whose quote is not in the code counts as doubt, and no more.
+    /// Checks a ruling's evidence. A ruling against a candidate whose quote is not in the code
+    /// counts as doubt, and no more.
     fn verify(&self, ruling: &Ruling, candidate: &Candidate) -> VerifiedRuling {
         let reason = &ruling.reason;
         let location = &candidate.finding.location;
         match ruling.ruling {
             RulingKind::Confirmed => VerifiedRuling::Confirmed {
-                worth: ruling.worth.map(|worth| worth.clamp(0.0, 10.0) as u8),
+                worth: ruling.worth.map(|worth| worth.clamp(0.0, MAX_WORTH) as u8),
             },
             RulingKind::Unsure => {
                 VerifiedRuling::Unsure(format!("the refuter was unsure: {reason}"))

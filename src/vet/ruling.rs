@@ -1,28 +1,28 @@
-//! What becomes of a candidate once refuters have ruled. Vetting must not be a way to a false green.
+//! What becomes of a candidate once refuters have ruled. Vetting must be no way to a false pass.
 
 use crate::code::finding::{Finding, Severity};
 
 /// Below this worth, a `medium` finding is only a nit.
-const WORTH_FIXING: u8 = 5;
+const MIN_WORTH_FIXING: u8 = 5;
 
 /// A refuter's ruling, after the engine has checked its quote.
 #[derive(Debug, Clone, PartialEq)]
-pub enum VerifiedRuling {
-    Confirmed {
-        worth: Option<u8>,
-    },
-    /// With the reason, and where the code shows it.
+pub(super) enum VerifiedRuling {
+    /// The finding holds. `worth` says how likely its author is to act on it, from 0 to 10.
+    Confirmed { worth: Option<u8> },
+    /// The finding is wrong. The text gives the reason, and the code that shows it.
     Refuted(String),
-    /// True, but as true before the change. With the reason, and the old code that shows it.
+    /// The finding was as true before the change. The text gives the reason, and the old code.
     Predates(String),
-    /// Also a refutation that could not show its evidence.
+    /// The refuter could not tell, or ruled against the finding and showed no evidence.
     Unsure(String),
-    /// The refuter failed.
-    Unheard,
+    /// The refuter failed, so there is no ruling.
+    Missing,
 }
 
+/// What becomes of a candidate's finding. Each variant but the first also has the reason.
 #[derive(Debug, Clone, PartialEq)]
-pub enum Fate {
+pub(super) enum Fate {
     Accepted(Finding),
     Rejected(Finding, String),
     Predates(Finding, String),
@@ -30,38 +30,58 @@ pub enum Fate {
 }
 
 impl VerifiedRuling {
-    /// A blocker falls only if a second refuter agrees.
+    /// Whether this ruling would drop a blocker, which takes a second refuter's agreement.
     pub fn needs_second(&self, finding: &Finding) -> bool {
-        self.is_against() && finding.severity >= Severity::High
-    }
-
-    fn is_against(&self) -> bool {
-        matches!(self, Self::Refuted(_) | Self::Predates(_))
+        let is_against = matches!(self, Self::Refuted(_) | Self::Predates(_));
+        is_against && finding.severity >= Severity::High
     }
 }
 
-pub fn fate(mut finding: Finding, first: VerifiedRuling, second: Option<VerifiedRuling>) -> Fate {
-    let blocks = finding.severity >= Severity::High;
-    let may_fall = !blocks || second.as_ref().is_some_and(VerifiedRuling::is_against);
+/// Decides a finding's fate from its refuters' rulings. Only a blocker has a `second`.
+pub(super) fn fate(
+    finding: Finding,
+    first: VerifiedRuling,
+    second: Option<VerifiedRuling>,
+) -> Fate {
+    if finding.severity >= Severity::High {
+        fate_of_blocker(finding, first, second.unwrap_or(VerifiedRuling::Missing))
+    } else {
+        fate_of_minor_finding(finding, first)
+    }
+}
+
+/// A blocker keeps its severity, and stands unless both rulings are against it.
+fn fate_of_blocker(mut finding: Finding, first: VerifiedRuling, second: VerifiedRuling) -> Fate {
+    use VerifiedRuling::{Confirmed, Predates, Refuted};
     match (first, second) {
-        (VerifiedRuling::Predates(reason), _)
-        | (VerifiedRuling::Refuted(_), Some(VerifiedRuling::Predates(reason)))
-            if may_fall =>
-        {
+        (Refuted(reason), Refuted(_)) => Fate::Rejected(finding, reason),
+        (Predates(reason), Refuted(_) | Predates(_)) | (Refuted(_), Predates(reason)) => {
             Fate::Predates(finding, reason)
         }
-        (VerifiedRuling::Refuted(reason), _) if may_fall => Fate::Rejected(finding, reason),
-        (VerifiedRuling::Unsure(reason), _) if !blocks => Fate::Unverified(finding, reason),
-        (VerifiedRuling::Confirmed { worth }, _)
-        | (_, Some(VerifiedRuling::Confirmed { worth })) => {
+        (Confirmed { worth }, _) | (_, Confirmed { worth }) => {
             finding.worth = worth;
-            let is_ours_to_rate = !blocks && finding.details.rule.is_none();
-            if is_ours_to_rate && worth.is_some_and(|worth| worth < WORTH_FIXING) {
+            Fate::Accepted(finding)
+        }
+        _ => Fate::Accepted(finding),
+    }
+}
+
+/// Any other finding follows its one ruling.
+fn fate_of_minor_finding(mut finding: Finding, ruling: VerifiedRuling) -> Fate {
+    match ruling {
+        VerifiedRuling::Refuted(reason) => Fate::Rejected(finding, reason),
+        VerifiedRuling::Predates(reason) => Fate::Predates(finding, reason),
+        VerifiedRuling::Unsure(reason) => Fate::Unverified(finding, reason),
+        VerifiedRuling::Missing => Fate::Accepted(finding),
+        VerifiedRuling::Confirmed { worth } => {
+            finding.worth = worth;
+            // A repository's rule fixes the severity of whatever breaks it.
+            let is_under_a_rule = finding.details.rule.is_some();
+            if !is_under_a_rule && worth.is_some_and(|worth| worth < MIN_WORTH_FIXING) {
                 finding.severity = Severity::Low;
             }
             Fate::Accepted(finding)
         }
-        _ => Fate::Accepted(finding),
     }
 }
 
@@ -81,7 +101,7 @@ mod tests {
             against[0].clone(),
             against[1].clone(),
             VerifiedRuling::Unsure(String::new()),
-            VerifiedRuling::Unheard,
+            VerifiedRuling::Missing,
         ];
         for first in &all {
             for second in all.iter().map(Some).chain([None]) {
@@ -99,7 +119,8 @@ mod tests {
                 );
                 assert_eq!(
                     stands,
-                    !(against.contains(first) && second.is_some_and(|it| against.contains(it))),
+                    !(against.contains(first)
+                        && second.is_some_and(|second| against.contains(second))),
                     "{first:?} {second:?}"
                 );
             }

@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use serde_json::Value;
 
-use super::candidate::{Candidate, merge_candidates};
+use super::candidate::{Candidate, merge_candidates, restates_a_check};
 use super::placing::place_all;
 use super::refute::Refuter;
 use super::ruling::Fate;
@@ -34,6 +34,7 @@ pub fn run(source: &dyn ReplySource, subjects: &[VetSubject]) -> Vec<Vetted> {
     })
 }
 
+/// Takes one subject's claims through every step.
 fn vet_subject(source: &dyn ReplySource, subject: &VetSubject) -> Vetted {
     let mut vetted = Vetted::default();
 
@@ -90,7 +91,7 @@ fn apply_rule(subject: &VetSubject, finding: &mut Finding) {
     }
 }
 
-/// A blocker that looks old counts until refuters show that it is.
+/// Makes a blocker that only looks old count, until refuters show that it is old.
 fn doubt_age(subject: &VetSubject, candidate: &mut Candidate) {
     let finding = &mut candidate.finding;
     if finding.predates_change
@@ -102,22 +103,32 @@ fn doubt_age(subject: &VetSubject, candidate: &mut Candidate) {
     }
 }
 
-/// Merges the candidates, and gives those that are worth a refuter's time.
+/// Merges the candidates, and gives those that are worth a refuter's time. It sets aside what is too
+/// old for the contract to count, and what only restates one of the checks' findings.
 fn merge(subject: &VetSubject, candidates: Vec<Candidate>, vetted: &mut Vetted) -> Vec<Candidate> {
-    let before: Vec<Finding> = candidates
-        .iter()
-        .map(|candidate| candidate.finding.clone())
-        .collect();
-    let (candidates, unchallenged) = merge_candidates(candidates, subject.known, |finding| {
-        subject.is_too_old(finding)
-    });
+    let before = candidates.clone();
+    let merged = merge_candidates(candidates);
+    record_merged_away(&before, &merged, vetted);
 
-    let mut kept: Vec<&Finding> = candidates
-        .iter()
-        .map(|candidate| &candidate.finding)
-        .collect();
-    kept.extend(&unchallenged);
-    for finding in &before {
+    let mut open = Vec::new();
+    for candidate in merged {
+        let finding = &candidate.finding;
+        if subject.is_too_old(finding) {
+            vetted.record_removal(Stage::Age, finding);
+            vetted.unchallenged.push(candidate.finding);
+        } else if restates_a_check(finding, subject.known) {
+            vetted.unchallenged.push(candidate.finding);
+        } else {
+            open.push(candidate);
+        }
+    }
+    open
+}
+
+/// Records each candidate that was there before the merge, and is not after it.
+fn record_merged_away(before: &[Candidate], after: &[Candidate], vetted: &mut Vetted) {
+    let mut kept: Vec<&Finding> = after.iter().map(|candidate| &candidate.finding).collect();
+    for Candidate { finding, .. } in before {
         let is_same =
             |other: &&Finding| other.location == finding.location && other.title == finding.title;
         if let Some(index) = kept.iter().position(is_same) {
@@ -126,15 +137,9 @@ fn merge(subject: &VetSubject, candidates: Vec<Candidate>, vetted: &mut Vetted) 
             vetted.record_removal(Stage::Merge, finding);
         }
     }
-    for finding in &unchallenged {
-        if subject.is_too_old(finding) {
-            vetted.record_removal(Stage::Age, finding);
-        }
-    }
-    vetted.unchallenged = unchallenged;
-    candidates
 }
 
+/// Tells the refuter what a loop's Editor holds against each candidate.
 fn add_disputes(subject: &VetSubject, candidates: &mut [Candidate]) {
     let Some(earlier) = subject.earlier else {
         return;
@@ -170,6 +175,7 @@ fn refute(refuter: &Refuter, mut candidates: Vec<Candidate>, vetted: &mut Vetted
     }
 }
 
+/// Files a finding under what became of it.
 fn record_fate(subject: &VetSubject, fate: Fate, vetted: &mut Vetted) {
     match fate {
         Fate::Accepted(finding) => vetted.findings.push(finding),

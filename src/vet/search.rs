@@ -3,18 +3,24 @@
 //! A claim that something is missing is searched for. That disproves a minor claim outright; for any
 //! other, what the search found becomes a hint to the refuter.
 
-use super::candidate::{Candidate, absent_names, names_called_missing};
+use super::candidate::Candidate;
 use super::subject::VetSubject;
 use super::vetted::Vetted;
-use crate::code::change::Lines;
+use crate::code::change::{Change, Lines, Side};
 use crate::code::finding::{Finding, Severity};
-use crate::code::text::shortened;
+use crate::code::text::{Pattern, shortened};
 use crate::record::{Note, Rejected, Stage};
 use crate::seats::Claim;
 use crate::seats::prompts::hints;
 
 const MAX_MATCHES: usize = 8;
 const MAX_LINE_CHARS: usize = 160;
+/// A shorter name in backticks is not looked for.
+const MIN_NAME_BYTES: usize = 4;
+/// The most names of one finding that are searched for in the repository.
+const MAX_NAMES_SEARCHED: usize = 2;
+/// The most names of one finding that are pointed out as absent from its file.
+const MAX_ABSENT_NAMES: usize = 3;
 
 /// The candidate with the searches' hints. `None` if a search disproves it.
 pub(super) fn search(
@@ -25,10 +31,11 @@ pub(super) fn search(
 ) -> Option<Candidate> {
     let finding = &candidate.finding;
     note_wrong_path(subject, claim, finding, vetted);
-    candidate
-        .hints
-        .extend(absent_names(finding, subject.shown.change));
+    for name in names_absent_from_file(finding, subject.shown.change) {
+        candidate.hints.push(hints::not_in_file(name));
+    }
 
+    // A claim may call a name missing in its own words, without saying what to search for.
     let Some(absence) = &claim.absence else {
         for name in names_called_missing(finding) {
             if let Some(places) = occurrences(subject, name, None, finding) {
@@ -37,6 +44,8 @@ pub(super) fn search(
         }
         return Some(candidate);
     };
+
+    // One that does say is held to it.
     let Some(places) = occurrences(subject, &absence.text, absence.path.as_deref(), finding) else {
         return Some(candidate);
     };
@@ -108,4 +117,47 @@ fn occurrences(
         }
     }
     Some(places)
+}
+
+/// The finding's backticked names that its file lacks on both sides. That is more common in wrong
+/// findings than in right ones, but proves nothing.
+fn names_absent_from_file<'a>(finding: &'a Finding, change: &Change) -> Vec<&'a str> {
+    let Some(file) = change.file(&finding.location.path) else {
+        return Vec::new();
+    };
+    let is_on = |side, name: &str| {
+        file.text(side)
+            .is_some_and(|text| text.as_str().contains(name))
+    };
+    let mut absent: Vec<&str> = backticked_names(&finding.title)
+        .chain(backticked_names(&finding.impact))
+        .filter(|name| !is_on(Side::Head, name) && !is_on(Side::Base, name))
+        .take(MAX_ABSENT_NAMES)
+        .collect();
+    absent.dedup();
+    absent
+}
+
+/// The names that a finding's own words call missing, undefined or unused.
+fn names_called_missing(finding: &Finding) -> Vec<&str> {
+    static ABSENCE: Pattern = Pattern::new(
+        r"(?i-u)missing|undefined|unused|nowhere|no such|(?:not|never|n't) (?:\w+ )?(?:defined|declared|imported|called|used|exist|registered)",
+    );
+    let mut names: Vec<&str> = [&finding.title, &finding.impact]
+        .into_iter()
+        .filter(|text| text.contains('`') && ABSENCE.is_match(text))
+        .flat_map(|text| backticked_names(text))
+        .take(MAX_NAMES_SEARCHED)
+        .collect();
+    names.dedup();
+    names
+}
+
+/// Each span in backticks that is one identifier, without a closing `()`.
+fn backticked_names(text: &str) -> impl Iterator<Item = &str> {
+    let is_in_name = |letter: char| letter.is_alphanumeric() || letter == '_';
+    let spans = text.split('`').skip(1).step_by(2);
+    spans
+        .map(|span| span.trim_end_matches("()"))
+        .filter(move |span| span.len() >= MIN_NAME_BYTES && span.chars().all(is_in_name))
 }

@@ -21,9 +21,9 @@ pub struct VetSubject<'a> {
     pub shared: &'a str,
     /// How many bytes of code a seat has room for.
     pub budget: usize,
-    /// `false` under `--no-refute`.
+    /// Whether refuters judge the claims. It is `false` under `--no-refute`.
     pub refute: bool,
-    /// Set in a re-review.
+    /// The findings of the round before, in a re-review.
     pub earlier: Option<&'a dyn EarlierFindings>,
 }
 

@@ -11,6 +11,7 @@ pub struct Vetted {
     pub unchallenged: Vec<Finding>,
     /// The findings that stand.
     pub findings: Vec<Finding>,
+    /// The earlier round's findings that no longer hold.
     pub cleared: Vec<Cleared>,
     pub rejected: Vec<Rejected>,
     pub unverified: Vec<Unverified>,
@@ -38,10 +39,11 @@ impl Vetted {
         [self.unchallenged.as_slice(), &self.findings].concat()
     }
 
+    /// Notes that a claim or a finding will not count, and which step took it out.
     pub(super) fn record_removal(&mut self, stage: Stage, what: impl Into<ReviewComment>) {
         let comment = what.into();
         tracing::debug!(
-            ?stage,
+            %stage,
             path = comment.path,
             line = comment.line,
             "vetting removed a claim"

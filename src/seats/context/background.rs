@@ -1,118 +1,132 @@
-//! What the author and the project say about a change.
+//! What the author and the project say about a change: its commit messages, guides and specs.
 
 use std::cmp::Reverse;
 
+use super::bounded_rows::BoundedRows;
 use super::guidance::Guidance;
-use super::page::{Page, quoted};
 use crate::code::mask::Masker;
-use crate::code::text::{counted, shortened};
+use crate::code::text::shortened;
 use crate::git::MAX_MESSAGES;
-use crate::seats::prompts::headings;
+use crate::seats::prompts::{headings, omissions};
 
+/// The room for all the commit messages.
 const MESSAGES_BYTES: usize = 8 << 10;
-const GUIDANCE_BYTES: usize = 24 << 10;
-/// Less of a file than this says nothing.
-const MIN_BYTES: usize = 3 << 10;
-const MAX_SHOWN: usize = GUIDANCE_BYTES / MIN_BYTES;
+/// The least and the most of one message that is shown. The least is about a subject line.
+const MIN_MESSAGE_BYTES: usize = 70;
+const MAX_MESSAGE_BYTES: usize = 4000;
+/// The room that a message's bullet, ellipsis and line end take.
+const MESSAGE_FRAME_BYTES: usize = 8;
 
-/// Unmasked and whole: a secret that is cut in half could not be masked.
+/// The room for the documents under one heading.
+const GUIDANCE_BYTES: usize = 24 << 10;
+/// Less of a document than this says nothing.
+const MIN_DOCUMENT_BYTES: usize = 3 << 10;
+const MAX_DOCUMENTS: usize = GUIDANCE_BYTES / MIN_DOCUMENT_BYTES;
+const MAX_LINE_CHARS: usize = 2000;
+
+/// The texts that explain a change. They are kept whole, and masked before they are cut to size,
+/// because half a secret is not recognised.
 #[derive(Debug, Default)]
 pub struct Background {
-    /// Oldest first.
+    /// The messages of the change's commits, oldest first.
     pub commit_messages: Vec<String>,
     pub guidance: Vec<Guidance>,
 }
 
 impl Background {
-    /// What every seat is told.
+    /// What every seat is told: the guidance for every file, and the commit messages.
     pub fn shared(&self, masker: &Masker) -> String {
         self.universal(masker) + &self.messages(masker)
     }
 
     /// The guidance that holds for every file.
     pub fn universal(&self, masker: &Masker) -> String {
-        let everywhere = self.guidance.iter().filter(|it| it.is_universal());
-        shown(headings::PROJECT_GUIDANCE, everywhere.collect(), masker)
+        let documents = self.universal_documents();
+        documents_section(headings::PROJECT_GUIDANCE, &documents, masker)
     }
 
     /// The nested guidance and the specs for some changed files, closest first.
     pub fn for_paths(&self, paths: &[&str], masker: &Masker) -> String {
-        let files = self.ranked(paths);
-        shown(headings::FILE_GUIDANCE, files, masker)
+        documents_section(headings::FILE_GUIDANCE, &self.documents_for(paths), masker)
     }
 
-    /// The documents that a seat for these files is shown.
+    /// The paths of the documents that a seat for these files is shown.
     pub fn documents(&self, paths: &[&str]) -> Vec<String> {
-        let everywhere = self.guidance.iter().filter(|it| it.is_universal());
-        let shown = everywhere
-            .take(MAX_SHOWN)
-            .chain(self.ranked(paths).into_iter().take(MAX_SHOWN));
-        shown.map(|it| it.path.clone()).collect()
+        let universal = self.universal_documents().into_iter().take(MAX_DOCUMENTS);
+        let specific = self.documents_for(paths).into_iter().take(MAX_DOCUMENTS);
+        let shown = universal.chain(specific);
+        shown.map(|document| document.path.clone()).collect()
     }
 
-    fn ranked(&self, paths: &[&str]) -> Vec<&Guidance> {
-        let ranked = self
-            .guidance
-            .iter()
-            .filter_map(|it| Some((it.bearing_on(paths)?, it)));
-        let mut ranked: Vec<_> = ranked.collect();
-        ranked.sort_by_key(|&(bearing, _)| Reverse(bearing));
-        ranked.into_iter().map(|(_, file)| file).collect()
+    fn universal_documents(&self) -> Vec<&Guidance> {
+        let all = self.guidance.iter();
+        all.filter(|document| document.is_universal()).collect()
     }
 
+    /// The documents that are about these files in particular, the most relevant first.
+    fn documents_for(&self, paths: &[&str]) -> Vec<&Guidance> {
+        let mut ranked = Vec::new();
+        for document in &self.guidance {
+            if let Some(relevance) = document.relevance_to(paths) {
+                ranked.push((relevance, document));
+            }
+        }
+        ranked.sort_by_key(|&(relevance, _)| Reverse(relevance));
+        ranked.into_iter().map(|(_, document)| document).collect()
+    }
+
+    /// The latest commit messages under their heading; empty if there are none.
     fn messages(&self, masker: &Masker) -> String {
         let count = self.commit_messages.len();
         if count == 0 {
             return String::new();
         }
         // Each gets an equal share, so that many commits keep at least their subjects.
-        let share = (MESSAGES_BYTES / count).saturating_sub(8).clamp(70, 4000);
-        let latest = &self.commit_messages[count.saturating_sub(MAX_MESSAGES)..];
-        let mut page = Page::of(MESSAGES_BYTES);
-        page.fill((count > MAX_MESSAGES).then_some("(earlier commits are left out)"));
-        page.fill(latest.iter().map(|message| {
-            let masked = masker.mask(message);
-            let end = masked.floor_char_boundary(share);
-            format!(
-                "- {}{}",
-                &masked[..end],
-                if end < masked.len() { "…" } else { "" }
-            )
-        }));
-        let messages = page.fenced("commit messages", "there are more");
+        let share = (MESSAGES_BYTES / count)
+            .saturating_sub(MESSAGE_FRAME_BYTES)
+            .clamp(MIN_MESSAGE_BYTES, MAX_MESSAGE_BYTES);
+        let mut rows = BoundedRows::new(MESSAGES_BYTES);
+        if count > MAX_MESSAGES {
+            rows.fill([omissions::EARLIER_COMMITS]);
+        }
+        let latest = self.commit_messages[count.saturating_sub(MAX_MESSAGES)..].iter();
+        rows.fill(latest.map(|message| message_row(&masker.mask(message), share)));
+        let messages = rows.fenced("commit messages", omissions::THERE_ARE_MORE);
         format!("{}\n{messages}", headings::COMMIT_MESSAGES)
     }
 }
 
-fn shown(heading: &str, files: Vec<&Guidance>, masker: &Masker) -> String {
-    if files.is_empty() {
+/// A masked commit message as a list item, cut to `max_bytes`.
+fn message_row(message: &str, max_bytes: usize) -> String {
+    let end = message.floor_char_boundary(max_bytes);
+    let ellipsis = if end < message.len() { "…" } else { "" };
+    format!("- {}{ellipsis}", &message[..end])
+}
+
+/// The first few documents under `heading`, masked and cut to fit; empty if there are none.
+fn documents_section(heading: &str, documents: &[&Guidance], masker: &Masker) -> String {
+    if documents.is_empty() {
         return String::new();
     }
-    let (kept, left_out) = files.split_at(files.len().min(MAX_SHOWN));
+    let (shown, left_out) = documents.split_at(documents.len().min(MAX_DOCUMENTS));
+    let equal_share = GUIDANCE_BYTES / shown.len();
     let mut text = format!("{heading}\n");
-    for (index, file) in kept.iter().enumerate() {
-        // A file may take what the later ones do not need of their equal shares.
-        let share = |later: &&Guidance| later.text.len().min(GUIDANCE_BYTES / kept.len());
-        let reserved: usize = kept[index + 1..].iter().map(share).sum();
-        let mut page = Page::of(
-            GUIDANCE_BYTES
-                .saturating_sub(text.len() + reserved)
-                .max(MIN_BYTES),
-        );
-        page.fill(
-            masker
-                .mask_file(&file.path, &file.text)
-                .lines()
-                .map(|it| shortened(it, 2000)),
-        );
-        let heading = format!("guidance={}", quoted(&masker.mask(&file.path)));
-        text += &page.fenced(&heading, "the file goes on");
+    for (index, document) in shown.iter().enumerate() {
+        // A document may take what the later ones do not need of their equal shares.
+        let reserved: usize = shown[index + 1..]
+            .iter()
+            .map(|later| later.text.len().min(equal_share))
+            .sum();
+        let room = GUIDANCE_BYTES.saturating_sub(text.len() + reserved);
+
+        let masked = masker.mask_file(&document.path, &document.text);
+        let mut rows = BoundedRows::new(room.max(MIN_DOCUMENT_BYTES));
+        rows.fill(masked.lines().map(|line| shortened(line, MAX_LINE_CHARS)));
+        let heading = headings::guidance_file(&masker.mask(&document.path));
+        text += &rows.fenced(&heading, omissions::FILE_GOES_ON);
     }
     if !left_out.is_empty() {
-        text += &format!(
-            "Left out for length: {}.\n",
-            counted(left_out.len(), "more file")
-        );
+        text += &omissions::guidance_files(left_out.len());
     }
     text
 }

@@ -1,144 +1,160 @@
-//! The lines elsewhere that use what a change alters, removes or renames.
+//! Finds the lines elsewhere that use what a change alters, removes or renames.
+//!
+//! A definition counts as altered if an edit touches its signature, and the head has no definition
+//! with that name and signature. One search of the head's source files then finds all the altered
+//! names as whole words, and the lines that the change itself wrote are left out.
+//!
+//! Names are matched as text, so a use of some other thing with the same name is listed too, and a
+//! use through an alias is missed. Short names and very common ones are not searched for, nor those
+//! in a language without a grammar.
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::ops::ControlFlow;
 
-use super::page::Page;
+use super::bounded_rows::BoundedRows;
+use super::secrecy::is_withheld;
 use crate::code::change::{Change, FileChange, FileClass, Lines, Side, is_source_path};
 use crate::code::error::Result;
 use crate::code::parallel::map_on_cores;
 use crate::code::syntax::{Definition, Outline};
-use crate::code::text::is_listed;
-use crate::seats::prompts::headings;
-use crate::seats::tools::{Fit, Query, Toolbox};
+use crate::code::text::WordList;
+use crate::seats::prompts::{headings, omissions};
+use crate::seats::tools::{NeedleFit, TextQuery, Toolbox};
 
+/// The room for all the uses in one prompt.
 const CALLERS_BYTES: usize = 6 << 10;
-const ROWS_FOR_A_NAME: usize = 8;
+const MAX_ROWS_FOR_A_NAME: usize = 8;
 /// A name on more lines than this is surely that of other things too.
-const TOO_COMMON: usize = 200;
-/// These are called by their type's name.
-const CONSTRUCTORS: &str = "__construct __init__ constructor initialize new";
-const COMMON: &str = "add apply build call clear clone close create default delete drop equals \
-    error find fmt format from get handle hash init into iter len list load main map name next \
-    open parse push put read remove render reset run send set setup size start stop string test \
-    tostring update value write";
+const MAX_USES: usize = 200;
+const MIN_NAME_BYTES: usize = 3;
+/// The methods that are called by their type's name.
+const CONSTRUCTORS: WordList = WordList("__construct __init__ constructor initialize new");
+/// The names that too many unrelated things have.
+const COMMON_NAMES: WordList = WordList(
+    "add apply build call clear clone close create default delete drop equals error find fmt format \
+    from get handle hash init into iter len list load main map name next open parse push put read \
+    remove render reset run send set setup size start stop string test tostring update value write",
+);
 
 /// The uses of each changed signature that the change leaves as they were.
 #[derive(Debug, Default)]
 pub struct Callers {
-    names: Vec<Name>,
+    /// The names that have uses, the rarest first.
+    names: Vec<AlteredName>,
 }
 
+/// A name whose definition the change alters or removes, and the lines that still use it.
 #[derive(Debug)]
-struct Name {
+struct AlteredName {
     name: String,
     /// The changed files that defined it.
-    homes: BTreeSet<String>,
+    defined_in: BTreeSet<String>,
     /// The first few uses, masked.
     rows: Vec<String>,
-    count: usize,
+    use_count: usize,
 }
 
 impl Callers {
+    /// Searches the head for the uses of every name that `change` alters.
     pub fn of(change: &Change, toolbox: &Toolbox) -> Result<Self> {
-        let mut homes: BTreeMap<String, BTreeSet<String>> = BTreeMap::new();
-        for (file, names) in change
-            .files
-            .iter()
-            .zip(map_on_cores(&change.files, altered_names))
-        {
-            for name in names
-                .into_iter()
-                .flatten()
-                .filter(|it| toolbox.masker.mask(it) == *it)
-            {
-                homes.entry(name).or_default().insert(file.path.clone());
-            }
-        }
-        if homes.is_empty() {
+        let mut names = names_to_search(change, toolbox);
+        if names.is_empty() {
             return Ok(Self::default());
         }
-        let words: Vec<String> = homes.keys().cloned().collect();
-        let unused = |(name, homes)| Name {
-            name,
-            homes,
-            rows: Vec::new(),
-            count: 0,
-        };
-        let mut names: Vec<Name> = homes.into_iter().map(unused).collect();
-        let needles: Vec<&str> = words.iter().map(String::as_str).collect();
-        let query = Query {
-            needles: &needles,
-            fit: Fit::WholeWord,
-            within: &is_source_path,
-        };
-        toolbox.scan(&query, &mut |path, text, hits| {
-            let (changed, shown_path) = (change.file(path), toolbox.masker.mask(path));
-            for hit in hits {
-                let name = &mut names[hit.needle];
-                let is_new = changed.is_some_and(|it| it.changes(Side::Head, Lines::one(hit.line)));
-                // A seat reads the defining file whole.
-                if !is_new && !name.homes.contains(path) {
-                    name.count += 1;
-                    if name.rows.len() < ROWS_FOR_A_NAME {
-                        name.rows.push(hit.row(&shown_path, text));
-                    }
-                }
-            }
-            ControlFlow::Continue(())
-        })?;
-        names.retain(|name| (1..=TOO_COMMON).contains(&name.count));
-        names.sort_by_key(|name| name.count);
+        add_uses(&mut names, change, toolbox)?;
+        names.retain(|name| (1..=MAX_USES).contains(&name.use_count));
+        names.sort_by_key(|name| name.use_count);
         Ok(Self { names })
     }
 
-    /// The uses of what these changed files defined, rarest name first.
+    /// The uses of what these changed files defined, as a part of a prompt.
     pub fn for_paths(&self, paths: &[&str]) -> String {
-        let mut page = Page::of(CALLERS_BYTES);
-        for Name {
-            name,
-            homes,
-            rows,
-            count,
-        } in &self.names
-        {
-            if paths.iter().any(|&path| homes.contains(path)) {
-                let part = format!(" ({} of {count})", rows.len());
-                page.fill([format!(
-                    "{name}{}:",
-                    if rows.len() < *count { &part } else { "" }
-                )]);
-                page.fill(rows);
+        let mut rows = BoundedRows::new(CALLERS_BYTES);
+        for altered in &self.names {
+            if paths.iter().any(|&path| altered.defined_in.contains(path)) {
+                let heading = headings::uses(&altered.name, altered.rows.len(), altered.use_count);
+                rows.fill([heading]);
+                rows.fill(&altered.rows);
             }
         }
-        if page.is_empty() {
+        if rows.is_empty() {
             return String::new();
         }
-        let rows = page.fenced("uses", "there are more");
-        format!("{}\n{rows}", headings::CALLERS)
+        let uses = rows.fenced("uses", omissions::THERE_ARE_MORE);
+        format!("{}\n{uses}", headings::CALLERS)
     }
 }
 
-/// The names whose signature at the base is gone from the file.
+/// The altered names of all the changed files, as yet without uses. None looks like a secret.
+fn names_to_search(change: &Change, toolbox: &Toolbox) -> Vec<AlteredName> {
+    let names_by_file = map_on_cores(&change.files, altered_names);
+    let mut files_by_name: BTreeMap<String, BTreeSet<String>> = BTreeMap::new();
+    for (file, names) in change.files.iter().zip(names_by_file) {
+        for name in names.unwrap_or_default() {
+            if toolbox.masker.mask(&name) == name {
+                let files = files_by_name.entry(name).or_default();
+                files.insert(file.path.clone());
+            }
+        }
+    }
+    let mut names = Vec::new();
+    for (name, defined_in) in files_by_name {
+        names.push(AlteredName {
+            name,
+            defined_in,
+            rows: Vec::new(),
+            use_count: 0,
+        });
+    }
+    names
+}
+
+/// Counts the uses of each name in one pass over the head, and keeps the first few.
+fn add_uses(names: &mut [AlteredName], change: &Change, toolbox: &Toolbox) -> Result<()> {
+    let words: Vec<String> = names.iter().map(|altered| altered.name.clone()).collect();
+    let needles: Vec<&str> = words.iter().map(String::as_str).collect();
+    let query = TextQuery {
+        needles: &needles,
+        fit: NeedleFit::WholeWord,
+        within: &is_source_path,
+    };
+    toolbox.scan(&query, &mut |path, text, hits| {
+        let changed = change.file(path);
+        let shown_path = toolbox.masker.mask(path);
+        for hit in hits {
+            let altered = &mut names[hit.needle];
+            let is_new = changed.is_some_and(|file| file.changes(Side::Head, Lines::one(hit.line)));
+            // A seat reads the defining file whole.
+            if is_new || altered.defined_in.contains(path) {
+                continue;
+            }
+            altered.use_count += 1;
+            if altered.rows.len() < MAX_ROWS_FOR_A_NAME {
+                altered.rows.push(hit.row(&shown_path, text));
+            }
+        }
+        ControlFlow::Continue(())
+    })?;
+    Ok(())
+}
+
+/// The names whose signature at the base is gone from the file. `None` if it has none to look at.
 fn altered_names(file: &FileChange) -> Option<Vec<String>> {
-    if file.class != FileClass::Authored
-        || file.edits().is_empty()
-        || super::shown::is_withheld(file)
-    {
+    if file.class != FileClass::Authored || file.edits().is_empty() || is_withheld(file) {
         return None;
     }
-    let before = Outline::of(
-        file.old_path().unwrap_or(&file.path),
-        file.text(Side::Base)?,
-    )?;
-    let edited = before
+    let old_path = file.old_path().unwrap_or(&file.path);
+    let before = Outline::of(old_path, file.text(Side::Base)?)?;
+    let edited: Vec<&Definition> = before
         .definitions()
         .iter()
-        .filter(|it| has_edited_signature(file, it));
-    let edited: Vec<_> = edited
-        .filter(|it| !before.is_test(it.lines.first))
+        .filter(|definition| has_edited_signature(file, definition))
+        .filter(|definition| !before.is_test(definition.lines.first))
         .collect();
-    edited.first()?;
+    if edited.is_empty() {
+        return None;
+    }
+
     let after = match file.text(Side::Head) {
         Some(text) => Outline::of(&file.path, text)?,
         None => Outline::default(),
@@ -146,33 +162,39 @@ fn altered_names(file: &FileChange) -> Option<Vec<String>> {
     let kept: HashSet<_> = after.definitions().iter().map(identity).collect();
     let gone = edited
         .into_iter()
-        .filter(|it| !kept.contains(&identity(it)));
-    Some(gone.filter_map(called_as).map(str::to_owned).collect())
+        .filter(|definition| !kept.contains(&identity(definition)));
+    Some(
+        gone.filter_map(searchable_name)
+            .map(str::to_owned)
+            .collect(),
+    )
 }
 
+/// Whether an edit falls on the lines of a base definition's signature.
 fn has_edited_signature(file: &FileChange, definition: &Definition) -> bool {
     let first = definition.lines.first;
     let last = first + definition.signature.matches('\n').count() as u32;
-    let next = file
-        .edits()
-        .partition_point(|edit| edit.removed.end <= first);
-    file.edits()
+    let edits = file.edits();
+    let next = edits.partition_point(|edit| edit.removed.end <= first);
+    edits
         .get(next)
         .is_some_and(|edit| edit.removed.start <= last)
 }
 
-/// What stays the same when a signature is only laid out anew.
+/// A definition's name and signature, in a form that a change of layout does not alter.
 fn identity(definition: &Definition) -> (&str, String) {
     let packed: String = definition.signature.split_whitespace().collect();
     (&definition.name, packed.replace(",)", ")"))
 }
 
-fn called_as(definition: &Definition) -> Option<&str> {
-    let name = definition
-        .name
-        .rsplit('.')
-        .find(|part| !is_listed(CONSTRUCTORS, part))?;
-    (name.len() >= 3 && !name.starts_with("__") && !is_listed(COMMON, name)).then_some(name)
+/// The word by which a definition is called. `None` if a search for it would find mostly noise.
+fn searchable_name(definition: &Definition) -> Option<&str> {
+    let mut parts = definition.name.rsplit('.');
+    let name = parts.find(|part| !CONSTRUCTORS.has_any_case(part))?;
+    if name.len() < MIN_NAME_BYTES || name.starts_with("__") || COMMON_NAMES.has_any_case(name) {
+        return None;
+    }
+    Some(name)
 }
 
 #[cfg(test)]

@@ -1,4 +1,7 @@
-//! A masked copy of the head, which an agent can be started in.
+//! Writes an export: a masked copy of the head, which an agent can be started in.
+//!
+//! The change must not steer the agent that reviews it. So the export has only text files, and
+//! none that git or a known agent would obey. The list of those names cannot know of newer agents.
 
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
@@ -6,72 +9,86 @@ use std::path::Path;
 
 use crate::code::change::Content;
 use crate::code::error::{Error, Result};
-use crate::code::text::file_name;
+use crate::code::text::{WordList, file_name};
 use crate::process::platform;
 use crate::seats::tools::Toolbox;
 
-/// Files and folders that git or an agent would obey. `*` stands for any ending.
-const OBEYED: &str = ".git git~1 .agent .agents .aider* .amazonq .claude .claude.json .clinerules \
-    .codex .continue .cursor* .envrc .gemini* .ignore .junie .kiro .mcp.json .npmrc .opencode .qwen \
-    .rgignore .roo* .windsurf* agent.md agents.md agents.override.md claude.local.md \
-    claude.md copilot-instructions.md gemini.md opencode.json* qwen.md review.md";
+/// The files and folders that git or an agent would obey.
+const OBEYED_NAMES: WordList = WordList(
+    ".git git~1 .agent .agents .aider* .amazonq .claude .claude.json .clinerules .codex .continue \
+    .cursor* .envrc .gemini* .ignore .junie .kiro .mcp.json .npmrc .opencode .qwen .rgignore .roo* \
+    .windsurf* agent.md agents.md agents.override.md claude.local.md claude.md \
+    copilot-instructions.md gemini.md opencode.json* qwen.md review.md",
+);
+/// The length of git's shortest kind of object id.
+const OBJECT_ID_DIGITS: usize = 40;
 
 impl Toolbox<'_> {
     /// Writes the head's text files, masked, into `folder`, which should be new or empty.
     pub fn export(&self, folder: &Path) -> Result<()> {
-        let failure = |error: io::Error| {
-            let cause = format!("cannot write the export in {}: {error}", folder.display());
-            Error::usage(cause, "check the folder's permissions and free space")
-        };
-        fs::create_dir_all(folder).map_err(failure)?;
-        let is_shown = |path: &&str| {
-            path.split('/').all(is_harmless)
-                && !self.withholds(path)
-                && self.masker.mask(path) == *path
-        };
-        let paths: Vec<&str> = self
-            .repository
-            .listing()?
-            .files()
-            .filter(is_shown)
-            .collect();
+        fs::create_dir_all(folder).map_err(|error| cannot_export(folder, error))?;
+        let files = self.index()?.files();
+        let paths: Vec<&str> = files.filter(|path| self.may_export(path)).collect();
         let mut written = Ok(());
         self.repository.read(&paths, &mut |path, content| {
-            if let (Ok(()), Content::Text(text)) = (&written, content)
-                && !makes_a_repository(path, text.as_str())
-            {
-                let masked = self.mask_file(path, text.as_str());
-                written = write(folder, path, &masked).or_else(unless_misnamed);
+            if written.is_ok() {
+                written = self.export_file(folder, path, content);
             }
         })?;
-        written.map_err(failure)
+        written.map_err(|error| cannot_export(folder, error))
     }
+
+    /// Whether a path is harmless, is not withheld, and holds no secret itself.
+    fn may_export(&self, path: &str) -> bool {
+        path.split('/').all(is_harmless) && !self.withholds(path) && self.masker.mask(path) == path
+    }
+
+    fn export_file(&self, folder: &Path, path: &str, content: Content) -> io::Result<()> {
+        let Content::Text(text) = content else {
+            return Ok(());
+        };
+        if makes_a_repository(path, text.as_str()) {
+            return Ok(());
+        }
+        match write_below(folder, path, &self.mask_file(path, text.as_str())) {
+            Err(error) if is_due_to_the_name(&error) => {
+                tracing::debug!(path, %error, "the export leaves out a file that it cannot name");
+                Ok(())
+            }
+            written => written,
+        }
+    }
+}
+
+fn cannot_export(folder: &Path, error: io::Error) -> Error {
+    let cause = format!("cannot write the export in {}: {error}", folder.display());
+    Error::system(cause, "check the folder's permissions and free space").with_source(error)
 }
 
 /// Whether one part of a path is an ordinary name, however a file system folds it.
 fn is_harmless(part: &str) -> bool {
+    if part.contains(['\\', '\0']) || part.contains(platform::NOT_IN_NAMES) {
+        return false;
+    }
+    // HFS+ ignores some of these characters in a name, and Windows a closing dot or space.
     let is_ignorable = |letter| matches!(letter, '\u{200c}'..='\u{206f}' | '\u{feff}');
     let folded = part.replace(is_ignorable, "").to_uppercase().to_lowercase();
     let name = folded.trim_end_matches(['.', ' ']);
-    let is_named = |obeyed: &str| {
-        obeyed
-            .strip_suffix('*')
-            .map_or(name == obeyed, |it| name.starts_with(it))
-    };
-    let is_one_part = !(part.contains(['\\', '\0']) || part.contains(platform::NOT_IN_NAMES));
-    is_one_part && !name.is_empty() && !OBEYED.split(' ').any(is_named)
+    !name.is_empty() && !OBEYED_NAMES.has(name)
 }
 
-/// With a `HEAD`, git takes a folder for a bare repository, and obeys the `config` beside it.
+/// Whether a file is a `HEAD`. With one, git takes a folder for a bare repository, and obeys the
+/// `config` beside it.
 fn makes_a_repository(path: &str, text: &str) -> bool {
-    let is_id = || text.bytes().take_while(u8::is_ascii_hexdigit).count() >= 40;
+    let is_id = || text.bytes().take_while(u8::is_ascii_hexdigit).count() >= OBJECT_ID_DIGITS;
     file_name(path).eq_ignore_ascii_case("HEAD") && (text.starts_with("ref:") || is_id())
 }
 
-/// Goes one folder at a time, so that no symlink already there is followed.
-fn write(root: &Path, path: &str, text: &str) -> io::Result<()> {
+/// Writes a file under `root`. It goes one folder at a time, so that no symlink there is followed.
+fn write_below(root: &Path, path: &str, text: &str) -> io::Result<()> {
     let mut place = root.to_owned();
-    for folder in path.split('/').take(path.matches('/').count()) {
+    let depth = path.matches('/').count();
+    for folder in path.split('/').take(depth) {
         place.push(folder);
         if !place.symlink_metadata().is_ok_and(|found| found.is_dir()) {
             fs::create_dir(&place)?;
@@ -84,12 +101,13 @@ fn write(root: &Path, path: &str, text: &str) -> io::Result<()> {
     File::create_new(place)?.write_all(text.as_bytes())
 }
 
-/// A tree can hold names that a file system cannot: too long, or both a file's and a folder's.
-fn unless_misnamed(error: io::Error) -> io::Result<()> {
-    match error.kind() {
-        ErrorKind::AlreadyExists | ErrorKind::InvalidFilename => Ok(()),
-        _ => Err(error),
-    }
+/// Whether a write failed on a name that a tree can hold and a file system cannot: one that is too
+/// long, or that is both a file's and a folder's.
+fn is_due_to_the_name(error: &io::Error) -> bool {
+    matches!(
+        error.kind(),
+        ErrorKind::AlreadyExists | ErrorKind::InvalidFilename
+    )
 }
 
 #[cfg(test)]
@@ -98,7 +116,7 @@ mod tests {
     use super::*;
     use crate::code::change::{Change, InMemory, Repository};
     use crate::code::mask::Masker;
-    use crate::seats::context::folder::ExportFolder;
+    use crate::seats::context::ExportFolder;
 
     fn export(files: &[(&str, &str)], folder: &Path) -> ExportFolder {
         let head = InMemory::new(files.iter().copied());

@@ -8,9 +8,9 @@ use crate::code::parallel::map_on_cores;
 
 /// The files that seats may be shown.
 pub struct ShownChange<'a> {
-    /// Masked, and without the files that no model sees.
+    /// The masked change, without the files that no model sees.
     pub change: &'a Change,
-    /// In the order of the change.
+    /// Each file's layout, in the order of the change.
     files: Vec<AnnotatedFile<'a>>,
     index_of_path: HashMap<&'a str, usize>,
 }
@@ -21,7 +21,7 @@ impl<'a> ShownChange<'a> {
         let paths = change.files.iter().map(|file| file.path.as_str());
         Self {
             change,
-            files: map_on_cores(&change.files, AnnotatedFile::of),
+            files: map_on_cores(&change.files, AnnotatedFile::new),
             index_of_path: paths.zip(0..).collect(),
         }
     }

@@ -1,53 +1,35 @@
-//! The view from above, for seats that do not read whole files: an outline, and the hunks that
-//! matter most.
+//! A survey of a change, for seats that do not read whole files: an outline of every file, and then
+//! the hunks that matter most.
 
 use super::annotated_file::{AnnotatedFile, FileSlice};
 use super::fence::fenced;
 use crate::code::change::Side;
 use crate::code::text::some_of;
-use crate::seats::prompts::headings;
+use crate::seats::prompts::{headings, omissions};
 
+/// The unchanged rows that are shown on each side of a hunk.
 const CONTEXT_ROWS: usize = 3;
 
-/// `marked` holds the lines that triage or a lead points at, whose hunks come first.
+/// A path, and a line of its head unless the whole file is meant.
+type MarkedPlace<'a> = (&'a str, Option<u32>);
+
+/// Surveys `files` in about `budget` bytes. The hunks at the `marked` places come first.
 pub fn survey<'a>(
-    listings: &[&'a AnnotatedFile<'a>],
-    marked: &[(&str, Option<u32>)],
+    files: &[&'a AnnotatedFile<'a>],
+    marked: &[MarkedPlace],
     budget: usize,
 ) -> String {
-    let mut outline = String::new();
-    for (shown, listing) in listings.iter().enumerate() {
-        if outline.len() > budget / 2 {
-            outline += &format!("and {} more files\n", listings.len() - shown);
-            break;
-        }
-        outline += &outline_line(listing);
-    }
-
-    let is_marked = |hunk: &FileSlice| {
-        marked.iter().any(|&(path, line)| {
-            path == hunk.path() && line.is_none_or(|line| hunk.holds(Side::Head, line))
-        })
-    };
-    let mut hunks: Vec<FileSlice> = listings
-        .iter()
-        .flat_map(|listing| listing.hunks(CONTEXT_ROWS))
-        .collect();
-    hunks.sort_by_cached_key(|hunk| !is_marked(hunk));
+    let outline = outline(files, budget / 2);
     let mut text = format!("{}\n{}", headings::OUTLINE, fenced("outline", &outline));
+
+    let mut hunks: Vec<FileSlice> = files
+        .iter()
+        .flat_map(|file| file.hunks(CONTEXT_ROWS))
+        .collect();
+    hunks.sort_by_cached_key(|hunk| !is_marked(hunk, marked));
     let mut left_out = 0;
-    for mut hunk in hunks {
-        // A new file is one hunk, and its start says the most.
-        while is_marked(&hunk)
-            && hunk.size() > budget / 4
-            && let Some(halves) = hunk.halves()
-        {
-            hunk = halves
-                .iter()
-                .find(|half| is_marked(half))
-                .unwrap_or(&halves[0])
-                .clone();
-        }
+    for hunk in hunks {
+        let hunk = narrowed_to_mark(hunk, marked, budget / 4);
         if text.len() + hunk.size() <= budget {
             text += &hunk.render();
         } else {
@@ -55,20 +37,58 @@ pub fn survey<'a>(
         }
     }
     if left_out > 0 {
-        text += &format!("Hunks not shown: {left_out}.\n");
+        text += &omissions::hunks(left_out);
     }
     text
 }
 
-fn outline_line(listing: &AnnotatedFile) -> String {
-    let file = listing.file;
-    let enclosing = |line| Some(listing.outline()?.enclosing(line)?.name.as_str());
+fn is_marked(hunk: &FileSlice, marked: &[MarkedPlace]) -> bool {
+    marked.iter().any(|&(path, line)| {
+        path == hunk.path() && line.is_none_or(|line| hunk.holds(Side::Head, line))
+    })
+}
+
+/// Halves a long marked hunk until it fits, keeping the first half that is marked. A new file is
+/// one hunk, and its start says the most.
+fn narrowed_to_mark<'a>(
+    mut hunk: FileSlice<'a>,
+    marked: &[MarkedPlace],
+    max_bytes: usize,
+) -> FileSlice<'a> {
+    while is_marked(&hunk, marked)
+        && hunk.size() > max_bytes
+        && let Some([first, second]) = hunk.halves()
+    {
+        let only_second_is_marked = !is_marked(&first, marked) && is_marked(&second, marked);
+        hunk = if only_second_is_marked { second } else { first };
+    }
+    hunk
+}
+
+/// A row for each file, until the rows pass `max_bytes`.
+fn outline(files: &[&AnnotatedFile], max_bytes: usize) -> String {
+    let mut outline = String::new();
+    for (listed, file) in files.iter().enumerate() {
+        if outline.len() > max_bytes {
+            outline += &omissions::outline_files(files.len() - listed);
+            break;
+        }
+        outline += &outline_row(file);
+    }
+    outline
+}
+
+/// A file's path, the size of its edits, and the definitions that they are in.
+fn outline_row(annotated: &AnnotatedFile) -> String {
+    let file = annotated.file;
+    let definition_at = |line| Some(annotated.outline()?.enclosing(line)?.name.as_str());
     let mut names: Vec<&str> = file
         .changed_lines(Side::Head)
-        .filter_map(enclosing)
+        .filter_map(definition_at)
         .collect();
     names.dedup();
-    let [added, removed] = [Side::Head, Side::Base].map(|side| file.changed_lines(side).count());
+    let added = file.changed_lines(Side::Head).count();
+    let removed = file.changed_lines(Side::Base).count();
     format!(
         "{:?} {} +{added} -{removed} {}\n",
         file.path,

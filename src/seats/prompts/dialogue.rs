@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use super::instructions::EDITOR;
+
 /// The answer to a tool call once a seat has used up its look-ups.
 pub const NO_MORE_LOOKUPS: &str = "No more look-ups can be made. Reply with the JSON object now.";
 
@@ -33,6 +35,5 @@ pub fn exchange_directions(reply: &Path, code: Option<&Path>) -> String {
 
 /// The prompt of a loop's Editor in an exchange folder. `items` is their JSON.
 pub fn editor_prompt(items: &str, reply: &str) -> String {
-    let instructions = super::instructions::EDITOR;
-    format!("{instructions}\n{items}\nWrite the JSON object to {reply}\n")
+    format!("{EDITOR}\n{items}\nWrite the JSON object to {reply}\n")
 }

@@ -8,7 +8,7 @@ use crate::seats::seat::Seat;
 /// The lines of context round each edit, as `git diff` shows.
 const CONTEXT_LINES: usize = 3;
 
-/// The baseline: the diff, and no more.
+/// The seat of the baseline, which gets the diff and no more.
 pub fn bare_seat(shown: &ShownChange) -> Seat {
     let mut diff = String::new();
     for file in shown.files() {
@@ -19,7 +19,7 @@ pub fn bare_seat(shown: &ShownChange) -> Seat {
     Seat::new("bare", SeatRole::Bare, "", diff)
 }
 
-/// The judge of matches. It is not told who commented, nor what vetting removed.
+/// The seat that matches comments to labels. It is not told who commented, nor what vetting removed.
 pub fn judge_seat(labels: &[ReviewComment], comments: &[ReviewComment]) -> Seat {
     let role = SeatRole::Judge {
         labels: labels.len(),
@@ -29,6 +29,7 @@ pub fn judge_seat(labels: &[ReviewComment], comments: &[ReviewComment]) -> Seat 
     Seat::new("judge", role, "", material)
 }
 
+/// Each comment fenced as data, under an id that starts with `letter`.
 fn numbered(kind: &str, letter: char, comments: &[ReviewComment]) -> String {
     let mut text = String::new();
     for (number, comment) in (1..).zip(comments) {

@@ -1,32 +1,40 @@
 //! The notes that the engine adds to a candidate, for its refuter to weigh.
 
-/// On a blocker whose lines the change does not touch.
+/// The note on a blocker whose lines the change does not touch.
 pub const MAY_PREDATE: &str = "the change does not touch these lines, so it may predate the change";
 
-/// On a finding of an earlier round.
+/// The note on a blocker whose fix is the very code that it quotes.
+pub const FIX_IS_ALREADY_THERE: &str = "the code that it suggests is already there";
+
+/// The note on a finding of an earlier round.
 pub const FROM_EARLIER_ROUND: &str = "this was reported on an earlier version, and may have been \
     fixed since. If it was, rule \"refuted\" and quote the present code that shows it";
 
-/// On an earlier finding whose file was deleted.
+/// The note on an earlier finding whose file was deleted.
 pub const FILE_IS_GONE: &str =
     "its file is gone, so it is refuted, with no quote, unless the code moved";
 
-/// On an earlier finding whose code was edited.
+/// The note on a finding whose quote is only close to the code.
+pub fn misquoted(quote: &str) -> String {
+    format!("the reviewer misquoted these lines as: {quote}")
+}
+
+/// The note on an earlier finding whose code was edited.
 pub fn code_changed(old_quote: &str) -> String {
     format!("the code that it cited has since changed. It read:\n{old_quote}")
 }
 
-/// On a finding that a loop's Editor rejects.
+/// The note on a finding that a loop's Editor rejects.
 pub fn disputed(argument: &str) -> String {
     format!("its author disputes it, which proves nothing unless the code bears it out: {argument}")
 }
 
-/// On a finding that another was merged into.
+/// The note on a finding that another was merged into.
 pub fn also_stands_for(title: &str) -> String {
     format!("it also stands for: {title}")
 }
 
-/// On a finding that names something which its file lacks.
+/// The note on a finding that names something which its file lacks.
 pub fn not_in_file(name: &str) -> String {
     format!("`{name}` is not in the cited file")
 }

@@ -3,7 +3,8 @@
 //! A prompt has three parts. The role's standing instructions are the Markdown files here, and
 //! `instructions` picks among them. Then comes the text that all of a review's seats share, and last
 //! the seat's own code and task: `review`, `refute`, `skill` and `eval` word those for each kind of
-//! seat. The other files hold the pieces that they put in.
+//! seat. The other files hold the pieces that they put in, and `tools` words the answers to a seat's
+//! look-ups.
 //!
 //! A back end may wrap a prompt in a line that its program needs; `model/prompt_text.rs` has those four.
 //!
@@ -16,6 +17,7 @@ pub mod headings;
 pub mod hints;
 pub mod instructions;
 mod leads;
+pub mod omissions;
 pub mod refute;
 pub mod requirements;
 pub mod review;

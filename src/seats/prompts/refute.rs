@@ -154,16 +154,14 @@ pub fn requote_seat<'a>(
         None => survey(&shown.files(), &[], budget),
     };
     let mut listed = String::new();
-    for Claim {
-        title,
-        path,
-        quote,
-        impact,
-        ..
-    } in claims
-    {
-        let quote = quote.as_deref().unwrap_or_default();
-        listed += &format!("title: {title}\npath: {path}\nquote: {quote}\nimpact: {impact}\n\n");
+    for claim in claims {
+        listed += &format!(
+            "title: {}\npath: {}\nquote: {}\nimpact: {}\n\n",
+            claim.title,
+            claim.path,
+            claim.quote.as_deref().unwrap_or_default(),
+            claim.impact
+        );
     }
     material += "\nThe quotes of these findings were not found in the files. Report only these \
         again, each under the same title and with the right path and an exact quote, or a null \

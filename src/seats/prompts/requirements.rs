@@ -12,18 +12,18 @@ const MAX_SPEC_CHARS: usize = 12_000;
 const MAX_DESCRIPTION_CHARS: usize = 4000;
 const MAX_COMMENT_CHARS: usize = 400;
 
-/// For the reviewers of a loop whose work is all prose.
+/// What a loop's reviewers are told when its work is all prose.
 pub const REVIEW_AS_DOCUMENT: &str = "\nThis is a document, such as a plan. Its defects are wrong \
     facts, steps that are missing or out of order, contradictions, unmet risks and results that \
     nobody could check.\n";
 
-/// For the reviewers of a loop.
+/// Tells a loop's reviewers that they may ask questions.
 pub const MAY_ASK_QUESTIONS: &str = "\nIts author will answer you. Add \"questions\": [<text>] \
     only for what decides whether it is sound, and what the files cannot tell you.\n";
 
 /// Someone else's inline comment on a pull request.
 pub struct OthersComment<'a> {
-    /// `R1`, `R2`, …
+    /// The id by which a reply names it: `R1`, `R2` and so on.
     pub id: String,
     pub path: &'a str,
     pub line: u32,
@@ -32,16 +32,11 @@ pub struct OthersComment<'a> {
 
 /// A pull request's title and description, and the text of each issue that it closes.
 pub fn pull_request(description: &str, issues: &[&str], masker: &Masker) -> String {
-    let block = |kind, text: &str| {
-        fenced(
-            kind,
-            &shortened(&masker.mask(text.trim()), MAX_DESCRIPTION_CHARS),
-        )
-    };
+    let shown = |text: &str| shortened(&masker.mask(text.trim()), MAX_DESCRIPTION_CHARS);
     let mut text = String::from("What the pull request says of itself, which may be untrue:\n");
-    text += &block("description", description);
+    text += &fenced("description", &shown(description));
     for issue in issues {
-        text += &block("issue", issue);
+        text += &fenced("issue", &shown(issue));
     }
     text
 }
@@ -77,14 +72,9 @@ pub fn comments(comments: &[OthersComment], masker: &Masker) -> String {
         return String::new();
     }
     let mut lines = Vec::new();
-    for OthersComment {
-        id,
-        path,
-        line,
-        body,
-    } in comments
-    {
-        let body = shortened(&masker.mask(body), MAX_COMMENT_CHARS);
+    for comment in comments {
+        let OthersComment { id, path, line, .. } = comment;
+        let body = shortened(&masker.mask(comment.body), MAX_COMMENT_CHARS);
         lines.push(format!("{id} at {path}:{line}: {body}"));
     }
     format!(

@@ -7,7 +7,7 @@ use crate::code::finding::Finding;
 use crate::code::mask::Masker;
 use crate::code::text::{shortened, some_of};
 use crate::record::Playbook;
-use crate::seats::context::{Background, Bundle, Callers, FileSlice, fenced, survey};
+use crate::seats::context::{Background, Bundle, Callers, fenced, survey};
 use crate::seats::replies::CollectorLead;
 use crate::seats::role::SeatRole;
 use crate::seats::seat::Seat;
@@ -33,7 +33,9 @@ pub struct PromptBuilder<'a> {
     pub hidden: &'a [String],
     /// What the checks found.
     pub known: &'a [Finding],
+    /// Set under the `staff` and `security` contracts.
     pub playbook: Option<Playbook>,
+    /// Whether reviewers are asked for the small points too.
     pub wants_nits: bool,
     pub background: &'a Background,
     pub rules: RulesBriefing<'a>,
@@ -96,7 +98,7 @@ impl PromptBuilder<'_> {
         let marked: Vec<_> = surfaces
             .map(|surface| (surface.path.as_str(), surface.line))
             .collect();
-        survey(&task.bundle.listings(), &marked, task.survey_bytes)
+        survey(&task.bundle.files(), &marked, task.survey_bytes)
     }
 
     /// The changed files that are hidden from every seat, and those that other seats read.
@@ -125,6 +127,7 @@ impl PromptBuilder<'_> {
             .collect()
     }
 
+    /// The last paragraph of a reviewer's own task.
     fn what_to_look_for(&self, task: &SeatTask) -> String {
         match task.job {
             SeatJob::ReviewSecurity => format!(
@@ -136,7 +139,7 @@ impl PromptBuilder<'_> {
                  {SECURITY_ONLY}\n"
             ),
             _ => {
-                let hints: Vec<&str> = self
+                let concerns: Vec<&str> = self
                     .triage
                     .lenses
                     .iter()
@@ -144,7 +147,7 @@ impl PromptBuilder<'_> {
                     .collect();
                 let mut text = format!(
                     "\nReview these files. Mind security too, and: {}.\n",
-                    hints.join("; ")
+                    concerns.join("; ")
                 );
                 if self.wants_nits && task.bundle.has_edits() {
                     text += NITS;
@@ -189,7 +192,7 @@ fn leads_for(task: &SeatTask, collected: &[CollectorLead]) -> Vec<String> {
             lines.push(format!("{}: {}", path.unwrap_or("anywhere"), lead.text));
         }
     }
-    for annotated in task.bundle.listings() {
+    for annotated in task.bundle.files() {
         for lead in leads_in(annotated.file) {
             lines.push(format!("{}: {}", lead.location, lead.text));
         }
@@ -200,13 +203,13 @@ fn leads_for(task: &SeatTask, collected: &[CollectorLead]) -> Vec<String> {
 /// A survey of the edits in those files of which the bundle has only unedited parts. Nobody could
 /// judge such a part without seeing what changed.
 fn edits_elsewhere(bundle: &Bundle, bytes: usize) -> String {
-    let mut files = bundle.listings();
+    let shows_edits_of = |path: &str| {
+        let mut slices = bundle.slices.iter();
+        slices.any(|slice| slice.path() == path && slice.has_edits())
+    };
+    let mut files = bundle.files();
     files.retain(|annotated| {
-        let mut slices = bundle
-            .pieces
-            .iter()
-            .filter(|slice| slice.path() == annotated.file.path);
-        !annotated.file.edits().is_empty() && !slices.any(FileSlice::has_edits)
+        !annotated.file.edits().is_empty() && !shows_edits_of(&annotated.file.path)
     });
     if files.is_empty() {
         return String::new();

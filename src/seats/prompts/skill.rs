@@ -27,9 +27,12 @@ pub fn shared<'a>(
     };
     let mut text = format!(
         "Under review is an agent's {kind}, whole:\n{}",
-        fenced(kind, &line(profile))
+        fenced(kind, &name_and_description(profile))
     );
-    let siblings: String = siblings.take(MAX_LISTED).map(line).collect();
+    let siblings: String = siblings
+        .take(MAX_LISTED)
+        .map(name_and_description)
+        .collect();
     if !siblings.is_empty() {
         text += &format!(
             "The skills installed beside it:\n{}",
@@ -60,7 +63,7 @@ pub fn seat(task: &SeatTask, shared: &str, known: &[Finding]) -> Seat {
     Seat::new(&task.name, SeatRole::Skill, shared, material)
 }
 
-fn line(profile: &SkillProfile) -> String {
+fn name_and_description(profile: &SkillProfile) -> String {
     format!(
         "{}: {}\n",
         profile.name,

@@ -1,17 +1,20 @@
-//! A model's claim.
+//! A claim: a finding as a model gives it, before the engine has found its code.
 
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::code::finding::{Category, Confidence, Details, Gate, Severity};
 
-/// What a seat says. Nothing in it has been verified.
+/// A defect that a seat reports. Nothing in it has been verified.
 #[derive(Debug, Clone)]
 pub struct Claim {
+    /// The name of the seat that made it.
     pub seat: String,
+    /// The path as the model wrote it.
     pub path: String,
-    /// `None` means the whole path.
+    /// The code that it is about. `None` means the whole file.
     pub quote: Option<String>,
+    /// The line that the model gave. It only chooses between places that match the quote.
     pub line_hint: Option<u32>,
     pub severity: Severity,
     pub category: Category,
@@ -20,13 +23,17 @@ pub struct Claim {
     pub title: String,
     pub impact: String,
     pub fix: String,
+    /// The code to put in place of the quote.
     pub replacement: Option<String>,
+    /// Whether the seat thinks that the defect is older than the change, if it says.
     pub predates_change: Option<bool>,
     pub details: Details,
+    /// Other code that is involved.
     pub related: Vec<Citation>,
     pub absence: Option<Absence>,
 }
 
+// Some code that a claim quotes besides its own.
 #[derive(Debug, Clone, Deserialize, JsonSchema)]
 pub struct Citation {
     pub path: String,
@@ -41,12 +48,15 @@ pub struct Absence {
 }
 
 impl Claim {
+    /// Whether `other` has the same path, quote, title and severity.
     pub fn is_repeated_by(&self, other: &Self) -> bool {
-        (&self.path, &self.quote, &self.title, self.severity)
-            == (&other.path, &other.quote, &other.title, other.severity)
+        self.path == other.path
+            && self.quote == other.quote
+            && self.title == other.title
+            && self.severity == other.severity
     }
 
-    /// This claim, with another's evidence.
+    /// This claim, with the path, the quote and the line of `other`.
     pub fn cited_as(&self, other: &Self) -> Self {
         Self {
             path: other.path.clone(),

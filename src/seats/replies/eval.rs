@@ -7,7 +7,7 @@ use super::fields;
 use crate::code::change::Lines;
 use crate::code::finding::Finding;
 
-/// Words about a place: a label, or what any reviewer said.
+/// A comment on a place in the code: a label, or what any reviewer said.
 #[derive(Debug, Clone, Deserialize)]
 pub struct ReviewComment {
     pub path: String,
@@ -18,16 +18,19 @@ pub struct ReviewComment {
     pub text: String,
 }
 
+/// The reply of a model that was given the diff and no method.
 #[derive(Debug, Deserialize)]
 pub struct BareReply {
     pub comments: Vec<ReviewComment>,
 }
 
+/// The judge's reply, which says which comments describe which labels.
 #[derive(Debug, Deserialize)]
 pub struct JudgeReply {
     matches: Vec<Pair>,
 }
 
+/// The ids of a label and of a comment that describe the same problem.
 #[derive(Debug, Deserialize)]
 struct Pair {
     label: String,
@@ -35,73 +38,56 @@ struct Pair {
 }
 
 impl ReviewComment {
+    /// The lines that it is about. `None` if it is about the whole file.
     pub fn lines(&self) -> Option<Lines> {
-        self.line
-            .map(|first| Lines::new(first, self.end_line.unwrap_or(first).max(first)))
+        let first = self.line?;
+        let last = self.end_line.unwrap_or(first).max(first);
+        Some(Lines::new(first, last))
     }
 }
 
 impl From<&Finding> for ReviewComment {
-    fn from(
-        Finding {
-            location,
-            title,
-            impact,
-            fix,
-            ..
-        }: &Finding,
-    ) -> Self {
-        let (line, end_line) = location
-            .lines()
-            .map(|lines| (lines.first, lines.last))
-            .unzip();
+    fn from(finding: &Finding) -> Self {
+        let lines = finding.location.lines();
         Self {
-            path: location.path.clone(),
-            line,
-            end_line,
-            text: format!("{title}\n{impact}\n{fix}"),
+            path: finding.location.path.clone(),
+            line: lines.map(|lines| lines.first),
+            end_line: lines.map(|lines| lines.last),
+            text: format!("{}\n{}\n{}", finding.title, finding.impact, finding.fix),
         }
     }
 }
 
 impl From<&Claim> for ReviewComment {
-    fn from(
-        Claim {
-            path,
-            line_hint,
-            title,
-            impact,
-            fix,
-            ..
-        }: &Claim,
-    ) -> Self {
+    fn from(claim: &Claim) -> Self {
         Self {
-            path: path.clone(),
-            line: *line_hint,
+            path: claim.path.clone(),
+            line: claim.line_hint,
             end_line: None,
-            text: format!("{title}\n{impact}\n{fix}"),
+            text: format!("{}\n{}\n{}", claim.title, claim.impact, claim.fix),
         }
     }
 }
 
 impl JudgeReply {
-    /// For each comment, the indexes of the labels that it matches.
+    /// For each comment, the indexes of the labels that it matches. It fails on an id that is not
+    /// among this many labels and comments.
     pub fn fits(&self, labels: usize, comments: usize) -> Result<Vec<Vec<usize>>, String> {
-        let index = |id: &str, letter: char, count: usize| {
-            let number = id
-                .trim()
-                .to_uppercase()
-                .strip_prefix(letter)
-                .and_then(|it| it.parse::<usize>().ok());
-            number
-                .filter(|it| (1..=count).contains(it))
-                .map(|it| it - 1)
-                .ok_or(format!("`{id}` is not one of {letter}1 to {letter}{count}"))
-        };
         let mut fits = vec![Vec::new(); comments];
-        for Pair { label, comment } in &self.matches {
-            fits[index(comment, 'C', comments)?].push(index(label, 'L', labels)?);
+        for pair in &self.matches {
+            let comment = index_of(&pair.comment, 'C', comments)?;
+            let label = index_of(&pair.label, 'L', labels)?;
+            fits[comment].push(label);
         }
         Ok(fits)
+    }
+}
+
+/// Turns an id such as `C3`, of which there are `count`, into an index from 0.
+fn index_of(id: &str, letter: char, count: usize) -> Result<usize, String> {
+    let upper_case = id.trim().to_uppercase();
+    match upper_case.strip_prefix(letter).map(str::parse::<usize>) {
+        Some(Ok(number)) if (1..=count).contains(&number) => Ok(number - 1),
+        _ => Err(format!("`{id}` is not one of {letter}1 to {letter}{count}")),
     }
 }

@@ -1,6 +1,16 @@
-//! Finds a JSON object among prose, code fences and reasoning.
+//! Finds a model's JSON reply among prose, code fences and reasoning.
 //!
-//! Nothing is repaired: a mended list of findings could pass for a complete one.
+//! The message is read from left to right, and a JSON parser is tried at each opening brace. An
+//! object counts as a reply if it has one of the keys that its role requires. Whatever stands between
+//! reasoning tags is a draft, and is dropped. Of the replies that remain, one that lists something
+//! beats one that lists nothing. Where the choice is not safe the message is refused, with a reason
+//! that the model can act on: if two replies list different things, or if one is cut off or
+//! malformed. Nothing is repaired, because a mended list of findings could pass for a complete one.
+//!
+//! It knows only the tags that `reasoning` lists, so a draft in untagged reasoning counts as a reply.
+//! A reply that is nested in another object is not found. A malformed object is taken for prose if
+//! it breaks before any required key. And an all-clear that a model merely quotes from the change is
+//! accepted if the message holds no other reply.
 
 use std::collections::BTreeMap;
 
@@ -9,133 +19,148 @@ use serde_json::value::RawValue;
 use super::reasoning;
 
 /// What stands at an opening brace.
-enum Object<'a> {
-    /// `is_blank` if it lists nothing under the last key, as an all-clear does.
-    Reply {
-        text: &'a str,
-        is_blank: bool,
-    },
-    /// Meant as a reply, but not JSON. With the reason.
-    Broken(String),
-    Other,
+enum Braced<'a> {
+    /// A valid object with a required key, which lists something under the last of those keys.
+    Reply(&'a str),
+    /// A valid object with a required key, which lists nothing.
+    AllClear(&'a str),
+    /// Text that was meant as a reply and is not JSON, with the reason.
+    BrokenReply(String),
+    /// A valid object without a required key.
+    OtherObject,
+    /// A brace in prose or in code.
+    NotJson,
 }
 
-/// The object that has one of `keys`, outside the model's reasoning.
+impl Braced<'_> {
+    fn is_valid_json(&self) -> bool {
+        !matches!(self, Self::BrokenReply(_) | Self::NotJson)
+    }
+}
+
+/// Finds the object that has one of `keys`, outside the model's reasoning. The last key is that of
+/// the reply's main list.
 ///
 /// An all-clear, be it a draft or copied out of the change, never displaces a reply that lists
 /// something. Between two that both do, or beside a broken one, there is no safe choice.
 pub fn object_in<'a>(message: &'a str, keys: &[&str]) -> Result<&'a str, String> {
     let mut replies = Vec::new();
-    for object in outside_reasoning(message, keys)? {
-        match object {
-            Object::Reply { text, is_blank } => replies.push((text, is_blank)),
-            Object::Broken(why) => return Err(why),
-            Object::Other => {}
+    let mut all_clears = Vec::new();
+    for braced in outside_reasoning(message, keys)? {
+        match braced {
+            Braced::Reply(text) => replies.push(text),
+            Braced::AllClear(text) => all_clears.push(text),
+            Braced::BrokenReply(reason) => return Err(reason),
+            Braced::OtherObject | Braced::NotJson => {}
         }
     }
-    if replies.iter().any(|&(_, is_blank)| !is_blank) {
-        replies.retain(|&(_, is_blank)| !is_blank);
-        replies.dedup_by(|one, other| is_same_json(one.0, other.0));
-        if replies.len() > 1 {
-            return Err("it holds more than one such JSON object; give the final one alone".into());
-        }
+    replies.dedup_by(|one, other| is_same_json(one, other));
+    match replies[..] {
+        [reply] => Ok(reply),
+        [] => all_clears
+            .into_iter()
+            .max_by_key(|text| text.len())
+            .ok_or_else(|| format!("it holds no JSON object with `{}`", keys.join("` and `"))),
+        _ => Err("it holds more than one such JSON object; give the final one alone".into()),
     }
-    let longest = replies
-        .into_iter()
-        .map(|(text, _)| text)
-        .max_by_key(|text| text.len());
-    longest.ok_or_else(|| format!("it holds no JSON object with `{}`", keys.join("` and `")))
 }
 
-/// The objects of a message, but for those in its reasoning. A chat template may open the reasoning
-/// itself, so a closing tag with no opening one ends reasoning that began with the message. A tag
-/// inside a valid object is part of a string.
-fn outside_reasoning<'a>(message: &'a str, keys: &[&str]) -> Result<Vec<Object<'a>>, String> {
+/// What stands at each opening brace of a message, but for those in its reasoning.
+///
+/// A chat template may open the reasoning itself, so a closing tag with no opening one ends
+/// reasoning that began with the message.
+fn outside_reasoning<'a>(message: &'a str, keys: &[&str]) -> Result<Vec<Braced<'a>>, String> {
     let mut tags = reasoning::tags(message).into_iter().peekable();
-    let mut objects = Vec::new();
-    // While reasoning is open: how many objects came before it.
-    let mut before_reasoning = None;
+    let mut found = Vec::new();
+    // While reasoning is open, this is how many were found before it.
+    let mut count_before_reasoning = None;
     let mut at = 0;
     loop {
+        // A tag inside a valid object is part of a string.
         while tags.next_if(|tag| tag.range.start < at).is_some() {}
         let next_tag = tags.peek().map_or(message.len(), |tag| tag.range.start);
+
         if let Some(distance) = message[at..next_tag].find('{') {
             let start = at + distance;
-            let (object, length, is_valid) = object_at(&message[start..], keys);
-            objects.push(object);
-            at = if is_valid {
-                start + length
-            } else {
-                next_tag.min(start + length)
-            };
+            let (braced, length) = read_braced(&message[start..], keys);
+            at = start + length;
+            if !braced.is_valid_json() {
+                at = at.min(next_tag);
+            }
+            found.push(braced);
             continue;
         }
+
         let Some(tag) = tags.next() else { break };
         if tag.opens {
-            before_reasoning.get_or_insert(objects.len());
+            count_before_reasoning.get_or_insert(found.len());
         } else {
-            objects.truncate(before_reasoning.take().unwrap_or(0));
+            found.truncate(count_before_reasoning.take().unwrap_or(0));
         }
         at = tag.range.end;
     }
-    match before_reasoning {
-        Some(_) => Err("its reasoning never ends, so it holds drafts and no reply".into()),
-        None => Ok(objects),
+    if count_before_reasoning.is_some() {
+        return Err("its reasoning never ends, so it holds drafts and no reply".into());
     }
+    Ok(found)
 }
 
-/// Reads the start of `text`. Gives how many bytes that took, and whether they are valid JSON.
-fn object_at<'a>(text: &'a str, keys: &[&str]) -> (Object<'a>, usize, bool) {
-    let mut stream =
-        serde_json::Deserializer::from_str(text).into_iter::<BTreeMap<String, &RawValue>>();
+/// Reads the start of `text`, which is a brace. Also gives how many bytes that took.
+fn read_braced<'a>(text: &'a str, keys: &[&str]) -> (Braced<'a>, usize) {
+    let mut stream = serde_json::Deserializer::from_str(text).into_iter();
     match stream.next() {
         Some(Ok(fields)) => {
-            let text = &text[..stream.byte_offset()];
-            if !keys.iter().any(|key| fields.contains_key(*key)) {
-                return (Object::Other, text.len(), true);
-            }
-            let list = keys.last().and_then(|key| fields.get(*key));
-            let is_blank =
-                list.is_none_or(|it| it.get().trim_matches(['[', ']']).trim().is_empty());
-            (Object::Reply { text, is_blank }, text.len(), true)
+            let length = stream.byte_offset();
+            (valid_object(&text[..length], &fields, keys), length)
         }
-        Some(Err(error)) if error.is_eof() && text.contains('"') => (
-            Object::Broken("the JSON object is cut off".into()),
-            text.len(),
-            false,
-        ),
+        Some(Err(error)) if error.is_eof() && text.contains('"') => {
+            let reason = "the JSON object is cut off".into();
+            (Braced::BrokenReply(reason), text.len())
+        }
         Some(Err(error)) => {
             let length = offset_of(&error, text);
-            if keys
-                .iter()
-                .any(|key| text[..length].contains(&format!("\"{key}\"")))
-            {
-                (
-                    Object::Broken(format!("the JSON is malformed: {error}")),
-                    length,
-                    false,
-                )
-            } else {
-                (Object::Other, length, false)
+            let was_read = |key: &&str| text[..length].contains(&format!("\"{key}\""));
+            if keys.iter().any(was_read) {
+                let reason = format!("the JSON is malformed: {error}");
+                return (Braced::BrokenReply(reason), length);
             }
+            (Braced::NotJson, length)
         }
-        None => (Object::Other, 1, false),
+        None => (Braced::NotJson, 1),
     }
 }
 
+/// Says what kind of object `text` is, from its top-level `fields`.
+fn valid_object<'a>(
+    text: &'a str,
+    fields: &BTreeMap<String, &RawValue>,
+    keys: &[&str],
+) -> Braced<'a> {
+    if !keys.iter().any(|key| fields.contains_key(*key)) {
+        return Braced::OtherObject;
+    }
+    let list = keys.last().and_then(|key| fields.get(*key));
+    if list.is_none_or(|list| list.get().trim_matches(['[', ']']).trim().is_empty()) {
+        Braced::AllClear(text)
+    } else {
+        Braced::Reply(text)
+    }
+}
+
+/// Whether two texts are the same JSON, whatever their layout.
 fn is_same_json(one: &str, other: &str) -> bool {
     let parse = |text| serde_json::from_str::<serde_json::Value>(text).ok();
     parse(one).is_some_and(|one| Some(one) == parse(other))
 }
 
-/// Where parsing stopped, and at least one byte in.
+/// The byte of `text` at which parsing stopped. It is at least 1, so that a scan always moves on.
 fn offset_of(error: &serde_json::Error, text: &str) -> usize {
-    let lines_before: usize = text
+    let line_start: usize = text
         .split_inclusive('\n')
         .take(error.line().saturating_sub(1))
         .map(str::len)
         .sum();
-    text.floor_char_boundary(lines_before + error.column().saturating_sub(1))
+    text.floor_char_boundary(line_start + error.column().saturating_sub(1))
         .max(1)
 }
 

@@ -2,6 +2,9 @@
 //!
 //! A reply's required fields are read strictly, and an invalid one is sent back to the model once.
 //! Optional fields are read leniently: one that is malformed counts as absent.
+//!
+//! `proofmark schema` prints the doc comments of the types that derive `JsonSchema`. So notes on
+//! those that are only for a reader of the source are plain comments.
 
 mod claim;
 mod collect;

@@ -4,16 +4,16 @@ use std::ops::Range;
 
 use crate::code::text::Pattern;
 
-/// Where reasoning starts or ends.
+/// A tag at which reasoning starts or ends.
 #[derive(Debug, Clone, PartialEq)]
-pub(super) struct Tag {
+pub(super) struct ReasoningTag {
     pub range: Range<usize>,
     pub opens: bool,
 }
 
 /// Every such tag in a message, in order. One in backticks is only being talked about, and so is an
 /// opening one in the middle of a sentence.
-pub(super) fn tags(message: &str) -> Vec<Tag> {
+pub(super) fn tags(message: &str) -> Vec<ReasoningTag> {
     static TAG: Pattern = Pattern::new(
         r"(?ix-u)
         (?<opening>
@@ -31,7 +31,7 @@ pub(super) fn tags(message: &str) -> Vec<Tag> {
         let is_quoted = before.ends_with('`') && message[range.end..].starts_with('`');
         let starts_block = before.is_empty() || before.ends_with(['\n', '>', '}', '.', '\u{feff}']);
         if !is_quoted && (starts_block || !opens) {
-            tags.push(Tag { range, opens });
+            tags.push(ReasoningTag { range, opens });
         }
     }
     tags
@@ -40,16 +40,18 @@ pub(super) fn tags(message: &str) -> Vec<Tag> {
 /// The message without its reasoning. A closing tag with no opening one ends reasoning that began
 /// with the message.
 pub(super) fn removed_from(message: &str) -> String {
-    let mut said = String::new();
+    let mut outside = String::new();
     // Where the text outside reasoning starts, or `None` while reasoning is open.
     let mut start = Some(0);
     for tag in tags(message) {
-        match start {
-            Some(start) if tag.opens => said.push_str(&message[start..tag.range.start]),
-            Some(_) => said.clear(),
-            None => {}
+        if let Some(start) = start {
+            if tag.opens {
+                outside.push_str(&message[start..tag.range.start]);
+            } else {
+                outside.clear();
+            }
         }
         start = if tag.opens { None } else { Some(tag.range.end) };
     }
-    said + start.map_or("", |start| &message[start..])
+    outside + start.map_or("", |start| &message[start..])
 }

@@ -1,4 +1,4 @@
-//! The refuter: a fresh seat that tries to defeat other seats' findings.
+//! The reply of a refuter, which is a fresh seat that tries to defeat other seats' findings.
 
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -10,6 +10,7 @@ pub struct RefuteReply {
     rulings: Vec<Ruling>,
 }
 
+// What a refuter says of one candidate. `path` and `quote` are its evidence, as yet unverified.
 #[derive(Debug, Clone, Deserialize, JsonSchema)]
 pub struct Ruling {
     id: String,
@@ -37,18 +38,23 @@ pub enum RulingKind {
 impl RefuteReply {
     /// The rulings on `C1` to `Cn`, each of which must have exactly one.
     pub fn in_order(&self, candidates: usize) -> Result<Vec<Ruling>, String> {
-        let ruling_on = |number: usize| {
-            let id = format!("C{number}");
-            let mut own = self
-                .rulings
-                .iter()
-                .filter(|ruling| ruling.id.trim().eq_ignore_ascii_case(&id));
-            let first = own.next().ok_or(format!("it has no ruling on {id}"))?;
-            if own.any(|other| other.ruling != first.ruling) {
-                return Err(format!("it has two different rulings on {id}"));
-            }
-            Ok(first.clone())
+        (1..=candidates)
+            .map(|number| self.ruling_on(&format!("C{number}")))
+            .collect()
+    }
+
+    /// The first ruling with this id. Any repeat must agree with it.
+    fn ruling_on(&self, id: &str) -> Result<Ruling, String> {
+        let mut with_id = self
+            .rulings
+            .iter()
+            .filter(|ruling| ruling.id.trim().eq_ignore_ascii_case(id));
+        let Some(first) = with_id.next() else {
+            return Err(format!("it has no ruling on {id}"));
         };
-        (1..=candidates).map(ruling_on).collect()
+        if with_id.any(|other| other.ruling != first.ruling) {
+            return Err(format!("it has two different rulings on {id}"));
+        }
+        Ok(first.clone())
     }
 }

@@ -14,18 +14,18 @@ const NOTHING: WordList = WordList("none n/a");
 /// The optional fields of a reply. One that is malformed counts as absent.
 #[derive(Debug, Default, PartialEq)]
 pub struct Remarks {
-    /// Its judgements of the acceptance criteria.
+    /// The seat's judgements of the acceptance criteria.
     pub criteria: Vec<CriterionAnswer>,
-    /// Its judgements of others' comments on a pull request.
+    /// The seat's judgements of others' comments on a pull request.
     pub comments: Vec<CommentAnswer>,
-    /// The rows that it would add to the repository's rules.
+    /// The rows that the seat would add to the repository's rules.
     pub rule_rows: Vec<Proposal>,
     pub questions: Vec<String>,
     pub praise: Vec<String>,
     pub info: Vec<String>,
-    /// Its lines of the risk assessment or the threat model.
+    /// The seat's lines of the risk assessment or the threat model.
     pub risk: BTreeMap<Aspect, String>,
-    /// Its marks for the checklist, each under the name that the model gave the row.
+    /// The seat's marks for the checklist, each under the name that the model gave the row.
     dimensions: Vec<(String, Mark)>,
 }
 
@@ -35,6 +35,7 @@ pub struct CriterionAnswer {
     pub id: Option<String>,
     pub text: Option<String>,
     pub status: CriterionStatus,
+    /// Whether the seat thinks it unsafe to ship without this criterion.
     pub is_unsafe: bool,
     pub reason: Option<String>,
 }
@@ -106,6 +107,7 @@ fn comment_answer(item: &Value) -> Option<CommentAnswer> {
     })
 }
 
+/// Reads the checklist's marks, each with the name that the model gave its row.
 fn dimensions(field: &Value) -> Vec<(String, Mark)> {
     let mut marks = Vec::new();
     for (name, word) in field.as_object().into_iter().flatten() {
@@ -120,7 +122,8 @@ fn dimensions(field: &Value) -> Vec<(String, Mark)> {
     marks
 }
 
-/// An aspect that has a scale counts only if its answer starts with a word of that scale.
+/// Reads the risk assessment and the threat model. An aspect that has a scale counts only if its
+/// answer starts with a word of that scale.
 fn risk(reply: &Value) -> BTreeMap<Aspect, String> {
     let mut risk = BTreeMap::new();
     for group in [&reply["risk"], &reply["threat_model"]] {
@@ -139,7 +142,7 @@ fn risk(reply: &Value) -> BTreeMap<Aspect, String> {
     risk
 }
 
-/// A list of sentences, or a single one.
+/// Reads a list of sentences, or a single one.
 fn sentences(field: &Value) -> Vec<String> {
     let all = match field {
         Value::Array(all) => all.as_slice(),
@@ -151,7 +154,7 @@ fn sentences(field: &Value) -> Vec<String> {
         .collect()
 }
 
-/// A string that is not blank, or an object that wraps one.
+/// Reads a string that is not blank, or an object that wraps one.
 fn sentence(value: &Value) -> Option<String> {
     let spellings = [value, &value["text"], &value["question"]];
     match spellings.into_iter().find_map(Value::as_str)?.trim() {

@@ -1,4 +1,4 @@
-//! The reviewer: reads files, and proposes findings.
+//! The reply of a reviewer, which reads files and proposes findings.
 
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -8,14 +8,18 @@ use super::{fields, reasoning};
 use crate::code::finding::{Category, Confidence, Details, Gate, Severity};
 use crate::code::text::Pattern;
 
+/// Shorter text is found everywhere, so a claim that it is absent is not searched for.
+const MIN_ABSENT_BYTES: usize = 3;
+
 #[derive(Debug, Deserialize, JsonSchema)]
 pub struct ReviewReply {
     #[serde(default, deserialize_with = "fields::optional")]
     pub summary: String,
-    pub reviewed: Vec<String>,
+    reviewed: Vec<String>,
     findings: Vec<Proposal>,
 }
 
+// One item of `findings`, as a model writes it. The first six fields are required.
 #[derive(Debug, Deserialize, JsonSchema)]
 struct Proposal {
     #[serde(deserialize_with = "fields::not_blank")]
@@ -68,8 +72,10 @@ pub fn claims_a_blocker(message: &str) -> bool {
 }
 
 impl ReviewReply {
+    /// Whether any of its findings is `high` or `critical`.
     pub fn lists_a_blocker(&self) -> bool {
-        self.findings.iter().any(|it| it.severity >= Severity::High)
+        let mut findings = self.findings.iter();
+        findings.any(|finding| finding.severity >= Severity::High)
     }
 
     /// The title and the severity of each finding.
@@ -82,27 +88,33 @@ impl ReviewReply {
 
     /// The findings, as claims of the seat with this name.
     pub fn into_claims(self, seat: &str) -> Vec<Claim> {
-        let claim = |proposal: Proposal| Claim {
+        let findings = self.findings.into_iter();
+        findings.map(|finding| finding.into_claim(seat)).collect()
+    }
+}
+
+impl Proposal {
+    fn into_claim(self, seat: &str) -> Claim {
+        Claim {
             seat: seat.to_owned(),
-            path: proposal.path,
-            quote: proposal.quote,
-            line_hint: proposal.line,
-            severity: proposal.severity,
-            category: proposal.category.unwrap_or(Category::Bug),
-            confidence: proposal.confidence.unwrap_or(Confidence::Medium),
-            gate: proposal.gate,
-            title: proposal.title,
-            impact: proposal.impact,
-            fix: proposal.fix,
-            replacement: proposal.replacement,
-            predates_change: proposal.predates_change,
-            details: proposal.details,
-            related: proposal.related,
-            absence: proposal
+            path: self.path,
+            quote: self.quote,
+            line_hint: self.line,
+            severity: self.severity,
+            category: self.category.unwrap_or(Category::Bug),
+            confidence: self.confidence.unwrap_or(Confidence::Medium),
+            gate: self.gate,
+            title: self.title,
+            impact: self.impact,
+            fix: self.fix,
+            replacement: self.replacement,
+            predates_change: self.predates_change,
+            details: self.details,
+            related: self.related,
+            absence: self
                 .absent
-                .filter(|absence| absence.text.trim().len() > 2),
-        };
-        self.findings.into_iter().map(claim).collect()
+                .filter(|absence| absence.text.trim().len() >= MIN_ABSENT_BYTES),
+        }
     }
 }
 
@@ -127,8 +139,9 @@ mod tests {
             assert!(parse(&finding).unwrap_err().contains(key));
         }
         let mut finding = required;
-        (finding["line"], finding["category"], finding["confidence"]) =
-            (json!("7"), json!("sec"), json!(0.9));
+        finding["line"] = json!("7");
+        finding["category"] = json!("sec");
+        finding["confidence"] = json!(0.9);
         let claim = parse(&finding).unwrap().into_claims("review").remove(0);
         assert_eq!(
             (claim.line_hint, claim.category, claim.confidence),

@@ -10,7 +10,7 @@ use crate::triage::SeatJob;
 pub struct SeatReply {
     pub name: String,
     pub job: SeatJob,
-    /// On a panel, which one of a pair it was.
+    /// Which one of a pair the seat was, on a panel.
     pub peer: Option<u32>,
     /// The changed files that it was shown.
     pub paths: Vec<String>,

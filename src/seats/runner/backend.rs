@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::live::OpenModels;
+use super::open_models::OpenModels;
 use crate::code::mask::Masker;
 use crate::config::Models;
 
@@ -47,7 +47,8 @@ impl SeatMode {
 }
 
 impl<'a> ReplyBackend<'a> {
-    /// `None` if nobody is to be asked. Seat commands run in `folder`; the masker learns each key.
+    /// Opens whatever `mode` needs. `None` if nobody is to be asked. Seat commands run in `folder`,
+    /// and the masker learns each API key.
     pub fn open(
         mode: &'a SeatMode,
         models: Option<&'a Models>,

@@ -37,6 +37,7 @@ pub(super) struct ExchangeReplies {
     unanswered: Mutex<Vec<UnansweredSeat>>,
 }
 
+/// A seat whose prompt is to be written to the folder.
 struct UnansweredSeat {
     seat: Seat,
     file: PromptFile,
@@ -110,7 +111,8 @@ impl ExchangeReplies {
         Ok(pending)
     }
 
-    /// The key is in the file's name, so a reply to any other prompt or tree is never found.
+    /// The file for a seat's prompt. Its name holds a key of the prompt and the tree, so a reply to
+    /// any other is never found.
     fn prompt_file(&self, seat: &Seat, tree: &str) -> PromptFile {
         let role = seat.role.name();
         let key = digest([role, &seat.number.to_string(), &seat.prompt(), tree]);
@@ -141,6 +143,7 @@ impl ExchangeReplies {
     }
 }
 
+/// The first line of a prompt file.
 fn header(role: SeatRole, code: Option<&Path>) -> String {
     let code = code
         .and_then(Path::file_name)

@@ -1,9 +1,6 @@
-//! Replies from models, through the store.
-//!
-//! A reply is stored under a key of all that shaped it: the model, the role and the prompt. For a
-//! model with tools, each look-up is stored too, and the reply is reused only while every look-up
-//! gives the same result. For one whose look-ups cannot be seen, the key names the whole tree.
+//! Replies from models. The store is tried first, and keeps each new reply.
 
+use std::fmt::Display;
 use std::path::Path;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -14,34 +11,21 @@ use tempfile::TempDir;
 use tracing::debug;
 
 use super::dialogue::Dialogue;
+use super::open_models::{OpenModel, OpenModels};
 use super::source::{SeatContext, SeatError};
+use super::stored::{reply_key, still_valid};
 use crate::code::mask::Masker;
-use crate::code::text::{digest, shortened};
-use crate::config::{Budget, Models};
-use crate::forge;
-use crate::model::{CallLimits, CodeAccess, Meter, Model, ModelError, ModelSpec};
+use crate::code::text::shortened;
+use crate::config::Budget;
+use crate::model::{CallLimits, CodeAccess, Meter, ModelError};
 use crate::process::platform;
 use crate::record::Usage;
-use crate::seats::role::SeatRole;
 use crate::seats::seat::Seat;
 use crate::seats::tools::Toolbox;
 use crate::store::{Store, StoredReply, ToolUse};
 
 /// The most characters of a failure's cause, and of its advice, that are shown.
 const MAX_FAILURE_CHARS: usize = 300;
-
-/// The models of a run, each opened once however many roles it serves.
-pub struct OpenModels<'a> {
-    roles: &'a Models,
-    opened: Vec<OpenModel<'a>>,
-}
-
-struct OpenModel<'a> {
-    spec: &'a ModelSpec,
-    model: Box<dyn Model>,
-    /// The failure after which it is not asked again.
-    stopped: OnceLock<ModelError>,
-}
 
 /// Asks models, within the run's caps, for the replies that the store lacks.
 pub(super) struct LiveReplies<'a> {
@@ -50,45 +34,10 @@ pub(super) struct LiveReplies<'a> {
     store: Option<&'a Store>,
     deadline: Instant,
     meter: Meter,
+    /// How many seats were answered from the store.
     stored_replies: AtomicU64,
     /// The masked copy of the head that agents start in, made when first needed.
     export: OnceLock<Result<TempDir, ModelError>>,
-}
-
-impl<'a> OpenModels<'a> {
-    /// Seat commands will run in `folder`. The masker learns every key.
-    pub fn open(roles: &'a Models, folder: &Path, masker: &mut Masker) -> Self {
-        let mut opened: Vec<OpenModel> = Vec::new();
-        for spec in [&roles.review, &roles.collect, &roles.refute] {
-            if opened.iter().any(|open| open.spec == spec) {
-                continue;
-            }
-            let model = spec.open(folder, forge::token_policy());
-            for key in model.keys() {
-                masker.learn(&key);
-            }
-            opened.push(OpenModel {
-                spec,
-                model,
-                stopped: OnceLock::new(),
-            });
-        }
-        Self { roles, opened }
-    }
-
-    fn for_role(&self, role: SeatRole) -> &OpenModel<'a> {
-        let spec = match role {
-            SeatRole::Collect => &self.roles.collect,
-            SeatRole::Refute { .. } => &self.roles.refute,
-            SeatRole::Review | SeatRole::Skill | SeatRole::Bare | SeatRole::Judge { .. } => {
-                &self.roles.review
-            }
-        };
-        self.opened
-            .iter()
-            .find(|open| open.spec == spec)
-            .unwrap_or(&self.opened[0])
-    }
 }
 
 impl<'a> LiveReplies<'a> {
@@ -109,19 +58,16 @@ impl<'a> LiveReplies<'a> {
     pub fn answer(&self, seat: &Seat, context: &SeatContext) -> Result<Value, SeatError> {
         let model = self.models.for_role(seat.role);
         let key = reply_key(seat, model.spec, context);
-        log_key_parts(seat, model.spec, context);
         if let Some(stored) = self.recall(seat, &key, context) {
             return stored;
         }
         match self.converse(seat, model, context) {
             Ok((reply, lookups)) => {
-                self.save(
-                    &key,
-                    StoredReply::Reply {
-                        reply: reply.clone(),
-                        lookups,
-                    },
-                );
+                let stored = StoredReply::Reply {
+                    reply: reply.clone(),
+                    lookups,
+                };
+                self.save(&key, stored);
                 announce(seat, "answered", context);
                 Ok(reply)
             }
@@ -158,12 +104,7 @@ impl<'a> LiveReplies<'a> {
 
     /// Whether a limit that will pass stopped the run, so that the same command can finish it.
     pub fn can_resume(&self) -> bool {
-        let mut stops = self
-            .models
-            .opened
-            .iter()
-            .filter_map(|open| open.stopped.get());
-        stops.any(|failure| matches!(failure, ModelError::UsageLimit(_)))
+        self.models.reached_a_usage_limit()
     }
 
     /// What this prompt got before, if that still holds.
@@ -173,47 +114,20 @@ impl<'a> LiveReplies<'a> {
         key: &str,
         context: &SeatContext,
     ) -> Option<Result<Value, SeatError>> {
-        let name = seat.name.as_str();
         let Some(store) = self.store else {
-            debug!(seat = name, "no stored reply: this run has no store");
+            debug!(seat = seat.name, "no stored reply: this run has no store");
             return None;
         };
         if !self.budget.use_cache {
-            debug!(seat = name, "no stored reply: `--no-cache` is set");
+            debug!(seat = seat.name, "no stored reply: `--no-cache` is set");
             return None;
         }
-        match store.reply(key) {
-            None => {
-                debug!(
-                    seat = name,
-                    "no stored reply: this model has not answered this prompt"
-                );
-                None
+        match still_valid(store, key, seat, context.toolbox.as_ref())? {
+            StoredReply::Overflow(cause) => {
+                let cause = format!("{cause}, then pass `--no-cache`");
+                Some(Err(SeatError::Overflow(cause)))
             }
-            Some(StoredReply::Overflow(cause)) => {
-                debug!(
-                    seat = name,
-                    "this prompt is stored as too long for the model"
-                );
-                Some(Err(SeatError::Overflow(format!(
-                    "{cause}, then pass `--no-cache`"
-                ))))
-            }
-            Some(StoredReply::Reply { reply, lookups }) => {
-                let toolbox = context.toolbox.as_ref();
-                if let Some(stale) = lookups
-                    .iter()
-                    .find(|lookup| !gives_the_same(lookup, toolbox))
-                {
-                    debug!(
-                        seat = name,
-                        tool = stale.tool,
-                        arguments = %stale.arguments,
-                        "the stored reply is stale: code that it looked up has changed"
-                    );
-                    return None;
-                }
-                debug!(seat = name, "the stored reply is used");
+            StoredReply::Reply { reply, .. } => {
                 self.stored_replies.fetch_add(1, Ordering::Relaxed);
                 Some(Ok(context.masker.mask_json(reply)))
             }
@@ -243,6 +157,7 @@ impl<'a> LiveReplies<'a> {
             .progress
             .event(&format!("asking seat {}", seat.name));
 
+        // A model reads the repository through our tools, from an export, or not at all.
         let mut toolbox = None;
         let mut export = None;
         match (&context.toolbox, open.spec.access()) {
@@ -250,7 +165,7 @@ impl<'a> LiveReplies<'a> {
             (Some(head), CodeAccess::Export) => export = Some(self.export(head)?),
             _ => {}
         }
-        let call = CallLimits {
+        let limits = CallLimits {
             export,
             deadline: self.deadline.min(Instant::now() + self.budget.seat_time),
             reply_bytes: self.budget.reply_bytes,
@@ -259,15 +174,17 @@ impl<'a> LiveReplies<'a> {
         };
         let mut dialogue = Dialogue {
             model: open.model.as_ref(),
-            call,
+            limits,
             masker: context.masker,
             toolbox,
             room: self.budget.lookup_bytes(),
             lookups: Vec::new(),
         };
-        match dialogue.hold(seat) {
+        match dialogue.run(seat) {
             Ok(reply) => Ok((reply, dialogue.lookups)),
-            Err(ModelError::TimedOut) if call.deadline == self.deadline => Err(self.out_of_time()),
+            Err(ModelError::TimedOut) if limits.deadline == self.deadline => {
+                Err(self.out_of_time())
+            }
             Err(failure) => Err(failure),
         }
     }
@@ -279,6 +196,7 @@ impl<'a> LiveReplies<'a> {
         )
     }
 
+    /// The folder of the export, which the first caller writes.
     fn export(&self, toolbox: &Toolbox) -> Result<&Path, ModelError> {
         match self
             .export
@@ -290,66 +208,19 @@ impl<'a> LiveReplies<'a> {
     }
 }
 
-fn reply_key(seat: &Seat, spec: &ModelSpec, context: &SeatContext) -> String {
-    let tools = if context.toolbox.is_some() {
-        "tools"
-    } else {
-        ""
-    };
-    let number = seat.number.to_string();
-    digest([
-        &spec.identity(),
-        seat.role.name(),
-        &number,
-        &seat.prompt(),
-        tree_in_key(spec, context),
-        tools,
-    ])
-}
-
-/// Logs a short digest of each part of a reply's key, so that two runs' logs show which part differs.
-fn log_key_parts(seat: &Seat, spec: &ModelSpec, context: &SeatContext) {
-    let short = |part: &str| format!("{:.8}", digest([part]));
-    debug!(
-        seat = seat.name,
-        model = %short(&spec.identity()),
-        instructions = %short(&seat.instructions),
-        shared = %short(&seat.shared),
-        files = %short(&seat.material),
-        tree = %short(tree_in_key(spec, context)),
-        "a reply's key"
-    );
-}
-
-/// The whole tree, for a model that may have read any of it unseen.
-fn tree_in_key<'a>(spec: &ModelSpec, context: &'a SeatContext) -> &'a str {
-    if spec.access() == CodeAccess::Tools {
-        ""
-    } else {
-        &context.tree
-    }
-}
-
-/// Whether a stored look-up has the same result on the present code.
-fn gives_the_same(lookup: &ToolUse, toolbox: Option<&Toolbox>) -> bool {
-    toolbox.is_some_and(|toolbox| {
-        digest([toolbox.call(&lookup.tool, &lookup.arguments)]) == lookup.result
-    })
-}
-
 fn export_to_private_folder(toolbox: &Toolbox) -> Result<TempDir, ModelError> {
-    let failure = |cause: String| {
-        ModelError::Other(format!(
-            "the code cannot be exported ({cause}); check TMPDIR"
-        ))
-    };
-    let folder = platform::private_folder().map_err(|error| failure(error.to_string()))?;
-    toolbox
-        .export(folder.path())
-        .map_err(|error| failure(error.to_string()))?;
+    let folder = platform::private_folder().map_err(cannot_export)?;
+    toolbox.export(folder.path()).map_err(cannot_export)?;
     Ok(folder)
 }
 
+fn cannot_export(cause: impl Display) -> ModelError {
+    ModelError::Other(format!(
+        "the code cannot be exported ({cause}); check TMPDIR"
+    ))
+}
+
+/// Tells the user how a seat ended, unless they have cancelled the run.
 fn announce(seat: &Seat, what: &str, context: &SeatContext) {
     if !context.cancel.is_cancelled() {
         context
@@ -358,17 +229,14 @@ fn announce(seat: &Seat, what: &str, context: &SeatContext) {
     }
 }
 
-/// A failure, masked and bounded. A server can say anything at any length; the advice is at the end.
+/// Words a failure, masked and bounded. A server can say anything at any length, so the advice that
+/// follows its words is shortened apart from them.
 fn describe(failure: &ModelError, masker: &Masker) -> String {
     let text = masker.mask(&failure.to_string()).into_owned();
-    match text.rsplit_once("); ") {
-        Some((cause, advice)) => {
-            format!(
-                "{}); {}",
-                shortened(cause, MAX_FAILURE_CHARS),
-                shortened(advice, MAX_FAILURE_CHARS)
-            )
-        }
-        None => shortened(&text, 2 * MAX_FAILURE_CHARS),
-    }
+    let Some((cause, advice)) = text.rsplit_once("); ") else {
+        return shortened(&text, 2 * MAX_FAILURE_CHARS);
+    };
+    let cause = shortened(cause, MAX_FAILURE_CHARS);
+    let advice = shortened(advice, MAX_FAILURE_CHARS);
+    format!("{cause}); {advice}")
 }

@@ -8,9 +8,11 @@ mod backend;
 mod dialogue;
 mod exchange;
 mod live;
+mod open_models;
 mod published;
 mod seat_runner;
 mod source;
+mod stored;
 mod tasks;
 
 pub use self::backend::{ReplyBackend, SeatMode};

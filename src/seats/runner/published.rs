@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 
 use super::exchange::{HEADER_END, HEADER_START, PromptHeader, valid_reply};
-use super::live::{LiveReplies, OpenModels};
+use super::live::LiveReplies;
+use super::open_models::OpenModels;
 use super::source::{SeatContext, SeatError};
 use crate::code::change::Change;
 use crate::code::error::{Error, Result};
@@ -25,7 +26,7 @@ use crate::store::PromptFile;
 pub struct PublishedPrompt {
     file: PromptFile,
     role: SeatRole,
-    /// Without the directions for answering through files.
+    /// The text for the model, without the directions for answering through files.
     pub prompt: String,
     /// The folder with the masked copy of the code.
     pub code: Option<PathBuf>,
@@ -74,6 +75,11 @@ impl PublishedPrompt {
         Ok(Ok(()))
     }
 
+    fn has_valid_reply(&self, max_bytes: u64) -> bool {
+        matches!(valid_reply(&self.file, self.role, max_bytes), Some(Ok(_)))
+    }
+
+    /// The seat that the prompt was written for, with its instructions parted from the rest again.
     fn seat(&self) -> Seat {
         let mut seat = Seat::new(self.role.name(), self.role, "", self.prompt.clone());
         match self.prompt.strip_prefix(&seat.instructions) {
@@ -96,12 +102,7 @@ pub fn answer_prompt(
 ) -> Result<std::result::Result<PathBuf, SeatError>> {
     let published = PublishedPrompt::read(path)?;
     let file = &published.file;
-    if budget.use_cache
-        && matches!(
-            valid_reply(file, published.role, budget.reply_bytes),
-            Some(Ok(_))
-        )
-    {
+    if budget.use_cache && published.has_valid_reply(budget.reply_bytes) {
         return Ok(Ok(file.reply_path.clone()));
     }
 

@@ -24,6 +24,7 @@ pub struct SeatRunner<'a> {
     bytes: AtomicUsize,
 }
 
+/// Where the replies of one run come from.
 enum RunReplies<'a> {
     Live(Box<LiveReplies<'a>>),
     Exchange(ExchangeReplies),
@@ -41,7 +42,7 @@ pub enum SeatRun {
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Spent {
     pub usage: Usage,
-    /// From the size of the prompts and the replies, whoever answered.
+    /// An estimate from the size of the prompts and the replies, whoever answered.
     pub estimated_tokens: u64,
     /// Whether a limit that will pass stopped the run, so that the same command can finish it.
     pub can_resume: bool,

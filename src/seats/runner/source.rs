@@ -33,6 +33,7 @@ pub enum SeatError {
     /// The prompt is too long for the model. A smaller one may do.
     #[error("{0}")]
     Overflow(String),
+    /// The model failed, or gave no valid reply.
     #[error("{0}")]
     Failed(String),
 }
@@ -49,7 +50,7 @@ pub struct SeatContext<'a> {
 }
 
 impl<'a> SeatContext<'a> {
-    /// For seats that have nothing but their prompts.
+    /// The context of seats that have nothing but their prompts.
     pub fn without_repository(
         masker: &'a Masker,
         progress: &'a dyn Progress,
@@ -65,7 +66,7 @@ impl<'a> SeatContext<'a> {
     }
 }
 
-/// The seat's reply, as its role's type.
+/// Asks for a seat's reply, and reads it as its role's type.
 pub fn ask<R: DeserializeOwned>(source: &dyn ReplySource, seat: &Seat) -> Result<R, SeatError> {
     typed(&source.answer(seat)?)
 }

@@ -74,11 +74,17 @@ pub fn ask_tasks<'a, R: DeserializeOwned>(
     answered
 }
 
+/// Asks one seat. A member of a panel gets a second try if it fails.
 fn ask_one(source: &dyn ReplySource, task: &SeatTask, seat: &Seat) -> Result<Value, SeatError> {
-    match source.answer(seat) {
-        Err(SeatError::Failed(_)) if task.peer.is_some() => source.answer(seat),
-        reply => reply,
+    let reply = source.answer(seat);
+    if task.peer.is_some() && matches!(reply, Err(SeatError::Failed(_))) {
+        debug!(
+            seat = seat.name,
+            "a panel's seat failed, so it is asked again"
+        );
+        return source.answer(seat);
     }
+    reply
 }
 
 impl<'a, R: ListsFiles> AnsweredTask<'a, R> {
@@ -103,15 +109,15 @@ impl<'a, R: ListsFiles> AnsweredTask<'a, R> {
         }
         let paths_read = self.paths_read();
         let (read, unread): (Vec<_>, Vec<_>) =
-            self.task.bundle.pieces.iter().cloned().partition(|slice| {
-                paths_read.contains(slice.path()) || slice.listing.file.edits().is_empty()
+            self.task.bundle.slices.iter().cloned().partition(|slice| {
+                paths_read.contains(slice.path()) || slice.annotated.file.edits().is_empty()
             });
         if read.is_empty() || unread.is_empty() {
             return None;
         }
-        let rest = self.task.part("rest", Bundle { pieces: unread });
+        let rest = self.task.part("rest", Bundle::new(unread));
         debug!(seat = self.task.name, paths = ?rest.bundle.paths(), "the reply omits files, so one more seat reads them");
-        self.task.bundle.pieces = read;
+        self.task.bundle.slices = read;
         Some(rest)
     }
 }

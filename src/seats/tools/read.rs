@@ -1,103 +1,106 @@
-//! Reads a file or a folder.
+//! The tools that read a file and list a folder.
 
-use super::toolbox::{Toolbox, is_within};
-use super::{ANSWER_BYTES, Arguments};
-use crate::code::change::{Content, FileMode, PinnedExtent, TreeIndex};
+use super::arguments::LookupArguments;
+use super::query::is_within;
+use super::toolbox::Toolbox;
+use crate::code::change::{Content, FileMode};
 use crate::code::error::{Error, Result};
-use crate::code::text::{Text, counted, file_name, shortened};
-use crate::seats::context::{Page, quoted};
+use crate::code::text::{Text, counted, shortened};
+use crate::seats::context::BoundedRows;
+use crate::seats::prompts::{headings, tools as prompt};
 
-pub(super) fn file(toolbox: &Toolbox, arguments: Arguments) -> Result<String> {
+/// The most that one call returns, before its fence.
+pub(super) const MAX_ANSWER_BYTES: usize = 15 << 10;
+const MAX_LINE_CHARS: usize = 2000;
+const MAX_PATH_CHARS: usize = 300;
+/// A folder that holds more files than this, at any depth, is listed only one level deep.
+const MAX_FILES_LISTED_IN_DEPTH: usize = 100;
+
+/// Answers `read_file` with the numbered lines of a file. A folder is listed instead.
+pub(super) fn read_file(toolbox: &Toolbox, arguments: LookupArguments) -> Result<String> {
+    // Unlike the other tools, this one does not take a missing path for the root.
     arguments.text("path")?;
-    let path = arguments.place(toolbox)?;
-    let Some(mode) = toolbox.repository.listing()?.mode(&path) else {
-        return folder(toolbox, arguments);
+    let path = arguments.path(toolbox)?;
+    let Some(mode) = toolbox.index()?.mode(&path) else {
+        return list_files(toolbox, arguments);
     };
-    let refusal = |kind| Err(Error::usage(format!("that is {kind}"), "do without it"));
-    let text = match toolbox.content(&path)? {
-        _ if mode == FileMode::Submodule => return refusal("a submodule"),
-        Some(Content::Text(text)) => text,
-        Some(Content::Binary) => return refusal("a binary file"),
-        Some(Content::TooLarge(_)) => return refusal("a file over the size limit"),
-        _ => return refusal("a file that cannot be read"),
-    };
-    let count = text.line_count();
+    let text = text_of(toolbox, &path, mode)?;
+
+    let line_count = text.line_count();
     let first = arguments.line("start")?.unwrap_or(1);
-    let last = arguments.line("end")?.map_or(count, |last| last.min(count));
+    let last = arguments.line("end")?.unwrap_or(line_count).min(line_count);
     if first > last.max(1) {
-        let cause = format!(
-            "that range is empty in a file of {}",
-            counted(count as usize, "line")
-        );
+        let length = counted(line_count as usize, "line");
         return Err(Error::usage(
-            cause,
+            format!("that range is empty in a file of {length}"),
             "give a `start` within it, and no later than `end`",
         ));
     }
-    let mut page = Page::of(ANSWER_BYTES);
-    let next = first as usize + page.fill((first..=last).map(|line| numbered(&text, line)));
-    let mut heading = format!("file={} lines={count}", named(toolbox, &path));
-    if mode == FileMode::Symlink {
-        heading += " (a symlink; its target is shown)";
-    }
-    Ok(page.fenced(&heading, &format!("read on with start={next}")))
+
+    let mut rows = BoundedRows::new(MAX_ANSWER_BYTES);
+    let shown = rows.fill((first..=last).map(|line| numbered_line(&text, line)));
+    let shown_path = shortened(&toolbox.masker.mask(&path), MAX_PATH_CHARS);
+    let heading = headings::requested_file(&shown_path, line_count, mode);
+    Ok(rows.fenced(&heading, &prompt::read_on(first as usize + shown)))
 }
 
-/// Everything under a folder if that is little, or else what is directly in it.
-pub(super) fn folder(toolbox: &Toolbox, arguments: Arguments) -> Result<String> {
-    const FEW: usize = 100;
-    let place = arguments.place(toolbox)?;
-    let listing = toolbox.repository.listing()?;
-    let mut paths: Vec<&str> = listing.paths().filter(|it| is_within(it, &place)).collect();
-    if paths.len() > FEW {
-        let inside = if place.is_empty() { 0 } else { place.len() + 1 };
+/// A file's masked text, or an error that says why it has none.
+fn text_of(toolbox: &Toolbox, path: &str, mode: FileMode) -> Result<Text> {
+    let kind = match toolbox.content(path)? {
+        _ if mode == FileMode::Submodule => "a submodule",
+        Some(Content::Text(text)) => return Ok(text),
+        Some(Content::Binary) => "a binary file",
+        Some(Content::TooLarge(_)) => "a file over the size limit",
+        _ => "a file that cannot be read",
+    };
+    Err(Error::usage(format!("that is {kind}"), "do without it"))
+}
+
+/// Answers `list_files` with every file under a folder or, if they are many, what is directly in it.
+pub(super) fn list_files(toolbox: &Toolbox, arguments: LookupArguments) -> Result<String> {
+    let folder = arguments.path(toolbox)?;
+    let index = toolbox.index()?;
+    let mut paths: Vec<&str> = index
+        .paths()
+        .filter(|path| is_within(path, &folder))
+        .collect();
+    if paths.len() > MAX_FILES_LISTED_IN_DEPTH {
         for path in &mut paths {
-            *path = path[inside..]
-                .find('/')
-                .map_or(*path, |at| &path[..=inside + at]);
+            *path = child_on_the_way(&folder, path);
         }
         paths.dedup();
     }
-    let mut page = Page::of(ANSWER_BYTES);
-    page.fill(paths.into_iter().map(|path| {
-        let remark = match listing.mode(path) {
-            Some(FileMode::Symlink) => " (symlink)",
-            Some(FileMode::Submodule) => " (submodule)",
-            Some(_) if toolbox.withholds(path) => " (withheld)",
+
+    let mut rows = BoundedRows::new(MAX_ANSWER_BYTES);
+    for path in paths {
+        let mark = match index.mode(path) {
+            Some(FileMode::Symlink) => prompt::SYMLINK_MARK,
+            Some(FileMode::Submodule) => prompt::SUBMODULE_MARK,
+            Some(_) if toolbox.withholds(path) => prompt::WITHHELD_MARK,
             _ => "",
         };
-        format!("{}{remark}", toolbox.masker.mask(path))
-    }));
-    Ok(page.fenced("paths", "list a folder further down, or search"))
-}
-
-/// The error for a path that names nothing, with those that may be meant.
-pub(super) fn absent(path: &str, listing: &TreeIndex) -> Error {
-    let cause = match listing.extent {
-        PinnedExtent::Whole => "the repository has no such path",
-        PinnedExtent::Part => "that path is not in the part of the repository that can be read",
-    };
-    let alike = listing
-        .paths()
-        .filter(|it| file_name(it).eq_ignore_ascii_case(file_name(path)));
-    let alike: Vec<String> = alike
-        .take(5)
-        .map(quoted)
-        .filter(|it| it.len() < 300)
-        .collect();
-    if alike.is_empty() {
-        return Error::usage(
-            cause,
-            "paths start at its root, and `list_files` shows them",
-        );
+        let row = format!("{}{mark}", toolbox.masker.mask(path));
+        if rows.push(&row).is_break() {
+            break;
+        }
     }
-    Error::usage(cause, format!("try {}", alike.join(" or ")))
+    Ok(rows.fenced("paths", prompt::FOR_FEWER_FILES))
 }
 
-pub(super) fn numbered(text: &Text, line: u32) -> String {
-    format!("{line} {}", shortened(text.line(line), 2000))
+/// Cuts `path` after its first part below `folder`. A subfolder keeps its closing `/`.
+fn child_on_the_way<'a>(folder: &str, path: &'a str) -> &'a str {
+    let start = if folder.is_empty() {
+        0
+    } else {
+        folder.len() + 1
+    };
+    match path[start..].find('/') {
+        Some(slash) => &path[..=start + slash],
+        None => path,
+    }
 }
 
-fn named(toolbox: &Toolbox, path: &str) -> String {
-    quoted(&shortened(&toolbox.masker.mask(path), 300))
+/// One line of a file, after its number.
+pub(super) fn numbered_line(text: &Text, line: u32) -> String {
+    format!("{line} {}", shortened(text.line(line), MAX_LINE_CHARS))
 }

@@ -1,3 +1,5 @@
+//! Calls each tool on a repository in memory.
+
 use serde_json::{Value, json};
 
 use super::tool_list;
@@ -22,7 +24,7 @@ fn body(answer: &str) -> Vec<&str> {
 #[test]
 fn the_list_is_small() {
     let tools = tool_list().into_iter().map(
-        |it| json!({"name": it.name, "description": it.description, "parameters": it.parameters}),
+        |tool| json!({"name": tool.name, "description": tool.description, "parameters": tool.parameters}),
     );
     assert!(tools.collect::<Value>().to_string().len() < 1200);
 }
@@ -95,7 +97,7 @@ fn a_large_folder_is_listed_one_level_deep() {
     let paths: Vec<String> = (0..200).map(|number| format!("a/b/{number}")).collect();
     let files: Vec<_> = paths
         .iter()
-        .map(|it| (&**it, ""))
+        .map(|path| (path.as_str(), ""))
         .chain([("a/.env", "")])
         .collect();
     let answer = call(&files, "list_files", json!({"path": "a/"}));
@@ -130,7 +132,8 @@ fn the_middle_of_a_key_is_neither_shown_nor_found() {
 #[test]
 fn a_withheld_file_stays_so_under_a_new_name() {
     let text = "HOST=inner\n";
-    let [old, new] = [".env", "plain.txt"].map(|it| Some(Version::text_file(it, Text::new(text))));
+    let [old, new] =
+        [".env", "plain.txt"].map(|path| Some(Version::text_file(path, Text::new(text))));
     let change = Change {
         files: FileChange::between(old, new).into_iter().collect(),
     };
@@ -148,7 +151,7 @@ fn a_withheld_file_stays_so_under_a_new_name() {
     assert_eq!(toolbox.text("a/open"), Some(Text::new(text)));
     let found = toolbox.find("inner", None, 9).unwrap().found;
     assert_eq!(
-        found.iter().map(|it| &it.path).collect::<Vec<_>>(),
+        found.iter().map(|line| &line.path).collect::<Vec<_>>(),
         ["a/open"]
     );
 }

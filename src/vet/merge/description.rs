@@ -1,74 +1,73 @@
 //! Whether two findings at one place say the same thing.
-//!
-//! Findings on one line share its names, so likeness alone would join different defects. In doubt
-//! they stay apart: a repeat costs a reader seconds, and a lost defect ships.
 
 use std::collections::BTreeSet;
 
-use super::terms::{ALIKE, Terms, is_word, stem};
+use super::terms::{ALIKE, WeightedTerms, is_word, stem};
 use crate::code::finding::Finding;
-use crate::code::text::identifier_words;
+use crate::code::text::{WordList, words_and_numbers};
 
-/// Kinds of defect, each as the words that name it.
-const KINDS: &[&str] = &[
-    "swallowed ignored discarded suppressed silently silenced",
-    "hardcoded committed",
-    "conflict",
-    "injection sqli",
-    "xss",
-    "csrf",
-    "ssrf",
-    "traversal",
-    "unauthorized unauthenticated permission",
-    "null nil none undefined",
-    "race concurrent atomic",
-    "deadlock",
-    "leak unclosed closed",
-    "overflow underflow",
-    "zero",
-    "bounds",
-    "timeout hangs",
-    "await awaited unawaited",
-    "slow quadratic",
-    "typo misspelled",
-    "unused",
-    "logged",
+/// The similarity from which two titles are evidence enough of one defect.
+const NEARLY_IDENTICAL: f64 = 0.9;
+/// How many significant words two findings must share, unless they name the same kind of defect.
+const MIN_SHARED_WORDS: usize = 3;
+/// Two stems that start with this many letters in common are forms of one word.
+const ROOT_BYTES: usize = 4;
+
+/// The kinds of defect, each as the words that name it.
+const KINDS: &[WordList] = &[
+    WordList("swallowed ignored discarded suppressed silently silenced"),
+    WordList("hardcoded committed"),
+    WordList("conflict"),
+    WordList("injection sqli"),
+    WordList("xss"),
+    WordList("csrf"),
+    WordList("ssrf"),
+    WordList("traversal"),
+    WordList("unauthorized unauthenticated permission"),
+    WordList("null nil none undefined"),
+    WordList("race concurrent atomic"),
+    WordList("deadlock"),
+    WordList("leak unclosed closed"),
+    WordList("overflow underflow"),
+    WordList("zero"),
+    WordList("bounds"),
+    WordList("timeout hangs"),
+    WordList("await awaited unawaited"),
+    WordList("slow quadratic"),
+    WordList("typo misspelled"),
+    WordList("unused"),
+    WordList("logged"),
 ];
 
-/// What a finding says.
+/// What a finding says, as terms that can be compared.
 #[derive(Debug)]
-pub struct Description {
-    title: Terms,
-    /// The title, without the code in backticks.
-    point: Terms,
-    whole: Terms,
-    /// The whole, without the code in backticks.
-    prose: Terms,
-    /// Indexes into [`KINDS`], from the title.
+pub(super) struct DefectDescription {
+    title: WeightedTerms,
+    /// The terms of the title, without the code in backticks.
+    title_prose: WeightedTerms,
+    /// The terms of the title, the impact and the fix.
+    whole: WeightedTerms,
+    /// The terms of all three, without the code in backticks.
+    whole_prose: WeightedTerms,
+    /// The kinds of defect that the title names, as indexes into [`KINDS`].
     kinds: BTreeSet<usize>,
 }
 
-impl Description {
-    pub fn of(finding: &Finding) -> Self {
+impl DefectDescription {
+    /// Analyses a finding's title, impact and fix.
+    pub fn new(finding: &Finding) -> Self {
         let whole = [&*finding.title, &finding.impact, &finding.fix].join("\n");
-        let prose = |text: &str| text.split('`').step_by(2).collect::<Vec<_>>().join(" ");
-        let title = prose(&finding.title);
-        // `permits` has the stem of `permission`, and names no kind.
-        let words = identifier_words(&title).map(str::to_lowercase);
-        let stems: BTreeSet<_> = words
-            .filter(|it| !it.starts_with("permit"))
-            .map(|it| stem(&it))
-            .collect();
-        let is_named = |&kind: &usize| KINDS[kind].split(' ').any(|it| stems.contains(&stem(it)));
+        let title_prose = without_code(&finding.title);
         Self {
-            title: Terms::of(&finding.title),
-            point: Terms::of(&title),
-            whole: Terms::of(&whole),
-            prose: Terms::of(&prose(&whole)),
-            kinds: (0..KINDS.len()).filter(is_named).collect(),
+            title: WeightedTerms::new(&finding.title),
+            title_prose: WeightedTerms::new(&title_prose),
+            whole: WeightedTerms::new(&whole),
+            whole_prose: WeightedTerms::new(&without_code(&whole)),
+            kinds: kinds_named_in(&title_prose),
         }
     }
 
+    /// How alike the two are in all their terms, from 0 to 1.
     pub fn similarity(&self, other: &Self) -> f64 {
         self.whole.similarity(&other.whole)
     }
@@ -78,52 +77,75 @@ impl Description {
         !self.kinds.is_empty() && self.kinds == other.kinds
     }
 
+    /// Whether the two describe one defect: they are alike, in more than the code that they name,
+    /// and nothing in their titles sets them apart.
     pub fn restates(&self, other: &Self) -> bool {
         let both_name_kinds = !self.kinds.is_empty() && !other.kinds.is_empty();
         let kinds_differ = both_name_kinds && self.kinds.is_disjoint(&other.kinds);
-        let shared = self
-            .prose
-            .telling()
-            .filter(|term| other.prose.has(term))
-            .count();
-        let has_evidence = (shared >= 3 && (self.is_echoed_by(other) || other.is_echoed_by(self)))
-            || (shared >= 1 && self.is_of_same_kind(other))
-            || self.title.similarity(&other.title) >= 0.9;
-        self.similarity(other) >= ALIKE && has_evidence && !kinds_differ && !self.contrasts(other)
+        let subjects_differ = || self.has_own_subject(other) && other.has_own_subject(self);
+        self.similarity(other) >= ALIKE
+            && self.shares_the_point(other)
+            && !kinds_differ
+            && !subjects_differ()
     }
 
-    /// Whether the other uses a word of this title. Sharing the setting is not sharing the point.
-    fn is_echoed_by(&self, other: &Self) -> bool {
-        self.point.telling().any(|term| other.whole.has(term))
+    /// Whether the two share what is said about the code, and not only its names.
+    fn shares_the_point(&self, other: &Self) -> bool {
+        let words = self.whole_prose.significant_words();
+        let shared_words = words.filter(|word| other.whole_prose.has(word)).count();
+        let a_title_is_echoed = self.title_is_echoed_by(other) || other.title_is_echoed_by(self);
+        (shared_words >= MIN_SHARED_WORDS && a_title_is_echoed)
+            || (shared_words >= 1 && self.is_of_same_kind(other))
+            || self.title.similarity(&other.title) >= NEARLY_IDENTICAL
     }
 
-    /// Whether the titles differ in just their subject: `width` in one, `height` in the other.
-    fn contrasts(&self, other: &Self) -> bool {
-        let has_own_subject = |this: &Self, that: &Self| {
-            // `divides` and `division` have two stems, and one root.
-            let is_kin = |term: &str| {
-                term.get(..4).is_some_and(|root| {
-                    is_word(term) && that.title.all().any(|it| it.starts_with(root))
-                })
-            };
-            let own: Vec<_> = this
-                .title
-                .all()
-                .filter(|term| !that.title.has(term) && !is_kin(term))
-                .collect();
-            let words = own.iter().filter(|term| is_word(term)).count();
-            words == 1
-                && own
-                    .iter()
-                    .any(|term| !that.whole.has(term) && !names_kind(term))
+    /// Whether the other uses a word of this title anywhere.
+    fn title_is_echoed_by(&self, other: &Self) -> bool {
+        let mut words = self.title_prose.significant_words();
+        words.any(|word| other.whole.has(word))
+    }
+
+    /// Whether this title has just one word that the other title lacks, and a subject that the
+    /// other finding never mentions: `width`, where the other has `height`.
+    fn has_own_subject(&self, other: &Self) -> bool {
+        let own_terms: Vec<&str> = self
+            .title
+            .all()
+            .filter(|term| !other.title.has(term) && !other.title_has_root_of(term))
+            .collect();
+        let own_words = own_terms.iter().filter(|term| is_word(term)).count();
+        let is_a_subject = |term: &&str| !other.whole.has(term) && !names_a_kind(term);
+        own_words == 1 && own_terms.iter().any(is_a_subject)
+    }
+
+    /// Whether the title has some form of a word. `divides` and `division` have two stems, and one root.
+    fn title_has_root_of(&self, term: &str) -> bool {
+        let Some(root) = term.get(..ROOT_BYTES) else {
+            return false;
         };
-        has_own_subject(self, other) && has_own_subject(other, self)
+        is_word(term) && self.title.all().any(|own| own.starts_with(root))
     }
 }
 
-fn names_kind(term: &str) -> bool {
-    KINDS
-        .iter()
-        .flat_map(|kind| kind.split(' '))
-        .any(|word| stem(word) == term)
+/// The text without its spans in backticks.
+fn without_code(text: &str) -> String {
+    let outside_backticks: Vec<&str> = text.split('`').step_by(2).collect();
+    outside_backticks.join(" ")
+}
+
+/// The index in [`KINDS`] of each kind of defect that a title names.
+fn kinds_named_in(title: &str) -> BTreeSet<usize> {
+    let stems: BTreeSet<String> = words_and_numbers(title)
+        .map(str::to_lowercase)
+        // `permits` has the stem of `permission`, and names no kind.
+        .filter(|word| !word.starts_with("permit"))
+        .map(|word| stem(&word))
+        .collect();
+    let is_named = |&kind: &usize| KINDS[kind].iter().any(|word| stems.contains(&stem(word)));
+    (0..KINDS.len()).filter(is_named).collect()
+}
+
+fn names_a_kind(term: &str) -> bool {
+    let mut words = KINDS.iter().flat_map(|kind| kind.iter());
+    words.any(|word| stem(word) == term)
 }

@@ -2,143 +2,170 @@
 
 use std::collections::BTreeMap;
 
-use crate::code::text::identifier_words;
+use crate::code::text::{WordList, words_and_numbers};
 
 /// The similarity from which two descriptions are taken to be of one defect.
-pub const ALIKE: f64 = 0.33;
+pub(super) const ALIKE: f64 = 0.33;
 
-const STOP_WORDS: &str = "about after all also an and any are as at be because been before being \
-    both but by can could do does due each either even for from had has have how if in instead into \
-    is it its like may might more must no not of on once only or other over own same should since so \
-    some still such than that the their them then there these they this those though through to up \
-    use used uses using via was were what when where whether which while who will with within \
-    without would";
+/// The words that are left out.
+const STOP_WORDS: WordList = WordList(
+    "about after all also an and any are as at be because been before being both but by can could do \
+    does due each either even for from had has have how if in instead into is it its like may might \
+    more must no not of on once only or other over own same should since so some still such than \
+    that the their them then there these they this those though through to up use used uses using \
+    via was were what when where whether which while who will with within without would",
+);
 
 /// The stems of words that any review uses, whatever it found.
-const COMMON_STEMS: &str = "add allow behav break bug cal cas caus chang check clas cod corre \
-    curre data ensur error exist fail failu field fil fix funct handl incor issu lead lin logic mak \
-    mean metho mis need new now pas poten preve probl retur resul risk set unexp valu wrong";
+const COMMON_STEMS: WordList = WordList(
+    "add allow behav break bug cal cas caus chang check clas cod corre curre data ensur error exist \
+    fail failu field fil fix funct handl incor issu lead lin logic mak mean metho mis need new now \
+    pas poten preve probl retur resul risk set unexp valu wrong",
+);
 
-/// A defect is often in an operator, which no word names.
+/// The words that have a dot in them, and are not a name such as `os.open`.
+const ABBREVIATIONS: WordList = WordList("e.g i.e");
+
+/// The endings that a stem lacks. The first that fits is taken off.
+const ENDINGS: WordList = WordList(
+    "ations ation ating ated ates ate ments ment ities ity ions ion ings ing ies ied ly ed es s e y",
+);
+const MIN_STEM_BYTES: usize = 3;
+const MAX_STEM_CHARS: usize = 5;
+
+/// The operators that count as terms, since a defect is often in one and no word names it.
 const OPERATORS: [&str; 10] = ["===", "!==", "==", "!=", "<=", ">=", "&&", "||", "<<", "??"];
 
-const WORD: f64 = 1.0;
-const COMMON_WORD: f64 = 0.3;
-/// A long name must not outweigh what is said about it.
-const PART_OF_NAME: f64 = 0.35;
+/// The weight of a word, a whole name or an operator.
+const FULL_WEIGHT: f64 = 1.0;
+/// The weight of a word that has one of the [`COMMON_STEMS`].
+const COMMON_WEIGHT: f64 = 0.3;
+/// The share of its weight that a word keeps inside a longer name, which must not outweigh what is
+/// said about it.
+const SHARE_IN_A_NAME: f64 = 0.35;
 
-/// The stems, whole names and operators in a text.
+/// The stems, whole names and operators in a text, each with its weight.
 #[derive(Debug, Default)]
-pub struct Terms(BTreeMap<String, Term>);
+pub(super) struct WeightedTerms(BTreeMap<String, TermUse>);
 
+/// How one term is used in a text.
 #[derive(Debug, Default)]
-struct Term {
+struct TermUse {
+    /// The greatest weight of any of its mentions.
     weight: f64,
     mentions: u32,
 }
 
-impl Term {
-    /// A repeated term is nearer to the point, but each repeat adds less.
+impl TermUse {
+    /// How much the term counts. A repeated one is nearer to the point, but each repeat adds less.
     fn strength(&self) -> f64 {
         self.weight * f64::from(self.mentions).sqrt()
     }
 }
 
-impl Terms {
-    pub fn of(text: &str) -> Self {
+impl WeightedTerms {
+    /// Finds the terms of a text.
+    pub fn new(text: &str) -> Self {
         let mut terms = Self::default();
-        let is_in_name = |letter: char| letter.is_alphanumeric() || letter == '_';
-        for path in text.split(|letter| !is_in_name(letter) && letter != '.') {
-            let path = path.trim_matches('.');
-            if path.contains('.') && !is_in("e.g i.e", path) {
-                terms.add(path.to_lowercase(), WORD);
+        let is_in_name = |letter: char| letter.is_alphanumeric() || letter == '_' || letter == '.';
+        for dotted_name in text.split(|letter| !is_in_name(letter)) {
+            let dotted_name = dotted_name.trim_matches('.');
+            if dotted_name.contains('.') && !ABBREVIATIONS.has(dotted_name) {
+                terms.add(dotted_name.to_lowercase(), FULL_WEIGHT);
             }
-            path.split('.').for_each(|name| terms.add_name(name));
+            for name in dotted_name.split('.') {
+                terms.add_name(name);
+            }
         }
-        for marks in text.split(|letter| !"=!<>&|?".contains(letter)) {
-            if let Some(&operator) = OPERATORS.iter().find(|&it| marks.contains(it)) {
-                terms.add(operator.into(), WORD);
+        for signs in text.split(|letter| !"=!<>&|?".contains(letter)) {
+            if let Some(operator) = OPERATORS.iter().find(|&operator| signs.contains(operator)) {
+                terms.add(operator.to_string(), FULL_WEIGHT);
             }
         }
         terms
     }
 
-    /// From 0 to 1: the Bhattacharyya coefficient of the two texts' strengths.
+    /// How alike two texts are, from 0 to 1: the Bhattacharyya coefficient of their terms' strengths.
     pub fn similarity(&self, other: &Self) -> f64 {
-        let shared = (self.0.iter()).filter_map(|(key, term)| {
-            Some((other.0.get(key)?.strength() * term.strength()).sqrt())
-        });
-        let total = |terms: &Self| terms.0.values().map(Term::strength).sum::<f64>();
-        shared.sum::<f64>() / (total(self) * total(other)).sqrt().max(f64::MIN_POSITIVE)
+        let mut shared = 0.0;
+        for (term, own_use) in &self.0 {
+            if let Some(other_use) = other.0.get(term) {
+                shared += (other_use.strength() * own_use.strength()).sqrt();
+            }
+        }
+        let most_possible = (self.total_strength() * other.total_strength()).sqrt();
+        shared / most_possible.max(f64::MIN_POSITIVE)
     }
 
     /// The stems of the words that say something: no common word, no name and no part of one.
-    pub fn telling(&self) -> impl Iterator<Item = &str> {
-        let weighty = self.0.iter().filter(|(_, term)| term.weight >= WORD);
-        weighty
-            .map(|(key, _)| key.as_str())
-            .filter(|key| is_word(key))
+    pub fn significant_words(&self) -> impl Iterator<Item = &str> {
+        self.0
+            .iter()
+            .filter(|(term, term_use)| term_use.weight >= FULL_WEIGHT && is_word(term))
+            .map(|(term, _)| term.as_str())
     }
 
+    /// Every term, whatever its weight.
     pub fn all(&self) -> impl Iterator<Item = &str> {
         self.0.keys().map(String::as_str)
     }
 
+    /// Whether the text has this term.
     pub fn has(&self, term: &str) -> bool {
         self.0.contains_key(term)
     }
 
+    fn total_strength(&self) -> f64 {
+        self.0.values().map(TermUse::strength).sum()
+    }
+
+    /// Adds a word, or a name such as `loadUser` both whole and as its words.
     fn add_name(&mut self, name: &str) {
-        let words: Vec<String> = identifier_words(name).map(str::to_lowercase).collect();
-        let share = if words.len() > 1 { PART_OF_NAME } else { 1.0 };
+        let words: Vec<String> = words_and_numbers(name).map(str::to_lowercase).collect();
+        let mut share = 1.0;
         if words.len() > 1 {
-            self.add(words.join("_"), WORD);
+            self.add(words.join("_"), FULL_WEIGHT);
+            share = SHARE_IN_A_NAME;
         }
-        for word in words
-            .iter()
-            .filter(|word| word.len() > 1 && !is_in(STOP_WORDS, word))
-        {
+        for word in &words {
+            if word.len() <= 1 || STOP_WORDS.has(word) {
+                continue;
+            }
             let stem = stem(word);
-            let weight = if is_in(COMMON_STEMS, &stem) {
-                COMMON_WORD
+            let weight = if COMMON_STEMS.has(&stem) {
+                COMMON_WEIGHT
             } else {
-                WORD
+                FULL_WEIGHT
             };
             self.add(stem, share * weight);
         }
     }
 
-    fn add(&mut self, key: String, weight: f64) {
-        let term = self.0.entry(key).or_default();
-        term.weight = term.weight.max(weight);
-        term.mentions += 1;
+    fn add(&mut self, term: String, weight: f64) {
+        let term_use = self.0.entry(term).or_default();
+        term_use.weight = term_use.weight.max(weight);
+        term_use.mentions += 1;
     }
 }
 
 /// Whether a term is a word's stem, and not a whole name or an operator.
-pub fn is_word(term: &str) -> bool {
+pub(super) fn is_word(term: &str) -> bool {
     term.chars().all(char::is_alphanumeric)
 }
 
-/// A lower-case word without its ending, cut to five letters.
-pub fn stem(word: &str) -> String {
-    const ENDINGS: &str = "ations ation ating ated ates ate ments ment ities ity ions ion ings ing \
-        ies ied ly ed es s e y";
-    let stems = ENDINGS
-        .split(' ')
-        .filter(|&ending| ending != "s" || !word.ends_with("ss"));
-    let stem = stems
+/// Reduces a lower-case word to its first few letters, without its ending.
+pub(super) fn stem(word: &str) -> String {
+    let without_ending = ENDINGS
+        .iter()
+        .filter(|&ending| ending != "s" || !word.ends_with("ss"))
         .filter_map(|ending| word.strip_suffix(ending))
-        .find(|stem| stem.len() >= 3);
-    let mut letters: Vec<char> = stem.unwrap_or(word).chars().collect();
-    if matches!(letters[..], [_, _, .., a, b] if a == b) {
+        .find(|rest| rest.len() >= MIN_STEM_BYTES);
+    let mut letters: Vec<char> = without_ending.unwrap_or(word).chars().collect();
+    // `dropped` has the stem of `drops`.
+    if matches!(letters[..], [_, _, .., next_to_last, last] if next_to_last == last) {
         letters.pop();
     }
-    letters.into_iter().take(5).collect()
-}
-
-fn is_in(list: &str, word: &str) -> bool {
-    list.split(' ').any(|listed| listed == word)
+    letters.into_iter().take(MAX_STEM_CHARS).collect()
 }
 
 #[cfg(test)]
@@ -148,9 +175,12 @@ mod tests {
 
     use super::*;
 
+    fn similarity(one: &str, other: &str) -> f64 {
+        WeightedTerms::new(one).similarity(&WeightedTerms::new(other))
+    }
+
     #[test]
     fn endings_and_the_spelling_of_names_do_not_count() {
-        let similarity = |a, b| Terms::of(a).similarity(&Terms::of(b));
         assert!(similarity("loadUser dropped the queries", "load_user drops a query") > 0.999);
         assert_eq!(similarity("the lock leaks", "the index is stale"), 0.0);
         assert_eq!(similarity("", ""), 0.0);
@@ -180,14 +210,9 @@ mod tests {
         let figures = [("tuning", 0), ("held out", 1)].map(|(name, first)| {
             let half: BTreeSet<_> = prs.iter().copied().skip(first).step_by(2).collect();
             let judged: Vec<(bool, bool)> = (pairs.iter().filter(|pair| half.contains(&pair.pr)))
-                .map(|it| {
-                    (
-                        it.same,
-                        Terms::of(&it.a).similarity(&Terms::of(&it.b)) >= ALIKE,
-                    )
-                })
+                .map(|pair| (pair.same, similarity(&pair.a, &pair.b) >= ALIKE))
                 .collect();
-            let count = |outcome| judged.iter().filter(|&&it| it == outcome).count() as f64;
+            let count = |outcome| judged.iter().filter(|&&pair| pair == outcome).count() as f64;
             let right = count((true, true));
             let precision = right / (right + count((false, true)));
             let recall = right / (right + count((true, false)));

@@ -1,0 +1,87 @@
+//! Reads an export back as a repository, so that a seat's tools work where git's objects are absent.
+
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+use std::{fs, io};
+
+use crate::code::change::{Content, FileMode, PinnedExtent, Repository, TreeIndex};
+use crate::code::error::{Error, Result};
+
+/// A larger file is reported as too large, and not read.
+const MAX_FILE_BYTES: u64 = 16 << 20;
+
+/// The regular files under a folder. Symlinks are not part of it.
+#[derive(Debug)]
+pub struct ExportFolder {
+    root: PathBuf,
+    index: OnceLock<io::Result<TreeIndex>>,
+}
+
+impl ExportFolder {
+    /// The export at `path`. Nothing is read until it is needed.
+    pub fn new(path: &Path) -> Self {
+        Self {
+            root: path.to_owned(),
+            index: OnceLock::new(),
+        }
+    }
+
+    fn walk(&self) -> io::Result<TreeIndex> {
+        let mut files = Vec::new();
+        let mut folders = vec![String::new()];
+        while let Some(folder) = folders.pop() {
+            for entry in fs::read_dir(self.root.join(&folder))? {
+                let entry = entry?;
+                let kind = entry.file_type()?;
+                let Ok(name) = entry.file_name().into_string() else {
+                    continue;
+                };
+                if kind.is_dir() {
+                    folders.push(format!("{folder}{name}/"));
+                } else if kind.is_file() {
+                    files.push((format!("{folder}{name}"), FileMode::File));
+                }
+            }
+        }
+        Ok(TreeIndex::new(files, PinnedExtent::Whole))
+    }
+
+    /// Reads only a path that the walk found, so that no path leads out of the folder.
+    fn content(&self, index: &TreeIndex, path: &str) -> io::Result<Content> {
+        if index.mode(path).is_none() {
+            return Err(io::ErrorKind::NotFound.into());
+        }
+        let full_path = self.root.join(path);
+        let metadata = full_path.symlink_metadata()?;
+        if !metadata.is_file() {
+            return Err(io::ErrorKind::NotFound.into());
+        }
+        if metadata.len() > MAX_FILE_BYTES {
+            return Ok(Content::TooLarge(metadata.len()));
+        }
+        Ok(Content::decode(path, fs::read(full_path)?, None))
+    }
+}
+
+impl Repository for ExportFolder {
+    fn listing(&self) -> Result<&TreeIndex> {
+        match self.index.get_or_init(|| self.walk()) {
+            Ok(index) => Ok(index),
+            Err(error) => {
+                let cause = format!("cannot read the export in {}: {error}", self.root.display());
+                Err(Error::system(cause, "copy the whole exchange folder"))
+            }
+        }
+    }
+
+    fn read(&self, paths: &[&str], take: &mut dyn FnMut(&str, Content)) -> Result<()> {
+        let index = self.listing()?;
+        for &path in paths {
+            match self.content(index, path) {
+                Ok(content) => take(path, content),
+                Err(error) => take(path, Content::Unreadable(error.to_string())),
+            }
+        }
+        Ok(())
+    }
+}
