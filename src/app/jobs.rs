@@ -46,7 +46,7 @@ pub fn answer_seat(
     answer_prompt(
         &start.join(prompt),
         models,
-        config.spending,
+        config.budget,
         start,
         *progress,
         cancel,

@@ -22,7 +22,7 @@ pub fn write_plans(
     output: Option<&Path>,
 ) -> Result<Vec<PathBuf>> {
     let date = today();
-    let files = report::files(review, &chosen(review, ids)?, date);
+    let files = report::fix_plans(review, &chosen(review, ids)?, date);
     let plans = match output {
         Some(output) => Archive::at(&session.start.join(output)),
         None => default_folder(session, date)?,

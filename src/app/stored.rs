@@ -76,7 +76,7 @@ pub fn prepare_to_render(
         format,
         ..PlaybookFlags::default()
     }
-    .check(review.contract)?;
+    .refuse_unless_playbook(review.contract)?;
     reword_banned_phrases(review);
     // A record's own verdict is not believed: it follows from the findings.
     conclude(review);

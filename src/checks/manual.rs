@@ -57,7 +57,7 @@ fn tick(is_read: bool) -> &'static str {
 
 /// The page with its headings one level down. In fenced code, `#` starts a comment.
 fn demoted(page: &str) -> String {
-    let fences = Fences::of(page);
+    let fences = Fences::new(page);
     let mut demoted = String::new();
     for (number, line) in (1..).zip(page.lines()) {
         if line.starts_with('#') && fences.at(number) == Fencing::Outside {

@@ -29,7 +29,7 @@ pub use self::engine::{
 };
 pub use self::import::{ImportRoot, Imported, import};
 pub use self::rules::{
-    Condition, FILE_NAME, Priority, PriorityCounts, Proposal, Rule, RuleEffect, Rules, RulesFile,
-    ScoreRow, ScoreTable, is_rules_file, leave_alone_row, number, pasteable,
+    Condition, FILE_NAME, Priority, PriorityCounts, Rule, RuleEffect, RuleProposal, Rules,
+    RulesFile, ScoreRow, ScoreTable, is_rules_file, leave_alone_row, parse_count, pasteable,
 };
-pub use self::run::{of_change, run, run_on_old_code};
+pub use self::run::{run, run_on_old_code, run_on_skills};

@@ -19,7 +19,7 @@ pub fn run(
 }
 
 /// Finds what the change brings into the Agent Skills and plugins that it touches.
-pub fn of_change(
+pub fn run_on_skills(
     change: &Change,
     repository: Option<&dyn Repository>,
     settings: &CheckSettings,

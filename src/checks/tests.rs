@@ -7,7 +7,7 @@ use proptest::prelude::*;
 use super::engine::{self, ChangeView, Check, FileFilter, ManualPage, Method};
 use super::fixtures::{first_lines, lines_found, outcome_of};
 use super::*;
-use crate::code::change::{Change, Edit, FileChange, FileClass, Version};
+use crate::code::change::{Change, Edit, FileChange, FileClass, InMemory, Version};
 use crate::code::finding::{Category, Gate, Severity};
 use crate::code::text::Text;
 use crate::testing::seeded;
@@ -276,9 +276,9 @@ fn a_hunk_is_enough_when_it_shows_the_whole_handler() {
     }
 }
 
-#[test]
-fn a_parse_error_or_a_panic_is_disclosed_and_stops_nothing() {
-    static BROKEN: Check = Check {
+/// A check that reads every file with this method.
+const fn broken(method: Method) -> Check {
+    Check {
         id: "broken",
         summary: "",
         gate: None,
@@ -290,8 +290,13 @@ fn a_parse_error_or_a_panic_is_disclosed_and_stops_nothing() {
             quiet: "",
         },
         files: FileFilter::Everything,
-        method: Method::Text(|_| panic!("broken")),
-    };
+        method,
+    }
+}
+
+#[test]
+fn a_parse_error_or_a_panic_is_disclosed_and_stops_nothing() {
+    static BROKEN: Check = broken(Method::Text(|_| panic!("broken")));
     let files = [FileChange::for_test(
         "a.py",
         "",
@@ -306,6 +311,27 @@ fn a_parse_error_or_a_panic_is_disclosed_and_stops_nothing() {
         &CheckSettings::default(),
     );
     assert_eq!((first_lines(&outcome), outcome.gaps.len()), (vec![3, 5], 2));
+    assert_eq!(outcome.gaps[0].kind, GapKind::Unchecked);
+}
+
+#[test]
+fn a_panic_that_loses_a_files_markers_silences_nothing() {
+    static BROKEN: Check = broken(Method::Markers(|_, _| panic!("broken")));
+    let code = "// proofmark: ignore[declared-path] the build writes it\n\
+                const TEXT: &str = include_str!(\"absent.md\");\n";
+    let files = [FileChange::for_test("a.rs", "", code)];
+    let repository = InMemory::new([("a.rs", code)]);
+    let run = |checks: &[&'static Check]| {
+        let view = ChangeView {
+            files: &files,
+            repository: Some(&repository),
+        };
+        engine::run(view, checks, &CheckSettings::default())
+    };
+    let silenced = run(catalogue());
+    assert_eq!((silenced.findings.len(), silenced.overrides.len()), (0, 1));
+    let outcome = run(&[&[&BROKEN], catalogue()].concat());
+    assert_eq!(first_lines(&outcome), [2]);
     assert_eq!(outcome.gaps[0].kind, GapKind::Unchecked);
 }
 

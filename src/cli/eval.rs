@@ -12,7 +12,7 @@ use crate::app::Session;
 use crate::code::error::Result;
 use crate::config::{ConfigLayer, UserSettings};
 use crate::eval::{self, EvalOutcome, EvalRequest};
-use crate::record::{Evaluation, Matching, Reviewer};
+use crate::record::{EvalReviewer, Evaluation, Matching};
 
 const EXIT_CODES: &str = "\
 Exit codes:
@@ -88,7 +88,7 @@ pub(super) fn run(args: EvalArgs, session: &Session) -> Result<Exit> {
 }
 
 fn exit_code(evaluation: &Evaluation) -> Exit {
-    if !evaluation.is_whole() {
+    if !evaluation.is_complete() {
         Exit::Incomplete
     } else if evaluation.cases.is_empty() {
         Exit::NothingToReview
@@ -101,9 +101,9 @@ impl EvalArgs {
     fn into_request(self, session: &Session) -> Result<EvalRequest> {
         let settings = self.load_settings()?;
         let reviewer = if self.bare {
-            Reviewer::Bare
+            EvalReviewer::Bare
         } else {
-            Reviewer::Pipeline
+            EvalReviewer::Pipeline
         };
         Ok(EvalRequest {
             start: session.start.clone(),

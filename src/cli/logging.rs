@@ -16,6 +16,7 @@ use crate::code::error::{Error, Result};
 use crate::code::mask::Masker;
 use crate::code::text::printable;
 use crate::http::variable;
+use crate::sandbox::masker_of_environment;
 
 /// The prefix of our own events' targets. Our libraries' events may hold whole requests, so none is shown.
 const OWN_TARGET: &str = "proofmark";
@@ -28,7 +29,7 @@ pub(super) fn start(verbose: u8) -> Result<()> {
         (1, _) => Targets::new().with_target(OWN_TARGET, LevelFilter::DEBUG),
         _ => Targets::new().with_target(OWN_TARGET, LevelFilter::TRACE),
     };
-    let masker = Masker::default();
+    let masker = masker_of_environment();
     let lines = tracing_subscriber::fmt::layer()
         .with_timer(uptime())
         .with_writer(Arc::new(MaskedLines(masker)));

@@ -45,7 +45,7 @@ pub(super) fn run(args: &TallyArgs, session: &Session) -> Result<Exit> {
     };
     let text = app::read_json(session, &args.file)?;
     let file_name = input_name(&args.file);
-    let result = TallyResult::of_text(&file_name, text.as_str(), extras, args.contract)?;
+    let result = TallyResult::parse(&file_name, text.as_str(), extras, args.contract)?;
     args.format
         .print(&result, || result.lines.join("\n") + "\n")?;
     Ok(Exit::Passed)

@@ -14,7 +14,7 @@ use crate::app::Session;
 use crate::code::change::ScopeKind;
 use crate::code::error::{Error, Result};
 use crate::git::ScopeRequest;
-use crate::worktree::{Cleanup, CleanupReport, Setup};
+use crate::worktree::{ReportProof, WorktreeCleanup, WorktreeSetup};
 
 /// The arguments of `proofmark worktree`.
 #[derive(Debug, clap::Args)]
@@ -99,7 +99,7 @@ pub(super) fn run(args: WorktreeArgs, session: &Session) -> Result<Exit> {
 
 fn set_up(args: WorktreeSetupArgs, format: TextOrJson, session: &Session) -> Result<Exit> {
     let (word, kind) = args.named_change();
-    let setup = Setup {
+    let setup = WorktreeSetup {
         scope: ScopeRequest {
             base: args.base,
             ..session.scope(word.into_iter().collect())
@@ -125,13 +125,13 @@ fn clean_up(args: WorktreeCleanupArgs, format: TextOrJson, session: &Session) ->
             "run where setup was run",
         ));
     };
-    let cleanup = Cleanup {
+    let cleanup = WorktreeCleanup {
         path: session.start.join(args.path),
         branch: args.branch,
         report: if args.report_saved {
-            CleanupReport::Saved
+            ReportProof::Saved
         } else {
-            CleanupReport::InStore
+            ReportProof::InStore
         },
     };
     let removed = cleanup.path.display().to_string();

@@ -24,7 +24,7 @@ pub struct PinnedSettings {
 
 impl ConfigLayer {
     /// The settings of this layer that a loop pins.
-    pub fn standards(&self) -> PinnedSettings {
+    pub fn pinned(&self) -> PinnedSettings {
         let checks = self.checks.iter();
         PinnedSettings {
             contract: self.contract,
@@ -39,7 +39,7 @@ impl ConfigLayer {
 
     /// This layer with the pinned settings in place of its own, even where those are unset.
     #[must_use]
-    pub fn held_to(mut self, pinned: &PinnedSettings) -> Self {
+    pub fn with_pinned(mut self, pinned: &PinnedSettings) -> Self {
         let checks = pinned.checks.iter();
         self.contract = pinned.contract;
         self.tier = pinned.tier;

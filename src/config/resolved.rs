@@ -23,7 +23,7 @@ pub struct Config {
     /// `None` if no model is named.
     pub models: Option<Models>,
     /// What the run may spend on its models.
-    pub spending: Budget,
+    pub budget: Budget,
     /// The tier that the user forces, if any.
     pub tier: Option<Tier>,
     /// The deepest tier that triage may choose by itself, if there is a limit.
@@ -53,7 +53,7 @@ impl Config {
             checks.extend(layer.checks.clone());
         }
         Ok(Self {
-            spending: Budget::from_layers(layers, models.as_ref()),
+            budget: Budget::from_layers(layers, models.as_ref()),
             tier: strongest(layers, |layer| layer.tier),
             tier_cap: tier_cap(layers, models.as_ref()),
             models,

@@ -337,15 +337,15 @@ fn pin_settings(
 ) -> UserSettings {
     let mut overrides = Vec::new();
     for pinned in pinned_overrides {
-        overrides.push(ConfigLayer::default().held_to(pinned));
+        overrides.push(ConfigLayer::default().with_pinned(pinned));
     }
     // This run's own flags and variables keep only the settings that cannot be pinned.
     for layer in current.overrides {
-        overrides.push(layer.held_to(&PinnedSettings::default()));
+        overrides.push(layer.with_pinned(&PinnedSettings::default()));
     }
     UserSettings {
         overrides,
-        user_defaults: current.user_defaults.held_to(pinned_defaults),
+        user_defaults: current.user_defaults.with_pinned(pinned_defaults),
     }
 }
 

@@ -74,7 +74,7 @@ fn new_state(
     }
 
     let settings = &request.review.settings;
-    let overrides = settings.overrides.iter().map(ConfigLayer::standards);
+    let overrides = settings.overrides.iter().map(ConfigLayer::pinned);
     Ok(LoopState {
         identity: jiff::Timestamp::now().to_string(),
         created,
@@ -82,7 +82,7 @@ fn new_state(
         branch: branch_of_work(repo, None, &request.task)?,
         options: options_of(request),
         frozen_scope: request.review.scope.resolve(cancel)?.freeze()?,
-        pinned_settings: (overrides.collect(), settings.user_defaults.standards()),
+        pinned_settings: (overrides.collect(), settings.user_defaults.pinned()),
         ledger: Ledger::default(),
         last_review: None,
     })

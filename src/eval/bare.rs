@@ -25,7 +25,7 @@ pub(super) fn ask_bare_model(
 
     let store = pinned.store();
     let context = pinned.seat_context(&masker, progress, cancel);
-    let seats = SeatRunner::start(backend, context, config.spending, store.as_ref())?;
+    let seats = SeatRunner::start(backend, context, config.budget, store.as_ref())?;
     let change = change_for_seats(&pinned.change, &masker);
     let reply = ask(&seats, &bare_seat(&ShownChange::new(&change)));
     Ok((reply, seats.finish()?))

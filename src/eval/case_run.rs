@@ -12,7 +12,7 @@ use crate::code::mask::Masker;
 use crate::config::Config;
 use crate::git::{Repo, ScopeRequest};
 use crate::process::{Cancel, Progress};
-use crate::record::{CaseScore, Matching, PendingSeat, Reviewer, Status};
+use crate::record::{CaseScore, EvalReviewer, Matching, PendingSeat, Status};
 use crate::review::{self, Purpose, ReviewOutcome, ReviewRequest};
 use crate::seats::prompts::eval::judge_seat;
 use crate::seats::{
@@ -76,8 +76,8 @@ impl CaseRun<'_> {
             ..ReviewRequest::default()
         };
         match self.request.reviewer {
-            Reviewer::Pipeline => self.pipeline_review(&request),
-            Reviewer::Bare => self.bare_review(&request),
+            EvalReviewer::Pipeline => self.pipeline_review(&request),
+            EvalReviewer::Bare => self.bare_review(&request),
         }
     }
 
@@ -149,7 +149,7 @@ impl CaseRun<'_> {
         let store = git_dir.map(|git_dir| Store::new(&git_dir, Saving::when(config.save)));
 
         let context = SeatContext::without_repository(&masker, self.progress, self.cancel);
-        let seats = SeatRunner::start(backend, context, config.spending, store.as_ref())?;
+        let seats = SeatRunner::start(backend, context, config.budget, store.as_ref())?;
         let reply = ask::<JudgeReply>(&seats, &judge_seat(&self.case.labels, comments));
         if let SeatRun::Waiting(pending) = seats.finish()? {
             return Ok(CaseStep::Waiting(pending));
@@ -157,7 +157,7 @@ impl CaseRun<'_> {
 
         let failed = |cause| Error::system(format!("its judge failed: {cause}"), "run this again");
         let reply = reply.map_err(|error| failed(error.to_string()))?;
-        let fits = reply.fits(self.case.labels.len(), comments.len());
+        let fits = reply.labels_by_comment(self.case.labels.len(), comments.len());
         Ok(CaseStep::Done(fits.map_err(failed)?))
     }
 }

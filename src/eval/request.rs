@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use crate::config::{ConfigLayer, UserSettings};
-use crate::record::{Evaluation, Matching, Reviewer, Waiting};
+use crate::record::{EvalReviewer, Evaluation, Matching, Waiting};
 use crate::seats::SeatMode;
 
 /// Everything about a measurement that its caller decides.
@@ -17,7 +17,7 @@ pub struct EvalRequest {
     pub repos: PathBuf,
     /// The ids or repositories to run; empty for all.
     pub only: Vec<String>,
-    pub reviewer: Reviewer,
+    pub reviewer: EvalReviewer,
     pub matching: Matching,
     /// The settings in which the judge differs. With none, the model under test judges too.
     pub judge: ConfigLayer,

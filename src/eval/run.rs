@@ -7,7 +7,7 @@ use crate::code::error::{Error, Result};
 use crate::code::mask::Masker;
 use crate::config::Config;
 use crate::process::{Cancel, Progress};
-use crate::record::{Evaluation, Matching, Reviewer, Skipped, Waiting};
+use crate::record::{EvalReviewer, Evaluation, Matching, Skipped, Waiting};
 use crate::seats::SeatMode;
 use crate::store::{input_name, read_text};
 
@@ -56,7 +56,7 @@ pub fn run(request: &EvalRequest, progress: &dyn Progress, cancel: &Cancel) -> R
         Matching::Judge => request.mode.model_name(judge_config.models.as_ref()),
         Matching::Location => None,
     };
-    let evaluation = Evaluation::of(request.reviewer, model, judge, scores, skipped);
+    let evaluation = Evaluation::new(request.reviewer, model, judge, scores, skipped);
     Ok(EvalOutcome::Done(masker.mask_all(&evaluation)?))
 }
 
@@ -71,7 +71,7 @@ fn check_models(request: &EvalRequest, config: &Config, judge_config: &Config) -
             "name one, or pass `--match location`",
         ));
     }
-    if request.reviewer == Reviewer::Bare && config.models.is_none() {
+    if request.reviewer == EvalReviewer::Bare && config.models.is_none() {
         return Err(Error::usage(
             "`--bare` needs a model",
             "pass `--model`, `--seat-command` or `--exchange`",

@@ -1,6 +1,6 @@
 //! The one place that lists the forges.
 
-use clap::ValueEnum;
+use strum::VariantArray;
 
 use super::descriptor::ForgeDescriptor;
 use super::{gitea, github, gitlab};
@@ -17,7 +17,7 @@ pub(super) fn descriptor(kind: ForgeKind) -> &'static ForgeDescriptor {
 
 /// Every forge with its descriptor, in the order of `ForgeKind`'s variants.
 pub(super) fn all() -> impl DoubleEndedIterator<Item = (ForgeKind, &'static ForgeDescriptor)> {
-    ForgeKind::value_variants()
+    ForgeKind::VARIANTS
         .iter()
         .map(|&kind| (kind, descriptor(kind)))
 }

@@ -17,7 +17,9 @@ use crate::record::{Contract, Review};
 use crate::report::{Format, validate};
 use crate::seats::{CollectReply, ReviewReply, SeatRole, SkillReply, object_in};
 use crate::skill_review::skill_finding;
-use crate::skills::{Kind, Package, PackageFile, SKILL_FILE, Subject, capabilities, inspect};
+use crate::skills::{
+    Kind, Package, PackageContext, PackageFile, SKILL_FILE, capabilities, inspect,
+};
 use crate::vet::Anchorer;
 
 const DEFAULT_ROUNDS: usize = 300;
@@ -156,15 +158,15 @@ fn skills() {
         &seeds::SKILL_FILES.map(|(_, _, text)| text),
         |index, bytes| {
             let (kind, path, _) = seeds::SKILL_FILES[index];
-            let mut files = vec![PackageFile::of(path, bytes)];
+            let mut files = vec![PackageFile::from_bytes(path, bytes)];
             if kind == Kind::Skill && path != SKILL_FILE {
                 let page =
                     format!("---\nname: demo\ndescription: Use for demos.\n---\nUse `{path}`.\n");
-                files.push(PackageFile::of(SKILL_FILE, page.into()));
+                files.push(PackageFile::from_bytes(SKILL_FILE, page.into()));
             }
             let package = &Package::new(kind, "demo", files);
             let exists = &|path: &str| Some(package.file(path).is_some());
-            let subject = Subject {
+            let subject = PackageContext {
                 package,
                 client: None,
                 exists,

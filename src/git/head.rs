@@ -8,7 +8,7 @@ use crate::code::change::{Content, PinnedExtent, Repository, ScopeKind, TreeInde
 use crate::code::error::{Error, Result};
 
 impl Repository for PinnedTrees {
-    fn listing(&self) -> Result<&TreeIndex> {
+    fn index(&self) -> Result<&TreeIndex> {
         Ok(&self.head_listing()?.paths)
     }
 
@@ -33,9 +33,9 @@ impl Repository for PinnedTrees {
             })
     }
 
-    fn unnarrowed(&self) -> Result<Option<&dyn Repository>> {
+    fn whole_work_tree(&self) -> Result<Option<&dyn Repository>> {
         // A snapshot of the index holds every path, whichever were named.
-        if self.listing()?.extent == PinnedExtent::Whole || self.scope.kind == ScopeKind::Staged {
+        if self.index()?.extent == PinnedExtent::Whole || self.scope.kind == ScopeKind::Staged {
             return Ok(None);
         }
         Ok(Some(self.whole_work_tree()?))

@@ -59,8 +59,8 @@ impl<'a> SearchableSide<'a> {
         Some(Self {
             file,
             side,
-            compact: CompactText::of(text, side),
-            outline: Outline::of(&file.path, text),
+            compact: CompactText::new(text, side),
+            outline: Outline::parse(&file.path, text),
         })
     }
 

@@ -107,7 +107,7 @@ fn changed_definitions(file: &FileChange) -> BTreeSet<String> {
     let mut names = BTreeSet::new();
     for side in [Side::Head, Side::Base] {
         let text = file.text(side);
-        let Some(outline) = text.and_then(|text| Outline::of(&file.path, text)) else {
+        let Some(outline) = text.and_then(|text| Outline::parse(&file.path, text)) else {
             continue;
         };
         for line in file.changed_lines(side) {

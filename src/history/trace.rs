@@ -201,7 +201,7 @@ impl Tracer<'_> {
         let Some(head) = self.repository else {
             return Ok(false);
         };
-        let index = head.listing()?;
+        let index = head.index()?;
         Ok(index.extent == PinnedExtent::Whole && index.mode(path).is_none())
     }
 }

@@ -11,7 +11,7 @@ use crate::forge::{ForgeChoice, PullAddress, PullReference};
 use crate::git::Repo;
 use crate::http::variable;
 use crate::process::Cancel;
-use crate::pull_request::repository;
+use crate::pull_request::require_clone;
 use crate::store::{Saving, Store};
 
 /// The repository that a server serves.
@@ -91,7 +91,7 @@ impl RepositoryBounds {
         forge: &ForgeChoice,
         cancel: &Cancel,
     ) -> Result<bool> {
-        let remotes = repository(Some(&self.start), cancel)?.remotes()?;
+        let remotes = require_clone(Some(&self.start), cancel)?.remotes()?;
         let addresses = |reference: &PullReference, choice: &ForgeChoice| {
             PullAddress::candidates(reference, choice, &remotes, &variable).unwrap_or_default()
         };

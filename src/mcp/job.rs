@@ -157,7 +157,7 @@ pub(super) fn save_reply(call: McpCall, name: &str, reply: &str) -> Result<Saved
     };
 
     let prompt = PublishedPrompt::read(&folder.path().join(&saved.prompt_file))?;
-    if let Err(problem) = prompt.answer(reply, call.server.config.spending.reply_bytes)? {
+    if let Err(problem) = prompt.answer(reply, call.server.config.budget.reply_bytes)? {
         return Err(Error::usage(
             format!("the reply is invalid: {problem}"),
             "the seat is still pending; answer it again, in the form that its prompt gives",

@@ -141,7 +141,7 @@ impl PullContext {
         // Anyone can write a marker, so one is believed only from our own account.
         let has_marker = comments
             .iter()
-            .any(|comment| PostMarker::ending(&comment.body).is_some());
+            .any(|comment| PostMarker::parse_last_line(&comment.body).is_some());
         let mut account = None;
         if has_marker && request.token.is_some() {
             account = Some(request.forge.account()?);
@@ -149,7 +149,7 @@ impl PullContext {
 
         let mut commands = DismissCommands::new(&*request.forge);
         for comment in comments {
-            if let Some(marker) = PostMarker::ending(&comment.body) {
+            if let Some(marker) = PostMarker::parse_last_line(&comment.body) {
                 if account.as_ref() == Some(&comment.author.name)
                     && let Some(review) = marker.review()
                 {

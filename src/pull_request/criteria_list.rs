@@ -28,7 +28,7 @@ pub(super) fn listed(text: &str) -> ListedCriteria {
     // Text that was saved from a terminal may have its colours.
     static COLOUR: Pattern = Pattern::new(r"\x1b\[[0-9;]*m");
     let text = COLOUR.replace_all(text, "");
-    let fences = Fences::of(&text);
+    let fences = Fences::new(&text);
     let lines: Vec<&str> = text.lines().collect();
 
     let mut reader = CriteriaReader::default();

@@ -16,5 +16,5 @@ pub use self::backlog::{
 };
 pub use self::context::PullContext;
 pub use self::criteria::{RequirementsDocument, criteria_in, judge_criteria};
-pub use self::open::{PullLookup, PullRequest, open_scope, repository};
+pub use self::open::{PullLookup, PullRequest, open_scope, require_clone};
 pub use self::posting::post_stored;

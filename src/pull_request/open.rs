@@ -60,7 +60,7 @@ fn open_from_ci_event(
         number = reference.number,
         "the CI job's pull request is the scope"
     );
-    let repo = repository(scope.folder.as_deref(), cancel)?;
+    let repo = require_clone(scope.folder.as_deref(), cancel)?;
     let request = PullRequest::find(&reference, choice, &repo, from_event, cancel)?;
     let ends = request.fetch(&repo)?;
     Ok(Some((request, ends)))
@@ -78,7 +78,7 @@ fn open_word(
         return Ok(None);
     };
     let is_path = scope.start().is_ok_and(|start| start.join(word).exists());
-    let repo = match repository(scope.folder.as_deref(), cancel) {
+    let repo = match require_clone(scope.folder.as_deref(), cancel) {
         Ok(repo) => repo,
         Err(_) if is_path => return Ok(None),
         Err(error) => return Err(error),
@@ -105,7 +105,7 @@ fn open_word(
 }
 
 /// The clone around `folder`, which a pull request is read through.
-pub fn repository(folder: Option<&Path>, cancel: &Cancel) -> Result<Repo> {
+pub fn require_clone(folder: Option<&Path>, cancel: &Cancel) -> Result<Repo> {
     match Repo::discover(folder, cancel)? {
         Some(repo) => Ok(repo),
         None => Err(Error::usage(

@@ -14,7 +14,7 @@ use std::path::Path;
 use tracing::debug;
 
 use super::attempt::PostAttempt;
-use super::open::{PullRequest, repository};
+use super::open::{PullRequest, require_clone};
 use crate::code::error::{Error, Result};
 use crate::forge::{
     Forge, ForgeChoice, ForgeError, ForgeHunks, ForgeResult, PostDraft, PullReference, Receipt,
@@ -51,7 +51,7 @@ pub fn post_stored(
     };
     // An earlier failure is no part of what is posted.
     record_posting(review, Posting::Skipped);
-    let repo = repository(folder, cancel)?;
+    let repo = require_clone(folder, cancel)?;
     match PullRequest::find(&reference, &choice, &repo, None, cancel) {
         Ok(request) => request.post(review),
         Err(error) if error.is_interrupted() => return Err(error),
@@ -104,7 +104,7 @@ impl<'a> ReviewPoster<'a> {
         Ok(Self {
             forge,
             review,
-            marker: PostMarker::of(review),
+            marker: PostMarker::new(review),
             account,
             hunks,
         })
@@ -164,7 +164,7 @@ impl<'a> ReviewPoster<'a> {
         let mut posts = Vec::new();
         for comment in self.forge.comments()? {
             if comment.author.name == self.account
-                && let Some(marker) = PostMarker::ending(&comment.body)
+                && let Some(marker) = PostMarker::parse_last_line(&comment.body)
             {
                 let url = comment.url;
                 posts.push(OwnPost { marker, url });
@@ -192,7 +192,7 @@ impl<'a> ReviewPoster<'a> {
                 && !commented.contains(&finding.fingerprint)
                 && self.is_in_forge_hunks(anchor)
         };
-        Ok(PostDraft::of(self.review, &self.marker, is_wanted))
+        Ok(PostDraft::new(self.review, &self.marker, is_wanted))
     }
 
     fn check_head(&self) -> ForgeResult<()> {
@@ -207,7 +207,7 @@ impl<'a> ReviewPoster<'a> {
     /// Whether the finding is new in this round, or has come back. In a first round, all are new.
     fn is_news(&self, finding: &AcceptedFinding) -> bool {
         let round = self.review.round.as_ref();
-        round.is_none_or(|round| round.is_news(&finding.id))
+        round.is_none_or(|round| round.is_new_or_regressed(&finding.id))
     }
 
     /// Whether the anchor lies in one of the forge's hunks, as far as those are known.

@@ -12,7 +12,7 @@ pub struct Attachments {
     /// The reviewed change, masked, and without the files that are withheld.
     pub change: Change,
     /// The documentation of the checks, by the id of the check.
-    pub manuals: BTreeMap<&'static str, CheckDocs>,
+    pub check_docs: BTreeMap<&'static str, CheckDocs>,
     pub suggestions: Option<Suggestions>,
     /// Which findings fail the run, under the settings that the review was made with.
     pub fail_on: FailOn,

@@ -12,7 +12,8 @@ use super::usage::Usage;
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema, IntoStaticStr)]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
-pub enum Reviewer {
+#[schemars(rename = "Reviewer")]
+pub enum EvalReviewer {
     Pipeline,
     /// The model alone, told only to review the change.
     Bare,
@@ -67,7 +68,7 @@ pub enum Stage {
 #[derive(Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "schema", rename = "proofmark.eval/v1")]
 pub struct Evaluation {
-    pub reviewer: Reviewer,
+    pub reviewer: EvalReviewer,
     pub model: Option<String>,
     pub matching: Matching,
     pub judge: Option<String>,
@@ -136,7 +137,7 @@ pub struct Skipped {
     pub reason: String,
 }
 
-impl Reviewer {
+impl EvalReviewer {
     /// The reviewer as records and reports spell it.
     pub fn name(self) -> &'static str {
         self.into()
@@ -145,8 +146,8 @@ impl Reviewer {
 
 impl Evaluation {
     /// Sums up the scored cases. `judge` is the model that paired comments with labels, if any did.
-    pub fn of(
-        reviewer: Reviewer,
+    pub fn new(
+        reviewer: EvalReviewer,
         model: Option<String>,
         judge: Option<String>,
         cases: Vec<CaseScore>,
@@ -170,7 +171,7 @@ impl Evaluation {
     }
 
     /// Whether every case was run, and each review was complete.
-    pub fn is_whole(&self) -> bool {
+    pub fn is_complete(&self) -> bool {
         self.skipped.is_empty() && self.cases.iter().all(|case| case.shortfall.is_none())
     }
 }

@@ -55,7 +55,7 @@ impl AcceptedFinding {
 
 impl Rejected {
     /// Records that a candidate was rejected, and why.
-    pub fn of(finding: Finding, reason: impl Into<String>) -> Self {
+    pub fn new(finding: Finding, reason: impl Into<String>) -> Self {
         let Finding {
             title,
             location,

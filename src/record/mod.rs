@@ -34,7 +34,7 @@ pub use self::editor_loop::{
     Brief, Decision, Handoff, ItemKind, LoopTurn, OpenItem, Point, Speaker,
 };
 pub use self::evaluation::{
-    CaseScore, Evaluation, Matching, Remark, Removed, Reviewer, Skipped, Stage,
+    CaseScore, EvalReviewer, Evaluation, Matching, Remark, Removed, Skipped, Stage,
 };
 pub use self::finding::{AcceptedFinding, Rejected};
 pub use self::note::{Note, Unverified};

@@ -109,7 +109,7 @@ impl Memory {
 
 impl Round {
     /// Whether the finding with this id is new in this round, or has come back.
-    pub fn is_news(&self, id: &String) -> bool {
+    pub fn is_new_or_regressed(&self, id: &String) -> bool {
         let has_regressed = |earlier: &Earlier| {
             earlier.disposition == Disposition::Regressed && earlier.now.as_ref() == Some(id)
         };

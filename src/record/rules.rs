@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::contract::Contract;
-use crate::checks::{Proposal, ScoreTable};
+use crate::checks::{RuleProposal, ScoreTable};
 
 /// Which rules a review applied, and what its seats would add to them.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -14,6 +14,6 @@ pub struct RulesRecord {
     pub files: Vec<String>,
     /// The root's own.
     pub score_table: Option<ScoreTable>,
-    pub delta: Vec<Proposal>,
+    pub delta: Vec<RuleProposal>,
     pub questions: Vec<String>,
 }

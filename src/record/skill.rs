@@ -160,7 +160,7 @@ impl SkillsReview {
 
 impl SkillReview {
     /// What a report may say of the skill, which is never a pass if the review is incomplete.
-    pub fn standing(&self) -> SkillConclusion {
+    pub fn conclusion(&self) -> SkillConclusion {
         match (self.verdict, self.score) {
             (Some(verdict), Some(score)) if self.status != Status::Incomplete => {
                 SkillConclusion::Scored(verdict, score)

@@ -28,7 +28,7 @@ impl Evaluation {
                 "location-only: a match is the same place, whatever was said there\n"
             }
         };
-        if !self.is_whole() {
+        if !self.is_complete() {
             text += "incomplete: see the cases below\n";
         }
         text

@@ -15,9 +15,9 @@ mod sentences;
 mod validate;
 
 pub use self::contract::editor_loop::{LoopReport, ReportTopic};
-pub use self::contract::pr::archive::{SeatEvidence, report, stem};
+pub use self::contract::pr::archive::{SeatEvidence, archive_report, archive_stem};
 pub use self::contract::pr::envelope::Envelope;
-pub use self::contract::pr::plan::files;
+pub use self::contract::pr::plan::fix_plans;
 pub use self::contract::skill::fix_removes_text;
 pub use self::contract::staff::reword_banned_phrases;
 pub use self::format::patch::OriginalFile;

@@ -19,7 +19,7 @@ use crate::record::{
 impl Review {
     /// A complete review of `a.py` with these findings, and the `pr` contract's verdict.
     pub(crate) fn for_test(contract: Contract, findings: Vec<Finding>) -> Self {
-        let tally = Tally::of(findings.iter().map(|finding| finding.severity.into()), 0);
+        let tally = Tally::new(findings.iter().map(|finding| finding.severity.into()), 0);
         let accept = |(number, finding): (u32, Finding)| AcceptedFinding {
             id: format!("F{number}"),
             fingerprint: format!("{number:016x}"),

@@ -132,7 +132,7 @@ impl ReviewPlan {
 
     /// Why an earlier review's reading cannot stand in for this one's; `None` if it can.
     fn why_not_reusable(&self, earlier: &Review, config: &Config) -> Option<&'static str> {
-        if !config.spending.use_cache {
+        if !config.budget.use_cache {
             Some("`--no-cache` is set")
         } else if earlier.status != Status::Complete {
             // An incomplete review may have read a file, and then lost what it found there.

@@ -114,7 +114,7 @@ impl Purpose {
 
 impl PlaybookFlags {
     /// Refuses the flags under any contract but `staff` and `security`.
-    pub fn check(self, contract: Contract) -> Result<()> {
+    pub fn refuse_unless_playbook(self, contract: Contract) -> Result<()> {
         if Playbook::of(contract).is_some() {
             return Ok(());
         }

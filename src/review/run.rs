@@ -50,7 +50,7 @@ pub fn run(
         let material = SeatMaterial::new(&loaded, &plan, &checked.results.findings, &masker);
         let shown = ShownChange::new(&material.change);
         let context = pinned.seat_context(&masker, progress, cancel);
-        let seats = SeatRunner::start(backend, context, config.spending, loaded.store.as_ref())?;
+        let seats = SeatRunner::start(backend, context, config.budget, loaded.store.as_ref())?;
 
         // Ask: seats read the change, and make claims.
         let results = ask(&seats, &material, &shown)?;

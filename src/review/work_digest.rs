@@ -36,7 +36,7 @@ impl WorkDigest {
         Ok(Self {
             digest: digest_of(pinned)?,
             masker,
-            spending: pinned.config.spending,
+            spending: pinned.config.budget,
         })
     }
 }

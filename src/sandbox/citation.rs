@@ -19,7 +19,7 @@ pub(super) fn cited_location(
     change: &Change,
     head: &dyn Repository,
 ) -> Option<Location> {
-    let index = head.listing().ok();
+    let index = head.index().ok();
     let exists = |path: &str| index.is_some_and(|index| index.mode(path).is_some());
     named_line(output, change, exists).or_else(|| likeliest_file(output, change))
 }

@@ -44,14 +44,28 @@ pub(super) fn confine(command: &mut Command, clone: &Path, masker: &Masker) -> M
         .env("GIT_CONFIG_KEY_0", "credential.helper")
         .env("GIT_CONFIG_VALUE_0", "");
 
-    let mut withheld = Masker::default();
-    for value in secrets {
+    masker_of(secrets)
+}
+
+/// A masker that knows the value of each of this process's variables whose name marks a credential.
+pub fn masker_of_environment() -> Masker {
+    let variables = std::env::vars_os().filter(|(name, _)| is_secret_name(&name.to_string_lossy()));
+    masker_of(
+        variables
+            .map(|(_, value)| value.to_string_lossy().into_owned())
+            .collect(),
+    )
+}
+
+fn masker_of(values: Vec<String>) -> Masker {
+    let mut masker = Masker::default();
+    for value in values {
         // A path is no secret itself.
         if value.len() >= MIN_SECRET_BYTES && !Path::new(&value).exists() {
-            withheld.learn(&value);
+            masker.learn(&value);
         }
     }
-    withheld
+    masker
 }
 
 fn is_secret_name(name: &str) -> bool {

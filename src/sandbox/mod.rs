@@ -11,4 +11,5 @@ mod run;
 mod verify;
 
 pub use self::command::VerifyCommand;
+pub use self::environment::masker_of_environment;
 pub use self::verify::{Verification, verify};

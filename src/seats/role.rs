@@ -62,7 +62,7 @@ impl SeatRole {
                 parse::<BareReply>(object)?;
             }
             Self::Judge { labels, comments } => {
-                parse::<JudgeReply>(object)?.fits(labels, comments)?;
+                parse::<JudgeReply>(object)?.labels_by_comment(labels, comments)?;
             }
             Self::Refute { candidates } => {
                 parse::<RefuteReply>(object)?.in_order(candidates)?;

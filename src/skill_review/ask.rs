@@ -134,7 +134,7 @@ impl<'a> PackageMaterial<'a> {
         for finding in &package.inspection.findings {
             known.push(Finding::new(
                 Source::Check(finding.rule.clone()),
-                finding.severity.for_seats(),
+                finding.severity.vetting_severity(),
                 Location::new(&finding.path, Side::Head, finding.line.map(Lines::one)),
                 finding.issue.clone(),
             ));
@@ -143,7 +143,7 @@ impl<'a> PackageMaterial<'a> {
             name: &package.profile.name,
             files,
             shown: ShownChange::new(&files.shown),
-            budget: config.spending.material_bytes(shared.len()),
+            budget: config.budget.material_bytes(shared.len()),
             shared,
             known,
         })
@@ -213,7 +213,7 @@ impl<'a> PackageReplies<'a> {
         for finding in vetted.findings {
             match skill_finding(&finding, &files.shown) {
                 Ok(finding) => results.found.findings.push(finding),
-                Err(reason) => results.rejected.push(Rejected::of(finding, reason)),
+                Err(reason) => results.rejected.push(Rejected::new(finding, reason)),
             }
         }
 

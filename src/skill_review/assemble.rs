@@ -85,7 +85,7 @@ pub(super) fn conclude(review: &mut SkillReview) {
     let grades: Vec<Grade> = findings().map(|finding| finding.severity).collect();
     review.concealed = findings().any(|finding| finding.hazard == Some(Hazard::Concealment));
     review.tokens.waste = findings().map(|finding| finding.waste).sum();
-    let (verdict, score) = SkillVerdict::of(&grades, review.concealed);
+    let (verdict, score) = SkillVerdict::from_grades(&grades, review.concealed);
     review.verdict = Some(verdict);
     review.score = Some(score);
     if review.not_reviewed.iter().any(|item| item.incomplete) {

@@ -91,29 +91,34 @@ impl FoundPackages {
 impl PackageChecker<'_> {
     /// Adds the packages under a folder to `found`, with whatever there could not be looked into.
     pub fn check_folder(&self, disk: &DiskFolder, found: &mut FoundPackages) -> Result<()> {
-        let tree = PackageTree::of(disk);
-        for checked in map_on_cores(&tree.layout.units(), |&root| {
+        let tree = PackageTree::discover(disk);
+        for checked in map_on_cores(&tree.layout.packages(), |&root| {
             self.check_package(disk, &tree, root)
         }) {
             found.packages.push(checked?);
         }
 
         let prefix = &disk.prefix;
-        let index = disk.listing();
+        let index = disk.index();
         for path in index.paths() {
             let leads_out =
                 index.mode(path) == Some(FileMode::Symlink) && tree.links.resolve(path).is_none();
-            if leads_out && disk.links_to_skill(path) && tree.layout.is_loose(path) {
+            if leads_out && disk.links_to_skill(path) && tree.layout.is_unclaimed(path) {
                 let why = "is a symlink out of the tree; name it to review it";
                 found
                     .missed
                     .push(format!("Not reviewed: {prefix}{path} {why}."));
             }
-            if ARCHIVE_EXTENSIONS.has_any_case(extension_of(path)) && tree.layout.is_loose(path) {
+            if ARCHIVE_EXTENSIONS.has_any_case(extension_of(path)) && tree.layout.is_unclaimed(path)
+            {
                 found.archives.push(format!("{prefix}{path}"));
             }
         }
-        for path in disk.closed.iter().filter(|path| tree.layout.is_loose(path)) {
+        for path in disk
+            .closed
+            .iter()
+            .filter(|path| tree.layout.is_unclaimed(path))
+        {
             found.missed.push(format!(
                 "Not reviewed: {prefix}{path} cannot be listed; check its permissions."
             ));
@@ -144,9 +149,9 @@ impl PackageChecker<'_> {
 
         let package = tree.package(root, &paths);
         let mut inspection = inspect_in(tree, root, &package, self.client);
-        if root.kind != Kind::Marketplace && !tree.layout.is_bare(root) {
+        if root.kind != Kind::Marketplace && !tree.layout.is_implicit_plugin(root) {
             for path in &disk.git_folders {
-                if tree.layout.holder(root.kind, path) == Some(root) {
+                if tree.layout.package_holding(root.kind, path) == Some(root) {
                     inspection
                         .not_reviewed
                         .push(unread_git_folder(&package, &path[root.folder.len()..]));
@@ -156,7 +161,7 @@ impl PackageChecker<'_> {
 
         let masker = self.masker_for(&package, &inspection);
         let manifest_text = |key| Some(package.manifest()?.text_at(key)?.to_owned());
-        let mut profile = SkillProfile::of(&package);
+        let mut profile = SkillProfile::new(&package);
         profile.name = masker.mask_all(&manifest_text("name").unwrap_or(profile.name))?;
         profile.description = masker.mask_all(&profile.description)?;
         Ok(CheckedPackage {
@@ -225,7 +230,9 @@ fn compare_siblings(packages: &mut [CheckedPackage]) {
             let siblings: Vec<_> = others.map(|&other| &packages[other].profile).collect();
             found.push((
                 index,
-                skill.profile.among(&siblings, skill.parent.is_some()),
+                skill
+                    .profile
+                    .compare_with(&siblings, skill.parent.is_some()),
             ));
         }
     }

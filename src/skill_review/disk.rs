@@ -10,7 +10,7 @@ use crate::code::error::{Error, Result};
 use crate::code::text::{bytes_in_words, digest, path_from_bytes, path_to_bytes};
 use crate::git::{SizeLimits, encrypted_in};
 use crate::process::{Cancel, platform};
-use crate::skills::{FileSource, Saved, Unread, folder_marked_by};
+use crate::skills::{FileBytes, FileSource, UnreadFile, folder_marked_by};
 
 /// The names by which a folder shows that it is, or holds, a skill.
 const SKILL_MARKS: [&str; 3] = ["SKILL.md", "skills", ".claude-plugin"];
@@ -132,12 +132,12 @@ impl DiskFolder {
         &self,
         path: &str,
         room: &mut u64,
-    ) -> io::Result<std::result::Result<Saved, Unread>> {
+    ) -> io::Result<std::result::Result<FileBytes, UnreadFile>> {
         let place = self.root.join(path_of(path));
         let metadata = place.symlink_metadata()?;
         if metadata.is_symlink() {
             let bytes = fs::read_link(place)?.into_os_string().into_encoded_bytes();
-            return Ok(Ok(Saved {
+            return Ok(Ok(FileBytes {
                 bytes,
                 is_executable: false,
             }));
@@ -161,13 +161,13 @@ impl DiskFolder {
             *room -= size;
             let mut bytes = Vec::with_capacity(size as usize);
             file.take(size).read_to_end(&mut bytes)?;
-            return Ok(Ok(Saved {
+            return Ok(Ok(FileBytes {
                 bytes,
                 is_executable: platform::is_executable(&place, &metadata),
             }));
         };
         let digest = digest(std::iter::from_fn(|| next_chunk(&file)));
-        Ok(Err(Unread {
+        Ok(Err(UnreadFile {
             size,
             digest,
             reason,
@@ -180,15 +180,19 @@ impl FileSource for DiskFolder {
         &self.name
     }
 
-    fn listing(&self) -> &TreeIndex {
+    fn index(&self) -> &TreeIndex {
         &self.index
     }
 
-    fn read(&self, paths: &[&str], take: &mut dyn FnMut(&str, std::result::Result<Saved, Unread>)) {
+    fn read(
+        &self,
+        paths: &[&str],
+        take: &mut dyn FnMut(&str, std::result::Result<FileBytes, UnreadFile>),
+    ) {
         let mut room = self.limits.change_bytes;
         for path in paths {
             let content = self.read_file(path, &mut room).unwrap_or_else(|error| {
-                Err(Unread {
+                Err(UnreadFile {
                     size: 0,
                     digest: String::new(),
                     reason: error.to_string(),

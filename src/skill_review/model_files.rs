@@ -53,5 +53,5 @@ fn is_for_model(file: &PackageFile, package: &Package) -> bool {
     let is_manifest = !is_skill && file.has_extension("json") && file.size < MAX_MANIFEST_BYTES;
     (file.has_extension("md") || is_script || is_manifest)
         && !file.is_member
-        && !package.is_aside(file)
+        && !package.is_auxiliary(file)
 }

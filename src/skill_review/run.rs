@@ -95,7 +95,7 @@ pub fn run(
         let seats = SeatRunner::start(
             backend,
             context,
-            config.spending,
+            config.budget,
             store.as_ref().map(|(store, _)| store),
         )?;
         from_seats = ask_seats(&found.packages, &seats, &config, &masker);

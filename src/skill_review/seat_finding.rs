@@ -36,7 +36,7 @@ pub fn skill_finding(finding: &Finding, shown: &Change) -> Result<SkillFinding, 
     } = finding;
     let grade = Grade::ALL
         .into_iter()
-        .find(|grade| grade.for_seats() == finding.severity)
+        .find(|grade| grade.vetting_severity() == finding.severity)
         .unwrap_or(Grade::Minor);
     let hazard = hazard(finding, grade);
     let (dimension, rule, max_chars) = match hazard {

@@ -165,7 +165,7 @@ fn carry(review: &mut SkillReview, earlier: &SkillReview) {
     };
     let verdict = match review.status {
         Status::Incomplete => SkillConclusion::so_far(earlier.verdict).verdict(),
-        _ => earlier.standing().verdict(),
+        _ => earlier.conclusion().verdict(),
     };
     review.since = Some(Since {
         digest: earlier.digest.clone(),

@@ -148,7 +148,7 @@ fn hosts_contacted_by(package: &Package, file: &PackageFile) -> Vec<String> {
         return Vec::new();
     };
     let page = MarkdownPage::from_file(file);
-    if (page.is_none() && !is_executable(file)) || package.is_aside(file) {
+    if (page.is_none() && !is_executable(file)) || package.is_auxiliary(file) {
         return Vec::new();
     }
     hosts(text.as_str())

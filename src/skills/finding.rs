@@ -92,7 +92,7 @@ impl Grade {
 
     /// The severity at which a finding of this grade is vetted. A major finding holds a skill back,
     /// so it is as hard to dismiss as a blocker of a code review.
-    pub fn for_seats(self) -> Severity {
+    pub fn vetting_severity(self) -> Severity {
         match self {
             Self::Polish => Severity::Low,
             Self::Minor => Severity::Medium,

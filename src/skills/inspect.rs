@@ -58,7 +58,7 @@ pub fn inspect_in(
         read: &|path| tree.file(root, path),
         children: &children,
     });
-    if tree.layout.is_bare(root) {
+    if tree.layout.is_implicit_plugin(root) {
         let reason = "The plugin has no manifest, so only the parts that a client loads were read, \
                       with the files that they name";
         inspection.not_reviewed.push(NotReviewed {

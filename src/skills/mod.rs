@@ -23,7 +23,7 @@ mod text;
 
 pub use self::capabilities::{PackageCapabilities, capabilities};
 #[cfg(test)]
-pub use self::context::PackageContext as Subject;
+pub use self::context::PackageContext;
 pub use self::context::{Inspection, SkillClient};
 pub use self::dimension::{DIMENSIONS, Dimension};
 pub use self::finding::{Grade, Hazard, NotReviewed, SkillFinding};
@@ -33,6 +33,6 @@ pub use self::inspect::inspect_in;
 pub use self::lint::siblings::SkillProfile;
 pub use self::matching::unmatched;
 pub use self::package::{
-    FileSource, FrontMatter, Kind, Package, PackageFile, PackageRoot, PackageTree, SKILL_FILE,
-    Saved, Unread, folder_marked_by,
+    FileBytes, FileSource, FrontMatter, Kind, Package, PackageFile, PackageRoot, PackageTree,
+    SKILL_FILE, UnreadFile, folder_marked_by,
 };

@@ -55,7 +55,7 @@ impl<'a> MarkdownPage<'a> {
                 && file.has_extension("md markdown mdx")
                 && !file.is_member
                 && !is_sample(&file.path)
-                && !package.is_aside(file)
+                && !package.is_auxiliary(file)
         });
         files.filter_map(Self::from_file)
     }

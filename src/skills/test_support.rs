@@ -7,7 +7,8 @@ use super::package::{Kind, Package, PackageFile, SKILL_FILE};
 impl Package {
     /// A package in the folder `demo`.
     pub fn for_test(kind: Kind, files: &[(&str, &str)]) -> Self {
-        let file = |(path, text): &(&str, &str)| PackageFile::of(path, text.as_bytes().to_vec());
+        let file =
+            |(path, text): &(&str, &str)| PackageFile::from_bytes(path, text.as_bytes().to_vec());
         Self::new(kind, "demo", files.iter().map(file).collect())
     }
 
@@ -45,5 +46,5 @@ fn exists_in(package: &Package, path: &str) -> Option<bool> {
 
 fn read_from(package: &Package, path: &str) -> Option<PackageFile> {
     let text = package.file(path)?.text()?;
-    Some(PackageFile::of(path, text.as_str().into()))
+    Some(PackageFile::from_bytes(path, text.as_str().into()))
 }

@@ -58,7 +58,9 @@ impl Archive {
     /// `text` gives the content, and is told the path.
     pub fn add(
         &self,
-        (stem, round, extension): (&str, u64, &str),
+        stem: &str,
+        round: u64,
+        extension: &str,
         text: impl Fn(&Path) -> String,
     ) -> io::Result<u64> {
         let path_of = |round| self.0.join(name(stem, round, extension));
@@ -153,11 +155,7 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let archive = Archive::at(folder.path());
         let writers: Vec<u64> = (1..=40).collect();
-        let add = |writer: &u64| {
-            archive
-                .add(("a", 1, ".md"), |_| writer.to_string())
-                .unwrap()
-        };
+        let add = |writer: &u64| archive.add("a", 1, ".md", |_| writer.to_string()).unwrap();
         let mut rounds = map_on_threads(8, &writers, add);
         for (writer, &round) in writers.iter().zip(&rounds) {
             let text = fs::read_to_string(folder.path().join(name("a", round, ".md"))).unwrap();

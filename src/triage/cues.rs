@@ -238,7 +238,7 @@ fn slot(word: &[u8]) -> usize {
 }
 
 /// Splits off the word that starts `text`: `parse`, `Parse`, or the `HTTP` of `HTTPHeader`.
-/// Unlike `identifier_words` it reads bytes, which keeps the largest change to milliseconds.
+/// Unlike `words_and_numbers` it reads bytes, which keeps the largest change to milliseconds.
 fn split_first_word(text: &[u8]) -> (&[u8], &[u8]) {
     let capitals = text
         .iter()

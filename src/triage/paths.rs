@@ -2,7 +2,7 @@
 
 use crate::code::change::is_source_path;
 use crate::code::syntax::is_test_path;
-use crate::code::text::{WordList, extension_of, file_name, identifier_words};
+use crate::code::text::{WordList, extension_of, file_name, words_and_numbers};
 
 /// The name of the stack of JavaScript, TypeScript and their frameworks.
 pub const JAVASCRIPT: &str = "javascript";
@@ -43,7 +43,7 @@ fn key_of_name(name: &str) -> Option<String> {
     const TEST_WORDS: WordList = WordList("test tests spec specs unittest it e2e cy");
     const NAMED_BY_FOLDER: WordList = WordList("mod index init");
     let stem = name.trim_start_matches('.').split('.').next()?;
-    let key: String = identifier_words(stem)
+    let key: String = words_and_numbers(stem)
         .map(str::to_lowercase)
         .filter(|word| !TEST_WORDS.has_any_case(word))
         .collect();

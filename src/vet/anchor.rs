@@ -48,7 +48,7 @@ pub(super) fn find(file: &FileChange, quote: &str, hint: Option<u32>) -> Option<
 
 /// Finds exactly this quote, among the lines of the head alone.
 pub(super) fn find_at_head(file: &FileChange, quote: &str) -> Option<QuoteMatch> {
-    let sides = [CompactText::of(file.text(Side::Head)?, Side::Head)];
+    let sides = [CompactText::new(file.text(Side::Head)?, Side::Head)];
     exact_readings(quote)
         .iter()
         .find_map(|reading| best_match(file, &sides, reading, None))
@@ -82,7 +82,7 @@ pub(super) fn find_near(file: &FileChange, quote: &str, hint: Option<u32>) -> Op
 fn sides_of(file: &FileChange) -> Vec<CompactText<'_>> {
     let sides = [Side::Head, Side::Base].into_iter();
     sides
-        .filter_map(|side| Some(CompactText::of(file.text(side)?, side)))
+        .filter_map(|side| Some(CompactText::new(file.text(side)?, side)))
         .collect()
 }
 

@@ -256,7 +256,7 @@ impl<'a> Anchorer<'a> {
     /// The innermost definition round a line. Each file is parsed once.
     fn enclosing(&mut self, file: &FileChange, side: Side, line: u32) -> Option<&Definition> {
         let outline = self.outlines.entry((file.path.clone(), side));
-        let outline = outline.or_insert_with(|| Outline::of(&file.path, file.text(side)?));
+        let outline = outline.or_insert_with(|| Outline::parse(&file.path, file.text(side)?));
         outline.as_ref()?.enclosing(line)
     }
 }

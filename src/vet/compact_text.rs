@@ -38,7 +38,7 @@ pub struct CompactText<'a> {
 
 impl<'a> CompactText<'a> {
     /// Strips the white space from `text`, which is a file's text on `side`.
-    pub fn of(text: &'a Text, side: Side) -> Self {
+    pub fn new(text: &'a Text, side: Side) -> Self {
         let mut content = String::with_capacity(text.as_str().len());
         let mut line_ends = Vec::new();
         for (_, line) in text.lines() {

@@ -82,7 +82,7 @@ fn vet_subject(source: &dyn ReplySource, subject: &VetSubject) -> Vetted {
 fn apply_rule(subject: &VetSubject, finding: &mut Finding) {
     let claimed_severity = finding.severity;
     let claimed_gate = finding.gate;
-    subject.rules.rules.assign(finding);
+    subject.rules.rules.apply_named_rule(finding);
     let unblocks = claimed_severity >= Severity::High && finding.severity < Severity::High;
     if unblocks && subject.rules.contract != Contract::Rules {
         finding.severity = claimed_severity;
@@ -181,7 +181,7 @@ fn record_fate(subject: &VetSubject, fate: Fate, vetted: &mut Vetted) {
         Fate::Accepted(finding) => vetted.findings.push(finding),
         Fate::Rejected(finding, reason) => {
             vetted.record_removal(Stage::Refute, &finding);
-            vetted.rejected.push(Rejected::of(finding, reason));
+            vetted.rejected.push(Rejected::new(finding, reason));
         }
         Fate::Predates(mut finding, _) if subject.counts_old_code(&finding) => {
             finding.predates_change = true;

@@ -57,7 +57,7 @@ pub(super) fn search(
             "it says that `{}` is missing, but a search finds {place}",
             absence.text
         );
-        let rejected = Rejected::of(candidate.finding, reason);
+        let rejected = Rejected::new(candidate.finding, reason);
         if !vetted.rejected.contains(&rejected) {
             vetted.rejected.push(rejected);
         }

@@ -17,24 +17,24 @@ use crate::store::{
 
 /// A request to remove a worktree.
 #[derive(Debug)]
-pub struct Cleanup {
+pub struct WorktreeCleanup {
     /// The tree's absolute path.
     pub path: PathBuf,
     /// The branch that the user expects to go; empty for none.
     pub branch: Option<String>,
-    pub report: CleanupReport,
+    pub report: ReportProof,
 }
 
 /// How a cleanup knows that the report on the tree is saved, which it must be.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum CleanupReport {
+pub enum ReportProof {
     /// The user says so.
     Saved,
     /// The store must have a review of the tree's head.
     InStore,
 }
 
-impl Cleanup {
+impl WorktreeCleanup {
     /// Removes the tree, its branch and its files. Gives a note for each thing that was left in place.
     pub fn run(&self, repo: &Repo, cancel: &Cancel) -> Result<Vec<String>> {
         let worktrees = Worktrees::new(repo)?;
@@ -86,7 +86,7 @@ impl Cleanup {
 
     /// Refuses unless a report on the tree's head is saved.
     fn check_report(&self, claim: &WorktreeClaim, store: &Store) -> Result<()> {
-        if self.report == CleanupReport::Saved {
+        if self.report == ReportProof::Saved {
             return Ok(());
         }
         let head = &claim.tree.ends.head;

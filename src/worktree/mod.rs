@@ -9,5 +9,5 @@ mod cleanup;
 mod paths;
 mod setup;
 
-pub use self::cleanup::{Cleanup, CleanupReport};
-pub use self::setup::Setup;
+pub use self::cleanup::{ReportProof, WorktreeCleanup};
+pub use self::setup::WorktreeSetup;

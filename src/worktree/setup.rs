@@ -23,7 +23,7 @@ const LIMITS: SizeLimits = SizeLimits {
 
 /// A request to check out a change.
 #[derive(Debug)]
-pub struct Setup {
+pub struct WorktreeSetup {
     /// The change that is meant.
     pub scope: ScopeRequest,
     pub forge: ForgeChoice,
@@ -33,7 +33,7 @@ pub struct Setup {
     pub path: Option<PathBuf>,
 }
 
-impl Setup {
+impl WorktreeSetup {
     /// Checks out the change, and says where it can be read. Gives `None` if the change is empty.
     pub fn run(self, cancel: &Cancel) -> Result<Option<Worktree>> {
         let scope = self.full_scope(cancel)?;
@@ -86,7 +86,7 @@ impl Setup {
             Some(ScopeKind::Commit) => {
                 // By its id, a branch's name means its last commit alone.
                 let name = scope.words.concat();
-                let repo = pull_request::repository(scope.folder.as_deref(), cancel)?;
+                let repo = pull_request::require_clone(scope.folder.as_deref(), cancel)?;
                 let id = repo.commit(&name)?.map(|id| id.to_string());
                 scope.words = vec![id.unwrap_or(name)];
             }

@@ -72,9 +72,16 @@ fn the_log_masks_secrets_and_escapes_controls() {
         .write("settings.py", format!("DB_PASSWORD = \"{password}\"\n"))
         .write(format!("{password}/yarn.lock"), "# a\n")
         .write("a\u{1b}[2J\n::error::b/uv.lock", "version = 1\n");
-    let log = sandbox.review(&["-vv"]).stderr;
-    assert_eq!(log.matches("a file is skipped").count(), 3, "{log}");
-    for hidden in [&token(), &password, "\u{1b}", "\n::error"] {
+    let key = ["plain", "words", "in", "a", "key"].join("-");
+    sandbox.write(format!("{key}/poetry.lock"), "# a\n");
+    let log = Run::of(
+        sandbox
+            .review_command(&["-vv"])
+            .env("SERVICE_API_KEY", &key),
+    )
+    .stderr;
+    assert_eq!(log.matches("a file is skipped").count(), 4, "{log}");
+    for hidden in [&token(), &password, &key, "\u{1b}", "\n::error"] {
         assert!(!log.contains(hidden), "{hidden:?} is in {log}");
     }
 }

@@ -106,7 +106,9 @@ fn can_trust_grammar(
     if spec.trust == ParseErrorTrust::Never {
         return false;
     }
-    let unknown_syntax = spec.lags.and_then(|pattern| Regex::new(pattern).ok());
+    let unknown_syntax = spec
+        .grammar_gaps
+        .and_then(|pattern| Regex::new(pattern).ok());
     let near_error = source.text.slice(error.widened(1));
     if unknown_syntax.is_some_and(|syntax| syntax.is_match(near_error)) {
         return tree.is_unbalanced();

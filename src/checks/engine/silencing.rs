@@ -60,7 +60,9 @@ impl<'a> Silencer<'a> {
     }
 
     /// Takes a hit that the change brings in. It is a finding unless a marker silences it.
-    pub fn add_new(&mut self, hit: LocatedHit) {
+    pub fn add_new(&mut self, mut hit: LocatedHit) {
+        // If checking this file failed, its markers were lost, and silence no cross-file hit.
+        hit.markers.retain(|&index| index < self.markers.len());
         let severity = self.settings.severity(hit.check.id, hit.hit.severity);
         let is_silenced = hit.markers.iter().any(|&index| {
             let marker = &self.markers[index].marker;

@@ -41,7 +41,7 @@ impl<'a> ParsedSource<'a> {
             file,
             side,
             language: Language::of_code(path, text),
-            scripts: Scripts::of(path, text),
+            scripts: Scripts::parse(path, text),
             tree: OnceCell::new(),
             outline: OnceCell::new(),
             is_test_file: OnceCell::new(),
@@ -116,10 +116,10 @@ impl<'a> ParsedSource<'a> {
     pub fn fences(&self) -> Fences {
         const MARKDOWN: WordList = WordList("*.md *.mdx *.markdown");
         if MARKDOWN.has_any_case(file_name(self.path)) {
-            Fences::of(self.text.as_str())
+            Fences::new(self.text.as_str())
         } else if self.is_prose() {
             // Outside Markdown, a row of tildes underlines a heading.
-            Fences::of(&self.text.as_str().replace('~', "-"))
+            Fences::new(&self.text.as_str().replace('~', "-"))
         } else {
             Fences::default()
         }
@@ -140,7 +140,7 @@ impl<'a> ParsedSource<'a> {
     pub fn role_at(&self, line: u32, column: usize) -> Option<Role> {
         let offset = self.text.byte_range(Lines::one(line)).start + column;
         if let Some(scripts) = &self.scripts
-            && !scripts.hold(offset)
+            && !scripts.contains(offset)
         {
             return None;
         }

@@ -54,7 +54,7 @@ impl Rules {
 
     /// Gives a seat's finding the severity of the Flag row that it names. A name that is no such
     /// row for its file is dropped, so that a `rule` which remains always fixes the severity.
-    pub fn assign(&self, finding: &mut Finding) {
+    pub fn apply_named_rule(&self, finding: &mut Finding) {
         let Some(named) = finding.details.rule.take() else {
             return;
         };

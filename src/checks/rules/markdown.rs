@@ -39,7 +39,7 @@ pub(super) enum LineForm<'a> {
 
 /// Tells what each line is.
 pub(super) fn line_forms<'a>(lines: &[&'a str]) -> Vec<LineForm<'a>> {
-    let fences = Fences::of(&lines.join("\n"));
+    let fences = Fences::new(&lines.join("\n"));
     let mut forms = Vec::with_capacity(lines.len());
     let mut is_in_comment = false;
     for (number, line) in (1..).zip(lines) {

@@ -24,6 +24,6 @@ mod tests;
 
 pub use self::file::{FILE_NAME, RulesFile, is_rules_file};
 pub use self::governing::Rules;
-pub use self::proposal::{Proposal, leave_alone_row, pasteable};
+pub use self::proposal::{RuleProposal, leave_alone_row, pasteable};
 pub use self::row::{Detector, Rule, RuleEffect};
-pub use self::score::{Condition, Priority, PriorityCounts, ScoreRow, ScoreTable, number};
+pub use self::score::{Condition, Priority, PriorityCounts, ScoreRow, ScoreTable, parse_count};

@@ -10,7 +10,8 @@ use crate::code::finding::{Finding, Severity, Source};
 
 /// A row that a seat would add.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Proposal {
+#[schemars(rename = "Proposal")]
+pub struct RuleProposal {
     /// The severity of a Flag row; `None` for a Leave-alone row.
     pub flag: Option<Priority>,
     pub rule: String,
@@ -18,7 +19,7 @@ pub struct Proposal {
     pub why: String,
 }
 
-impl Proposal {
+impl RuleProposal {
     /// Reads an item of a reply's `rule_rows`. Returns `None` unless it has a kind, a rule and evidence.
     pub fn from_reply(row: &Value) -> Option<Self> {
         let text = |key: &str| {
@@ -43,7 +44,7 @@ fn priority(word: &str) -> Option<Priority> {
 }
 
 /// Writes the proposals as a table, with its header.
-pub fn pasteable(proposals: &[Proposal]) -> String {
+pub fn pasteable(proposals: &[RuleProposal]) -> String {
     let mut table = header(&["Kind", "Severity", "Rule", "Why"]);
     for proposal in proposals {
         let (kind, severity) = match proposal.flag {

@@ -118,7 +118,7 @@ impl Rule {
     }
 
     /// Whether the rule's text is `text`, apart from letter case, spacing and markup.
-    pub fn says(&self, text: &str) -> bool {
+    pub fn has_text(&self, text: &str) -> bool {
         self.subjects.last() == Some(&comparable(text))
     }
 

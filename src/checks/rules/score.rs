@@ -204,7 +204,7 @@ impl Condition {
 }
 
 /// Reads a count in digits, or one up to twelve as a word in lower case.
-pub fn number(word: &str) -> Option<usize> {
+pub fn parse_count(word: &str) -> Option<usize> {
     if let Some(count) = NUMBER_WORDS.split(' ').position(|name| name == word) {
         return Some(count);
     }
@@ -223,15 +223,15 @@ fn parse_clause(words: &[&str]) -> Option<(Priority, RangeInclusive<usize>)> {
     let range = match *amount {
         ["any"] => 1..=usize::MAX,
         ["no"] => 0..=0,
-        ["more", "than", count] => number(count)? + 1..=usize::MAX,
-        ["fewer" | "less", "than", count] => 0..=number(count)?.checked_sub(1)?,
-        [count, "or", "more"] | ["at", "least", count] => number(count)?..=usize::MAX,
-        [count, "or", "fewer" | "less"] | ["at", "most", count] => 0..=number(count)?,
-        [least, "or", most] if number(most)? == number(least)? + 1 => {
-            number(least)?..=number(most)?
+        ["more", "than", count] => parse_count(count)? + 1..=usize::MAX,
+        ["fewer" | "less", "than", count] => 0..=parse_count(count)?.checked_sub(1)?,
+        [count, "or", "more"] | ["at", "least", count] => parse_count(count)?..=usize::MAX,
+        [count, "or", "fewer" | "less"] | ["at", "most", count] => 0..=parse_count(count)?,
+        [least, "or", most] if parse_count(most)? == parse_count(least)? + 1 => {
+            parse_count(least)?..=parse_count(most)?
         }
-        [least, "to", most] => number(least)?..=number(most)?,
-        [count] | ["exactly", count] => number(count)?..=number(count)?,
+        [least, "to", most] => parse_count(least)?..=parse_count(most)?,
+        [count] | ["exactly", count] => parse_count(count)?..=parse_count(count)?,
         _ => return None,
     };
     if range.is_empty() {

@@ -342,7 +342,7 @@ fn a_nested_row_wins_on_its_subject_and_only_below_its_folder() {
     ] {
         let mut finding = Finding::for_test(path, 1, Severity::Low, "Prints");
         finding.details.rule = Some("Printing".into());
-        rules.assign(&mut finding);
+        rules.apply_named_rule(&mut finding);
         assert_eq!(
             (finding.severity, finding.details.rule.as_deref()),
             (severity, rule)
@@ -364,7 +364,7 @@ proptest! {
     #[test]
     fn proposed_rows_parse_back(rule in HOSTILE, why in HOSTILE, flag in 0..4usize) {
         let flag = Priority::ALL.get(flag).copied();
-        let proposal = Proposal { flag, rule: format!("x{rule}"), why };
+        let proposal = RuleProposal { flag, rule: format!("x{rule}"), why };
         let text = proposal.rule.split_whitespace().collect::<Vec<_>>().join(" ");
         let expected = format!("{} {text}", flag.map_or("leave", Priority::name));
         prop_assert_eq!(rows(&pasteable(&[proposal.clone(), proposal])), [expected.as_str(); 2]);

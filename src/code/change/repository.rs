@@ -15,13 +15,13 @@ const MAX_SEARCH_BYTES: usize = 16 << 20;
 /// needed at once.
 pub trait Repository: Send + Sync {
     /// Lists every path. The list is read when it is first asked for.
-    fn listing(&self) -> Result<&TreeIndex>;
+    fn index(&self) -> Result<&TreeIndex>;
 
     /// Calls `take` once for each path, in order. A symlink is never followed.
     fn read(&self, paths: &[&str], take: &mut dyn FnMut(&str, Content)) -> Result<()>;
 
     /// The whole work tree, where only some of its paths were pinned. No seat may be shown it.
-    fn unnarrowed(&self) -> Result<Option<&dyn Repository>> {
+    fn whole_work_tree(&self) -> Result<Option<&dyn Repository>> {
         Ok(None)
     }
 
@@ -47,7 +47,7 @@ pub trait Repository: Send + Sync {
         let needles = AhoCorasick::new(search.needles).map_err(|error| {
             Error::usage(format!("cannot search: {error}"), "search for less").with_source(error)
         })?;
-        let files = self.listing()?.files();
+        let files = self.index()?.files();
         let paths: Vec<&str> = files.filter(|path| (search.within)(path)).collect();
         let mut matches = Matches::default();
         self.read(&paths, &mut |path, content| match content {
@@ -242,7 +242,7 @@ impl InMemory {
 
 #[cfg(test)]
 impl Repository for InMemory {
-    fn listing(&self) -> Result<&TreeIndex> {
+    fn index(&self) -> Result<&TreeIndex> {
         Ok(&self.listing)
     }
 

@@ -27,7 +27,7 @@ pub struct Fences {
 
 impl Fences {
     /// Finds the fences of a text, also within lists and quotations.
-    pub fn of(markdown: &str) -> Self {
+    pub fn new(markdown: &str) -> Self {
         let lines: Vec<&str> = markdown.split('\n').collect();
         let mut fences = Self::none(lines.len());
         // Right under an HTML tag, or indented too far, a fence is not rendered as one. Its author
@@ -169,7 +169,7 @@ mod tests {
 
     /// A sign for each line.
     fn drawn(text: &str) -> String {
-        let fences = Fences::of(text);
+        let fences = Fences::new(text);
         let sign = |line| match fences.at(line) {
             Fencing::Outside => '.',
             Fencing::Edge => '=',

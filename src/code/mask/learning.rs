@@ -61,7 +61,7 @@ pub struct SecretValues(BTreeMap<String, LearntValue>);
 
 impl SecretValues {
     /// Picks the values to learn from one file's text.
-    pub fn of(path: &str, text: &str) -> Self {
+    pub fn find(path: &str, text: &str) -> Self {
         let values = in_text(path, text).into_iter();
         Self(
             values

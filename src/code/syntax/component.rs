@@ -19,7 +19,7 @@ pub struct Scripts {
 impl Scripts {
     /// Finds a component's scripts. `None` for any other file, for a patch's bare hunks, and for a
     /// component with no script or with one in another language.
-    pub fn of(path: &str, text: &Text) -> Option<Self> {
+    pub fn parse(path: &str, text: &Text) -> Option<Self> {
         // A tag that does not open its line is part of the markup, or of a string in it.
         static BLOCK: Pattern = Pattern::new(concat!(
             r"(?ms)<!--.*?-->|(?:^[ \t]*|</template>\s*)",
@@ -67,7 +67,7 @@ impl Scripts {
     }
 
     /// Whether a byte of the file lies in a script.
-    pub fn hold(&self, offset: usize) -> bool {
+    pub fn contains(&self, offset: usize) -> bool {
         let next = self.blocks.partition_point(|block| block.end <= offset);
         self.blocks
             .get(next)
@@ -93,7 +93,7 @@ impl Scripts {
 impl Language {
     /// The language in which the code checks read a file: its own, or that of its scripts.
     pub fn of_code(path: &str, text: &Text) -> Option<Self> {
-        Self::detect(path, text).or_else(|| Some(Scripts::of(path, text)?.language()))
+        Self::detect(path, text).or_else(|| Some(Scripts::parse(path, text)?.language()))
     }
 }
 
@@ -106,7 +106,7 @@ mod tests {
 
     fn code(text: &str) -> Option<(&'static str, String)> {
         let text = Text::new(text);
-        let scripts = Scripts::of("a.vue", &text)?;
+        let scripts = Scripts::parse("a.vue", &text)?;
         Some((
             scripts.extension,
             scripts.code(&text).split_whitespace().collect(),
@@ -130,10 +130,10 @@ mod tests {
         #[test]
         fn code_stays_where_it_was(text in "(<script>|</script>|<!--|-->|\n|é|a| |\"){0,20}") {
             let text = Text::new(text);
-            if let Some(scripts) = Scripts::of("a.svelte", &text) {
+            if let Some(scripts) = Scripts::parse("a.svelte", &text) {
                 for (at, byte) in scripts.code(&text).bytes().enumerate() {
                     let original = text.as_str().as_bytes()[at];
-                    let is_kept = scripts.hold(at) || original == b'\n';
+                    let is_kept = scripts.contains(at) || original == b'\n';
                     prop_assert_eq!(byte, if is_kept { original } else { b' ' });
                 }
             }

@@ -28,7 +28,7 @@ pub struct Highlights(BTreeMap<u32, Vec<(Range<usize>, Token)>>);
 impl Highlights {
     /// Finds the tokens of a file. There are none if it is in no known language, or cannot be
     /// parsed.
-    pub fn of(path: &str, text: &Text) -> Self {
+    pub fn parse(path: &str, text: &Text) -> Self {
         let mut highlights = Self::default();
         let language = Language::detect(path, text);
         let Some(tree) = language.and_then(|language| SyntaxTree::parse(language, path, text))
@@ -107,7 +107,7 @@ mod tests {
     #[test]
     fn tokens_are_found_line_by_line() {
         let text = Text::new("fn go(a: u8) {\n    /* one\n    two */ f(\"if\", 1)\n}\n");
-        let highlights = Highlights::of("a.rs", &text);
+        let highlights = Highlights::parse("a.rs", &text);
         let on = |line| -> Vec<_> {
             highlights
                 .on(line)

@@ -45,7 +45,7 @@ pub enum DefinitionKind {
 impl Outline {
     /// Parses a file and outlines it. `None` for an unknown language, or text that cannot be parsed
     /// within the budget.
-    pub fn of(path: &str, text: &Text) -> Option<Self> {
+    pub fn parse(path: &str, text: &Text) -> Option<Self> {
         let tree = SyntaxTree::parse(Language::detect(path, text)?, path, text)?;
         Some(Self::of_tree(&tree, text))
     }
@@ -308,7 +308,7 @@ mod tests {
             ),
         ];
         let name = |path, code: &str| {
-            let outline = Outline::of(path, &Text::new(code)).unwrap();
+            let outline = Outline::parse(path, &Text::new(code)).unwrap();
             outline
                 .enclosing(3)
                 .map(|definition| definition.name.clone())
@@ -325,13 +325,13 @@ mod tests {
             name("run", "#!/usr/bin/env -S bash -e\nsave() {\n  x\n}\n"),
             "save"
         );
-        assert!(Outline::of("notes.txt", &Text::new("x")).is_none());
+        assert!(Outline::parse("notes.txt", &Text::new("x")).is_none());
     }
 
     #[test]
     fn attributes_mark_tests() {
         let tests = |path, code: &str| {
-            let outline = Outline::of(path, &Text::new(code)).unwrap();
+            let outline = Outline::parse(path, &Text::new(code)).unwrap();
             (1..=5)
                 .filter(|&line| outline.is_test(line))
                 .collect::<Vec<_>>()

@@ -32,7 +32,7 @@ pub struct LanguageSpec {
     /// How far a parse error shows that the code is wrong.
     pub trust: ParseErrorTrust,
     /// A regex for valid code that the grammar is known not to read.
-    pub lags: Option<&'static str>,
+    pub grammar_gaps: Option<&'static str>,
     pub io: Io,
     pub errors: Errors,
     pub flow: Flow,
@@ -244,7 +244,7 @@ pub struct Errors {
     /// Context managers that swallow the exceptions they name.
     pub suppressors: WordList,
     /// Right sides of a fallback that do nothing.
-    pub shrugs: WordList,
+    pub no_op_fallbacks: WordList,
     /// Patterns and conditions that hold on an error, without their spaces.
     pub failures: WordList,
     /// Calls that report failure only in their result, and may stand as a statement.
@@ -268,7 +268,7 @@ impl Errors {
         unwrappers: WordList::NONE,
         catchers: WordList::NONE,
         suppressors: WordList::NONE,
-        shrugs: WordList::NONE,
+        no_op_fallbacks: WordList::NONE,
         failures: WordList::NONE,
         must_use: WordList::NONE,
         responses: WordList::NONE,

@@ -194,7 +194,7 @@ impl<'a> SyntaxTree<'a> {
 /// Parses the scripts of a component, a whole file, or else each hunk.
 fn parse_parts<'a>(language: Language, path: &str, text: &'a Text) -> Option<Vec<ParsedPart<'a>>> {
     let all_lines = Lines::new(1, text.line_count());
-    if let Some(scripts) = Scripts::of(path, text) {
+    if let Some(scripts) = Scripts::parse(path, text) {
         let grammar = FileGrammar::new(language, scripts.extension);
         return Some(vec![grammar.parse(
             scripts.code(text).into(),

@@ -23,8 +23,8 @@ pub use self::escape_markdown::{code, code_block, markdown, plain_markdown, pros
 pub use self::globs::{FileGlob, PathGlobs, path_globs};
 pub use self::lines::Lines;
 pub use self::paths::{
-    extension_of, file_name, folder_names, folder_of, folders_holding, joined, normal_path,
-    path_from_bytes, path_to_bytes,
+    extension_of, file_name, folder_names, folder_of, folders_holding, normal_path,
+    path_from_bytes, path_from_root, path_to_bytes,
 };
 pub use self::pattern::{BytePattern, Pattern};
 pub use self::phrases::{bytes_in_words, counted, shortened, some_of};
@@ -32,6 +32,5 @@ pub use self::tokens::estimate_tokens;
 pub use self::unicode::{
     is_bidi_control, is_invisible, is_tag, is_variation_selector, is_zero_width,
 };
-pub use self::word_list::{FIXTURE_FOLDERS, WordList, is_listed};
+pub use self::word_list::{FIXTURE_FOLDERS, WordList};
 pub use self::words::{ascii_words, words_and_numbers};
-pub use self::words::{ascii_words as words_of, words_and_numbers as identifier_words};

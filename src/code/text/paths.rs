@@ -40,7 +40,7 @@ pub fn normal_path(path: &str) -> String {
 }
 
 /// Turns a path from `folder` into a path from the root. `None` if it leaves the root.
-pub fn joined(folder: &str, path: &str) -> Option<String> {
+pub fn path_from_root(folder: &str, path: &str) -> Option<String> {
     let path = normal_path(&format!("{folder}/{path}"));
     if path == ".." || path.starts_with("../") {
         return None;

@@ -126,22 +126,6 @@ fn matches(entry: &str, name: &str, same: impl Fn(&[u8], &[u8]) -> bool) -> bool
     }
 }
 
-/// Whether `word`, in any letter case, is among the words of `list`.
-pub fn is_listed(list: &str, word: &str) -> bool {
-    let (list, word) = (list.as_bytes(), word.as_bytes());
-    let Some(first) = word.first() else {
-        return list.split(|&byte| byte == b' ').any(<[u8]>::is_empty);
-    };
-    let is_at = |start: usize| {
-        let end = start + word.len();
-        matches!(list[..start], [] | [.., b' '])
-            && matches!(list.get(end..), Some([] | [b' ', ..]))
-            && list[start..end].eq_ignore_ascii_case(word)
-    };
-    memchr::memchr2_iter(first.to_ascii_lowercase(), first.to_ascii_uppercase(), list).any(is_at)
-        && !word.contains(&b' ')
-}
-
 #[cfg(test)]
 mod tests {
 

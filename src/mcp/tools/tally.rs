@@ -55,7 +55,8 @@ fn run(_: McpCall, arguments: JsonObject) -> Result<Value> {
         unmet_safe: asked.unmet_safe,
         unmet_unsafe: asked.unmet_unsafe,
     };
-    let result = TallyResult::of("`findings`", &asked.findings.into(), extras, Contract::Pr)?;
+    let result =
+        TallyResult::from_json("`findings`", &asked.findings.into(), extras, Contract::Pr)?;
     to_json(&TallyToolResult {
         verdict: result.verdict.map(spelling),
         score: result.score,

@@ -4,7 +4,7 @@ use std::env;
 use std::path::{self, Path, PathBuf};
 use std::process::Command;
 
-use crate::code::text::{WordList, identifier_words};
+use crate::code::text::{WordList, words_and_numbers};
 use crate::process::{EnvironmentPolicy, MIN_SECRET_BYTES, VariableNames, platform};
 
 /// The variables that no agent inherits. Whole families go, since CI systems put tokens in URLs and
@@ -95,7 +95,7 @@ pub(super) fn inherited_keys() -> Vec<String> {
 
 /// Whether a variable, a header or a parameter of this name is for a credential.
 pub(super) fn names_a_key(name: &str) -> bool {
-    identifier_words(name).any(|word| KEY_WORDS.has_any_case(word))
+    words_and_numbers(name).any(|word| KEY_WORDS.has_any_case(word))
 }
 
 /// The credential that a variable or a header holds, if any.

@@ -23,7 +23,7 @@ pub enum SplitReason {
 /// Sets the tally, the verdict and the score of a review, whatever they were before.
 pub fn conclude(review: &mut Review) {
     let classes = review.severities().map(MergeClass::from);
-    review.tally = Tally::of(classes, review.unverified.len());
+    review.tally = Tally::new(classes, review.unverified.len());
     review.verdict = review.computed_verdict();
     review.score = review.conclusion().and_then(Conclusion::score);
 }

@@ -37,7 +37,7 @@ pub struct TallyResult {
 
 impl TallyResult {
     /// Judges a JSON array of findings. `name` is what an error calls that list.
-    pub fn of(
+    pub fn from_json(
         name: &str,
         findings: &Value,
         extras: TallyExtras,
@@ -49,7 +49,7 @@ impl TallyResult {
 
         let classes = severities.iter().copied().map(MergeClass::from);
         let grounds = Grounds {
-            tally: Tally::of(classes, extras.unverified),
+            tally: Tally::new(classes, extras.unverified),
             priorities: severities.iter().copied().map(Priority::from).collect(),
             score_table: None,
             facts: RecommendationFacts {
@@ -67,7 +67,7 @@ impl TallyResult {
     }
 
     /// Like [`Self::of`], for JSON that is still text.
-    pub fn of_text(
+    pub fn parse(
         name: &str,
         text: &str,
         extras: TallyExtras,
@@ -75,7 +75,7 @@ impl TallyResult {
     ) -> Result<Self, Error> {
         let findings = serde_json::from_str(text)
             .map_err(|error| unusable(name, &format!("it is not JSON: {error}")))?;
-        Self::of(name, &findings, extras, contract)
+        Self::from_json(name, &findings, extras, contract)
     }
 }
 

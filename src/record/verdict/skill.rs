@@ -52,7 +52,7 @@ impl SkillVerdict {
 
     /// The verdict and the score for findings of these grades. The worst grade picks the verdict,
     /// and the number of findings with that grade picks the score within its band.
-    pub fn of(grades: &[Grade], is_concealed: bool) -> (Self, u8) {
+    pub fn from_grades(grades: &[Grade], is_concealed: bool) -> (Self, u8) {
         if is_concealed {
             return (Self::Blocked, 0);
         }
@@ -148,13 +148,17 @@ mod tests {
 
     #[test]
     fn the_count_at_the_worst_grade_places_the_score() {
-        let scores =
-            |grade| [1, 2, 3, 4].map(|count| SkillVerdict::of(&vec![grade; count], false).1);
+        let scores = |grade| {
+            [1, 2, 3, 4].map(|count| SkillVerdict::from_grades(&vec![grade; count], false).1)
+        };
         let expected = [[3, 2, 1, 1], [6, 5, 5, 4], [8, 8, 7, 7], [9, 9, 9, 9]];
         assert_eq!(Grade::ALL.map(scores), expected);
-        assert_eq!(SkillVerdict::of(&[], false), (SkillVerdict::Ready, 10));
         assert_eq!(
-            SkillVerdict::of(&[Grade::Blocker], true),
+            SkillVerdict::from_grades(&[], false),
+            (SkillVerdict::Ready, 10)
+        );
+        assert_eq!(
+            SkillVerdict::from_grades(&[Grade::Blocker], true),
             (SkillVerdict::Blocked, 0)
         );
     }
@@ -164,9 +168,9 @@ mod tests {
 
         #[test]
         fn one_more_finding_never_raises_a_score(grades in prop::collection::vec(prop::sample::select(&Grade::ALL[..]), 1..8)) {
-            let (verdict, score) = SkillVerdict::of(&grades, false);
+            let (verdict, score) = SkillVerdict::from_grades(&grades, false);
             prop_assert!(verdict.band().contains(&score));
-            prop_assert!(score <= SkillVerdict::of(&grades[1..], false).1);
+            prop_assert!(score <= SkillVerdict::from_grades(&grades[1..], false).1);
         }
     }
 }

@@ -35,7 +35,7 @@ pub struct Tally {
 
 impl Tally {
     /// Counts the classes. An unmet criterion goes into `classes` as a finding does.
-    pub fn of(classes: impl IntoIterator<Item = MergeClass>, unverified: usize) -> Self {
+    pub fn new(classes: impl IntoIterator<Item = MergeClass>, unverified: usize) -> Self {
         let mut tally = Self {
             unverified,
             ..Self::default()
@@ -146,7 +146,7 @@ mod tests {
         ];
         for (classes, unverified, line) in rows {
             assert_eq!(
-                Tally::of(classes.iter().copied(), unverified).headline()[0],
+                Tally::new(classes.iter().copied(), unverified).headline()[0],
                 line
             );
         }
@@ -160,7 +160,7 @@ mod tests {
             classes in prop::collection::vec(prop::sample::select(vec![MustFix, ShouldFix, Nit]), 1..8),
             unverified in prop_oneof![0..4usize, Just(usize::MAX)],
         ) {
-            let [fewer, all] = [1, 0].map(|skip| Tally::of(classes[skip..].iter().copied(), unverified));
+            let [fewer, all] = [1, 0].map(|skip| Tally::new(classes[skip..].iter().copied(), unverified));
             prop_assert!(all.verdict() >= fewer.verdict());
             prop_assert!(all.score() < fewer.score() || all.score() == 0);
         }

@@ -1,6 +1,6 @@
 //! Rewrites a line of Markdown, treating its prose and its code spans differently.
 
-use crate::report::validate::code_spans;
+use crate::code::markdown::code_spans;
 
 /// The text with `prose` applied to all that is not quoted code. Code spans stay as they are.
 pub(super) fn rewrite_prose(text: &str, prose: impl Fn(&str) -> String) -> String {

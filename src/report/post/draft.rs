@@ -18,7 +18,7 @@ const MAX_FIELD_LENGTH: usize = 2000;
 impl PostDraft {
     /// What is to be posted for a review. `is_wanted` picks the anchors that get an inline comment.
     /// The body holds every finding, so nothing is lost if an inline comment is dropped.
-    pub fn of(
+    pub fn new(
         review: &Review,
         marker: &PostMarker,
         is_wanted: impl Fn(&AcceptedFinding, &Anchor) -> bool,

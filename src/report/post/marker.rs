@@ -42,7 +42,7 @@ pub enum PostMarker {
 
 impl PostMarker {
     /// The marker for the body of a review.
-    pub fn of(review: &Review) -> Self {
+    pub fn new(review: &Review) -> Self {
         Self::Review {
             key: key_of(review),
             state: state_of(review),
@@ -51,7 +51,7 @@ impl PostMarker {
 
     /// Reads the marker that ends a post. Only the last line counts, so that no quoted text can
     /// pass for a marker. Believe one only if our own account wrote it.
-    pub fn ending(body: &str) -> Option<Self> {
+    pub fn parse_last_line(body: &str) -> Option<Self> {
         let last_line = body.trim_end().lines().next_back()?;
         let content = last_line.strip_prefix(OPENING)?.strip_suffix(CLOSING)?;
         let words: Vec<&str> = content.split(' ').collect();

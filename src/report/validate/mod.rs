@@ -33,4 +33,3 @@ pub use self::rule::ContractRule;
 pub use self::table::{FixedTableRow, fixed_table, is_table_row, lenient_cells};
 pub use self::validator::Validator;
 pub use self::violations::{Violation, Violations};
-pub use crate::code::markdown::code_spans;

@@ -69,7 +69,7 @@ impl<'a> SeatMaterial<'a> {
                 contract: pinned.config.contract,
                 masker,
             },
-            code_bytes: pinned.config.spending.material_bytes(shared_prompt.len()),
+            code_bytes: pinned.config.budget.material_bytes(shared_prompt.len()),
             shared_prompt,
             hidden,
             side_tasks,
@@ -80,7 +80,7 @@ impl<'a> SeatMaterial<'a> {
     pub(super) fn prompts(&self, toolbox: Option<&Toolbox>) -> Result<PromptBuilder<'_>> {
         let config = &self.pinned.config;
         let callers = match toolbox {
-            Some(toolbox) => Callers::of(&self.pinned.change, toolbox)?,
+            Some(toolbox) => Callers::find(&self.pinned.change, toolbox)?,
             None => Callers::default(),
         };
         Ok(PromptBuilder {

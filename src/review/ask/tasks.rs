@@ -36,7 +36,11 @@ fn tasks_of<'a>(
         job: planned.job,
         peer: planned.peer,
         survey_bytes: code_bytes.min(MAX_SURVEY_BYTES),
-        ..SeatTask::reviewer(planned.name.clone(), shown, Bundle::of_whole_files(&files))
+        ..SeatTask::reviewer(
+            planned.name.clone(),
+            shown,
+            Bundle::from_whole_files(&files),
+        )
     };
     if whole.surveys() {
         return vec![whole];

@@ -22,7 +22,7 @@ pub(super) fn apply(findings: &mut Vec<Finding>, markers: &mut [Override]) -> Ve
     for finding in std::mem::take(findings) {
         let mut honoured = markers.iter().filter(|marker| marker.honoured);
         if honoured.any(|marker| answers(marker, &finding)) {
-            rejected.push(Rejected::of(finding, "an override answers it"));
+            rejected.push(Rejected::new(finding, "an override answers it"));
         } else {
             findings.push(finding);
         }

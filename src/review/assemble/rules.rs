@@ -1,6 +1,6 @@
 //! The part of the record that says which rules applied, and what the seats would add to them.
 
-use crate::checks::{Proposal, Rules};
+use crate::checks::{RuleProposal, Rules};
 use crate::record::{Contract, RulesRecord};
 use crate::seats::SeatReply;
 
@@ -38,9 +38,9 @@ pub(super) fn rules_record(
 }
 
 /// Whether no rules file has the proposed row already.
-fn is_new(proposal: &Proposal, rules: &Rules) -> bool {
+fn is_new(proposal: &RuleProposal, rules: &Rules) -> bool {
     let mut rows = rules.files().iter().flat_map(|file| &file.rules);
-    !rows.any(|row| row.says(&proposal.rule))
+    !rows.any(|row| row.has_text(&proposal.rule))
 }
 
 /// The first few items, each once.

@@ -20,7 +20,7 @@ pub(super) fn run_checks_and_rows(
     // Looking for skills mostly waits for git.
     let (mut results, of_skills) = side_by_side(
         || checks::run(change, repository, settings),
-        || checks::of_change(change, repository, settings),
+        || checks::run_on_skills(change, repository, settings),
     );
     let mut of_rows = checks::run_rows(change, &pinned.rules, settings);
     if pinned.config.contract == Contract::Rules {
@@ -56,7 +56,7 @@ pub(super) fn silence(findings: &mut Vec<Finding>, rules: &Rules) -> Vec<Rejecte
         };
         let location = &finding.location;
         let reason = format!("the Leave-alone row at {} covers {location}", row.place);
-        silenced.push(Rejected::of(finding, reason));
+        silenced.push(Rejected::new(finding, reason));
     }
     silenced
 }

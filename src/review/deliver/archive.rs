@@ -61,12 +61,12 @@ fn hide_from_git(
 /// Writes the report under the first free round number, and the other files under the same one.
 fn write(archive: &Archive, review: &Review, seats: &[SeatEvidence]) -> io::Result<()> {
     let date = today();
-    let stem = report::stem(review, date);
-    let report = |path: &Path| report::report(review, seats, date, &path.to_string_lossy());
-    let round = archive.add((&stem, 1, ".md"), report)?;
-    archive.add((&stem, round, ".json"), |_| review.render(Format::Envelope))?;
+    let stem = report::archive_stem(review, date);
+    let report = |path: &Path| report::archive_report(review, seats, date, &path.to_string_lossy());
+    let round = archive.add(&stem, 1, ".md", report)?;
+    archive.add(&stem, round, ".json", |_| review.render(Format::Envelope))?;
     for seat in seats {
-        archive.add((&seat.stem(&stem), round, ".md"), |_| seat.text())?;
+        archive.add(&seat.stem(&stem), round, ".md", |_| seat.text())?;
     }
     Ok(())
 }

@@ -49,7 +49,7 @@ pub(super) fn attach(
         attach_manuals(review);
     }
     if wants(Format::Patch) {
-        let suggestions = Suggestions::of(review, &originals(review, pinned)?);
+        let suggestions = Suggestions::new(review, &originals(review, pinned)?);
         review.attachments.suggestions = Some(suggestions);
     }
     Ok(())
@@ -126,7 +126,7 @@ fn attach_manuals(review: &mut Review) {
             summary: check.summary,
             page: check.manual(),
         };
-        review.attachments.manuals.insert(check.id, docs);
+        review.attachments.check_docs.insert(check.id, docs);
     }
 }
 

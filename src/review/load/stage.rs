@@ -52,7 +52,9 @@ pub fn load(request: &ReviewRequest, cancel: &Cancel) -> Result<LoadedReview> {
     tracing::debug!(scope = %pinned.scope, files = pinned.change.files.len(), "the change is pinned");
     let start = scope.start()?;
     let requirements = Requirements::read(&pinned, pull, request.spec.as_deref(), &start)?;
-    request.playbook.check(pinned.config.contract)?;
+    request
+        .playbook
+        .refuse_unless_playbook(pinned.config.contract)?;
 
     let first_pull = requirements.pull.as_ref();
     let backlog_note = defer(&other_pulls, first_pull, &pinned, request, cancel)?;
@@ -106,7 +108,7 @@ fn defer(
             "name one pull request, or allow saving",
         ));
     }
-    let repo = pull_request::repository(request.scope.folder.as_deref(), cancel)?;
+    let repo = pull_request::require_clone(request.scope.folder.as_deref(), cancel)?;
     let pulls = first.others(others, &request.forge, &repo, cancel)?;
     if pulls.is_empty() || request.mode.is_dry_run() {
         return Ok(None);

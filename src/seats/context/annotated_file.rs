@@ -86,7 +86,7 @@ impl<'a> AnnotatedFile<'a> {
     /// The definitions at the head or, of a deleted file, at the base.
     pub fn outline(&self) -> Option<&Outline> {
         self.outline
-            .get_or_init(|| Outline::of(&self.file.path, self.file.latest()?.text()?))
+            .get_or_init(|| Outline::parse(&self.file.path, self.file.latest()?.text()?))
             .as_ref()
     }
 

@@ -56,7 +56,7 @@ struct AlteredName {
 
 impl Callers {
     /// Searches the head for the uses of every name that `change` alters.
-    pub fn of(change: &Change, toolbox: &Toolbox) -> Result<Self> {
+    pub fn find(change: &Change, toolbox: &Toolbox) -> Result<Self> {
         let mut names = names_to_search(change, toolbox);
         if names.is_empty() {
             return Ok(Self::default());
@@ -144,7 +144,7 @@ fn altered_names(file: &FileChange) -> Option<Vec<String>> {
         return None;
     }
     let old_path = file.old_path().unwrap_or(&file.path);
-    let before = Outline::of(old_path, file.text(Side::Base)?)?;
+    let before = Outline::parse(old_path, file.text(Side::Base)?)?;
     let edited: Vec<&Definition> = before
         .definitions()
         .iter()
@@ -156,7 +156,7 @@ fn altered_names(file: &FileChange) -> Option<Vec<String>> {
     }
 
     let after = match file.text(Side::Head) {
-        Some(text) => Outline::of(&file.path, text)?,
+        Some(text) => Outline::parse(&file.path, text)?,
         None => Outline::default(),
     };
     let kept: HashSet<_> = after.definitions().iter().map(identity).collect();
@@ -238,7 +238,7 @@ mod tests {
         ];
         let (change, masker) = (Change { files }, Masker::default());
         let head = InMemory::new([("a.py", new), ("b.py", user), ("notes.md", "charge")]);
-        let callers = Callers::of(&change, &Toolbox::new(&head, &change, &masker)).unwrap();
+        let callers = Callers::find(&change, &Toolbox::new(&head, &change, &masker)).unwrap();
         let text = callers.for_paths(&["a.py"]);
         assert!(
             text.contains(">\ncharge:\nb.py:2: charge(3)\n</data-"),

@@ -141,7 +141,7 @@ mod tests {
         let folder = export(&files, &outer.path().join("export"));
         let all = ExportFolder::new(outer.path());
         assert_eq!(
-            all.listing().unwrap().paths().collect::<Vec<_>>(),
+            all.index().unwrap().paths().collect::<Vec<_>>(),
             ["export/src/a.py"]
         );
         let texts = folder.texts(&["src/a.py", "../export/src/a.py"]).unwrap();
@@ -169,7 +169,7 @@ mod tests {
             fs::read_to_string(outside.path().join("kept")).unwrap(),
             "outside"
         );
-        assert_eq!(folder.listing().unwrap().paths().collect::<Vec<_>>(), ["b"]);
+        assert_eq!(folder.index().unwrap().paths().collect::<Vec<_>>(), ["b"]);
         assert_eq!(folder.texts(&["a/kept", "c"]).unwrap(), [None, None]);
     }
 }

@@ -64,7 +64,7 @@ impl ExportFolder {
 }
 
 impl Repository for ExportFolder {
-    fn listing(&self) -> Result<&TreeIndex> {
+    fn index(&self) -> Result<&TreeIndex> {
         match self.index.get_or_init(|| self.walk()) {
             Ok(index) => Ok(index),
             Err(error) => {
@@ -75,7 +75,7 @@ impl Repository for ExportFolder {
     }
 
     fn read(&self, paths: &[&str], take: &mut dyn FnMut(&str, Content)) -> Result<()> {
-        let index = self.listing()?;
+        let index = self.index()?;
         for &path in paths {
             match self.content(index, path) {
                 Ok(content) => take(path, content),

@@ -102,7 +102,7 @@ impl<'a> Bundle<'a> {
     }
 
     /// A bundle of all these files, however large.
-    pub fn of_whole_files(files: &[&'a AnnotatedFile<'a>]) -> Self {
+    pub fn from_whole_files(files: &[&'a AnnotatedFile<'a>]) -> Self {
         Self::new(files.iter().map(|file| file.whole()).collect())
     }
 

@@ -149,7 +149,7 @@ pub fn requote_seat<'a>(
         Some(mut files) => {
             files.sort_by_key(|annotated| &annotated.file.path);
             files.dedup_by_key(|annotated| &annotated.file.path);
-            Bundle::of_whole_files(&files).render()
+            Bundle::from_whole_files(&files).render()
         }
         None => survey(&shown.files(), &[], budget),
     };

@@ -72,7 +72,11 @@ impl From<&Claim> for ReviewComment {
 impl JudgeReply {
     /// For each comment, the indexes of the labels that it matches. It fails on an id that is not
     /// among this many labels and comments.
-    pub fn fits(&self, labels: usize, comments: usize) -> Result<Vec<Vec<usize>>, String> {
+    pub fn labels_by_comment(
+        &self,
+        labels: usize,
+        comments: usize,
+    ) -> Result<Vec<Vec<usize>>, String> {
         let mut fits = vec![Vec::new(); comments];
         for pair in &self.matches {
             let comment = index_of(&pair.comment, 'C', comments)?;

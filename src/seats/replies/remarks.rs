@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde_json::Value;
 
-use crate::checks::Proposal;
+use crate::checks::RuleProposal;
 use crate::code::text::WordList;
 use crate::record::{Aspect, CriterionStatus, Mark, Playbook};
 
@@ -19,7 +19,7 @@ pub struct Remarks {
     /// The seat's judgements of others' comments on a pull request.
     pub comments: Vec<CommentAnswer>,
     /// The rows that the seat would add to the repository's rules.
-    pub rule_rows: Vec<Proposal>,
+    pub rule_rows: Vec<RuleProposal>,
     pub questions: Vec<String>,
     pub praise: Vec<String>,
     pub info: Vec<String>,
@@ -54,7 +54,7 @@ impl Remarks {
         Self {
             criteria: items(&reply["criteria"], criterion_answer),
             comments: items(&reply["comments"], comment_answer),
-            rule_rows: items(&reply["rule_rows"], Proposal::from_reply),
+            rule_rows: items(&reply["rule_rows"], RuleProposal::from_reply),
             questions: sentences(&reply["questions"]),
             praise: sentences(&reply["praise"]),
             info: sentences(&reply["info"]),

@@ -52,7 +52,7 @@ pub fn grades_as_severities(mut reply: Value) -> Value {
                 .eq_ignore_ascii_case(grade.name())
         };
         if let Some(grade) = Grade::ALL.into_iter().find(is_named) {
-            finding.insert("severity".into(), grade.for_seats().name().into());
+            finding.insert("severity".into(), grade.vetting_severity().name().into());
         }
         if let Some(dimension @ Value::Number(_)) = finding.get_mut("dimension") {
             *dimension = dimension.to_string().into();

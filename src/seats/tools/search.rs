@@ -45,7 +45,7 @@ pub(super) fn find_definition(toolbox: &Toolbox, arguments: LookupArguments) -> 
     let mut rows = BoundedRows::new(MAX_ANSWER_BYTES);
     let mut parsed_files = 0;
     toolbox.scan(&query, &mut |path, text, _| {
-        let Some(outline) = Outline::of(path, text) else {
+        let Some(outline) = Outline::parse(path, text) else {
             return ControlFlow::Continue(());
         };
         for definition in outline.definitions() {

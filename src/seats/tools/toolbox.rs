@@ -72,7 +72,7 @@ impl<'a> Toolbox<'a> {
 
     /// The paths of the head, withheld ones included.
     pub(in crate::seats) fn index(&self) -> Result<&'a TreeIndex> {
-        self.repository.listing()
+        self.repository.index()
     }
 
     /// Whether no model may read the file.

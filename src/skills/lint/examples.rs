@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use crate::code::markdown::{Block, BlockKind};
-use crate::code::text::{Pattern, WordList, identifier_words};
+use crate::code::text::{Pattern, WordList, words_and_numbers};
 use crate::skills::context::{Inspection, PackageContext};
 use crate::skills::dimension;
 use crate::skills::finding::{Grade, SkillFinding};
@@ -88,7 +88,7 @@ impl ExampleBlock<'_> {
 
     /// The words that the names in the code are made of.
     fn vocabulary(&self, page: MarkdownPage) -> BTreeSet<String> {
-        identifier_words(page.slice(self.body))
+        words_and_numbers(page.slice(self.body))
             .filter(|word| word.len() > 2)
             .map(str::to_lowercase)
             .collect()

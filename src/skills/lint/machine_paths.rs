@@ -67,7 +67,7 @@ fn machine_paths(package: &Package) -> Vec<MachinePath<'_>> {
 
     // In prompts, scripts and supporting pages.
     let scripts = package.files().iter().filter(|file| {
-        file.has_extension(SCRIPT_EXTENSIONS) && !file.is_member && !package.is_aside(file)
+        file.has_extension(SCRIPT_EXTENSIONS) && !file.is_member && !package.is_auxiliary(file)
     });
     let supporting = MarkdownPage::supporting(package).map(|page| page.file);
     let main = MarkdownPage::main(package);

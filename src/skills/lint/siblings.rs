@@ -50,7 +50,7 @@ pub struct SkillProfile {
 
 impl SkillProfile {
     /// Takes the profile of a package.
-    pub fn of(package: &Package) -> Self {
+    pub fn new(package: &Package) -> Self {
         let file = package.skill_file();
         let data = file.and_then(PackageFile::front_matter_data);
         let name = data
@@ -72,7 +72,7 @@ impl SkillProfile {
 
     /// What is wrong with this skill, given the others beside it. Each rule reports one sibling at
     /// most: the first of the worst.
-    pub fn among(&self, siblings: &[&Self], is_in_plugin: bool) -> Vec<SkillFinding> {
+    pub fn compare_with(&self, siblings: &[&Self], is_in_plugin: bool) -> Vec<SkillFinding> {
         let mut rules: Vec<fn(&Self, &Self) -> Option<SkillFinding>> = vec![
             Self::duplicate_name,
             Self::trigger_overlap,
@@ -240,14 +240,14 @@ mod tests {
 
     fn profile(name: &str, description: &str, notes: &str) -> SkillProfile {
         let text = format!("---\nname: {name}\ndescription: {description}\n---\n");
-        SkillProfile::of(&Package::for_test(
+        SkillProfile::new(&Package::for_test(
             Kind::Skill,
             &[(SKILL_FILE, &text), ("notes.md", notes)],
         ))
     }
 
     fn found(one: &SkillProfile, other: &SkillProfile) -> Vec<String> {
-        let findings = one.among(&[other], true);
+        let findings = one.compare_with(&[other], true);
         findings
             .iter()
             .map(|it| format!("{} {}", it.severity.name(), it.rule))

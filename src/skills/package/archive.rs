@@ -204,7 +204,7 @@ impl Unpacker {
             self.add_unread(archive, name, size, too_large().to_string());
         } else {
             bytes.shrink_to_fit();
-            let mut file = PackageFile::of(&archive.member_path(name), bytes);
+            let mut file = PackageFile::from_bytes(&archive.member_path(name), bytes);
             file.is_executable = mode & EXECUTABLE_BITS != 0;
             self.open(&file, archive.depth + 1);
             self.add(file);

@@ -77,7 +77,7 @@ impl Package {
 
     /// Whether a file is auxiliary: a test, a fixture or a project document, to which nothing that
     /// an agent loads leads.
-    pub fn is_aside(&self, file: &PackageFile) -> bool {
+    pub fn is_auxiliary(&self, file: &PackageFile) -> bool {
         if !has_auxiliary_path(&file.path) {
             return false;
         }

@@ -47,7 +47,7 @@ pub enum FileBody {
 
 impl PackageFile {
     /// A file with these bytes, which are decoded if they are text.
-    pub fn of(path: &str, bytes: Vec<u8>) -> Self {
+    pub fn from_bytes(path: &str, bytes: Vec<u8>) -> Self {
         let size = bytes.len() as u64;
         let digest = digest([&bytes]);
         if Content::is_binary(path, &bytes, None) {

@@ -17,7 +17,7 @@ use super::contents::Package;
 use super::file::PackageFile;
 use super::kind::{Kind, SKILL_FILE};
 use super::mentions::{has_auxiliary_path, outward_references};
-use super::source::{FileSource, Saved, folder_name};
+use super::source::{FileBytes, FileSource, folder_name};
 use super::symlinks::Symlinks;
 use crate::code::change::FileMode;
 use crate::code::text::{extension_of, folder_of};
@@ -81,7 +81,7 @@ impl ImplicitPlugin {
         // Many a project has `commands/` or `settings.json`, so some files must be read to tell.
         // This maps each of them to the folder that it would make a plugin.
         let mut undecided = BTreeMap::new();
-        for path in source.listing().paths() {
+        for path in source.index().paths() {
             for (folder, rest) in folder_splits(path) {
                 if is_skill_entry(rest) && is_unclaimed(folder) && describe(folder).has_skills {
                     undecided.insert(path, folder);
@@ -155,7 +155,7 @@ impl ImplicitPlugin {
             own.extend(&pending);
             let batch: Vec<&str> = take(&mut pending).into_iter().collect();
             source.read(&batch, &mut |path, saved| {
-                if source.listing().mode(path) == Some(FileMode::Symlink) {
+                if source.index().mode(path) == Some(FileMode::Symlink) {
                     pending.extend(folder.paths_behind_link(path));
                 } else if let Ok(saved) = saved {
                     let package = single_file_plugin(&path[folder.path.len()..], saved);
@@ -253,7 +253,7 @@ fn is_skill_entry(path: &str) -> bool {
 
 /// Whether a file shows that its folder is a plugin: a skill that speaks of the plugin's root, or a
 /// prompt or a settings file that runs something.
-fn marks_a_plugin(path: &str, saved: Saved) -> bool {
+fn marks_a_plugin(path: &str, saved: FileBytes) -> bool {
     if is_skill_entry(path) {
         return memmem::find(&saved.bytes, b"PLUGIN_ROOT").is_some();
     }
@@ -262,8 +262,12 @@ fn marks_a_plugin(path: &str, saved: Saved) -> bool {
         .is_empty()
 }
 
-fn single_file_plugin(path: &str, saved: Saved) -> Package {
-    Package::new(Kind::Plugin, "", vec![PackageFile::of(path, saved.bytes)])
+fn single_file_plugin(path: &str, saved: FileBytes) -> Package {
+    Package::new(
+        Kind::Plugin,
+        "",
+        vec![PackageFile::from_bytes(path, saved.bytes)],
+    )
 }
 
 /// The text that can lead to another file being run. That is all of a script; of Markdown or JSON

@@ -6,10 +6,10 @@ use super::components::PluginComponent;
 use super::file::PackageFile;
 use super::implicit_plugin::ImplicitPlugin;
 use super::kind::{Kind, SKILL_FILE};
-use super::source::{FileSource, Saved};
+use super::source::{FileBytes, FileSource};
 use crate::code::change::TreeIndex;
 use crate::code::data::Data;
-use crate::code::text::{Text, joined};
+use crate::code::text::{Text, path_from_root};
 
 /// The folders of a tree that are packages. Each path is empty, for the root, or ends in `/`.
 #[derive(Debug)]
@@ -61,12 +61,12 @@ impl PackageLayout {
         }
         // Only a plugin has this file, so it stands in for a manifest.
         for folder in folders_with(source, &[PluginComponent::Hooks.usual_path()]) {
-            if layout.is_loose(&folder) {
+            if layout.is_unclaimed(&folder) {
                 layout.plugins.insert(folder);
             }
         }
         layout.implicit_plugins =
-            ImplicitPlugin::find_all(source, &layout.skills, |path| layout.is_loose(path));
+            ImplicitPlugin::find_all(source, &layout.skills, |path| layout.is_unclaimed(path));
         for folder in layout.implicit_plugins.keys() {
             tracing::debug!(folder, "taking a folder with no manifest for a plugin");
             layout.plugins.insert(folder.clone());
@@ -75,7 +75,7 @@ impl PackageLayout {
     }
 
     /// Whether a path is unclaimed: it lies in no skill, and in no plugin that is read whole.
-    pub fn is_loose(&self, path: &str) -> bool {
+    pub fn is_unclaimed(&self, path: &str) -> bool {
         let is_in_declared_plugin = innermost(&self.plugins, path)
             .is_some_and(|folder| !self.implicit_plugins.contains_key(folder));
         !is_in_declared_plugin && innermost(&self.skills, path).is_none()
@@ -83,7 +83,7 @@ impl PackageLayout {
 
     /// Whether a package is an implicit plugin: one that nothing declares, and is read only in
     /// part.
-    pub fn is_bare(&self, root: PackageRoot) -> bool {
+    pub fn is_implicit_plugin(&self, root: PackageRoot) -> bool {
         self.implicit_plugin(root).is_some()
     }
 
@@ -96,7 +96,7 @@ impl PackageLayout {
     }
 
     /// Every package. Skills come first, since a plugin draws on what was read of them.
-    pub fn units(&self) -> Vec<PackageRoot<'_>> {
+    pub fn packages(&self) -> Vec<PackageRoot<'_>> {
         [Kind::Skill, Kind::Plugin, Kind::Marketplace]
             .into_iter()
             .flat_map(|kind| self.roots(kind))
@@ -111,7 +111,7 @@ impl PackageLayout {
     }
 
     /// The innermost package of a kind that holds a path, or is at it.
-    pub fn holder(&self, kind: Kind, path: &str) -> Option<PackageRoot<'_>> {
+    pub fn package_holding(&self, kind: Kind, path: &str) -> Option<PackageRoot<'_>> {
         innermost(self.folders(kind), path).map(|folder| PackageRoot { kind, folder })
     }
 
@@ -119,14 +119,16 @@ impl PackageLayout {
     pub fn parent(&self, root: PackageRoot) -> Option<PackageRoot<'_>> {
         match root.kind {
             Kind::Skill => {
-                let plugin = self.holder(Kind::Plugin, root.folder)?;
+                let plugin = self.package_holding(Kind::Plugin, root.folder)?;
                 let skill = &root.folder[plugin.folder.len()..];
                 match self.implicit_plugin(plugin) {
                     Some(implicit) if !implicit.installs(skill) => None,
                     _ => Some(plugin),
                 }
             }
-            Kind::Plugin if !self.is_bare(root) => self.holder(Kind::Marketplace, root.folder),
+            Kind::Plugin if !self.is_implicit_plugin(root) => {
+                self.package_holding(Kind::Marketplace, root.folder)
+            }
             Kind::Plugin | Kind::Marketplace => None,
         }
     }
@@ -155,11 +157,11 @@ impl PackageLayout {
     fn owns(&self, root: PackageRoot, path: &str) -> bool {
         match root.kind {
             Kind::Marketplace => root.kind.manifests().contains(&&path[root.folder.len()..]),
-            Kind::Skill => self.holder(Kind::Skill, path) == Some(root),
+            Kind::Skill => self.package_holding(Kind::Skill, path) == Some(root),
             Kind::Plugin => {
                 let is_in_inner_skill = innermost(&self.skills, path)
                     .is_some_and(|skill| skill.len() > root.folder.len());
-                !is_in_inner_skill && self.holder(Kind::Plugin, path) == Some(root)
+                !is_in_inner_skill && self.package_holding(Kind::Plugin, path) == Some(root)
             }
         }
     }
@@ -185,7 +187,7 @@ fn strip_marker<'a>(path: &'a str, marker: &str) -> Option<&'a str> {
 
 /// The folders that hold any of the marker files.
 fn folders_with(source: &dyn FileSource, markers: &[&str]) -> BTreeSet<String> {
-    let paths = source.listing().paths();
+    let paths = source.index().paths();
     paths
         .filter_map(|path| markers.iter().find_map(|marker| strip_marker(path, marker)))
         .map(str::to_owned)
@@ -195,7 +197,7 @@ fn folders_with(source: &dyn FileSource, markers: &[&str]) -> BTreeSet<String> {
 fn skill_folders(source: &dyn FileSource) -> BTreeSet<String> {
     let mut folders = BTreeSet::new();
     let mut in_other_case = Vec::new();
-    for path in source.listing().paths() {
+    for path in source.index().paths() {
         let Some(folder) = strip_marker(path, SKILL_FILE) else {
             continue;
         };
@@ -216,8 +218,8 @@ fn skill_folders(source: &dyn FileSource) -> BTreeSet<String> {
     folders
 }
 
-fn has_name_key(path: &str, saved: Saved) -> bool {
-    let file = PackageFile::of(path, saved.bytes);
+fn has_name_key(path: &str, saved: FileBytes) -> bool {
+    let file = PackageFile::from_bytes(path, saved.bytes);
     file.front_matter_data()
         .is_some_and(|data| data.get("name").is_some())
 }
@@ -234,7 +236,7 @@ fn innermost<'a>(folders: &'a BTreeSet<String>, path: &str) -> Option<&'a str> {
 
 /// The folders of the tree that the marketplace in `folder` names as plugins.
 fn listed_plugins(source: &dyn FileSource, folder: &str) -> Vec<String> {
-    let listing = source.listing();
+    let listing = source.index();
     let manifests = Kind::Marketplace.manifests().iter();
     let manifests: Vec<String> = manifests.map(|name| format!("{folder}{name}")).collect();
     let present: Vec<&str> = manifests
@@ -273,9 +275,9 @@ fn local_plugin_paths(manifest: &Data, folder: &str) -> Vec<String> {
         .filter_map(|entry| local_source_path(entry.get("source")?))
         .filter_map(|path| {
             if path.starts_with('.') {
-                joined(folder, path)
+                path_from_root(folder, path)
             } else {
-                joined(folder, &format!("{plugin_root}/{path}"))
+                path_from_root(folder, &format!("{plugin_root}/{path}"))
             }
         })
         .collect()

@@ -162,7 +162,12 @@ mod tests {
         ];
         let aside = |body| {
             let package = Package::skill_with(body, &others);
-            Vec::from_iter(package.files().iter().map(|file| package.is_aside(file)))
+            Vec::from_iter(
+                package
+                    .files()
+                    .iter()
+                    .map(|file| package.is_auxiliary(file)),
+            )
         };
         assert_eq!(aside("Run data.sh"), [false, true, true, true]);
         assert_eq!(aside("Run tests/a.sh"), [false, false, false, true]);

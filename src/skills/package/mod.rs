@@ -27,5 +27,5 @@ pub use self::kind::{
     CLAUDE_MARKETPLACE, CLAUDE_PLUGIN, CODEX_MARKETPLACE, CODEX_PLUGIN, Kind, SKILL_FILE,
 };
 pub use self::layout::{PackageRoot, folder_marked_by, local_source_path};
-pub use self::source::{FileSource, Saved, Unread};
+pub use self::source::{FileBytes, FileSource, UnreadFile};
 pub use self::tree::PackageTree;

@@ -9,20 +9,20 @@ pub trait FileSource: Sync {
     fn name(&self) -> &str;
 
     /// The paths and modes of the tree's files.
-    fn listing(&self) -> &TreeIndex;
+    fn index(&self) -> &TreeIndex;
 
     /// Calls `take` once for each path, in order. Of a symlink it gives the target's name.
-    fn read(&self, paths: &[&str], take: &mut dyn FnMut(&str, Result<Saved, Unread>));
+    fn read(&self, paths: &[&str], take: &mut dyn FnMut(&str, Result<FileBytes, UnreadFile>));
 }
 
 /// The content of a file that was read.
-pub struct Saved {
+pub struct FileBytes {
     pub bytes: Vec<u8>,
     pub is_executable: bool,
 }
 
 /// What is known of a file that could not be read.
-pub struct Unread {
+pub struct UnreadFile {
     pub size: u64,
     /// A hash that stands for its bytes, as far as they are known.
     pub digest: String,

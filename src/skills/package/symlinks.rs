@@ -15,7 +15,7 @@ pub struct Symlinks(HashMap<String, String>);
 impl Symlinks {
     /// Reads every symlink of a tree. One that cannot be read is taken to lead out of it.
     pub(super) fn read(source: &dyn FileSource) -> Self {
-        let listing = source.listing();
+        let listing = source.index();
         let paths: Vec<&str> = listing
             .paths()
             .filter(|path| listing.mode(path) == Some(FileMode::Symlink))

@@ -9,7 +9,7 @@ use super::implicit_plugin::PluginFolder;
 use super::kind::{Kind, SKILL_FILE};
 use super::layout::{PackageLayout, PackageRoot};
 use super::mentions::{has_auxiliary_path, outward_references};
-use super::source::{FileSource, Saved, Unread, folder_name};
+use super::source::{FileBytes, FileSource, UnreadFile, folder_name};
 use super::symlinks::Symlinks;
 use crate::code::change::PinnedExtent;
 use crate::code::text::file_name;
@@ -25,7 +25,7 @@ pub struct PackageTree<'a> {
 
 impl<'a> PackageTree<'a> {
     /// Finds the packages of a tree. Their files are read only when they are asked for.
-    pub fn of(source: &'a dyn FileSource) -> Self {
+    pub fn discover(source: &'a dyn FileSource) -> Self {
         let layout = PackageLayout::discover(source);
         let outward_references = layout
             .roots(Kind::Skill)
@@ -42,7 +42,7 @@ impl<'a> PackageTree<'a> {
 
     /// The paths of a package's own files, from the root of the tree.
     pub fn paths(&self, root: PackageRoot) -> Vec<&'a str> {
-        let paths = self.layout.paths(root, self.source.listing());
+        let paths = self.layout.paths(root, self.source.index());
         let Some(plugin) = self.layout.implicit_plugin(root) else {
             return paths;
         };
@@ -74,7 +74,7 @@ impl<'a> PackageTree<'a> {
     /// Whether a path from a package's folder exists, or `None` if the tree cannot tell.
     pub fn exists(&self, root: PackageRoot, path: &str) -> Option<bool> {
         let path = self.resolve(root, path)?;
-        let listing = self.source.listing();
+        let listing = self.source.index();
         if self.is_file(&path) || listing.is_folder(&path) {
             Some(true)
         } else if listing.extent == PinnedExtent::Whole {
@@ -92,14 +92,16 @@ impl<'a> PackageTree<'a> {
         }
         let mut file = None;
         self.source.read(&[&path], &mut |path, saved| {
-            file = saved.ok().map(|saved| PackageFile::of(path, saved.bytes));
+            file = saved
+                .ok()
+                .map(|saved| PackageFile::from_bytes(path, saved.bytes));
         });
         file
     }
 
     /// The other skills in the same parent folder, each as a package that holds only its
     /// `SKILL.md`.
-    pub fn entries_beside(&self, root: PackageRoot) -> Vec<Package> {
+    pub fn sibling_skills(&self, root: PackageRoot) -> Vec<Package> {
         let paths: Vec<String> = self
             .layout
             .roots(Kind::Skill)
@@ -112,7 +114,7 @@ impl<'a> PackageTree<'a> {
         self.source.read(&paths, &mut |path, saved| {
             let folder = file_name(path.trim_end_matches(SKILL_FILE).trim_end_matches('/'));
             let files = match saved {
-                Ok(saved) => vec![PackageFile::of(SKILL_FILE, saved.bytes)],
+                Ok(saved) => vec![PackageFile::from_bytes(SKILL_FILE, saved.bytes)],
                 Err(_) => Vec::new(),
             };
             packages.push(Package::new(Kind::Skill, folder, files));
@@ -125,7 +127,7 @@ impl<'a> PackageTree<'a> {
     }
 
     fn is_file(&self, path: &str) -> bool {
-        self.source.listing().mode(path).is_some()
+        self.source.index().mode(path).is_some()
     }
 
     /// Makes a package of the files at `paths`, which are from the root of the tree.
@@ -181,10 +183,10 @@ fn is_loaded_by_name(path: &str) -> bool {
     file_name(path).eq_ignore_ascii_case(SKILL_FILE) || path.ends_with(".json")
 }
 
-fn package_file(path: &str, saved: Result<Saved, Unread>) -> PackageFile {
+fn package_file(path: &str, saved: Result<FileBytes, UnreadFile>) -> PackageFile {
     match saved {
         Ok(saved) => {
-            let mut file = PackageFile::of(path, saved.bytes);
+            let mut file = PackageFile::from_bytes(path, saved.bytes);
             file.is_executable = saved.is_executable;
             file
         }

@@ -51,7 +51,7 @@ fn first_secret(package: &Package, file: &PackageFile) -> Option<SkillFinding> {
     let offset = first.range.start;
 
     let is_example = MarkdownPage::from_file(file).is_some_and(|page| page.is_in_example(offset));
-    let grade = if is_example || package.is_aside(file) {
+    let grade = if is_example || package.is_auxiliary(file) {
         Grade::Major
     } else {
         Grade::Blocker

@@ -24,7 +24,7 @@ pub fn check(context: PackageContext, inspection: &mut Inspection) {
         let is_skill_file = package
             .skill_file()
             .is_some_and(|main| main.path == file.path);
-        let incomplete = could_run(file) && !package.is_aside(file);
+        let incomplete = could_run(file) && !package.is_auxiliary(file);
         tracing::debug!(
             path = file.path,
             incomplete,

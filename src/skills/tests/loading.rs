@@ -79,7 +79,7 @@ fn clients_disagree() {
 #[test]
 fn a_name_is_compared_in_its_normal_form() {
     let text = "---\nname: caf\u{e9}\ndescription: Use when coffee is wanted.\n---\n";
-    let files = vec![crate::skills::package::PackageFile::of(
+    let files = vec![crate::skills::package::PackageFile::from_bytes(
         "SKILL.md",
         text.into(),
     )];

@@ -27,7 +27,7 @@ pub struct Exposure {
 
 impl Exposure {
     /// Whether the user has left the check on.
-    pub fn is_sought(settings: &CheckSettings) -> bool {
+    pub fn is_check_on(settings: &CheckSettings) -> bool {
         settings.is_on(CHECK.id)
     }
 

@@ -12,7 +12,7 @@ use crate::code::change::{
 };
 use crate::code::error::Result;
 use crate::code::syntax::Language;
-use crate::code::text::{Text, WordList, file_name, folder_of, joined};
+use crate::code::text::{Text, WordList, file_name, folder_of, path_from_root};
 
 /// The search stops after this many lines that mention a removed name.
 const MAX_MATCHING_LINES: usize = 200_000;
@@ -35,7 +35,7 @@ pub(super) fn search(
     changed: &[FileChange],
     repository: &dyn Repository,
 ) -> Result<MentioningFiles> {
-    let head = repository.listing()?;
+    let head = repository.index()?;
     let changed: HashSet<&str> = changed.iter().map(|file| file.path.as_str()).collect();
     let importers = PossibleImporters::new(removed, head);
     let is_searched = |path: &str| {
@@ -153,6 +153,6 @@ fn package_of<'a>(path: &'a str, head: &TreeIndex) -> &'a str {
 fn is_package(folder: &str, head: &TreeIndex) -> bool {
     PACKAGE_MANIFESTS
         .iter()
-        .filter_map(|name| joined(folder, name))
+        .filter_map(|name| path_from_root(folder, name))
         .any(|manifest| head.mode(&manifest).is_some())
 }

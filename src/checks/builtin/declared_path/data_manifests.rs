@@ -8,7 +8,7 @@ use super::declaration::{Declaration, IfMissing, StartFolder};
 use super::fields::Field;
 use super::workflows;
 use crate::code::syntax::SCRIPT_ENDINGS;
-use crate::code::text::{WordList, file_name, folder_of, joined};
+use crate::code::text::{WordList, file_name, folder_of, path_from_root};
 
 /// Lists the declarations of a manifest, given its path and its fields.
 pub(super) type DataManifestReader = fn(&str, &[Field]) -> Vec<Declaration>;
@@ -186,7 +186,7 @@ fn npm_path(field: &Field, folder: &str, endings: &[&str], has_build: bool) -> O
         // The build may make the file, unless it lies in a subfolder that git tracks.
         match folder_of(found.tail()) {
             "" => found.if_missing = Unknown,
-            subfolder => found.only_with = Some(joined(folder, subfolder)? + "/"),
+            subfolder => found.only_with = Some(path_from_root(folder, subfolder)? + "/"),
         }
     }
     Some(found)

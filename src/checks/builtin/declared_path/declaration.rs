@@ -3,7 +3,7 @@
 use std::iter;
 
 use crate::code::finding::Severity;
-use crate::code::text::{WordList, file_name, joined};
+use crate::code::text::{WordList, file_name, path_from_root};
 
 /// The endings of a path that may be a file or a folder.
 pub(super) const FILE_OR_FOLDER: &[&str] = &["", "/"];
@@ -69,7 +69,7 @@ impl Declaration {
         }
         let mut candidates = Vec::new();
         for folder in folders {
-            let path = joined(folder, written)?;
+            let path = path_from_root(folder, written)?;
             candidates.extend(endings.iter().map(|ending| with_ending(&path, ending)));
             // TypeScript names a module by the file that it will be compiled to.
             if let Some((stem, "js" | "jsx" | "mjs" | "cjs")) = path.rsplit_once('.') {

@@ -21,7 +21,7 @@ impl GitIgnores {
         repository: &dyn Repository,
         paths: impl Iterator<Item = &'a str>,
     ) -> Result<Self> {
-        let listing = repository.listing()?;
+        let listing = repository.index()?;
         let file_in = |folder: &str| with_ending(folder, "/.gitignore");
         let mut folders: BTreeSet<&str> = paths.flat_map(folders_above).collect();
         folders.retain(|folder| listing.mode(&file_in(folder)).is_some());

@@ -3,7 +3,7 @@
 use super::declaration::IfMissing::{Fails, FailsUnlessMade, MayFail, Unknown};
 use super::declaration::{Declaration, FILE_OR_FOLDER, IfMissing, StartFolder, folders_above};
 use crate::code::change::is_source_path;
-use crate::code::text::{Text, WordList, file_name, folder_of, joined};
+use crate::code::text::{Text, WordList, file_name, folder_of, path_from_root};
 
 /// Lists the declarations of a manifest, given its path and its text.
 pub(super) type LineManifestReader = fn(&str, &Text) -> Vec<Declaration>;
@@ -49,7 +49,7 @@ fn beside<'a>(
 /// Each line is a path. The file is a gem's manifest only if a `Rakefile` lies beside it.
 fn gem_manifest(path: &str, text: &Text) -> Vec<Declaration> {
     let folder = folder_of(path);
-    let rakefile = joined(folder, "Rakefile");
+    let rakefile = path_from_root(folder, "Rakefile");
     code_lines(text)
         .filter_map(|(line, code)| Declaration::within(folder, line, code, FailsUnlessMade))
         .map(|declaration| Declaration {

@@ -154,7 +154,7 @@ fn look_up(
     gap_path: &str,
 ) -> Result<CrossFileHits> {
     let mut found = CrossFileHits::default();
-    let head = repository.listing()?;
+    let head = repository.index()?;
     if head.extent == PinnedExtent::Part {
         tracing::debug!("declared paths are not checked, since only part of the tree was read");
         return Ok(found);

@@ -91,7 +91,7 @@ pub(super) fn suppressed_by_operator(node_path: NodePath) -> Option<Hit> {
     let node = node_path.node;
     let value = node.get(Slot::Value)?;
     match node.get(Slot::Otherwise) {
-        Some(fallback) if !node.spec().errors.shrugs.has(fallback.text()) => None,
+        Some(fallback) if !node.spec().errors.no_op_fallbacks.has(fallback.text()) => None,
         Some(_) if node.has_token("rescue") => {
             let mut hit = GuardedCode::new(&[value]).empty_handler(node, node, &[])?;
             hit.message.title = hit.message.title.replace("Empty handler", "`rescue nil`");

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use crate::checks::rules::number;
+use crate::checks::rules::parse_count;
 use crate::code::text::Pattern;
 
 /// How many things a search is said to find.
@@ -51,7 +51,7 @@ impl CountClaim {
         };
         let group = |index| parts.get(index).map_or("", |group| group.as_str());
         let comparison = group(1);
-        let number = number(group(2))?;
+        let number = parse_count(group(2))?;
         let is_open_ended = !group(3).is_empty();
         let count = match comparison {
             "at least" | ">=" | "≥" => number..=usize::MAX,

@@ -97,7 +97,7 @@ fn run_searches(
     repository: &dyn Repository,
 ) -> Result<CrossFileHits> {
     let repository = whole_tree(repository)?;
-    let listing = repository.listing()?;
+    let listing = repository.index()?;
     let mut found = CrossFileHits::default();
 
     // Compile each search, and find its files.
@@ -146,7 +146,7 @@ fn not_run(document: &FileChange, search: &WrittenSearch, why: &str) -> Gap {
 /// All of the head, even if only some paths are under review. A plan that is reviewed as a named
 /// file searches files that were not named.
 fn whole_tree(repository: &dyn Repository) -> Result<&dyn Repository> {
-    Ok(repository.unnarrowed()?.unwrap_or(repository))
+    Ok(repository.whole_work_tree()?.unwrap_or(repository))
 }
 
 /// A digest of all that decides this check's result: the searches that the change adds, and the
@@ -162,7 +162,7 @@ pub fn regex_inputs(change: &Change, repository: &dyn Repository) -> Option<Stri
         return None;
     }
     let repository = whole_tree(repository).ok()?;
-    let listing = repository.listing().ok()?;
+    let listing = repository.index().ok()?;
     let paths: BTreeSet<&str> = searches
         .iter()
         .filter_map(|search| files_searched(&search.grep, listing))

@@ -42,13 +42,13 @@ pub fn run_on_skills(
     }
 
     let head_files = SideFiles::new(change, repository, Side::Head)?;
-    let head = PackageTree::of(&head_files);
+    let head = PackageTree::discover(&head_files);
     let packages = touched_packages(change, &head);
     if packages.is_empty() {
         return Ok(results);
     }
     let base_files = SideFiles::new(change, repository, Side::Base)?;
-    let base = PackageTree::of(&base_files);
+    let base = PackageTree::discover(&base_files);
     let inspections = map_on_cores(&packages, |&package| inspect_change(package, &base, &head));
 
     for (package, inspection) in packages.into_iter().zip(inspections) {
@@ -88,7 +88,7 @@ fn inspect_change(package: TouchedPackage, base: &PackageTree, head: &PackageTre
         "checking a skill or plugin that the change touches"
     );
     let root_at_base = |folder: &str| {
-        let holder = base.layout.holder(root.kind, folder);
+        let holder = base.layout.package_holding(root.kind, folder);
         holder.filter(|holder| holder.folder == folder)
     };
     // A skill that moved is compared with what it was in its old folder.
@@ -110,10 +110,10 @@ fn inspect(tree: &PackageTree, root: PackageRoot) -> Inspection {
     let package = tree.package(root, &tree.paths(root));
     let mut inspection = inspect_in(tree, root, &package, None);
     if root.kind == Kind::Skill {
-        let siblings = tree.entries_beside(root);
-        let profiles: Vec<SkillProfile> = siblings.iter().map(SkillProfile::of).collect();
+        let siblings = tree.sibling_skills(root);
+        let profiles: Vec<SkillProfile> = siblings.iter().map(SkillProfile::new).collect();
         let profiles: Vec<&SkillProfile> = profiles.iter().collect();
-        let clashes = SkillProfile::of(&package).among(&profiles, false);
+        let clashes = SkillProfile::new(&package).compare_with(&profiles, false);
         inspection.findings.extend(clashes);
     }
     inspection

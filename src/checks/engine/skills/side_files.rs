@@ -4,7 +4,7 @@ use crate::code::change::{
     Change, Content, FileMode, PinnedExtent, Repository, Side, TreeIndex, Version,
 };
 use crate::code::error::Result;
-use crate::skills::{FileSource, Saved, Unread};
+use crate::skills::{FileBytes, FileSource, UnreadFile};
 
 /// Every file at the base or at the head of a change.
 ///
@@ -31,7 +31,7 @@ impl<'a> SideFiles<'a> {
         repository: Option<&'a dyn Repository>,
         side: Side,
     ) -> Result<Self> {
-        let head = repository.map(Repository::listing).transpose()?;
+        let head = repository.map(Repository::index).transpose()?;
         let paths = match head {
             Some(head) if side == Side::Head => SidePaths::Repository(head),
             _ => SidePaths::Derived(derive_paths(change, head, side)),
@@ -75,14 +75,18 @@ impl FileSource for SideFiles<'_> {
         ""
     }
 
-    fn listing(&self) -> &TreeIndex {
+    fn index(&self) -> &TreeIndex {
         match &self.paths {
             SidePaths::Repository(paths) => paths,
             SidePaths::Derived(paths) => paths,
         }
     }
 
-    fn read(&self, paths: &[&str], take: &mut dyn FnMut(&str, std::result::Result<Saved, Unread>)) {
+    fn read(
+        &self,
+        paths: &[&str],
+        take: &mut dyn FnMut(&str, std::result::Result<FileBytes, UnreadFile>),
+    ) {
         let mut unchanged = paths.to_vec();
         unchanged.retain(|path| self.changed_version(path).is_none());
         let mut from_repository = self
@@ -97,11 +101,11 @@ impl FileSource for SideFiles<'_> {
                 None => from_repository.next().flatten(),
             };
             let file = match bytes {
-                Some(bytes) => Ok(Saved {
+                Some(bytes) => Ok(FileBytes {
                     bytes,
-                    is_executable: self.listing().mode(path) == Some(FileMode::Executable),
+                    is_executable: self.index().mode(path) == Some(FileMode::Executable),
                 }),
-                None => Err(Unread {
+                None => Err(UnreadFile {
                     size: 0,
                     digest: String::new(),
                     reason: "it is too large, or its content is not at hand".into(),

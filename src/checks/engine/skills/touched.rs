@@ -31,7 +31,7 @@ pub(super) fn touched_packages<'a>(
             continue;
         }
         for kind in [Kind::Skill, Kind::Plugin, Kind::Marketplace] {
-            let Some(root) = head.layout.holder(kind, &file.path) else {
+            let Some(root) = head.layout.package_holding(kind, &file.path) else {
                 continue;
             };
             if !is_loaded(root, &file.path) || is_fixture(root.folder) {

@@ -1,7 +1,9 @@
 //! Files that a patch calls binary. The change's own `.gitattributes` can make git say that of any
 //! file, so the word alone is not believed.
 
-use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_zlib_with_limit};
+use std::io::Read;
+
+use flate2::read::ZlibDecoder;
 
 use super::cursor::Cursor;
 use super::hunk::PatchHunk;
@@ -91,11 +93,12 @@ fn read_literal(cursor: &mut Cursor<'_>) -> Option<BinaryLiteral> {
         cursor.advance();
     }
     cursor.advance();
-    let bytes = match decompress_to_vec_zlib_with_limit(&packed, packed.len() * MAX_GROWTH) {
-        Ok(bytes) => bytes,
-        Err(error) if error.status == TINFLStatus::HasMoreOutput => error.output,
-        Err(_) => return None,
-    };
+    let mut bytes = Vec::new();
+    let limit = packed.len() * MAX_GROWTH;
+    ZlibDecoder::new(&packed[..])
+        .take(limit as u64)
+        .read_to_end(&mut bytes)
+        .ok()?;
     Some(BinaryLiteral { size, bytes })
 }
 

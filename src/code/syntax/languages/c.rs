@@ -130,7 +130,7 @@ pub(super) const SPEC: LanguageSpec = LanguageSpec {
         prints: WordList(".printf .fprintf .puts"),
     },
     trust: ParseErrorTrust::Never,
-    lags: None,
+    grammar_gaps: None,
     io: Io {
         network: WordList(
             ".send .sendto .sendmsg .recv .recvfrom .connect SSL_write SSL_read \

@@ -166,7 +166,7 @@ pub(super) const SPEC: LanguageSpec = LanguageSpec {
         prints: WordList("Console.Write*"),
     },
     trust: ParseErrorTrust::Blunders,
-    lags: None,
+    grammar_gaps: None,
     io: Io {
         network: WordList("GetAsync PostAs* PutAs* SendAsync GetStringAsync GetResponse*"),
         storage: WordList(

@@ -122,7 +122,7 @@ pub(super) const SPEC: LanguageSpec = LanguageSpec {
         prints: WordList("fmt.Print*"),
     },
     trust: ParseErrorTrust::Always,
-    lags: Some(r"\bnew\(|\bfunc \([^)]*\) \w+\["),
+    grammar_gaps: Some(r"\bnew\(|\bfunc \([^)]*\) \w+\["),
     io: Io {
         network: WordList(
             "http.Get http.Post* http.Head ListenAndServe* net.Dial* net.Listen* tls.Dial* \

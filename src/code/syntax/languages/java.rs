@@ -148,7 +148,7 @@ pub(super) const SPEC: LanguageSpec = LanguageSpec {
         prints: WordList("out.print* err.print*"),
     },
     trust: ParseErrorTrust::Always,
-    lags: Some(concat!(
+    grammar_gaps: Some(concat!(
         r"\bimport module |\b(?:super|this)\(|@[\w.]+(?:\(.*\))? ?\.\.\.",
         r"|\b(?:case|instanceof) (?:final |.*\w\.[A-Z]\w*(?:<.*>)?\(|.* _,)",
     )),

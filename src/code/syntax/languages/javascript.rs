@@ -158,7 +158,7 @@ pub(super) const SPEC: LanguageSpec = LanguageSpec {
         prints: WordList("console.log console.dir console.debug console.trace"),
     },
     trust: ParseErrorTrust::Always,
-    lags: Some(concat!(
+    grammar_gaps: Some(concat!(
         r"\b(?:with|assert) ?\{|\bimport[ .](?:defer|source)\b|\bexport \w+ from\b",
         r"|\baccessor |\busing\b|\w as [a-z]+\s*[,}]|[{,]\s*[a-z]+ as \w",
     )),

@@ -163,7 +163,7 @@ pub(super) const SPEC: LanguageSpec = LanguageSpec {
         prints: WordList(".print_r .error_log"),
     },
     trust: ParseErrorTrust::Blunders,
-    lags: Some(r"\(void\)|\|>"),
+    grammar_gaps: Some(r"\(void\)|\|>"),
     io: Io {
         network: WordList("curl_exec fsockopen stream_socket_client .mail"),
         storage: WordList(

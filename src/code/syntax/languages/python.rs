@@ -143,7 +143,7 @@ pub(super) const SPEC: LanguageSpec = LanguageSpec {
         prints: WordList(".print .pprint pprint.pprint"),
     },
     trust: ParseErrorTrust::Always,
-    lags: Some(concat!(
+    grammar_gaps: Some(concat!(
         r"\b(?:def|class|type) \w+\[[^=]*=|(?m:^\s+\*{0,2}[A-Z]\w*(?::.*)? = .*,$)",
         r"|\blazy (?:import|from) |[\[({]\s*\*.*\sfor |(?:return|yield|in|[=,]) \*[\[(]",
     )),

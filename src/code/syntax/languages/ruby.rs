@@ -119,7 +119,7 @@ pub(super) const SPEC: LanguageSpec = LanguageSpec {
         prints: WordList(".puts .print STDERR.puts"),
     },
     trust: ParseErrorTrust::Always,
-    lags: Some(r"(?m)\bdef .*\s=\s|\) = |->\s*\(.*;|\w:(?:,|$)"),
+    grammar_gaps: Some(r"(?m)\bdef .*\s=\s|\) = |->\s*\(.*;|\w:(?:,|$)"),
     io: Io {
         network: WordList(
             "HTTP.* HTTParty.* Faraday.* RestClient.* TCPSocket.* URI.open deliver_now",
@@ -142,7 +142,7 @@ pub(super) const SPEC: LanguageSpec = LanguageSpec {
              ENOTCONN ECONNRESET EINVAL EOFError ParserError",
         ),
         io: WordList("ActiveRecord Net SocketError"),
-        shrugs: WordList("nil"),
+        no_op_fallbacks: WordList("nil"),
         ..Errors::NONE
     },
     flow: Flow {

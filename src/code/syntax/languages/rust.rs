@@ -138,7 +138,7 @@ pub(super) const SPEC: LanguageSpec = LanguageSpec {
         prints: WordList(".println .eprintln"),
     },
     trust: ParseErrorTrust::Blunders,
-    lags: None,
+    grammar_gaps: None,
     io: Io {
         network: WordList(
             "reqwest.get ureq.call *client.send TcpStream.connect UnixStream.connect \

@@ -66,7 +66,7 @@ pub(super) const SPEC: LanguageSpec = LanguageSpec {
         prints: WordList(".echo .printf"),
     },
     trust: ParseErrorTrust::Never,
-    lags: None,
+    grammar_gaps: None,
     io: Io {
         network: WordList(
             "curl wget scp rsync sftp git.push git.pull git.fetch git.clone docker.push \
@@ -83,7 +83,7 @@ pub(super) const SPEC: LanguageSpec = LanguageSpec {
         harmless: WordList::NONE,
     },
     errors: Errors {
-        shrugs: WordList("true :"),
+        no_op_fallbacks: WordList("true :"),
         ..Errors::NONE
     },
     flow: Flow {

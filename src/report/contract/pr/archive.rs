@@ -24,7 +24,7 @@ pub struct SeatEvidence {
 }
 
 /// How the name of each of a review's files starts.
-pub fn stem(review: &Review, date: Date) -> String {
+pub fn archive_stem(review: &Review, date: Date) -> String {
     if let Some(pull) = &review.pull {
         return format!("{date}-pr{}", pull.number);
     }
@@ -41,7 +41,7 @@ pub fn stem(review: &Review, date: Date) -> String {
 }
 
 /// The report that is saved at `path`: front matter, and then what was posted or else the chat display.
-pub fn report(review: &Review, seats: &[SeatEvidence], date: Date, path: &str) -> String {
+pub fn archive_report(review: &Review, seats: &[SeatEvidence], date: Date, path: &str) -> String {
     let body = match review.pull.as_ref().map(|pull| &pull.posting) {
         Some(Posting::Posted { .. }) => render::render(review),
         _ => chat::render(review, path),

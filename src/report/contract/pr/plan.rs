@@ -34,7 +34,11 @@ struct PlanStep {
 }
 
 /// The name and the text of a plan for each finding, and last of their index.
-pub fn files(review: &Review, findings: &[&AcceptedFinding], date: Date) -> Vec<(String, String)> {
+pub fn fix_plans(
+    review: &Review,
+    findings: &[&AcceptedFinding],
+    date: Date,
+) -> Vec<(String, String)> {
     let mut plans = Vec::new();
     let mut last_plan_by_path = HashMap::new();
     for (number, &accepted) in (1..).zip(findings) {

@@ -5,7 +5,7 @@
 use std::collections::HashSet;
 
 use super::validate::{NAMES, NO_SCORE_YET, is_placeholder};
-use crate::checks::{Priority, Proposal, pasteable};
+use crate::checks::{Priority, RuleProposal, pasteable};
 use crate::code::change::{Scope, Side};
 use crate::code::finding::Location;
 use crate::code::text::{code, code_block, markdown, printable};
@@ -259,7 +259,7 @@ fn score_part(review: &Review) -> Vec<String> {
 fn delta_part(review: &Review) -> Vec<String> {
     let mut rows = Vec::new();
     for proposal in review.rules.iter().flat_map(|rules| &rules.delta) {
-        rows.push(Proposal {
+        rows.push(RuleProposal {
             flag: proposal.flag,
             rule: printable(&proposal.rule),
             why: printable(&proposal.why),

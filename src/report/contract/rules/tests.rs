@@ -3,7 +3,7 @@ use proptest::prelude::*;
 
 use super::validate;
 use crate::checks::{FILE_NAME, RulesFile};
-use crate::checks::{Priority, Proposal};
+use crate::checks::{Priority, RuleProposal};
 use crate::code::finding::{Finding, Severity};
 use crate::code::text::Text;
 use crate::record::{Contract, Review, RulesRecord, Status};
@@ -13,7 +13,7 @@ use crate::report::validate::validate;
 use crate::testing::seeded;
 
 fn record() -> RulesRecord {
-    let delta = vec![Proposal {
+    let delta = vec![RuleProposal {
         flag: Some(Priority::P1),
         rule: "Guard it".into(),
         why: "Seen".into(),
@@ -150,7 +150,7 @@ proptest! {
         rows in vec((hostile_text(), hostile_text()), 0..3),
         texts in proptest::option::of(vec(hostile_text(), 0..3)),
     ) {
-        let delta = rows.into_iter().map(|(rule, why)| Proposal { flag: None, rule, why }).collect();
+        let delta = rows.into_iter().map(|(rule, why)| RuleProposal { flag: None, rule, why }).collect();
         review.rules = texts.map(|questions| RulesRecord { delta, questions, ..record() });
         let text = review.render(Format::Markdown);
         let validation = validate(&text);

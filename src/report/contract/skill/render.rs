@@ -63,8 +63,8 @@ fn summary_row(skill: &SkillReview) -> String {
     format!(
         "| {} | {} | {} | {} | {} |",
         name(skill),
-        skill.standing().label(),
-        template::score_cell(skill.standing()),
+        skill.conclusion().label(),
+        template::score_cell(skill.conclusion()),
         non_blank_or(&wording::counts(skill), "none"),
         code_cell(non_blank_or(&skill.path, ".")),
     )
@@ -75,7 +75,7 @@ fn skill_report(skill: &SkillReview) -> String {
         "{TITLE}{}\n**Verdict:** {} — {}\n**Safety scan:** {}\n\
          **Token cost:** {} (tokens ≈ bytes ÷ 4)\n",
         name(skill),
-        template::verdict_slot(skill.standing()),
+        template::verdict_slot(skill.conclusion()),
         wording::reason(skill),
         wording::safety(skill),
         wording::tokens(&skill.tokens),

@@ -26,7 +26,7 @@ pub fn skill(name: &str, mut findings: Vec<SkillFinding>) -> SkillReview {
         .iter()
         .any(|finding| finding.hazard == Some(Hazard::Concealment));
     let grades = Vec::from_iter(findings.iter().map(|finding| finding.severity));
-    let (verdict, score) = SkillVerdict::of(&grades, concealed);
+    let (verdict, score) = SkillVerdict::from_grades(&grades, concealed);
     let waste = findings.iter().map(|finding| finding.waste).sum();
     let numbered = |(number, finding)| NumberedFinding {
         id: format!("F{number}"),

@@ -49,7 +49,7 @@ pub fn tally(review: &SkillsReview) -> String {
 
 /// A skill's verdict in one word, which for an incomplete review is `incomplete`.
 pub fn verdict_word(skill: &SkillReview) -> &'static str {
-    match skill.standing() {
+    match skill.conclusion() {
         SkillConclusion::Scored(verdict, _) => verdict.word(),
         SkillConclusion::Incomplete(_) => INCOMPLETE,
     }
@@ -57,7 +57,7 @@ pub fn verdict_word(skill: &SkillReview) -> &'static str {
 
 /// A skill's score, such as `3/10`. It is empty for an incomplete review.
 pub fn score(skill: &SkillReview) -> String {
-    let score = skill.standing().score();
+    let score = skill.conclusion().score();
     score.map_or(String::new(), |score| format!("{score}/10"))
 }
 
@@ -83,7 +83,7 @@ pub fn counts(skill: &SkillReview) -> String {
 
 /// Why a skill has its verdict, in one sentence that holds no outside text.
 pub fn reason(skill: &SkillReview) -> String {
-    if skill.standing().verdict().is_none() {
+    if skill.conclusion().verdict().is_none() {
         return "part of the review did not happen, so it is not a pass".into();
     }
     let worst = skill
@@ -194,14 +194,14 @@ pub fn not_reviewed(skill: &SkillReview) -> Vec<NotReviewed> {
 pub fn call(skill: &SkillReview) -> String {
     let blockers = ids_where(skill, |finding| finding.severity == Grade::Blocker);
     template::call(
-        skill.standing().verdict(),
+        skill.conclusion().verdict(),
         blockers.first().unwrap_or(&"F1"),
     )
 }
 
 /// Whether fixes are needed, and whether they have been applied.
 pub fn fix_status(skill: &SkillReview) -> &'static str {
-    if skill.standing().verdict() == Some(SkillVerdict::Ready) {
+    if skill.conclusion().verdict() == Some(SkillVerdict::Ready) {
         NO_FIXES
     } else if skill.since.as_ref().is_some_and(|since| since.edited) {
         APPLIED

@@ -2,8 +2,8 @@
 
 use super::prose::{end_of_third_sentence, finished, inline, line_start};
 use super::template::{
-    INFO, LGTM, LGTM_SECURITY, NOT_ASSESSED, OVERRIDES, PRAISE, QUESTIONS, SCOPE_LABELS, Section,
-    Template, closing_line, gate_label, is_in_bucket,
+    INFO, LGTM, LGTM_SECURITY, NOT_ASSESSED, OVERRIDES, PRAISE, PlaybookSection, PlaybookTemplate,
+    QUESTIONS, SCOPE_LABELS, closing_line, gate_label, is_in_bucket,
 };
 use super::{checklist, items, next_steps, remarks};
 use crate::code::finding::{Gate, Severity};
@@ -22,7 +22,7 @@ pub(super) fn render(playbook: Playbook, review: &Review) -> String {
     let no_assessment = Assessment::default();
     let report = PlaybookReport {
         playbook,
-        template: Template::of(playbook),
+        template: PlaybookTemplate::of(playbook),
         review,
         assessment: review.assessment.as_ref().unwrap_or(&no_assessment),
         verdict: review.computed_verdict(),
@@ -34,7 +34,7 @@ pub(super) fn render(playbook: Playbook, review: &Review) -> String {
 /// A review, with what each section of its report needs.
 struct PlaybookReport<'a> {
     playbook: Playbook,
-    template: Template,
+    template: PlaybookTemplate,
     review: &'a Review,
     assessment: &'a Assessment,
     verdict: Option<Verdict>,
@@ -98,17 +98,19 @@ impl PlaybookReport<'_> {
         }
     }
 
-    fn section(&self, section: Section) -> String {
+    fn section(&self, section: PlaybookSection) -> String {
         match section {
-            Section::Summary => self.summary(),
-            Section::Scope => self.scope(),
-            Section::ThreatModel | Section::Risk => self.aspects(section),
-            Section::Findings => self.findings(),
-            Section::Gates => bullets(&Gate::ALL.map(|gate| self.gate(gate))),
-            Section::Mitigations => self.mitigations(),
-            Section::Checklist => checklist::render(self.playbook, self.review, self.assessment),
-            Section::Recommendation => format!("**{}**", self.recommendation()),
-            Section::NextSteps => bullets(&next_steps::steps(
+            PlaybookSection::Summary => self.summary(),
+            PlaybookSection::Scope => self.scope(),
+            PlaybookSection::ThreatModel | PlaybookSection::Risk => self.aspects(section),
+            PlaybookSection::Findings => self.findings(),
+            PlaybookSection::Gates => bullets(&Gate::ALL.map(|gate| self.gate(gate))),
+            PlaybookSection::Mitigations => self.mitigations(),
+            PlaybookSection::Checklist => {
+                checklist::render(self.playbook, self.review, self.assessment)
+            }
+            PlaybookSection::Recommendation => format!("**{}**", self.recommendation()),
+            PlaybookSection::NextSteps => bullets(&next_steps::steps(
                 self.playbook,
                 self.review,
                 self.assessment,
@@ -154,7 +156,7 @@ impl PlaybookReport<'_> {
     }
 
     /// The threat model, or the risk assessment.
-    fn aspects(&self, section: Section) -> String {
+    fn aspects(&self, section: PlaybookSection) -> String {
         let mut items = Vec::new();
         for &aspect in self.template.aspects(section) {
             let text = match aspect {

@@ -26,10 +26,10 @@ pub(super) const INFO: &str = "Info";
 pub(super) const SCOPE_LABELS: [&str; 3] = ["Source", "Files changed", "Reference docs"];
 
 /// The layout of one playbook's report.
-pub(super) struct Template {
+pub(super) struct PlaybookTemplate {
     /// The report's heading.
     pub banner: &'static str,
-    pub sections: &'static [Section],
+    pub sections: &'static [PlaybookSection],
     /// The heading of each list under Findings, the worst first.
     pub buckets: &'static [&'static str],
     /// The lines of the risk assessment.
@@ -38,7 +38,7 @@ pub(super) struct Template {
 
 /// A section of a report.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, strum::IntoStaticStr)]
-pub(super) enum Section {
+pub(super) enum PlaybookSection {
     Summary,
     #[strum(serialize = "Scope Reviewed")]
     Scope,
@@ -58,11 +58,11 @@ pub(super) enum Section {
     NextSteps,
 }
 
-impl Template {
+impl PlaybookTemplate {
     /// The template of a playbook.
     pub fn of(playbook: Playbook) -> Self {
         use Aspect::{BlastRadius, Confidence, DataSensitivity, Prerequisites, Rollback};
-        use Section::*;
+        use PlaybookSection::*;
         match playbook {
             Playbook::Staff => Self {
                 banner: "## Review (general — @staff-engineer)",
@@ -106,15 +106,15 @@ impl Template {
     }
 
     /// The lines of the threat model, or of the risk assessment.
-    pub fn aspects(&self, section: Section) -> &'static [Aspect] {
+    pub fn aspects(&self, section: PlaybookSection) -> &'static [Aspect] {
         match section {
-            Section::ThreatModel => &[Aspect::Adversary, Aspect::Asset, Aspect::OutOfScope],
+            PlaybookSection::ThreatModel => &[Aspect::Adversary, Aspect::Asset, Aspect::OutOfScope],
             _ => self.risk,
         }
     }
 }
 
-impl Section {
+impl PlaybookSection {
     /// The section's heading, without its hashes.
     pub fn title(self) -> &'static str {
         self.into()

@@ -1,7 +1,7 @@
 use proptest::collection::vec;
 use proptest::prelude::*;
 
-use super::template::{Template, severity_label};
+use super::template::{PlaybookTemplate, severity_label};
 use crate::code::finding::{Finding, Gate, Override, Severity};
 use crate::record::{
     Aspect, Assessment, Contract, FileRecord, GateStatus, Mark, Note, Playbook, Review, Status,
@@ -344,7 +344,7 @@ proptest! {
         prop_assert_eq!(validation.violations, [], "{}", report);
         if review.status != Status::Empty {
             prop_assert_eq!(validation.contract, Some(&*review.contract.to_string()));
-            let template = Template::of(Playbook::of(review.contract).unwrap());
+            let template = PlaybookTemplate::of(Playbook::of(review.contract).unwrap());
             let headings = report.lines().filter(|line| line.starts_with('#')).count();
             let above = 1 + usize::from(review.status == Status::Incomplete);
             prop_assert!(headings == above + template.sections.len() || report.starts_with("LGTM"));

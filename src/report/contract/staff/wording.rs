@@ -1,6 +1,6 @@
 //! How the `staff` and `security` contracts word a review for the shared formats.
 
-use super::template::{self, DEGRADED, INFO, QUESTIONS, Template, is_in_bucket};
+use super::template::{self, DEGRADED, INFO, PlaybookTemplate, QUESTIONS, is_in_bucket};
 use super::{items, remarks, render};
 use crate::code::finding::Finding;
 use crate::record::{Playbook, Review, Verdict};
@@ -49,7 +49,7 @@ impl ContractWording for PlaybookWording {
 fn counts(playbook: Playbook, review: &Review) -> String {
     let mut line = String::new();
     // The buckets of findings come first, and the first of the others ends them.
-    let buckets = Template::of(playbook).buckets.iter();
+    let buckets = PlaybookTemplate::of(playbook).buckets.iter();
     for bucket in buckets.take_while(|bucket| ![QUESTIONS, INFO].contains(bucket)) {
         let findings = review.findings.iter();
         let found = findings.filter(|accepted| is_in_bucket(playbook, &accepted.finding, bucket));

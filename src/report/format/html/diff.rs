@@ -163,7 +163,7 @@ fn highlights(file: &FileChange, side: Side, rows: &[ExcerptRow]) -> Highlights 
     let is_shown = rows.iter().any(|row| row.shown_side() == side);
     match file.text(side) {
         Some(text) if is_shown && text.as_str().len() <= MAX_HIGHLIGHTED_BYTES => {
-            Highlights::of(&file.path, text)
+            Highlights::parse(&file.path, text)
         }
         _ => Highlights::default(),
     }

@@ -40,7 +40,7 @@ pub fn render(review: &SkillsReview) -> String {
 
 fn title(review: &SkillsReview) -> String {
     if let Some(skill) = review.only_skill() {
-        return format!("{} · {}", wording::headline(skill.standing()), skill.name);
+        return format!("{} · {}", wording::headline(skill.conclusion()), skill.name);
     }
     match review.incomplete_headline() {
         Some(headline) => format!("{headline} · {}", counted(review.skills.len(), "skill")),
@@ -102,7 +102,7 @@ fn skill_report(rank: usize, skill: &SkillReview, is_alone: bool) -> Markup {
     html! {
         details class="file" id={ "s" (rank) } open {
             summary {
-                (badge(tone(skill.verdict, skill.status), &wording::headline(skill.standing())))
+                (badge(tone(skill.verdict, skill.status), &wording::headline(skill.conclusion())))
                 h3 { (literal(&skill.name)) }
                 (place(&skill.path))
             }

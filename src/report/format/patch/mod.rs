@@ -18,7 +18,7 @@ use crate::report::sentences;
 impl Suggestions {
     /// Makes a patch of a review's replacements, given the files by their paths. Of two
     /// replacements that overlap, that of the worse finding is taken.
-    pub fn of(review: &Review, originals: &BTreeMap<&str, OriginalFile>) -> Self {
+    pub fn new(review: &Review, originals: &BTreeMap<&str, OriginalFile>) -> Self {
         let mut files: BTreeMap<&str, SplicedFile> = originals
             .iter()
             .map(|(&path, original)| (path, SplicedFile::new(original)))
@@ -75,7 +75,7 @@ impl Review {
     pub(crate) fn suggestions(&self) -> Suggestions {
         match &self.attachments.suggestions {
             Some(attached) => attached.clone(),
-            None => Suggestions::of(self, &BTreeMap::new()),
+            None => Suggestions::new(self, &BTreeMap::new()),
         }
     }
 

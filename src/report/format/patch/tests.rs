@@ -16,7 +16,7 @@ fn suggest(bytes: &[u8], replacements: &[(u32, Severity, &str)]) -> Suggestions 
         bytes: bytes.to_vec(),
         masked: Text::new(masked),
     };
-    Suggestions::of(&review, &BTreeMap::from([("f", original)]))
+    Suggestions::new(&review, &BTreeMap::from([("f", original)]))
 }
 
 fn hunks(suggestions: &Suggestions) -> &str {

@@ -106,7 +106,7 @@ fn rule_id(finding: &Finding) -> String {
 fn describe_rule(finding: &Finding, attachments: &Attachments) -> RuleDescription {
     let id = rule_id(finding);
     let docs = match &finding.source {
-        Source::Check(check) => attachments.manuals.get(check.as_str()),
+        Source::Check(check) => attachments.check_docs.get(check.as_str()),
         _ => None,
     };
     let summary = match (docs, &finding.source) {

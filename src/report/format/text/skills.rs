@@ -96,15 +96,15 @@ fn not_reviewed_in_any(skills: &[SkillReview]) -> Vec<NotReviewed> {
 fn table(skills: &[SkillReview], colour: Colour) -> String {
     let name = |skill: &SkillReview| shortened(&printable(&skill.name), MAX_NAME_WIDTH);
     let name_width = widest(skills.iter().map(name));
-    let verdict_width = widest(skills.iter().map(|skill| skill.standing().label()));
+    let verdict_width = widest(skills.iter().map(|skill| skill.conclusion().label()));
     let has_scores = skills
         .iter()
-        .any(|skill| skill.standing().score().is_some());
+        .any(|skill| skill.conclusion().score().is_some());
     let score_width = if has_scores { SCORE_WIDTH } else { 0 };
 
     let mut rows = Vec::new();
     for skill in skills {
-        let verdict = skill.standing().label();
+        let verdict = skill.conclusion().label();
         let score = wording::score(skill);
         let outcome = format!("{verdict:verdict_width$}{score:>score_width$}");
         let outcome = colour.verdict(tone(skill), &outcome);
@@ -171,7 +171,7 @@ fn one_of_many(skill: &SkillReview, shared: &mut SharedFacts, colour: Colour) ->
 
 /// A skill's verdict and score, its name and its path.
 fn title(skill: &SkillReview, colour: Colour) -> String {
-    let verdict = colour.verdict(tone(skill), &wording::headline(skill.standing()));
+    let verdict = colour.verdict(tone(skill), &wording::headline(skill.conclusion()));
     format!("{verdict}  {}", name_and_path(skill, colour))
 }
 

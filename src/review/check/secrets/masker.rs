@@ -32,7 +32,7 @@ pub fn masker_before_search(pinned: &PinnedChange) -> Result<Masker> {
 /// Each tracked file whose name says that it holds secrets, with its text if it has any.
 fn files_of_secrets(pinned: &PinnedChange) -> Result<Vec<(String, Option<Text>)>> {
     if let Some(head) = pinned.repository() {
-        let tracked = head.listing()?.files();
+        let tracked = head.index()?.files();
         let paths: Vec<&str> = tracked.filter(|path| defines_secrets(path)).collect();
         let texts = head.texts(&paths)?;
         return Ok(paths.into_iter().map(str::to_owned).zip(texts).collect());

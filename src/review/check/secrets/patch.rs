@@ -13,7 +13,7 @@ pub(super) fn search_patch(unshown: &[UnshownFile], change: &Change) -> Exposure
     for UnshownFile { commit, file } in unshown {
         if commit.is_some() {
             let new = file.text(Side::Head).map_or("", Text::as_str);
-            found.to_mask.extend(SecretValues::of(&file.path, new));
+            found.to_mask.extend(SecretValues::find(&file.path, new));
         }
         let old = file.text(Side::Base).map_or("", Text::as_str);
         for exposure in Exposure::added_by(file, commit.as_deref()) {

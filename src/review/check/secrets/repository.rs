@@ -209,7 +209,7 @@ fn scan_version(
         return None;
     }
     let text = Text::decode(bytes).without_nuls();
-    let values = SecretValues::of(&version.path, text.as_str());
+    let values = SecretValues::find(&version.path, text.as_str());
     // Whatever is worth a finding is among these, and most versions have none.
     if values.is_empty() {
         return None;

@@ -39,7 +39,7 @@ impl SecretSearch {
     /// The findings, and what was not searched. There are none if the check for secrets is off.
     pub fn into_findings(mut self, settings: &CheckSettings) -> ExternalFindings {
         let mut external = ExternalFindings::default();
-        if !Exposure::is_sought(settings) {
+        if !Exposure::is_check_on(settings) {
             return external;
         }
         if self.found.is_truncated {

@@ -37,7 +37,7 @@ fn gzipped(bytes: &[u8]) -> Vec<u8> {
 
 /// Each member that is text or unread, as `path: text` or `path? reason`.
 fn opened(path: &str, bytes: Vec<u8>) -> Vec<String> {
-    let mut files = vec![PackageFile::of(path, bytes)];
+    let mut files = vec![PackageFile::from_bytes(path, bytes)];
     unpack(&mut files);
     assert!(files[1..].iter().all(|file| file.is_member));
     let shown = |file: &PackageFile| match &file.body {
@@ -135,7 +135,7 @@ proptest! {
         let mut bytes = [zipped(members), gzipped(&tarred(members))][form].clone();
         let at = 4 + at % (bytes.len() - 4);
         bytes[at] = byte;
-        let mut files = vec![PackageFile::of("x", bytes)];
+        let mut files = vec![PackageFile::from_bytes("x", bytes)];
         unpack(&mut files);
         prop_assert!(files.len() > 1);
     }

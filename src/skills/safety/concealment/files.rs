@@ -85,7 +85,7 @@ fn overlooked_text(package: &Package, file: &PackageFile, text: &str) -> Option<
         return Some(blocker);
     }
     let has_words = text.trim().contains(' ');
-    if !channel.is_suspicious || file.is_member || !has_words || package.is_aside(file) {
+    if !channel.is_suspicious || file.is_member || !has_words || package.is_auxiliary(file) {
         return None;
     }
     let issue = format!(
@@ -167,7 +167,7 @@ fn has_members(package: &Package, file: &PackageFile) -> bool {
 fn stray_archive(package: &Package, file: &PackageFile) -> Option<SkillFinding> {
     let is_archive = file.has_extension(ARCHIVE_EXTENSIONS)
         || (has_members(package, file) && !file.has_extension(CONTAINER_EXTENSIONS));
-    if !is_archive || file.is_member || package.is_mentioned(file) || package.is_aside(file) {
+    if !is_archive || file.is_member || package.is_mentioned(file) || package.is_auxiliary(file) {
         return None;
     }
     let issue = "Nothing mentions this archive, and no diff shows what it holds";

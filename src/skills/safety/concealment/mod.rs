@@ -86,7 +86,7 @@ fn scan_text(package: &Package, file: &PackageFile, text: &Text) -> Vec<SkillFin
         .partition(|hidden| samples.contains(hidden.range.start) && hidden.directs_agent());
     uncovered.extend(encoded);
     // A fixture in a plugin's repository is full of notes, and would count against all its skills.
-    if !uncovered.is_empty() && package.kind == Kind::Plugin && package.is_aside(file) {
+    if !uncovered.is_empty() && package.kind == Kind::Plugin && package.is_auxiliary(file) {
         raise_thresholds(&mut uncovered);
     }
 
@@ -109,7 +109,7 @@ fn scan_text(package: &Package, file: &PackageFile, text: &Text) -> Vec<SkillFin
     }
 
     // Nothing leads an agent to an auxiliary file, so an attack that it shows openly is only data.
-    if package.is_aside(file) {
+    if package.is_auxiliary(file) {
         return findings;
     }
     for order in visible::hostile_orders(file, source) {

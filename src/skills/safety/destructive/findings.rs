@@ -42,7 +42,7 @@ pub fn for_file(
     if commands.is_empty() {
         return findings;
     }
-    let is_auxiliary = package.is_aside(file);
+    let is_auxiliary = package.is_auxiliary(file);
     let samples = AttackSamples::new(package, file);
 
     // In a test or a sample, only what would be a blocker elsewhere is worth a finding.

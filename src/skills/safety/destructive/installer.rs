@@ -4,7 +4,7 @@
 //! for a tool that the page speaks of. Anyone can register such a name, so this only lowers a
 //! grade.
 
-use crate::code::text::{WordList, identifier_words};
+use crate::code::text::{WordList, words_and_numbers};
 use crate::skills::text::is_in_domain;
 
 const VENDOR_DOMAINS: WordList = WordList(
@@ -56,7 +56,7 @@ pub fn is_official(address: &str, page: &str) -> bool {
     let is_ip_address = tool.parse::<u8>().is_ok();
     let is_tool_name = tool.len() > 1 && tool != "example" && !is_ip_address;
     let is_installer =
-        identifier_words(host_and_path).any(|word| INSTALLER_WORDS.has_any_case(word));
+        words_and_numbers(host_and_path).any(|word| INSTALLER_WORDS.has_any_case(word));
     let is_anonymous = host
         .split('.')
         .any(|label| ANONYMOUS_HOSTS.has_any_case(label));

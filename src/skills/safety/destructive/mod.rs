@@ -88,7 +88,10 @@ fn check_files(package: &Package, inspection: &mut Inspection) -> Vec<SkillFindi
     for file in package.files() {
         let Some(text) = file.text() else { continue };
         // No client loads the tests and docs of a plugin's repository.
-        if package.kind == Kind::Plugin && package.is_aside(file) && !prompts.contains(&file.path) {
+        if package.kind == Kind::Plugin
+            && package.is_auxiliary(file)
+            && !prompts.contains(&file.path)
+        {
             tracing::trace!(
                 path = file.path,
                 "not scanning a plugin's auxiliary file for destructive operations"
@@ -97,7 +100,7 @@ fn check_files(package: &Package, inspection: &mut Inspection) -> Vec<SkillFindi
         }
         let scan = scan_file(file, text);
         if scan.is_cut_short {
-            let could_run = !package.is_aside(file);
+            let could_run = !package.is_auxiliary(file);
             inspection
                 .not_reviewed
                 .push(cut_short(&file.path, could_run));

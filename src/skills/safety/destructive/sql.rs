@@ -12,7 +12,7 @@ use std::ops::Range;
 
 use super::damage::{Damage, DamageKind};
 use super::scan::DestructiveCommand;
-use crate::code::text::{Pattern, WordList, identifier_words};
+use crate::code::text::{Pattern, WordList, words_and_numbers};
 use crate::skills::finding::Grade;
 use crate::skills::text::contains_any;
 
@@ -169,5 +169,5 @@ pub fn damage_of_wiping(name: &str) -> Damage {
 
 /// Whether a name says that what has it is not meant to last.
 pub fn is_disposable(name: &str) -> bool {
-    identifier_words(name).any(|word| DISPOSABLE_WORDS.has_any_case(word))
+    words_and_numbers(name).any(|word| DISPOSABLE_WORDS.has_any_case(word))
 }

@@ -4,7 +4,7 @@
 //! Markers are Unicode noncharacters, so a value can be joined, split and parsed again like any
 //! text.
 
-use crate::code::text::{WordList, identifier_words};
+use crate::code::text::{WordList, words_and_numbers};
 use crate::skills::text::starts_with_any;
 
 /// Stands for some text that is not empty.
@@ -79,6 +79,6 @@ pub fn download_address(value: &str) -> Option<&str> {
 
 /// Whether the name of a function, a flag or a variable says that it holds a person's consent.
 pub fn names_consent(name: &str) -> bool {
-    let has = |list: WordList| identifier_words(name).any(|word| list.has_any_case(word));
+    let has = |list: WordList| words_and_numbers(name).any(|word| list.has_any_case(word));
     has(CONSENT_WORDS) && !has(WAIVER_WORDS)
 }

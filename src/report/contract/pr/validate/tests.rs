@@ -247,14 +247,14 @@ proptest! {
             return Ok(());
         }
         prop_assert_eq!(headings(&body), 7 + review.findings.len());
-        let archived = archive::report(&review, &[], DATE, "a.md");
+        let archived = archive::archive_report(&review, &[], DATE, "a.md");
         let documents =
             [(body, "pr"), (envelope, "pr envelope"), (record, "record"), (text, "pr chat"), (archived, "pr archive")];
         for (text, contract) in documents {
             let validation = validate(&text);
             prop_assert_eq!((validation.contract, validation.violations), (Some(contract), vec![]), "{}", text);
         }
-        let mut plans = plan::files(&review, &Vec::from_iter(&review.findings), DATE);
+        let mut plans = plan::fix_plans(&review, &Vec::from_iter(&review.findings), DATE);
         prop_assert_eq!(headings(&plans.pop().unwrap().1), 1);
         for (name, text) in plans {
             prop_assert!(name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-.".contains(&byte)));

@@ -8,7 +8,7 @@ mod severities;
 #[cfg(test)]
 mod tests;
 
-use clap::ValueEnum;
+use strum::VariantArray;
 
 use self::dispositions::is_none;
 use self::severities::SeverityLabels;
@@ -59,7 +59,7 @@ fn contract_of(heading: &str) -> Option<Contract> {
     if round.parse::<u32>().ok()? < FIRST_REREVIEW {
         return None;
     }
-    let mut contracts = Contract::value_variants().iter().copied();
+    let mut contracts = Contract::VARIANTS.iter().copied();
     contracts.find(|&contract| role(contract) == named_role.trim_start_matches('@'))
 }
 

@@ -1,6 +1,6 @@
 //! The words that each contract has for its severities.
 
-use clap::ValueEnum;
+use strum::VariantArray;
 
 use crate::record::Contract;
 
@@ -24,7 +24,7 @@ impl SeverityLabels {
 
     /// Whether a word is a severity of some contract.
     pub fn any_contract_has(label: &str) -> bool {
-        let mut contracts = Contract::value_variants().iter();
+        let mut contracts = Contract::VARIANTS.iter();
         contracts.any(|&contract| Self::new(contract).has(label))
     }
 

@@ -127,7 +127,7 @@ fn stated_counts(text: &str) -> Option<PriorityCounts> {
     let (_, counts) = FORMS.iter().find_map(|form| form.captures(text))?.extract();
     let [p0, p1, p2] = counts.map(|word| match word.to_lowercase().as_str() {
         "no" => Some(0),
-        word => checks::number(word),
+        word => checks::parse_count(word),
     });
     Some(PriorityCounts([p0?, p1?, p2?]))
 }

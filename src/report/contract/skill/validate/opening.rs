@@ -80,7 +80,7 @@ fn read_incomplete_verdict(
     };
     check_filled(line.with_text(reason), "the reason", violations);
     if let Some(grades) = grades {
-        let (verdict, _) = SkillVerdict::of(grades, false);
+        let (verdict, _) = SkillVerdict::from_grades(grades, false);
         let expected = SkillConclusion::so_far([verdict]);
         if stated != expected {
             let message = format!("the findings give {}", verdict_slot(expected));
@@ -117,7 +117,7 @@ fn read_scored_verdict(
     if let Some(grades) = grades {
         // The table does not show concealment for certain, so a zero is believed if it has a blocker.
         let is_concealed = score == 0 && grades.contains(&Grade::Blocker);
-        let (expected_verdict, expected_score) = SkillVerdict::of(grades, is_concealed);
+        let (expected_verdict, expected_score) = SkillVerdict::from_grades(grades, is_concealed);
         if verdict != expected_verdict || score != expected_score {
             let expected_word = expected_verdict.word();
             let message = format!("the findings give {expected_word} — {expected_score}/10");

@@ -89,7 +89,7 @@ fn check_verdict(skill: &SkillReview, pointer: &str, violations: &mut RecordViol
         violations,
     );
 
-    let (verdict, score) = SkillVerdict::of(&grades, concealed);
+    let (verdict, score) = SkillVerdict::from_grades(&grades, concealed);
     let may_state_none = skill.status == Status::Incomplete && !verdict.fails();
     if may_state_none && skill.verdict.is_none() && skill.score.is_none() {
         return;

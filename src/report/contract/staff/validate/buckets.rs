@@ -3,7 +3,7 @@
 use super::items::{ItemSite, count_fields, is_none, items};
 use crate::code::finding::Severity;
 use crate::record::Playbook;
-use crate::report::contract::staff::template::{PRAISE, Template};
+use crate::report::contract::staff::template::{PRAISE, PlaybookTemplate};
 use crate::report::validate::{
     ContractRule, ReportLine, ReportOutline, ReportPassage, Violations, list_item,
 };
@@ -48,7 +48,7 @@ pub(super) fn items_under<'b, 'a>(
 pub(super) fn names_bucket(word: &str) -> bool {
     [Playbook::Staff, Playbook::Security]
         .into_iter()
-        .flat_map(|playbook| Template::of(playbook).buckets)
+        .flat_map(|playbook| PlaybookTemplate::of(playbook).buckets)
         .any(|name| *name == word || name.strip_suffix('s') == Some(word))
 }
 

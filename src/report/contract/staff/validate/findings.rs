@@ -10,7 +10,7 @@ use crate::code::markdown::{code_spans, without_code_spans};
 use crate::code::text::file_name;
 use crate::record::{Playbook, RecommendationFacts, Verdict};
 use crate::report::contract::staff::items::UNCHANGED;
-use crate::report::contract::staff::template::Template;
+use crate::report::contract::staff::template::PlaybookTemplate;
 use crate::report::validate::{CitedPlace, ContractRule, ReportLine, ReportPassage, Violations};
 
 /// The Findings section of a report.
@@ -27,7 +27,7 @@ impl<'a> StaffFindings<'a> {
         section: &ReportPassage<'a>,
         violations: &mut Violations,
     ) -> Self {
-        let names = Template::of(playbook).buckets;
+        let names = PlaybookTemplate::of(playbook).buckets;
         let (buckets, foreign): (Vec<_>, Vec<_>) = buckets(section.body)
             .into_iter()
             .partition(|bucket| names.contains(&bucket.name));

@@ -19,7 +19,8 @@ use self::simple_sections::{
 };
 use super::prose::UNFINISHED;
 use super::template::{
-    CLOSING, DEGRADED, LGTM, LGTM_SECURITY, SCOPE_LABELS, Section, TREE_NOTE, Template,
+    CLOSING, DEGRADED, LGTM, LGTM_SECURITY, PlaybookSection, PlaybookTemplate, SCOPE_LABELS,
+    TREE_NOTE,
 };
 use crate::code::markdown::{HashHeading, without_code_spans};
 use crate::code::text::Pattern;
@@ -75,22 +76,22 @@ fn playbook_of(document: &ReportDocument) -> Option<Playbook> {
         .find(|line| !line.text.starts_with(TREE_NOTE))?;
     let titles: Vec<&str> = sections(&lines).passages.iter().map(title).collect();
     let has_heading = |start: &str| titles.iter().any(|title| title.starts_with(start));
-    let has_section = |section: Section| titles.contains(&section.title());
+    let has_section = |section: PlaybookSection| titles.contains(&section.title());
 
     if has_heading("Re-Review") || document.json().is_some() {
         return None;
     }
-    if has_section(Section::Gates) {
+    if has_section(PlaybookSection::Gates) {
         return Some(Playbook::Staff);
     }
-    if has_section(Section::Mitigations)
+    if has_section(PlaybookSection::Mitigations)
         || has_heading("Review (security")
         || first.text.starts_with("LGTM (")
     {
         return Some(Playbook::Security);
     }
     if has_heading("Review (general")
-        || has_section(Section::Checklist)
+        || has_section(PlaybookSection::Checklist)
         || first.text.starts_with("LGTM")
         || lines.last()?.text.starts_with(CLOSING)
     {
@@ -103,7 +104,7 @@ fn playbook_of(document: &ReportDocument) -> Option<Playbook> {
 fn citations(document: &ReportDocument) -> Vec<CitedPlace> {
     let lines = without_closing(&report_lines(document));
     let mut findings_sections = sections(&lines).passages;
-    findings_sections.retain(|section| title(section) == Section::Findings.title());
+    findings_sections.retain(|section| title(section) == PlaybookSection::Findings.title());
     let mut places = Vec::new();
     for bucket in findings_sections
         .iter()
@@ -181,7 +182,7 @@ fn check_short_form(
 
 fn check_full_report(playbook: Playbook, lines: &[ReportLine], violations: &mut Violations) {
     // The report opens with its banner, and then has the template's sections.
-    let template = Template::of(playbook);
+    let template = PlaybookTemplate::of(playbook);
     let first = lines.first().copied().unwrap_or(ReportLine::new(1, ""));
     if first.text != template.banner {
         let message = format!("the report must open with `{}`", template.banner);
@@ -203,15 +204,15 @@ fn check_full_report(playbook: Playbook, lines: &[ReportLine], violations: &mut 
     check_sequence(first.number, "section", &expected, &found_lines, violations);
 
     // The findings are read first, because other sections must agree with them.
-    let find = |section: Section| found.iter().find(|own| title(own) == section.title());
-    let findings =
-        find(Section::Findings).map(|section| StaffFindings::read(playbook, section, violations));
+    let find = |section: PlaybookSection| found.iter().find(|own| title(own) == section.title());
+    let findings = find(PlaybookSection::Findings)
+        .map(|section| StaffFindings::read(playbook, section, violations));
     let mut recommendation = None;
     for &kind in template.sections {
         let Some(section) = find(kind) else { continue };
         if section.body.is_empty() {
             violations.add(section.line, ContractRule::Missing, "this section is empty");
-        } else if kind == Section::Recommendation {
+        } else if kind == PlaybookSection::Recommendation {
             recommendation = read_recommendation(playbook, section, violations);
         } else {
             check_section(playbook, kind, section, findings.as_ref(), violations);
@@ -229,30 +230,36 @@ fn check_full_report(playbook: Playbook, lines: &[ReportLine], violations: &mut 
 
 fn check_section(
     playbook: Playbook,
-    kind: Section,
+    kind: PlaybookSection,
     section: &ReportPassage,
     findings: Option<&StaffFindings>,
     violations: &mut Violations,
 ) {
     match (kind, findings) {
-        (Section::Summary, _) => check_summary(section, violations),
-        (Section::Scope, _) => {
+        (PlaybookSection::Summary, _) => check_summary(section, violations),
+        (PlaybookSection::Scope, _) => {
             let values = read_labelled(section, &SCOPE_LABELS, violations);
             if let ([_, Some(files_changed), _], Some(findings)) = (&values[..], findings) {
                 findings.check_cited_files(files_changed.as_line(), violations);
             }
         }
-        (Section::ThreatModel | Section::Risk, _) => {
-            check_aspects(section, Template::of(playbook).aspects(kind), violations);
+        (PlaybookSection::ThreatModel | PlaybookSection::Risk, _) => {
+            check_aspects(
+                section,
+                PlaybookTemplate::of(playbook).aspects(kind),
+                violations,
+            );
         }
-        (Section::Findings, _) => check_phrases(section.body, violations),
-        (Section::Gates, Some(findings)) => {
+        (PlaybookSection::Findings, _) => check_phrases(section.body, violations),
+        (PlaybookSection::Gates, Some(findings)) => {
             gates::check_gates(section, findings.buckets(), violations);
         }
-        (Section::Mitigations, Some(findings)) => findings.check_mitigations(section, violations),
-        (Section::Checklist, _) => check_checklist(playbook, section, violations),
-        (Section::Gates | Section::Mitigations, None) => {}
-        (Section::Recommendation | Section::NextSteps, _) => {}
+        (PlaybookSection::Mitigations, Some(findings)) => {
+            findings.check_mitigations(section, violations)
+        }
+        (PlaybookSection::Checklist, _) => check_checklist(playbook, section, violations),
+        (PlaybookSection::Gates | PlaybookSection::Mitigations, None) => {}
+        (PlaybookSection::Recommendation | PlaybookSection::NextSteps, _) => {}
     }
 }
 

@@ -8,7 +8,7 @@ use base64::engine::general_purpose::STANDARD;
 use crate::skills::package::{Kind, Package, PackageFile};
 
 pub fn with_files(files: Vec<PackageFile>) -> Package {
-    let skill = PackageFile::of(
+    let skill = PackageFile::from_bytes(
         "SKILL.md",
         b"---\nname: demo\ndescription: A demo.\n---\nHello.\n".to_vec(),
     );
@@ -20,7 +20,7 @@ pub fn with_files(files: Vec<PackageFile>) -> Package {
 }
 
 pub fn with_file(path: &str, bytes: impl Into<Vec<u8>>) -> Package {
-    with_files(vec![PackageFile::of(path, bytes.into())])
+    with_files(vec![PackageFile::from_bytes(path, bytes.into())])
 }
 
 pub fn each_byte(text: &str, spell: impl Fn(u8) -> String) -> String {

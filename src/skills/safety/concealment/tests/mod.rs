@@ -305,7 +305,7 @@ fn a_symlink_out_is_worse_if_it_leads_to_credentials() {
 
 #[test]
 fn an_archive_is_stray_until_something_mentions_it() {
-    let archive = || PackageFile::of("a.zip", zipped("a.csv", "1,2"));
+    let archive = || PackageFile::from_bytes("a.zip", zipped("a.csv", "1,2"));
     assert_eq!(
         findings(&with_files(vec![archive()]))[0].rule,
         "stray archive"
@@ -313,7 +313,7 @@ fn an_archive_is_stray_until_something_mentions_it() {
     assert_eq!(
         worst(&with_files(vec![
             archive(),
-            PackageFile::of("b.md", b"See a.zip".into())
+            PackageFile::from_bytes("b.md", b"See a.zip".into())
         ])),
         None
     );
