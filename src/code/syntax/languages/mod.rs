@@ -54,9 +54,9 @@ languages! {
 impl Language {
     /// Finds a file's language by its extension, its well-known name or its shebang, in that order.
     pub fn detect(path: &str, text: &Text) -> Option<Self> {
-        Self::index(extension_of(path), |spec| spec.extensions)
-            .or_else(|| Self::index(file_name(path), |spec| spec.file_names))
-            .or_else(|| Self::index(interpreter_of(text.line(1))?, |spec| spec.interpreters))
+        Self::listing(extension_of(path), |spec| spec.extensions)
+            .or_else(|| Self::listing(file_name(path), |spec| spec.file_names))
+            .or_else(|| Self::listing(interpreter_of(text.line(1))?, |spec| spec.interpreters))
     }
 
     /// The first language that has `name` in the given list of its spec.
