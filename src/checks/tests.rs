@@ -317,7 +317,7 @@ fn a_parse_error_or_a_panic_is_disclosed_and_stops_nothing() {
 #[test]
 fn a_panic_that_loses_a_files_markers_silences_nothing() {
     static BROKEN: Check = broken(Method::Markers(|_, _| panic!("broken")));
-    let code = "// proofmark: ignore[declared-path] the build writes it\n\
+    let code = "// proofmark: ignore[declared-path-missing] the build writes it\n\
                 const TEXT: &str = include_str!(\"absent.md\");\n";
     let files = [FileChange::for_test("a.rs", "", code)];
     let repository = InMemory::new([("a.rs", code)]);

@@ -5,7 +5,8 @@
 //! read those descriptors, and name no forge.
 //!
 //! Adding a forge takes one folder (a descriptor and an implementation of [`Forge`]), one variant
-//! of `ForgeKind`, and one arm of the `match` in `registry.rs`.
+//! of `ForgeKind` in `record/pull.rs`, and an arm in `registry.rs`. The compiler then asks how the
+//! forge writes a suggestion, in `report/post/draft.rs`.
 
 mod address;
 mod descriptor;

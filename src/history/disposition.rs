@@ -249,9 +249,10 @@ impl<'a> RoundBuilder<'a, '_> {
     }
 }
 
-/// Keeps a seat's rating from being softened when the finding is found again. A check cannot lower it,
-/// as it cannot judge the seat's claim. A seat cannot make a blocker a lesser finding, unless a rule
-/// gives the severity.
+/// Keeps the severity that a seat gave a finding, when this round finds it again as a milder one.
+///
+/// If a check found it again, the seat's severity stands, because a check cannot judge what the seat
+/// saw. If a seat did, a blocker stays a blocker, unless a rule sets the new severity.
 fn keep_severity(earlier: &Finding, fresh: &mut Finding) {
     if fresh.severity >= earlier.severity {
         return;
@@ -263,8 +264,8 @@ fn keep_severity(earlier: &Finding, fresh: &mut Finding) {
         }
         return;
     }
-    let claim = match earlier.raised_by() {
-        Some(claim) => claim.clone(),
+    let restatement = match earlier.raised_by() {
+        Some(restatement) => restatement.clone(),
         None if earlier.source.is_seat() => Restatement {
             source: earlier.source.clone(),
             title: earlier.title.clone(),
@@ -274,5 +275,5 @@ fn keep_severity(earlier: &Finding, fresh: &mut Finding) {
     };
     fresh.severity = earlier.severity;
     fresh.impact.clone_from(&earlier.impact);
-    fresh.duplicates.push(claim);
+    fresh.duplicates.push(restatement);
 }

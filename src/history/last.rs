@@ -1,4 +1,8 @@
-//! What "the last review" means: the latest of this branch or pull request, and never another's.
+//! Finds a stored review by the word `last`.
+//!
+//! [`latest`] serves the commands that show or edit a review, such as `render last`. [`last_round`]
+//! serves `--since last`. It is stricter, as following another branch's review would carry that
+//! branch's findings into this one.
 
 use crate::code::change::{Change, Scope, ScopeKind};
 use crate::code::error::Result;
@@ -36,8 +40,10 @@ pub struct PresentReview<'a> {
     pub checkout: Option<&'a str>,
 }
 
-/// The latest review of the branch that is checked out, or of its pull request. With none, or on the
-/// default branch, from where people review anything, it is the latest that was made from here.
+/// The latest review of the branch that is checked out, or of its pull request.
+///
+/// If there is none, it is the latest review of anything that was run while this branch was checked
+/// out. On the default branch both kinds count alike, since people review others' work from there.
 pub fn latest(
     store: &Store,
     repo: &Repo,
@@ -45,37 +51,37 @@ pub fn latest(
 ) -> Result<Option<LatestReview>> {
     let checkout = repo.current_branch()?;
     let head = repo.commit("HEAD")?.map(|id| id.to_string());
-    let has_own_work = match &checkout {
+    let is_feature_branch = match &checkout {
         Some(branch) => !repo.is_default_branch(branch)?,
         None => false,
     };
-    // The newest review that was made from here, though of something else.
-    let mut made_here = None;
+    // The newest review that was run on this branch, but is about something else.
+    let mut newest_of_other_work = None;
     for saved in store.reviews()? {
         let saved = saved?;
         let Review { scope, pull, .. } = &saved.review;
         if !is_wanted(&saved.review) {
             continue;
         }
-        let is_made_here = saved.checkout == checkout;
-        let is_own = match (&scope.branch, pull) {
+        let was_run_on_this_branch = saved.checkout == checkout;
+        let is_about_this_branch = match (&scope.branch, pull) {
             (_, Some(_)) if head.is_some() && scope.head == head => true,
             // A fork's pull request can come from a branch called `main`.
-            (Some(_), Some(_)) if !has_own_work => false,
+            (Some(_), Some(_)) if !is_feature_branch => false,
             (Some(_), _) => scope.branch == checkout,
-            (None, _) => is_made_here,
+            (None, _) => was_run_on_this_branch,
         };
-        if is_own || (is_made_here && !has_own_work) {
+        if is_about_this_branch || (was_run_on_this_branch && !is_feature_branch) {
             return Ok(Some(LatestReview {
                 review: saved.review,
-                passed_over: made_here,
+                passed_over: newest_of_other_work,
             }));
         }
-        if is_made_here && made_here.is_none() {
-            made_here = Some(saved);
+        if was_run_on_this_branch && newest_of_other_work.is_none() {
+            newest_of_other_work = Some(saved);
         }
     }
-    Ok(made_here.map(|saved| LatestReview {
+    Ok(newest_of_other_work.map(|saved| LatestReview {
         review: saved.review,
         passed_over: None,
     }))
@@ -83,9 +89,10 @@ pub fn latest(
 
 /// The stored review that `--since last` follows.
 ///
-/// It is the newest one of the same subject, unless an older one has findings from seats that no
-/// review since has answered. A review in between that failed, had no model or read another scope, as
-/// a hook's does, says nothing of what seats found before it.
+/// It is usually the newest review of the same work. But that one may have failed, had no model, or
+/// read another scope, as a commit hook does. It then says nothing about what a model found earlier.
+/// So the search goes back to the newest review with a model's findings, and stops early at a review
+/// that did answer the older ones.
 pub fn last_round(store: &Store, present: &PresentReview) -> Result<Option<Review>> {
     let mut newest = None;
     for saved in store.reviews()? {

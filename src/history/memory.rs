@@ -14,10 +14,10 @@ const FILE_DIGEST_DIGITS: usize = 24;
 
 /// For each changed path, a digest of all that shapes a seat's reading of it, beyond the file itself.
 /// An earlier round's reading is reused only while this is unchanged.
-pub type ReadingContexts = HashMap<String, String>;
+pub type ContextDigests = HashMap<String, String>;
 
 /// Puts each file that a seat read in the review's memory.
-pub fn remember_files_read(review: &mut Review, change: &Change, contexts: &ReadingContexts) {
+pub fn remember_files_read(review: &mut Review, change: &Change, contexts: &ContextDigests) {
     for (record, file) in review.files.iter().zip(&change.files) {
         if record.coverage != Coverage::Read {
             continue;

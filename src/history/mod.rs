@@ -27,7 +27,7 @@ pub use self::dismissals::{apply_dismissals, dismiss, undo_dismissal};
 pub use self::disposition::carry;
 pub use self::evidence::RoundEvidence;
 pub use self::last::{LatestReview, PresentReview, last_round, latest};
-pub use self::memory::{ReadingContexts, remember_files_read, retain_unedited_files};
+pub use self::memory::{ContextDigests, remember_files_read, retain_unedited_files};
 pub use self::previous::{EarlierRound, PreviousRound};
 pub use self::round::PendingRound;
 pub use self::settled::settled_files;

@@ -9,7 +9,7 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use super::memory::{ReadingContexts, edited_files};
+use super::memory::{ContextDigests, edited_files};
 use crate::code::change::{Change, FileChange, Side};
 use crate::code::syntax::Outline;
 use crate::code::text::{WordList, file_name};
@@ -36,7 +36,7 @@ const COMMON_NAMES: WordList = WordList("main new __init__ init");
 pub fn settled_files(
     earlier: &Review,
     change: &Change,
-    contexts: &ReadingContexts,
+    contexts: &ContextDigests,
 ) -> BTreeSet<String> {
     // What has changed since: the edited files, and those that have left the change.
     let edited = edited_files(earlier, change);

@@ -40,19 +40,19 @@ impl TracedFinding {
         self.earlier.finding.source.is_seat()
     }
 
-    /// Makes an edited finding of a check the finding of the seat that raised its severity, if one
-    /// did. The check may fall silent while the seat's claim still holds.
+    /// Credits a check's finding to the seat that raised its severity, once its code has been edited.
+    /// The edit may have silenced the check without fixing what the seat saw, so a refuter must decide.
     pub fn hand_to_seat_if_edited(&mut self) {
         if !self.is_edited {
             return;
         }
-        let Some(claim) = self.earlier.finding.raised_by().cloned() else {
+        let Some(seat) = self.earlier.finding.raised_by().cloned() else {
             return;
         };
         let findings: [&mut Finding; 2] = [&mut self.earlier.finding, &mut self.current.finding];
         for finding in findings {
-            finding.source = claim.source.clone();
-            finding.title.clone_from(&claim.title);
+            finding.source = seat.source.clone();
+            finding.title.clone_from(&seat.title);
             finding.duplicates.clear();
         }
     }

@@ -126,7 +126,7 @@ impl Review {
     }
 
     /// Whether a finding or an unmet criterion is `medium` or worse.
-    pub(crate) fn has_failing_finding(&self) -> bool {
+    pub(crate) fn has_medium_or_worse(&self) -> bool {
         self.severities()
             .any(|severity| severity >= Severity::Medium)
     }

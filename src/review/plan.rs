@@ -11,7 +11,7 @@ use crate::code::mask::Masker;
 use crate::code::parallel::map_on_cores;
 use crate::code::text::digest;
 use crate::config::Config;
-use crate::history::{self, EarlierRound, PresentReview, PreviousRound, ReadingContexts};
+use crate::history::{self, ContextDigests, EarlierRound, PresentReview, PreviousRound};
 use crate::model::ModelSpec;
 use crate::process::Progress;
 use crate::record::{MAX_FILES, Playbook, Review, Status};
@@ -32,7 +32,7 @@ pub(super) struct ReviewPlan {
     /// The commit messages and the guidance; empty if no model will read them.
     pub background: Background,
     /// What shapes a seat's reading of each file; empty if no model will read it.
-    pub contexts: ReadingContexts,
+    pub contexts: ContextDigests,
     /// The round that this one follows, in a re-review.
     pub earlier: Option<EarlierRound>,
     /// Whether an Editor will answer the review.
@@ -56,7 +56,7 @@ pub(super) fn plan(
         triage: triage::triage(&pinned.change, &options),
         model: request.mode.model_name(config.models.as_ref()),
         background: Background::default(),
-        contexts: ReadingContexts::new(),
+        contexts: ContextDigests::new(),
         earlier: None,
         is_loop_pass: request.purpose.is_loop_pass(),
     };
@@ -65,7 +65,7 @@ pub(super) fn plan(
     }
     if plan.model.is_some() || request.mode.is_dry_run() {
         plan.background = pinned.background()?;
-        plan.contexts = reading_contexts(loaded, &plan.background);
+        plan.contexts = context_digests(loaded, &plan.background);
     }
     if let Some(review) = earlier_review(request, loaded)? {
         let disputes = match &request.purpose {
@@ -210,7 +210,7 @@ fn last_stored_round(store: &Store, loaded: &LoadedReview) -> Result<Option<Revi
 
 /// For each file, a digest of all else that shapes a seat's reading of it. Commit messages and others'
 /// comments are left out, as every round brings new ones.
-fn reading_contexts(loaded: &LoadedReview, background: &Background) -> ReadingContexts {
+fn context_digests(loaded: &LoadedReview, background: &Background) -> ContextDigests {
     let pinned = &loaded.pinned;
     let masker = &Masker::default();
     let common = common_context(loaded, background, masker);
@@ -242,17 +242,18 @@ fn common_context(loaded: &LoadedReview, background: &Background, masker: &Maske
         ..
     } = &pinned.config;
     // The code outside the change is the base's, unless the scope leaves some edits out.
-    let other_code = match pinned.trees() {
+    let unchanged_code_id = match pinned.trees() {
         Some(trees) if !trees.is_narrowed() => pinned.scope.base.clone().unwrap_or_default(),
         _ => pinned.tree_key(),
     };
-    // A record names its model, which says little of an agent and nothing of a seat command.
+    // Rounds are compared by their model's name. That does not identify an agent's settings or a
+    // seat command, so those go into the digest.
     let program = match models.as_ref().map(|models| &models.review) {
         None | Some(ModelSpec::Api { .. }) => String::new(),
         Some(program) => program.identity(),
     };
     digest([
-        other_code,
+        unchanged_code_id,
         instructions::of_role(SeatRole::Review),
         program,
         format!("{contract} refute={refute} nits={nits}"),

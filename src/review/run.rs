@@ -55,7 +55,8 @@ pub fn run(
         // Ask: seats read the change, and make claims.
         let results = ask(&seats, &material, &shown)?;
 
-        // Vet: find each claim's code, merge duplicates, and have refuters attack the rest.
+        // Vet: find each claim's code, merge duplicates, and have refuters attack the rest. While a
+        // reviewer's reply is still awaited, this does nothing, and `finish` says what is missing.
         let vetted = vet(
             &seats,
             &material,

@@ -13,7 +13,7 @@ pub(super) enum SkipReason {
     /// Nobody would want it read, as with a binary or a lock file.
     ByDesign(String),
     /// It is new, and only its own header or path says that it is generated or vendored.
-    Claimed,
+    ClaimsGenerated,
     /// Git does not hold its text: it is encrypted, or stored with Git LFS.
     NotInGit(String),
     /// It is too large or unreadable, or its encoding is unclear.
@@ -33,7 +33,7 @@ impl SkipReason {
             (_, FileClass::Lock) => by_design("lock file"),
             (_, FileClass::Generated) => by_design("generated"),
             (_, FileClass::Vendored) => by_design("vendored"),
-            (_, FileClass::Claimed) => Self::Claimed,
+            (_, FileClass::ClaimsGenerated) => Self::ClaimsGenerated,
             (Content::Encrypted(why), _) => Self::NotInGit(why.clone()),
             (_, FileClass::LfsPointer) => {
                 Self::NotInGit("stored with Git LFS; git has only a pointer".into())
@@ -69,7 +69,7 @@ impl SkipReason {
     pub fn text(&self) -> &str {
         match self {
             Self::ByDesign(reason) | Self::NotInGit(reason) | Self::Unavailable(reason) => reason,
-            Self::Claimed => "new, and claims to be generated or vendored",
+            Self::ClaimsGenerated => "new, and claims to be generated or vendored",
         }
     }
 }

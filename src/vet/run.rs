@@ -42,7 +42,7 @@ fn vet_subject(source: &dyn ReplySource, subject: &VetSubject) -> Vetted {
     let mut candidates = Vec::new();
     for (claim, mut candidate) in place_all(source, subject, &mut vetted) {
         apply_rule(subject, &mut candidate.finding);
-        doubt_age(subject, &mut candidate);
+        presume_blocker_is_new(subject, &mut candidate);
         if let Some(candidate) = search(subject, &claim, candidate, &mut vetted) {
             candidates.push(candidate);
         }
@@ -77,8 +77,10 @@ fn vet_subject(source: &dyn ReplySource, subject: &VetSubject) -> Vetted {
     vetted
 }
 
-/// Gives a finding the severity of the rule that it names. Which rule fits is only the reviewer's
-/// word, so that unblocks a blocker under the `rules` contract alone, which says so.
+/// Gives a finding the severity of the rule that it names.
+///
+/// A reviewer could name a mild rule by mistake, so a rule does not lower a blocker. The `rules`
+/// contract is the exception: there, the rule always sets the severity.
 fn apply_rule(subject: &VetSubject, finding: &mut Finding) {
     let claimed_severity = finding.severity;
     let claimed_gate = finding.gate;
@@ -91,8 +93,9 @@ fn apply_rule(subject: &VetSubject, finding: &mut Finding) {
     }
 }
 
-/// Makes a blocker that only looks old count, until refuters show that it is old.
-fn doubt_age(subject: &VetSubject, candidate: &mut Candidate) {
+/// Treats a blocker as new even if its code seems to predate the change. Only refuters may decide
+/// that it is old.
+fn presume_blocker_is_new(subject: &VetSubject, candidate: &mut Candidate) {
     let finding = &mut candidate.finding;
     if finding.predates_change
         && finding.severity >= Severity::High

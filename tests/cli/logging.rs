@@ -73,7 +73,7 @@ fn the_log_masks_secrets_and_escapes_controls() {
         .write(format!("{password}/yarn.lock"), "# a\n")
         .write("a\u{1b}[2J\n::error::b/uv.lock", "version = 1\n");
     let key = ["plain", "words", "in", "a", "key"].join("-");
-    sandbox.write(format!("{key}/poetry.lock"), "# a\n");
+    sandbox.write(format!("for-{key}/poetry.lock"), "# a\n");
     let log = Run::of(
         sandbox
             .review_command(&["-vv"])

@@ -151,7 +151,7 @@ impl Importer<'_> {
         let file = &files[index];
         let is_reviewed = matches!(
             file.class,
-            FileClass::Authored | FileClass::Claimed | FileClass::Lock
+            FileClass::Authored | FileClass::ClaimsGenerated | FileClass::Lock
         );
         let last = file.text(Side::Head)?.line_count();
         let lines = lines.map(|lines| Lines::new(lines.first, lines.last.min(last)));

@@ -66,7 +66,7 @@ impl Classifier {
             self.newly_vendored.holds(path) && self.attributes.get(path, VENDORED) != Some(false);
         match self.class_by_path(path) {
             FileClass::Authored if is_in_new_tree || self.has_generated_content(version) => {
-                FileClass::Claimed
+                FileClass::ClaimsGenerated
             }
             class => class,
         }
@@ -117,7 +117,7 @@ mod tests {
         assert_eq!(class("a.go", "x\n", header), FileClass::Authored);
         assert_eq!(class("a.go", header, "x\n"), FileClass::Authored);
         assert_eq!(class("a.go", header, header), FileClass::Generated);
-        assert_eq!(class("a.go", "", header), FileClass::Claimed);
+        assert_eq!(class("a.go", "", header), FileClass::ClaimsGenerated);
         assert_eq!(class("vendor/a.go", "x\n", "y\n"), FileClass::Authored);
         assert_eq!(class("web/Cargo.lock", "", "y\n"), FileClass::Lock);
     }

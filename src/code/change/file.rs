@@ -43,7 +43,7 @@ pub enum FileClass {
     /// The configuration leaves it out.
     Excluded,
     /// A new file that is generated or vendored by a header or a layout that the change brings.
-    Claimed,
+    ClaimsGenerated,
     /// What git holds in place of a file that is stored with Git LFS.
     LfsPointer,
 }

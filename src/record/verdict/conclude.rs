@@ -45,7 +45,7 @@ impl Review {
     pub(crate) fn has_verdict(&self) -> bool {
         match self.status {
             Status::Complete | Status::ChecksOnly => true,
-            Status::Incomplete => self.has_failing_finding(),
+            Status::Incomplete => self.has_medium_or_worse(),
             Status::Empty => false,
         }
     }

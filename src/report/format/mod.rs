@@ -64,6 +64,14 @@ impl Format {
     pub(crate) fn has_contract(self) -> bool {
         matches!(self, Self::Markdown | Self::Envelope)
     }
+
+    /// Whether this format shows code that the record does not hold.
+    pub(crate) fn shows_code(self) -> bool {
+        match self {
+            Self::Sarif | Self::Github | Self::Patch | Self::Html => true,
+            Self::Text | Self::Markdown | Self::Json | Self::Vote | Self::Envelope => false,
+        }
+    }
 }
 
 impl Review {

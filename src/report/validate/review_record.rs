@@ -92,7 +92,7 @@ fn is_status_supported(review: &Review) -> bool {
         .any(|file| matches!(file.coverage, Coverage::Skipped(_)));
     match review.status {
         Status::Empty if review.files.is_empty() => review.findings.is_empty(),
-        Status::Empty => has_skipped && !has_failed && !review.has_failing_finding(),
+        Status::Empty => has_skipped && !has_failed && !review.has_medium_or_worse(),
         Status::Incomplete => has_failed,
         Status::Complete => !has_failed,
         Status::ChecksOnly => !has_failed && !review.unverified.is_empty(),

@@ -176,7 +176,7 @@ fn shortfall_of_skipped(
 ) -> Option<Shortfall> {
     match skip {
         SkipReason::ByDesign(_) => None,
-        SkipReason::Claimed => Some(Shortfall::Claimed),
+        SkipReason::ClaimsGenerated => Some(Shortfall::ClaimsGenerated),
         SkipReason::NotInGit(_) if hides_text(file) => Some(Shortfall::NotInGit),
         SkipReason::NotInGit(_) => None,
         SkipReason::Unavailable(_) if model.is_some() && is_source_path(&file.path) => {

@@ -88,7 +88,7 @@ pub(super) fn searches_not_run(gaps: &[Gap]) -> Option<Unverified> {
 fn escapes_the_code_checks(file: &FileChange) -> bool {
     match SkipReason::for_file(file) {
         None => adds_unparsed_code(file),
-        Some(SkipReason::ByDesign(_) | SkipReason::Claimed) => false,
+        Some(SkipReason::ByDesign(_) | SkipReason::ClaimsGenerated) => false,
         Some(SkipReason::NotInGit(_) | SkipReason::Unavailable(_)) => {
             is_source_path(&file.path) && file.version(Side::Head).is_some()
         }

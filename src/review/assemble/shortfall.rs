@@ -16,7 +16,7 @@ pub(super) enum Shortfall {
     /// It is too large or unreadable, and either is no source or had no model to read it.
     Unavailable,
     /// It is new, and only its own header or path says that it is generated or vendored.
-    Claimed,
+    ClaimsGenerated,
     /// It is encrypted, or stored with Git LFS.
     NotInGit,
     /// It may hold secrets, so no model saw it.
@@ -61,7 +61,9 @@ impl Shortfall {
             Self::Unread => "Not read by the model",
             Self::UnavailableToModel => "Too large or unreadable, so not read by the model",
             Self::Unavailable => "Too large or unreadable, so not reviewed",
-            Self::Claimed => "New, and skipped on their own claim to be generated or vendored",
+            Self::ClaimsGenerated => {
+                "New, and skipped on their own claim to be generated or vendored"
+            }
             Self::NotInGit => "Encrypted or stored with Git LFS, so not reviewed",
             Self::Withheld => "Withheld from the model, as it may hold secrets",
             Self::AllSkipped => "Every file is skipped, so none was reviewed",

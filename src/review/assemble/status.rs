@@ -80,7 +80,7 @@ pub(super) fn start_record(
 /// Keeps a review from passing when the configuration left it nothing to read. One that fails or is
 /// incomplete stays so.
 pub(super) fn mark_empty_if_all_excluded(review: &mut Review, change: &Change) {
-    let would_pass = review.status != Status::Incomplete && !review.has_failing_finding();
+    let would_pass = review.status != Status::Incomplete && !review.has_medium_or_worse();
     if would_pass && is_all_excluded(change) {
         review.status = Status::Empty;
     }

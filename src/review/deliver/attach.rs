@@ -20,8 +20,6 @@ use crate::review::check::masker_for;
 use crate::review::load::{PinnedChange, pin_scope};
 use crate::seats::{is_withheld, masked};
 
-/// The formats that show more than the record.
-const FORMATS_WITH_CODE: [Format; 4] = [Format::Sarif, Format::Github, Format::Patch, Format::Html];
 /// The length of the shortest full id that git gives an object.
 const MIN_OBJECT_ID_DIGITS: usize = 40;
 
@@ -33,7 +31,7 @@ pub(super) fn attach(
     masker: &Masker,
 ) -> Result<()> {
     let wants = |format| formats.contains(&format);
-    if !FORMATS_WITH_CODE.into_iter().any(wants) {
+    if !formats.iter().any(|format| format.shows_code()) {
         return Ok(());
     }
     let mut files: Vec<&FileChange> = pinned.change.files.iter().collect();
@@ -64,7 +62,7 @@ pub fn reattach(
     cancel: &Cancel,
 ) -> Result<()> {
     attach_manuals(review);
-    if !FORMATS_WITH_CODE.contains(&format) {
+    if !format.shows_code() {
         return Ok(());
     }
     let Some(request) = request_for(&review.scope, place) else {

@@ -1,4 +1,4 @@
-//! Every word that a model is told.
+//! What a model is told.
 //!
 //! A prompt has three parts. The role's standing instructions are the Markdown files here, and
 //! `instructions` picks among them. Then comes the text that all of a review's seats share, and last
@@ -7,6 +7,7 @@
 //! look-ups.
 //!
 //! A back end may wrap a prompt in a line that its program needs; `model/prompt_text.rs` has those four.
+//! The error for a mistaken look-up is beside its tool, in `seats/tools/`.
 //!
 //! Text from the change is always fenced as data. A prompt holds no time, random value or machine
 //! path, because a reply is stored under its prompt: to reword one is to ask every model again.

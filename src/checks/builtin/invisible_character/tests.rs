@@ -73,7 +73,7 @@ fn a_stray_is_named_and_graded_by_its_place() {
 #[test]
 fn a_bundle_may_list_the_controls() {
     let mut file = FileChange::for_test("a.min.js", "", "a = /[\u{202e}]/;\n");
-    file.class = FileClass::Claimed;
+    file.class = FileClass::ClaimsGenerated;
     assert_eq!(
         scan(&ParsedSource::new(&file, Side::Head).unwrap()).len(),
         0
