@@ -4,7 +4,6 @@
 //! is still masked and escaped, since a path or a URL comes from outside.
 
 use std::io::{self, Write};
-use std::sync::Arc;
 
 use tracing::level_filters::LevelFilter;
 use tracing_subscriber::filter::Targets;
@@ -13,13 +12,20 @@ use tracing_subscriber::layer::SubscriberExt;
 
 use super::output;
 use crate::code::error::{Error, Result};
-use crate::code::mask::Masker;
-use crate::code::text::printable;
+use crate::code::text::{WordList, printable};
 use crate::http::variable;
+use crate::process::{keep_out_of_log, masked_log_line};
 use crate::sandbox::masker_of_environment;
 
 /// The prefix of our own events' targets. Our libraries' events may hold whole requests, so none is shown.
 const OWN_TARGET: &str = "proofmark";
+
+/// The parts that can write to the log: each top-level module, and `stage` for a run's progress.
+const PARTS: WordList = WordList(
+    "app checks cli code config editor_loop eval forge git history http library mcp model \
+     process pull_request record report review sandbox seats skill_review skills stage store \
+     triage vet worktree",
+);
 
 /// Starts the log, if the flag or the variable asks for one. The flag wins.
 pub(super) fn start(verbose: u8) -> Result<()> {
@@ -29,13 +35,14 @@ pub(super) fn start(verbose: u8) -> Result<()> {
         (1, _) => Targets::new().with_target(OWN_TARGET, LevelFilter::DEBUG),
         _ => Targets::new().with_target(OWN_TARGET, LevelFilter::TRACE),
     };
-    let masker = masker_of_environment();
     let lines = tracing_subscriber::fmt::layer()
         .with_timer(uptime())
-        .with_writer(Arc::new(MaskedLines(masker)));
+        .with_writer(|| MaskedLines);
     let subscriber = tracing_subscriber::registry().with(lines).with(filter);
     tracing::subscriber::set_global_default(subscriber)
-        .map_err(|error| Error::bug(format!("cannot start the log: {error}")))
+        .map_err(|error| Error::bug(format!("cannot start the log: {error}")))?;
+    keep_out_of_log(&masker_of_environment());
+    Ok(())
 }
 
 /// Reads `LEVEL` and `MODULE=LEVEL`, parted by commas, such as `seats=debug,git=trace`.
@@ -48,30 +55,45 @@ fn parse_filter(directives: &str) -> Result<Targets> {
         let (module, level) = directive
             .rsplit_once('=')
             .unwrap_or((OWN_TARGET, directive));
-        let Ok(level) = level.trim().parse::<LevelFilter>() else {
+        // A number would parse as a level too, and `1` would show nothing.
+        let is_word = level.contains(char::is_alphabetic);
+        let (Ok(level), true) = (level.trim().parse::<LevelFilter>(), is_word) else {
             let cause = format!("PROOFMARK_LOG is invalid: `{level}` is not a level");
             return Err(Error::usage(
                 cause,
                 "set it to `debug` or `trace`, or for one part, such as `git=debug`",
             ));
         };
-        let module = module.trim();
-        if module.starts_with(OWN_TARGET) {
-            filter = filter.with_target(module, level);
-        } else {
-            filter = filter.with_target(format!("{OWN_TARGET}::{module}"), level);
-        }
+        filter = filter.with_target(target_of(module.trim())?, level);
     }
     Ok(filter)
 }
 
-/// Standard error, for the subscriber, which writes each event whole and at once.
-struct MaskedLines(Masker);
+/// The target of the events of a part, which is named with or without the `proofmark::` before it.
+fn target_of(module: &str) -> Result<String> {
+    if module == OWN_TARGET {
+        return Ok(module.to_owned());
+    }
+    let module = module.strip_prefix("proofmark::").unwrap_or(module);
+    let part = module.split("::").next().unwrap_or(module);
+    if !PARTS.has(part) {
+        let cause = format!("PROOFMARK_LOG is invalid: `{part}` is not a part of Proofmark");
+        let parts: Vec<&str> = PARTS.iter().collect();
+        return Err(Error::usage(
+            cause,
+            format!("the parts are {}", parts.join(", ")),
+        ));
+    }
+    Ok(format!("{OWN_TARGET}::{module}"))
+}
 
-impl Write for &MaskedLines {
+/// Standard error, for the subscriber, which writes each event whole and at once.
+struct MaskedLines;
+
+impl Write for MaskedLines {
     fn write(&mut self, event: &[u8]) -> io::Result<usize> {
         let line = String::from_utf8_lossy(event);
-        output::log(&printable(&self.0.mask(line.trim())));
+        output::log(&printable(&masked_log_line(line.trim())));
         Ok(event.len())
     }
 

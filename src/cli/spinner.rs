@@ -31,6 +31,12 @@ impl Spinner {
     }
 }
 
+impl Drop for Spinner {
+    fn drop(&mut self) {
+        tracing::debug!(target: "proofmark::stage", "done");
+    }
+}
+
 impl Progress for Spinner {
     fn stage(&self, text: &str) {
         tracing::debug!(target: "proofmark::stage", "{text}");

@@ -49,7 +49,7 @@ impl ConfigLayer {
         let name = path.display().to_string();
         match fs::read(&path).and_then(|bytes| Ok(Text::from_unicode(&bytes)?)) {
             Ok(text) => {
-                debug!(path = name, "the user's settings are read");
+                debug!(path = name, "the user's file of settings applies");
                 Self::parse(&name, &text)
             }
             Err(error) if matches!(error.kind(), NotFound | NotADirectory) => {

@@ -54,13 +54,19 @@ pub fn settled_files(
     for file in &change.files {
         let seen = earlier.memory.files.get(&file.path);
         let has_same_context = seen.map(|seen| &seen.context) == contexts.get(&file.path);
-        if has_same_context
-            && !paths.contains(file.path.as_str())
-            && !imports_any(file, &modules)
-            && !words_at_head(file).any(|word| names.contains(word))
+        let reason = if paths.contains(file.path.as_str()) {
+            "it has been edited"
+        } else if !has_same_context {
+            "the model, the settings, the rules or the base have changed"
+        } else if imports_any(file, &modules)
+            || words_at_head(file).any(|word| names.contains(word))
         {
+            "it uses code that has been edited"
+        } else {
             settled.insert(file.path.clone());
-        }
+            continue;
+        };
+        tracing::debug!(path = file.path, reason, "a file is read again");
     }
     settled
 }

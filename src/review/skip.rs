@@ -110,21 +110,17 @@ pub fn change_for_seats(change: &Change, masker: &Masker) -> Change {
 }
 
 /// Tells `-v` of each file that is skipped, or kept from the models.
-pub(super) fn log_hidden_files(change: &Change, masker: &Masker) {
+pub(super) fn log_hidden_files(change: &Change) {
     if !tracing::enabled!(tracing::Level::DEBUG) {
         return;
     }
     for file in &change.files {
-        let path = masker.mask(&file.path);
+        let path = &file.path;
         if let Some(skip) = SkipReason::for_file(file) {
-            debug!(
-                path = &*path,
-                reason = &*masker.mask(skip.text()),
-                "a file is skipped"
-            );
+            debug!(path, reason = skip.text(), "a file is skipped");
         } else if is_withheld(file) {
             debug!(
-                path = &*path,
+                path,
                 "a file is withheld from models, as it may hold secrets; the checks read it"
             );
         }

@@ -40,6 +40,8 @@ fn the_log_says_why_each_file_is_skipped() {
         [""; 0]
     );
     with_log(&sandbox, "loud").assert_refused(&["PROOFMARK_LOG", "`loud`", "`debug`"]);
+    with_log(&sandbox, "1").assert_refused(&["PROOFMARK_LOG", "`1`", "`debug`"]);
+    with_log(&sandbox, "gti=debug").assert_refused(&["`gti`", "git, history"]);
 }
 
 #[test]
@@ -52,14 +54,14 @@ fn the_log_says_why_a_stored_reply_is_missed() {
     };
     says(
         &[],
-        "no stored reply: this model has not answered this prompt",
+        "no stored reply: none is stored for this model and this prompt",
     );
     says(&[], "the stored reply is used");
     says(&["--no-cache"], "no stored reply: `--no-cache` is set");
     sandbox.write("stats.py", format!("{AVERAGE}\nLIMIT = 1\n"));
     says(
         &[],
-        "no stored reply: this model has not answered this prompt",
+        "no stored reply: none is stored for this model and this prompt",
     );
 }
 
@@ -71,7 +73,9 @@ fn the_log_masks_secrets_and_escapes_controls() {
         .write(format!("{}/Cargo.lock", token()), "version = 4\n")
         .write("settings.py", format!("DB_PASSWORD = \"{password}\"\n"))
         .write(format!("{password}/yarn.lock"), "# a\n")
+        .write(format!("{password}/broken.py"), "def (:\n")
         .write("a\u{1b}[2J\n::error::b/uv.lock", "version = 1\n");
+    sandbox.git(&["switch", "-c", &format!("fix-{password}")]);
     let key = ["plain", "words", "in", "a", "key"].join("-");
     sandbox.write(format!("for-{key}/poetry.lock"), "# a\n");
     let log = Run::of(
@@ -84,4 +88,17 @@ fn the_log_masks_secrets_and_escapes_controls() {
     for hidden in [&token(), &password, &key, "\u{1b}", "\n::error"] {
         assert!(!log.contains(hidden), "{hidden:?} is in {log}");
     }
+}
+
+#[test]
+fn a_re_review_says_why_a_file_is_read_again() {
+    let sandbox = Sandbox::with_average();
+    let panel = Panel::finding(Vec::new());
+    panel.review(&sandbox, &["--quick"]).exits(0);
+    sandbox.write("stats.py", format!("{AVERAGE}\nLIMIT = 1\n"));
+    let run = panel.review(&sandbox, &["--quick", "--since", "last", "-v"]);
+    assert_eq!(
+        lines_with(&run, "a file is read again"),
+        [r#"a file is read again path="stats.py" reason="it has been edited""#]
+    );
 }

@@ -52,6 +52,12 @@ impl Masker {
         }
     }
 
+    /// Adds every value that another masker has learnt.
+    pub fn learn_from(&mut self, other: &Self) {
+        self.learnt.extend(other.learnt.clone());
+        self.searchers.take();
+    }
+
     /// Adds a value, such as the user's API key. A short word, like the `none` or `ollama` that a
     /// local server is given, is no secret and is ignored.
     pub fn learn(&mut self, value: &str) {

@@ -219,8 +219,10 @@ fn encode(review: &Review) -> String {
     // Neither step can fail: the record has only string keys, and all of it is in memory.
     let json = serde_json::to_vec(review).unwrap_or_default();
     let mut deflated = Vec::new();
-    let _ = DeflateEncoder::new(json.as_slice(), Compression::default()).read_to_end(&mut deflated);
-    STANDARD_NO_PAD.encode(deflated)
+    match DeflateEncoder::new(json.as_slice(), Compression::default()).read_to_end(&mut deflated) {
+        Ok(_) => STANDARD_NO_PAD.encode(deflated),
+        Err(_) => String::new(),
+    }
 }
 
 fn decode(state: &str) -> Option<Review> {

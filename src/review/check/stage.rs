@@ -10,7 +10,7 @@ use crate::checks::{CheckResults, CheckSettings};
 use crate::code::error::Result;
 use crate::code::mask::Masker;
 use crate::code::parallel::side_by_side;
-use crate::process::Cancel;
+use crate::process::{Cancel, keep_out_of_log};
 use crate::record::Rejected;
 use crate::review::load::{LoadedReview, PinnedChange};
 use crate::review::skip::log_hidden_files;
@@ -39,6 +39,7 @@ pub fn check(loaded: &LoadedReview, imports: &[PathBuf]) -> Result<(CheckedChang
     {
         masker.learn(token);
     }
+    keep_out_of_log(&masker);
 
     let (results, secrets) = side_by_side(
         || run_checks_and_rows(pinned, &settings),
@@ -46,7 +47,8 @@ pub fn check(loaded: &LoadedReview, imports: &[PathBuf]) -> Result<(CheckedChang
     );
     let mut results = results?;
     secrets.teach(&mut masker, &pinned.change);
-    log_hidden_files(&pinned.change, &masker);
+    keep_out_of_log(&masker);
+    log_hidden_files(&pinned.change);
 
     let mut external = ExternalFindings::imported(imports, &loaded.start, pinned, &masker)?;
     external.extend(secrets.into_findings(&settings));

@@ -49,7 +49,14 @@ pub fn load(request: &ReviewRequest, cancel: &Cancel) -> Result<LoadedReview> {
         None if request.post => pin_scope_for(Audience::Public, &scope, &request.settings, cancel)?,
         None => pin_scope_for(Audience::User, &scope, &request.settings, cancel)?,
     };
-    tracing::debug!(scope = %pinned.scope, files = pinned.change.files.len(), "the change is pinned");
+    // The change's secrets are not known yet, so its branch is not named.
+    tracing::debug!(
+        base = pinned.scope.base,
+        head = pinned.scope.head,
+        snapshot = pinned.scope.snapshot,
+        files = pinned.change.files.len(),
+        "the change is pinned"
+    );
     let start = scope.start()?;
     let requirements = Requirements::read(&pinned, pull, request.spec.as_deref(), &start)?;
     request

@@ -54,7 +54,7 @@ pub(super) fn still_valid(
     let Some(stored) = store.reply(key) else {
         debug!(
             seat,
-            "no stored reply: this model has not answered this prompt"
+            "no stored reply: none is stored for this model and this prompt"
         );
         return None;
     };
