@@ -6,7 +6,7 @@ from pathlib import Path
 
 from harness import Job, commit, finished, git, measure, repository, run, write
 from instant import DEFECT, Instant
-from loopback import serving
+from loopback import Server, serving
 
 SMALL, WIDE = 6, 120
 FUNCTIONS, EDITED = 20, (2, 7, 12, 17, 19)
@@ -66,25 +66,29 @@ def beside_git(binary: str, scratch: Path, runs: int) -> None:
     print(f"proofmark / git diff: {ours.wall / diff.wall:.1f} in wall time; the goal is under 15")
 
 
+def peer_job(peer: str, server: Server, folder: Path, base: str, head: str, scratch: Path) -> Job:
+    command = [peer, "review", "--from", base, "--to", head]
+    command += ["--format", "json", "--audience", "agent"]
+    settings = {
+        "HOME": tempfile.mkdtemp(dir=scratch),
+        "OCR_NO_UPDATE": "1",
+        "OCR_USE_ANTHROPIC": "false",
+        "OCR_LLM_URL": f"{server.url}/chat/completions",
+        "OCR_LLM_TOKEN": "unused",
+        "OCR_LLM_MODEL": "gpt-4o",
+    }
+    return Job(command, folder, settings)
+
+
 def with_a_model(binary: str, peer: str, scratch: Path, runs: int) -> None:
     with serving(Instant) as server:
         ours = [binary, "review", "main...feature", "--no-cache"]
         ours += ["--model", "openai-chat/instant", "--base-url", server.url]
-        theirs = [peer, "review", "--from", "main", "--to", "feature"]
-        theirs += ["--format", "json", "--audience", "agent"]
-        settings = {
-            "HOME": tempfile.mkdtemp(dir=scratch),
-            "OCR_NO_UPDATE": "1",
-            "OCR_USE_ANTHROPIC": "false",
-            "OCR_LLM_URL": f"{server.url}/chat/completions",
-            "OCR_LLM_TOKEN": "unused",
-            "OCR_LLM_MODEL": "gpt-4o",
-        }
         for size, files in (("small", SMALL), ("wide", WIDE)):
             folder = generated(scratch, files)
             jobs = {
                 "proofmark": Job(ours, folder),
-                "open-code-review": Job(theirs, folder, settings),
+                "open-code-review": peer_job(peer, server, folder, "main", "feature", scratch),
             }
             for (name, job), cost in zip(jobs.items(), measure(list(jobs.values()), runs)):
                 server.request_sizes.clear()

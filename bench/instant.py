@@ -43,7 +43,7 @@ def peer_reply(request: Json, prompt: str) -> list[Json] | tuple[str, Json]:
     if "approve_all_comments" in offered:
         return "approve_all_comments", {}
     if "task_done" not in offered:
-        numbers = [int(it) for it in re.findall(r"(?m)^\[(\d+)\] .*route\d+\.py", prompt)]
+        numbers = [int(it) for it in re.findall(r"(?m)^\[(\d+)\] ", prompt)]
         starts = range(0, len(numbers), FILES_IN_A_GROUP)
         return [{"label": f"Part {at}", "files": numbers[at:][:FILES_IN_A_GROUP]} for at in starts]
     if has_commented or DEFECT.title in prompt or DEFECT.quote not in prompt:
@@ -68,12 +68,15 @@ def text_of(message: Json) -> str:
 
 
 class Instant(Handler):
+    def reply_to_proofmark(self, prompt: str) -> Json:
+        return proofmark_reply(prompt)
+
     def do_POST(self) -> None:
         received = self.receive()
         request = json.loads(received)
         prompt = "\n".join(map(text_of, request["messages"]))
         is_ours = request["model"] == "instant"
-        reply = proofmark_reply(prompt) if is_ours else peer_reply(request, prompt)
+        reply = self.reply_to_proofmark(prompt) if is_ours else peer_reply(request, prompt)
         usage = {"prompt_tokens": len(received) // 4, "completion_tokens": 50}
         body = json.dumps({"choices": [choice(reply)], "usage": usage}).encode()
         self.begin_reply("Content-Length", str(len(body)))

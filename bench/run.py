@@ -6,6 +6,8 @@ Parts (all but `limits`, unless some are named):
   scaling  ten times the files, and ten times their size
   small    a small change with no model, beside `git diff`
   model    against a model that answers at once              --open-code-review
+  traffic  tokens sent on real changes                       --open-code-review, --cases, --repos
+  comment  tokens sent for one comment in a long file
   skills   a folder of skills, beside agnix                  --skills, --agnix
   limits   each limit, just under and far over; takes minutes
 
@@ -23,6 +25,7 @@ from typing import NamedTuple
 import changes
 import checks
 import limits
+import traffic
 from harness import Job, measure
 
 
@@ -53,6 +56,13 @@ def parts(args: argparse.Namespace, scratch: Path) -> dict[str, Part]:
             ("open_code_review",),
             lambda: changes.with_a_model(binary, args.open_code_review, scratch, runs),
         ),
+        "traffic": Part(
+            ("open_code_review", "cases", "repos"),
+            lambda: traffic.real_changes(
+                binary, args.open_code_review, args.cases, args.repos, scratch
+            ),
+        ),
+        "comment": Part((), lambda: traffic.one_comment(binary, scratch)),
         "skills": Part(("skills", "agnix"), lambda: skills(binary, args.agnix, args.skills, runs)),
         "limits": Part((), lambda: limits.report(binary, scratch)),
     }
@@ -79,6 +89,8 @@ def main() -> None:
     parser.add_argument("parts", nargs="*", metavar="part")
     parser.add_argument("--clone", type=directory, help="with the range's end checked out")
     parser.add_argument("--range", default="HEAD~2000..HEAD", help="default: %(default)s")
+    parser.add_argument("--cases", type=Path, help="changes, as `proofmark eval` takes them")
+    parser.add_argument("--repos", type=directory, help="a clone of each, named OWNER+NAME")
     parser.add_argument("--skills", type=directory)
     for peer in ("--ast-grep", "--open-code-review", "--agnix"):
         parser.add_argument(peer, type=program, metavar="PROGRAM")

@@ -10,8 +10,9 @@ use super::text_or_json::TextOrJson;
 use super::{output, repeat};
 use crate::app::Session;
 use crate::code::error::Result;
+use crate::code::text::{counted, json};
 use crate::config::{ConfigLayer, UserSettings};
-use crate::eval::{self, EvalOutcome, EvalRequest};
+use crate::eval::{self, EvalOutcome, EvalRequest, MineOutcome, MineRequest, MinedCases};
 use crate::record::{EvalReviewer, Evaluation, Matching};
 
 const EXIT_CODES: &str = "\
@@ -23,12 +24,16 @@ Exit codes:
 #[command(after_help = EXIT_CODES)]
 pub(super) struct EvalArgs {
     /// Labelled changes, one JSON object a line
-    #[arg(value_name = "CASES.jsonl")]
-    cases: PathBuf,
+    #[arg(value_name = "CASES.jsonl", required_unless_present = "mine")]
+    cases: Option<PathBuf>,
 
-    /// The folder that holds a clone of each case's repository
+    /// Print cases made from this repository's own fix commits; a model, if named, confirms each
+    #[arg(long, conflicts_with_all = ["cases", "repos", "only", "bare", "judge_model"])]
+    mine: bool,
+
+    /// The folder that holds a clone of each case's repository [default: all are from this one]
     #[arg(long, value_name = "DIR")]
-    repos: PathBuf,
+    repos: Option<PathBuf>,
 
     /// Run only this case, or this repository's; may be repeated
     #[arg(long, value_name = "ID|REPO")]
@@ -72,6 +77,9 @@ pub(super) struct EvalArgs {
 
 /// Runs the cases, and prints the figures.
 pub(super) fn run(args: EvalArgs, session: &Session) -> Result<Exit> {
+    if args.mine {
+        return mine(&args, session);
+    }
     let format = args.format;
     let request = args.into_request(session)?;
     let outcome = eval::run(&request, &Spinner::start(), session.cancel)?;
@@ -85,6 +93,58 @@ pub(super) fn run(args: EvalArgs, session: &Session) -> Result<Exit> {
             Ok(Exit::Waiting)
         }
     }
+}
+
+/// Prints a case on each line of standard output, and an account of them on standard error.
+fn mine(args: &EvalArgs, session: &Session) -> Result<Exit> {
+    let request = MineRequest {
+        start: session.start.clone(),
+        settings: args.load_settings()?,
+        mode: seat_mode(&session.start, args.exchange.as_deref()),
+        command: repeat::command(),
+    };
+    let outcome = eval::mine(&request, &Spinner::start(), session.cancel)?;
+    let mined = match outcome {
+        MineOutcome::Done(mined) => mined,
+        MineOutcome::Waiting(waiting) => {
+            output::print(&waiting.render(args.format.into()))?;
+            return Ok(Exit::Waiting);
+        }
+    };
+    for case in &mined.cases {
+        // Indented JSON has no line end inside a string, so its lines can be joined.
+        let line: String = json(case).lines().map(str::trim_start).collect();
+        output::print(&format!("{line}\n"))?;
+    }
+    for failure in &mined.failures {
+        output::warn(failure);
+    }
+    output::log(&account_of(&mined));
+    if !mined.failures.is_empty() {
+        Ok(Exit::Incomplete)
+    } else if mined.cases.is_empty() {
+        Ok(Exit::NothingToReview)
+    } else {
+        Ok(Exit::Passed)
+    }
+}
+
+fn account_of(mined: &MinedCases) -> String {
+    let commits = counted(mined.commits_searched, "commit");
+    if mined.pairs == 0 {
+        return format!(
+            "No cases: of {commits}, none blames an earlier one, as in \"a regression from 1a2b3c4\". \
+             Write the cases by hand; docs/guides/eval.md shows how."
+        );
+    }
+    let cases = counted(mined.cases.len(), "case");
+    let pairs = counted(mined.pairs, "blamed commit");
+    let next = if mined.is_confirmed {
+        "A model confirmed and labelled each."
+    } else {
+        "They are unconfirmed, and about half may be wrong: add `--model` to have each confirmed and labelled."
+    };
+    format!("{cases}, from {pairs} in {commits}. {next}")
 }
 
 fn exit_code(evaluation: &Evaluation) -> Exit {
@@ -107,7 +167,7 @@ impl EvalArgs {
         };
         Ok(EvalRequest {
             start: session.start.clone(),
-            cases: self.cases,
+            cases: self.cases.unwrap_or_default(),
             repos: self.repos,
             only: self.only,
             reviewer,

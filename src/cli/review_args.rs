@@ -39,7 +39,7 @@ pub(super) struct TierArgs {
     #[arg(long, group = "tier", help_heading = "Depth")]
     default: bool,
 
-    /// Collectors, a reviewer for each domain, and one for security
+    /// Collectors, two or three reviewers, and one for security
     #[arg(long, group = "tier", help_heading = "Depth")]
     deep: bool,
 
@@ -54,15 +54,23 @@ pub(super) struct TierArgs {
     max_tier: Option<Tier>,
 }
 
-/// The flags that leave out part of what the seats do.
+/// The flags that add to what the seats do, or leave out a part of it.
 #[derive(Debug, clap::Args)]
 pub(super) struct ThoroughnessArgs {
     /// Accept the seats' new findings without a refuter
     #[arg(long, help_heading = "Depth")]
     no_refute: bool,
 
-    /// Ask reviewers for defects alone, and not for the small points too
+    /// Show reviewers every changed file whole, and not just the code round each edit
     #[arg(long, help_heading = "Depth")]
+    whole_files: bool,
+
+    /// Ask reviewers for the small points too
+    #[arg(long, help_heading = "Depth")]
+    nits: bool,
+
+    /// Ask for defects alone, even if the configuration sets `nits`
+    #[arg(long, conflicts_with = "nits", help_heading = "Depth")]
     no_nits: bool,
 }
 
@@ -96,8 +104,11 @@ impl ThoroughnessArgs {
         if self.no_refute {
             layer.no_refute = Some(true);
         }
-        if self.no_nits {
-            layer.nits = Some(false);
+        if self.whole_files {
+            layer.whole_files = Some(true);
+        }
+        if self.nits || self.no_nits {
+            layer.nits = Some(self.nits);
         }
     }
 }

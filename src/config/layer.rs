@@ -54,8 +54,10 @@ pub struct ConfigLayer {
     pub no_save: Option<bool>,
     /// `pr`, `rules`, `staff` or `security`. Default: `pr`.
     pub contract: Option<Contract>,
-    /// Ask reviewers for the small points too, which never block. Default: `true`.
+    /// Ask reviewers for the small points too, which never block. Default: `false`.
     pub nits: Option<bool>,
+    /// Show reviewers every changed file whole. Default: `false`.
+    pub whole_files: Option<bool>,
     /// Globs that count as a sensitive surface, written as for `exclude`.
     pub sensitive: Vec<String>,
     /// Globs to skip, as in `.gitignore`, so braces are literal; those of both files apply.

@@ -30,6 +30,7 @@ pub struct Config {
     pub tier_cap: Option<TierCap>,
     pub sensitive: PathGlobs,
     pub nits: bool,
+    pub whole_files: bool,
     /// Whether refuters judge the seats' findings.
     pub refute: bool,
     /// Whether the run adds to the store.
@@ -58,7 +59,8 @@ impl Config {
             tier_cap: tier_cap(layers, models.as_ref()),
             models,
             sensitive: globs("sensitive", layers.iter().map(|layer| &layer.sensitive))?,
-            nits: strongest(layers, |layer| layer.nits).unwrap_or(true),
+            nits: strongest(layers, |layer| layer.nits).unwrap_or(false),
+            whole_files: strongest(layers, |layer| layer.whole_files).unwrap_or(false),
             refute: !strongest(layers, |layer| layer.no_refute).unwrap_or(false),
             save: !strongest(layers, |layer| layer.no_save).unwrap_or(false),
             contract: strongest(layers, |layer| layer.contract).unwrap_or_default(),

@@ -12,7 +12,7 @@ use crate::code::mask::Masker;
 use crate::config::Config;
 use crate::git::{Repo, ScopeRequest};
 use crate::process::{Cancel, Progress};
-use crate::record::{CaseScore, EvalReviewer, Matching, PendingSeat, Status};
+use crate::record::{CaseScore, EvalReviewer, Matching, PendingSeat, ReviewResult, Status};
 use crate::review::{self, Purpose, ReviewOutcome, ReviewRequest};
 use crate::seats::prompts::eval::judge_seat;
 use crate::seats::{
@@ -39,8 +39,11 @@ pub(super) enum CaseStep<T> {
 impl CaseRun<'_> {
     /// Scores the case, unless it must wait for replies.
     pub fn run(&self) -> Result<CaseStep<CaseScore>> {
-        let repos = self.request.start.join(&self.request.repos);
-        let clone = self.case.find_clone(&repos)?;
+        let start = &self.request.start;
+        let clone = match &self.request.repos {
+            Some(repos) => self.case.find_clone(&start.join(repos))?,
+            None => start.clone(),
+        };
         let review = match self.review(&clone)? {
             CaseStep::Done(review) => review,
             CaseStep::Waiting(pending) => return Ok(CaseStep::Waiting(pending)),
@@ -94,9 +97,13 @@ impl CaseRun<'_> {
                 "check its `base` and `head`",
             ));
         }
+        let fails = review.result() == ReviewResult::Failed;
         let findings = review.findings.iter().map(|accepted| &accepted.finding);
         let first_failure = review.unverified.into_iter().find(|item| item.incomplete);
         Ok(CaseStep::Done(CaseReview {
+            severities: findings.clone().map(|finding| finding.severity).collect(),
+            verdict: review.verdict,
+            fails: Some(fails),
             comments: findings.map(ReviewComment::from).collect(),
             removed: finished.removed,
             incomplete_reason: first_failure.map(|item| item.text),

@@ -10,9 +10,11 @@ mod bare;
 mod case_run;
 mod cases;
 mod matching;
+mod mine;
 mod request;
 mod run;
 mod score;
 
+pub use self::mine::{MineOutcome, MineRequest, MinedCases, mine};
 pub use self::request::{EvalOutcome, EvalRequest};
 pub use self::run::run;

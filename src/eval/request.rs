@@ -13,8 +13,9 @@ pub struct EvalRequest {
     pub start: PathBuf,
     /// The file of cases.
     pub cases: PathBuf,
-    /// The folder that holds a clone of each case's repository.
-    pub repos: PathBuf,
+    /// The folder that holds a clone of each case's repository. With none, every case is from the
+    /// repository at `start`.
+    pub repos: Option<PathBuf>,
     /// The ids or repositories to run; empty for all.
     pub only: Vec<String>,
     pub reviewer: EvalReviewer,
@@ -29,7 +30,7 @@ pub struct EvalRequest {
 
 /// How a measurement ends.
 pub enum EvalOutcome {
-    Done(Evaluation),
+    Done(Box<Evaluation>),
     /// Replies are awaited in the exchange folder.
     Waiting(Waiting),
 }

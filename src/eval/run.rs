@@ -57,7 +57,7 @@ pub fn run(request: &EvalRequest, progress: &dyn Progress, cancel: &Cancel) -> R
         Matching::Location => None,
     };
     let evaluation = Evaluation::new(request.reviewer, model, judge, scores, skipped);
-    Ok(EvalOutcome::Done(masker.mask_all(&evaluation)?))
+    Ok(EvalOutcome::Done(Box::new(masker.mask_all(&evaluation)?)))
 }
 
 /// Fails if the judge or the bare reviewer is needed, and nobody would answer for it.

@@ -2,7 +2,8 @@
 
 use super::cases::LabelledCase;
 use super::matching::{LabelFits, pair_up};
-use crate::record::{CaseScore, Remark, Usage};
+use crate::code::finding::Severity;
+use crate::record::{CaseScore, Remark, Usage, Verdict};
 use crate::seats::ReviewComment;
 use crate::vet::RemovedCandidate;
 
@@ -14,6 +15,11 @@ const TOP_FINDINGS: usize = 3;
 pub(super) struct CaseReview {
     /// The comments that it reported, in the order of the report.
     pub comments: Vec<ReviewComment>,
+    /// The severity of each of those, if the reviewer gives any.
+    pub severities: Vec<Severity>,
+    pub verdict: Option<Verdict>,
+    /// Whether the review would exit 1, if there was one.
+    pub fails: Option<bool>,
     /// The comments that vetting took out.
     pub removed: Vec<RemovedCandidate>,
     /// Why the review is incomplete, if it is.
@@ -34,6 +40,9 @@ impl CaseReview {
     pub fn score(self, case: &LabelledCase, fits: &LabelFits) -> CaseScore {
         let reported_count = self.comments.len();
         let mut remarks: Vec<Remark> = self.comments.into_iter().map(unpaired_remark).collect();
+        for (remark, severity) in remarks.iter_mut().zip(self.severities) {
+            remark.severity = Some(severity);
+        }
         for removed in self.removed {
             remarks.push(Remark {
                 removed_by: Some(removed.stage),
@@ -52,6 +61,8 @@ impl CaseReview {
             comments: reported_count,
             matched: count_paired(&remarks[..reported_count]),
             matched_in_first_three: count_paired(&remarks[..reported_count.min(TOP_FINDINGS)]),
+            verdict: self.verdict,
+            fails: self.fails,
             shortfall: self.incomplete_reason,
             usage: self.usage,
             estimated_tokens: self.estimated_tokens,
@@ -65,6 +76,7 @@ fn unpaired_remark(comment: ReviewComment) -> Remark {
         path: comment.path,
         line: comment.line,
         text: comment.text,
+        severity: None,
         label: None,
         removed_by: None,
     }

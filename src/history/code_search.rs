@@ -11,6 +11,8 @@ use crate::vet::CompactText;
 pub(super) const MAX_QUOTED_WIDTH: usize = 400;
 /// How far from its old place an edited line is looked for, if no definition bounds the search.
 const MAX_LINES_MOVED: u32 = 200;
+/// How far from its old place a quote is looked for, at each try.
+const SEARCH_MARGINS: [u32; 4] = [16, 256, 4096, u32::MAX];
 /// The similarity, from 0 to 1, that a line must exceed to pass for the edited form of another.
 const MIN_SIMILARITY: f64 = 0.5;
 
@@ -25,7 +27,7 @@ pub(super) struct SearchableFiles<'a> {
 pub(super) struct SearchableSide<'a> {
     pub file: &'a FileChange,
     side: Side,
-    compact: CompactText<'a>,
+    compact: CompactText,
     outline: Option<Outline>,
 }
 
@@ -71,19 +73,26 @@ impl<'a> SearchableSide<'a> {
 
     /// Where the finding's code stands, as it was quoted. At the base, only removed lines count.
     pub fn find_quote(&self, finding: &Finding, quote: &str) -> Option<Location> {
-        let mut places = self.compact.relocate(quote);
-        if self.side == Side::Base {
-            places.retain(|&lines| self.file.changes(Side::Base, lines));
-        }
+        let old = old_lines(finding);
+        let nearest_in = |region| {
+            let mut places = self.compact.relocate(quote, region);
+            if self.side == Side::Base {
+                places.retain(|&lines| self.file.changes(Side::Base, lines));
+            }
+            places
+                .into_iter()
+                .min_by_key(|lines| lines.first.abs_diff(old.first))
+        };
         // The same line in another function is other code, unless this one was renamed.
         let definitions = self.definitions_of(finding);
-        if !definitions.is_empty() {
-            places.retain(|&lines| overlaps_any(lines, &definitions));
-        }
-        let old = old_lines(finding);
-        let nearest = places
-            .into_iter()
-            .min_by_key(|lines| lines.first.abs_diff(old.first))?;
+        let nearest = if definitions.is_empty() {
+            // Most code has hardly moved, so the search widens from where it was.
+            let mut margins = SEARCH_MARGINS.into_iter();
+            margins.find_map(|margin| nearest_in(Lines::one(old.first).widened(margin)))?
+        } else {
+            let places = definitions.into_iter().filter_map(nearest_in);
+            places.min_by_key(|lines| lines.first.abs_diff(old.first))?
+        };
         // The quote may be only the start of the cited lines.
         let last = nearest.last.max(nearest.first + old.last - old.first);
         let lines = Lines::new(nearest.first, last);
@@ -99,8 +108,13 @@ impl<'a> SearchableSide<'a> {
         }
         let mut best = None;
         let mut best_similarity = MIN_SIMILARITY;
-        for (number, line) in self.file.text(self.side)?.lines() {
-            if line.len() > MAX_QUOTED_WIDTH || !overlaps_any(Lines::one(number), &regions) {
+        let text = self.file.text(self.side)?;
+        let numbers = regions
+            .iter()
+            .flat_map(|it| it.first..=it.last.min(text.line_count()));
+        for number in numbers {
+            let line = text.line(number);
+            if line.len() > MAX_QUOTED_WIDTH {
                 continue;
             }
             let similarity = strsim::normalized_levenshtein(quoted, line.trim());
@@ -114,10 +128,12 @@ impl<'a> SearchableSide<'a> {
 
     /// The lines of each function or type that has the name of the one that held the finding.
     fn definitions_of(&self, finding: &Finding) -> Vec<Lines> {
-        self.outline
-            .iter()
-            .flat_map(Outline::definitions)
-            .filter(|definition| Some(&definition.name) == finding.definition.as_ref())
+        let (Some(outline), Some(name)) = (&self.outline, &finding.definition) else {
+            return Vec::new();
+        };
+        outline
+            .named(name.rsplit('.').next().unwrap_or(name))
+            .filter(|definition| definition.name == *name)
             .map(|definition| definition.lines)
             .collect()
     }
@@ -126,8 +142,4 @@ impl<'a> SearchableSide<'a> {
 /// The lines that a finding cited, or the first line if it cited a whole file.
 fn old_lines(finding: &Finding) -> Lines {
     finding.location.lines().unwrap_or(Lines::one(1))
-}
-
-fn overlaps_any(lines: Lines, regions: &[Lines]) -> bool {
-    regions.iter().any(|region| region.overlaps(lines))
 }

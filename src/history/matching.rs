@@ -12,8 +12,10 @@
 //! earlier finding takes the first fresh one that passes, which need not be the closest. So in edited
 //! code, a check's new finding can pass for an old one with the same title in the same function.
 
+use std::collections::HashMap;
+
 use super::traced::TracedFinding;
-use crate::code::finding::Finding;
+use crate::code::finding::{Finding, LocationIndex};
 use crate::record::AcceptedFinding;
 use crate::vet::merge_duplicates;
 
@@ -30,6 +32,8 @@ pub(super) enum MatchRule {
 /// Gives out fresh findings, each to one earlier finding at most.
 pub(super) struct FindingMatcher<'a> {
     fresh: &'a [AcceptedFinding],
+    index: FreshIndex<'a>,
+    by_fingerprint: HashMap<&'a str, Vec<usize>>,
     /// The rules to try, the surest first.
     rules: &'a [MatchRule],
     /// For each fresh finding, whether it has been paired.
@@ -39,8 +43,17 @@ pub(super) struct FindingMatcher<'a> {
 impl<'a> FindingMatcher<'a> {
     /// Starts with no fresh finding paired. The `rules` are tried in order.
     pub fn new(fresh: &'a [AcceptedFinding], rules: &'a [MatchRule]) -> Self {
+        let mut by_fingerprint: HashMap<&str, Vec<usize>> = HashMap::new();
+        for (index, accepted) in fresh.iter().enumerate() {
+            by_fingerprint
+                .entry(&accepted.fingerprint)
+                .or_default()
+                .push(index);
+        }
         Self {
             fresh,
+            index: FreshIndex::new(fresh.iter().map(|accepted| &accepted.finding)),
+            by_fingerprint,
             rules,
             is_paired: vec![false; fresh.len()],
         }
@@ -65,13 +78,71 @@ impl<'a> FindingMatcher<'a> {
     }
 
     fn take_first_match(&mut self, traced: &TracedFinding, rule: MatchRule) -> Option<usize> {
-        for (index, fresh) in self.fresh.iter().enumerate() {
-            if !self.is_paired[index] && traced.matches(fresh, rule) {
+        let likely = match rule {
+            MatchRule::SameFingerprint => {
+                let same = self.by_fingerprint.get(traced.earlier.fingerprint.as_str());
+                same.cloned().unwrap_or_default()
+            }
+            MatchRule::SameCode => self.index.near(traced),
+            MatchRule::EditedCode => self.index.in_edited_code_of(traced),
+        };
+        for index in likely {
+            if !self.is_paired[index] && traced.matches(&self.fresh[index], rule) {
                 self.is_paired[index] = true;
                 return Some(index);
             }
         }
         None
+    }
+}
+
+/// Fresh findings by where they are, so that an earlier one need not be compared with them all.
+pub(super) struct FreshIndex<'a> {
+    by_location: LocationIndex<'a>,
+    /// By path, and then by the definition that holds them.
+    by_definition: HashMap<&'a str, HashMap<Option<&'a str>, Vec<usize>>>,
+}
+
+impl<'a> FreshIndex<'a> {
+    /// Files each finding under its position.
+    pub fn new(fresh: impl Iterator<Item = &'a Finding> + Clone) -> Self {
+        let mut by_definition: HashMap<_, HashMap<_, Vec<usize>>> = HashMap::new();
+        for (index, finding) in fresh.clone().enumerate() {
+            let in_file = by_definition
+                .entry(finding.location.path.as_str())
+                .or_default();
+            in_file
+                .entry(finding.definition.as_deref())
+                .or_default()
+                .push(index);
+        }
+        Self {
+            by_location: LocationIndex::new(fresh.map(|finding| &finding.location)),
+            by_definition,
+        }
+    }
+
+    /// The positions, in order, of those that may be about an earlier finding's code as it was.
+    pub fn near(&self, traced: &TracedFinding) -> Vec<usize> {
+        if !traced.is_present {
+            return Vec::new();
+        }
+        self.by_location.near(&traced.current.finding.location)
+    }
+
+    /// The positions, in order, of those that may be about its code after an edit.
+    pub fn in_edited_code_of(&self, traced: &TracedFinding) -> Vec<usize> {
+        let in_file = self.by_definition.get(traced.current.path());
+        let Some(in_file) = in_file.filter(|_| traced.is_edited) else {
+            return Vec::new();
+        };
+        if traced.is_from_seat() && !traced.has_definition {
+            let mut all: Vec<usize> = in_file.values().flatten().copied().collect();
+            all.sort_unstable();
+            return all;
+        }
+        let definition = traced.earlier.finding.definition.as_deref();
+        in_file.get(&definition).cloned().unwrap_or_default()
     }
 }
 

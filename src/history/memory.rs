@@ -2,10 +2,11 @@
 
 use std::collections::{HashMap, HashSet};
 
+use super::passages::passages_of;
 use crate::code::change::{Change, FileChange, Lines, Side};
 use crate::code::finding::Location;
 use crate::code::text::{digest, optional_in_key};
-use crate::record::{Coverage, Review, Seen};
+use crate::record::{Review, Seen};
 
 /// The hex digits that are kept of an added line's digest. A clash only defers a nit.
 const LINE_DIGEST_DIGITS: usize = 4;
@@ -19,13 +20,16 @@ pub type ContextDigests = HashMap<String, String>;
 /// Puts each file that a seat read in the review's memory.
 pub fn remember_files_read(review: &mut Review, change: &Change, contexts: &ContextDigests) {
     for (record, file) in review.files.iter().zip(&change.files) {
-        if record.coverage != Coverage::Read {
+        if record.extent.is_none() {
             continue;
         }
         let added = file.changed_lines(Side::Head);
         let seen = Seen {
             digest: file_digest(file),
             lines: added.map(|line| line_digest(file, line)).collect(),
+            mode: mode_of(file),
+            edits: file.edits().iter().map(|edit| edit.removed.start).collect(),
+            passages: passages_of(file).into_iter().map(|it| it.digest).collect(),
             context: contexts.get(&file.path).cloned().unwrap_or_default(),
         };
         review.memory.files.insert(file.path.clone(), seen);
@@ -66,9 +70,14 @@ fn is_as_read(earlier: &Review, file: &FileChange) -> bool {
     seen.is_some_and(|seen| seen.digest == file_digest(file))
 }
 
+/// A file's mode, as it is spelt in memory.
+pub(super) fn mode_of(file: &FileChange) -> String {
+    optional_in_key(file.latest().map(|version| version.mode.in_key()))
+}
+
 /// A digest of the head's text and of the removed lines. A rebase that leaves both alone keeps it.
 fn file_digest(file: &FileChange) -> String {
-    let mode = optional_in_key(file.latest().map(|version| version.mode.in_key()));
+    let mode = mode_of(file);
     let shape = format!("{mode} {}", file.changed_lines(Side::Head).count());
     let head = file.text(Side::Head).map(|text| text.as_str());
     let removed = file

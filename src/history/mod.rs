@@ -2,7 +2,8 @@
 //!
 //! A re-review matches findings by content, so it survives moved lines, a rebase and a force-push:
 //!
-//! 1. `last` finds the earlier review, and `settled` says which files need no second reading.
+//! 1. `last` finds the earlier review, `settled` says which files need no second reading, and
+//!    `reread` which `passages` of the others do.
 //! 2. `trace` finds each earlier finding's quoted code in the present code.
 //! 3. `previous` tells vetting which of those findings a refuter should look at again.
 //! 4. `matching` pairs the earlier findings with the new ones.
@@ -17,7 +18,9 @@ mod ids;
 mod last;
 mod matching;
 mod memory;
+mod passages;
 mod previous;
+mod reread;
 mod round;
 mod settled;
 mod trace;
@@ -29,6 +32,7 @@ pub use self::evidence::RoundEvidence;
 pub use self::last::{LatestReview, PresentReview, last_round, latest};
 pub use self::memory::{ContextDigests, remember_files_read, retain_unedited_files};
 pub use self::previous::{EarlierRound, PreviousRound};
+pub use self::reread::lines_to_reread;
 pub use self::round::PendingRound;
 pub use self::settled::settled_files;
 pub use self::trace::{Tracer, quote};

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::matching::FreshIndex;
 use super::memory::edited_files;
 use super::settled::mentions;
 use super::trace::Tracer;
@@ -118,6 +119,9 @@ impl<'a> PreviousRound<'a> {
 
 impl EarlierFindings for PreviousRound<'_> {
     fn dispute(&self, finding: &Finding) -> Option<&str> {
+        if self.round.disputes.is_empty() {
+            return None;
+        }
         for traced in self.open.iter().chain(&self.resolved) {
             if let Some(argument) = self.round.disputes.get(&traced.earlier.fingerprint)
                 && (traced.is_repeated_by(finding) || traced.current.finding == *finding)
@@ -138,11 +142,17 @@ impl EarlierFindings for PreviousRound<'_> {
             .filter(|finding| !contract.ignores_as_old(finding, self.change))
             .collect();
 
+        let index = FreshIndex::new(counted.iter().copied());
+        let is_repeated_as_it_was = |traced: &TracedFinding| {
+            let mut near = index.near(traced).into_iter();
+            near.any(|at| traced.is_repeated_by(counted[at]))
+        };
+
         let mut doubtful = Vec::new();
         for traced in self.open.iter().filter(|traced| traced.is_from_seat()) {
-            let is_repeated = counted.iter().any(|fresh| {
-                traced.is_repeated_by(fresh) || traced.is_repeated_after_edit_by(fresh)
-            });
+            let mut in_edited_code = index.in_edited_code_of(traced).into_iter();
+            let is_repeated = is_repeated_as_it_was(traced)
+                || in_edited_code.any(|at| traced.is_repeated_after_edit_by(counted[at]));
             if is_repeated || self.has_lapsed_dismissal(traced) {
                 continue;
             }
@@ -151,7 +161,7 @@ impl EarlierFindings for PreviousRound<'_> {
             }
         }
         for traced in &self.resolved {
-            if self.is_back(traced) && !counted.iter().any(|fresh| traced.is_repeated_by(fresh)) {
+            if self.is_back(traced) && !is_repeated_as_it_was(traced) {
                 doubtful.push(candidate(traced));
             }
         }

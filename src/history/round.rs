@@ -1,8 +1,13 @@
 //! A round whose findings have no ids yet, and how it becomes the record's [`Round`].
 
+use std::collections::HashMap;
+
 use super::ids;
 use crate::code::finding::Gate;
 use crate::record::{AcceptedFinding, Disposition, Earlier, GateStatus, Note, Review, Round};
+
+/// The id of each of a review's findings.
+type IdsByFingerprint<'a> = HashMap<&'a String, &'a String>;
 
 /// A round before the review's findings are final. Ids follow the ranking, which comes later, so it
 /// knows this round's findings by their fingerprints.
@@ -52,9 +57,11 @@ impl<'a> PendingRound<'a> {
 
     /// Puts the id of each of the review's findings in place of its fingerprint.
     fn into_round(self, review: &Review) -> Round {
+        let findings = review.findings.iter().rev();
+        let ids: IdsByFingerprint = findings.map(|it| (&it.fingerprint, &it.id)).collect();
         let mut earlier = Vec::new();
         for pending in self.dispositions {
-            let entry = pending.into_earlier(review);
+            let entry = pending.into_earlier(review, &ids);
             // A dismissal is news only once.
             if entry.now.is_some() || !self.previous.has_dismissed(&entry.finding) {
                 earlier.push(entry);
@@ -68,7 +75,9 @@ impl<'a> PendingRound<'a> {
         Round {
             number: round_number(self.previous).saturating_add(1),
             earlier,
-            new: new.filter_map(|new| id_of(review, new)).collect(),
+            new: new
+                .filter_map(|new| ids.get(new).copied().cloned())
+                .collect(),
             deferred,
             g5_unchanged_since: None,
         }
@@ -77,7 +86,7 @@ impl<'a> PendingRound<'a> {
 
 impl PendingDisposition {
     /// The record's entry. A finding that the review lists as dismissed is resolved.
-    fn into_earlier(self, review: &Review) -> Earlier {
+    fn into_earlier(self, review: &Review, ids: &IdsByFingerprint) -> Earlier {
         let mut entry = Earlier {
             disposition: self.disposition,
             evidence: self.evidence,
@@ -88,7 +97,7 @@ impl PendingDisposition {
         let Some(fingerprint) = self.current_fingerprint else {
             return entry;
         };
-        entry.now = id_of(review, &fingerprint);
+        entry.now = ids.get(&fingerprint).copied().cloned();
         let mut dismissals = review.dismissed.iter();
         let dismissal = dismissals.find(|dismissal| dismissal.finding.fingerprint == fingerprint);
         if let Some(dismissal) = dismissal {
@@ -97,13 +106,6 @@ impl PendingDisposition {
         }
         entry
     }
-}
-
-/// The id of the review's finding with this fingerprint, if it still has one.
-fn id_of(review: &Review, fingerprint: &str) -> Option<String> {
-    let mut findings = review.findings.iter();
-    let finding = findings.find(|finding| finding.fingerprint == fingerprint)?;
-    Some(finding.id.clone())
 }
 
 /// Which round a review was. One that follows no other is the first.

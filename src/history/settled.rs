@@ -30,7 +30,7 @@ const IMPORT_KEYWORDS: [&str; 9] = [
 /// How many of a line's first words may be its import keyword, as in `const a = require("a")`.
 const MAX_WORDS_TO_KEYWORD: usize = 4;
 /// The names of definitions that are too common to show a dependency.
-const COMMON_NAMES: WordList = WordList("main new __init__ init");
+pub(super) const COMMON_NAMES: WordList = WordList("main new __init__ init");
 
 /// The files that `earlier` read as they are now, and that depend on nothing that has changed.
 pub fn settled_files(
@@ -78,12 +78,12 @@ pub(super) fn mentions(file: &FileChange, definition: &str) -> bool {
 }
 
 /// The name by which a file is imported: `list` for `src/list.test.js`.
-fn module_name(path: &str) -> Option<&str> {
+pub(super) fn module_name(path: &str) -> Option<&str> {
     file_name(path).split('.').next()
 }
 
 /// The last part of a definition's name: `push` for `List.push`.
-fn unqualified(name: &str) -> &str {
+pub(super) fn unqualified(name: &str) -> &str {
     name.rsplit_once('.').map_or(name, |(_, last)| last)
 }
 
@@ -131,7 +131,7 @@ fn words_at_head(file: &FileChange) -> impl Iterator<Item = &str> {
 }
 
 /// The identifiers and numbers in a text, each whole.
-fn words(text: &str) -> impl Iterator<Item = &str> {
+pub(super) fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|letter: char| !letter.is_alphanumeric() && letter != '_')
         .filter(|word| !word.is_empty())
 }

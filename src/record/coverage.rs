@@ -16,13 +16,26 @@ pub struct FileRecord {
     pub removed: usize,
     #[serde(flatten)]
     pub coverage: Coverage,
+    /// How much of the file a seat was shown. It is absent if no seat read the file.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub extent: Option<Extent>,
+}
+
+/// How much of a file a seat was shown.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Extent {
+    /// Every line.
+    Whole,
+    /// The edits, and some of the code round them.
+    Changes,
 }
 
 /// Who looked at a file. Whatever falls short carries its reason.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(into = "CoverageFields", try_from = "CoverageFields")]
 pub enum Coverage {
-    /// By a seat, whole.
+    /// By a seat, which read every changed line in its context.
     Read,
     /// By the checks alone.
     Checked,

@@ -6,7 +6,10 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumMessage, IntoStaticStr, VariantArray};
 
+use super::estimate::{Mean, Share};
 use super::usage::Usage;
+use super::verdict::Verdict;
+use crate::code::finding::Severity;
 
 /// Who reviews the cases.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema, IntoStaticStr)]
@@ -73,6 +76,7 @@ pub struct Evaluation {
     pub matching: Matching,
     pub judge: Option<String>,
     pub totals: Totals,
+    pub estimates: Estimates,
     pub vetting: BTreeMap<Stage, Removed>,
     pub cases: Vec<CaseScore>,
     /// They are in no figure.
@@ -95,6 +99,30 @@ pub struct Totals {
     pub estimated_tokens: u64,
 }
 
+/// The main figures, with their 95% intervals. One that no case bears on is null.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Estimates {
+    /// The labels that a comment matches.
+    pub found: Option<Share>,
+    /// The labels that one of their change's first three comments matches.
+    pub found_in_first_three: Option<Share>,
+    /// The labels that a finding of `medium` or worse matches. The bare model rates nothing.
+    pub found_at_medium_or_worse: Option<Share>,
+    /// The place of a matching comment in its report, from 1.
+    pub rank: Option<Mean>,
+    /// The comments on a change that has labels.
+    pub comments_on_labelled: Option<Mean>,
+    /// The comments on a change that has none.
+    pub comments_on_unlabelled: Option<Mean>,
+    /// The changes without labels whose review would exit 1.
+    pub unlabelled_failed: Option<Share>,
+    /// The changes without labels whose verdict is `blocked`.
+    pub unlabelled_blocked: Option<Share>,
+    /// The tokens for one change: as counted, if the providers answered every seat in this run, and
+    /// otherwise as estimated.
+    pub tokens: Option<Mean>,
+}
+
 // How many candidates a stage of vetting removed, rightly and wrongly.
 #[derive(Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct Removed {
@@ -111,6 +139,10 @@ pub struct CaseScore {
     pub comments: usize,
     pub matched: usize,
     pub matched_in_first_three: usize,
+    /// Null for the bare model, as `fails` is.
+    pub verdict: Option<Verdict>,
+    /// Whether its review would exit 1.
+    pub fails: Option<bool>,
     /// Why its review is incomplete. It counts with what it did find.
     pub shortfall: Option<String>,
     pub usage: Usage,
@@ -125,6 +157,8 @@ pub struct Remark {
     pub path: String,
     pub line: Option<u32>,
     pub text: String,
+    /// Null for the bare model's comment, and for a candidate that was removed.
+    pub severity: Option<Severity>,
     /// The label that it is paired with, from 1.
     pub label: Option<usize>,
     pub removed_by: Option<Stage>,
@@ -164,6 +198,7 @@ impl Evaluation {
             matching,
             judge,
             totals: Totals::new(&cases),
+            estimates: Estimates::new(&cases, reviewer),
             vetting: removals_by_stage(&cases),
             cases,
             skipped,
@@ -194,6 +229,50 @@ impl Totals {
             tokens: cases.iter().map(tokens).sum(),
             estimated_tokens: cases.iter().map(|case| case.estimated_tokens).sum(),
         }
+    }
+}
+
+impl Estimates {
+    fn new(cases: &[CaseScore], reviewer: EvalReviewer) -> Self {
+        let totals = Totals::new(cases);
+        let (labelled, unlabelled): (Vec<_>, Vec<_>) = cases.iter().partition(|it| it.labels > 0);
+        let matches = || cases.iter().flat_map(CaseScore::matches);
+        let grave = matches().filter(|(_, remark)| remark.severity >= Some(Severity::Medium));
+        // Only a review has severities and a verdict.
+        let rated = |count, of| Share::new(count, of).filter(|_| reviewer != EvalReviewer::Bare);
+        let failed = unlabelled.iter().filter(|case| case.fails == Some(true));
+        let blocked = unlabelled
+            .iter()
+            .filter(|it| it.verdict == Some(Verdict::Blocked));
+        let comments = |cases: &[&CaseScore]| Mean::new(cases.iter().map(|it| it.comments as f64));
+
+        let is_counted = totals.tokens > 0 && cases.iter().all(|it| it.usage.stored_replies == 0);
+        let tokens = |case: &CaseScore| {
+            if is_counted {
+                case.usage.input_tokens + case.usage.output_tokens
+            } else {
+                case.estimated_tokens
+            }
+        };
+        Self {
+            found: Share::new(totals.matched, totals.labels),
+            found_in_first_three: Share::new(totals.matched_in_first_three, totals.labels),
+            found_at_medium_or_worse: rated(grave.count(), totals.labels),
+            rank: Mean::new(matches().map(|(rank, _)| rank as f64)),
+            comments_on_labelled: comments(&labelled),
+            comments_on_unlabelled: comments(&unlabelled),
+            unlabelled_failed: rated(failed.count(), unlabelled.len()),
+            unlabelled_blocked: rated(blocked.count(), unlabelled.len()),
+            tokens: Mean::new(cases.iter().map(|case| tokens(case) as f64)),
+        }
+    }
+}
+
+impl CaseScore {
+    /// Each reported comment that matches a label, after its place in the report, from 1.
+    pub fn matches(&self) -> impl Iterator<Item = (usize, &Remark)> {
+        let reported = (1..).zip(&self.remarks).take(self.comments);
+        reported.filter(|(_, remark)| remark.label.is_some())
     }
 }
 

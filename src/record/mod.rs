@@ -12,6 +12,7 @@ mod contract;
 mod coverage;
 mod criterion;
 mod editor_loop;
+mod estimate;
 mod evaluation;
 mod finding;
 mod note;
@@ -28,11 +29,12 @@ mod waiting;
 pub use self::assessment::{Aspect, Assessment, Mark};
 pub use self::attachments::{Attachments, CheckDocs, Suggestions};
 pub use self::contract::Contract;
-pub use self::coverage::{Coverage, CoverageKind, FileRecord};
+pub use self::coverage::{Coverage, CoverageKind, Extent, FileRecord};
 pub use self::criterion::{Criterion, CriterionStatus};
 pub use self::editor_loop::{
     Brief, Decision, Handoff, ItemKind, LoopTurn, OpenItem, Point, Speaker,
 };
+pub use self::estimate::{Mean, Share};
 pub use self::evaluation::{
     CaseScore, EvalReviewer, Evaluation, Matching, Remark, Removed, Skipped, Stage,
 };

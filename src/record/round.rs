@@ -78,6 +78,15 @@ pub struct Seen {
     pub digest: String,
     /// A short mark for each added line, run together.
     pub lines: String,
+    /// Its mode, such as that of a script.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub mode: String,
+    /// The line of the base at which each edit starts.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub edits: Vec<u32>,
+    /// A digest of each paragraph of its edits, run together.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub passages: String,
     /// The digest of all else that shaped the reading, such as the base, the rules and the model.
     #[serde(default)]
     pub context: String,

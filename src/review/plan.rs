@@ -6,19 +6,20 @@ use tracing::debug;
 
 use super::load::{LoadedReview, PinnedChange};
 use super::request::{PlaybookFlags, Purpose, ReviewRequest};
+use crate::code::change::{Change, ScopeKind, Side};
 use crate::code::error::Result;
 use crate::code::mask::Masker;
 use crate::code::parallel::map_on_cores;
 use crate::code::text::digest;
 use crate::config::Config;
 use crate::history::{self, ContextDigests, EarlierRound, PresentReview, PreviousRound};
-use crate::model::ModelSpec;
+use crate::model::{CodeAccess, ModelSpec};
 use crate::process::Progress;
-use crate::record::{MAX_FILES, Playbook, Review, Status};
+use crate::record::{Contract, MAX_FILES, Playbook, Review, Status};
 use crate::seats::prompts::{RulesBriefing, instructions};
-use crate::seats::{Background, SeatRole};
+use crate::seats::{Background, LinesToReread, SeatMode, SeatRole};
 use crate::store::{SinceOption, Store, input_name, read_text, review_in};
-use crate::triage::{self, Triage, TriageOptions};
+use crate::triage::{self, MAX_SMALL_LINES, Triage, TriageOptions};
 
 /// The hex digits that are kept of the digest of a file's context.
 const CONTEXT_DIGEST_DIGITS: usize = 16;
@@ -35,8 +36,19 @@ pub(super) struct ReviewPlan {
     pub contexts: ContextDigests,
     /// The round that this one follows, in a re-review.
     pub earlier: Option<EarlierRound>,
+    /// In a re-review, the lines to read again in each file that needs no whole second reading.
+    pub reread: LinesToReread,
+    /// Whether reviewers are shown every changed file whole.
+    pub reads_whole_files: bool,
+    pub lookups: Lookups,
     /// Whether an Editor will answer the review.
     pub is_loop_pass: bool,
+}
+
+/// Which seats can look at code beyond their prompts.
+pub struct Lookups {
+    pub by_reviewers: bool,
+    pub by_refuters: bool,
 }
 
 /// Plans the review of a loaded change.
@@ -58,6 +70,9 @@ pub(super) fn plan(
         background: Background::default(),
         contexts: ContextDigests::new(),
         earlier: None,
+        reread: LinesToReread::new(),
+        reads_whole_files: reads_whole_files(pinned),
+        lookups: Lookups::new(&request.mode, pinned),
         is_loop_pass: request.purpose.is_loop_pass(),
     };
     if Playbook::of(config.contract).is_some() {
@@ -77,6 +92,31 @@ pub(super) fn plan(
     Ok(plan)
 }
 
+/// Whether the user, the contract or the scope asks for whole files.
+fn reads_whole_files(pinned: &PinnedChange) -> bool {
+    pinned.config.whole_files
+        || pinned.config.contract == Contract::Rules
+        || pinned.scope.kind == ScopeKind::Paths
+}
+
+impl Lookups {
+    /// Whoever answers through an exchange folder has its copy of the code. A seat command has nothing.
+    fn new(mode: &SeatMode, pinned: &PinnedChange) -> Self {
+        let has_repository = pinned.repository().is_some();
+        let can_look = |model: &ModelSpec| has_repository && model.access() != CodeAccess::Unknown;
+        match &pinned.config.models {
+            Some(models) if !matches!(mode, SeatMode::Exchange(_)) => Self {
+                by_reviewers: can_look(&models.review),
+                by_refuters: can_look(&models.refute),
+            },
+            _ => Self {
+                by_reviewers: has_repository,
+                by_refuters: has_repository,
+            },
+        }
+    }
+}
+
 impl ReviewPlan {
     /// The earlier round, with its findings traced to the present code.
     pub fn previous_round<'a>(
@@ -93,41 +133,65 @@ impl ReviewPlan {
 
     /// The paths that no seat reads again, since the earlier round read them as they are.
     pub fn settled_files(&self) -> impl Iterator<Item = &String> {
-        self.earlier.iter().flat_map(|earlier| &earlier.settled)
+        let without_lines = self.reread.iter().filter(|(_, lines)| lines.is_empty());
+        without_lines.map(|(path, _)| path)
     }
 
-    /// Makes this a further round of `review`. No seat reads a file that it has settled.
+    /// Makes this a further round of `review`. No seat reads again what that has settled.
     fn follow(
         &mut self,
         review: Review,
         disputes: BTreeMap<String, String>,
         pinned: &PinnedChange,
     ) {
-        let settled = match self.why_not_reusable(&review, &pinned.config) {
-            Some(reason) => {
-                debug!(
-                    reason,
-                    "every file is read again, and not taken from the earlier round"
-                );
-                BTreeSet::new()
-            }
-            None => history::settled_files(&review, &pinned.change, &self.contexts),
-        };
-        for path in &settled {
+        let mut settled = BTreeSet::new();
+        if let Some(reason) = self.why_not_reusable(&review, &pinned.config) {
             debug!(
-                path,
-                "no seat reads a file again: the earlier round read it as it is"
+                reason,
+                "every file is read again, and not taken from the earlier round"
             );
+        } else {
+            settled = history::settled_files(&review, &pinned.change, &self.contexts);
+            if !self.reads_whole_files {
+                self.reread = history::lines_to_reread(&review, &pinned.change, &self.contexts);
+            }
+            self.reread
+                .extend(settled.iter().map(|path| (path.clone(), Vec::new())));
+            self.leave_out_what_is_settled(&pinned.change);
         }
-        for seat in &mut self.triage.seats {
-            seat.paths.retain(|path| !settled.contains(path));
-        }
-        self.triage.seats.retain(|seat| !seat.paths.is_empty());
         self.earlier = Some(EarlierRound {
             review,
             settled,
             disputes,
         });
+    }
+
+    /// Takes the settled files from the seats. A small fix needs no collectors either.
+    fn leave_out_what_is_settled(&mut self, change: &Change) {
+        for path in self.settled_files() {
+            debug!(
+                path,
+                "no seat reads a file again: the earlier round read it as it is"
+            );
+        }
+        let mut paths_left = BTreeSet::new();
+        for seat in &mut self.triage.seats {
+            let is_settled = |path: &String| self.reread.get(path).is_some_and(Vec::is_empty);
+            seat.paths.retain(|path| !is_settled(path));
+            paths_left.extend(seat.paths.clone());
+        }
+
+        let mut lines_left = 0;
+        for file in paths_left.iter().filter_map(|path| change.file(path)) {
+            lines_left += match self.reread.get(&file.path) {
+                Some(reread) => reread.iter().map(|lines| lines.count()).sum(),
+                None => file.changed_lines(Side::Head).count(),
+            };
+        }
+        let is_small = !self.reread.is_empty() && lines_left <= MAX_SMALL_LINES;
+        self.triage
+            .seats
+            .retain(|seat| !(seat.paths.is_empty() || (is_small && seat.job.collects())));
     }
 
     /// Why an earlier review's reading cannot stand in for this one's; `None` if it can.
@@ -256,7 +320,10 @@ fn common_context(loaded: &LoadedReview, background: &Background, masker: &Maske
         unchanged_code_id,
         instructions::of_role(SeatRole::Review),
         program,
-        format!("{contract} refute={refute} nits={nits}"),
+        format!(
+            "{contract} refute={refute} nits={nits} whole={}",
+            reads_whole_files(pinned)
+        ),
         loaded.requirements.shared_prompt(masker),
         background.universal(masker),
     ])

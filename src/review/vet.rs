@@ -21,6 +21,7 @@ pub(super) fn vet(
         rules: material.rules,
         shared: &material.shared_prompt,
         budget: material.code_bytes,
+        context: material.refuter_context,
         refute: material.pinned.config.refute,
         earlier: previous.map(|round| round as &dyn EarlierFindings),
     };

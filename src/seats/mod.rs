@@ -17,12 +17,14 @@ mod task;
 mod tools;
 
 pub use self::context::{
-    Background, Bundle, Callers, FileSlice, Guidance, ShownChange, is_guide, is_withheld, masked,
-    pack,
+    Background, Bundle, Callees, Callers, ContextSize, Excerpt, HandedOver, LinesToReread,
+    Omission, ShownChange, excerpt_for_citation, excerpts_for_review, gather_guidance, is_guide,
+    is_notebook, is_withheld, masked, pack,
 };
 pub use self::replies::{
-    BareReply, Claim, CollectReply, CollectorLead, CriterionAnswer, JudgeReply, RefuteReply,
-    Remarks, ReviewComment, ReviewReply, Ruling, RulingKind, SeatReply, SkillReply, object_in,
+    BareReply, Claim, CollectReply, CollectorLead, CriterionAnswer, JudgeReply, LabelReply,
+    RefuteReply, Remarks, ReviewComment, ReviewReply, Ruling, RulingKind, SeatReply, SkillReply,
+    object_in,
 };
 pub use self::role::SeatRole;
 pub use self::runner::{

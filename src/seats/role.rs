@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::replies::{
-    BareReply, CollectReply, JudgeReply, RefuteReply, ReviewReply, SkillReply, claims_a_blocker,
-    grades_as_severities, object_in,
+    BareReply, CollectReply, JudgeReply, LabelReply, RefuteReply, ReviewReply, SkillReply,
+    claims_a_blocker, grades_as_severities, object_in,
 };
 
 /// What a seat does, and so what its reply must be.
@@ -25,6 +25,8 @@ pub enum SeatRole {
     Bare,
     /// Says which of a review's comments match which labels, for `eval`.
     Judge { labels: usize, comments: usize },
+    /// Says whether a commit brought in the bug that a later one fixes, for `eval --mine`.
+    Label,
 }
 
 impl SeatRole {
@@ -36,6 +38,7 @@ impl SeatRole {
             Self::Refute { .. } => "refute",
             Self::Bare => "bare",
             Self::Judge { .. } => "judge",
+            Self::Label => "label",
         }
     }
 
@@ -58,6 +61,9 @@ impl SeatRole {
                 SkillReply::deserialize(&reply).map_err(|error| error.to_string())?;
                 return Ok(reply);
             }
+            Self::Label => {
+                parse::<LabelReply>(object)?;
+            }
             Self::Bare => {
                 parse::<BareReply>(object)?;
             }
@@ -79,6 +85,7 @@ impl SeatRole {
             Self::Refute { .. } => &["rulings"],
             Self::Bare => &["comments"],
             Self::Judge { .. } => &["matches"],
+            Self::Label => &["labels"],
         }
     }
 }

@@ -17,7 +17,8 @@ use crate::config::Config;
 use crate::record::{Contract, Rejected};
 use crate::seats::prompts::{self, RulesBriefing};
 use crate::seats::{
-    AnsweredTask, Claim, ReplySource, SeatTask, ShownChange, SkillReply, pack, read_files,
+    AnsweredTask, Claim, ContextSize, Excerpt, ReplySource, SeatTask, ShownChange, SkillReply,
+    pack, read_files,
 };
 use crate::skills::{Inspection, Kind, NotReviewed};
 use crate::vet::{self, Anchorer, VetSubject, Vetted};
@@ -106,6 +107,7 @@ pub(super) fn ask_seats(
             rules,
             shared: &material.shared,
             budget: material.budget,
+            context: ContextSize::WholeFiles,
             refute: config.refute,
             earlier: None,
         });
@@ -158,7 +160,8 @@ impl<'a> PackageMaterial<'a> {
         let mut files = self.shown.files();
         files.sort_by_key(|annotated| annotated.file.path.contains('/'));
         let mut tasks = Vec::new();
-        for bundle in pack(&files, self.budget) {
+        let excerpts = files.into_iter().map(Excerpt::whole).collect();
+        for bundle in pack(excerpts, self.budget) {
             let task = SeatTask::reviewer(format!("review-{name:.40}"), &self.shown, bundle);
             tasks.push(SeatTask { subject, ..task });
         }

@@ -1,11 +1,10 @@
 //! Finds the vocabulary's cues in a file's path, imports and changed lines, in one pass.
 //!
 //! Each line is cut into the words of its names, and each word is looked up in a table of the cues
-//! that start with it. A strong cue counts alone. A weak one needs another cue of its topic in the
-//! same file.
+//! that start with it. A strong cue counts alone. A weak one needs a strong one of its topic in the
+//! same file, or two more weak ones. A word in a sentence is no sign of a sensitive surface.
 //!
-//! Comments and imports are known only by how a line starts. So a cue in a trailing comment or in a
-//! string counts as code.
+//! Comments and imports are known only by how a line starts, and a sentence by a run of plain words.
 
 use std::sync::LazyLock;
 
@@ -19,6 +18,8 @@ const MAX_SHORT_FILE_LINES: u32 = 200;
 const IMPORT_LINES: usize = 40;
 /// The most bytes that are not letters between two words of a cue.
 const MAX_GAP: usize = 2;
+/// How many different weak cues of one topic a file needs, if it has no strong one.
+const MIN_WEAK_CUES: usize = 3;
 /// The size of the hash table of cues.
 const SLOTS: usize = 4096;
 
@@ -39,7 +40,7 @@ pub struct CueHit {
 enum CueStrength {
     /// It is enough alone.
     Strong,
-    /// It needs another cue of the same topic.
+    /// It needs other cues of the same topic.
     Weak,
 }
 
@@ -78,10 +79,11 @@ pub fn hits(file: &FileChange) -> Vec<CueHit> {
         .collect()
 }
 
-/// Whether a hit is strong, or has another cue of its topic beside it.
+/// Whether a hit's topic has a strong cue, or enough weak ones.
 fn counts(hit: &CueHit, all: &[CueHit]) -> bool {
-    let supports = |other: &CueHit| other.topic == hit.topic && other.cue != hit.cue;
-    hit.strength == CueStrength::Strong || all.iter().any(supports)
+    let of_topic = || all.iter().filter(|other| other.topic == hit.topic);
+    of_topic().any(|other| other.strength == CueStrength::Strong)
+        || of_topic().count() >= MIN_WEAK_CUES
 }
 
 fn scan_changed_lines(hits: &mut Vec<CueHit>, file: &FileChange, side: Side) {
@@ -115,12 +117,36 @@ fn scan(hits: &mut Vec<CueHit>, text: &str, searched: SearchedText, line: Option
         for cue in index.candidates(word) {
             if cue.matches(word, after)
                 && let Some(strength) = cue.strength_in(searched)
+                && !is_stray(cue, searched, text, text.len() - rest.len() + start)
             {
                 record(hits, cue, strength, line);
             }
         }
         rest = after;
     }
+}
+
+/// Whether a surface's cue at `offset` is only a word in a trailing comment, a message or a docstring.
+fn is_stray(cue: &Cue, searched: SearchedText, line: &str, offset: usize) -> bool {
+    /// No language has this many plain words in a row round a name that it uses.
+    const MIN_SENTENCE_WORDS: usize = 4;
+
+    if !matches!(
+        (cue.topic, searched),
+        (CueTopic::Surface(_), SearchedText::ChangedCode)
+    ) {
+        return false;
+    }
+    let (before, after) = line.split_at(offset);
+    let is_in_sentence = |letter: char| letter.is_alphabetic() || matches!(letter, ' ' | '-');
+    let start = before.trim_end_matches(is_in_sentence).len();
+    let rest = after.trim_start_matches(is_in_sentence);
+    let words = line[start..line.len() - rest.len()].split_whitespace();
+    // In `public static boolean isAdmin(`, the last word is a name.
+    let is_name = rest.starts_with(['(', '=', '{', '<', ';', '_']);
+    before.contains(" // ")
+        || before.contains(" # ")
+        || (words.count() >= MIN_SENTENCE_WORDS && !is_name)
 }
 
 /// Adds a hit. A cue that was found before keeps its first line, and the greater strength.

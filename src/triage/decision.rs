@@ -16,7 +16,8 @@ use crate::record::Tier;
 pub struct Triage {
     pub tier: Tier,
     pub tier_reason: String,
-    /// The lines added plus those removed, in authored files that were not deleted whole.
+    /// The lines added plus those removed, in authored files that are no test data and were not
+    /// deleted whole.
     pub changed_lines: usize,
     pub band: SizeBand,
     pub shapes: Vec<ChangeShape>,

@@ -2,7 +2,7 @@
 
 use super::cues::{self, CueHit};
 use super::manifest::{self, DependencyChange};
-use super::paths::FileRole;
+use super::paths::{FileRole, is_test_data};
 use crate::code::change::{Change, ChangeKind, FileChange, FileClass, Side};
 use crate::code::parallel::map_on_cores;
 
@@ -67,9 +67,10 @@ fn role_of(change: &FileChange) -> FileRole {
     FileRole::from_path(&change.path)
 }
 
-/// The lines added plus those removed. A file that is deleted whole takes no reading.
+/// The lines added plus those removed. A file that is deleted whole takes no reading, and nor does
+/// test data.
 fn counted_lines(change: &FileChange) -> usize {
-    if change.kind() == ChangeKind::Deleted {
+    if change.kind() == ChangeKind::Deleted || is_test_data(change) {
         return 0;
     }
     change

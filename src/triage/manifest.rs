@@ -22,6 +22,11 @@ struct DependencyLine<'a> {
     package: &'a str,
 }
 
+/// Whether the name is that of a file which declares dependencies.
+pub fn is_manifest(path: &str) -> bool {
+    ManifestFormat::from_path(path).is_some()
+}
+
 /// What changed in a file's dependencies. It is `None` unless the file is a manifest and a
 /// declaration in it changed.
 pub fn dependency_change(file: &FileChange) -> Option<DependencyChange> {

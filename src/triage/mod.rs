@@ -29,10 +29,10 @@ mod tier;
 mod vocabulary;
 
 pub use self::decision::Triage;
-pub use self::facts::SizeBand;
+pub use self::facts::{MAX_SMALL_LINES, SizeBand};
 pub use self::lens::Lens;
-pub use self::paths::pair_key;
-pub use self::plan::{PlannedSeat, SeatJob};
+pub use self::paths::{is_test_data, pair_key};
+pub use self::plan::{PlannedSeat, ReviewFocus, SeatJob};
 pub use self::tier::TierCap;
 
 use self::domain::{Domain, FileGroup};

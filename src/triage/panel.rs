@@ -18,12 +18,13 @@ impl Triage {
     /// two more for security. The collectors stay.
     pub fn seat_panel(&mut self) {
         let reviewers = self.seats.iter().filter(|seat| seat.job == SeatJob::Review);
-        let paths: Vec<String> = reviewers.flat_map(|seat| seat.paths.clone()).collect();
+        let mut paths: Vec<String> = reviewers.flat_map(|seat| seat.paths.clone()).collect();
+        paths.sort();
+        paths.dedup();
         if paths.is_empty() {
             return;
         }
-        self.seats
-            .retain(|seat| matches!(seat.job, SeatJob::Collect | SeatJob::CollectSecurity));
+        self.seats.retain(|seat| seat.job.collects());
         self.add_pair("reviewer", SeatJob::Review, &paths);
         if !self.surfaces.is_empty() {
             self.add_pair("security", SeatJob::ReviewSecurity, &paths);
@@ -36,6 +37,7 @@ impl Triage {
                 name: format!("{name}-{number}"),
                 job,
                 paths: paths.to_vec(),
+                focus: None,
                 peer: Some(number),
             });
         }

@@ -1,8 +1,9 @@
 //! What a path says about its file.
 
-use crate::code::change::is_source_path;
+use super::manifest::is_manifest;
+use crate::code::change::{FileChange, Side, is_source_path};
 use crate::code::syntax::is_test_path;
-use crate::code::text::{WordList, extension_of, file_name, words_and_numbers};
+use crate::code::text::{FIXTURE_FOLDERS, WordList, extension_of, file_name, words_and_numbers};
 
 /// The name of the stack of JavaScript, TypeScript and their frameworks.
 pub const JAVASCRIPT: &str = "javascript";
@@ -111,6 +112,39 @@ fn is_asset(path: &str) -> bool {
     const TRANSLATION_FOLDERS: WordList =
         WordList("i18n l10n lang langs locale locales translations");
     EXTENSIONS.has_any_case(extension_of(path)) || TRANSLATION_FOLDERS.has_folder_of(path)
+}
+
+/// Whether a file is a snapshot, or other data that tests read or compare with. Source never is,
+/// wherever it lies, and nor is a file that was something else before a rename.
+pub fn is_test_data(file: &FileChange) -> bool {
+    let is_script = |side| {
+        file.text(side)
+            .is_some_and(|text| text.as_str().starts_with("#!"))
+    };
+    is_test_data_path(&file.path)
+        && file.old_path().is_none_or(is_test_data_path)
+        && !is_script(Side::Head)
+}
+
+fn is_test_data_path(path: &str) -> bool {
+    const SNAPSHOT_EXTENSIONS: WordList = WordList("ambr approved golden snap snapshot");
+    const DATA_FOLDERS: WordList = WordList(
+        "__snapshots__ baselines cassettes golden goldens snapshots test-data test-fixtures",
+    );
+    const TEST_FOLDERS: WordList = WordList("test tests __tests__");
+    const DATA_EXTENSIONS: WordList =
+        WordList("csv expected har json jsonl log ndjson out stderr stdout svg tsv txt xml");
+
+    if is_source_path(path) || is_manifest(path) || instructs_a_model(path) {
+        return false;
+    }
+    let extension = extension_of(path);
+    let is_in = |folders: WordList| folders.has_folder_of(path);
+    let is_among_tests = is_in(TEST_FOLDERS) || is_in(DATA_FOLDERS);
+    SNAPSHOT_EXTENSIONS.has_any_case(extension)
+        || is_in(FIXTURE_FOLDERS)
+        || (is_in(DATA_FOLDERS) && path.to_ascii_lowercase().contains("test"))
+        || (is_among_tests && DATA_EXTENSIONS.has_any_case(extension))
 }
 
 /// Whether a model obeys this file. Such prose is behaviour, and not documentation.

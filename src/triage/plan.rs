@@ -10,8 +10,6 @@ use crate::record::Tier;
 const MAX_DEFAULT_REVIEWERS: usize = 2;
 /// The most reviewers of the deep tier.
 const MAX_DEEP_REVIEWERS: usize = 3;
-/// How many reviewers of the deep tier share one domain that is not too large.
-const DEEP_REVIEWERS_OF_ONE_DOMAIN: usize = 2;
 
 /// One reading that a review asks for.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -19,7 +17,11 @@ pub struct PlannedSeat {
     /// The name, as `DOMAIN-JOB`. It is unique in the plan, and made of `a-z`, `0-9` and `-`.
     pub name: String,
     pub job: SeatJob,
+    /// The files that it answers for, sorted. A reviewer is shown the rest of the change too.
     pub paths: Vec<String>,
+    /// Where it starts, if another general reviewer has the same files.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub focus: Option<ReviewFocus>,
     /// On a panel, which one of a pair it is.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub peer: Option<u32>,
@@ -34,15 +36,30 @@ pub enum SeatJob {
     Collect,
     /// Gathers leads on security alone.
     CollectSecurity,
-    /// Reads files whole. Each authored text file has exactly one such seat, or a panel's two.
+    /// Reads the change for any defect. Each authored text file has at least one such seat.
     Review,
-    /// Reads the same files again, for security alone.
+    /// Reads the same files again, starting from security. On a panel it reads for that alone.
     ReviewSecurity,
-    /// Looks for security problems between the other seats' files.
+    /// Reads the whole change for security alone.
     CrossSecurity,
 }
 
+/// Where one of two reviewers of the same files starts, so that they do not read alike.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum ReviewFocus {
+    /// The unchanged code that relied on the old behaviour.
+    Dependents,
+    /// The new code, on unusual input and when things fail.
+    Corners,
+}
+
 impl SeatJob {
+    /// Whether the job gives leads, and not findings.
+    pub fn collects(self) -> bool {
+        matches!(self, Self::Collect | Self::CollectSecurity)
+    }
+
     /// The job as it is spelt in a seat's name.
     pub fn name(self) -> &'static str {
         self.into()
@@ -69,24 +86,28 @@ pub fn seats(tier: Tier, facts: &ChangeFacts, groups: &[FileGroup]) -> Vec<Plann
     }
 }
 
-/// Collectors, then reviewers who share the files, then one seat that looks across them.
+/// Collectors, then a reviewer for each domain or two for a single one, then a seat for security.
 fn deep_seats(facts: &ChangeFacts, groups: &[FileGroup], all: &FileGroup) -> Vec<PlannedSeat> {
-    let parts = if groups.len() > 1 {
-        at_most(MAX_DEEP_REVIEWERS, groups)
-    } else if facts.band == SizeBand::TooLarge {
-        split(all, MAX_DEEP_REVIEWERS)
-    } else {
-        split(all, DEEP_REVIEWERS_OF_ONE_DOMAIN)
-    };
-    let mut seats = if groups.len() == 1 || facts.band == SizeBand::Small {
+    let domains = at_most(MAX_DEEP_REVIEWERS, groups);
+    let mut seats = if domains.len() == 1 || facts.band == SizeBand::Small {
         vec![
             seat(all, SeatJob::Collect),
             seat(all, SeatJob::CollectSecurity),
         ]
     } else {
-        seat_for_each(&parts, SeatJob::Collect)
+        seat_for_each(&domains, SeatJob::Collect)
     };
-    seats.extend(seat_for_each(&parts, SeatJob::Review));
+    if domains.len() == 1 {
+        for (number, focus) in (1..).zip([ReviewFocus::Dependents, ReviewFocus::Corners]) {
+            seats.push(PlannedSeat {
+                name: format!("{}-{number}-{}", all.name, SeatJob::Review.name()),
+                focus: Some(focus),
+                ..seat(all, SeatJob::Review)
+            });
+        }
+    } else {
+        seats.extend(seat_for_each(&domains, SeatJob::Review));
+    }
     if facts.is_large() || facts.is_sensitive() {
         seats.push(seat(all, SeatJob::CrossSecurity));
     }
@@ -98,6 +119,7 @@ fn seat(group: &FileGroup, job: SeatJob) -> PlannedSeat {
         name: format!("{}-{}", group.name, job.name()),
         job,
         paths: group.paths(),
+        focus: None,
         peer: None,
     }
 }
@@ -125,43 +147,4 @@ fn at_most<'a>(count: usize, groups: &[FileGroup<'a>]) -> Vec<FileGroup<'a>> {
     let mut kept = largest.to_vec();
     kept.push(joined("other", rest));
     kept
-}
-
-/// Splits a group into at most `count` runs of neighbouring paths, of about equal size. None is
-/// empty.
-fn split<'a>(group: &FileGroup<'a>, count: usize) -> Vec<FileGroup<'a>> {
-    let count = count.min(group.units.len());
-    if count <= 1 {
-        return vec![group.clone()];
-    }
-    // A file with no changed line still takes some reading.
-    let weights: Vec<usize> = group
-        .units
-        .iter()
-        .map(|unit| unit.changed_lines() + 1)
-        .collect();
-    let mut parts = Vec::new();
-    let mut start = 0;
-    for number in 1..=count {
-        let end = start + first_part_length(&weights[start..], count - number);
-        parts.push(FileGroup {
-            name: format!("{}-{number}", group.name),
-            units: group.units[start..end].to_vec(),
-        });
-        start = end;
-    }
-    parts
-}
-
-/// How many of the weights make a fair first part, leaving at least one for each later part.
-fn first_part_length(weights: &[usize], later_parts: usize) -> usize {
-    let fair_share = weights.iter().sum::<usize>() / (later_parts + 1);
-    let mut length = 1;
-    let mut taken = weights[0];
-    // The next one is taken if at least half of it fits.
-    while length < weights.len() - later_parts && taken + weights[length] / 2 <= fair_share {
-        taken += weights[length];
-        length += 1;
-    }
-    length
 }

@@ -198,7 +198,7 @@ fn each_surface_is_found_and_says_what_matched() {
         ),
         (
             "a.py",
-            "store(password, token)\n",
+            "store(password, token)\nend(session)\n",
             "authentication (password in a.py:1)",
         ),
         (
@@ -279,6 +279,14 @@ fn innocent_words_raise_no_alarm() {
         ("tests/test_a.py", "login(password)\n"),
         ("login.css", "a {}\n"),
         ("Makefile", "x\n"),
+        ("lexer.py", "token = session.next()\n"),
+        ("git.py", "fetch(origin, proxy)\n"),
+        ("a.py", "x = 1  # unlike oauth\n"),
+        ("a.go", "log(\"the server may rate limit these calls\")\n"),
+        (
+            "a.py",
+            "def f():\n    '''\n    Only an authorized user sees it.\n",
+        ),
     ] {
         assert_eq!(inferred(&[added(path, text)]).surfaces, [], "{path}");
     }
@@ -415,7 +423,7 @@ proptest! {
     #![proptest_config(crate::testing::seeded())]
 
     #[test]
-    fn every_file_has_one_reviewer_at_every_tier(
+    fn every_file_has_a_reviewer_at_every_tier(
         files in prop::collection::btree_map(
             "(a/|é/|tests/|server/){0,2}(test_)?[a-c]\\.(py|go|ts|tsx|rs|md)|Cargo.toml",
             ("[a-zA-Z é\"(\\[#-]{0,20}\n", 1..400_usize),
@@ -425,11 +433,12 @@ proptest! {
         let paths: Vec<String> = files.keys().cloned().collect();
         let files: Vec<_> =
             files.iter().map(|(path, (line, count))| added(path, &line.repeat(*count))).collect();
-        for (tier, counts) in [(Tier::Quick, 1..=1), (Tier::Default, 2..=2), (Tier::Deep, 3..=7)] {
+        for (tier, counts) in [(Tier::Quick, 1..=1), (Tier::Default, 2..=2), (Tier::Deep, 4..=7)] {
             let triage = triage_with(Some(tier), None, &files);
             let reviews = triage.seats.iter().filter(|seat| seat.job == SeatJob::Review);
             let mut read: Vec<String> = reviews.flat_map(|seat| seat.paths.clone()).collect();
             read.sort();
+            read.dedup();
             prop_assert_eq!(&read, &paths);
             let names: BTreeSet<&str> = seat_names(&triage).into_iter().collect();
             prop_assert!(names.len() == triage.seats.len() && counts.contains(&names.len()));

@@ -22,7 +22,7 @@ pub struct TopicCues {
     pub imports: &'static str,
     /// The cues that count on any changed line.
     pub text: &'static str,
-    /// Words with innocent meanings too. It takes two different ones in a file.
+    /// Words with innocent meanings too. It takes three different ones in a file.
     pub weak: &'static str,
 }
 

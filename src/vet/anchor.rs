@@ -13,11 +13,15 @@
 //! that differ only in white space are the same, even where indentation has a meaning. A paraphrase
 //! is not found, nor is a fragment of under four bytes, nor a line that a patch does not show.
 
+use std::cell::RefCell;
 use std::cmp::Reverse;
+use std::collections::HashMap;
+use std::rc::Rc;
 
 use super::compact_text::{CompactText, QuoteMatch};
-use super::quote::{exact_readings, loose_readings};
+use super::quote::{QuoteReading, exact_readings, loose_readings, notebook_readings};
 use crate::code::change::{FileChange, Lines, Side};
+use crate::seats::is_notebook;
 
 /// What the change did to a match's lines, from the least likely to be meant to the most.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -38,52 +42,80 @@ struct MatchRank {
     nearness: Reverse<u32>,
 }
 
-/// Finds exactly this quote, on either side. `hint` is the line that the model gave.
-pub(super) fn find(file: &FileChange, quote: &str, hint: Option<u32>) -> Option<QuoteMatch> {
-    let sides = sides_of(file);
-    exact_readings(quote)
-        .iter()
-        .find_map(|reading| best_match(file, &sides, reading, hint))
+/// Finds quotes in the files of one change and its head. Each file is prepared once.
+#[derive(Default)]
+pub(super) struct QuoteSearch {
+    /// The head and then the base of each file, as far as it has them, by its path.
+    prepared: RefCell<HashMap<String, Rc<[CompactText]>>>,
 }
 
-/// Finds exactly this quote, among the lines of the head alone.
-pub(super) fn find_at_head(file: &FileChange, quote: &str) -> Option<QuoteMatch> {
-    let sides = [CompactText::new(file.text(Side::Head)?, Side::Head)];
-    exact_readings(quote)
-        .iter()
-        .find_map(|reading| best_match(file, &sides, reading, None))
-}
-
-/// Finds where a quote that [`find`] does not find was most likely taken from.
-pub(super) fn find_near(file: &FileChange, quote: &str, hint: Option<u32>) -> Option<QuoteMatch> {
-    let sides = sides_of(file);
-
-    // It may leave lines out, or lack the escapes of the JSON that holds the code.
-    for reading in loose_readings(quote) {
-        if let Some(found) = best_match(file, &sides, &reading, hint) {
-            return Some(found);
-        }
+impl QuoteSearch {
+    /// Finds exactly this quote, on either side. `hint` is the line that the model gave.
+    pub fn find(&self, file: &FileChange, quote: &str, hint: Option<u32>) -> Option<QuoteMatch> {
+        let sides = self.sides_of(file);
+        readings_in(file, quote)
+            .iter()
+            .find_map(|reading| best_match(file, &sides, reading, hint))
     }
 
-    // Or it may have a few wrong characters.
-    let mut misses = Vec::new();
-    for reading in exact_readings(quote) {
-        if let [piece] = &reading[..] {
-            misses.extend(sides.iter().flat_map(|side| side.near_misses(piece)));
-        }
+    /// Finds exactly this quote, among the lines of the head alone.
+    pub fn find_at_head(&self, file: &FileChange, quote: &str) -> Option<QuoteMatch> {
+        file.text(Side::Head)?;
+        let sides = self.sides_of(file);
+        readings_in(file, quote)
+            .iter()
+            .find_map(|reading| best_match(file, &sides[..1], reading, None))
     }
-    let (closest, _) = misses
-        .into_iter()
-        .filter(|(found, _)| is_shown(file, found))
-        .max_by_key(|(found, distance)| (Reverse(*distance), rank(file, found, hint)))?;
-    Some(closest)
+
+    /// Finds where a quote that [`Self::find`] does not find was most likely taken from.
+    pub fn find_near(
+        &self,
+        file: &FileChange,
+        quote: &str,
+        hint: Option<u32>,
+    ) -> Option<QuoteMatch> {
+        let sides = self.sides_of(file);
+
+        // It may leave lines out, or lack the escapes of the JSON that holds the code.
+        for reading in loose_readings(quote) {
+            if let Some(found) = best_match(file, &sides, &reading, hint) {
+                return Some(found);
+            }
+        }
+
+        // Or it may have a few wrong characters.
+        let mut misses = Vec::new();
+        for reading in exact_readings(quote) {
+            if let [piece] = &reading[..] {
+                misses.extend(sides.iter().flat_map(|side| side.near_misses(piece)));
+            }
+        }
+        let (closest, _) = misses
+            .into_iter()
+            .filter(|(found, _)| is_shown(file, found))
+            .max_by_key(|(found, distance)| (Reverse(*distance), rank(file, found, hint)))?;
+        Some(closest)
+    }
+
+    fn sides_of(&self, file: &FileChange) -> Rc<[CompactText]> {
+        let prepare = || {
+            let sides = [Side::Head, Side::Base].into_iter();
+            sides
+                .filter_map(|side| Some(CompactText::new(file.text(side)?, side)))
+                .collect()
+        };
+        let mut prepared = self.prepared.borrow_mut();
+        Rc::clone(prepared.entry(file.path.clone()).or_insert_with(prepare))
+    }
 }
 
-fn sides_of(file: &FileChange) -> Vec<CompactText<'_>> {
-    let sides = [Side::Head, Side::Base].into_iter();
-    sides
-        .filter_map(|side| Some(CompactText::new(file.text(side)?, side)))
-        .collect()
+/// The ways in which an exact quote can stand in this file.
+fn readings_in(file: &FileChange, quote: &str) -> Vec<QuoteReading> {
+    let mut readings = exact_readings(quote);
+    if is_notebook(&file.path) {
+        readings.extend(notebook_readings(quote));
+    }
+    readings
 }
 
 /// The likeliest of the places that have all these pieces in order.
@@ -93,9 +125,20 @@ fn best_match(
     pieces: &[String],
     hint: Option<u32>,
 ) -> Option<QuoteMatch> {
-    let all = sides.iter().flat_map(|side| side.matches(pieces));
-    all.filter(|found| is_shown(file, found))
-        .max_by_key(|found| rank(file, found, hint))
+    let best_near = |lines| {
+        let all = sides.iter().flat_map(|side| side.matches(pieces, lines));
+        all.filter(|found| is_shown(file, found))
+            .max_by_key(|found| rank(file, found, hint))
+    };
+    // Added lines that start where the model says have the highest rank, so the search can end there.
+    if let Some(line) = hint
+        && let Some(found) = best_near(Lines::one(line))
+        && found.lines.first == line
+        && rank(file, &found, hint).lines == MatchedLines::Added
+    {
+        return Some(found);
+    }
+    best_near(Lines::ALL)
 }
 
 /// Whether a seat could have seen these lines. Of the base, it is shown only the removed ones.
@@ -131,7 +174,8 @@ mod tests {
     const NEW: &str = "def a():\n    return 1\n\ndef b():\n    check()\n    if x:\n        return 1\n    return 1\n";
 
     fn place(quote: &str, hint: Option<u32>) -> Option<(Side, u32, u32)> {
-        let anchor = find(&FileChange::for_test("a.py", OLD, NEW), quote, hint)?;
+        let anchor =
+            QuoteSearch::default().find(&FileChange::for_test("a.py", OLD, NEW), quote, hint)?;
         Some((anchor.side, anchor.lines.first, anchor.lines.last))
     }
 
@@ -181,7 +225,9 @@ mod tests {
     fn a_near_miss_is_matched_and_other_code_is_not() {
         let code = "def price(item, currency):\n    # In cents.\n    rate = RATES[currency]\n    return \"é\" * rate\n";
         let near = |text: &str, quote| {
-            let lines = find_near(&FileChange::for_test("a.py", "", text), quote, None)?.lines;
+            let lines = QuoteSearch::default()
+                .find_near(&FileChange::for_test("a.py", "", text), quote, None)?
+                .lines;
             Some((lines.first, lines.last))
         };
         assert_eq!(near(code, "def price(item, curency):"), Some((1, 1)));
@@ -222,13 +268,13 @@ mod tests {
             let mut quote: Vec<String> = lines[line].chars().map(String::from).collect();
             quote[at] = slip;
             let file = FileChange::for_test("f", "", &lines.join("\n"));
-            let found = find_near(&file, &quote.concat(), None).map(|anchor| anchor.lines);
+            let found = QuoteSearch::default().find_near(&file, &quote.concat(), None).map(|anchor| anchor.lines);
             prop_assert_eq!(found, Some(Lines::one(line as u32 + 1)));
         }
 
         #[test]
         fn no_quote_panics(text in "[aé€ \n]{1,60}", quote in "[aé€ \n]{0,40}") {
-            if let Some(anchor) = find_near(&FileChange::for_test("f", "", &text), &quote, None) {
+            if let Some(anchor) = QuoteSearch::default().find_near(&FileChange::for_test("f", "", &text), &quote, None) {
                 prop_assert!(anchor.lines.first <= anchor.lines.last && anchor.lines.last as usize <= text.lines().count());
             }
         }
@@ -239,7 +285,7 @@ mod tests {
             let first = from % lines.len();
             let last = (first + 2).min(lines.len() - 1);
             let file = FileChange::for_test("f", "", &lines.join("\n"));
-            let found = find(&file, &lines[first..=last].join("\r\n"), Some(99)).map(|anchor| anchor.lines);
+            let found = QuoteSearch::default().find(&file, &lines[first..=last].join("\r\n"), Some(99)).map(|anchor| anchor.lines);
             prop_assert_eq!(found, Some(Lines::new(first as u32 + 1, last as u32 + 1)));
         }
     }

@@ -3,15 +3,15 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
-use super::anchor;
+use super::anchor::QuoteSearch;
 use super::candidate::Candidate;
 use super::compact_text::QuoteMatch;
 use super::replacement::fitted;
 use crate::code::change::{Change, FileChange, Lines, Side};
 use crate::code::finding::{Finding, Location, Related, Severity, Source};
 use crate::code::syntax::{Definition, DefinitionKind, Outline};
-use crate::seats::Claim;
 use crate::seats::prompts::hints;
+use crate::seats::{Claim, is_notebook};
 
 /// The most related places that a finding keeps.
 const MAX_RELATED: usize = 5;
@@ -36,6 +36,7 @@ type ReadHead<'a> = &'a dyn Fn(&str) -> Option<FileChange>;
 pub struct Anchorer<'a> {
     change: &'a Change,
     read_head: ReadHead<'a>,
+    search: QuoteSearch,
     /// The outline of each path and side that has been parsed so far.
     outlines: BTreeMap<(String, Side), Option<Outline>>,
 }
@@ -54,6 +55,7 @@ impl<'a> Anchorer<'a> {
         Self {
             change,
             read_head: &|_| None,
+            search: QuoteSearch::default(),
             outlines: BTreeMap::new(),
         }
     }
@@ -80,15 +82,15 @@ impl<'a> Anchorer<'a> {
     /// Finds exactly this quote, in a changed file or in any other.
     pub fn locate(&self, path: &str, quote: &str) -> Option<Location> {
         self.files_as_cited(path).find_map(|file| {
-            let place = anchor::find(&file, quote, None)?;
+            let place = self.search.find(&file, quote, None)?;
             Some(Location::new(&file.path, place.side, Some(place.lines)))
         })
     }
 
     /// Finds exactly this quote, but never on lines that the change removes.
-    pub(super) fn locate_at_head(&self, path: &str, quote: &str) -> Option<Location> {
+    pub fn locate_at_head(&self, path: &str, quote: &str) -> Option<Location> {
         self.files_as_cited(path).find_map(|file| {
-            let place = anchor::find_at_head(&file, quote)?;
+            let place = self.search.find_at_head(&file, quote)?;
             Some(Location::at(&file.path, place.lines))
         })
     }
@@ -127,6 +129,8 @@ impl<'a> Anchorer<'a> {
                 candidate.hints.push(hints::FIX_IS_ALREADY_THERE.into());
             } else if found.is_exact
                 && is_changed_file
+                // A cell's code would break the JSON that holds it.
+                && !is_notebook(&file.path)
                 && let Some(replacement) = &claim.replacement
             {
                 candidate.finding.replacement = fitted(code, quote, replacement);
@@ -148,7 +152,7 @@ impl<'a> Anchorer<'a> {
     fn find(&self, claim: &Claim, quote: &str) -> Result<FoundQuote<'a>, AnchorError> {
         let mut cited = Vec::new();
         for file in self.files_as_cited(&claim.path) {
-            if let Some(place) = anchor::find(&file, quote, claim.line_hint) {
+            if let Some(place) = self.search.find(&file, quote, claim.line_hint) {
                 return Ok(FoundQuote {
                     file,
                     place,
@@ -164,7 +168,7 @@ impl<'a> Anchorer<'a> {
             return Err(AnchorError::UnknownPath);
         }
         for file in cited {
-            if let Some(place) = anchor::find_near(&file, quote, claim.line_hint) {
+            if let Some(place) = self.search.find_near(&file, quote, claim.line_hint) {
                 return Ok(FoundQuote {
                     file,
                     place,
@@ -179,7 +183,7 @@ impl<'a> Anchorer<'a> {
     fn find_in_one_changed_file(&self, quote: &str) -> Option<FoundQuote<'a>> {
         let mut only = None;
         for file in &self.change.files {
-            if let Some(place) = anchor::find(file, quote, None)
+            if let Some(place) = self.search.find(file, quote, None)
                 && place.is_whole
             {
                 if only.is_some() {

@@ -6,12 +6,17 @@ use super::merge::{are_listed_apart, merge_duplicates};
 use crate::code::finding::{Finding, Location};
 use crate::seats::prompts::hints;
 
+/// A finding's location and title.
+pub(super) type FindingIdentity = (Location, String);
+
 /// A finding whose code has been found, with what its refuter should know of it.
 #[derive(Debug, Clone)]
 pub struct Candidate {
     pub finding: Finding,
     /// What the engine's own searches show. They are for the refuter to weigh.
     pub hints: Vec<String>,
+    /// Whether an earlier round made it, so that it may have been fixed since.
+    pub is_earlier: bool,
     /// Whether it is an earlier finding whose file is gone, so that a refuter has nothing to quote.
     pub is_file_gone: bool,
     /// The blockers that were merged into it, though their seat listed them apart. If it falls, each
@@ -25,6 +30,7 @@ impl Candidate {
         Self {
             finding,
             hints: Vec::new(),
+            is_earlier: false,
             is_file_gone: false,
             merged: Vec::new(),
         }
@@ -70,17 +76,13 @@ pub(super) fn merge_candidates(candidates: Vec<Candidate>) -> Vec<Candidate> {
 }
 
 /// The parts of a finding that merging leaves as they were.
-fn identity(finding: &Finding) -> (Location, String) {
+pub(super) fn identity(finding: &Finding) -> FindingIdentity {
     (finding.location.clone(), finding.title.clone())
 }
 
-/// Whether one of the checks' findings, `known`, says the same and counts for at least as much.
-pub(super) fn restates_a_check(finding: &Finding, known: &[Finding]) -> bool {
-    known.iter().any(|check| {
-        check.location.path == finding.location.path
-            && counts_for_as_much(check, finding)
-            && are_one_defect(check, finding)
-    })
+/// Whether a check's finding says the same as a seat's, and counts for at least as much.
+pub(super) fn restates(finding: &Finding, check: &Finding) -> bool {
+    counts_for_as_much(check, finding) && are_one_defect(check, finding)
 }
 
 fn counts_for_as_much(check: &Finding, finding: &Finding) -> bool {

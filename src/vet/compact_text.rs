@@ -2,6 +2,8 @@
 
 use std::cmp::Reverse;
 
+use memchr::memmem;
+
 use crate::code::change::{Lines, Side};
 use crate::code::text::Text;
 
@@ -28,33 +30,38 @@ pub(super) struct QuoteMatch {
 }
 
 /// One side of a file without its white space.
-pub struct CompactText<'a> {
-    text: &'a Text,
+pub struct CompactText {
     side: Side,
     content: String,
     /// Where each line ends in `content`.
     line_ends: Vec<usize>,
+    /// The lines that a patch does not show, in order.
+    unknown_lines: Vec<u32>,
 }
 
-impl<'a> CompactText<'a> {
+impl CompactText {
     /// Strips the white space from `text`, which is a file's text on `side`.
-    pub fn new(text: &'a Text, side: Side) -> Self {
+    pub fn new(text: &Text, side: Side) -> Self {
         let mut content = String::with_capacity(text.as_str().len());
         let mut line_ends = Vec::new();
         for (_, line) in text.lines() {
             content.extend(line.split_whitespace());
             line_ends.push(content.len());
         }
+        let mut unknown_lines = Vec::new();
+        if !text.is_whole() {
+            unknown_lines.extend((1..=text.line_count()).filter(|&it| !text.knows(Lines::one(it))));
+        }
         Self {
-            text,
+            unknown_lines,
             side,
             content,
             line_ends,
         }
     }
 
-    /// Every place that has a record's quote as whole lines.
-    pub fn relocate(&self, quote: &str) -> Vec<Lines> {
+    /// Every place that has a record's quote as whole lines, and overlaps `near`.
+    pub fn relocate(&self, quote: &str, near: Lines) -> Vec<Lines> {
         // A record cuts a long line short, and marks the cut.
         let before_cut = match quote.split_once("…\n") {
             Some((before, _)) => Some(before),
@@ -64,23 +71,27 @@ impl<'a> CompactText<'a> {
         if piece.is_empty() {
             return Vec::new();
         }
-        self.places(&piece)
+        self.places(&piece, near)
             .into_iter()
             .filter(|place| place.is_whole || before_cut.is_some())
             .map(|place| place.lines)
             .collect()
     }
 
-    /// Every place that has these pieces in order, each on a later line than the one before.
-    pub(super) fn matches(&self, pieces: &[String]) -> Vec<QuoteMatch> {
-        let places: Vec<Vec<QuoteMatch>> = pieces.iter().map(|piece| self.places(piece)).collect();
+    /// Every place that has these pieces in order, each on a later line than the one before. Only
+    /// the pieces that overlap `near` count.
+    pub(super) fn matches(&self, pieces: &[String], near: Lines) -> Vec<QuoteMatch> {
+        let places: Vec<Vec<QuoteMatch>> = pieces
+            .iter()
+            .map(|piece| self.places(piece, near))
+            .collect();
         let Some((first_piece, later_pieces)) = places.split_first() else {
             return Vec::new();
         };
         first_piece
             .iter()
             .filter_map(|&start| extended_over(start, later_pieces))
-            .filter(|found| self.text.knows(found.lines))
+            .filter(|found| self.knows(found.lines))
             .collect()
     }
 
@@ -98,7 +109,7 @@ impl<'a> CompactText<'a> {
                     continue;
                 }
                 let distance = strsim::levenshtein(piece, code);
-                if distance <= max_typos && self.text.knows(found.lines) {
+                if distance <= max_typos && self.knows(found.lines) {
                     misses.push((found, distance));
                 }
             }
@@ -150,18 +161,40 @@ impl<'a> CompactText<'a> {
         spans
     }
 
-    /// Every place that has exactly this piece, in order.
-    fn places(&self, piece: &str) -> Vec<QuoteMatch> {
+    /// Every place that has exactly this piece and overlaps `near`, in order.
+    fn places(&self, piece: &str, near: Lines) -> Vec<QuoteMatch> {
+        let line_count = self.line_ends.len() as u32;
+        let from = self.end_of(near.first.saturating_sub(1).min(line_count));
+        let from = from.saturating_sub(piece.len());
+        let to = (self.end_of(near.last.min(line_count)) + piece.len()).min(self.content.len());
         let mut places = Vec::new();
-        for (start, _) in self.content.match_indices(piece) {
+        let mut next = from;
+        let finder = memmem::Finder::new(piece);
+        while let Some(distance) = self
+            .content
+            .as_bytes()
+            .get(next..to)
+            .and_then(|it| finder.find(it))
+        {
+            let start = next + distance;
             let end = start + piece.len();
             let is_whole = self.is_between_lines(start) && self.is_between_lines(end);
-            if is_whole || piece.len() >= MIN_FRAGMENT_BYTES {
-                let lines = Lines::new(self.line_of(start), self.line_of(end - 1));
+            let lines = Lines::new(self.line_of(start), self.line_of(end - 1));
+            if lines.overlaps(near) && (is_whole || piece.len() >= MIN_FRAGMENT_BYTES) {
                 places.push(self.match_at(lines, is_whole));
             }
+            // One that lies just outside must not hide the next, which may start within it.
+            next = if lines.overlaps(near) { end } else { start + 1 };
         }
         places
+    }
+
+    /// Whether a patch shows all of these lines.
+    fn knows(&self, lines: Lines) -> bool {
+        let next = self.unknown_lines.partition_point(|&it| it < lines.first);
+        self.unknown_lines
+            .get(next)
+            .is_none_or(|&it| it > lines.last)
     }
 
     fn match_at(&self, lines: Lines, is_whole: bool) -> QuoteMatch {

@@ -5,7 +5,8 @@
 //! 1. `placing` finds the code that the claim quotes, which makes it a candidate finding.
 //! 2. `search` holds the rest of the claim against the repository.
 //! 3. `merge` unites the candidates that describe one defect.
-//! 4. `refute` has fresh seats try to disprove each, and `ruling` decides what follows.
+//! 4. `refute` has fresh seats try to disprove each but the `low` ones, `ruling` decides what
+//!    follows, and `twins` unites those that the refuter calls one defect.
 
 mod anchor;
 mod anchorer;
@@ -20,6 +21,7 @@ mod ruling;
 mod run;
 mod search;
 mod subject;
+mod twins;
 mod vetted;
 
 pub use self::anchorer::Anchorer;

@@ -144,7 +144,13 @@ fn requote(
         return Vec::new();
     }
     let claims: Vec<&Claim> = unplaced.iter().map(|(claim, _)| claim).collect();
-    let seat = requote_seat(&claims, subject.shown, subject.shared, subject.budget);
+    let seat = requote_seat(
+        &claims,
+        subject.shown,
+        subject.shared,
+        subject.context,
+        subject.budget,
+    );
     match ask::<ReviewReply>(source, &seat) {
         Ok(reply) => reply.into_claims(&seat.name),
         Err(error) => {

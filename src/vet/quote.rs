@@ -22,19 +22,34 @@ pub(super) fn exact_readings(quote: &str) -> Vec<QuoteReading> {
 }
 
 /// The ways to read a quote that may leave out lines anywhere without saying so. Each line is a
-/// piece: as it is, and then as it would stand in a JSON string, such as a notebook's.
+/// piece: as it is, and then as it would stand in a JSON string.
 pub(super) fn loose_readings(quote: &str) -> Vec<QuoteReading> {
     let mut readings = Vec::new();
     for lines in without_margins(quote) {
         let pieces = compacted(lines);
-        let escaped = pieces
-            .iter()
-            .map(|piece| piece.replace('\\', "\\\\").replace('"', "\\\""))
-            .collect();
+        let escaped = pieces.iter().map(|piece| escaped(piece)).collect();
         readings.push(pieces);
         readings.push(escaped);
     }
     readings
+}
+
+/// The ways in which an exact quote of a notebook's cell can stand in the file: in a JSON string for
+/// each line, or in one for them all.
+pub(super) fn notebook_readings(quote: &str) -> Vec<QuoteReading> {
+    let mut readings = Vec::new();
+    for lines in without_margins(quote) {
+        let lines: Vec<String> = lines.into_iter().map(escaped).collect();
+        for between_lines in [r#"\n",""#, r"\n"] {
+            readings.push(compacted([lines.join(between_lines)]));
+        }
+    }
+    readings
+}
+
+/// Code as it stands in a JSON string, but for its white space.
+fn escaped(code: &str) -> String {
+    code.replace('\\', "\\\\").replace('"', "\\\"")
 }
 
 /// Whether a line is only dots, perhaps in a comment.

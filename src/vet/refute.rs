@@ -4,33 +4,46 @@
 //! its quote is in the code, and a blocker falls only if a second refuter agrees.
 
 use super::anchorer::Anchorer;
-use super::candidate::Candidate;
+use super::candidate::{Candidate, identity};
 use super::ruling::{Fate, VerifiedRuling, fate};
 use super::subject::VetSubject;
+use super::twins::Twins;
 use crate::code::change::{Lines, Side};
 use crate::code::finding::Location;
 use crate::code::parallel::map_on_threads;
 use crate::seats::prompts::refute::{self as prompt, RefuterMaterial};
 use crate::seats::{
-    FileSlice, RefuteReply, ReplySource, Ruling, RulingKind, Seat, SeatError, SeatRole, ask,
+    ContextSize, Excerpt, RefuteReply, ReplySource, Ruling, RulingKind, Seat, SeatError, SeatRole,
+    ask, excerpt_for_citation,
 };
 
 /// The most candidates that one refuter judges.
 const MAX_CANDIDATES: usize = 20;
-/// Rows shown on each side of a candidate whose file cannot be shown whole, widest first.
-const MARGINS: [usize; 2] = [150, 15];
+/// Rows shown on each side of a candidate whose usual context does not fit, widest first.
+const MARGINS: [usize; 2] = [15, 3];
 /// The most bytes of the change's other edits that a refuter is shown.
-const SURVEY_BYTES: usize = 12_000;
+const SURVEY_BYTES: usize = 8000;
+/// The most lines of one place that are shown, as a finding may cite a whole file.
+const MAX_CITED_LINES: u32 = 200;
 /// The top of the scale on which a refuter rates a finding.
 const MAX_WORTH: f64 = 10.0;
 
-/// How much of each candidate's file a refuter is shown: 0 is all, then each of [`MARGINS`].
+/// How much code round each candidate a refuter is shown: 0 is the usual, then each of [`MARGINS`].
 type Narrowing = usize;
 
 /// Asks refuters about one subject's candidates.
 pub(super) struct Refuter<'a> {
     pub source: &'a dyn ReplySource,
     pub subject: &'a VetSubject<'a>,
+}
+
+/// What refuters made of some candidates.
+pub(super) struct Decisions {
+    pub fates: Vec<Fate>,
+    /// The candidates that a refuter calls one defect.
+    pub twins: Twins,
+    /// Why a refuter failed, if one did.
+    pub failure: Option<SeatError>,
 }
 
 /// The first refuter of a candidate, or the second, who is asked only about a blocker that fell.
@@ -55,8 +68,8 @@ impl RefuterTurn {
 }
 
 impl<'a> Refuter<'a> {
-    /// Each candidate's fate, and why a refuter failed if one did.
-    pub fn decide(&self, mut candidates: Vec<Candidate>) -> (Vec<Fate>, Option<SeatError>) {
+    /// Has the candidates ruled on.
+    pub fn decide(&self, mut candidates: Vec<Candidate>) -> Decisions {
         candidates.sort_by(|one, other| one.finding.location.cmp(&other.finding.location));
         let mut failure = None;
         let all: Vec<&Candidate> = candidates.iter().collect();
@@ -76,15 +89,27 @@ impl<'a> Refuter<'a> {
             .into_iter();
 
         let mut fates = Vec::new();
+        let mut twins = Twins::default();
         for (candidate, first) in candidates.into_iter().zip(first_rulings) {
             let second = if first.needs_second(&candidate.finding) {
                 second_rulings.next()
             } else {
                 None
             };
+            if let VerifiedRuling::Confirmed {
+                same_as: Some(twin),
+                ..
+            } = &first
+            {
+                twins.add(identity(&candidate.finding), twin.clone());
+            }
             fates.push(fate(candidate.finding, first, second));
         }
-        (fates, failure)
+        Decisions {
+            fates,
+            twins,
+            failure,
+        }
     }
 
     /// A ruling for each candidate. `failure` keeps the first reason why one has none.
@@ -111,13 +136,18 @@ impl<'a> Refuter<'a> {
         rulings
     }
 
-    /// Cuts the candidates into runs whose files fit one seat together.
+    /// Cuts the candidates into runs whose code fits one seat together.
     fn batches<'c>(&self, mut rest: &'c [&'c Candidate]) -> Vec<&'c [&'c Candidate]> {
         let mut batches = Vec::new();
         while !rest.is_empty() {
-            let most = rest.len().min(MAX_CANDIDATES);
+            let mut excerpts = self.excerpts(&rest[..1], 0);
             let mut count = 1;
-            while count < most && self.size(&rest[..=count], 0) <= self.subject.budget {
+            while count < rest.len().min(MAX_CANDIDATES) {
+                excerpts.extend(self.excerpts(&rest[count..=count], 0));
+                excerpts = Excerpt::joined(excerpts);
+                if excerpts.iter().map(Excerpt::size).sum::<usize>() > self.subject.budget {
+                    break;
+                }
                 count += 1;
             }
             batches.push(&rest[..count]);
@@ -142,7 +172,7 @@ impl<'a> Refuter<'a> {
             Ok(rulings) => {
                 let pairs = rulings.iter().zip(batch);
                 return pairs
-                    .map(|(ruling, candidate)| Ok(self.verify(ruling, candidate)))
+                    .map(|(ruling, candidate)| Ok(self.verify(ruling, candidate, batch)))
                     .collect();
             }
             Err(error) => error,
@@ -175,14 +205,14 @@ impl<'a> Refuter<'a> {
         let subject = self.subject;
         let mut code = RefuterMaterial {
             findings: batch.iter().map(|candidate| &candidate.finding).collect(),
-            slices: self.slices(batch, narrowing),
+            excerpts: self.excerpts(batch, narrowing),
             other_edits_bytes: None,
             unchanged_bytes: subject.budget / 4,
         };
-        // An edit elsewhere may be what breaks untouched lines, or what has fixed them.
-        if batch
-            .iter()
-            .any(|candidate| self.is_untouched(&candidate.finding.location))
+        // An edit elsewhere may be what breaks untouched lines, or what has fixed a finding.
+        let is_untouched = |it: &&Candidate| self.is_untouched(&it.finding.location);
+        if subject.context == ContextSize::WithoutLookups
+            || batch.iter().any(|it| is_untouched(it) || it.is_earlier)
         {
             code.other_edits_bytes = Some(SURVEY_BYTES.min(subject.budget / 4) / (narrowing + 1));
         }
@@ -198,35 +228,42 @@ impl<'a> Refuter<'a> {
         seat
     }
 
-    /// The parts of the changed files that a batch's refuter is shown.
-    fn slices(&self, batch: &[&Candidate], narrowing: Narrowing) -> Vec<FileSlice<'a>> {
-        let slices = batch
-            .iter()
-            .filter_map(|candidate| self.slice(&candidate.finding.location, narrowing));
-        FileSlice::joined(slices)
+    /// The parts of the changed files that a batch's candidates cite.
+    fn excerpts(&self, batch: &[&Candidate], narrowing: Narrowing) -> Vec<Excerpt<'a>> {
+        let mut excerpts = Vec::new();
+        for Candidate { finding, .. } in batch {
+            excerpts.extend(self.excerpt(&finding.location, narrowing));
+            for related in &finding.related {
+                excerpts.extend(self.excerpt(&related.location, narrowing.max(1)));
+            }
+        }
+        Excerpt::joined(excerpts)
     }
 
     /// The widest view of a location that fits a seat, or else the narrowest.
-    fn slice(&self, location: &Location, narrowing: Narrowing) -> Option<FileSlice<'a>> {
+    fn excerpt(&self, location: &Location, narrowing: Narrowing) -> Option<Excerpt<'a>> {
+        let VetSubject {
+            budget, context, ..
+        } = *self.subject;
         let file = self.subject.shown.file(&location.path)?;
-        let lines = location.lines().unwrap_or(Lines::one(1));
-        let [wide, narrow] = MARGINS.map(|margin| file.around(location.side, lines, margin));
-        let mut views = [file.whole(), wide, narrow.clone()]
-            .into_iter()
-            .skip(narrowing);
-        Some(
-            views
-                .find(|view| view.size() <= self.subject.budget)
-                .unwrap_or(narrow),
-        )
+        let Some(cited) = location.lines() else {
+            let all = match context {
+                ContextSize::WholeFiles => Excerpt::whole(file),
+                _ => Excerpt::edits(file, MARGINS[1]).start(SURVEY_BYTES),
+            };
+            return Some(all.start(budget / (4 * narrowing + 1)));
+        };
+        let lines = Lines::new(cited.first, cited.last.min(cited.first + MAX_CITED_LINES));
+        let usual = excerpt_for_citation(file, location.side, lines, context);
+        let [wide, narrow] = MARGINS.map(|rows| Excerpt::around(file, location.side, lines, rows));
+        let mut views = [usual, wide, narrow.clone()].into_iter().skip(narrowing);
+        Some(views.find(|view| view.size() <= budget).unwrap_or(narrow))
     }
 
     /// About how many bytes those parts take.
     fn size(&self, batch: &[&Candidate], narrowing: Narrowing) -> usize {
-        self.slices(batch, narrowing)
-            .iter()
-            .map(FileSlice::size)
-            .sum()
+        let excerpts = self.excerpts(batch, narrowing);
+        excerpts.iter().map(Excerpt::size).sum()
     }
 
     /// Whether the code at `location` was there before the change.
@@ -249,12 +286,21 @@ impl<'a> Refuter<'a> {
 
     /// Checks a ruling's evidence. A ruling against a candidate whose quote is not in the code
     /// counts as doubt, and no more.
-    fn verify(&self, ruling: &Ruling, candidate: &Candidate) -> VerifiedRuling {
+    fn verify(
+        &self,
+        ruling: &Ruling,
+        candidate: &Candidate,
+        batch: &[&Candidate],
+    ) -> VerifiedRuling {
         let reason = &ruling.reason;
         let location = &candidate.finding.location;
         match ruling.ruling {
             RulingKind::Confirmed => VerifiedRuling::Confirmed {
                 worth: ruling.worth.map(|worth| worth.clamp(0.0, MAX_WORTH) as u8),
+                same_as: ruling
+                    .index_of_twin()
+                    .and_then(|index| batch.get(index))
+                    .map(|twin| identity(&twin.finding)),
             },
             RulingKind::Unsure => {
                 VerifiedRuling::Unsure(format!("the refuter was unsure: {reason}"))

@@ -1,15 +1,20 @@
 //! What becomes of a candidate once refuters have ruled. Vetting must be no way to a false pass.
 
+use super::candidate::FindingIdentity;
 use crate::code::finding::{Finding, Severity};
 
-/// Below this worth, a `medium` finding is only a nit.
+/// Below this worth, a `medium` finding can wait for a follow-up.
 const MIN_WORTH_FIXING: u8 = 5;
 
 /// A refuter's ruling, after the engine has checked its quote.
 #[derive(Debug, Clone, PartialEq)]
 pub(super) enum VerifiedRuling {
-    /// The finding holds. `worth` says how likely its author is to act on it, from 0 to 10.
-    Confirmed { worth: Option<u8> },
+    /// The finding holds. `worth` says how much it matters to users, from 0 to 10, and `same_as`
+    /// names another candidate with the same cause.
+    Confirmed {
+        worth: Option<u8>,
+        same_as: Option<FindingIdentity>,
+    },
     /// The finding is wrong. The text gives the reason, and the code that shows it.
     Refuted(String),
     /// The finding was as true before the change. The text gives the reason, and the old code.
@@ -58,7 +63,7 @@ fn fate_of_blocker(mut finding: Finding, first: VerifiedRuling, second: Verified
         (Predates(reason), Refuted(_) | Predates(_)) | (Refuted(_), Predates(reason)) => {
             Fate::Predates(finding, reason)
         }
-        (Confirmed { worth }, _) | (_, Confirmed { worth }) => {
+        (Confirmed { worth, .. }, _) | (_, Confirmed { worth, .. }) => {
             finding.worth = worth;
             Fate::Accepted(finding)
         }
@@ -73,7 +78,7 @@ fn fate_of_minor_finding(mut finding: Finding, ruling: VerifiedRuling) -> Fate {
         VerifiedRuling::Predates(reason) => Fate::Predates(finding, reason),
         VerifiedRuling::Unsure(reason) => Fate::Unverified(finding, reason),
         VerifiedRuling::Missing => Fate::Accepted(finding),
-        VerifiedRuling::Confirmed { worth } => {
+        VerifiedRuling::Confirmed { worth, .. } => {
             finding.worth = worth;
             // A repository's rule fixes the severity of whatever breaks it.
             let is_under_a_rule = finding.details.rule.is_some();
@@ -97,7 +102,10 @@ mod tests {
             VerifiedRuling::Predates(String::new()),
         ];
         let all = [
-            VerifiedRuling::Confirmed { worth: Some(0) },
+            VerifiedRuling::Confirmed {
+                same_as: None,
+                worth: Some(0),
+            },
             against[0].clone(),
             against[1].clone(),
             VerifiedRuling::Unsure(String::new()),

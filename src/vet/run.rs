@@ -1,17 +1,18 @@
 //! The steps of vetting, in order. The review of a change and the review of skills both run them.
 
+use std::collections::BTreeSet;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use serde_json::Value;
 
-use super::candidate::{Candidate, merge_candidates, restates_a_check};
+use super::candidate::{Candidate, identity, merge_candidates, restates};
 use super::placing::place_all;
-use super::refute::Refuter;
+use super::refute::{Decisions, Refuter};
 use super::ruling::Fate;
 use super::search::search;
 use super::subject::VetSubject;
 use super::vetted::{Cleared, Vetted};
-use crate::code::finding::{Finding, Severity};
+use crate::code::finding::{Finding, LocationIndex, Severity};
 use crate::code::parallel::map_on_threads;
 use crate::record::{Contract, Note, Rejected, Stage, Unverified};
 use crate::seats::prompts::hints;
@@ -55,6 +56,9 @@ fn vet_subject(source: &dyn ReplySource, subject: &VetSubject) -> Vetted {
     // Have refuters attack what is left.
     let refuter = Refuter { source, subject };
     if subject.refute {
+        // A `low` finding holds up nothing, so to refute it would cost more than to read it.
+        let low = candidates.extract_if(.., |it| it.finding.severity == Severity::Low);
+        vetted.findings.extend(low.map(|it| it.finding));
         add_disputes(subject, &mut candidates);
         refute(&refuter, candidates, &mut vetted);
     } else {
@@ -113,13 +117,18 @@ fn merge(subject: &VetSubject, candidates: Vec<Candidate>, vetted: &mut Vetted) 
     let merged = merge_candidates(candidates);
     record_merged_away(&before, &merged, vetted);
 
+    let checks = LocationIndex::new(subject.known.iter().map(|check| &check.location));
     let mut open = Vec::new();
     for candidate in merged {
         let finding = &candidate.finding;
         if subject.is_too_old(finding) {
             vetted.record_removal(Stage::Age, finding);
             vetted.unchallenged.push(candidate.finding);
-        } else if restates_a_check(finding, subject.known) {
+        } else if checks
+            .near(&finding.location)
+            .into_iter()
+            .any(|at| restates(finding, &subject.known[at]))
+        {
             vetted.unchallenged.push(candidate.finding);
         } else {
             open.push(candidate);
@@ -130,13 +139,9 @@ fn merge(subject: &VetSubject, candidates: Vec<Candidate>, vetted: &mut Vetted) 
 
 /// Records each candidate that was there before the merge, and is not after it.
 fn record_merged_away(before: &[Candidate], after: &[Candidate], vetted: &mut Vetted) {
-    let mut kept: Vec<&Finding> = after.iter().map(|candidate| &candidate.finding).collect();
+    let mut kept: BTreeSet<_> = after.iter().map(|it| identity(&it.finding)).collect();
     for Candidate { finding, .. } in before {
-        let is_same =
-            |other: &&Finding| other.location == finding.location && other.title == finding.title;
-        if let Some(index) = kept.iter().position(is_same) {
-            kept.swap_remove(index);
-        } else {
+        if !kept.remove(&identity(finding)) {
             vetted.record_removal(Stage::Merge, finding);
         }
     }
@@ -157,7 +162,11 @@ fn add_disputes(subject: &VetSubject, candidates: &mut [Candidate]) {
 /// Settles each candidate. If one falls, the blockers that were merged into it get rulings of their own.
 fn refute(refuter: &Refuter, mut candidates: Vec<Candidate>, vetted: &mut Vetted) {
     while !candidates.is_empty() && !refuter.source.is_waiting() {
-        let (fates, failure) = refuter.decide(candidates.clone());
+        let Decisions {
+            fates,
+            twins,
+            failure,
+        } = refuter.decide(candidates.clone());
         if let Some(cause) = failure {
             let text =
                 format!("The refuter failed: {cause}. The findings that it did not judge stand.");
@@ -174,6 +183,7 @@ fn refute(refuter: &Refuter, mut candidates: Vec<Candidate>, vetted: &mut Vetted
             }
             record_fate(refuter.subject, fate, vetted);
         }
+        twins.unite(vetted);
         candidates = left_behind;
     }
 }
@@ -208,9 +218,10 @@ fn record_fate(subject: &VetSubject, fate: Fate, vetted: &mut Vetted) {
 /// Asks whether earlier findings still hold. Any that is not disproved stays outstanding.
 fn recheck(refuter: &Refuter, mut earlier: Vec<Candidate>, vetted: &mut Vetted) {
     for candidate in &mut earlier {
+        candidate.is_earlier = true;
         candidate.hints.insert(0, hints::FROM_EARLIER_ROUND.into());
     }
-    let (fates, failure) = refuter.decide(earlier);
+    let Decisions { fates, failure, .. } = refuter.decide(earlier);
     if let Some(cause) = failure {
         let text = format!(
             "The refuter failed: {cause}. The earlier findings that it did not judge stand."

@@ -4,7 +4,7 @@ use super::candidate::Candidate;
 use crate::code::change::FileChange;
 use crate::code::finding::Finding;
 use crate::seats::prompts::RulesBriefing;
-use crate::seats::{Claim, ShownChange, Toolbox};
+use crate::seats::{Claim, ContextSize, ShownChange, Toolbox};
 
 /// The claims about one change or one skill package, with all that they are held against.
 pub struct VetSubject<'a> {
@@ -21,6 +21,8 @@ pub struct VetSubject<'a> {
     pub shared: &'a str,
     /// How many bytes of code a seat has room for.
     pub budget: usize,
+    /// How much code round a candidate its refuter is shown.
+    pub context: ContextSize,
     /// Whether refuters judge the claims. It is `false` under `--no-refute`.
     pub refute: bool,
     /// The findings of the round before, in a re-review.

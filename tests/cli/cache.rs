@@ -86,7 +86,7 @@ fn a_reply_holds_only_while_what_the_seat_looked_up_does() {
 
 #[test]
 fn a_review_killed_at_any_request_resumes_from_there() {
-    for stored in 0..4 {
+    for stored in 0..5 {
         let (reached, at_request) = mpsc::channel();
         let (release, released) = mpsc::channel::<()>();
         let mut requests = 0;
@@ -115,7 +115,7 @@ fn a_review_killed_at_any_request_resumes_from_there() {
         release.send(()).unwrap();
         assert_eq!(
             panel.review(&sandbox, &args).exits(1).json()["usage"]["requests"],
-            4 - stored
+            5 - stored
         );
     }
 }

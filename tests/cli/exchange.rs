@@ -27,7 +27,11 @@ fn answer_all(waiting: &Run) {
 fn the_same_command_goes_on_stage_by_stage() {
     let sandbox = Sandbox::with_average();
     let review = || sandbox.review(&["--deep", "--exchange", "my seats"]);
-    for roles in [&["collect", "collect"][..], &["review"], &["refute"]] {
+    for roles in [
+        &["collect", "collect"][..],
+        &["review", "review"],
+        &["refute"],
+    ] {
         let waiting = review().exits(5);
         assert_eq!(waiting.column("pending", "role"), roles);
         assert_eq!(waiting.json()["waiting_for"], "replies");

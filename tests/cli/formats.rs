@@ -131,7 +131,8 @@ fn the_page_shows_the_diff_but_no_secret_or_withheld_file() {
     sandbox.commit(&[("a.py", &code), (".env", "PRIVATE_NAME=abc\n")]);
     let page = sandbox.run(&["review", "--format", "html"]).exits(1).stdout;
     assert!(
-        page.contains("<span class=keyword>import</span> visible") && page.contains("[masked:")
+        page.contains(r#"<span class="keyword">import</span> visible"#)
+            && page.contains("[masked:")
     );
     assert!(!page.contains(&token()[4..]) && !page.contains("PRIVATE_NAME"));
 }

@@ -15,6 +15,7 @@ mod cache;
 mod claims;
 mod config;
 mod context;
+mod cost;
 mod declared;
 mod disclosures;
 mod encodings;

@@ -25,7 +25,7 @@ fn each_tier_has_its_seats_and_one_defect_is_one_finding() {
     for (args, tier, counts) in [
         (&["--quick"][..], "quick", [0, 1, 1]),
         (&[], "default", [0, 2, 1]),
-        (&["--deep"], "deep", [2, 1, 1]),
+        (&["--deep"], "deep", [2, 2, 1]),
     ] {
         let panel = Panel::finding(division());
         let run = panel.review(&Sandbox::with_average(), args).exits(1);
@@ -144,7 +144,7 @@ fn a_seat_that_hangs_leaves_its_files_unreviewed_and_the_other_findings_standing
     let sandbox = Sandbox::with_average();
     sandbox.write("web/slow.ts", "export const slow = 1;\n");
     let reply = json!({"reviewed": ["stats.py"], "findings": division()});
-    let seat = format!("grep -q 'const slow' && sleep 60; echo '{reply}'");
+    let seat = format!("grep -qx web/slow.ts && sleep 60; echo '{reply}'");
     let run = sandbox
         .review(&[
             "--default",
@@ -214,7 +214,7 @@ fn a_model_that_never_finishes_is_stopped_and_the_log_says_so() {
     let run = panel
         .review(&Sandbox::with_average(), &["--quick"])
         .exits(3);
-    assert_eq!(panel.asked().len(), 14);
+    assert_eq!(panel.asked().len(), 22);
     assert!(
         run.stderr.contains("asking seat") && run.stderr.contains("never replied"),
         "{run:?}"
@@ -244,11 +244,11 @@ fn each_role_can_have_its_own_model() {
     panel
         .review(sandbox.write("stats.py", AVERAGE), &roles)
         .exits(1);
-    assert_eq!(panel.models(), ["small", "small", "m", "large"]);
+    assert_eq!(panel.models(), ["small", "small", "m", "m", "large"]);
 }
 
 #[test]
-fn only_a_reader_of_edits_under_the_pr_contract_is_asked_for_nits() {
+fn on_request_one_reader_under_the_pr_contract_is_asked_for_nits() {
     let asked_for_nits = |sandbox: &Sandbox, args: &[&str]| {
         let panel = Panel::finding(Vec::new());
         panel.review(sandbox, args).exits(0);
@@ -258,16 +258,22 @@ fn only_a_reader_of_edits_under_the_pr_contract_is_asked_for_nits() {
             .filter(|it| it.prompt.contains("each small thing"))
             .count()
     };
-    assert_eq!(asked_for_nits(&Sandbox::with_average(), &["--default"]), 1);
-    assert_eq!(asked_for_nits(&Sandbox::with_average(), &["--no-nits"]), 0);
+    assert_eq!(asked_for_nits(&Sandbox::with_average(), &[]), 0);
+    for tier in ["--quick", "--default", "--deep"] {
+        assert_eq!(
+            asked_for_nits(&Sandbox::with_average(), &[tier, "--nits"]),
+            1
+        );
+    }
     assert_eq!(
-        asked_for_nits(&Sandbox::with_average(), &["--contract", "rules"]),
+        asked_for_nits(&Sandbox::with_average(), &["--contract", "rules", "--nits"]),
         0
     );
 
     let sandbox = Sandbox::with_average();
-    sandbox.write("proofmark.toml", "nits = false\n");
-    assert_eq!(asked_for_nits(&sandbox, &["uncommitted"]), 0);
+    sandbox.write("proofmark.toml", "nits = true\n");
+    assert_eq!(asked_for_nits(&sandbox, &["uncommitted"]), 1);
+    assert_eq!(asked_for_nits(&sandbox, &["uncommitted", "--no-nits"]), 0);
 }
 
 #[test]
@@ -278,7 +284,16 @@ fn a_reader_of_an_unedited_part_is_shown_the_edit() {
     sandbox.write("long.py", code.replace("value + 7\n", "value - 7\n"));
     let panel = Panel::finding(Vec::new());
     panel
-        .review(&sandbox, &["--quick", "--context-window", "12000"])
+        .review(
+            &sandbox,
+            &[
+                "--quick",
+                "--whole-files",
+                "--nits",
+                "--context-window",
+                "12000",
+            ],
+        )
         .exits(0);
 
     let asked = panel.asked();

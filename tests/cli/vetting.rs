@@ -56,7 +56,8 @@ fn each_ruling_has_its_outcome() {
             (None, 0, 1, 1),
         ),
         ("medium", vec![ruling("refuted")], (None, 0, 1, 1)),
-        ("low", vec![ruling("unsure")], (None, 0, 1, 1)),
+        ("medium", vec![ruling("unsure")], (None, 0, 1, 1)),
+        ("low", vec![ruling("unsure")], (Some("low"), 0, 0, 0)),
         ("high", vec![trivial], (Some("high"), 0, 0, 1)),
         ("high", vec![ruling("unsure")], (Some("high"), 0, 0, 1)),
         (
@@ -176,4 +177,34 @@ fn a_checks_finding_skips_the_refuter_even_when_a_seat_repeats_it() {
         (vec!["check:swallowed-error".into()], 0)
     );
     assert!(panel.asked()[0].prompt.contains("a.py:4-5: Empty handler"));
+}
+
+#[test]
+fn the_refuter_unites_what_two_reviewers_found_but_never_one_reviewers_two() {
+    let mut at_signature = finding("stats.py", "def average(items):", "high");
+    at_signature["title"] = "Callers may pass nothing".into();
+    let both = [finding("stats.py", DIVISION, "medium"), at_signature];
+    for (is_one_each, places) in [
+        (true, &["stats.py:1"][..]),
+        (false, &["stats.py:1", "stats.py:2"]),
+    ] {
+        let both = both.clone();
+        let panel = Panel::new(move |asked| {
+            let own = usize::from(asked.prompt.contains("Start from security"));
+            let findings = if is_one_each {
+                &both[own..=own]
+            } else {
+                &both[..]
+            };
+            asked.answer(
+                findings,
+                &json!({"ruling": "confirmed", "worth": 8, "same_as": "C1"}),
+            )
+        });
+        let run = panel.review(&sandbox(), &[]).exits(1);
+        assert_eq!(run.places(), places);
+        let first = &run.json()["findings"][0];
+        assert_eq!(first["severity"], "high");
+        assert_eq!(first["related"][0]["line"] == 2, is_one_each);
+    }
 }

@@ -33,7 +33,13 @@ pub fn anywhere(input: Input) -> Vec<Secret> {
         if start > 0 && bytes[start - 1] == b'\\' && b"nrt".contains(&bytes[start]) {
             start += 1;
         }
-        let mut end = start;
+        // Most words are short. Looking back from where a long one would end passes over several.
+        let shortest = bytes.get(start..start + MIN_WORD_BYTES).unwrap_or_default();
+        if let Some(gap) = shortest.iter().rposition(|&byte| !is_in_word(byte)) {
+            start += gap + 1;
+            continue;
+        }
+        let mut end = start + shortest.len();
         while end < bytes.len() && is_in_word(bytes[end]) {
             end += 1;
         }

@@ -8,6 +8,12 @@ pub struct Lines {
 }
 
 impl Lines {
+    /// Every line of any text.
+    pub const ALL: Self = Self {
+        first: 1,
+        last: u32::MAX,
+    };
+
     /// The lines from `first` to `last`, or only `first` if `last` comes before it.
     pub fn new(first: u32, last: u32) -> Self {
         Self {
@@ -19,6 +25,11 @@ impl Lines {
     /// A single line.
     pub fn one(line: u32) -> Self {
         Self::new(line, line)
+    }
+
+    /// How many lines there are.
+    pub fn count(self) -> usize {
+        (self.last - self.first) as usize + 1
     }
 
     /// Whether the two ranges share a line.

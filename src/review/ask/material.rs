@@ -11,7 +11,7 @@ use crate::review::plan::ReviewPlan;
 use crate::review::skip::{change_for_seats, why_hidden};
 use crate::seats::prompts::review::PromptBuilder;
 use crate::seats::prompts::{RulesBriefing, requirements};
-use crate::seats::{Callers, Toolbox};
+use crate::seats::{Callees, Callers, ContextSize, Toolbox};
 
 /// The extensions of files that are reviewed as documents, and not as code.
 const PROSE_EXTENSIONS: WordList = WordList("md markdown txt rst adoc");
@@ -29,6 +29,10 @@ pub struct SeatMaterial<'a> {
     pub shared_prompt: String,
     /// How many bytes of code a seat has room for.
     pub code_bytes: usize,
+    /// How much code round the edits a reviewer is shown.
+    pub(super) reviewer_context: ContextSize,
+    /// How much code round its candidates a refuter is shown.
+    pub refuter_context: ContextSize,
     /// A line for each file that no model sees.
     hidden: Vec<String>,
     /// What a reviewer is asked besides its review.
@@ -59,9 +63,16 @@ impl<'a> SeatMaterial<'a> {
         }
         let shared_prompt =
             plan.background.shared(masker) + &loaded.requirements.shared_prompt(masker);
+        let reviewer_context = if plan.reads_whole_files {
+            ContextSize::WholeFiles
+        } else {
+            ContextSize::for_edits(plan.lookups.by_reviewers)
+        };
         Self {
             pinned,
             plan,
+            reviewer_context,
+            refuter_context: ContextSize::for_edits(plan.lookups.by_refuters),
             change: change_for_seats(&pinned.change, masker),
             check_findings,
             rules: RulesBriefing {
@@ -79,10 +90,14 @@ impl<'a> SeatMaterial<'a> {
     /// Words the prompts. With a toolbox, they name the callers of what the change alters.
     pub(super) fn prompts(&self, toolbox: Option<&Toolbox>) -> Result<PromptBuilder<'_>> {
         let config = &self.pinned.config;
-        let callers = match toolbox {
-            Some(toolbox) => Callers::find(&self.pinned.change, toolbox)?,
-            None => Callers::default(),
-        };
+        let mut callers = Callers::default();
+        let mut callees = Callees::default();
+        if let Some(toolbox) = toolbox {
+            callers = Callers::find(&self.pinned.change, &self.change, toolbox)?;
+            if !self.plan.lookups.by_reviewers {
+                callees = Callees::find(&self.change, toolbox)?;
+            }
+        }
         Ok(PromptBuilder {
             triage: &self.plan.triage,
             hidden: &self.hidden,
@@ -93,6 +108,7 @@ impl<'a> SeatMaterial<'a> {
             background: &self.plan.background,
             rules: self.rules,
             callers,
+            callees,
             masker: self.rules.masker,
             shared: &self.shared_prompt,
             side_tasks: &self.side_tasks,

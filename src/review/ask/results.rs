@@ -9,8 +9,8 @@ use crate::code::finding::Severity;
 use crate::code::text::some_of;
 use crate::record::Unverified;
 use crate::seats::{
-    AnsweredTask, Background, Claim, CollectReply, CollectorLead, Remarks, ReviewReply, SeatError,
-    SeatReply, SeatTask,
+    AnsweredTask, Background, Claim, CollectReply, CollectorLead, Excerpt, Remarks, ReviewReply,
+    SeatError, SeatReply, SeatTask,
 };
 use crate::triage::SeatJob;
 
@@ -22,8 +22,12 @@ const MAX_SUMMARIES: usize = 3;
 pub struct SeatResults {
     /// What the reviewers claim, as yet unverified.
     pub claims: Vec<Claim>,
-    /// The paths of which a reviewer was shown, and said it read, every part.
+    /// The paths of which one reviewer said that it read all that there was to show.
     pub read: BTreeSet<String>,
+    /// The paths of which reviewers were shown every line.
+    pub whole: BTreeSet<String>,
+    /// The paths that have edits of which reviewers were shown only a summary.
+    pub summarised: BTreeSet<String>,
     /// The paths whose reviewer failed, which `unverified` already declares.
     pub unreviewed: BTreeSet<String>,
     /// Each valid reply.
@@ -41,10 +45,12 @@ pub(super) struct ResultsBuilder<'a> {
     results: SeatResults,
     change: &'a Change,
     background: &'a Background,
-    summaries: Vec<String>,
-    /// For each path, whether each of its readers has read every part. A reader is known by its number
-    /// on a panel, which has two, and otherwise as `None`.
-    readers: BTreeMap<&'a str, BTreeMap<Option<u32>, bool>>,
+    /// The first summary of each bundle, after the path that the bundle starts with.
+    summaries: Vec<(&'a str, String)>,
+    /// For each path, whether each planned seat that answers for it has read every part.
+    readers: BTreeMap<&'a str, BTreeMap<&'a str, bool>>,
+    /// Whether the reviewers are a panel, each of whom must read everything.
+    is_panel: bool,
     /// The tasks that failed, by the cause.
     failures: BTreeMap<String, Vec<SeatTask<'a>>>,
 }
@@ -58,6 +64,7 @@ impl<'a> ResultsBuilder<'a> {
             background,
             summaries: Vec::new(),
             readers: BTreeMap::new(),
+            is_panel: false,
             failures: BTreeMap::new(),
         }
     }
@@ -86,9 +93,10 @@ impl<'a> ResultsBuilder<'a> {
         // Only the general review counts towards coverage; a security seat reads for one thing.
         let is_general = task.job == SeatJob::Review;
         if is_general {
-            for path in task.bundle.paths() {
+            self.is_panel |= task.peer.is_some();
+            for path in task.own_paths() {
                 let readers = self.readers.entry(path).or_default();
-                let has_read_all = readers.entry(task.peer).or_insert(true);
+                let has_read_all = readers.entry(task.reader).or_insert(true);
                 *has_read_all &= paths_read.contains(path);
             }
         }
@@ -102,7 +110,7 @@ impl<'a> ResultsBuilder<'a> {
             }
             Err(error) => {
                 if is_general {
-                    let paths = task.bundle.paths().into_iter().map(String::from);
+                    let paths = task.own_paths().into_iter().map(String::from);
                     self.results.unreviewed.extend(paths);
                 }
                 self.add_failure(task, &error);
@@ -114,9 +122,10 @@ impl<'a> ResultsBuilder<'a> {
     pub fn finish(mut self) -> SeatResults {
         self.record_paths_read();
         self.declare_failures();
-        self.summaries.truncate(MAX_SUMMARIES);
-        if !self.summaries.is_empty() {
-            self.results.summary = Some(self.summaries.join(" "));
+        let summaries = self.summaries.iter().take(MAX_SUMMARIES);
+        let summaries: Vec<&str> = summaries.map(|(_, text)| text.as_str()).collect();
+        if !summaries.is_empty() {
+            self.results.summary = Some(summaries.join(" "));
         }
         self.results
     }
@@ -134,7 +143,11 @@ impl<'a> ResultsBuilder<'a> {
                 .file(path)
                 .is_some_and(|file| !file.edits().is_empty());
             let is_missed_by_one = readers.values().any(|&has_read| !has_read);
-            if is_missed_by_one && has_edits && !self.results.unreviewed.contains(path) {
+            if self.is_panel
+                && is_missed_by_one
+                && has_edits
+                && !self.results.unreviewed.contains(path)
+            {
                 read_by_one.push(path);
             }
         }
@@ -176,11 +189,13 @@ impl<'a> ResultsBuilder<'a> {
         });
     }
 
-    /// Keeps a summary that is new. A panel's second reviewer would only say again what the first has.
-    fn add_summary(&mut self, task: &SeatTask, summary: &String) {
-        let is_second_peer = task.peer > Some(1) && !self.summaries.is_empty();
-        if !is_second_peer && !summary.trim().is_empty() && !self.summaries.contains(summary) {
-            self.summaries.push(summary.clone());
+    /// Keeps a summary that is new. A second reviewer of one bundle would only say the same again.
+    fn add_summary(&mut self, task: &SeatTask<'a>, summary: &str) {
+        let start = task.bundle.excerpts.first().map_or("", Excerpt::path);
+        let mut earlier = self.summaries.iter();
+        let is_new = !earlier.any(|(path, text)| *path == start || text == summary);
+        if is_new && !summary.trim().is_empty() {
+            self.summaries.push((start, summary.to_owned()));
         }
     }
 
@@ -211,8 +226,12 @@ impl<'a> ResultsBuilder<'a> {
         if tasks.iter().all(|task| self.is_covered_by_peer(task)) {
             return "Its peer read alone".into();
         }
-        let general = paths_of(tasks.iter().filter(|task| task.job == SeatJob::Review));
+        let mut general = paths_of(tasks.iter().filter(|task| task.job == SeatJob::Review));
         if !general.is_empty() {
+            general.retain(|&path| !self.results.read.contains(path));
+            if general.is_empty() {
+                return "Its files had one reading, and not two".into();
+            }
             return format!("Not reviewed: {}", some_of(&general));
         }
         let security = paths_of(tasks.iter().filter(|task| !task.collects()));
@@ -225,6 +244,6 @@ impl<'a> ResultsBuilder<'a> {
 
 /// Each path of these tasks once, in order.
 fn paths_of<'a: 't, 't>(tasks: impl Iterator<Item = &'t SeatTask<'a>>) -> Vec<&'a str> {
-    let paths: BTreeSet<&str> = tasks.flat_map(|task| task.bundle.paths()).collect();
+    let paths: BTreeSet<&str> = tasks.flat_map(SeatTask::own_paths).collect();
     paths.into_iter().collect()
 }

@@ -9,11 +9,15 @@ use crate::code::change::{
     Change, FileChange, FileClass, FileMode, Side, is_source_path, is_text_path,
 };
 use crate::code::syntax::Language;
-use crate::record::{Coverage, FileRecord, Note, Unverified};
+use crate::code::text::some_of;
+use crate::record::{Coverage, Extent, FileRecord, Note, Unverified};
 use crate::review::ask::SeatResults;
 use crate::review::plan::ReviewPlan;
 use crate::review::skip::SkipReason;
 use crate::seats::is_withheld;
+
+/// The reason of a file whose edits a model saw only in summary.
+const SUMMARISED: &str = "test data or a notebook's outputs, of which a model saw a summary";
 
 /// The coverage of a change, and what it leaves open.
 pub(super) struct ChangeCoverage {
@@ -29,14 +33,45 @@ pub(super) struct ModelCoverage<'a> {
     pub read: BTreeSet<&'a String>,
     /// The paths whose reviewer failed, which is already declared.
     unreviewed: &'a BTreeSet<String>,
+    /// The paths of which it was shown every line.
+    whole: BTreeSet<&'a String>,
+    /// The paths that have edits of which it was shown only a summary.
+    summarised: BTreeSet<&'a String>,
 }
 
 impl<'a> ModelCoverage<'a> {
     /// Joins what this round's seats read to what the plan took from the round before.
     pub fn new(results: &'a SeatResults, plan: &'a ReviewPlan) -> Self {
-        Self {
+        let mut coverage = Self {
             read: results.read.iter().chain(plan.settled_files()).collect(),
             unreviewed: &results.unreviewed,
+            whole: results.whole.iter().collect(),
+            summarised: results.summarised.iter().collect(),
+        };
+        // What the round before left out is still unread, unless this one showed the whole file.
+        for file in plan.earlier.iter().flat_map(|round| &round.review.files) {
+            let Some(reread) = plan.reread.get(&file.path) else {
+                continue;
+            };
+            if file.coverage.reason() == Some(SUMMARISED) && !results.whole.contains(&file.path) {
+                coverage.summarised.insert(&file.path);
+            }
+            if reread.is_empty() && file.extent == Some(Extent::Whole) {
+                coverage.whole.insert(&file.path);
+            }
+        }
+        coverage
+    }
+
+    /// How much of a file it was shown, if it read that.
+    fn extent(&self, file: &FileChange) -> Option<Extent> {
+        let path = &file.path;
+        if !self.read.contains(path) {
+            None
+        } else if self.whole.contains(path) && !self.summarised.contains(path) && file.is_whole() {
+            Some(Extent::Whole)
+        } else {
+            Some(Extent::Changes)
         }
     }
 }
@@ -73,7 +108,8 @@ pub(super) fn account(
         {
             notes.push(Note::new(format!("{path}: {gap}.")));
         }
-        files.push(file_record(file, coverage));
+        let extent = model.and_then(|model| model.extent(file));
+        files.push(file_record(file, coverage, extent));
     }
 
     if shortfalls.is_empty() && are_all_skipped(&files) {
@@ -81,6 +117,7 @@ pub(super) fn account(
             shortfalls.push((Shortfall::AllSkipped, &file.path));
         }
     }
+    notes.extend(extent_note(&files));
     if let Some(note) = encoding_note(change) {
         notes.push(note);
     }
@@ -89,6 +126,20 @@ pub(super) fn account(
         unverified: shortfall::declare(&shortfalls),
         notes,
     }
+}
+
+/// The note that names the files of which a model read the edits, but not every line.
+fn extent_note(files: &[FileRecord]) -> Option<Note> {
+    let paths: Vec<&str> = files
+        .iter()
+        .filter(|file| file.coverage == Coverage::Read && file.extent == Some(Extent::Changes))
+        .map(|file| file.path.as_str())
+        .collect();
+    if paths.is_empty() {
+        return None;
+    }
+    let text = format!("Read round the edits, and not whole: {}.", some_of(&paths));
+    Some(Note::about(Note::DEPTH, text))
 }
 
 /// Whether no file was reviewed.
@@ -112,7 +163,7 @@ pub(super) fn adds_unparsed_code(file: &FileChange) -> bool {
         && Language::of_code(&file.path, text).is_none()
 }
 
-fn file_record(file: &FileChange, coverage: Coverage) -> FileRecord {
+fn file_record(file: &FileChange, coverage: Coverage, extent: Option<Extent>) -> FileRecord {
     FileRecord {
         path: file.path.clone(),
         old_path: file.old_path().map(Into::into),
@@ -120,6 +171,7 @@ fn file_record(file: &FileChange, coverage: Coverage) -> FileRecord {
         added: file.changed_lines(Side::Head).count(),
         removed: file.changed_lines(Side::Base).count(),
         coverage,
+        extent,
     }
 }
 
@@ -149,6 +201,9 @@ fn cover(
                 return (coverage, None);
             }
             return (coverage, Some(Shortfall::Unread));
+        }
+        if was_read && model.summarised.contains(&file.path) {
+            return (Coverage::Partial(SUMMARISED.into()), None);
         }
     }
     if !file.is_whole() {

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use super::markers;
 use super::sources::FindingSources;
 use crate::code::error::Result;
-use crate::code::finding::{Finding, Fingerprints};
+use crate::code::finding::{Finding, Fingerprints, Severity};
 use crate::history::{Tracer, quote};
 use crate::record::{AcceptedFinding, Note, Review};
 use crate::vet::merge_duplicates;
@@ -56,7 +56,12 @@ pub(super) fn accept(findings: Vec<Finding>, review: &mut Review, tracer: &Trace
 /// Puts the worst first, and numbers them.
 pub(super) fn rank(findings: &mut [AcceptedFinding]) {
     findings.sort_by_key(|accepted| {
-        let worth = accepted.finding.worth.unwrap_or(UNJUDGED_WORTH);
+        let finding = &accepted.finding;
+        // What its reviewer called `low` comes after what only a refuter did.
+        let is_own_low = finding.severity == Severity::Low && finding.source.is_seat();
+        let worth = finding
+            .worth
+            .unwrap_or(if is_own_low { 0 } else { UNJUDGED_WORTH });
         Reverse((accepted.severity(), worth))
     });
     for (number, accepted) in (1..).zip(findings) {

@@ -21,6 +21,7 @@ pub(super) fn on_run(
     notes.extend_from_slice(&loaded.pinned.notes);
     if let Some(model) = sources.from_model {
         notes.extend(on_seats(model, plan));
+        notes.extend(on_guidance(loaded, plan));
         if model.spent.can_resume {
             notes.push(Note::resume(&request.command));
         }
@@ -37,6 +38,18 @@ pub(super) fn on_run(
         notes.push(Note::new(text));
     }
     notes
+}
+
+/// The note that names the guides which were too long to show in full.
+fn on_guidance(loaded: &LoadedReview, plan: &ReviewPlan) -> Option<Note> {
+    let files = loaded.pinned.change.files.iter();
+    let paths: Vec<&str> = files.map(|file| file.path.as_str()).collect();
+    let cut = plan.background.guides_cut_short(&paths);
+    let text = format!(
+        "Guidance that was too long to show in full: {}.",
+        some_of(&cut)
+    );
+    (!cut.is_empty()).then(|| Note::new(text))
 }
 
 /// The notes of vetting, how deeply the seats read, and what they ask of a loop's Editor.

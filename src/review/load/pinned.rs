@@ -13,7 +13,7 @@ use crate::git::{ConfigSource, PinnedTrees, Repo};
 use crate::history::Tracer;
 use crate::process::{Cancel, Progress};
 use crate::record::Note;
-use crate::seats::{Background, Guidance, SeatContext, Toolbox};
+use crate::seats::{Background, SeatContext, Toolbox, gather_guidance};
 use crate::store::{Saving, Store};
 
 /// The bytes under review, read once, and the settings and rules that they are held to.
@@ -133,13 +133,10 @@ impl PinnedChange {
         };
         let commit_messages = self.commit_messages()?;
         let changed: Vec<&str> = paths_of(&self.change).collect();
-        let paths = Guidance::candidates(source.paths(repo)?, &changed);
-        let texts = source.read(repo, &paths)?;
-        let files = paths.into_iter().zip(texts);
-        let files = files.filter_map(|(path, text)| Some((path, text?.as_str().to_owned())));
+        let read = |paths: &[String]| source.read(repo, paths);
         Ok(Background {
             commit_messages,
-            guidance: Guidance::among(files, &changed),
+            guidance: gather_guidance(&source.paths(repo)?, &changed, &read)?,
         })
     }
 }

@@ -18,9 +18,9 @@ const MAX_MESSAGE_BYTES: usize = 4000;
 const MESSAGE_FRAME_BYTES: usize = 8;
 
 /// The room for the documents under one heading.
-const GUIDANCE_BYTES: usize = 24 << 10;
+const GUIDANCE_BYTES: usize = 16 << 10;
 /// Less of a document than this says nothing.
-const MIN_DOCUMENT_BYTES: usize = 3 << 10;
+const MIN_DOCUMENT_BYTES: usize = 1 << 10;
 const MAX_DOCUMENTS: usize = GUIDANCE_BYTES / MIN_DOCUMENT_BYTES;
 const MAX_LINE_CHARS: usize = 2000;
 
@@ -33,6 +33,14 @@ pub struct Background {
     pub guidance: Vec<Guidance>,
 }
 
+/// Some documents as a part of a prompt.
+#[derive(Default)]
+struct GuidanceSection<'a> {
+    text: String,
+    /// The documents that did not fit, in whole or in part.
+    cut_short: Vec<&'a Guidance>,
+}
+
 impl Background {
     /// What every seat is told: the guidance for every file, and the commit messages.
     pub fn shared(&self, masker: &Masker) -> String {
@@ -42,12 +50,12 @@ impl Background {
     /// The guidance that holds for every file.
     pub fn universal(&self, masker: &Masker) -> String {
         let documents = self.universal_documents();
-        documents_section(headings::PROJECT_GUIDANCE, &documents, masker)
+        documents_section(headings::PROJECT_GUIDANCE, &documents, masker).text
     }
 
     /// The nested guidance and the specs for some changed files, closest first.
     pub fn for_paths(&self, paths: &[&str], masker: &Masker) -> String {
-        documents_section(headings::FILE_GUIDANCE, &self.documents_for(paths), masker)
+        documents_section(headings::FILE_GUIDANCE, &self.documents_for(paths), masker).text
     }
 
     /// The paths of the documents that a seat for these files is shown.
@@ -56,6 +64,18 @@ impl Background {
         let specific = self.documents_for(paths).into_iter().take(MAX_DOCUMENTS);
         let shown = universal.chain(specific);
         shown.map(|document| document.path.clone()).collect()
+    }
+
+    /// The paths of the guides of which a seat for these files is not shown everything.
+    pub fn guides_cut_short(&self, paths: &[&str]) -> Vec<String> {
+        let mut cut = Vec::new();
+        for documents in [self.universal_documents(), self.documents_for(paths)] {
+            cut.extend(documents_section("", &documents, &Masker::default()).cut_short);
+        }
+        cut.retain(|document| document.is_for_reviewers());
+        let mut paths: Vec<String> = cut.iter().map(|document| document.path.clone()).collect();
+        paths.dedup();
+        paths
     }
 
     fn universal_documents(&self) -> Vec<&Guidance> {
@@ -104,13 +124,18 @@ fn message_row(message: &str, max_bytes: usize) -> String {
 }
 
 /// The first few documents under `heading`, masked and cut to fit; empty if there are none.
-fn documents_section(heading: &str, documents: &[&Guidance], masker: &Masker) -> String {
+fn documents_section<'a>(
+    heading: &str,
+    documents: &[&'a Guidance],
+    masker: &Masker,
+) -> GuidanceSection<'a> {
     if documents.is_empty() {
-        return String::new();
+        return GuidanceSection::default();
     }
     let (shown, left_out) = documents.split_at(documents.len().min(MAX_DOCUMENTS));
     let equal_share = GUIDANCE_BYTES / shown.len();
     let mut text = format!("{heading}\n");
+    let mut cut_short = Vec::new();
     for (index, document) in shown.iter().enumerate() {
         // A document may take what the later ones do not need of their equal shares.
         let reserved: usize = shown[index + 1..]
@@ -121,20 +146,25 @@ fn documents_section(heading: &str, documents: &[&Guidance], masker: &Masker) ->
 
         let masked = masker.mask_file(&document.path, &document.text);
         let mut rows = BoundedRows::new(room.max(MIN_DOCUMENT_BYTES));
-        rows.fill(masked.lines().map(|line| shortened(line, MAX_LINE_CHARS)));
+        let shown_lines = rows.fill(masked.lines().map(|line| shortened(line, MAX_LINE_CHARS)));
+        if shown_lines < masked.lines().count() {
+            cut_short.push(*document);
+        }
         let heading = headings::guidance_file(&masker.mask(&document.path));
         text += &rows.fenced(&heading, omissions::FILE_GOES_ON);
     }
     if !left_out.is_empty() {
         text += &omissions::guidance_files(left_out.len());
     }
-    text
+    cut_short.extend(left_out);
+    GuidanceSection { text, cut_short }
 }
 
 #[cfg(test)]
 mod tests {
 
     use super::*;
+    use crate::seats::context::guidance::guidance_among;
 
     #[test]
     fn nothing_to_say_is_empty() {
@@ -165,10 +195,10 @@ mod tests {
     #[test]
     fn a_long_file_leaves_room_for_the_next() {
         let files = [
-            ("AGENTS.md", "Be kind.\n".repeat(9000)),
-            ("REVIEW.md", "Mind locks.".into()),
+            ("AGENTS.md", &*"Be kind.\n".repeat(9000)),
+            ("REVIEW.md", "Mind locks."),
         ];
-        let guidance = Guidance::among(files.map(|(path, text)| (path.into(), text)), &["a"]);
+        let guidance = guidance_among(&files, &["a"]);
         let text = Background {
             guidance,
             ..Background::default()

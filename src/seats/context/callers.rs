@@ -5,25 +5,25 @@
 //! names as whole words, and the lines that the change itself wrote are left out.
 //!
 //! Names are matched as text, so a use of some other thing with the same name is listed too, and a
-//! use through an alias is missed. Short names and very common ones are not searched for, nor those
-//! in a language without a grammar.
+//! use through an alias is missed. Short names and very common ones are not searched for.
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
-use std::ops::ControlFlow;
 
 use super::bounded_rows::BoundedRows;
 use super::secrecy::is_withheld;
+use super::signatures::{Signature, signatures_in};
 use crate::code::change::{Change, FileChange, FileClass, Lines, Side, is_source_path};
 use crate::code::error::Result;
 use crate::code::parallel::map_on_cores;
-use crate::code::syntax::{Definition, Outline};
 use crate::code::text::WordList;
 use crate::seats::prompts::{headings, omissions};
-use crate::seats::tools::{NeedleFit, TextQuery, Toolbox};
+use crate::seats::tools::{SearchHit, Toolbox};
 
 /// The room for all the uses in one prompt.
 const CALLERS_BYTES: usize = 6 << 10;
 const MAX_ROWS_FOR_A_NAME: usize = 8;
+/// The most files outside the change that uses are quoted from, as each must be masked whole.
+const MAX_UNCHANGED_FILES: usize = 50;
 /// A name on more lines than this is surely that of other things too.
 const MAX_USES: usize = 200;
 const MIN_NAME_BYTES: usize = 3;
@@ -49,14 +49,17 @@ struct AlteredName {
     name: String,
     /// The changed files that defined it.
     defined_in: BTreeSet<String>,
-    /// The first few uses, masked.
+    /// The path and the line of the first few uses.
+    places: Vec<(String, u32)>,
+    /// Those lines, masked.
     rows: Vec<String>,
     use_count: usize,
 }
 
 impl Callers {
-    /// Searches the head for the uses of every name that `change` alters.
-    pub fn find(change: &Change, toolbox: &Toolbox) -> Result<Self> {
+    /// Searches the head for the uses of every name that `change` alters. `shown` is that change,
+    /// masked.
+    pub fn find(change: &Change, shown: &Change, toolbox: &Toolbox) -> Result<Self> {
         let mut names = names_to_search(change, toolbox);
         if names.is_empty() {
             return Ok(Self::default());
@@ -64,6 +67,8 @@ impl Callers {
         add_uses(&mut names, change, toolbox)?;
         names.retain(|name| (1..=MAX_USES).contains(&name.use_count));
         names.sort_by_key(|name| name.use_count);
+        add_rows(&mut names, shown, toolbox)?;
+        names.retain(|name| !name.rows.is_empty());
         Ok(Self { names })
     }
 
@@ -102,6 +107,7 @@ fn names_to_search(change: &Change, toolbox: &Toolbox) -> Vec<AlteredName> {
         names.push(AlteredName {
             name,
             defined_in,
+            places: Vec::new(),
             rows: Vec::new(),
             use_count: 0,
         });
@@ -109,92 +115,80 @@ fn names_to_search(change: &Change, toolbox: &Toolbox) -> Vec<AlteredName> {
     names
 }
 
-/// Counts the uses of each name in one pass over the head, and keeps the first few.
+/// Counts the uses of each name in one pass over the head, and keeps the places of the first few.
 fn add_uses(names: &mut [AlteredName], change: &Change, toolbox: &Toolbox) -> Result<()> {
     let words: Vec<String> = names.iter().map(|altered| altered.name.clone()).collect();
     let needles: Vec<&str> = words.iter().map(String::as_str).collect();
-    let query = TextQuery {
-        needles: &needles,
-        fit: NeedleFit::WholeWord,
-        within: &is_source_path,
-    };
-    toolbox.scan(&query, &mut |path, text, hits| {
+    toolbox.locate_words(&needles, &is_source_path, &mut |path, hit| {
+        let altered = &mut names[hit.needle];
         let changed = change.file(path);
-        let shown_path = toolbox.masker.mask(path);
-        for hit in hits {
-            let altered = &mut names[hit.needle];
-            let is_new = changed.is_some_and(|file| file.changes(Side::Head, Lines::one(hit.line)));
-            // A seat reads the defining file whole.
-            if is_new || altered.defined_in.contains(path) {
-                continue;
-            }
+        if !changed.is_some_and(|file| file.changes(Side::Head, Lines::one(hit.line))) {
             altered.use_count += 1;
-            if altered.rows.len() < MAX_ROWS_FOR_A_NAME {
-                altered.rows.push(hit.row(&shown_path, text));
+            if altered.places.len() < MAX_ROWS_FOR_A_NAME {
+                altered.places.push((path.to_owned(), hit.line));
             }
         }
-        ControlFlow::Continue(())
-    })?;
+    })
+}
+
+/// Quotes the places from the masked code. `shown` has the changed files, which are masked already.
+fn add_rows(names: &mut [AlteredName], shown: &Change, toolbox: &Toolbox) -> Result<()> {
+    let mut unchanged = BTreeSet::new();
+    for (path, _) in names.iter().flat_map(|altered| &altered.places) {
+        if shown.file(path).is_none() && unchanged.len() < MAX_UNCHANGED_FILES {
+            unchanged.insert(path.clone());
+        }
+    }
+    let texts = toolbox.texts(&unchanged)?;
+    for altered in names {
+        for (path, line) in &altered.places {
+            let changed = shown.file(path).filter(|file| file.path == *path);
+            let text = texts.get(path).or_else(|| changed?.text(Side::Head));
+            // A name that stood within a secret is no longer there.
+            if let Some(text) = text
+                && let Some(hit) = SearchHit::on_line(text, *line, &altered.name)
+            {
+                altered.rows.push(hit.row(&toolbox.masker.mask(path), text));
+            }
+        }
+    }
     Ok(())
 }
 
 /// The names whose signature at the base is gone from the file. `None` if it has none to look at.
 fn altered_names(file: &FileChange) -> Option<Vec<String>> {
-    if file.class != FileClass::Authored || file.edits().is_empty() || is_withheld(file) {
-        return None;
-    }
     let old_path = file.old_path().unwrap_or(&file.path);
-    let before = Outline::parse(old_path, file.text(Side::Base)?)?;
-    let edited: Vec<&Definition> = before
-        .definitions()
-        .iter()
-        .filter(|definition| has_edited_signature(file, definition))
-        .filter(|definition| !before.is_test(definition.lines.first))
-        .collect();
-    if edited.is_empty() {
+    if file.class != FileClass::Authored || file.edits().is_empty() || !is_source_path(old_path) {
         return None;
     }
-
-    let after = match file.text(Side::Head) {
-        Some(text) => Outline::parse(&file.path, text)?,
-        None => Outline::default(),
-    };
-    let kept: HashSet<_> = after.definitions().iter().map(identity).collect();
-    let gone = edited
-        .into_iter()
-        .filter(|definition| !kept.contains(&identity(definition)));
-    Some(
-        gone.filter_map(searchable_name)
-            .map(str::to_owned)
-            .collect(),
-    )
-}
-
-/// Whether an edit falls on the lines of a base definition's signature.
-fn has_edited_signature(file: &FileChange, definition: &Definition) -> bool {
-    let first = definition.lines.first;
-    let last = first + definition.signature.matches('\n').count() as u32;
-    let edits = file.edits();
-    let next = edits.partition_point(|edit| edit.removed.end <= first);
-    edits
-        .get(next)
-        .is_some_and(|edit| edit.removed.start <= last)
-}
-
-/// A definition's name and signature, in a form that a change of layout does not alter.
-fn identity(definition: &Definition) -> (&str, String) {
-    let packed: String = definition.signature.split_whitespace().collect();
-    (&definition.name, packed.replace(",)", ")"))
+    let mut edited = signatures_in(old_path, file.text(Side::Base)?, |lines| {
+        let mut runs = file.runs_from(Side::Base, lines.first);
+        runs.next().is_some_and(|run| run.start <= lines.last)
+    });
+    if edited.is_empty() || is_withheld(file) {
+        return None;
+    }
+    if let Some(text) = file.text(Side::Head) {
+        let kept = signatures_in(&file.path, text, |_| true);
+        let kept: HashSet<&Signature> = kept.iter().collect();
+        edited.retain(|signature| !kept.contains(signature));
+    }
+    let names = edited.iter().filter_map(searchable_name);
+    Some(names.map(str::to_owned).collect())
 }
 
 /// The word by which a definition is called. `None` if a search for it would find mostly noise.
-fn searchable_name(definition: &Definition) -> Option<&str> {
-    let mut parts = definition.name.rsplit('.');
-    let name = parts.find(|part| !CONSTRUCTORS.has_any_case(part))?;
-    if name.len() < MIN_NAME_BYTES || name.starts_with("__") || COMMON_NAMES.has_any_case(name) {
-        return None;
-    }
-    Some(name)
+fn searchable_name<'t>(signature: &Signature<'t>) -> Option<&'t str> {
+    let mut names = [Some(signature.name), signature.owner]
+        .into_iter()
+        .flatten();
+    let name = names.find(|name| !CONSTRUCTORS.has_any_case(name))?;
+    is_distinctive(name).then_some(name)
+}
+
+/// Whether a search for a name would find more than noise.
+pub(super) fn is_distinctive(name: &str) -> bool {
+    name.len() >= MIN_NAME_BYTES && !name.starts_with("__") && !COMMON_NAMES.has_any_case(name)
 }
 
 #[cfg(test)]
@@ -238,7 +232,8 @@ mod tests {
         ];
         let (change, masker) = (Change { files }, Masker::default());
         let head = InMemory::new([("a.py", new), ("b.py", user), ("notes.md", "charge")]);
-        let callers = Callers::find(&change, &Toolbox::new(&head, &change, &masker)).unwrap();
+        let callers =
+            Callers::find(&change, &change, &Toolbox::new(&head, &change, &masker)).unwrap();
         let text = callers.for_paths(&["a.py"]);
         assert!(
             text.contains(">\ncharge:\nb.py:2: charge(3)\n</data-"),

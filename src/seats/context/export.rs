@@ -7,35 +7,79 @@ use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
 use std::path::Path;
 
-use crate::code::change::Content;
+use crate::code::change::{Content, FileMode, Side};
 use crate::code::error::{Error, Result};
-use crate::code::text::{WordList, file_name};
+use crate::code::parallel::map_on_cores;
+use crate::code::text::{Text, WordList, file_name, json};
 use crate::process::platform;
 use crate::seats::tools::Toolbox;
 
-/// The files and folders that git or an agent would obey.
+/// The folder of an export that holds the changed files as they were before the change.
+pub const BASE_FOLDER: &str = ".proofmark-base";
+/// The file in that folder which lists, as JSON, the paths that the base does not have.
+pub(super) const ADDED_LIST: &str = ".proofmark-added.json";
+
+/// The files and folders that git or an agent would obey, or that are the export's own.
 const OBEYED_NAMES: WordList = WordList(
     ".git git~1 .agent .agents .aider* .amazonq .claude .claude.json .clinerules .codex .continue \
-    .cursor* .envrc .gemini* .ignore .junie .kiro .mcp.json .npmrc .opencode .qwen .rgignore .roo* \
+    .cursor* .envrc .gemini* .ignore .junie .kiro .mcp.json .npmrc .opencode .proofmark-* \
+     .qwen .rgignore .roo* \
     .windsurf* agent.md agents.md agents.override.md claude.local.md claude.md \
     copilot-instructions.md gemini.md opencode.json* qwen.md review.md",
 );
+/// How much text is read before it is masked and written on every core.
+const BATCH_BYTES: usize = 2 << 20;
 /// The length of git's shortest kind of object id.
 const OBJECT_ID_DIGITS: usize = 40;
 
 impl Toolbox<'_> {
-    /// Writes the head's text files, masked, into `folder`, which should be new or empty.
+    /// Writes the head's text files, masked, into `folder`, which should be new or empty. The
+    /// changed files' earlier versions go in [`BASE_FOLDER`] there.
     pub fn export(&self, folder: &Path) -> Result<()> {
+        self.export_files(folder, self.index()?.files())?;
+
+        let mut old_paths = Vec::new();
+        let mut added = Vec::new();
+        for file in &self.change.files {
+            let old = file.version(Side::Base);
+            let old_file = old.filter(|version| version.mode != FileMode::Symlink);
+            old_paths.extend(old_file.map(|version| version.path.as_str()));
+            if old.is_none_or(|version| version.path != file.path) && self.may_export(&file.path) {
+                added.push(&file.path);
+            }
+        }
+        self.at_base(|base| base.export_files(&folder.join(BASE_FOLDER), old_paths.into_iter()))?;
+        fs::write(folder.join(BASE_FOLDER).join(ADDED_LIST), json(&added))
+            .map_err(|error| cannot_export(folder, error))
+    }
+
+    fn export_files<'p>(&self, folder: &Path, paths: impl Iterator<Item = &'p str>) -> Result<()> {
         fs::create_dir_all(folder).map_err(|error| cannot_export(folder, error))?;
-        let files = self.index()?.files();
-        let paths: Vec<&str> = files.filter(|path| self.may_export(path)).collect();
+        let paths: Vec<&str> = paths.filter(|path| self.may_export(path)).collect();
         let mut written = Ok(());
-        self.repository.read(&paths, &mut |path, content| {
+        let mut write = |batch: Vec<(String, Text)>| {
             if written.is_ok() {
-                written = self.export_file(folder, path, content);
+                written = self.export_batch(folder, &batch);
+            }
+        };
+        let (mut batch, mut batch_bytes) = (Vec::new(), 0);
+        self.repository.read(&paths, &mut |path, content| {
+            if let Content::Text(text) = content {
+                batch_bytes += text.as_str().len();
+                batch.push((path.to_owned(), text));
+            }
+            if batch_bytes >= BATCH_BYTES {
+                write(std::mem::take(&mut batch));
+                batch_bytes = 0;
             }
         })?;
+        write(batch);
         written.map_err(|error| cannot_export(folder, error))
+    }
+
+    fn export_batch(&self, folder: &Path, batch: &[(String, Text)]) -> io::Result<()> {
+        let results = map_on_cores(batch, |(path, text)| self.export_file(folder, path, text));
+        results.into_iter().collect()
     }
 
     /// Whether a path is harmless, is not withheld, and holds no secret itself.
@@ -43,10 +87,7 @@ impl Toolbox<'_> {
         path.split('/').all(is_harmless) && !self.withholds(path) && self.masker.mask(path) == path
     }
 
-    fn export_file(&self, folder: &Path, path: &str, content: Content) -> io::Result<()> {
-        let Content::Text(text) = content else {
-            return Ok(());
-        };
+    fn export_file(&self, folder: &Path, path: &str, text: &Text) -> io::Result<()> {
         if makes_a_repository(path, text.as_str()) {
             return Ok(());
         }
@@ -90,8 +131,13 @@ fn write_below(root: &Path, path: &str, text: &str) -> io::Result<()> {
     let depth = path.matches('/').count();
     for folder in path.split('/').take(depth) {
         place.push(folder);
-        if !place.symlink_metadata().is_ok_and(|found| found.is_dir()) {
-            fs::create_dir(&place)?;
+        let is_folder = || place.symlink_metadata().is_ok_and(|found| found.is_dir());
+        // Another thread may make the folder in between.
+        if !is_folder()
+            && let Err(error) = fs::create_dir(&place)
+            && !is_folder()
+        {
+            return Err(error);
         }
     }
     place.push(file_name(path));
@@ -130,7 +176,7 @@ mod tests {
     fn only_masked_and_harmless_files_are_written() {
         let outer = tempfile::tempdir().unwrap();
         let left_out = "../out a/../../out /out a/.GIT/config .git./x b/Claude.MD .env a/.mcp.json \
-            x/.Codex/config.toml opencode.jsonc .g\u{200c}it/x bare/HEAD src/a.py/b";
+            x/.Codex/config.toml opencode.jsonc .g\u{200c}it/x bare/HEAD .proofmark-base/x";
         let token = ["ghp", "_Zq8LmN3vR5tY1uW9xK2pJ4hG6fD0sA8cV7bN"].concat();
         let (code, long) = (format!("use('{token}')\n"), "n".repeat(5000));
         let files = left_out

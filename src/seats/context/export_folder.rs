@@ -4,8 +4,12 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 use std::{fs, io};
 
-use crate::code::change::{Content, FileMode, PinnedExtent, Repository, TreeIndex};
+use super::export::{ADDED_LIST, BASE_FOLDER};
+use crate::code::change::{
+    Change, Content, FileChange, FileMode, PinnedExtent, Repository, TreeIndex, Version,
+};
 use crate::code::error::{Error, Result};
+use crate::code::text::Text;
 
 /// A larger file is reported as too large, and not read.
 const MAX_FILE_BYTES: u64 = 16 << 20;
@@ -26,6 +30,32 @@ impl ExportFolder {
         }
     }
 
+    /// The change as far as a look-up at the base needs it: the earlier version of each changed file,
+    /// and each new path. Without those, the base reads as the head does.
+    pub fn change(&self) -> Change {
+        let base = Self::new(&self.root.join(BASE_FOLDER));
+        let Ok(index) = base.index() else {
+            return Change::default();
+        };
+        let mut files = Vec::new();
+        for path in index.files() {
+            let Ok(Content::Text(text)) = base.content(index, path) else {
+                continue;
+            };
+            if path != ADDED_LIST {
+                let old = Version::text_file(path, text);
+                files.extend(FileChange::with_edits(Some(old), None, Vec::new()));
+                continue;
+            }
+            for added in serde_json::from_str::<Vec<String>>(text.as_str()).unwrap_or_default() {
+                let new = Version::text_file(&added, Text::new(""));
+                files.extend(FileChange::with_edits(None, Some(new), Vec::new()));
+            }
+        }
+        files.sort_by(|one, other| one.path.cmp(&other.path));
+        Change { files }
+    }
+
     fn walk(&self) -> io::Result<TreeIndex> {
         let mut files = Vec::new();
         let mut folders = vec![String::new()];
@@ -36,7 +66,7 @@ impl ExportFolder {
                 let Ok(name) = entry.file_name().into_string() else {
                     continue;
                 };
-                if kind.is_dir() {
+                if kind.is_dir() && name != BASE_FOLDER {
                     folders.push(format!("{folder}{name}/"));
                 } else if kind.is_file() {
                     files.push((format!("{folder}{name}"), FileMode::File));

@@ -3,9 +3,13 @@
 use std::path::Path;
 
 use super::instructions::EDITOR;
+use crate::seats::context::BASE_FOLDER;
 
 /// The answer to a tool call once a seat has used up its look-ups.
 pub const NO_MORE_LOOKUPS: &str = "No more look-ups can be made. Reply with the JSON object now.";
+
+/// Tells an agent what it was started in.
+pub const WORKING_FOLDER: &str = "\nYour working folder holds the code under review. ";
 
 /// Parts an exchange file's prompt from the directions for whoever answers it.
 pub const DIRECTIONS_START: &str = "\n---\n\nHow to answer: ";
@@ -15,6 +19,11 @@ pub fn repair(problem: &str) -> String {
     format!(
         "That reply cannot be used: {problem}. Send the whole JSON object again, and nothing else."
     )
+}
+
+/// Tells whoever reads an export where the code from before the change is.
+pub fn where_the_base_is() -> String {
+    format!("The changed files as they were before the change are in `{BASE_FOLDER}/` there.\n")
 }
 
 /// The end of an exchange file: where the reply goes, and where the exported code is.
@@ -29,6 +38,7 @@ pub fn exchange_directions(reply: &Path, code: Option<&Path>) -> String {
              else; run nothing.\n",
             code.display()
         );
+        text += &where_the_base_is();
     }
     text + "If this file was moved, so were those: they lie beside it.\n"
 }

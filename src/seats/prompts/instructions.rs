@@ -21,6 +21,7 @@ pub fn of_role(role: SeatRole) -> String {
         SeatRole::Refute { .. } => include_str!("refute.md"),
         SeatRole::Bare => include_str!("bare.md"),
         SeatRole::Judge { .. } => include_str!("judge.md"),
+        SeatRole::Label => include_str!("label.md"),
     };
     own.replace("{ground rules}", GROUND_RULES.trim_end())
 }

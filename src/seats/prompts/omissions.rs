@@ -28,3 +28,8 @@ pub fn outline_files(count: usize) -> String {
 pub fn hunks(count: usize) -> String {
     format!("Hunks not shown: {count}.\n")
 }
+
+/// The line that stands for the outputs of a notebook's cell, of which the first few are described.
+pub fn cell_outputs(described: &[String]) -> String {
+    format!("# (output, summarised: {})", described.join(" | "))
+}

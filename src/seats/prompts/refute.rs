@@ -4,7 +4,9 @@ use super::rules::RulesBriefing;
 use crate::code::change::{Lines, Side};
 use crate::code::finding::{Finding, Location};
 use crate::code::text::shortened;
-use crate::seats::context::{Bundle, FileSlice, ShownChange, fenced, survey};
+use crate::seats::context::{
+    ContextSize, Excerpt, LinesToReread, ShownChange, excerpts_for_review, fenced, survey,
+};
 use crate::seats::replies::Claim;
 use crate::seats::role::SeatRole;
 use crate::seats::seat::Seat;
@@ -41,7 +43,7 @@ pub fn candidate(number: usize, finding: &Finding, hints: &[String]) -> String {
 pub struct RefuterMaterial<'a> {
     pub findings: Vec<&'a Finding>,
     /// The parts of the changed files to show.
-    pub slices: Vec<FileSlice<'a>>,
+    pub excerpts: Vec<Excerpt<'a>>,
     /// How many bytes of the change's other edits to show, if the findings call for any.
     pub other_edits_bytes: Option<usize>,
     /// The most bytes of unchanged files to show.
@@ -56,7 +58,7 @@ impl RefuterMaterial<'_> {
         toolbox: Option<&Toolbox>,
         rules: RulesBriefing,
     ) -> String {
-        let mut text: String = self.slices.iter().map(FileSlice::render).collect();
+        let mut text: String = self.excerpts.iter().map(Excerpt::render).collect();
         if let Some(toolbox) = toolbox {
             text += &self.unchanged_code(shown, toolbox);
         }
@@ -113,19 +115,18 @@ impl RefuterMaterial<'_> {
         format!("\nCited code in other files:\n{}", fenced("code", rows))
     }
 
-    /// A survey of the changed files that no finding is about, with related places first.
+    /// A survey of the files that have edits which are not shown, those of the cited files first.
     fn other_edits(&self, shown: &ShownChange, bytes: usize) -> String {
-        let cited = self.paths();
         let mut files = shown.files();
-        files.retain(|annotated| !cited.contains(&annotated.file.path.as_str()));
+        files.retain(|annotated| {
+            let mut excerpts = self.excerpts.iter();
+            let cited = excerpts.find(|excerpt| excerpt.path() == annotated.file.path);
+            cited.is_none_or(|excerpt| excerpt.changed_rows() < annotated.changed_rows())
+        });
         if files.is_empty() {
             return String::new();
         }
-        let mut marked = Vec::new();
-        for related in self.findings.iter().flat_map(|finding| &finding.related) {
-            let line = related.location.lines().map(|lines| lines.first);
-            marked.push((related.location.path.as_str(), line));
-        }
+        let marked: Vec<_> = self.paths().into_iter().map(|path| (path, None)).collect();
         format!(
             "\nThe rest of the change. {}",
             survey(&files, &marked, bytes)
@@ -134,11 +135,12 @@ impl RefuterMaterial<'_> {
 }
 
 /// The one repair that serious claims get when their quotes are not in the code. It shows their
-/// files whole or, if a path is wrong, a survey of the change within `budget` bytes.
+/// files as a reviewer sees them or, if a path is wrong, a survey of the change within `budget` bytes.
 pub fn requote_seat<'a>(
     claims: &[&Claim],
     shown: &'a ShownChange<'a>,
     shared: &str,
+    context: ContextSize,
     budget: usize,
 ) -> Seat {
     let cited: Option<Vec<_>> = claims
@@ -149,7 +151,8 @@ pub fn requote_seat<'a>(
         Some(mut files) => {
             files.sort_by_key(|annotated| &annotated.file.path);
             files.dedup_by_key(|annotated| &annotated.file.path);
-            Bundle::from_whole_files(&files).render()
+            let excerpts = excerpts_for_review(&files, &LinesToReread::new(), context, budget);
+            excerpts.iter().map(Excerpt::render).collect()
         }
         None => survey(&shown.files(), &[], budget),
     };

@@ -6,7 +6,8 @@
 use crate::code::text::counted;
 
 /// Describes `read_file`.
-pub const READ_FILE: &str = "Read a file after the change, or lines start to end.";
+pub const READ_FILE: &str =
+    "Read a file, or lines start to end. With base, any tool sees the code from before the change.";
 /// Describes `search`.
 pub const SEARCH: &str = "Find exact text (no regex), optionally under a path.";
 /// Describes `list_files`.
@@ -40,7 +41,7 @@ pub const NO_DEFINITION: &str = "Found no such function or type, so searched for
 pub const DEFINITION_GOES_ON: &str = "⋮ (cut short)";
 
 /// The advice under a file that was cut short before `line`.
-pub fn read_on(line: usize) -> String {
+pub fn read_on(line: u32) -> String {
     format!("read on with start={line}")
 }
 

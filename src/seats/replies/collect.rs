@@ -15,6 +15,8 @@ pub struct CollectReply {
 pub struct CollectorLead {
     /// The path as the model wrote it, if it gave one.
     pub path: Option<String>,
+    /// A line of that file, as the model copied it.
+    pub quote: Option<String>,
     pub text: String,
 }
 
@@ -34,6 +36,7 @@ impl CollectorLead {
         };
         Self {
             path: lead["path"].as_str().map(str::to_owned),
+            quote: lead["quote"].as_str().map(str::to_owned),
             text,
         }
     }

@@ -1,6 +1,6 @@
-//! The replies that only `proofmark eval` asks for: the bare model's, and the judge's.
+//! The replies that only `proofmark eval` asks for: the bare model's, the judge's, and a label.
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::claim::Claim;
 use super::fields;
@@ -8,13 +8,13 @@ use crate::code::change::Lines;
 use crate::code::finding::Finding;
 
 /// A comment on a place in the code: a label, or what any reviewer said.
-#[derive(Debug, Clone, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct ReviewComment {
     pub path: String,
     #[serde(default, deserialize_with = "fields::optional_word")]
     pub line: Option<u32>,
     #[serde(default, deserialize_with = "fields::optional_word")]
-    end_line: Option<u32>,
+    pub end_line: Option<u32>,
     pub text: String,
 }
 
@@ -35,6 +35,22 @@ pub struct JudgeReply {
 struct Pair {
     label: String,
     comment: String,
+}
+
+/// The reply of the seat that labels a mined case. It has no label if the commit is not to blame.
+#[derive(Deserialize)]
+pub struct LabelReply {
+    pub labels: Vec<ProposedLabel>,
+}
+
+/// A bug that a commit brought in, with the code at fault as the model copied it.
+#[derive(Deserialize)]
+pub struct ProposedLabel {
+    pub path: String,
+    #[serde(default, deserialize_with = "fields::optional")]
+    pub quote: Option<String>,
+    #[serde(deserialize_with = "fields::not_blank")]
+    pub text: String,
 }
 
 impl ReviewComment {

@@ -20,7 +20,7 @@ mod skill;
 
 pub use self::claim::Claim;
 pub use self::collect::{CollectReply, CollectorLead};
-pub use self::eval::{BareReply, JudgeReply, ReviewComment};
+pub use self::eval::{BareReply, JudgeReply, LabelReply, ReviewComment};
 pub use self::extract::object_in;
 pub use self::refute::{RefuteReply, Ruling, RulingKind};
 pub use self::remarks::{CriterionAnswer, Remarks};

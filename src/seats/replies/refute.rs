@@ -24,6 +24,9 @@ pub struct Ruling {
     pub path: Option<String>,
     #[serde(default, deserialize_with = "fields::optional")]
     pub quote: Option<String>,
+    /// The id of another candidate with the same cause.
+    #[serde(default, deserialize_with = "fields::optional")]
+    same_as: Option<String>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
@@ -33,6 +36,14 @@ pub enum RulingKind {
     Refuted,
     Predates,
     Unsure,
+}
+
+impl Ruling {
+    /// The index, from 0, of the candidate that `same_as` names.
+    pub fn index_of_twin(&self) -> Option<usize> {
+        let number = self.same_as.as_ref()?.trim().strip_prefix(['C', 'c'])?;
+        number.parse::<usize>().ok()?.checked_sub(1)
+    }
 }
 
 impl RefuteReply {

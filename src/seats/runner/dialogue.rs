@@ -20,7 +20,7 @@ use crate::seats::tools::{Toolbox, tool_list};
 use crate::store::ToolUse;
 
 /// The turns in which a seat may use tools.
-const TOOL_TURNS: usize = 12;
+const TOOL_TURNS: usize = 20;
 /// The further turns that a seat gets, in which to notice that it can use no more tools.
 const GRACE_TURNS: usize = 2;
 const MAX_CALLS_IN_A_TURN: usize = 12;
@@ -94,11 +94,16 @@ impl Dialogue<'_> {
             Some(_) => tool_list(),
             None => Vec::new(),
         };
+        let mut material = self.masked(&seat.material);
+        if self.limits.export.is_some() {
+            material += dialogue::WORKING_FOLDER;
+            material += &dialogue::where_the_base_is();
+        }
         Conversation {
             role: seat.role.name(),
             instructions: seat.instructions.clone(),
             shared: self.masked(&seat.shared),
-            turns: vec![ConversationTurn::User(self.masked(&seat.material))],
+            turns: vec![ConversationTurn::User(material)],
             tools,
         }
     }

@@ -9,6 +9,7 @@ use tracing::debug;
 
 use super::source::{SeatContext, SeatError};
 use crate::code::error::Result;
+use crate::code::parallel::map_on_cores;
 use crate::code::text::digest;
 use crate::record::PendingSeat;
 use crate::seats::prompts::dialogue::exchange_directions;
@@ -94,21 +95,20 @@ impl ExchangeReplies {
             return Ok(Vec::new());
         }
         let code = self.export_code(context)?;
-        let mut pending = Vec::new();
-        for UnansweredSeat { seat, file, error } in unanswered.iter() {
+        let written = map_on_cores(&unanswered, |UnansweredSeat { seat, file, error }| {
             let header = header(seat.role, code.as_deref());
             let prompt = context.masker.mask(&seat.prompt()).into_owned();
             let directions = exchange_directions(&file.reply_path, code.as_deref());
             file.write(&format!("{header}{prompt}{directions}"))?;
-            pending.push(PendingSeat {
+            Ok(PendingSeat {
                 name: seat.name.clone(),
                 role: seat.role.name(),
                 prompt: file.path.display().to_string(),
                 reply: file.reply_path.display().to_string(),
                 error: error.clone(),
-            });
-        }
-        Ok(pending)
+            })
+        });
+        written.into_iter().collect()
     }
 
     /// The file for a seat's prompt. Its name holds a key of the prompt and the tree, so a reply to

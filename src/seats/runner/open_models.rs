@@ -50,9 +50,11 @@ impl<'a> OpenModels<'a> {
         let spec = match role {
             SeatRole::Collect => &self.roles.collect,
             SeatRole::Refute { .. } => &self.roles.refute,
-            SeatRole::Review | SeatRole::Skill | SeatRole::Bare | SeatRole::Judge { .. } => {
-                &self.roles.review
-            }
+            SeatRole::Review
+            | SeatRole::Skill
+            | SeatRole::Bare
+            | SeatRole::Label
+            | SeatRole::Judge { .. } => &self.roles.review,
         };
         self.opened
             .iter()

@@ -8,7 +8,6 @@ use super::exchange::{HEADER_END, HEADER_START, PromptHeader, valid_reply};
 use super::live::LiveReplies;
 use super::open_models::OpenModels;
 use super::source::{SeatContext, SeatError};
-use crate::code::change::Change;
 use crate::code::error::{Error, Result};
 use crate::code::mask::Masker;
 use crate::code::text::{bytes_in_words, json};
@@ -59,7 +58,7 @@ impl PublishedPrompt {
     /// Calls one of a seat's tools on the copy of the code, if there is one.
     pub fn look(&self, tool: &str, arguments: &Value) -> Option<String> {
         let code = ExportFolder::new(self.code.as_deref()?);
-        Some(Toolbox::new(&code, &Change::default(), &Masker::default()).call(tool, arguments))
+        Some(Toolbox::new(&code, &code.change(), &Masker::default()).call(tool, arguments))
     }
 
     /// Writes a valid reply. For any other it writes nothing, and says why.
@@ -109,11 +108,11 @@ pub fn answer_prompt(
     let mut masker = Masker::default();
     let models = OpenModels::open(models, start, &mut masker);
     let code = published.code.as_deref().map(ExportFolder::new);
-    let no_change = Change::default();
+    let change = code.as_ref().map(ExportFolder::change).unwrap_or_default();
     let mut context = SeatContext::without_repository(&masker, progress, cancel);
     context.toolbox = code
         .as_ref()
-        .map(|code| Toolbox::new(code, &no_change, &masker));
+        .map(|code| Toolbox::new(code, &change, &masker));
 
     let reply = LiveReplies::new(models, budget, None).answer(&published.seat(), &context);
     cancel.check()?;

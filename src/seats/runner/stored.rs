@@ -33,7 +33,7 @@ pub(super) fn reply_key(seat: &Seat, spec: &ModelSpec, context: &SeatContext) ->
         model = %short(&model),
         instructions = %short(&seat.instructions),
         shared = %short(&seat.shared),
-        files = %short(&seat.material),
+        own = %short(&seat.material),
         tree = %short(tree),
         "a reply's key"
     );

@@ -108,16 +108,18 @@ impl<'a, R: ListsFiles> AnsweredTask<'a, R> {
             return None;
         }
         let paths_read = self.paths_read();
-        let (read, unread): (Vec<_>, Vec<_>) =
-            self.task.bundle.slices.iter().cloned().partition(|slice| {
-                paths_read.contains(slice.path()) || slice.annotated.file.edits().is_empty()
-            });
+        let excerpts = self.task.bundle.excerpts.iter().cloned();
+        let (read, unread): (Vec<_>, Vec<_>) = excerpts.partition(|excerpt| {
+            paths_read.contains(excerpt.path())
+                || excerpt.annotated.file.edits().is_empty()
+                || !self.task.answers_for(excerpt.path())
+        });
         if read.is_empty() || unread.is_empty() {
             return None;
         }
         let rest = self.task.part("rest", Bundle::new(unread));
         debug!(seat = self.task.name, paths = ?rest.bundle.paths(), "the reply omits files, so one more seat reads them");
-        self.task.bundle.slices = read;
+        self.task.bundle.excerpts = read;
         Some(rest)
     }
 }

@@ -33,6 +33,15 @@ impl<'a> LookupArguments<'a> {
         Ok(text)
     }
 
+    /// Whether an optional switch is on, which a model may write as a string.
+    pub fn is_true(self, key: &str) -> bool {
+        let value = &self.0[key];
+        value == true
+            || value
+                .as_str()
+                .is_some_and(|it| it.eq_ignore_ascii_case("true"))
+    }
+
     /// An optional line number, which a model may write as a string. One below 1 counts as absent.
     pub fn line(self, key: &str) -> Result<Option<u32>> {
         let number: Option<f64> = match &self.0[key] {

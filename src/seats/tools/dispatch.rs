@@ -19,18 +19,26 @@ struct LookupTool {
     run: fn(&Toolbox, LookupArguments) -> Result<String>,
 }
 
+/// The parameter with which a tool looks at the code from before the change.
+const BASE: (&str, &str) = ("base", "boolean");
+
 const TOOLS: &[LookupTool] = &[
     LookupTool {
         name: "read_file",
         description: prompts::tools::READ_FILE,
-        parameters: &[("path", "string"), ("start", "integer"), ("end", "integer")],
+        parameters: &[
+            ("path", "string"),
+            ("start", "integer"),
+            ("end", "integer"),
+            BASE,
+        ],
         required: &["path"],
         run: read::read_file,
     },
     LookupTool {
         name: "search",
         description: prompts::tools::SEARCH,
-        parameters: &[("text", "string"), ("path", "string")],
+        parameters: &[("text", "string"), ("path", "string"), BASE],
         required: &["text"],
         run: search::search,
     },
@@ -44,14 +52,14 @@ const TOOLS: &[LookupTool] = &[
     LookupTool {
         name: "find_definition",
         description: prompts::tools::FIND_DEFINITION,
-        parameters: &[("name", "string"), ("path", "string")],
+        parameters: &[("name", "string"), ("path", "string"), BASE],
         required: &["name"],
         run: search::find_definition,
     },
     LookupTool {
         name: "find_uses",
         description: prompts::tools::FIND_USES,
-        parameters: &[("name", "string"), ("path", "string")],
+        parameters: &[("name", "string"), ("path", "string"), BASE],
         required: &["name"],
         run: search::find_uses,
     },
@@ -78,7 +86,7 @@ impl LookupTool {
 }
 
 impl Toolbox<'_> {
-    /// Answers a tool call, always alike for one head. An error becomes advice to the model.
+    /// Answers a tool call, always alike for one change. An error becomes advice to the model.
     pub fn call(&self, name: &str, arguments: &Value) -> String {
         match self.try_call(name, arguments) {
             Ok(answer) => answer,
@@ -99,6 +107,10 @@ impl Toolbox<'_> {
             let cause = "the arguments are not a JSON object";
             return Err(Error::usage(cause, "send one"));
         }
-        (tool.run)(self, LookupArguments(arguments))
+        let arguments = LookupArguments(arguments);
+        if arguments.is_true(BASE.0) {
+            return self.at_base(|base| (tool.run)(base, arguments));
+        }
+        (tool.run)(self, arguments)
     }
 }

@@ -7,6 +7,7 @@
 //! would confirm a guess at a secret.
 
 mod arguments;
+mod base_tree;
 mod dispatch;
 mod query;
 mod read;
@@ -16,5 +17,5 @@ mod tests;
 mod toolbox;
 
 pub use self::dispatch::tool_list;
-pub use self::query::{NeedleFit, TextQuery, is_within};
+pub use self::query::{NeedleFit, SearchHit, TextQuery, is_within};
 pub use self::toolbox::Toolbox;

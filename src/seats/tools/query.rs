@@ -38,6 +38,16 @@ pub struct SearchHit {
 }
 
 impl SearchHit {
+    /// Where some text first stands on a line, if it does.
+    pub fn on_line(text: &Text, line: u32, needle: &str) -> Option<Self> {
+        let column = text.line(line).find(needle)?;
+        Some(Self {
+            needle: 0,
+            line,
+            offset: text.byte_range(Lines::one(line)).start + column,
+        })
+    }
+
     /// Writes `path:line: text`, with no more of a long line than what is around the hit.
     pub fn row(self, path: &str, text: &Text) -> String {
         let line = text.line(self.line);

@@ -1,12 +1,14 @@
 //! The tools that read a file and list a folder.
 
+use std::ops::ControlFlow;
+
 use super::arguments::LookupArguments;
 use super::query::is_within;
 use super::toolbox::Toolbox;
 use crate::code::change::{Content, FileMode};
 use crate::code::error::{Error, Result};
 use crate::code::text::{Text, counted, shortened};
-use crate::seats::context::BoundedRows;
+use crate::seats::context::{BoundedRows, Notebook};
 use crate::seats::prompts::{headings, tools as prompt};
 
 /// The most that one call returns, before its fence.
@@ -38,10 +40,28 @@ pub(super) fn read_file(toolbox: &Toolbox, arguments: LookupArguments) -> Result
     }
 
     let mut rows = BoundedRows::new(MAX_ANSWER_BYTES);
-    let shown = rows.fill((first..=last).map(|line| numbered_line(&text, line)));
+    let notebook = Notebook::parse(&path, &text);
+    let mut next = first;
+    while next <= last && push_line(&mut rows, &text, notebook.as_ref(), next).is_continue() {
+        next += 1;
+    }
     let shown_path = shortened(&toolbox.masker.mask(&path), MAX_PATH_CHARS);
     let heading = headings::requested_file(&shown_path, line_count, mode);
-    Ok(rows.fenced(&heading, &prompt::read_on(first as usize + shown)))
+    Ok(rows.fenced(&heading, &prompt::read_on(next)))
+}
+
+/// Adds a line of a file or, of a notebook, the lines of a cell that it holds.
+fn push_line(
+    rows: &mut BoundedRows,
+    text: &Text,
+    notebook: Option<&Notebook>,
+    line: u32,
+) -> ControlFlow<()> {
+    let Some(notebook) = notebook else {
+        return rows.push(&numbered_line(text, line));
+    };
+    let mut in_cell = notebook.shown(line).iter();
+    in_cell.try_for_each(|code| rows.push(&format!("{line} {}", shortened(code, MAX_LINE_CHARS))))
 }
 
 /// A file's masked text, or an error that says why it has none.

@@ -26,7 +26,7 @@ fn the_list_is_small() {
     let tools = tool_list().into_iter().map(
         |tool| json!({"name": tool.name, "description": tool.description, "parameters": tool.parameters}),
     );
-    assert!(tools.collect::<Value>().to_string().len() < 1200);
+    assert!(tools.collect::<Value>().to_string().len() < 1400);
 }
 
 #[test]
@@ -154,4 +154,45 @@ fn a_withheld_file_stays_so_under_a_new_name() {
         found.iter().map(|line| &line.path).collect::<Vec<_>>(),
         ["a/open"]
     );
+}
+
+#[test]
+fn every_tool_can_look_at_the_base_but_not_at_a_secret_there() {
+    let version = |path, text| Some(Version::text_file(path, Text::new(text)));
+    let files = [
+        (version("b.py", "old()\n"), version("b.py", "new()\n")),
+        (None, version("c.py", "old()\n")),
+        (version("gone.py", "def old():\n    pass\n"), None),
+        (version(".env", "old=1\n"), version("moved.txt", "old=1\n")),
+    ];
+    let files = files.map(|(old, new)| FileChange::between(old, new).unwrap());
+    let change = Change {
+        files: files.into(),
+    };
+    let head = [
+        ("a.py", "old()\n"),
+        ("b.py", "new()\n"),
+        ("c.py", "old()\n"),
+        ("moved.txt", "old=1\n"),
+        ("z.py", "old()\n"),
+    ];
+    let (head, masker) = (InMemory::new(head), Masker::default());
+    let call = |name, arguments| Toolbox::new(&head, &change, &masker).call(name, &arguments);
+
+    assert_eq!(
+        body(&call("read_file", json!({"path": "b.py", "base": "true"}))),
+        ["1 old()"]
+    );
+    assert_eq!(
+        body(&call("search", json!({"text": "old", "base": true}))),
+        [
+            "a.py:1: old()",
+            "b.py:1: old()",
+            "gone.py:1: def old():",
+            "z.py:1: old()"
+        ]
+    );
+    assert!(call("find_definition", json!({"name": "old", "base": true})).contains("gone.py:1-2"));
+    assert!(call("read_file", json!({"path": "c.py", "base": true})).contains("no such path"));
+    assert!(call("read_file", json!({"path": ".env", "base": true})).contains("withheld"));
 }

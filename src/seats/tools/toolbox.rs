@@ -1,15 +1,19 @@
 //! The pinned head as a model may know it: masked, and without the withheld files.
 
+use super::base_tree::BaseTree;
 use std::borrow::Cow;
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::ops::ControlFlow;
 
 use aho_corasick::AhoCorasick;
 
 use super::query::{NeedleFit, SearchHit, TextQuery, hits_in, is_within, masks_in};
-use crate::code::change::{Change, Content, FileChange, Matches, Repository, TreeIndex, Version};
+use crate::code::change::{
+    Change, Content, FileChange, Matches, Repository, Side, TreeIndex, Version,
+};
 use crate::code::error::{Error, Result};
 use crate::code::mask::{self, Masker, Secrecy};
+use crate::code::parallel::map_on_cores;
 use crate::code::text::Text;
 use crate::seats::context::FileSecrecy;
 
@@ -17,7 +21,8 @@ use crate::seats::context::FileSecrecy;
 pub struct Toolbox<'a> {
     pub(in crate::seats) repository: &'a dyn Repository,
     pub(in crate::seats) masker: &'a Masker,
-    /// The secrecy of each changed file, by its path. It also depends on the file's old name.
+    pub(in crate::seats) change: &'a Change,
+    /// The secrecy of each changed file, by its path on this side. It depends on both its names.
     changed: HashMap<&'a str, FileSecrecy<'a>>,
 }
 
@@ -34,12 +39,31 @@ impl<'a> Toolbox<'a> {
         Self {
             repository,
             masker,
+            change,
             changed,
         }
     }
 
+    /// Does some work with a toolbox on the base.
+    pub(in crate::seats) fn at_base<T>(&self, work: impl FnOnce(&Toolbox) -> T) -> T {
+        let mut changed = HashMap::new();
+        for file in &self.change.files {
+            if let Some(version) = file.version(Side::Base)
+                && let Some(&secrecy) = self.changed.get(file.path.as_str())
+            {
+                changed.insert(version.path.as_str(), secrecy);
+            }
+        }
+        work(&Toolbox {
+            repository: &BaseTree::new(self.repository, self.change),
+            masker: self.masker,
+            change: self.change,
+            changed,
+        })
+    }
+
     /// A whole file's masked text. `None` for what is absent, withheld or not text.
-    pub(super) fn text(&self, path: &str) -> Option<Text> {
+    pub(in crate::seats) fn text(&self, path: &str) -> Option<Text> {
         let path = self.resolved(path).ok()?;
         match self.content(&path) {
             Ok(Some(Content::Text(text))) => Some(text),
@@ -120,16 +144,8 @@ impl<'a> Toolbox<'a> {
 
     /// Gives `take` each file with hits, in one pass. Returns the files that could not be read.
     pub(in crate::seats) fn scan(&self, query: &TextQuery, take: TakeHits) -> Result<Vec<String>> {
-        if query.needles.iter().any(|needle| needle.is_empty()) {
-            return Err(Error::usage("cannot search for nothing", "give some text"));
-        }
-        let needles = AhoCorasick::new(query.needles)
-            .map_err(|error| Error::usage(format!("cannot search: {error}"), "search for less"))?;
-        let paths: Vec<&str> = self
-            .index()?
-            .files()
-            .filter(|path| (query.within)(path) && !self.withholds(path))
-            .collect();
+        let needles = searcher_for(query.needles)?;
+        let paths = self.searchable_paths(query.within)?;
 
         let mut unread = Vec::new();
         let mut flow = ControlFlow::Continue(());
@@ -146,6 +162,49 @@ impl<'a> Toolbox<'a> {
         };
         self.repository.read(&paths, &mut visit)?;
         Ok(unread)
+    }
+
+    /// Gives `take` the lines that hold each word, without their text. Nothing is masked, which is
+    /// quicker, so the words must not be a model's: a hit could tell it of a secret.
+    pub(in crate::seats) fn locate_words(
+        &self,
+        words: &[&str],
+        within: &dyn Fn(&str) -> bool,
+        take: &mut dyn FnMut(&str, SearchHit),
+    ) -> Result<()> {
+        let needles = searcher_for(words)?;
+        let paths = self.searchable_paths(within)?;
+        self.repository.read(&paths, &mut |path, content| {
+            if let Content::Text(raw) = content
+                && needles.is_match(raw.as_str())
+            {
+                for hit in hits_in(&raw, &needles, NeedleFit::WholeWord, &[]) {
+                    take(path, hit);
+                }
+            }
+        })
+    }
+
+    /// The masked text of each of these files that a model may read.
+    pub(in crate::seats) fn texts(
+        &self,
+        paths: &BTreeSet<String>,
+    ) -> Result<HashMap<String, Text>> {
+        let paths = self.searchable_paths(&|path| paths.contains(path))?;
+        let files: Vec<_> = paths.iter().zip(self.repository.texts(&paths)?).collect();
+        let masked = map_on_cores(&files, |&(&path, ref text)| {
+            let text = text.as_ref()?;
+            let masked = self.masked(path, text).unwrap_or_else(|| text.clone());
+            Some((path.to_owned(), masked))
+        });
+        Ok(masked.into_iter().flatten().collect())
+    }
+
+    fn searchable_paths(&self, within: &dyn Fn(&str) -> bool) -> Result<Vec<&'a str>> {
+        let files = self.index()?.files();
+        Ok(files
+            .filter(|path| within(path) && !self.withholds(path))
+            .collect())
     }
 
     /// A file's masked text, and the hits in that text.
@@ -170,4 +229,12 @@ impl<'a> Toolbox<'a> {
             Cow::Borrowed(_) => None,
         }
     }
+}
+
+fn searcher_for(needles: &[&str]) -> Result<AhoCorasick> {
+    if needles.iter().any(|needle| needle.is_empty()) {
+        return Err(Error::usage("cannot search for nothing", "give some text"));
+    }
+    AhoCorasick::new(needles)
+        .map_err(|error| Error::usage(format!("cannot search: {error}"), "search for less"))
 }

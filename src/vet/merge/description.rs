@@ -8,9 +8,11 @@ use crate::code::text::{WordList, words_and_numbers};
 
 /// The similarity from which two titles are evidence enough of one defect.
 const NEARLY_IDENTICAL: f64 = 0.9;
+/// The similarity from which two titles say much the same.
+const ALIKE_TITLES: f64 = 0.6;
 /// How many significant words two findings must share, unless they name the same kind of defect.
 const MIN_SHARED_WORDS: usize = 3;
-/// Two stems that start with this many letters in common are forms of one word.
+/// Two stems that start with this many bytes in common are forms of one word.
 const ROOT_BYTES: usize = 4;
 
 /// The kinds of defect, each as the words that name it.
@@ -43,6 +45,8 @@ const KINDS: &[WordList] = &[
 #[derive(Debug)]
 pub(super) struct DefectDescription {
     title: WeightedTerms,
+    /// The spans of the title that are in backticks.
+    title_code: BTreeSet<String>,
     /// The terms of the title, without the code in backticks.
     title_prose: WeightedTerms,
     /// The terms of the title, the impact and the fix.
@@ -60,6 +64,13 @@ impl DefectDescription {
         let title_prose = without_code(&finding.title);
         Self {
             title: WeightedTerms::new(&finding.title),
+            title_code: finding
+                .title
+                .split('`')
+                .skip(1)
+                .step_by(2)
+                .map(Into::into)
+                .collect(),
             title_prose: WeightedTerms::new(&title_prose),
             whole: WeightedTerms::new(&whole),
             whole_prose: WeightedTerms::new(&without_code(&whole)),
@@ -70,6 +81,11 @@ impl DefectDescription {
     /// How alike the two are in all their terms, from 0 to 1.
     pub fn similarity(&self, other: &Self) -> f64 {
         self.whole.similarity(&other.whole)
+    }
+
+    /// Whether the titles have most of their terms in common, and name the same code.
+    pub fn has_title_like(&self, other: &Self) -> bool {
+        self.title.similarity(&other.title) >= ALIKE_TITLES && self.title_code == other.title_code
     }
 
     /// Whether both titles name the same kinds of defect, and at least one.
@@ -120,9 +136,10 @@ impl DefectDescription {
 
     /// Whether the title has some form of a word. `divides` and `division` have two stems, and one root.
     fn title_has_root_of(&self, term: &str) -> bool {
-        let Some(root) = term.get(..ROOT_BYTES) else {
+        if term.len() < ROOT_BYTES {
             return false;
-        };
+        }
+        let root = &term[..term.floor_char_boundary(ROOT_BYTES)];
         is_word(term) && self.title.all().any(|own| own.starts_with(root))
     }
 }

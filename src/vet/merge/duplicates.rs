@@ -55,7 +55,7 @@ pub fn merge_duplicates(findings: Vec<Finding>) -> MergedFindings {
 }
 
 /// Gives `kept` the severity, the gate, the rule and the age that it has together with `duplicate`.
-fn absorb(kept: &mut Finding, duplicate: &Finding) {
+pub fn absorb(kept: &mut Finding, duplicate: &Finding) {
     let blocks = |finding: &Finding| finding.severity >= Severity::High;
     let both_or_neither_block = blocks(kept) == blocks(duplicate);
     match (&kept.details.rule, &duplicate.details.rule) {

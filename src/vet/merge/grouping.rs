@@ -2,26 +2,28 @@
 
 use std::cell::OnceCell;
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 
 use super::description::DefectDescription;
-use crate::code::finding::{Finding, Location};
+use crate::code::finding::{Finding, Location, LocationIndex, Severity};
+
+/// How far apart two reviewers may report one `low` finding.
+const MAX_LINES_APART: u32 = 20;
 
 /// For each finding, the index of the one that stands for it, which may be its own.
 pub(super) fn representatives(findings: &[Finding]) -> Vec<usize> {
     let described = DescribedFindings::new(findings);
     let mut representatives = vec![0; findings.len()];
     let mut by_wording = BTreeMap::new();
-    let mut kept_by_path: HashMap<&str, Vec<usize>> = HashMap::new();
+    let mut kept = LocationIndex::default();
     for index in keeping_order(findings) {
         let finding = &findings[index];
-        let kept = kept_by_path.entry(&finding.location.path).or_default();
         // An exact repeat goes wherever the first with its wording went.
         let representative = *by_wording
             .entry(ExactWording::new(finding))
-            .or_insert_with(|| described.closest_restated(index, kept).unwrap_or(index));
+            .or_insert_with(|| described.closest_restated(index, &kept).unwrap_or(index));
         if representative == index {
-            kept.push(index);
+            kept.insert(&finding.location, index);
         }
         representatives[index] = representative;
     }
@@ -86,21 +88,39 @@ impl<'a> DescribedFindings<'a> {
     }
 
     /// The most alike of the `kept` findings that this one restates. Only a seat's restates any.
-    fn closest_restated(&self, index: usize, kept: &[usize]) -> Option<usize> {
+    fn closest_restated(&self, index: usize, kept: &LocationIndex) -> Option<usize> {
         if !self.findings[index].source.is_seat() {
             return None;
         }
         let similarity = |other: usize| self.description(index).similarity(self.description(other));
-        kept.iter()
-            .copied()
+        kept.near(&surroundings_of(&self.findings[index]))
+            .into_iter()
             .filter(|&other| self.restates(index, other))
             .max_by(|&one, &other| similarity(one).total_cmp(&similarity(other)))
+    }
+
+    /// Whether a `low` finding has much the same title as another reviewer's, in the same definition.
+    /// No refuter will compare the two, and little is lost if they differ.
+    fn repeats_minor_point(&self, index: usize, kept_index: usize) -> bool {
+        let finding = &self.findings[index];
+        let kept = &self.findings[kept_index];
+        finding.severity == Severity::Low
+            && kept.source.is_seat()
+            && kept.source != finding.source
+            && kept.definition == finding.definition
+            && overlap(&kept.location, &surroundings_of(finding))
+            && self
+                .description(index)
+                .has_title_like(self.description(kept_index))
     }
 
     /// Whether a seat's finding is about the same lines and the same defect as a kept one.
     fn restates(&self, index: usize, kept_index: usize) -> bool {
         let finding = &self.findings[index];
         let kept = &self.findings[kept_index];
+        if self.repeats_minor_point(index, kept_index) {
+            return true;
+        }
         if !overlap(&kept.location, &finding.location) {
             return false;
         }
@@ -118,6 +138,16 @@ impl<'a> DescribedFindings<'a> {
         let names_its_gate = kept.gate.is_some() && kept.gate == finding.gate;
         names_its_rule || names_its_gate || description.is_of_same_kind(kept_description)
     }
+}
+
+/// A finding's place, with the lines round it at which another reviewer might report the same.
+fn surroundings_of(finding: &Finding) -> Location {
+    let Location { path, side, .. } = &finding.location;
+    let lines = finding
+        .location
+        .lines()
+        .map(|it| it.widened(MAX_LINES_APART));
+    Location::new(path, *side, lines)
 }
 
 /// Whether two places in one file share a line, or are both the whole file.

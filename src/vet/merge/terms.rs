@@ -20,7 +20,9 @@ const STOP_WORDS: WordList = WordList(
 const COMMON_STEMS: WordList = WordList(
     "add allow behav break bug cal cas caus chang check clas cod corre curre data ensur error exist \
     fail failu field fil fix funct handl incor issu lead lin logic mak mean metho mis need new now \
-    pas poten preve probl retur resul risk set unexp valu wrong",
+    pas poten preve probl retur resul risk set unexp valu wrong \
+     导致 可能 错误 问题 发生 如果 需要 应该 代码 函数 返回 使用 调用 没有 进行 処理 発生 場合 必要 問題 \
+     발생 오류 경우 문제 있습 합니",
 );
 
 /// The words that have a dot in them, and are not a name such as `os.open`.
@@ -68,13 +70,27 @@ impl WeightedTerms {
     pub fn new(text: &str) -> Self {
         let mut terms = Self::default();
         let is_in_name = |letter: char| letter.is_alphanumeric() || letter == '_' || letter == '.';
-        for dotted_name in text.split(|letter| !is_in_name(letter)) {
+        for dotted_name in text.split(|letter| !is_in_name(letter) || is_unspaced(letter)) {
             let dotted_name = dotted_name.trim_matches('.');
             if dotted_name.contains('.') && !ABBREVIATIONS.has(dotted_name) {
                 terms.add(dotted_name.to_lowercase(), FULL_WEIGHT);
             }
             for name in dotted_name.split('.') {
                 terms.add_name(name);
+            }
+        }
+        // Nothing marks the words of these scripts, so each pair of neighbours stands for one.
+        for run in text.split(|letter| !is_unspaced(letter)) {
+            let letters: Vec<char> = run.chars().collect();
+            for pair in letters.windows(2) {
+                let term = String::from_iter(pair);
+                let is_common = term.contains(is_hiragana) || COMMON_STEMS.has(&term);
+                let weight = if is_common {
+                    COMMON_WEIGHT
+                } else {
+                    FULL_WEIGHT
+                };
+                terms.add(term, weight);
             }
         }
         for signs in text.split(|letter| !"=!<>&|?".contains(letter)) {
@@ -128,7 +144,7 @@ impl WeightedTerms {
             share = SHARE_IN_A_NAME;
         }
         for word in &words {
-            if word.len() <= 1 || STOP_WORDS.has(word) {
+            if word.chars().count() <= 1 || STOP_WORDS.has(word) {
                 continue;
             }
             let stem = stem(word);
@@ -148,13 +164,35 @@ impl WeightedTerms {
     }
 }
 
+/// Whether a letter is of a script that puts no space between words.
+fn is_unspaced(letter: char) -> bool {
+    matches!(
+        letter,
+        // Thai and Lao, Tibetan, Myanmar, Khmer, kana and Han.
+        '\u{e00}'..='\u{109f}'
+            | '\u{1780}'..='\u{17ff}'
+            | '\u{3040}'..='\u{30ff}'
+            | '\u{3400}'..='\u{9fff}'
+    )
+}
+
+/// Whether a letter is of the script in which Japanese writes its particles and endings.
+fn is_hiragana(letter: char) -> bool {
+    matches!(letter, '\u{3040}'..='\u{309f}')
+}
+
 /// Whether a term is a word's stem, and not a whole name or an operator.
 pub(super) fn is_word(term: &str) -> bool {
-    term.chars().all(char::is_alphanumeric)
+    term.chars()
+        .all(|letter| letter.is_alphanumeric() || is_unspaced(letter))
 }
 
 /// Reduces a lower-case word to its first few letters, without its ending.
 pub(super) fn stem(word: &str) -> String {
+    // A Korean word is a root of about two syllables, and then its endings.
+    if word.starts_with(|letter| matches!(letter, '\u{ac00}'..='\u{d7af}')) {
+        return word.chars().take(2).collect();
+    }
     let without_ending = ENDINGS
         .iter()
         .filter(|&ending| ending != "s" || !word.ends_with("ss"))

@@ -224,3 +224,61 @@ fn a_restated_check_is_kept_and_never_softened() {
         matches!(&merged.duplicates[..], [MergedDuplicate { finding, kept_index: 1, raised: true }] if *finding == restated)
     );
 }
+
+#[test]
+fn duplicates_merge_in_any_script() {
+    for [one, same, other] in [
+        [
+            "列表为空时除以零导致崩溃",
+            "空列表会导致除以零错误并崩溃",
+            "未关闭文件句柄造成资源泄漏",
+        ],
+        [
+            "リストが空のときゼロ除算が発生する",
+            "空のリストでゼロ除算になる",
+            "ファイルが閉じられずリークが発生する",
+        ],
+        [
+            "목록이 비어 있으면 나눗셈 오류가 발생합니다",
+            "비어 있는 목록에서 나눗셈 오류 발생",
+            "파일을 닫지 않아 누수가 발생합니다",
+        ],
+        [
+            "หารด้วยศูนย์เมื่อรายการว่าง",
+            "รายการว่างทำให้เกิดการหารด้วยศูนย์",
+            "ไฟล์ไม่ถูกปิดหลังใช้งาน",
+        ],
+        [
+            "Деление на ноль при пустом списке",
+            "Пустой список приводит к делению на ноль",
+            "Файл не закрывается при ошибке",
+        ],
+        [
+            "قسمة على صفر عندما تكون القائمة فارغة",
+            "القائمة فارغة تسبب قسمة على صفر",
+            "الملف لا يغلق بعد الخطأ",
+        ],
+    ] {
+        assert_eq!(kept(&[seat(7, one), seat(7, same)]), 1, "{one}");
+        assert_eq!(kept(&[seat(7, one), seat(7, other)]), 2, "{one}");
+    }
+}
+
+#[test]
+fn two_reviewers_low_findings_merge_though_they_cite_other_lines() {
+    let low = |reviewer: &str, line, title| Finding {
+        source: Source::Seat(reviewer.into()),
+        severity: Severity::Low,
+        ..seat(line, title)
+    };
+    let first = low("one", 7, "A block of ranges is silently ignored");
+    let again = "The block of ranges is silently discarded";
+    for (second, count) in [
+        (low("two", 12, again), 1),
+        (low("one", 12, again), 2),
+        (low("two", 90, again), 2),
+        (low("two", 12, "The timeout is in the wrong unit"), 2),
+    ] {
+        assert_eq!(kept(&[first.clone(), second]), count);
+    }
+}

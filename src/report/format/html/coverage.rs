@@ -6,7 +6,7 @@ use strum::VariantArray;
 use super::markup::{literal, prose};
 use super::parts::{badge, first_items};
 use crate::code::text::counted;
-use crate::record::{CoverageKind, FileRecord, Review};
+use crate::record::{CoverageKind, Extent, FileRecord, Review};
 use crate::report::sentences;
 
 const MAX_CHARTED_FILES: usize = 1000;
@@ -39,7 +39,7 @@ pub(super) fn chart(review: &Review) -> Markup {
     }
     let bars = stacked_bars(review);
     let largest = review.files.iter().map(size).fold(1.0, f64::max);
-    // The files that were not read whole come first.
+    // The files that fall short come first.
     let mut files: Vec<&FileRecord> = review.files.iter().collect();
     files.sort_by_key(|file| file.coverage.reason().is_none());
     let rows = files.into_iter().map(|file| file_row(file, largest));
@@ -101,6 +101,7 @@ fn file_row(file: &FileRecord, largest: f64) -> Markup {
             span {
                 span class="path" { (literal(&file.path)) }
                 @if let Some(reason) = file.coverage.reason() { small { (prose(reason)) } }
+                @else if file.extent == Some(Extent::Changes) { small { "read round the edits, and not whole" } }
             }
             svg aria-hidden="true" { (bar) }
             (file_facts(file))
@@ -116,7 +117,7 @@ fn size(file: &FileRecord) -> f64 {
 
 fn meaning(kind: CoverageKind) -> &'static str {
     match kind {
-        CoverageKind::Read => "read whole by a model",
+        CoverageKind::Read => "read by a model",
         CoverageKind::Checked => "seen by the checks alone",
         CoverageKind::Partial => "partly read",
         CoverageKind::Skipped => "skipped",

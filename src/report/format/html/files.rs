@@ -7,7 +7,7 @@ use maud::{Markup, html};
 use super::card::FindingCard;
 use super::coverage::file_facts;
 use super::diff;
-use super::markup::{literal, without_needless_quotes};
+use super::markup::literal;
 use super::parts::is_empty;
 use crate::code::text::counted;
 use crate::record::{CoverageKind, FileRecord, Review};
@@ -39,7 +39,7 @@ pub(super) fn diffs(review: &Review, cards: &[FindingCard]) -> Markup {
             continue;
         }
         // It is measured as it will be written.
-        let file = without_needless_quotes(&html! {
+        let file = html! {
             details class={ "file" @if !cards.is_empty() { " noted" } } open {
                 summary {
                     h3 { (literal(path)) }
@@ -48,7 +48,7 @@ pub(super) fn diffs(review: &Review, cards: &[FindingCard]) -> Markup {
                 (body)
             }
             "\n"
-        });
+        };
         shown_bytes += file.0.len();
         shown.push(file);
     }

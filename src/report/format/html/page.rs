@@ -4,7 +4,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use maud::{Markup, PreEscaped, html};
 use sha2::{Digest, Sha256};
 
-use super::markup::{literal, without_needless_quotes};
+use super::markup::literal;
 use super::parts::is_empty;
 
 const STYLE: &str = include_str!("page.css");
@@ -28,12 +28,12 @@ impl ReportPage {
         let document = html! {
             (PreEscaped("<!doctype html>\n<html lang=en>"))
             head {
-                (without_needless_quotes(&self.metadata()))
+                (self.metadata())
                 style { (PreEscaped(STYLE)) }
             }
             "\n"
             body {
-                (without_needless_quotes(&self.body()))
+                (self.body())
                 script { (PreEscaped(SCRIPT)) }
             }
             (PreEscaped("</html>\n"))
