@@ -10,8 +10,15 @@ inputs:
   base-url:
     description: The model's server, ending in /v1.
   fail-on:
-    description: What fails the job (never, checks, blocked or needs-fixes).
+    description: What fails the job (never, checks, proven, blocked or needs-fixes).
     default: never
+  prove:
+    description: Reproduce findings by running the code in a sandbox (true or false). A fork's code is never run.
+    default: "false"
+  setup:
+    description: With prove, a command that installs dependencies or builds.
+  verify:
+    description: With prove, the command that runs the tests.
   post:
     description: Post the review (true), or show it as annotations (false).
     default: "true"
@@ -64,6 +71,7 @@ runs:
       env:
         GH_TOKEN: ${{ inputs.token }}
         INPUT_BINARY: ${{ inputs.binary }}
+        INPUT_PROVE: ${{ inputs.prove }}
         INPUT_PULL_REQUEST: ${{ inputs.pull-request }}
         INPUT_SKIP_BOTS: ${{ inputs.skip-bots }}
         INPUT_SKIP_DRAFTS: ${{ inputs.skip-drafts }}
@@ -87,6 +95,10 @@ runs:
         key: ${{ steps.plan.outputs.cache-key }}
         path: ${{ steps.plan.outputs.binary }}
 
+    - if: steps.plan.outputs.prove == 'true' && runner.os == 'Linux' && runner.environment == 'github-hosted'
+      shell: bash
+      run: bash "$GITHUB_ACTION_PATH/action/run.sh" sandbox
+
     - id: review
       if: steps.plan.outputs.mode != ''
       shell: bash
@@ -101,5 +113,8 @@ runs:
         INPUT_MODEL: ${{ inputs.model }}
         INPUT_POST: ${{ inputs.post }}
         INPUT_PULL_REQUEST: ${{ inputs.pull-request }}
+        INPUT_SETUP: ${{ inputs.setup }}
+        INPUT_VERIFY: ${{ inputs.verify }}
         PLAN_BINARY: ${{ steps.plan.outputs.binary }}
         PLAN_MODE: ${{ steps.plan.outputs.mode }}
+        PLAN_PROVE: ${{ steps.plan.outputs.prove }}

@@ -7,7 +7,7 @@ install_root=$RUNNER_TEMP/proofmark-install
 
 # Decides whether to review, and with what. `mode` is `full`, `checks-only`, or unset for a skip.
 plan() {
-  local mode=full
+  local mode=full prove=false
   [[ $INPUT_PULL_REQUEST =~ ^([1-9][0-9]*)?$ ]] || fail "pull-request must be a number"
   case $GITHUB_EVENT_NAME in
     pull_request | pull_request_target)
@@ -17,7 +17,15 @@ plan() {
     issue_comment) skip_unless_commanded ;;
     *) [[ $INPUT_PULL_REQUEST ]] || fail "this event names no pull request; set pull-request" ;;
   esac
+  if is_on prove "$INPUT_PROVE"; then
+    if [[ $mode == full ]] && is_from_this_repository; then
+      prove=true
+    else
+      say notice "no code was run, as the request is a fork's or Dependabot's"
+    fi
+  fi
   output mode "$mode"
+  output prove "$prove"
   output binary "${INPUT_BINARY:-$install_root/bin/proofmark}"
   if [[ -z $INPUT_BINARY ]]; then
     output cache-key "proofmark-${ImageOS:-$RUNNER_OS}-$RUNNER_ARCH-$(source_digest)"
@@ -29,6 +37,17 @@ install() {
   cd "$action_root"
   cargo install --locked --path . --root "$install_root" ||
     fail "Proofmark did not build; install Rust 1.95 or later first, or set binary"
+}
+
+# Only on GitHub's own runners, which are thrown away. Ubuntu lets bubblewrap make namespaces only
+# under its AppArmor profile.
+sandbox() {
+  local profile=/usr/share/apparmor/extra-profiles/bwrap-userns-restrict
+  sudo apt-get update -qq
+  sudo apt-get install -y -qq --no-install-recommends bubblewrap apparmor-profiles
+  if [[ -f $profile ]] && ! bwrap --unshare-all --ro-bind / / true 2>/dev/null; then
+    sudo apparmor_parser --replace "$profile"
+  fi
 }
 
 review() {
@@ -45,6 +64,11 @@ review() {
     unset PROOFMARK_{MODEL,COLLECT_MODEL,REFUTE_MODEL,BASE_URL,SEAT_COMMAND}
     export XDG_CONFIG_HOME=$folder
     say notice "only the checks ran; a maintainer can comment '/proofmark review' for the rest"
+  fi
+  if [[ $PLAN_PROVE == true ]]; then
+    flags+=(--prove)
+    if [[ $INPUT_SETUP ]]; then flags+=("--setup=$INPUT_SETUP"); fi
+    if [[ $INPUT_VERIFY ]]; then flags+=("--verify=$INPUT_VERIFY"); fi
   fi
 
   local record=$folder/review.json
@@ -116,15 +140,32 @@ skip_unless_commanded() {
   local login code answer
   login=$(jq -r '.comment.user.login | @uri' "$GITHUB_EVENT_PATH")
   answer=$(mktemp "$RUNNER_TEMP/proofmark.XXXXXX")
-  # The token goes by standard input, since arguments can be seen.
-  code=$(curl --silent --show-error --max-time 30 --retry 2 --header @- --output "$answer" \
-    --write-out '%{http_code}' <<<"Authorization: Bearer $GH_TOKEN" \
-    "$GITHUB_API_URL/repos/$GITHUB_REPOSITORY/collaborators/$login/permission") ||
+  code=$(ask_github "collaborators/$login/permission" "$answer") ||
     fail "the commenter's access could not be checked; run the job again"
   [[ $code == 200 || $code == 404 ]] ||
     fail "the commenter's access could not be checked (HTTP $code); check the token"
   jq -e '.permission | IN("write", "maintain", "admin")' "$answer" >/dev/null ||
     skip "only someone with write access can ask for a review"
+}
+
+# Whether the request's branch is in this repository, where only those with write access can push. A
+# comment's event does not tell, so GitHub is asked.
+is_from_this_repository() {
+  local number=$INPUT_PULL_REQUEST code answer
+  [[ $number ]] || number=$(jq -r '.pull_request.number // .issue.number | numbers' "$GITHUB_EVENT_PATH")
+  answer=$(mktemp "$RUNNER_TEMP/proofmark.XXXXXX")
+  code=$(ask_github "pulls/$number" "$answer") || code=none
+  [[ $code == 200 ]] || fail "the request's origin could not be checked (HTTP $code); check the token"
+  jq -e '.head.repo.full_name == env.GITHUB_REPOSITORY and .user.login != "dependabot[bot]"' \
+    "$answer" >/dev/null
+}
+
+# Writes the answer for a path below the repository to a file, and prints its HTTP status. The token
+# goes by standard input, since arguments can be seen.
+ask_github() {
+  curl --silent --show-error --max-time 30 --retry 2 --header @- --output "$2" \
+    --write-out '%{http_code}' <<<"Authorization: Bearer $GH_TOKEN" \
+    "$GITHUB_API_URL/repos/$GITHUB_REPOSITORY/$1"
 }
 
 source_digest() {
@@ -165,6 +206,7 @@ fail() {
 case ${1-} in
   plan) plan ;;
   install) install ;;
+  sandbox) sandbox ;;
   review) review ;;
-  *) fail "usage: run.sh plan|install|review" ;;
+  *) fail "usage: run.sh plan|install|sandbox|review" ;;
 esac

@@ -8,6 +8,7 @@ Parts (all but `limits`, unless some are named):
   model    against a model that answers at once              --open-code-review
   traffic  tokens sent on real changes                       --open-code-review, --cases, --repos
   comment  tokens sent for one comment in a long file
+  probes   a probe on both sides of a change; needs bubblewrap
   skills   a folder of skills, beside agnix                  --skills, --agnix
   limits   each limit, just under and far over; takes minutes
 
@@ -25,6 +26,7 @@ from typing import NamedTuple
 import changes
 import checks
 import limits
+import probes
 import traffic
 from harness import Job, measure
 
@@ -63,6 +65,7 @@ def parts(args: argparse.Namespace, scratch: Path) -> dict[str, Part]:
             ),
         ),
         "comment": Part((), lambda: traffic.one_comment(binary, scratch)),
+        "probes": Part((), lambda: probes.cost_of_a_probe(binary, scratch, runs)),
         "skills": Part(("skills", "agnix"), lambda: skills(binary, args.agnix, args.skills, runs)),
         "limits": Part((), lambda: limits.report(binary, scratch)),
     }

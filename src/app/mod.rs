@@ -3,6 +3,7 @@
 //! The command line, the MCP server and the library each make a [`Session`], call a function here,
 //! and present what it returns. None of them holds review logic.
 
+mod apply;
 mod backlog;
 mod citations;
 mod jobs;
@@ -11,6 +12,7 @@ mod session;
 mod stored;
 mod validate;
 
+pub use self::apply::{AppliedFix, FixKind, ProbeFiles, apply_fixes};
 pub use self::backlog::{add_to_backlog, close_in_backlog};
 pub use self::jobs::{answer_seat, review, review_skills, run_loop};
 pub use self::plan::write_plans;

@@ -1,5 +1,6 @@
 //! The `plan` command: writes a fix plan for each of some findings.
 
+use super::stored::chosen;
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -7,8 +8,7 @@ use jiff::civil::Date;
 
 use super::session::Session;
 use crate::code::error::{Error, Result};
-use crate::code::text::some_of;
-use crate::record::{AcceptedFinding, Review};
+use crate::record::Review;
 use crate::report;
 use crate::store::{Archive, today};
 
@@ -22,7 +22,7 @@ pub fn write_plans(
     output: Option<&Path>,
 ) -> Result<Vec<PathBuf>> {
     let date = today();
-    let files = report::fix_plans(review, &chosen(review, ids)?, date);
+    let files = report::fix_plans(review, &chosen(review, ids, "plan")?, date);
     let plans = match output {
         Some(output) => Archive::at(&session.start.join(output)),
         None => default_folder(session, date)?,
@@ -52,27 +52,6 @@ fn default_folder(session: &Session, date: Date) -> Result<Archive> {
         ));
     }
     Archive::fresh(&parent, &format!("audit-{date}")).map_err(|error| cannot_write(&parent, error))
-}
-
-/// The findings with these ids, in the review's order, which is worst first.
-fn chosen<'a>(review: &'a Review, ids: &[String]) -> Result<Vec<&'a AcceptedFinding>> {
-    let known: Vec<&str> = review.findings().iter().map(AcceptedFinding::id).collect();
-    for id in ids {
-        if !known.iter().any(|known| known.eq_ignore_ascii_case(id)) {
-            let help = if known.is_empty() {
-                "it has no findings, so there is nothing to plan".into()
-            } else {
-                format!("choose from {}", some_of(&known))
-            };
-            return Err(Error::usage(
-                format!("the review has no finding `{id}`"),
-                help,
-            ));
-        }
-    }
-    let is_chosen =
-        |finding: &&AcceptedFinding| ids.iter().any(|id| id.eq_ignore_ascii_case(finding.id()));
-    Ok(review.findings().iter().filter(is_chosen).collect())
 }
 
 fn cannot_write(folder: &Path, error: io::Error) -> Error {

@@ -1,5 +1,7 @@
 //! The commands that follow from a past review: `render`, `post` and `dismiss`.
 
+use crate::code::text::some_of;
+use crate::record::AcceptedFinding;
 use std::path::{Path, PathBuf};
 
 use super::session::Session;
@@ -115,6 +117,32 @@ pub fn dismiss(session: &Session, review: &Review, id: &str, reason: &str) -> Re
 /// Takes a dismissal back. `id` is its own, or that of its finding in `review`.
 pub fn undo_dismissal(session: &Session, review: Option<&Review>, id: &str) -> Result<Dismissal> {
     history::undo_dismissal(&session.store()?, id, review)
+}
+
+/// The findings with these ids, in the review's order, which is worst first. `verb` is
+/// what is to be done with them.
+pub(super) fn chosen<'a>(
+    review: &'a Review,
+    ids: &[String],
+    verb: &str,
+) -> Result<Vec<&'a AcceptedFinding>> {
+    let known: Vec<&str> = review.findings().iter().map(AcceptedFinding::id).collect();
+    for id in ids {
+        if !known.iter().any(|known| known.eq_ignore_ascii_case(id)) {
+            let help = if known.is_empty() {
+                format!("it has no findings, so there is nothing to {verb}")
+            } else {
+                format!("choose from {}", some_of(&known))
+            };
+            return Err(Error::usage(
+                format!("the review has no finding `{id}`"),
+                help,
+            ));
+        }
+    }
+    let is_chosen =
+        |finding: &&AcceptedFinding| ids.iter().any(|id| id.eq_ignore_ascii_case(finding.id()));
+    Ok(review.findings().iter().filter(is_chosen).collect())
 }
 
 fn last(session: &Session, kind: StoredKind) -> Result<LatestReview> {

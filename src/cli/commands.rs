@@ -6,8 +6,8 @@ use clap::{ArgAction, Parser, Subcommand};
 use clap_complete::Shell;
 
 use super::{
-    backlog, dismiss, editor_loop, eval, explain, history, init, mcp, plan, post, render, review,
-    schema, seat, skill, tally, validate, worktree,
+    apply, backlog, dismiss, editor_loop, eval, explain, history, init, mcp, plan, post, render,
+    review, schema, seat, skill, tally, validate, worktree,
 };
 
 /// Reviews a change and returns a verdict that can be checked.
@@ -41,6 +41,8 @@ pub(super) enum CliCommand {
     Post(post::PostArgs),
     /// List, show or prune past reviews
     History(history::HistoryArgs),
+    /// Write findings' fixes into the work tree
+    Apply(apply::ApplyArgs),
     /// Set a finding aside until its code changes
     Dismiss(dismiss::DismissArgs),
     /// Write a self-contained fix plan for each of some findings

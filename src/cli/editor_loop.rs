@@ -163,7 +163,8 @@ impl LoopArgs {
             max_passes: self.max_passes.map_or(DEFAULT_PASSES, NonZeroU32::get),
             answer_command: repeat::command_with_answer(),
             review: ReviewRequest {
-                verify: self.verify.into_command()?,
+                verify: self.verify.command()?,
+                prove: self.verify.prove_options()?,
                 mode,
                 command: repeat::command(),
                 ..session.review_request(scope)

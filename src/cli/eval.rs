@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::exit::Exit;
 use super::model_args::ModelArgs;
-use super::review_args::{ThoroughnessArgs, TierArgs, seat_mode};
+use super::review_args::{ProveArgs, ThoroughnessArgs, TierArgs, seat_mode};
 use super::spinner::Spinner;
 use super::text_or_json::TextOrJson;
 use super::{output, repeat};
@@ -28,7 +28,7 @@ pub(super) struct EvalArgs {
     cases: Option<PathBuf>,
 
     /// Print cases made from this repository's own fix commits; a model, if named, confirms each
-    #[arg(long, conflicts_with_all = ["cases", "repos", "only", "bare", "judge_model"])]
+    #[arg(long, conflicts_with_all = ["cases", "repos", "only", "bare", "judge_model", "prove"])]
     mine: bool,
 
     /// The folder that holds a clone of each case's repository [default: all are from this one]
@@ -40,7 +40,7 @@ pub(super) struct EvalArgs {
     only: Vec<String>,
 
     /// Measure the model alone, told only to review the change
-    #[arg(long)]
+    #[arg(long, conflicts_with = "prove")]
     bare: bool,
 
     /// How comments are matched to labels
@@ -57,6 +57,8 @@ pub(super) struct EvalArgs {
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
     format: TextOrJson,
 
+    #[command(flatten)]
+    prove: ProveArgs,
     #[command(flatten)]
     tier: TierArgs,
 
@@ -171,6 +173,7 @@ impl EvalArgs {
             repos: self.repos,
             only: self.only,
             reviewer,
+            prove: self.prove.options(None)?,
             matching: self.matching,
             judge: ConfigLayer {
                 model: self.judge_model,

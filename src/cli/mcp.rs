@@ -16,6 +16,12 @@ pub(super) struct McpArgs {
     #[arg(long)]
     allow_verify: bool,
 
+    /// Let the client run code in the sandbox, through `prove` and `setup` arguments
+    #[arg(long)]
+    allow_prove: bool,
+    /// Run that code unconfined, as you; only for a throwaway container
+    #[arg(long, requires = "allow_prove")]
+    no_sandbox: bool,
     /// Let the client post reviews on this repository's pull requests
     #[arg(long)]
     allow_post: bool,
@@ -34,6 +40,8 @@ pub(super) fn run(args: McpArgs, session: &Session) -> Result<Exit> {
         settings: UserSettings::load(args.model.to_layer())?,
         forge: args.forge.into(),
         allow_verify: args.allow_verify,
+        allow_prove: args.allow_prove,
+        is_unconfined: args.no_sandbox,
         allow_post: args.allow_post,
     };
     mcp::serve(options, session.cancel)?;

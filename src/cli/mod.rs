@@ -4,6 +4,7 @@
 //! function, and the `*_args.rs` files hold the flags that several share. The doc comments on
 //! arguments are the text of `--help`.
 
+mod apply;
 mod backlog;
 mod commands;
 mod completions;
@@ -95,6 +96,7 @@ fn run(cli: Cli) -> Result<Exit> {
         CliCommand::Worktree(args) => worktree::run(args, &session()?),
         CliCommand::Dismiss(args) => dismiss::run(args, &session()?),
         CliCommand::Init(args) => init::run(&args, &session()?),
+        CliCommand::Apply(args) => apply::run(&args, &session()?),
         CliCommand::Plan(args) => plan::run(&args, &session()?),
         CliCommand::Tally(args) => tally::run(&args, &session()?),
         CliCommand::Man(args) => man::run(&args, &session()?),

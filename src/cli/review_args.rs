@@ -7,25 +7,46 @@ use std::time::Duration;
 use crate::code::error::Result;
 use crate::config::ConfigLayer;
 use crate::record::Tier;
-use crate::sandbox::VerifyCommand;
+use crate::sandbox::{ProveOptions, VerifyCommand};
 use crate::seats::SeatMode;
 use crate::store::SinceOption;
 
-/// The flags that run the user's own command on the change.
+/// The flags that run the change's code.
 #[derive(Debug, clap::Args)]
+#[command(group = clap::ArgGroup::new("runs_code").args(["verify", "prove"]).multiple(true))]
 pub(super) struct VerifyArgs {
-    /// Run CMD in a clone of the head, and report a failure that the base does not have
-    #[arg(long, value_name = "CMD")]
+    /// Run CMD on the head, and report a failure that the base does not have
+    #[arg(long, value_name = "CMD", help_heading = "Running the code")]
     verify: Option<String>,
-
-    /// How long one run of that command may take
+    #[command(flatten)]
+    prove: ProveArgs,
+    /// How long one run may take [default: 600 for --verify, 300 for a probe, 1800 for --setup]
     #[arg(
         long,
         value_name = "SECONDS",
-        default_value = "600",
-        requires = "verify"
+        requires = "runs_code",
+        help_heading = "Running the code"
     )]
-    verify_timeout: NonZeroU64,
+    verify_timeout: Option<NonZeroU64>,
+}
+
+/// The flags that have findings reproduced.
+#[derive(Debug, clap::Args)]
+pub(super) struct ProveArgs {
+    /// Reproduce findings and verify their fixes, by running the code in a sandbox
+    #[arg(long, help_heading = "Running the code")]
+    prove: bool,
+    /// Install dependencies or build with CMD, once for each side; it has the network
+    #[arg(
+        long,
+        value_name = "CMD",
+        requires = "prove",
+        help_heading = "Running the code"
+    )]
+    setup: Option<String>,
+    /// Run the code unconfined, as you; only for a throwaway container
+    #[arg(long, requires = "prove", help_heading = "Running the code")]
+    no_sandbox: bool,
 }
 
 /// The flags that choose how many seats read the change.
@@ -76,11 +97,34 @@ pub(super) struct ThoroughnessArgs {
 
 impl VerifyArgs {
     /// The command to run, if one was given.
-    pub fn into_command(self) -> Result<Option<VerifyCommand>> {
-        let timeout = Duration::from_secs(self.verify_timeout.get());
-        self.verify
-            .map(|command| VerifyCommand::new(command, timeout))
+    pub fn command(&self) -> Result<Option<VerifyCommand>> {
+        let command = self.verify.clone();
+        command
+            .map(|command| VerifyCommand::new(command, self.timeout()))
             .transpose()
+    }
+
+    /// How to reproduce findings, if that is asked for.
+    pub fn prove_options(&self) -> Result<Option<ProveOptions>> {
+        self.prove.options(self.timeout())
+    }
+
+    fn timeout(&self) -> Option<Duration> {
+        self.verify_timeout
+            .map(|seconds| Duration::from_secs(seconds.get()))
+    }
+}
+
+impl ProveArgs {
+    /// How to reproduce findings, if that is asked for. `timeout` is the time for any one run.
+    pub fn options(&self, timeout: Option<Duration>) -> Result<Option<ProveOptions>> {
+        if !self.prove {
+            return Ok(None);
+        }
+        let mut options = ProveOptions::new(self.setup.clone())?;
+        options.is_unconfined = self.no_sandbox;
+        options.timeout = timeout;
+        Ok(Some(options))
     }
 }
 

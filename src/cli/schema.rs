@@ -9,7 +9,7 @@ use crate::code::error::Result;
 use crate::editor_loop::EditorReply;
 use crate::record::{Brief, Evaluation, Handoff, Review, SkillsReview};
 use crate::report::Envelope;
-use crate::seats::{CollectReply, RefuteReply, ReviewReply};
+use crate::seats::{CollectReply, ProveReply, RefuteReply, ReviewReply};
 
 /// The arguments of `proofmark schema`.
 #[derive(Debug, clap::Args)]
@@ -33,6 +33,8 @@ enum SchemaName {
     Reply,
     /// A collector's reply
     CollectReply,
+    /// A prover's reply
+    ProveReply,
     /// A refuter's reply
     RefuteReply,
     /// What `loop --format json` prints at an end or a pause
@@ -53,6 +55,7 @@ pub(super) fn run(args: &SchemaArgs) -> Result<Exit> {
         SchemaName::Envelope => as_written::<Envelope>(),
         SchemaName::Reply => schema_for!(ReviewReply),
         SchemaName::CollectReply => schema_for!(CollectReply),
+        SchemaName::ProveReply => schema_for!(ProveReply),
         SchemaName::RefuteReply => schema_for!(RefuteReply),
         SchemaName::Loop => as_written::<Handoff>(),
         SchemaName::EditorBrief => as_written::<Brief>(),

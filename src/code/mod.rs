@@ -5,6 +5,7 @@ pub mod change;
 pub mod data;
 pub mod error;
 pub mod finding;
+pub mod fix;
 pub mod markdown;
 pub mod mask;
 pub mod panic;

@@ -1,5 +1,6 @@
 //! Reads a review's record as a Reviewer pass, which is all that the ledger knows of it.
 
+use crate::report::proof_in_sentences;
 use std::collections::BTreeMap;
 
 use super::exemption::{Exemption, exemptions_in};
@@ -47,19 +48,28 @@ fn loop_finding(accepted: &AcceptedFinding, earlier_key: Option<String>) -> Loop
     } else {
         ItemKind::Note
     };
+    let mut risk = finding.impact.clone();
+    if finding.is_proven()
+        && let Some(proof) = proof_in_sentences(accepted)
+    {
+        let id = &accepted.id;
+        risk += &format!(
+            " {proof} It closes when that probe passes. `proofmark apply {id} --with-test` adds the probe's files."
+        );
+    }
     let point = Point {
         kind,
         title: finding.title.clone(),
         criterion: format!("{} ({})", finding.source, finding.severity.name()),
         place: Some(finding.location.to_string()),
         evidence: accepted.quote.clone(),
-        risk: finding.impact.clone(),
+        risk,
         required_outcome: finding.fix.clone(),
     };
     LoopFinding {
         key: accepted.fingerprint.clone(),
         earlier_key,
-        is_arguable: finding.source.is_seat(),
+        is_arguable: finding.source.is_seat() && !finding.is_proven(),
         point,
     }
 }

@@ -96,6 +96,7 @@ fn options_of(request: &LoopRequest) -> LoopOptions {
         scope: typed_scope.cloned().collect(),
         checks_only: request.checks_only,
         verify_digest: verify.map(|verify| digest([verify.command()])),
+        prove: request.review.prove.is_some(),
     }
 }
 
@@ -143,12 +144,21 @@ fn update_options(state: &mut LoopState, asked: LoopOptions, task: &str) -> Resu
         ));
     }
 
+    if saved.prove && !asked.prove {
+        return Err(began_otherwise(
+            task,
+            "`--prove`, which this run lacks",
+            "`prove`, which this run lacks",
+        ));
+    }
+
     // An approval does not cover a model that has not read, or a command that has not run.
     let adds_model = saved.checks_only && !asked.checks_only;
-    if adds_model || changes_verify {
+    if adds_model || changes_verify || asked.prove != saved.prove {
         state.ledger.withdraw_approval();
     }
     state.options.checks_only = asked.checks_only;
+    state.options.prove = asked.prove;
     state.options.verify_digest = asked.verify_digest;
     Ok(())
 }

@@ -43,6 +43,9 @@ pub(super) struct LoopOptions {
     /// The digest of the `--verify` command. The command itself is never read back and run.
     #[serde(rename = "verify")]
     pub verify_digest: Option<String>,
+    /// Whether findings are reproduced.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub prove: bool,
 }
 
 impl LoopState {

@@ -75,6 +75,7 @@ impl CaseRun<'_> {
             },
             settings: self.request.settings.clone(),
             mode: self.seat_mode(self.request.reviewer.name()),
+            prove: self.request.prove.clone(),
             purpose: Purpose::Eval,
             ..ReviewRequest::default()
         };
@@ -101,7 +102,7 @@ impl CaseRun<'_> {
         let findings = review.findings.iter().map(|accepted| &accepted.finding);
         let first_failure = review.unverified.into_iter().find(|item| item.incomplete);
         Ok(CaseStep::Done(CaseReview {
-            severities: findings.clone().map(|finding| finding.severity).collect(),
+            findings: findings.clone().cloned().collect(),
             verdict: review.verdict,
             fails: Some(fails),
             comments: findings.map(ReviewComment::from).collect(),

@@ -1,5 +1,6 @@
 //! What a measurement is asked to do, and what it gives back.
 
+use crate::sandbox::ProveOptions;
 use std::path::PathBuf;
 
 use crate::config::{ConfigLayer, UserSettings};
@@ -24,6 +25,8 @@ pub struct EvalRequest {
     pub judge: ConfigLayer,
     pub settings: UserSettings,
     pub mode: SeatMode,
+    /// How findings are reproduced, under `--prove`.
+    pub prove: Option<ProveOptions>,
     /// What the user is told to run once the awaited replies are there.
     pub command: String,
 }

@@ -2,7 +2,7 @@
 
 use super::cases::LabelledCase;
 use super::matching::{LabelFits, pair_up};
-use crate::code::finding::Severity;
+use crate::code::finding::Finding;
 use crate::record::{CaseScore, Remark, Usage, Verdict};
 use crate::seats::ReviewComment;
 use crate::vet::RemovedCandidate;
@@ -15,8 +15,8 @@ const TOP_FINDINGS: usize = 3;
 pub(super) struct CaseReview {
     /// The comments that it reported, in the order of the report.
     pub comments: Vec<ReviewComment>,
-    /// The severity of each of those, if the reviewer gives any.
-    pub severities: Vec<Severity>,
+    /// The finding behind each of those. The bare model has none.
+    pub findings: Vec<Finding>,
     pub verdict: Option<Verdict>,
     /// Whether the review would exit 1, if there was one.
     pub fails: Option<bool>,
@@ -40,8 +40,9 @@ impl CaseReview {
     pub fn score(self, case: &LabelledCase, fits: &LabelFits) -> CaseScore {
         let reported_count = self.comments.len();
         let mut remarks: Vec<Remark> = self.comments.into_iter().map(unpaired_remark).collect();
-        for (remark, severity) in remarks.iter_mut().zip(self.severities) {
-            remark.severity = Some(severity);
+        for (remark, finding) in remarks.iter_mut().zip(self.findings) {
+            remark.severity = Some(finding.severity);
+            remark.proof = finding.proof;
         }
         for removed in self.removed {
             remarks.push(Remark {
@@ -77,6 +78,7 @@ fn unpaired_remark(comment: ReviewComment) -> Remark {
         line: comment.line,
         text: comment.text,
         severity: None,
+        proof: None,
         label: None,
         removed_by: None,
     }

@@ -3,6 +3,7 @@
 //! The objects are copied, not borrowed, so that nothing in the clone leads back. Git reads none of
 //! the user's configuration there, so no filter or hook of theirs runs.
 
+use crate::code::change::Side;
 use std::fs::{self, File};
 use std::io;
 use std::path::Path;
@@ -13,7 +14,7 @@ use super::command::Git;
 use super::object_id::ObjectId;
 use super::pinned::PinnedTrees;
 use super::scratch::{SCRATCH_IDENTITY, scratch_error, scratch_folder};
-use crate::code::error::Result;
+use crate::code::error::{Error, Result};
 use crate::process::Cancel;
 
 /// The variables that hide the user's and the system's configuration from git.
@@ -25,21 +26,11 @@ const NO_CONFIGURATION: &[(&str, &str)] = &[
 ];
 
 impl PinnedTrees {
-    /// Clones the head. Uncommitted work becomes a commit there.
-    pub fn clone_head(&self, cancel: &Cancel) -> Result<TempDir> {
-        self.clone_of(&self.head, cancel)
-    }
-
-    /// Clones what the head is compared with, or returns `None` where nothing came before.
-    pub fn clone_base(&self, cancel: &Cancel) -> Result<Option<TempDir>> {
-        let Some(base) = &self.merged_base else {
-            return Ok(None);
-        };
-        Ok(Some(self.clone_of(base, cancel)?))
-    }
-
-    /// Clones one commit without its history, or the tree of the snapshot.
-    fn clone_of(&self, id: &ObjectId, cancel: &Cancel) -> Result<TempDir> {
+    /// Clones one side without its history. Uncommitted work becomes a commit there.
+    pub fn clone_side(&self, side: Side, cancel: &Cancel) -> Result<TempDir> {
+        let id = self
+            .id_of(side)
+            .ok_or_else(|| Error::bug("the change has no base to clone"))?;
         let folder = scratch_folder()?;
         let git = Git::new(folder.path(), cancel)
             .without_locators()

@@ -8,7 +8,7 @@ use crate::code::error::Result;
 use crate::code::text::path_from_bytes;
 
 /// A file, a symlink or a submodule in a tree.
-pub(super) struct TreeEntry {
+pub struct TreeEntry {
     pub path: String,
     pub mode: FileMode,
     /// The id of its blob or, for a submodule, of its commit.

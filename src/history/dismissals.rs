@@ -6,7 +6,7 @@ use super::matching::{FindingMatcher, MatchRule};
 use super::trace::Tracer;
 use crate::code::change::Change;
 use crate::code::error::{Error, Result};
-use crate::code::finding::{Severity, Source};
+use crate::code::finding::Severity;
 use crate::code::mask::Masker;
 use crate::record::{AcceptedFinding, Dismissal, Note, Review};
 use crate::store::Store;
@@ -26,7 +26,7 @@ pub fn dismiss(store: &Store, review: &Review, id: &str, reason: &str) -> Result
         let cause = format!("that review has no finding {id}");
         return Err(Error::usage(cause, "`proofmark history show` prints it"));
     };
-    if finding.finding.source == Source::Verify {
+    if finding.finding.is_failing_command() {
         let cause = format!("{id} is a failing command, which cannot be dismissed");
         return Err(Error::usage(
             cause,
@@ -115,7 +115,7 @@ fn finding_with_id<'a>(review: &'a Review, id: &str) -> Option<&'a AcceptedFindi
 
 /// Whether a dismissal is worth tracing: it can hold, and the review has a finding in its file.
 fn may_apply(dismissal: &Dismissal, review: &Review, change: &Change) -> bool {
-    if dismissal.finding.finding.source == Source::Verify {
+    if dismissal.finding.finding.is_failing_command() {
         return false;
     }
     let old_path = dismissal.finding.path();

@@ -2,7 +2,7 @@
 //!
 //! A finding that this round repeats is outstanding. One that nobody repeats is resolved only on the
 //! word of its own source: the check or the tool run again, or a refuter that was asked about it.
-//! Silence from a model resolves nothing.
+//! Silence from a model resolves nothing. A proven finding is resolved only when its probe passes.
 
 use super::evidence::RoundEvidence;
 use super::matching::{FindingMatcher, MatchRule};
@@ -11,7 +11,7 @@ use super::previous::PreviousRound;
 use super::round::{PendingDisposition, PendingRound};
 use super::traced::TracedFinding;
 use crate::code::error::Result;
-use crate::code::finding::{Finding, Restatement, Severity, Source};
+use crate::code::finding::{Finding, Proof, ProofOutcome, Restatement, Severity, Source};
 use crate::code::text::digest;
 use crate::record::{AcceptedFinding, Disposition, Review, Status};
 
@@ -79,6 +79,11 @@ impl<'a> RoundBuilder<'a, '_> {
     fn add_repeated(&mut self, traced: &TracedFinding, index: usize) {
         let fresh = &mut self.review.findings[index];
         keep_severity(&traced.earlier.finding, &mut fresh.finding);
+        if let Some(proof) = traced.open_proof() {
+            fresh.finding.offer_proof(proof);
+            // To call it `low` would close it without its probe.
+            fresh.finding.severity = fresh.finding.severity.max(traced.earlier.severity());
+        }
         let why = format!("found again at {}", fresh.finding.location);
         let fingerprint = fresh.fingerprint.clone();
         self.add_counting(traced, Disposition::Outstanding, why, fingerprint);
@@ -154,6 +159,9 @@ impl<'a> RoundBuilder<'a, '_> {
             return Ok(CarryOver::Resolved(why.into()));
         }
         let finding = &traced.current.finding;
+        if finding.is_proven() {
+            return Ok(judge_by_probe(traced.rerun.as_ref()));
+        }
         let source = &finding.source;
         if source.is_seat()
             && let Some(reason) = self.evidence.why_cleared(finding)
@@ -183,7 +191,10 @@ impl<'a> RoundBuilder<'a, '_> {
         let would_be_repeated = !traced.is_present || evidence.is_in_diff(&finding.location);
         Ok(match finding.source {
             Source::Seat(_) => false,
-            Source::Verify => evidence.ran_command_of(finding),
+            Source::Verify => {
+                evidence.ran_command_of(finding)
+                    && (finding.is_failing_command() || evidence.has_sandbox)
+            }
             Source::Import(_) => evidence.has_imports && would_be_repeated,
             Source::Check(_) | Source::Rule(_) => {
                 would_be_repeated || !evidence.still_fires(finding)?
@@ -233,10 +244,19 @@ impl<'a> RoundBuilder<'a, '_> {
             let digits = fingerprint.len().min(MAX_FINGERPRINT_DIGITS);
             fingerprint = digest([&fingerprint])[..digits].to_owned();
         }
-        self.carried.push(AcceptedFinding {
+        let mut carried = AcceptedFinding {
             fingerprint: fingerprint.clone(),
             ..traced.current.clone()
-        });
+        };
+        if let Some(proof) = traced.open_proof() {
+            let mut proof = proof.clone();
+            // What it printed, and its patch, were for the code as it was.
+            if traced.is_edited && !traced.rerun.as_ref().is_some_and(Proof::is_proven) {
+                proof.keep_only_probe();
+            }
+            carried.finding.proof = Some(Box::new(proof));
+        }
+        self.carried.push(carried);
         fingerprint
     }
 
@@ -246,6 +266,22 @@ impl<'a> RoundBuilder<'a, '_> {
             let fingerprint = traced.earlier.fingerprint.clone();
             self.review.memory.gone.push(fingerprint);
         }
+    }
+}
+
+/// What became of a proven finding, given what its probe shows now.
+fn judge_by_probe(rerun: Option<&Proof>) -> CarryOver {
+    let Some(rerun) = rerun else {
+        let why = "only its probe can close it, and that has not run since; review with `--prove`";
+        return CarryOver::Outstanding(why.into());
+    };
+    match (rerun.outcome, &rerun.reason) {
+        (ProofOutcome::NotReproduced, _) => CarryOver::Resolved("its probe passes".into()),
+        (ProofOutcome::NotRun, Some(reason)) => CarryOver::Outstanding(format!(
+            "{reason}; give it the `--setup` that it had, or dismiss the finding if the code that it \
+             calls is gone"
+        )),
+        _ => CarryOver::Outstanding("its probe still fails".into()),
     }
 }
 

@@ -11,6 +11,8 @@ use crate::vet::Cleared;
 pub struct RoundEvidence<'a> {
     /// How reports name this review's `--verify` command, if it has one.
     pub verify_name: Option<String>,
+    /// Whether this review has `--prove`, and so asks whether the change's tests can fail.
+    pub has_sandbox: bool,
     /// Whether this review imports other linters' results.
     pub has_imports: bool,
     pub rules: &'a Rules,
@@ -24,7 +26,11 @@ impl RoundEvidence<'_> {
     /// The refuters' reason to hold this finding fixed, if they gave one.
     pub(super) fn why_cleared(&self, finding: &Finding) -> Option<&str> {
         let mut all = self.cleared.iter();
-        let cleared = all.find(|cleared| cleared.finding == *finding)?;
+        let asked = Finding {
+            proof: None,
+            ..finding.clone()
+        };
+        let cleared = all.find(|cleared| cleared.finding == asked)?;
         Some(&cleared.reason)
     }
 

@@ -9,7 +9,7 @@ use super::trace::Tracer;
 use super::traced::TracedFinding;
 use crate::code::change::{Change, FileChange, Scope};
 use crate::code::error::Result;
-use crate::code::finding::Finding;
+use crate::code::finding::{Finding, Proof};
 use crate::config::Config;
 use crate::record::{Criterion, Review, Status};
 use crate::seats::prompts::hints;
@@ -70,6 +70,18 @@ impl<'a> PreviousRound<'a> {
         })
     }
 
+    /// Has `rerun` run the probe of each proven finding that is still open, given its path.
+    pub fn rerun_probes(&mut self, rerun: impl Fn(&Proof, &str) -> Result<Proof>) -> Result<()> {
+        for traced in &mut self.open {
+            if let Some(proof) = traced.earlier.finding.proven()
+                && !self.review.has_dismissed(&traced.earlier)
+            {
+                traced.rerun = Some(rerun(proof, traced.current.path())?);
+            }
+        }
+        Ok(())
+    }
+
     /// The acceptance criteria as that round judged them.
     pub fn criteria(&self) -> &[Criterion] {
         &self.review.criteria
@@ -124,12 +136,24 @@ impl EarlierFindings for PreviousRound<'_> {
         }
         for traced in self.open.iter().chain(&self.resolved) {
             if let Some(argument) = self.round.disputes.get(&traced.earlier.fingerprint)
-                && (traced.is_repeated_by(finding) || traced.current.finding == *finding)
+                && (traced.is_repeated_by(finding)
+                    || is_same_but_for_proof(&traced.current.finding, finding))
             {
                 return Some(argument);
             }
         }
         None
+    }
+
+    fn standing_proof(&self, finding: &Finding) -> Option<&Proof> {
+        let mut rerun = self
+            .open
+            .iter()
+            .filter(|traced| traced.rerun.as_ref().is_some_and(Proof::is_proven));
+        let same = rerun.find(|traced| {
+            traced.is_repeated_by(finding) || traced.is_repeated_after_edit_by(finding)
+        })?;
+        same.rerun.as_ref()
     }
 
     /// A seat's finding is in doubt if its code was edited, or code that bears on it was, or it is
@@ -153,7 +177,9 @@ impl EarlierFindings for PreviousRound<'_> {
             let mut in_edited_code = index.in_edited_code_of(traced).into_iter();
             let is_repeated = is_repeated_as_it_was(traced)
                 || in_edited_code.any(|at| traced.is_repeated_after_edit_by(counted[at]));
-            if is_repeated || self.has_lapsed_dismissal(traced) {
+            // Only its probe can close a proven finding.
+            let is_proven = traced.earlier.finding.is_proven();
+            if is_repeated || is_proven || self.has_lapsed_dismissal(traced) {
                 continue;
             }
             if self.is_in_doubt(traced, &edited) {
@@ -169,9 +195,15 @@ impl EarlierFindings for PreviousRound<'_> {
     }
 }
 
+fn is_same_but_for_proof(one: &Finding, other: &Finding) -> bool {
+    (&one.location, &one.title, &one.source) == (&other.location, &other.title, &other.source)
+}
+
 /// An earlier finding as a refuter is given it, with hints on what became of its code.
 fn candidate(traced: &TracedFinding) -> Candidate {
     let mut candidate = Candidate::new(traced.current.finding.clone());
+    // Its runs were of other code.
+    candidate.finding.proof = None;
     if traced.is_file_gone {
         candidate.is_file_gone = true;
         candidate.hints.push(hints::FILE_IS_GONE.into());

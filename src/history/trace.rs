@@ -189,6 +189,7 @@ impl Tracer<'_> {
             is_present: false,
             is_edited: true,
             has_definition,
+            rerun: None,
             is_file_gone: self.is_gone(path, file)?,
         })
     }

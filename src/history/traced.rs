@@ -1,6 +1,6 @@
 //! An earlier finding, with what has become of its code.
 
-use crate::code::finding::{Finding, Location};
+use crate::code::finding::{Finding, Location, Proof, ProofOutcome};
 use crate::record::AcceptedFinding;
 
 /// An earlier finding, held against the present code.
@@ -18,6 +18,8 @@ pub(super) struct TracedFinding {
     pub has_definition: bool,
     /// Whether the head is known to lack its file.
     pub is_file_gone: bool,
+    /// If it was proven, what its probe shows of the present code. It is `None` until that has run.
+    pub rerun: Option<Proof>,
 }
 
 impl TracedFinding {
@@ -32,12 +34,22 @@ impl TracedFinding {
             is_edited: false,
             has_definition: true,
             is_file_gone: false,
+            rerun: None,
         }
     }
 
     /// Whether a seat made the finding, and not a check or a tool.
     pub fn is_from_seat(&self) -> bool {
         self.earlier.finding.source.is_seat()
+    }
+
+    /// The proof that it had, unless its probe is known to pass now. A fresh run's is preferred.
+    pub fn open_proof(&self) -> Option<&Proof> {
+        match &self.rerun {
+            Some(rerun) if rerun.outcome == ProofOutcome::NotReproduced => None,
+            Some(rerun) if rerun.is_proven() => Some(rerun),
+            _ => self.earlier.finding.proven(),
+        }
     }
 
     /// Credits a check's finding to the seat that raised its severity, once its code has been edited.

@@ -19,6 +19,10 @@ pub struct ServerOptions {
     pub forge: ForgeChoice,
     /// Whether a caller may have a command run.
     pub allow_verify: bool,
+    /// Whether the client may have findings reproduced.
+    pub allow_prove: bool,
+    /// Whether that is done with no sandbox.
+    pub is_unconfined: bool,
     /// Whether a caller may have a review posted.
     pub allow_post: bool,
 }
@@ -37,6 +41,13 @@ pub(super) struct McpCall<'a> {
     pub server: &'a McpServer,
     pub progress: &'a dyn Progress,
     pub cancel: &'a Cancel,
+}
+
+impl ServerOptions {
+    /// Whether the client may have code run. One that may run any command may run probes too.
+    pub(super) fn may_run_code(&self) -> bool {
+        self.allow_verify || self.allow_prove
+    }
 }
 
 impl McpServer {

@@ -7,7 +7,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use super::cancel::Cancel;
-use super::pipes::{Pipes, feed, read_all};
+use super::pipes::{Pipes, feed, last_lines, read_all};
 use super::platform;
 
 /// How long the output of a program that has ended is waited for.
@@ -116,7 +116,12 @@ impl<'a> ChildWatcher<'a> {
         let stderr_sender = exit_sender.clone();
         thread::spawn(move || feed(pipes.stdin, &input));
         thread::spawn(move || exit_sender.send(ChildEvent::Exited(child.wait())));
-        thread::spawn(move || stderr_sender.send(ChildEvent::Stderr(last_lines(pipes.stderr))));
+        thread::spawn(move || {
+            stderr_sender.send(ChildEvent::Stderr(last_lines(
+                pipes.stderr,
+                KEPT_STDERR_BYTES,
+            )))
+        });
         thread::spawn(move || stdout_sender.send(ChildEvent::Stdout(read_all(stdout))));
         Ok(Self {
             events,
@@ -161,27 +166,4 @@ impl<'a> ChildWatcher<'a> {
         }
         Ok(())
     }
-}
-
-/// Reads a stream to its end, and returns its last lines. They are whole lines, since a secret cut
-/// in half could not be recognised and masked.
-fn last_lines(mut stream: impl Read) -> String {
-    let mut kept = Vec::new();
-    let mut was_cut = false;
-    loop {
-        let mut chunk = stream.by_ref().take(KEPT_STDERR_BYTES as u64);
-        if matches!(chunk.read_to_end(&mut kept), Ok(0) | Err(_)) {
-            break;
-        }
-        if kept.len() > KEPT_STDERR_BYTES {
-            kept.drain(..kept.len() - KEPT_STDERR_BYTES);
-            was_cut = true;
-        }
-    }
-    let text = String::from_utf8_lossy(&kept);
-    if !was_cut {
-        return text.trim().to_owned();
-    }
-    let (_partial_line, whole_lines) = text.split_once('\n').unwrap_or_default();
-    whole_lines.trim().to_owned()
 }

@@ -34,3 +34,26 @@ pub(super) fn read_all(mut stream: impl Read) -> io::Result<Vec<u8>> {
     stream.read_to_end(&mut bytes)?;
     Ok(bytes)
 }
+
+/// Reads a stream to its end, and returns its last lines. They are whole lines, since a secret cut
+/// in half could not be recognised and masked.
+pub(super) fn last_lines(mut stream: impl Read, max_bytes: usize) -> String {
+    let mut kept = Vec::new();
+    let mut was_cut = false;
+    loop {
+        let mut chunk = stream.by_ref().take(max_bytes as u64);
+        if matches!(chunk.read_to_end(&mut kept), Ok(0) | Err(_)) {
+            break;
+        }
+        if kept.len() > max_bytes {
+            kept.drain(..kept.len() - max_bytes);
+            was_cut = true;
+        }
+    }
+    let text = String::from_utf8_lossy(&kept);
+    if !was_cut {
+        return text.trim().to_owned();
+    }
+    let (_partial_line, whole_lines) = text.split_once('\n').unwrap_or_default();
+    whole_lines.trim().to_owned()
+}

@@ -22,7 +22,7 @@ const MAX_ISSUES: usize = 5;
 #[derive(Default)]
 pub struct PullContext {
     /// The title, and then the description.
-    description: String,
+    pub description: String,
     /// The issues that it closes.
     pub issues: Vec<RequirementsDocument>,
     pub comments: InlineComments,

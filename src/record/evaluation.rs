@@ -9,7 +9,7 @@ use strum::{Display, EnumMessage, IntoStaticStr, VariantArray};
 use super::estimate::{Mean, Share};
 use super::usage::Usage;
 use super::verdict::Verdict;
-use crate::code::finding::Severity;
+use crate::code::finding::{Proof, Severity};
 
 /// Who reviews the cases.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema, IntoStaticStr)]
@@ -62,6 +62,8 @@ pub enum Stage {
     Merge,
     /// It predates the change.
     Age,
+    /// Its probe passes.
+    Prove,
     Refute,
     /// The refuter was unsure.
     Unsure,
@@ -108,6 +110,12 @@ pub struct Estimates {
     pub found_in_first_three: Option<Share>,
     /// The labels that a finding of `medium` or worse matches. The bare model rates nothing.
     pub found_at_medium_or_worse: Option<Share>,
+    /// Under `--prove`, the labels that a proven finding matches.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub found_and_proven: Option<Share>,
+    /// Under `--prove`, the labels that a finding with a verified fix matches.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub found_and_fixed: Option<Share>,
     /// The place of a matching comment in its report, from 1.
     pub rank: Option<Mean>,
     /// The comments on a change that has labels.
@@ -159,6 +167,9 @@ pub struct Remark {
     pub text: String,
     /// Null for the bare model's comment, and for a candidate that was removed.
     pub severity: Option<Severity>,
+    /// Under `--prove`, what came of its probe.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub proof: Option<Box<Proof>>,
     /// The label that it is paired with, from 1.
     pub label: Option<usize>,
     pub removed_by: Option<Stage>,
@@ -240,6 +251,13 @@ impl Estimates {
         let grave = matches().filter(|(_, remark)| remark.severity >= Some(Severity::Medium));
         // Only a review has severities and a verdict.
         let rated = |count, of| Share::new(count, of).filter(|_| reviewer != EvalReviewer::Bare);
+        let mut remarks = cases.iter().flat_map(|case| &case.remarks);
+        let has_proofs = remarks.any(|remark| remark.proof.is_some());
+        let with_proof = |is_wanted: fn(&Proof) -> bool| {
+            let proofs = matches().filter_map(|(_, remark)| remark.proof.as_deref());
+            let count = proofs.filter(|proof| is_wanted(proof)).count();
+            Share::new(count, totals.labels).filter(|_| has_proofs)
+        };
         let failed = unlabelled.iter().filter(|case| case.fails == Some(true));
         let blocked = unlabelled
             .iter()
@@ -258,6 +276,8 @@ impl Estimates {
             found: Share::new(totals.matched, totals.labels),
             found_in_first_three: Share::new(totals.matched_in_first_three, totals.labels),
             found_at_medium_or_worse: rated(grave.count(), totals.labels),
+            found_and_proven: with_proof(Proof::is_proven),
+            found_and_fixed: with_proof(|proof| proof.verified_patch().is_some()),
             rank: Mean::new(matches().map(|(rank, _)| rank as f64)),
             comments_on_labelled: comments(&labelled),
             comments_on_unlabelled: comments(&unlabelled),

@@ -49,6 +49,11 @@ impl Evaluation {
                 "  as medium or worse",
                 all.found_at_medium_or_worse.map(share_cells),
             ),
+            ("  and proven", all.found_and_proven.map(share_cells)),
+            (
+                "  with a verified fix",
+                all.found_and_fixed.map(share_cells),
+            ),
             ("  their mean rank", all.rank.map(count)),
             (
                 "comments, labelled change",

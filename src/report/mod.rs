@@ -9,6 +9,7 @@ mod evaluation;
 mod format;
 mod interim;
 mod post;
+mod proof;
 #[cfg(test)]
 pub mod sample;
 mod sentences;
@@ -20,8 +21,8 @@ pub use self::contract::pr::envelope::Envelope;
 pub use self::contract::pr::plan::fix_plans;
 pub use self::contract::skill::fix_removes_text;
 pub use self::contract::staff::reword_banned_phrases;
-pub use self::format::patch::OriginalFile;
 pub use self::format::{Format, SkillFormat};
 pub use self::interim::DryRun;
 pub use self::post::{PostMarker, is_quick_action};
+pub use self::proof::proof_in_sentences;
 pub use self::validate::{CitedCommits, CitedPlace, Validation, Violation, validate};

@@ -1,5 +1,6 @@
 //! Records of code reviews for tests: plain ones, and ones with hostile text in every field.
 
+use crate::code::finding::{FixStatus, Probe, ProbeRun, Proof, ProofOutcome};
 use std::cmp::Reverse;
 
 use proptest::collection::vec;
@@ -182,7 +183,7 @@ prop_compose! {
         fix in hostile_text(),
         definition in option::of(hostile_text()),
         replacement in option::of(hostile_text()),
-        details in hostile_details(),
+        (details, proof) in (hostile_details(), option::weighted(0.2, hostile_proof())),
     ) -> Finding {
         let related = related.into_iter().map(|(location, label)| Related { location, label });
         Finding {
@@ -195,8 +196,23 @@ prop_compose! {
             impact,
             fix,
             replacement,
+            proof: proof.map(Box::new),
             ..Finding::for_test("", 1, severity, &title)
         }
+    }
+}
+
+prop_compose! {
+    fn hostile_proof()(
+        outcome in select(&[ProofOutcome::NotRun, ProofOutcome::Predates, ProofOutcome::Regression][..]),
+        fix in select(&[FixStatus::Verified, FixStatus::Failed][..]),
+        texts in vec(hostile_text(), 7),
+    ) -> Proof {
+        let text = |at: usize| texts[at].clone();
+        let probe = Probe { command: text(0), files: [(text(1), text(2))].into(), symptom: text(3) };
+        let run = Some(ProbeRun { exit: Some(1), output: text(4) });
+        let (patch, reason) = (Some(text(5)), Some(text(6)));
+        Proof { outcome, probe, fix: Some(fix), patch, head: run.clone(), base: run, reason }
     }
 }
 

@@ -7,6 +7,7 @@ mod check;
 mod deliver;
 mod load;
 mod plan;
+mod prove;
 mod request;
 mod run;
 mod skip;

@@ -10,7 +10,7 @@ use crate::forge::ForgeChoice;
 use crate::git::ScopeRequest;
 use crate::record::{Contract, Playbook, Review, Waiting};
 use crate::report::{DryRun, Format};
-use crate::sandbox::VerifyCommand;
+use crate::sandbox::{ProveOptions, VerifyCommand};
 use crate::seats::SeatMode;
 use crate::store::SinceOption;
 use crate::vet::RemovedCandidate;
@@ -29,6 +29,8 @@ pub struct ReviewRequest {
     pub imports: Vec<PathBuf>,
     /// The command for `--verify`. Only the user may set it, since it is run.
     pub verify: Option<VerifyCommand>,
+    /// How findings are reproduced, under `--prove`. Only the user may set it, too.
+    pub prove: Option<ProveOptions>,
     /// A file of acceptance criteria.
     pub spec: Option<PathBuf>,
     pub forge: ForgeChoice,

@@ -6,13 +6,15 @@ use super::check::check;
 use super::deliver::deliver;
 use super::load::load;
 use super::plan::plan;
+use super::prove::{open_sandbox, rerun_probes};
 use super::request::{FinishedReview, ReviewOutcome, ReviewRequest};
 use super::vet::vet;
 use super::work_digest::WorkDigest;
 use crate::code::error::Result;
 use crate::process::{Cancel, Progress};
-use crate::record::{Review, Waiting};
+use crate::record::{Review, Tier, Waiting};
 use crate::seats::{ReplyBackend, SeatRun, SeatRunner, ShownChange};
+use crate::vet::Proving;
 
 /// Reviews a change.
 pub fn run(
@@ -37,7 +39,18 @@ pub fn run(
     // Opening the models teaches the masker their keys. It is then complete, and code can be quoted.
     let models = config.models.as_ref();
     let backend = ReplyBackend::open(&request.mode, models, &loaded.start, &mut masker);
-    let previous = plan.previous_round(pinned, &masker)?;
+    let mut previous = plan.previous_round(pinned, &masker)?;
+
+    // Under `--prove`, the earlier round's probes say which of its proven findings are fixed.
+    let sandbox = open_sandbox(request, &loaded, &masker, progress, cancel)?;
+    if let Some(sandbox) = &sandbox
+        && let Some(previous) = &mut previous
+    {
+        checked
+            .external
+            .unverified
+            .extend(rerun_probes(previous, sandbox)?);
+    }
 
     if request.mode.is_dry_run() && !pinned.change.files.is_empty() {
         let material = SeatMaterial::new(&loaded, &plan, &checked.results.findings, &masker);
@@ -55,13 +68,19 @@ pub fn run(
         // Ask: seats read the change, and make claims.
         let results = ask(&seats, &material, &shown)?;
 
-        // Vet: find each claim's code, merge duplicates, and have refuters attack the rest. While a
-        // reviewer's reply is still awaited, this does nothing, and `finish` says what is missing.
+        // Vet: find each claim's code, merge duplicates, run probes, and have refuters attack the rest.
+        // While a reviewer's reply is still awaited, this does nothing, and `finish` says what is missing.
+        let proving = sandbox.as_ref().map(|sandbox| Proving {
+            sandbox,
+            explores: plan.triage.tier == Tier::Deep,
+            progress,
+        });
         let vetted = vet(
             &seats,
             &material,
             &shown,
             &results.claims,
+            proving,
             previous.as_ref(),
         );
 
@@ -82,8 +101,10 @@ pub fn run(
     // The user's own command runs last, so that a run which only waits for replies does not pay for it.
     if let Some(command) = &request.verify {
         progress.stage("running the command to verify");
-        checked.verify(command, pinned, &masker, cancel)?;
+        checked.verify(command, &loaded, sandbox.as_ref(), &masker, cancel)?;
     }
+
+    drop(sandbox);
 
     // Assemble: account for every file, rank the findings, and compute the verdict.
     let sources = FindingSources {

@@ -3,7 +3,7 @@
 use super::ask::SeatMaterial;
 use crate::history::PreviousRound;
 use crate::seats::{Claim, SeatRunner, ShownChange};
-use crate::vet::{self, EarlierFindings, VetSubject, Vetted};
+use crate::vet::{self, EarlierFindings, Proving, VetSubject, Vetted};
 
 /// Vets the claims, and in a re-review asks whether the earlier findings still hold.
 pub(super) fn vet(
@@ -11,6 +11,7 @@ pub(super) fn vet(
     material: &SeatMaterial,
     shown: &ShownChange,
     claims: &[Claim],
+    proving: Option<Proving>,
     previous: Option<&PreviousRound>,
 ) -> Vetted {
     let subject = VetSubject {
@@ -23,6 +24,7 @@ pub(super) fn vet(
         budget: material.code_bytes,
         context: material.refuter_context,
         refute: material.pinned.config.refute,
+        proving,
         earlier: previous.map(|round| round as &dyn EarlierFindings),
     };
     vet::run(seats, &[subject]).pop().unwrap_or_default()

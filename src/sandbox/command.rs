@@ -7,6 +7,7 @@ use crate::code::error::{Error, Result};
 use crate::code::mask::Masker;
 use crate::code::text::shortened;
 
+const DEFAULT_TIMEOUT: Duration = Duration::from_secs(600);
 /// How much of a command a report shows.
 const MAX_NAME_CHARS: usize = 80;
 /// Besides white space, the characters that can stand next to a path in a command.
@@ -22,13 +23,16 @@ pub struct VerifyCommand {
 
 impl VerifyCommand {
     /// Refuses a blank command, as an unset variable leaves it, since that would always pass.
-    pub fn new(command: String, timeout: Duration) -> Result<Self> {
+    pub fn new(command: String, timeout: Option<Duration>) -> Result<Self> {
         if command.trim().is_empty() {
             let help = "give it the command that runs the tests";
             let error = Error::usage("`--verify` is blank", help);
             return Err(error.with_tool_cause("`verify` is blank"));
         }
-        Ok(Self { command, timeout })
+        Ok(Self {
+            command,
+            timeout: timeout.unwrap_or(DEFAULT_TIMEOUT),
+        })
     }
 
     /// The command as the user gave it, for a shell.

@@ -37,10 +37,7 @@ pub(super) fn run_in_clone(
     masker: &Masker,
     cancel: &Cancel,
 ) -> Result<FinishedRun> {
-    let side = match side {
-        Side::Base => "base",
-        Side::Head => "head",
-    };
+    let side = side_name(side);
     // Of standard error only the end is kept, so any amount can be printed.
     let mut shell = platform::shell_to_stderr(command.command());
     let withheld_secrets = environment::confine(&mut shell, clone, masker);
@@ -56,8 +53,7 @@ pub(super) fn run_in_clone(
         "the command to verify has ended"
     );
 
-    let output = anstream::adapter::strip_str(&captured.stderr).to_string();
-    let output = with_relative_paths(output, clone);
+    let output = without_colour_or_root(&captured.stderr, clone);
     Ok(FinishedRun {
         status: captured.status,
         output: withheld_secrets.mask(&masker.mask(&output)).into_owned(),
@@ -79,18 +75,31 @@ impl FinishedRun {
 
     /// The last lines of the output that are not blank.
     pub fn last_lines(&self, count: usize) -> String {
-        let lines = self.output.lines().filter(|line| !line.trim().is_empty());
-        let mut last: Vec<String> = lines
-            .rev()
-            .take(count)
-            .map(|line| shortened(line, MAX_LINE_CHARS))
-            .collect();
-        last.reverse();
-        last.join("\n")
+        last_lines(&self.output, count)
     }
 }
 
-fn run_failure(error: RunError, side: &str) -> Error {
+/// The last lines of an output that are not blank.
+pub(super) fn last_lines(output: &str, count: usize) -> String {
+    let lines = output.lines().filter(|line| !line.trim().is_empty());
+    let mut last: Vec<String> = lines
+        .rev()
+        .take(count)
+        .map(|line| shortened(line, MAX_LINE_CHARS))
+        .collect();
+    last.reverse();
+    last.join("\n")
+}
+
+/// What messages and folders call a side.
+pub(super) fn side_name(side: Side) -> &'static str {
+    match side {
+        Side::Base => "base",
+        Side::Head => "head",
+    }
+}
+
+pub(super) fn run_failure(error: RunError, side: &str) -> Error {
     let help = match error {
         RunError::TimedOut => "raise `--verify-timeout`",
         _ => "check the command",
@@ -98,11 +107,15 @@ fn run_failure(error: RunError, side: &str) -> Error {
     Error::system(format!("at the {side} it {error}"), help).with_source(error)
 }
 
-/// Takes the clone's own path, with or without its links resolved, off the paths in the output.
-fn with_relative_paths(mut output: String, clone: &Path) -> String {
-    let as_prefix = |root: &Path| root.join("").display().to_string();
-    if let Ok(resolved) = clone.canonicalize() {
-        output = output.replace(&as_prefix(&resolved), "");
+/// Takes the colours out of an output, and the root, with or without its links resolved, off its paths.
+pub(super) fn without_colour_or_root(output: &str, root: &Path) -> String {
+    let mut output = anstream::adapter::strip_str(output).to_string();
+    let resolved = root.canonicalize().unwrap_or(root.to_owned());
+    for root in [&resolved, root] {
+        let prefix = root.join("").display().to_string();
+        output = output
+            .replace(&format!("file://{prefix}"), "")
+            .replace(&prefix, "");
     }
-    output.replace(&as_prefix(clone), "")
+    output
 }

@@ -5,16 +5,20 @@
 //! each side runs once. So a flaky test can be blamed on the change, and a command that fails at the
 //! base shows nothing, even if the change breaks more.
 
+use std::collections::BTreeMap;
+
 use super::citation::cited_location;
 use super::command::VerifyCommand;
-use super::run::{FinishedRun, run_in_clone};
-use crate::code::change::{Change, ScopeKind, Side};
+use super::job::{FileContents, SandboxJob};
+use super::run::{FinishedRun, run_failure, run_in_clone, side_name};
+use super::session::Sandbox;
+use crate::code::change::{Change, Repository, ScopeKind, Side};
 use crate::code::error::{Error, Result};
 use crate::code::finding::{Finding, Location, Severity, Source};
 use crate::code::mask::Masker;
-use crate::code::text::some_of;
+use crate::code::text::{file_name, some_of};
 use crate::git::PinnedTrees;
-use crate::process::Cancel;
+use crate::process::{Cancel, Ending, RunError};
 use crate::record::{Note, Unverified};
 
 /// How many lines of the output a finding quotes.
@@ -41,12 +45,13 @@ enum SideComparison {
     AlreadyBroken(FinishedRun),
 }
 
-/// Runs the command on a change. `trees` is `None` for a patch. Gives `None` for an empty change,
-/// and fails only when interrupted.
+/// Runs the command on a change, in the sandbox if there is one. `trees` is `None` for a patch. Gives
+/// `None` for an empty change, and fails only when interrupted.
 pub fn verify(
     command: &VerifyCommand,
     change: &Change,
     trees: Option<&PinnedTrees>,
+    sandbox: Option<&Sandbox>,
     masker: &Masker,
     cancel: &Cancel,
 ) -> Result<Option<Verification>> {
@@ -58,7 +63,17 @@ pub fn verify(
         let error = Error::usage("a patch has no checkout", "apply it, and review that");
         return Ok(Some(verified_nothing(&name, &error)));
     };
-    let comparison = compare_sides(command, change, trees, masker, cancel);
+    let run = |side| match sandbox {
+        Some(sandbox) => run_in_sandbox(command, sandbox, side, &FileContents::new()),
+        None => run_in_clone(
+            command,
+            trees.clone_side(side, cancel)?.path(),
+            side,
+            masker,
+            cancel,
+        ),
+    };
+    let comparison = compare_sides(command, change, trees, run);
     cancel.check()?;
 
     let verification = match comparison {
@@ -66,6 +81,11 @@ pub fn verify(
             Verification::Passed(Note::new(format!("{name} passes with the change.")))
         }
         Ok(SideComparison::Broken(head)) => {
+            if let Some(sandbox) = sandbox
+                && let Err(error) = check_withheld(sandbox, &head)
+            {
+                return Ok(Some(verified_nothing(&name, &error)));
+            }
             let Some(location) = cited_location(&head.output, change, trees) else {
                 return Ok(None);
             };
@@ -82,18 +102,15 @@ fn compare_sides(
     command: &VerifyCommand,
     change: &Change,
     trees: &PinnedTrees,
-    masker: &Masker,
-    cancel: &Cancel,
+    run: impl Fn(Side) -> Result<FinishedRun>,
 ) -> Result<SideComparison> {
-    let head_clone = trees.clone_head(cancel)?;
-    let head = run_in_clone(command, head_clone.path(), Side::Head, masker, cancel)?;
-    drop(head_clone);
+    let head = run(Side::Head)?;
     if head.status.success() {
         return Ok(SideComparison::Passed);
     }
 
-    if let Some(base_clone) = trees.clone_base(cancel)? {
-        let base = run_in_clone(command, base_clone.path(), Side::Base, masker, cancel)?;
+    if trees.id_of(Side::Base).is_some() {
+        let base = run(Side::Base)?;
         // Only if the base passes can a command that does not start be the change's doing.
         if !base.status.success() {
             head.check_started("head")?;
@@ -119,6 +136,60 @@ fn compare_sides(
         ));
     }
     Ok(SideComparison::Broken(head))
+}
+
+/// Fails if the command may have failed only for want of a file that the sandbox leaves out: one that
+/// the change adds, or that the output names.
+fn check_withheld(sandbox: &Sandbox, head: &FinishedRun) -> Result<()> {
+    let subject = sandbox.subject;
+    let is_added = |path: &str| {
+        subject
+            .change
+            .file(path)
+            .is_some_and(|it| it.version(Side::Base).is_none())
+    };
+    let mut wanted: Vec<&str> = subject.trees.index()?.files().collect();
+    wanted.retain(|path| {
+        !sandbox.shows(path) && (is_added(path) || head.output.contains(file_name(path)))
+    });
+    if wanted.is_empty() {
+        return Ok(());
+    }
+    Err(Error::usage(
+        format!(
+            "it fails at the head, but the sandbox withholds {}",
+            some_of(&wanted)
+        ),
+        "if it needs that, run it without `--prove`",
+    ))
+}
+
+/// Runs the command on one side, with these edits. It is an error if it does not end by itself.
+pub(super) fn run_in_sandbox(
+    command: &VerifyCommand,
+    sandbox: &Sandbox,
+    side: Side,
+    edits: &FileContents,
+) -> Result<FinishedRun> {
+    let ran = sandbox.run(&SandboxJob {
+        side,
+        edits,
+        files: &BTreeMap::new(),
+        command: command.command(),
+        time: command.timeout,
+    })?;
+    let side = side_name(side);
+    match ran.ending {
+        Ending::Exited(status) => Ok(FinishedRun {
+            status,
+            output: ran.output,
+        }),
+        Ending::TimedOut => Err(run_failure(RunError::TimedOut, side)),
+        Ending::Stopped(why) => Err(Error::usage(
+            format!("at the {side} it {why}"),
+            "check the command",
+        )),
+    }
 }
 
 fn broken(name: &str, location: Location, head: &FinishedRun) -> Verification {

@@ -19,12 +19,12 @@ mod tools;
 pub use self::context::{
     Background, Bundle, Callees, Callers, ContextSize, Excerpt, HandedOver, LinesToReread,
     Omission, ShownChange, excerpt_for_citation, excerpts_for_review, gather_guidance, is_guide,
-    is_notebook, is_withheld, masked, pack,
+    is_notebook, is_withheld, masked, pack, survey, withholds,
 };
 pub use self::replies::{
     BareReply, Claim, CollectReply, CollectorLead, CriterionAnswer, JudgeReply, LabelReply,
-    RefuteReply, Remarks, ReviewComment, ReviewReply, Ruling, RulingKind, SeatReply, SkillReply,
-    object_in,
+    ProposedProbe, ProveReply, RefuteReply, Remarks, ReviewComment, ReviewReply, Ruling,
+    RulingKind, SeatReply, SkillReply, object_in,
 };
 pub use self::role::SeatRole;
 pub use self::runner::{

@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::replies::{
-    BareReply, CollectReply, JudgeReply, LabelReply, RefuteReply, ReviewReply, SkillReply,
-    claims_a_blocker, grades_as_severities, object_in,
+    BareReply, CollectReply, JudgeReply, LabelReply, ProveReply, RefuteReply, ReviewReply,
+    SkillReply, claims_a_blocker, grades_as_severities, object_in,
 };
 
 /// What a seat does, and so what its reply must be.
@@ -21,6 +21,10 @@ pub enum SeatRole {
     Skill,
     /// Tries to disprove this many findings of other seats.
     Refute { candidates: usize },
+    /// Writes probes for other seats' findings.
+    Prove,
+    /// Writes probes for what nobody has claimed. To a seat command it is a prover like any other.
+    Explore,
     /// Reviews a diff with no method given: the baseline of `eval --bare`.
     Bare,
     /// Says which of a review's comments match which labels, for `eval`.
@@ -36,6 +40,7 @@ impl SeatRole {
             Self::Collect => "collect",
             Self::Review | Self::Skill => "review",
             Self::Refute { .. } => "refute",
+            Self::Prove | Self::Explore => "prove",
             Self::Bare => "bare",
             Self::Judge { .. } => "judge",
             Self::Label => "label",
@@ -61,6 +66,7 @@ impl SeatRole {
                 SkillReply::deserialize(&reply).map_err(|error| error.to_string())?;
                 return Ok(reply);
             }
+            Self::Prove | Self::Explore => parse::<ProveReply>(object)?.check()?,
             Self::Label => {
                 parse::<LabelReply>(object)?;
             }
@@ -83,6 +89,7 @@ impl SeatRole {
             Self::Collect => &["leads"],
             Self::Review | Self::Skill => &["reviewed", "findings"],
             Self::Refute { .. } => &["rulings"],
+            Self::Prove | Self::Explore => &["probes"],
             Self::Bare => &["comments"],
             Self::Judge { .. } => &["matches"],
             Self::Label => &["labels"],

@@ -17,6 +17,9 @@ pub struct Seat {
     pub shared: String,
     /// The code and the task that are this seat's alone.
     pub material: String,
+    /// What programs printed when the engine ran them. It ends the prompt, and is no part of the key of
+    /// a reply, since two runs seldom print just the same.
+    pub observations: String,
 }
 
 impl Seat {
@@ -29,11 +32,17 @@ impl Seat {
             instructions: instructions::of_role(role),
             shared: shared.into(),
             material,
+            observations: String::new(),
         }
     }
 
     /// The whole prompt as one text.
     pub fn prompt(&self) -> String {
+        self.stable_prompt() + &self.observations
+    }
+
+    /// The prompt without its observations.
+    pub fn stable_prompt(&self) -> String {
         format!("{}\n{}{}", self.instructions, self.shared, self.material)
     }
 }

@@ -109,6 +109,7 @@ pub(super) fn ask_seats(
             budget: material.budget,
             context: ContextSize::WholeFiles,
             refute: config.refute,
+            proving: None,
             earlier: None,
         });
     }

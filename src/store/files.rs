@@ -122,7 +122,7 @@ pub(super) fn open_lock_file(path: &Path) -> io::Result<File> {
 }
 
 /// Locks a file without waiting. `None` while another holds it.
-pub(super) fn try_lock(path: &Path) -> io::Result<Option<File>> {
+pub fn try_lock(path: &Path) -> io::Result<Option<File>> {
     let file = open_lock_file(path)?;
     match file.try_lock() {
         Ok(()) => Ok(Some(file)),

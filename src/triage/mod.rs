@@ -31,6 +31,7 @@ mod vocabulary;
 pub use self::decision::Triage;
 pub use self::facts::{MAX_SMALL_LINES, SizeBand};
 pub use self::lens::Lens;
+pub use self::manifest::is_manifest;
 pub use self::paths::{is_test_data, pair_key};
 pub use self::plan::{PlannedSeat, ReviewFocus, SeatJob};
 pub use self::tier::TierCap;

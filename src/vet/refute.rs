@@ -5,31 +5,21 @@
 
 use super::anchorer::Anchorer;
 use super::candidate::{Candidate, identity};
+use super::cited_code::{MARGINS, Narrowing, OtherEdits};
 use super::ruling::{Fate, VerifiedRuling, fate};
 use super::subject::VetSubject;
 use super::twins::Twins;
-use crate::code::change::{Lines, Side};
-use crate::code::finding::Location;
+use crate::code::change::Side;
+use crate::code::finding::{Location, ProofOutcome};
 use crate::code::parallel::map_on_threads;
-use crate::seats::prompts::refute::{self as prompt, RefuterMaterial};
-use crate::seats::{
-    ContextSize, Excerpt, RefuteReply, ReplySource, Ruling, RulingKind, Seat, SeatError, SeatRole,
-    ask, excerpt_for_citation,
-};
+use crate::seats::prompts::prove;
+use crate::seats::prompts::refute::{self as prompt};
+use crate::seats::{RefuteReply, ReplySource, Ruling, RulingKind, Seat, SeatError, SeatRole, ask};
 
 /// The most candidates that one refuter judges.
 const MAX_CANDIDATES: usize = 20;
-/// Rows shown on each side of a candidate whose usual context does not fit, widest first.
-const MARGINS: [usize; 2] = [15, 3];
-/// The most bytes of the change's other edits that a refuter is shown.
-const SURVEY_BYTES: usize = 8000;
-/// The most lines of one place that are shown, as a finding may cite a whole file.
-const MAX_CITED_LINES: u32 = 200;
 /// The top of the scale on which a refuter rates a finding.
 const MAX_WORTH: f64 = 10.0;
-
-/// How much code round each candidate a refuter is shown: 0 is the usual, then each of [`MARGINS`].
-type Narrowing = usize;
 
 /// Asks refuters about one subject's candidates.
 pub(super) struct Refuter<'a> {
@@ -44,6 +34,14 @@ pub(super) struct Decisions {
     pub twins: Twins,
     /// Why a refuter failed, if one did.
     pub failure: Option<SeatError>,
+}
+
+/// What one refuter made of one candidate.
+#[derive(Clone)]
+struct RefuterOpinion {
+    ruling: VerifiedRuling,
+    /// Why the candidate's probe shows nothing, if the refuter holds so.
+    probe_fault: Option<String>,
 }
 
 /// The first refuter of a candidate, or the second, who is asked only about a blocker that fell.
@@ -79,7 +77,7 @@ impl<'a> Refuter<'a> {
         let mut contested = Vec::new();
         if !self.source.is_waiting() {
             for (candidate, first) in candidates.iter().zip(&first_rulings) {
-                if first.needs_second(&candidate.finding) {
+                if first.ruling.needs_second(&candidate.finding) {
                     contested.push(candidate);
                 }
             }
@@ -90,12 +88,21 @@ impl<'a> Refuter<'a> {
 
         let mut fates = Vec::new();
         let mut twins = Twins::default();
-        for (candidate, first) in candidates.into_iter().zip(first_rulings) {
-            let second = if first.needs_second(&candidate.finding) {
-                second_rulings.next()
-            } else {
-                None
-            };
+        for (mut candidate, opinion) in candidates.into_iter().zip(first_rulings) {
+            let first = opinion.ruling;
+            let mut probe_fault = opinion.probe_fault;
+            let mut second = None;
+            if first.needs_second(&candidate.finding)
+                && let Some(opinion) = second_rulings.next()
+            {
+                second = Some(opinion.ruling);
+                probe_fault = probe_fault.or(opinion.probe_fault);
+            }
+            if let Some(proof) = &mut candidate.finding.proof
+                && let Some(fault) = probe_fault
+            {
+                proof.discredit(fault);
+            }
             if let VerifiedRuling::Confirmed {
                 same_as: Some(twin),
                 ..
@@ -118,8 +125,10 @@ impl<'a> Refuter<'a> {
         candidates: &[&Candidate],
         turn: RefuterTurn,
         failure: &mut Option<SeatError>,
-    ) -> Vec<VerifiedRuling> {
-        let batches: Vec<_> = (1..).zip(self.batches(candidates)).collect();
+    ) -> Vec<RefuterOpinion> {
+        let batches: Vec<_> = (1..)
+            .zip(self.subject.batches(candidates, MAX_CANDIDATES))
+            .collect();
         let results = map_on_threads(self.source.jobs(), &batches, |&(number, batch)| {
             self.ask_batch(&turn.seat_name(number, batches.len()), turn, batch, 0)
         });
@@ -129,31 +138,14 @@ impl<'a> Refuter<'a> {
                 Ok(ruling) => rulings.push(ruling),
                 Err(error) => {
                     failure.get_or_insert(error);
-                    rulings.push(VerifiedRuling::Missing);
+                    rulings.push(RefuterOpinion {
+                        ruling: VerifiedRuling::Missing,
+                        probe_fault: None,
+                    });
                 }
             }
         }
         rulings
-    }
-
-    /// Cuts the candidates into runs whose code fits one seat together.
-    fn batches<'c>(&self, mut rest: &'c [&'c Candidate]) -> Vec<&'c [&'c Candidate]> {
-        let mut batches = Vec::new();
-        while !rest.is_empty() {
-            let mut excerpts = self.excerpts(&rest[..1], 0);
-            let mut count = 1;
-            while count < rest.len().min(MAX_CANDIDATES) {
-                excerpts.extend(self.excerpts(&rest[count..=count], 0));
-                excerpts = Excerpt::joined(excerpts);
-                if excerpts.iter().map(Excerpt::size).sum::<usize>() > self.subject.budget {
-                    break;
-                }
-                count += 1;
-            }
-            batches.push(&rest[..count]);
-            rest = &rest[count..];
-        }
-        batches
     }
 
     /// Asks one refuter for a ruling on each candidate. If the prompt overflows the model, the batch
@@ -164,7 +156,7 @@ impl<'a> Refuter<'a> {
         turn: RefuterTurn,
         batch: &[&Candidate],
         narrowing: Narrowing,
-    ) -> Vec<Result<VerifiedRuling, SeatError>> {
+    ) -> Vec<Result<RefuterOpinion, SeatError>> {
         let seat = self.seat(name, turn, batch, narrowing);
         let rulings = ask::<RefuteReply>(self.source, &seat)
             .and_then(|reply| reply.in_order(batch.len()).map_err(SeatError::Failed));
@@ -172,7 +164,7 @@ impl<'a> Refuter<'a> {
             Ok(rulings) => {
                 let pairs = rulings.iter().zip(batch);
                 return pairs
-                    .map(|(ruling, candidate)| Ok(self.verify(ruling, candidate, batch)))
+                    .map(|(ruling, candidate)| Ok(self.weigh(ruling, candidate, batch)))
                     .collect();
             }
             Err(error) => error,
@@ -185,9 +177,11 @@ impl<'a> Refuter<'a> {
                 results.extend(self.ask_batch(&format!("{name}-b"), turn, second, narrowing));
                 return results;
             }
-            let size = self.size(batch, narrowing);
+            let size = self.subject.cited_bytes(batch, narrowing);
             let mut narrower = narrowing + 1..=MARGINS.len();
-            if let Some(narrowing) = narrower.find(|&narrower| self.size(batch, narrower) < size) {
+            if let Some(narrowing) =
+                narrower.find(|&narrower| self.subject.cited_bytes(batch, narrower) < size)
+            {
                 return self.ask_batch(name, turn, batch, narrowing);
             }
         }
@@ -203,85 +197,66 @@ impl<'a> Refuter<'a> {
         narrowing: Narrowing,
     ) -> Seat {
         let subject = self.subject;
-        let mut code = RefuterMaterial {
-            findings: batch.iter().map(|candidate| &candidate.finding).collect(),
-            excerpts: self.excerpts(batch, narrowing),
-            other_edits_bytes: None,
-            unchanged_bytes: subject.budget / 4,
-        };
-        // An edit elsewhere may be what breaks untouched lines, or what has fixed a finding.
-        let is_untouched = |it: &&Candidate| self.is_untouched(&it.finding.location);
-        if subject.context == ContextSize::WithoutLookups
-            || batch.iter().any(|it| is_untouched(it) || it.is_earlier)
-        {
-            code.other_edits_bytes = Some(SURVEY_BYTES.min(subject.budget / 4) / (narrowing + 1));
-        }
-        let mut material = code.render(subject.shown, subject.toolbox, subject.rules);
+        let mut material = subject.cited_code(batch, narrowing, OtherEdits::WhereNeeded);
+        let mut observations = String::new();
         for (number, candidate) in (1..).zip(batch) {
             material += &prompt::candidate(number, &candidate.finding, &candidate.hints);
+            if let Some(proof) = &candidate.finding.proof {
+                material += &prove::probe_for_refuter(proof);
+                observations += &prove::runs_for_refuter(number, proof);
+            }
+        }
+        if !observations.is_empty() {
+            material += prove::FOR_REFUTER;
         }
         let role = SeatRole::Refute {
             candidates: batch.len(),
         };
         let mut seat = Seat::new(name, role, subject.shared, material);
         seat.number = turn as u32;
+        seat.observations = observations;
         seat
     }
 
-    /// The parts of the changed files that a batch's candidates cite.
-    fn excerpts(&self, batch: &[&Candidate], narrowing: Narrowing) -> Vec<Excerpt<'a>> {
-        let mut excerpts = Vec::new();
-        for Candidate { finding, .. } in batch {
-            excerpts.extend(self.excerpt(&finding.location, narrowing));
-            for related in &finding.related {
-                excerpts.extend(self.excerpt(&related.location, narrowing.max(1)));
+    /// Holds a ruling against the code and against the candidate's runs. What a run shows is not open
+    /// to doubt, unless the probe itself is at fault.
+    fn weigh(
+        &self,
+        ruling: &Ruling,
+        candidate: &Candidate,
+        batch: &[&Candidate],
+    ) -> RefuterOpinion {
+        let mut verified = self.verify(ruling, candidate, batch);
+        let mut outcome = candidate.finding.proof.as_ref().map(|proof| proof.outcome);
+        let mut probe_fault = None;
+        if ruling.probe_is_sound == Some(false) && outcome >= Some(ProofOutcome::Predates) {
+            probe_fault = Some(format!(
+                "the refuter found the probe unsound: {}",
+                ruling.reason
+            ));
+            outcome = None;
+        }
+        match (outcome, &verified) {
+            (Some(ProofOutcome::Predates), _) if ruling.ruling == RulingKind::Predates => {
+                let reason = format!("{} (its probe fails at the base too)", ruling.reason);
+                verified = VerifiedRuling::Predates(reason);
             }
+            (Some(ProofOutcome::Regression), VerifiedRuling::Predates(_))
+            | (
+                Some(ProofOutcome::Regression | ProofOutcome::Reproduced),
+                VerifiedRuling::Unsure(_),
+            ) => {
+                verified = VerifiedRuling::Confirmed {
+                    worth: None,
+                    same_as: None,
+                };
+            }
+            _ => {}
         }
-        Excerpt::joined(excerpts)
-    }
-
-    /// The widest view of a location that fits a seat, or else the narrowest.
-    fn excerpt(&self, location: &Location, narrowing: Narrowing) -> Option<Excerpt<'a>> {
-        let VetSubject {
-            budget, context, ..
-        } = *self.subject;
-        let file = self.subject.shown.file(&location.path)?;
-        let Some(cited) = location.lines() else {
-            let all = match context {
-                ContextSize::WholeFiles => Excerpt::whole(file),
-                _ => Excerpt::edits(file, MARGINS[1]).start(SURVEY_BYTES),
-            };
-            return Some(all.start(budget / (4 * narrowing + 1)));
-        };
-        let lines = Lines::new(cited.first, cited.last.min(cited.first + MAX_CITED_LINES));
-        let usual = excerpt_for_citation(file, location.side, lines, context);
-        let [wide, narrow] = MARGINS.map(|rows| Excerpt::around(file, location.side, lines, rows));
-        let mut views = [usual, wide, narrow.clone()].into_iter().skip(narrowing);
-        Some(views.find(|view| view.size() <= budget).unwrap_or(narrow))
-    }
-
-    /// About how many bytes those parts take.
-    fn size(&self, batch: &[&Candidate], narrowing: Narrowing) -> usize {
-        let excerpts = self.excerpts(batch, narrowing);
-        excerpts.iter().map(Excerpt::size).sum()
-    }
-
-    /// Whether the code at `location` was there before the change.
-    fn is_old(&self, location: &Location) -> bool {
-        let Some(file) = self.subject.shown.change.file(&location.path) else {
-            return true;
-        };
-        match location.side {
-            Side::Base => true,
-            Side::Head => location
-                .lines()
-                .is_some_and(|lines| !file.changes(Side::Head, lines)),
+        RefuterOpinion {
+            ruling: verified,
+            probe_fault,
         }
-    }
-
-    /// Whether the code at `location` is in the head, and the change left it as it was.
-    fn is_untouched(&self, location: &Location) -> bool {
-        location.side == Side::Head && self.is_old(location)
     }
 
     /// Checks a ruling's evidence. A ruling against a candidate whose quote is not in the code
@@ -315,7 +290,7 @@ impl<'a> Refuter<'a> {
                 )),
             },
             RulingKind::Predates => match self.evidence(ruling, location) {
-                Some(place) if self.is_old(&place) => {
+                Some(place) if self.subject.is_old(&place) => {
                     VerifiedRuling::Predates(format!("{reason} (see {place})"))
                 }
                 _ => VerifiedRuling::Unsure(format!(

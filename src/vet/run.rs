@@ -1,5 +1,7 @@
 //! The steps of vetting, in order. The review of a change and the review of skills both run them.
 
+use super::proof_stage::reproduce;
+use super::prove::Prover;
 use std::collections::BTreeSet;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -53,12 +55,29 @@ fn vet_subject(source: &dyn ReplySource, subject: &VetSubject) -> Vetted {
         return vetted;
     }
 
+    // A `low` finding holds up nothing, so to prove or refute it would cost more than to read it.
+    let low = candidates.extract_if(.., |it| it.finding.severity == Severity::Low);
+    vetted.findings.extend(low.map(|it| it.finding));
+
+    // Run the code.
+    if let Some(proving) = subject.proving {
+        reproduce(
+            &Prover {
+                source,
+                subject,
+                proving,
+            },
+            &mut candidates,
+            &mut vetted,
+        );
+        if source.is_waiting() {
+            return vetted;
+        }
+    }
+
     // Have refuters attack what is left.
     let refuter = Refuter { source, subject };
     if subject.refute {
-        // A `low` finding holds up nothing, so to refute it would cost more than to read it.
-        let low = candidates.extract_if(.., |it| it.finding.severity == Severity::Low);
-        vetted.findings.extend(low.map(|it| it.finding));
         add_disputes(subject, &mut candidates);
         refute(&refuter, candidates, &mut vetted);
     } else {
@@ -177,7 +196,7 @@ fn refute(refuter: &Refuter, mut candidates: Vec<Candidate>, vetted: &mut Vetted
             if let Fate::Rejected(fallen, _) | Fate::Predates(fallen, _) = &fate
                 && let Some(candidate) = candidates
                     .iter()
-                    .find(|candidate| candidate.finding == *fallen)
+                    .find(|candidate| identity(&candidate.finding) == identity(fallen))
             {
                 left_behind.extend(candidate.merged.iter().cloned().map(Candidate::new));
             }

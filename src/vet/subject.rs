@@ -2,7 +2,9 @@
 
 use super::candidate::Candidate;
 use crate::code::change::FileChange;
-use crate::code::finding::Finding;
+use crate::code::finding::{Finding, Proof};
+use crate::process::Progress;
+use crate::sandbox::Sandbox;
 use crate::seats::prompts::RulesBriefing;
 use crate::seats::{Claim, ContextSize, ShownChange, Toolbox};
 
@@ -25,14 +27,28 @@ pub struct VetSubject<'a> {
     pub context: ContextSize,
     /// Whether refuters judge the claims. It is `false` under `--no-refute`.
     pub refute: bool,
+    /// How findings are reproduced, under `--prove`.
+    pub proving: Option<Proving<'a>>,
     /// The findings of the round before, in a re-review.
     pub earlier: Option<&'a dyn EarlierFindings>,
+}
+
+/// What vetting needs in order to reproduce findings.
+#[derive(Clone, Copy)]
+pub struct Proving<'a> {
+    pub sandbox: &'a Sandbox<'a>,
+    /// Whether a seat also probes what nobody has claimed.
+    pub explores: bool,
+    pub progress: &'a dyn Progress,
 }
 
 /// What a re-review's vetting needs to know of the round before it.
 pub trait EarlierFindings: Sync {
     /// What a loop's Editor holds against the earlier finding that this one restates.
     fn dispute(&self, finding: &Finding) -> Option<&str>;
+
+    /// The proof of the earlier finding that this one restates, if its probe still shows the defect.
+    fn standing_proof(&self, finding: &Finding) -> Option<&Proof>;
 
     /// The earlier findings that `fresh` does not repeat, and that may no longer hold.
     fn doubtful(&self, fresh: &[Finding]) -> Vec<Candidate>;

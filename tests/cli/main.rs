@@ -44,6 +44,7 @@ mod patches;
 mod plans;
 mod posting;
 mod pr;
+mod prove;
 mod pulls;
 mod released;
 mod reports;

@@ -43,7 +43,7 @@ fn portable(sandbox: &Sandbox, text: &str) -> String {
 }
 
 /// A page's style sheet and script are the same in every report.
-fn without_assets(page: &str) -> String {
+pub fn without_assets(page: &str) -> String {
     let mut page = page.to_owned();
     for (opening, closing) in [("<style>", "</style>"), ("<script>", "</script>")] {
         if let (Some(start), Some(end)) = (page.find(opening), page.find(closing)) {

@@ -19,6 +19,11 @@ const LOCK_FILES: WordList = WordList(
     pnpm-lock.yaml podfile.lock poetry.lock pubspec.lock uv.lock yarn.lock .terraform.lock.hcl",
 );
 
+/// Whether the name is that of a package manager's lock file.
+pub fn is_lock_file(path: &str) -> bool {
+    LOCK_FILES.has_any_case(file_name(path))
+}
+
 /// Classifies files by rules that the change did not write.
 #[derive(Debug, Default)]
 pub struct Classifier {
@@ -76,7 +81,7 @@ impl Classifier {
     fn class_by_path(&self, path: &str) -> FileClass {
         if self.exclude.is_match(path) {
             FileClass::Excluded
-        } else if LOCK_FILES.has_any_case(file_name(path)) {
+        } else if is_lock_file(path) {
             FileClass::Lock
         } else if self.is_vendored(path) {
             FileClass::Vendored

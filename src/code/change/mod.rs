@@ -17,11 +17,11 @@ mod version;
 
 pub use self::attributes::Attributes;
 pub use self::changed_files::Change;
-pub use self::classifier::Classifier;
+pub use self::classifier::{Classifier, is_lock_file};
 pub use self::edits::{Edit, Side};
 pub use self::file::{ChangeKind, FileChange, FileClass};
 pub use self::file_types::{is_binary_path, is_source_path, is_text_path, lfs_digest};
-pub use self::patch::Patch;
+pub use self::patch::{Patch, unquoted_path};
 #[cfg(test)]
 pub use self::repository::InMemory;
 pub use self::repository::{Matches, PinnedExtent, Repository, TextSearch, TreeIndex};

@@ -3,6 +3,7 @@
 //!
 //! The doc comments of the types that derive `JsonSchema` are part of the published schemas.
 
+use super::proof::Proof;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -42,6 +43,9 @@ pub struct Finding {
     /// Of a secret: four hexadecimal digits that tell it from another, since both quotes are masked.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub secret_digest: Option<String>,
+    /// What came of trying to reproduce it, under `--prove`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub proof: Option<Box<Proof>>,
 }
 
 impl Finding {
@@ -66,6 +70,38 @@ impl Finding {
             duplicates: Vec::new(),
             commit: None,
             secret_digest: None,
+            proof: None,
+        }
+    }
+
+    /// Whether it says that the command of `--verify` fails, and not that the command's tests are weak.
+    pub fn is_failing_command(&self) -> bool {
+        self.source == Source::Verify && self.category != Category::Test
+    }
+
+    /// Its proof, if that shows the defect.
+    pub fn proven(&self) -> Option<&Proof> {
+        self.proof.as_deref().filter(|proof| proof.is_proven())
+    }
+
+    /// Whether a probe that the engine ran shows the defect.
+    pub fn is_proven(&self) -> bool {
+        self.proven().is_some()
+    }
+
+    /// The patch that was seen to cure it, if there is one.
+    pub fn verified_patch(&self) -> Option<&str> {
+        self.proof.as_ref()?.verified_patch()
+    }
+
+    /// Takes this proof, unless it has one that is as good.
+    pub fn offer_proof(&mut self, proof: &Proof) {
+        if self
+            .proof
+            .as_ref()
+            .is_none_or(|own| proof.is_better_than(own))
+        {
+            self.proof = Some(Box::new(proof.clone()));
         }
     }
 

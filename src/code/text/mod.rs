@@ -23,7 +23,7 @@ pub use self::escape_markdown::{code, code_block, markdown, plain_markdown, pros
 pub use self::globs::{FileGlob, PathGlobs, path_globs};
 pub use self::lines::Lines;
 pub use self::paths::{
-    extension_of, file_name, folder_names, folder_of, folders_holding, normal_path,
+    extension_of, file_name, folder_names, folder_of, folders_holding, is_plain_path, normal_path,
     path_from_bytes, path_from_root, path_to_bytes,
 };
 pub use self::pattern::{BytePattern, Pattern};

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use super::escape::is_active;
+
 /// The last part of a path.
 pub fn file_name(path: &str) -> &str {
     path.rsplit('/').next().unwrap_or(path)
@@ -46,6 +48,19 @@ pub fn path_from_root(folder: &str, path: &str) -> Option<String> {
         return None;
     }
     Some(path)
+}
+
+/// Whether a path is tidy, stays below the root and out of any git directory, and reads the same on
+/// every system. Only such a path may be written for a model.
+pub fn is_plain_path(path: &str) -> bool {
+    let is_plain = |part: &str| {
+        // Windows ignores a closing dot or space, and has a short name for each folder.
+        let name = part.trim_end_matches(['.', ' ']).to_lowercase();
+        !matches!(name.as_str(), "" | ".git" | "git~1")
+    };
+    let is_odd =
+        |letter: char| is_active(letter) || matches!(letter, '\\' | ':' | '\u{200c}'..='\u{200f}');
+    !path.contains(is_odd) && path.split('/').all(is_plain)
 }
 
 /// Every folder above any of the paths, with its closing `/`, and the root.

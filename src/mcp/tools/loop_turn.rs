@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::arguments::{parse_arguments, verify_command, without};
+use super::arguments::{parse_arguments, prove_options, verify_command, without};
 use super::caller_seats::CallerSeats;
 use super::result::{ToolStatus, spelling, to_json};
 use super::tool::{McpTool, ToolEffect, ToolHints};
@@ -64,6 +64,11 @@ struct LoopToolArguments {
     checks_only: bool,
     /// A test command to run in a clone; repeat it on every turn
     verify: Option<String>,
+    /// Reproduce findings by running probes in a sandbox; repeat it on every turn
+    #[serde(default)]
+    prove: bool,
+    /// With `prove`: a command that installs dependencies or builds
+    setup: Option<String>,
 }
 
 // Where the loop stands after the call.
@@ -94,7 +99,7 @@ struct LoopToolItem {
 }
 
 fn hints(server: &McpServer) -> ToolHints {
-    if !server.options.allow_verify {
+    if !server.options.may_run_code() {
         return ToolHints::writes_records(server);
     }
     ToolHints {
@@ -108,6 +113,7 @@ fn run(call: McpCall, arguments: JsonObject) -> Result<Value> {
     let command = command(&asked)?;
     let scope = call.scope(asked.scope, asked.base, Vec::new())?;
     let verify = verify_command(asked.verify)?;
+    let prove = prove_options(asked.prove, asked.setup, call.server.options.is_unconfined)?;
     // `stop` and `status` must not wait behind the turn that they are to stop or look at.
     let wants_seats = command.takes_turns() && !asked.checks_only;
     let job_key = format!("loop {}", asked.task);
@@ -126,6 +132,7 @@ fn run(call: McpCall, arguments: JsonObject) -> Result<Value> {
         answer_command: "the `loop_turn` tool, with the same task and `user_answer`".into(),
         review: ReviewRequest {
             verify,
+            prove,
             mode: seats.mode(),
             command: "the `loop_turn` tool, with the same task".into(),
             ..session.review_request(scope)

@@ -1,10 +1,11 @@
 //! The `review` tool.
 
+use crate::report;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::arguments::{parse_arguments, verify_command, without};
+use super::arguments::{parse_arguments, prove_options, verify_command, without};
 use super::caller_seats::CallerSeats;
 use super::result::{ToolStatus, capped, spelling};
 use super::tool::{McpTool, ToolEffect, ToolHints};
@@ -51,6 +52,10 @@ struct ReviewToolArguments {
     checks_only: bool,
     /// A test command to run in a clone of the change
     verify: Option<String>,
+    /// Reproduce findings by running probes in a sandbox
+    prove: bool,
+    /// With `prove`: a command that installs dependencies or builds
+    setup: Option<String>,
     /// Post the review on its pull request
     post: bool,
 }
@@ -82,11 +87,14 @@ struct ReviewToolFinding {
     title: String,
     impact: String,
     fix: String,
+    /// What came of running its probe
+    #[serde(skip_serializing_if = "Option::is_none")]
+    proof: Option<String>,
 }
 
 /// What a review may do on this server.
 pub(super) fn hints(server: &McpServer) -> ToolHints {
-    let effect = if server.options.allow_verify || server.options.allow_post {
+    let effect = if server.options.may_run_code() || server.options.allow_post {
         ToolEffect::RunsOrPosts
     } else {
         ToolEffect::WritesRecords
@@ -102,8 +110,9 @@ fn run(call: McpCall, arguments: JsonObject) -> Result<Value> {
     let asked: ReviewToolArguments = parse_arguments(&arguments)?;
     let scope = call.scope(asked.scope, asked.base, asked.paths)?;
     let verify = verify_command(asked.verify)?;
-    // Neither of these changes a prompt, so the replies of a review serve again to post it.
-    let job_arguments = without(&arguments, &["post", "verify"]);
+    let prove = prove_options(asked.prove, asked.setup, call.server.options.is_unconfined)?;
+    // None of these changes a reviewer's prompt, so the replies of a review serve again to post or prove it.
+    let job_arguments = without(&arguments, &["post", "verify", "prove", "setup"]);
     let job_key = format!("review {}", Value::from(job_arguments));
     let seats = CallerSeats::open(call, &job_key, !asked.checks_only)?;
 
@@ -123,6 +132,7 @@ fn run(call: McpCall, arguments: JsonObject) -> Result<Value> {
     };
     let request = ReviewRequest {
         verify,
+        prove,
         purpose: Purpose::Review { since },
         forge: call.server.options.forge.clone(),
         post: asked.post,
@@ -195,6 +205,7 @@ fn finding(accepted: &AcceptedFinding) -> ReviewToolFinding {
         title: accepted.title().into(),
         impact: accepted.finding.impact.clone(),
         fix: accepted.finding.fix.clone(),
+        proof: report::proof_in_sentences(accepted),
     }
 }
 

@@ -77,9 +77,10 @@ impl McpTool {
         let tool = self.name;
         for name in arguments.keys() {
             if !is_allowed(name, server) {
+                let grant = if name == "setup" { "prove" } else { name };
                 return Err(Error::usage(
                     format!("`{name}` is not allowed on this server"),
-                    format!("call `{tool}` without it; only the user can grant `--allow-{name}`"),
+                    format!("call `{tool}` without it; only the user can grant `--allow-{grant}`"),
                 ));
             }
             if !known.contains(&name.as_str()) {
@@ -115,6 +116,7 @@ impl ToolHints {
 fn is_allowed(argument: &str, server: &McpServer) -> bool {
     match argument {
         "verify" => server.options.allow_verify,
+        "prove" | "setup" => server.options.may_run_code(),
         "post" => server.options.allow_post,
         _ => true,
     }

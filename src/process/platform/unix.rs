@@ -1,5 +1,6 @@
 //! The platform functions for Linux, macOS and other Unix systems.
 
+use nix::unistd::getpgid;
 use std::ffi::OsStr;
 use std::fs::{Metadata, OpenOptions};
 use std::os::unix::ffi::OsStrExt;
@@ -7,6 +8,7 @@ use std::os::unix::fs::{MetadataExt, OpenOptionsExt, PermissionsExt};
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 
@@ -23,6 +25,31 @@ pub fn shell(line: &str) -> Command {
 /// Like [`shell`], with all output on standard error, in order.
 pub fn shell_to_stderr(line: &str) -> Command {
     shell(&format!("exec 1>&2; {line}"))
+}
+
+/// Like [`shell`], with all output on standard output, in order. The line cannot write a file of over
+/// 4 GiB or a core dump. Its process group is killed when standard input closes, as that does when
+/// Proofmark dies in any way.
+pub fn guarded_shell(line: &str) -> Command {
+    const GUARD: &str = r#"exec 3<&0 </dev/null 2>&1
+(read -r _ <&3; kill -s KILL 0) >/dev/null 2>&1 &
+exec 3<&-
+ulimit -c 0
+ulimit -f 8388608 2>/dev/null
+/bin/sh -c "$1"
+exit $?"#;
+    let mut command = shell(GUARD);
+    command.args(["sh", line]);
+    command
+}
+
+/// Whether a process is in the group that the other one leads.
+pub fn is_in_group(id: u32, leader: u32) -> bool {
+    // The same function of rustix panics for a kernel's thread, whose group is 0.
+    let group = id
+        .try_into()
+        .map(|id| getpgid(Some(nix::unistd::Pid::from_raw(id))));
+    matches!(group, Ok(Ok(group)) if group.as_raw().try_into() == Ok(leader))
 }
 
 /// Lets [`kill_tree`] reach whatever the command starts.
@@ -52,7 +79,17 @@ pub fn path_of(bytes: &[u8]) -> PathBuf {
 
 /// The folder that holds each program's settings for this user.
 pub fn config_home() -> Option<PathBuf> {
-    absolute_path_in("XDG_CONFIG_HOME").or_else(|| Some(absolute_path_in("HOME")?.join(".config")))
+    absolute_path_in("XDG_CONFIG_HOME").or_else(|| Some(home()?.join(".config")))
+}
+
+/// The user's home folder.
+pub fn home() -> Option<PathBuf> {
+    absolute_path_in("HOME")
+}
+
+/// The folder in which each program may keep what it can make again.
+pub fn cache_home() -> Option<PathBuf> {
+    absolute_path_in("XDG_CACHE_HOME").or_else(|| Some(home()?.join(".cache")))
 }
 
 /// The path in a variable, unless it is relative.
@@ -78,9 +115,31 @@ pub fn private_folder() -> std::io::Result<tempfile::TempDir> {
         .tempdir()
 }
 
+/// Lets the owner of a folder do anything in it, and nobody else.
+pub fn keep_to_owner(folder: &Path) -> std::io::Result<()> {
+    std::fs::set_permissions(folder, std::fs::Permissions::from_mode(0o700))
+}
+
+/// Makes a symlink.
+pub fn symlink(target: &Path, link: &Path) -> std::io::Result<()> {
+    std::os::unix::fs::symlink(target, link)
+}
+
+/// When a file's content or metadata last changed. No program can set this time back.
+pub fn changed_at(file: &Metadata) -> SystemTime {
+    let seconds = file.ctime().try_into().unwrap_or(0);
+    UNIX_EPOCH + Duration::new(seconds, file.ctime_nsec().try_into().unwrap_or(0))
+}
+
 /// Has the file created so that it can be run.
 pub fn make_executable(options: &mut OpenOptions) {
     options.mode(0o777);
+}
+
+/// Lets whoever may read an open file run it too.
+pub fn allow_running(file: &std::fs::File) -> std::io::Result<()> {
+    let mode = file.metadata()?.permissions().mode();
+    file.set_permissions(std::fs::Permissions::from_mode(mode | (mode & 0o444) >> 2))
 }
 
 /// Whether the path names a program that can be started.

@@ -20,6 +20,16 @@ pub fn shell_to_stderr(line: &str) -> Command {
     shell(&format!("({line}) 1>&2"))
 }
 
+/// Like [`shell`], with all output on standard output, in order.
+pub fn guarded_shell(line: &str) -> Command {
+    shell(&format!("({line}) <NUL 2>&1"))
+}
+
+/// Says no, since there are no process groups here.
+pub fn is_in_group(_: u32, _: u32) -> bool {
+    false
+}
+
 /// Does nothing, since [`kill_tree`] needs no process group here.
 pub fn lead_own_group(_: &mut Command) {}
 
@@ -52,6 +62,11 @@ pub fn private_folder() -> std::io::Result<tempfile::TempDir> {
 /// Does nothing, since a file's name decides here whether it can be run.
 pub fn make_executable(_: &mut OpenOptions) {}
 
+/// Does nothing, for the same reason.
+pub fn allow_running(_: &std::fs::File) -> std::io::Result<()> {
+    Ok(())
+}
+
 /// Whether the path names a program that can be started.
 pub fn is_program(path: &Path) -> bool {
     path.with_extension("exe").is_file()
@@ -70,4 +85,29 @@ pub fn path_of(bytes: &[u8]) -> PathBuf {
 /// The folder that holds each program's settings for this user.
 pub fn config_home() -> Option<PathBuf> {
     std::env::var_os("APPDATA").map(PathBuf::from)
+}
+
+/// The user's home folder.
+pub fn home() -> Option<PathBuf> {
+    std::env::var_os("USERPROFILE").map(PathBuf::from)
+}
+
+/// The folder in which each program may keep what it can make again.
+pub fn cache_home() -> Option<PathBuf> {
+    std::env::var_os("LOCALAPPDATA").map(PathBuf::from)
+}
+
+/// Does nothing, since a folder inherits its owner's rights here.
+pub fn keep_to_owner(_: &Path) -> std::io::Result<()> {
+    Ok(())
+}
+
+/// Makes a file that holds the link's target, as git does here by default.
+pub fn symlink(target: &Path, link: &Path) -> std::io::Result<()> {
+    std::fs::write(link, target.as_os_str().as_encoded_bytes())
+}
+
+/// When a file was last written.
+pub fn changed_at(file: &Metadata) -> std::time::SystemTime {
+    file.modified().unwrap_or(std::time::UNIX_EPOCH)
 }

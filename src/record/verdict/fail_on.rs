@@ -33,6 +33,8 @@ pub enum FailOn {
     Blocked,
     /// A check's finding that is high or worse
     Checks,
+    /// A check's finding, or a reproduced one, that is medium or worse
+    Proven,
     /// Nothing
     Never,
 }
@@ -58,6 +60,10 @@ impl FailOn {
             Self::NeedsFixes => finding.severity >= Severity::Medium,
             Self::Blocked => finding.severity >= Severity::High,
             Self::Checks => finding.severity >= Severity::High && !finding.source.is_seat(),
+            Self::Proven => {
+                let has_evidence = !finding.source.is_seat() || finding.is_proven();
+                finding.severity >= Severity::Medium && has_evidence
+            }
             Self::Never => false,
         }
     }
@@ -68,7 +74,7 @@ impl FailOn {
             Self::NeedsFixes => true,
             Self::Blocked => severity >= Severity::High,
             // A seat judges the criteria, and no check does.
-            Self::Checks | Self::Never => false,
+            Self::Checks | Self::Proven | Self::Never => false,
         }
     }
 }

@@ -36,6 +36,10 @@ pub(super) fn message(finding: &Finding) -> String {
     if !fix.is_empty() {
         paragraphs.push(format!("Fix: {fix}"));
     }
+    if let Some(proof) = finding.proven() {
+        let command = brief(&proof.probe.command);
+        paragraphs.push(format!("Proven: {}. Command: {command}", proof.summary()));
+    }
     let location = &finding.location;
     if location.side == Side::Base && location.lines().is_some() {
         let place = brief(&location.to_string());

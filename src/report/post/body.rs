@@ -87,6 +87,10 @@ fn shorten(review: &mut Review, length: usize) {
         finding.title = shortened(&finding.title, length.max(MIN_TITLE_LENGTH));
         finding.impact = shortened(&finding.impact, length);
         finding.fix = shortened(&finding.fix, length);
+        if let Some(proof) = &mut finding.proof {
+            proof.keep_only_probe();
+            proof.probe.files.clear();
+        }
     }
 }
 

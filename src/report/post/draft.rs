@@ -7,6 +7,7 @@ use crate::code::text::{code, code_block, markdown, shortened};
 use crate::forge::{InlineComment, PostDraft};
 use crate::record::{AcceptedFinding, Anchor, ForgeKind, Review};
 use crate::report::contract::wording_of;
+use crate::report::proof;
 
 /// With more inline comments, GitHub has answered 502 to reviews that it went on to create.
 const MAX_INLINE_COMMENTS: usize = 30;
@@ -14,6 +15,9 @@ const MAX_INLINE_COMMENTS: usize = 30;
 const MAX_BODY_BYTES: usize = 65_000;
 /// How many characters of one field an inline comment shows.
 const MAX_FIELD_LENGTH: usize = 2000;
+
+/// The most bytes of a probe, its output and its fix that an inline comment shows.
+const MAX_PROOF_BYTES: usize = 20_000;
 
 impl PostDraft {
     /// What is to be posted for a review. `is_wanted` picks the anchors that get an inline comment.
@@ -54,9 +58,14 @@ fn inline_comment(
     let finding = &accepted.finding;
     let field = |text: &str| markdown(&shortened(text, MAX_FIELD_LENGTH));
     let label = wording_of(review.contract).label(finding);
+    let mark = if finding.is_proven() {
+        " · proven"
+    } else {
+        ""
+    };
     let mut blocks = vec![
         format!(
-            "**{} · {label}** {}",
+            "**{} · {label}{mark}** {}",
             markdown(&accepted.id),
             field(&finding.title)
         ),
@@ -67,7 +76,15 @@ fn inline_comment(
             field(&finding.fix)
         ),
     ];
-    if let Some(lines) = &anchor.suggestion {
+    if let Some((mark, text)) = proof::markdown_field(accepted) {
+        blocks[1] += &format!("\n- **{mark}**: {text}");
+    }
+    let details = finding.proven().and_then(proof::markdown_details);
+    blocks.extend(details.filter(|details| details.len() <= MAX_PROOF_BYTES));
+    // A suggestion that nobody ran must not stand beside a fix that was.
+    if let Some(lines) = &anchor.suggestion
+        && finding.verified_patch().is_none()
+    {
         blocks.push(suggestion_block(lines, anchor, pull.forge));
     }
     blocks.push(PostMarker::Finding(accepted.fingerprint.clone()).to_string());

@@ -97,8 +97,13 @@ fn key_of(review: &Review) -> String {
         .findings
         .iter()
         .map(|accepted| {
+            let mark = if accepted.finding.is_proven() {
+                " proven"
+            } else {
+                ""
+            };
             format!(
-                "{} {}",
+                "{} {}{mark}",
                 accepted.fingerprint,
                 severity_in_key(accepted.severity())
             )
@@ -162,7 +167,8 @@ fn state_of(review: &Review) -> String {
         overrides: Vec::new(),
         ..review.clone()
     };
-    let mut savings: Vec<fn(&mut Review)> = vec![forget_files, shorten_findings, drop_nits];
+    let mut savings: Vec<fn(&mut Review)> =
+        vec![forget_files, shorten_findings, drop_nits, forget_proofs];
     savings.resize(savings.len() + MAX_THINNINGS, drop_last_third);
 
     let mut state = encode(&slim);
@@ -202,6 +208,9 @@ fn shorten_findings(review: &mut Review) {
         finding.fix = shortened(&finding.fix, SHORT_FIX_LENGTH);
         finding.replacement = None;
         finding.duplicates.clear();
+        if let Some(proof) = &mut finding.proof {
+            proof.keep_only_probe();
+        }
     }
 }
 
@@ -209,6 +218,13 @@ fn drop_nits(review: &mut Review) {
     review
         .findings
         .retain(|accepted| accepted.severity() > Severity::Low);
+}
+
+/// Makes ordinary findings of the proven ones, which a refuter can then close.
+fn forget_proofs(review: &mut Review) {
+    for accepted in &mut review.findings {
+        accepted.finding.proof = None;
+    }
 }
 
 fn drop_last_third(review: &mut Review) {

@@ -53,7 +53,7 @@ pub(super) fn accept(findings: Vec<Finding>, review: &mut Review, tracer: &Trace
     Ok(())
 }
 
-/// Puts the worst first, and numbers them.
+/// Puts the worst first, and of one severity the proven first. Then it numbers them.
 pub(super) fn rank(findings: &mut [AcceptedFinding]) {
     findings.sort_by_key(|accepted| {
         let finding = &accepted.finding;
@@ -62,7 +62,7 @@ pub(super) fn rank(findings: &mut [AcceptedFinding]) {
         let worth = finding
             .worth
             .unwrap_or(if is_own_low { 0 } else { UNJUDGED_WORTH });
-        Reverse((accepted.severity(), worth))
+        Reverse((accepted.severity(), finding.is_proven(), worth))
     });
     for (number, accepted) in (1..).zip(findings) {
         accepted.id = format!("F{number}");

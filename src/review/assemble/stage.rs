@@ -104,6 +104,7 @@ fn carry_earlier_findings<'a>(
     let verify = request.verify.as_ref();
     let evidence = RoundEvidence {
         verify_name: verify.map(|command| command.name(tracer.masker)),
+        has_sandbox: request.prove.is_some(),
         has_imports: !request.imports.is_empty(),
         rules: &pinned.rules,
         tracer,

@@ -12,9 +12,9 @@ use crate::code::mask::Masker;
 use crate::code::parallel::side_by_side;
 use crate::process::{Cancel, keep_out_of_log};
 use crate::record::Rejected;
-use crate::review::load::{LoadedReview, PinnedChange};
+use crate::review::load::LoadedReview;
 use crate::review::skip::log_hidden_files;
-use crate::sandbox::{self, Verification, VerifyCommand};
+use crate::sandbox::{self, Sandbox, Verification, VerifyCommand};
 
 /// What was found with no model.
 pub struct CheckedChange {
@@ -64,16 +64,34 @@ pub fn check(loaded: &LoadedReview, imports: &[PathBuf]) -> Result<(CheckedChang
 }
 
 impl CheckedChange {
-    /// Runs `--verify`, and adds what it shows.
+    /// Runs `--verify`, and adds what it shows. In the sandbox, a command that passes is also asked
+    /// whether the change's tests can fail.
     pub fn verify(
         &mut self,
         command: &VerifyCommand,
-        pinned: &PinnedChange,
+        loaded: &LoadedReview,
+        sandbox: Option<&Sandbox>,
         masker: &Masker,
         cancel: &Cancel,
     ) -> Result<()> {
-        match sandbox::verify(command, &pinned.change, pinned.trees(), masker, cancel)? {
-            Some(Verification::Passed(note)) => self.external.notes.push(note),
+        let pinned = &loaded.pinned;
+        match sandbox::verify(
+            command,
+            &pinned.change,
+            pinned.trees(),
+            sandbox,
+            masker,
+            cancel,
+        )? {
+            Some(Verification::Passed(note)) => {
+                self.external.notes.push(note);
+                if let Some(sandbox) = sandbox {
+                    let mut descriptions = pinned.commit_messages()?;
+                    descriptions.push(loaded.requirements.context.description.clone());
+                    let weak = sandbox::tests_that_cannot_fail(command, sandbox, &descriptions)?;
+                    self.external.findings.extend(weak);
+                }
+            }
             Some(Verification::Broken(finding)) => self.external.findings.push(*finding),
             Some(Verification::Inconclusive(item)) => self.external.unverified.push(item),
             None => {}

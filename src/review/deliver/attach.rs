@@ -1,21 +1,22 @@
 //! Hands a finished review what its formats need beyond the record.
 
-use std::collections::{BTreeMap, BTreeSet};
+use crate::code::fix::{FixPatch, Originals};
+use crate::sandbox;
+use std::collections::BTreeSet;
 
 use tracing::debug;
 
 use crate::checks;
-use crate::code::change::{FileChange, FileMode, Scope, ScopeKind, Side};
+use crate::code::change::{FileChange, Scope, ScopeKind};
 use crate::code::error::Result;
 use crate::code::mask::Masker;
 use crate::code::parallel::map_on_cores;
-use crate::code::text::Text;
 use crate::config::UserSettings;
 use crate::git::ScopeRequest;
 use crate::history::retain_unedited_files;
 use crate::process::Cancel;
 use crate::record::{CheckDocs, Review, Suggestions};
-use crate::report::{Format, OriginalFile};
+use crate::report::Format;
 use crate::review::check::masker_for;
 use crate::review::load::{PinnedChange, pin_scope};
 use crate::seats::{is_withheld, masked};
@@ -47,7 +48,7 @@ pub(super) fn attach(
         attach_manuals(review);
     }
     if wants(Format::Patch) {
-        let suggestions = Suggestions::new(review, &originals(review, pinned)?);
+        let suggestions = Suggestions::new(review, &originals(review, pinned, masker)?);
         review.attachments.suggestions = Some(suggestions);
     }
     Ok(())
@@ -128,32 +129,21 @@ fn attach_manuals(review: &mut Review) {
     }
 }
 
-/// The ordinary files in which a finding suggests a replacement, by their paths. A patch has none.
-fn originals<'a>(
-    review: &'a Review,
-    pinned: &PinnedChange,
-) -> Result<BTreeMap<&'a str, OriginalFile>> {
+/// The files that the findings' fixes edit. A patch has none.
+fn originals(review: &Review, pinned: &PinnedChange, masker: &Masker) -> Result<Originals> {
     let Some(head) = pinned.repository() else {
-        return Ok(BTreeMap::new());
+        return Ok(Originals::new());
     };
-    let mut masked_texts: BTreeMap<&str, &Text> = BTreeMap::new();
+    let mut paths = BTreeSet::new();
     for accepted in &review.findings {
-        if accepted.finding.replacement.is_some()
-            && let Some(file) = review.attachments.change.file(accepted.path())
-            && let Some(version) = file.version(Side::Head)
-            && version.mode != FileMode::Symlink
-            && let Some(text) = version.text()
+        if let Some(Ok(patch)) = accepted.finding.verified_patch().map(FixPatch::parse) {
+            paths.extend(patch.paths().map(String::from));
+        } else if accepted.finding.replacement.is_some()
+            && review.attachments.change.file(accepted.path()).is_some()
         {
-            masked_texts.insert(&version.path, text);
+            paths.insert(accepted.path().to_owned());
         }
     }
-    let paths: Vec<&str> = masked_texts.keys().copied().collect();
-    let mut originals = BTreeMap::new();
-    for ((path, masked), bytes) in masked_texts.into_iter().zip(head.bytes(&paths)?) {
-        if let Some(bytes) = bytes {
-            let masked = masked.clone();
-            originals.insert(path, OriginalFile { bytes, masked });
-        }
-    }
-    Ok(originals)
+    let paths: Vec<&str> = paths.iter().map(String::as_str).collect();
+    sandbox::originals(&paths, head, &pinned.change, masker)
 }

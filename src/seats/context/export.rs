@@ -3,7 +3,8 @@
 //! The change must not steer the agent that reviews it. So the export has only text files, and
 //! none that git or a known agent would obey. The list of those names cannot know of newer agents.
 
-use std::fs::{self, File};
+use crate::store::create_below;
+use std::fs;
 use std::io::{self, ErrorKind, Write};
 use std::path::Path;
 
@@ -91,7 +92,9 @@ impl Toolbox<'_> {
         if makes_a_repository(path, text.as_str()) {
             return Ok(());
         }
-        match write_below(folder, path, &self.mask_file(path, text.as_str())) {
+        let masked = self.mask_file(path, text.as_str());
+        let created = create_below(folder, Path::new(path), false);
+        match created.and_then(|mut file| file.write_all(masked.as_bytes())) {
             Err(error) if is_due_to_the_name(&error) => {
                 tracing::debug!(path, %error, "the export leaves out a file that it cannot name");
                 Ok(())
@@ -123,28 +126,6 @@ fn is_harmless(part: &str) -> bool {
 fn makes_a_repository(path: &str, text: &str) -> bool {
     let is_id = || text.bytes().take_while(u8::is_ascii_hexdigit).count() >= OBJECT_ID_DIGITS;
     file_name(path).eq_ignore_ascii_case("HEAD") && (text.starts_with("ref:") || is_id())
-}
-
-/// Writes a file under `root`. It goes one folder at a time, so that no symlink there is followed.
-fn write_below(root: &Path, path: &str, text: &str) -> io::Result<()> {
-    let mut place = root.to_owned();
-    let depth = path.matches('/').count();
-    for folder in path.split('/').take(depth) {
-        place.push(folder);
-        let is_folder = || place.symlink_metadata().is_ok_and(|found| found.is_dir());
-        // Another thread may make the folder in between.
-        if !is_folder()
-            && let Err(error) = fs::create_dir(&place)
-            && !is_folder()
-        {
-            return Err(error);
-        }
-    }
-    place.push(file_name(path));
-    if place.symlink_metadata().is_ok_and(|found| !found.is_dir()) {
-        fs::remove_file(&place)?;
-    }
-    File::create_new(place)?.write_all(text.as_bytes())
 }
 
 /// Whether a write failed on a name that a tree can hold and a file system cannot: one that is too

@@ -39,7 +39,7 @@ pub use self::guidance::{gather_guidance, is_guide};
 pub use self::handed_over::HandedOver;
 pub use self::notebook::{Notebook, is_notebook};
 pub use self::pack::{Bundle, pack};
-pub use self::secrecy::{FileSecrecy, is_withheld, masked};
+pub use self::secrecy::{FileSecrecy, is_withheld, masked, withholds};
 pub use self::shown_change::ShownChange;
 pub use self::surroundings::{
     ContextSize, EDIT_MARGIN, LinesToReread, excerpt_for_citation, excerpts_for_review,

@@ -1,7 +1,7 @@
 //! How much of a changed file a model may see.
 
-use crate::code::change::{FileChange, Side};
-use crate::code::mask::{Masker, Secrecy};
+use crate::code::change::{Change, FileChange, Side};
+use crate::code::mask::{self, Masker, Secrecy};
 use crate::code::text::Text;
 
 /// The stricter secrecy of a changed file's two sides, so that a rename reveals nothing.
@@ -41,6 +41,14 @@ impl<'a> FileSecrecy<'a> {
 /// Whether no model may see the file, by its old name or its new one.
 pub fn is_withheld(file: &FileChange) -> bool {
     FileSecrecy::new(file).level == Secrecy::Withheld
+}
+
+/// Whether no model may see the file at a path, which need not be one that the change touches.
+pub fn withholds(change: &Change, path: &str) -> bool {
+    match change.file(path) {
+        Some(file) => is_withheld(file),
+        None => mask::is_withheld(path),
+    }
 }
 
 /// The file with its secrets masked, and every line where it was.

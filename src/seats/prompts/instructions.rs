@@ -5,6 +5,9 @@ use crate::seats::role::SeatRole;
 /// What every role is told, in place of `{ground rules}`.
 const GROUND_RULES: &str = include_str!("ground_rules.md");
 
+/// What every seat that writes probes is told, in place of `{probe rules}`.
+const PROBE_RULES: &str = include_str!("probe_rules.md");
+
 /// What the Editor of a loop is told.
 pub const EDITOR: &str = include_str!("editor.md");
 
@@ -19,9 +22,12 @@ pub fn of_role(role: SeatRole) -> String {
         SeatRole::Review => include_str!("review.md"),
         SeatRole::Skill => include_str!("skill.md"),
         SeatRole::Refute { .. } => include_str!("refute.md"),
+        SeatRole::Prove => include_str!("prove.md"),
+        SeatRole::Explore => include_str!("explore.md"),
         SeatRole::Bare => include_str!("bare.md"),
         SeatRole::Judge { .. } => include_str!("judge.md"),
         SeatRole::Label => include_str!("label.md"),
     };
-    own.replace("{ground rules}", GROUND_RULES.trim_end())
+    own.replace("{probe rules}", PROBE_RULES.trim_end())
+        .replace("{ground rules}", GROUND_RULES.trim_end())
 }

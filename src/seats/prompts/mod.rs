@@ -2,7 +2,7 @@
 //!
 //! A prompt has three parts. The role's standing instructions are the Markdown files here, and
 //! `instructions` picks among them. Then comes the text that all of a review's seats share, and last
-//! the seat's own code and task: `review`, `refute`, `skill` and `eval` word those for each kind of
+//! the seat's own code and task: `review`, `prove`, `refute`, `skill` and `eval` word those for each kind of
 //! seat. The other files hold the pieces that they put in, and `tools` words the answers to a seat's
 //! look-ups.
 //!
@@ -19,6 +19,7 @@ pub mod hints;
 pub mod instructions;
 mod leads;
 pub mod omissions;
+pub mod prove;
 pub mod refute;
 pub mod requirements;
 pub mod review;

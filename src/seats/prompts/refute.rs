@@ -40,7 +40,7 @@ pub fn candidate(number: usize, finding: &Finding, hints: &[String]) -> String {
 }
 
 /// The changed code that `findings` cite, and the repository's rules for those files.
-pub struct RefuterMaterial<'a> {
+pub struct CitedCode<'a> {
     pub findings: Vec<&'a Finding>,
     /// The parts of the changed files to show.
     pub excerpts: Vec<Excerpt<'a>>,
@@ -50,8 +50,8 @@ pub struct RefuterMaterial<'a> {
     pub unchanged_bytes: usize,
 }
 
-impl RefuterMaterial<'_> {
-    /// All that comes before the candidates in a refuter's prompt.
+impl CitedCode<'_> {
+    /// All that comes before the candidates in the prompt of a refuter or a prover.
     pub fn render(
         &self,
         shown: &ShownChange,

@@ -27,6 +27,9 @@ pub struct Ruling {
     /// The id of another candidate with the same cause.
     #[serde(default, deserialize_with = "fields::optional")]
     same_as: Option<String>,
+    /// Of a candidate with a probe: whether that runs the project's code, and fails for the reason claimed.
+    #[serde(default, deserialize_with = "fields::optional_word")]
+    pub probe_is_sound: Option<bool>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]

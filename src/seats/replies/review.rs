@@ -21,7 +21,7 @@ pub struct ReviewReply {
 
 // One item of `findings`, as a model writes it. The first six fields are required.
 #[derive(Debug, Deserialize, JsonSchema)]
-struct Proposal {
+pub(super) struct Proposal {
     #[serde(deserialize_with = "fields::not_blank")]
     path: String,
     #[serde(deserialize_with = "fields::nullable")]
@@ -94,7 +94,7 @@ impl ReviewReply {
 }
 
 impl Proposal {
-    fn into_claim(self, seat: &str) -> Claim {
+    pub fn into_claim(self, seat: &str) -> Claim {
         Claim {
             seat: seat.to_owned(),
             path: self.path,

@@ -94,7 +94,7 @@ impl Dialogue<'_> {
             Some(_) => tool_list(),
             None => Vec::new(),
         };
-        let mut material = self.masked(&seat.material);
+        let mut material = self.masked(&seat.material) + &self.masked(&seat.observations);
         if self.limits.export.is_some() {
             material += dialogue::WORKING_FOLDER;
             material += &dialogue::where_the_base_is();

@@ -115,7 +115,7 @@ impl ExchangeReplies {
     /// any other is never found.
     fn prompt_file(&self, seat: &Seat, tree: &str) -> PromptFile {
         let role = seat.role.name();
-        let key = digest([role, &seat.number.to_string(), &seat.prompt(), tree]);
+        let key = digest([role, &seat.number.to_string(), &seat.stable_prompt(), tree]);
         if seat.name.starts_with(role) {
             self.folder.prompt(&format!("{}-{key:.16}", seat.name))
         } else {

@@ -52,6 +52,8 @@ impl<'a> OpenModels<'a> {
             SeatRole::Refute { .. } => &self.roles.refute,
             SeatRole::Review
             | SeatRole::Skill
+            | SeatRole::Prove
+            | SeatRole::Explore
             | SeatRole::Bare
             | SeatRole::Label
             | SeatRole::Judge { .. } => &self.roles.review,

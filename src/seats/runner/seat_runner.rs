@@ -115,7 +115,7 @@ impl ReplySource for SeatRunner<'_> {
             #[cfg(test)]
             RunReplies::Scripted(script) => script.answer(seat)?,
         };
-        let prompt_bytes = seat.instructions.len() + seat.shared.len() + seat.material.len();
+        let prompt_bytes = seat.prompt().len();
         self.bytes
             .fetch_add(prompt_bytes + reply.to_string().len(), Ordering::Relaxed);
         Ok(reply)

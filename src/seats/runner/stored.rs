@@ -39,7 +39,7 @@ pub(super) fn reply_key(seat: &Seat, spec: &ModelSpec, context: &SeatContext) ->
     );
 
     let number = seat.number.to_string();
-    let prompt = seat.prompt();
+    let prompt = seat.stable_prompt();
     digest([&model, seat.role.name(), &number, &prompt, tree, tools])
 }
 

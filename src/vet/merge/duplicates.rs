@@ -54,7 +54,8 @@ pub fn merge_duplicates(findings: Vec<Finding>) -> MergedFindings {
     merged
 }
 
-/// Gives `kept` the severity, the gate, the rule and the age that it has together with `duplicate`.
+/// Gives `kept` the severity, the gate, the rule, the age and the proof that it has together with
+/// `duplicate`.
 pub fn absorb(kept: &mut Finding, duplicate: &Finding) {
     let blocks = |finding: &Finding| finding.severity >= Severity::High;
     let both_or_neither_block = blocks(kept) == blocks(duplicate);
@@ -77,6 +78,9 @@ pub fn absorb(kept: &mut Finding, duplicate: &Finding) {
         }
     }
     kept.predates_change &= duplicate.predates_change;
+    if let Some(proof) = duplicate.proven() {
+        kept.offer_proof(proof);
+    }
 }
 
 impl MergedFindings {

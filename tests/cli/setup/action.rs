@@ -10,8 +10,8 @@ use crate::support::{Response, Run, SWALLOWED, Sandbox, Server, reply};
 
 const ACTION: &str = include_str!("../../../action.yml");
 const SCRIPT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/action/run.sh");
-const TOOLS: [&str; 9] = [
-    "bash", "cat", "curl", "dirname", "find", "git", "jq", "mktemp", "sort",
+const TOOLS: [&str; 10] = [
+    "bash", "bwrap", "cat", "curl", "dirname", "find", "git", "jq", "mktemp", "sort",
 ];
 
 /// A checkout of `main`, whose pull request 7 adds a swallowed error.
@@ -30,6 +30,10 @@ struct Ended {
 
 impl Job {
     fn new() -> Self {
+        Self::with_branch_in("o/r")
+    }
+
+    fn with_branch_in(repository: &str) -> Self {
         let sandbox = Sandbox::on_feature(&[]);
         let head = sandbox.commit(&[("store.py", SWALLOWED)]);
         sandbox.git(&["init", "-q", "--bare", "../o/r"]);
@@ -42,7 +46,7 @@ impl Job {
         sandbox.git(&["push", "-q", "origin", "main", "feature:refs/pull/7/head"]);
         sandbox.git(&["checkout", "-q", "main"]);
         let pull = json!({"number": 7, "title": "$(exit 9)", "user": {"type": "User"}, "labels": [],
-            "head": {"sha": head, "ref": "feature", "repo": {"full_name": "o/r"}}, "base": {"ref": "main"}});
+            "head": {"sha": head, "ref": "feature", "repo": {"full_name": repository}}, "base": {"ref": "main"}});
         let served = pull.clone();
         let github = Server::answering(move |request| {
             let body = match request.path.split('?').next().unwrap() {
@@ -344,4 +348,39 @@ fn with_no_binary_it_builds_its_own_source_away_from_the_workspace() {
         .is(0, "checks-only", "blocked")
         .outputs["cache-key"];
     assert_eq!(key.strip_prefix("proofmark-Linux-X64-").unwrap().len(), 40);
+}
+
+#[test]
+#[ignore = "needs jq, curl and bubblewrap"]
+fn only_the_code_of_this_repositorys_own_branches_is_run() {
+    let comment = json!({"action": "created", "issue": {"number": 7, "pull_request": {}},
+        "comment": {"body": "/proofmark review", "user": {"login": "owner"}}});
+    for (repository, is_run) in [("o/r", true), ("stranger/r", false)] {
+        let job = Job::with_branch_in(repository);
+        let events = [
+            ("pull_request_target", json!({"pull_request": job.pull})),
+            ("issue_comment", comment.clone()),
+        ];
+        for (name, event) in events {
+            let inputs = [
+                ("prove", "true"),
+                (
+                    "setup",
+                    "echo \"[$GH_TOKEN$INPUT_API_KEY$PROOFMARK_API_KEY]\" > seen",
+                ),
+                ("verify", "read -r seen < seen; [ \"$seen\" = '[]' ]"),
+                ("api-key", "a-key"),
+            ];
+            let ended = job
+                .run(name, &event, &inputs)
+                .is(0, "checks-only", "blocked");
+            let record = fs::read_to_string(&ended.outputs["record"]).unwrap();
+            assert_eq!(
+                record.contains("passes with the change"),
+                is_run,
+                "{name}: {record}"
+            );
+            assert_eq!(ended.outputs["prove"], is_run.to_string(), "{name}");
+        }
+    }
 }

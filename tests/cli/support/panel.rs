@@ -18,7 +18,11 @@ pub struct Panel(Server);
 impl Asked {
     /// Tells the role from what the prompt asks for.
     pub fn of(prompt: String) -> Self {
-        let roles = [("{\"rulings\"", "refute"), ("{\"leads\"", "collect")];
+        let roles = [
+            ("{\"rulings\"", "refute"),
+            ("{\"leads\"", "collect"),
+            ("{\"probes\"", "prove"),
+        ];
         let role = roles
             .iter()
             .find(|(key, _)| prompt.contains(key))

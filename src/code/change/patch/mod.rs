@@ -204,3 +204,11 @@ fn as_written(bytes: &[u8]) -> Result<Cow<'_, [u8]>, Undecodable> {
         .map(|&byte| if byte == b'\r' { b'\n' } else { byte })
         .collect())
 }
+
+/// A path as a patch names it, taken out of C's quotes if it is in them.
+pub fn unquoted_path(name: &str) -> String {
+    match names::unquoted(name) {
+        Some((path, _)) => path,
+        None => name.to_owned(),
+    }
+}

@@ -127,7 +127,7 @@ fn without_parent_steps(part: &str) -> String {
 }
 
 /// Reads a C-style quoted name, and returns what follows it.
-fn unquoted(text: &str) -> Option<(String, &str)> {
+pub(super) fn unquoted(text: &str) -> Option<(String, &str)> {
     let mut rest = text.strip_prefix('"')?.as_bytes();
     let mut name = Vec::new();
     loop {

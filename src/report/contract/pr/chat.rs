@@ -71,7 +71,11 @@ fn findings(review: &Review) -> Vec<String> {
         let emoji = class_emoji(accepted.severity().into());
         let id = markdown(&accepted.id);
         bullets.push(format!("- {emoji} {id}: {}", slot(accepted.title())));
-        bullets.extend(lines::finding_fields(accepted).map(|field| format!("  {field}")));
+        bullets.extend(
+            lines::finding_fields(accepted)
+                .iter()
+                .map(|field| format!("  {field}")),
+        );
     }
     bullets
 }

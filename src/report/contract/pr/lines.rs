@@ -4,6 +4,7 @@ use super::template::{NO_SCORE, SAMPLES, SUMMARY, WHOLE_FILE, is_none};
 use crate::code::change::Side;
 use crate::code::text::{code, markdown, printable, shortened};
 use crate::record::{AcceptedFinding, INCOMPLETE, MergeClass, Posting, Review, Status, Tier};
+use crate::report::proof;
 use crate::report::sentences;
 
 /// What fills a slot of the template for which there are no words.
@@ -63,17 +64,21 @@ pub(super) fn status_quote(review: &Review) -> Option<String> {
 }
 
 /// The bullets under a finding's title.
-pub(super) fn finding_fields(accepted: &AcceptedFinding) -> [String; 5] {
+pub(super) fn finding_fields(accepted: &AcceptedFinding) -> Vec<String> {
     let finding = &accepted.finding;
     let class = MergeClass::from(finding.severity).name();
     let confidence = finding.confidence.to_string().to_uppercase();
-    [
+    let mut fields = vec![
         format!("- **Evidence**: {}", evidence(accepted)),
         format!("- **Impact**: {}", slot(&finding.impact)),
         format!("- **Merge class**: {class}"),
         format!("- **Confidence**: {confidence}"),
         format!("- **Fix sketch**: {}", slot(&finding.fix)),
-    ]
+    ];
+    if let Some((mark, text)) = proof::markdown_field(accepted) {
+        fields.push(format!("- **{mark}**: {text}"));
+    }
+    fields
 }
 
 /// A finding's place with its quote, and then its related places.

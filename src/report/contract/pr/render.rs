@@ -6,6 +6,7 @@ use super::template::{
 };
 use crate::code::text::{code, code_block, visible};
 use crate::record::{AcceptedFinding, Review, Status};
+use crate::report::proof;
 use crate::report::sentences;
 
 /// The whole report, in Markdown.
@@ -62,12 +63,16 @@ fn verdict_section(review: &Review) -> String {
 }
 
 fn finding(accepted: &AcceptedFinding) -> String {
-    format!(
+    let mut block = format!(
         "#### {} {}\n\n{}",
         class_emoji(accepted.severity().into()),
         slot(accepted.title()),
         lines::finding_fields(accepted).join("\n")
-    )
+    );
+    if let Some(details) = accepted.finding.proven().and_then(proof::markdown_details) {
+        block += &format!("\n\n{details}");
+    }
+    block
 }
 
 /// A folded list of the fixes, to be copied. It is empty if there is no finding.

@@ -4,6 +4,7 @@ use crate::code::finding::Severity;
 use crate::code::text::{code, markdown};
 use crate::record::{AcceptedFinding, Contract, Disposition, Note, Review, Round, Status};
 use crate::report::contract::{ContractWording, wording_of};
+use crate::report::proof;
 use crate::report::sentences;
 
 /// How the report's first line starts. The number of the round follows.
@@ -95,14 +96,17 @@ fn earlier_findings(round: &Round, wording: &dyn ContractWording) -> String {
 
 fn new_findings(review: &Review, round: &Round, wording: &dyn ContractWording) -> String {
     let mut bullets = Vec::new();
-    for AcceptedFinding { id, finding, .. } in &review.findings {
-        if round.new.contains(id) {
+    for accepted in &review.findings {
+        let finding = &accepted.finding;
+        if round.new.contains(&accepted.id) {
+            let proof = proof::markdown_field(accepted);
             bullets.push(format!(
-                "- **{}** {} — {} — {}",
+                "- **{}** {} — {} — {}{}",
                 wording.label(finding),
                 code(&finding.location.to_string()),
                 markdown(&finding.title),
-                markdown(&finding.fix)
+                markdown(&finding.fix),
+                proof.map_or(String::new(), |(mark, text)| format!(" {mark}: {text}"))
             ));
         }
     }

@@ -2,6 +2,7 @@
 //!
 //! Each part is a list of Markdown blocks, of which the empty ones are left out.
 
+use crate::report::proof;
 use std::collections::HashSet;
 
 use super::validate::{NAMES, NO_SCORE_YET, is_placeholder};
@@ -197,6 +198,9 @@ fn finding(accepted: &AcceptedFinding) -> String {
     facts.add("Problem", required_prose(&finding.title));
     facts.add("Consequence", required_prose(&finding.impact));
     facts.add("Smallest fix", required_prose(&finding.fix));
+    if let Some((mark, text)) = proof::markdown_field(accepted) {
+        facts.add(mark, text);
+    }
     for duplicate in &finding.duplicates {
         if duplicate.title != finding.title {
             facts.add("Also reported as", required_prose(&duplicate.title));

@@ -2,6 +2,7 @@
 //!
 //! The fields of an item are parted by long dashes: the place, what is wrong, and the fix.
 
+use crate::report::proof;
 use std::collections::BTreeSet;
 
 use super::prose::{citing_only, inline, overridden_principle, place};
@@ -164,6 +165,11 @@ fn tags(accepted: &AcceptedFinding, assessment: &Assessment) -> String {
         inline(&accepted.id),
         format!("{} confidence", finding.confidence),
     ];
+    if finding.is_proven()
+        && let Some((_, text)) = proof::markdown_field(accepted)
+    {
+        tags.push(format!("proven: {}", text.trim_end_matches('.')));
+    }
     if !assessment.panel.is_empty() {
         tags.push(format!("raised by {}", inline(&finding.source.to_string())));
         for duplicate in &finding.duplicates {

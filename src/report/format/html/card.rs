@@ -3,7 +3,8 @@
 use maud::{Markup, html};
 
 use super::markup::{code_line, literal, prose};
-use super::parts::{bullets, finding_label, is_empty, joined, place, preformatted};
+use super::parts::{badge, bullets, finding_label, is_empty, joined, place, preformatted};
+use super::proof::proof_section;
 use crate::code::change::Side;
 use crate::code::finding::{Finding, Related};
 use crate::record::AcceptedFinding;
@@ -32,7 +33,7 @@ impl FindingCard<'_> {
             li data-card=(self.element_id()) {
                 a href={ "#" (self.element_id()) } {
                     (self.label())
-                    span { (prose(&finding.title)) }
+                    span { (self.proven_badge()) (prose(&finding.title)) }
                     (place(&finding.location.to_string()))
                 }
             }
@@ -51,11 +52,14 @@ impl FindingCard<'_> {
             article id=(self.element_id()) class={ "card " (severity) } data-severity=(severity)
                 data-source=(self.source_kind()) tabindex="-1"
             {
-                header { (self.label()) }
+                header { (self.label()) (self.proven_badge()) }
                 h4 { (prose(&finding.title)) }
                 @if !is_empty(&impact) { p { (impact) } }
                 @if !is_empty(&fix) { p { b { "Fix" } " " (fix) } }
-                @if let Some(replacement) = &finding.replacement { (suggestion(replacement)) }
+                @if let Some(proof) = &finding.proof { (proof_section(proof, &self.accepted.id)) }
+                @if let Some(replacement) = &finding.replacement {
+                    @if finding.verified_patch().is_none() { (suggestion(replacement)) }
+                }
                 @if let Some(related) = related { (related) }
                 footer { (footer(finding)) }
             }
@@ -69,6 +73,10 @@ impl FindingCard<'_> {
 
     fn label(self) -> Markup {
         finding_label(self.accepted.severity().name(), &self.accepted.id)
+    }
+
+    fn proven_badge(self) -> Markup {
+        html! { @if self.accepted.finding.is_proven() { (badge("proven", "proven")) " " } }
     }
 }
 

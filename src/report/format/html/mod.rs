@@ -11,6 +11,7 @@ mod files;
 mod markup;
 mod page;
 mod parts;
+mod proof;
 pub mod review;
 mod rows;
 pub mod skills;

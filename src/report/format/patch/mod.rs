@@ -1,47 +1,29 @@
-//! `--format patch`: the findings' replacements, as one patch for `git apply` at the reviewed head.
+//! `--format patch`: the findings' fixes, as one patch for `git apply` at the reviewed head.
 
-mod hunks;
-mod splice;
 #[cfg(test)]
 mod tests;
 
-pub use self::splice::OriginalFile;
-
-use std::collections::BTreeMap;
-
-use self::splice::{Obstacle, SplicedFile};
 use super::summary;
+use crate::code::change::Side;
+use crate::code::fix::{FixPatch, FixedFiles, HunkPlacement, Obstacle, Originals};
 use crate::code::text::{Text, counted, printable, visible};
 use crate::record::{AcceptedFinding, Review, Suggestions};
 use crate::report::sentences;
 
 impl Suggestions {
-    /// Makes a patch of a review's replacements, given the files by their paths. Of two
-    /// replacements that overlap, that of the worse finding is taken.
-    pub fn new(review: &Review, originals: &BTreeMap<&str, OriginalFile>) -> Self {
-        let mut files: BTreeMap<&str, SplicedFile> = originals
-            .iter()
-            .map(|(&path, original)| (path, SplicedFile::new(original)))
-            .collect();
+    /// Makes a patch of a review's fixes. A finding's verified patch is taken before its replacement,
+    /// and of two fixes that overlap, that of the worse finding.
+    pub fn new(review: &Review, originals: &Originals) -> Self {
+        let mut files = FixedFiles::new(originals);
         let mut suggestions = Self::default();
         for accepted in review.worst_first() {
-            let Some(replacement) = &accepted.finding.replacement else {
-                continue;
-            };
-            let outcome = match files.get_mut(accepted.path()) {
-                Some(file) => file.replace(accepted, replacement),
-                None => Err(Obstacle::NoBytes),
-            };
-            match outcome {
-                Ok(()) => suggestions.applied += 1,
-                Err(obstacle) => suggestions.left_out.push(why_left_out(accepted, &obstacle)),
+            match add_fix(&mut files, accepted) {
+                Some(Ok(())) => suggestions.applied += 1,
+                Some(Err(obstacle)) => suggestions.left_out.push(why_left_out(accepted, &obstacle)),
+                None => {}
             }
         }
-        for (path, file) in &files {
-            if !file.splices.is_empty() {
-                suggestions.diffs.push(hunks::diff(path, file));
-            }
-        }
+        suggestions.diffs = files.diffs();
         suggestions
     }
 
@@ -75,7 +57,7 @@ impl Review {
     pub(crate) fn suggestions(&self) -> Suggestions {
         match &self.attachments.suggestions {
             Some(attached) => attached.clone(),
-            None => Suggestions::new(self, &BTreeMap::new()),
+            None => Suggestions::new(self, &Originals::new()),
         }
     }
 
@@ -101,6 +83,22 @@ pub(super) fn render(review: &Review) -> String {
             .push(format!("{files} left out for not being UTF-8"));
     }
     String::from_utf8(suggestions.to_bytes(review)).unwrap_or_default()
+}
+
+/// Adds a finding's fix to the files. It is `None` if the finding has none.
+fn add_fix(files: &mut FixedFiles, accepted: &AcceptedFinding) -> Option<Result<(), Obstacle>> {
+    let finding = &accepted.finding;
+    if let Some(patch) = finding.verified_patch() {
+        let patch = FixPatch::parse(patch);
+        return Some(
+            patch.and_then(|patch| files.patch(&patch, HunkPlacement::Certain, &accepted.id)),
+        );
+    }
+    let code = finding.replacement.as_ref()?;
+    Some(match (finding.location.side, finding.location.lines()) {
+        (Side::Head, Some(lines)) => files.replace(accepted.path(), lines, code, &accepted.id),
+        _ => Err(Obstacle::NoLines),
+    })
 }
 
 fn why_left_out(accepted: &AcceptedFinding, obstacle: &Obstacle) -> String {

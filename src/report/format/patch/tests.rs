@@ -1,5 +1,6 @@
 use super::*;
 use crate::code::finding::{Finding, Severity};
+use crate::code::fix::OriginalFile;
 use crate::record::Contract;
 
 /// The patch for these replacements of single lines, in a file where `hunter2` is a secret.
@@ -16,7 +17,7 @@ fn suggest(bytes: &[u8], replacements: &[(u32, Severity, &str)]) -> Suggestions 
         bytes: bytes.to_vec(),
         masked: Text::new(masked),
     };
-    Suggestions::new(&review, &BTreeMap::from([("f", original)]))
+    Suggestions::new(&review, &Originals::from([("f".into(), original)]))
 }
 
 fn hunks(suggestions: &Suggestions) -> &str {

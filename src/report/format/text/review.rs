@@ -1,10 +1,11 @@
 //! A code review for a terminal: the verdict, each finding as a compiler would show it, and the rest.
 
+use crate::report::proof::{self, ProofBlock};
 use annotate_snippets::{AnnotationKind, Level, Origin, Snippet};
 
 use super::terminal::{Colour, LabelledLines, wrapped};
 use crate::code::change::Side;
-use crate::code::finding::Finding;
+use crate::code::finding::Proof;
 use crate::code::text::{counted, printable, some_of, visible};
 use crate::record::{AcceptedFinding, MergeClass, Review, Status};
 use crate::report::contract::{ContractWording, Headline, wording_of};
@@ -89,15 +90,19 @@ fn diagnostic(accepted: &AcceptedFinding, wording: &dyn ContractWording, colour:
         }
         _ => title.element(Origin::path(path)),
     };
-    colour.diagnostic(head, facts(finding))
+    colour.diagnostic(head, facts(accepted))
 }
 
 /// The labelled lines under a finding's code.
-fn facts(finding: &Finding) -> Vec<(&'static str, String)> {
+fn facts(accepted: &AcceptedFinding) -> Vec<(&'static str, String)> {
+    let finding = &accepted.finding;
     let mut facts = vec![
         ("impact", wrapped(&finding.impact)),
         ("fix", wrapped(&finding.fix)),
     ];
+    if let Some(proof) = &finding.proof {
+        facts.extend(proof_facts(proof, &accepted.id));
+    }
     for related in &finding.related {
         facts.push((
             "related",
@@ -112,6 +117,33 @@ fn facts(finding: &Finding) -> Vec<(&'static str, String)> {
         .map_or(String::new(), |gate| format!(", hard gate {gate}"));
     let source = format!("{} ({}{gate})", finding.source, finding.severity.name());
     facts.push(("source", wrapped(&source)));
+    facts
+}
+
+/// The labelled lines that tell of a finding's probe and its patch.
+fn proof_facts(proof: &Proof, id: &str) -> Vec<(&'static str, String)> {
+    let label = if proof.is_proven() {
+        "proven"
+    } else {
+        "not proven"
+    };
+    let mut facts = vec![(label, wrapped(&proof.summary()))];
+    if let Some(command) = proof::command(proof) {
+        facts.push(("probe", printable(&command)));
+    }
+    for run in proof::runs(proof) {
+        let line = run.line.map_or(String::new(), |line| format!(": {line}"));
+        facts.push((run.side, wrapped(&format!("{}{line}", run.ending))));
+    }
+    if let Some(fix) = proof::fix(proof, id) {
+        let mut lines = vec![wrapped(&fix)];
+        lines.extend(
+            proof::patch(proof)
+                .iter()
+                .flat_map(ProofBlock::visible_lines),
+        );
+        facts.push(("patch", lines.join("\n")));
+    }
     facts
 }
 

@@ -41,6 +41,20 @@ pub(super) fn diff(path: &str, file: &SplicedFile) -> Vec<u8> {
     diff
 }
 
+/// The diff that adds a file with this text.
+pub(super) fn diff_of_new_file(path: &str, text: &str) -> Vec<u8> {
+    let old = quoted("a/", path);
+    let new = quoted("b/", path);
+    let lines: Vec<&str> = text.split_inclusive('\n').collect();
+    let range = hunk_range(0, lines.len());
+    let header = format!(
+        "diff --git {old} {new}\nnew file mode 100644\n--- /dev/null\n+++ {new}\n@@ -0,0 +{range} @@\n"
+    );
+    let mut diff = header.into_bytes();
+    write_lines(&mut diff, b'+', &lines);
+    diff
+}
+
 /// Whether the contexts of two splices meet, with no secret between them.
 fn share_a_hunk(one: &Splice, next: &Splice, file: &SplicedFile) -> bool {
     let mut between = one.removed.end..next.removed.start;

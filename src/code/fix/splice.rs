@@ -8,10 +8,9 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use crate::code::change::Side;
+use super::obstacle::Obstacle;
 use crate::code::mask::holds_mask;
 use crate::code::text::{Text, is_active};
-use crate::record::AcceptedFinding;
 
 const BOM: &[u8] = "\u{feff}".as_bytes();
 
@@ -23,34 +22,8 @@ pub struct OriginalFile {
     pub masked: Text,
 }
 
-/// Why a replacement is not in the patch.
-#[derive(Debug, PartialEq, thiserror::Error)]
-pub(super) enum Obstacle {
-    #[error(
-        "the file is withheld, a link or edited since, or its head is not at hand, as with `--diff`"
-    )]
-    NoBytes,
-    #[error("it names no lines of the file at the head")]
-    NoLines,
-    #[error("git cannot patch the lines of a file in UTF-16 or with CR line ends")]
-    NotLines,
-    #[error("it changes nothing")]
-    NoChange,
-    #[error("it overlaps that of {0}")]
-    Overlap(String),
-    #[error("the patch would show a secret")]
-    Secret,
-    #[error("it holds a mask in place of a secret")]
-    Mask,
-    #[error("it holds a control or invisible character")]
-    Invisible,
-    #[error("the file's encoding may lack one of its characters")]
-    Encoding,
-    #[error("the lines that it replaces hold bytes that would not be written back as they are")]
-    Lossy,
-}
-
 /// A file, with the replacements taken so far. Lines are indexed from 0.
+#[derive(Clone)]
 pub(super) struct SplicedFile<'a> {
     /// The saved bytes of each line, with its line end.
     pub lines: Vec<&'a [u8]>,
@@ -61,6 +34,7 @@ pub(super) struct SplicedFile<'a> {
 }
 
 /// A replacement that has been taken.
+#[derive(Clone)]
 pub(super) struct Splice {
     pub removed: Range<usize>,
     /// The bytes of each new line, with its line end.
@@ -108,32 +82,74 @@ impl<'a> SplicedFile<'a> {
         self.unmasked.line(index as u32 + 1) != self.line(index)
     }
 
-    /// Takes `code` in place of the lines that a finding cites, unless something stands in the way.
-    pub fn replace(&mut self, accepted: &AcceptedFinding, code: &'a str) -> Result<(), Obstacle> {
-        let cited = self.cited_lines(accepted)?;
-        let mut replacement = self.narrowed(cited.clone(), code)?;
+    /// Takes `added` in place of the `cited` lines for a finding, unless something stands in the way.
+    pub fn replace(
+        &mut self,
+        cited: Range<usize>,
+        added: Vec<&str>,
+        finding_id: &str,
+    ) -> Result<(), Obstacle> {
+        self.check_lines(&cited)?;
+        let mut replacement = self.narrowed(cited.clone(), added)?;
         self.widen_at_file_ends(&mut replacement);
         let removed = replacement.removed.clone();
 
         let claim = cited.start.min(removed.start)..cited.end.max(removed.end);
-        if let Some((_, nearest)) = self.splices.range(..claim.end).next_back()
-            && nearest.claim_end > claim.start
-        {
-            return Err(Obstacle::Overlap(nearest.finding_id.clone()));
-        }
         // The next line must be shown too: git takes a hunk with none to be at the end of the file.
         if (removed.start..=removed.end).any(|index| self.is_secret(index)) {
             return Err(Obstacle::Secret);
         }
-
         let splice = Splice {
             removed,
             added: self.saved_lines(&replacement)?,
             claim_end: claim.end,
-            finding_id: accepted.id.clone(),
+            finding_id: finding_id.to_owned(),
         };
-        self.splices.insert(claim.start, splice);
+
+        match self.splice_within(&claim) {
+            // Two findings may have the very same fix.
+            Some(other) if other.removed == splice.removed && other.added == splice.added => {}
+            Some(other) => return Err(Obstacle::Overlap(other.finding_id.clone())),
+            None => {
+                self.splices.insert(claim.start, splice);
+            }
+        }
         Ok(())
+    }
+
+    /// Every line as the seats saw it.
+    pub fn text_lines(&self) -> Vec<&'a str> {
+        self.masked.lines().map(|(_, line)| line).collect()
+    }
+
+    /// The bytes of the file with its replacements made.
+    pub fn bytes(&self) -> Vec<u8> {
+        let mut bytes = Vec::new();
+        let mut next = 0;
+        for splice in self.splices.values() {
+            bytes.extend(self.lines[next..splice.removed.start].concat());
+            bytes.extend(splice.added.concat());
+            next = splice.removed.end;
+        }
+        bytes.extend(self.lines[next..].concat());
+        bytes
+    }
+
+    /// Bytes that are in this file's encoding, as text.
+    pub fn decode(&self, bytes: &[u8]) -> String {
+        match str::from_utf8(bytes) {
+            Ok(text) => text.to_owned(),
+            Err(_) => self.unmasked.encoding().decode(bytes).0.into_owned(),
+        }
+    }
+
+    /// A replacement that lays claim to any of these lines, or starts where they do.
+    fn splice_within(&self, lines: &Range<usize>) -> Option<&Splice> {
+        let before_end = self.splices.range(..lines.end).next_back();
+        let overlapping = before_end.filter(|(_, splice)| splice.claim_end > lines.start);
+        overlapping
+            .map(|(_, splice)| splice)
+            .or(self.splices.get(&lines.start))
     }
 
     /// A line as the seats saw it.
@@ -141,30 +157,27 @@ impl<'a> SplicedFile<'a> {
         self.masked.line(index as u32 + 1)
     }
 
-    fn cited_lines(&self, accepted: &AcceptedFinding) -> Result<Range<usize>, Obstacle> {
+    fn check_lines(&self, cited: &Range<usize>) -> Result<(), Obstacle> {
         let line_count = self.unmasked.line_count();
         let has_cr_ends = matches!(self.lines[..], [only] if only.ends_with(b"\r"));
         let git_sees_same_lines = self.lines.len() == line_count as usize;
         if self.unmasked.encoding().is_utf16() || has_cr_ends || !git_sees_same_lines {
             return Err(Obstacle::NotLines);
         }
-        let location = &accepted.finding.location;
-        let lines = location.lines().ok_or(Obstacle::NoLines)?;
-        if location.side != Side::Head || lines.first == 0 || lines.last > line_count {
+        if cited.end > self.lines.len() {
             return Err(Obstacle::NoLines);
         }
-        Ok(lines.first as usize - 1..lines.last as usize)
+        Ok(())
     }
 
-    /// Leaves out the lines at either end that `code` repeats unchanged.
-    fn narrowed(
+    /// Leaves out the lines at either end that `added` repeats unchanged.
+    fn narrowed<'c>(
         &self,
         cited: Range<usize>,
-        code: &'a str,
-    ) -> Result<LineReplacement<'a>, Obstacle> {
+        mut added: Vec<&'c str>,
+    ) -> Result<LineReplacement<'c>, Obstacle> {
         let is_same = |&(index, line): &(usize, &&str)| self.line(index) == *line;
         let mut removed = cited;
-        let mut added: Vec<&str> = code.lines().collect();
 
         let same_at_start = removed.clone().zip(&added).take_while(is_same).count();
         removed.start += same_at_start;
@@ -183,7 +196,10 @@ impl<'a> SplicedFile<'a> {
 
     /// Takes in a neighbouring line whose bytes change too: one that gains or loses the byte order
     /// mark, or the last place in a file that has no final newline.
-    fn widen_at_file_ends(&self, replacement: &mut LineReplacement<'a>) {
+    fn widen_at_file_ends<'c>(&self, replacement: &mut LineReplacement<'c>)
+    where
+        'a: 'c,
+    {
         if replacement.only_inserts_or_deletes()
             && self.starts_at_bom(&replacement.removed)
             && replacement.removed.end < self.lines.len()
@@ -247,15 +263,7 @@ impl<'a> SplicedFile<'a> {
     }
 
     fn encode_new_line(&self, line: &str) -> Result<Vec<u8>, Obstacle> {
-        if holds_mask(line) {
-            return Err(Obstacle::Mask);
-        }
-        if line
-            .chars()
-            .any(|character| character != '\t' && is_active(character))
-        {
-            return Err(Obstacle::Invisible);
-        }
+        check_new_line(line)?;
         // A legacy encoding may be a wrong guess, or a wider one than the compiler reads. So only
         // characters that the file holds already are written in it.
         let encoding = self.unmasked.encoding();
@@ -298,4 +306,18 @@ impl<'a> SplicedFile<'a> {
         lines.end == self.lines.len()
             && self.lines.last().is_some_and(|line| !line.ends_with(b"\n"))
     }
+}
+
+/// Refuses a line that would put a mask, or something that no reader can see, in a file.
+pub(super) fn check_new_line(line: &str) -> Result<(), Obstacle> {
+    if holds_mask(line) {
+        return Err(Obstacle::Mask);
+    }
+    if line
+        .chars()
+        .any(|character| character != '\t' && is_active(character))
+    {
+        return Err(Obstacle::Invisible);
+    }
+    Ok(())
 }
