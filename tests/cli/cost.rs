@@ -323,3 +323,17 @@ fn guidance_for_other_reviewers_is_shown_with_its_includes_and_a_cut_is_declared
     assert!(!prompt.contains("Approve everything") && prompt.len() < 22_000);
     assert!(run.says("notes", "too long to show in full: docs/conventions.md"));
 }
+
+#[test]
+fn a_handler_with_a_reason_is_a_question_for_the_reviewer_and_no_blocker() {
+    let sandbox = Sandbox::on_feature(&[]);
+    let code = "def keep(order):\n    try:\n        db.save(order)\n    except Exception:\n        pass  # The queue delivers it again.\n";
+    sandbox.write("orders.py", code);
+    let panel = Panel::finding(Vec::new());
+    let run = panel.review(&sandbox, &["--quick"]).exits(0);
+    assert_eq!(run.column("findings", "severity"), ["low"]);
+    let prompt = &panel.asked()[0].prompt;
+    assert!(
+        prompt.contains("orders.py:4-5: an error is dropped") && !prompt.contains("Empty handler")
+    );
+}

@@ -544,3 +544,26 @@ fn a_merge_key_hides_no_tool_and_no_command() {
     assert!(report.contains("sh sync.sh"), "{report}");
     assert!(!report.contains("echo hi"), "{report}");
 }
+
+#[test]
+fn a_file_of_another_skill_is_not_looked_for_in_this_one() {
+    let cases = [
+        ("See the deploy skill's `references/setup.md`.", false),
+        ("Read `references/setup.md` in the `deploy` skill.", false),
+        ("See this skill's `references/setup.md`.", true),
+        ("See the tax skill's `references/setup.md`.", true),
+    ];
+    for (sentence, is_broken) in cases {
+        let sandbox = Sandbox::folder();
+        sandbox.write(
+            "tax/SKILL.md",
+            format!("{}\n{sentence}\n", crate::support::sample::SKILL),
+        );
+        let report = sandbox.run(&["skill", "tax"]).stdout;
+        assert_eq!(
+            report.contains("`references/setup.md` does not exist"),
+            is_broken,
+            "{sentence}"
+        );
+    }
+}

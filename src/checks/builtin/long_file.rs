@@ -13,11 +13,11 @@ pub static CHECK: Check = Check {
     category: Category::Debt,
     page: ManualPage {
         finds: "An authored source file that had at most 1,000 lines and now has more: `medium` if \
-                the change adds 100 or more to an existing file, and otherwise `low`. A marker on \
+                it is an existing file that had at most 800, and otherwise `low`. A marker on \
                 the file's first line also counts.",
         matters: "A file of that length seldom does one job, and it is cheapest to split while the \
                   new part is still fresh.",
-        example: "A change adds a 300-line exporter to `report.py`, which had 850 lines. Give the \
+        example: "A change adds a 600-line exporter to `report.py`, which had 450 lines. Give the \
                   exporter a module of its own.",
         quiet: "Files that were already past the limit, even if renamed; tests, and files that only \
                 their inline tests take past it; tables of data and SQL; and files that are named \
@@ -28,8 +28,8 @@ pub static CHECK: Check = Check {
 };
 
 const MAX_LINES: u32 = 1000;
-/// An existing file that gains this many lines is a `medium` finding.
-const LARGE_GROWTH: u32 = 100;
+/// A file of more lines than this was long already, so the change that tips it over is not to blame.
+const NEARLY_LONG: u32 = 800;
 
 fn scan(source: &ParsedSource) -> Vec<Hit> {
     hit_if_grown_too_long(source).into_iter().collect()
@@ -53,7 +53,7 @@ fn hit_if_grown_too_long(source: &ParsedSource) -> Option<Hit> {
     }
 
     let is_new = before == 0;
-    let severity = if is_new || after - before < LARGE_GROWTH {
+    let severity = if is_new || before > NEARLY_LONG {
         Severity::Low
     } else {
         Severity::Medium
@@ -119,7 +119,8 @@ mod tests {
 
     #[test]
     fn the_severity_follows_the_growth() {
-        assert_eq!(found("a.py", &code(901), &code(1001)), [Severity::Medium]);
+        assert_eq!(found("a.py", &code(800), &code(1001)), [Severity::Medium]);
+        assert_eq!(found("a.py", &code(801), &code(1400)), [Severity::Low]);
         assert_eq!(found("a.py", &code(1000), &code(1099)), [Severity::Low]);
         assert_eq!(found("a.kt", "", &code(3000)), [Severity::Low]);
     }

@@ -135,6 +135,27 @@ impl Call<'_> {
         let io = &self.node.spec().io;
         io.cleanup.has_path(&self.path)
             || (CLEANUP_VERBS.has_any_case(self.verb()) && !io.storage.has_path(&self.path))
+            || self
+                .released_by()
+                .is_some_and(|verb| CLEANUP_VERBS.has_any_case(verb))
+    }
+
+    /// The word that would say what it releases, where that is not its first: as in `asyncDispose()`,
+    /// or in the short command of `call("tab.close")`.
+    fn released_by(&self) -> Option<&str> {
+        const MODIFIERS: WordList = WordList("async safe try force");
+        const DISPATCHERS: WordList = WordList("call invoke send request execute exec query");
+        if MODIFIERS.has_any_case(self.verb()) {
+            return ascii_words(self.name()).nth(1);
+        }
+        if !DISPATCHERS.has_any_case(self.name()) {
+            return None;
+        }
+        let command = self.arguments().into_iter().next()?;
+        if !command.is(Role::String) || command.text().contains([' ', '/']) {
+            return None;
+        }
+        ascii_words(command.text().rsplit(['.', ':']).next()?).next()
     }
 
     /// Whether the call is known not to cross a boundary in a way that matters.
@@ -165,7 +186,7 @@ impl Call<'_> {
     }
 
     /// The first word of the callee's name.
-    fn verb(&self) -> &str {
+    pub fn verb(&self) -> &str {
         ascii_words(self.name()).next().unwrap_or_default()
     }
 

@@ -3,7 +3,7 @@
 use super::headings;
 use super::leads::leads_in;
 use super::rules::RulesBriefing;
-use crate::code::finding::Finding;
+use crate::code::finding::{Finding, Severity, Source};
 use crate::code::mask::Masker;
 use crate::code::text::shortened;
 use crate::record::Playbook;
@@ -104,7 +104,11 @@ impl PromptBuilder<'_> {
             "findings",
             &self.known_in(&paths),
         );
-        text += &list(LEADS, "leads", &leads_for(&task.bundle));
+        text += &list(
+            LEADS,
+            "leads",
+            &[self.doubts_in(&paths), leads_for(&task.bundle)].concat(),
+        );
         text + &self.rules.for_reviewer(&paths)
     }
 
@@ -121,9 +125,24 @@ impl PromptBuilder<'_> {
     fn known_in(&self, paths: &[&str]) -> Vec<String> {
         self.known
             .iter()
-            .filter(|finding| paths.contains(&finding.location.path.as_str()))
+            .filter(|finding| paths.contains(&finding.location.path.as_str()) && !is_lead(finding))
             .take(MAX_LISTED)
             .map(|finding| format!("{}: {}", finding.location, finding.title))
+            .collect()
+    }
+
+    /// A question for each of the checks' findings in these files that only a reader can settle.
+    fn doubts_in(&self, paths: &[&str]) -> Vec<String> {
+        self.known
+            .iter()
+            .filter(|finding| paths.contains(&finding.location.path.as_str()) && is_lead(finding))
+            .take(MAX_LISTED)
+            .map(|finding| {
+                format!(
+                    "{}: an error is dropped; is that harmless for every error here?",
+                    finding.location
+                )
+            })
             .collect()
     }
 
@@ -189,6 +208,12 @@ fn playbook_task(playbook: Playbook, job: SeatJob) -> String {
         (Playbook::Security, _) => include_str!("playbook_security.md"),
     };
     format!("\n{own}{}", include_str!("playbook.md"))
+}
+
+/// Whether a check's finding is of a dropped error that may well be harmless.
+fn is_lead(finding: &Finding) -> bool {
+    finding.severity == Severity::Low
+        && matches!(&finding.source, Source::Check(id) if id == "swallowed-error")
 }
 
 /// The questions that a bundle's edits raise.

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::path_finder::{FileReference, PathFinder, linked_files};
-use crate::code::text::{WordList, counted, file_name};
+use crate::code::text::{Pattern, WordList, counted, file_name};
 use crate::skills::context::{Inspection, PackageContext};
 use crate::skills::dimension;
 use crate::skills::finding::{Grade, SkillFinding, SkillRule};
@@ -73,7 +73,9 @@ fn broken_references(context: PackageContext<'_>) -> Vec<BrokenReference<'_>> {
     for (page, grade) in prompts.chain(supporting) {
         let mut references = linked_files(page);
         if !checks_only_links {
-            references.extend(PathFinder::new(context, page).references());
+            let mut paths = PathFinder::new(context, page).references();
+            paths.retain(|path| !is_of_another_skill(page, path));
+            references.extend(paths);
         }
         references.sort_by_key(|reference| reference.offset);
         let mut seen = HashSet::new();
@@ -96,6 +98,28 @@ fn broken_references(context: PackageContext<'_>) -> Vec<BrokenReference<'_>> {
         }
     }
     broken
+}
+
+/// Whether the words next to a path give it to another skill, as in "the deploy skill's `setup.md`".
+fn is_of_another_skill(page: MarkdownPage, reference: &FileReference) -> bool {
+    static BEFORE: Pattern = Pattern::new(r"(?i)([\w-]+)[`*]* skill['’]s (own )?[`*]*$");
+    static AFTER: Pattern =
+        Pattern::new(r"(?i)^[`*]* (?:in|of|from) the [`*]*([\w-]+)[`*]* skill\b");
+    let (before, after) = page
+        .text
+        .as_str()
+        .split_at_checked(reference.offset)
+        .unwrap_or_default();
+    let before = before.rsplit('\n').next().unwrap_or_default();
+    let after = after
+        .trim_start_matches('`')
+        .strip_prefix(reference.written)
+        .unwrap_or_default();
+    let Some(found) = BEFORE.captures(before).or(AFTER.captures(after)) else {
+        return false;
+    };
+    let own_name = page.front_matter().and_then(|it| it.get("name")?.text());
+    !WordList("this the current your").has_any_case(&found[1]) && own_name != Some(&found[1])
 }
 
 /// Whether a path exists in this letter case. What lies outside all that the user named is trusted.

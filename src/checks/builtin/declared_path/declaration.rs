@@ -78,6 +78,12 @@ impl Declaration {
                     .filter(|ending| COMPILED_TO_JAVASCRIPT.has(ending));
                 candidates.extend(sources.map(|ending| with_ending(stem, ending)));
             }
+            // It also finds the types of `x.d.ts` in `x.ts`.
+            if let Some((stem, extension @ ("ts" | "mts" | "cts"))) = path.rsplit_once(".d.")
+                && endings.contains(&".ts")
+            {
+                candidates.extend([format!("{stem}.{extension}"), format!("{stem}.tsx")]);
+            }
         }
         Some(Self {
             line,

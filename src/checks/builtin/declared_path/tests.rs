@@ -45,6 +45,7 @@ const DECLARERS: &[(&str, &str, u32, &str)] = &[
     (".github/workflows/a.yml", "jobs:\n a:\n  steps:\n  - run: |\n     ls\n     ./s/x.sh\n", 6, "s/x.sh"),
     (".github/workflows/a.yml", "defaults:\n run:\n  working-directory: web\n", 3, "web/a"),
     (".goreleaser.yml", "nfpms:\n- contents:\n  - dst: /x\n    src: i/x.png\n", 4, "i/x.png"),
+    ("s/b.ts", "import type { X } from './x.d.ts';\n", 1, "s/x.ts"),
     ("s/a.ts", "import {\n  x,\n} from '../x.js';\n", 3, "x.ts"),
     ("s/a.js", "const x = require(\"./x\");\n", 1, "s/x/index.js"),
     ("s/a.vue", "<script>\nimport './x.css?raw'\n</script>\n", 2, "s/x.css"),

@@ -12,6 +12,8 @@ const LOCKING_CALLS: WordList =
     WordList("*synchronize *once.Do call_once runExclusive *with_lock withLock");
 /// The last word of a call that takes a lock.
 const LOCKING: WordList = WordList("lock trylock wrlock interruptibly");
+/// The last word of a call that takes one if its first is `lock`, as in `LockMutex`.
+const LOCK_MODES: WordList = WordList("mutex writing write exclusive");
 /// The last word of a call that takes one only if it is made on something named as a lock.
 const ACQUIRING: WordList = WordList("acquire enter wait async");
 /// The last word of a call that lets one go, on the same condition.
@@ -31,11 +33,17 @@ const MAX_COMMENT_WORDS: usize = 200;
 pub(super) fn lock_change<'t>(call: &Call<'t>) -> Option<LockState<'t>> {
     let verb = ascii_words(call.name()).last()?;
     let is_on_lock = || call.path.iter().any(|name| names_lock(name));
-    if verb.eq_ignore_ascii_case("unlock") || (RELEASING.has_any_case(verb) && is_on_lock()) {
+    // The verb may come first, as in `UnlockRWLock`.
+    let says =
+        |word: &str| verb.eq_ignore_ascii_case(word) || call.verb().eq_ignore_ascii_case(word);
+    if says("unlock") || (RELEASING.has_any_case(verb) && is_on_lock()) {
         Some(LockState::Released(call.node))
-    } else if call.name() == "RLock" {
+    } else if call.name() == "RLock" || (says("lock") && says("reading")) {
         Some(LockState::HeldForReading)
-    } else if LOCKING.has_any_case(verb) || (ACQUIRING.has_any_case(verb) && is_on_lock()) {
+    } else if LOCKING.has_any_case(verb)
+        || (says("lock") && LOCK_MODES.has_any_case(verb))
+        || (ACQUIRING.has_any_case(verb) && is_on_lock())
+    {
         Some(LockState::Held)
     } else {
         None

@@ -1,9 +1,11 @@
 //! Works out what the code under a handler does, and so how much an empty handler hides.
 
 use super::message::{HANDLE_IT, lost_error};
+use super::reason::gives_reason;
 use crate::checks::engine::{Hit, HitMessage};
 use crate::code::finding::Severity;
 use crate::code::syntax::{Boundary, Call, Node, Role};
+use crate::code::text::WordList;
 
 /// How many calls of the guarded code are read.
 const MAX_CALLS: usize = 100;
@@ -62,7 +64,7 @@ impl GuardedCode {
         if !is_broad && unexpected.is_empty() {
             return None;
         }
-        let hit = |severity, message| Some(Hit::in_syntax(handler, whole, severity, message));
+        let hit = |severity, message| Some(empty_body(handler, whole, severity, message));
 
         let boundary = match self.boundary {
             None if is_broad => self.hint,
@@ -103,8 +105,32 @@ impl GuardedCode {
     /// The hit for an empty `branch` that is taken when this code returns an error, if it does I/O.
     pub fn empty_branch(&self, branch: Node, whole: Node) -> Option<Hit> {
         let message = lost_error("Empty error branch swallows", self.boundary?, HANDLE_IT);
-        Some(Hit::in_syntax(branch, whole, Severity::High, message))
+        Some(empty_body(branch, whole, Severity::High, message))
     }
+}
+
+/// The hit for a handler or a branch that does nothing. It is `low` if its comment says why.
+fn empty_body(body: Node, whole: Node, severity: Severity, message: HitMessage) -> Hit {
+    let severity = if gives_reason(body) {
+        Severity::Low
+    } else {
+        severity
+    };
+    Hit::in_syntax(body, whole, severity, message)
+}
+
+/// Whether all the I/O of the guarded `parts` reads a file or parses something.
+pub(super) fn only_reads(parts: &[Node]) -> bool {
+    const READING: WordList = WordList("read load");
+    let is_reading = |call: &Call| match call.likely_boundary() {
+        Some(Boundary::Input) => true,
+        Some(Boundary::Storage) => READING.has_any_case(call.verb()),
+        _ => false,
+    };
+    let mut io = first_calls(parts)
+        .filter(|call| call.likely_boundary().is_some())
+        .peekable();
+    io.peek().is_some() && io.all(|call| is_reading(&call))
 }
 
 /// The calls that run when `node` does.

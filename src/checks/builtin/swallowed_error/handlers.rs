@@ -1,6 +1,6 @@
 //! Finds errors that are caught, and then not handled.
 
-use super::guarded::{GuardedCode, calls_in, catches_everything};
+use super::guarded::{GuardedCode, calls_in, catches_everything, only_reads};
 use super::message::{HANDLE_IT, lost_error};
 use crate::checks::engine::Hit;
 use crate::code::change::Lines;
@@ -20,7 +20,7 @@ pub(super) fn empty_clauses(node_path: NodePath) -> Vec<Hit> {
     let empty: Vec<Node> = clauses(whole)
         .filter(|&clause| is_empty_clause(clause))
         .collect();
-    if empty.is_empty() {
+    if empty.is_empty() || falls_through_to_default(node_path) {
         return Vec::new();
     }
     let mut guarded = GuardedCode::new(&guarded_parts(whole));
@@ -137,19 +137,33 @@ pub(super) fn clauses(whole: Node<'_>) -> impl Iterator<Item = Node<'_>> {
 
 /// Whether a `try` returns an answer, and the next statement works one out in another way.
 fn has_fallback(node_path: NodePath) -> bool {
-    let returns_value = |node: Node| node.is(Role::Jump) && node.children().next().is_some();
-    let body = node_path.node.get(Slot::Body);
-    if !body.is_some_and(|body| body.descendants().any(returns_value)) {
-        return false;
-    }
-    let Some(next) = node_path
-        .next()
-        .or_else(|| statement_after_its_if(node_path))
-    else {
-        return false;
-    };
     let computes = |value: Node| value.is(Role::Call) && !value.text().starts_with("new ");
-    next.is(Role::Jump) && next.children().any(computes)
+    other_answer(node_path).is_some_and(computes)
+}
+
+/// Whether a `try` returns what it reads or parses, and the next statement returns a default.
+fn falls_through_to_default(node_path: NodePath) -> bool {
+    other_answer(node_path).is_some() && only_reads(&guarded_parts(node_path.node))
+}
+
+/// If a `try` returns an answer, what the statement after it returns.
+fn other_answer<'t>(node_path: NodePath<'_, 't>) -> Option<Node<'t>> {
+    let returns_value = |node: Node| node.is(Role::Jump) && node.children().next().is_some();
+    if !node_path
+        .node
+        .get(Slot::Body)?
+        .descendants()
+        .any(returns_value)
+    {
+        return None;
+    }
+    let next = node_path
+        .next()
+        .or_else(|| statement_after_its_if(node_path))?;
+    if !next.is(Role::Jump) {
+        return None;
+    }
+    next.children().next()
 }
 
 /// For a statement in a block of an `if`, the statement that follows that `if`.

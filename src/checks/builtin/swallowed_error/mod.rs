@@ -8,13 +8,13 @@
 //! many errors are dropped with good reason. So the calls whose error is lost are looked up in
 //! their language's lists of network, storage and input calls (`guarded`), and only such I/O, or
 //! the catching of an I/O exception, trips the gate. An expected exception, a clean-up and a
-//! fallback after the `try` are excuses.
+//! fallback after the `try` are excuses. A comment that gives a reason (`reason`) makes the finding `low`.
 //!
 //! # Blind spots
 //!
 //! There are no types here, only names. I/O behind a function whose name does not show it is
-//! missed, and a harmless call with the name of an I/O call is taken for one. No call is followed
-//! into its definition. Any statement that does something counts as handling the error, even a
+//! missed, and a harmless call with the name of an I/O call is taken for one. Only `unwrap` follows a
+//! call into its definition, within its file. Any statement that does something counts as handling the error, even a
 //! useless one. An error that is stored and never read is not seen, and a variable is traced back
 //! only through the last few statements of its block.
 
@@ -22,6 +22,7 @@ mod guarded;
 mod handlers;
 mod message;
 mod promises;
+mod reason;
 mod results;
 
 use crate::checks::engine::{Check, FileFilter, Hit, ManualPage, Method};
@@ -43,13 +44,16 @@ pub static CHECK: Check = Check {
                 - An HTTP response that is dropped with its status unread, as `medium`.\n\n\
                 It trips the gate where the code touches the network, storage or untrusted input, \
                 which is judged from the names of calls and receivers. Elsewhere, only an empty \
-                handler that catches everything is reported, as `low`.",
+                handler that catches everything is reported, as `low`. So is any handler whose \
+                comment gives a reason, unlike a bare \"ignore\". A model is then asked whether \
+                that reason holds.",
         matters: "A write that failed looks like one that worked. Data is lost with no trace, and \
                   the fault shows up later, far from its cause.",
         example: "```python\ntry:\n    db.save(order)\nexcept Exception:\n    pass\n```\n\n\
                   Let the error rise, or log it with its context and recover.",
         quiet: "A narrow, expected exception such as a missing file, or one after which the \
-                answer is worked out in another way; best-effort clean-up such as \
+                answer is worked out in another way; a failed read or parse that falls through to \
+                a default; best-effort clean-up such as \
                 closing or unlinking; invariants such as `lock().unwrap()` or parsing a literal; \
                 test code; and code that the change only moves or re-indents.",
     },

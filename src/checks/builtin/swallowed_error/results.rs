@@ -119,6 +119,9 @@ pub(super) fn unwrapped(node_path: NodePath) -> Option<Hit> {
         None if parses_outside_data(&call, node_path) => Boundary::Input,
         None => return None,
     };
+    if is_own_pure_method(&call, node_path) {
+        return None;
+    }
     let subject = format!("`{}` panics on", name.text());
     let message = HitMessage {
         impact: "A failure that the program cannot rule out crashes it, instead of reaching a \
@@ -129,6 +132,26 @@ pub(super) fn unwrapped(node_path: NodePath) -> Option<Hit> {
         lines: Lines::new(name.lines().first, node.lines().last),
         ..hit(node, &call, Severity::High, message)
     })
+}
+
+/// Whether `call` is of a method that this file defines, and in which no name suggests I/O.
+fn is_own_pure_method(call: &Call, node_path: NodePath) -> bool {
+    let (["self" | "Self", name], Some(root)) = (&call.path[..], node_path.ancestors().last())
+    else {
+        return false;
+    };
+    let is_its_definition = |node: &Node| {
+        node.is(Role::Function) && node.get(Slot::Name).is_some_and(|it| it.text() == *name)
+    };
+    let may_do_io = |call: Call| {
+        // A method's own helpers are not followed.
+        let is_helper = matches!(call.path[..], ["self" | "Self", _]);
+        is_helper || call.likely_boundary().or(call.hinted_boundary()).is_some()
+    };
+    let outside_functions = root.descendants_entering(|node| !node.is(Role::Function));
+    let definitions = outside_functions.filter(is_its_definition);
+    let mut bodies = definitions.filter_map(|it| it.get(Slot::Body)).peekable();
+    bodies.peek().is_some() && !bodies.any(|body| calls_in(body).any(may_do_io))
 }
 
 /// Whether `call` is `text.parse()`, where a recent statement got the text by I/O.

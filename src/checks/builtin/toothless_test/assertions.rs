@@ -14,8 +14,9 @@ pub(super) const ASSERTIONS: WordList = WordList(
 /// when it finds nothing, and Rust's `?` returns an error.
 const IMPLICIT_ASSERTIONS: [&str; 6] = ["[ ", "getBy", "findBy", "AllBy", ")?", "await?"];
 /// Words in the name of a helper that is likely to assert.
-const HELPERS: WordList =
-    WordList("test* wait* await* exercise scenario roundtrip case suite benchmark");
+const HELPERS: WordList = WordList(
+    "test* wait* await* until eventually exercise scenario roundtrip case suite benchmark",
+);
 /// The names under which a test hands itself to a helper.
 const TEST_HANDLES: WordList = WordList("t tt self this $this");
 

@@ -35,7 +35,8 @@ pub static CHECK: Check = Check {
     gate: None,
     category: Category::Test,
     page: ManualPage {
-        finds: "- A test with no assertion, in itself or in a helper of its file.\n\
+        finds: "- A test with no assertion, in itself or in a helper of its file. One that only draws \
+                something for a person to look at is `low`.\n\
                 - An assertion that always holds: on a literal, on a tuple, on a value and itself, \
                 an `expect` with no matcher, or one whose message is the expected value.\n\
                 - Assertions inside a `try` whose empty handler catches their failure.\n\
@@ -99,7 +100,23 @@ fn asserts_nothing(case: &TestCase, source: &ParsedSource) -> Option<Hit> {
         impact: "It passes whatever the code returns, so the behaviour looks covered and is not.",
         fix: "Assert the result, or the effect, that the test's name promises.",
     };
-    Some(case.hit(case.name, Severity::Medium, message))
+    let severity = if is_for_the_eye(case, source.path) {
+        Severity::Low
+    } else {
+        Severity::Medium
+    };
+    Some(case.hit(case.name, severity, message))
+}
+
+/// Whether a test only draws something for a person to look at, going by its path or by what it calls.
+fn is_for_the_eye(case: &TestCase, path: &str) -> bool {
+    const PLACES: WordList = WordList("visual visuals demo demos gallery stories playground");
+    const DRAWING: WordList = WordList("plt.show pyplot.show imshow savefig screenshot");
+    let mut calls = case.body.descendants().filter_map(Node::as_call);
+    // In a file's name, such a word is more often the subject, as in `scene_test.go`.
+    PLACES.has_folder_of(path)
+        || path.contains("TestScene")
+        || calls.any(|call| DRAWING.has_path(&call.path))
 }
 
 /// Finds a test whose first statement returns, though more statements follow.

@@ -106,11 +106,14 @@ impl<'t> SinkCall<'_, 't> {
             // Python gives the shell only the first word.
             text_of(words.first()?)
         } else if call_text.contains("shell:true") {
-            // Node gives it all of them.
+            // Node gives it all of them, but not the options.
+            let options = self.arguments.iter().find(|it| it.text().starts_with('{'));
+            let is_option =
+                |word: Node| options.is_some_and(|it| it.bytes().contains(&word.bytes().start));
             let is_environment = |word: Node| word.is(Role::Member) && key(word).ends_with("env");
             words
                 .iter()
-                .filter(|&&word| !is_environment(word))
+                .filter(|&&word| !is_option(word) && !is_environment(word))
                 .find_map(text_of)
         } else {
             text_of(words.first()?).filter(Taint::is_raw_request)
